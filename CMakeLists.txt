@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.29)
+project(cairn VERSION 0.1.0 LANGUAGES CXX)
+
+option(CAIRN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -g1 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/dependencies.cmake)
+include(cmake/modules.cmake)
+include(cmake/embed.cmake)
+
+if(CAIRN_TESTS)
+  enable_testing()
+  find_package(GTest CONFIG REQUIRED)
+  include(GoogleTest)
+endif()
+
+# A module may use only those before it.
+foreach(module core schema assets import world visuals ui physics sim script platform render app)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/engine/${module}/CMakeLists.txt)
+  add_subdirectory(engine/${module})
+  endif()
+endforeach()
+add_subdirectory(bench)

@@ -1,0 +1,30 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+find_package(CLI11 CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(SDL3 CONFIG REQUIRED)
+find_package(Taskflow CONFIG REQUIRED)
+
+pkg_check_modules(freetype REQUIRED IMPORTED_TARGET freetype2)
+pkg_check_modules(luajit REQUIRED IMPORTED_TARGET luajit)
+pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_package(harfbuzz CONFIG REQUIRED)
+
+find_program(CAIRN_GLSLC glslc REQUIRED)
+find_file(CAIRN_FONT IBMPlexSans-Medium.ttf PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES fonts REQUIRED)
+
+# The Vulkan loader does not look in the environment by itself, so the renderer is told where these are.
+find_file(CAIRN_SOFTWARE_DRIVER lvp_icd.x86_64.json PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/icd.d REQUIRED)
+find_path(CAIRN_VULKAN_LAYERS VkLayer_khronos_validation.json
+  PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/explicit_layer.d REQUIRED)
+
+# The packaged Jolt is a Distribution build. Its target would add profiler and debug-renderer defines in our build
+# types, which change its headers and fail to link, so the Distribution set is spelled out.
+find_package(Jolt CONFIG REQUIRED)
+set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS
+  "JPH_SHARED_LIBRARY;JPH_NO_DEBUG;JPH_CROSS_PLATFORM_DETERMINISTIC;JPH_OBJECT_STREAM;JPH_USE_AVX2;JPH_USE_AVX;JPH_USE_SSE4_1;JPH_USE_SSE4_2;JPH_USE_LZCNT;JPH_USE_TZCNT;JPH_USE_F16C")

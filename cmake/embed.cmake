@@ -1,0 +1,20 @@
+# cairn_embed(TARGET FUNCTION BASE file...)
+# Compiles files into TARGET as `std::span<const cairn::EmbeddedFile> cairn::FUNCTION()`, named relative to BASE, so
+# that a program needs no data files beside it.
+function(cairn_embed target function base)
+  set(arrays "")
+  set(rows "")
+  set(index 0)
+  foreach(file ${ARGN})
+    file(RELATIVE_PATH name ${base} ${file})
+    # Relative to the generated file, so that ccache finds its object again in another checkout.
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_BINARY_DIR} ${file})
+    string(APPEND arrays "alignas(8) static const unsigned char file${index}[] = {\n#embed \"${path}\"\n};\n")
+    string(APPEND rows "        {\"${name}\", {reinterpret_cast<const char*>(file${index}), sizeof file${index}}},\n")
+    math(EXPR index "${index} + 1")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.cpp.in ${source} @ONLY)
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${ARGN}")
+  target_sources(${target} PRIVATE ${source})
+endfunction()

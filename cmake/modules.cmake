@@ -1,0 +1,31 @@
+# Warnings for our own code only.
+add_library(cairn_warnings INTERFACE)
+target_compile_options(cairn_warnings INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
+
+# cairn_module(NAME [USES module...] [PRIVATE library...])
+# The library cairn_NAME from src/, with its headers in include/. It sees the headers of USES and of nothing above.
+function(cairn_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
+  file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+  list(TRANSFORM arg_USES PREPEND cairn_)
+  add_library(cairn_${name} STATIC ${sources})
+  target_include_directories(cairn_${name} PUBLIC include)
+  target_link_libraries(cairn_${name} PUBLIC ${arg_USES} PRIVATE cairn_warnings ${arg_PRIVATE})
+endfunction()
+
+# cairn_tests(NAME library...)
+# The program NAME_tests from tests/, with each of its tests known to CTest as NAME.Suite.Test.
+function(cairn_tests name)
+  if(NOT CAIRN_TESTS)
+    return()
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS tests/*.cpp)
+  add_executable(${name}_tests ${sources})
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  # Test bodies are long and run once: optimising them costs more time than it saves.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine/testing)
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} cairn_warnings GTest::gtest_main)
+  gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endfunction()

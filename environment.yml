@@ -1,0 +1,43 @@
+# Everything that building, testing and linting Cairn needs. ./dev makes this environment on first use.
+name: cairn
+channels:
+  - conda-forge
+dependencies:
+  # Toolchain
+  - cxx-compiler=2.0
+  - gxx=15.3
+  - cmake=4.4
+  - ninja=1.13
+  - mold=2.40
+  - ccache=4.14
+  - pkg-config=0.29
+  - shaderc=2026.3
+  # Engine
+  - sdl3=3.4
+  - libvulkan-loader=1.4
+  - jolt-physics=5.5
+  - luajit=2.1
+  - sleef=3.9
+  - glm=1.0
+  - taskflow=4.0
+  - nlohmann_json=3.12
+  - libpng=1.6
+  - libjpeg-turbo=3.2
+  - xxhash=0.8
+  - freetype=2.14
+  - harfbuzz=14.6
+  - font-ttf-ibm-plex-sans=1.1
+  - cli11=2.7
+  # Drawing with no GPU
+  - mesa-lavapipe=26.2
+  - vulkan-validation-layers=1.4
+  # Tests and checks
+  - gtest=1.18
+  - clang=22.1
+  - clang-tools=22.1
+  - stylua=2.5
+  - lua-language-server=3.17
+  - python=3.12
+  - ruff=0.16
+  - mypy=1.20
+  - shellcheck
