@@ -22,6 +22,7 @@ dependencies:
   - taskflow=4.0
   - nlohmann_json=3.12
   - libpng=1.6
+  - zlib=1.3
   - libjpeg-turbo=3.2
   - xxhash=0.8
   - freetype=2.14
