@@ -1,1 +1,21 @@
+# The C++ peers of ./dev bench, which builds them when it needs them.
+add_executable(bench_pile_jolt EXCLUDE_FROM_ALL pile/jolt.cpp)
+target_link_libraries(bench_pile_jolt PRIVATE Jolt::Jolt cairn_warnings)
 
+# Bullet comes from the host (Debian's libbullet-dev), where the environment's compiler does not look by itself. The
+# glob makes CMake run again when the package is installed or removed.
+file(GLOB bullet_headers CONFIGURE_DEPENDS /usr/include/bullet/btBulletDynamicsCommon.h)
+if(bullet_headers)
+  set(host_libraries /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+  add_executable(bench_pile_bullet EXCLUDE_FROM_ALL pile/bullet.cpp)
+  target_include_directories(bench_pile_bullet SYSTEM PRIVATE /usr/include/bullet)
+  target_link_libraries(bench_pile_bullet PRIVATE cairn_warnings)
+  foreach(library BulletDynamics BulletCollision LinearMath)
+    find_library(bullet_${library} ${library} PATHS ${host_libraries} NO_CACHE)
+    if(bullet_${library})
+      target_link_libraries(bench_pile_bullet PRIVATE ${bullet_${library}})
+    endif()
+  endforeach()
+  # A run path to the host's libraries would put its older C++ library ahead of ours.
+  set_target_properties(bench_pile_bullet PROPERTIES SKIP_BUILD_RPATH ON)
+endif()

@@ -1,0 +1,21 @@
+extends Spatial
+
+const Mover := preload("res://mover.gd")
+const COUNT := 100000
+
+
+func _ready() -> void:
+	for index in COUNT:
+		var mover := Mover.new()
+		mover.t = float(index) / COUNT
+		add_child(mover)
+
+
+# The mean position.
+func checksum() -> Array:
+	var x := 0.0
+	var z := 0.0
+	for mover in get_children():
+		x += mover.translation.x
+		z += mover.translation.z
+	return [x / COUNT, z / COUNT]

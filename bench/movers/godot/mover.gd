@@ -1,0 +1,8 @@
+extends Spatial
+
+var t := 0.0
+
+
+func _process(dt: float) -> void:
+	t += dt
+	translation += Vector3(cos(t), 0.0, sin(t)) * dt

@@ -1,0 +1,90 @@
+"""The benchmark scenes: who runs each, for how long, and what Cairn should achieve."""
+
+import os
+from dataclasses import dataclass
+
+import sides
+
+CORES = len(os.sched_getaffinity(0))
+# It still opens a window, and the driver behind that counts in its memory. GLES2's is the smaller.
+GODOT_NOT_DRAWING = sides.godot("Godot", "--disable-render-loop", "--video-driver", "GLES2")
+
+
+@dataclass(frozen=True)
+class Goal:
+    side: str
+    least_ratio: float  # that side's time over Cairn's
+    text: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    statistic: str
+    ticks: int
+    sides: list[sides.Side]  # Cairn first: the ratios are to it
+    goals: list[Goal]
+    checksum_tolerance: float  # relative
+    draw_call_limit: int | None = None
+
+
+def faster_than(side: str, ratio: float) -> Goal:
+    return Goal(side, ratio, f">= {ratio:g}x {side}")
+
+
+def within_percent(side: str, percent: int) -> Goal:
+    return Goal(side, 100 / (100 + percent), f"within {percent}% of {side}")
+
+
+SCENES = [
+    Scene(
+        name="movers",
+        statistic="median tick",
+        ticks=120,
+        sides=[
+            sides.cairn("Cairn", CORES, "tick_ms"),
+            GODOT_NOT_DRAWING,
+            sides.luajit_floor("LuaJIT alone"),
+        ],
+        goals=[faster_than("Godot", 8)],
+        # Godot's vectors are single precision. One tick too few would be 0.7% out.
+        checksum_tolerance=0.001,
+    ),
+    Scene(
+        name="mixed",
+        statistic="median tick",
+        ticks=120,
+        sides=[sides.cairn("Cairn", CORES, "tick_ms"), GODOT_NOT_DRAWING],
+        goals=[faster_than("Godot", 4)],
+        checksum_tolerance=0.001,
+    ),
+    Scene(
+        name="pile",
+        statistic="mean tick",
+        ticks=300,
+        sides=[
+            sides.cairn("Cairn", CORES, "mean_tick_ms"),
+            sides.bullet("Bullet"),
+            sides.jolt("Jolt alone", CORES),
+            sides.cairn("Cairn, 1 thread", 1, "mean_tick_ms"),
+            sides.jolt("Jolt alone, 1 thread", 1),
+        ],
+        goals=[faster_than("Bullet", 2.4), within_percent("Jolt alone", 10)],
+        # Different solvers leave different heaps, 1.6 to 1.9 m high on average. The bodies start at 6.85 m.
+        checksum_tolerance=0.2,
+    ),
+    Scene(
+        name="cubes",
+        statistic="median frame",
+        ticks=60,
+        sides=[
+            sides.cairn("Cairn", CORES, "frame_ms", render_size="1280x720"),
+            # GLES3 is Godot's default, and shades in linear light as Cairn does. GLES2 is its cheaper fallback.
+            sides.godot("Godot", "--video-driver", "GLES3"),
+            sides.godot("Godot, GLES2", "--video-driver", "GLES2"),
+        ],
+        goals=[faster_than("Godot", 3)],
+        checksum_tolerance=0.001,
+        draw_call_limit=10,
+    ),
+]

@@ -1,0 +1,107 @@
+"""The programs that a scene is timed in: Cairn, its peers and its floors.
+
+Each prints a line `checksum NUMBER...`. Cairn's times come from --stats; the others print `milliseconds NUMBER`.
+"""
+
+import functools
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import process
+
+BENCH = Path(__file__).resolve().parent
+ROOT = BENCH.parent
+PROGRAMS = ROOT / "build/release/bin"
+BULLET_HEADER = Path("/usr/include/bullet/btBulletDynamicsCommon.h")
+
+
+class NotInstalledError(Exception):
+    """Its message is the Debian package to install."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    milliseconds: float
+    peak_megabytes: float
+    checksum: list[float]
+    draw_calls: int | None = None
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    measure: Callable[[str, int], Reading]  # given the scene's name and the ticks to run
+
+
+def cairn(name: str, threads: int, statistic: str, render_size: str | None = None) -> Side:
+    def measure(scene: str, ticks: int) -> Reading:
+        flags = ["--headless", "--ticks", str(ticks), "--threads", str(threads)]
+        if render_size:
+            flags += ["--render", "--size", render_size]
+        with tempfile.NamedTemporaryFile(suffix=".json") as file:
+            finished = process.run([PROGRAMS / "cairn", "run", BENCH / scene / "cairn", *flags, "--stats", file.name])
+            stats = json.loads(Path(file.name).read_text())
+        if render_size:
+            return Reading(stats[statistic], finished.peak_megabytes, [stats["triangles"]], stats["draw_calls"])
+        return Reading(stats[statistic], finished.peak_megabytes, finished.numbers("checksum"))
+
+    return Side(name, measure)
+
+
+def godot(name: str, *flags: str) -> Side:
+    # godot3-server would need no display, but Debian builds it with debug checks that slow GDScript down.
+    def measure(scene: str, ticks: int) -> Reading:
+        runner = installed("godot3-runner", package="godot3-runner")
+        common = ["--audio-driver", "Dummy", "--fixed-fps", "60", f"--ticks={ticks}"]
+        return self_timed([*display_wrapper(), runner, "--path", BENCH / scene / "godot", *common, *flags])
+
+    return Side(name, measure)
+
+
+def luajit_floor(name: str) -> Side:
+    return Side(name, lambda scene, ticks: self_timed(["luajit", BENCH / scene / "floor.lua", str(ticks)]))
+
+
+def bullet(name: str) -> Side:
+    def measure(scene: str, ticks: int) -> Reading:
+        if not BULLET_HEADER.exists():
+            raise NotInstalledError("libbullet-dev")
+        return self_timed([built(f"bench_{scene}_bullet"), str(ticks)])
+
+    return Side(name, measure)
+
+
+def jolt(name: str, threads: int) -> Side:
+    return Side(name, lambda scene, ticks: self_timed([built(f"bench_{scene}_jolt"), str(ticks), str(threads)]))
+
+
+def self_timed(command: Sequence[str | Path]) -> Reading:
+    finished = process.run(command)
+    return Reading(finished.numbers("milliseconds")[0], finished.peak_megabytes, finished.numbers("checksum"))
+
+
+def installed(program: str, package: str) -> str:
+    path = shutil.which(program)
+    if path is None:
+        raise NotInstalledError(package)
+    return path
+
+
+def display_wrapper() -> list[str]:
+    if os.environ.get("DISPLAY"):
+        return []
+    installed("xauth", package="xauth")
+    return [installed("xvfb-run", package="xvfb"), "--auto-servernum", "--server-args=-screen 0 1280x720x24"]
+
+
+@functools.cache
+def built(target: str) -> Path:
+    if subprocess.run([ROOT / "dev", "build", target], check=False).returncode != 0:
+        raise process.RunError(f"{target} did not build")
+    return PROGRAMS / target
