@@ -1,0 +1,2 @@
+cairn_module(assets USES schema)
+cairn_tests(assets cairn_assets)

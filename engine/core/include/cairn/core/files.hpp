@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cairn/core/error.hpp>
+
+#include <filesystem>
+#include <vector>
+
+namespace cairn {
+
+/// Errors from these functions give the cause alone: the caller knows by which name the user knows the file.
+Result<std::string> read_file(const std::filesystem::path& path);
+
+/// A text file as UTF-8 with no byte-order mark, whether it was saved as UTF-8 or as marked UTF-16.
+Result<std::string> read_text(const std::filesystem::path& path);
+
+/// Replaces the file in one step, so that a failure leaves the old one whole. Makes missing folders.
+Status write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Every file under `root`, sorted, as relative paths with forward slashes. Names that start with a dot are left out.
+std::vector<std::string> list_files(const std::filesystem::path& root);
+
+} // namespace cairn

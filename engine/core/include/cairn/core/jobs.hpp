@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+namespace cairn {
+
+/// The one pool of worker threads, shared by the engine and Jolt.
+class JobPool {
+public:
+    /// `threads` counts the calling thread, which works too; zero means one for each core.
+    explicit JobPool(int threads = 0);
+    ~JobPool();
+
+    int threads() const { return threads_; }
+
+    /// Runs `job` on a worker soon, or here and now if there is only the calling thread.
+    void submit(std::function<void()> job);
+
+private:
+    struct Workers;
+    int threads_;
+    std::unique_ptr<Workers> workers_;
+};
+
+} // namespace cairn

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+/// The log is standard error, a whole line at a time, from any thread. Standard output belongs to the game's `print`.
+namespace cairn::log {
+
+void info(std::string_view message);
+void warning(std::string_view message);
+void error(std::string_view message);
+
+} // namespace cairn::log

@@ -1,0 +1,126 @@
+#include <cairn/core/files.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t largest_file = 1U << 30U;
+
+std::string system_reason() {
+    return std::generic_category().message(errno);
+}
+
+void append_utf8(std::string& text, char32_t code) {
+    const auto put = [&](char32_t bits) { text += static_cast<char>(bits); };
+    if (code < 0x80) {
+        put(code);
+        return;
+    }
+    const int trailing = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
+    put((0xFF80U >> trailing) | (code >> (6 * trailing)));
+    for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
+        put(0x80U | ((code >> shift) & 0x3FU));
+    }
+}
+
+std::string utf16_to_utf8(std::string_view bytes, bool big_endian) {
+    const auto unit = [&](std::size_t at) -> char32_t {
+        const auto first = static_cast<unsigned char>(bytes[at]);
+        const auto second = static_cast<unsigned char>(bytes[at + 1]);
+        return big_endian ? first * 256U + second : second * 256U + first;
+    };
+    std::string text;
+    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+        char32_t code = unit(at);
+        if (code >= 0xD800 && code < 0xDC00 && at + 3 < bytes.size()) {
+            at += 2;
+            code = 0x10000 + ((code - 0xD800) << 10U) + (unit(at) & 0x3FFU);
+        }
+        append_utf8(text, code);
+    }
+    return text;
+}
+
+Status write_in_place(const fs::path& path, std::string_view contents) {
+    std::ofstream file(path, std::ios::binary);
+    file.write(contents.data(), static_cast<std::streamsize>(contents.size()));
+    file.close();
+    if (!file) {
+        return fail("cannot be written: {}", system_reason());
+    }
+    return {};
+}
+
+} // namespace
+
+Result<std::string> read_file(const fs::path& path) {
+    std::error_code problem;
+    const std::uintmax_t size = fs::file_size(path, problem);
+    if (problem) {
+        return fail("cannot be read: {}", problem.message());
+    }
+    if (size > largest_file) {
+        return fail("is {} bytes long, and the limit is 1 GiB", size);
+    }
+    std::string contents(size, '\0');
+    std::ifstream file(path, std::ios::binary);
+    if (!file.read(contents.data(), static_cast<std::streamsize>(size))) {
+        return fail("cannot be read: {}", system_reason());
+    }
+    return contents;
+}
+
+Result<std::string> read_text(const fs::path& path) {
+    Result<std::string> text = read_file(path);
+    CAIRN_TRY(text);
+    if (text->starts_with("\xEF\xBB\xBF")) {
+        return text->substr(3);
+    }
+    if (text->starts_with("\xFF\xFE") || text->starts_with("\xFE\xFF")) {
+        return utf16_to_utf8(std::string_view(*text).substr(2), text->starts_with("\xFE"));
+    }
+    return text;
+}
+
+Status write_file(const fs::path& path, std::string_view contents) {
+    std::error_code problem;
+    // A link, a pipe or a device such as /dev/stdout is written through, never replaced.
+    if (const fs::file_status old = fs::symlink_status(path, problem); fs::exists(old) && !fs::is_regular_file(old)) {
+        return write_in_place(path, contents);
+    }
+    fs::create_directories(path.parent_path(), problem);
+    const fs::path draft = path.string() + ".partial";
+    Status written = write_in_place(draft, contents);
+    if (written) {
+        fs::rename(draft, path, problem);
+        if (problem) {
+            written = fail("cannot be written: {}", problem.message());
+        }
+    }
+    fs::remove(draft, problem);
+    return written;
+}
+
+std::vector<std::string> list_files(const fs::path& root) {
+    constexpr int deepest = 32; // Also what ends a loop of links.
+    constexpr auto options =
+        fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
+    std::vector<std::string> files;
+    std::error_code problem;
+    for (fs::recursive_directory_iterator entry(root, options, problem), end; entry != end; entry.increment(problem)) {
+        if (entry->path().filename().string().starts_with('.') || entry.depth() > deepest) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file(problem)) {
+            files.push_back(entry->path().lexically_relative(root).generic_string());
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+} // namespace cairn

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cairn/schema/value.hpp>
+
+#include <functional>
+#include <limits>
+
+namespace cairn {
+
+struct Record;
+
+enum class Kind { any, boolean, integer, number, string, choice, asset, pair, vec3, quat, color, entity, list, map, record };
+
+/// The numbers that a field takes; for vectors, each component. NaN and infinity are never among them.
+struct Range {
+    double min = -std::numeric_limits<double>::max();
+    double max = std::numeric_limits<double>::max();
+
+    bool operator==(const Range&) const = default;
+};
+
+struct Type {
+    Kind kind = Kind::any;
+    /// Whether nil is a value too. An entity field can always be nil.
+    bool optional = false;
+    Range range;
+    std::vector<std::string> choices;
+    /// Of a list's items or a map's values.
+    std::shared_ptr<const Type> element;
+    const Record* record = nullptr;
+    /// Whether an asset ID may stand in place of the record.
+    bool or_asset = false;
+};
+
+enum class Role {
+    /// Set by whoever makes the entity. Part of the game's state.
+    authored,
+    /// Also changed by the simulation. Part of the game's state.
+    state,
+    /// Worked out from other fields, and read-only.
+    derived,
+    /// Writable, but not hashed, cloned or saved.
+    scratch,
+};
+
+struct Field {
+    std::string name;
+    std::string doc;
+    std::string unit;
+    Type type;
+    Role role = Role::authored;
+    Value initial;
+    /// Access to the member of a C++ struct. Null for a record that a script declared.
+    Value (*get)(const void* object) = nullptr;
+    void (*set)(void* object, const Value& conformed) = nullptr;
+
+    bool is_lasting() const { return role == Role::authored || role == Role::state; }
+};
+
+/// The one description of a struct, which scenes, Lua, validation, the state hash and the reference all walk.
+struct Record {
+    std::string name;
+    std::string doc;
+    std::vector<Field> fields;
+
+    /// The field's index, or an error that suggests the nearest name.
+    Result<std::size_t> find(const Value& key) const;
+};
+
+/// Turns an entity or an entity's name into an entity that exists.
+using EntityLookup = std::function<Result<Entity>(const Value&)>;
+
+/// Checks `value` against `type` and rewrites it in the one form that codecs read: `[1, 2, 3]` becomes a vec3, and
+/// `"#ff8000"` four linear numbers. Entities are refused without a `lookup`.
+Status conform(const Type& type, Value& value, const EntityLookup& lookup = {});
+
+} // namespace cairn

@@ -1,0 +1,1 @@
+cairn_module(ui USES world)

@@ -1,0 +1,2 @@
+cairn_module(visuals USES world)
+cairn_tests(visuals cairn_visuals)

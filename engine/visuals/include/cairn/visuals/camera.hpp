@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+namespace cairn {
+
+enum class Projection { perspective, orthographic };
+enum class Tonemap { neutral, aces, none };
+
+constexpr auto names_of(Projection /*tag*/) {
+    return std::array{"perspective", "orthographic"};
+}
+
+constexpr auto names_of(Tonemap /*tag*/) {
+    return std::array{"neutral", "aces", "none"};
+}
+
+/// Looks along its entity's -Z. The entity's scale has no effect.
+struct Camera {
+    bool current = false;
+    Projection projection = Projection::perspective;
+    double fov_degrees = 60;
+    double height = 10;
+    double near = 0.1;
+    double far = 10000;
+    Tonemap tonemap = Tonemap::neutral;
+    double exposure = 1;
+
+    static const Record& schema();
+    static std::vector<Function> methods();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+};
+
+/// The camera marked `current`, else the oldest, else none.
+Entity current_camera(const World& world);
+
+/// A camera and where it stands in the world.
+struct View {
+    Camera camera;
+    Vec3 position{0};
+    Quat rotation = no_rotation;
+};
+
+/// Through the current camera, or with none, a default view of the origin.
+View current_view(World& world);
+
+std::vector<Function> camera_functions();
+
+} // namespace cairn

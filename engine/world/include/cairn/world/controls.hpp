@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cairn/core/math.hpp>
+
+#include <array>
+#include <bitset>
+#include <map>
+#include <string>
+
+namespace cairn {
+
+inline constexpr int max_gamepads = 8;
+
+enum class MouseButton { left, middle, right, back, forward };
+
+/// Named by place, not by the letter on them, which differs between makers.
+enum class GamepadButton {
+    south,
+    east,
+    west,
+    north,
+    back,
+    guide,
+    start,
+    left_stick,
+    right_stick,
+    left_shoulder,
+    right_shoulder,
+    up,
+    down,
+    left,
+    right,
+};
+
+/// Sticks run from -1 to 1, with right and up positive; triggers from 0 to 1.
+enum class GamepadAxis { left_x, left_y, right_x, right_y, left_trigger, right_trigger };
+
+struct GamepadState {
+    bool connected = false;
+    std::bitset<16> buttons;
+    std::array<float, 6> axes{};
+};
+
+/// All that a tick learns of the outside world.
+struct InputRecord {
+    /// By USB HID usage, which names a key's place whatever the layout. SDL's scancodes are the same numbers.
+    std::bitset<256> keys;
+    std::bitset<8> mouse_buttons;
+    /// In pixels from the top left.
+    Vec2 mouse_position{0};
+    /// Motion and wheel notches since the tick before.
+    Vec2 mouse_delta{0};
+    double wheel = 0;
+    std::array<GamepadState, max_gamepads> gamepads;
+    /// The picture's size in pixels.
+    glm::ivec2 viewport{1280, 720};
+};
+
+/// One thing that a player can press or move.
+struct Control {
+    enum class Kind { key, mouse_button, mouse_motion, wheel, gamepad_button, gamepad_axis };
+
+    Kind kind = Kind::key;
+    int code = 0;
+};
+
+/// Every control by its name: `w`, `left_shift`, `mouse_left`, `gamepad_south`.
+const std::map<std::string, Control, std::less<>>& controls_by_name();
+
+} // namespace cairn

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cairn/core/entity.hpp>
+
+#include <vector>
+
+namespace cairn {
+
+/// Who is whose parent, and what follows from that alone. Nothing here recurses, so any depth is safe.
+class Hierarchy {
+public:
+    /// Starts a new entity as a visible root.
+    void add(Entity entity);
+
+    Entity parent(Entity entity) const { return nodes_[entity.index].parent; }
+    /// In the order that they were attached.
+    std::vector<Entity> children(Entity entity) const;
+    /// Whether `entity` is `root` or lies under it.
+    bool contains(Entity root, Entity entity) const;
+
+    /// Only moves the links: games go through `Transforms::set_parent`, which also refuses loops.
+    void attach(Entity entity, Entity parent);
+
+    bool visible(Entity entity) const { return nodes_[entity.index].visible; }
+    /// Whether the entity and all of its ancestors are visible.
+    bool shown(Entity entity) const { return nodes_[entity.index].shown; }
+    void set_visible(Entity entity, bool visible);
+
+    /// Calls `visit` on `root` and all under it, parents first. Where it returns false, what is under is skipped.
+    template <class Visit>
+    void walk(Entity root, Visit visit) const {
+        Entity at = root;
+        while (true) {
+            if (visit(at) && nodes_[at.index].first_child) {
+                at = nodes_[at.index].first_child;
+                continue;
+            }
+            while (at != root && !nodes_[at.index].next) {
+                at = parent(at);
+            }
+            if (at == root) {
+                return;
+            }
+            at = nodes_[at.index].next;
+        }
+    }
+
+private:
+    struct Node {
+        Entity parent;
+        Entity first_child;
+        Entity last_child;
+        Entity previous;
+        Entity next;
+        bool visible = true;
+        bool shown = true;
+    };
+
+    void refresh_shown(Entity root);
+
+    std::vector<Node> nodes_;
+};
+
+} // namespace cairn

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cairn/world/controls.hpp>
+
+#include <deque>
+#include <variant>
+
+namespace cairn {
+
+namespace input_event {
+
+/// A key, a mouse button or a gamepad's button.
+struct Button {
+    Control control;
+    bool down = false;
+    int gamepad = 0;
+};
+struct MouseMotion {
+    Vec2 position{0};
+    Vec2 delta{0};
+};
+struct Wheel {
+    double notches = 0;
+};
+struct Axis {
+    GamepadAxis axis = GamepadAxis::left_x;
+    float value = 0;
+    int gamepad = 0;
+};
+/// Unplugging releases all that the gamepad held.
+struct Plug {
+    bool connected = false;
+    int gamepad = 0;
+};
+/// Releases everything.
+struct FocusLost {};
+struct Resize {
+    glm::ivec2 size{0};
+};
+
+} // namespace input_event
+
+using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, input_event::Wheel, input_event::Axis,
+                                input_event::Plug, input_event::FocusLost, input_event::Resize>;
+
+/// Turns devices' events, which come by frames, into records, which go by ticks.
+///
+/// A button changes at most once in a record; a second change waits, with all behind it, for the next. So each press
+/// and each release reaches exactly one tick, however many ticks a frame holds.
+class InputQueue {
+public:
+    void push(const InputEvent& event) { waiting_.push_back(event); }
+
+    InputRecord next_tick();
+
+    /// The last record with every waiting event applied, for `frame_update`.
+    InputRecord pending() const;
+
+private:
+    InputRecord last_;
+    std::deque<InputEvent> waiting_;
+};
+
+} // namespace cairn

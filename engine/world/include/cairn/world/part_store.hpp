@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cairn/schema/function.hpp>
+
+namespace cairn {
+
+class Hasher;
+
+/// The callbacks that run on every part of a type in turn.
+enum class Phase { update, late_update, frame_update };
+
+struct PartTraits {
+    /// Types with a lower order update first; equal ones go by name.
+    int order = 0;
+    /// A game's own part shadows a built-in one of the same name.
+    bool built_in = false;
+    /// Whether it only describes what is shown, so that `frame_update` may set its fields for a frame.
+    bool cosmetic = false;
+    /// Scripted parts start after native ones and shut down before them, so they can rely on a Body being there.
+    bool scripted = false;
+};
+
+/// All the parts of one type, whether it was declared in C++ or in a script.
+///
+/// A part keeps one slot for its life. This class tracks slots and their order; a subclass holds the data.
+class PartStore {
+public:
+    using Slot = std::int32_t;
+    static constexpr Slot no_slot = -1;
+
+    enum class Stage : std::uint8_t { made, started, ending };
+
+    explicit PartStore(PartTraits traits) : traits_(traits) {}
+    PartStore(const PartStore&) = delete;
+    PartStore& operator=(const PartStore&) = delete;
+    virtual ~PartStore() = default;
+
+    virtual const Record& schema() const = 0;
+    virtual std::span<const Function> methods() const { return {}; }
+    const std::string& name() const { return schema().name; }
+    const PartTraits& traits() const { return traits_; }
+
+    /// For an entity that exists.
+    Slot slot_of(Entity entity) const { return entity.index < slots_.size() ? slots_[entity.index] : no_slot; }
+    bool has(Entity entity) const { return slot_of(entity) != no_slot; }
+    Entity owner(Slot slot) const { return rows_[slot].owner; }
+    Stage& stage(Slot slot) { return rows_[slot].stage; }
+
+    /// The slots of the parts that run, oldest first, with `no_slot` in the gaps that others left.
+    std::span<const Slot> order() const { return order_; }
+    /// How much of `order` takes part in `phase`: a part's first update is in the tick after the one that made it.
+    std::size_t running(Phase phase) const { return phase == Phase::frame_update ? order_.size() : running_; }
+
+    /// Adds a part with its defaults, not yet started.
+    Result<Slot> add(Entity entity);
+    /// Takes the part out of `order`. It can still be read.
+    void retire(Slot slot);
+    Status remove(Slot slot);
+    void begin_tick();
+
+    virtual Result<Value> get(Slot slot, std::size_t field) = 0;
+    /// Takes a conformed value. A started part may still refuse it, and then keeps the old one.
+    virtual Status set(Slot slot, std::size_t field, Value value) = 0;
+
+    /// Whether `call` would find a method of this name, such as `on_collision_enter`.
+    virtual bool handles(std::string_view method) const = 0;
+    /// Calls `init`, `shutdown` or a handler on one part. One that the type lacks does nothing.
+    virtual Status call(Slot slot, std::string_view method, std::span<const Value> arguments) = 0;
+    virtual Status run(Phase phase, double dt) = 0;
+    /// Lets a part refuse a scale that its entity has just been given.
+    virtual Status check_scale(Slot /*slot*/) { return {}; }
+
+    /// Adds the owner and the lasting fields of every running part.
+    virtual Status hash(Hasher& hasher);
+
+protected:
+    virtual Status construct(Slot slot, Entity entity) = 0;
+    virtual Status destruct(Slot slot) = 0;
+
+private:
+    struct Row {
+        Entity owner;
+        /// Its index in `order_`, or -1 once retired.
+        std::int32_t place = -1;
+        Stage stage = Stage::made;
+    };
+
+    PartTraits traits_;
+    /// By entity index.
+    std::vector<Slot> slots_;
+    std::vector<Row> rows_;
+    std::vector<Slot> free_;
+    std::vector<Slot> order_;
+    std::size_t gaps_ = 0;
+    std::size_t running_ = 0;
+};
+
+/// The part types of one world, by name.
+class PartRegistry {
+public:
+    /// Fails if the name does not start with a capital, or if the game already has a part of that name.
+    Result<PartStore*> add(std::unique_ptr<PartStore> store);
+
+    /// An error suggests the nearest name.
+    Result<PartStore*> find(std::string_view name) const;
+    PartStore* find(const Record& schema) const;
+
+    /// In the order of registration, which an index into it keeps for good.
+    std::span<const std::unique_ptr<PartStore>> registered() const { return stores_; }
+    /// In the order of updating. A copy of the pointer stays whole even if a callback declares another type.
+    std::shared_ptr<const std::vector<PartStore*>> ordered() const { return ordered_; }
+
+private:
+    std::vector<std::unique_ptr<PartStore>> stores_;
+    std::shared_ptr<const std::vector<PartStore*>> ordered_ = std::make_shared<std::vector<PartStore*>>();
+    std::map<std::string, PartStore*, std::less<>> by_name_;
+};
+
+} // namespace cairn

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+namespace cairn {
+
+/// Makes the entity, parts and children that `description` holds (see docs/scenes.md), then runs every `init`.
+/// After an error, what was made is destroyed.
+Result<Entity> spawn(World& world, Value description);
+
+/// Adds a part by its name, with `fields` (a map, or nil) over its defaults, and runs its `init`.
+Status add_part(World& world, Entity entity, std::string_view name, Value fields);
+
+/// Copies an entity and all under it, with the lasting fields of their parts, then runs every `init`.
+Result<Entity> clone(World& world, Entity original);
+
+} // namespace cairn

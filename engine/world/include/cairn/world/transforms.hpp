@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cairn/core/error.hpp>
+#include <cairn/core/math.hpp>
+#include <cairn/world/hierarchy.hpp>
+
+#include <array>
+
+namespace cairn {
+
+/// Every entity's pose relative to its parent, and its world transform, computed only when it is read.
+///
+/// Each entity has a byte of "armed" bits, which say who must hear of the next write to it: the cached world
+/// transform, a watcher, or something further down the tree. The first write disarms the subtree, and later writes
+/// see a zero byte and do nothing more.
+class Transforms {
+public:
+    /// A system that wants to know which entities have moved.
+    struct Watcher {
+        std::uint8_t id = 0;
+    };
+
+    explicit Transforms(Hierarchy& hierarchy) : hierarchy_(hierarchy) {}
+
+    /// Starts a new entity at its parent's origin.
+    void add(Entity entity);
+
+    const Pose& local(Entity entity) const { return local_[entity.index]; }
+
+    /// The local pose, to write to at once.
+    Pose& edit(Entity entity) {
+        if (armed_[entity.index] != 0 || previewing_) {
+            touch(entity);
+        }
+        return local_[entity.index];
+    }
+
+    const Affine& world(Entity entity) {
+        if ((armed_[entity.index] & fresh) == 0) {
+            compute_world(entity);
+        }
+        return world_[entity.index];
+    }
+
+    Vec3 world_position(Entity entity) {
+        return hierarchy_.parent(entity) ? world(entity)[3] : local(entity).position;
+    }
+    Quat world_rotation(Entity entity) const;
+
+    /// Fails under a parent whose scale is zero.
+    Status set_world_position(Entity entity, const Vec3& position);
+    void set_world_rotation(Entity entity, const Quat& rotation);
+
+    /// Fails, and changes nothing, if it would make a loop or if the world pose cannot be kept.
+    Status set_parent(Entity entity, Entity parent, bool keep_world);
+
+    /// Notes that the entity's move in this tick is a jump, which frames must not interpolate.
+    void jump(Entity entity);
+    /// Changes whenever the entity jumps, and when its index is given to a new entity.
+    std::uint32_t jumps(Entity entity) const { return jumps_[entity.index]; }
+
+    /// With `hears_of_new`, every entity made from now on is reported to the watcher as if it had moved.
+    Watcher add_watcher(bool hears_of_new);
+    /// Reports the entity once, the next time that it or an ancestor is written.
+    void watch(Watcher watcher, Entity entity);
+    /// Replaces `moved` with the reports since the last call. Some may be of entities that are gone.
+    void take_moved(Watcher watcher, std::vector<Entity>& moved);
+    std::size_t moved_count(Watcher watcher) const { return watchers_[watcher.id].moved.size(); }
+
+    /// Between these two, writes are hidden from watchers; the second undoes them all.
+    void begin_preview() { previewing_ = true; }
+    void end_preview();
+
+    /// How many world transforms have been computed.
+    std::uint64_t computations() const { return computations_; }
+
+    /// Scripts do what `edit` does through these, without a call. The arrays move when an entity is added.
+    Pose* local_array() { return local_.data(); }
+    const std::uint8_t* armed_array() const { return armed_.data(); }
+    void touch(Entity entity);
+
+private:
+    /// The cached world transform is right.
+    static constexpr std::uint8_t fresh = 1;
+    /// An entity under this one may be armed.
+    static constexpr std::uint8_t armed_below = 2;
+    static constexpr std::uint8_t first_watcher_bit = 4;
+
+    struct WatcherState {
+        bool hears_of_new = false;
+        std::vector<Entity> moved;
+    };
+
+    void compute_world(Entity entity);
+    void mark_stale(Entity root);
+    Result<Pose> pose_under(Entity entity, Entity parent);
+    Quat local_rotation_for(Quat world_rotation, Entity parent) const;
+
+    Hierarchy& hierarchy_;
+    std::vector<Pose> local_;
+    std::vector<Affine> world_;
+    std::vector<std::uint8_t> armed_;
+    std::vector<std::uint32_t> jumps_;
+    std::array<WatcherState, 6> watchers_;
+    std::uint8_t watcher_count_ = 0;
+    bool previewing_ = false;
+    std::vector<std::pair<Entity, Pose>> undo_;
+    std::vector<Entity> stale_chain_;
+    std::uint64_t computations_ = 0;
+};
+
+} // namespace cairn

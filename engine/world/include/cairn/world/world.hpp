@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cairn/core/random.hpp>
+#include <cairn/world/entities.hpp>
+#include <cairn/world/input.hpp>
+#include <cairn/world/part_store.hpp>
+#include <cairn/world/timers.hpp>
+#include <cairn/world/transforms.hpp>
+
+#include <typeindex>
+
+namespace cairn {
+
+class AssetLibrary;
+
+/// Everything that a running game is. There is no other state, so several worlds can share a process.
+struct World {
+    explicit World(AssetLibrary& library);
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World();
+
+    AssetLibrary& assets;
+    Entities entities;
+    Hierarchy hierarchy;
+    Transforms transforms{hierarchy};
+    PartRegistry parts;
+    /// What scripts see under `cairn.`; a name such as `input.down` makes its table.
+    std::vector<Function> functions;
+    Timers timers;
+    Input input;
+    Random random;
+
+    /// Zero while the game loads, and 1 in the first update.
+    std::int64_t tick = 0;
+    /// Seconds in a tick.
+    double dt = 1.0 / 60;
+    /// Set when the game asks to end.
+    std::optional<int> exit_code;
+
+    /// Destroyed, and waiting for the end of the tick. Parents come before their children.
+    std::vector<Entity> doomed;
+
+    /// While a frame is being shown, how to undo each change made to a part or to visibility. See frame.hpp.
+    std::optional<std::vector<std::function<void()>>> frame_undo;
+
+    /// A higher module's state for this world, such as the physics, found by its type.
+    template <class Service, class... Arguments>
+    Service& add_service(Arguments&&... arguments) {
+        const auto service = std::make_shared<Service>(std::forward<Arguments>(arguments)...);
+        services_[typeid(Service)] = service;
+        return *service;
+    }
+
+    /// Null if there is none.
+    template <class Service>
+    Service* service() const {
+        const auto found = services_.find(typeid(Service));
+        return found == services_.end() ? nullptr : static_cast<Service*>(found->second.get());
+    }
+
+private:
+    std::map<std::type_index, std::shared_ptr<void>> services_;
+};
+
+struct Self {
+    World& world;
+    Entity entity;
+};
+
+/// A bare entity. `spawn` makes one with its parts.
+Entity create_entity(World& world, Entity parent = {});
+
+/// The entity and all under it stop running and being found now, and are removed by `finish_destruction`.
+void destroy(World& world, Entity entity);
+
+/// Shuts down and removes everything destroyed so far, and whatever that destroys in turn.
+Status finish_destruction(World& world);
+
+/// A part that was just added to an entity.
+struct NewPart {
+    Entity entity;
+    PartStore* store = nullptr;
+    /// Where it was written, for errors.
+    Origin origin;
+};
+
+/// Runs `init` on each part that is still there, native parts first.
+Status start_parts(World& world, std::span<const NewPart> parts);
+
+/// Runs the part's `shutdown` and removes it at once. Does nothing if the entity has no such part.
+Status remove_part(World& world, Entity entity, PartStore& store);
+
+/// Checks `value` and writes it to a field of a part that the entity has.
+Status set_field(World& world, Entity entity, PartStore& store, std::size_t field, Value value,
+                 const EntityLookup& lookup);
+
+/// `PartStore::call`, with the entity and the part named in any error.
+Status call_part(World& world, Entity entity, PartStore& store, std::string_view method,
+                 std::span<const Value> arguments);
+
+/// Calls `handler`, such as `on_damage`, on each running part of the entity that has it.
+Status send(World& world, Entity entity, std::string_view handler, std::span<const Value> arguments);
+
+Status run_phase(World& world, Phase phase, double dt);
+
+/// Accepts an entity that exists, or the name of a living one.
+EntityLookup entity_lookup(const World& world);
+
+/// The same error, naming the entity and the part unless it already names an entity.
+std::unexpected<Error> blame(const World& world, Entity entity, std::string_view part, Error error);
+
+} // namespace cairn

@@ -1,0 +1,62 @@
+#include <cairn/world/hierarchy.hpp>
+
+#include <algorithm>
+
+namespace cairn {
+
+void Hierarchy::add(Entity entity) {
+    nodes_.resize(std::max<std::size_t>(nodes_.size(), entity.index + 1));
+    nodes_[entity.index] = {};
+}
+
+std::vector<Entity> Hierarchy::children(Entity entity) const {
+    std::vector<Entity> found;
+    for (Entity child = nodes_[entity.index].first_child; child; child = nodes_[child.index].next) {
+        found.push_back(child);
+    }
+    return found;
+}
+
+bool Hierarchy::contains(Entity root, Entity entity) const {
+    // Not climbing for a leaf keeps the building of a long chain linear.
+    if (nodes_[root.index].first_child) {
+        while (entity && entity != root) {
+            entity = parent(entity);
+        }
+    }
+    return entity == root;
+}
+
+void Hierarchy::attach(Entity entity, Entity parent) {
+    Node& node = nodes_[entity.index];
+    if (node.parent) {
+        Node& old = nodes_[node.parent.index];
+        (node.previous ? nodes_[node.previous.index].next : old.first_child) = node.next;
+        (node.next ? nodes_[node.next.index].previous : old.last_child) = node.previous;
+    }
+    node.parent = parent;
+    node.previous = node.next = {};
+    if (parent) {
+        Node& above = nodes_[parent.index];
+        node.previous = above.last_child;
+        (node.previous ? nodes_[node.previous.index].next : above.first_child) = entity;
+        above.last_child = entity;
+    }
+    refresh_shown(entity);
+}
+
+void Hierarchy::set_visible(Entity entity, bool visible) {
+    nodes_[entity.index].visible = visible;
+    refresh_shown(entity);
+}
+
+void Hierarchy::refresh_shown(Entity root) {
+    walk(root, [&](Entity entity) {
+        Node& node = nodes_[entity.index];
+        const bool was_shown = node.shown;
+        node.shown = node.visible && (!node.parent || shown(node.parent));
+        return node.shown != was_shown;
+    });
+}
+
+} // namespace cairn

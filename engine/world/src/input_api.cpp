@@ -1,0 +1,78 @@
+#include "entity_api.hpp"
+
+namespace cairn {
+namespace {
+
+using Reading = Input::Reading;
+
+Result<bool> down(const Self& self, const std::string& name, std::optional<int> player) {
+    return self.world.input.read(name, player).transform([](Reading reading) { return reading.down; });
+}
+
+Result<bool> pressed(const Self& self, const std::string& name, std::optional<int> player) {
+    return self.world.input.read(name, player).transform([](Reading reading) { return reading.down && !reading.was_down; });
+}
+
+Result<bool> released(const Self& self, const std::string& name, std::optional<int> player) {
+    return self.world.input.read(name, player).transform([](Reading reading) { return reading.was_down && !reading.down; });
+}
+
+Result<double> axis(const Self& self, const std::string& name, std::optional<int> player) {
+    return self.world.input.read(name, player).transform([](Reading reading) { return reading.value; });
+}
+
+Result<bool> connected(const Self& self, int player) {
+    return self.world.input.connected(player);
+}
+
+int player_count(const Self& self) {
+    return self.world.input.player_count();
+}
+
+Vec3 mouse_position(const Self& self) {
+    return {self.world.input.records.current.mouse_position, 0};
+}
+
+Vec3 mouse_delta(const Self& self) {
+    return {self.world.input.records.current.mouse_delta, 0};
+}
+
+double wheel(const Self& self) {
+    return self.world.input.records.current.wheel;
+}
+
+bool relative_mouse(const Self& self) {
+    return self.world.input.relative_mouse;
+}
+
+void set_relative_mouse(const Self& self, bool relative) {
+    self.world.input.relative_mouse = relative;
+}
+
+Vec3 window_size(const Self& self) {
+    return {Vec2(self.world.input.records.current.viewport), 0};
+}
+
+} // namespace
+
+std::vector<Function> input_functions() {
+    using enum Effect;
+    return {
+        function<down>("input.down", {"action", "player"}, reads, "Whether an action, key or button is held."),
+        function<pressed>("input.pressed", {"action", "player"}, reads, "Whether it went down in this tick."),
+        function<released>("input.released", {"action", "player"}, reads, "Whether it came up in this tick."),
+        function<axis>("input.axis", {"axis", "player"}, reads,
+                       "From -1 to 1 for keys and sticks, plus pixels or notches for the mouse."),
+        function<connected>("input.connected", {"player"}, reads, "Whether any of the player's devices is plugged in."),
+        getter<player_count>("input.player_count", "How many players there can be."),
+        getter<mouse_position>("input.mouse_position", "In pixels from the top left, with z = 0."),
+        getter<mouse_delta>("input.mouse_delta",
+                            "Motion in this tick. In `frame_update`, the motion that no tick has had yet."),
+        getter<wheel>("input.wheel", "Notches turned in this tick; away from the player is positive."),
+        getter<relative_mouse>("input.relative_mouse", "Hides and holds the pointer, so that motion has no edge."),
+        setter<set_relative_mouse>("input.relative_mouse", writes),
+        getter<window_size>("window.size", "The picture's width and height in pixels, with z = 0."),
+    };
+}
+
+} // namespace cairn

@@ -1,0 +1,112 @@
+#include "prefab.hpp"
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+Value take(Value& description, std::string_view key) {
+    Value* found = description.find(key);
+    if (found == nullptr) {
+        return {};
+    }
+    Value taken = std::move(*found);
+    std::erase_if(*description.get_if<Map>(), [&](const Entry& entry) {
+        const auto* name = entry.key.get_if<std::string>();
+        return name != nullptr && *name == key;
+    });
+    return taken;
+}
+
+std::string name_in(const Value& description) {
+    const Value* name = description.find("name");
+    return name != nullptr && name->get_if<std::string>() != nullptr ? name->as<std::string>() : "";
+}
+
+/// `merge`, except that children are added to those already there, and any way of giving a rotation replaces any other.
+void change(Value& description, Value changes) {
+    constexpr std::array rotation_keys{"rotation", "rotation_degrees", "look_at"};
+    if (std::ranges::any_of(rotation_keys, [&](const char* key) { return changes.find(key) != nullptr; })) {
+        for (const char* key : rotation_keys) {
+            take(description, key);
+        }
+    }
+    Value* old_children = description.find("children");
+    Value* new_children = changes.find("children");
+    if (old_children != nullptr && new_children != nullptr && old_children->get_if<List>() != nullptr &&
+        new_children->get_if<List>() != nullptr) {
+        old_children->get_if<List>()->append_range(take(changes, "children").as<List>());
+    }
+    merge(description, std::move(changes));
+}
+
+/// Applies `changes` to the child at `path`. A path that goes on into a nested prefab becomes an override of that.
+Status override_child(Value& description, const std::string& path, Value changes) {
+    const std::size_t slash = path.find('/');
+    const std::string first = path.substr(0, slash);
+    Value* children = description.find("children");
+    List none;
+    List& siblings = children != nullptr && children->get_if<List>() != nullptr ? *children->get_if<List>() : none;
+
+    const auto child = std::ranges::find(siblings, first, name_in);
+    if (child == siblings.end() && description.find("prefab") != nullptr) {
+        merge(description, Map{{"overrides", Map{{path, std::move(changes)}}}});
+        return {};
+    }
+    if (child == siblings.end()) {
+        std::vector<std::string> names(siblings.size());
+        std::ranges::transform(siblings, names.begin(), name_in);
+        return at(changes, fail("overrides: the prefab has no child named '{}'{}", first, suggest(first, names)));
+    }
+    if (slash != std::string::npos) {
+        return override_child(*child, path.substr(slash + 1), std::move(changes));
+    }
+    if (const auto* keep = changes.get_if<bool>(); keep != nullptr && !*keep) {
+        siblings.erase(child);
+        return {};
+    }
+    if (changes.as_table() == nullptr) {
+        return at(changes, fail("overrides.{}: expected a table of changes or false, got {}", path, describe(changes)));
+    }
+    change(*child, std::move(changes));
+    return {};
+}
+
+} // namespace
+
+Result<std::string> expand_prefab(AssetLibrary& assets, Value& description, std::vector<Asset<Value>>& open) {
+    const Value id = take(description, "prefab");
+    if (id.get_if<std::string>() == nullptr) {
+        return at(id, fail("prefab: expected the ID of a scene, such as \"game:lamp\", got {}", describe(id)));
+    }
+    Result<Asset<Value>> scene = assets.scene(id.as<std::string>());
+    if (!scene) {
+        return at(id, std::move(scene.error()));
+    }
+    if (std::ranges::contains(open, *scene)) {
+        return at(id, fail("the prefab '{}' contains itself", id.as<std::string>()));
+    }
+    open.push_back(*scene);
+
+    Value expanded = **scene;
+    if (expanded.find("prefab") != nullptr) {
+        CAIRN_TRY(expand_prefab(assets, expanded, open));
+    }
+    std::string root_name = name_in(expanded);
+
+    if (Value overrides = take(description, "overrides"); !overrides.is_nil()) {
+        Status checked = conform(Codec<std::map<std::string, Value>>::type(), overrides);
+        if (!checked) {
+            return in_field(std::move(checked.error()), "overrides");
+        }
+        for (Entry& entry : *overrides.as_table()) {
+            const auto* path = entry.key.get_if<std::string>();
+            CAIRN_TRY(override_child(expanded, path != nullptr ? *path : describe(entry.key), std::move(entry.value)));
+        }
+    }
+    change(expanded, std::move(description));
+    description = std::move(expanded);
+    return root_name;
+}
+
+} // namespace cairn

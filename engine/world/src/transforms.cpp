@@ -1,0 +1,196 @@
+#include <cairn/world/transforms.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// `rotation` as it looks from outside a frame whose negative scales mirror it.
+Quat mirrored(const Quat& rotation, const Vec3& scale) {
+    const Vec3 sign(scale.x < 0 ? -1 : 1, scale.y < 0 ? -1 : 1, scale.z < 0 ? -1 : 1);
+    return Quat::wxyz(rotation.w, rotation.x * sign.y * sign.z, rotation.y * sign.z * sign.x,
+                      rotation.z * sign.x * sign.y);
+}
+
+Result<Mat3> inverse_axes(const Affine& parent) {
+    if (!std::isnormal(glm::determinant(Mat3(parent)))) {
+        return fail("no place in the world can be reached under a parent whose scale is zero");
+    }
+    return glm::inverse(Mat3(parent));
+}
+
+} // namespace
+
+void Transforms::add(Entity entity) {
+    if (entity.index >= local_.size()) {
+        local_.resize(entity.index + 1);
+        world_.resize(entity.index + 1);
+        armed_.resize(entity.index + 1);
+        jumps_.resize(entity.index + 1);
+    }
+    local_[entity.index] = {};
+    armed_[entity.index] = 0;
+    ++jumps_[entity.index];
+    for (WatcherState& watcher : watchers_) {
+        if (watcher.hears_of_new) {
+            watcher.moved.push_back(entity);
+        }
+    }
+}
+
+void Transforms::touch(Entity entity) {
+    if (previewing_) {
+        undo_.emplace_back(entity, local(entity));
+        mark_stale(entity);
+        return;
+    }
+    hierarchy_.walk(entity, [&](Entity below) {
+        const unsigned armed = std::exchange(armed_[below.index], 0);
+        for (unsigned bits = armed / first_watcher_bit; bits != 0; bits &= bits - 1) {
+            watchers_[std::countr_zero(bits)].moved.push_back(below);
+        }
+        return armed != 0;
+    });
+}
+
+void Transforms::mark_stale(Entity root) {
+    hierarchy_.walk(root, [&](Entity entity) {
+        std::uint8_t& armed = armed_[entity.index];
+        const bool was_fresh = (armed & fresh) != 0;
+        if (was_fresh) {
+            armed = (armed & ~fresh) | armed_below;
+        }
+        return was_fresh;
+    });
+}
+
+void Transforms::end_preview() {
+    for (const auto& [entity, pose] : std::views::reverse(undo_)) {
+        local_[entity.index] = pose;
+        mark_stale(entity);
+    }
+    undo_.clear();
+    previewing_ = false;
+}
+
+void Transforms::compute_world(Entity entity) {
+    for (Entity at = entity; at && (armed_[at.index] & fresh) == 0; at = hierarchy_.parent(at)) {
+        stale_chain_.push_back(at);
+    }
+    for (const Entity at : std::views::reverse(stale_chain_)) {
+        const Entity parent = hierarchy_.parent(at);
+        const Affine own = to_affine(local(at));
+        world_[at.index] = parent ? compose(world_[parent.index], own) : own;
+        armed_[at.index] |= fresh;
+    }
+    computations_ += stale_chain_.size();
+    stale_chain_.clear();
+}
+
+Quat Transforms::world_rotation(Entity entity) const {
+    Quat rotation = local(entity).rotation;
+    for (Entity above = hierarchy_.parent(entity); above; above = hierarchy_.parent(above)) {
+        rotation = local(above).rotation * mirrored(rotation, local(above).scale);
+    }
+    return rotation;
+}
+
+Quat Transforms::local_rotation_for(Quat world_rotation, Entity parent) const {
+    if (!parent) {
+        return world_rotation;
+    }
+    Vec3 mirrors(1);
+    for (Entity above = parent; above; above = hierarchy_.parent(above)) {
+        for (int axis = 0; axis < 3; ++axis) {
+            mirrors[axis] *= local(above).scale[axis] < 0 ? -1 : 1;
+        }
+    }
+    return glm::normalize(mirrored(glm::conjugate(this->world_rotation(parent)) * world_rotation, mirrors));
+}
+
+Status Transforms::set_world_position(Entity entity, const Vec3& position) {
+    Vec3 relative = position;
+    if (const Entity parent = hierarchy_.parent(entity)) {
+        Result<Mat3> inverse = inverse_axes(world(parent));
+        CAIRN_TRY(inverse);
+        relative = *inverse * (position - world(parent)[3]);
+    }
+    edit(entity).position = relative;
+    return {};
+}
+
+void Transforms::set_world_rotation(Entity entity, const Quat& rotation) {
+    const Quat relative = local_rotation_for(rotation, hierarchy_.parent(entity));
+    edit(entity).rotation = relative;
+}
+
+Result<Pose> Transforms::pose_under(Entity entity, Entity parent) {
+    const Affine frame = parent ? world(parent) : Affine(1);
+    Result<Mat3> inverse = inverse_axes(frame);
+    CAIRN_TRY(inverse);
+    const Mat3 axes = *inverse * Mat3(world(entity));
+    if (!has_square_axes(axes)) {
+        return fail("the world pose cannot be kept: a parent's uneven scale would have to be undone by a shear");
+    }
+    Pose pose{
+        .position = *inverse * (world(entity)[3] - frame[3]),
+        .rotation = local_rotation_for(world_rotation(entity), parent),
+    };
+    // The rotation says which way each axis should point. Uneven scales above can bend the real axes away from that,
+    // so they have the last word, unless a zero scale leaves them no direction.
+    Mat3 turned = glm::mat3_cast(pose.rotation);
+    for (int axis = 0; axis < 3; ++axis) {
+        pose.scale[axis] = std::copysign(glm::length(axes[axis]), glm::dot(axes[axis], turned[axis]));
+        turned[axis] = axes[axis] / pose.scale[axis];
+    }
+    if (std::isnormal(glm::determinant(axes))) {
+        if (glm::determinant(turned) < 0) {
+            turned[0] = -turned[0];
+            pose.scale.x = -pose.scale.x;
+        }
+        pose.rotation = glm::normalize(glm::quat_cast(turned));
+    }
+    return pose;
+}
+
+Status Transforms::set_parent(Entity entity, Entity parent, bool keep_world) {
+    if (parent && hierarchy_.contains(entity, parent)) {
+        return fail("an entity cannot be its own ancestor");
+    }
+    if (parent == hierarchy_.parent(entity)) {
+        return {};
+    }
+    Result<Pose> pose = keep_world ? pose_under(entity, parent) : local(entity);
+    CAIRN_TRY(pose);
+    jump(entity);
+    local_[entity.index] = *pose;
+    hierarchy_.attach(entity, parent);
+    return {};
+}
+
+void Transforms::jump(Entity entity) {
+    touch(entity);
+    ++jumps_[entity.index];
+}
+
+Transforms::Watcher Transforms::add_watcher(bool hears_of_new) {
+    watchers_.at(watcher_count_).hears_of_new = hears_of_new;
+    return {watcher_count_++};
+}
+
+void Transforms::watch(Watcher watcher, Entity entity) {
+    armed_[entity.index] |= first_watcher_bit << watcher.id;
+    for (Entity above = hierarchy_.parent(entity); above && armed_[above.index] == 0; above = hierarchy_.parent(above)) {
+        armed_[above.index] = armed_below;
+    }
+}
+
+void Transforms::take_moved(Watcher watcher, std::vector<Entity>& moved) {
+    moved.clear();
+    moved.swap(watchers_[watcher.id].moved);
+}
+
+} // namespace cairn

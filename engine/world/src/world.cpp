@@ -1,0 +1,205 @@
+#include <cairn/world/world.hpp>
+
+#include <cairn/world/api.hpp>
+
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+using Stage = PartStore::Stage;
+
+/// Runs `shutdown` if the part has started and is not ending already.
+Status shut_down(World& world, Entity entity, PartStore& store) {
+    const PartStore::Slot slot = store.slot_of(entity);
+    if (slot == PartStore::no_slot || std::exchange(store.stage(slot), Stage::ending) != Stage::started) {
+        return {};
+    }
+    return call_part(world, entity, store, "shutdown", {});
+}
+
+/// Children before parents, and types in the reverse of their updating order.
+Status shut_down_all(World& world, std::span<const Entity> entities, bool scripted) {
+    const auto stores = world.parts.ordered();
+    for (const Entity entity : std::views::reverse(entities)) {
+        for (PartStore* store : std::views::reverse(*stores)) {
+            if (store->traits().scripted == scripted) {
+                CAIRN_TRY(shut_down(world, entity, *store));
+            }
+        }
+    }
+    return {};
+}
+
+Status release(World& world, Entity entity) {
+    for (const auto& store : world.parts.registered()) {
+        if (store->has(entity)) {
+            CAIRN_TRY(store->remove(store->slot_of(entity)));
+        }
+    }
+    world.transforms.touch(entity);
+    world.hierarchy.attach(entity, {});
+    world.entities.release(entity);
+    return {};
+}
+
+Status start_part(World& world, const NewPart& part) {
+    const PartStore::Slot slot = part.store->slot_of(part.entity);
+    if (!world.entities.alive(part.entity) || slot == PartStore::no_slot || part.store->stage(slot) != Stage::made) {
+        return {};
+    }
+    part.store->stage(slot) = Stage::started;
+    Status started = call_part(world, part.entity, *part.store, "init", {});
+    if (!started) {
+        // A part that failed to start gets no shutdown.
+        part.store->stage(slot) = Stage::made;
+        Value place;
+        place.origin = part.origin;
+        return at(place, std::move(started.error()));
+    }
+    return {};
+}
+
+} // namespace
+
+World::World(AssetLibrary& library) : assets(library), functions(world_functions()) {}
+
+World::~World() = default;
+
+Entity create_entity(World& world, Entity parent) {
+    const Entity entity = world.entities.create();
+    world.hierarchy.add(entity);
+    world.hierarchy.attach(entity, parent);
+    world.transforms.add(entity);
+    return entity;
+}
+
+void destroy(World& world, Entity entity) {
+    if (!world.entities.alive(entity)) {
+        return;
+    }
+    world.hierarchy.walk(entity, [&](Entity below) {
+        if (!world.entities.alive(below)) {
+            return false;
+        }
+        world.entities.doom(below);
+        world.doomed.push_back(below);
+        for (const auto& store : world.parts.registered()) {
+            if (store->has(below)) {
+                store->retire(store->slot_of(below));
+            }
+        }
+        return true;
+    });
+}
+
+Status finish_destruction(World& world) {
+    // Nothing is released until every shutdown has run, so that each can still read the others.
+    for (std::size_t done = 0; done < world.doomed.size();) {
+        const std::vector<Entity> batch(world.doomed.begin() + static_cast<std::ptrdiff_t>(done), world.doomed.end());
+        done = world.doomed.size();
+        CAIRN_TRY(shut_down_all(world, batch, /*scripted=*/true));
+        CAIRN_TRY(shut_down_all(world, batch, /*scripted=*/false));
+    }
+    for (const Entity entity : std::views::reverse(world.doomed)) {
+        CAIRN_TRY(release(world, entity));
+    }
+    world.doomed.clear();
+    return {};
+}
+
+Status start_parts(World& world, std::span<const NewPart> parts) {
+    for (const bool scripted : {false, true}) {
+        for (const NewPart& part : parts) {
+            if (part.store->traits().scripted == scripted) {
+                CAIRN_TRY(start_part(world, part));
+            }
+        }
+    }
+    return {};
+}
+
+Status remove_part(World& world, Entity entity, PartStore& store) {
+    const PartStore::Slot slot = store.slot_of(entity);
+    if (slot == PartStore::no_slot || store.stage(slot) == Stage::ending) {
+        return {};
+    }
+    Status shut = shut_down(world, entity, store);
+    world.timers.drop_those_of(entity, store);
+    CAIRN_TRY(store.remove(slot));
+    return shut;
+}
+
+Status set_field(World& world, Entity entity, PartStore& store, std::size_t field, Value value,
+                 const EntityLookup& lookup) {
+    const Field& declared = store.schema().fields[field];
+    const PartStore::Slot slot = store.slot_of(entity);
+    const auto write = [&]() -> Status {
+        if (declared.role == Role::derived) {
+            return at(value, fail("is read-only"));
+        }
+        CAIRN_TRY(conform(declared.type, value, lookup));
+        if (world.frame_undo && declared.is_lasting()) {
+            if (!store.traits().cosmetic) {
+                return fail("cannot be set in frame_update, which may change only what is shown");
+            }
+            Result<Value> old = store.get(slot, field);
+            CAIRN_TRY(old);
+            world.frame_undo->emplace_back([&store, slot, field, old = *old] { std::ignore = store.set(slot, field, old); });
+        }
+        return store.set(slot, field, std::move(value));
+    };
+    if (Status written = write(); !written) {
+        return blame(world, entity, store.name(), in_field(std::move(written.error()), declared.name).error());
+    }
+    return {};
+}
+
+Status call_part(World& world, Entity entity, PartStore& store, std::string_view method,
+                 std::span<const Value> arguments) {
+    if (Status called = store.call(store.slot_of(entity), method, arguments); !called) {
+        return blame(world, entity, store.name(), std::move(called.error()));
+    }
+    return {};
+}
+
+Status send(World& world, Entity entity, std::string_view handler, std::span<const Value> arguments) {
+    const auto stores = world.parts.ordered();
+    for (PartStore* store : *stores) {
+        if (world.entities.alive(entity) && store->has(entity) && store->handles(handler)) {
+            CAIRN_TRY(call_part(world, entity, *store, handler, arguments));
+        }
+    }
+    return {};
+}
+
+Status run_phase(World& world, Phase phase, double dt) {
+    const auto stores = world.parts.ordered();
+    for (PartStore* store : *stores) {
+        CAIRN_TRY(store->run(phase, dt));
+    }
+    return {};
+}
+
+EntityLookup entity_lookup(const World& world) {
+    return [&world](const Value& value) -> Result<Entity> {
+        if (const auto* name = value.get_if<std::string>()) {
+            const Entity named = world.entities.find(*name);
+            return named ? Result<Entity>(named) : fail("there is no entity named '{}'", *name);
+        }
+        if (!world.entities.exists(value.as<Entity>())) {
+            return fail("that entity was destroyed");
+        }
+        return value.as<Entity>();
+    };
+}
+
+std::unexpected<Error> blame(const World& world, Entity entity, std::string_view part, Error error) {
+    if (error.entity.empty()) {
+        error.entity = world.entities.label(entity);
+        error.part = error.part.empty() ? part : error.part;
+    }
+    return std::unexpected(std::move(error));
+}
+
+} // namespace cairn
