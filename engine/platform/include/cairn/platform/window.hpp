@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cairn/core/error.hpp>
+#include <cairn/world/input_queue.hpp>
+
+#include <memory>
+
+struct SDL_Window;
+
+namespace cairn {
+
+struct WindowOptions {
+    std::string title;
+    glm::ivec2 size{1280, 720};
+};
+
+/// A resizable window, and the keyboard, mouse and gamepads that go with it.
+class Window {
+public:
+    /// With no display, the error says how to run headless.
+    static Result<std::unique_ptr<Window>> open(const WindowOptions& options);
+    ~Window();
+
+    /// Moves every waiting device event into `input`. False once the player has asked to close the window.
+    bool poll(InputQueue& input);
+
+    void set_title(const std::string& title);
+    void set_relative_mouse(bool relative);
+
+    /// In pixels; never zero.
+    glm::ivec2 size() const;
+    /// How much larger than on an ordinary display text should be drawn.
+    double scale() const;
+
+    SDL_Window* handle() const;
+
+private:
+    struct State;
+    explicit Window(std::unique_ptr<State> state);
+    std::unique_ptr<State> state_;
+};
+
+} // namespace cairn

@@ -1,0 +1,61 @@
+#include "events.hpp"
+
+#include <utility>
+
+namespace cairn {
+namespace {
+
+constexpr std::size_t key_count = decltype(InputRecord::keys)().size();
+
+// Our mouse buttons are SDL's, counted from zero.
+static_assert(std::to_underlying(MouseButton::right) == SDL_BUTTON_RIGHT - SDL_BUTTON_LEFT);
+static_assert(std::to_underlying(MouseButton::forward) == SDL_BUTTON_X2 - SDL_BUTTON_LEFT);
+
+void translate_key(const SDL_KeyboardEvent& key, InputQueue& input) {
+    if (!key.repeat && key.scancode != SDL_SCANCODE_UNKNOWN && static_cast<std::size_t>(key.scancode) < key_count) {
+        input.push(input_event::Button{{Control::Kind::key, key.scancode}, key.down});
+    }
+}
+
+void translate_click(const SDL_MouseButtonEvent& click, double pixel_density, InputQueue& input) {
+    if (click.button < SDL_BUTTON_LEFT || click.button > SDL_BUTTON_X2) {
+        return;
+    }
+    // A tap, or a window that opened under the pointer, clicks with no motion before it.
+    input.push(input_event::MouseMotion{.position = Vec2(click.x, click.y) * pixel_density});
+    input.push(input_event::Button{{Control::Kind::mouse_button, click.button - SDL_BUTTON_LEFT}, click.down});
+}
+
+} // namespace
+
+void translate_window_event(const SDL_Event& event, double pixel_density, InputQueue& input) {
+    switch (event.type) {
+    case SDL_EVENT_KEY_DOWN:
+    case SDL_EVENT_KEY_UP:
+        translate_key(event.key, input);
+        break;
+    case SDL_EVENT_MOUSE_BUTTON_DOWN:
+    case SDL_EVENT_MOUSE_BUTTON_UP:
+        translate_click(event.button, pixel_density, input);
+        break;
+    case SDL_EVENT_MOUSE_MOTION:
+        input.push(input_event::MouseMotion{
+            .position = Vec2(event.motion.x, event.motion.y) * pixel_density,
+            .delta = Vec2(event.motion.xrel, event.motion.yrel) * pixel_density,
+        });
+        break;
+    case SDL_EVENT_MOUSE_WHEEL:
+        input.push(input_event::Wheel{event.wheel.y});
+        break;
+    case SDL_EVENT_WINDOW_FOCUS_LOST:
+        input.push(input_event::FocusLost{});
+        break;
+    case SDL_EVENT_WINDOW_PIXEL_SIZE_CHANGED:
+        input.push(input_event::Resize{glm::max(glm::ivec2(event.window.data1, event.window.data2), 1)});
+        break;
+    default:
+        break;
+    }
+}
+
+} // namespace cairn

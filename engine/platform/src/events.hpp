@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cairn/world/input_queue.hpp>
+
+#include <SDL3/SDL_events.h>
+
+namespace cairn {
+
+/// Queues what an event of the keyboard, the mouse or the window means to a game, if anything.
+/// `pixel_density` is the pixels in one unit of SDL's window coordinates.
+void translate_window_event(const SDL_Event& event, double pixel_density, InputQueue& input);
+
+} // namespace cairn

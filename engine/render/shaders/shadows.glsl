@@ -1,0 +1,51 @@
+// Reads the sun's shadow atlas: two cascades by two, with depth 1 nearest the sun.
+
+layout(set = 2, binding = 0) uniform sampler2DShadow shadow_atlas;
+
+// In texels. With the slope bias of the casters, it keeps a surface from shadowing itself.
+const float normal_offset = 1;
+
+// A tent filter over 4 x 4 texels. Along each axis the weights are (1 - f, 2 - f, 1 + f, f) / 4, and a bilinear tap
+// placed between two texels reads both in the right ratio.
+float filtered_shadow(vec2 texel, float depth) {
+    vec2 corner = floor(texel - 0.5);
+    vec2 f = texel - 0.5 - corner;
+    vec2 low_weight = 3 - 2 * f;
+    vec2 high_weight = 1 + 2 * f;
+    float texel_size = 0.5 / frame.cascade_resolution;
+    vec2 low = (corner - 0.5 + (2 - f) / low_weight) * texel_size;
+    vec2 high = (corner + 1.5 + f / high_weight) * texel_size;
+
+    float lit = low_weight.x * low_weight.y * textureLod(shadow_atlas, vec3(low.x, low.y, depth), 0);
+    lit += high_weight.x * low_weight.y * textureLod(shadow_atlas, vec3(high.x, low.y, depth), 0);
+    lit += low_weight.x * high_weight.y * textureLod(shadow_atlas, vec3(low.x, high.y, depth), 0);
+    lit += high_weight.x * high_weight.y * textureLod(shadow_atlas, vec3(high.x, high.y, depth), 0);
+    return lit / 16;
+}
+
+// `place` and `facing` are along the sun's axes.
+float cascade_shadow(int cascade, vec3 place, vec3 facing) {
+    vec4 cube = frame.cascade_cubes[cascade];
+    vec3 inside = (place - cube.xyz) * cube.w + facing * (normal_offset / frame.cascade_resolution);
+    vec2 tile = vec2(cascade & 1, cascade >> 1);
+    return filtered_shadow((tile + 0.5 + vec2(inside.x, -inside.y)) * frame.cascade_resolution, inside.z + 0.5);
+}
+
+// The share of the sun's light that reaches a point in scene space.
+float sun_visibility(vec3 point, vec3 facing) {
+    float depth = dot(point, frame.camera_forward);
+    if (frame.cascade_resolution == 0 || depth >= frame.cascade_ends.w || dot(facing, frame.to_sun) <= 0) {
+        return 1;
+    }
+    int cascade = int(dot(step(frame.cascade_ends, vec4(depth)), vec4(1)));
+    vec3 sun_point = frame.scene_to_sun * point;
+    vec3 sun_facing = frame.scene_to_sun * facing;
+    float lit = cascade_shadow(cascade, sun_point, sun_facing);
+
+    float fade_start = frame.cascade_fades[cascade];
+    if (depth > fade_start) {
+        float next = cascade + 1 < cascade_count ? cascade_shadow(cascade + 1, sun_point, sun_facing) : 1;
+        lit = mix(lit, next, (depth - fade_start) / (frame.cascade_ends[cascade] - fade_start));
+    }
+    return lit;
+}

@@ -1,0 +1,41 @@
+// From linear light to what the screen is sent.
+
+// In the order of `Tonemap` in C++.
+const int tonemap_neutral = 0;
+const int tonemap_aces = 1;
+
+// Khronos PBR Neutral, from the equations of its specification.
+vec3 neutral(vec3 light) {
+    const float reflectance = 0.04;
+    const float knee = 0.8 - reflectance;
+    const float desaturation = 0.15;
+
+    float toe = min(min(light.r, light.g), min(light.b, 2 * reflectance));
+    light -= toe - toe * toe / (4 * reflectance);
+
+    float peak = max(max(light.r, light.g), max(light.b, knee));
+    float fitted_peak = 1 - (1 - knee) * (1 - knee) / (peak + 1 - 2 * knee);
+    float hue_kept = 1 / (desaturation * (peak - fitted_peak) + 1);
+    return fitted_peak * mix(vec3(1), light / peak, hue_kept);
+}
+
+// Narkowicz's fit, "ACES Filmic Tone Mapping Curve" (2016), at the exposure of the original curve.
+vec3 aces(vec3 light) {
+    vec3 x = 0.6 * light;
+    return x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
+}
+
+vec3 encode_srgb(vec3 linear) {
+    return mix(1.055 * pow(linear, vec3(1 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+}
+
+vec3 to_screen(vec3 light) {
+    // Infinity would come out of either curve as NaN.
+    light = clamp(light * frame.exposure, 0, 65504);
+    if (frame.tonemap == tonemap_neutral) {
+        light = neutral(light);
+    } else if (frame.tonemap == tonemap_aces) {
+        light = aces(light);
+    }
+    return encode_srgb(light);
+}

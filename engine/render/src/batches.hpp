@@ -1,0 +1,75 @@
+#pragma once
+
+#include "frustum.hpp"
+
+#include <cairn/visuals/visuals.hpp>
+
+#include <glm/mat3x4.hpp>
+
+#include <map>
+
+namespace cairn {
+
+/// One model as shaders/surface.vert reads it. All of a material's numbers are here, so none of them splits a batch.
+struct Instance {
+    /// The rows of its transform into scene space.
+    glm::mat3x4 rows;
+    glm::vec3 color;
+    /// Brings a normal that went through the cofactors of `rows` back to the outside, and to a length near 1.
+    float normal_scale;
+    glm::vec2 uv_scale;
+    glm::vec3 emissive;
+    /// For pbr, metallic and roughness. For classic, the highlight's colour and power.
+    glm::vec4 finish;
+};
+
+/// The models that one call can draw.
+struct Batch {
+    struct Member {
+        Box bounds;
+        bool casts_shadows = false;
+        /// Whether Lambert's law is all that there is to its material.
+        bool matte = false;
+        Instance instance;
+    };
+
+    /// That of the first member. The others have the same mesh, texture and shading.
+    const Model::Loaded* model = nullptr;
+    /// Whether its transforms turn triangles inside out.
+    bool mirrored = false;
+    std::vector<Member> members;
+};
+
+/// Sorts a world's models into batches. It keeps its memory from frame to frame.
+class Batcher {
+public:
+    /// Every model that is shown and has a size, batches in the order of their oldest. Valid until the world changes.
+    std::span<const Batch* const> gather(World& world, const Vec3& camera_position);
+
+private:
+    using Key = std::tuple<const Mesh*, const Image*, Shading, bool>;
+
+    Batch& batch_for(const Model::Loaded& model, bool mirrored);
+
+    std::map<Key, Batch> batches_;
+    std::vector<const Batch*> in_use_;
+    /// Neighbours in a world are usually alike, so this saves most searches.
+    std::pair<const Key, Batch>* last_found_ = nullptr;
+};
+
+/// The part of a batch that one view sees, as a run of instances.
+struct Draw {
+    const Batch* batch = nullptr;
+    std::uint32_t first_instance = 0;
+    std::uint32_t instance_count = 0;
+    /// Whether every one of them is.
+    bool matte = true;
+};
+
+enum class Pick { all, shadow_casters };
+
+/// Replaces `draws` with what lies in `volume`, and adds their instances to `instances`.
+void cull(std::span<const Batch* const> batches, std::span<const Plane> volume, Pick pick, std::vector<Draw>& draws,
+          std::vector<Instance>& instances);
+
+} // namespace cairn

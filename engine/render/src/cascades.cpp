@@ -1,0 +1,91 @@
+#include "cascades.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace cairn {
+namespace {
+
+/// The share of a slice over which it gives way to the next.
+constexpr double fade_share = 0.12;
+/// How far outside a slice the filter, the normal offset and the snapping can together reach.
+constexpr double margin_texels = 5;
+
+/// Even steps waste texels far away and geometric ones waste them near by, so the two are mixed (Zhang et al.,
+/// "Parallel-Split Shadow Maps", 2006). With no perspective, even steps are right.
+double slice_end(const Frustum& view, double distance, int index) {
+    const double share = (index + 1.0) / cascade_count;
+    const double span = distance - view.near;
+    const double geometric = std::pow(1.0 / 50, 1 - share);
+    return view.near + span * (view.orthographic() ? share : std::lerp(share, geometric, 0.7));
+}
+
+struct Sphere {
+    double depth = 0;
+    double radius = 0;
+};
+
+/// Its centre is on the view's axis, as far from the near corners as from the far ones if the slice allows.
+Sphere sphere_around(const Frustum& slice) {
+    const double near_reach = glm::length(slice.half_size_at(slice.near));
+    const double far_reach = glm::length(slice.half_size_at(slice.far));
+    const double shift = (far_reach * far_reach - near_reach * near_reach) / (2 * (slice.far - slice.near));
+    const double depth = std::min(std::midpoint(slice.near, slice.far) + shift, slice.far);
+    return {depth, std::hypot(far_reach, slice.far - depth)};
+}
+
+std::array<Plane, 10> caster_volume(const Frustum& slice, const Mat3& sun_axes, const Cascade& cascade, double margin) {
+    std::array<Plane, 10> volume;
+    auto* next = volume.data();
+    // What lies outside a face of the slice can only throw a shadow into it if the light crosses that face inwards.
+    for (const Plane& face : planes_of(slice)) {
+        if (glm::dot(Vec3(face.normal), sun_axes[2]) >= 0) {
+            *next++ = {face.normal, static_cast<float>(face.offset + margin)};
+        }
+    }
+    for (const int axis : {0, 1}) {
+        for (const double sign : {-1.0, 1.0}) {
+            *next++ = {sun_axes[axis] * sign, static_cast<float>(cascade.side / 2 - sign * cascade.centre[axis])};
+        }
+    }
+    return volume;
+}
+
+glm::mat4 cube_to_clip(const Mat3& scene_to_sun, const Cascade& cascade) {
+    const Vec3 scale = Vec3(2, 2, 1) / cascade.side;
+    glm::dmat4 projection(1);
+    for (int axis = 0; axis < 3; ++axis) {
+        projection[axis][axis] = scale[axis];
+    }
+    projection[3] = {Vec3(0, 0, 0.5) - cascade.centre * scale, 1};
+    return projection * glm::dmat4(scene_to_sun);
+}
+
+} // namespace
+
+Cascades fit_cascades(const Frustum& view, const CascadeOptions& options) {
+    const Mat3 sun_axes = glm::mat3_cast(look_rotation(-options.to_sun));
+    Cascades cascades{.scene_to_sun = glm::transpose(sun_axes)};
+    const Vec3 camera = cascades.scene_to_sun * options.camera_position;
+
+    Frustum slice = view;
+    for (int index = 0; index < cascade_count; ++index) {
+        Cascade& cascade = cascades.slices[index];
+        cascade.end = slice.far = slice_end(view, options.distance, index);
+        cascade.fade = std::lerp(slice.far, slice.near, fade_share);
+
+        const Sphere sphere = sphere_around(slice);
+        const double texel = 2 * sphere.radius / (options.resolution - 2 * margin_texels);
+        const Vec3 in_world = camera + cascades.scene_to_sun * view.forward() * sphere.depth;
+        cascade.centre = glm::round(in_world / texel) * texel - camera;
+        cascade.side = texel * options.resolution;
+        cascade.scene_to_clip = cube_to_clip(cascades.scene_to_sun, cascade);
+        cascade.casters = caster_volume(slice, sun_axes, cascade, margin_texels * texel);
+
+        slice.near = cascade.fade;
+    }
+    return cascades;
+}
+
+} // namespace cairn

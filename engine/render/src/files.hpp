@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cairn/core/embedded.hpp>
+
+namespace cairn {
+
+/// The compiled shaders and the font. The build writes this function.
+std::span<const EmbeddedFile> render_files();
+
+} // namespace cairn

@@ -1,0 +1,37 @@
+#include "glyph_atlas.hpp"
+
+#include <algorithm>
+
+namespace cairn {
+
+const GlyphAtlas::Entry* GlyphAtlas::find(Font& font, const GlyphKey& key) {
+    if (const auto known = entries_.find(key); known != entries_.end()) {
+        return &known->second;
+    }
+    const GlyphBitmap bitmap = font.rasterize(key);
+    const int used_rows = static_cast<int>(texels_.size()) / side_;
+    // Texels are read one to a pixel with no filter, so glyphs need no gap between them.
+    const glm::ivec2 place = next_.x + bitmap.size.x <= side_ ? next_ : glm::ivec2(0, used_rows);
+    const glm::ivec2 end = place + bitmap.size;
+    if (end.x > side_ || end.y > side_) {
+        return nullptr;
+    }
+    texels_.resize(std::max(used_rows, end.y) * side_);
+    for (int row = 0; row < bitmap.size.y; ++row) {
+        std::copy_n(bitmap.coverage.begin() + row * bitmap.size.x, bitmap.size.x,
+                    texels_.begin() + (place.y + row) * side_ + place.x);
+    }
+    next_ = {end.x, place.y};
+    ++version_;
+    return &(entries_[key] = {place, bitmap.size, bitmap.offset});
+}
+
+void GlyphAtlas::reset(int side) {
+    side_ = side;
+    texels_.clear();
+    entries_.clear();
+    next_ = {0, 0};
+    ++version_;
+}
+
+} // namespace cairn

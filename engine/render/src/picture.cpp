@@ -1,0 +1,115 @@
+#include "picture.hpp"
+
+#include "transfer.hpp"
+
+#include <SDL3/SDL_timer.h>
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+/// With nothing to show there is no vertical sync to wait for, and the game's loop would spin.
+constexpr Uint32 hidden_frame_milliseconds = 15;
+
+} // namespace
+
+PictureFormat choose_picture_format(SDL_GPUDevice* device, bool antialiasing) {
+    PictureFormat format;
+    // SDL promises one of these two.
+    if (!SDL_GPUTextureSupportsFormat(device, format.depth, SDL_GPU_TEXTURETYPE_2D,
+                                      SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET)) {
+        format.depth = SDL_GPU_TEXTUREFORMAT_D24_UNORM;
+    }
+    if (antialiasing && SDL_GPUTextureSupportsSampleCount(device, PictureFormat::color, SDL_GPU_SAMPLECOUNT_4) &&
+        SDL_GPUTextureSupportsSampleCount(device, format.depth, SDL_GPU_SAMPLECOUNT_4)) {
+        format.samples = SDL_GPU_SAMPLECOUNT_4;
+    }
+    return format;
+}
+
+Result<Picture> make_picture(SDL_GPUDevice* device, const PictureFormat& format, glm::ivec2 size) {
+    Picture picture{.size = size};
+    const gpu::TextureOptions depth{size, format.depth, SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET, format.samples};
+    CAIRN_TRY(gpu::keep(picture.depth, gpu::make_texture(device, depth)));
+
+    gpu::TextureOptions color{size, PictureFormat::color, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, format.samples};
+    if (format.samples != SDL_GPU_SAMPLECOUNT_1) {
+        CAIRN_TRY(gpu::keep(picture.multisampled, gpu::make_texture(device, color)));
+    }
+    color.samples = SDL_GPU_SAMPLECOUNT_1;
+    color.usage |= SDL_GPU_TEXTUREUSAGE_SAMPLER;
+    CAIRN_TRY(gpu::keep(picture.color, gpu::make_texture(device, color)));
+    return picture;
+}
+
+glm::vec4 to_screen(const Color& color) {
+    const auto encode = [](double linear) { return linear_to_srgb(std::clamp(linear, 0.0, 1.0)); };
+    return {encode(color.r), encode(color.g), encode(color.b), std::clamp(color.a, 0.0, 1.0)};
+}
+
+SDL_GPURenderPass* begin_clearing_pass(SDL_GPUCommandBuffer* commands, const Picture& picture,
+                                       const Color& background) {
+    const glm::vec4 clear = to_screen(background);
+    SDL_GPUColorTargetInfo color{
+        .texture = picture.color.get(),
+        .clear_color = {clear.r, clear.g, clear.b, 1},
+        .load_op = SDL_GPU_LOADOP_CLEAR,
+        .store_op = SDL_GPU_STOREOP_STORE,
+    };
+    if (picture.multisampled) {
+        color.texture = picture.multisampled.get();
+        color.store_op = SDL_GPU_STOREOP_RESOLVE;
+        color.resolve_texture = picture.color.get();
+    }
+    const SDL_GPUDepthStencilTargetInfo depth{
+        .texture = picture.depth.get(),
+        .clear_depth = 0,
+        .load_op = SDL_GPU_LOADOP_CLEAR,
+        .store_op = SDL_GPU_STOREOP_DONT_CARE,
+        .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
+        .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE,
+    };
+    return SDL_BeginGPURenderPass(commands, &color, 1, &depth);
+}
+
+SDL_GPURenderPass* begin_overlay_pass(SDL_GPUCommandBuffer* commands, const Picture& picture) {
+    const SDL_GPUColorTargetInfo color{
+        .texture = picture.color.get(),
+        .load_op = SDL_GPU_LOADOP_LOAD,
+        .store_op = SDL_GPU_STOREOP_STORE,
+    };
+    return SDL_BeginGPURenderPass(commands, &color, 1, nullptr);
+}
+
+Status present(SDL_GPUCommandBuffer* commands, const Picture& picture, SDL_Window* window) {
+    SDL_GPUBlitRegion screen{};
+    const bool minimised = (SDL_GetWindowFlags(window) & SDL_WINDOW_MINIMIZED) != 0;
+    if (!minimised && !SDL_WaitAndAcquireGPUSwapchainTexture(commands, window, &screen.texture, &screen.w, &screen.h)) {
+        return fail("cannot show the picture in the window: {}", SDL_GetError());
+    }
+    if (screen.texture == nullptr) {
+        SDL_Delay(hidden_frame_milliseconds);
+        return {};
+    }
+    const glm::uvec2 size(picture.size);
+    const SDL_GPUBlitInfo blit{
+        .source = {.texture = picture.color.get(), .w = size.x, .h = size.y},
+        .destination = screen,
+        .load_op = SDL_GPU_LOADOP_DONT_CARE,
+        .filter = size == glm::uvec2(screen.w, screen.h) ? SDL_GPU_FILTER_NEAREST : SDL_GPU_FILTER_LINEAR,
+    };
+    SDL_BlitGPUTexture(commands, &blit);
+    return {};
+}
+
+Result<Image> read_picture(SDL_GPUDevice* device, const Picture& picture) {
+    Image image{picture.size.x, picture.size.y};
+    CAIRN_TRY(gpu::keep(image.pixels, gpu::download_texels(device, picture.color.get(), picture.size)));
+    for (std::size_t first = 0; first < image.pixels.size(); first += 4) {
+        std::swap(image.pixels[first], image.pixels[first + 2]);
+    }
+    return image;
+}
+
+} // namespace cairn
