@@ -101,7 +101,14 @@ Result<Commands> begin_commands(SDL_GPUDevice* device) {
     return commands;
 }
 
-Result<Fence> submit(SDL_GPUDevice* device, Commands commands) {
+Status submit(Commands commands) {
+    if (!SDL_SubmitGPUCommandBuffer(commands.release())) {
+        return fail("the GPU refused its commands: {}", SDL_GetError());
+    }
+    return {};
+}
+
+Result<Fence> submit_with_fence(SDL_GPUDevice* device, Commands commands) {
     SDL_GPUFence* fence = SDL_SubmitGPUCommandBufferAndAcquireFence(commands.release());
     if (fence == nullptr) {
         return fail("the GPU refused its commands: {}", SDL_GetError());

@@ -17,7 +17,7 @@ struct Release {
     void operator()(T* object) const { release(device, object); }
 };
 
-/// SDL keeps a released object until the commands that use it have run, so an owner may be dropped at any time.
+/// SDL keeps a released object until the commands that use it have run, so any but a fence may be dropped at any time.
 template <class T, void (*release)(SDL_GPUDevice*, T*)>
 using Owned = std::unique_ptr<T, Release<T, release>>;
 
@@ -67,7 +67,9 @@ Result<Shader> make_shader(SDL_GPUDevice* device, std::string_view name, ShaderS
 Result<Pipeline> make_pipeline(SDL_GPUDevice* device, const SDL_GPUGraphicsPipelineCreateInfo& info);
 
 Result<Commands> begin_commands(SDL_GPUDevice* device);
-Result<Fence> submit(SDL_GPUDevice* device, Commands commands);
+Status submit(Commands commands);
+/// Keep the fence until the commands have run: SDL hands out a released one again at once, even while it is in use.
+Result<Fence> submit_with_fence(SDL_GPUDevice* device, Commands commands);
 Status wait_for(SDL_GPUDevice* device, const Fence& fence);
 
 } // namespace cairn::gpu

@@ -54,7 +54,7 @@ Result<FrameCounts> Renderer::draw(const FrameRequest& request) {
     if (state.device.window) {
         CAIRN_TRY(present(commands->get(), state.picture, state.device.window.get()));
     }
-    Result<gpu::Fence> submitted = gpu::submit(device, std::move(*commands));
+    Result<gpu::Fence> submitted = gpu::submit_with_fence(device, std::move(*commands));
     CAIRN_TRY(submitted);
     state.drawn = true;
 

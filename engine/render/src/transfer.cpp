@@ -53,7 +53,7 @@ Result<Buffer> upload_buffer(SDL_GPUDevice* device, SDL_GPUBufferUsageFlags usag
     Result<Commands> commands = begin_commands(device);
     CAIRN_TRY(commands);
     copy_to_buffer(commands->get(), *staging, *buffer, bytes.size());
-    CAIRN_TRY(submit(device, std::move(*commands)));
+    CAIRN_TRY(submit(std::move(*commands)));
     return buffer;
 }
 
@@ -72,8 +72,7 @@ Status upload_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, glm::ivec2 
     if (mipmaps == Mipmaps::generate) {
         SDL_GenerateMipmapsForGPUTexture(commands->get(), texture);
     }
-    CAIRN_TRY(submit(device, std::move(*commands)));
-    return {};
+    return submit(std::move(*commands));
 }
 
 Result<std::vector<std::uint8_t>> download_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, glm::ivec2 size) {
@@ -88,7 +87,7 @@ Result<std::vector<std::uint8_t>> download_texels(SDL_GPUDevice* device, SDL_GPU
     SDL_GPUCopyPass* pass = SDL_BeginGPUCopyPass(commands->get());
     SDL_DownloadFromGPUTexture(pass, &source, &destination);
     SDL_EndGPUCopyPass(pass);
-    Result<Fence> done = submit(device, std::move(*commands));
+    Result<Fence> done = submit_with_fence(device, std::move(*commands));
     CAIRN_TRY(done);
     CAIRN_TRY(wait_for(device, *done));
 
