@@ -23,8 +23,7 @@ endif()
 
 # A module may use only those before it.
 foreach(module core schema assets import world visuals ui physics sim script platform render app)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/engine/${module}/CMakeLists.txt)
   add_subdirectory(engine/${module})
-  endif()
 endforeach()
+add_subdirectory(apps/cairn)
 add_subdirectory(bench)

@@ -167,6 +167,9 @@ Status conform_entity(Value& value, const EntityLookup& lookup) {
 }
 
 Status conform_list(const Type& type, Value& value, const EntityLookup& lookup) {
+    if (type.element->kind == Kind::entity && value.get_if<Entity>() != nullptr) {
+        value.data = List{value};
+    }
     auto* list = value.get_if<List>();
     if (list == nullptr) {
         return mismatch("a list", value);
@@ -180,8 +183,8 @@ Status conform_list(const Type& type, Value& value, const EntityLookup& lookup) 
 }
 
 Status conform_map(const Type& type, Value& value, const EntityLookup& lookup) {
-    // In Lua, a map with the keys 1, 2, 3 is a list.
-    if (auto* list = value.get_if<List>(); list != nullptr && !value.origin.file) {
+    // In Lua, a map with the keys 1, 2, 3 is a list, and a table of anything may be either.
+    if (auto* list = value.get_if<List>(); list != nullptr && (!value.origin.file || type.element->kind == Kind::any)) {
         Map numbered;
         for (Value& item : *list) {
             numbered.push_back({static_cast<double>(numbered.size() + 1), std::move(item)});
@@ -261,6 +264,9 @@ Result<std::size_t> Record::find(const Value& key) const {
         return at(key, fail("expected named fields, got the key {}", describe(key)));
     }
     if (const auto found = std::ranges::find(fields, *wanted, &Field::name); found != fields.end()) {
+        return found - fields.begin();
+    }
+    if (const auto found = std::ranges::find(fields, *wanted, &Field::renamed_from); found != fields.end() && !wanted->empty()) {
         return found - fields.begin();
     }
     std::vector<std::string> names(fields.size());

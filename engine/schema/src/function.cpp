@@ -1,5 +1,7 @@
 #include <cairn/schema/function.hpp>
 
+#include <algorithm>
+
 namespace cairn {
 
 Status conform_arguments(const Function& function, std::span<Value> arguments, const EntityLookup& lookup) {
@@ -12,6 +14,10 @@ Status conform_arguments(const Function& function, std::span<Value> arguments, c
         }
     }
     return {};
+}
+
+bool is_writable(const Function& getter, std::span<const Function> functions) {
+    return std::ranges::any_of(functions, [&](const Function& other) { return other.form == Form::setter && other.name == getter.name; });
 }
 
 Function detail::make_function(const FunctionText& text, Effect effect, Form form, std::vector<Type> parameter_types,

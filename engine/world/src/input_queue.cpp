@@ -52,12 +52,6 @@ bool must_wait(const InputRecord& start, const InputRecord& now, const InputReco
            changes_twice(start.mouse_buttons, now.mouse_buttons, next.mouse_buttons);
 }
 
-InputRecord without_amounts(InputRecord record) {
-    record.mouse_delta = Vec2(0);
-    record.wheel = 0;
-    return record;
-}
-
 } // namespace
 
 InputRecord InputQueue::next_tick() {
@@ -71,6 +65,11 @@ InputRecord InputQueue::next_tick() {
         record = next;
     }
     return last_ = record;
+}
+
+void InputQueue::discard() {
+    last_ = pending();
+    waiting_.clear();
 }
 
 InputRecord InputQueue::pending() const {

@@ -61,7 +61,9 @@ Status Timers::fire_due(World& world) {
         }
 
         if (timer.method.empty()) {
-            CAIRN_TRY(on_script_timer(id, event));
+            if (Status fired = on_script_timer(id, timer, event); !fired) {
+                return blame(world, timer.entity, timer.part != nullptr ? timer.part->name() : "", std::move(fired.error()));
+            }
         } else if (event != Event::dropped) {
             CAIRN_TRY(call_part(world, timer.entity, *timer.part, timer.method, {}));
         }

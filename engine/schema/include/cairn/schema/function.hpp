@@ -46,6 +46,9 @@ struct Function {
 /// Conforms each argument to its parameter. An error names the parameter.
 Status conform_arguments(const Function& function, std::span<Value> arguments, const EntityLookup& lookup);
 
+/// Whether a property has a setter among its neighbours.
+bool is_writable(const Function& getter, std::span<const Function> functions);
+
 namespace detail {
 
 /// How what a C++ function returns, which may be nothing or a `Result`, appears in the schema.

@@ -47,6 +47,8 @@ struct Field {
     std::string name;
     std::string doc;
     std::string unit;
+    /// An older name, which stored data may still use.
+    std::string renamed_from;
     Type type;
     Role role = Role::authored;
     Value initial;

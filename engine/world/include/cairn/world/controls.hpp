@@ -56,6 +56,13 @@ struct InputRecord {
     glm::ivec2 viewport{1280, 720};
 };
 
+/// What is held and where the pointer is, without the motion and the wheel's turns, which count once.
+inline InputRecord without_amounts(InputRecord record) {
+    record.mouse_delta = Vec2(0);
+    record.wheel = 0;
+    return record;
+}
+
 /// One thing that a player can press or move.
 struct Control {
     enum class Kind { key, mouse_button, mouse_motion, wheel, gamepad_button, gamepad_axis };

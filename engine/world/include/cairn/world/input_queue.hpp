@@ -56,6 +56,9 @@ public:
     /// The last record with every waiting event applied, for `frame_update`.
     InputRecord pending() const;
 
+    /// Takes in every waiting event without a tick seeing it. What is held stays held.
+    void discard();
+
 private:
     InputRecord last_;
     std::deque<InputEvent> waiting_;

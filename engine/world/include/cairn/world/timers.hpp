@@ -37,7 +37,7 @@ public:
     void hash(Hasher& hasher) const;
 
     /// Set by the script host, which keeps the closure or coroutine for each of its timers.
-    std::function<Status(Id, Event)> on_script_timer;
+    std::function<Status(Id, const Timer&, Event)> on_script_timer;
 
 private:
     struct Running {

@@ -1,0 +1,14 @@
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_executable(cairn ${sources})
+target_link_libraries(cairn PRIVATE cairn_app cairn_warnings CLI11::CLI11)
+# It runs once, and is slow to optimise.
+set_source_files_properties(src/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+file(GLOB_RECURSE template CONFIGURE_DEPENDS template/*)
+cairn_embed(cairn game_template ${CMAKE_CURRENT_SOURCE_DIR}/template ${template})
+
+cairn_tests(tool cairn_import)
+if(TARGET tool_tests)
+  add_dependencies(tool_tests cairn)
+  target_compile_definitions(tool_tests PRIVATE CAIRN_TOOL="$<TARGET_FILE:cairn>" CAIRN_ROOT="${PROJECT_SOURCE_DIR}")
+endif()

@@ -1,0 +1,115 @@
+#include "commands.hpp"
+
+#include <cairn/app/run.hpp>
+#include <cairn/core/log.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace cairn {
+namespace {
+
+constexpr int failure = 1;
+constexpr int wrong_usage = 2;
+
+/// CLI11's own reading takes "010" for 8, and lets a number that is too large become the largest.
+template <class Number>
+Number parse_number(const std::string& flag, std::string_view text, Number least, Number most) {
+    Number number = 0;
+    const char* end = text.data() + text.size();
+    if (const auto parsed = std::from_chars(text.data(), end, number); parsed.ec != std::errc() || parsed.ptr != end || number < least || number > most) {
+        throw CLI::ValidationError(flag, fmt("expected a whole number from {} to {}, got '{}'", least, most, text));
+    }
+    return number;
+}
+
+template <class Number>
+void add_number(CLI::App& command, const std::string& flag, auto& target, Number least, Number most, const std::string& help) {
+    const auto read = [=, &target](const std::string& text) { target = parse_number(flag, text, least, most); };
+    command.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+glm::ivec2 parse_size(const std::string& text) {
+    const std::size_t cross = text.find_first_of("xX");
+    if (cross == std::string::npos) {
+        throw CLI::ValidationError("--size", fmt("expected a width and a height, as in 1280x720, got '{}'", text));
+    }
+    return {parse_number("--size", text.substr(0, cross), 1, Image::longest_side),
+            parse_number("--size", text.substr(cross + 1), 1, Image::longest_side)};
+}
+
+void add_run_flags(CLI::App& run, RunOptions& options) {
+    run.add_option("DIR", options.folder, "The game's folder (default: this one)")->type_name("");
+    run.add_flag("--headless", options.headless, "No window, and as fast as the machine can");
+    run.add_flag("--render", options.render, "With --headless: draw every tick, not only for a screenshot");
+    add_number<std::int64_t>(run, "--ticks", options.ticks, 0, INT64_MAX, "Stop after this many ticks");
+    add_number<std::uint64_t>(run, "--seed", options.seed, 0, UINT64_MAX, "Seeds math.random (default: 0)");
+    add_number(run, "--threads", options.threads, 1, 256, "Threads to work on (default: one for each core)");
+    run.add_option_function<std::string>(
+           "--size", [&](const std::string& text) { options.size = parse_size(text); },
+           "The picture's size in pixels (default: from cairn.json)")
+        ->type_name("WxH");
+    run.add_option("--screenshot", options.screenshot, "Write a picture of the last tick")->type_name("F.png");
+    run.add_option("--stats", options.stats, "Write the state hash, timings and draw counts")->type_name("F.json");
+
+    const std::map<std::string, ScriptOptions::Jit> modes{
+        {"on", ScriptOptions::Jit::on}, {"off", ScriptOptions::Jit::off}, {"log", ScriptOptions::Jit::log}};
+    run.add_option_function<std::string>(
+           "--jit", [modes, &options](const std::string& mode) { options.jit = modes.at(mode); },
+           "Compile Lua, interpret it, or compile it and list the traces (default: on)")
+        ->check(CLI::IsMember({"on", "off", "log"}))
+        ->type_name("");
+}
+
+int exit_code_of(const Status& status) {
+    if (!status) {
+        log::error(describe(status.error()));
+    }
+    return status ? 0 : failure;
+}
+
+int run_tool(int argument_count, char** arguments) {
+    CLI::App tool("Cairn, a code-first 3D game engine.", "cairn");
+    tool.set_version_flag("--version", "cairn " CAIRN_VERSION);
+    tool.require_subcommand(0, 1);
+    tool.footer("Exit codes: 0 success, 1 the game or its content failed, 2 wrong usage.");
+
+    std::filesystem::path new_folder;
+    CLI::App& create = *tool.add_subcommand("new", "Make a small working game, with editor completion set up");
+    create.add_option("DIR", new_folder, "A folder that is missing or empty")->required()->type_name("");
+
+    RunOptions options;
+    CLI::App& run = *tool.add_subcommand("run", "Play a game, in a window or headless");
+    add_run_flags(run, options);
+
+    bool markdown = false;
+    CLI::App& api = *tool.add_subcommand("api", "Print the Lua interface as definitions for lua-language-server");
+    api.add_flag("--markdown", markdown, "Print it as a reference page instead");
+
+    try {
+        tool.parse(argument_count, arguments);
+    } catch (const CLI::ParseError& error) {
+        return tool.exit(error) == 0 ? 0 : wrong_usage;
+    }
+
+    if (create.parsed()) {
+        return exit_code_of(new_game(new_folder));
+    }
+    if (run.parsed()) {
+        return run_game(options);
+    }
+    if (api.parsed()) {
+        const Result<std::string> text = describe_api(markdown ? ApiFormat::markdown : ApiFormat::lua);
+        return exit_code_of(text.transform([](const std::string& page) { std::cout << page; }));
+    }
+    std::cerr << tool.help();
+    return wrong_usage;
+}
+
+} // namespace
+} // namespace cairn
+
+int main(int argc, char** argv) {
+    return cairn::run_tool(argc, argv);
+}

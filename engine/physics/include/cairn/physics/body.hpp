@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+namespace cairn {
+
+enum class ShapeType { box, sphere, cylinder, capsule, cone };
+
+constexpr auto names_of(ShapeType /*tag*/) {
+    return std::array{"box", "sphere", "cylinder", "capsule", "cone"};
+}
+
+/// One solid of a body: centred on its `position`, upright along Y, a cone with its point up.
+struct Shape {
+    ShapeType type = ShapeType::box;
+    std::optional<Vec3> size;
+    std::optional<double> radius;
+    std::optional<double> height;
+    Vec3 position{0};
+    Quat rotation = no_rotation;
+
+    static const Record& schema();
+};
+
+enum class Motion { dynamic, fixed, kinematic };
+
+constexpr auto names_of(Motion /*tag*/) {
+    return std::array{"dynamic", "static", "kinematic"};
+}
+
+struct Body {
+    Motion motion = Motion::dynamic;
+    std::vector<Shape> shapes{Shape()};
+    double mass = 1;
+    double friction = 0.5;
+    double restitution = 0;
+    double linear_damping = 0;
+    double angular_damping = 0.05;
+    double gravity_scale = 1;
+    bool can_sleep = true;
+    Vec3 velocity{0};
+    Vec3 angular_velocity{0};
+    bool sleeping = false;
+
+    static const Record& schema();
+    static std::vector<Function> methods();
+    Status init(const Self& self);
+    Status shutdown(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+    Status check_scale(const Self& self);
+};
+
+/// What `on_collision_enter` is told.
+struct Contact {
+    Vec3 point{0};
+    Vec3 normal{0, 1, 0};
+    double impulse = 0;
+
+    static const Record& schema();
+};
+
+} // namespace cairn

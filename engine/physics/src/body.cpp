@@ -1,0 +1,165 @@
+#include "space.hpp"
+
+#include <cairn/schema/field.hpp>
+
+namespace cairn {
+namespace {
+
+constexpr Range sizes{1e-3, 1e6};
+
+/// Adds impulses to a dynamic body's velocities. The sums are in doubles, so that no size of push can overflow.
+Status push(const Self& self, const Vec3& linear, Vec3 angular, const std::optional<Vec3>& point) {
+    constexpr double largest = 1e15;
+    if (!(glm::length(linear) + glm::length(angular) + glm::length(point.value_or(Vec3(0))) < largest)) {
+        return fail("is too large: the limit is {}", largest);
+    }
+    Space& space = Space::of(self.world);
+    Result<JPH::Body*> found = space.placed_body(self.entity);
+    CAIRN_TRY(found);
+    const JPH::Body& body = **found;
+    const Body& part = part_of<Body>(self);
+    if (!body.IsDynamic()) {
+        return fail("only a dynamic body can be pushed, and this one is {}", encode(part.motion).as<std::string>());
+    }
+    if (point) {
+        angular += glm::cross(*point - from_jolt(body.GetCenterOfMassPosition()), linear);
+    }
+    const JPH::Mat44 inverse = body.GetInverseInertia();
+    const Mat3 inverse_inertia(from_jolt(inverse.GetAxisX()), from_jolt(inverse.GetAxisY()), from_jolt(inverse.GetAxisZ()));
+    space.set_velocities(self.entity, part.velocity + linear / part.mass, part.angular_velocity + inverse_inertia * angular);
+    return {};
+}
+
+Status apply_impulse(const Self& self, const Vec3& impulse, std::optional<Vec3> point) {
+    return push(self, impulse, Vec3(0), point);
+}
+
+Status apply_angular_impulse(const Self& self, const Vec3& impulse) {
+    return push(self, Vec3(0), impulse, {});
+}
+
+// A force for one tick is an impulse. Applying it as one leaves no pending state to hash or to save.
+Status apply_force(const Self& self, const Vec3& force, std::optional<Vec3> point) {
+    return apply_impulse(self, force * self.world.dt, point);
+}
+
+Status apply_torque(const Self& self, const Vec3& torque) {
+    return apply_angular_impulse(self, torque * self.world.dt);
+}
+
+Result<Vec3> center_of_mass(const Self& self) {
+    return Space::of(self.world).placed_body(self.entity).transform([](const JPH::Body* body) {
+        return from_jolt(body->GetCenterOfMassPosition());
+    });
+}
+
+/// For errors that no assignment to `shapes` is there to name.
+Status build_naming_shapes(const Self& self) {
+    Status built = Space::of(self.world).build(self.entity);
+    if (!built && built.error().field.starts_with('[')) {
+        return in_field(std::move(built.error()), "shapes");
+    }
+    return built;
+}
+
+} // namespace
+
+const Record& Shape::schema() {
+    static const Record record{
+        "Shape",
+        "One solid of a body: centred, and upright along Y. With no sizes given it matches the `core:` mesh of its name.",
+        {
+            field<&Shape::type>("type", "A cone has its point up."),
+            field<&Shape::size>("size", "For `box`: its sides. 1 if not given.", {.unit = "m", .range = sizes}),
+            field<&Shape::radius>("radius", "For the others. 0.5 if not given.", {.unit = "m", .range = sizes}),
+            field<&Shape::height>("height", "The whole height of a `cylinder` or `cone` (1 if not given) or `capsule` (2).",
+                                  {.unit = "m", .range = sizes}),
+            field<&Shape::position>("position", "In the entity's space.", {.unit = "m", .range = Range{-1e6, 1e6}}),
+            field<&Shape::rotation>("rotation", "In the entity's space."),
+        },
+    };
+    return record;
+}
+
+const Record& Body::schema() {
+    static const Record record{
+        "Body",
+        "A rigid body. Its shapes are scaled with the entity.",
+        {
+            field<&Body::motion>("motion", "Moved by forces, never, or by the game (and then pushing others)."),
+            field<&Body::shapes>("shapes", "Its solids, which move as one and give its centre of mass and inertia."),
+            field<&Body::mass>("mass", "Spread evenly through the solids.", {.unit = "kg", .range = Range{1e-3, 1e9}}),
+            field<&Body::friction>("friction", "Two bodies meet with the geometric mean of theirs.", {.range = Range{0, 100}}),
+            field<&Body::restitution>("restitution", "The share of speed kept in a bounce. The larger of two counts.",
+                                      {.range = Range{0, 1}}),
+            field<&Body::linear_damping>("linear_damping", "The share of its speed lost in a second.",
+                                         {.unit = "1/s", .range = Range{0, 1000}}),
+            field<&Body::angular_damping>("angular_damping", "The share of its spin lost in a second.",
+                                          {.unit = "1/s", .range = Range{0, 1000}}),
+            field<&Body::gravity_scale>("gravity_scale", "Multiplies gravity for this body.", {.range = Range{-1000, 1000}}),
+            field<&Body::can_sleep>("can_sleep", "Whether it stops being simulated when at rest."),
+            field<&Body::velocity>("velocity", "Of its centre of mass, in world space. Held to 1000 m/s.",
+                                   {.unit = "m/s", .range = Range{-1e12, 1e12}, .role = Role::state}),
+            field<&Body::angular_velocity>("angular_velocity", "In world space. Held to 200 rad/s.",
+                                           {.unit = "rad/s", .range = Range{-1e12, 1e12}, .role = Role::state}),
+            field<&Body::sleeping>("sleeping", "Whether it was at rest after the last step.", {.role = Role::derived}),
+        },
+    };
+    return record;
+}
+
+const Record& Contact::schema() {
+    static const Record record{
+        "Contact",
+        "Where and how hard two bodies met.",
+        {
+            field<&Contact::point>("point", "In world space."),
+            field<&Contact::normal>("normal", "From the other body towards this one."),
+            field<&Contact::impulse>("impulse", "Along the normal, worked out as if the two were alone.", {.unit = "N s"}),
+        },
+    };
+    return record;
+}
+
+std::vector<Function> Body::methods() {
+    using enum Effect;
+    return {
+        function<apply_impulse>("apply_impulse", {"impulse", "point"}, writes,
+                                "A sudden push in N s, at a point in the world or else at the centre of mass."),
+        function<apply_force>("apply_force", {"force", "point"}, writes, "The same in newtons, for the length of one tick."),
+        function<apply_angular_impulse>("apply_angular_impulse", {"impulse"}, writes, "A sudden twist in N m s."),
+        function<apply_torque>("apply_torque", {"torque"}, writes, "A twist in N m, for the length of one tick."),
+        function<center_of_mass>("center_of_mass", {}, reads, "In world space."),
+    };
+}
+
+Status Body::init(const Self& self) {
+    return build_naming_shapes(self);
+}
+
+Status Body::shutdown(const Self& self) {
+    Space& space = Space::of(self.world);
+    space.remove(self.entity);
+    return space.touches().end_all(self.entity);
+}
+
+Status Body::changed(const Self& self, std::string_view field) {
+    Space& space = Space::of(self.world);
+    if (field == "motion" || field == "shapes" || field == "mass") {
+        return space.build(self.entity);
+    }
+    if (field == "velocity" || field == "angular_velocity") {
+        space.set_velocities(self.entity, velocity, angular_velocity);
+    } else {
+        space.tune(self.entity);
+    }
+    return {};
+}
+
+Status Body::check_scale(const Self& self) {
+    NativeStore<Body>& store = store_of<Body>(self.world);
+    const bool started = store.stage(store.slot_of(self.entity)) == PartStore::Stage::started;
+    return started ? Space::of(self.world).sync() : Status();
+}
+
+} // namespace cairn

@@ -1,0 +1,120 @@
+#include "engine.hpp"
+
+#include "pool_jobs.hpp"
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/RegisterTypes.h>
+
+#include <mutex>
+
+namespace cairn {
+namespace {
+
+/// One tree for what stands still and one for the rest.
+struct Trees final : JPH::BroadPhaseLayerInterface {
+    JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
+    JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
+        return JPH::BroadPhaseLayer(layer == layers::fixed ? 0 : 1);
+    }
+};
+
+struct TreeFilter final : JPH::ObjectVsBroadPhaseLayerFilter {
+    bool ShouldCollide(JPH::ObjectLayer layer, JPH::BroadPhaseLayer /*tree*/) const override {
+        return layer == layers::moving;
+    }
+};
+
+struct PairFilter final : JPH::ObjectLayerPairFilter {
+    bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override {
+        return a != layers::gone && b != layers::gone;
+    }
+};
+
+} // namespace
+
+void start_jolt() {
+    static std::once_flag once;
+    std::call_once(once, [] {
+        JPH::RegisterDefaultAllocator();
+        static JPH::Factory factory;
+        JPH::Factory::sInstance = &factory;
+        JPH::RegisterTypes();
+    });
+}
+
+struct Engine::Parts {
+    /// Jolt sets aside room for every allowed contact in each step, but pages that it never touches cost nothing.
+    static JPH::uint scratch_bytes(const PhysicsSettings& settings) {
+        return (8U << 20U) + 1024U * settings.max_contacts + 256U * settings.max_bodies;
+    }
+
+    Parts(const PhysicsSettings& settings, JobPool& pool) : scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
+
+    Trees trees;
+    TreeFilter tree_filter;
+    PairFilter pair_filter;
+    JPH::TempAllocatorImplWithMallocFallback scratch;
+    std::unique_ptr<JPH::JobSystem> jobs;
+};
+
+Engine::Engine(const PhysicsSettings& settings, JobPool& pool)
+    : settings_(settings), parts_(std::make_unique<Parts>(settings, pool)) {
+    // Tree nodes are allotted by the body limit, and a small limit would leave too few for `add` to work with.
+    const JPH::uint room = std::max(settings.max_bodies, 4096);
+    system_.Init(room, 0, 2 * settings.max_contacts, settings.max_contacts, parts_->trees, parts_->tree_filter,
+                 parts_->pair_filter);
+    system_.SetGravity(to_jolt(settings.gravity));
+    JPH::PhysicsSettings tuning;
+    // Jolt's own 2 cm shows: a box rests visibly sunk into the floor.
+    tuning.mPenetrationSlop = 0.005F;
+    system_.SetPhysicsSettings(tuning);
+}
+
+Engine::~Engine() = default;
+
+Result<JPH::Body*> Engine::add(const JPH::BodyCreationSettings& settings) {
+    if (free_ids_.empty()) {
+        if (std::cmp_equal(ids_made_, settings_.max_bodies)) {
+            return fail("there is room for {} bodies: raise physics.max_bodies in cairn.json", settings_.max_bodies);
+        }
+        free_ids_.emplace_back(ids_made_++, 0);
+    }
+    JPH::Body* body = bodies().CreateBodyWithID(free_ids_.back(), settings);
+    free_ids_.pop_back();
+    bodies().AddBody(body->GetID(), JPH::EActivation::Activate);
+    // Bodies added one by one make a lopsided tree, which only a step rebuilds, and use up its nodes.
+    if (++added_since_rebuild_ > std::max(512U, system_.GetNumBodies() / 2)) {
+        system_.OptimizeBroadPhase();
+        added_since_rebuild_ = 0;
+    }
+    return body;
+}
+
+void Engine::remove(JPH::Body& body) {
+    const JPH::BodyID id = body.GetID();
+    wake_around(body);
+    bodies().RemoveBody(id);
+    bodies().DestroyBody(id);
+    free_ids_.emplace_back(id.GetIndex(), static_cast<JPH::uint8>(id.GetSequenceNumber() + 1));
+}
+
+void Engine::wake_around(const JPH::Body& body) {
+    JPH::AABox reach = body.GetWorldSpaceBounds();
+    reach.ExpandBy(JPH::Vec3::sReplicate(2 * system_.GetPhysicsSettings().mSpeculativeContactDistance));
+    bodies().ActivateBodiesInAABox(reach, {}, JPH::SpecifiedObjectLayerFilter(layers::moving));
+}
+
+Status Engine::step(double dt) {
+    // Jolt is stable at sixtieths of a second, so a longer tick is cut up.
+    const int steps = static_cast<int>(std::ceil(dt * 60 - 1e-6));
+    added_since_rebuild_ = 0;
+    if (system_.Update(static_cast<float>(dt), steps, &parts_->scratch, parts_->jobs.get()) != JPH::EPhysicsUpdateError::None) {
+        return fail("there is room for {} contacts between bodies: raise physics.max_contacts in cairn.json",
+                    settings_.max_contacts);
+    }
+    return {};
+}
+
+} // namespace cairn

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "jolt.hpp"
+
+#include <cairn/physics/physics.hpp>
+
+#include <Jolt/Physics/PhysicsSystem.h>
+
+namespace cairn {
+
+namespace layers {
+inline constexpr JPH::ObjectLayer fixed = 0;
+inline constexpr JPH::ObjectLayer moving = 1;
+/// Touches nothing: for a destroyed entity's body, until the end of the tick.
+inline constexpr JPH::ObjectLayer gone = 2;
+} // namespace layers
+
+/// Registers Jolt's allocator and types with the process. Before any other use of Jolt; later calls do nothing.
+void start_jolt();
+
+/// Jolt's system with all that it needs to run, on the engine's worker pool.
+class Engine {
+public:
+    Engine(const PhysicsSettings& settings, JobPool& pool);
+    ~Engine();
+
+    JPH::PhysicsSystem& system() { return system_; }
+    /// Only the simulation's thread touches bodies between steps, so no locks are needed.
+    JPH::BodyInterface& bodies() { return system_.GetBodyInterfaceNoLock(); }
+
+    Result<JPH::Body*> add(const JPH::BodyCreationSettings& settings);
+    void remove(JPH::Body& body);
+
+    /// Wakes whatever touches the body. Jolt leaves a sleeping body in the air when its support goes.
+    void wake_around(const JPH::Body& body);
+
+    Status step(double dt);
+
+private:
+    struct Parts;
+
+    PhysicsSettings settings_;
+    std::unique_ptr<Parts> parts_;
+    JPH::PhysicsSystem system_;
+    /// Jolt does not save its own list of free IDs, so a restored world would diverge at the next spawn.
+    std::vector<JPH::BodyID> free_ids_;
+    std::uint32_t ids_made_ = 0;
+    std::uint32_t added_since_rebuild_ = 0;
+};
+
+} // namespace cairn

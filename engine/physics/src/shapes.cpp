@@ -1,0 +1,159 @@
+#include "shapes.hpp"
+
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Collision/Shape/TaperedCylinderShape.h>
+
+#include <cmath>
+#include <numbers>
+
+namespace cairn {
+namespace {
+
+using Collider = JPH::RefConst<JPH::Shape>;
+
+Result<Collider> create(const JPH::ShapeSettings& settings) {
+    const JPH::ShapeSettings::ShapeResult made = settings.Create();
+    if (made.HasError()) {
+        return fail("cannot be made: {}", made.GetError().c_str());
+    }
+    return Collider(made.Get());
+}
+
+/// Half the sides of the box around a solid, which with its type says all about it.
+Result<Vec3> half_extents(const Shape& shape) {
+    const char* name = names_of(shape.type)[static_cast<int>(shape.type)];
+    if (shape.type == ShapeType::box) {
+        if (shape.radius || shape.height) {
+            return fail("a box has a size, not a radius or a height");
+        }
+        return shape.size.value_or(Vec3(1)) / 2.0;
+    }
+    const bool is_sphere = shape.type == ShapeType::sphere;
+    if (shape.size || (is_sphere && shape.height)) {
+        return fail("a {} has {}", name, is_sphere ? "only a radius" : "a radius and a height, not a size");
+    }
+    const double radius = shape.radius.value_or(0.5);
+    const double height = is_sphere ? 2 * radius : shape.height.value_or(shape.type == ShapeType::capsule ? 2 : 1);
+    if (shape.type == ShapeType::capsule && height < 2 * radius) {
+        return fail("a capsule's height includes its two caps, so it must be at least {}, got {}", 2 * radius, height);
+    }
+    return Vec3(radius, height / 2, radius);
+}
+
+/// Whether a solid that is scaled along its own axes is still one of its kind.
+bool keeps_its_kind(ShapeType type, const Vec3& scale) {
+    const auto same = [](double a, double b) { return std::abs(a - b) <= 1e-6 * a; };
+    const bool round_ends = type == ShapeType::sphere || type == ShapeType::capsule;
+    return type == ShapeType::box || (same(scale.x, scale.z) && (!round_ends || same(scale.x, scale.y)));
+}
+
+/// Jolt rounds edges by this much, which is far quicker than sharp ones; a small solid gets less.
+float edge_radius(const Vec3& half) {
+    return std::min(JPH::cDefaultConvexRadius, to_jolt(half).ReduceMin() / 10);
+}
+
+Result<Collider> make_primitive(ShapeType type, const Vec3& half) {
+    const auto radius = static_cast<float>(half.x);
+    const auto half_height = static_cast<float>(half.y);
+    switch (type) {
+    case ShapeType::box:
+        return create(JPH::BoxShapeSettings(to_jolt(half), edge_radius(half)));
+    case ShapeType::cylinder:
+        return create(JPH::CylinderShapeSettings(half_height, radius, edge_radius(half)));
+    case ShapeType::cone:
+        return create(JPH::TaperedCylinderShapeSettings(half_height, 0, radius, 0));
+    case ShapeType::sphere:
+    case ShapeType::capsule:
+        break;
+    }
+    return half_height > radius ? create(JPH::CapsuleShapeSettings(half_height - radius, radius))
+                                : create(JPH::SphereShapeSettings(radius));
+}
+
+/// Points on the solid's surface, within Jolt's limit of 256 for a hull, and its six extremes among them.
+std::vector<Vec3> surface_points(ShapeType type, const Vec3& half) {
+    constexpr double pi = std::numbers::pi;
+    std::vector<Vec3> points;
+    const auto add_ring = [&](double radius, double y, int count) {
+        for (int i = 0; i < count; ++i) {
+            points.emplace_back(radius * std::cos(2 * pi * i / count), y, radius * std::sin(2 * pi * i / count));
+        }
+    };
+    for (const double side : {-1.0, 1.0}) {
+        const double end = side * half.y;
+        if (type == ShapeType::box) {
+            points.insert(points.end(),
+                          {{half.x, end, half.z}, {-half.x, end, half.z}, {half.x, end, -half.z}, {-half.x, end, -half.z}});
+        } else if (type == ShapeType::cylinder || (type == ShapeType::cone && side < 0)) {
+            add_ring(half.x, end, 32);
+        } else {
+            points.emplace_back(0, end, 0);
+        }
+        for (int ring = 1; ring <= 5 && (type == ShapeType::sphere || type == ShapeType::capsule); ++ring) {
+            const double angle = pi / 2 * ring / 5;
+            add_ring(half.x * std::sin(angle), end - side * half.x * (1 - std::cos(angle)), 24);
+        }
+    }
+    return points;
+}
+
+Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape, const Vec3& body_scale) {
+    constexpr double smallest = 5e-4;
+    constexpr double largest = 1e6;
+    Result<Vec3> half = half_extents(shape);
+    CAIRN_TRY(half);
+
+    Mat3 axes = glm::mat3_cast(shape.rotation);
+    Vec3 scale;
+    for (int axis = 0; axis < 3; ++axis) {
+        axes[axis] *= body_scale;
+        scale[axis] = glm::length(axes[axis]);
+        if (const double side = 2 * (*half)[axis] * scale[axis]; side < smallest || side > largest) {
+            return fail("would be {:.3g} m across at the entity's scale, and must be from {} to {} m", side, smallest,
+                        largest);
+        }
+    }
+
+    Quat rotation = no_rotation;
+    Result<Collider> solid;
+    if (has_square_axes(axes) && keeps_its_kind(shape.type, scale)) {
+        // Every solid is its own mirror image along X, so taking X from the other two undoes any mirroring.
+        const Vec3 y = axes[1] / scale.y;
+        const Vec3 z = axes[2] / scale.z;
+        rotation = glm::normalize(glm::quat_cast(Mat3(glm::cross(y, z), y, z)));
+        solid = make_primitive(shape.type, *half * scale);
+    } else {
+        JPH::ConvexHullShapeSettings hull;
+        hull.mMaxConvexRadius = edge_radius(*half * scale);
+        for (const Vec3& point : surface_points(shape.type, *half)) {
+            hull.mPoints.push_back(to_jolt(axes * point));
+        }
+        solid = create(hull);
+    }
+    CAIRN_TRY(solid);
+    compound.AddShape(to_jolt(shape.position * body_scale), to_jolt(rotation), solid->GetPtr());
+    return {};
+}
+
+} // namespace
+
+Result<Collider> make_collider(std::span<const Shape> shapes, const Vec3& scale) {
+    if (shapes.empty()) {
+        return fail("a body needs at least one shape");
+    }
+    JPH::StaticCompoundShapeSettings compound;
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+        if (Status added = add_solid(compound, shapes[i], scale); !added) {
+            return in_field(std::move(added.error()), fmt("[{}]", i + 1));
+        }
+    }
+    // Of a single solid, Jolt makes no compound but gives back the solid.
+    return create(compound);
+}
+
+} // namespace cairn

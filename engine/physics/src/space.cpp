@@ -1,0 +1,317 @@
+#include "space.hpp"
+
+#include "shapes.hpp"
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+constexpr double top_speed = 1000;
+constexpr double top_spin = 200;
+
+JPH::EMotionType to_jolt(Motion motion) {
+    constexpr std::array types{JPH::EMotionType::Dynamic, JPH::EMotionType::Static, JPH::EMotionType::Kinematic};
+    return types[static_cast<int>(motion)];
+}
+
+Vec3 limited(const Vec3& vector, double longest) {
+    const double length = glm::length(vector);
+    return length > longest ? vector * (longest / length) : vector;
+}
+
+bool same_scale(const Vec3& a, const Vec3& b) {
+    return glm::all(glm::lessThanEqual(glm::abs(a - b), 1e-6 * glm::abs(a)));
+}
+
+} // namespace
+
+Space::Space(World& world, const PhysicsSettings& settings, JobPool& pool)
+    : world_(world), settings_(settings), pool_(pool), parts_(store_of<Body>(world)),
+      watcher_(world.transforms.add_watcher(/*hears_of_new=*/false)), touches_(world) {}
+
+void Space::set_gravity(const Vec3& gravity) {
+    if (std::exchange(settings_.gravity, gravity) != gravity && engine_) {
+        engine_->system().SetGravity(to_jolt(gravity));
+        engine_->bodies().ActivateBodiesInAABox(JPH::AABox::sBiggest(), {}, JPH::SpecifiedObjectLayerFilter(layers::moving));
+    }
+}
+
+Space::Link* Space::link_of(Entity entity) {
+    const PartStore::Slot slot = world_.entities.exists(entity) ? parts_.slot_of(entity) : PartStore::no_slot;
+    return slot != PartStore::no_slot && std::cmp_less(slot, links_.size()) && links_[slot].body != nullptr ? &links_[slot] : nullptr;
+}
+
+Result<Pose> Space::world_pose(Entity entity) {
+    if (!world_.hierarchy.parent(entity)) {
+        return world_.transforms.local(entity);
+    }
+    const Affine& transform = world_.transforms.world(entity);
+    if (!has_square_axes(Mat3(transform))) {
+        return fail("a body cannot be sheared, and this one is: it is turned under a parent whose scale is uneven");
+    }
+    if (!(glm::length(transform[3]) < 1e13)) {
+        return fail("a body cannot be as far away as {}", describe(transform[3]));
+    }
+    Pose pose{.position = transform[3], .rotation = world_.transforms.world_rotation(entity)};
+    const Mat3 turned = glm::mat3_cast(pose.rotation);
+    pose.scale = {glm::dot(turned[0], transform[0]), glm::dot(turned[1], transform[1]), glm::dot(turned[2], transform[2])};
+    return pose;
+}
+
+Status Space::build(Entity entity) {
+    if (!engine_) {
+        start_jolt();
+        engine_ = std::make_unique<Engine>(settings_, pool_);
+    }
+    const Body& part = *parts_.find(entity);
+    Result<Pose> pose = world_pose(entity);
+    CAIRN_TRY(pose);
+    auto collider = make_collider(part.shapes, pose->scale);
+    CAIRN_TRY(collider);
+
+    JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(pose->position), to_jolt(pose->rotation),
+                                       to_jolt(part.motion), part.motion == Motion::fixed ? layers::fixed : layers::moving);
+    settings.mUserData = std::bit_cast<JPH::uint64>(entity);
+    settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+    settings.mMassPropertiesOverride.mMass = static_cast<float>(part.mass);
+    settings.mMaxLinearVelocity = top_speed;
+    settings.mMaxAngularVelocity = top_spin;
+    // Jolt sweeps such a body only in the steps in which it moves far for its size.
+    settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
+
+    remove(entity);
+    Result<JPH::Body*> body = engine_->add(settings);
+    CAIRN_TRY(body);
+    links_.resize(std::max<std::size_t>(links_.size(), parts_.slot_of(entity) + 1));
+    links_[parts_.slot_of(entity)] = {.body = *body, .pose = *pose, .jumps = world_.transforms.jumps(entity)};
+    world_.transforms.watch(watcher_, entity);
+    tune(entity);
+    set_velocities(entity, part.velocity, part.angular_velocity);
+    if (part.motion != Motion::dynamic) {
+        engine_->wake_around(**body);
+    }
+    return {};
+}
+
+void Space::remove(Entity entity) {
+    if (Link* link = link_of(entity)) {
+        engine_->remove(*link->body);
+        *link = {};
+    }
+}
+
+void Space::tune(Entity entity) {
+    Body& part = *parts_.find(entity);
+    JPH::Body& body = *link_of(entity)->body;
+    body.SetFriction(static_cast<float>(part.friction));
+    body.SetRestitution(static_cast<float>(part.restitution));
+    if (!body.IsStatic()) {
+        body.SetAllowSleeping(part.can_sleep);
+        JPH::MotionProperties& motion = *body.GetMotionProperties();
+        motion.SetLinearDamping(static_cast<float>(part.linear_damping));
+        motion.SetAngularDamping(static_cast<float>(part.angular_damping));
+        motion.SetGravityFactor(static_cast<float>(part.gravity_scale));
+        engine_->bodies().ActivateBody(body.GetID());
+    }
+    part.sleeping = false;
+}
+
+void Space::set_velocities(Entity entity, const Vec3& linear, const Vec3& angular) {
+    Body& part = *parts_.find(entity);
+    Link& link = *link_of(entity);
+    const bool moves = !link.body->IsStatic();
+    part.velocity = moves ? limited(linear, top_speed) : Vec3(0);
+    part.angular_velocity = moves ? limited(angular, top_spin) : Vec3(0);
+    link.driven = false;
+    if (moves) {
+        engine_->bodies().SetLinearAndAngularVelocity(link.body->GetID(), to_jolt(part.velocity), to_jolt(part.angular_velocity));
+        part.sleeping = !link.body->IsActive();
+    }
+}
+
+Result<JPH::Body*> Space::placed_body(Entity entity) {
+    CAIRN_TRY(sync());
+    const Link* link = link_of(entity);
+    return link != nullptr ? Result<JPH::Body*>(link->body) : fail("the body has not been started");
+}
+
+Status Space::sync() {
+    // What a frame does to poses is not the simulation's.
+    if (world_.frame_undo) {
+        return {};
+    }
+    world_.transforms.take_moved(watcher_, reported_);
+    moved_.append_range(reported_);
+    // Frames and ray casts change the order of reports, and must not change the result.
+    std::ranges::sort(moved_, std::greater(), &Entity::index);
+    while (!moved_.empty()) {
+        const Entity entity = moved_.back();
+        moved_.pop_back();
+        if (Link* link = link_of(entity); link != nullptr && world_.entities.alive(entity)) {
+            Status followed = follow_entity(entity, *link);
+            world_.transforms.watch(watcher_, entity);
+            if (!followed) {
+                return blame(world_, entity, "Body", std::move(followed.error()));
+            }
+        }
+    }
+    return {};
+}
+
+Status Space::follow_entity(Entity entity, Link& link) {
+    Result<Pose> pose = world_pose(entity);
+    CAIRN_TRY(pose);
+    if (!same_scale(pose->scale, link.pose.scale)) {
+        return build(entity);
+    }
+    if (link.body->IsDynamic() && glm::distance(pose->position, link.pose.position) > 1e-6) {
+        world_.transforms.jump(entity);
+    }
+    const std::uint32_t jumps = world_.transforms.jumps(entity);
+    const bool jumped = std::exchange(link.jumps, jumps) != jumps;
+    if (pose->position == link.pose.position && pose->rotation == link.pose.rotation) {
+        return {};
+    }
+    if (jumped) {
+        link.driven_from.reset();
+    } else if (link.body->IsKinematic() && !link.driven_from) {
+        link.driven_from = link.pose;
+        driven_.push_back(entity);
+    }
+    link.pose.position = pose->position;
+    link.pose.rotation = pose->rotation;
+    engine_->wake_around(*link.body);
+    engine_->bodies().SetPositionAndRotation(link.body->GetID(), to_jolt(pose->position), to_jolt(pose->rotation),
+                                             JPH::EActivation::Activate);
+    engine_->wake_around(*link.body);
+    return {};
+}
+
+/// `sync` has put these bodies at their goals, for ray casts to find. The step must take them there from where they
+/// were, so that they push and carry what they touch.
+void Space::drive_kinematic_bodies() {
+    JPH::BodyInterface& bodies = engine_->bodies();
+    std::erase_if(driven_, [&](Entity entity) {
+        Link* link = link_of(entity);
+        if (link != nullptr && !link->driven_from && link->driven) {
+            set_velocities(entity, Vec3(0), Vec3(0));
+        }
+        return link == nullptr || !link->driven_from;
+    });
+    std::ranges::sort(driven_, {}, &Entity::index);
+    driven_.erase(std::ranges::unique(driven_).begin(), driven_.end());
+    for (const Entity entity : driven_) {
+        Link& link = *link_of(entity);
+        const Pose from = *std::exchange(link.driven_from, std::nullopt);
+        bodies.SetPositionAndRotation(link.body->GetID(), to_jolt(from.position), to_jolt(from.rotation),
+                                      JPH::EActivation::Activate);
+        bodies.MoveKinematic(link.body->GetID(), to_jolt(link.pose.position), to_jolt(link.pose.rotation),
+                             static_cast<float>(world_.dt));
+        link.driven = true;
+    }
+}
+
+Status Space::step() {
+    if (!engine_) {
+        return {};
+    }
+    CAIRN_TRY(sync());
+    for (const Entity entity : world_.doomed) {
+        if (const Link* link = link_of(entity)) {
+            engine_->wake_around(*link->body);
+            engine_->bodies().SetObjectLayer(link->body->GetID(), layers::gone);
+        }
+    }
+    drive_kinematic_bodies();
+
+    const bool listened_to = touches_.prepare([this](Entity a, Entity b) {
+        const JPH::Body& first = *link_of(a)->body;
+        const JPH::Body& second = *link_of(b)->body;
+        return !first.IsActive() && !second.IsActive() && (first.IsDynamic() || second.IsDynamic());
+    });
+    engine_->system().SetContactListener(listened_to ? &touches_ : nullptr);
+
+    // Those that fall asleep in the step have moved in it too.
+    engine_->system().GetActiveBodies(JPH::EBodyType::RigidBody, stepped_);
+    CAIRN_TRY(engine_->step(world_.dt));
+    return follow_bodies();
+}
+
+Status Space::follow_bodies() {
+    const JPH::PhysicsSystem& system = engine_->system();
+    const auto body_of = [&](JPH::BodyID id) { return system.GetBodyLockInterfaceNoLock().TryGetBody(id); };
+    const auto with_depth = [&](Entity entity) {
+        int depth = 0;
+        for (Entity above = world_.hierarchy.parent(entity); above; above = world_.hierarchy.parent(above)) {
+            ++depth;
+        }
+        return std::pair(depth, entity);
+    };
+    const auto follow = [&](Entity entity) -> Status {
+        Status followed = world_.entities.alive(entity) ? follow_body(entity, *link_of(entity)) : Status();
+        return followed ? followed : blame(world_, entity, "Body", std::move(followed.error()));
+    };
+
+    const auto asleep_end = std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_of(id)->IsActive(); }).begin();
+    const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody), system.GetNumActiveBodies(JPH::EBodyType::RigidBody));
+    by_depth_.clear();
+    for (const std::span ids : {std::span<const JPH::BodyID>(stepped_.begin(), asleep_end), active}) {
+        for (const JPH::BodyID id : ids) {
+            if (const Entity entity = entity_of(*body_of(id)); world_.hierarchy.parent(entity)) {
+                by_depth_.push_back(with_depth(entity));
+            } else {
+                CAIRN_TRY(follow(entity));
+            }
+        }
+    }
+
+    // A body under another is placed after it. A dynamic one keeps its own place in the world, even asleep; a static
+    // or kinematic one is carried along, at the next sync.
+    do {
+        std::ranges::sort(by_depth_, {}, &std::pair<int, Entity>::first);
+        for (const auto& [depth, entity] : by_depth_) {
+            CAIRN_TRY(follow(entity));
+        }
+        by_depth_.clear();
+        world_.transforms.take_moved(watcher_, reported_);
+        for (const Entity entity : reported_) {
+            const Link* link = link_of(entity);
+            if (link == nullptr || !world_.hierarchy.parent(entity) ||
+                (world_.transforms.world_position(entity) == link->pose.position &&
+                    world_.transforms.world_rotation(entity) == link->pose.rotation)) {
+                world_.transforms.watch(watcher_, entity);
+            } else if (link->body->IsDynamic() && world_.entities.alive(entity)) {
+                by_depth_.push_back(with_depth(entity));
+            } else {
+                moved_.push_back(entity);
+            }
+        }
+    } while (!by_depth_.empty());
+    return {};
+}
+
+Status Space::follow_body(Entity entity, Link& link) {
+    const JPH::Body& body = *link.body;
+    Body& part = *parts_.find(entity);
+    part.velocity = from_jolt(body.GetLinearVelocity());
+    part.angular_velocity = from_jolt(body.GetAngularVelocity());
+    part.sleeping = !body.IsActive();
+    // Where a script has the say, its doubles are not rounded to Jolt's floats.
+    if (body.IsKinematic() && (link.driven || (part.velocity == Vec3(0) && part.angular_velocity == Vec3(0)))) {
+        return {};
+    }
+    Transforms& transforms = world_.transforms;
+    transforms.watch(watcher_, entity);
+    CAIRN_TRY(transforms.set_world_position(entity, from_jolt(body.GetPosition())));
+    transforms.set_world_rotation(entity, from_jolt(body.GetRotation()));
+    Result<Pose> pose = world_pose(entity);
+    CAIRN_TRY(pose);
+    link.pose.position = pose->position;
+    link.pose.rotation = pose->rotation;
+    return {};
+}
+
+} // namespace cairn

@@ -1,0 +1,49 @@
+-- The first Lua that runs. It makes the runtime's files loadable and returns the hooks that C++ calls.
+
+---@type table<string, string>, lightuserdata, function, "on"|"off"|"log"
+local sources, bridge, reenter, jit_mode = ...
+
+-- The defaults suit small scripts. A game's update, with every accessor inlined, makes long traces and many of them.
+require("jit.opt").start(
+  "maxtrace=16000",
+  "maxrecord=16000",
+  "maxsnap=2000",
+  "maxirconst=2000",
+  "maxmcode=65536",
+  "sizemcode=256",
+  "loopunroll=40"
+)
+if jit_mode == "off" then
+  jit.off()
+elseif jit_mode == "log" then
+  require("jit.v").on()
+end
+
+---@class cairn.Boot
+local boot = { bridge = bridge, reenter = reenter, header = sources["src/bridge.h"] }
+
+---@type table<string, string>
+local bytecode = {}
+
+--- Compiles one of the runtime's files. Each call gives new function prototypes, which LuaJIT traces apart from all
+--- other copies and whose upvalues it takes for constants.
+---@param name string
+---@param globals table?
+---@return function
+function boot.load(name, globals)
+  local chunk = assert(load(bytecode[name] or sources["lua/" .. name .. ".lua"], "=cairn/" .. name, "bt", globals or _G))
+  bytecode[name] = bytecode[name] or string.dump(chunk)
+  return chunk
+end
+
+package.loaded["cairn.boot"] = boot
+for path in pairs(sources) do
+  local name = path:match("^lua/cairn/([%w_]+)%.lua$")
+  if name then
+    package.preload["cairn." .. name] = function()
+      return assert(load(sources[path], "=cairn/" .. name))()
+    end
+  end
+end
+
+return require("cairn.hooks")

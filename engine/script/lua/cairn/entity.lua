@@ -1,0 +1,193 @@
+-- Entity handles. Every member comes from C++'s table; the few that run most often are then replaced by versions that
+-- work on the pose array in place, and that hand anything unusual to the C++ one.
+
+local ffi = require("ffi")
+local bridge = require("cairn.bridge")
+local errors = require("cairn.errors")
+local messages = require("cairn.messages")
+local native = require("cairn.native")
+local quat = require("cairn.quat")
+local registry = require("cairn.registry")
+
+local type, istype, abs, bor = type, ffi.istype, math.abs, bit.bor
+local shared, Vec3, Quat, Mat4, Entity = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Mat4, bridge.Entity
+local touch, finders, axis_angle = shared.touch, registry.finders, quat.axis_angle
+
+--- The square of the longest position that C++ is sure to take.
+local LARGEST_SQUARED = 1e24
+
+---@type table<string, function>, table<string, function>, table<string, function>
+local getters, setters, methods = {}, {}, {}
+
+---@param self any
+---@return boolean
+local function exists(self)
+  return shared.generations[self._index] == self._generation
+end
+
+---@param self any
+---@param key any
+local function raise_destroyed(self, key)
+  errors.raise(
+    "entity #%d was destroyed, so its '%s' cannot be used; `alive` tells whether one still can be",
+    self._serial,
+    type(key) == "string" and key or type(key)
+  )
+end
+
+--- The pose to write to, once the world has been told. This is `Transforms::edit`.
+---@param self any
+---@return any
+local function edit(self)
+  local index = self._index
+  if bor(shared.armed[index], shared.in_frame) ~= 0 then
+    touch(shared, index, self._generation)
+  end
+  return shared.poses + index
+end
+
+---@param rows cairn.FunctionRow[]
+local function add_native_members(rows)
+  local by_form = { getter = getters, setter = setters, call = methods }
+  for _, row in ipairs(rows) do
+    local call = native.bind(row)
+    by_form[row.form][row.name] = function(self, ...)
+      if not istype(Entity, self) then
+        errors.raise("%s is a method: call it with a colon, as in entity:%s(...)", row.name, row.name)
+      end
+      return (call(self._index, self._generation, ...))
+    end
+  end
+end
+
+local function add_quick_members()
+  local set_position, set_rotation = setters.position, setters.rotation
+  local translate, rotate = methods.translate, methods.rotate
+
+  function getters.position(self)
+    local pose = shared.poses[self._index]
+    return (Vec3(pose.x, pose.y, pose.z))
+  end
+
+  function getters.rotation(self)
+    local pose = shared.poses[self._index]
+    return (Quat(pose.qx, pose.qy, pose.qz, pose.qw))
+  end
+
+  function getters.scale(self)
+    local pose = shared.poses[self._index]
+    return (Vec3(pose.sx, pose.sy, pose.sz))
+  end
+
+  function getters.id(self)
+    return self._serial
+  end
+
+  function setters.position(self, position)
+    if istype(Vec3, position) and position:dot(position) < LARGEST_SQUARED then
+      local pose = edit(self)
+      pose.x, pose.y, pose.z = position.x, position.y, position.z
+    else
+      set_position(self, position)
+    end
+  end
+
+  function setters.rotation(self, rotation)
+    if istype(Quat, rotation) and abs(rotation:dot(rotation) - 1) <= 1e-12 then
+      local pose = edit(self)
+      pose.qx, pose.qy, pose.qz, pose.qw = rotation.x, rotation.y, rotation.z, rotation.w
+    else
+      set_rotation(self, rotation)
+    end
+  end
+
+  function methods.translate(self, offset)
+    if istype(Entity, self) and istype(Vec3, offset) then
+      self.position = self.position + offset
+    else
+      translate(self, offset)
+    end
+  end
+
+  function methods.rotate(self, axis, angle)
+    local size = istype(Vec3, axis) and type(angle) == "number" and axis:dot(axis) + 0 * angle
+    if istype(Entity, self) and size and size > 1e-24 and size < LARGEST_SQUARED then
+      self.rotation = (axis_angle(axis, angle) * self.rotation):normalized()
+    else
+      rotate(self, axis, angle)
+    end
+  end
+end
+
+local function add_lua_members()
+  local add_part = methods.add_part
+
+  function getters.world_matrix(self)
+    local x, y, z, origin = unpack(native.runtime.world_axes(self))
+    return (Mat4(x.x, y.x, z.x, origin.x, x.y, y.y, z.y, origin.y, x.z, y.z, z.z, origin.z, 0, 0, 0, 1))
+  end
+
+  function methods.add_part(self, name, fields)
+    add_part(self, name, fields)
+    return self[name]
+  end
+
+  function methods.send(self, message, ...)
+    if not istype(Entity, self) then
+      errors.raise("send is a method: call it with a colon, as in entity:send(...)")
+    end
+    return (messages.send(self, message, ...))
+  end
+end
+
+local metatable = {}
+
+function metatable.__index(self, key)
+  if key ~= "alive" and not exists(self) then
+    raise_destroyed(self, key)
+  end
+  local get = getters[key] or finders[key]
+  if get then
+    return (get(self))
+  end
+  local method = methods[key]
+  if not method then
+    native.raise_unknown("an entity has no '%s', and no part has that name", key, getters, methods, finders)
+  end
+  return method
+end
+
+function metatable.__newindex(self, key, value)
+  local set = setters[key]
+  if not exists(self) then
+    raise_destroyed(self, key)
+  elseif set then
+    set(self, value)
+  elseif finders[key] then
+    errors.raise("a part is not assigned: use add_part and remove_part, or set the fields of entity.%s", key)
+  elseif getters[key] or methods[key] then
+    errors.raise("an entity's '%s' is read-only", key)
+  else
+    native.raise_unknown("an entity has no '%s' to set (a game's own data goes in a part's fields)", key, setters)
+  end
+end
+
+function metatable.__tostring(self)
+  if not exists(self) then
+    return "entity #" .. self._serial .. " (destroyed)"
+  end
+  return self.name == "" and "entity #" .. self._serial or 'entity "' .. self.name .. '"'
+end
+
+ffi.metatype(Entity, metatable)
+
+local entity = {}
+
+---@param rows cairn.FunctionRow[]
+function entity.start(rows)
+  add_native_members(rows)
+  add_quick_members()
+  add_lua_members()
+end
+
+return entity

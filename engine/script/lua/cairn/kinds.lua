@@ -1,0 +1,58 @@
+-- What sort of thing a value is, in the words that games use.
+
+local ffi = require("ffi")
+local bridge = require("cairn.bridge")
+
+local type, tonumber, typeof = type, tonumber, ffi.typeof
+
+local kinds = {}
+
+---@type table<number, string>
+local by_ctype = {
+  [tonumber(bridge.Vec3) or 0] = "vec3",
+  [tonumber(bridge.Quat) or 0] = "quat",
+  [tonumber(bridge.Mat4) or 0] = "mat4",
+  [tonumber(bridge.Entity) or 0] = "entity",
+}
+
+---@type table<number, cairn.PartType>
+local part_types = {}
+
+---@param ctype ffi.ctype*
+---@param part_type cairn.PartType
+function kinds.add_part_type(ctype, part_type)
+  local id = tonumber(ctype) or 0
+  by_ctype[id] = "part"
+  part_types[id] = part_type
+end
+
+--- Like `type`, but with "vec3", "quat", "mat4", "entity" and "part" in place of "cdata".
+---@param value any
+---@return string
+function kinds.of(value)
+  local kind = type(value)
+  if kind == "cdata" then
+    return by_ctype[tonumber(typeof(value))] or kind
+  end
+  return kind
+end
+
+--- The type of a part's handle; nil for any other value.
+---@param value any
+---@return cairn.PartType?
+function kinds.part_type(value)
+  return type(value) == "cdata" and part_types[tonumber(typeof(value))] or nil
+end
+
+--- For messages: "nil", "a number", "an entity".
+---@param value any
+---@return string
+function kinds.describe(value)
+  local kind = kinds.of(value)
+  if kind == "nil" then
+    return kind
+  end
+  return (kind == "entity" and "an " or "a ") .. kind
+end
+
+return kinds

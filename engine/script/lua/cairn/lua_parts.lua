@@ -1,0 +1,202 @@
+-- `cairn.part` and `cairn.field`: part types that a script declares.
+
+local ffi = require("ffi")
+local bridge = require("cairn.bridge")
+local errors = require("cairn.errors")
+local kinds = require("cairn.kinds")
+local native = require("cairn.native")
+local ordered = require("cairn.ordered")
+local registry = require("cairn.registry")
+
+local runtime = native.runtime
+
+---@class cairn.FieldLayout
+---@field id integer
+---@field name string
+---@field kind string
+---@field offset integer Where it starts in a row of doubles; negative if Lua keeps it, in a column.
+---@field min number
+---@field max number
+---@field choices string[]
+---@field lasting boolean
+---@field initial any
+
+---@class cairn.LuaPartType: cairn.PartType
+---@field shared any Its struct BridgeParts.
+---@field Handle any
+---@field handles table<integer, any> By slot.
+---@field owners table<integer, any> By slot.
+---@field by_entity table<integer, any> Handles by entity index.
+---@field boxed cairn.FieldLayout[]
+---@field columns table<integer, table> By field, then slot.
+---@field loops table<string, function> By callback.
+
+local lua_parts = {}
+
+--- The tables that `cairn.field` has marked as declarations.
+---@type table<table, boolean>
+local declarations = setmetatable({}, { __mode = "k" })
+
+---@param declaration table
+---@return table
+function lua_parts.field(declaration)
+  if type(declaration) ~= "table" then
+    errors.expected("cairn.field", 'a table such as { type = "entity" }', declaration)
+  end
+  declarations[declaration] = true
+  return declaration
+end
+
+--- Gives each part tables of its own, so that changing one part's list leaves the default and the others alone.
+---@param value any
+---@return any
+local function copy(value)
+  if type(value) ~= "table" or getmetatable(value) ~= nil then
+    return value
+  end
+  local duplicate = {}
+  for key, item in next, value do
+    duplicate[key] = copy(item)
+  end
+  return duplicate
+end
+
+---@param part_type cairn.LuaPartType
+---@param field cairn.FieldLayout
+---@return fun(slot: integer, value: any)
+local function checked_setter(part_type, field)
+  local column = part_type.columns[field.id]
+  return function(slot, value)
+    local checked = runtime.set_field(part_type.owners[slot], part_type.id, field.id, value)
+    if field.offset >= 0 then
+      return
+    end
+    -- A list or map stays the table that was assigned, as it would in a plain Lua table.
+    if field.kind ~= "color" and type(checked) == "table" and type(value) == "table" and not ordered.contents[value] then
+      for key, item in next, checked do
+        if type(item) ~= "table" or type(value[key]) ~= "table" then
+          value[key] = item
+        end
+      end
+      checked = value
+    end
+    column[slot] = checked
+  end
+end
+
+--- Makes the class tell C++ of each method that is added to it.
+---@param part_type cairn.LuaPartType
+---@param getters table<string, function>
+local function watch_methods(part_type, getters)
+  setmetatable(part_type.class, {
+    __newindex = function(class, key, value)
+      if getters[key] or key == "entity" then
+        errors.raise("%s already has a field '%s', so a method cannot have that name", part_type.name, key)
+      end
+      if type(key) == "string" and type(value) == "function" then
+        runtime.declare_method(part_type.id, key)
+        errors.function_names[value] = part_type.name .. ":" .. key
+        registry.methods_changed()
+      end
+      rawset(class, key, value)
+    end,
+  })
+end
+
+---@param name string
+---@param fields table?
+---@param options table?
+---@param built_in boolean
+---@return table class
+function lua_parts.declare(name, fields, options, built_in)
+  if type(name) ~= "string" then
+    errors.expected("cairn.part", "the part's name", name)
+  elseif fields ~= nil and type(fields) ~= "table" then
+    errors.expected("cairn.part", "a table of fields after the name", fields)
+  end
+  local declared = {}
+  for key, value in ordered.pairs(fields or {}) do
+    declared[key] = declarations[value] and value or { default = value }
+  end
+  local layout = runtime.declare_part(name, declared, options or {}, built_in)
+
+  local owners, by_entity = {}, {}
+  ---@type cairn.LuaPartType
+  local part_type = {
+    id = layout.id,
+    name = name,
+    built_in = built_in,
+    class = {},
+    shared = bridge.shared.parts(bridge.shared, layout.id),
+    Handle = nil,
+    handles = {},
+    owners = owners,
+    by_entity = by_entity,
+    boxed = {},
+    columns = {},
+    loops = {},
+    of = function(entity)
+      return by_entity[entity._index]
+    end,
+    owner = function(part)
+      return part.entity
+    end,
+  }
+
+  local getters, setters = {}, {}
+  for _, field in ipairs(layout.fields) do
+    if field.offset < 0 then
+      part_type.boxed[#part_type.boxed + 1] = field
+      part_type.columns[field.id] = {}
+    end
+    local column, set_checked = part_type.columns[field.id], checked_setter(part_type, field)
+    getters[field.name], setters[field.name] =
+      bridge.load("templates/field")(field, part_type.shared, layout.width, column, set_checked)
+  end
+  part_type.Handle = bridge.load("templates/handle")(name, part_type.class, getters, setters, owners)
+  kinds.add_part_type(part_type.Handle, part_type)
+  watch_methods(part_type, getters)
+  registry.add(part_type)
+  return part_type.class
+end
+
+---@param part_type cairn.LuaPartType
+---@param slot integer
+---@param entity any
+function lua_parts.construct(part_type, slot, entity)
+  local handle = part_type.Handle(slot)
+  part_type.handles[slot], part_type.owners[slot], part_type.by_entity[entity._index] = handle, entity, handle
+  for _, field in ipairs(part_type.boxed) do
+    part_type.columns[field.id][slot] = copy(field.initial)
+  end
+end
+
+---@param part_type cairn.LuaPartType
+---@param slot integer
+function lua_parts.destruct(part_type, slot)
+  ffi.cast("int32_t*", part_type.handles[slot])[0] = -1
+  part_type.by_entity[part_type.owners[slot]._index] = nil
+  -- False, not nil, keeps these tables arrays.
+  part_type.handles[slot], part_type.owners[slot] = false, false
+  for _, field in ipairs(part_type.boxed) do
+    part_type.columns[field.id][slot] = false
+  end
+end
+
+---@param part_type cairn.LuaPartType
+---@param callback_name string
+---@param count integer
+---@param dt number
+function lua_parts.run(part_type, callback_name, count, dt)
+  local loop = part_type.loops[callback_name]
+  if not loop then
+    loop = bridge.load("templates/phase")(part_type.shared, part_type.handles)
+    part_type.loops[callback_name] = loop
+  end
+  local callback = part_type.class[callback_name]
+  if callback then
+    loop(callback, count, dt)
+  end
+end
+
+return lua_parts

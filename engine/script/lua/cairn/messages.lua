@@ -1,0 +1,79 @@
+-- Messages between parts. They stay in Lua, so arguments arrive as they were sent, tables and functions included.
+
+local bridge = require("cairn.bridge")
+local errors = require("cairn.errors")
+local native = require("cairn.native")
+local registry = require("cairn.registry")
+
+local shared = bridge.shared
+
+local messages = {}
+
+---@param message any
+---@return string
+local function handler_of(message)
+  if type(message) ~= "string" then
+    errors.expected("a message's name", "a string", message)
+  elseif shared.in_frame ~= 0 then
+    errors.raise("messages cannot be sent in frame_update, which may change only what is shown")
+  end
+  return "on_" .. message
+end
+
+--- Lets an error name the part that received the message, not the one that sent it.
+---@param part_type cairn.PartType
+---@param entity any
+---@param succeeded boolean
+---@param report any
+local function check_delivery(part_type, entity, succeeded, report)
+  if not succeeded then
+    if (report.entity or "") == "" then
+      report.entity, report.part = tostring(entity):sub(#"entity " + 1), part_type.name
+    end
+    errors.throw(report)
+  end
+end
+
+---@param part_type cairn.PartType
+---@param entity any
+---@param handler string
+---@param ... any
+---@return integer delivered
+local function deliver(part_type, entity, handler, ...)
+  local part = entity.alive and part_type.of(entity)
+  local callback = part_type.class[handler]
+  if not part or not callback then
+    return 0
+  end
+  check_delivery(part_type, entity, xpcall(callback, errors.report, part, ...))
+  return 1
+end
+
+--- Calls `on_<message>` on each of the entity's parts that has it.
+---@param entity any
+---@param message string
+---@param ... any
+---@return integer receivers
+function messages.send(entity, message, ...)
+  local handler, receivers = handler_of(message), 0
+  for _, part_type in ipairs(registry.listeners(handler)) do
+    receivers = receivers + deliver(part_type, entity, handler, ...)
+  end
+  return receivers
+end
+
+--- The same on every part in the world, in the order of updating.
+---@param message string
+---@param ... any
+---@return integer receivers
+function messages.broadcast(message, ...)
+  local handler, receivers = handler_of(message), 0
+  for _, part_type in ipairs(registry.listeners(handler)) do
+    for _, entity in ipairs(native.runtime.part_owners(part_type.id)) do
+      receivers = receivers + deliver(part_type, entity, handler, ...)
+    end
+  end
+  return receivers
+end
+
+return messages

@@ -1,0 +1,237 @@
+-- `pairs` and `next` in a fixed order: numbers, then strings, then booleans, then entities by age.
+--
+-- LuaJIT's own order changes from run to run, which would break replay, and sorting on every call is far too slow.
+-- So sorted orders are kept. Small tables share theirs through a tree of key sequences; a large table has its own,
+-- which is mended when its keys change.
+
+local ffi = require("ffi")
+local bridge = require("cairn.bridge")
+local errors = require("cairn.errors")
+local kinds = require("cairn.kinds")
+
+local next, type, rawget, rawequal, istype = next, type, rawget, rawequal, ffi.istype
+local Entity = bridge.Entity
+
+local ordered = {}
+
+--- For a table that stands in for another, such as a view of a part's field, the one to walk instead.
+---@type table<table, table>
+local contents = setmetatable({}, { __mode = "k" })
+ordered.contents = contents
+
+---@class cairn.Order
+---@field keys any[]
+---@field after table<any, any> Each key's successor, with FIRST before them all and LAST after.
+---@field iterate fun(t: table, key: any): any, any
+
+local FIRST, LAST, ORDER = {}, {}, {}
+local SMALL = 12
+local MOST_TREE_NODES = 50000
+local RANKS = { number = 1, string = 2, boolean = 3, cdata = 4 }
+
+local tree, tree_nodes = {}, 0
+---@type table<table, cairn.Order>
+local large_orders = setmetatable({}, { __mode = "k" })
+--- The large tables whose order has been checked since `next` last started on them.
+---@type table<table, cairn.Order>
+local walking = setmetatable({}, { __mode = "k" })
+
+---@param key any
+---@return boolean
+local function has_order(key)
+  local kind = type(key)
+  return kind == "string" or kind == "number" or kind == "boolean" or istype(Entity, key)
+end
+ordered.has_order = has_order
+
+---@param key any
+local function check_key(key)
+  if not has_order(key) then
+    errors.raise(
+      "a table with %s as a key has no order that repeats from run to run: "
+        .. "pairs and next take numbers, strings, booleans and entities",
+      kinds.describe(key)
+    )
+  end
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function less(a, b)
+  local kind, other_kind = type(a), type(b)
+  if kind ~= other_kind then
+    return RANKS[kind] < RANKS[other_kind]
+  elseif kind == "cdata" then
+    return a._serial < b._serial
+  elseif kind == "boolean" then
+    return b and not a
+  end
+  return a < b
+end
+
+--- The order of `t`. With an `old` one, only the keys that are new to it are sorted.
+---@param t table
+---@param old cairn.Order?
+---@return cairn.Order
+local function make_order(t, old)
+  local added, in_order = {}, true
+  for key in next, t do
+    if not old or rawequal(old.after[key], nil) then
+      check_key(key)
+      in_order = in_order and (#added == 0 or less(added[#added], key))
+      added[#added + 1] = key
+    end
+  end
+  if not in_order then
+    table.sort(added, less)
+  end
+
+  local keys, taken = {}, 0
+  for _, key in ipairs(old and old.keys or keys) do
+    if not rawequal(rawget(t, key), nil) then
+      while taken < #added and less(added[taken + 1], key) do
+        taken = taken + 1
+        keys[#keys + 1] = added[taken]
+      end
+      keys[#keys + 1] = key
+    end
+  end
+  table.move(added, taken + 1, #added, #keys + 1, keys)
+
+  ---@type table<any, any>, any
+  local after, previous = {}, FIRST
+  for _, key in ipairs(keys) do
+    after[previous], previous = key, key
+  end
+  after[previous] = LAST
+
+  ---@param walked table
+  ---@param key any
+  ---@return any, any
+  local function iterate(walked, key)
+    if rawequal(key, nil) then
+      key = FIRST
+    end
+    key = after[key]
+    if rawequal(key, LAST) then
+      return nil
+    end
+    local value = rawget(walked, key)
+    if rawequal(value, nil) then
+      -- It was removed during the walk.
+      return iterate(walked, key)
+    end
+    return key, value
+  end
+  return { keys = keys, after = after, iterate = iterate }
+end
+
+---@param t table
+---@return cairn.Order
+local function large_order(t)
+  local order = large_orders[t]
+  if order then
+    local after, known, count = order.after, 0, 0
+    for key in next, t do
+      count = count + 1
+      known = known + (rawequal(after[key], nil) and 0 or 1)
+    end
+    if known == count and count == #order.keys then
+      return order
+    end
+  end
+  order = make_order(t, order)
+  large_orders[t] = order
+  return order
+end
+
+---@param node table
+---@param key any
+---@return table
+local function grow_tree(node, key)
+  check_key(key)
+  tree_nodes = tree_nodes + 1
+  if tree_nodes > MOST_TREE_NODES then
+    tree, tree_nodes = {}, 0
+  end
+  node[key] = {}
+  return node[key]
+end
+
+---@param t table
+---@return cairn.Order
+local function order_of(t)
+  local node, count = tree, 0
+  for key in next, t do
+    count = count + 1
+    if count > SMALL then
+      return (large_order(t))
+    end
+    node = node[key] or grow_tree(node, key)
+  end
+  local order = node[ORDER]
+  if not order then
+    order = make_order(t)
+    node[ORDER] = order
+  end
+  return order
+end
+
+--- The least key of `t` that is greater than `bound`, which may be nil or no longer in `t`, and its value.
+---@param t table
+---@param bound any
+---@return any, any
+local function least_after(t, bound)
+  local least, its_value
+  for key, value in next, t do
+    check_key(key)
+    if (rawequal(bound, nil) or less(bound, key)) and (rawequal(least, nil) or less(key, least)) then
+      least, its_value = key, value
+    end
+  end
+  if rawequal(least, nil) then
+    return nil
+  end
+  return least, its_value
+end
+
+---@param t table
+---@return function, table, nil
+function ordered.pairs(t)
+  if type(t) ~= "table" then
+    errors.expected("pairs", "a table", t)
+  end
+  t = contents[t] or t
+  return order_of(t).iterate, t, nil
+end
+
+---@param t table
+---@param key any
+---@return any, any
+function ordered.next(t, key)
+  if type(t) ~= "table" then
+    errors.expected("next", "a table", t)
+  end
+  t = contents[t] or t
+  local order = walking[t]
+  if rawequal(key, nil) then
+    if order then
+      walking[t] = nil
+    end
+    return least_after(t, nil)
+  end
+  if not order or rawequal(order.after[key], nil) then
+    order = order_of(t)
+    if #order.keys > SMALL then
+      walking[t] = order
+    end
+  end
+  if rawequal(order.after[key], nil) then
+    check_key(key)
+    return least_after(t, key)
+  end
+  return order.iterate(t, key)
+end
+
+return ordered

@@ -1,0 +1,166 @@
+-- Carries values to and from C++: pushed on its stack one way, read from its cells the other.
+
+local ffi = require("ffi")
+local bridge = require("cairn.bridge")
+local kinds = require("cairn.kinds")
+local ordered = require("cairn.ordered")
+
+local type, next, rawequal, getmetatable, istype = type, next, rawequal, getmetatable, ffi.istype
+local shared, Vec3, Quat, Entity = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Entity
+local push_plain, push_text, push_table = shared.push_plain, shared.push_text, shared.push_table
+
+---@type any
+local C = ffi.C
+local NIL, BOOLEAN, NUMBER, TEXT = C.cell_nil, C.cell_boolean, C.cell_number, C.cell_text
+local VEC3, QUAT, ENTITY, LIST, MAP = C.cell_vec3, C.cell_quat, C.cell_entity, C.cell_list, C.cell_map
+
+local DEEPEST = 200
+
+local values = {}
+
+--- The one handle of each entity, by its index, so that entities can be compared and used as keys.
+---@type table<integer, any>
+local entities = {}
+values.entities = entities
+
+--- What is not data, such as a function, waits here while C++ holds its number.
+---@type any[]
+local foreign = {}
+
+--- The tables that are being pushed, to notice one that contains itself.
+---@type table<table, boolean>
+local open = {}
+
+--- Only when C++ is in the middle of nothing.
+function values.forget_foreign()
+  if #foreign > 0 then
+    foreign = {}
+  end
+end
+
+---@param value any
+---@param description string
+local function push_foreign(value, description)
+  foreign[#foreign + 1] = value
+  shared.push_foreign(shared, #foreign, description)
+end
+
+---@type fun(t: table, depth: integer)
+local push_contents
+
+---@param value any
+---@param depth integer?
+local function push(value, depth)
+  local kind = type(value)
+  if kind == "number" then
+    push_plain(shared, NUMBER, value, 0, 0, 0)
+  elseif kind == "string" then
+    push_text(shared, value, #value)
+  elseif kind == "nil" then
+    push_plain(shared, NIL, 0, 0, 0, 0)
+  elseif kind == "boolean" then
+    push_plain(shared, BOOLEAN, value and 1 or 0, 0, 0, 0)
+  elseif kind == "table" then
+    push_contents(ordered.contents[value] or value, depth or 1)
+  elseif istype(Vec3, value) then
+    push_plain(shared, VEC3, value.x, value.y, value.z, 0)
+  elseif istype(Quat, value) then
+    push_plain(shared, QUAT, value.x, value.y, value.z, value.w)
+  elseif istype(Entity, value) then
+    push_plain(shared, ENTITY, value._index, value._generation, 0, 0)
+  else
+    push_foreign(value, kinds.describe(value))
+  end
+end
+values.push = push
+
+function push_contents(t, depth)
+  if getmetatable(t) ~= nil then
+    return push_foreign(t, "a table with a metatable")
+  elseif open[t] or depth > DEEPEST then
+    return push_foreign(t, "a table that contains itself or is nested too deep")
+  end
+  local count, last = 0, 0
+  for key in next, t do
+    if not ordered.has_order(key) then
+      return push_foreign(t, "a table with " .. kinds.describe(key) .. " as a key")
+    end
+    count = count + 1
+    last = math.max(last, type(key) == "number" and key >= 1 and key % 1 == 0 and key or math.huge)
+  end
+
+  open[t] = true
+  if last == count then
+    for index = 1, count do
+      push(t[index], depth + 1)
+    end
+  else
+    for key, value in ordered.pairs(t) do
+      push(key)
+      push(value, depth + 1)
+    end
+  end
+  open[t] = nil
+  push_table(shared, last == count and LIST or MAP, count)
+end
+
+---@type fun(at: integer): table, integer
+local read_table
+
+--- The value that starts at cell `at`, and where the next one does.
+---@param at integer
+---@return any, integer
+local function read(at)
+  local cell = shared.cells[at]
+  local kind = cell.kind
+  if kind == NIL then
+    return nil, at + 1
+  elseif kind == NUMBER then
+    return cell.x, at + 1
+  elseif kind == BOOLEAN then
+    return cell.x ~= 0, at + 1
+  elseif kind == VEC3 then
+    return Vec3(cell.x, cell.y, cell.z), at + 1
+  elseif kind == QUAT then
+    return Quat(cell.x, cell.y, cell.z, cell.w), at + 1
+  elseif kind == TEXT then
+    return ffi.string(cell.text, cell.size), at + 1
+  elseif kind == ENTITY then
+    local entity = entities[cell.x]
+    if not entity or entity._serial ~= cell.z then
+      entity = Entity(cell.x, cell.y, cell.z)
+      entities[cell.x] = entity
+    end
+    return entity, at + 1
+  elseif kind == LIST or kind == MAP then
+    return read_table(at)
+  end
+  return foreign[cell.size], at + 1
+end
+
+function read_table(at)
+  local t, cell = {}, shared.cells[at]
+  local is_map = cell.kind == MAP
+  at = at + 1
+  for index = 1, cell.size do
+    ---@type any, any
+    local key, value = index, nil
+    if is_map then
+      key, at = read(at)
+    end
+    value, at = read(at)
+    -- A key that was an entity is nil once the entity is gone.
+    if not rawequal(key, nil) then
+      t[key] = value
+    end
+  end
+  return t, at
+end
+
+--- What C++ last left in the cells.
+---@return any
+function values.result()
+  return (read(0))
+end
+
+return values

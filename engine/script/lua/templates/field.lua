@@ -1,0 +1,117 @@
+-- The getter and setter of one field of a Lua part. Loaded anew for each, so that its kind, place and limits are
+-- constants in a trace, and an access compiles to a load or a store.
+--
+-- A setter takes only what is plainly right. All else goes to `set_checked`, which converts it or raises the error.
+
+local ffi = require("ffi")
+local bridge = require("cairn.bridge")
+local native = require("cairn.native")
+local values = require("cairn.values")
+
+---@type cairn.FieldLayout, any, integer, table, fun(slot: integer, value: any)
+local field, parts, width, column, set_checked = ...
+
+local type, istype, abs = type, ffi.istype, math.abs
+local shared, Vec3, Quat, Entity, entities = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Entity, values.entities
+local kind, offset, min, max, lasting = field.kind, field.offset, field.min, field.max, field.lasting
+
+local choices = {}
+for _, choice in ipairs(field.choices) do
+  choices[choice] = true
+end
+
+---@param slot integer
+---@return any
+local function get(slot)
+  if offset < 0 then
+    return column[slot]
+  end
+  local row = parts.rows + (slot * width + offset)
+  if kind == "boolean" then
+    return row[0] ~= 0
+  elseif kind == "vec3" then
+    return (Vec3(row[0], row[1], row[2]))
+  elseif kind == "quat" then
+    return (Quat(row[0], row[1], row[2], row[3]))
+  elseif kind == "entity" then
+    local index, generation = row[0], row[1]
+    if shared.generations[index] ~= generation then
+      return nil
+    end
+    local entity = entities[index]
+    if entity and entity._generation == generation then
+      return entity
+    end
+    return (native.runtime.entity_at(index, generation))
+  end
+  return row[0]
+end
+
+---@param number number
+---@return boolean
+local function in_range(number)
+  return number >= min and number <= max
+end
+
+---@param row any
+---@param value any
+---@return boolean written
+local function write_row(row, value)
+  if kind == "number" or kind == "integer" then
+    if type(value) == "number" and in_range(value) and (kind == "number" or value % 1 == 0) then
+      row[0] = value
+      return true
+    end
+  elseif kind == "boolean" then
+    if type(value) == "boolean" then
+      row[0] = value and 1 or 0
+      return true
+    end
+  elseif kind == "vec3" then
+    if istype(Vec3, value) and in_range(value.x) and in_range(value.y) and in_range(value.z) then
+      row[0], row[1], row[2] = value.x, value.y, value.z
+      return true
+    end
+  elseif kind == "quat" then
+    if istype(Quat, value) and abs(value:dot(value) - 1) <= 1e-12 then
+      row[0], row[1], row[2], row[3] = value.x, value.y, value.z, value.w
+      return true
+    end
+  elseif type(value) == "nil" then
+    row[0], row[1] = 0, 0
+    return true
+  elseif istype(Entity, value) and shared.generations[value._index] == value._generation then
+    row[0], row[1] = value._index, value._generation
+    return true
+  end
+  return false
+end
+
+---@param value any
+---@return boolean
+local function fits_column(value)
+  if kind == "string" or kind == "table" then
+    return type(value) == kind
+  elseif kind == "asset" then
+    return type(value) == "string"
+  end
+  return kind == "any" or (kind == "enum" and choices[value] == true)
+end
+
+---@param slot integer
+---@param value any
+local function set(slot, value)
+  if lasting and shared.in_frame ~= 0 then
+    set_checked(slot, value)
+  elseif offset >= 0 then
+    if not write_row(parts.rows + (slot * width + offset), value) then
+      set_checked(slot, value)
+    end
+  elseif fits_column(value) then
+    column[slot] = value
+  else
+    set_checked(slot, value)
+  end
+end
+
+return get, set

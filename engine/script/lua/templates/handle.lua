@@ -1,0 +1,53 @@
+-- The C type of one Lua part's instances. Loaded anew for each type, so that types do not share traces.
+--
+-- An instance is a slot number and nothing else. It is -1 once the part is gone.
+
+local ffi = require("ffi")
+local errors = require("cairn.errors")
+local native = require("cairn.native")
+
+---@type string, table, table<string, function>, table<string, function>, table<integer, any>
+local name, class, getters, setters, owners = ...
+
+local type = type
+
+local function raise_gone()
+  errors.raise("this %s is gone: its entity was destroyed, or the part was removed", name)
+end
+
+local metatable = {}
+
+function metatable.__index(self, key)
+  local slot = self._slot
+  if slot < 0 then
+    raise_gone()
+  end
+  if key == "entity" then
+    return owners[slot]
+  end
+  local get = getters[key]
+  if get then
+    return (get(slot))
+  end
+  local member = class[key]
+  if type(member) == "nil" then
+    native.raise_unknown(name .. " has no field or method '%s'", key, getters, class, { entity = true })
+  end
+  return member
+end
+
+function metatable.__newindex(self, key, value)
+  local slot, set = self._slot, setters[key]
+  if slot < 0 then
+    raise_gone()
+  elseif not set then
+    native.raise_unknown(name .. " has no field '%s' to set (fields are declared in cairn.part)", key, setters)
+  end
+  set(slot, value)
+end
+
+function metatable.__tostring(self)
+  return self._slot < 0 and name .. " (gone)" or name .. " of " .. tostring(owners[self._slot])
+end
+
+return ffi.metatype(ffi.typeof("struct { const int32_t _slot; }"), metatable)

@@ -1,0 +1,18 @@
+-- Runs one callback on every part of one type. Loaded anew for each pair of them, so that each loop is compiled
+-- with its own callback inlined.
+
+---@type any, table<integer, any>
+local parts, handles = ...
+
+---@param callback fun(self: any, dt: number)
+---@param count integer
+---@param dt number
+return function(callback, count, dt)
+  for place = 0, count - 1 do
+    local slot = parts.order[place]
+    if slot >= 0 then
+      parts.running = slot
+      callback(handles[slot], dt)
+    end
+  end
+end

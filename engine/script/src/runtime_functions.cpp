@@ -1,0 +1,152 @@
+#include "declaration.hpp"
+#include "host.hpp"
+#include "script_store.hpp"
+
+#include <cairn/assets/library.hpp>
+#include <cairn/core/files.hpp>
+#include <cairn/world/queries.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+PartStore& store_at(const Self& self, int type) {
+    return *self.world.parts.registered()[type];
+}
+
+Result<Value> declare_part(const Self& self, const std::string& name, Value fields, Value written_options, bool built_in) {
+    const auto declare = [&]() -> Result<Value> {
+        Result<PartOptions> options = decode<PartOptions>(std::move(written_options));
+        CAIRN_TRY(options);
+        Result<Record> record = declare_record(name, std::move(fields));
+        CAIRN_TRY(record);
+        record->doc = options->doc;
+        const PartTraits traits{.order = options->order, .built_in = built_in, .scripted = true};
+        auto store = std::make_unique<ScriptStore>(self.world, std::move(*record), traits);
+        Value layout = store->layout();
+        CAIRN_TRY(self.world.parts.add(std::move(store)));
+        return layout;
+    };
+    Result<Value> layout = declare();
+    if (!layout && !layout.error().field.empty()) {
+        layout.error().part = name;
+    }
+    return layout;
+}
+
+void declare_method(const Self& self, int type, std::string name) {
+    static_cast<ScriptStore&>(store_at(self, type)).add_method(std::move(name));
+}
+
+/// Lua's own setters take the usual cases and leave the rest, errors above all, to this. It returns the value
+/// conformed, and a boxed one is then Lua's to store.
+Result<Value> set_script_field(const Self& self, Entity entity, int type, int field, Value value) {
+    auto& store = static_cast<ScriptStore&>(store_at(self, type));
+    const Field& declared = store.schema().fields[field];
+    Status checked = self.world.frame_undo && declared.is_lasting()
+                         ? fail("cannot be set in frame_update unless it is declared with saved = false")
+                         : conform(declared.type, value, entity_lookup(self.world));
+    if (!checked) {
+        return blame(self.world, entity, store.name(), in_field(std::move(checked.error()), declared.name).error());
+    }
+    if (!store.is_boxed(field)) {
+        CAIRN_TRY(store.set(store.slot_of(entity), field, value));
+    }
+    return value;
+}
+
+Entity entity_at(const Self& self, double index, double generation) {
+    const Entity entity{static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(generation)};
+    return self.world.entities.exists(entity) ? entity : Entity();
+}
+
+std::vector<Vec3> world_axes(const Self& self, Entity entity) {
+    const Affine& transform = self.world.transforms.world(entity);
+    return {transform[0], transform[1], transform[2], transform[3]};
+}
+
+Result<double> start_timer(const Self& self, double ticks, bool repeats, Entity entity, std::optional<int> type,
+                           std::optional<std::string> method) {
+    Timer timer{static_cast<std::int64_t>(ticks), repeats, entity, type ? &store_at(self, *type) : nullptr,
+                std::move(method).value_or("")};
+    if (!timer.method.empty() && !timer.part->handles(timer.method)) {
+        return fail("{} has no method '{}'", timer.part->name(), timer.method);
+    }
+    return static_cast<double>(self.world.timers.start(self.world.tick, std::move(timer)));
+}
+
+void cancel_timer(const Self& self, double id) {
+    self.world.timers.cancel(static_cast<Timers::Id>(id));
+}
+
+bool timer_pending(const Self& self, double id) {
+    return self.world.timers.pending(self.world, static_cast<Timers::Id>(id));
+}
+
+/// The types' numbers, in the order of updating.
+std::vector<int> part_order(const Self& self) {
+    const auto registered = self.world.parts.registered();
+    const auto stores = self.world.parts.ordered();
+    std::vector<int> ids;
+    for (const PartStore* store : *stores) {
+        ids.push_back(static_cast<int>(std::ranges::find(registered, store, &std::unique_ptr<PartStore>::get) - registered.begin()));
+    }
+    return ids;
+}
+
+std::vector<Entity> part_owners(const Self& self, int type) {
+    return owners_of(store_at(self, type));
+}
+
+void seed_random(const Self& self, double seed) {
+    // So that `math.randomseed(7)` gives what `--seed 7` does.
+    const bool whole = seed >= 0 && seed < 0x1p63 && seed == std::floor(seed);
+    self.world.random = {whole ? static_cast<std::uint64_t>(seed) : std::bit_cast<std::uint64_t>(seed)};
+}
+
+std::vector<std::string> script_files(const Self& self) {
+    std::vector<std::string> files = self.world.assets.files();
+    std::erase_if(files, [](const std::string& file) { return !file.ends_with(".lua"); });
+    return files;
+}
+
+Result<std::string> read_script(const Self& self, const std::string& file) {
+    Result<std::string> text = read_text(self.world.assets.root() / file);
+    return text ? text : in_file(std::move(text.error()), file);
+}
+
+std::string suggest_name(const Self& /*self*/, const std::string& unknown, std::vector<std::string> valid) {
+    std::ranges::sort(valid);
+    return suggest(unknown, valid);
+}
+
+void print(const Self& self, const std::string& line) {
+    Host::of(self.world).print(line);
+}
+
+} // namespace
+
+std::vector<Function> runtime_functions() {
+    using enum Effect;
+    return {
+        function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in"}, writes, ""),
+        function<declare_method>("runtime.declare_method", {"type", "name"}, writes, ""),
+        function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
+        function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),
+        function<world_axes>("runtime.world_axes", {"entity"}, reads, ""),
+        function<start_timer>("runtime.start_timer", {"ticks", "repeats", "entity", "type", "method"}, writes, ""),
+        function<cancel_timer>("runtime.cancel_timer", {"id"}, writes, ""),
+        function<timer_pending>("runtime.timer_pending", {"id"}, reads, ""),
+        function<part_order>("runtime.part_order", {}, reads, ""),
+        function<part_owners>("runtime.part_owners", {"type"}, reads, ""),
+        function<seed_random>("runtime.seed_random", {"seed"}, writes, ""),
+        function<script_files>("runtime.script_files", {}, reads, ""),
+        function<read_script>("runtime.read_script", {"file"}, reads, ""),
+        function<suggest_name>("runtime.suggest", {"unknown", "valid"}, reads, ""),
+        function<print>("runtime.print", {"line"}, reads, ""),
+    };
+}
+
+} // namespace cairn

@@ -1,0 +1,174 @@
+#include "script_store.hpp"
+
+#include "host.hpp"
+
+#include <cairn/core/hash.hpp>
+
+namespace cairn {
+namespace {
+
+using Hook = Host::Hook;
+
+/// How many doubles a field takes in a row; none if it is boxed.
+int width_of(Kind kind) {
+    switch (kind) {
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::number:
+        return 1;
+    case Kind::entity:
+        return 2;
+    case Kind::vec3:
+        return 3;
+    case Kind::quat:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+void write(Kind kind, double* place, const Value& value) {
+    const auto put = [&](std::initializer_list<double> numbers) { std::ranges::copy(numbers, place); };
+    if (kind == Kind::entity) {
+        const Entity entity = Codec<Entity>::decode(value);
+        put({static_cast<double>(entity.index), static_cast<double>(entity.generation)});
+    } else if (const auto* vector = value.get_if<Vec3>()) {
+        put({vector->x, vector->y, vector->z});
+    } else if (const auto* rotation = value.get_if<Quat>()) {
+        put({rotation->x, rotation->y, rotation->z, rotation->w});
+    } else {
+        put({kind == Kind::boolean ? static_cast<double>(value.as<bool>()) : value.as<double>()});
+    }
+}
+
+Value read(const World& world, Kind kind, const double* place) {
+    switch (kind) {
+    case Kind::boolean:
+        return place[0] != 0;
+    case Kind::vec3:
+        return Vec3(place[0], place[1], place[2]);
+    case Kind::quat:
+        return Quat::wxyz(place[3], place[0], place[1], place[2]);
+    case Kind::entity: {
+        const Entity entity{static_cast<std::uint32_t>(place[0]), static_cast<std::uint32_t>(place[1])};
+        return world.entities.exists(entity) ? entity : Entity();
+    }
+    default:
+        return place[0];
+    }
+}
+
+} // namespace
+
+ScriptStore::ScriptStore(World& world, Record record, PartTraits traits)
+    : PartStore(traits), world_(world), record_(std::move(record)),
+      id_(static_cast<double>(world.parts.registered().size())), offsets_(record_.fields.size(), boxed) {
+    for (const bool lasting : {true, false}) {
+        lasting_width_ = defaults_.size();
+        for (std::size_t index = 0; index < record_.fields.size(); ++index) {
+            const Field& field = record_.fields[index];
+            if (const int width = width_of(field.type.kind); width > 0 && field.is_lasting() == lasting) {
+                offsets_[index] = static_cast<int>(defaults_.size());
+                defaults_.resize(defaults_.size() + width);
+                write(field.type.kind, &defaults_[offsets_[index]], field.initial);
+            }
+        }
+    }
+}
+
+Value ScriptStore::layout() const {
+    List fields;
+    for (const Field& field : record_.fields) {
+        const bool holds_anything = field.type.element && field.type.element->kind == Kind::any;
+        fields.emplace_back(Map{
+            {"name", field.name},
+            {"id", static_cast<int>(fields.size())},
+            {"kind", field.type.kind == Kind::map && holds_anything ? "table" : name_of(field.type.kind)},
+            {"offset", offsets_[fields.size()]},
+            {"min", field.type.range.min},
+            {"max", field.type.range.max},
+            {"choices", encode(field.type.choices)},
+            {"lasting", field.is_lasting()},
+            {"initial", field.initial},
+        });
+    }
+    return Map{{"id", id_}, {"width", static_cast<int>(defaults_.size())}, {"fields", std::move(fields)}};
+}
+
+void ScriptStore::renew_pointers() {
+    shared_.rows = rows_.data();
+    shared_.order = order().data();
+}
+
+Status ScriptStore::construct(Slot slot, Entity entity) {
+    rows_.resize(std::max(rows_.size(), (slot + 1) * defaults_.size()));
+    std::ranges::copy(defaults_, row(slot));
+    Host& host = Host::of(world_);
+    Status made = host.enter(Hook::construct, {id_, static_cast<double>(slot)}, entity);
+    host.moved(*this);
+    return made;
+}
+
+Status ScriptStore::destruct(Slot slot) {
+    return Host::of(world_).enter(Hook::destruct, {id_, static_cast<double>(slot)});
+}
+
+Result<Value> ScriptStore::get(Slot slot, std::size_t field) {
+    if (offsets_[field] != boxed) {
+        return read(world_, record_.fields[field].type.kind, row(slot) + offsets_[field]);
+    }
+    Host& host = Host::of(world_);
+    CAIRN_TRY(host.enter(Hook::get_boxed, {id_, static_cast<double>(slot), static_cast<double>(field)}));
+    return host.pop();
+}
+
+Status ScriptStore::set(Slot slot, std::size_t field, Value value) {
+    if (offsets_[field] != boxed) {
+        write(record_.fields[field].type.kind, row(slot) + offsets_[field], value);
+        return {};
+    }
+    return Host::of(world_).enter(Hook::set_boxed, {id_, static_cast<double>(slot), static_cast<double>(field)}, value);
+}
+
+Status ScriptStore::call(Slot slot, std::string_view method, std::span<const Value> arguments) {
+    if (!handles(method)) {
+        return {};
+    }
+    List payload{std::string(method)};
+    payload.append_range(arguments);
+    const auto count = static_cast<double>(payload.size());
+    return Host::of(world_).enter(Hook::call, {id_, static_cast<double>(slot), count}, std::move(payload), this);
+}
+
+Status ScriptStore::run(Phase phase, double dt) {
+    constexpr std::array callbacks{"update", "late_update", "frame_update"};
+    const auto count = static_cast<double>(running(phase));
+    if (count == 0 || !handles(callbacks[static_cast<int>(phase)])) {
+        return {};
+    }
+    Status ran = Host::of(world_).enter(Hook::run_phase, {id_, static_cast<double>(phase), count, dt}, {}, this);
+    return ran ? ran : blame(world_, owner(shared_.running), name(), std::move(ran.error()));
+}
+
+Status ScriptStore::hash(Hasher& hasher) {
+    for (const Slot slot : order()) {
+        if (slot == no_slot) {
+            continue;
+        }
+        hasher.add(owner(slot));
+        for (const double number : std::span(row(slot), lasting_width_)) {
+            // Adding zero makes -0 into 0: compiled and interpreted Lua do not always agree on which they give.
+            hasher.add(number + 0.0);
+        }
+        for (std::size_t field = 0; field < offsets_.size(); ++field) {
+            if (offsets_[field] == boxed && record_.fields[field].is_lasting()) {
+                Result<Value> value = get(slot, field);
+                CAIRN_TRY(value);
+                cairn::hash(hasher, *value);
+            }
+        }
+    }
+    return {};
+}
+
+} // namespace cairn

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cairn/world/part_store.hpp>
+
+#include <atomic>
+#include <thread>
+
+namespace cairn {
+
+/// Ends the process when a script does not return. Nothing gentler works: compiled Lua ignores debug hooks.
+class Watchdog {
+public:
+    /// With a limit of zero seconds it does nothing.
+    explicit Watchdog(double limit);
+
+    /// Lives for as long as one call into Lua. Calls may nest, and the outermost is the one that is timed.
+    class Visit {
+    public:
+        Visit(Watchdog& watchdog, const PartStore* who);
+        Visit(const Visit&) = delete;
+        Visit& operator=(const Visit&) = delete;
+        ~Visit();
+
+    private:
+        Watchdog& watchdog_;
+        const PartStore* outer_;
+    };
+
+private:
+    void watch(const std::stop_token& stop, double limit) const;
+    void step(int change);
+
+    int depth_ = 0;
+    /// Goes up on entering and on leaving Lua, so it is odd while a script runs.
+    std::atomic<std::uint64_t> crossings_ = 0;
+    std::atomic<const PartStore*> running_ = nullptr;
+    std::jthread thread_;
+};
+
+} // namespace cairn

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cairn/physics/physics.hpp>
+
+#include <filesystem>
+
+namespace cairn {
+
+struct WindowSettings {
+    int width = 1280;
+    int height = 720;
+
+    static const Record& schema();
+};
+
+enum class Antialiasing { automatic, off, msaa };
+
+constexpr auto names_of(Antialiasing /*tag*/) {
+    return std::array{"auto", "off", "msaa"};
+}
+
+struct GraphicsSettings {
+    Antialiasing antialiasing = Antialiasing::automatic;
+
+    static const Record& schema();
+};
+
+/// A game's cairn.json.
+struct Settings {
+    std::string title;
+    WindowSettings window;
+    AssetId start_scene;
+    double tick_rate = 60;
+    double script_timeout = 10;
+    InputSettings input;
+    PhysicsSettings physics;
+    GraphicsSettings graphics;
+
+    static const Record& schema();
+};
+
+inline constexpr std::string_view settings_file = "cairn.json";
+
+/// The settings of the game in `folder`; the defaults if it has no cairn.json. The title defaults to the folder's name.
+Result<Settings> load_settings(const std::filesystem::path& folder);
+
+} // namespace cairn

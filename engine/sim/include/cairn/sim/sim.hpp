@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cairn/sim/settings.hpp>
+
+namespace cairn {
+
+/// Gives a new world the built-in parts and functions, and the game's settings.
+Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::uint64_t seed);
+
+/// One fixed step of the game. The world and `input` decide the result; nothing else does.
+Status tick(World& world, const InputRecord& input);
+
+/// Destroys every entity, so that each part's `shutdown` runs.
+Status shut_down_world(World& world);
+
+/// A digest of the simulation's state: the tick, the random generator, timers, entities and every lasting field.
+Result<std::uint64_t> state_hash(World& world);
+
+} // namespace cairn

@@ -1,0 +1,96 @@
+#include <cairn/sim/settings.hpp>
+
+#include <cairn/core/files.hpp>
+#include <cairn/schema/field.hpp>
+#include <cairn/schema/json.hpp>
+
+namespace cairn {
+namespace {
+
+constexpr int settings_version = 1;
+
+/// The deepest value on an error's field path, such as `input.players[2].devices`, so that it can be given a line.
+const Value& value_at(const Value& value, std::string_view path) {
+    if (const auto* list = value.get_if<List>()) {
+        for (std::size_t i = 0; i < list->size(); ++i) {
+            if (const std::string index = fmt("[{}]", i + 1); path.starts_with(index)) {
+                return value_at((*list)[i], path.substr(index.size()));
+            }
+        }
+    }
+    path.remove_prefix(path.starts_with('.') ? 1 : 0);
+    const std::string_view key = path.substr(0, path.find_first_of(".["));
+    const Value* member = value.find(key);
+    return member != nullptr ? value_at(*member, path.substr(key.size())) : value;
+}
+
+Result<Settings> read_settings(const std::filesystem::path& path) {
+    Result<std::string> text = read_text(path);
+    CAIRN_TRY(text);
+    Result<Value> document = parse_document(*text, settings_file, settings_version);
+    CAIRN_TRY(document);
+    Result<Settings> settings = decode<Settings>(*document);
+    CAIRN_TRY(settings);
+    if (Status bound = Input().configure(settings->input); !bound) {
+        Error error = in_field(std::move(bound.error()), "input").error();
+        const Value& place = value_at(*document, error.field);
+        return at(place, std::move(error));
+    }
+    return settings;
+}
+
+} // namespace
+
+const Record& WindowSettings::schema() {
+    constexpr FieldOptions side{.unit = "px", .range = Range{1, 16384}};
+    static const Record record{
+        "WindowSettings",
+        "The window's first size, which is also that of a headless picture.",
+        {field<&WindowSettings::width>("width", "Across.", side), field<&WindowSettings::height>("height", "Down.", side)},
+    };
+    return record;
+}
+
+const Record& GraphicsSettings::schema() {
+    static const Record record{
+        "GraphicsSettings",
+        "How the picture is drawn. None of it reaches the simulation.",
+        {field<&GraphicsSettings::antialiasing>("antialiasing", "`auto` is 4x `msaa` on a GPU and `off` on the software driver.")},
+    };
+    return record;
+}
+
+const Record& Settings::schema() {
+    static const Record record{
+        "Settings",
+        "A game's `cairn.json`.",
+        {
+            field<&Settings::title>("title", "Of the window. The folder's name if empty."),
+            field<&Settings::window>("window", "The picture's size."),
+            field<&Settings::start_scene>("start_scene", "A scene to spawn after `parts/` and before `main.lua`."),
+            field<&Settings::tick_rate>("tick_rate", "Ticks in a second.", {.unit = "Hz", .range = Range{1, 1000}}),
+            field<&Settings::script_timeout>("script_timeout", "How long Lua may run without returning before the game "
+                                                               "is stopped; 0 for no limit.",
+                                             {.unit = "s", .range = Range{0, 1e6}}),
+            field<&Settings::input>("input", "Actions, axes and players."),
+            field<&Settings::physics>("physics", "Gravity and limits."),
+            field<&Settings::graphics>("graphics", "Picture quality."),
+        },
+    };
+    return record;
+}
+
+Result<Settings> load_settings(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    const std::filesystem::path path = folder / settings_file;
+    Result<Settings> settings = std::filesystem::exists(path, ignored) ? read_settings(path) : Settings();
+    if (!settings) {
+        return in_file(std::move(settings.error()), settings_file);
+    }
+    if (settings->title.empty()) {
+        settings->title = std::filesystem::canonical(folder, ignored).filename().string();
+    }
+    return settings;
+}
+
+} // namespace cairn
