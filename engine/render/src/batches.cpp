@@ -87,22 +87,4 @@ Batch& Batcher::batch_for(const Model::Loaded& model, bool mirrored) {
     return batch;
 }
 
-void cull(std::span<const Batch* const> batches, std::span<const Plane> volume, Pick pick, std::vector<Draw>& draws,
-          std::vector<Instance>& instances) {
-    draws.clear();
-    for (const Batch* batch : batches) {
-        Draw draw{.batch = batch, .first_instance = static_cast<std::uint32_t>(instances.size())};
-        for (const Batch::Member& member : batch->members) {
-            if ((pick == Pick::all || member.casts_shadows) && touches(volume, member.bounds)) {
-                instances.push_back(member.instance);
-                draw.matte &= member.matte;
-                ++draw.instance_count;
-            }
-        }
-        if (draw.instance_count > 0) {
-            draws.push_back(draw);
-        }
-    }
-}
-
 } // namespace cairn

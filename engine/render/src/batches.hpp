@@ -57,19 +57,4 @@ private:
     std::pair<const Key, Batch>* last_found_ = nullptr;
 };
 
-/// The part of a batch that one view sees, as a run of instances.
-struct Draw {
-    const Batch* batch = nullptr;
-    std::uint32_t first_instance = 0;
-    std::uint32_t instance_count = 0;
-    /// Whether every one of them is.
-    bool matte = true;
-};
-
-enum class Pick { all, shadow_casters };
-
-/// Replaces `draws` with what lies in `volume`, and adds their instances to `instances`.
-void cull(std::span<const Batch* const> batches, std::span<const Plane> volume, Pick pick, std::vector<Draw>& draws,
-          std::vector<Instance>& instances);
-
 } // namespace cairn

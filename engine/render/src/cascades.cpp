@@ -35,19 +35,16 @@ Sphere sphere_around(const Frustum& slice) {
     return {depth, std::hypot(far_reach, slice.far - depth)};
 }
 
-std::array<Plane, 10> caster_volume(const Frustum& slice, const Mat3& sun_axes, const Cascade& cascade, double margin) {
-    std::array<Plane, 10> volume;
-    auto* next = volume.data();
-    // What lies outside a face of the slice can only throw a shadow into it if the light crosses that face inwards.
-    for (const Plane& face : planes_of(slice)) {
-        if (glm::dot(Vec3(face.normal), sun_axes[2]) >= 0) {
-            *next++ = {face.normal, static_cast<float>(face.offset + margin)};
+std::array<Plane, 12> receiver_volume(const Frustum& slice, const Box& visible, double margin) {
+    std::array<Plane, 12> volume;
+    Plane* next = std::ranges::copy(planes_of(slice), volume.data()).out;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const float sign : {-1.0F, 1.0F}) {
+            *next++ = {glm::mat3(sign)[axis], visible.half_size[axis] - sign * visible.centre[axis]};
         }
     }
-    for (const int axis : {0, 1}) {
-        for (const double sign : {-1.0, 1.0}) {
-            *next++ = {sun_axes[axis] * sign, static_cast<float>(cascade.side / 2 - sign * cascade.centre[axis])};
-        }
+    for (Plane& plane : volume) {
+        plane.offset += static_cast<float>(margin);
     }
     return volume;
 }
@@ -65,8 +62,7 @@ glm::mat4 cube_to_clip(const Mat3& scene_to_sun, const Cascade& cascade) {
 } // namespace
 
 Cascades fit_cascades(const Frustum& view, const CascadeOptions& options) {
-    const Mat3 sun_axes = glm::mat3_cast(look_rotation(-options.to_sun));
-    Cascades cascades{.scene_to_sun = glm::transpose(sun_axes)};
+    Cascades cascades{.scene_to_sun = glm::transpose(glm::mat3_cast(look_rotation(-options.to_sun)))};
     const Vec3 camera = cascades.scene_to_sun * options.camera_position;
 
     Frustum slice = view;
@@ -81,7 +77,7 @@ Cascades fit_cascades(const Frustum& view, const CascadeOptions& options) {
         cascade.centre = glm::round(in_world / texel) * texel - camera;
         cascade.side = texel * options.resolution;
         cascade.scene_to_clip = cube_to_clip(cascades.scene_to_sun, cascade);
-        cascade.casters = caster_volume(slice, sun_axes, cascade, margin_texels * texel);
+        cascade.receivers = receiver_volume(slice, options.visible, margin_texels * texel);
 
         slice.near = cascade.fade;
     }

@@ -16,8 +16,8 @@ struct Cascade {
     double end = 0;
     /// Depth is 1 at the cube's face nearest the sun.
     glm::mat4 scene_to_clip{1};
-    /// Where something must be to cast a shadow into the slice. Planes that are not needed keep everything.
-    std::array<Plane, 10> casters;
+    /// Around all that reads it: what is visible in the slice. Only what throws a shadow in here need be drawn.
+    std::array<Plane, 12> receivers;
 };
 
 struct Cascades {
@@ -30,6 +30,8 @@ struct CascadeOptions {
     Vec3 to_sun{0, 1, 0};
     /// In the world.
     Vec3 camera_position{0};
+    /// Around every visible model.
+    Box visible;
     /// The depth at which shadows end. Must lie beyond the near plane.
     double distance = 0;
     /// Texels along a cascade's side.

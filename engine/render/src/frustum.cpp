@@ -1,8 +1,27 @@
 #include "frustum.hpp"
 
 #include <cmath>
+#include <limits>
 
 namespace cairn {
+
+bool sweep_touches(std::span<const Plane> volume, const Box& box, const glm::vec3& direction) {
+    // The stretch of the journey that every plane so far allows.
+    float enter = 0;
+    float leave = std::numeric_limits<float>::infinity();
+    for (const Plane& plane : volume) {
+        const float depth = depth_inside(plane, box);
+        const float approach = glm::dot(plane.normal, direction);
+        if (approach > 0) {
+            enter = std::max(enter, -depth / approach);
+        } else if (depth < 0) {
+            return false;
+        } else if (approach < 0) {
+            leave = std::min(leave, -depth / approach);
+        }
+    }
+    return enter <= leave;
+}
 
 Frustum frustum_of(const View& view, glm::ivec2 picture_size) {
     const Vec2 shape(static_cast<double>(picture_size.x) / picture_size.y, 1);

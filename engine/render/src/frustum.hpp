@@ -2,6 +2,7 @@
 
 #include <cairn/visuals/camera.hpp>
 
+#include <algorithm>
 #include <array>
 
 // The GPU works in "scene space": the world's axes, with the camera at the origin. Positions are moved there as
@@ -21,14 +22,17 @@ struct Plane {
     float offset = 0;
 };
 
-inline bool touches(std::span<const Plane> volume, const Box& box) {
-    for (const Plane& plane : volume) {
-        if (glm::dot(plane.normal, box.centre) + glm::dot(glm::abs(plane.normal), box.half_size) + plane.offset < 0) {
-            return false;
-        }
-    }
-    return true;
+/// How far the box's innermost corner is inside the plane. Negative if all of it is outside.
+inline float depth_inside(const Plane& plane, const Box& box) {
+    return glm::dot(plane.normal, box.centre) + glm::dot(glm::abs(plane.normal), box.half_size) + plane.offset;
 }
+
+inline bool touches(std::span<const Plane> volume, const Box& box) {
+    return std::ranges::all_of(volume, [&](const Plane& plane) { return depth_inside(plane, box) >= 0; });
+}
+
+/// Whether the box touches the volume anywhere on an endless journey along `direction`.
+bool sweep_touches(std::span<const Plane> volume, const Box& box, const glm::vec3& direction);
 
 /// What a camera sees, in scene space.
 struct Frustum {

@@ -2,21 +2,25 @@
 
 #include "transfer.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace cairn {
 namespace {
 
-Result<GpuMesh> upload(SDL_GPUDevice* device, const Mesh& mesh) {
-    const auto vertices = std::as_bytes(std::span(mesh.vertices));
-    const auto indices = std::as_bytes(std::span(mesh.indices));
-    GpuMesh copy{.index_count = static_cast<std::uint32_t>(mesh.indices.size())};
-    CAIRN_TRY(gpu::keep(copy.vertices, gpu::upload_buffer(device, SDL_GPU_BUFFERUSAGE_VERTEX, vertices)));
-    CAIRN_TRY(gpu::keep(copy.indices, gpu::upload_buffer(device, SDL_GPU_BUFFERUSAGE_INDEX, indices)));
-    return copy;
+Result<gpu::Buffer> upload_vertices(SDL_GPUDevice* device, const Mesh& mesh) {
+    return gpu::upload_buffer(device, SDL_GPU_BUFFERUSAGE_VERTEX, std::as_bytes(std::span(mesh.vertices)));
 }
 
-Result<gpu::Texture> upload(SDL_GPUDevice* device, const Image& image) {
+Result<gpu::Buffer> upload_indices(SDL_GPUDevice* device, const Mesh& mesh, bool mirrored) {
+    std::vector<std::uint32_t> indices = mesh.indices;
+    if (mirrored) {
+        std::ranges::reverse(indices);
+    }
+    return gpu::upload_buffer(device, SDL_GPU_BUFFERUSAGE_INDEX, std::as_bytes(std::span(indices)));
+}
+
+Result<gpu::Texture> upload_color_texture(SDL_GPUDevice* device, const Image& image) {
     const gpu::TextureOptions options{
         .size = {image.width, image.height},
         .format = SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM_SRGB,
@@ -31,25 +35,26 @@ Result<gpu::Texture> upload(SDL_GPUDevice* device, const Image& image) {
     return texture;
 }
 
-template <class Map>
-Result<const typename Map::mapped_type*> upload_once(SDL_GPUDevice* device, Map& copies, const auto& asset) {
-    auto found = copies.find(asset);
-    if (found == copies.end()) {
-        auto copy = upload(device, *asset);
-        CAIRN_TRY(copy);
-        found = copies.emplace(asset, std::move(*copy)).first;
-    }
-    return &found->second;
-}
-
 } // namespace
 
-Result<const GpuMesh*> GpuAssets::mesh(SDL_GPUDevice* device, const Asset<Mesh>& asset) {
-    return upload_once(device, meshes_, asset);
+Result<MeshBuffers> GpuAssets::mesh(SDL_GPUDevice* device, const Asset<Mesh>& asset, bool mirrored) {
+    MeshCopy& copy = meshes_[asset];
+    if (!copy.vertices) {
+        CAIRN_TRY(gpu::keep(copy.vertices, upload_vertices(device, *asset)));
+    }
+    gpu::Buffer& indices = mirrored ? copy.mirrored_indices : copy.indices;
+    if (!indices) {
+        CAIRN_TRY(gpu::keep(indices, upload_indices(device, *asset, mirrored)));
+    }
+    return MeshBuffers{copy.vertices.get(), indices.get(), static_cast<std::uint32_t>(asset->indices.size())};
 }
 
 Result<SDL_GPUTexture*> GpuAssets::color_texture(SDL_GPUDevice* device, const Asset<Image>& asset) {
-    return upload_once(device, color_textures_, asset).transform([](const gpu::Texture* copy) { return copy->get(); });
+    gpu::Texture& copy = color_textures_[asset];
+    if (!copy) {
+        CAIRN_TRY(gpu::keep(copy, upload_color_texture(device, *asset)));
+    }
+    return copy.get();
 }
 
 void GpuAssets::release_unused() {

@@ -43,8 +43,8 @@ Attributes surface_attributes(unsigned features) {
 }
 
 /// Completes `info` with the shaders called `name`, and with what all mesh pipelines share.
-Result<PipelinePair> make_pair(SDL_GPUDevice* device, std::string_view name, gpu::ShaderSlots fragment_slots,
-                               const Attributes& attributes, SDL_GPUGraphicsPipelineCreateInfo info) {
+Result<gpu::Pipeline> make_mesh_pipeline(SDL_GPUDevice* device, std::string_view name, gpu::ShaderSlots fragment_slots,
+                                         const Attributes& attributes, SDL_GPUGraphicsPipelineCreateInfo info) {
     Result<gpu::Shader> vertex = gpu::make_shader(device, fmt("{}.vert", name), {.uniform_buffers = 1});
     CAIRN_TRY(vertex);
     Result<gpu::Shader> fragment = gpu::make_shader(device, fmt("{}.frag", name), fragment_slots);
@@ -56,22 +56,17 @@ Result<PipelinePair> make_pair(SDL_GPUDevice* device, std::string_view name, gpu
                                static_cast<Uint32>(attributes.size())};
     info.primitive_type = SDL_GPU_PRIMITIVETYPE_TRIANGLELIST;
     info.rasterizer_state.cull_mode = SDL_GPU_CULLMODE_BACK;
+    info.rasterizer_state.front_face = SDL_GPU_FRONTFACE_COUNTER_CLOCKWISE;
     info.depth_stencil_state = {
         .compare_op = SDL_GPU_COMPAREOP_GREATER_OR_EQUAL,
         .enable_depth_test = true,
         .enable_depth_write = true,
     };
     info.target_info.has_depth_stencil_target = true;
-
-    PipelinePair pair;
-    info.rasterizer_state.front_face = SDL_GPU_FRONTFACE_COUNTER_CLOCKWISE;
-    CAIRN_TRY(gpu::keep(pair.plain, gpu::make_pipeline(device, info)));
-    info.rasterizer_state.front_face = SDL_GPU_FRONTFACE_CLOCKWISE;
-    CAIRN_TRY(gpu::keep(pair.mirrored, gpu::make_pipeline(device, info)));
-    return pair;
+    return gpu::make_pipeline(device, info);
 }
 
-Result<PipelinePair> make_surface_pair(SDL_GPUDevice* device, const PictureFormat& format, unsigned features) {
+Result<gpu::Pipeline> make_surface_pipeline(SDL_GPUDevice* device, const PictureFormat& format, unsigned features) {
     const auto one_if = [&](unsigned bit) { return (features & bit) != 0 ? 1U : 0U; };
     const gpu::ShaderSlots slots{
         .samplers = one_if(feature::full_lighting) + one_if(feature::textured),
@@ -86,10 +81,10 @@ Result<PipelinePair> make_surface_pair(SDL_GPUDevice* device, const PictureForma
                         .num_color_targets = 1,
                         .depth_stencil_format = format.depth},
     };
-    return make_pair(device, fmt("surface{}", features), slots, surface_attributes(features), info);
+    return make_mesh_pipeline(device, fmt("surface{}", features), slots, surface_attributes(features), info);
 }
 
-Result<PipelinePair> make_shadow_pair(SDL_GPUDevice* device) {
+Result<gpu::Pipeline> make_shadow_pipeline(SDL_GPUDevice* device) {
     const SDL_GPURasterizerState rasterizer{
         // Away from the sun, by as much as a surface's depth changes across the filter's reach.
         .depth_bias_constant_factor = -2,
@@ -98,8 +93,8 @@ Result<PipelinePair> make_shadow_pair(SDL_GPUDevice* device) {
         // A caster between the sun and a cascade's cube is flattened onto the cube, not cut off.
         .enable_depth_clip = false,
     };
-    return make_pair(device, "shadow", {}, placement_attributes(),
-                     {.rasterizer_state = rasterizer, .target_info = {.depth_stencil_format = shadow_format}});
+    return make_mesh_pipeline(device, "shadow", {}, placement_attributes(),
+                              {.rasterizer_state = rasterizer, .target_info = {.depth_stencil_format = shadow_format}});
 }
 
 } // namespace
@@ -107,9 +102,9 @@ Result<PipelinePair> make_shadow_pair(SDL_GPUDevice* device) {
 Result<MeshPipelines> make_mesh_pipelines(SDL_GPUDevice* device, const PictureFormat& format) {
     MeshPipelines pipelines;
     for (unsigned features = 0; features < feature::combinations; ++features) {
-        CAIRN_TRY(gpu::keep(pipelines.surface[features], make_surface_pair(device, format, features)));
+        CAIRN_TRY(gpu::keep(pipelines.surface[features], make_surface_pipeline(device, format, features)));
     }
-    CAIRN_TRY(gpu::keep(pipelines.shadow, make_shadow_pair(device)));
+    CAIRN_TRY(gpu::keep(pipelines.shadow, make_shadow_pipeline(device)));
     return pipelines;
 }
 

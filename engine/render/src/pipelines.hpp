@@ -17,19 +17,11 @@ inline constexpr unsigned combinations = 8;
 /// The one depth format that SDL promises can be sampled. A cascade's depth is linear, so it is enough.
 inline constexpr SDL_GPUTextureFormat shadow_format = SDL_GPU_TEXTUREFORMAT_D16_UNORM;
 
-/// One pipeline for each way that triangles can wind.
-struct PipelinePair {
-    gpu::Pipeline plain;
-    gpu::Pipeline mirrored;
-
-    SDL_GPUGraphicsPipeline* get(bool is_mirrored) const { return (is_mirrored ? mirrored : plain).get(); }
-};
-
 /// Every pipeline that draws meshes. They read `Vertex` from vertex buffer 0 and `Instance` from buffer 1.
 struct MeshPipelines {
     /// By their features.
-    std::array<PipelinePair, feature::combinations> surface;
-    PipelinePair shadow;
+    std::array<gpu::Pipeline, feature::combinations> surface;
+    gpu::Pipeline shadow;
 };
 
 Result<MeshPipelines> make_mesh_pipelines(SDL_GPUDevice* device, const PictureFormat& format);

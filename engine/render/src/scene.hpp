@@ -8,6 +8,15 @@
 
 namespace cairn {
 
+/// The part of a batch that one view sees, as a run of instances.
+struct Draw {
+    const Batch* batch = nullptr;
+    std::uint32_t first_instance = 0;
+    std::uint32_t instance_count = 0;
+    /// Whether every one of them is.
+    bool matte = true;
+};
+
 /// All that one frame draws of a world, as plain data. It points into the world, and holds nothing of the GPU's.
 struct Scene {
     Camera camera;

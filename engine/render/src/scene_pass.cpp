@@ -120,7 +120,7 @@ Status ScenePass::make_shadow_atlas(int side) {
 Status ScenePass::upload(SDL_GPUCommandBuffer* commands) {
     // Also what is out of view, so that turning the camera never waits for an upload.
     for (const Batch* batch : scene_.batches) {
-        CAIRN_TRY(assets_.mesh(device_, batch->model->mesh));
+        CAIRN_TRY(assets_.mesh(device_, batch->model->mesh, batch->mirrored));
         if (batch->model->texture) {
             CAIRN_TRY(assets_.color_texture(device_, batch->model->texture));
         }
@@ -142,6 +142,7 @@ void ScenePass::draw_shadows(SDL_GPUCommandBuffer* commands, FrameCounts& counts
         .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE,
     };
     const Recording recording{commands, SDL_BeginGPURenderPass(commands, nullptr, 0, &atlas), counts};
+    SDL_BindGPUGraphicsPipeline(recording.pass, pipelines_.shadow.get());
     for (int index = 0; index < cascade_count; ++index) {
         const SDL_Rect tile{(index & 1) * shadow_resolution_, (index >> 1) * shadow_resolution_, shadow_resolution_,
                             shadow_resolution_};
@@ -151,7 +152,6 @@ void ScenePass::draw_shadows(SDL_GPUCommandBuffer* commands, FrameCounts& counts
         SDL_SetGPUScissor(recording.pass, &tile);
         set_viewpoint(commands, scene_.cascades->slices[index].scene_to_clip);
         for (const Draw& draw : scene_.casters[index]) {
-            SDL_BindGPUGraphicsPipeline(recording.pass, pipelines_.shadow.get(draw.batch->mirrored));
             draw_instances(recording, draw);
         }
     }
@@ -175,7 +175,7 @@ void ScenePass::draw_surfaces(SDL_GPUCommandBuffer* commands, const Picture& pic
 void ScenePass::bind_surface(const Recording& recording, const Draw& draw) {
     const Model::Loaded& model = *draw.batch->model;
     const unsigned features = features_of(scene_, draw);
-    SDL_BindGPUGraphicsPipeline(recording.pass, pipelines_.surface[features].get(draw.batch->mirrored));
+    SDL_BindGPUGraphicsPipeline(recording.pass, pipelines_.surface[features].get());
 
     Uint32 sampler_slot = 0;
     if ((features & feature::full_lighting) != 0) {
@@ -195,9 +195,9 @@ void ScenePass::bind_surface(const Recording& recording, const Draw& draw) {
 }
 
 void ScenePass::draw_instances(const Recording& recording, const Draw& draw) {
-    const GpuMesh& mesh = **assets_.mesh(device_, draw.batch->model->mesh);
-    const std::array<SDL_GPUBufferBinding, 2> vertices{{{mesh.vertices.get()}, {instances_.buffer()}}};
-    const SDL_GPUBufferBinding indices{mesh.indices.get()};
+    const MeshBuffers mesh = *assets_.mesh(device_, draw.batch->model->mesh, draw.batch->mirrored);
+    const std::array<SDL_GPUBufferBinding, 2> vertices{{{mesh.vertices}, {instances_.buffer()}}};
+    const SDL_GPUBufferBinding indices{mesh.indices};
     SDL_BindGPUVertexBuffers(recording.pass, 0, vertices.data(), vertices.size());
     SDL_BindGPUIndexBuffer(recording.pass, &indices, SDL_GPU_INDEXELEMENTSIZE_32BIT);
     SDL_DrawGPUIndexedPrimitives(recording.pass, mesh.index_count, draw.instance_count, 0, 0, draw.first_instance);

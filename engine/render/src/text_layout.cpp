@@ -131,7 +131,9 @@ TextLayout lay_out(Font& font, const Text& text, glm::ivec2 picture_size, double
     const std::vector<Line> lines = shape_lines(font, shown);
     const std::vector<double> columns = column_widths(lines);
 
-    const double inset = share.x == 0.5 ? 0 : text.offset.x * scale;
+    // The offset is kept at the far side too, as far as it is a margin rather than a place.
+    const double near_margin = share.x == 0.5 ? 0 : text.offset.x * scale;
+    const double inset = near_margin + std::clamp(near_margin, 0.0, layout.font_size);
     Typesetter typesetter{.room = (picture_size.x - inset - 2 * padding) / layout.font_size};
     for (const Line& line : lines) {
         typesetter.add_line(line, columns);

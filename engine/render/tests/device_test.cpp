@@ -1,0 +1,105 @@
+#include "device.hpp"
+#include "gpu_assets.hpp"
+#include "stage.hpp"
+
+namespace cairn {
+namespace {
+
+class Driver : public testing::Test {
+protected:
+    Driver() { use_checked_software_driver(); }
+    ~Driver() override { SDL_unsetenv_unsafe("VK_LOADER_LAYERS_DISABLE"); }
+};
+
+TEST_F(Driver, TheValidationLayersAreHeardWhenTheyObject) {
+    const Device device = ok(open_device(nullptr));
+    testing::internal::CaptureStdout();
+    ok(gpu::make_sampler(device.handle.get(), {.min_lod = 2, .max_lod = 1}));
+    EXPECT_TRUE(contains(testing::internal::GetCapturedStdout(), "VUID-VkSamplerCreateInfo-maxLod"));
+}
+
+TEST_F(Driver, ValidationThatCannotLoadIsAnError) {
+    SDL_setenv_unsafe("VK_LOADER_LAYERS_DISABLE", "~all~", 1);
+    EXPECT_TRUE(contains(error_of(Renderer::create({})), "validation layers"));
+}
+
+TEST_F(Driver, AMisspeltSettingIsAnError) {
+    SDL_setenv_unsafe("CAIRN_GPU", "sofware", 1);
+    EXPECT_TRUE(contains(error_of(Renderer::create({})), "CAIRN_GPU is 'sofware'"));
+}
+
+TEST_F(Driver, TheSoftwareDriverIsNamedInTheLog) {
+    testing::internal::CaptureStderr();
+    const Result<Device> device = open_device(nullptr);
+    EXPECT_TRUE(contains(testing::internal::GetCapturedStderr(), "software Vulkan driver (llvmpipe"));
+}
+
+TEST_F(Driver, AnAssetIsCopiedOnceAndFreedWithItsLastUser) {
+    const Device device = ok(open_device(nullptr));
+    SDL_GPUDevice* handle = device.handle.get();
+    GpuAssets copies;
+    Asset<Mesh> mesh = std::make_shared<Mesh>(make_box());
+    const Asset<Image> image = std::make_shared<Image>(1, 1, std::vector<std::uint8_t>(4));
+    EXPECT_EQ(ok(copies.mesh(handle, mesh, false)).vertices, ok(copies.mesh(handle, mesh, true)).vertices);
+    EXPECT_EQ(ok(copies.color_texture(handle, image)), ok(copies.color_texture(handle, image)));
+    copies.release_unused();
+    EXPECT_EQ(copies.count(), 2);
+    mesh.reset();
+    copies.release_unused();
+    EXPECT_EQ(copies.count(), 1);
+}
+
+TEST_F(Driver, ANewAssetAtAnOldAddressGetsItsOwnCopy) {
+    const Device device = ok(open_device(nullptr));
+    GpuAssets copies;
+    const Mesh mesh = make_box();
+    const auto copy_for_new_owner = [&] {
+        return ok(copies.mesh(device.handle.get(), Asset<Mesh>(&mesh, [](const Mesh*) {}), false)).vertices;
+    };
+    EXPECT_NE(copy_for_new_owner(), copy_for_new_owner());
+}
+
+using Frames = Stage;
+
+TEST_F(Frames, AnImpossibleSizeIsAnErrorAndTheNextFrameIsDrawn) {
+    restart({.antialiasing = true});
+    EXPECT_TRUE(contains(error_of(renderer->read_back()), "no frame"));
+    for (const glm::ivec2 size : {glm::ivec2(0, 0), {-1, 10}, {100000, 10}, {16384, 16384}}) {
+        EXPECT_TRUE(contains(error_of(renderer->draw({.size = size})), fmt("{} x {}", size.x, size.y)));
+    }
+    draw();
+    EXPECT_EQ(picture.width, side);
+}
+
+TEST_F(Frames, TheLastOfManyUnawaitedFramesIsReadBackOpaque) {
+    const Entity environment = add(R"({"Environment": {}})");
+    add(R"({"Text": {"text": "x", "background": [0, 0, 0, 0.5]}})");
+    add(R"({"Model": {}})");
+    restart({});
+    for (int frame = 1; frame <= 20; ++frame) {
+        request.size = {200 + frame / 5, 61};
+        ok(renderer->draw(request));
+    }
+    set(environment, "Environment", "background", "[1, 0.5, 0, 0.2]");
+    draw();
+    EXPECT_EQ(picture.width, 204);
+    EXPECT_TRUE(near(at(0, 0), {1, 0.5, 0}, step));
+    for (std::size_t alpha = 3; alpha < picture.pixels.size(); alpha += 4) {
+        ASSERT_EQ(picture.pixels[alpha], 255);
+    }
+}
+
+TEST_F(Frames, AntialiasingBlendsAHalfCoveredPixel) {
+    add_flat_view();
+    // Its right edge runs down the middle of column 60.
+    add(R"({"scale": [2.1, 2, 1], "Model": {"material": {"shading": "unlit"}}})");
+    restart({.antialiasing = true});
+    draw();
+    EXPECT_NEAR(linear_to_srgb(at(60, 50).r), 0.5, step);
+    restart({.antialiasing = false});
+    draw();
+    EXPECT_TRUE(at(60, 50).r == 0 || at(60, 50).r == 1);
+}
+
+} // namespace
+} // namespace cairn

@@ -1,0 +1,125 @@
+#include "stage.hpp"
+
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+/// A white wall in the plane z = 0 that fills the picture, with the origin in the middle of pixel (50, 50).
+class Lighting : public Stage {
+protected:
+    Lighting() { world.transforms.edit(camera).position = {-0.05, 0.05, 10}; }
+
+    void paint(std::string_view material) { set(wall, "Model", "material", material); }
+
+    Entity camera = add_flat_view();
+    Entity wall = add(R"({"position": [0, 0, -0.5], "scale": [20, 20, 1], "Model": {}})");
+};
+
+TEST_F(Lighting, AMatteSurfaceFollowsLambertsLaw) {
+    const Entity sun = add(R"({"Light": {}})");
+    // A glossy model in the same batch moves the wall to the full shader, which must agree.
+    const Entity glossy = add(R"({"position": [4, 4, 1], "Model": {"material": {"roughness": 0.3}}})");
+    for (const bool full_shader : {false, true}) {
+        world.hierarchy.set_visible(glossy, full_shader);
+        for (const auto& [degrees, expected] : {std::pair(0.0, 1.0), {45, 0.7071}, {80, 0.1736}, {135, 0}}) {
+            world.transforms.edit(sun).rotation = euler_rotation({0, glm::radians(degrees), 0});
+            draw();
+            EXPECT_NEAR(centre().r, expected, step / 2) << degrees;
+        }
+    }
+}
+
+TEST_F(Lighting, LightsAmbientAndEmissionAddUp) {
+    add(R"({"Environment": {"ambient": [0.2, 0, 0]}})");
+    add(R"({"Light": {"color": [0, 1, 0], "intensity": 0.4}})");
+    add(R"({"rotation_degrees": [60, 0, 0], "Light": {"color": [0, 1, 0]}})");
+    paint(R"({"color": [1, 0.5, 1], "emissive": [0, 0, 0.3]})");
+    draw();
+    EXPECT_TRUE(near(centre(), {0.2, (0.4 + 0.5) * 0.5, 0.3}, step));
+}
+
+TEST_F(Lighting, APointLightFadesByTheSquareAndEndsAtItsRange) {
+    const Entity lamp = add(R"({"position": [0, 0, 2], "Light": {"type": "point", "intensity": 2, "range": 1000}})");
+    draw();
+    EXPECT_NEAR(centre().r, 2.0 / 4, step);
+    EXPECT_NEAR(at(70, 50).r, 2.0 / 8 * std::sqrt(0.5), step / 2);
+    set(lamp, "Light", "range", "3");
+    draw();
+    EXPECT_GT(at(65, 50).r, 0);
+    EXPECT_EQ(at(73, 50).r, 0);
+}
+
+TEST_F(Lighting, ALampOutOfViewStillLightsWhatIsInIt) {
+    add(R"({"position": [8, 0, 3], "Light": {"type": "point", "intensity": 25, "range": 1000}})");
+    draw();
+    EXPECT_NEAR(at(90, 50).r, 3.0 / 5, step);
+}
+
+TEST_F(Lighting, ASpotLightsADiscOfItsAngle) {
+    add(R"({"position": [0, 0, 4], "Light": {"type": "spot", "intensity": 16, "angle_degrees": 30, "softness": 0}})");
+    draw();
+    EXPECT_NEAR(centre().r, 1, step);
+    EXPECT_NEAR(extent().size().x, 2 * 40 * std::tan(glm::radians(30.0)), 1.5);
+}
+
+TEST_F(Lighting, APbrHighlightHasThePeakOfGgx) {
+    add(R"({"Light": {"intensity": 0.2}})");
+    // Head on, pi times D times V is 1 / (4 roughness^4), and a metal reflects its own colour.
+    paint(R"({"metallic": 1, "roughness": 0.5, "color": [1, 0.5, 0]})");
+    draw();
+    EXPECT_TRUE(near(centre(), Vec3(1, 0.5, 0) * 0.2 * 4.0, step));
+    paint(R"({"roughness": 0.3, "color": [0, 0, 0]})");
+    draw();
+    EXPECT_NEAR(centre().r, 0.2 * 0.04 / (4 * std::pow(0.3, 4)), step);
+}
+
+TEST_F(Lighting, AWhiteSphereVanishesInAFurnace) {
+    add(R"({"Environment": {"ambient": [0.5, 0.5, 0.5]}})");
+    add(R"({"position": [-2, 0, 3], "scale": [4, 4, 4], "Model": {"asset": "core:sphere", "material": {"roughness": 0}}})");
+    add(R"({"position": [2, 0, 3], "scale": [4, 4, 4], "Model": {"asset": "core:sphere", "material": {"metallic": 1}}})");
+    draw();
+    for (int x = 0; x < side; ++x) {
+        EXPECT_NEAR(at(x, 50).r, 0.5, step) << x;
+    }
+}
+
+TEST_F(Lighting, AClassicHighlightIsBlinnPhongs) {
+    add(R"({"rotation_degrees": [0, 60, 0], "Light": {}})");
+    paint(R"({"shading": "classic", "color": [1, 0, 0], "specular": [0, 1, 0], "specular_power": 8})");
+    draw();
+    EXPECT_TRUE(near(centre(), {0.5, std::pow(std::cos(glm::radians(30.0)), 8), 0}, step));
+}
+
+TEST_F(Lighting, ExposureComesBeforeEachToneCurve) {
+    paint(R"({"shading": "unlit", "color": [0.25, 0.25, 0.25]})");
+    const auto shown = [&](const char* tonemap, double exposure) {
+        set(camera, "Camera", "tonemap", fmt(R"("{}")", tonemap));
+        set(camera, "Camera", "exposure", fmt("{}", exposure));
+        draw();
+        return centre().r;
+    };
+    EXPECT_NEAR(shown("none", 2), 0.5, step);
+    EXPECT_EQ(shown("none", 8), 1);
+    // PBR Neutral takes 0.04 off middle tones, and takes 2 to 1 - 0.24^2 / (1.96 + 0.24 - 0.76).
+    EXPECT_NEAR(shown("neutral", 2), 0.46, step);
+    EXPECT_NEAR(shown("neutral", 8), 0.96, step);
+    EXPECT_EQ(shown("neutral", 0), 0);
+    EXPECT_NEAR(shown("aces", 4), 0.673, step);
+    EXPECT_EQ(shown("aces", 1e6), 1);
+}
+
+using DefaultLighting = Stage;
+
+TEST_F(DefaultLighting, TheSunGoesAsSoonAsTheGameHasALightEvenAHiddenOne) {
+    add(R"({"position": [0, 0, 5], "Camera": {"tonemap": "none"}})");
+    add(R"({"Model": {}})");
+    draw();
+    EXPECT_GT(centre().r, 0.5);
+    world.hierarchy.set_visible(add(R"({"Light": {}})"), false);
+    draw();
+    EXPECT_TRUE(near(centre(), {0.2, 0.23, 0.28}, step));
+}
+
+} // namespace
+} // namespace cairn
