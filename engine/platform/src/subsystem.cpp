@@ -12,9 +12,19 @@ bool shows_windows(std::string_view driver) {
     return driver != "offscreen" && driver != "dummy" && driver != "evdev";
 }
 
+/// Where there is no Wayland session, merely trying its driver prints an error.
+void skip_absent_wayland() {
+#ifdef SDL_PLATFORM_LINUX
+    if (SDL_getenv("XDG_RUNTIME_DIR") == nullptr && SDL_getenv("WAYLAND_DISPLAY") == nullptr) {
+        SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm,offscreen", SDL_HINT_DEFAULT);
+    }
+#endif
+}
+
 } // namespace
 
 Result<Subsystem> Subsystem::display() {
+    skip_absent_wayland();
     Result<Subsystem> video = start(SDL_INIT_VIDEO, "video");
     if (video && shows_windows(SDL_GetCurrentVideoDriver())) {
         return video;
