@@ -1,13 +1,14 @@
 -- The first Lua that runs. It makes the runtime's files loadable and returns the hooks that C++ calls.
 
----@type table<string, string>, lightuserdata, function, "on"|"off"|"log"
-local sources, bridge, reenter, jit_mode = ...
+---@type table<string, string>, lightuserdata, function, function, "on"|"off"|"log"
+local sources, bridge, reenter, end_trace, jit_mode = ...
 
 -- The defaults suit small scripts. A game's update, with every accessor inlined, makes long traces and many of them.
 require("jit.opt").start(
   "maxtrace=16000",
   "maxrecord=16000",
   "maxsnap=2000",
+  "maxside=500",
   "maxirconst=2000",
   "maxmcode=65536",
   "sizemcode=256",
@@ -20,7 +21,7 @@ elseif jit_mode == "log" then
 end
 
 ---@class cairn.Boot
-local boot = { bridge = bridge, reenter = reenter, header = sources["src/bridge.h"] }
+local boot = { bridge = bridge, reenter = reenter, end_trace = end_trace, header = sources["src/bridge.h"] }
 
 ---@type table<string, string>
 local bytecode = {}

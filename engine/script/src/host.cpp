@@ -45,8 +45,9 @@ Status Host::boot() {
         lua_pushlightuserdata(state, &bridge_);
         lua_pushlightuserdata(state, this);
         lua_pushcclosure(state, reenter, 1);
+        lua_pushcfunction(state, [](lua_State*) { return 0; });
         lua_pushstring(state, std::array{"on", "off", "log"}[static_cast<int>(options_.jit)]);
-        failed = lua_pcall(state, 4, 1, 0);
+        failed = lua_pcall(state, 5, 1, 0);
     }
     if (failed != 0) {
         return fail("the Lua runtime did not start: {}", lua_tostring(state, -1));

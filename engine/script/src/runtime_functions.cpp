@@ -41,7 +41,7 @@ void declare_method(const Self& self, int type, std::string name) {
 }
 
 /// Lua's own setters take the usual cases and leave the rest, errors above all, to this. It returns the value
-/// conformed, and a boxed one is then Lua's to store.
+/// conformed, for Lua to store if the field has a column.
 Result<Value> set_script_field(const Self& self, Entity entity, int type, int field, Value value) {
     auto& store = static_cast<ScriptStore&>(store_at(self, type));
     const Field& declared = store.schema().fields[field];
@@ -51,9 +51,7 @@ Result<Value> set_script_field(const Self& self, Entity entity, int type, int fi
     if (!checked) {
         return blame(self.world, entity, store.name(), in_field(std::move(checked.error()), declared.name).error());
     }
-    if (!store.is_boxed(field)) {
-        CAIRN_TRY(store.set(store.slot_of(entity), field, value));
-    }
+    store.set_in_row(store.slot_of(entity), field, value);
     return value;
 }
 

@@ -122,9 +122,15 @@ Result<Value> ScriptStore::get(Slot slot, std::size_t field) {
     return host.pop();
 }
 
-Status ScriptStore::set(Slot slot, std::size_t field, Value value) {
+void ScriptStore::set_in_row(Slot slot, std::size_t field, const Value& value) {
     if (offsets_[field] != boxed) {
         write(record_.fields[field].type.kind, row(slot) + offsets_[field], value);
+    }
+}
+
+Status ScriptStore::set(Slot slot, std::size_t field, Value value) {
+    set_in_row(slot, field, value);
+    if (offsets_[field] != boxed && record_.fields[field].type.kind != Kind::entity) {
         return {};
     }
     return Host::of(world_).enter(Hook::set_boxed, {id_, static_cast<double>(slot), static_cast<double>(field)}, value);

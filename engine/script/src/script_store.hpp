@@ -12,6 +12,7 @@ namespace cairn {
 ///
 /// Numbers, booleans, vectors and entities lie here in rows of doubles, which compiled Lua reads and writes in place
 /// and which leave the collector nothing to do. Strings and tables are "boxed": Lua keeps them, in a column per field.
+/// An entity is in both, since finding its handle from its numbers would cost Lua a cache miss on every read.
 class ScriptStore final : public PartStore {
 public:
     ScriptStore(World& world, Record record, PartTraits traits);
@@ -22,7 +23,8 @@ public:
     Value layout() const;
     BridgeParts& shared() { return shared_; }
     void renew_pointers();
-    bool is_boxed(std::size_t field) const { return offsets_[field] == boxed; }
+    /// The half of `set` that does not call Lua.
+    void set_in_row(Slot slot, std::size_t field, const Value& value);
     void add_method(std::string name) { methods_.insert(std::move(name)); }
 
     Result<Value> get(Slot slot, std::size_t field) override;

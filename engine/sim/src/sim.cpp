@@ -35,15 +35,6 @@ Status tick(World& world, const InputRecord& input) {
     return sync_physics(world);
 }
 
-Status shut_down_world(World& world) {
-    for (const Entity entity : world.entities.all()) {
-        if (!world.hierarchy.parent(entity)) {
-            destroy(world, entity);
-        }
-    }
-    return finish_destruction(world);
-}
-
 Result<std::uint64_t> state_hash(World& world) {
     Hasher hasher;
     hasher.add(world.tick);

@@ -2,6 +2,7 @@
 
 #include <cairn/world/api.hpp>
 
+#include <algorithm>
 #include <ranges>
 
 namespace cairn {
@@ -106,6 +107,16 @@ Status finish_destruction(World& world) {
     }
     world.doomed.clear();
     return {};
+}
+
+Status shut_down_world(World& world) {
+    std::vector<Entity> entities = world.entities.all();
+    std::ranges::sort(entities, {}, [&](Entity entity) { return world.entities.serial(entity); });
+    CAIRN_TRY(shut_down_all(world, entities, /*scripted=*/true));
+    for (const Entity entity : world.entities.all()) {
+        destroy(world, entity);
+    }
+    return finish_destruction(world);
 }
 
 Status start_parts(World& world, std::span<const NewPart> parts) {

@@ -1,7 +1,9 @@
 -- The struct in src/bridge.h, and the C types of the values that games hold.
 --
--- A rule for the whole runtime: no hot function ends in a tail call to a built-in; `return (f(x))` is the way round.
--- LuaJIT cannot trace such a function alone, and after some tries it bans it from every other trace too.
+-- LuaJIT bans a function that it has failed to trace by itself from every other trace too, and a banned helper would
+-- leave all of a game's updates to the interpreter. So shared functions in the runtime keep two rules:
+--   * No tail call to a built-in. `return (f(x))` is the way round.
+--   * No loop and no new closure, unless `end_trace()` comes first.
 
 local ffi = require("ffi")
 ---@type cairn.Boot
@@ -13,6 +15,8 @@ ffi.cdef((boot.header:gsub("\n#[^\n]*", "\n")))
 local bridge = {
   shared = ffi.cast("struct Bridge*", boot.bridge),
   reenter = boot.reenter,
+  --- A C function that does nothing. LuaJIT ends a trace at it, and counts that as a success.
+  end_trace = boot.end_trace,
   load = boot.load,
   Vec3 = ffi.typeof("struct { const double x, y, z; }"),
   Quat = ffi.typeof("struct { const double x, y, z, w; }"),

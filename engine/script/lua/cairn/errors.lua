@@ -1,5 +1,6 @@
 -- Turns any Lua error into a report that names the game's file and line, never the runtime's.
 
+local bridge = require("cairn.bridge")
 local kinds = require("cairn.kinds")
 
 ---@class cairn.Report
@@ -44,6 +45,7 @@ end
 ---@param thread thread?
 ---@return cairn.Report
 local function locate(report, thread)
+  bridge.end_trace()
   local lines = {}
   for level = 0, MOST_LEVELS do
     local info = thread and debug.getinfo(thread, level, "Slnf") or not thread and debug.getinfo(level, "Slnf")

@@ -68,6 +68,7 @@ end
 ---@param ... any
 ---@return string
 local function plain_format(pattern, ...)
+  bridge.end_trace()
   if type(pattern) == "string" and pattern:find("p", 1, true) and pattern:gsub("%%%%", ""):find("%%[-%d]*p") then
     errors.raise("string.format: %%p would print an address, which differs from run to run")
   end
@@ -112,6 +113,7 @@ end
 
 ---@param ... any
 local function print(...)
+  bridge.end_trace()
   local pieces = { ... }
   for place = 1, select("#", ...) do
     pieces[place] = plain_tostring(pieces[place])

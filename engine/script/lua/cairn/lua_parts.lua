@@ -6,6 +6,7 @@ local errors = require("cairn.errors")
 local kinds = require("cairn.kinds")
 local native = require("cairn.native")
 local ordered = require("cairn.ordered")
+local pool = require("cairn.pool")
 local registry = require("cairn.registry")
 
 local runtime = native.runtime
@@ -23,11 +24,11 @@ local runtime = native.runtime
 
 ---@class cairn.LuaPartType: cairn.PartType
 ---@field shared any Its struct BridgeParts.
----@field Handle any
+---@field new_handle fun(): any
 ---@field handles table<integer, any> By slot.
 ---@field owners table<integer, any> By slot.
 ---@field by_entity table<integer, any> Handles by entity index.
----@field boxed cairn.FieldLayout[]
+---@field boxed cairn.FieldLayout[] Those with a column.
 ---@field columns table<integer, table> By field, then slot.
 ---@field loops table<string, function> By callback.
 
@@ -68,9 +69,10 @@ local function checked_setter(part_type, field)
   local column = part_type.columns[field.id]
   return function(slot, value)
     local checked = runtime.set_field(part_type.owners[slot], part_type.id, field.id, value)
-    if field.offset >= 0 then
+    if not column then
       return
     end
+    bridge.end_trace()
     -- A list or map stays the table that was assigned, as it would in a plain Lua table.
     if field.kind ~= "color" and type(checked) == "table" and type(value) == "table" and not ordered.contents[value] then
       for key, item in next, checked do
@@ -120,15 +122,16 @@ function lua_parts.declare(name, fields, options, built_in)
   end
   local layout = runtime.declare_part(name, declared, options or {}, built_in)
 
-  local owners, by_entity = {}, {}
+  local class, getters, setters, owners, by_entity = {}, {}, {}, {}, {}
+  local Handle = bridge.load("templates/handle")(name, class, getters, setters, owners)
   ---@type cairn.LuaPartType
   local part_type = {
     id = layout.id,
     name = name,
     built_in = built_in,
-    class = {},
+    class = class,
     shared = bridge.shared.parts(bridge.shared, layout.id),
-    Handle = nil,
+    new_handle = pool(Handle),
     handles = {},
     owners = owners,
     by_entity = by_entity,
@@ -143,9 +146,8 @@ function lua_parts.declare(name, fields, options, built_in)
     end,
   }
 
-  local getters, setters = {}, {}
   for _, field in ipairs(layout.fields) do
-    if field.offset < 0 then
+    if field.offset < 0 or field.kind == "entity" then
       part_type.boxed[#part_type.boxed + 1] = field
       part_type.columns[field.id] = {}
     end
@@ -153,18 +155,27 @@ function lua_parts.declare(name, fields, options, built_in)
     getters[field.name], setters[field.name] =
       bridge.load("templates/field")(field, part_type.shared, layout.width, column, set_checked)
   end
-  part_type.Handle = bridge.load("templates/handle")(name, part_type.class, getters, setters, owners)
-  kinds.add_part_type(part_type.Handle, part_type)
+  kinds.add_part_type(Handle, part_type)
   watch_methods(part_type, getters)
   registry.add(part_type)
   return part_type.class
+end
+
+local SlotPointer = ffi.typeof("int32_t*")
+
+--- To a game, a handle's slot is constant.
+---@param handle any
+---@param slot integer
+local function set_slot(handle, slot)
+  ffi.cast(SlotPointer, handle)[0] = slot
 end
 
 ---@param part_type cairn.LuaPartType
 ---@param slot integer
 ---@param entity any
 function lua_parts.construct(part_type, slot, entity)
-  local handle = part_type.Handle(slot)
+  local handle = part_type.new_handle()
+  set_slot(handle, slot)
   part_type.handles[slot], part_type.owners[slot], part_type.by_entity[entity._index] = handle, entity, handle
   for _, field in ipairs(part_type.boxed) do
     part_type.columns[field.id][slot] = copy(field.initial)
@@ -174,7 +185,7 @@ end
 ---@param part_type cairn.LuaPartType
 ---@param slot integer
 function lua_parts.destruct(part_type, slot)
-  ffi.cast("int32_t*", part_type.handles[slot])[0] = -1
+  set_slot(part_type.handles[slot], -1)
   part_type.by_entity[part_type.owners[slot]._index] = nil
   -- False, not nil, keeps these tables arrays.
   part_type.handles[slot], part_type.owners[slot] = false, false

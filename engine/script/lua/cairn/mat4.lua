@@ -146,6 +146,7 @@ end
 ---@param m any
 ---@return number[]
 local function elements(m)
+  bridge.end_trace()
   local all = {}
   for _, row in ipairs(NAMES) do
     for _, name in ipairs(row) do

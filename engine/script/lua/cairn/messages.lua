@@ -17,6 +17,7 @@ local function handler_of(message)
   elseif shared.in_frame ~= 0 then
     errors.raise("messages cannot be sent in frame_update, which may change only what is shown")
   end
+  bridge.end_trace()
   return "on_" .. message
 end
 

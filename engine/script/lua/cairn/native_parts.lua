@@ -75,6 +75,7 @@ end
 ---@param copy table
 ---@return table
 local function view_of(type_id, field, part, copy)
+  bridge.end_trace()
   return write_through(copy, function(change)
     local current = read(type_id, field, part)
     change(current)

@@ -10,7 +10,7 @@ local errors = require("cairn.errors")
 local kinds = require("cairn.kinds")
 
 local next, type, rawget, rawequal, istype = next, type, rawget, rawequal, ffi.istype
-local Entity = bridge.Entity
+local Entity, end_trace = bridge.Entity, bridge.end_trace
 
 local ordered = {}
 
@@ -25,7 +25,8 @@ ordered.contents = contents
 ---@field iterate fun(t: table, key: any): any, any
 
 local FIRST, LAST, ORDER = {}, {}, {}
-local SMALL = 12
+--- As many keys as `order_of` takes steps.
+local SMALL = 8
 local MOST_TREE_NODES = 50000
 local RANKS = { number = 1, string = 2, boolean = 3, cdata = 4 }
 
@@ -75,6 +76,7 @@ end
 ---@param old cairn.Order?
 ---@return cairn.Order
 local function make_order(t, old)
+  end_trace()
   local added, in_order = {}, true
   for key in next, t do
     if not old or rawequal(old.after[key], nil) then
@@ -130,6 +132,7 @@ end
 ---@param t table
 ---@return cairn.Order
 local function large_order(t)
+  end_trace()
   local order = large_orders[t]
   if order then
     local after, known, count = order.after, 0, 0
@@ -159,16 +162,27 @@ local function grow_tree(node, key)
   return node[key]
 end
 
+--- Follows `key` down the tree, and gives the key after it in LuaJIT's own order.
+---@param t table
+---@param node table
+---@param key any
+---@return table, any
+local function step(t, node, key)
+  if rawequal(key, nil) then
+    return node, nil
+  end
+  return node[key] or grow_tree(node, key), (next(t, key))
+end
+
+--- The steps are written out, so that walking a small table adds no loop to the caller's trace.
 ---@param t table
 ---@return cairn.Order
 local function order_of(t)
-  local node, count = tree, 0
-  for key in next, t do
-    count = count + 1
-    if count > SMALL then
-      return (large_order(t))
-    end
-    node = node[key] or grow_tree(node, key)
+  local node, key = step(t, tree, (next(t)))
+  node, key = step(t, step(t, step(t, node, key)))
+  node, key = step(t, step(t, step(t, step(t, node, key))))
+  if not rawequal(key, nil) then
+    return (large_order(t))
   end
   local order = node[ORDER]
   if not order then
@@ -183,6 +197,7 @@ end
 ---@param bound any
 ---@return any, any
 local function least_after(t, bound)
+  end_trace()
   local least, its_value
   for key, value in next, t do
     check_key(key)
@@ -216,7 +231,9 @@ function ordered.next(t, key)
   t = contents[t] or t
   local order = walking[t]
   if rawequal(key, nil) then
-    if order then
+    if rawequal(next(t), nil) then
+      return nil
+    elseif order then
       walking[t] = nil
     end
     return least_after(t, nil)

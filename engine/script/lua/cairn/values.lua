@@ -4,10 +4,12 @@ local ffi = require("ffi")
 local bridge = require("cairn.bridge")
 local kinds = require("cairn.kinds")
 local ordered = require("cairn.ordered")
+local pool = require("cairn.pool")
 
 local type, next, rawequal, getmetatable, istype = type, next, rawequal, getmetatable, ffi.istype
 local shared, Vec3, Quat, Entity = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Entity
 local push_plain, push_text, push_table = shared.push_plain, shared.push_text, shared.push_table
+local end_trace = bridge.end_trace
 
 ---@type any
 local C = ffi.C
@@ -22,6 +24,9 @@ local values = {}
 ---@type table<integer, any>
 local entities = {}
 values.entities = entities
+
+local new_entity = pool(Entity)
+local BlankEntity = ffi.typeof("struct { uint32_t index, generation; double serial; }*")
 
 --- What is not data, such as a function, waits here while C++ holds its number.
 ---@type any[]
@@ -75,6 +80,7 @@ end
 values.push = push
 
 function push_contents(t, depth)
+  end_trace()
   if getmetatable(t) ~= nil then
     return push_foreign(t, "a table with a metatable")
   elseif open[t] or depth > DEEPEST then
@@ -128,7 +134,9 @@ local function read(at)
   elseif kind == ENTITY then
     local entity = entities[cell.x]
     if not entity or entity._serial ~= cell.z then
-      entity = Entity(cell.x, cell.y, cell.z)
+      entity = new_entity()
+      local blank = ffi.cast(BlankEntity, entity) --[[@as any]]
+      blank.index, blank.generation, blank.serial = cell.x, cell.y, cell.z
       entities[cell.x] = entity
     end
     return entity, at + 1
@@ -139,6 +147,7 @@ local function read(at)
 end
 
 function read_table(at)
+  end_trace()
   local t, cell = {}, shared.cells[at]
   local is_map = cell.kind == MAP
   at = at + 1

@@ -5,14 +5,12 @@
 
 local ffi = require("ffi")
 local bridge = require("cairn.bridge")
-local native = require("cairn.native")
-local values = require("cairn.values")
 
 ---@type cairn.FieldLayout, any, integer, table, fun(slot: integer, value: any)
 local field, parts, width, column, set_checked = ...
 
 local type, istype, abs = type, ffi.istype, math.abs
-local shared, Vec3, Quat, Entity, entities = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Entity, values.entities
+local shared, Vec3, Quat, Entity = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Entity
 local kind, offset, min, max, lasting = field.kind, field.offset, field.min, field.max, field.lasting
 
 local choices = {}
@@ -25,6 +23,9 @@ end
 local function get(slot)
   if offset < 0 then
     return column[slot]
+  elseif kind == "entity" then
+    local entity = column[slot]
+    return entity and shared.generations[entity._index] == entity._generation and entity or nil
   end
   local row = parts.rows + (slot * width + offset)
   if kind == "boolean" then
@@ -33,16 +34,6 @@ local function get(slot)
     return (Vec3(row[0], row[1], row[2]))
   elseif kind == "quat" then
     return (Quat(row[0], row[1], row[2], row[3]))
-  elseif kind == "entity" then
-    local index, generation = row[0], row[1]
-    if shared.generations[index] ~= generation then
-      return nil
-    end
-    local entity = entities[index]
-    if entity and entity._generation == generation then
-      return entity
-    end
-    return (native.runtime.entity_at(index, generation))
   end
   return row[0]
 end
@@ -106,6 +97,8 @@ local function set(slot, value)
   elseif offset >= 0 then
     if not write_row(parts.rows + (slot * width + offset), value) then
       set_checked(slot, value)
+    elseif kind == "entity" then
+      column[slot] = value or false
     end
   elseif fits_column(value) then
     column[slot] = value

@@ -10,9 +10,6 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
 /// One fixed step of the game. The world and `input` decide the result; nothing else does.
 Status tick(World& world, const InputRecord& input);
 
-/// Destroys every entity, so that each part's `shutdown` runs.
-Status shut_down_world(World& world);
-
 /// A digest of the simulation's state: the tick, the random generator, timers, entities and every lasting field.
 Result<std::uint64_t> state_hash(World& world);
 

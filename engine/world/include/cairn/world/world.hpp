@@ -77,6 +77,10 @@ void destroy(World& world, Entity entity);
 /// Shuts down and removes everything destroyed so far, and whatever that destroys in turn.
 Status finish_destruction(World& world);
 
+/// Runs every part's `shutdown`, newest entity first, and empties the world. Scripts' run while all is still alive,
+/// so that they can find and read anything.
+Status shut_down_world(World& world);
+
 /// A part that was just added to an entity.
 struct NewPart {
     Entity entity;
