@@ -21,9 +21,6 @@ function(cairn_tests name)
     return()
   endif()
   file(GLOB sources CONFIGURE_DEPENDS tests/*.cpp)
-  if(NOT sources) #TEMP
-    return() #TEMP
-  endif() #TEMP
   add_executable(${name}_tests ${sources})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   # Test bodies are long and run once: optimising them costs more time than it saves.

@@ -8,7 +8,7 @@ file(GLOB_RECURSE template CONFIGURE_DEPENDS template/*)
 cairn_embed(cairn game_template ${CMAKE_CURRENT_SOURCE_DIR}/template ${template})
 
 cairn_tests(tool cairn_import)
-if(TARGET tool_tests)
+if(CAIRN_TESTS)
   add_dependencies(tool_tests cairn)
   target_compile_definitions(tool_tests PRIVATE CAIRN_TOOL="$<TARGET_FILE:cairn>" CAIRN_ROOT="${PROJECT_SOURCE_DIR}")
 endif()

@@ -56,7 +56,7 @@ Result<Vec3> center_of_mass(const Self& self) {
 /// For errors that no assignment to `shapes` is there to name.
 Status build_naming_shapes(const Self& self) {
     Status built = Space::of(self.world).build(self.entity);
-    if (!built && built.error().field.starts_with('[')) {
+    if (!built && (built.error().field.starts_with('[') || part_of<Body>(self).shapes.empty())) {
         return in_field(std::move(built.error()), "shapes");
     }
     return built;

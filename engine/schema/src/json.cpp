@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 #include <sstream>
+#include <utility>
 
 namespace cairn {
 namespace {
@@ -16,6 +17,7 @@ constexpr std::size_t deepest_nesting = 200;
 /// The parser has no option for trailing commas, so they become spaces first, which keeps every line number.
 void blank_trailing_commas(std::string& text) {
     std::size_t comma = std::string::npos;
+    char previous = '[';
     for (std::size_t at = 0; at < text.size(); ++at) {
         const std::string_view rest = std::string_view(text).substr(at);
         if (rest.starts_with("//")) {
@@ -26,7 +28,8 @@ void blank_trailing_commas(std::string& text) {
             if (comma != std::string::npos && (rest.front() == '}' || rest.front() == ']')) {
                 text[comma] = ' ';
             }
-            comma = rest.front() == ',' ? at : std::string::npos;
+            const bool follows_value = !std::string_view("[{,:").contains(std::exchange(previous, rest.front()));
+            comma = rest.front() == ',' && follows_value ? at : std::string::npos;
             if (rest.front() == '"') {
                 for (++at; at < text.size() && text[at] != '"'; ++at) {
                     at += text[at] == '\\' ? 1 : 0;

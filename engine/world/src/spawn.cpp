@@ -229,7 +229,7 @@ Status add_part(World& world, Entity entity, std::string_view name, Value fields
         return fail("a destroyed entity cannot take a part");
     }
     if (store.has(entity)) {
-        return blame(world, entity, "", fail("already has a {}", name).error());
+        return blame(world, entity, "", fail("already has the part {}", name).error());
     }
     if (fields.is_nil()) {
         fields = Map();

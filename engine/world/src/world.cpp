@@ -32,6 +32,20 @@ Status shut_down_all(World& world, std::span<const Entity> entities, bool script
     return {};
 }
 
+/// Some destroyed entities and all under them, in an order that has each parent before its children.
+std::vector<Entity> parents_first(const World& world, std::span<const Entity> destroyed) {
+    std::vector<Entity> ordered;
+    for (const Entity entity : destroyed) {
+        if (const Entity parent = world.hierarchy.parent(entity); !parent || world.entities.alive(parent)) {
+            world.hierarchy.walk(entity, [&](Entity below) {
+                ordered.push_back(below);
+                return true;
+            });
+        }
+    }
+    return ordered;
+}
+
 Status release(World& world, Entity entity) {
     for (const auto& store : world.parts.registered()) {
         if (store->has(entity)) {
@@ -97,12 +111,13 @@ void destroy(World& world, Entity entity) {
 Status finish_destruction(World& world) {
     // Nothing is released until every shutdown has run, so that each can still read the others.
     for (std::size_t done = 0; done < world.doomed.size();) {
-        const std::vector<Entity> batch(world.doomed.begin() + static_cast<std::ptrdiff_t>(done), world.doomed.end());
+        const std::vector<Entity> batch = parents_first(world, std::span(world.doomed).subspan(done));
         done = world.doomed.size();
         CAIRN_TRY(shut_down_all(world, batch, /*scripted=*/true));
         CAIRN_TRY(shut_down_all(world, batch, /*scripted=*/false));
     }
-    for (const Entity entity : std::views::reverse(world.doomed)) {
+    const std::vector<Entity> all = parents_first(world, world.doomed);
+    for (const Entity entity : std::views::reverse(all)) {
         CAIRN_TRY(release(world, entity));
     }
     world.doomed.clear();

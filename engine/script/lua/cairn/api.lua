@@ -23,7 +23,7 @@ local function new_namespace(name)
   local getters, setters = {}, {}
   local metatable = {}
 
-  function metatable.__index(members, key)
+  function metatable.__index(members, key, ...)
     local get = getters[key]
     if not get then
       native.raise_unknown(name .. " has no '%s'", key, members, getters)
@@ -79,11 +79,9 @@ function api.build(rows)
       namespaces[prefix] = new_namespace("cairn." .. prefix)
       rawset(root.table, prefix, namespaces[prefix].table)
     end
-    local namespace, call = namespaces[prefix], native.bind(row)
+    local namespace = namespaces[prefix]
     local home = row.form == "call" and namespace.table or row.form == "getter" and namespace.getters or namespace.setters
-    rawset(home, name, function(...)
-      return (call(0, 0, ...))
-    end)
+    rawset(home, name, native.bind(row))
   end
 
   local cairn = root.table

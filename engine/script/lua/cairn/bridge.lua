@@ -1,9 +1,10 @@
 -- The struct in src/bridge.h, and the C types of the values that games hold.
 --
--- LuaJIT bans a function that it has failed to trace by itself from every other trace too, and a banned helper would
--- leave all of a game's updates to the interpreter. So shared functions in the runtime keep two rules:
+-- LuaJIT also traces hot functions by themselves. If that fails it bans the function from every other trace, and if it
+-- ends anywhere but at a return it stops inlining it. Either would slow all of a game's updates, so:
 --   * No tail call to a built-in. `return (f(x))` is the way round.
---   * No loop and no new closure, unless `end_trace()` comes first.
+--   * No loop and no new closure in a shared function, unless `end_trace()` comes first.
+--   * A function that both quick and slow cases go through takes an unused `...`. Those are never traced by themselves.
 
 local ffi = require("ffi")
 ---@type cairn.Boot

@@ -50,13 +50,7 @@ end
 local function add_native_members(rows)
   local by_form = { getter = getters, setter = setters, call = methods }
   for _, row in ipairs(rows) do
-    local call = native.bind(row)
-    by_form[row.form][row.name] = function(self, ...)
-      if not istype(Entity, self) then
-        errors.raise("%s is a method: call it with a colon, as in entity:%s(...)", row.name, row.name)
-      end
-      return (call(self._index, self._generation, ...))
-    end
+    by_form[row.form][row.name] = native.bind(row, Entity, "entity")
   end
 end
 
@@ -136,13 +130,13 @@ local function add_lua_members()
     if not istype(Entity, self) then
       errors.raise("send is a method: call it with a colon, as in entity:send(...)")
     end
-    return (messages.send(self, message, ...))
+    return messages.send(self, message, ...)
   end
 end
 
 local metatable = {}
 
-function metatable.__index(self, key)
+function metatable.__index(self, key, ...)
   if key ~= "alive" and not exists(self) then
     raise_destroyed(self, key)
   end
@@ -157,7 +151,7 @@ function metatable.__index(self, key)
   return method
 end
 
-function metatable.__newindex(self, key, value)
+function metatable.__newindex(self, key, value, ...)
   local set = setters[key]
   if not exists(self) then
     raise_destroyed(self, key)

@@ -61,7 +61,9 @@ local function locate(report, thread)
       if not report.file or report.file == "" then
         report.file, report.line = file, info.currentline
       end
-      lines[#lines + 1] = "  " .. file .. ":" .. info.currentline .. ": in " .. frame_name(info)
+      -- A coroutine that has died no longer knows the line that it died on.
+      local line = info.currentline > 0 and info.currentline or report.line
+      lines[#lines + 1] = "  " .. file .. ":" .. line .. ": in " .. frame_name(info)
     end
   end
   if #lines > 0 and (report.traceback or "") == "" then

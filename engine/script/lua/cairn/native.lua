@@ -2,9 +2,6 @@
 
 local bridge = require("cairn.bridge")
 local errors = require("cairn.errors")
-local values = require("cairn.values")
-
-local shared, push, result = bridge.shared, values.push, values.result
 
 ---@class cairn.FunctionRow
 ---@field id integer
@@ -19,22 +16,13 @@ local native = {}
 ---@type table<string, function>
 native.runtime = {}
 
---- The outcome of a call into C++: its result, or its error raised at the game's line.
----@param succeeded integer
----@return any
-local function finish(succeeded)
-  if succeeded == 0 then
-    errors.throw(result())
-  end
-  return (result())
-end
-native.finish = finish
-
---- A function of an entity's index and generation and then the row's own parameters, of which there may be eight.
+--- A function of the row's parameters, of which there may be eight. With a `Receiver`, it is a method of that type.
 ---@param row cairn.FunctionRow
----@return fun(index: integer, generation: integer, ...): any
-function native.bind(row)
-  return bridge.load("templates/call")(row, shared, bridge.reenter, push, finish)
+---@param Receiver ffi.ctype*?
+---@param receiver_name string? For messages.
+---@return function
+function native.bind(row, Receiver, receiver_name)
+  return bridge.load("templates/call")(row, Receiver, receiver_name)
 end
 
 --- Raises "there is no ..." with the nearest of the keys of some tables.

@@ -9,8 +9,7 @@ local ordered = require("cairn.ordered")
 local registry = require("cairn.registry")
 local values = require("cairn.values")
 
-local type, istype = type, ffi.istype
-local shared, finish, push = bridge.shared, native.finish, values.push
+local type, shared, push, result = type, bridge.shared, values.push, values.result
 local get_field, set_field, has_part = shared.get_field, shared.set_field, shared.has_part
 
 local native_parts = {}
@@ -56,17 +55,22 @@ end
 ---@param field integer
 ---@param part any
 ---@return any
-local function read(type_id, field, part)
-  return (finish(get_field(shared, type_id, field, part._index, part._generation)))
+local function read(type_id, field, part, ...)
+  if get_field(shared, type_id, field, part._index, part._generation) == 0 then
+    errors.throw(result())
+  end
+  return (result())
 end
 
 ---@param type_id integer
 ---@param field integer
 ---@param part any
 ---@param value any
-local function write(type_id, field, part, value)
+local function write(type_id, field, part, value, ...)
   push(value)
-  finish(set_field(shared, type_id, field, part._index, part._generation))
+  if set_field(shared, type_id, field, part._index, part._generation) == 0 then
+    errors.throw(result())
+  end
 end
 
 ---@param type_id integer
@@ -93,13 +97,7 @@ function native_parts.add(listed)
     fields[field] = place - 1
   end
   for _, row in ipairs(listed.methods) do
-    local call = native.bind(row)
-    class[row.name] = function(self, ...)
-      if not istype(Handle, self) then
-        errors.raise("%s is a method: call it with a colon, as in entity.%s:%s(...)", row.name, name, row.name)
-      end
-      return (call(self._index, self._generation, ...))
-    end
+    class[row.name] = native.bind(row, Handle, "entity." .. name)
   end
 
   ---@param part any
@@ -113,7 +111,7 @@ function native_parts.add(listed)
   end
 
   ffi.metatype(Handle, {
-    __index = function(self, key)
+    __index = function(self, key, ...)
       local field = fields[key]
       if field then
         local value = read(id, field, self)
@@ -128,7 +126,7 @@ function native_parts.add(listed)
       end
       return class[key]
     end,
-    __newindex = function(self, key, value)
+    __newindex = function(self, key, value, ...)
       if not fields[key] then
         native.raise_unknown(name .. " has no field '%s' to set", key, fields)
       end

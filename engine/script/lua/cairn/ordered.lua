@@ -25,7 +25,7 @@ ordered.contents = contents
 ---@field iterate fun(t: table, key: any): any, any
 
 local FIRST, LAST, ORDER = {}, {}, {}
---- As many keys as `order_of` takes steps.
+--- As many keys as `node_of` takes steps.
 local SMALL = 8
 local MOST_TREE_NODES = 50000
 local RANKS = { number = 1, string = 2, boolean = 3, cdata = 4 }
@@ -174,22 +174,26 @@ local function step(t, node, key)
   return node[key] or grow_tree(node, key), (next(t, key))
 end
 
---- The steps are written out, so that walking a small table adds no loop to the caller's trace.
+--- The node for a small table's keys, or nil for a large table. The steps are written out, so that they add no loop to
+--- the caller's trace.
 ---@param t table
----@return cairn.Order
-local function order_of(t)
+---@return table?
+local function node_of(t)
   local node, key = step(t, tree, (next(t)))
   node, key = step(t, step(t, step(t, node, key)))
   node, key = step(t, step(t, step(t, step(t, node, key))))
-  if not rawequal(key, nil) then
+  return rawequal(key, nil) and node or nil
+end
+
+---@param t table
+---@param node table?
+---@return cairn.Order
+local function order_of(t, node)
+  if not node then
     return (large_order(t))
   end
-  local order = node[ORDER]
-  if not order then
-    order = make_order(t)
-    node[ORDER] = order
-  end
-  return order
+  node[ORDER] = node[ORDER] or make_order(t)
+  return node[ORDER]
 end
 
 --- The least key of `t` that is greater than `bound`, which may be nil or no longer in `t`, and its value.
@@ -212,13 +216,24 @@ local function least_after(t, bound)
 end
 
 ---@param t table
+---@param node table?
 ---@return function, table, nil
-function ordered.pairs(t)
+local function slow_pairs(t, node)
+  return order_of(t, node).iterate, t, nil
+end
+
+---@param t table
+---@return function, table, nil
+function ordered.pairs(t, ...)
   if type(t) ~= "table" then
     errors.expected("pairs", "a table", t)
   end
   t = contents[t] or t
-  return order_of(t).iterate, t, nil
+  local node = node_of(t)
+  if node and node[ORDER] then
+    return node[ORDER].iterate, t, nil
+  end
+  return slow_pairs(t, node)
 end
 
 ---@param t table
@@ -239,7 +254,7 @@ function ordered.next(t, key)
     return least_after(t, nil)
   end
   if not order or rawequal(order.after[key], nil) then
-    order = order_of(t)
+    order = order_of(t, node_of(t))
     if #order.keys > SMALL then
       walking[t] = order
     end

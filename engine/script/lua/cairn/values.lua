@@ -23,7 +23,6 @@ local values = {}
 --- The one handle of each entity, by its index, so that entities can be compared and used as keys.
 ---@type table<integer, any>
 local entities = {}
-values.entities = entities
 
 local new_entity = pool(Entity)
 local BlankEntity = ffi.typeof("struct { uint32_t index, generation; double serial; }*")
@@ -55,7 +54,7 @@ local push_contents
 
 ---@param value any
 ---@param depth integer?
-local function push(value, depth)
+local function push(value, depth, ...)
   local kind = type(value)
   if kind == "number" then
     push_plain(shared, NUMBER, value, 0, 0, 0)
@@ -66,7 +65,7 @@ local function push(value, depth)
   elseif kind == "boolean" then
     push_plain(shared, BOOLEAN, value and 1 or 0, 0, 0, 0)
   elseif kind == "table" then
-    push_contents(ordered.contents[value] or value, depth or 1)
+    return push_contents(ordered.contents[value] or value, depth or 1)
   elseif istype(Vec3, value) then
     push_plain(shared, VEC3, value.x, value.y, value.z, 0)
   elseif istype(Quat, value) then
@@ -116,7 +115,7 @@ local read_table
 --- The value that starts at cell `at`, and where the next one does.
 ---@param at integer
 ---@return any, integer
-local function read(at)
+local function read(at, ...)
   local cell = shared.cells[at]
   local kind = cell.kind
   if kind == NIL then
@@ -145,6 +144,7 @@ local function read(at)
   end
   return foreign[cell.size], at + 1
 end
+values.read = read
 
 function read_table(at)
   end_trace()
@@ -168,7 +168,7 @@ end
 
 --- What C++ last left in the cells.
 ---@return any
-function values.result()
+function values.result(...)
   return (read(0))
 end
 

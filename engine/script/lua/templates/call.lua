@@ -1,17 +1,20 @@
 -- A call of one C++ function. Loaded anew for each, so that all but the arguments are constants in a trace.
 
----@type cairn.FunctionRow, any, function, fun(value: any), fun(succeeded: integer): any
-local row, shared, reenter, push, finish = ...
-local id, arity, runs_parts, call = row.id, row.arity, row.runs_parts, shared.call
+local ffi = require("ffi")
+local bridge = require("cairn.bridge")
+local errors = require("cairn.errors")
+local values = require("cairn.values")
+
+---@type cairn.FunctionRow, ffi.ctype*?, string?
+local row, Receiver, receiver_name = ...
+
+local istype, push, read = ffi.istype, values.push, values.read
+local shared, reenter, call = bridge.shared, bridge.reenter, bridge.shared.call
+local id, arity, runs_parts = row.id, row.arity, row.runs_parts
 
 assert(arity <= 8, "a function for scripts takes at most eight parameters")
 
 --- Pushes the first `count` of four values. A loop here would keep the caller's loop from being compiled as one.
----@param count integer
----@param a any
----@param b any
----@param c any
----@param d any
 local function push_four(count, a, b, c, d)
   if count >= 1 then
     push(a)
@@ -27,13 +30,26 @@ local function push_four(count, a, b, c, d)
   end
 end
 
-return function(index, generation, a, b, c, d, e, f, g, h)
+local function invoke(index, generation, a, b, c, d, e, f, g, h)
   push_four(arity, a, b, c, d)
   if arity > 4 then
     push_four(arity - 4, e, f, g, h)
   end
-  if runs_parts then
-    return (finish(reenter(id, index, generation)))
+  if (runs_parts and reenter(id, index, generation) or call(shared, id, index, generation)) == 0 then
+    errors.throw((read(0)))
   end
-  return (finish(call(shared, id, index, generation)))
+  return (read(0))
+end
+
+if not Receiver then
+  return function(a, b, c, d, e, f, g, h)
+    return (invoke(0, 0, a, b, c, d, e, f, g, h))
+  end
+end
+
+return function(self, a, b, c, d, e, f, g, h)
+  if not istype(Receiver, self) then
+    errors.raise("%s is a method: call it with a colon, as in %s:%s(...)", row.name, receiver_name, row.name)
+  end
+  return (invoke(self._index, self._generation, a, b, c, d, e, f, g, h))
 end

@@ -17,7 +17,7 @@ end
 
 local metatable = {}
 
-function metatable.__index(self, key)
+function metatable.__index(self, key, ...)
   local slot = self._slot
   if slot < 0 then
     raise_gone()
@@ -36,7 +36,7 @@ function metatable.__index(self, key)
   return member
 end
 
-function metatable.__newindex(self, key, value)
+function metatable.__newindex(self, key, value, ...)
   local slot, set = self._slot, setters[key]
   if slot < 0 then
     raise_gone()

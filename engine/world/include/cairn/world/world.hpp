@@ -38,7 +38,7 @@ struct World {
     /// Set when the game asks to end.
     std::optional<int> exit_code;
 
-    /// Destroyed, and waiting for the end of the tick. Parents come before their children.
+    /// Destroyed, and waiting for the end of the tick.
     std::vector<Entity> doomed;
 
     /// While a frame is being shown, how to undo each change made to a part or to visibility. See frame.hpp.

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "support.hpp"
+
+#include <chrono>
+#include <csignal>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+namespace cairn {
+
+inline std::string shell_word(const std::filesystem::path& path) {
+    return fmt("'{}'", path.string());
+}
+
+inline const std::string tool = shell_word(std::filesystem::path(CAIRN_TOOL));
+inline const std::filesystem::path examples = std::filesystem::path(CAIRN_ROOT) / "examples";
+
+/// Asks again and again, for longer than a busy machine needs.
+inline bool eventually(const auto& holds) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+    while (!holds()) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            return false;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return true;
+}
+
+/// A command line running in the background, with no display unless it names one. It is ended if still running.
+class Process {
+public:
+    explicit Process(const std::string& command) {
+        std::string line = fmt("exec env --default-signal -u DISPLAY -u WAYLAND_DISPLAY {} >{} 2>{}", command, shell_word(folder_.path() / "out"),
+                               shell_word(folder_.path() / "log"));
+        std::string shell = "/bin/sh";
+        std::string flag = "-c";
+        std::array<char*, 4> arguments{shell.data(), flag.data(), line.data(), nullptr};
+        if (posix_spawn(&id_, shell.c_str(), nullptr, nullptr, arguments.data(), environ) != 0) {
+            throw std::runtime_error("cannot start " + command);
+        }
+    }
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process() {
+        if (is_running()) {
+            send(SIGTERM);
+            waitpid(id_, nullptr, 0);
+        }
+    }
+
+    std::string out() const { return read_file(folder_.path() / "out").value_or(""); }
+    std::string log() const { return read_file(folder_.path() / "log").value_or(""); }
+    void send(int signal) const { kill(id_, signal); }
+
+    bool is_running() {
+        if (int status = 0; !exit_code_ && waitpid(id_, &status, WNOHANG) == id_) {
+            exit_code_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+        }
+        return !exit_code_;
+    }
+
+    /// The exit code, or -1 if it does not end.
+    int wait() {
+        eventually([&] { return !is_running(); });
+        return exit_code_.value_or(-1);
+    }
+
+    /// Waits for words on either stream.
+    testing::AssertionResult says(std::string_view words) {
+        eventually([&] { return !is_running() || (out() + log()).contains(words); });
+        return contains(out() + log(), words);
+    }
+
+private:
+    TempFolder folder_;
+    pid_t id_ = 0;
+    std::optional<int> exit_code_;
+};
+
+/// Whether the programs are installed. CI must have them, so there a missing one is a failure.
+inline bool installed(std::initializer_list<std::string_view> programs) {
+    for (const std::string_view program : programs) {
+        if (Process(fmt("sh -c 'command -v {}'", program)).wait() != 0) {
+            EXPECT_EQ(std::getenv("CI"), nullptr) << program << " is not installed";
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace cairn

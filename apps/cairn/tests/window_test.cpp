@@ -1,0 +1,105 @@
+// The `cairn` program in a real window under Xvfb, driven by xdotool.
+#include "process.hpp"
+
+#include <cairn/import/image.hpp>
+
+namespace cairn {
+namespace {
+
+class WindowTest : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!installed({"Xvfb", "xdotool", "import"})) {
+            GTEST_SKIP() << "needs Xvfb, xdotool and ImageMagick";
+        }
+        server.emplace("Xvfb -displayfd 1 -screen 0 1024x768x24 -nolisten tcp -noreset");
+        ASSERT_TRUE(eventually([&] { return server->out().ends_with('\n'); })) << server->log();
+        display = fmt("DISPLAY=:{}", std::stoi(server->out()));
+    }
+
+    std::string xdotool(const std::string& commands) const {
+        Process process(fmt("{} xdotool {}", display, commands));
+        EXPECT_EQ(process.wait(), 0) << commands << process.log();
+        return process.out();
+    }
+
+    /// Starts the game in `folder`, and gives its window the keyboard and the pointer.
+    void start(const std::string& title) {
+        game.emplace(fmt("{} CAIRN_GPU=software {} run {} --size 640x360", display, tool, shell_word(folder.path())));
+        window = std::to_string(std::stol(xdotool(fmt("search --sync --onlyvisible --name '{}'", title))));
+        xdotool(fmt("windowfocus --sync {0} mousemove --window {0} 320 180", window));
+    }
+
+    /// How many of the pixels that the window shows now are such.
+    int count_pixels(bool (*is_such)(int r, int g, int b)) const {
+        Process capture(fmt("{} import -window {} png32:-", display, window));
+        EXPECT_EQ(capture.wait(), 0) << capture.log();
+        const Image image = ok(import_image(capture.out()));
+        int count = 0;
+        for (std::size_t at = 0; at < image.pixels.size(); at += 4) {
+            count += is_such(image.pixels[at], image.pixels[at + 1], image.pixels[at + 2]) ? 1 : 0;
+        }
+        return count;
+    }
+
+    TempFolder folder;
+    std::optional<Process> server;
+    std::string display;
+    std::optional<Process> game;
+    std::string window;
+};
+
+bool is_red(int r, int g, int b) {
+    return r > 150 && r > g + 80 && r > b + 80 && std::abs(g - b) < 40;
+}
+
+TEST_F(WindowTest, ThePlaygroundAnswersToEveryControl) {
+    std::filesystem::copy(examples / "physics", folder.path(), std::filesystem::copy_options::recursive);
+    std::filesystem::copy(std::filesystem::path(CAIRN_ROOT) / "apps/cairn/tests/probe.lua", folder.path() / "parts");
+    start("physics playground");
+    ASSERT_TRUE(game->says("ready"));
+    EXPECT_TRUE(eventually([&] { return count_pixels(is_red) > 200; })) << "the opening shower's spheres";
+
+    int key = 1;
+    for (const char* dropped : {"box", "sphere", "cylinder", "capsule", "cone", "compound"}) {
+        ASSERT_FALSE(contains(game->out(), fmt("new {}\n", dropped)));
+        xdotool(fmt("key {}", key++));
+        ASSERT_TRUE(game->says(fmt("new {}\n", dropped)));
+    }
+
+    // With 50 degrees over 360 pixels, 160 pixels from the middle is atan(160 / 180 * tan 25) = 22.5 degrees.
+    xdotool(fmt("mousemove --window {} 480 180 click 1", window));
+    ASSERT_TRUE(game->says("launched 22.5 degrees to the right"));
+
+    xdotool("keydown w");
+    ASSERT_TRUE(game->says("flew ahead"));
+    xdotool("keyup w mousedown 3");
+    ASSERT_TRUE(game->says("looking"));
+    EXPECT_TRUE(eventually([&] {
+        xdotool("mousemove_relative 40 0");
+        return game->out().contains("turned right");
+    }));
+    xdotool(fmt("mouseup 3 windowsize {} 500 400", window));
+    ASSERT_TRUE(game->says("size vec3(500, 400, 0)"));
+
+    xdotool("key Escape");
+    EXPECT_EQ(game->wait(), 0) << game->log();
+}
+
+TEST_F(WindowTest, AnErrorIsShownAndSavingTheFileStartsTheGameAgain) {
+    folder.write("cairn.json", R"({"title": "Mending"})");
+    folder.write("main.lua", "\ncairn.after(0.1, function() error('broken') end)");
+    start("Mending");
+    ASSERT_TRUE(game->says("main.lua:2: broken"));
+    EXPECT_TRUE(eventually([&] { return count_pixels(is_red) > 300; })) << "the error's heading";
+    EXPECT_GT(count_pixels([](int r, int g, int b) { return std::min({r, g, b}) > 220; }), 300) << "its text";
+
+    folder.write("main.lua", "cairn.spawn { Environment = { background = '#00ff00' } }");
+    EXPECT_TRUE(eventually([&] { return count_pixels([](int r, int g, int) { return r == 0 && g == 255; }) == 640 * 360; }));
+
+    game->send(SIGTERM);
+    EXPECT_EQ(game->wait(), 0) << "a request to close ends the game in good order";
+}
+
+} // namespace
+} // namespace cairn

@@ -1,0 +1,49 @@
+-- Runs one test of one file, as a coroutine, so that it can wait for ticks.
+
+function equal(actual, expected)
+  if actual ~= expected then
+    error(("expected %s, got %s"):format(expected, actual), 2)
+  end
+end
+
+function near(actual, expected, tolerance)
+  local kind = cairn.type(expected)
+  local off = kind == "number" and math.abs(actual - expected)
+    or kind == "quat" and actual:angle_to(expected)
+    or actual:distance(expected)
+  if not (off <= (tolerance or 1e-9)) then
+    error(("expected about %s, got %s"):format(expected, actual), 2)
+  end
+end
+
+--- Compares a list, joined by spaces.
+function listed(list, expected)
+  local words = {}
+  for index, item in ipairs(list) do
+    words[index] = cairn.type(item) == "entity" and item.name or tostring(item)
+  end
+  if table.concat(words, " ") ~= expected then
+    error(("expected '%s', got '%s'"):format(expected, table.concat(words, " ")), 2)
+  end
+end
+
+--- The error must have the words, and start with a place in the tests' files, not the runtime's.
+function fails(words, body, ...)
+  local succeeded, problem = pcall(body, ...)
+  if succeeded or not problem:find(words, 1, true) or not problem:find("^[%w_]+%.lua:%d+:") then
+    error(("expected an error with '%s', got %s"):format(words, succeeded and "none" or problem), 2)
+  end
+end
+
+return function(module, wanted)
+  local chosen
+  function test(name, body)
+    chosen = name == wanted and body or chosen
+  end
+  require(module)
+  cairn.start(function()
+    chosen()
+    print("finished")
+    cairn.quit()
+  end)
+end

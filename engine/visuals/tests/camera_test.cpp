@@ -1,0 +1,43 @@
+#include "world_fixture.hpp"
+
+#include <cairn/visuals/camera.hpp>
+#include <cairn/visuals/visuals.hpp>
+
+namespace cairn {
+namespace {
+
+class CameraTest : public WorldFixture {
+protected:
+    CameraTest() { ok(add_visuals(world)); }
+
+    Value ray(Entity camera, const Vec3& pixel) { return ok(Camera::methods().at(0).invoke({world, camera}, List{pixel})); }
+};
+
+TEST_F(CameraTest, TheCurrentOneIsTheLastMarkedOrElseTheOldest) {
+    const Entity oldest = make(R"({"Camera": {}})");
+    make(R"({"Camera": {}})");
+    EXPECT_EQ(current_camera(world), oldest);
+    const Entity marked = make(R"({"Camera": {"current": true}})");
+    const Entity last = make(R"({"Camera": {"current": true}})");
+    EXPECT_EQ(current_camera(world), last);
+    EXPECT_FALSE(part<Camera>(marked).current);
+    destroy(world, last);
+    EXPECT_EQ(current_camera(world), oldest);
+}
+
+TEST_F(CameraTest, RaysGoThroughThePicturesCorners) {
+    world.input.records.current.viewport = {200, 100};
+    const Entity wide = make(R"({"position": [0, 0, 5], "Camera": {"fov_degrees": 90}})");
+    EXPECT_TRUE(near(ray(wide, {200, 0, 0}).find("direction")->as<Vec3>(), glm::normalize(Vec3(2, 1, -1))));
+    const Entity flat = make(R"({"rotation_degrees": [-90, 0, 0], "Camera": {"projection": "orthographic", "height": 10}})");
+    EXPECT_TRUE(near(ray(flat, {0, 100, 0}).find("origin")->as<Vec3>(), {-10, 0, 5}));
+    EXPECT_TRUE(near(ray(flat, {0, 100, 0}).find("direction")->as<Vec3>(), {0, -1, 0}));
+}
+
+TEST_F(CameraTest, NearMustBeLessThanFar) {
+    EXPECT_EQ(error_of(try_spawn(R"({"Camera": {"near": 5, "far": 2}})")),
+              "test:1: entity #1: Camera: near (5) must be less than far (2)");
+}
+
+} // namespace
+} // namespace cairn
