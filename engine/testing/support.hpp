@@ -29,8 +29,10 @@ std::string error_of(const Result<T>& result) {
 }
 
 inline testing::AssertionResult contains(std::string_view text, std::string_view part) {
-    return text.contains(part) ? testing::AssertionSuccess() << "found '" << part << "' in:\n" << text
-                               : testing::AssertionFailure() << "no '" << part << "' in:\n" << text;
+    return text.contains(part) ? testing::AssertionSuccess() << "found '" << part << "' in:\n"
+                                                             << text
+                               : testing::AssertionFailure() << "no '" << part << "' in:\n"
+                                                             << text;
 }
 
 inline testing::AssertionResult near(const Vec3& actual, const Vec3& expected, double tolerance = 1e-9) {

@@ -19,8 +19,11 @@ Status new_game(const std::filesystem::path& folder) {
     files.push_back({".cairn/cairn.lua", *definitions});
 
     std::error_code ignored;
-    const auto is_there = [&](const EmbeddedFile& file) { return std::filesystem::exists(folder / file.name, ignored); };
-    if (std::filesystem::is_regular_file(folder, ignored) || !list_files(folder).empty() || std::ranges::any_of(files, is_there)) {
+    const auto is_there = [&](const EmbeddedFile& file) {
+        return std::filesystem::exists(folder / file.name, ignored);
+    };
+    if (std::filesystem::is_regular_file(folder, ignored) || !list_files(folder).empty() ||
+        std::ranges::any_of(files, is_there)) {
         return fail("'{}' is not an empty folder, so nothing was written", folder.string());
     }
     for (const EmbeddedFile& file : files) {

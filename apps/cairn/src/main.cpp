@@ -18,14 +18,16 @@ template <class Number>
 Number parse_number(const std::string& flag, std::string_view text, Number least, Number most) {
     Number number = 0;
     const char* end = text.data() + text.size();
-    if (const auto parsed = std::from_chars(text.data(), end, number); parsed.ec != std::errc() || parsed.ptr != end || number < least || number > most) {
+    if (const auto parsed = std::from_chars(text.data(), end, number);
+        parsed.ec != std::errc() || parsed.ptr != end || number < least || number > most) {
         throw CLI::ValidationError(flag, fmt("expected a whole number from {} to {}, got '{}'", least, most, text));
     }
     return number;
 }
 
 template <class Number>
-void add_number(CLI::App& command, const std::string& flag, auto& target, Number least, Number most, const std::string& help) {
+void add_number(CLI::App& command, const std::string& flag, auto& target, Number least, Number most,
+                const std::string& help) {
     const auto read = [=, &target](const std::string& text) { target = parse_number(flag, text, least, most); };
     command.add_option_function<std::string>(flag, read, help)->type_name("N");
 }

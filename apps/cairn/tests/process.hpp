@@ -34,8 +34,8 @@ inline bool eventually(const auto& holds) {
 class Process {
 public:
     explicit Process(const std::string& command) {
-        std::string line = fmt("exec env --default-signal -u DISPLAY -u WAYLAND_DISPLAY {} >{} 2>{}", command, shell_word(folder_.path() / "out"),
-                               shell_word(folder_.path() / "log"));
+        std::string line = fmt("exec env --default-signal -u DISPLAY -u WAYLAND_DISPLAY {} >{} 2>{}", command,
+                               shell_word(folder_.path() / "out"), shell_word(folder_.path() / "log"));
         std::string shell = "/bin/sh";
         std::string flag = "-c";
         std::array<char*, 4> arguments{shell.data(), flag.data(), line.data(), nullptr};

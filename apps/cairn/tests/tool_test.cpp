@@ -11,13 +11,15 @@ namespace {
 
 class ToolTest : public testing::Test {
 protected:
-    std::string run_line(const std::string& flags) const { return fmt("{} run {} {}", tool, shell_word(folder.path()), flags); }
+    std::string run_line(const std::string& flags) const {
+        return fmt("{} run {} {}", tool, shell_word(folder.path()), flags);
+    }
 
     /// Runs a game headless with the validation layers on, which must have nothing to say.
     Value stats_of(const std::filesystem::path& game, const std::string& flags, const std::string& environment = "") {
         const std::filesystem::path file = folder.path() / "out/stats.json";
-        Process process(fmt("CAIRN_GPU=software CAIRN_VALIDATE=1 {} {} run {} --headless --stats {} {}", environment, tool,
-                            shell_word(game), shell_word(file), flags));
+        Process process(fmt("CAIRN_GPU=software CAIRN_VALIDATE=1 {} {} run {} --headless --stats {} {}", environment,
+                            tool, shell_word(game), shell_word(file), flags));
         EXPECT_EQ(process.wait(), 0) << process.log();
         EXPECT_EQ(process.out(), "");
         return ok(parse_json(ok(read_text(file)), "stats"));
@@ -37,8 +39,9 @@ glm::ivec3 pixel(const Image& image, int x, int y) {
 }
 
 TEST_F(ToolTest, WrongUsageExitsTwo) {
-    for (const char* arguments : {"", "fly", "new", "run --ticks", "run --ticks -1", "run --ticks 1.5", "run --threads 0",
-                                  "run --size 100", "run --size 0x10", "run --size 99999x1", "run --seed x", "run --what"}) {
+    for (const char* arguments :
+         {"", "fly", "new", "run --ticks", "run --ticks -1", "run --ticks 1.5", "run --threads 0", "run --size 100",
+          "run --size 0x10", "run --size 99999x1", "run --seed x", "run --what"}) {
         Process process(fmt("{} {}", tool, arguments));
         EXPECT_EQ(process.wait(), 2) << arguments;
         EXPECT_NE(process.log(), "") << arguments;
@@ -70,7 +73,8 @@ TEST_F(ToolTest, FailuresExitOneAndSayWhy) {
     fails_with(run_line("--headless"), "cairn: error: main.lua:2: attempt to perform arithmetic");
     folder.write("main.lua", "");
     fails_with(run_line(""), "--headless");
-    fails_with(run_line("--headless --ticks 1 --stats " + shell_word(folder.path() / "main.lua/stats.json")), "cannot be written");
+    fails_with(run_line("--headless --ticks 1 --stats " + shell_word(folder.path() / "main.lua/stats.json")),
+               "cannot be written");
 
     folder.write("cairn.json", R"({"script_timeout": 0.3})");
     folder.write("main.lua", "cairn.part('Stuck').update = function() while true do end end cairn.spawn{Stuck = {}}");
@@ -96,7 +100,9 @@ TEST_F(ToolTest, AProcessorWithoutAvx2GetsAMessage) {
 
 TEST_F(ToolTest, ThePlaygroundsHashDependsOnTheSeedAlone) {
     const auto hash = [&](const std::string& flags, const std::string& environment = "") {
-        return stats_of(examples / "physics", "--ticks 200 " + flags, environment).find("state_hash")->as<std::string>();
+        return stats_of(examples / "physics", "--ticks 200 " + flags, environment)
+            .find("state_hash")
+            ->as<std::string>();
     };
     const std::string expected = hash("--seed 5 --threads 1");
     EXPECT_EQ(hash("--seed 5 --threads 2"), expected);
@@ -157,7 +163,8 @@ TEST_F(ToolTest, HelloShowsAWoodenBoxThatTurns) {
 }
 
 TEST_F(ToolTest, TenThousandCubesAreOneDrawCall) {
-    const Value stats = stats_of(std::filesystem::path(CAIRN_ROOT) / "bench/cubes/cairn", "--ticks 2 --render --size 320x180");
+    const Value stats =
+        stats_of(std::filesystem::path(CAIRN_ROOT) / "bench/cubes/cairn", "--ticks 2 --render --size 320x180");
     EXPECT_EQ(stats.find("ticks")->as<double>(), 2);
     EXPECT_EQ(stats.find("frames")->as<double>(), 2);
     EXPECT_EQ(stats.find("draw_calls")->as<double>(), 1);

@@ -95,7 +95,8 @@ TEST_F(WindowTest, AnErrorIsShownAndSavingTheFileStartsTheGameAgain) {
     EXPECT_GT(count_pixels([](int r, int g, int b) { return std::min({r, g, b}) > 220; }), 300) << "its text";
 
     folder.write("main.lua", "cairn.spawn { Environment = { background = '#00ff00' } }");
-    EXPECT_TRUE(eventually([&] { return count_pixels([](int r, int g, int) { return r == 0 && g == 255; }) == 640 * 360; }));
+    EXPECT_TRUE(
+        eventually([&] { return count_pixels([](int r, int g, int) { return r == 0 && g == 255; }) == 640 * 360; }));
 
     game->send(SIGTERM);
     EXPECT_EQ(game->wait(), 0) << "a request to close ends the game in good order";

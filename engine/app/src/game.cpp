@@ -52,7 +52,7 @@ Game::Game(const RunOptions& options, JobPool& jobs)
     : options_(options), jobs_(jobs), assets_(options.folder, import_image) {}
 
 Result<std::unique_ptr<Game>> Game::load(const RunOptions& options, const Settings& settings, JobPool& jobs,
-                                               glm::ivec2 viewport) {
+                                         glm::ivec2 viewport) {
     std::unique_ptr<Game> game(new Game(options, jobs));
     World& world = game->world_;
     world.input.records.current.viewport = viewport;

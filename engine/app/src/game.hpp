@@ -15,7 +15,7 @@ RendererOptions renderer_options(const Settings& settings, Window* window);
 class Game {
 public:
     static Result<std::unique_ptr<Game>> load(const RunOptions& options, const Settings& settings, JobPool& jobs,
-                                                 glm::ivec2 viewport);
+                                              glm::ivec2 viewport);
 
     World& world() { return world_; }
 

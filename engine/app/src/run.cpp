@@ -13,7 +13,8 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
     Game& game = **loaded;
 
     const bool draws = options.render || !options.screenshot.empty();
-    Result<std::unique_ptr<Renderer>> renderer = draws ? Renderer::create(renderer_options(*settings, nullptr)) : nullptr;
+    Result<std::unique_ptr<Renderer>> renderer =
+        draws ? Renderer::create(renderer_options(*settings, nullptr)) : nullptr;
     CAIRN_TRY(renderer);
 
     while (!game.is_over()) {

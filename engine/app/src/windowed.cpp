@@ -101,7 +101,10 @@ private:
     Status show_until_saved(const Error& error, const Stamps& as_loaded) {
         constexpr Seconds between_looks(0.1);
         const std::array page{
-            Text{.text = "The game has stopped. Save a file to start it again.", .offset = {40, 32}, .size = 26, .color = {1, 0.25, 0.2}},
+            Text{.text = "The game has stopped. Save a file to start it again.",
+                 .offset = {40, 32},
+                 .size = 26,
+                 .color = {1, 0.25, 0.2}},
             Text{.text = describe(error), .offset = {40, 88}, .size = 20},
         };
         window_.set_relative_mouse(false);

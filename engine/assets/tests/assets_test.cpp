@@ -15,7 +15,7 @@ Result<Image> measure(std::string_view bytes) {
 TEST(Primitives, EncloseTheVolumesOfTheirSolidsAndFaceOutwards) {
     constexpr double pi = std::numbers::pi;
     const std::vector<std::tuple<Mesh, double, float>> solids{
-        {make_box(), 1, 1},       {make_sphere(), pi / 6, 1},           {make_cylinder(), pi / 4, 1},
+        {make_box(), 1, 1},        {make_sphere(), pi / 6, 1},           {make_cylinder(), pi / 4, 1},
         {make_cone(), pi / 12, 1}, {make_capsule(), pi / 6 + pi / 4, 2},
     };
     for (const auto& [mesh, volume, height] : solids) {

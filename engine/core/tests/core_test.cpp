@@ -113,7 +113,10 @@ TEST(ExactMath, SineAndCosineAreWithinTwoUnitsInTheLastPlace) {
 }
 
 TEST(ExactMath, ExactCasesAreExact) {
-    const auto unknown = [](double number) { const volatile double hidden = number; return hidden; };
+    const auto unknown = [](double number) {
+        const volatile double hidden = number;
+        return hidden;
+    };
     EXPECT_EQ(std::cos(unknown(0)), 1);
     EXPECT_EQ(std::cos(unknown(std::numbers::pi)), -1);
     EXPECT_EQ(std::sin(unknown(std::numbers::pi / 2)), 1);

@@ -25,8 +25,10 @@ Status push(const Self& self, const Vec3& linear, Vec3 angular, const std::optio
         angular += glm::cross(*point - from_jolt(body.GetCenterOfMassPosition()), linear);
     }
     const JPH::Mat44 inverse = body.GetInverseInertia();
-    const Mat3 inverse_inertia(from_jolt(inverse.GetAxisX()), from_jolt(inverse.GetAxisY()), from_jolt(inverse.GetAxisZ()));
-    space.set_velocities(self.entity, part.velocity + linear / part.mass, part.angular_velocity + inverse_inertia * angular);
+    const Mat3 inverse_inertia(from_jolt(inverse.GetAxisX()), from_jolt(inverse.GetAxisY()),
+                               from_jolt(inverse.GetAxisZ()));
+    space.set_velocities(self.entity, part.velocity + linear / part.mass,
+                         part.angular_velocity + inverse_inertia * angular);
     return {};
 }
 
@@ -67,12 +69,14 @@ Status build_naming_shapes(const Self& self) {
 const Record& Shape::schema() {
     static const Record record{
         "Shape",
-        "One solid of a body: centred, and upright along Y. With no sizes given it matches the `core:` mesh of its name.",
+        "One solid of a body: centred, and upright along Y. With no sizes given it matches the `core:` mesh of its "
+        "name.",
         {
             field<&Shape::type>("type", "A cone has its point up."),
             field<&Shape::size>("size", "For `box`: its sides. 1 if not given.", {.unit = "m", .range = sizes}),
             field<&Shape::radius>("radius", "For the others. 0.5 if not given.", {.unit = "m", .range = sizes}),
-            field<&Shape::height>("height", "The whole height of a `cylinder` or `cone` (1 if not given) or `capsule` (2).",
+            field<&Shape::height>("height",
+                                  "The whole height of a `cylinder` or `cone` (1 if not given) or `capsule` (2).",
                                   {.unit = "m", .range = sizes}),
             field<&Shape::position>("position", "In the entity's space.", {.unit = "m", .range = Range{-1e6, 1e6}}),
             field<&Shape::rotation>("rotation", "In the entity's space."),
@@ -89,14 +93,16 @@ const Record& Body::schema() {
             field<&Body::motion>("motion", "Moved by forces, never, or by the game (and then pushing others)."),
             field<&Body::shapes>("shapes", "Its solids, which move as one and give its centre of mass and inertia."),
             field<&Body::mass>("mass", "Spread evenly through the solids.", {.unit = "kg", .range = Range{1e-3, 1e9}}),
-            field<&Body::friction>("friction", "Two bodies meet with the geometric mean of theirs.", {.range = Range{0, 100}}),
+            field<&Body::friction>("friction", "Two bodies meet with the geometric mean of theirs.",
+                                   {.range = Range{0, 100}}),
             field<&Body::restitution>("restitution", "The share of speed kept in a bounce. The larger of two counts.",
                                       {.range = Range{0, 1}}),
             field<&Body::linear_damping>("linear_damping", "The share of its speed lost in a second.",
                                          {.unit = "1/s", .range = Range{0, 1000}}),
             field<&Body::angular_damping>("angular_damping", "The share of its spin lost in a second.",
                                           {.unit = "1/s", .range = Range{0, 1000}}),
-            field<&Body::gravity_scale>("gravity_scale", "Multiplies gravity for this body.", {.range = Range{-1000, 1000}}),
+            field<&Body::gravity_scale>("gravity_scale", "Multiplies gravity for this body.",
+                                        {.range = Range{-1000, 1000}}),
             field<&Body::can_sleep>("can_sleep", "Whether it stops being simulated when at rest."),
             field<&Body::velocity>("velocity", "Of its centre of mass, in world space. Held to 1000 m/s.",
                                    {.unit = "m/s", .range = Range{-1e12, 1e12}, .role = Role::state}),
@@ -115,7 +121,8 @@ const Record& Contact::schema() {
         {
             field<&Contact::point>("point", "In world space."),
             field<&Contact::normal>("normal", "From the other body towards this one."),
-            field<&Contact::impulse>("impulse", "Along the normal, worked out as if the two were alone.", {.unit = "N s"}),
+            field<&Contact::impulse>("impulse", "Along the normal, worked out as if the two were alone.",
+                                     {.unit = "N s"}),
         },
     };
     return record;
@@ -126,7 +133,8 @@ std::vector<Function> Body::methods() {
     return {
         function<apply_impulse>("apply_impulse", {"impulse", "point"}, writes,
                                 "A sudden push in N s, at a point in the world or else at the centre of mass."),
-        function<apply_force>("apply_force", {"force", "point"}, writes, "The same in newtons, for the length of one tick."),
+        function<apply_force>("apply_force", {"force", "point"}, writes,
+                              "The same in newtons, for the length of one tick."),
         function<apply_angular_impulse>("apply_angular_impulse", {"impulse"}, writes, "A sudden twist in N m s."),
         function<apply_torque>("apply_torque", {"torque"}, writes, "A twist in N m, for the length of one tick."),
         function<center_of_mass>("center_of_mass", {}, reads, "In world space."),

@@ -50,7 +50,8 @@ struct Engine::Parts {
         return (8U << 20U) + 1024U * settings.max_contacts + 256U * settings.max_bodies;
     }
 
-    Parts(const PhysicsSettings& settings, JobPool& pool) : scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
+    Parts(const PhysicsSettings& settings, JobPool& pool)
+        : scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
 
     Trees trees;
     TreeFilter tree_filter;
@@ -110,7 +111,8 @@ Status Engine::step(double dt) {
     // Jolt is stable at sixtieths of a second, so a longer tick is cut up.
     const int steps = static_cast<int>(std::ceil(dt * 60 - 1e-6));
     added_since_rebuild_ = 0;
-    if (system_.Update(static_cast<float>(dt), steps, &parts_->scratch, parts_->jobs.get()) != JPH::EPhysicsUpdateError::None) {
+    if (system_.Update(static_cast<float>(dt), steps, &parts_->scratch, parts_->jobs.get()) !=
+        JPH::EPhysicsUpdateError::None) {
         return fail("there is room for {} contacts between bodies: raise physics.max_contacts in cairn.json",
                     settings_.max_contacts);
     }

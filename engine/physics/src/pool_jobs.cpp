@@ -25,7 +25,8 @@ public:
 
     int GetMaxConcurrency() const override { return pool_.threads(); }
 
-    JobHandle CreateJob(const char* name, JPH::ColorArg color, const JobFunction& work, JPH::uint32 waits_for) override {
+    JobHandle CreateJob(const char* name, JPH::ColorArg color, const JobFunction& work,
+                        JPH::uint32 waits_for) override {
         JPH::uint32 index = 0;
         while ((index = jobs_.ConstructObject(name, color, this, work, waits_for)) == Jobs::cInvalidObjectIndex) {
             std::this_thread::yield();

@@ -81,7 +81,8 @@ Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Ve
     JPH::RayCastSettings settings;
     settings.mTreatConvexAsSolid = false;
     NearestHit found(world, options);
-    space.engine()->system().GetNarrowPhaseQueryNoLock().CastRay({to_jolt(origin), to_jolt(unit * distance)}, settings, found);
+    space.engine()->system().GetNarrowPhaseQueryNoLock().CastRay({to_jolt(origin), to_jolt(unit * distance)}, settings,
+                                                                 found);
     if (found.body == nullptr) {
         return std::nullopt;
     }

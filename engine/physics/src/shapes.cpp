@@ -87,8 +87,9 @@ std::vector<Vec3> surface_points(ShapeType type, const Vec3& half) {
     for (const double side : {-1.0, 1.0}) {
         const double end = side * half.y;
         if (type == ShapeType::box) {
-            points.insert(points.end(),
-                          {{half.x, end, half.z}, {-half.x, end, half.z}, {half.x, end, -half.z}, {-half.x, end, -half.z}});
+            points.insert(
+                points.end(),
+                {{half.x, end, half.z}, {-half.x, end, half.z}, {half.x, end, -half.z}, {-half.x, end, -half.z}});
         } else if (type == ShapeType::cylinder || (type == ShapeType::cone && side < 0)) {
             add_ring(half.x, end, 32);
         } else {

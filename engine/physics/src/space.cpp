@@ -35,13 +35,16 @@ Space::Space(World& world, const PhysicsSettings& settings, JobPool& pool)
 void Space::set_gravity(const Vec3& gravity) {
     if (std::exchange(settings_.gravity, gravity) != gravity && engine_) {
         engine_->system().SetGravity(to_jolt(gravity));
-        engine_->bodies().ActivateBodiesInAABox(JPH::AABox::sBiggest(), {}, JPH::SpecifiedObjectLayerFilter(layers::moving));
+        engine_->bodies().ActivateBodiesInAABox(JPH::AABox::sBiggest(), {},
+                                                JPH::SpecifiedObjectLayerFilter(layers::moving));
     }
 }
 
 Space::Link* Space::link_of(Entity entity) {
     const PartStore::Slot slot = world_.entities.exists(entity) ? parts_.slot_of(entity) : PartStore::no_slot;
-    return slot != PartStore::no_slot && std::cmp_less(slot, links_.size()) && links_[slot].body != nullptr ? &links_[slot] : nullptr;
+    return slot != PartStore::no_slot && std::cmp_less(slot, links_.size()) && links_[slot].body != nullptr
+               ? &links_[slot]
+               : nullptr;
 }
 
 Result<Pose> Space::world_pose(Entity entity) {
@@ -57,7 +60,8 @@ Result<Pose> Space::world_pose(Entity entity) {
     }
     Pose pose{.position = transform[3], .rotation = world_.transforms.world_rotation(entity)};
     const Mat3 turned = glm::mat3_cast(pose.rotation);
-    pose.scale = {glm::dot(turned[0], transform[0]), glm::dot(turned[1], transform[1]), glm::dot(turned[2], transform[2])};
+    pose.scale = {glm::dot(turned[0], transform[0]), glm::dot(turned[1], transform[1]),
+                  glm::dot(turned[2], transform[2])};
     return pose;
 }
 
@@ -73,7 +77,8 @@ Status Space::build(Entity entity) {
     CAIRN_TRY(collider);
 
     JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(pose->position), to_jolt(pose->rotation),
-                                       to_jolt(part.motion), part.motion == Motion::fixed ? layers::fixed : layers::moving);
+                                       to_jolt(part.motion),
+                                       part.motion == Motion::fixed ? layers::fixed : layers::moving);
     settings.mUserData = std::bit_cast<JPH::uint64>(entity);
     settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
     settings.mMassPropertiesOverride.mMass = static_cast<float>(part.mass);
@@ -127,7 +132,8 @@ void Space::set_velocities(Entity entity, const Vec3& linear, const Vec3& angula
     part.angular_velocity = moves ? limited(angular, top_spin) : Vec3(0);
     link.driven = false;
     if (moves) {
-        engine_->bodies().SetLinearAndAngularVelocity(link.body->GetID(), to_jolt(part.velocity), to_jolt(part.angular_velocity));
+        engine_->bodies().SetLinearAndAngularVelocity(link.body->GetID(), to_jolt(part.velocity),
+                                                      to_jolt(part.angular_velocity));
         part.sleeping = !link.body->IsActive();
     }
 }
@@ -255,8 +261,10 @@ Status Space::follow_bodies() {
         return followed ? followed : blame(world_, entity, "Body", std::move(followed.error()));
     };
 
-    const auto asleep_end = std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_of(id)->IsActive(); }).begin();
-    const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody), system.GetNumActiveBodies(JPH::EBodyType::RigidBody));
+    const auto asleep_end =
+        std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_of(id)->IsActive(); }).begin();
+    const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
+                           system.GetNumActiveBodies(JPH::EBodyType::RigidBody));
     by_depth_.clear();
     for (const std::span ids : {std::span<const JPH::BodyID>(stepped_.begin(), asleep_end), active}) {
         for (const JPH::BodyID id : ids) {
@@ -281,7 +289,7 @@ Status Space::follow_bodies() {
             const Link* link = link_of(entity);
             if (link == nullptr || !world_.hierarchy.parent(entity) ||
                 (world_.transforms.world_position(entity) == link->pose.position &&
-                    world_.transforms.world_rotation(entity) == link->pose.rotation)) {
+                 world_.transforms.world_rotation(entity) == link->pose.rotation)) {
                 world_.transforms.watch(watcher_, entity);
             } else if (link->body->IsDynamic() && world_.entities.alive(entity)) {
                 by_depth_.push_back(with_depth(entity));

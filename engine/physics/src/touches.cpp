@@ -45,7 +45,8 @@ bool Touches::prepare(const std::function<bool(Entity, Entity)>& at_rest) {
 void Touches::OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
                              JPH::ContactSettings& settings) {
     Pair pair{entity_of(first), entity_of(second)};
-    if (std::ranges::none_of(listeners_, [&](const PartStore* store) { return store->has(pair.older) || store->has(pair.younger); })) {
+    if (std::ranges::none_of(
+            listeners_, [&](const PartStore* store) { return store->has(pair.older) || store->has(pair.younger); })) {
         return;
     }
     const bool first_is_older = world_.entities.serial(pair.older) < world_.entities.serial(pair.younger);

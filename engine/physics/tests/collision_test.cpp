@@ -19,7 +19,9 @@ struct Feeler {
         part_of<Feeler>(self).heard += "+" + self.world.entities.name(other);
         part_of<Feeler>(self).last = contact;
     }
-    static void exit(const Self& self, Entity other) { part_of<Feeler>(self).heard += "-" + self.world.entities.name(other); }
+    static void exit(const Self& self, Entity other) {
+        part_of<Feeler>(self).heard += "-" + self.world.entities.name(other);
+    }
     static std::vector<Function> methods() {
         return {function<enter>("on_collision_enter", {"other", "contact"}, Effect::writes, ""),
                 function<exit>("on_collision_exit", {"other"}, Effect::writes, "")};
@@ -64,7 +66,8 @@ TEST_F(CollisionTest, CollidersFollowScaleMirrorsAndParents) {
     // Where the ellipse x²/4 + 4y² = 1 has x = 1.
     EXPECT_NEAR(reach({1, 10, 0}, {0, -1, 0}), 10 - std::sqrt(3) / 4, 0.015);
 
-    make(R"({"position": [0, 0, 20], "scale": [1, -1, 1], "Body": {"shapes": [{"type": "cone", "position": [0, 2, 0]}]}})");
+    make(
+        R"({"position": [0, 0, 20], "scale": [1, -1, 1], "Body": {"shapes": [{"type": "cone", "position": [0, 2, 0]}]}})");
     EXPECT_NEAR(reach({0.4, 0, 20}, {0, -1, 0}), 1.5, 2e-3) << "the base of a cone mirrored to point down";
 
     make(R"({"position": [0, 0, 40], "scale": [-2, 2, 2], "children": [
@@ -75,12 +78,14 @@ TEST_F(CollisionTest, CollidersFollowScaleMirrorsAndParents) {
 TEST_F(CollisionTest, ImpossibleBodiesAreRefusedByName) {
     const std::vector<std::pair<const char*, const char*>> cases{
         {R"("Body": {"shapes": []})", "Body.shapes: a body needs at least one shape"},
-        {R"("Body": {"shapes": [{}, {"type": "sphere", "radius": 0}]})", "Body.shapes[2].radius: must be at least 0.001, got 0"},
+        {R"("Body": {"shapes": [{}, {"type": "sphere", "radius": 0}]})",
+         "Body.shapes[2].radius: must be at least 0.001, got 0"},
         {R"("Body": {"shapes": [{"radius": 1}]})", "Body.shapes[1]: a box has a size, not a radius or a height"},
         {R"("Body": {"shapes": [{"type": "capsule", "height": 0.5}]})", "must be at least 1, got 0.5"},
         {R"("scale": [1, 0, 1], "Body": {})", "Body.shapes[1]: would be 0 m across"},
         {R"("Body": {"mass": 0})", "Body.mass: must be at least 0.001, got 0"},
-        {R"("scale": [1, 3, 1], "children": [{"name": "x", "rotation_degrees": [30, 0, 0], "Body": {}}])", "cannot be sheared"},
+        {R"("scale": [1, 3, 1], "children": [{"name": "x", "rotation_degrees": [30, 0, 0], "Body": {}}])",
+         "cannot be sheared"},
     };
     for (const auto& [fields, message] : cases) {
         const std::string error = error_of(try_spawn(fmt(R"({{"name": "x", {}}})", fields)));
@@ -142,7 +147,8 @@ TEST_F(CrampedTest, RunningOutOfRoomNamesTheSetting) {
         make(R"({"Body": {}})");
     }
     EXPECT_TRUE(contains(error_of(try_spawn(R"({"Body": {}})")), "room for 30 bodies: raise physics.max_bodies"));
-    EXPECT_TRUE(contains(error_of(step_physics(world)), "room for 16 contacts between bodies: raise physics.max_contacts"));
+    EXPECT_TRUE(
+        contains(error_of(step_physics(world)), "room for 16 contacts between bodies: raise physics.max_contacts"));
 }
 
 } // namespace

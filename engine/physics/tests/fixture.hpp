@@ -30,7 +30,8 @@ protected:
 
     /// Its top is at y = 0.
     Entity add_ground() {
-        return make(R"({"name": "ground", "position": [0, -1, 0], "scale": [200, 2, 200], "Body": {"motion": "static"}})");
+        return make(
+            R"({"name": "ground", "position": [0, -1, 0], "scale": [200, 2, 200], "Body": {"motion": "static"}})");
     }
 
     Status call(Entity entity, std::string_view method, const List& arguments) {

@@ -34,7 +34,8 @@ TEST_F(MotionTest, EachShapeRestsAtItsOwnHeight) {
     };
     std::vector<Entity> bodies;
     for (const auto& [shape, height] : cases) {
-        bodies.push_back(make(fmt(R"({{"position": [{}, {}, 0], "Body": {{"shapes": [{}]}}}})", 6 * bodies.size(), height + 0.5, shape)));
+        bodies.push_back(make(
+            fmt(R"({{"position": [{}, {}, 0], "Body": {{"shapes": [{}]}}}})", 6 * bodies.size(), height + 0.5, shape)));
     }
     step(240);
     for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -62,7 +63,8 @@ TEST_F(MotionTest, AnImpulseAtAPointSpinsACubeByItsInertia) {
 }
 
 TEST_F(MotionTest, ForceAndTorqueAccelerateASphere) {
-    const Entity ball = make(R"({"Body": {"shapes": [{"type": "sphere", "radius": 1}], "mass": 5, "angular_damping": 0}})");
+    const Entity ball =
+        make(R"({"Body": {"shapes": [{"type": "sphere", "radius": 1}], "mass": 5, "angular_damping": 0}})");
     for (int tick = 0; tick < 60; ++tick) {
         ok(call(ball, "apply_force", {Vec3(10, 5 * g, 0)}));
         ok(call(ball, "apply_torque", {Vec3(0, 3, 0)}));
@@ -82,14 +84,16 @@ TEST_F(MotionTest, DampingDecaysExponentially) {
 
 TEST_F(MotionTest, FrictionStopsASlideInVSquaredOverTwoMuG) {
     add_ground();
-    const Entity puck = make(R"({"position": [0, 0.1, 0], "scale": [2, 0.2, 2], "Body": {"friction": 0.125, "velocity": [5, 0, 0]}})");
+    const Entity puck =
+        make(R"({"position": [0, 0.1, 0], "scale": [2, 0.2, 2], "Body": {"friction": 0.125, "velocity": [5, 0, 0]}})");
     step(240);
     EXPECT_NEAR(place_of(puck).x, 25 / (2 * std::sqrt(0.125 * 0.5) * g), 0.06);
 }
 
 TEST_F(MotionTest, ABounceReachesTheSquareOfTheRestitution) {
     add_ground();
-    const Entity ball = make(R"({"position": [0, 4.5, 0], "Body": {"shapes": [{"type": "sphere"}], "restitution": 0.7}})");
+    const Entity ball =
+        make(R"({"position": [0, 4.5, 0], "Body": {"shapes": [{"type": "sphere"}], "restitution": 0.7}})");
     step(60);
     double highest = 0;
     for (int tick = 0; tick < 60; ++tick) {
@@ -100,7 +104,8 @@ TEST_F(MotionTest, ABounceReachesTheSquareOfTheRestitution) {
 }
 
 TEST_F(MotionTest, ACompoundsCentreOfMassComesFromItsSolids) {
-    const Entity body = make(R"({"Body": {"gravity_scale": 0, "angular_damping": 0, "angular_velocity": [0, 3.14159265, 0],
+    const Entity body =
+        make(R"({"Body": {"gravity_scale": 0, "angular_damping": 0, "angular_velocity": [0, 3.14159265, 0],
         "shapes": [{"position": [10, 0, 0]}, {"size": [2, 2, 2], "position": [19, 0, 0]}]}})");
     step(60);
     // Volumes 1 and 8 balance at x = 18, and half a turn about that takes the origin to twice as far.
@@ -111,7 +116,8 @@ TEST_F(MotionTest, ALopsidedCompoundTipsOverAndABalancedOneStands) {
     add_ground();
     const auto post_with_head_at = [&](double x, double z) {
         return make(fmt(R"({{"position": [0, 1, {}], "Body": {{"shapes": [{{"size": [0.5, 2, 0.5]}},
-                            {{"type": "sphere", "position": [{}, 1, 0]}}]}}}})", z, x));
+                            {{"type": "sphere", "position": [{}, 1, 0]}}]}}}})",
+                        z, x));
     };
     // The post and the head weigh about the same, so the centre of mass leaves the foot when the head is 0.49 m out.
     const Entity balanced = post_with_head_at(0.4, 0);

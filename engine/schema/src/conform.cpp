@@ -266,7 +266,8 @@ Result<std::size_t> Record::find(const Value& key) const {
     if (const auto found = std::ranges::find(fields, *wanted, &Field::name); found != fields.end()) {
         return found - fields.begin();
     }
-    if (const auto found = std::ranges::find(fields, *wanted, &Field::renamed_from); found != fields.end() && !wanted->empty()) {
+    if (const auto found = std::ranges::find(fields, *wanted, &Field::renamed_from);
+        found != fields.end() && !wanted->empty()) {
         return found - fields.begin();
     }
     std::vector<std::string> names(fields.size());

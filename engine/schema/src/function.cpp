@@ -17,7 +17,8 @@ Status conform_arguments(const Function& function, std::span<Value> arguments, c
 }
 
 bool is_writable(const Function& getter, std::span<const Function> functions) {
-    return std::ranges::any_of(functions, [&](const Function& other) { return other.form == Form::setter && other.name == getter.name; });
+    return std::ranges::any_of(
+        functions, [&](const Function& other) { return other.form == Form::setter && other.name == getter.name; });
 }
 
 Function detail::make_function(const FunctionText& text, Effect effect, Form form, std::vector<Type> parameter_types,

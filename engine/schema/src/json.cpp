@@ -76,7 +76,8 @@ public:
         // The library's own text starts with an exception's name and the place.
         const std::string_view text = problem.what();
         const std::size_t dash = text.find(" - ");
-        return refuse(fmt("not valid JSON: {}", text.substr(dash != std::string::npos ? dash + 3 : text.find(']') + 2)));
+        return refuse(
+            fmt("not valid JSON: {}", text.substr(dash != std::string::npos ? dash + 3 : text.find(']') + 2)));
     }
 
 private:
@@ -194,8 +195,9 @@ Result<Value> parse_document(std::string_view text, std::string_view file, int n
             return at(*version, fail("version: expected a whole number from 1, got {}", describe(*version)));
         }
         if (*number > newest_version) {
-            return at(*version, fail("this is version {} of its format, and Cairn {} reads up to version {}: update Cairn",
-                                     *number, CAIRN_VERSION, newest_version));
+            return at(*version,
+                      fail("this is version {} of its format, and Cairn {} reads up to version {}: update Cairn",
+                           *number, CAIRN_VERSION, newest_version));
         }
         std::erase_if(*entries, [](const Entry& entry) { return entry.key.as<std::string>() == "version"; });
     }

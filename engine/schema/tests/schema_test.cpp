@@ -45,7 +45,8 @@ Result<Stool> read(std::string_view text) {
 }
 
 TEST(Schema, DecodesWhatIsGivenOverTheDefaults) {
-    const Stool stool = ok(read(R"({"wood": "pine", "place": [1, 2, 3], "turn": [0, 2, 0, 0], "legs": [{}, {"length": 0.5}]})"));
+    const Stool stool =
+        ok(read(R"({"wood": "pine", "place": [1, 2, 3], "turn": [0, 2, 0, 0], "legs": [{}, {"length": 0.5}]})"));
     EXPECT_EQ(stool.wood, Wood::pine);
     EXPECT_EQ(stool.seats, 1);
     EXPECT_EQ(stool.place, Vec3(1, 2, 3));

@@ -32,7 +32,8 @@ local bytecode = {}
 ---@param globals table?
 ---@return function
 function boot.load(name, globals)
-  local chunk = assert(load(bytecode[name] or sources["lua/" .. name .. ".lua"], "=cairn/" .. name, "bt", globals or _G))
+  local chunk =
+    assert(load(bytecode[name] or sources["lua/" .. name .. ".lua"], "=cairn/" .. name, "bt", globals or _G))
   bytecode[name] = bytecode[name] or string.dump(chunk)
   return chunk
 end

@@ -44,8 +44,9 @@ void gather_table(List& stack, int kind, std::size_t size) {
 
 Value to_value(const Error& error) {
     return Map{
-        {"message", error.message}, {"file", error.file},   {"line", error.line},           {"entity", error.entity},
-        {"part", error.part},       {"field", error.field}, {"traceback", error.traceback}, {"summary", summarize(error)},
+        {"message", error.message},     {"file", error.file},          {"line", error.line},
+        {"entity", error.entity},       {"part", error.part},          {"field", error.field},
+        {"traceback", error.traceback}, {"summary", summarize(error)},
     };
 }
 
@@ -71,7 +72,9 @@ void Host::connect_bridge() {
     bridge_.push_foreign = [](Bridge* bridge, int32_t id, const char* description) {
         of(bridge).stack_.emplace_back(Foreign{id, description});
     };
-    bridge_.push_table = [](Bridge* bridge, int32_t kind, int32_t size) { gather_table(of(bridge).stack_, kind, size); };
+    bridge_.push_table = [](Bridge* bridge, int32_t kind, int32_t size) {
+        gather_table(of(bridge).stack_, kind, size);
+    };
     bridge_.call = [](Bridge* bridge, int32_t function, uint32_t index, uint32_t generation) {
         return guarded(bridge, [&](Host& host) { return host.call(function, {index, generation}); });
     };

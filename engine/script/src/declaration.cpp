@@ -10,8 +10,9 @@ namespace cairn {
 namespace {
 
 /// In the order of `DeclaredType`.
-constexpr std::array kinds{Kind::any,  Kind::boolean, Kind::integer, Kind::number, Kind::string, Kind::choice, Kind::asset,
-                           Kind::vec3, Kind::quat,    Kind::color,   Kind::entity, Kind::list,   Kind::map};
+constexpr std::array kinds{Kind::any,    Kind::boolean, Kind::integer, Kind::number, Kind::string,
+                           Kind::choice, Kind::asset,   Kind::vec3,    Kind::quat,   Kind::color,
+                           Kind::entity, Kind::list,    Kind::map};
 
 Result<DeclaredType> type_of_default(const Value& initial) {
     using enum DeclaredType;

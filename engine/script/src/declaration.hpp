@@ -9,7 +9,8 @@ namespace cairn {
 enum class DeclaredType { any, boolean, integer, number, string, choice, asset, vec3, quat, color, entity, list, map };
 
 constexpr auto names_of(DeclaredType /*tag*/) {
-    return std::array{"any", "boolean", "integer", "number", "string", "enum", "asset", "vec3", "quat", "color", "entity", "list", "map"};
+    return std::array{"any",  "boolean", "integer", "number", "string", "enum", "asset",
+                      "vec3", "quat",    "color",   "entity", "list",   "map"};
 }
 
 /// What `cairn.field` takes.

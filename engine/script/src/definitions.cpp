@@ -82,8 +82,10 @@ std::string function_text(const Function& function, std::string_view owner) {
     std::string text = fmt("\n--- {}\n", function.doc);
     for (const auto& [name, type] : function.parameters) {
         const bool describes_entity = function.name == "spawn" && type.kind == Kind::any;
-        const bool optional = type.optional || (!describes_entity && (type.kind == Kind::entity || type.kind == Kind::any));
-        text += fmt("---@param {}{} {}\n", name, optional ? "?" : "", describes_entity ? "Entity.Fields" : lua_type(type, Way::in));
+        const bool optional =
+            type.optional || (!describes_entity && (type.kind == Kind::entity || type.kind == Kind::any));
+        text += fmt("---@param {}{} {}\n", name, optional ? "?" : "",
+                    describes_entity ? "Entity.Fields" : lua_type(type, Way::in));
     }
     if (function.result) {
         text += fmt("---@return {}{}\n", lua_type(*function.result, Way::out), function.result->optional ? "?" : "");
@@ -105,14 +107,17 @@ std::string entity_classes(const World& world) {
     for (const Function& member : entity_members()) {
         if (member.form == Form::getter) {
             read += property_line(member, member.name);
-            written += is_writable(member, entity_members()) ? field_line(member.name, true, lua_type(*member.result, Way::in), member.doc) : "";
+            written += is_writable(member, entity_members())
+                           ? field_line(member.name, true, lua_type(*member.result, Way::in), member.doc)
+                           : "";
         }
     }
     for (const auto& store : world.parts.registered()) {
         written += field_line(store->name(), true, store->name() + ".Fields|false", store->schema().doc);
         read += field_line(store->name(), false, store->name(), "Nil if the entity has none.");
     }
-    return written + "---@field [string] any\n" + read + "---@field [string] any\n" + methods_text(entity_members(), "Entity");
+    return written + "---@field [string] any\n" + read + "---@field [string] any\n" +
+           methods_text(entity_members(), "Entity");
 }
 
 std::string namespaces_text(std::span<const Function> functions) {

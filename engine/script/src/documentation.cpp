@@ -54,7 +54,8 @@ std::vector<const Record*> records_in_use(const World& world, std::span<const Re
 std::string signature_of(const Function& function, bool mark_optional) {
     std::string list;
     for (const Parameter& parameter : function.parameters) {
-        list += fmt("{}{}{}", list.empty() ? "" : ", ", parameter.name, mark_optional && parameter.type.optional ? "?" : "");
+        list += fmt("{}{}{}", list.empty() ? "" : ", ", parameter.name,
+                    mark_optional && parameter.type.optional ? "?" : "");
     }
     return fmt("{}({})", function.name, list);
 }

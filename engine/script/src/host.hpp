@@ -35,7 +35,8 @@ public:
     Status boot();
 
     /// Runs a hook with some numbers, and with `payload` waiting in the cells. `who` is named if it never returns.
-    Status enter(Hook hook, std::initializer_list<double> numbers, const Value& payload = {}, const PartStore* who = nullptr);
+    Status enter(Hook hook, std::initializer_list<double> numbers, const Value& payload = {},
+                 const PartStore* who = nullptr);
 
     /// Takes the value that a hook has pushed.
     Value pop();

@@ -27,7 +27,8 @@ std::string type_text(const Type& type) {
         return fmt("{} of {}", name_of(type.kind), type_text(*type.element));
     case Kind::record: {
         std::string anchor = type.record->name;
-        std::ranges::transform(anchor, anchor.begin(), [](char letter) { return static_cast<char>(std::tolower(letter)); });
+        std::ranges::transform(anchor, anchor.begin(),
+                               [](char letter) { return static_cast<char>(std::tolower(letter)); });
         return fmt("[{}](#{}){}", type.record->name, anchor, type.or_asset ? " or asset" : "");
     }
     default:
@@ -55,7 +56,8 @@ std::string functions_table(std::span<const Function> functions, std::string_vie
     for (const Function& function : functions) {
         const std::string gives = function.result ? type_text(*function.result) : "";
         if (function.form == Form::call) {
-            rows += fmt("| `{}{}` | {} | {} |\n", prefix.empty() ? ":" : prefix, signature_of(function, true), gives, function.doc);
+            rows += fmt("| `{}{}` | {} | {} |\n", prefix.empty() ? ":" : prefix, signature_of(function, true), gives,
+                        function.doc);
         } else if (function.form == Form::getter) {
             rows += fmt("| `{}{}` | {}{} | {} |\n", prefix, function.name, gives,
                         is_writable(function, functions) ? ", writable" : "", function.doc);
@@ -65,7 +67,8 @@ std::string functions_table(std::span<const Function> functions, std::string_vie
 }
 
 std::string record_section(const Record& record) {
-    std::string text = fmt("\n### {}\n\n{}\n\n| Field | Type | Default | |\n|---|---|---|---|\n", record.name, record.doc);
+    std::string text =
+        fmt("\n### {}\n\n{}\n\n| Field | Type | Default | |\n|---|---|---|---|\n", record.name, record.doc);
     for (const Field& field : record.fields) {
         std::string type = type_text(field.type);
         if (const Range range = field.type.range; range != Range() && range != Codec<int>::type().range) {
@@ -92,7 +95,8 @@ std::string markdown_reference(const World& world) {
         text += record_section(store->schema()) + functions_table(store->methods(), "");
     }
     text += "\n## Tables\n";
-    const std::array roots{&FieldDeclaration::schema(), &PartOptions::schema(), &Contact::schema(), &Settings::schema()};
+    const std::array roots{&FieldDeclaration::schema(), &PartOptions::schema(), &Contact::schema(),
+                           &Settings::schema()};
     for (const Record* record : records_in_use(world, roots)) {
         text += record_section(*record);
     }

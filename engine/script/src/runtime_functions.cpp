@@ -16,7 +16,8 @@ PartStore& store_at(const Self& self, int type) {
     return *self.world.parts.registered()[type];
 }
 
-Result<Value> declare_part(const Self& self, const std::string& name, Value fields, Value written_options, bool built_in) {
+Result<Value> declare_part(const Self& self, const std::string& name, Value fields, Value written_options,
+                           bool built_in) {
     const auto declare = [&]() -> Result<Value> {
         Result<PartOptions> options = decode<PartOptions>(std::move(written_options));
         CAIRN_TRY(options);
@@ -89,7 +90,8 @@ std::vector<int> part_order(const Self& self) {
     const auto stores = self.world.parts.ordered();
     std::vector<int> ids;
     for (const PartStore* store : *stores) {
-        ids.push_back(static_cast<int>(std::ranges::find(registered, store, &std::unique_ptr<PartStore>::get) - registered.begin()));
+        ids.push_back(static_cast<int>(std::ranges::find(registered, store, &std::unique_ptr<PartStore>::get) -
+                                       registered.begin()));
     }
     return ids;
 }

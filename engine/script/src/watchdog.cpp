@@ -40,14 +40,17 @@ void Watchdog::watch(const std::stop_token& stop, double limit) const {
     std::condition_variable_any never;
     std::uint64_t seen = 0;
     int looks = 0;
-    while (!never.wait_for(lock, stop, std::chrono::duration<double>(limit / looks_in_limit), [&] { return stop.stop_requested(); })) {
+    while (!never.wait_for(lock, stop, std::chrono::duration<double>(limit / looks_in_limit),
+                           [&] { return stop.stop_requested(); })) {
         const std::uint64_t now = crossings_.load(std::memory_order_relaxed);
         looks = now == std::exchange(seen, now) && now % 2 == 1 ? looks + 1 : 0;
         if (looks == looks_in_limit) {
             const PartStore* part = running_.load(std::memory_order_acquire);
-            log::error(fmt("{} has run for {} s without returning. If that is no endless loop, raise script_timeout in "
-                           "cairn.json",
-                           part != nullptr ? "the part " + part->name() : "a script outside any part (main.lua, or a timer)", limit));
+            log::error(
+                fmt("{} has run for {} s without returning. If that is no endless loop, raise script_timeout in "
+                    "cairn.json",
+                    part != nullptr ? "the part " + part->name() : "a script outside any part (main.lua, or a timer)",
+                    limit));
             std::_Exit(1);
         }
     }

@@ -46,24 +46,29 @@ TEST(ScriptErrors, NameThePartWhereverItWasCalledFrom) {
         spawn + "cairn.start(e.P, function() cairn.wait(0) bad() end)",
     };
     for (const std::string& game : games) {
-        EXPECT_TRUE(contains(failure_of({{"main.lua", part + game}}),
-                             "main.lua:2: entity \"e\": P: attempt to index local 'n' (a nil value)\ntraceback:\n  main.lua:2"))
+        EXPECT_TRUE(
+            contains(failure_of({{"main.lua", part + game}}),
+                     "main.lua:2: entity \"e\": P: attempt to index local 'n' (a nil value)\ntraceback:\n  main.lua:2"))
             << game;
     }
 }
 
 TEST(ScriptErrors, OfEveryOtherKindHaveAPlace) {
     const std::string long_name = "parts/" + std::string(80, 'x') + ".lua";
-    EXPECT_TRUE(contains(failure_of({{"main.lua", ""}, {long_name, "\nx = = 1"}}), long_name + ":2: unexpected symbol"));
+    EXPECT_TRUE(
+        contains(failure_of({{"main.lua", ""}, {long_name, "\nx = = 1"}}), long_name + ":2: unexpected symbol"));
     EXPECT_TRUE(contains(failure_of({{"main.lua", ""}, {long_name, "\nerror('mine')"}}), long_name + ":2: mine"));
     const std::vector<std::pair<const char*, const char*>> cases{
         {"\nerror({})", "main.lua:2: error raised with a table"},
         {"\nvec3(1, 2, 3).x = 1", "main.lua:2: a vec3, quat or mat4 cannot be changed"},
         {"\nlocal function f() return 1 + f() end f()", "main.lua:2: stack overflow"},
         {"\nrequire('main')", "main.lua:2: main.lua is required while it is still being loaded"},
-        {"\nrequire('mian')", "main.lua:2: require: there is no module 'mian' in the game's folder; did you mean 'main'?"},
-        {"\nlocal t = {} t.children = {t} cairn.spawn(t)", "main.lua:2: spawn: expected a table that describes an entity"},
-        {"\ncairn.spawn{Model = {asset = 'core:bx'}}", "main.lua:2: entity #1: Model.asset: there is no model 'core:bx'"},
+        {"\nrequire('mian')",
+         "main.lua:2: require: there is no module 'mian' in the game's folder; did you mean 'main'?"},
+        {"\nlocal t = {} t.children = {t} cairn.spawn(t)",
+         "main.lua:2: spawn: expected a table that describes an entity"},
+        {"\ncairn.spawn{Model = {asset = 'core:bx'}}",
+         "main.lua:2: entity #1: Model.asset: there is no model 'core:bx'"},
         {"\x1BLJ\x02", "main.lua:1: this is compiled Lua"},
     };
     for (const auto& [source, message] : cases) {
@@ -75,7 +80,8 @@ TEST(ScriptErrors, OfEveryOtherKindHaveAPlace) {
 TEST(Loading, RunsPartsThenTheSceneThenMainAndEachModuleOnce) {
     TestGame game({
         {"cairn.json", R"({"start_scene": "game:level"})"},
-        {"level.scene.json", R"({"name": "level", "B": {"goal": "flag", "path": [[1, 2, 3]]}, "children": [{"name": "flag"}]})"},
+        {"level.scene.json",
+         R"({"name": "level", "B": {"goal": "flag", "path": [[1, 2, 3]]}, "children": [{"name": "flag"}]})"},
         {"parts/a.lua", "\xEF\xBB\xBFprint('a', require('parts.deep.b'))\r\n"},
         {"parts/deep/b.lua", "print('b') local B = cairn.part('B', {goal = cairn.field{type = 'entity'}, "
                              "path = cairn.field{type = 'list', of = 'vec3'}}) "
@@ -158,8 +164,10 @@ TEST(Determinism, EveryTickHashesAlikeWithAndWithoutTheJitAndThreads) {
 
 TEST(Determinism, TheHashSeesLastingLuaFieldsOnly) {
     const auto hash_after = [](const std::string& change) {
-        TestGame game({{"main.lua", "cairn.part('P', {n = 0, t = {}, s = '', x = cairn.field{default = 0, saved = false}}) "
-                                    "local p = cairn.spawn{P = {}}.P " + change}});
+        TestGame game(
+            {{"main.lua", "cairn.part('P', {n = 0, t = {}, s = '', x = cairn.field{default = 0, saved = false}}) "
+                          "local p = cairn.spawn{P = {}}.P " +
+                              change}});
         ok(game.load());
         return ok(state_hash(game.world));
     };

@@ -26,7 +26,8 @@ struct TestGame {
     }
 
     Status load() {
-        CAIRN_TRY(add_script(world, {.jit = jit_mode, .print = [this](std::string_view line) { output += fmt("{}\n", line); }}));
+        CAIRN_TRY(add_script(
+            world, {.jit = jit_mode, .print = [this](std::string_view line) { output += fmt("{}\n", line); }}));
         CAIRN_TRY(load_game(world, settings));
         interpolator.emplace(world);
         return {};

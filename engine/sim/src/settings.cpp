@@ -46,7 +46,8 @@ const Record& WindowSettings::schema() {
     static const Record record{
         "WindowSettings",
         "The window's first size, which is also that of a headless picture.",
-        {field<&WindowSettings::width>("width", "Across.", side), field<&WindowSettings::height>("height", "Down.", side)},
+        {field<&WindowSettings::width>("width", "Across.", side),
+         field<&WindowSettings::height>("height", "Down.", side)},
     };
     return record;
 }
@@ -55,7 +56,8 @@ const Record& GraphicsSettings::schema() {
     static const Record record{
         "GraphicsSettings",
         "How the picture is drawn. None of it reaches the simulation.",
-        {field<&GraphicsSettings::antialiasing>("antialiasing", "`auto` is 4x `msaa` on a GPU and `off` on the software driver.")},
+        {field<&GraphicsSettings::antialiasing>("antialiasing",
+                                                "`auto` is 4x `msaa` on a GPU and `off` on the software driver.")},
     };
     return record;
 }
@@ -69,8 +71,9 @@ const Record& Settings::schema() {
             field<&Settings::window>("window", "The picture's size."),
             field<&Settings::start_scene>("start_scene", "A scene to spawn after `parts/` and before `main.lua`."),
             field<&Settings::tick_rate>("tick_rate", "Ticks in a second.", {.unit = "Hz", .range = Range{1, 1000}}),
-            field<&Settings::script_timeout>("script_timeout", "How long Lua may run without returning before the game "
-                                                               "is stopped; 0 for no limit.",
+            field<&Settings::script_timeout>("script_timeout",
+                                             "How long Lua may run without returning before the game "
+                                             "is stopped; 0 for no limit.",
                                              {.unit = "s", .range = Range{0, 1e6}}),
             field<&Settings::input>("input", "Actions, axes and players."),
             field<&Settings::physics>("physics", "Gravity and limits."),

@@ -10,15 +10,18 @@ namespace cairn {
 namespace {
 
 struct Simulation {
-    explicit Simulation(int threads, std::uint64_t seed = 0) : jobs(threads) { ok(set_up_world(world, {}, jobs, seed)); }
+    explicit Simulation(int threads, std::uint64_t seed = 0) : jobs(threads) {
+        ok(set_up_world(world, {}, jobs, seed));
+    }
 
     Entity make(std::string_view json) { return ok(spawn(world, ok(parse_json(json, "test")))); }
 
     void drop_a_pile() {
         make(R"({"position": [0, -1, 0], "scale": [50, 2, 50], "Body": {"motion": "static"}})");
         for (int i = 0; i < 300; ++i) {
-            make(fmt(R"({{"position": [{}, {}, {}], "Body": {{"shapes": [{{"type": "{}"}}]}}}})", i % 5 + world.random.next(),
-                     1 + i / 25 * 2.1, i / 5 % 5 + world.random.next(), names_of(ShapeType())[i % 5]));
+            make(fmt(R"({{"position": [{}, {}, {}], "Body": {{"shapes": [{{"type": "{}"}}]}}}})",
+                     i % 5 + world.random.next(), 1 + i / 25 * 2.1, i / 5 % 5 + world.random.next(),
+                     names_of(ShapeType())[i % 5]));
         }
     }
 
@@ -53,9 +56,10 @@ TEST(Sim, TheHashSeesEveryKindOfState) {
         simulation.make(json);
         return hashes.insert(ok(state_hash(simulation.world))).second;
     };
-    for (const char* json : {"{}", R"({"name": "a"})", R"({"tags": ["a"]})", R"({"visible": false})",
-                             R"({"position": [0, 1e-300, 0]})", R"({"children": [{}]})", R"({"Body": {}})",
-                             R"({"Body": {"velocity": [1, 0, 0]}})", R"({"Light": {}})", R"({"Text": {"text": "a"}})"}) {
+    for (const char* json :
+         {"{}", R"({"name": "a"})", R"({"tags": ["a"]})", R"({"visible": false})", R"({"position": [0, 1e-300, 0]})",
+          R"({"children": [{}]})", R"({"Body": {}})", R"({"Body": {"velocity": [1, 0, 0]}})", R"({"Light": {}})",
+          R"({"Text": {"text": "a"}})"}) {
         EXPECT_TRUE(is_new(json)) << json;
     }
     EXPECT_TRUE(is_new("{}", 1));

@@ -68,8 +68,10 @@ const Record& Camera::schema() {
         "Camera",
         "A point of view, along the entity's -Z.",
         {
-            field<&Camera::current>("current", "Whether the picture is taken through it. Setting one clears the others; "
-                                               "with none set, the oldest camera is used.", {.role = Role::state}),
+            field<&Camera::current>("current",
+                                    "Whether the picture is taken through it. Setting one clears the others; "
+                                    "with none set, the oldest camera is used.",
+                                    {.role = Role::state}),
             field<&Camera::projection>("projection", "Whether far things look smaller."),
             field<&Camera::fov_degrees>("fov_degrees", "For `perspective`: the vertical field of view.",
                                         {.range = Range{0.1, 179}}),

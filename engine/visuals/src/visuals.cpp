@@ -66,8 +66,9 @@ const Record& Light::schema() {
         {
             field<&Light::type>("type", "Like the sun, a bulb or a torch."),
             field<&Light::color>("color", "Multiplies the intensity."),
-            field<&Light::intensity>("intensity", "1 shows a facing white matte surface as linear 1: anywhere for "
-                                                  "`directional`, and at 1 m for the others, which fade by the square.",
+            field<&Light::intensity>("intensity",
+                                     "1 shows a facing white matte surface as linear 1: anywhere for "
+                                     "`directional`, and at 1 m for the others, which fade by the square.",
                                      {.range = Range{0, 1e9}}),
             field<&Light::range>("range", "For `point` and `spot`: where the light has faded to nothing.",
                                  {.unit = "m", .range = Range{1e-3, 1e7}}),

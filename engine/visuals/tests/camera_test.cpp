@@ -10,7 +10,9 @@ class CameraTest : public WorldFixture {
 protected:
     CameraTest() { ok(add_visuals(world)); }
 
-    Value ray(Entity camera, const Vec3& pixel) { return ok(Camera::methods().at(0).invoke({world, camera}, List{pixel})); }
+    Value ray(Entity camera, const Vec3& pixel) {
+        return ok(Camera::methods().at(0).invoke({world, camera}, List{pixel}));
+    }
 };
 
 TEST_F(CameraTest, TheCurrentOneIsTheLastMarkedOrElseTheOldest) {
@@ -29,7 +31,8 @@ TEST_F(CameraTest, RaysGoThroughThePicturesCorners) {
     world.input.records.current.viewport = {200, 100};
     const Entity wide = make(R"({"position": [0, 0, 5], "Camera": {"fov_degrees": 90}})");
     EXPECT_TRUE(near(ray(wide, {200, 0, 0}).find("direction")->as<Vec3>(), glm::normalize(Vec3(2, 1, -1))));
-    const Entity flat = make(R"({"rotation_degrees": [-90, 0, 0], "Camera": {"projection": "orthographic", "height": 10}})");
+    const Entity flat =
+        make(R"({"rotation_degrees": [-90, 0, 0], "Camera": {"projection": "orthographic", "height": 10}})");
     EXPECT_TRUE(near(ray(flat, {0, 100, 0}).find("origin")->as<Vec3>(), {-10, 0, 5}));
     EXPECT_TRUE(near(ray(flat, {0, 100, 0}).find("direction")->as<Vec3>(), {0, -1, 0}));
 }

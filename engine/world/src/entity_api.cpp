@@ -57,7 +57,8 @@ struct ParentOptions {
         static const Record record{
             "ParentOptions",
             "Options of `set_parent`.",
-            {field<&ParentOptions::keep_world>("keep_world", "Change the local pose so that the entity stays in place.")},
+            {field<&ParentOptions::keep_world>("keep_world",
+                                               "Change the local pose so that the entity stays in place.")},
         };
         return record;
     }
@@ -83,7 +84,8 @@ std::vector<Entity> children(const Self& self) {
 Entity find(const Self& self, const std::string& name) {
     Entity found;
     self.world.hierarchy.walk(self.entity, [&](Entity below) {
-        if (!found && below != self.entity && self.world.entities.alive(below) && self.world.entities.name(below) == name) {
+        if (!found && below != self.entity && self.world.entities.alive(below) &&
+            self.world.entities.name(below) == name) {
             found = below;
         }
         return !found;
@@ -117,7 +119,8 @@ Status set_scale(const Self& self, const Vec3& scale) {
     CAIRN_TRY(check_size(scale));
     const Vec3 old = std::exchange(self.world.transforms.edit(self.entity).scale, scale);
     for (const auto& store : self.world.parts.registered()) {
-        if (Status accepted = store->has(self.entity) ? store->check_scale(store->slot_of(self.entity)) : Status(); !accepted) {
+        if (Status accepted = store->has(self.entity) ? store->check_scale(store->slot_of(self.entity)) : Status();
+            !accepted) {
             self.world.transforms.edit(self.entity).scale = old;
             return accepted;
         }
@@ -263,7 +266,8 @@ const std::vector<Function>& entity_members() {
         setter<set_tags>("tags", writes),
 
         function<translate>("translate", {"offset"}, poses, "Adds to `position`."),
-        function<rotate>("rotate", {"axis", "angle"}, poses, "Turns it by radians about an axis in its parent's space."),
+        function<rotate>("rotate", {"axis", "angle"}, poses,
+                         "Turns it by radians about an axis in its parent's space."),
         function<look_at>("look_at", {"point", "up"}, poses, "Turns `forward` to a point in the world."),
         function<teleport>("teleport", {"position", "rotation"}, writes,
                            "Puts it at a place in the world, with no frames drawn on the way there."),
@@ -275,11 +279,14 @@ const std::vector<Function>& entity_members() {
         function<set_tag<false>>("remove_tag", {"tag"}, writes, "Takes a tag away."),
         function<has_tag>("has_tag", {"tag"}, reads, "Whether it has the tag."),
         function<add_named_part>("add_part", {"name", "fields"}, runs_parts, "Adds a part and runs its `init`."),
-        function<remove_named_part>("remove_part", {"name"}, runs_parts, "Runs a part's `shutdown` and removes it at once."),
-        function<clone_self>("clone", {}, runs_parts,
-                             "A copy of it and its children, under the same parent. References among them lead to the copies."),
-        function<destroy_self>("destroy", {}, writes,
-                               "It and its children stop running now, and are shut down and removed at the end of the tick."),
+        function<remove_named_part>("remove_part", {"name"}, runs_parts,
+                                    "Runs a part's `shutdown` and removes it at once."),
+        function<clone_self>(
+            "clone", {}, runs_parts,
+            "A copy of it and its children, under the same parent. References among them lead to the copies."),
+        function<destroy_self>(
+            "destroy", {}, writes,
+            "It and its children stop running now, and are shut down and removed at the end of the tick."),
     };
     return members;
 }

@@ -79,7 +79,8 @@ Status Input::bind(Bindings& bindings, const NamedBindings& actions, const Named
                 const std::string control_name = text.substr(negated ? 1 : 0);
                 const auto control = controls_by_name().find(control_name);
                 if (control == controls_by_name().end()) {
-                    return refuse(fail("there is no control '{}'{}", control_name, suggest(control_name, control_names())));
+                    return refuse(
+                        fail("there is no control '{}'{}", control_name, suggest(control_name, control_names())));
                 }
                 bound.push_back({control->second, negated ? -1.0 : 1.0});
             }
@@ -111,7 +112,8 @@ Status Input::configure(const InputSettings& settings) {
     std::vector<Player> players;
     for (const PlayerSettings& own : settings.players) {
         Player& player = players.emplace_back(Player{.bindings = anyone.bindings});
-        Status made = give_devices(player, own.devices).and_then([&] { return bind(player.bindings, own.actions, own.axes); });
+        Status made =
+            give_devices(player, own.devices).and_then([&] { return bind(player.bindings, own.actions, own.axes); });
         if (!made) {
             return in_field(std::move(made.error()), fmt("players[{}]", players.size()));
         }

@@ -10,11 +10,15 @@ Result<bool> down(const Self& self, const std::string& name, std::optional<int> 
 }
 
 Result<bool> pressed(const Self& self, const std::string& name, std::optional<int> player) {
-    return self.world.input.read(name, player).transform([](Reading reading) { return reading.down && !reading.was_down; });
+    return self.world.input.read(name, player).transform([](Reading reading) {
+        return reading.down && !reading.was_down;
+    });
 }
 
 Result<bool> released(const Self& self, const std::string& name, std::optional<int> player) {
-    return self.world.input.read(name, player).transform([](Reading reading) { return reading.was_down && !reading.down; });
+    return self.world.input.read(name, player).transform([](Reading reading) {
+        return reading.was_down && !reading.down;
+    });
 }
 
 Result<double> axis(const Self& self, const std::string& name, std::optional<int> player) {

@@ -22,7 +22,9 @@ struct Apply {
         record.mouse_delta += motion.delta;
     }
     void operator()(const Wheel& wheel) const { record.wheel += wheel.notches; }
-    void operator()(const Axis& axis) const { record.gamepads[axis.gamepad].axes[static_cast<int>(axis.axis)] = axis.value; }
+    void operator()(const Axis& axis) const {
+        record.gamepads[axis.gamepad].axes[static_cast<int>(axis.axis)] = axis.value;
+    }
     void operator()(const Plug& plug) const { record.gamepads[plug.gamepad] = {.connected = plug.connected}; }
     void operator()(const Resize& resize) const { record.viewport = resize.size; }
     void operator()(const FocusLost& /*event*/) const {

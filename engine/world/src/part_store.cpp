@@ -80,7 +80,9 @@ Result<PartStore*> PartRegistry::add(std::unique_ptr<PartStore> store) {
     }
 
     std::vector<PartStore*> ordered = *ordered_;
-    const auto rank = [](const PartStore* part) { return std::pair(part->traits().order, std::string_view(part->name())); };
+    const auto rank = [](const PartStore* part) {
+        return std::pair(part->traits().order, std::string_view(part->name()));
+    };
     ordered.insert(std::ranges::upper_bound(ordered, rank(store.get()), {}, rank), store.get());
     ordered_ = std::make_shared<std::vector<PartStore*>>(std::move(ordered));
     return stores_.emplace_back(std::move(store)).get();

@@ -166,7 +166,8 @@ Result<std::vector<Entity>> find_near(World& world, const Vec3& point, double ra
 }
 
 void tidy_queries(World& world) {
-    if (auto* grid = world.service<ColumnGrid>(); grid != nullptr && grid->reports_waiting() > 2 * world.entities.count()) {
+    if (auto* grid = world.service<ColumnGrid>();
+        grid != nullptr && grid->reports_waiting() > 2 * world.entities.count()) {
         grid->refresh();
     }
 }

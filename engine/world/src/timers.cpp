@@ -26,7 +26,8 @@ void Timers::cancel(Id id) {
         return;
     }
     const auto [first, last] = by_entity_index_.equal_range(found->second.timer.entity.index);
-    if (const auto owned = std::find_if(first, last, [&](const auto& entry) { return entry.second == id; }); owned != last) {
+    if (const auto owned = std::find_if(first, last, [&](const auto& entry) { return entry.second == id; });
+        owned != last) {
         by_entity_index_.erase(owned);
     }
     queue_.erase({found->second.due, id});
@@ -62,7 +63,8 @@ Status Timers::fire_due(World& world) {
 
         if (timer.method.empty()) {
             if (Status fired = on_script_timer(id, timer, event); !fired) {
-                return blame(world, timer.entity, timer.part != nullptr ? timer.part->name() : "", std::move(fired.error()));
+                return blame(world, timer.entity, timer.part != nullptr ? timer.part->name() : "",
+                             std::move(fired.error()));
             }
         } else if (event != Event::dropped) {
             CAIRN_TRY(call_part(world, timer.entity, *timer.part, timer.method, {}));

@@ -171,7 +171,8 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
             }
             Result<Value> old = store.get(slot, field);
             CAIRN_TRY(old);
-            world.frame_undo->emplace_back([&store, slot, field, old = *old] { std::ignore = store.set(slot, field, old); });
+            world.frame_undo->emplace_back(
+                [&store, slot, field, old = *old] { std::ignore = store.set(slot, field, old); });
         }
         return store.set(slot, field, std::move(value));
     };

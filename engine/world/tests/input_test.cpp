@@ -12,7 +12,9 @@ protected:
         queue.push(input_event::Button{controls_by_name().at(control), down, gamepad});
     }
     void step() { input.advance(queue.next_tick()); }
-    Input::Reading read(const std::string& name, std::optional<int> player = {}) { return ok(input.read(name, player)); }
+    Input::Reading read(const std::string& name, std::optional<int> player = {}) {
+        return ok(input.read(name, player));
+    }
 
     /// Over some ticks: `P` for a press, `R` for a release, `=` for held and `.` for up.
     std::string history(const std::string& name, int ticks) {

@@ -107,7 +107,8 @@ TEST_F(SpawnTest, MessagesAndTimersReachAPartsMethods) {
     take_journal();
     ok(send(world, lamp, "on_note", List{"hello"}));
     ok(send(world, lamp, "on_nothing", {}));
-    EXPECT_EQ(error_of(send(world, lamp, "on_note", List{5})), "entity \"a\": Lamp.on_note(what): expected a string, got 5");
+    EXPECT_EQ(error_of(send(world, lamp, "on_note", List{5})),
+              "entity \"a\": Lamp.on_note(what): expected a string, got 5");
     world.timers.start(world.tick, {.ticks = 2, .entity = lamp, .part = &store_of<Lamp>(world), .method = "init"});
     step();
     step();
@@ -157,8 +158,10 @@ TEST_F(SpawnTest, MistakesNameTheFileThatTheyAreIn) {
         {R"({"prefab": "game:post", "overrides": {"blub": {}}})",
          "test:1: overrides: the prefab has no child named 'blub'; did you mean 'bulb'?"},
         {R"({"name": "x", "Lamb": {}})", "test:1: entity \"x\": there is no part named 'Lamb'; did you mean 'Lamp'?"},
-        {R"({"name": "x", "postion": 1})", "test:1: entity \"x\": an entity has no 'postion'; did you mean 'position'?"},
-        {R"({"name": "x", "Lamp": {"wired_to": "y"}})", "test:1: entity \"x\": Lamp.wired_to: there is no entity named 'y'"},
+        {R"({"name": "x", "postion": 1})",
+         "test:1: entity \"x\": an entity has no 'postion'; did you mean 'position'?"},
+        {R"({"name": "x", "Lamp": {"wired_to": "y"}})",
+         "test:1: entity \"x\": Lamp.wired_to: there is no entity named 'y'"},
     };
     for (const auto& [json, message] : cases) {
         EXPECT_EQ(error_of(try_spawn(json)), message);
@@ -169,7 +172,8 @@ TEST_F(SpawnTest, MistakesNameTheFileThatTheyAreIn) {
 
 TEST_F(SpawnTest, AClonesReferencesLeadToItsOwnChildrenButStillOutside) {
     const Entity mains = make(R"({"name": "mains"})");
-    const Entity original = make(R"({"name": "a", "tags": ["lit"], "position": [1, 2, 3], "Lamp": {"wired_to": "b", "watts": 9},
+    const Entity original =
+        make(R"({"name": "a", "tags": ["lit"], "position": [1, 2, 3], "Lamp": {"wired_to": "b", "watts": 9},
                                      "children": [{"name": "b", "Lamp": {"wired_to": "mains"}}]})");
     const Entity copy = ok(clone(world, original));
     EXPECT_EQ(place_of(copy), Vec3(1, 2, 3));

@@ -60,7 +60,8 @@ TEST_F(TransformsTest, WhatCannotBeDoneIsRefusedAndChangesNothing) {
     const Entity turned = make(R"({"rotation_degrees": [45, 0, 0]})");
     const Entity flat = make(R"({"scale": [1, 0, 1]})");
     EXPECT_EQ(error_of(transforms.set_parent(top, top, false)), "an entity cannot be its own ancestor");
-    EXPECT_EQ(error_of(transforms.set_parent(top, world.entities.find("low"), false)), "an entity cannot be its own ancestor");
+    EXPECT_EQ(error_of(transforms.set_parent(top, world.entities.find("low"), false)),
+              "an entity cannot be its own ancestor");
     EXPECT_TRUE(contains(error_of(transforms.set_parent(turned, top, true)), "shear"));
     EXPECT_TRUE(contains(error_of(transforms.set_parent(turned, flat, true)), "scale is zero"));
     EXPECT_FALSE(world.hierarchy.parent(top));

@@ -80,7 +80,9 @@ function api.build(rows)
       rawset(root.table, prefix, namespaces[prefix].table)
     end
     local namespace = namespaces[prefix]
-    local home = row.form == "call" and namespace.table or row.form == "getter" and namespace.getters or namespace.setters
+    local home = row.form == "call" and namespace.table
+      or row.form == "getter" and namespace.getters
+      or namespace.setters
     rawset(home, name, native.bind(row))
   end
 

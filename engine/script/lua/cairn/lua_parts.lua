@@ -74,7 +74,12 @@ local function checked_setter(part_type, field)
     end
     bridge.end_trace()
     -- A list or map stays the table that was assigned, as it would in a plain Lua table.
-    if field.kind ~= "color" and type(checked) == "table" and type(value) == "table" and not ordered.contents[value] then
+    if
+      field.kind ~= "color"
+      and type(checked) == "table"
+      and type(value) == "table"
+      and not ordered.contents[value]
+    then
       for key, item in next, checked do
         if type(item) ~= "table" or type(value[key]) ~= "table" then
           value[key] = item

@@ -83,7 +83,9 @@ end
 
 function methods.transposed(m)
   check("mat4:transposed", Mat4, m)
-  return (Mat4(m.m11, m.m21, m.m31, m.m41, m.m12, m.m22, m.m32, m.m42, m.m13, m.m23, m.m33, m.m43, m.m14, m.m24, m.m34, m.m44))
+  return (
+    Mat4(m.m11, m.m21, m.m31, m.m41, m.m12, m.m22, m.m32, m.m42, m.m13, m.m23, m.m33, m.m43, m.m14, m.m24, m.m34, m.m44)
+  )
 end
 
 --- The 2 by 2 minors of the left and right halves, as vectors, and the determinant that they give (Laplace).

@@ -55,7 +55,10 @@ function FlyCamera:update(dt)
 
   local right = input.axis("d") - input.axis("a") + input.axis("gamepad_left_x")
   local ahead = input.axis("w") - input.axis("s") + input.axis("gamepad_left_y")
-  local up = input.axis("e") - input.axis("q") + input.axis("gamepad_right_trigger") - input.axis("gamepad_left_trigger")
+  local up = input.axis("e")
+    - input.axis("q")
+    + input.axis("gamepad_right_trigger")
+    - input.axis("gamepad_left_trigger")
   local heading = entity.rotation * vec3(right, 0, -ahead) + vec3(0, up, 0)
   if heading ~= vec3.zero then
     local speed = self.speed * (input.down("left_shift") and self.boost or 1)

@@ -59,7 +59,7 @@ test("what would differ between runs is refused or hidden", function()
   fails("there is no module 'ffi'", require, "ffi")
   assert(os.execute == nil and string.dump == nil and jit == nil and load("\27LJ") == nil)
   equal(load("return vec3.one.x")(), 1)
-  equal(tostring({}) .. ("%s %d%% %s"):format(print, 5, vec3.zero), "tablefunction 5% vec3(0, 0, 0)")
+  equal(tostring {} .. ("%s %d%% %s"):format(print, 5, vec3.zero), "tablefunction 5% vec3(0, 0, 0)")
 end)
 
 test("random numbers repeat with the seed and cover their range", function()

@@ -1,7 +1,8 @@
 local wait = cairn.wait_ticks
 
 test("local and world poses agree through a parent", function()
-  local parent = cairn.spawn { position = vec3(10, 0, 0), rotation = quat.axis_angle(vec3.up, math.pi / 2), scale = vec3(2) }
+  local parent =
+    cairn.spawn { position = vec3(10, 0, 0), rotation = quat.axis_angle(vec3.up, math.pi / 2), scale = vec3(2) }
   local child = cairn.spawn { parent = parent, position = vec3(1, 0, 0) }
   near(child.world_position, vec3(10, 0, -2))
   near(child.forward, vec3(-1, 0, 0))

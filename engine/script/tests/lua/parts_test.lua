@@ -194,7 +194,10 @@ test("a field answers to its old name in descriptions", function()
 end)
 
 test("a clone has its own tables and its own references", function()
-  cairn.part("Pack", { items = {}, lid = cairn.field { type = "entity" }, cache = cairn.field { default = 0, saved = false } })
+  cairn.part(
+    "Pack",
+    { items = {}, lid = cairn.field { type = "entity" }, cache = cairn.field { default = 0, saved = false } }
+  )
   local pack = cairn.spawn { Pack = { lid = "lid", cache = 5 }, children = { { name = "lid" } } }
   pack.Pack.items = { apples = { 1, 2 }, [pack] = true }
   local copy = pack:clone()

@@ -9,7 +9,23 @@ namespace cairn {
 
 struct Record;
 
-enum class Kind { any, boolean, integer, number, string, choice, asset, pair, vec3, quat, color, entity, list, map, record };
+enum class Kind {
+    any,
+    boolean,
+    integer,
+    number,
+    string,
+    choice,
+    asset,
+    pair,
+    vec3,
+    quat,
+    color,
+    entity,
+    list,
+    map,
+    record
+};
 
 /// The numbers that a field takes; for vectors, each component. NaN and infinity are never among them.
 struct Range {

@@ -11,7 +11,8 @@ Status add_ui(World& world);
 enum class Anchor { top_left, top, top_right, left, center, right, bottom_left, bottom, bottom_right };
 
 constexpr auto names_of(Anchor /*tag*/) {
-    return std::array{"top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"};
+    return std::array{"top_left", "top",         "top_right", "left",        "center",
+                      "right",    "bottom_left", "bottom",    "bottom_right"};
 }
 
 /// Text over the picture. Lengths are in pixels of an ordinary display, and grow with a denser one's scale.

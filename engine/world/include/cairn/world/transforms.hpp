@@ -42,9 +42,7 @@ public:
         return world_[entity.index];
     }
 
-    Vec3 world_position(Entity entity) {
-        return hierarchy_.parent(entity) ? world(entity)[3] : local(entity).position;
-    }
+    Vec3 world_position(Entity entity) { return hierarchy_.parent(entity) ? world(entity)[3] : local(entity).position; }
     Quat world_rotation(Entity entity) const;
 
     /// Fails under a parent whose scale is zero.
