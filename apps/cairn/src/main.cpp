@@ -15,7 +15,7 @@ constexpr int wrong_usage = 2;
 
 /// CLI11's own reading takes "010" for 8, and lets a number that is too large become the largest.
 template <class Number>
-Number parse_number(const std::string& flag, std::string_view text, Number least, Number most) {
+Number parse_number(const std::string& flag, const std::string& text, Number least, Number most) {
     Number number = 0;
     const char* end = text.data() + text.size();
     if (const auto parsed = std::from_chars(text.data(), end, number);

@@ -7,6 +7,7 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/RegisterTypes.h>
 
+#include <algorithm>
 #include <mutex>
 
 namespace cairn {
@@ -104,7 +105,15 @@ void Engine::remove(JPH::Body& body) {
 void Engine::wake_around(const JPH::Body& body) {
     JPH::AABox reach = body.GetWorldSpaceBounds();
     reach.ExpandBy(JPH::Vec3::sReplicate(2 * system_.GetPhysicsSettings().mSpeculativeContactDistance));
-    bodies().ActivateBodiesInAABox(reach, {}, JPH::SpecifiedObjectLayerFilter(layers::moving));
+    nearby_.Reset();
+    system_.GetBroadPhaseQuery().CollideAABox(reach, nearby_, {}, JPH::SpecifiedObjectLayerFilter(layers::moving));
+    // The tree's bounds and order depend on its history, which must not decide who wakes.
+    std::sort(nearby_.mHits.begin(), nearby_.mHits.end());
+    for (const JPH::BodyID id : nearby_.mHits) {
+        if (system_.GetBodyLockInterfaceNoLock().TryGetBody(id)->GetWorldSpaceBounds().Overlaps(reach)) {
+            bodies().ActivateBody(id);
+        }
+    }
 }
 
 Status Engine::step(double dt) {

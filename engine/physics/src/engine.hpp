@@ -4,6 +4,7 @@
 
 #include <cairn/physics/physics.hpp>
 
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
 namespace cairn {
@@ -46,6 +47,7 @@ private:
     std::vector<JPH::BodyID> free_ids_;
     std::uint32_t ids_made_ = 0;
     std::uint32_t added_since_rebuild_ = 0;
+    JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> nearby_;
 };
 
 } // namespace cairn

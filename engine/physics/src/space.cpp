@@ -22,6 +22,19 @@ Vec3 limited(const Vec3& vector, double longest) {
     return length > longest ? vector * (longest / length) : vector;
 }
 
+bool has_velocity(const Body& part) {
+    return part.velocity != Vec3(0) || part.angular_velocity != Vec3(0);
+}
+
+/// Changes whenever the entity or an ancestor jumps.
+std::uint32_t jumps_above(const World& world, Entity entity) {
+    std::uint32_t sum = 0;
+    for (; entity; entity = world.hierarchy.parent(entity)) {
+        sum = sum * 31 + world.transforms.jumps(entity);
+    }
+    return sum;
+}
+
 bool same_scale(const Vec3& a, const Vec3& b) {
     return glm::all(glm::lessThanEqual(glm::abs(a - b), 1e-6 * glm::abs(a)));
 }
@@ -91,10 +104,9 @@ Status Space::build(Entity entity) {
     Result<JPH::Body*> body = engine_->add(settings);
     CAIRN_TRY(body);
     links_.resize(std::max<std::size_t>(links_.size(), parts_.slot_of(entity) + 1));
-    links_[parts_.slot_of(entity)] = {.body = *body, .pose = *pose, .jumps = world_.transforms.jumps(entity)};
+    links_[parts_.slot_of(entity)] = {.body = *body, .pose = *pose, .jumps = jumps_above(world_, entity)};
     world_.transforms.watch(watcher_, entity);
     tune(entity);
-    set_velocities(entity, part.velocity, part.angular_velocity);
     if (part.motion != Motion::dynamic) {
         engine_->wake_around(**body);
     }
@@ -114,14 +126,13 @@ void Space::tune(Entity entity) {
     body.SetFriction(static_cast<float>(part.friction));
     body.SetRestitution(static_cast<float>(part.restitution));
     if (!body.IsStatic()) {
-        body.SetAllowSleeping(part.can_sleep);
         JPH::MotionProperties& motion = *body.GetMotionProperties();
         motion.SetLinearDamping(static_cast<float>(part.linear_damping));
         motion.SetAngularDamping(static_cast<float>(part.angular_damping));
         motion.SetGravityFactor(static_cast<float>(part.gravity_scale));
         engine_->bodies().ActivateBody(body.GetID());
     }
-    part.sleeping = false;
+    set_velocities(entity, part.velocity, part.angular_velocity);
 }
 
 void Space::set_velocities(Entity entity, const Vec3& linear, const Vec3& angular) {
@@ -130,8 +141,10 @@ void Space::set_velocities(Entity entity, const Vec3& linear, const Vec3& angula
     const bool moves = !link.body->IsStatic();
     part.velocity = moves ? limited(linear, top_speed) : Vec3(0);
     part.angular_velocity = moves ? limited(angular, top_spin) : Vec3(0);
-    link.driven = false;
+    part.sleeping = false;
     if (moves) {
+        // Nothing would start a slow kinematic body again once sleep had stopped it.
+        link.body->SetAllowSleeping(part.can_sleep && !(link.body->IsKinematic() && has_velocity(part)));
         engine_->bodies().SetLinearAndAngularVelocity(link.body->GetID(), to_jolt(part.velocity),
                                                       to_jolt(part.angular_velocity));
         part.sleeping = !link.body->IsActive();
@@ -149,11 +162,12 @@ Status Space::sync() {
     if (world_.frame_undo) {
         return {};
     }
-    world_.transforms.take_moved(watcher_, reported_);
-    moved_.append_range(reported_);
-    // Frames and ray casts change the order of reports, and must not change the result.
-    std::ranges::sort(moved_, std::greater(), &Entity::index);
-    while (!moved_.empty()) {
+    // Following one body can report those under it again.
+    while (!moved_.empty() || world_.transforms.moved_count(watcher_) > 0) {
+        if (moved_.empty()) {
+            world_.transforms.take_moved(watcher_, moved_);
+            std::ranges::sort(moved_, std::greater(), &Entity::index);
+        }
         const Entity entity = moved_.back();
         moved_.pop_back();
         if (Link* link = link_of(entity); link != nullptr && world_.entities.alive(entity)) {
@@ -176,14 +190,15 @@ Status Space::follow_entity(Entity entity, Link& link) {
     if (link.body->IsDynamic() && glm::distance(pose->position, link.pose.position) > 1e-6) {
         world_.transforms.jump(entity);
     }
-    const std::uint32_t jumps = world_.transforms.jumps(entity);
+    const std::uint32_t jumps = jumps_above(world_, entity);
     const bool jumped = std::exchange(link.jumps, jumps) != jumps;
+    if (jumped) {
+        link.driven_from.reset();
+    }
     if (pose->position == link.pose.position && pose->rotation == link.pose.rotation) {
         return {};
     }
-    if (jumped) {
-        link.driven_from.reset();
-    } else if (link.body->IsKinematic() && !link.driven_from) {
+    if (link.body->IsKinematic() && !jumped && !link.driven_from) {
         link.driven_from = link.pose;
         driven_.push_back(entity);
     }
@@ -202,8 +217,9 @@ void Space::drive_kinematic_bodies() {
     JPH::BodyInterface& bodies = engine_->bodies();
     std::erase_if(driven_, [&](Entity entity) {
         Link* link = link_of(entity);
-        if (link != nullptr && !link->driven_from && link->driven) {
-            set_velocities(entity, Vec3(0), Vec3(0));
+        if (link != nullptr && !link->driven_from) {
+            // Its last move is over: it goes back to its own velocities.
+            set_velocities(entity, parts_.find(entity)->velocity, parts_.find(entity)->angular_velocity);
         }
         return link == nullptr || !link->driven_from;
     });
@@ -214,9 +230,11 @@ void Space::drive_kinematic_bodies() {
         const Pose from = *std::exchange(link.driven_from, std::nullopt);
         bodies.SetPositionAndRotation(link.body->GetID(), to_jolt(from.position), to_jolt(from.rotation),
                                       JPH::EActivation::Activate);
-        bodies.MoveKinematic(link.body->GetID(), to_jolt(link.pose.position), to_jolt(link.pose.rotation),
-                             static_cast<float>(world_.dt));
-        link.driven = true;
+        const Body& part = *parts_.find(entity);
+        const double spin = glm::length(part.angular_velocity);
+        const Quat turn = spin > 0 ? glm::angleAxis(spin * world_.dt, part.angular_velocity / spin) : no_rotation;
+        bodies.MoveKinematic(link.body->GetID(), to_jolt(link.pose.position + part.velocity * world_.dt),
+                             to_jolt(turn * link.pose.rotation), static_cast<float>(world_.dt));
     }
 }
 
@@ -249,13 +267,7 @@ Status Space::step() {
 Status Space::follow_bodies() {
     const JPH::PhysicsSystem& system = engine_->system();
     const auto body_of = [&](JPH::BodyID id) { return system.GetBodyLockInterfaceNoLock().TryGetBody(id); };
-    const auto with_depth = [&](Entity entity) {
-        int depth = 0;
-        for (Entity above = world_.hierarchy.parent(entity); above; above = world_.hierarchy.parent(above)) {
-            ++depth;
-        }
-        return std::pair(depth, entity);
-    };
+    const auto with_depth = [&](Entity entity) { return std::pair(world_.hierarchy.depth(entity), entity); };
     const auto follow = [&](Entity entity) -> Status {
         Status followed = world_.entities.alive(entity) ? follow_body(entity, *link_of(entity)) : Status();
         return followed ? followed : blame(world_, entity, "Body", std::move(followed.error()));
@@ -304,11 +316,12 @@ Status Space::follow_bodies() {
 Status Space::follow_body(Entity entity, Link& link) {
     const JPH::Body& body = *link.body;
     Body& part = *parts_.find(entity);
-    part.velocity = from_jolt(body.GetLinearVelocity());
-    part.angular_velocity = from_jolt(body.GetAngularVelocity());
     part.sleeping = !body.IsActive();
-    // Where a script has the say, its doubles are not rounded to Jolt's floats.
-    if (body.IsKinematic() && (link.driven || (part.velocity == Vec3(0) && part.angular_velocity == Vec3(0)))) {
+    if (body.IsDynamic()) {
+        part.velocity = from_jolt(body.GetLinearVelocity());
+        part.angular_velocity = from_jolt(body.GetAngularVelocity());
+    } else if (!has_velocity(part)) {
+        // Only a script moves it, and its doubles are not to be rounded to Jolt's floats.
         return {};
     }
     Transforms& transforms = world_.transforms;

@@ -42,8 +42,6 @@ private:
         std::uint32_t jumps = 0;
         /// For a kinematic body whose entity was moved in this tick: where the step starts it from.
         std::optional<Pose> driven_from;
-        /// Its velocity comes from such a move, and lasts for one step.
-        bool driven = false;
     };
 
     Link* link_of(Entity entity);
@@ -64,6 +62,7 @@ private:
     std::vector<Link> links_;
     /// Entities whose bodies must be brought to them.
     std::vector<Entity> moved_;
+    /// Kinematic bodies that were moved in this tick or the last.
     std::vector<Entity> driven_;
     // Kept between ticks only for their memory.
     std::vector<Entity> reported_;

@@ -70,7 +70,13 @@ void Touches::OnContactPersisted(const JPH::Body& first, const JPH::Body& second
 }
 
 Status Touches::send_events() {
-    CAIRN_TRY(send_exits([](const Touch& touch) { return !touch.continues; }));
+    std::vector<Key> parted;
+    for (const auto& [key, touch] : touching_) {
+        if (!touch.continues) {
+            parted.push_back(key);
+        }
+    }
+    CAIRN_TRY(end(parted));
 
     // Where several solids of two bodies meet at once, the hardest hit is the one that is told.
     std::ranges::sort(meetings_, {}, [](const Meeting& meeting) {
@@ -82,32 +88,40 @@ Status Touches::send_events() {
         if (!has_body(older) || !has_body(younger) || !touching_.try_emplace(meeting.key, meeting.pair).second) {
             continue;
         }
+        partners_.insert({meeting.key, {meeting.key.second, meeting.key.first}});
         CAIRN_TRY(send(world_, older, enter_handler, List{younger, encode(meeting.contact)}));
-        meeting.contact.normal *= -1;
-        CAIRN_TRY(send(world_, younger, enter_handler, List{older, encode(meeting.contact)}));
+        // That handler may have removed either body.
+        if (const auto touch = touching_.find(meeting.key); touch != touching_.end()) {
+            touch->second.younger_knows = true;
+            meeting.contact.normal *= -1;
+            CAIRN_TRY(send(world_, younger, enter_handler, List{older, encode(meeting.contact)}));
+        }
     }
     meetings_.clear();
     return {};
 }
 
 Status Touches::end_all(Entity entity) {
-    return send_exits([&](const Touch& touch) { return touch.pair.older == entity || touch.pair.younger == entity; });
+    const std::uint64_t serial = world_.entities.serial(entity);
+    std::vector<Key> keys;
+    for (auto both = partners_.lower_bound({serial, 0}); both != partners_.end() && both->first == serial; ++both) {
+        keys.emplace_back(std::minmax(both->first, both->second));
+    }
+    return end(keys);
 }
 
-Status Touches::send_exits(const std::function<bool(const Touch&)>& has_ended) {
-    // Gathered first, because a handler may remove a body and so come back here.
-    std::vector<Pair> ended;
-    for (auto touch = touching_.begin(); touch != touching_.end();) {
-        if (has_ended(touch->second)) {
-            ended.push_back(touch->second.pair);
-            touch = touching_.erase(touch);
-        } else {
-            ++touch;
+Status Touches::end(std::span<const Key> keys) {
+    for (const Key& key : keys) {
+        // An earlier handler may have ended it already.
+        if (const auto touch = touching_.extract(key)) {
+            partners_.erase(key);
+            partners_.erase({key.second, key.first});
+            const auto [older, younger] = touch.mapped().pair;
+            CAIRN_TRY(send(world_, older, exit_handler, List{younger}));
+            if (touch.mapped().younger_knows) {
+                CAIRN_TRY(send(world_, younger, exit_handler, List{older}));
+            }
         }
-    }
-    for (const auto& [older, younger] : ended) {
-        CAIRN_TRY(send(world_, older, exit_handler, List{younger}));
-        CAIRN_TRY(send(world_, younger, exit_handler, List{older}));
     }
     return {};
 }

@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <set>
 
 namespace cairn {
 
@@ -42,6 +43,7 @@ private:
     struct Touch {
         Pair pair;
         std::atomic<bool> continues = true;
+        bool younger_knows = false;
     };
 
     struct Meeting {
@@ -51,12 +53,14 @@ private:
         Contact contact;
     };
 
-    Status send_exits(const std::function<bool(const Touch&)>& has_ended);
+    Status end(std::span<const Key> keys);
     bool has_body(Entity entity) const;
 
     World& world_;
     std::vector<const PartStore*> listeners_;
     std::map<Key, Touch> touching_;
+    /// The same keys both ways round, to find all of one entity's.
+    std::set<Key> partners_;
     std::mutex meetings_mutex_;
     std::vector<Meeting> meetings_;
 };

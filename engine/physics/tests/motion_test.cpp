@@ -33,6 +33,7 @@ TEST_F(MotionTest, EachShapeRestsAtItsOwnHeight) {
         {R"({"type": "box", "position": [0, -1, 0]})", 1.5},
     };
     std::vector<Entity> bodies;
+    bodies.reserve(cases.size());
     for (const auto& [shape, height] : cases) {
         bodies.push_back(make(
             fmt(R"({{"position": [{}, {}, 0], "Body": {{"shapes": [{}]}}}})", 6 * bodies.size(), height + 0.5, shape)));
@@ -165,7 +166,6 @@ TEST_F(MotionTest, AKinematicPlatformCarriesWhatStandsOnItAndStopsWhenLeftAlone)
         world.transforms.edit(platform).position = Vec3(1, 0.5, 0) * (tick * world.dt);
         step();
     }
-    EXPECT_TRUE(near(part<Body>(platform).velocity, {1, 0.5, 0}, 1e-3));
     EXPECT_TRUE(near(part<Body>(rider).velocity, {1, 0.5, 0}, 0.01));
     step(60);
     EXPECT_EQ(place_of(platform), Vec3(2, 1, 0));
@@ -174,6 +174,30 @@ TEST_F(MotionTest, AKinematicPlatformCarriesWhatStandsOnItAndStopsWhenLeftAlone)
     ok(set(platform, "velocity", Vec3(0, 0, 2)));
     step(30);
     EXPECT_TRUE(near(place_of(platform), {2, 1, 1}, 1e-4));
+}
+
+TEST_F(MotionTest, AKinematicBodysMoveDoesNotOutliveItsTickAndItsOwnVelocityDoes) {
+    const Entity changed = make(R"({"Body": {"motion": "kinematic"}})");
+    const Entity slow = make(R"({"position": [0, 5, 0], "Body": {"motion": "kinematic", "velocity": [0.02, 0, 0]}})");
+    world.transforms.edit(changed).position.x = 1;
+    world.transforms.edit(slow).position.z = 1;
+    step();
+    world.transforms.edit(changed).scale.y = 2;
+    const Entity copy = ok(clone(world, changed));
+    step(299);
+    EXPECT_EQ(place_of(changed), Vec3(1, 0, 0));
+    EXPECT_EQ(place_of(copy), Vec3(1, 0, 0));
+    EXPECT_TRUE(near(place_of(slow), {0.1, 5, 1}, 1e-4));
+}
+
+TEST_F(MotionTest, TeleportingAParentDoesNotFlingWhatStandsOnItsKinematicChild) {
+    const Entity lift = make(R"({"children": [{"Body": {"motion": "kinematic"}}]})");
+    const Entity rider = make(R"({"position": [0, 1, 0], "Body": {}})");
+    step(5);
+    world.transforms.edit(lift).position.y = 10;
+    world.transforms.jump(lift);
+    step(2);
+    EXPECT_LT(part<Body>(rider).velocity.y, 0);
 }
 
 TEST_F(MotionTest, UnderAFallingParentADynamicBodyKeepsItsPlaceAndAKinematicOneFollows) {

@@ -52,6 +52,8 @@ struct Bridge {
     const uint32_t* generations;
     // 1 during frame_update.
     int32_t in_frame;
+    // Twice the tick, plus in_frame.
+    double moment;
 
     // The last result, or the last error.
     const struct BridgeCell* cells;

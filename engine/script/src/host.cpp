@@ -134,6 +134,7 @@ void Host::renew_pointers() {
     bridge_.armed = world_.transforms.armed_array();
     bridge_.generations = world_.entities.generations().data();
     bridge_.in_frame = world_.frame_undo ? 1 : 0;
+    bridge_.moment = static_cast<double>(2 * world_.tick + bridge_.in_frame);
     for (ScriptStore* store : moved_) {
         store->renew_pointers();
     }

@@ -70,6 +70,9 @@ Result<double> start_timer(const Self& self, double ticks, bool repeats, Entity 
                            std::optional<std::string> method) {
     Timer timer{static_cast<std::int64_t>(ticks), repeats, entity, type ? &store_at(self, *type) : nullptr,
                 std::move(method).value_or("")};
+    if (timer.part != nullptr && (!entity || !timer.part->has(entity))) {
+        return fail("this {} was removed from its entity", timer.part->name());
+    }
     if (!timer.method.empty() && !timer.part->handles(timer.method)) {
         return fail("{} has no method '{}'", timer.part->name(), timer.method);
     }

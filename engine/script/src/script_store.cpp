@@ -137,7 +137,8 @@ Status ScriptStore::set(Slot slot, std::size_t field, Value value) {
 }
 
 Status ScriptStore::call(Slot slot, std::string_view method, std::span<const Value> arguments) {
-    if (!handles(method)) {
+    // A part whose entity is still alive must learn of its shutdown in any case, to take no more messages.
+    if (!handles(method) && !(method == "shutdown" && world_.ending)) {
         return {};
     }
     List payload{std::string(method)};

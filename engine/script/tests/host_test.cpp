@@ -93,6 +93,25 @@ TEST(Loading, RunsPartsThenTheSceneThenMainAndEachModuleOnce) {
     EXPECT_EQ(game.output, "b\na\t5\nentity \"flag\"\tvec3(1, 2, 3)\nB of entity \"level\"\tlib\n");
 }
 
+TEST(Ending, ShutsEachPartDownOnceAndStartsNoMore) {
+    TestGame game({{"main.lua", R"(
+        local P = cairn.part("P")
+        function P:init() print("init", self.entity.name) end
+        function P:on_farewell() print("heard", self.entity.name) end
+        function P:shutdown() print("shutdown", self.entity.name) cairn.find("a"):send("farewell") cairn.spawn { P = {} } end
+        cairn.spawn { name = "a", P = {} }
+        cairn.spawn { name = "b", P = {} })"}});
+    ok(game.load());
+    ok(shut_down_world(game.world));
+    EXPECT_EQ(game.output, "init\ta\ninit\tb\nshutdown\tb\nheard\ta\nshutdown\ta\n");
+    EXPECT_EQ(game.world.entities.count(), 0);
+}
+
+TEST(Ending, AShutdownThatNeverEndsIsAnError) {
+    EXPECT_TRUE(contains(failure_of({{"main.lua", "local function go() cairn.spawn{P = {}}:destroy() end cairn.part('P').shutdown = go go()"}}),
+                         "does one spawn and destroy another of itself?"));
+}
+
 /// A part in C++ that makes Lua parts by name.
 struct Nest {
     int eggs = 0;

@@ -10,7 +10,7 @@ namespace {
 constexpr int settings_version = 1;
 
 /// The deepest value on an error's field path, such as `input.players[2].devices`, so that it can be given a line.
-const Value& value_at(const Value& value, std::string_view path) {
+Value value_at(const Value& value, std::string_view path) {
     if (const auto* list = value.get_if<List>()) {
         for (std::size_t i = 0; i < list->size(); ++i) {
             if (const std::string index = fmt("[{}]", i + 1); path.starts_with(index)) {
@@ -33,7 +33,7 @@ Result<Settings> read_settings(const std::filesystem::path& path) {
     CAIRN_TRY(settings);
     if (Status bound = Input().configure(settings->input); !bound) {
         Error error = in_field(std::move(bound.error()), "input").error();
-        const Value& place = value_at(*document, error.field);
+        const Value place = value_at(*document, error.field);
         return at(place, std::move(error));
     }
     return settings;

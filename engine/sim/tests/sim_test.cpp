@@ -19,9 +19,9 @@ struct Simulation {
     void drop_a_pile() {
         make(R"({"position": [0, -1, 0], "scale": [50, 2, 50], "Body": {"motion": "static"}})");
         for (int i = 0; i < 300; ++i) {
-            make(fmt(R"({{"position": [{}, {}, {}], "Body": {{"shapes": [{{"type": "{}"}}]}}}})",
-                     i % 5 + world.random.next(), 1 + i / 25 * 2.1, i / 5 % 5 + world.random.next(),
-                     names_of(ShapeType())[i % 5]));
+            const glm::ivec3 cell(i % 5, i / 25, i / 5 % 5);
+            const Vec3 position = Vec3(cell) * Vec3(1, 2.1, 1) + Vec3{world.random.next(), 1, world.random.next()};
+            ok(spawn(world, Map{{"position", position}, {"Body", Map{{"shapes", List{Map{{"type", names_of(ShapeType())[i % 5]}}}}}}}));
         }
     }
 

@@ -12,6 +12,8 @@ void redirect(const World& world, const Copies& copies, Value& value) {
             *entity = copy->second;
         }
     } else if (auto* list = value.get_if<List>()) {
+        // An entity that is gone would come out as a hole in the list.
+        std::erase_if(*list, [&](const Value& item) { return item.get_if<Entity>() != nullptr && !world.entities.exists(item.as<Entity>()); });
         for (Value& item : *list) {
             redirect(world, copies, item);
         }
@@ -82,12 +84,13 @@ Result<Entity> clone(World& world, Entity original) {
         const Entity copy = copy_entity(world, entity, entity == original ? parent : copies.at(parent.index));
         copies[entity.index] = copy;
     }
-    const Entity root = copies.at(original.index);
     if (Status copied = copy_parts(world, copies, originals); !copied) {
-        destroy(world, root);
+        for (const Entity entity : originals) {
+            destroy(world, copies.at(entity.index));
+        }
         return std::unexpected(std::move(copied.error()));
     }
-    return root;
+    return copies.at(original.index);
 }
 
 } // namespace cairn

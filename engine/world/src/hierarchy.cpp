@@ -17,6 +17,14 @@ std::vector<Entity> Hierarchy::children(Entity entity) const {
     return found;
 }
 
+int Hierarchy::depth(Entity entity) const {
+    int ancestors = 0;
+    while ((entity = parent(entity))) {
+        ++ancestors;
+    }
+    return ancestors;
+}
+
 bool Hierarchy::contains(Entity root, Entity entity) const {
     // Not climbing for a leaf keeps the building of a long chain linear.
     if (nodes_[root.index].first_child) {

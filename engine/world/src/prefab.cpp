@@ -72,9 +72,35 @@ Status override_child(Value& description, const std::string& path, Value changes
     return {};
 }
 
+/// Fails if a description leads, by way of any others, to one of the scenes in `open`. Other faults are left for the
+/// spawning to find.
+Status check_for_loops(AssetLibrary& assets, const Value& description, std::vector<Asset<Value>>& open) {
+    if (const Value* id = description.find("prefab"); id != nullptr && id->get_if<std::string>() != nullptr) {
+        if (Result<Asset<Value>> scene = assets.scene(id->as<std::string>())) {
+            if (std::ranges::contains(open, *scene)) {
+                return at(*id, fail("the prefab '{}' contains itself", id->as<std::string>()));
+            }
+            open.push_back(*scene);
+            CAIRN_TRY(check_for_loops(assets, **scene, open));
+            open.pop_back();
+        }
+    }
+    if (const Value* children = description.find("children"); children != nullptr && children->get_if<List>() != nullptr) {
+        for (const Value& child : children->as<List>()) {
+            CAIRN_TRY(check_for_loops(assets, child, open));
+        }
+    }
+    if (const Value* overrides = description.find("overrides"); overrides != nullptr && overrides->get_if<Map>() != nullptr) {
+        for (const Entry& entry : overrides->as<Map>()) {
+            CAIRN_TRY(check_for_loops(assets, entry.value, open));
+        }
+    }
+    return {};
+}
+
 } // namespace
 
-Result<std::string> expand_prefab(AssetLibrary& assets, Value& description, std::vector<Asset<Value>>& open) {
+Result<std::string> expand_prefab(AssetLibrary& assets, Value& description) {
     const Value id = take(description, "prefab");
     if (id.get_if<std::string>() == nullptr) {
         return at(id, fail("prefab: expected the ID of a scene, such as \"game:lamp\", got {}", describe(id)));
@@ -83,14 +109,12 @@ Result<std::string> expand_prefab(AssetLibrary& assets, Value& description, std:
     if (!scene) {
         return at(id, std::move(scene.error()));
     }
-    if (std::ranges::contains(open, *scene)) {
-        return at(id, fail("the prefab '{}' contains itself", id.as<std::string>()));
-    }
-    open.push_back(*scene);
+    std::vector open{*scene};
+    CAIRN_TRY(check_for_loops(assets, **scene, open));
 
     Value expanded = **scene;
     if (expanded.find("prefab") != nullptr) {
-        CAIRN_TRY(expand_prefab(assets, expanded, open));
+        CAIRN_TRY(expand_prefab(assets, expanded));
     }
     std::string root_name = name_in(expanded);
 

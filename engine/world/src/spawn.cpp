@@ -14,6 +14,14 @@ namespace {
 /// The keys of a description that are no property of an entity, nor a part.
 constexpr std::array special_keys{"children", "prefab", "overrides", "rotation_degrees", "look_at"};
 
+/// Those that are in world space.
+constexpr std::array world_keys{"world_position", "world_rotation", "look_at"};
+
+Result<Vec3> vector_of(const Value& value, std::string_view key) {
+    Result<Vec3> vector = decode<Vec3>(value);
+    return vector ? vector : in_field(std::move(vector.error()), key);
+}
+
 /// Adds the part and sets its fields, but does not start it.
 Status make_part(World& world, Entity entity, PartStore& store, Value& fields, const EntityLookup& lookup) {
     if (fields.as_table() == nullptr) {
@@ -39,8 +47,9 @@ public:
     Result<Entity> run(Value description) {
         const Status spawned = create(std::move(description), {}, nullptr, 0).and_then([&] { return finish(); });
         if (!spawned) {
-            if (!nodes_.empty()) {
-                destroy(world_, nodes_.front().entity);
+            // Each of them, since some may have been given other parents.
+            for (const Node& node : nodes_) {
+                destroy(world_, node.entity);
             }
             return std::unexpected(spawned.error());
         }
@@ -73,13 +82,12 @@ private:
         nodes_.push_back({entity});
 
         Scope* inner = scope;
-        const std::size_t scenes_before = open_scenes_.size();
         const bool is_prefab = description.find("prefab") != nullptr;
         if (is_prefab || (scope == nullptr && description.find("children") != nullptr)) {
             inner = &scopes_.emplace_back(scope);
         }
         if (is_prefab) {
-            Result<std::string> own_name = expand_prefab(world_.assets, description, open_scenes_);
+            Result<std::string> own_name = expand_prefab(world_.assets, description);
             CAIRN_TRY(own_name);
             inner->names.emplace(*own_name, entity);
         }
@@ -97,7 +105,6 @@ private:
                 CAIRN_TRY(create(std::move(child), entity, inner, depth + 1));
             }
         }
-        open_scenes_.resize(scenes_before);
         nodes_[node] = {entity, std::move(description), inner};
         return {};
     }
@@ -108,21 +115,30 @@ private:
                 return blame(world_, node.entity, "", std::move(filled.error()));
             }
         }
+        // Poses in the world need every local pose and parent, and the world poses of their ancestors.
+        std::ranges::stable_sort(placed_in_world_, {}, [&](const Node* node) { return world_.hierarchy.depth(node->entity); });
+        for (const Node* node : placed_in_world_) {
+            if (Status placed = place_in_world(*node); !placed) {
+                return blame(world_, node->entity, "", std::move(placed.error()));
+            }
+        }
         return start_parts(world_, new_parts_);
     }
 
     Status fill(Node& node) {
         const EntityLookup lookup = [this, &node](const Value& value) { return resolve(node.scope, value); };
         const std::size_t first_part = new_parts_.size();
-        Map& entries = *node.description.as_table();
-        // The parent goes first, because world poses depend on it, and the aim last, because it depends on the place.
-        if (Value* parent = node.description.find("parent")) {
-            CAIRN_TRY(set_property(node.entity, "parent", *parent, lookup));
-        }
-        for (Entry& entry : entries) {
+        for (Entry& entry : *node.description.as_table()) {
             CAIRN_TRY(fill_entry(node, entry, lookup));
         }
-        CAIRN_TRY(aim(node));
+        if (const Value* angles = node.description.find("rotation_degrees")) {
+            Result<Vec3> degrees = vector_of(*angles, "rotation_degrees");
+            CAIRN_TRY(degrees);
+            world_.transforms.edit(node.entity).rotation = euler_rotation(glm::radians(*degrees));
+        }
+        if (std::ranges::any_of(world_keys, [&](const char* key) { return node.description.find(key) != nullptr; })) {
+            placed_in_world_.push_back(&node);
+        }
         // A table's order means nothing, so parts start in the order that their types update in.
         std::ranges::sort(std::span(new_parts_).subspan(first_part), {}, [](const NewPart& part) {
             return std::pair(part.store->traits().order, std::string_view(part.store->name()));
@@ -139,7 +155,7 @@ private:
         if (*key == "overrides") {
             return at(entry.key, fail("'overrides' needs a 'prefab' beside it"));
         }
-        if (*key == "parent" || std::ranges::contains(special_keys, *key)) {
+        if (std::ranges::contains(special_keys, *key) || std::ranges::contains(world_keys, *key)) {
             return {};
         }
         if (key->empty() || key->front() < 'A' || key->front() > 'Z') {
@@ -176,24 +192,20 @@ private:
         return fail("an entity has no '{}'{}", name, suggest(name, valid));
     }
 
-    Status aim(const Node& node) {
-        for (const std::string_view key : {"rotation_degrees", "look_at"}) {
-            const Value* value = node.description.find(key);
-            if (value == nullptr) {
-                continue;
+    Status place_in_world(const Node& node) {
+        for (const char* key : {"world_position", "world_rotation"}) {
+            if (const Value* value = node.description.find(key)) {
+                CAIRN_TRY(set_property(node.entity, key, *value, {}));
             }
-            Result<Vec3> vector = decode<Vec3>(*value);
-            if (!vector) {
-                return in_field(std::move(vector.error()), key);
+        }
+        if (const Value* target = node.description.find("look_at")) {
+            Result<Vec3> point = vector_of(*target, "look_at");
+            CAIRN_TRY(point);
+            const Vec3 direction = *point - world_.transforms.world_position(node.entity);
+            if (!std::isnormal(glm::length(direction))) {
+                return at(*target, fail("look_at: there is no direction from the entity to {}", describe(*point)));
             }
-            const Vec3 direction = *vector - world_.transforms.world_position(node.entity);
-            if (key == "rotation_degrees") {
-                world_.transforms.edit(node.entity).rotation = euler_rotation(glm::radians(*vector));
-            } else if (std::isnormal(glm::length(direction))) {
-                world_.transforms.set_world_rotation(node.entity, look_rotation(direction));
-            } else {
-                return at(*value, fail("look_at: there is no direction from the entity to {}", describe(*vector)));
-            }
+            world_.transforms.set_world_rotation(node.entity, look_rotation(direction));
         }
         return {};
     }
@@ -211,7 +223,7 @@ private:
     World& world_;
     std::vector<Node> nodes_;
     std::deque<Scope> scopes_;
-    std::vector<Asset<Value>> open_scenes_;
+    std::vector<const Node*> placed_in_world_;
     std::vector<NewPart> new_parts_;
 };
 

@@ -25,11 +25,7 @@ void Timers::cancel(Id id) {
     if (found == running_.end()) {
         return;
     }
-    const auto [first, last] = by_entity_index_.equal_range(found->second.timer.entity.index);
-    if (const auto owned = std::find_if(first, last, [&](const auto& entry) { return entry.second == id; });
-        owned != last) {
-        by_entity_index_.erase(owned);
-    }
+    by_entity_index_.erase({found->second.timer.entity.index, id});
     queue_.erase({found->second.due, id});
     running_.erase(found);
 }
@@ -40,7 +36,7 @@ bool Timers::pending(const World& world, Id id) const {
 }
 
 void Timers::drop_those_of(Entity entity, const PartStore& part) {
-    for (auto [owned, last] = by_entity_index_.equal_range(entity.index); owned != last; ++owned) {
+    for (auto owned = by_entity_index_.lower_bound({entity.index, 0}); owned != by_entity_index_.end() && owned->first == entity.index; ++owned) {
         Running& running = running_.at(owned->second);
         running.dropped = running.dropped || running.timer.part == &part;
     }

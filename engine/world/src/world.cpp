@@ -60,14 +60,16 @@ Status release(World& world, Entity entity) {
 
 Status start_part(World& world, const NewPart& part) {
     const PartStore::Slot slot = part.store->slot_of(part.entity);
-    if (!world.entities.alive(part.entity) || slot == PartStore::no_slot || part.store->stage(slot) != Stage::made) {
+    if (world.ending || !world.entities.alive(part.entity) || slot == PartStore::no_slot || part.store->stage(slot) != Stage::made) {
         return {};
     }
     part.store->stage(slot) = Stage::started;
     Status started = call_part(world, part.entity, *part.store, "init", {});
     if (!started) {
         // A part that failed to start gets no shutdown.
-        part.store->stage(slot) = Stage::made;
+        if (part.store->slot_of(part.entity) == slot) {
+            part.store->stage(slot) = Stage::made;
+        }
         Value place;
         place.origin = part.origin;
         return at(place, std::move(started.error()));
@@ -110,7 +112,12 @@ void destroy(World& world, Entity entity) {
 
 Status finish_destruction(World& world) {
     // Nothing is released until every shutdown has run, so that each can still read the others.
+    constexpr int most_rounds = 100'000;
+    int rounds = 0;
     for (std::size_t done = 0; done < world.doomed.size();) {
+        if (++rounds > most_rounds) {
+            return fail("shutdowns have destroyed more entities {} times in a row: does one spawn and destroy another of itself?", most_rounds);
+        }
         const std::vector<Entity> batch = parents_first(world, std::span(world.doomed).subspan(done));
         done = world.doomed.size();
         CAIRN_TRY(shut_down_all(world, batch, /*scripted=*/true));
@@ -125,6 +132,7 @@ Status finish_destruction(World& world) {
 }
 
 Status shut_down_world(World& world) {
+    world.ending = true;
     std::vector<Entity> entities = world.entities.all();
     std::ranges::sort(entities, {}, [&](Entity entity) { return world.entities.serial(entity); });
     CAIRN_TRY(shut_down_all(world, entities, /*scripted=*/true));
@@ -193,7 +201,7 @@ Status call_part(World& world, Entity entity, PartStore& store, std::string_view
 Status send(World& world, Entity entity, std::string_view handler, std::span<const Value> arguments) {
     const auto stores = world.parts.ordered();
     for (PartStore* store : *stores) {
-        if (world.entities.alive(entity) && store->has(entity) && store->handles(handler)) {
+        if (world.entities.alive(entity) && store->has(entity) && store->stage(store->slot_of(entity)) != Stage::ending && store->handles(handler)) {
             CAIRN_TRY(call_part(world, entity, *store, handler, arguments));
         }
     }

@@ -137,6 +137,24 @@ TEST_F(SpawnTest, APrefabTakesOverridesAndKeepsItsReferencesInside) {
     EXPECT_FALSE(store_of<Lamp>(world).has(child(street, 2)));
 }
 
+TEST_F(SpawnTest, AnInstanceMayHaveAnotherOfItsPrefabAsAChild) {
+    add_file("post.scene.json", post_scene);
+    const Entity post = make(R"({"prefab": "game:post", "children": [{"prefab": "game:post"}]})");
+    EXPECT_EQ(place_of(child(post, 2)), Vec3(0, 2, 0));
+}
+
+TEST_F(SpawnTest, WorldPosesDoNotDependOnTheOrderOfSiblings) {
+    make(R"({"children": [{"name": "a", "parent": "b", "world_position": [1, 0, 0]}, {"name": "b", "world_position": [10, 0, 0]}]})");
+    EXPECT_EQ(place_of(world.entities.find("a")), Vec3(1, 0, 0));
+}
+
+TEST_F(SpawnTest, AFailedSpawnAlsoTakesBackWhatItGaveToOtherParents) {
+    make(R"({"name": "host"})");
+    EXPECT_FALSE(try_spawn(R"({"children": [{"parent": "host", "Lamp": {}}, {"Lamb": {}}]})"));
+    step();
+    EXPECT_EQ(world.entities.count(), 1);
+}
+
 TEST_F(SpawnTest, AnOverrideReachesIntoANestedPrefab) {
     add_file("post.scene.json", post_scene);
     add_file("gate.scene.json", R"({"children": [

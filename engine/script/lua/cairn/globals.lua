@@ -2,6 +2,7 @@
 -- This keeps honest games deterministic. It is no sandbox for hostile code.
 
 local bridge = require("cairn.bridge")
+local coroutines = require("cairn.coroutines")
 local errors = require("cairn.errors")
 local native = require("cairn.native")
 local ordered = require("cairn.ordered")
@@ -146,6 +147,7 @@ return function(cairn)
     globals[name] = _G[name]
   end
   globals._G = globals
+  globals.coroutine.resume, globals.coroutine.wrap = coroutines.resume, coroutines.wrap
   globals.math.random = random
   globals.math.randomseed = runtime.seed_random
   globals.table.unpack = unpack

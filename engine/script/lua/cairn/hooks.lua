@@ -52,10 +52,8 @@ end
 ---@param count integer Of the method's name and its arguments.
 local function call(id, slot, count)
   local payload = values.result()
-  local callback = types[id].class[payload[1]]
-  if callback then
-    callback(types[id].handles[slot], unpack(payload, 2, count))
-  end
+  values.forget_foreign()
+  lua_parts.call(types[id], slot, unpack(payload, 1, count))
 end
 
 ---@param id integer
@@ -84,6 +82,13 @@ local function set_boxed(id, slot, field)
   types[id].columns[field][slot] = values.result()
 end
 
+---@param id integer
+---@param event integer
+local function timer(id, event)
+  values.forget_foreign()
+  timers.fire(id, event)
+end
+
 return {
   start,
   run_file,
@@ -93,6 +98,6 @@ return {
   destruct,
   get_boxed,
   set_boxed,
-  timers.fire,
+  timer,
   report = errors.report,
 }

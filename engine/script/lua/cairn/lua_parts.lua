@@ -8,6 +8,7 @@ local native = require("cairn.native")
 local ordered = require("cairn.ordered")
 local pool = require("cairn.pool")
 local registry = require("cairn.registry")
+local values = require("cairn.values")
 
 local runtime = native.runtime
 
@@ -48,20 +49,6 @@ function lua_parts.field(declaration)
   return declaration
 end
 
---- Gives each part tables of its own, so that changing one part's list leaves the default and the others alone.
----@param value any
----@return any
-local function copy(value)
-  if type(value) ~= "table" or getmetatable(value) ~= nil then
-    return value
-  end
-  local duplicate = {}
-  for key, item in next, value do
-    duplicate[key] = copy(item)
-  end
-  return duplicate
-end
-
 ---@param part_type cairn.LuaPartType
 ---@param field cairn.FieldLayout
 ---@return fun(slot: integer, value: any)
@@ -96,6 +83,8 @@ end
 ---@param getters table<string, function>
 local function watch_methods(part_type, getters)
   setmetatable(part_type.class, {
+    -- Replacing this table would silently stop every later callback.
+    __metatable = "a part type",
     __newindex = function(class, key, value)
       if getters[key] or key == "entity" then
         errors.raise("%s already has a field '%s', so a method cannot have that name", part_type.name, key)
@@ -137,6 +126,7 @@ function lua_parts.declare(name, fields, options, built_in)
     class = class,
     shared = bridge.shared.parts(bridge.shared, layout.id),
     new_handle = pool(Handle),
+    ended = {},
     handles = {},
     owners = owners,
     by_entity = by_entity,
@@ -183,7 +173,7 @@ function lua_parts.construct(part_type, slot, entity)
   set_slot(handle, slot)
   part_type.handles[slot], part_type.owners[slot], part_type.by_entity[entity._index] = handle, entity, handle
   for _, field in ipairs(part_type.boxed) do
-    part_type.columns[field.id][slot] = copy(field.initial)
+    part_type.columns[field.id][slot] = values.copy(field.initial)
   end
 end
 
@@ -191,11 +181,26 @@ end
 ---@param slot integer
 function lua_parts.destruct(part_type, slot)
   set_slot(part_type.handles[slot], -1)
-  part_type.by_entity[part_type.owners[slot]._index] = nil
+  local index = part_type.owners[slot]._index
+  part_type.by_entity[index], part_type.ended[index] = nil, nil
   -- False, not nil, keeps these tables arrays.
   part_type.handles[slot], part_type.owners[slot] = false, false
   for _, field in ipairs(part_type.boxed) do
     part_type.columns[field.id][slot] = false
+  end
+end
+
+---@param part_type cairn.LuaPartType
+---@param slot integer
+---@param method string
+---@param ... any
+function lua_parts.call(part_type, slot, method, ...)
+  if method == "shutdown" then
+    part_type.ended[part_type.owners[slot]._index] = true
+  end
+  local callback = part_type.class[method]
+  if callback then
+    callback(part_type.handles[slot], ...)
   end
 end
 

@@ -4,6 +4,7 @@ local bridge = require("cairn.bridge")
 local errors = require("cairn.errors")
 local native = require("cairn.native")
 local registry = require("cairn.registry")
+local timers = require("cairn.timers")
 
 local shared = bridge.shared
 
@@ -43,10 +44,14 @@ end
 local function deliver(part_type, entity, handler, ...)
   local part = entity.alive and part_type.of(entity)
   local callback = part_type.class[handler]
-  if not part or not callback then
+  if not part or not callback or part_type.ended[entity._index] then
     return 0
   end
-  check_delivery(part_type, entity, xpcall(callback, errors.report, part, ...))
+  -- A handler that waited would hold up its sender's coroutine.
+  local sender = timers.let_wait(nil)
+  local succeeded, report = xpcall(callback, errors.report, part, ...)
+  timers.let_wait(sender)
+  check_delivery(part_type, entity, succeeded, report)
   return 1
 end
 

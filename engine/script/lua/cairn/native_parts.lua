@@ -148,6 +148,7 @@ function native_parts.add(listed)
     name = name,
     built_in = listed.built_in,
     class = class,
+    ended = {},
     owner = owner,
     of = function(entity)
       local index, generation = entity._index, entity._generation

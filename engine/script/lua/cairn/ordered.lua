@@ -10,13 +10,14 @@ local errors = require("cairn.errors")
 local kinds = require("cairn.kinds")
 
 local next, type, rawget, rawequal, istype = next, type, rawget, rawequal, ffi.istype
-local Entity, end_trace = bridge.Entity, bridge.end_trace
+local shared, Entity, end_trace = bridge.shared, bridge.Entity, bridge.end_trace
+local WEAK_KEYS = { __mode = "k" }
 
 local ordered = {}
 
 --- For a table that stands in for another, such as a view of a part's field, the one to walk instead.
 ---@type table<table, table>
-local contents = setmetatable({}, { __mode = "k" })
+local contents = setmetatable({}, WEAK_KEYS)
 ordered.contents = contents
 
 ---@class cairn.Order
@@ -32,10 +33,12 @@ local RANKS = { number = 1, string = 2, boolean = 3, cdata = 4 }
 
 local tree, tree_nodes = {}, 0
 ---@type table<table, cairn.Order>
-local large_orders = setmetatable({}, { __mode = "k" })
---- The large tables whose order has been checked since `next` last started on them.
+local large_orders = setmetatable({}, WEAK_KEYS)
+--- The large tables whose order has been checked since `next` last started on them. It is emptied for each tick
+--- and each frame, so that a cursor kept across ticks meets new keys, and no frame changes what a tick sees.
 ---@type table<table, cairn.Order>
-local walking = setmetatable({}, { __mode = "k" })
+local walking = {}
+local walking_since = -1
 
 ---@param key any
 ---@return boolean
@@ -244,6 +247,9 @@ function ordered.next(t, key)
     errors.expected("next", "a table", t)
   end
   t = contents[t] or t
+  if walking_since ~= shared.moment then
+    walking, walking_since = setmetatable({}, WEAK_KEYS), shared.moment
+  end
   local order = walking[t]
   if rawequal(key, nil) then
     if rawequal(next(t), nil) then

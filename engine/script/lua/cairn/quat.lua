@@ -4,7 +4,7 @@ local ffi = require("ffi")
 local bridge = require("cairn.bridge")
 local errors = require("cairn.errors")
 local native = require("cairn.native")
-local vec3 = require("cairn.vec3")
+local vec3 = require("cairn.vec3") --[[@as vec3.Maker]]
 
 local type, istype, Vec3, Quat = type, ffi.istype, bridge.Vec3, bridge.Quat
 local abs, atan2, cos, sin, sqrt = math.abs, math.atan2, math.cos, math.sin, math.sqrt

@@ -7,6 +7,7 @@ local native = require("cairn.native")
 ---@field name string
 ---@field built_in boolean
 ---@field class table<string, any> Its methods.
+---@field ended table<integer, boolean> By entity index: whether its shutdown has begun.
 ---@field of fun(entity: any): any The entity's part of this type, or nil.
 ---@field owner fun(part: any): any The entity of a part of this type.
 

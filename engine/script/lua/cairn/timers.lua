@@ -1,5 +1,6 @@
 -- Timers, and coroutines that wait for them. The world counts the ticks; this file keeps what is to be called.
 
+local coroutines = require("cairn.coroutines")
 local errors = require("cairn.errors")
 local kinds = require("cairn.kinds")
 local native = require("cairn.native")
@@ -29,11 +30,13 @@ local MOST_TICKS = 2 ^ 50
 
 ---@type table<integer, cairn.Waiter>
 local waiting = {}
----@type table<thread, cairn.Waiter>
-local tasks = setmetatable({}, { __mode = "kv" })
---- Behind each handle that a game holds.
----@type table<table, cairn.Waiter>
-local waiters = setmetatable({}, { __mode = "k" })
+
+--- The coroutine that may wait now.
+---@type thread?
+local may_wait
+
+--- The key of a handle's waiter. A game cannot name it.
+local WAITER = {}
 
 local Timer = {}
 local timer_metatable = { __index = Timer }
@@ -41,7 +44,7 @@ local timer_metatable = { __index = Timer }
 ---@param handle any
 ---@return cairn.Waiter
 local function waiter_of(handle)
-  return waiters[handle] or errors.raise("a timer's methods are called with a colon, as in timer:cancel()")
+  return type(handle) == "table" and rawget(handle, WAITER) or errors.raise("a timer's methods are called with a colon, as in timer:cancel()")
 end
 
 function Timer:cancel()
@@ -62,9 +65,7 @@ end
 ---@param waiter cairn.Waiter
 ---@return table
 local function handle_for(waiter)
-  local handle = setmetatable({}, timer_metatable)
-  waiters[handle] = waiter
-  return handle
+  return (setmetatable({ [WAITER] = waiter }, timer_metatable))
 end
 
 --- Takes an owner off the front of the arguments, if there is one.
@@ -127,11 +128,23 @@ end
 timers.after = timer_starter("cairn.after", false)
 timers.every = timer_starter("cairn.every", true)
 
+--- Says which coroutine may wait from now on, and gives the one that could until now.
+---@param thread thread?
+---@return thread?
+function timers.let_wait(thread)
+  local before = may_wait
+  may_wait = thread
+  return before
+end
+
 ---@param waiter cairn.Waiter
 ---@param ... any
 local function resume(waiter, ...)
   local thread = assert(waiter.thread)
-  local succeeded, problem = coroutine.resume(thread, ...)
+  local outer = timers.let_wait(thread)
+  local entered, succeeded, problem = pcall(coroutines.resume, thread, ...)
+  timers.let_wait(outer)
+  coroutines.unwrap(thread, entered, succeeded)
   if not succeeded then
     errors.throw(errors.report(problem, thread))
   elseif coroutine.status(thread) == "suspended" and not waiter.cancelled then
@@ -156,7 +169,6 @@ local function start(owner, body, ...)
   local thread = coroutine.create(body)
   ---@type cairn.Waiter
   local waiter = { owner = owner, thread = thread }
-  tasks[thread] = waiter
   if owner.value then
     resume(waiter, owner.value, ...)
   else
@@ -176,9 +188,9 @@ end
 ---@param per_tick number
 local function wait(what, amount, per_tick)
   local ticks = to_ticks(what, amount, per_tick)
-  local thread = coroutine.running()
-  if not thread or not tasks[thread] or not coroutine.isyieldable() then
-    errors.raise("%s works only inside a function that was given to cairn.start", what)
+  ---@diagnostic disable-next-line: deprecated
+  if not may_wait or may_wait ~= coroutine.running() or not coroutine.isyieldable() then
+    errors.raise("%s works only inside a function that was given to cairn.start, not in a callback or a handler", what)
   end
   coroutine.yield { [timers] = ticks }
 end

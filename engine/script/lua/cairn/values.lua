@@ -35,7 +35,7 @@ local foreign = {}
 ---@type table<table, boolean>
 local open = {}
 
---- Only when C++ is in the middle of nothing.
+--- For when a callback starts: by then C++ has handed back all that it means to keep.
 function values.forget_foreign()
   if #foreign > 0 then
     foreign = {}
@@ -164,6 +164,32 @@ function read_table(at)
     end
   end
   return t, at
+end
+
+---@param t table
+---@param copies table<table, table> Those made so far, so that a table which contains itself ends.
+---@return table
+local function copy_table(t, copies)
+  end_trace()
+  local duplicate = {}
+  copies[t] = duplicate
+  for key, item in next, t do
+    if type(item) == "table" and getmetatable(item) == nil then
+      item = copies[item] or copy_table(item, copies)
+    end
+    duplicate[key] = item
+  end
+  return duplicate
+end
+
+--- A deep copy of plain tables. Anything else is shared.
+---@param value any
+---@return any
+function values.copy(value, ...)
+  if type(value) == "table" and getmetatable(value) == nil then
+    return copy_table(value, {})
+  end
+  return value
 end
 
 --- What C++ last left in the cells.

@@ -5,6 +5,7 @@
 
 local ffi = require("ffi")
 local bridge = require("cairn.bridge")
+local values = require("cairn.values")
 
 ---@type cairn.FieldLayout, any, integer, table, fun(slot: integer, value: any)
 local field, parts, width, column, set_checked = ...
@@ -22,6 +23,10 @@ end
 ---@return any
 local function get(slot)
   if offset < 0 then
+    -- What a frame writes into a table must not reach the simulation.
+    if lasting and shared.in_frame ~= 0 then
+      return (values.copy(column[slot]))
+    end
     return column[slot]
   elseif kind == "entity" then
     local entity = column[slot]

@@ -83,3 +83,24 @@ test("a square is a product, compiled or not", function()
     assert(x ^ 2 == x * x)
   end
 end)
+
+test("a cursor kept across ticks meets new keys, whatever frames do", function()
+  local t = {}
+  for key = 10, 200, 10 do
+    t[key] = true
+  end
+  local cursor = next(t, (next(t)))
+  t[25] = true
+  cairn.wait_ticks()
+  equal(next(t, cursor), 25)
+end)
+
+test("a frame cannot change a table in a lasting field", function()
+  local Counter = cairn.part("Counter", { counts = { frames = 0 } })
+  function Counter:frame_update()
+    self.counts.frames = self.counts.frames + 1
+  end
+  local counter = cairn.spawn { Counter = {} }
+  cairn.wait_ticks(3)
+  equal(counter.Counter.counts.frames, 0)
+end)

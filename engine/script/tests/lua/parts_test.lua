@@ -293,3 +293,32 @@ test("frame_update sees poses between ticks and leaves no mark", function()
   listed(refused, "true true true true")
   assert(slider.position.x == 3 and slider.visible and slider.Light.intensity == 1 and slider.Slider.frames == 198)
 end)
+
+test("a part type's metatable cannot be replaced", function()
+  assert(not pcall(setmetatable, cairn.part("Child"), {}))
+end)
+
+test("a clone's list leaves out entities that are gone", function()
+  cairn.part("Squad", { members = cairn.field { type = "list", of = "entity" } })
+  local fallen = cairn.spawn {}
+  local squad = cairn.spawn { Squad = { members = { fallen, cairn.spawn { name = "left" } } } }
+  fallen:destroy()
+  wait(2)
+  listed(squad:clone().Squad.members, "left")
+end)
+
+test("a body that is removed in the other's enter hears neither enter nor exit", function()
+  local log = {}
+  local Trap = cairn.part("Trap")
+  function Trap:on_collision_enter(other)
+    log[#log + 1] = "+" .. self.entity.name
+    other:remove_part("Body")
+  end
+  function Trap:on_collision_exit()
+    log[#log + 1] = "-" .. self.entity.name
+  end
+  cairn.spawn { name = "a", Body = {}, Trap = {} }
+  cairn.spawn { name = "b", Body = {}, Trap = {} }
+  wait(3)
+  listed(log, "+a -a")
+end)

@@ -72,3 +72,33 @@ test("wrong waits are errors", function()
   end
   fails("only inside a function that was given to cairn.start", cairn.spawn, { Sleeper = {} })
 end)
+
+test("a message's handler cannot hold up its sender", function()
+  cairn.part("Sleeper").on_poke = function()
+    cairn.wait(1)
+  end
+  local sleeper = cairn.spawn { Sleeper = {} }
+  fails("not in a callback or a handler", sleeper.send, sleeper, "poke")
+  wait()
+  equal(cairn.time.tick, 1)
+end)
+
+test("coroutines that start themselves without end are an error", function()
+  local function restart()
+    cairn.start(restart)
+  end
+  local function rewrap()
+    coroutine.wrap(rewrap)()
+  end
+  fails("coroutines are nested 100 deep", restart)
+  fails("coroutines are nested 100 deep", rewrap)
+  equal(coroutine.wrap(coroutine.yield)(5), 5)
+  wait()
+end)
+
+test("a removed part cannot own a timer", function()
+  local crate = cairn.spawn { Body = {} }
+  local body = crate.Body
+  crate:remove_part("Body")
+  fails("this Body was removed", cairn.after, 0, body, "center_of_mass")
+end)

@@ -15,6 +15,8 @@ public:
     Entity parent(Entity entity) const { return nodes_[entity.index].parent; }
     /// In the order that they were attached.
     std::vector<Entity> children(Entity entity) const;
+    /// How many ancestors it has.
+    int depth(Entity entity) const;
     /// Whether `entity` is `root` or lies under it.
     bool contains(Entity root, Entity entity) const;
 

@@ -2,6 +2,7 @@
 
 #include <cairn/world/part_store.hpp>
 
+#include <set>
 #include <unordered_map>
 
 namespace cairn {
@@ -51,7 +52,7 @@ private:
     std::unordered_map<Id, Running> running_;
     /// By due tick, then ID.
     std::map<std::pair<std::int64_t, Id>, Running*> queue_;
-    std::unordered_multimap<std::uint32_t, Id> by_entity_index_;
+    std::set<std::pair<std::uint32_t, Id>> by_entity_index_;
     Id last_id_ = 0;
 };
 

@@ -37,6 +37,8 @@ struct World {
     double dt = 1.0 / 60;
     /// Set when the game asks to end.
     std::optional<int> exit_code;
+    /// The game is being shut down, so parts that are made now are never started.
+    bool ending = false;
 
     /// Destroyed, and waiting for the end of the tick.
     std::vector<Entity> doomed;
