@@ -38,14 +38,19 @@ public:
 
     Result<int> run() {
         while (true) {
-            const Stamps as_loaded = stamps_of(options_.folder);
+            // Taken before loading, so that a file which was read half written counts as saved once it is whole.
+            Stamps stamps = stamps_of(options_.folder);
+            playing_ = false;
             Result<int> exit_code = play();
             // A run of a set length, or one whose window is closed, has no one to wait for.
             if (exit_code || options_.ticks || !open_) {
                 return exit_code;
             }
             log::error(describe(exit_code.error()));
-            CAIRN_TRY(show_until_saved(exit_code.error(), as_loaded));
+            if (playing_) {
+                stamps = stamps_of(options_.folder);
+            }
+            CAIRN_TRY(show_until_saved(exit_code.error(), stamps));
             if (!open_) {
                 return 1;
             }
@@ -64,6 +69,7 @@ private:
         CAIRN_TRY(loaded);
         Game& game = **loaded;
         game.interpolate();
+        playing_ = true;
 
         last_frame_ = Clock::now();
         owed_ = 0;
@@ -98,17 +104,14 @@ private:
     }
 
     /// Returns when a file has changed or the window is closed.
-    Status show_until_saved(const Error& error, const Stamps& as_loaded) {
+    Status show_until_saved(const Error& error, const Stamps& stamps) {
         constexpr Seconds between_looks(0.1);
         const std::array page{
-            Text{.text = "The game has stopped. Save a file to start it again.",
-                 .offset = {40, 32},
-                 .size = 26,
-                 .color = {1, 0.25, 0.2}},
-            Text{.text = describe(error), .offset = {40, 88}, .size = 20},
+            Text{.text = "The game has stopped", .offset = {32, 24}, .size = 28, .color = {1, 0.25, 0.2}},
+            Text{.text = describe(error) + "\n\nSave a file to start it again.", .offset = {32, 76}, .size = 19},
         };
         window_.set_relative_mouse(false);
-        while (poll() && stamps_of(options_.folder) == as_loaded) {
+        while (poll() && stamps_of(options_.folder) == stamps) {
             // What is pressed meanwhile must not reach the next run.
             input_.discard();
             CAIRN_TRY(renderer_.draw({.size = window_.size(), .text_scale = window_.scale(), .overlay = page}));
@@ -123,6 +126,8 @@ private:
     Renderer& renderer_;
     InputQueue input_;
     bool open_ = true;
+    /// Whether the game has loaded.
+    bool playing_ = false;
     Clock::time_point last_frame_;
     /// Seconds that have passed and not yet been simulated.
     double owed_ = 0;

@@ -55,15 +55,6 @@ Result<Vec3> center_of_mass(const Self& self) {
     });
 }
 
-/// For errors that no assignment to `shapes` is there to name.
-Status build_naming_shapes(const Self& self) {
-    Status built = Space::of(self.world).build(self.entity);
-    if (!built && (built.error().field.starts_with('[') || part_of<Body>(self).shapes.empty())) {
-        return in_field(std::move(built.error()), "shapes");
-    }
-    return built;
-}
-
 } // namespace
 
 const Record& Shape::schema() {
@@ -91,19 +82,19 @@ const Record& Body::schema() {
         "A rigid body. Its shapes are scaled with the entity.",
         {
             field<&Body::motion>("motion", "Moved by forces, never, or by the game (and then pushing others)."),
-            field<&Body::shapes>("shapes", "Its solids, which move as one and give its centre of mass and inertia."),
+            field<&Body::shapes>("shapes", "Its solids, which move as one. One box of side 1 if not given, whatever the Model is."),
             field<&Body::mass>("mass", "Spread evenly through the solids.", {.unit = "kg", .range = Range{1e-3, 1e9}}),
             field<&Body::friction>("friction", "Two bodies meet with the geometric mean of theirs.",
                                    {.range = Range{0, 100}}),
             field<&Body::restitution>("restitution", "The share of speed kept in a bounce. The larger of two counts.",
                                       {.range = Range{0, 1}}),
-            field<&Body::linear_damping>("linear_damping", "The share of its speed lost in a second.",
+            field<&Body::linear_damping>("linear_damping", "Its speed falls by e^-damping each second.",
                                          {.unit = "1/s", .range = Range{0, 1000}}),
-            field<&Body::angular_damping>("angular_damping", "The share of its spin lost in a second.",
+            field<&Body::angular_damping>("angular_damping", "The same for its spin.",
                                           {.unit = "1/s", .range = Range{0, 1000}}),
             field<&Body::gravity_scale>("gravity_scale", "Multiplies gravity for this body.",
                                         {.range = Range{-1000, 1000}}),
-            field<&Body::can_sleep>("can_sleep", "Whether it stops being simulated when at rest."),
+            field<&Body::can_sleep>("can_sleep", "Whether it stops being simulated after half a second below 3 cm/s."),
             field<&Body::velocity>("velocity", "Of its centre of mass, in world space. Held to 1000 m/s.",
                                    {.unit = "m/s", .range = Range{-1e12, 1e12}, .role = Role::state}),
             field<&Body::angular_velocity>("angular_velocity", "In world space. Held to 200 rad/s.",
@@ -137,12 +128,12 @@ std::vector<Function> Body::methods() {
                               "The same in newtons, for the length of one tick."),
         function<apply_angular_impulse>("apply_angular_impulse", {"impulse"}, writes, "A sudden twist in N m s."),
         function<apply_torque>("apply_torque", {"torque"}, writes, "A twist in N m, for the length of one tick."),
-        function<center_of_mass>("center_of_mass", {}, reads, "In world space."),
+        getter<center_of_mass>("center_of_mass", "In world space."),
     };
 }
 
 Status Body::init(const Self& self) {
-    return build_naming_shapes(self);
+    return Space::of(self.world).build(self.entity);
 }
 
 Status Body::shutdown(const Self& self) {
@@ -154,9 +145,12 @@ Status Body::shutdown(const Self& self) {
 Status Body::changed(const Self& self, std::string_view field) {
     Space& space = Space::of(self.world);
     if (field == "motion" || field == "shapes" || field == "mass") {
-        return space.build(self.entity);
+        return space.build(self.entity, /*names_shapes=*/field != "shapes");
     }
     if (field == "velocity" || field == "angular_velocity") {
+        if (motion == Motion::fixed && (velocity != Vec3(0) || angular_velocity != Vec3(0))) {
+            return fail("a static body cannot move: make its motion 'kinematic'");
+        }
         space.set_velocities(self.entity, velocity, angular_velocity);
     } else {
         space.tune(self.entity);

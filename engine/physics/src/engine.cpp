@@ -5,6 +5,7 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
@@ -62,7 +63,7 @@ struct Engine::Parts {
 };
 
 Engine::Engine(const PhysicsSettings& settings, JobPool& pool)
-    : settings_(settings), parts_(std::make_unique<Parts>(settings, pool)) {
+    : settings_(settings), parts_(std::make_unique<Parts>(settings, pool)), groups_(new JPH::GroupFilterTable(1)) {
     // Tree nodes are allotted by the body limit, and a small limit would leave too few for `add` to work with.
     const JPH::uint room = std::max(settings.max_bodies, 4096);
     system_.Init(room, 0, 2 * settings.max_contacts, settings.max_contacts, parts_->trees, parts_->tree_filter,
@@ -76,6 +77,10 @@ Engine::Engine(const PhysicsSettings& settings, JobPool& pool)
 
 Engine::~Engine() = default;
 
+JPH::CollisionGroup Engine::group_of(Entity entity) const {
+    return {groups_, entity.index, 0};
+}
+
 Result<JPH::Body*> Engine::add(const JPH::BodyCreationSettings& settings) {
     if (free_ids_.empty()) {
         if (std::cmp_equal(ids_made_, settings_.max_bodies)) {
@@ -88,8 +93,7 @@ Result<JPH::Body*> Engine::add(const JPH::BodyCreationSettings& settings) {
     bodies().AddBody(body->GetID(), JPH::EActivation::Activate);
     // Bodies added one by one make a lopsided tree, which only a step rebuilds, and use up its nodes.
     if (++added_since_rebuild_ > std::max(512U, system_.GetNumBodies() / 2)) {
-        system_.OptimizeBroadPhase();
-        added_since_rebuild_ = 0;
+        rebuild_trees();
     }
     return body;
 }
@@ -105,6 +109,25 @@ void Engine::remove(JPH::Body& body) {
 void Engine::wake_around(const JPH::Body& body) {
     JPH::AABox reach = body.GetWorldSpaceBounds();
     reach.ExpandBy(JPH::Vec3::sReplicate(2 * system_.GetPhysicsSettings().mSpeculativeContactDistance));
+    to_wake_.push_back(reach);
+}
+
+void Engine::settle() {
+    if (added_since_rebuild_ > std::max(128U, system_.GetNumBodies() / 16)) {
+        rebuild_trees();
+    }
+    for (const JPH::AABox& reach : to_wake_) {
+        wake_within(reach);
+    }
+    to_wake_.clear();
+}
+
+void Engine::rebuild_trees() {
+    system_.OptimizeBroadPhase();
+    added_since_rebuild_ = 0;
+}
+
+void Engine::wake_within(const JPH::AABox& reach) {
     nearby_.Reset();
     system_.GetBroadPhaseQuery().CollideAABox(reach, nearby_, {}, JPH::SpecifiedObjectLayerFilter(layers::moving));
     // The tree's bounds and order depend on its history, which must not decide who wakes.

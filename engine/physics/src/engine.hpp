@@ -32,21 +32,32 @@ public:
     Result<JPH::Body*> add(const JPH::BodyCreationSettings& settings);
     void remove(JPH::Body& body);
 
-    /// Wakes whatever touches the body. Jolt leaves a sleeping body in the air when its support goes.
+    /// Bodies that are given the same entity's group do not collide.
+    JPH::CollisionGroup group_of(Entity entity) const;
+
+    /// At the next `settle`, wakes whatever touches the place where the body is now. Jolt leaves a sleeping body in
+    /// the air when its support goes.
     void wake_around(const JPH::Body& body);
+    /// Does what was put off so that many changes could share its cost.
+    void settle();
 
     Status step(double dt);
 
 private:
     struct Parts;
 
+    void rebuild_trees();
+    void wake_within(const JPH::AABox& reach);
+
     PhysicsSettings settings_;
     std::unique_ptr<Parts> parts_;
+    JPH::RefConst<JPH::GroupFilter> groups_;
     JPH::PhysicsSystem system_;
     /// Jolt does not save its own list of free IDs, so a restored world would diverge at the next spawn.
     std::vector<JPH::BodyID> free_ids_;
     std::uint32_t ids_made_ = 0;
     std::uint32_t added_since_rebuild_ = 0;
+    std::vector<JPH::AABox> to_wake_;
     JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> nearby_;
 };
 

@@ -7,9 +7,9 @@ namespace {
 
 constexpr Range gravities{-1e4, 1e4};
 
-Result<std::optional<RayHit>> cast_ray(const Self& self, const Vec3& origin, const Vec3& direction, double distance,
+Result<std::optional<RayHit>> cast_ray(const Self& self, const Vec3& origin, const Vec3& direction, Reach distance,
                                        std::optional<RayOptions> options) {
-    return raycast(self.world, origin, direction, distance, std::move(options).value_or(RayOptions()));
+    return raycast(self.world, origin, direction, distance.metres, std::move(options).value_or(RayOptions()));
 }
 
 Vec3 gravity(const Self& self) {
@@ -52,7 +52,12 @@ Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs)
 }
 
 Status sync_physics(World& world) {
-    return Space::of(world).sync();
+    Space& space = Space::of(world);
+    CAIRN_TRY(space.sync());
+    if (space.engine() != nullptr) {
+        space.engine()->settle();
+    }
+    return {};
 }
 
 Status step_physics(World& world) {

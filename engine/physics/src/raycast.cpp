@@ -64,19 +64,19 @@ const Record& RayHit::schema() {
 
 Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Vec3& direction, double distance,
                                       const RayOptions& options) {
-    constexpr double longest = 1e9;
+    constexpr double farthest = 1e9;
     if (!std::isnormal(glm::length(direction))) {
-        return fail("the direction is not one: {}", describe(direction));
+        return fail("the direction must not be zero, got {}", describe(direction));
     }
-    if (distance < 0 || distance > longest || !(glm::length(origin) <= longest)) {
-        return fail("the distance, and the origin's own, must be from 0 to {} m; got {} from {}", longest, distance,
-                    describe(origin));
+    if (!(glm::length(origin) <= farthest)) {
+        return fail("the origin must be within {} m of the world's, got {}", farthest, describe(origin));
     }
     Space& space = Space::of(world);
     CAIRN_TRY(space.sync());
     if (space.engine() == nullptr) {
         return std::nullopt;
     }
+    distance = std::min(distance, farthest);
     const Vec3 unit = glm::normalize(direction);
     JPH::RayCastSettings settings;
     settings.mTreatConvexAsSolid = false;

@@ -66,7 +66,7 @@ Result<Pose> Space::world_pose(Entity entity) {
     }
     const Affine& transform = world_.transforms.world(entity);
     if (!has_square_axes(Mat3(transform))) {
-        return fail("a body cannot be sheared, and this one is: it is turned under a parent whose scale is uneven");
+        return fail("a body cannot be sheared, and this one is: it is turned under entity {}, whose scale in the world is uneven", world_.entities.label(world_.hierarchy.parent(entity)));
     }
     if (!(glm::length(transform[3]) < 1e13)) {
         return fail("a body cannot be as far away as {}", describe(transform[3]));
@@ -78,7 +78,16 @@ Result<Pose> Space::world_pose(Entity entity) {
     return pose;
 }
 
-Status Space::build(Entity entity) {
+Entity Space::carrier_of(Entity entity) {
+    for (Entity above = entity; above; above = world_.hierarchy.parent(above)) {
+        if (const Body* part = parts_.find(above); part != nullptr && part->motion == Motion::dynamic) {
+            return above;
+        }
+    }
+    return entity;
+}
+
+Status Space::build(Entity entity, bool names_shapes) {
     if (!engine_) {
         start_jolt();
         engine_ = std::make_unique<Engine>(settings_, pool_);
@@ -87,12 +96,15 @@ Status Space::build(Entity entity) {
     Result<Pose> pose = world_pose(entity);
     CAIRN_TRY(pose);
     auto collider = make_collider(part.shapes, pose->scale);
-    CAIRN_TRY(collider);
+    if (!collider) {
+        return names_shapes ? in_field(std::move(collider.error()), "shapes") : std::unexpected(std::move(collider.error()));
+    }
 
     JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(pose->position), to_jolt(pose->rotation),
                                        to_jolt(part.motion),
                                        part.motion == Motion::fixed ? layers::fixed : layers::moving);
     settings.mUserData = std::bit_cast<JPH::uint64>(entity);
+    settings.mCollisionGroup = engine_->group_of(carrier_of(entity));
     settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
     settings.mMassPropertiesOverride.mMass = static_cast<float>(part.mass);
     settings.mMaxLinearVelocity = top_speed;
@@ -147,6 +159,10 @@ void Space::set_velocities(Entity entity, const Vec3& linear, const Vec3& angula
         link.body->SetAllowSleeping(part.can_sleep && !(link.body->IsKinematic() && has_velocity(part)));
         engine_->bodies().SetLinearAndAngularVelocity(link.body->GetID(), to_jolt(part.velocity),
                                                       to_jolt(part.angular_velocity));
+        // Jolt judges rest by distance moved, and would cut a gentle push short.
+        if (has_velocity(part)) {
+            link.body->ResetSleepTimer();
+        }
         part.sleeping = !link.body->IsActive();
     }
 }
@@ -204,6 +220,7 @@ Status Space::follow_entity(Entity entity, Link& link) {
     }
     link.pose.position = pose->position;
     link.pose.rotation = pose->rotation;
+    link.body->SetCollisionGroup(engine_->group_of(carrier_of(entity)));
     engine_->wake_around(*link.body);
     engine_->bodies().SetPositionAndRotation(link.body->GetID(), to_jolt(pose->position), to_jolt(pose->rotation),
                                              JPH::EActivation::Activate);
@@ -250,6 +267,7 @@ Status Space::step() {
         }
     }
     drive_kinematic_bodies();
+    engine_->settle();
 
     const bool listened_to = touches_.prepare([this](Entity a, Entity b) {
         const JPH::Body& first = *link_of(a)->body;

@@ -21,7 +21,8 @@ public:
     void set_gravity(const Vec3& gravity);
 
     /// Makes the entity's Jolt body from its Body as that is now. On an error, the one it had stays.
-    Status build(Entity entity);
+    /// An error in a shape has its whole path, unless the caller is an assignment to `shapes`, which adds that name.
+    Status build(Entity entity, bool names_shapes = true);
     void remove(Entity entity);
     /// Copies the fields that need no rebuilding, and wakes the body.
     void tune(Entity entity);
@@ -45,6 +46,9 @@ private:
     };
 
     Link* link_of(Entity entity);
+    /// The nearest dynamic body at or above the entity, or else the entity. A body that is carried along by another
+    /// must not collide with it, or it would push it without end.
+    Entity carrier_of(Entity entity);
     Result<Pose> world_pose(Entity entity);
     Status follow_entity(Entity entity, Link& link);
     void drive_kinematic_bodies();

@@ -75,6 +75,22 @@ TEST_F(MotionTest, ForceAndTorqueAccelerateASphere) {
     EXPECT_TRUE(near(part<Body>(ball).angular_velocity, {0, 3 / (0.4 * 5), 0}, 1e-4));
 }
 
+TEST_F(MotionTest, AGentleForceIsNotLostToSleep) {
+    const Entity barge = make(R"({"Body": {"mass": 1000, "gravity_scale": 0}})");
+    for (int tick = 0; tick < 600; ++tick) {
+        ok(call(barge, "apply_force", {Vec3(0, 0, 50)}));
+        step();
+    }
+    EXPECT_NEAR(place_of(barge).z, 0.05 * 10 * 10 / 2, 0.01);
+}
+
+TEST_F(MotionTest, AKinematicChildDoesNotPushItsDynamicParent) {
+    add_ground();
+    const Entity cart = make(R"({"position": [0, 0.5, 0], "Body": {}, "children": [{"position": [0, 0.5, 0], "Body": {"motion": "kinematic"}}]})");
+    step(180);
+    EXPECT_TRUE(near(place_of(cart), {0, 0.5, 0}, slop));
+}
+
 TEST_F(MotionTest, DampingDecaysExponentially) {
     const Entity body = make(R"({"Body": {"gravity_scale": 0, "velocity": [10, 0, 0], "angular_velocity": [0, 10, 0],
                                           "linear_damping": 1, "angular_damping": 0.5}})");

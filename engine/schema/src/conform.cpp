@@ -14,7 +14,7 @@ std::unexpected<Error> mismatch(std::string_view wanted, const Value& value) {
 }
 
 Status check_range(double number, Range range, const Value& whole) {
-    if (!std::isfinite(number)) {
+    if (!std::isfinite(number) && number != range.max) {
         return fail("must be finite, got {}", describe(whole));
     }
     if (number < range.min) {

@@ -2,6 +2,7 @@
 
 #include <cairn/core/hash.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace cairn {
@@ -106,8 +107,13 @@ void merge(Value& base, Value changes) {
     }
     for (Entry& change : *changes.as_table()) {
         const auto* name = change.key.get_if<std::string>();
-        if (Value* old = name != nullptr ? base.find(*name) : nullptr) {
-            merge(*old, std::move(change.value));
+        const auto old = std::ranges::find_if(*entries, [&](const Entry& entry) {
+            return name != nullptr && entry.key.get_if<std::string>() != nullptr && entry.key.as<std::string>() == *name;
+        });
+        if (old != entries->end()) {
+            // A fault in the result is looked for where it was last changed.
+            old->key.origin = change.key.origin;
+            merge(old->value, std::move(change.value));
         } else {
             entries->push_back(std::move(change));
         }

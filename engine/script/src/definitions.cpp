@@ -147,6 +147,9 @@ std::string lua_definitions(const World& world) {
     }
     for (const auto& store : world.parts.registered()) {
         text += record_classes(store->schema(), true) + "---@field entity Entity\n";
+        for (const Function& member : store->methods()) {
+            text += member.form == Form::getter ? property_line(member, member.name) : "";
+        }
         text += methods_text(store->methods(), store->name());
     }
     text += entity_classes(world) + namespaces_text(world.functions) + "\n";

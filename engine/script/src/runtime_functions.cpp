@@ -103,6 +103,10 @@ std::vector<Entity> part_owners(const Self& self, int type) {
     return owners_of(store_at(self, type));
 }
 
+Result<bool> player_connected(const Self& self, int player) {
+    return self.world.input.connected(player);
+}
+
 void seed_random(const Self& self, double seed) {
     // So that `math.randomseed(7)` gives what `--seed 7` does.
     const bool whole = seed >= 0 && seed < 0x1p63 && seed == std::floor(seed);
@@ -144,6 +148,7 @@ std::vector<Function> runtime_functions() {
         function<timer_pending>("runtime.timer_pending", {"id"}, reads, ""),
         function<part_order>("runtime.part_order", {}, reads, ""),
         function<part_owners>("runtime.part_owners", {"type"}, reads, ""),
+        function<player_connected>("runtime.player_connected", {"player"}, reads, ""),
         function<seed_random>("runtime.seed_random", {"seed"}, writes, ""),
         function<script_files>("runtime.script_files", {}, reads, ""),
         function<read_script>("runtime.read_script", {"file"}, reads, ""),

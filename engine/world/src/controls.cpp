@@ -24,7 +24,7 @@ const std::map<std::string, Control, std::less<>>& controls_by_name() {
         add_run(key, 224, "left_", "ctrl shift alt super");
         add_run(key, 228, "right_", "ctrl shift alt super");
         add_run(mouse_button, 0, "mouse_", "left middle right back forward");
-        add_run(mouse_motion, 0, "mouse_", "x y");
+        add_run(mouse_motion, 0, "mouse_delta_", "x y");
         add_run(wheel, 0, "mouse_", "wheel");
         add_run(gamepad_button, 0, "gamepad_",
                 "south east west north back guide start left_stick right_stick left_shoulder right_shoulder "

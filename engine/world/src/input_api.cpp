@@ -25,10 +25,6 @@ Result<double> axis(const Self& self, const std::string& name, std::optional<int
     return self.world.input.read(name, player).transform([](Reading reading) { return reading.value; });
 }
 
-Result<bool> connected(const Self& self, int player) {
-    return self.world.input.connected(player);
-}
-
 int player_count(const Self& self) {
     return self.world.input.player_count();
 }
@@ -67,7 +63,6 @@ std::vector<Function> input_functions() {
         function<released>("input.released", {"action", "player"}, reads, "Whether it came up in this tick."),
         function<axis>("input.axis", {"axis", "player"}, reads,
                        "From -1 to 1 for keys and sticks, plus pixels or notches for the mouse."),
-        function<connected>("input.connected", {"player"}, reads, "Whether any of the player's devices is plugged in."),
         getter<player_count>("input.player_count", "How many players there can be."),
         getter<mouse_position>("input.mouse_position", "In pixels from the top left, with z = 0."),
         getter<mouse_delta>("input.mouse_delta",

@@ -23,12 +23,14 @@ std::string name_in(const Value& description) {
     return name != nullptr && name->get_if<std::string>() != nullptr ? name->as<std::string>() : "";
 }
 
-/// `merge`, except that children are added to those already there, and any way of giving a rotation replaces any other.
+/// `merge`, except that children are added to those already there, and any way of giving a position or a
+/// rotation replaces any other.
 void change(Value& description, Value changes) {
-    constexpr std::array rotation_keys{"rotation", "rotation_degrees", "look_at"};
-    if (std::ranges::any_of(rotation_keys, [&](const char* key) { return changes.find(key) != nullptr; })) {
-        for (const char* key : rotation_keys) {
-            take(description, key);
+    for (const auto keys : {std::span<const char* const>(position_keys), std::span<const char* const>(rotation_keys)}) {
+        if (std::ranges::any_of(keys, [&](const char* key) { return changes.find(key) != nullptr; })) {
+            for (const char* key : keys) {
+                take(description, key);
+            }
         }
     }
     Value* old_children = description.find("children");
@@ -40,8 +42,17 @@ void change(Value& description, Value changes) {
     merge(description, std::move(changes));
 }
 
+void list_names(const Value& description, std::vector<std::string>& names) {
+    names.push_back(name_in(description));
+    if (const Value* children = description.find("children"); children != nullptr && children->get_if<List>() != nullptr) {
+        for (const Value& child : children->as<List>()) {
+            list_names(child, names);
+        }
+    }
+}
+
 /// Applies `changes` to the child at `path`. A path that goes on into a nested prefab becomes an override of that.
-Status override_child(Value& description, const std::string& path, Value changes) {
+Status override_child(Value& description, const std::string& path, Value changes, PrefabNames& names) {
     const std::size_t slash = path.find('/');
     const std::string first = path.substr(0, slash);
     Value* children = description.find("children");
@@ -54,19 +65,24 @@ Status override_child(Value& description, const std::string& path, Value changes
         return {};
     }
     if (child == siblings.end()) {
-        std::vector<std::string> names(siblings.size());
-        std::ranges::transform(siblings, names.begin(), name_in);
-        return at(changes, fail("overrides: the prefab has no child named '{}'{}", first, suggest(first, names)));
+        std::vector<std::string> valid(siblings.size());
+        std::ranges::transform(siblings, valid.begin(), name_in);
+        std::erase(valid, "");
+        return at(changes, fail("overrides: the prefab has no child named '{}'{}", first, suggest(first, valid)));
     }
     if (slash != std::string::npos) {
-        return override_child(*child, path.substr(slash + 1), std::move(changes));
+        return override_child(*child, path.substr(slash + 1), std::move(changes), names);
     }
     if (const auto* keep = changes.get_if<bool>(); keep != nullptr && !*keep) {
+        list_names(*child, names.left_out);
         siblings.erase(child);
         return {};
     }
     if (changes.as_table() == nullptr) {
         return at(changes, fail("overrides.{}: expected a table of changes or false, got {}", path, describe(changes)));
+    }
+    if (const Value* name = changes.find("name")) {
+        return at(*name, fail("overrides.{}: a child cannot be renamed, since the prefab refers to it by its name", path));
     }
     change(*child, std::move(changes));
     return {};
@@ -100,7 +116,7 @@ Status check_for_loops(AssetLibrary& assets, const Value& description, std::vect
 
 } // namespace
 
-Result<std::string> expand_prefab(AssetLibrary& assets, Value& description) {
+Result<PrefabNames> expand_prefab(AssetLibrary& assets, Value& description) {
     const Value id = take(description, "prefab");
     if (id.get_if<std::string>() == nullptr) {
         return at(id, fail("prefab: expected the ID of a scene, such as \"game:lamp\", got {}", describe(id)));
@@ -113,10 +129,9 @@ Result<std::string> expand_prefab(AssetLibrary& assets, Value& description) {
     CAIRN_TRY(check_for_loops(assets, **scene, open));
 
     Value expanded = **scene;
-    if (expanded.find("prefab") != nullptr) {
-        CAIRN_TRY(expand_prefab(assets, expanded));
-    }
-    std::string root_name = name_in(expanded);
+    Result<PrefabNames> names = expanded.find("prefab") != nullptr ? expand_prefab(assets, expanded) : PrefabNames();
+    CAIRN_TRY(names);
+    names->roots.push_back(name_in(expanded));
 
     if (Value overrides = take(description, "overrides"); !overrides.is_nil()) {
         Status checked = conform(Codec<std::map<std::string, Value>>::type(), overrides);
@@ -125,12 +140,12 @@ Result<std::string> expand_prefab(AssetLibrary& assets, Value& description) {
         }
         for (Entry& entry : *overrides.as_table()) {
             const auto* path = entry.key.get_if<std::string>();
-            CAIRN_TRY(override_child(expanded, path != nullptr ? *path : describe(entry.key), std::move(entry.value)));
+            CAIRN_TRY(override_child(expanded, path != nullptr ? *path : describe(entry.key), std::move(entry.value), *names));
         }
     }
     change(expanded, std::move(description));
     description = std::move(expanded);
-    return root_name;
+    return names;
 }
 
 } // namespace cairn

@@ -121,7 +121,7 @@ const Record& NearFilter::schema() {
         {
             field<&NearFilter::part>("part", "Only those with this part."),
             field<&NearFilter::tag>("tag", "Only those with this tag."),
-            field<&NearFilter::ignore>("ignore", "Not this one."),
+            field<&NearFilter::ignore>("ignore", "Not this entity, or these."),
         },
     };
     return record;
@@ -139,9 +139,6 @@ std::vector<Entity> owners_of(const PartStore& store) {
 }
 
 Result<std::vector<Entity>> find_near(World& world, const Vec3& point, double radius, const NearFilter& filter) {
-    if (radius < 0) {
-        return fail("the radius must be at least 0, got {}", radius);
-    }
     Result<PartStore*> part = filter.part ? world.parts.find(*filter.part) : nullptr;
     CAIRN_TRY(part);
 
@@ -151,7 +148,7 @@ Result<std::vector<Entity>> find_near(World& world, const Vec3& point, double ra
     };
     std::vector<Hit> hits;
     for (const Entity entity : candidates_near(world, point, radius, *part)) {
-        if (!world.entities.alive(entity) || entity == filter.ignore || (*part != nullptr && !(*part)->has(entity))) {
+        if (!world.entities.alive(entity) || std::ranges::contains(filter.ignore, entity) || (*part != nullptr && !(*part)->has(entity))) {
             continue;
         }
         const double distance = glm::distance(world.transforms.world_position(entity), point);

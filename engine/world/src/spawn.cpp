@@ -22,6 +22,19 @@ Result<Vec3> vector_of(const Value& value, std::string_view key) {
     return vector ? vector : in_field(std::move(vector.error()), key);
 }
 
+Status check_one_of(const Value& description, std::span<const char* const> keys) {
+    const char* given = nullptr;
+    for (const char* key : keys) {
+        if (const Value* value = description.find(key)) {
+            if (given != nullptr) {
+                return at(*value, fail("'{}' and '{}' say the same thing: give only one", given, key));
+            }
+            given = key;
+        }
+    }
+    return {};
+}
+
 /// Adds the part and sets its fields, but does not start it.
 Status make_part(World& world, Entity entity, PartStore& store, Value& fields, const EntityLookup& lookup) {
     if (fields.as_table() == nullptr) {
@@ -86,10 +99,10 @@ private:
         if (is_prefab || (scope == nullptr && description.find("children") != nullptr)) {
             inner = &scopes_.emplace_back(scope);
         }
-        if (is_prefab) {
-            Result<std::string> own_name = expand_prefab(world_.assets, description);
-            CAIRN_TRY(own_name);
-            inner->names.emplace(*own_name, entity);
+        Result<PrefabNames> inherited = is_prefab ? expand_prefab(world_.assets, description) : PrefabNames();
+        CAIRN_TRY(inherited);
+        for (const std::string& name : inherited->roots) {
+            inner->names.emplace(name, entity);
         }
         if (const Value* name = description.find("name"); name != nullptr && name->get_if<std::string>() != nullptr) {
             world_.entities.set_name(entity, name->as<std::string>());
@@ -104,6 +117,10 @@ private:
             for (Value& child : *children->get_if<List>()) {
                 CAIRN_TRY(create(std::move(child), entity, inner, depth + 1));
             }
+        }
+        // Else a reference to a child that was left out would find some other instance's.
+        for (const std::string& name : inherited->left_out) {
+            inner->names.emplace(name, Entity());
         }
         nodes_[node] = {entity, std::move(description), inner};
         return {};
@@ -128,6 +145,8 @@ private:
     Status fill(Node& node) {
         const EntityLookup lookup = [this, &node](const Value& value) { return resolve(node.scope, value); };
         const std::size_t first_part = new_parts_.size();
+        CAIRN_TRY(check_one_of(node.description, position_keys));
+        CAIRN_TRY(check_one_of(node.description, rotation_keys));
         for (Entry& entry : *node.description.as_table()) {
             CAIRN_TRY(fill_entry(node, entry, lookup));
         }

@@ -24,9 +24,9 @@ std::vector<Entity> find_tagged(const Self& self, const std::string& tag) {
     return self.world.entities.tagged(tag);
 }
 
-Result<std::vector<Entity>> find_near_filtered(const Self& self, const Vec3& point, double radius,
+Result<std::vector<Entity>> find_near_filtered(const Self& self, const Vec3& point, Reach radius,
                                                std::optional<NearFilter> filter) {
-    return find_near(self.world, point, radius, std::move(filter).value_or(NearFilter()));
+    return find_near(self.world, point, radius.metres, std::move(filter).value_or(NearFilter()));
 }
 
 Status quit(const Self& self, std::optional<int> code) {

@@ -51,11 +51,11 @@ TEST_F(InputTest, AClickComesWithItsPlaceAndMotionCountsOnce) {
     step();
     EXPECT_TRUE(read("mouse_left").down);
     EXPECT_EQ(input.records.current.mouse_position, Vec2(10, 10));
-    EXPECT_EQ(read("mouse_y").value, 2);
+    EXPECT_EQ(read("mouse_delta_y").value, 2);
     step();
-    EXPECT_EQ(read("mouse_y").value, 40);
+    EXPECT_EQ(read("mouse_delta_y").value, 40);
     step();
-    EXPECT_EQ(read("mouse_y").value, 0);
+    EXPECT_EQ(read("mouse_delta_y").value, 0);
 }
 
 TEST_F(InputTest, AnActionIsHeldWhileAnyOfItsControlsIs) {

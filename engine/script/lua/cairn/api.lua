@@ -46,20 +46,24 @@ end
 --- `cairn.input.player(n)`: the same questions, asked of one player. They take a dot or a colon.
 ---@param input table
 local function add_players(input)
-  local players = {}
+  local players, connected = {}, native.runtime.player_connected
   rawset(input, "player", function(number)
     local player = players[number]
     if not player then
-      input.connected(number)
-      player = {}
+      connected(number)
+      player = setmetatable({}, {
+        __index = function(members, key)
+          if key ~= "connected" then
+            native.raise_unknown("a player has no '%s'", key, members, { connected = true })
+          end
+          return (connected(number))
+        end,
+      })
       for _, name in ipairs { "down", "pressed", "released", "axis" } do
         local ask = input[name]
         player[name] = function(first, second)
           return (ask(rawequal(first, player) and second or first, number))
         end
-      end
-      function player.connected()
-        return (input.connected(number))
       end
       players[number] = player
     end

@@ -38,7 +38,7 @@ function coroutines.unwrap(thread, succeeded, ...)
   elseif type((...)) ~= "string" then
     error((...), 0)
   end
-  errors.throw(errors.report(..., thread))
+  errors.throw(errors.explain(..., thread))
 end
 
 ---@param body function

@@ -19,6 +19,10 @@ local errors = {}
 ---@type table<function, string>
 errors.function_names = setmetatable({}, { __mode = "k" })
 
+--- The game's function that the engine last called.
+---@type function?
+errors.callback = nil
+
 local MOST_FRAMES = 16
 local MOST_LEVELS = 200
 
@@ -66,6 +70,12 @@ local function locate(report, thread)
       lines[#lines + 1] = "  " .. file .. ":" .. line .. ": in " .. frame_name(info)
     end
   end
+  -- A callback that ends in `return f(...)` has left the stack by the time that f fails.
+  local callback = #lines == 0 and errors.callback and debug.getinfo(errors.callback, "Sf")
+  if callback and callback.source:sub(1, 1) == "@" and (report.file or "") == "" then
+    report.file, report.line = callback.source:sub(2), callback.linedefined
+    lines[1] = "  " .. report.file .. ":" .. report.line .. ": in " .. frame_name(callback) .. ", at a return"
+  end
   if #lines > 0 and (report.traceback or "") == "" then
     report.traceback = "traceback:\n" .. table.concat(lines, "\n")
   end
@@ -73,8 +83,11 @@ local function locate(report, thread)
 end
 
 --- Raises a report as an error.
----@param report cairn.Report
+---@param report cairn.Report|string
 function errors.throw(report)
+  if type(report) == "string" then
+    report = errors.explain(report)
+  end
   local summary_has_place = report.summary and report.file ~= ""
   locate(report)
   local place = ""
@@ -104,7 +117,7 @@ end
 ---@param problem any
 ---@param thread thread?
 ---@return cairn.Report
-function errors.report(problem, thread)
+function errors.explain(problem, thread)
   if rawequal(problem, thrown_text) and thrown_text then
     return thrown_report
   end
@@ -124,10 +137,21 @@ function errors.report(problem, thread)
       report.file, report.line = file, tonumber(line) --[[@as integer]]
     end
   end
+  report.message = report.message:gsub("'struct (%d+)'", kinds.describe_ctype)
   if report.message == "attempt to write to constant location" then
     report.message = "a vec3, quat or mat4 cannot be changed: make a new one, as in `v = vec3(1, v.y, v.z)`"
   end
   return locate(report, thread)
+end
+
+--- The handler for xpcall. After a stack overflow it has no room to work in, and leaves that to `throw` or C++.
+---@param problem any
+---@return cairn.Report|string
+function errors.report(problem)
+  if type(problem) == "string" and problem:find("stack overflow", 1, true) then
+    return problem
+  end
+  return errors.explain(problem)
 end
 
 return errors

@@ -55,4 +55,12 @@ function kinds.describe(value)
   return (kind == "entity" and "an " or "a ") .. kind
 end
 
+--- For LuaJIT's own messages, which call each of these types "struct" and its number.
+---@param id string
+---@return string
+function kinds.describe_ctype(id)
+  local part_type = part_types[tonumber(id)]
+  return "'" .. (part_type and part_type.name or by_ctype[tonumber(id)] or "cdata") .. "'"
+end
+
 return kinds

@@ -199,6 +199,7 @@ function lua_parts.call(part_type, slot, method, ...)
     part_type.ended[part_type.owners[slot]._index] = true
   end
   local callback = part_type.class[method]
+  errors.callback = callback
   if callback then
     callback(part_type.handles[slot], ...)
   end
@@ -215,6 +216,7 @@ function lua_parts.run(part_type, callback_name, count, dt)
     part_type.loops[callback_name] = loop
   end
   local callback = part_type.class[callback_name]
+  errors.callback = callback
   if callback then
     loop(callback, count, dt)
   end

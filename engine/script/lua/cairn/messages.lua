@@ -29,6 +29,7 @@ end
 ---@param report any
 local function check_delivery(part_type, entity, succeeded, report)
   if not succeeded then
+    report = type(report) == "string" and errors.explain(report) or report
     if (report.entity or "") == "" then
       report.entity, report.part = tostring(entity):sub(#"entity " + 1), part_type.name
     end

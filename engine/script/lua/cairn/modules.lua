@@ -42,7 +42,7 @@ function modules.run(file, name)
       errors.raise("%s is required while it is still being loaded: two files require each other", file)
     end
     local callback = compile(file)
-    running[file] = true
+    running[file], errors.callback = true, callback
     local succeeded, result = xpcall(callback, errors.report, name or (file:gsub("%.lua$", ""):gsub("/", ".")))
     running[file] = nil
     if not succeeded then

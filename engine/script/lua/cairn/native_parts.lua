@@ -92,12 +92,13 @@ function native_parts.add(listed)
   local id, name = listed.id, listed.name
   local Handle = ffi.typeof("struct { const uint32_t _index, _generation; }")
 
-  local fields, class = {}, {}
+  local fields, class, getters, setters = {}, {}, {}, {}
   for place, field in ipairs(listed.fields) do
     fields[field] = place - 1
   end
   for _, row in ipairs(listed.methods) do
-    class[row.name] = native.bind(row, Handle, "entity." .. name)
+    local home = row.form == "call" and class or row.form == "getter" and getters or setters
+    home[row.name] = native.bind(row, Handle, "entity." .. name)
   end
 
   ---@param part any
@@ -121,16 +122,21 @@ function native_parts.add(listed)
         return value
       elseif key == "entity" then
         return (owner(self))
+      elseif getters[key] then
+        return (getters[key](self))
       elseif not class[key] then
-        native.raise_unknown(name .. " has no field or method '%s'", key, fields, class)
+        native.raise_unknown(name .. " has no field or method '%s'", key, fields, class, getters)
       end
       return class[key]
     end,
     __newindex = function(self, key, value, ...)
-      if not fields[key] then
-        native.raise_unknown(name .. " has no field '%s' to set", key, fields)
+      if fields[key] then
+        write(id, fields[key], self, value)
+      elseif setters[key] then
+        setters[key](self, value)
+      else
+        native.raise_unknown(name .. " has no field '%s' to set", key, fields, setters)
       end
-      write(id, fields[key], self, value)
     end,
     __tostring = function(self)
       local entity = native.runtime.entity_at(self._index, self._generation)

@@ -38,28 +38,26 @@ local may_wait
 --- The key of a handle's waiter. A game cannot name it.
 local WAITER = {}
 
-local Timer = {}
-local timer_metatable = { __index = Timer }
-
 ---@param handle any
----@return cairn.Waiter
-local function waiter_of(handle)
-  return type(handle) == "table" and rawget(handle, WAITER) or errors.raise("a timer's methods are called with a colon, as in timer:cancel()")
-end
-
-function Timer:cancel()
-  local waiter = waiter_of(self)
-  if waiter.id then
+local function cancel(handle)
+  local waiter = type(handle) == "table" and rawget(handle, WAITER)
+  if not waiter then
+    return errors.raise("cancel is a method: call it with a colon, as in timer:cancel()")
+  elseif waiter.id then
     runtime.cancel_timer(waiter.id)
     waiting[waiter.id] = nil
   end
   waiter.cancelled = true
 end
 
----@return boolean
-function Timer:pending()
-  local id = waiter_of(self).id
-  return id ~= nil and runtime.timer_pending(id)
+local timer_metatable = {}
+
+function timer_metatable.__index(handle, key)
+  if key == "pending" then
+    local id = handle[WAITER].id
+    return id ~= nil and runtime.timer_pending(id)
+  end
+  return key == "cancel" and cancel or nil
 end
 
 ---@param waiter cairn.Waiter
@@ -146,7 +144,7 @@ local function resume(waiter, ...)
   timers.let_wait(outer)
   coroutines.unwrap(thread, entered, succeeded)
   if not succeeded then
-    errors.throw(errors.report(problem, thread))
+    errors.throw(errors.explain(problem, thread))
   elseif coroutine.status(thread) == "suspended" and not waiter.cancelled then
     -- A bare coroutine.yield() waits for one tick.
     local ticks = type(problem) == "table" and rawget(problem, timers) or 1
@@ -214,6 +212,7 @@ function timers.fire(id, event)
     waiting[id] = nil
   end
   local callback = waiter.callback
+  errors.callback = callback
   if event == DROPPED then
     return
   elseif callback then

@@ -12,12 +12,12 @@ test("timers fire on whole ticks, in the order that they were started", function
   cairn.after(0, note("z"))
   cairn.after(0.04, note("r"))
   cairn.after(0.05, note("never")):cancel()
-  assert(once:pending())
+  assert(once.pending)
   wait(7)
   every:cancel()
   wait(5)
   listed(log, "z1 e2 r3 e4 e6 a6")
-  assert(not once:pending() and not every:pending())
+  assert(not once.pending and not every.pending)
   near(cairn.time.seconds, 0.2)
 end)
 
@@ -100,5 +100,5 @@ test("a removed part cannot own a timer", function()
   local crate = cairn.spawn { Body = {} }
   local body = crate.Body
   crate:remove_part("Body")
-  fails("this Body was removed", cairn.after, 0, body, "center_of_mass")
+  fails("this Body was removed", cairn.after, 0, body, "apply_force")
 end)

@@ -30,6 +30,11 @@ struct AssetId {
     std::string text;
 };
 
+/// A length to search along or within, which may be `math.huge`.
+struct Reach {
+    double metres = 0;
+};
+
 /// A field that holds either the ID of an asset or the same thing written in place.
 template <class T>
 struct AssetOr {
@@ -87,6 +92,13 @@ struct Codec<AssetId> {
     static Type type() { return {.kind = Kind::asset}; }
     static Value encode(const AssetId& id) { return id.text; }
     static AssetId decode(const Value& value) { return {value.as<std::string>()}; }
+};
+
+template <>
+struct Codec<Reach> {
+    static Type type() { return {.kind = Kind::number, .range = {0, std::numeric_limits<double>::infinity()}}; }
+    static Value encode(Reach reach) { return reach.metres; }
+    static Reach decode(const Value& value) { return {value.as<double>()}; }
 };
 
 template <>

@@ -27,7 +27,8 @@ enum class Kind {
     record
 };
 
-/// The numbers that a field takes; for vectors, each component. NaN and infinity are never among them.
+/// The numbers that a field takes; for vectors, each component. NaN is never among them, and
+/// infinity only if it is given as the `max`.
 struct Range {
     double min = -std::numeric_limits<double>::max();
     double max = std::numeric_limits<double>::max();

@@ -10,7 +10,7 @@ std::vector<Entity> owners_of(const PartStore& store);
 struct NearFilter {
     std::optional<std::string> part;
     std::optional<std::string> tag;
-    Entity ignore;
+    std::vector<Entity> ignore;
 
     static const Record& schema();
 };
