@@ -2,6 +2,8 @@
 
 #include "pool_jobs.hpp"
 
+#include <cairn/core/system.hpp>
+
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
@@ -40,6 +42,13 @@ void start_jolt() {
     static std::once_flag once;
     std::call_once(once, [] {
         JPH::RegisterDefaultAllocator();
+        // The solver sweeps through megabytes of contacts a dozen times in each step.
+        static const JPH::AlignedAllocateFunction allocate = JPH::AlignedAllocate;
+        JPH::AlignedAllocate = [](std::size_t size, std::size_t alignment) {
+            void* block = allocate(size, alignment);
+            prefer_huge_pages(block, size);
+            return block;
+        };
         static JPH::Factory factory;
         JPH::Factory::sInstance = &factory;
         JPH::RegisterTypes();

@@ -141,8 +141,6 @@ Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape,
     return {};
 }
 
-} // namespace
-
 Result<Collider> make_collider(std::span<const Shape> shapes, const Vec3& scale) {
     if (shapes.empty()) {
         return fail("a body needs at least one shape");
@@ -155,6 +153,27 @@ Result<Collider> make_collider(std::span<const Shape> shapes, const Vec3& scale)
     }
     // Of a single solid, Jolt makes no compound but gives back the solid.
     return create(compound);
+}
+
+} // namespace
+
+Result<Collider> Colliders::get(std::span<const Shape> shapes, const Vec3& scale) {
+    std::vector key{scale.x, scale.y, scale.z};
+    for (const auto& [type, size, radius, height, position, rotation] : shapes) {
+        const Vec3 sides = size.value_or(Vec3(0));
+        key.insert(key.end(), {static_cast<double>(type), sides.x, sides.y, sides.z, radius.value_or(0), height.value_or(0),
+                               position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w});
+    }
+    if (const auto known = made_.find(key); known != made_.end()) {
+        return known->second;
+    }
+    if (made_.size() >= sweep_at_) {
+        std::erase_if(made_, [](const auto& entry) { return entry.second->GetRefCount() == 1; });
+        sweep_at_ = 2 * made_.size() + 64;
+    }
+    Result<Collider> collider = make_collider(shapes, scale);
+    CAIRN_TRY(collider);
+    return made_[std::move(key)] = *collider;
 }
 
 } // namespace cairn

@@ -1,7 +1,5 @@
 #include "space.hpp"
 
-#include "shapes.hpp"
-
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 
 #include <cmath>
@@ -95,7 +93,7 @@ Status Space::build(Entity entity, bool names_shapes) {
     const Body& part = *parts_.find(entity);
     Result<Pose> pose = world_pose(entity);
     CAIRN_TRY(pose);
-    auto collider = make_collider(part.shapes, pose->scale);
+    auto collider = colliders_.get(part.shapes, pose->scale);
     if (!collider) {
         return names_shapes ? in_field(std::move(collider.error()), "shapes") : std::unexpected(std::move(collider.error()));
     }
@@ -291,14 +289,16 @@ Status Space::follow_bodies() {
         return followed ? followed : blame(world_, entity, "Body", std::move(followed.error()));
     };
 
-    const auto asleep_end =
-        std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_of(id)->IsActive(); }).begin();
     const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
                            system.GetNumActiveBodies(JPH::EBodyType::RigidBody));
+    // Usually no body has fallen asleep or woken, and the lists say so without a look at any of them.
+    const auto asleep_end = std::ranges::equal(stepped_, active) ? stepped_.begin() : std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_of(id)->IsActive(); }).begin();
     by_depth_.clear();
     for (const std::span ids : {std::span<const JPH::BodyID>(stepped_.begin(), asleep_end), active}) {
-        for (const JPH::BodyID id : ids) {
-            if (const Entity entity = entity_of(*body_of(id)); world_.hierarchy.parent(entity)) {
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            // Half of them were last written by other cores.
+            __builtin_prefetch(body_of(ids[std::min(i + 8, ids.size() - 1)]));
+            if (const Entity entity = entity_of(*body_of(ids[i])); world_.hierarchy.parent(entity)) {
                 by_depth_.push_back(with_depth(entity));
             } else {
                 CAIRN_TRY(follow(entity));
@@ -343,6 +343,14 @@ Status Space::follow_body(Entity entity, Link& link) {
         return {};
     }
     Transforms& transforms = world_.transforms;
+    if (!world_.hierarchy.parent(entity)) {
+        link.pose.position = from_jolt(body.GetPosition());
+        link.pose.rotation = from_jolt(body.GetRotation());
+        Pose& pose = transforms.edit_unheard_by(watcher_, entity);
+        pose.position = link.pose.position;
+        pose.rotation = link.pose.rotation;
+        return {};
+    }
     transforms.watch(watcher_, entity);
     CAIRN_TRY(transforms.set_world_position(entity, from_jolt(body.GetPosition())));
     transforms.set_world_rotation(entity, from_jolt(body.GetRotation()));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine.hpp"
+#include "shapes.hpp"
 #include "touches.hpp"
 
 #include <cairn/world/native_part.hpp>
@@ -61,6 +62,7 @@ private:
     NativeStore<Body>& parts_;
     Transforms::Watcher watcher_;
     Touches touches_;
+    Colliders colliders_;
     std::unique_ptr<Engine> engine_;
     /// By the Body's slot.
     std::vector<Link> links_;

@@ -1,16 +1,13 @@
 #include "device.hpp"
 
 #include <cairn/core/log.hpp>
+#include <cairn/core/system.hpp>
 
 #include <SDL3/SDL_log.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 namespace cairn {
 namespace {
@@ -90,17 +87,8 @@ SDL_GPUDevice* create_device(bool hardware_only, bool validate) {
     return device;
 }
 
-/// The software driver allocates and frees tens of megabytes in every frame. By default glibc hands them back to the
-/// system each time, and faulting them in again takes a quarter of the frame.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-    // Setting the first stops this one from rising by itself, so it is put where it would have ended.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-#endif
-}
-
 SDL_GPUDevice* create_software_device(bool validate) {
+    // The driver allocates and frees tens of megabytes in every frame, and faulting them in takes a quarter of it.
     keep_freed_memory();
     // A program that has left its build environment behind may still find a software driver on the system.
     std::error_code ignored;

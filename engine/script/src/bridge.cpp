@@ -5,6 +5,8 @@
 
 #include <cairn/world/api.hpp>
 
+#include <ranges>
+
 namespace cairn {
 namespace {
 
@@ -151,14 +153,15 @@ Status Host::check_handle(Entity entity, const PartStore* part) const {
 
 Result<Value> Host::call(int function_id, Entity entity) {
     const auto [function, part, needs_entity] = callables_[function_id];
-    // The arguments leave the stack first, because the call may come back into Lua and use it again.
-    constexpr std::size_t few = 4;
-    const std::size_t count = function->parameters.size();
-    std::array<Value, few> near_at_hand;
-    List many(count > few ? count : 0);
-    const std::span<Value> arguments = count > few ? std::span(many) : std::span(near_at_hand).first(count);
-    std::move(stack_.end() - static_cast<std::ptrdiff_t>(count), stack_.end(), arguments.begin());
-    stack_.resize(stack_.size() - count);
+    // A call that may come back into Lua, which uses the stack again, takes its arguments off it first.
+    const std::size_t base = stack_.size() - function->parameters.size();
+    std::span<Value> arguments = std::span(stack_).subspan(base);
+    List own;
+    if (!inside_ffi_) {
+        own.append_range(std::views::as_rvalue(arguments));
+        arguments = own;
+        stack_.resize(base);
+    }
 
     const auto invoke = [&]() -> Result<Value> {
         if (needs_entity) {
@@ -167,10 +170,13 @@ Result<Value> Host::call(int function_id, Entity entity) {
         if (world_.frame_undo && function->effect > Effect::poses) {
             return fail("cannot be used in frame_update, which may change only what is shown");
         }
-        CAIRN_TRY(conform_arguments(*function, arguments, entity_lookup(world_)));
+        if (!arguments.empty()) {
+            CAIRN_TRY(conform_arguments(*function, arguments, lookup_));
+        }
         return function->invoke({world_, entity}, arguments);
     };
     Result<Value> result = invoke();
+    stack_.resize(base);
     if (!result && result.error().entity.empty() && result.error().file.empty()) {
         Error& error = result.error();
         if (error.field.empty() && !function->name.starts_with("runtime.")) {
@@ -191,14 +197,18 @@ Result<Value> Host::set_field(int type, int field, Entity entity) {
     PartStore& store = *world_.parts.registered()[type];
     Value value = pop();
     CAIRN_TRY(check_handle(entity, &store));
-    CAIRN_TRY(cairn::set_field(world_, entity, store, field, std::move(value), entity_lookup(world_)));
+    CAIRN_TRY(cairn::set_field(world_, entity, store, field, std::move(value), lookup_));
     return Value();
 }
 
-bool Host::reply(Result<Value> result) {
-    replied_ = result ? std::move(*result) : to_value(result.error());
+bool Host::reply(Result<Value>&& result) {
     cells_.clear();
-    add_cells(replied_);
+    if (result && result->get_if<std::string>() == nullptr && result->get_if<List>() == nullptr && result->get_if<Map>() == nullptr) {
+        add_cells(*result);
+    } else {
+        replied_ = result ? std::move(*result) : to_value(result.error());
+        add_cells(replied_);
+    }
     bridge_.cells = cells_.data();
     renew_pointers();
     return result.has_value();

@@ -68,12 +68,13 @@ private:
     Status check_handle(Entity entity, const PartStore* part) const;
 
     /// Leaves a result or an error in the cells. True for a result.
-    bool reply(Result<Value> result);
+    bool reply(Result<Value>&& result);
     void add_cells(const Value& value);
     Error take_error();
 
     World& world_;
     ScriptOptions options_;
+    EntityLookup lookup_ = entity_lookup(world_);
     Bridge bridge_{};
     std::vector<Function> functions_;
     std::vector<Callable> callables_;

@@ -183,9 +183,9 @@ Transforms::Watcher Transforms::add_watcher(bool hears_of_new) {
 
 void Transforms::watch(Watcher watcher, Entity entity) {
     armed_[entity.index] |= first_watcher_bit << watcher.id;
-    for (Entity above = hierarchy_.parent(entity); above && armed_[above.index] == 0;
+    for (Entity above = hierarchy_.parent(entity); above && (armed_[above.index] & (fresh | armed_below)) == 0;
          above = hierarchy_.parent(above)) {
-        armed_[above.index] = armed_below;
+        armed_[above.index] |= armed_below;
     }
 }
 

@@ -61,6 +61,13 @@ public:
     Watcher add_watcher(bool hears_of_new);
     /// Reports the entity once, the next time that it or an ancestor is written.
     void watch(Watcher watcher, Entity entity);
+    /// `edit`, for a watcher's own write to an entity that it goes on watching. It still hears of those below.
+    Pose& edit_unheard_by(Watcher watcher, Entity entity) {
+        armed_[entity.index] &= ~(first_watcher_bit << watcher.id);
+        Pose& pose = edit(entity);
+        watch(watcher, entity);
+        return pose;
+    }
     /// Replaces `moved` with the reports since the last call. Some may be of entities that are gone.
     void take_moved(Watcher watcher, std::vector<Entity>& moved);
     std::size_t moved_count(Watcher watcher) const { return watchers_[watcher.id].moved.size(); }
