@@ -6,6 +6,17 @@ namespace cairn {
 
 struct JobPool::Workers {
     explicit Workers(int count) : executor(count) {}
+
+    void linger() {
+        // The jobs that a lingering worker runs must not linger inside it.
+        thread_local bool lingering = false;
+        if (!std::exchange(lingering, true)) {
+            executor.corun_until([this] { return std::chrono::steady_clock::now() >= awake_until.load(); });
+            lingering = false;
+        }
+    }
+
+    std::atomic<std::chrono::steady_clock::time_point> awake_until;
     tf::Executor executor;
 };
 
@@ -20,9 +31,18 @@ JobPool::~JobPool() = default;
 
 void JobPool::submit(std::function<void()> job) {
     if (workers_) {
-        workers_->executor.silent_async(std::move(job));
+        workers_->executor.silent_async([&workers = *workers_, job = std::move(job)] {
+ job();
+ workers.linger();
+ });
     } else {
         job();
+    }
+}
+
+void JobPool::stay_awake_for(std::chrono::microseconds time) {
+    if (workers_) {
+        workers_->awake_until = std::chrono::steady_clock::now() + time;
     }
 }
 

@@ -61,9 +61,9 @@ struct Engine::Parts {
         return (8U << 20U) + 1024U * settings.max_contacts + 256U * settings.max_bodies;
     }
 
-    Parts(const PhysicsSettings& settings, JobPool& pool)
-        : scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
+    Parts(const PhysicsSettings& settings, JobPool& workers) : pool(workers), scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
 
+    JobPool& pool;
     Trees trees;
     TreeFilter tree_filter;
     PairFilter pair_filter;
@@ -86,8 +86,9 @@ Engine::Engine(const PhysicsSettings& settings, JobPool& pool)
 
 Engine::~Engine() = default;
 
-JPH::CollisionGroup Engine::group_of(Entity entity) const {
-    return {groups_, entity.index, 0};
+JPH::CollisionGroup Engine::group_of(Entity entity, Entity carrier) const {
+    // A pair is put to the filter only if one of the two has it, so most never are.
+    return {entity != carrier ? groups_.GetPtr() : nullptr, carrier.index, 0};
 }
 
 Result<JPH::Body*> Engine::add(const JPH::BodyCreationSettings& settings) {
@@ -152,8 +153,11 @@ Status Engine::step(double dt) {
     // Jolt is stable at sixtieths of a second, so a longer tick is cut up.
     const int steps = static_cast<int>(std::ceil(dt * 60 - 1e-6));
     added_since_rebuild_ = 0;
-    if (system_.Update(static_cast<float>(dt), steps, &parts_->scratch, parts_->jobs.get()) !=
-        JPH::EPhysicsUpdateError::None) {
+    const bool heavy = system_.GetNumActiveBodies(JPH::EBodyType::RigidBody) > 1000;
+    parts_->pool.stay_awake_for(std::chrono::milliseconds(heavy ? 100 : 0));
+    const JPH::EPhysicsUpdateError error = system_.Update(static_cast<float>(dt), steps, &parts_->scratch, parts_->jobs.get());
+    parts_->pool.stay_awake_for(std::chrono::milliseconds(heavy ? 2 : 0));
+    if (error != JPH::EPhysicsUpdateError::None) {
         return fail("there is room for {} contacts between bodies: raise physics.max_contacts in cairn.json",
                     settings_.max_contacts);
     }

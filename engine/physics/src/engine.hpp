@@ -32,8 +32,8 @@ public:
     Result<JPH::Body*> add(const JPH::BodyCreationSettings& settings);
     void remove(JPH::Body& body);
 
-    /// Bodies that are given the same entity's group do not collide.
-    JPH::CollisionGroup group_of(Entity entity) const;
+    /// Keeps a body from colliding with its carrier, which is the body itself if it has none.
+    JPH::CollisionGroup group_of(Entity entity, Entity carrier) const;
 
     /// At the next `settle`, wakes whatever touches the place where the body is now. Jolt leaves a sleeping body in
     /// the air when its support goes.

@@ -102,7 +102,7 @@ Status Space::build(Entity entity, bool names_shapes) {
                                        to_jolt(part.motion),
                                        part.motion == Motion::fixed ? layers::fixed : layers::moving);
     settings.mUserData = std::bit_cast<JPH::uint64>(entity);
-    settings.mCollisionGroup = engine_->group_of(carrier_of(entity));
+    settings.mCollisionGroup = engine_->group_of(entity, carrier_of(entity));
     settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
     settings.mMassPropertiesOverride.mMass = static_cast<float>(part.mass);
     settings.mMaxLinearVelocity = top_speed;
@@ -218,7 +218,7 @@ Status Space::follow_entity(Entity entity, Link& link) {
     }
     link.pose.position = pose->position;
     link.pose.rotation = pose->rotation;
-    link.body->SetCollisionGroup(engine_->group_of(carrier_of(entity)));
+    link.body->SetCollisionGroup(engine_->group_of(entity, carrier_of(entity)));
     engine_->wake_around(*link.body);
     engine_->bodies().SetPositionAndRotation(link.body->GetID(), to_jolt(pose->position), to_jolt(pose->rotation),
                                              JPH::EActivation::Activate);

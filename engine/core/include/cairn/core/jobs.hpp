@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 
@@ -16,6 +17,10 @@ public:
 
     /// Runs `job` on a worker soon, or here and now if there is only the calling thread.
     void submit(std::function<void()> job);
+
+    /// Until this long from now, a worker that runs out of jobs keeps looking instead of sleeping. That bridges the
+    /// short gaps in heavy work: one that slept may wake on another core, with a cold cache.
+    void stay_awake_for(std::chrono::microseconds time);
 
 private:
     struct Workers;
