@@ -52,10 +52,13 @@ void add_run_flags(CLI::App& run, RunOptions& options) {
            "--size", [&](const std::string& text) { options.size = parse_size(text); },
            "The picture's size in pixels (default: from cairn.json)")
         ->type_name("WxH");
-    run.add_option("--screenshot", options.screenshot, "Write a picture of the last tick")->check([](const std::string& file) {
-        const std::filesystem::path extension = std::filesystem::path(file).extension();
-        return extension.empty() || extension == ".png" || extension == ".PNG" ? "" : "screenshots are written as .png";
-    })->type_name("F.png");
+    run.add_option("--screenshot", options.screenshot, "Write a picture of the last tick")
+        ->check([](const std::string& file) {
+            const std::filesystem::path extension = std::filesystem::path(file).extension();
+            return extension.empty() || extension == ".png" || extension == ".PNG" ? ""
+                                                                                   : "screenshots are written as .png";
+        })
+        ->type_name("F.png");
     run.add_option("--stats", options.stats, "Write the state hash, timings and draw counts")->type_name("F.json");
 
     const std::map<std::string, ScriptOptions::Jit> modes{

@@ -32,9 +32,9 @@ JobPool::~JobPool() = default;
 void JobPool::submit(std::function<void()> job) {
     if (workers_) {
         workers_->executor.silent_async([&workers = *workers_, job = std::move(job)] {
- job();
- workers.linger();
- });
+            job();
+            workers.linger();
+        });
     } else {
         job();
     }

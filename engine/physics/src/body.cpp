@@ -82,7 +82,8 @@ const Record& Body::schema() {
         "A rigid body. Its shapes are scaled with the entity.",
         {
             field<&Body::motion>("motion", "Moved by forces, never, or by the game (and then pushing others)."),
-            field<&Body::shapes>("shapes", "Its solids, which move as one. One box of side 1 if not given, whatever the Model is."),
+            field<&Body::shapes>(
+                "shapes", "Its solids, which move as one. One box of side 1 if not given, whatever the Model is."),
             field<&Body::mass>("mass", "Spread evenly through the solids.", {.unit = "kg", .range = Range{1e-3, 1e9}}),
             field<&Body::friction>("friction", "Two bodies meet with the geometric mean of theirs.",
                                    {.range = Range{0, 100}}),

@@ -61,7 +61,8 @@ struct Engine::Parts {
         return (8U << 20U) + 1024U * settings.max_contacts + 256U * settings.max_bodies;
     }
 
-    Parts(const PhysicsSettings& settings, JobPool& workers) : pool(workers), scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
+    Parts(const PhysicsSettings& settings, JobPool& workers)
+        : pool(workers), scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
 
     JobPool& pool;
     Trees trees;
@@ -155,7 +156,8 @@ Status Engine::step(double dt) {
     added_since_rebuild_ = 0;
     const bool heavy = system_.GetNumActiveBodies(JPH::EBodyType::RigidBody) > 1000;
     parts_->pool.stay_awake_for(std::chrono::milliseconds(heavy ? 100 : 0));
-    const JPH::EPhysicsUpdateError error = system_.Update(static_cast<float>(dt), steps, &parts_->scratch, parts_->jobs.get());
+    const JPH::EPhysicsUpdateError error =
+        system_.Update(static_cast<float>(dt), steps, &parts_->scratch, parts_->jobs.get());
     parts_->pool.stay_awake_for(std::chrono::milliseconds(heavy ? 2 : 0));
     if (error != JPH::EPhysicsUpdateError::None) {
         return fail("there is room for {} contacts between bodies: raise physics.max_contacts in cairn.json",

@@ -161,8 +161,9 @@ Result<Collider> Colliders::get(std::span<const Shape> shapes, const Vec3& scale
     std::vector key{scale.x, scale.y, scale.z};
     for (const auto& [type, size, radius, height, position, rotation] : shapes) {
         const Vec3 sides = size.value_or(Vec3(0));
-        key.insert(key.end(), {static_cast<double>(type), sides.x, sides.y, sides.z, radius.value_or(0), height.value_or(0),
-                               position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w});
+        key.insert(key.end(),
+                   {static_cast<double>(type), sides.x, sides.y, sides.z, radius.value_or(0), height.value_or(0),
+                    position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w});
     }
     if (const auto known = made_.find(key); known != made_.end()) {
         return known->second;

@@ -64,7 +64,9 @@ Result<Pose> Space::world_pose(Entity entity) {
     }
     const Affine& transform = world_.transforms.world(entity);
     if (!has_square_axes(Mat3(transform))) {
-        return fail("a body cannot be sheared, and this one is: it is turned under entity {}, whose scale in the world is uneven", world_.entities.label(world_.hierarchy.parent(entity)));
+        return fail("a body cannot be sheared, and this one is: it is turned under entity {}, whose scale in the world "
+                    "is uneven",
+                    world_.entities.label(world_.hierarchy.parent(entity)));
     }
     if (!(glm::length(transform[3]) < 1e13)) {
         return fail("a body cannot be as far away as {}", describe(transform[3]));
@@ -95,7 +97,8 @@ Status Space::build(Entity entity, bool names_shapes) {
     CAIRN_TRY(pose);
     auto collider = colliders_.get(part.shapes, pose->scale);
     if (!collider) {
-        return names_shapes ? in_field(std::move(collider.error()), "shapes") : std::unexpected(std::move(collider.error()));
+        return names_shapes ? in_field(std::move(collider.error()), "shapes")
+                            : std::unexpected(std::move(collider.error()));
     }
 
     JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(pose->position), to_jolt(pose->rotation),
@@ -292,7 +295,10 @@ Status Space::follow_bodies() {
     const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
                            system.GetNumActiveBodies(JPH::EBodyType::RigidBody));
     // Usually no body has fallen asleep or woken, and the lists say so without a look at any of them.
-    const auto asleep_end = std::ranges::equal(stepped_, active) ? stepped_.begin() : std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_of(id)->IsActive(); }).begin();
+    const auto asleep_end =
+        std::ranges::equal(stepped_, active)
+            ? stepped_.begin()
+            : std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_of(id)->IsActive(); }).begin();
     by_depth_.clear();
     for (const std::span ids : {std::span<const JPH::BodyID>(stepped_.begin(), asleep_end), active}) {
         for (std::size_t i = 0; i < ids.size(); ++i) {

@@ -86,7 +86,8 @@ TEST_F(MotionTest, AGentleForceIsNotLostToSleep) {
 
 TEST_F(MotionTest, AKinematicChildDoesNotPushItsDynamicParent) {
     add_ground();
-    const Entity cart = make(R"({"position": [0, 0.5, 0], "Body": {}, "children": [{"position": [0, 0.5, 0], "Body": {"motion": "kinematic"}}]})");
+    const Entity cart = make(
+        R"({"position": [0, 0.5, 0], "Body": {}, "children": [{"position": [0, 0.5, 0], "Body": {"motion": "kinematic"}}]})");
     step(180);
     EXPECT_TRUE(near(place_of(cart), {0, 0.5, 0}, slop));
 }

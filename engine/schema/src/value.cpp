@@ -108,7 +108,8 @@ void merge(Value& base, Value changes) {
     for (Entry& change : *changes.as_table()) {
         const auto* name = change.key.get_if<std::string>();
         const auto old = std::ranges::find_if(*entries, [&](const Entry& entry) {
-            return name != nullptr && entry.key.get_if<std::string>() != nullptr && entry.key.as<std::string>() == *name;
+            return name != nullptr && entry.key.get_if<std::string>() != nullptr &&
+                   entry.key.as<std::string>() == *name;
         });
         if (old != entries->end()) {
             // A fault in the result is looked for where it was last changed.

@@ -203,7 +203,8 @@ Result<Value> Host::set_field(int type, int field, Entity entity) {
 
 bool Host::reply(Result<Value>&& result) {
     cells_.clear();
-    if (result && result->get_if<std::string>() == nullptr && result->get_if<List>() == nullptr && result->get_if<Map>() == nullptr) {
+    if (result && result->get_if<std::string>() == nullptr && result->get_if<List>() == nullptr &&
+        result->get_if<Map>() == nullptr) {
         add_cells(*result);
     } else {
         replied_ = result ? std::move(*result) : to_value(result.error());

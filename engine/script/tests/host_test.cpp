@@ -59,8 +59,10 @@ TEST(ScriptErrors, OfEveryOtherKindHaveAPlace) {
         contains(failure_of({{"main.lua", ""}, {long_name, "\nx = = 1"}}), long_name + ":2: unexpected symbol"));
     EXPECT_TRUE(contains(failure_of({{"main.lua", ""}, {long_name, "\nerror('mine')"}}), long_name + ":2: mine"));
     const std::vector<std::pair<const char*, const char*>> cases{
-        {"\ncairn.part('P').update = function(self) return self.entity:rotate(1, 2) end cairn.spawn{P = {}}", "main.lua:2: entity #1: rotate(axis): expected a vec3"},
-        {"\nlocal P = cairn.part('P') function P.update(dt) dt = dt * 2 end cairn.spawn{P = {}}", "arithmetic on 'P' and 'number'"},
+        {"\ncairn.part('P').update = function(self) return self.entity:rotate(1, 2) end cairn.spawn{P = {}}",
+         "main.lua:2: entity #1: rotate(axis): expected a vec3"},
+        {"\nlocal P = cairn.part('P') function P.update(dt) dt = dt * 2 end cairn.spawn{P = {}}",
+         "arithmetic on 'P' and 'number'"},
         {"\nerror({})", "main.lua:2: error raised with a table"},
         {"\nvec3(1, 2, 3).x = 1", "main.lua:2: a vec3, quat or mat4 cannot be changed"},
         {"\nlocal function f() return 1 + f() end f()", "main.lua:2: stack overflow"},
@@ -110,8 +112,10 @@ TEST(Ending, ShutsEachPartDownOnceAndStartsNoMore) {
 }
 
 TEST(Ending, AShutdownThatNeverEndsIsAnError) {
-    EXPECT_TRUE(contains(failure_of({{"main.lua", "local function go() cairn.spawn{P = {}}:destroy() end cairn.part('P').shutdown = go go()"}}),
-                         "does one spawn and destroy another of itself?"));
+    EXPECT_TRUE(contains(
+        failure_of(
+            {{"main.lua", "local function go() cairn.spawn{P = {}}:destroy() end cairn.part('P').shutdown = go go()"}}),
+        "does one spawn and destroy another of itself?"));
 }
 
 /// A part in C++ that makes Lua parts by name.

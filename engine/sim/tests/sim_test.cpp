@@ -21,7 +21,8 @@ struct Simulation {
         for (int i = 0; i < 300; ++i) {
             const glm::ivec3 cell(i % 5, i / 25, i / 5 % 5);
             const Vec3 position = Vec3(cell) * Vec3(1, 2.1, 1) + Vec3{world.random.next(), 1, world.random.next()};
-            ok(spawn(world, Map{{"position", position}, {"Body", Map{{"shapes", List{Map{{"type", names_of(ShapeType())[i % 5]}}}}}}}));
+            ok(spawn(world, Map{{"position", position},
+                                {"Body", Map{{"shapes", List{Map{{"type", names_of(ShapeType())[i % 5]}}}}}}}));
         }
     }
 

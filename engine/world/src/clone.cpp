@@ -13,7 +13,9 @@ void redirect(const World& world, const Copies& copies, Value& value) {
         }
     } else if (auto* list = value.get_if<List>()) {
         // An entity that is gone would come out as a hole in the list.
-        std::erase_if(*list, [&](const Value& item) { return item.get_if<Entity>() != nullptr && !world.entities.exists(item.as<Entity>()); });
+        std::erase_if(*list, [&](const Value& item) {
+            return item.get_if<Entity>() != nullptr && !world.entities.exists(item.as<Entity>());
+        });
         for (Value& item : *list) {
             redirect(world, copies, item);
         }

@@ -44,7 +44,8 @@ void change(Value& description, Value changes) {
 
 void list_names(const Value& description, std::vector<std::string>& names) {
     names.push_back(name_in(description));
-    if (const Value* children = description.find("children"); children != nullptr && children->get_if<List>() != nullptr) {
+    if (const Value* children = description.find("children");
+        children != nullptr && children->get_if<List>() != nullptr) {
         for (const Value& child : children->as<List>()) {
             list_names(child, names);
         }
@@ -82,7 +83,8 @@ Status override_child(Value& description, const std::string& path, Value changes
         return at(changes, fail("overrides.{}: expected a table of changes or false, got {}", path, describe(changes)));
     }
     if (const Value* name = changes.find("name")) {
-        return at(*name, fail("overrides.{}: a child cannot be renamed, since the prefab refers to it by its name", path));
+        return at(*name,
+                  fail("overrides.{}: a child cannot be renamed, since the prefab refers to it by its name", path));
     }
     change(*child, std::move(changes));
     return {};
@@ -101,12 +103,14 @@ Status check_for_loops(AssetLibrary& assets, const Value& description, std::vect
             open.pop_back();
         }
     }
-    if (const Value* children = description.find("children"); children != nullptr && children->get_if<List>() != nullptr) {
+    if (const Value* children = description.find("children");
+        children != nullptr && children->get_if<List>() != nullptr) {
         for (const Value& child : children->as<List>()) {
             CAIRN_TRY(check_for_loops(assets, child, open));
         }
     }
-    if (const Value* overrides = description.find("overrides"); overrides != nullptr && overrides->get_if<Map>() != nullptr) {
+    if (const Value* overrides = description.find("overrides");
+        overrides != nullptr && overrides->get_if<Map>() != nullptr) {
         for (const Entry& entry : overrides->as<Map>()) {
             CAIRN_TRY(check_for_loops(assets, entry.value, open));
         }
@@ -140,7 +144,8 @@ Result<PrefabNames> expand_prefab(AssetLibrary& assets, Value& description) {
         }
         for (Entry& entry : *overrides.as_table()) {
             const auto* path = entry.key.get_if<std::string>();
-            CAIRN_TRY(override_child(expanded, path != nullptr ? *path : describe(entry.key), std::move(entry.value), *names));
+            CAIRN_TRY(override_child(expanded, path != nullptr ? *path : describe(entry.key), std::move(entry.value),
+                                     *names));
         }
     }
     change(expanded, std::move(description));

@@ -148,7 +148,8 @@ Result<std::vector<Entity>> find_near(World& world, const Vec3& point, double ra
     };
     std::vector<Hit> hits;
     for (const Entity entity : candidates_near(world, point, radius, *part)) {
-        if (!world.entities.alive(entity) || std::ranges::contains(filter.ignore, entity) || (*part != nullptr && !(*part)->has(entity))) {
+        if (!world.entities.alive(entity) || std::ranges::contains(filter.ignore, entity) ||
+            (*part != nullptr && !(*part)->has(entity))) {
             continue;
         }
         const double distance = glm::distance(world.transforms.world_position(entity), point);

@@ -133,7 +133,8 @@ private:
             }
         }
         // Poses in the world need every local pose and parent, and the world poses of their ancestors.
-        std::ranges::stable_sort(placed_in_world_, {}, [&](const Node* node) { return world_.hierarchy.depth(node->entity); });
+        std::ranges::stable_sort(placed_in_world_, {},
+                                 [&](const Node* node) { return world_.hierarchy.depth(node->entity); });
         for (const Node* node : placed_in_world_) {
             if (Status placed = place_in_world(*node); !placed) {
                 return blame(world_, node->entity, "", std::move(placed.error()));

@@ -36,7 +36,8 @@ bool Timers::pending(const World& world, Id id) const {
 }
 
 void Timers::drop_those_of(Entity entity, const PartStore& part) {
-    for (auto owned = by_entity_index_.lower_bound({entity.index, 0}); owned != by_entity_index_.end() && owned->first == entity.index; ++owned) {
+    for (auto owned = by_entity_index_.lower_bound({entity.index, 0});
+         owned != by_entity_index_.end() && owned->first == entity.index; ++owned) {
         Running& running = running_.at(owned->second);
         running.dropped = running.dropped || running.timer.part == &part;
     }

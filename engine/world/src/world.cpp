@@ -60,7 +60,8 @@ Status release(World& world, Entity entity) {
 
 Status start_part(World& world, const NewPart& part) {
     const PartStore::Slot slot = part.store->slot_of(part.entity);
-    if (world.ending || !world.entities.alive(part.entity) || slot == PartStore::no_slot || part.store->stage(slot) != Stage::made) {
+    if (world.ending || !world.entities.alive(part.entity) || slot == PartStore::no_slot ||
+        part.store->stage(slot) != Stage::made) {
         return {};
     }
     part.store->stage(slot) = Stage::started;
@@ -116,7 +117,9 @@ Status finish_destruction(World& world) {
     int rounds = 0;
     for (std::size_t done = 0; done < world.doomed.size();) {
         if (++rounds > most_rounds) {
-            return fail("shutdowns have destroyed more entities {} times in a row: does one spawn and destroy another of itself?", most_rounds);
+            return fail("shutdowns have destroyed more entities {} times in a row: does one spawn and destroy another "
+                        "of itself?",
+                        most_rounds);
         }
         const std::vector<Entity> batch = parents_first(world, std::span(world.doomed).subspan(done));
         done = world.doomed.size();
@@ -201,7 +204,8 @@ Status call_part(World& world, Entity entity, PartStore& store, std::string_view
 Status send(World& world, Entity entity, std::string_view handler, std::span<const Value> arguments) {
     const auto stores = world.parts.ordered();
     for (PartStore* store : *stores) {
-        if (world.entities.alive(entity) && store->has(entity) && store->stage(store->slot_of(entity)) != Stage::ending && store->handles(handler)) {
+        if (world.entities.alive(entity) && store->has(entity) &&
+            store->stage(store->slot_of(entity)) != Stage::ending && store->handles(handler)) {
             CAIRN_TRY(call_part(world, entity, *store, handler, arguments));
         }
     }

@@ -147,11 +147,13 @@ TEST_F(SpawnTest, AReferenceToAChildThatWasLeftOutIsNotAnotherInstances) {
     add_file("pair.scene.json", R"({"Lamp": {"wired_to": "plug"}, "children": [{"name": "plug"}]})");
     make(R"({"prefab": "game:pair"})");
     EXPECT_FALSE(part<Lamp>(make(R"({"prefab": "game:pair", "overrides": {"plug": false}})")).wired_to);
-    EXPECT_TRUE(contains(error_of(try_spawn(R"({"prefab": "game:pair", "overrides": {"plug": {"name": "x"}}})")), "cannot be renamed"));
+    EXPECT_TRUE(contains(error_of(try_spawn(R"({"prefab": "game:pair", "overrides": {"plug": {"name": "x"}}})")),
+                         "cannot be renamed"));
 }
 
 TEST_F(SpawnTest, WorldPosesDoNotDependOnTheOrderOfSiblings) {
-    make(R"({"children": [{"name": "a", "parent": "b", "world_position": [1, 0, 0]}, {"name": "b", "world_position": [10, 0, 0]}]})");
+    make(
+        R"({"children": [{"name": "a", "parent": "b", "world_position": [1, 0, 0]}, {"name": "b", "world_position": [10, 0, 0]}]})");
     EXPECT_EQ(place_of(world.entities.find("a")), Vec3(1, 0, 0));
 }
 

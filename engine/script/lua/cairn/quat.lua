@@ -27,7 +27,7 @@ end
 
 ---@param what string
 ---@param direction any
----@return any
+---@return vec3
 local function unit(what, direction)
   if not istype(Vec3, direction) then
     errors.expected(what, "a vec3", direction)
@@ -82,7 +82,7 @@ local function across(v)
 end
 
 function quat.look(direction, up)
-  local back = -unit("quat.look", direction)
+  local back = unit("quat.look", direction) * -1
   local right = unit("quat.look", up or vec3.up):cross(back)
   if right:length() < 1e-9 then
     right = across(back)

@@ -161,7 +161,8 @@ test("the orbit camera follows, turns and zooms", function()
 end)
 
 test("rays and searches may have no end", function()
-  local far = cairn.spawn { position = vec3(0, 0, -900), Body = { motion = "static", shapes = { { type = "sphere" } } } }
+  local far =
+    cairn.spawn { position = vec3(0, 0, -900), Body = { motion = "static", shapes = { { type = "sphere" } } } }
   near(cairn.physics.raycast(vec3.zero, vec3.forward, math.huge).distance, 899.5, 0.05)
   equal(cairn.find_near(vec3.zero, math.huge)[1], far)
   near(far.Body.center_of_mass, far.position)
