@@ -8,8 +8,8 @@ namespace cairn {
 namespace {
 
 /// The whole text of the error that a game meets in its first ticks.
-std::string failure_of(const TestGame::Files& files) {
-    TestGame game(files);
+std::string failure_of(const TestGame::Files& files, ScriptOptions::Jit jit = ScriptOptions::Jit::on) {
+    TestGame game(files, jit);
     const Status played = game.load().and_then([&] { return game.play(5); });
     return played ? "no error" : describe(played.error());
 }
@@ -65,7 +65,6 @@ TEST(ScriptErrors, OfEveryOtherKindHaveAPlace) {
          "arithmetic on 'P' and 'number'"},
         {"\nerror({})", "main.lua:2: error raised with a table"},
         {"\nvec3(1, 2, 3).x = 1", "main.lua:2: a vec3, quat or mat4 cannot be changed"},
-        {"\nlocal function f() return 1 + f() end f()", "main.lua:2: stack overflow"},
         {"\nrequire('main')", "main.lua:2: main.lua is required while it is still being loaded"},
         {"\nrequire('mian')",
          "main.lua:2: require: there is no module 'mian' in the game's folder; did you mean 'main'?"},
@@ -79,6 +78,14 @@ TEST(ScriptErrors, OfEveryOtherKindHaveAPlace) {
         EXPECT_TRUE(contains(failure_of({{"main.lua", source}}), message));
     }
     EXPECT_TRUE(contains(failure_of({}), "there is no main.lua"));
+}
+
+// LuaJIT does not always know the line of an overflow.
+TEST(ScriptErrors, AStackOverflowNamesItsFile) {
+    for (const auto jit : {ScriptOptions::Jit::on, ScriptOptions::Jit::off}) {
+        const std::string text = failure_of({{"main.lua", "\nlocal function f() return 1 + f() end f()"}}, jit);
+        EXPECT_TRUE(text == "main.lua:2: stack overflow" || text == "main.lua: stack overflow") << text;
+    }
 }
 
 TEST(Loading, RunsPartsThenTheSceneThenMainAndEachModuleOnce) {

@@ -74,7 +74,9 @@ local function locate(report, thread)
   local callback = #lines == 0 and errors.callback and debug.getinfo(errors.callback, "Sf")
   if callback and callback.source:sub(1, 1) == "@" and (report.file or "") == "" then
     report.file, report.line = callback.source:sub(2), callback.linedefined
-    lines[1] = "  " .. report.file .. ":" .. report.line .. ": in " .. frame_name(callback) .. ", at a return"
+    lines[1] = callback.what ~= "main"
+        and "  " .. report.file .. ":" .. report.line .. ": in " .. frame_name(callback) .. ", at a return"
+      or nil
   end
   if #lines > 0 and (report.traceback or "") == "" then
     report.traceback = "traceback:\n" .. table.concat(lines, "\n")
@@ -148,7 +150,7 @@ end
 ---@param problem any
 ---@return cairn.Report|string
 function errors.report(problem)
-  if type(problem) == "string" and problem:find("stack overflow", 1, true) then
+  if type(problem) == "string" and problem ~= thrown_text and problem:find("stack overflow", 1, true) then
     return problem
   end
   return errors.explain(problem)
