@@ -24,6 +24,10 @@ dependencies:
   - libpng=1.6
   - zlib=1.3
   - libjpeg-turbo=3.2
+  - libwebp=1.6
+  - draco=1.5
+  - meshoptimizer=1.0
+  - assimp=6.0
   - xxhash=0.8
   - freetype=2.14
   - harfbuzz=14.6
