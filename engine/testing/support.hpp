@@ -3,6 +3,7 @@
 #include <cairn/core/error.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/math.hpp>
+#include <cairn/core/system.hpp>
 
 #include <gtest/gtest.h>
 
@@ -41,6 +42,23 @@ inline testing::AssertionResult near(const Vec3& actual, const Vec3& expected, d
                : testing::AssertionFailure() << fmt("got ({}, {}, {}), expected ({}, {}, {})", actual.x, actual.y,
                                                     actual.z, expected.x, expected.y, expected.z);
 }
+
+/// A file or folder of the real content that lies beside the checkout, in `../shared/data`.
+inline std::filesystem::path shared_data(const std::string& path = "") {
+    // From the program's place in the build folder, so that the same object file serves every checkout.
+    return (program_path().parent_path() / "../../../../shared/data" / path).lexically_normal();
+}
+
+/// Skips the test for a user who lacks what it needs. In CI that is a failure instead.
+#define CAIRN_SKIP_UNLESS(is_there, what)                                                                              \
+    do {                                                                                                               \
+        if (!(is_there)) {                                                                                             \
+            ASSERT_EQ(std::getenv("CAIRN_CI"), nullptr) << "CI must have " << (what);                                  \
+            GTEST_SKIP() << "needs " << (what);                                                                        \
+        }                                                                                                              \
+    } while (false)
+
+#define CAIRN_NEED_SHARED_DATA() CAIRN_SKIP_UNLESS(std::filesystem::exists(cairn::shared_data()), "../shared/data")
 
 /// A new empty folder, removed with all in it at the end.
 class TempFolder {

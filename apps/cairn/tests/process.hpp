@@ -85,7 +85,7 @@ private:
 inline bool installed(std::initializer_list<std::string_view> programs) {
     for (const std::string_view program : programs) {
         if (Process(fmt("sh -c 'command -v {}'", program)).wait() != 0) {
-            EXPECT_EQ(std::getenv("CI"), nullptr) << program << " is not installed";
+            EXPECT_EQ(std::getenv("CAIRN_CI"), nullptr) << program << " is not installed";
             return false;
         }
     }

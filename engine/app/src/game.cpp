@@ -48,12 +48,12 @@ RendererOptions renderer_options(const Settings& settings, Window* window) {
     return {window, wish == Antialiasing::automatic ? std::nullopt : std::optional(wish == Antialiasing::msaa)};
 }
 
-Game::Game(const RunOptions& options, JobPool& jobs)
-    : options_(options), jobs_(jobs), assets_(options.folder, import_image) {}
+Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs) {}
 
 Result<std::unique_ptr<Game>> Game::load(const RunOptions& options, const Settings& settings, JobPool& jobs,
                                          glm::ivec2 viewport) {
     std::unique_ptr<Game> game(new Game(options, jobs));
+    CAIRN_TRY(game->assets_.open({.root = options.folder, .importers = {import_image}, .jobs = &jobs}));
     World& world = game->world_;
     world.input.records.current.viewport = viewport;
     CAIRN_TRY(set_up_world(world, settings, jobs, options.seed));

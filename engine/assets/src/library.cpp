@@ -1,138 +1,189 @@
 #include <cairn/assets/library.hpp>
 
-#include <cairn/core/files.hpp>
-#include <cairn/schema/json.hpp>
-
-#include <algorithm>
+#include "built_in.hpp"
+#include "loader.hpp"
 
 namespace cairn {
-
-struct AssetLibrary::FileKind {
-    std::string_view name;
-    std::vector<std::string_view> extensions;
-
-    /// The path without its extension, if it is a file of this kind. The extension may be in either case.
-    std::optional<std::string> stem_of(const std::string& file) const {
-        const auto same_letter = [](char wanted, char found) { return wanted == found || wanted == found - 'A' + 'a'; };
-        for (const std::string_view extension : extensions) {
-            const std::size_t length = file.size() - std::min(file.size(), extension.size());
-            if (std::ranges::equal(extension, std::string_view(file).substr(length), same_letter)) {
-                return file.substr(0, length);
-            }
-        }
-        return std::nullopt;
-    }
-};
-
 namespace {
 
-constexpr int scene_version = 1;
-constexpr int material_version = 1;
-constexpr std::string_view game_package = "game:";
-
-Result<Mesh> make_core_mesh(const std::string& id) {
-    static const std::map<std::string, Mesh (*)()> makers{
-        {"core:box", make_box},           {"core:capsule", make_capsule}, {"core:cone", make_cone},
-        {"core:cylinder", make_cylinder}, {"core:plane", make_plane},     {"core:sphere", make_sphere},
-    };
-    if (const auto maker = makers.find(id); maker != makers.end()) {
-        return maker->second();
-    }
-    std::vector<std::string> ids(makers.size());
-    std::ranges::transform(makers, ids.begin(), [](const auto& maker) { return maker.first; });
-    return fail("there is no model '{}'{}", id, suggest(id, ids));
+template <class T>
+std::string add_made(AssetLibrary::Loader& loader, T value) {
+    std::string id = fmt("made:{}", ++loader.made_count);
+    loader.kept.emplace(id, loader.shelf<T>().put(id, std::move(value)));
+    return id;
 }
 
-/// The asset in `slot`, loaded into it first if nothing is there. The slot's pointer may be weak or strong.
 template <class T>
-Result<Asset<T>> load_once(auto& slot, const auto& load) {
-    if (Asset<T> held = std::weak_ptr<const T>(slot).lock()) {
-        return held;
-    }
-    Result<T> loaded = load();
-    CAIRN_TRY(loaded);
-    Asset<T> asset = std::make_shared<const T>(std::move(*loaded));
-    slot = asset;
-    return asset;
+Status edit_in_place(AssetLibrary& library, AssetLibrary::Loader& loader, const std::string& id, const auto& change) {
+    Result<std::shared_ptr<T>> asset = loader.get<T>(id, IfMissing::fail);
+    CAIRN_TRY(asset);
+    const std::uint32_t revision = (*asset)->revision;
+    CAIRN_TRY(change(**asset));
+    (*asset)->revision = revision + 1;
+    library.keep(id, *asset);
+    return {};
+}
+
+template <class T>
+Status replace_in_place(AssetLibrary& library, AssetLibrary::Loader& loader, const std::string& id, T value) {
+    ++loader.revision;
+    return edit_in_place<T>(library, loader, id, [&](T& asset) {
+        asset = std::move(value);
+        return Status();
+    });
 }
 
 } // namespace
 
-AssetLibrary::AssetLibrary(std::filesystem::path root, ImageImporter import_image)
-    : root_(std::move(root)), import_image_(import_image), files_(list_files(root_)) {}
+AssetLibrary::AssetLibrary() : loader_(std::make_unique<Loader>()) {}
 
-Result<Asset<Mesh>> AssetLibrary::mesh(const std::string& id) {
-    return load_once<Mesh>(meshes_[id], [&] { return make_core_mesh(id); });
+AssetLibrary::~AssetLibrary() = default;
+
+Status AssetLibrary::open(LibraryOptions options) {
+    std::error_code ignored;
+    loader_->cache =
+        std::make_unique<ImportCache>(options.cache, std::filesystem::weakly_canonical(options.root, ignored));
+    loader_->options = std::move(options);
+    return loader_->scan();
 }
 
-Result<Asset<Image>> AssetLibrary::image(const std::string& id) {
-    static const FileKind kind{"image", {".png", ".jpg", ".jpeg"}};
-    Result<std::string> file = locate(id, kind);
-    CAIRN_TRY(file);
-    return load_once<Image>(images_[*file], [&]() -> Result<Image> {
-        Result<Image> image = read_file(root_ / *file).and_then(import_image_);
-        // The message names the image, which leaves the error's place free for the line that asked for it.
-        return image ? std::move(image) : fail("{}: {}", *file, image.error().message);
+const std::filesystem::path& AssetLibrary::root() const {
+    return loader_->options.root;
+}
+
+const std::vector<std::string>& AssetLibrary::files() const {
+    return loader_->catalog.game().files;
+}
+
+std::vector<std::filesystem::path> AssetLibrary::folders() const {
+    return std::views::transform(loader_->catalog.packages(), &Package::root) | std::ranges::to<std::vector>();
+}
+
+std::vector<std::string> AssetLibrary::ids(AssetKind kind) const {
+    std::set<std::string> all(std::from_range, built_in_ids(kind));
+    all.insert_range(loader_->catalog.ids(kind));
+    return {all.begin(), all.end()};
+}
+
+std::string AssetLibrary::id_of(const std::string& file) const {
+    return loader_->catalog.id_of(loader_->catalog.game(), file);
+}
+
+Status AssetLibrary::find(AssetKind kind, const std::string& id) {
+    const bool is_made = (kind == AssetKind::image && loader_->shelf<Image>().find(id) != nullptr) ||
+                         (kind == AssetKind::material && loader_->shelf<LoadedMaterial>().find(id) != nullptr) ||
+                         (kind == AssetKind::model && loader_->shelf<LoadedModel>().find(id) != nullptr);
+    if (id.starts_with("made:") ? is_made : std::ranges::contains(built_in_ids(kind), id)) {
+        return {};
+    }
+    const SplitId split(loader_->canonical(kind, id));
+    CAIRN_TRY(loader_->catalog.find(split.piece.empty() ? kind : AssetKind::model, split.file, built_in_ids(kind)));
+    return {};
+}
+
+std::vector<Error> AssetLibrary::lost_files() const {
+    std::vector<Error> lost;
+    for (const auto& package : loader_->catalog.packages()) {
+        for (const AssetKind kind : asset_kinds) {
+            for (const auto& [name, pin] : package->manifest.of(kind)) {
+                const std::string id = name.contains(':') ? name : fmt("{}:{}", package->name, name);
+                if (const auto found = pin.gone ? loader_->catalog.find(kind, id) : AssetFile(); !found) {
+                    lost.push_back(in_file(found.error(), package->prefix + std::string(manifest_file)).error());
+                }
+            }
+        }
+    }
+    return lost;
+}
+
+Result<Asset<Image>> AssetLibrary::image(const std::string& id, IfMissing missing) {
+    return loader_->get<Image>(id, missing);
+}
+
+Result<Asset<LoadedMaterial>> AssetLibrary::material(const std::string& id, IfMissing missing) {
+    return loader_->get<LoadedMaterial>(id, missing);
+}
+
+Result<Asset<LoadedModel>> AssetLibrary::model(const std::string& id, IfMissing missing) {
+    return loader_->get<LoadedModel>(id, missing);
+}
+
+Result<Asset<Shader>> AssetLibrary::shader(const std::string& id) {
+    return loader_->get<Shader>(id, IfMissing::fail);
+}
+
+Result<Asset<SceneAsset>> AssetLibrary::scene(const std::string& id) {
+    return loader_->get<SceneAsset>(id, IfMissing::fail);
+}
+
+Result<Asset<ModelData>> AssetLibrary::model_data(const std::string& id) {
+    Provenance unused;
+    return loader_->model_file(loader_->canonical(AssetKind::model, id), unused).transform([](const auto& model) {
+        return Asset<ModelData>(model, &model->data);
     });
 }
 
-Result<Asset<Material>> AssetLibrary::material(const std::string& id) {
-    static const FileKind kind{"material", {".material.json"}};
-    Result<std::string> file = locate(id, kind);
-    CAIRN_TRY(file);
-    return load_once<Material>(materials_[*file], [&] {
-        return read_document(*file, material_version).and_then([](Value document) {
-            return decode<Material>(std::move(document));
-        });
-    });
+Result<Asset<LoadedMaterial>> AssetLibrary::material(const Material& written) {
+    return written_material(*loader_, written);
 }
 
-Result<Asset<Value>> AssetLibrary::scene(const std::string& id) {
-    static const FileKind kind{"scene", {".scene.json"}};
-    Result<std::string> file = locate(id, kind);
-    CAIRN_TRY(file);
-    return load_once<Value>(scenes_[*file], [&] { return read_document(*file, scene_version); });
+std::vector<Asset<void>> AssetLibrary::preload(std::span<const std::string> ids) {
+    return loader_->preload(ids);
 }
 
-Result<std::string> AssetLibrary::locate(const std::string& id, const FileKind& kind) {
-    if (const auto known = located_.find({kind.name, id}); known != located_.end()) {
-        return known->second;
-    }
-    const bool in_game = id.starts_with(game_package);
-    const std::string name = in_game ? id.substr(game_package.size()) : id;
-    std::vector<std::string> exact;
-    std::vector<std::string> partial;
-    std::vector<std::string> valid;
-    for (const std::string& file : files_) {
-        const std::optional<std::string> stem = kind.stem_of(file);
-        if (!stem) {
-            continue;
-        }
-        valid.push_back(fmt("{}{}", game_package, stem->substr(stem->rfind('/') + 1)));
-        if (*stem == name || file == name) {
-            exact.push_back(file);
-        } else if (stem->ends_with("/" + name)) {
-            partial.push_back(file);
-        }
-    }
-    const std::vector<std::string>& found = exact.empty() ? partial : exact;
-    if (found.empty() || !in_game) {
-        const std::string bare = std::filesystem::path(name).stem().string();
-        return fail("there is no {} '{}'{}", kind.name, id, suggest(fmt("{}{}", game_package, bare), valid));
-    }
-    if (found.size() > 1) {
-        return fail("'{}' could be {} or {}: give more of the path, as in '{}{}'", id, found[0], found[1], game_package,
-                    found[0]);
-    }
-    return located_[{kind.name, id}] = found.front();
+bool AssetLibrary::is_importing() const {
+    return loader_->importing;
 }
 
-Result<Value> AssetLibrary::read_document(const std::string& file, int newest_version) const {
-    Result<std::string> text = read_text(root_ / file);
-    if (!text) {
-        return in_file(std::move(text.error()), file);
+void AssetLibrary::reload() {
+    loader_->reload();
+}
+
+std::vector<Error> AssetLibrary::problems() const {
+    return loader_->problems();
+}
+
+std::uint64_t AssetLibrary::revision() const {
+    return loader_->revision;
+}
+
+std::string AssetLibrary::add(Image image) {
+    return add_made(*loader_, std::move(image));
+}
+
+std::string AssetLibrary::add(LoadedMaterial material) {
+    return add_made(*loader_, std::move(material));
+}
+
+std::string AssetLibrary::add(LoadedModel model) {
+    return add_made(*loader_, std::move(model));
+}
+
+void AssetLibrary::keep(const std::string& id, Asset<void> asset) {
+    const auto [first, last] = loader_->kept.equal_range(id);
+    if (std::none_of(first, last, [&](const auto& entry) { return entry.second == asset; })) {
+        loader_->kept.emplace(id, std::move(asset));
     }
-    return parse_document(*text, file, newest_version);
+}
+
+bool AssetLibrary::release(const std::string& id) {
+    return loader_->kept.erase(id) > 0;
+}
+
+Status AssetLibrary::edit(const std::string& id, const std::function<Status(Image&)>& change) {
+    return edit_in_place<Image>(*this, *loader_, id, change);
+}
+
+Status AssetLibrary::replace(const std::string& id, LoadedMaterial material) {
+    return replace_in_place(*this, *loader_, id, std::move(material));
+}
+
+Status AssetLibrary::replace(const std::string& id, LoadedModel model) {
+    return replace_in_place(*this, *loader_, id, std::move(model));
+}
+
+Result<LoadedMaterial> AssetLibrary::resolve(Material material) {
+    return loader_->resolve(std::move(material));
 }
 
 } // namespace cairn

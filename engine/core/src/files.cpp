@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <random>
 
 namespace cairn {
 namespace {
@@ -94,7 +95,8 @@ Status write_file(const fs::path& path, std::string_view contents) {
         return write_in_place(path, contents);
     }
     fs::create_directories(path.parent_path(), problem);
-    const fs::path draft = path.string() + ".partial";
+    // Hidden from `list_files`, and apart from any other writer's.
+    const fs::path draft = path.parent_path() / fmt(".{:08x}.partial", std::random_device()());
     Status written = write_in_place(draft, contents);
     if (written) {
         fs::rename(draft, path, problem);
@@ -106,8 +108,7 @@ Status write_file(const fs::path& path, std::string_view contents) {
     return written;
 }
 
-std::vector<std::string> list_files(const fs::path& root) {
-    constexpr int deepest = 32; // Also what ends a loop of links.
+std::vector<std::string> list_files(const fs::path& root, int deepest) {
     constexpr auto options =
         fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
     std::vector<std::string> files;
@@ -121,6 +122,12 @@ std::vector<std::string> list_files(const fs::path& root) {
     }
     std::ranges::sort(files);
     return files;
+}
+
+FileStamp stamp_of(const fs::path& path) {
+    std::error_code problem;
+    const std::uintmax_t size = fs::file_size(path, problem);
+    return problem ? FileStamp() : FileStamp{size, fs::last_write_time(path, problem)};
 }
 
 } // namespace cairn

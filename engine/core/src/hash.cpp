@@ -4,8 +4,12 @@
 
 namespace cairn {
 
+std::uint64_t hash_bytes(std::string_view bytes) {
+    return XXH3_64bits(bytes.data(), bytes.size());
+}
+
 void Hasher::add_text(std::string_view text) {
-    add(text.empty() ? 0 : XXH3_64bits(text.data(), text.size()));
+    add(text.empty() ? 0 : hash_bytes(text));
 }
 
 std::uint64_t Hasher::finish() {

@@ -40,6 +40,30 @@ void JobPool::submit(std::function<void()> job) {
     }
 }
 
+void JobPool::for_each(std::size_t count, const std::function<void(std::size_t)>& job) {
+    struct Progress {
+        std::atomic<std::size_t> taken;
+        std::atomic<std::size_t> done;
+    };
+    // A worker may start only after all is done, so what it looks at first must outlive this call.
+    const auto progress = std::make_shared<Progress>();
+    const auto work = [progress, count, &job] {
+        for (std::size_t index = progress->taken++; index < count; index = progress->taken++) {
+            job(index);
+            if (++progress->done == count) {
+                progress->done.notify_all();
+            }
+        }
+    };
+    for (std::size_t helper = 1; helper < std::min<std::size_t>(threads_, count); ++helper) {
+        submit(work);
+    }
+    work();
+    for (std::size_t done = progress->done; done < count; done = progress->done) {
+        progress->done.wait(done);
+    }
+}
+
 void JobPool::stay_awake_for(std::chrono::microseconds time) {
     if (workers_) {
         workers_->awake_until = std::chrono::steady_clock::now() + time;

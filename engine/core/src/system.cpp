@@ -1,5 +1,6 @@
 #include <cairn/core/system.hpp>
 
+#include <cstdlib>
 #include <memory>
 
 #ifdef __linux__
@@ -8,6 +9,21 @@
 #endif
 
 namespace cairn {
+
+std::filesystem::path program_path() {
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
+std::filesystem::path cache_folder() {
+    for (const auto& [variable, under] :
+         {std::pair("CAIRN_CACHE", ""), {"XDG_CACHE_HOME", "cairn"}, {"HOME", ".cache/cairn"}}) {
+        if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0') {
+            return std::filesystem::path(folder) / under;
+        }
+    }
+    return {};
+}
 
 void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t size) {
 #ifdef __linux__

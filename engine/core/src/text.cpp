@@ -35,6 +35,12 @@ std::string format_arguments(std::string_view pattern, std::format_args argument
     return std::vformat(pattern, arguments);
 }
 
+std::string lower_case(std::string_view text) {
+    std::string lowered(text);
+    std::ranges::transform(lowered, lowered.begin(), lower);
+    return lowered;
+}
+
 std::string suggest(std::string_view unknown, std::span<const std::string> valid) {
     constexpr std::size_t longest_name = 100;
     constexpr std::size_t most_listed = 12;
@@ -55,15 +61,7 @@ std::string suggest(std::string_view unknown, std::span<const std::string> valid
     if (nearest != nullptr) {
         return fmt("; did you mean '{}'?", *nearest);
     }
-    if (valid.size() > most_listed) {
-        return "";
-    }
-    std::string list;
-    for (const std::string& name : valid) {
-        list += list.empty() ? "; the choices are " : ", ";
-        list += name;
-    }
-    return list;
+    return valid.empty() || valid.size() > most_listed ? "" : "; the choices are " + join(valid);
 }
 
 } // namespace cairn

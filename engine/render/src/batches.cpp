@@ -41,46 +41,54 @@ std::span<const Batch* const> Batcher::gather(World& world, const Vec3& camera_p
     std::erase_if(batches_, [](const auto& entry) { return entry.second.members.empty(); });
     for (auto& [key, batch] : batches_) {
         batch.members.clear();
+        batch.look = {};
     }
     in_use_.clear();
     last_found_ = nullptr;
 
     store_of<Model>(world).each([&](Entity entity, const Model& model) {
-        const Mesh* mesh = model.loaded.mesh.get();
-        if (mesh == nullptr || mesh->indices.empty() || !world.hierarchy.shown(entity)) {
+        if (!model.loaded.model || !world.hierarchy.shown(entity)) {
             return;
         }
-        const Affine& transform = world.transforms.world(entity);
-        const glm::mat3 axes(transform[0], transform[1], transform[2]);
-        const glm::vec3 origin(transform[3] - camera_position);
-        const Box bounds = bounds_of(*mesh, axes, origin);
-        const float normal_scale = normal_scale_of(axes, glm::determinant(Mat3(transform)));
-        if (!std::isnormal(normal_scale) || !is_finite(bounds)) {
-            return;
+        for (const LoadedModel::Piece& piece : model.loaded.model->pieces) {
+            const Mesh* mesh = piece.mesh.get();
+            if (mesh->indices.empty() || mesh->topology != Topology::triangles) {
+                continue;
+            }
+            const Affine transform = compose(world.transforms.world(entity), piece.transform);
+            const glm::mat3 axes(transform[0], transform[1], transform[2]);
+            const glm::vec3 origin(transform[3] - camera_position);
+            const Box bounds = bounds_of(*mesh, axes, origin);
+            const float normal_scale = normal_scale_of(axes, glm::determinant(Mat3(transform)));
+            if (!std::isnormal(normal_scale) || !is_finite(bounds)) {
+                continue;
+            }
+            const LoadedMaterial& loaded = *model.loaded.material_of(piece);
+            const Material& material = loaded.material;
+            const Instance instance{
+                .rows = glm::transpose(glm::mat4x3(axes[0], axes[1], axes[2], origin)),
+                .color = rgb_of(material.color),
+                .normal_scale = normal_scale,
+                .uv_scale = material.uv_scale,
+                .emissive = rgb_of(material.emissive),
+                .finish = finish_of(material),
+            };
+            Batch& batch =
+                batch_for({piece.mesh, loaded.maps.front(), material.shading}, /*mirrored=*/normal_scale < 0);
+            batch.members.emplace_back(bounds, model.cast_shadows, is_matte(material), instance);
         }
-        const Material& material = model.loaded.material;
-        const Instance instance{
-            .rows = glm::transpose(glm::mat4x3(axes[0], axes[1], axes[2], origin)),
-            .color = rgb_of(material.color),
-            .normal_scale = normal_scale,
-            .uv_scale = material.uv_scale,
-            .emissive = rgb_of(material.emissive),
-            .finish = finish_of(material),
-        };
-        Batch& batch = batch_for(model.loaded, /*mirrored=*/normal_scale < 0);
-        batch.members.emplace_back(bounds, model.cast_shadows, is_matte(material), instance);
     });
     return in_use_;
 }
 
-Batch& Batcher::batch_for(const Model::Loaded& model, bool mirrored) {
-    const Key key{model.mesh.get(), model.texture.get(), model.material.shading, mirrored};
+Batch& Batcher::batch_for(const Batch::Look& model, bool mirrored) {
+    const Key key{model.mesh.get(), model.texture.get(), model.shading, mirrored};
     if (last_found_ == nullptr || last_found_->first != key) {
         last_found_ = &*batches_.try_emplace(key).first;
     }
     Batch& batch = last_found_->second;
     if (batch.members.empty()) {
-        batch.model = &model;
+        batch.look = model;
         batch.mirrored = mirrored;
         in_use_.push_back(&batch);
     }

@@ -33,8 +33,13 @@ struct Batch {
         Instance instance;
     };
 
-    /// That of the first member. The others have the same mesh, texture and shading.
-    const Model::Loaded* model = nullptr;
+    struct Look {
+        Asset<Mesh> mesh;
+        Asset<Image> texture;
+        Shading shading = Shading::pbr;
+    };
+
+    Look look;
     /// Whether its transforms turn triangles inside out.
     bool mirrored = false;
     std::vector<Member> members;
@@ -49,7 +54,7 @@ public:
 private:
     using Key = std::tuple<const Mesh*, const Image*, Shading, bool>;
 
-    Batch& batch_for(const Model::Loaded& model, bool mirrored);
+    Batch& batch_for(const Batch::Look& model, bool mirrored);
 
     std::map<Key, Batch> batches_;
     std::vector<const Batch*> in_use_;

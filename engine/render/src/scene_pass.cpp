@@ -48,8 +48,8 @@ FrameUniforms frame_uniforms(const Scene& scene, int shadow_resolution) {
 
 unsigned features_of(const Scene& scene, const Draw& draw) {
     const bool only_sun = !scene.cascades && scene.lighting.listed.empty();
-    const bool unlit = draw.batch->model->material.shading == Shading::unlit;
-    return (draw.batch->model->texture ? feature::textured : 0) | (draw.matte ? 0 : feature::full_material) |
+    const bool unlit = draw.batch->look.shading == Shading::unlit;
+    return (draw.batch->look.texture ? feature::textured : 0) | (draw.matte ? 0 : feature::full_material) |
            (only_sun || unlit ? 0 : feature::full_lighting);
 }
 
@@ -120,9 +120,9 @@ Status ScenePass::make_shadow_atlas(int side) {
 Status ScenePass::upload(SDL_GPUCommandBuffer* commands) {
     // Also what is out of view, so that turning the camera never waits for an upload.
     for (const Batch* batch : scene_.batches) {
-        CAIRN_TRY(assets_.mesh(device_, batch->model->mesh, batch->mirrored));
-        if (batch->model->texture) {
-            CAIRN_TRY(assets_.color_texture(device_, batch->model->texture));
+        CAIRN_TRY(assets_.mesh(device_, batch->look.mesh, batch->mirrored));
+        if (batch->look.texture) {
+            CAIRN_TRY(assets_.color_texture(device_, batch->look.texture));
         }
     }
     if (scene_.cascades && shadow_atlas_side_ < 2 * shadow_resolution_) {
@@ -173,7 +173,7 @@ void ScenePass::draw_surfaces(SDL_GPUCommandBuffer* commands, const Picture& pic
 }
 
 void ScenePass::bind_surface(const Recording& recording, const Draw& draw) {
-    const Model::Loaded& model = *draw.batch->model;
+    const Batch::Look& model = draw.batch->look;
     const unsigned features = features_of(scene_, draw);
     SDL_BindGPUGraphicsPipeline(recording.pass, pipelines_.surface[features].get());
 
@@ -189,13 +189,13 @@ void ScenePass::bind_surface(const Recording& recording, const Draw& draw) {
         SDL_BindGPUFragmentSamplers(recording.pass, sampler_slot, &base, 1);
     }
     if ((features & feature::full_material) != 0) {
-        const std::int32_t shading = std::to_underlying(model.material.shading);
+        const std::int32_t shading = std::to_underlying(model.shading);
         SDL_PushGPUFragmentUniformData(recording.commands, 1, &shading, sizeof shading);
     }
 }
 
 void ScenePass::draw_instances(const Recording& recording, const Draw& draw) {
-    const MeshBuffers mesh = *assets_.mesh(device_, draw.batch->model->mesh, draw.batch->mirrored);
+    const MeshBuffers mesh = *assets_.mesh(device_, draw.batch->look.mesh, draw.batch->mirrored);
     const std::array<SDL_GPUBufferBinding, 2> vertices{{{mesh.vertices}, {instances_.buffer()}}};
     const SDL_GPUBufferBinding indices{mesh.indices};
     SDL_BindGPUVertexBuffers(recording.pass, 0, vertices.data(), vertices.size());

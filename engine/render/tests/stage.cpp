@@ -59,7 +59,7 @@ void Stage::add_image(const std::string& name, glm::ivec2 size, const std::funct
         }
     }
     folder.write(name + ".png", ok(encode_png(image)));
-    assets = AssetLibrary(folder.path(), import_image);
+    ok(assets.open({.root = folder.path(), .importers = {import_image}}));
 }
 
 FrameCounts Stage::draw() {

@@ -208,4 +208,15 @@ std::string to_json(const Value& value) {
     return to_library_json(value).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+std::string to_json_line(const Value& value) {
+    std::vector<std::string> items;
+    if (const auto* map = value.get_if<Map>()) {
+        for (const Entry& entry : *map) {
+            items.push_back(fmt("{}: {}", to_json_line(entry.key), to_json_line(entry.value)));
+        }
+        return items.empty() ? "{}" : fmt("{{ {} }}", join(items));
+    }
+    return to_library_json(value).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 } // namespace cairn

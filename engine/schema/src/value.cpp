@@ -43,6 +43,10 @@ Value& Value::operator=(const Value& other) = default;
 Value& Value::operator=(Value&& other) noexcept = default;
 Value::~Value() = default;
 
+bool Value::operator==(const Value& other) const {
+    return data == other.data;
+}
+
 const Value* Value::find(std::string_view key) const {
     if (const auto* map = get_if<Map>()) {
         for (const Entry& entry : *map) {
@@ -97,6 +101,20 @@ std::unexpected<Error> at(const Value& value, Error error) {
 
 std::unexpected<Error> at(const Value& value, std::unexpected<Error> failure) {
     return at(value, std::move(failure.error()));
+}
+
+const Value& value_at(const Value& value, std::string_view path) {
+    if (const auto* list = value.get_if<List>()) {
+        for (std::size_t i = 0; i < list->size(); ++i) {
+            if (const std::string index = fmt("[{}]", i + 1); path.starts_with(index)) {
+                return value_at((*list)[i], path.substr(index.size()));
+            }
+        }
+    }
+    path.remove_prefix(path.starts_with('.') ? 1 : 0);
+    const std::string_view key = path.substr(0, path.find_first_of(".["));
+    const Value* member = value.find(key);
+    return member != nullptr ? value_at(*member, path.substr(key.size())) : value;
 }
 
 void merge(Value& base, Value changes) {

@@ -20,7 +20,7 @@ struct TestGame {
         for (const auto& [name, contents] : files) {
             folder.write(name, contents);
         }
-        assets = AssetLibrary(folder.path(), nullptr);
+        ok(assets.open({.root = folder.path(), .pinning = Pinning::leave}));
         settings = ok(load_settings(folder.path()));
         ok(set_up_world(world, settings, jobs, 0));
     }

@@ -9,21 +9,6 @@ namespace {
 
 constexpr int settings_version = 1;
 
-/// The deepest value on an error's field path, such as `input.players[2].devices`, so that it can be given a line.
-Value value_at(const Value& value, std::string_view path) {
-    if (const auto* list = value.get_if<List>()) {
-        for (std::size_t i = 0; i < list->size(); ++i) {
-            if (const std::string index = fmt("[{}]", i + 1); path.starts_with(index)) {
-                return value_at((*list)[i], path.substr(index.size()));
-            }
-        }
-    }
-    path.remove_prefix(path.starts_with('.') ? 1 : 0);
-    const std::string_view key = path.substr(0, path.find_first_of(".["));
-    const Value* member = value.find(key);
-    return member != nullptr ? value_at(*member, path.substr(key.size())) : value;
-}
-
 Result<Settings> read_settings(const std::filesystem::path& path) {
     Result<std::string> text = read_text(path);
     CAIRN_TRY(text);
@@ -33,7 +18,7 @@ Result<Settings> read_settings(const std::filesystem::path& path) {
     CAIRN_TRY(settings);
     if (Status bound = Input().configure(settings->input); !bound) {
         Error error = in_field(std::move(bound.error()), "input").error();
-        const Value place = value_at(*document, error.field);
+        const Value& place = value_at(*document, error.field);
         return at(place, std::move(error));
     }
     return settings;

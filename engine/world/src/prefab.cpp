@@ -92,14 +92,14 @@ Status override_child(Value& description, const std::string& path, Value changes
 
 /// Fails if a description leads, by way of any others, to one of the scenes in `open`. Other faults are left for the
 /// spawning to find.
-Status check_for_loops(AssetLibrary& assets, const Value& description, std::vector<Asset<Value>>& open) {
+Status check_for_loops(AssetLibrary& assets, const Value& description, std::vector<Asset<SceneAsset>>& open) {
     if (const Value* id = description.find("prefab"); id != nullptr && id->get_if<std::string>() != nullptr) {
-        if (Result<Asset<Value>> scene = assets.scene(id->as<std::string>())) {
+        if (Result<Asset<SceneAsset>> scene = assets.scene(id->as<std::string>())) {
             if (std::ranges::contains(open, *scene)) {
                 return at(*id, fail("the prefab '{}' contains itself", id->as<std::string>()));
             }
             open.push_back(*scene);
-            CAIRN_TRY(check_for_loops(assets, **scene, open));
+            CAIRN_TRY(check_for_loops(assets, (*scene)->description, open));
             open.pop_back();
         }
     }
@@ -125,14 +125,14 @@ Result<PrefabNames> expand_prefab(AssetLibrary& assets, Value& description) {
     if (id.get_if<std::string>() == nullptr) {
         return at(id, fail("prefab: expected the ID of a scene, such as \"game:lamp\", got {}", describe(id)));
     }
-    Result<Asset<Value>> scene = assets.scene(id.as<std::string>());
+    Result<Asset<SceneAsset>> scene = assets.scene(id.as<std::string>());
     if (!scene) {
         return at(id, std::move(scene.error()));
     }
     std::vector open{*scene};
-    CAIRN_TRY(check_for_loops(assets, **scene, open));
+    CAIRN_TRY(check_for_loops(assets, (*scene)->description, open));
 
-    Value expanded = **scene;
+    Value expanded = (*scene)->description;
     Result<PrefabNames> names = expanded.find("prefab") != nullptr ? expand_prefab(assets, expanded) : PrefabNames();
     CAIRN_TRY(names);
     names->roots.push_back(name_in(expanded));

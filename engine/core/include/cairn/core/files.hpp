@@ -17,6 +17,18 @@ Result<std::string> read_text(const std::filesystem::path& path);
 Status write_file(const std::filesystem::path& path, std::string_view contents);
 
 /// Every file under `root`, sorted, as relative paths with forward slashes. Names that start with a dot are left out.
-std::vector<std::string> list_files(const std::filesystem::path& root);
+/// The limit on depth is also what ends a loop of links.
+std::vector<std::string> list_files(const std::filesystem::path& root, int deepest = 32);
+
+/// What changes when a file is saved.
+struct FileStamp {
+    std::uintmax_t size = 0;
+    std::filesystem::file_time_type written;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// Zeros for a file that is not there.
+FileStamp stamp_of(const std::filesystem::path& path);
 
 } // namespace cairn

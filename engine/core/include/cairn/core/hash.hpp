@@ -10,6 +10,9 @@
 
 namespace cairn {
 
+/// XXH3.
+std::uint64_t hash_bytes(std::string_view bytes);
+
 /// A running 64-bit hash (XXH3, chained over blocks) of many small values.
 class Hasher {
 public:

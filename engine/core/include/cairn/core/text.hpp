@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace cairn {
 
@@ -13,6 +14,18 @@ std::string format_arguments(std::string_view pattern, std::format_args argument
 template <class... Arguments>
 std::string fmt(std::format_string<const Arguments&...> pattern, const Arguments&... arguments) {
     return format_arguments(pattern.get(), std::make_format_args(arguments...));
+}
+
+/// Only ASCII letters change.
+std::string lower_case(std::string_view text);
+
+/// The texts of a range, with `separator` between them.
+std::string join(auto&& texts, std::string_view separator = ", ") {
+    std::string joined;
+    for (std::string_view before; const auto& text : texts) {
+        joined.append(std::exchange(before, separator)).append(text);
+    }
+    return joined;
 }
 
 /// The end of a message about an unknown name: the valid name nearest to it, else a short list of them all, else "".

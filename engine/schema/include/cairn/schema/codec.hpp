@@ -28,19 +28,13 @@ Result<T> decode(Value value, const EntityLookup& lookup = {}) {
 /// A field that holds the ID of an asset, such as `core:box`, or nothing.
 struct AssetId {
     std::string text;
+
+    bool operator==(const AssetId&) const = default;
 };
 
 /// A length to search along or within, which may be `math.huge`.
 struct Reach {
     double metres = 0;
-};
-
-/// A field that holds either the ID of an asset or the same thing written in place.
-template <class T>
-struct AssetOr {
-    /// Empty if `in_place` holds.
-    std::string id;
-    T in_place;
 };
 
 namespace detail {
@@ -150,17 +144,17 @@ struct Codec<T> {
     }
 };
 
+/// Only the fields that differ from their defaults.
 template <Described T>
-struct Codec<AssetOr<T>> {
-    static Type type() { return {.kind = Kind::record, .record = &T::schema(), .or_asset = true}; }
-    static Value encode(const AssetOr<T>& either) {
-        return either.id.empty() ? Codec<T>::encode(either.in_place) : Value(either.id);
+Map encode_changes(const T& object) {
+    Map changes;
+    for (const Field& field : T::schema().fields) {
+        if (Value value = field.get(&object); value != field.initial) {
+            changes.push_back({field.name, std::move(value)});
+        }
     }
-    static AssetOr<T> decode(const Value& value) {
-        const auto* id = value.get_if<std::string>();
-        return id != nullptr ? AssetOr<T>{.id = *id} : AssetOr<T>{.in_place = Codec<T>::decode(value)};
-    }
-};
+    return changes;
+}
 
 template <class T>
 struct Codec<std::optional<T>> {

@@ -14,4 +14,7 @@ Result<Value> parse_document(std::string_view text, std::string_view file, int n
 /// Indented JSON for a value made of booleans, numbers, strings, vectors, lists and maps with string keys.
 std::string to_json(const Value& value);
 
+/// The same on one line, with no line ending.
+std::string to_json_line(const Value& value);
+
 } // namespace cairn

@@ -23,6 +23,8 @@ struct Foreign {
     std::int32_t id = 0;
     /// Such as "a function".
     std::string description;
+
+    bool operator==(const Foreign&) const = default;
 };
 
 /// Where in a file a value was written. Empty for values made by code.
@@ -57,6 +59,9 @@ struct Value {
     Value& operator=(Value&& other) noexcept;
     ~Value();
 
+    /// Where they were written does not count.
+    bool operator==(const Value& other) const;
+
     bool is_nil() const { return data.index() == 0; }
 
     /// Null if the value is of another type.
@@ -86,6 +91,8 @@ struct Value {
 struct Entry {
     Value key;
     Value value;
+
+    bool operator==(const Entry&) const = default;
 };
 
 /// For messages: `5`, `"text"`, `a list of 3`.
@@ -94,6 +101,9 @@ std::string describe(const Value& value);
 /// The same error, at the place where `value` was written unless it already names one.
 std::unexpected<Error> at(const Value& value, Error error);
 std::unexpected<Error> at(const Value& value, std::unexpected<Error> failure);
+
+/// The deepest value on an error's field path, such as `input.players[2].devices`, so that it can be given a line.
+const Value& value_at(const Value& value, std::string_view path);
 
 /// Writes `changes` over `base`: maps are merged key by key, and anything else is replaced.
 void merge(Value& base, Value changes);

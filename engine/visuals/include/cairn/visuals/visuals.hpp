@@ -10,16 +10,27 @@ Status add_visuals(World& world);
 
 struct Model {
     AssetId asset{"core:box"};
-    AssetOr<Material> material;
+    MaterialChoice material;
+    std::map<std::string, MaterialChoice> materials;
+    Color tint;
     bool cast_shadows = true;
 
     /// What the fields above name, loaded.
     struct Loaded {
         /// Null if `asset` is empty.
-        Asset<Mesh> mesh;
-        Material material;
-        /// Null if the material has none.
-        Asset<Image> texture;
+        Asset<LoadedModel> model;
+        /// Null if `material` is nil.
+        Asset<LoadedMaterial> material;
+        std::map<std::string, Asset<LoadedMaterial>> materials;
+
+        /// What one of the model's pieces is drawn with.
+        const Asset<LoadedMaterial>& material_of(const LoadedModel::Piece& piece) const {
+            const auto named = materials.find(piece.material_name);
+            if (named != materials.end() && named->second) {
+                return named->second;
+            }
+            return material ? material : piece.material;
+        }
     } loaded;
 
     static const Record& schema();

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cairn/assets/image.hpp>
+#include <cairn/assets/model_data.hpp>
+
+namespace cairn {
+
+enum class UpAxis { y, z };
+enum class FrontAxis { minus_z, plus_z, minus_x, plus_x };
+
+constexpr auto names_of(UpAxis /*tag*/) {
+    return std::array{"+y", "+z"};
+}
+
+constexpr auto names_of(FrontAxis /*tag*/) {
+    return std::array{"-z", "+z", "-x", "+x"};
+}
+
+/// The `import` of a model in assets.json. All of it applies after the file's own units and axes have been converted.
+struct ModelSettings {
+    double scale = 1;
+    UpAxis up = UpAxis::y;
+    FrontAxis front = FrontAxis::minus_z;
+    bool lods = true;
+    std::map<std::string, AssetId> materials;
+
+    static const Record& schema();
+};
+
+/// Reads a file that another one refers to, by the path that it gives. An error says what was wrong with that path.
+using ReadReference = std::function<Result<std::string>(const std::string& reference)>;
+
+struct ModelSource {
+    /// In lower case, with its dot.
+    std::string extension;
+    std::string_view bytes;
+    /// The only way to other files, such as a `.bin` or a `.mtl`. Pictures are left to the library.
+    ReadReference read;
+};
+
+/// From source formats to assets. The tool passes the import module's, which a shipped game will not link.
+///
+/// They take untrusted bytes and may run on several threads at once. Their errors give the cause and the place within
+/// the file; the caller names the file.
+struct Importers {
+    Result<Image> (*image)(std::string_view bytes) = nullptr;
+    Result<ModelData> (*model)(const ModelSource& source, const ModelSettings& settings) = nullptr;
+};
+
+} // namespace cairn

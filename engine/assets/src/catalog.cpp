@@ -1,0 +1,230 @@
+#include "catalog.hpp"
+
+#include "built_in.hpp"
+#include "reconcile.hpp"
+#include "references.hpp"
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+
+Status read_manifest(Package& package) {
+    std::error_code ignored;
+    const std::string label = package.prefix + std::string(manifest_file);
+    if (!fs::exists(package.root / manifest_file, ignored)) {
+        return {};
+    }
+    Result<Manifest> manifest = read_text(package.root / manifest_file).and_then([&](const std::string& text) {
+        return parse_manifest(text, label);
+    });
+    if (!manifest) {
+        return in_file(std::move(manifest.error()), label);
+    }
+    package.manifest = std::move(*manifest);
+    return {};
+}
+
+Status check_name(const Package& package, std::span<const Package> before) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+    };
+    const bool taken = std::ranges::contains(std::array{"core", "game", "made"}, package.name) ||
+                       std::ranges::contains(before, package.name, &Package::name);
+    if (taken || package.name.empty() || !std::ranges::all_of(package.name, is_plain)) {
+        return fail("the package in {} cannot be named '{}', {}: give it a \"package\" name in its {}", package.prefix,
+                    package.name, taken ? "which is taken" : "which is not just letters, digits, _ and -",
+                    manifest_file);
+    }
+    return {};
+}
+
+/// In the order in which they override each other, with their manifests as they are stored.
+Result<std::vector<Package>> open_packages(const LibraryOptions& options) {
+    std::error_code ignored;
+    const fs::path game_root = fs::weakly_canonical(options.root, ignored);
+    const auto root_of = [&](const std::string& folder) { return fs::weakly_canonical(game_root / folder, ignored); };
+    std::vector<std::string> folders = options.packages;
+    for (std::string& folder : folders) {
+        std::ranges::replace(folder, '\\', '/');
+    }
+    if (!std::ranges::contains(folders, game_root, root_of)) {
+        folders.insert(folders.begin(), ".");
+    }
+    std::vector<Package> packages;
+    for (const std::string& folder : folders) {
+        Package package{.name = "game", .root = root_of(folder)};
+        const bool is_game = package.root == game_root;
+        if (!is_game && !fs::is_directory(package.root, ignored)) {
+            return fail("packages: there is no folder '{}'", folder);
+        }
+        if (std::ranges::contains(packages, package.root, &Package::root)) {
+            return fail("packages: '{}' is listed twice", folder);
+        }
+        package.prefix = is_game ? "" : (fs::path(folder) / "").generic_string();
+        CAIRN_TRY(options.lone_file.empty() ? read_manifest(package) : Status());
+        if (!is_game) {
+            const std::string& given = package.manifest.package;
+            package.name = given.empty() ? package.root.filename().string() : given;
+            CAIRN_TRY(check_name(package, packages));
+        }
+        packages.push_back(std::move(package));
+    }
+    return packages;
+}
+
+/// Leaves out what belongs to a package inside this one.
+std::vector<std::string> list_package(const Package& package, std::span<const Package> all) {
+    std::vector<std::string> files = list_files(package.root);
+    for (const Package& other : all) {
+        const std::string inside = other.root.lexically_relative(package.root).generic_string() + "/";
+        std::erase_if(files, [&](const std::string& file) { return file.starts_with(inside); });
+    }
+    return files;
+}
+
+void reconcile_package(Package& package, ImportCache& cache, bool prune) {
+    std::array<std::vector<std::string>, asset_kinds.size()> by_kind;
+    for (const std::string& file : package.files) {
+        if (const std::optional<FileType> type = type_of_file(file)) {
+            by_kind[static_cast<std::size_t>(type->kind)].push_back(file);
+        }
+    }
+    for (const AssetKind kind : asset_kinds) {
+        Pins& pins = package.manifest.of(kind);
+        reconcile(pins, by_kind[static_cast<std::size_t>(kind)],
+                  [&](const std::string& file) { return cache.hash_of(package.root / file).value_or(""); });
+        if (prune) {
+            std::erase_if(pins, [](const auto& named) { return named.second.gone && named.second.candidates.empty(); });
+        }
+    }
+}
+
+/// The file is the only asset, and what it refers to is looked for a little way under its folder.
+void pin_lone_file(Package& package, const std::string& file) {
+    package.files = list_files(package.root, 3);
+    if (const std::optional<FileType> type = type_of_file(file)) {
+        reconcile(package.manifest.of(type->kind), std::span(&file, 1), [](const std::string&) { return ""; });
+    }
+}
+
+} // namespace
+
+Result<Catalog> Catalog::scan(const LibraryOptions& options, ImportCache& cache) {
+    Result<std::vector<Package>> packages = open_packages(options);
+    CAIRN_TRY(packages);
+    Catalog catalog;
+    for (Package& package : *packages) {
+        if (!options.lone_file.empty()) {
+            pin_lone_file(package, options.lone_file);
+            continue;
+        }
+        package.files = list_package(package, *packages);
+        const std::string before = manifest_text(package.manifest);
+        reconcile_package(package, cache, options.pinning == Pinning::prune);
+        const std::string after = manifest_text(package.manifest);
+        if (options.pinning == Pinning::leave || after == before) {
+            continue;
+        }
+        if (const Status written = write_file(package.root / manifest_file, after); !written) {
+            catalog.warnings_.push_back(fmt("{}{} {}, so the IDs of new and moved files are not pinned", package.prefix,
+                                            manifest_file, written.error().message));
+        }
+    }
+    for (Package& package : *packages) {
+        catalog.add(std::make_shared<const Package>(std::move(package)));
+    }
+    return catalog;
+}
+
+void Catalog::add(const std::shared_ptr<const Package>& package) {
+    packages_.push_back(package);
+    if (package->name == "game") {
+        game_ = package;
+    }
+    for (const AssetKind kind : asset_kinds) {
+        for (const auto& [name, pin] : package->manifest.of(kind)) {
+            const bool overrides = name.contains(':');
+            const AssetFile file{overrides ? name : fmt("{}:{}", package->name, name), package, &pin};
+            if (overrides && pin.gone && pin.candidates.empty()) {
+                continue;
+            }
+            if (overrides && get(kind, name) == nullptr && !std::ranges::contains(built_in_ids(kind), name)) {
+                warnings_.push_back(fmt("{} overrides nothing: no earlier package has the {} '{}'{}", file.label(),
+                                        name_of(kind), name, suggest(name, ids(kind))));
+                continue;
+            }
+            files_.insert_or_assign({kind, file.id}, file);
+            ids_by_location_.emplace(file.location(), file.id);
+        }
+    }
+}
+
+const AssetFile* Catalog::get(AssetKind kind, const std::string& id) const {
+    const auto found = files_.find({kind, id});
+    return found == files_.end() ? nullptr : &found->second;
+}
+
+Result<AssetFile> Catalog::find(AssetKind kind, const std::string& id, std::vector<std::string> others) const {
+    const AssetFile* file = get(kind, id);
+    if (file == nullptr) {
+        const std::string stem = without_extension(file_name_of(id.substr(id.find(':') + 1)));
+        const std::string meant = (id.contains(':') ? id.substr(0, id.find(':') + 1) : "game:") + stem;
+        const auto* other = std::ranges::find_if(asset_kinds, [&](AssetKind each) { return get(each, id) != nullptr; });
+        if (other != asset_kinds.end() && *other != kind) {
+            return fail("there is no {} '{}': that is the {} {}", name_of(kind), id, name_of(*other),
+                        get(*other, id)->label());
+        }
+        others.append_range(ids(kind));
+        return fail("there is no {} '{}'{}", name_of(kind), id, suggest(meant, others));
+    }
+    if (!file->pin->candidates.empty()) {
+        return fail("the file of '{}', {}, is gone, and could now be {}: put the right one in {}{}", id, file->label(),
+                    join(file->pin->candidates, " or "), file->package->prefix, manifest_file);
+    }
+    if (file->pin->gone) {
+        return fail("the file of '{}', {}, is gone", id, file->label());
+    }
+    return *file;
+}
+
+const Package& Catalog::current(const Package& package) const {
+    const auto found = std::ranges::find(packages_, package.root, &Package::root);
+    return found == packages_.end() ? package : **found;
+}
+
+std::string Catalog::id_of(const Package& package, const std::string& file) const {
+    const auto found = ids_by_location_.find(package.root / file);
+    return found == ids_by_location_.end() ? "" : found->second;
+}
+
+std::string Catalog::id_for_path(AssetKind kind, const std::string& id) const {
+    const std::size_t colon = id.find(':');
+    const auto package = std::ranges::find(packages_, id.substr(0, colon), &Package::name);
+    if (colon == std::string::npos || package == packages_.end()) {
+        return "";
+    }
+    const std::string ending = "/" + id.substr(colon + 1);
+    std::vector<std::string> matches;
+    for (const auto& [name, pin] : (*package)->manifest.of(kind)) {
+        const std::string path = "/" + pin.file;
+        if (!pin.gone && (path.ends_with(ending) || without_extension(path).ends_with(ending))) {
+            matches.push_back(id_of(**package, pin.file));
+        }
+    }
+    return matches.size() == 1 ? matches.front() : "";
+}
+
+std::vector<std::string> Catalog::ids(AssetKind kind) const {
+    std::vector<std::string> found;
+    for (const auto& [key, file] : files_) {
+        if (key.first == kind && !file.pin->gone) {
+            found.push_back(file.id);
+        }
+    }
+    return found;
+}
+
+} // namespace cairn

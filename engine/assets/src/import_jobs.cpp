@@ -1,0 +1,169 @@
+#include "import_jobs.hpp"
+
+#include "references.hpp"
+
+#include <cairn/assets/stored.hpp>
+#include <cairn/core/hash.hpp>
+#include <cairn/core/jobs.hpp>
+#include <cairn/schema/json.hpp>
+
+#include <atomic>
+#include <future>
+#include <sstream>
+
+namespace cairn {
+namespace {
+
+template <class T>
+Result<T> labelled(Result<T> result, const std::string& label) {
+    if (!result) {
+        const Error& error = result.error();
+        const std::string cause = summarize({.message = error.message, .field = error.field});
+        return error.line > 0 ? fail("{}:{}: {}", label, error.line, cause) : fail("{}: {}", label, cause);
+    }
+    return result;
+}
+
+/// `still_same` is asked before the result is stored, since the bytes are read after their hash was taken.
+Result<Image> import_image_cached(const ImportContext& context, const std::string& hash, const auto& read,
+                                  const auto& still_same) {
+    const std::string key = "image " + hash;
+    if (const std::optional<std::string> stored = context.cache.get(key)) {
+        if (Result<Image> image = image_from_bytes(*stored)) {
+            return image;
+        }
+    }
+    if (context.importers.image == nullptr) {
+        return fail("this program cannot import images");
+    }
+    Result<Image> image = read().and_then(context.importers.image);
+    // Reading a compressed image is as quick as reading a copy of it.
+    if (image && !is_compressed(image->format) && still_same()) {
+        context.cache.put(key, to_bytes(*image));
+    }
+    return image;
+}
+
+bool is_unchanged(const Provenance& provenance) {
+    return std::ranges::all_of(provenance.files, [](const auto& file) { return stamp_of(file.first) == file.second; });
+}
+
+/// Imports one model file, or finds it in the cache.
+///
+/// Which other files a model needs is known only once it has been read. So the cache holds that list under the file's
+/// own hash, and the model under the hashes of them all.
+class ModelImport {
+public:
+    ModelImport(const ImportContext& context, const AssetFile& file, Provenance& provenance)
+        : context_(context), file_(file), provenance_(provenance), extension_(type_of_file(file.pin->file)->extension) {
+    }
+
+    Result<ModelData> run() {
+        provenance_.note(file_.location());
+        Result<std::string> hash = context_.cache.hash_of(file_.location());
+        CAIRN_TRY(hash);
+        const std::string list_key = fmt("model {} {} {}", *hash, extension_, to_json_line(file_.pin->import));
+        if (const std::optional<std::string> list = context_.cache.get(list_key)) {
+            if (const std::optional<std::string> stored = context_.cache.get(list_key + hashes_of(*list))) {
+                if (Result<ModelData> model = model_from_bytes(*stored)) {
+                    return model;
+                }
+            }
+        }
+        std::string list;
+        Result<ModelData> model = import(list);
+        if (const std::string key = list_key + hashes_of(list); model && is_unchanged(provenance_)) {
+            context_.cache.put(key, to_bytes(*model));
+            context_.cache.put(list_key, list);
+        }
+        return model;
+    }
+
+private:
+    Result<std::filesystem::path> locate(const std::string& reference) {
+        const bool loose = extension_ != ".gltf" && extension_ != ".glb";
+        Result<FoundFile> found = find_reference(file_.package->files, file_.pin->file, reference, loose);
+        provenance_.incomplete |= !found;
+        CAIRN_TRY(found);
+        provenance_.note(file_.package->root / found->path);
+        return file_.package->root / found->path;
+    }
+
+    /// `references` each end in a zero.
+    std::string hashes_of(const std::string& references) {
+        std::string hashes = " with";
+        std::istringstream list(references);
+        for (std::string reference; std::getline(list, reference, '\0');) {
+            const auto hash_file = [&](const std::filesystem::path& path) { return context_.cache.hash_of(path); };
+            hashes += " " + locate(reference).and_then(hash_file).value_or("nothing");
+        }
+        return hashes;
+    }
+
+    Result<ModelData> import(std::string& references) {
+        if (context_.importers.model == nullptr) {
+            return fail("this program cannot import models");
+        }
+        Result<std::string> bytes = read_file(file_.location());
+        CAIRN_TRY(bytes);
+        const ReadReference read = [&](const std::string& reference) {
+            references += reference + '\0';
+            return locate(reference).and_then([&](const auto& path) { return labelled(read_file(path), reference); });
+        };
+        return context_.importers.model({extension_, *bytes, read}, file_.pin->settings);
+    }
+
+    const ImportContext& context_;
+    const AssetFile& file_;
+    Provenance& provenance_;
+    std::string extension_;
+};
+
+} // namespace
+
+Result<Image> import_image_file(const ImportContext& context, const std::filesystem::path& path,
+                                const std::string& label, Provenance& provenance) {
+    provenance.note(path);
+    const auto import = [&](const std::string& hash) {
+        return import_image_cached(
+            context, hash, [&] { return read_file(path); }, [&] { return is_unchanged(provenance); });
+    };
+    return labelled(context.cache.hash_of(path).and_then(import), label);
+}
+
+Result<Image> import_image_bytes(const ImportContext& context, std::string_view bytes, const std::string& label) {
+    const auto read = [&] { return Result<std::string_view>(bytes); };
+    return labelled(import_image_cached(context, fmt("{:016x}", hash_bytes(bytes)), read, [] { return true; }), label);
+}
+
+Result<ModelData> import_model_file(const ImportContext& context, const AssetFile& file, Provenance& provenance) {
+    return labelled(ModelImport(context, file, provenance).run(), file.label());
+}
+
+void run_imports(const LibraryOptions& options, std::span<const std::string> labels,
+                 const std::function<void(std::size_t)>& job) {
+    std::vector<std::atomic<bool>> finished(labels.size());
+    const auto work = [&] {
+        JobPool alone(1);
+        (options.jobs != nullptr ? *options.jobs : alone).for_each(labels.size(), [&](std::size_t index) {
+            job(index);
+            finished[index] = true;
+        });
+    };
+    if (!options.on_progress || labels.empty()) {
+        work();
+        return;
+    }
+    // Another thread takes this one's share of the work, to leave it free to draw.
+    std::future<void> working = std::async(std::launch::async, work);
+    while (working.wait_for(std::chrono::milliseconds(250)) == std::future_status::timeout) {
+        const auto waiting = std::find(finished.begin(), finished.end(), false);
+        if (waiting != finished.end()) {
+            const auto done = static_cast<std::size_t>(std::count(finished.begin(), finished.end(), true));
+            options.on_progress({labels[waiting - finished.begin()], std::min(done, labels.size() - 1), labels.size()});
+        }
+    }
+    working.get();
+}
+
+} // namespace cairn

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "shelf.hpp"
+
+namespace cairn {
+
+// The slow half of loading. These touch nothing but the cache, so any number can run at once. An error's message starts
+// with the file's name, which leaves its place free for the line that asked for the asset.
+
+struct ImportContext {
+    const Importers& importers;
+    ImportCache& cache;
+};
+
+Result<Image> import_image_file(const ImportContext& context, const std::filesystem::path& path,
+                                const std::string& label, Provenance& provenance);
+
+Result<Image> import_image_bytes(const ImportContext& context, std::string_view bytes, const std::string& label);
+
+Result<ModelData> import_model_file(const ImportContext& context, const AssetFile& file, Provenance& provenance);
+
+/// Calls `job` with each index of `labels`, on the options' pool, and reports progress if that takes long.
+void run_imports(const LibraryOptions& options, std::span<const std::string> labels,
+                 const std::function<void(std::size_t)>& job);
+
+} // namespace cairn

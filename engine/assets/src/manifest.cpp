@@ -1,0 +1,124 @@
+#include "manifest.hpp"
+
+#include "references.hpp"
+
+#include <cairn/schema/field.hpp>
+#include <cairn/schema/json.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+constexpr int manifest_version = 1;
+
+std::string section_of(AssetKind kind) {
+    return fmt("{}s", name_of(kind));
+}
+
+Result<Pin> read_pin(AssetKind kind, const Entry& entry) {
+    const auto& name = entry.key.as<std::string>();
+    if (name.empty() || name.contains('#') || std::ranges::count(name, ':') > 1) {
+        return at(entry.key, fail("a name cannot be empty, or hold a '#' or two ':'"));
+    }
+    Result<Pin> pin = decode<Pin>(entry.value);
+    CAIRN_TRY(pin);
+    const std::optional<std::string> file = path_within("", pin->file);
+    if (!file) {
+        return at(entry.value, fail("the path '{}' leaves the package", pin->file));
+    }
+    if (const std::optional<FileType> type = type_of_file(*file); !type || type->kind != kind) {
+        return at(entry.value, fail("expected a \"file\" that ends in {}, got '{}'", join(extensions_of(kind)), *file));
+    }
+    pin->file = *file;
+    if (!pin->import.is_nil()) {
+        Result<ModelSettings> settings = kind == AssetKind::model
+                                             ? decode<ModelSettings>(pin->import)
+                                             : at(pin->import, fail("only models have import settings"));
+        if (!settings) {
+            return in_field(std::move(settings.error()), "import");
+        }
+        pin->settings = std::move(*settings);
+    }
+    return pin;
+}
+
+Status read_section(Manifest& manifest, Entry& section) {
+    const auto& key = section.key.as<std::string>();
+    const auto* kind = std::ranges::find(asset_kinds, key, section_of);
+    if (kind == asset_kinds.end()) {
+        std::vector<std::string> valid{"package"};
+        valid.append_range(std::views::transform(asset_kinds, section_of));
+        return at(section.key, fail("there is no field '{}'{}", key, suggest(key, valid)));
+    }
+    if (section.value.as_table() == nullptr) {
+        return at(section.value, fail("{}: expected a table of names, got {}", key, describe(section.value)));
+    }
+    for (const Entry& entry : *section.value.as_table()) {
+        Result<Pin> pin = read_pin(*kind, entry);
+        if (!pin) {
+            return in_field(std::move(pin.error()), fmt("{}.{}", key, entry.key.as<std::string>()));
+        }
+        manifest.of(*kind).emplace(entry.key.as<std::string>(), std::move(*pin));
+    }
+    return {};
+}
+
+} // namespace
+
+const Record& Pin::schema() {
+    static const Record record{
+        "Pin",
+        "One asset in `assets.json`.",
+        {
+            field<&Pin::file>("file", "From the package's folder."),
+            field<&Pin::hash>("hash", "Of the file's contents, to find it by when it moves."),
+            field<&Pin::import>("import", "A model's settings."),
+        },
+    };
+    return record;
+}
+
+Result<Manifest> parse_manifest(std::string_view text, std::string_view file) {
+    Result<Value> document = parse_document(text, file, manifest_version);
+    CAIRN_TRY(document);
+    Manifest manifest;
+    for (Entry& entry : *document->as_table()) {
+        if (entry.key == Value("package")) {
+            Result<std::string> name = decode<std::string>(entry.value);
+            if (!name) {
+                return in_field(std::move(name.error()), "package");
+            }
+            manifest.package = std::move(*name);
+        } else {
+            CAIRN_TRY(read_section(manifest, entry));
+        }
+    }
+    return manifest;
+}
+
+std::string manifest_text(const Manifest& manifest) {
+    std::vector sections{fmt("  \"version\": {}", manifest_version)};
+    if (!manifest.package.empty()) {
+        sections.push_back("  \"package\": " + to_json_line(manifest.package));
+    }
+    for (const AssetKind kind : asset_kinds) {
+        std::vector<std::string> lines;
+        for (const auto& [name, pin] : manifest.of(kind)) {
+            Map fields{{"file", pin.file}, {"hash", pin.hash}};
+            if (!pin.import.is_nil()) {
+                fields.push_back({"import", pin.import});
+            }
+            if (!pin.provisional) {
+                lines.push_back(fmt("    {}: {}", to_json_line(name), to_json_line(fields)));
+            }
+        }
+        if (!lines.empty()) {
+            sections.push_back(fmt("  \"{}\": {{\n{}\n  }}", section_of(kind), join(lines, ",\n")));
+        }
+    }
+    return fmt("{{\n{}\n}}\n", join(sections, ",\n"));
+}
+
+} // namespace cairn

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cairn/assets/importers.hpp>
+#include <cairn/assets/kinds.hpp>
+
+namespace cairn {
+
+inline constexpr std::string_view manifest_file = "assets.json";
+
+/// What ties one name to a file.
+struct Pin {
+    /// From the package's folder, with forward slashes.
+    std::string file;
+    /// Of its contents when it was last seen.
+    std::string hash;
+    /// As it was written, so that it is written back the same.
+    Value import;
+
+    // The rest is not stored.
+
+    ModelSettings settings;
+    /// The file is not there, and was not found anywhere else.
+    bool gone = false;
+    /// For one that is gone: the files that could each be it.
+    std::vector<std::string> candidates;
+    /// The file is such a candidate, so it has its name only until that is settled.
+    bool provisional = false;
+
+    static const Record& schema();
+};
+
+/// By name. A name that overrides another package's asset is that asset's whole ID.
+using Pins = std::map<std::string, Pin>;
+
+/// A package's assets.json.
+struct Manifest {
+    /// Empty for the name of its folder.
+    std::string package;
+    std::array<Pins, asset_kinds.size()> pins;
+
+    Pins& of(AssetKind kind) { return pins[static_cast<std::size_t>(kind)]; }
+    const Pins& of(AssetKind kind) const { return pins[static_cast<std::size_t>(kind)]; }
+};
+
+Result<Manifest> parse_manifest(std::string_view text, std::string_view file);
+
+/// Sorted, with one line for each asset.
+std::string manifest_text(const Manifest& manifest);
+
+} // namespace cairn

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cairn/assets/importers.hpp>
+
+namespace cairn {
+
+/// Reads a glTF, GLB, FBX, 3DS, OBJ or DAE file, then checks it, applies the settings and optimises its meshes. Takes
+/// untrusted bytes.
+Result<ModelData> import_model(const ModelSource& source, const ModelSettings& settings);
+
+/// `import_image` and `import_model`.
+Importers all_importers();
+
+} // namespace cairn
