@@ -1,18 +1,23 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
+find_package(assimp CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
+find_package(draco CONFIG REQUIRED)
 find_package(Freetype REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(harfbuzz CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(SDL3 CONFIG REQUIRED)
 find_package(Taskflow CONFIG REQUIRED)
 
 pkg_check_modules(luajit REQUIRED IMPORTED_TARGET luajit)
+pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc)
 pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 find_program(CAIRN_GLSLC glslc REQUIRED)

@@ -1,5 +1,7 @@
 #include "built_in.hpp"
 
+#include <cairn/assets/mesh_tools.hpp>
+
 #include <ranges>
 
 namespace cairn {
@@ -24,7 +26,12 @@ std::vector<std::string> built_in_ids(AssetKind kind) {
 
 std::optional<Mesh> make_built_in_mesh(const std::string& id) {
     const auto maker = mesh_makers().find(id);
-    return maker == mesh_makers().end() ? std::nullopt : std::optional(maker->second());
+    if (maker == mesh_makers().end()) {
+        return std::nullopt;
+    }
+    Mesh mesh = maker->second();
+    generate_tangents(mesh);
+    return mesh;
 }
 
 Image placeholder_image() {

@@ -11,13 +11,19 @@ Status check_mesh(const Mesh& mesh);
 
 void compute_bounds(Mesh& mesh);
 
-/// Gives each triangle its own normal, splitting vertices where it must.
+/// Makes vertex `i` a copy of the old vertex `sources[i]`, in every array. The indices are left to the caller.
+void select_vertices(Mesh& mesh, std::span<const std::uint32_t> sources);
+
+// These are for triangles, and come before any LODs are made.
+
+/// Gives each triangle its own normal, and so its own vertices.
 void generate_flat_normals(Mesh& mesh);
 
 /// Averages the normals of the triangles that meet at each position, weighted by their angles there.
 void generate_smooth_normals(Mesh& mesh);
 
-/// From the first UVs, splitting vertices on the seams of mirrored ones. Does nothing to points and lines.
-void generate_tangents(Mesh& mesh);
+/// From the first or second UVs, splitting vertices on the seams of mirrored ones. A mesh whose UVs span no area gets
+/// none.
+void generate_tangents(Mesh& mesh, int uv_set = 1);
 
 } // namespace cairn
