@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_executable(cairn ${sources})
 target_link_libraries(cairn PRIVATE cairn_app cairn_warnings CLI11::CLI11)
+add_dependencies(cairn cairn-import)
 # It runs once, and is slow to optimise.
 set_source_files_properties(src/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

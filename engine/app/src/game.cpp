@@ -2,6 +2,7 @@
 
 #include <cairn/core/files.hpp>
 #include <cairn/import/image.hpp>
+#include <cairn/import/model.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/sim/sim.hpp>
 
@@ -53,7 +54,7 @@ Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(
 Result<std::unique_ptr<Game>> Game::load(const RunOptions& options, const Settings& settings, JobPool& jobs,
                                          glm::ivec2 viewport) {
     std::unique_ptr<Game> game(new Game(options, jobs));
-    CAIRN_TRY(game->assets_.open({.root = options.folder, .importers = {import_image}, .jobs = &jobs}));
+    CAIRN_TRY(game->assets_.open({.root = options.folder, .importers = all_importers(), .jobs = &jobs}));
     World& world = game->world_;
     world.input.records.current.viewport = viewport;
     CAIRN_TRY(set_up_world(world, settings, jobs, options.seed));

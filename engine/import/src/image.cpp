@@ -1,51 +1,26 @@
-#include <cairn/import/image.hpp>
+#include "image_readers.hpp"
 
-#include <png.h>
+#include <glm/gtc/packing.hpp>
 #include <turbojpeg.h>
+#include <webp/decode.h>
 
+#include <algorithm>
 #include <memory>
 
 namespace cairn {
 namespace {
 
-Result<Image> allocate(std::int64_t width, std::int64_t height) {
-    if (width > Image::longest_side || height > Image::longest_side) {
-        return fail("is {} by {} pixels, and the limit is {} a side", width, height, Image::longest_side);
-    }
-    return Image{static_cast<int>(width), static_cast<int>(height), std::vector<std::uint8_t>(width * height * 4)};
-}
-
-Result<Image> import_png(std::string_view bytes) {
-    png_image png{.version = PNG_IMAGE_VERSION};
-    const std::unique_ptr<png_image, void (*)(png_image*)> cleanup(&png, png_image_free);
-    const auto damaged = [&] { return fail("is a damaged PNG: {}", static_cast<const char*>(png.message)); };
-    if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) {
-        return damaged();
-    }
-    Result<Image> image = allocate(png.width, png.height);
-    CAIRN_TRY(image);
-    png.format = PNG_FORMAT_RGBA;
-    // Without this, libpng takes 16-bit samples as linear light and brightens them.
-    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-    if (png_image_finish_read(&png, nullptr, image->pixels.data(), 0, nullptr) == 0) {
-        return damaged();
-    }
-    return image;
-}
-
-Result<Image> import_jpeg(std::string_view bytes) {
+Result<Image> read_jpeg(std::string_view bytes) {
     const std::unique_ptr<void, void (*)(tjhandle)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
     const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
     const auto unreadable = [&] { return fail("is a JPEG that cannot be read: {}", tj3GetErrorStr(decoder.get())); };
+    // A progressive file can otherwise ask for endless work.
+    tj3Set(decoder.get(), TJPARAM_SCANLIMIT, 500);
     if (tj3DecompressHeader(decoder.get(), data, bytes.size()) != 0) {
         return unreadable();
     }
-    const int width = tj3Get(decoder.get(), TJPARAM_JPEGWIDTH);
-    const int height = tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT);
-    if (width < 1 || height < 1) {
-        return fail("is a JPEG with no picture in it");
-    }
-    Result<Image> image = allocate(width, height);
+    Result<Image> image =
+        allocate_image(tj3Get(decoder.get(), TJPARAM_JPEGWIDTH), tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT));
     CAIRN_TRY(image);
     if (tj3Decompress8(decoder.get(), data, bytes.size(), image->pixels.data(), 0, TJPF_RGBA) != 0) {
         return unreadable();
@@ -53,32 +28,78 @@ Result<Image> import_jpeg(std::string_view bytes) {
     return image;
 }
 
+Result<Image> read_webp(std::string_view bytes) {
+    const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    WebPBitstreamFeatures features;
+    if (WebPGetFeatures(data, bytes.size(), &features) != VP8_STATUS_OK) {
+        return fail("is a WebP whose header is damaged");
+    }
+    if (features.has_animation != 0) {
+        return fail("is an animated WebP: save one frame of it");
+    }
+    Result<Image> image = allocate_image(features.width, features.height);
+    CAIRN_TRY(image);
+    std::vector<std::uint8_t>& pixels = image->pixels;
+    if (WebPDecodeRGBAInto(data, bytes.size(), pixels.data(), pixels.size(), features.width * 4) == nullptr) {
+        return fail("is a WebP that is damaged or cut short");
+    }
+    return image;
+}
+
 } // namespace
+
+Status check_image_size(std::int64_t width, std::int64_t height) {
+    if (width < 1 || height < 1) {
+        return fail("has no pixels");
+    }
+    if (width > Image::longest_side || height > Image::longest_side) {
+        return fail("is {} by {} pixels, and the limit is {} a side", width, height, Image::longest_side);
+    }
+    return {};
+}
+
+Result<Image> allocate_image(std::int64_t width, std::int64_t height, PixelFormat format) {
+    CAIRN_TRY(check_image_size(width, height));
+    Image image{.width = static_cast<int>(width), .height = static_cast<int>(height), .format = format};
+    image.pixels.resize(image.expected_bytes());
+    return image;
+}
+
+void put_half_pixel(std::uint8_t* pixel, float red, float green, float blue, float alpha) {
+    constexpr float largest_half = 65504;
+    for (const float channel : {red, green, blue, alpha}) {
+        const std::uint16_t half = glm::packHalf1x16(channel > 0 ? std::min(channel, largest_half) : 0);
+        std::memcpy(pixel, &half, sizeof half);
+        pixel += sizeof half;
+    }
+}
 
 Result<Image> import_image(std::string_view bytes) {
     if (bytes.starts_with("\x89PNG")) {
-        return import_png(bytes);
+        return read_png(bytes);
     }
     if (bytes.starts_with("\xFF\xD8")) {
-        return import_jpeg(bytes);
+        return read_jpeg(bytes);
     }
-    return fail("is neither a PNG nor a JPEG");
-}
-
-Result<std::string> encode_png(const Image& image) {
-    png_image png{
-        .version = PNG_IMAGE_VERSION,
-        .width = static_cast<png_uint_32>(image.width),
-        .height = static_cast<png_uint_32>(image.height),
-        .format = PNG_FORMAT_RGBA,
-    };
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    std::string bytes(size, '\0');
-    if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0) {
-        return fail("cannot be encoded as a PNG: {}", static_cast<const char*>(png.message));
+    if (bytes.starts_with("RIFF") && bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP") {
+        return read_webp(bytes);
     }
-    bytes.resize(size);
-    return bytes;
+    if (bytes.starts_with("DDS ")) {
+        return read_dds(bytes);
+    }
+    if (bytes.starts_with("#?")) {
+        return read_radiance(bytes);
+    }
+    if (looks_like_tga(bytes)) {
+        return read_tga(bytes);
+    }
+    if (bytes.starts_with("\xABKTX")) {
+        return fail("is a KTX image, which Cairn does not read: use PNG, JPEG, WebP or DDS");
+    }
+    if (bytes.starts_with("version https://git-lfs")) {
+        return fail("is only a Git LFS pointer: run `git lfs pull`");
+    }
+    return fail("is {}", bytes.empty() ? "empty" : "not a PNG, JPEG, WebP, TGA, Radiance HDR or DDS image");
 }
 
 } // namespace cairn

@@ -2,6 +2,9 @@
 
 #include <cairn/assets/importers.hpp>
 
+#include <chrono>
+#include <filesystem>
+
 namespace cairn {
 
 // A reader gives metres, +Y up and UVs from the top left, and leaves the rest to `import_model`: nodes may be in any
@@ -10,11 +13,31 @@ namespace cairn {
 
 Result<ModelData> read_gltf(const ModelSource& source);
 
-/// FBX, 3DS, OBJ and DAE, through Assimp in a child process.
-Result<ModelData> read_with_assimp(const ModelSource& source);
+/// The program that runs Assimp, and what it may use.
+struct Sandbox {
+    std::filesystem::path program;
+    std::chrono::milliseconds time{};
+    std::size_t memory = 0;
+};
 
-/// Turns and scales a whole model about its origin, leaving no trace of that in its nodes: vertices, poses, skins and
-/// clips are all rewritten. `axes` is a rotation by quarter turns.
-void convert_space(ModelData& model, const Mat3& axes, double scale);
+/// `cairn-import`, with room for a file of this many bytes.
+Sandbox sandbox_for(std::size_t file_size);
+
+/// FBX, 3DS, OBJ and DAE, through Assimp in a child process.
+Result<ModelData> read_with_assimp(const ModelSource& source, const Sandbox& sandbox);
+
+/// The first letter of each message between the two processes. The child is sent the extension and then the file, bare.
+enum class Message : char {
+    /// From the child: the path of another file, which is answered with `contents` or `error`.
+    reference = 'R',
+    /// A file, or from the child the model, as `to_bytes` gives it.
+    contents = 'C',
+    error = 'E',
+    out_of_memory = 'M',
+};
+
+inline std::string tagged(Message kind, std::string_view body) {
+    return static_cast<char>(kind) + std::string(body);
+}
 
 } // namespace cairn

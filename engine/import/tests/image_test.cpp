@@ -60,7 +60,7 @@ TEST(Image, EveryTruncationIsAnError) {
             EXPECT_FALSE(import_image(whole.substr(0, length))) << length << " of " << whole.size();
         }
     }
-    EXPECT_EQ(error_of(import_image("GIF89a")), "is neither a PNG nor a JPEG");
+    EXPECT_EQ(error_of(import_image("GIF89a")), "is not a PNG, JPEG, WebP, TGA, Radiance HDR or DDS image");
 }
 
 TEST(Image, OneThatIsTooWideIsRefused) {

@@ -13,7 +13,10 @@ struct ModelPose {
 /// As the file has it.
 ModelPose rest_pose(const ModelData& model);
 
-/// The rest pose, with the clip's channels at `seconds`. They hold their ends outside their keys.
+/// Writes the channel's value at `seconds` into the pose. It holds its ends outside its keys.
+void apply_channel(ModelPose& pose, const ModelData::Channel& channel, double seconds);
+
+/// The rest pose, with the clip's channels applied.
 ModelPose sample_clip(const ModelData& model, const ModelData::Clip& clip, double seconds);
 
 /// Each node's transform into the model's space.

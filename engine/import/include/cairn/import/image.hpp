@@ -5,9 +5,10 @@
 
 namespace cairn {
 
-/// Reads a PNG or a JPEG, told apart by content. Takes untrusted bytes.
+/// Reads a PNG, JPEG, WebP, TGA, Radiance HDR or DDS file, told apart by content. Takes untrusted bytes.
 Result<Image> import_image(std::string_view bytes);
 
+/// Of an image in `rgba8`.
 Result<std::string> encode_png(const Image& image);
 
 } // namespace cairn

@@ -1,0 +1,101 @@
+// cairn-import: runs Assimp apart from the engine, so that its crash is an import error. See `read_with_assimp`.
+#include "convert.hpp"
+#include "readers.hpp"
+
+#include <cairn/assets/stored.hpp>
+#include <cairn/core/child_process.hpp>
+
+#include <assimp/IOSystem.hpp>
+#include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/postprocess.h>
+
+#include <iostream>
+
+namespace cairn {
+namespace {
+
+/// All that Assimp can open: the model, and what the parent agrees to send.
+class ParentFiles : public Assimp::IOSystem {
+public:
+    ParentFiles(const std::string& name, std::string bytes, std::vector<std::string>& refusals) : refusals_(refusals) {
+        files_[name] = std::move(bytes);
+    }
+
+    bool Exists(const char* name) const override { return fetch(name) != nullptr; }
+    char getOsSeparator() const override { return '/'; }
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+
+    Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
+        const std::string* bytes = fetch(name);
+        return bytes == nullptr
+                   ? nullptr
+                   : new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes->data()), bytes->size());
+    }
+
+private:
+    const std::string* fetch(const std::string& name) const {
+        const auto [file, is_new] = files_.try_emplace(name);
+        if (is_new && send_to_parent(tagged(Message::reference, name))) {
+            const std::string answer = receive_from_parent().value_or(tagged(Message::error, ""));
+            if (answer.starts_with(std::to_underlying(Message::contents))) {
+                file->second = answer.substr(1);
+            } else {
+                refusals_.push_back(answer.substr(1));
+            }
+        }
+        return file->second ? &*file->second : nullptr;
+    }
+
+    mutable std::map<std::string, std::optional<std::string>> files_;
+    std::vector<std::string>& refusals_;
+};
+
+Result<ModelData> import(const std::string& extension, std::string bytes) {
+    // A name that no file beside the model has, since Assimp tries it with other extensions.
+    const std::string name = "$model" + extension;
+    std::vector<std::string> refusals;
+    Assimp::Importer importer;
+    importer.SetIOHandler(new ParentFiles(name, std::move(bytes), refusals));
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
+    const aiScene* scene = importer.ReadFile(name, aiProcess_Triangulate);
+    if (scene == nullptr || scene->mRootNode == nullptr) {
+        std::string reason = importer.GetErrorString();
+        if (reason.contains(name)) {
+            reason = "it is not in that format";
+        }
+        return fail("cannot be read as {}: {}", extension, reason);
+    }
+    Result<ModelData> model = convert_scene(*scene, extension);
+    if (model && !refusals.empty()) {
+        model->warnings.push_back(refusals.front() + ", so it is done without");
+    }
+    return model;
+}
+
+} // namespace
+} // namespace cairn
+
+int main(int count, char** /*arguments*/) {
+    using namespace cairn;
+    // Assimp would catch the exception, and some of its readers would go on.
+    std::set_new_handler([] {
+        const char message = std::to_underlying(Message::out_of_memory);
+        std::_Exit(send_to_parent({&message, 1}) ? 0 : 1);
+    });
+    const std::optional<std::string> extension = count == 1 ? receive_from_parent() : std::nullopt;
+    std::optional<std::string> bytes = extension ? receive_from_parent() : std::nullopt;
+    if (!bytes) {
+        std::cerr << "cairn-import is started by cairn itself. To look at a model, use `cairn view` or `cairn info`.\n";
+        return 2;
+    }
+    const Result<ModelData> model = import(*extension, std::move(*bytes));
+    return send_to_parent(model ? tagged(Message::contents, to_bytes(*model))
+                                : tagged(Message::error, model.error().message))
+               ? 0
+               : 1;
+}

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "gltf_json.hpp"
+
+#include <cairn/assets/importers.hpp>
+
+namespace cairn::gltf {
+
+/// What an accessor holds, item after item.
+struct Numbers {
+    std::vector<float> values;
+    std::size_t width = 1;
+
+    std::size_t count() const { return values.size() / width; }
+
+    /// `vector` gives the components that the accessor lacks.
+    template <class Vector>
+    Vector item(std::size_t index, Vector vector = Vector(0)) const {
+        for (int part = 0; part < std::min(Vector::length(), static_cast<int>(width)); ++part) {
+            vector[part] = values[index * width + part];
+        }
+        return vector;
+    }
+};
+
+/// A glTF's JSON, and the bytes that it points into. Its functions take the place in the JSON that holds an index.
+class File {
+public:
+    File(const Value& document, std::string_view binary_chunk, const ReadReference& read)
+        : root(document), binary_chunk_(binary_chunk), read_(read) {}
+
+    std::string_view view(const Json& index);
+
+    /// An accessor of one of these types, such as `VEC3`, with any component type.
+    Numbers numbers(const Json& index, std::initializer_list<std::string_view> types);
+    std::vector<std::uint32_t> indices(const Json& index);
+
+    /// Counts what is about to be allocated against the limits.
+    void spend_numbers(const Json& place, std::size_t count);
+    void spend_vertices(const Json& place, std::size_t count);
+
+    Json root;
+
+private:
+    std::string_view buffer(const Json& index);
+    std::string_view slice(const Json& view);
+    std::string decompress(const Json& compression);
+
+    template <class T>
+    std::vector<T> read_accessor(const Json& accessor, std::size_t width);
+
+    std::string_view binary_chunk_;
+    const ReadReference& read_;
+    std::map<std::size_t, std::string> buffers_;
+    std::map<std::size_t, std::string> decompressed_views_;
+    std::size_t numbers_ = 0;
+    std::size_t vertices_ = 0;
+};
+
+/// What a component of an accessor is multiplied by: 1 unless it is normalised.
+float unit_of(const Json& accessor);
+
+/// The bytes of a `data:` URI; nothing for any other.
+std::optional<std::string> embedded_bytes(const Json& uri);
+/// With its escapes undone.
+std::string path_of(const Json& uri);
+
+void read_pictures(File& file, ModelData& model);
+/// After the pictures.
+void read_materials(const File& file, ModelData& model);
+ModelData::Group read_group(File& file, const Json& mesh);
+
+/// A primitive with KHR_draco_mesh_compression.
+struct Decompressed {
+    std::map<std::string, Numbers> attributes;
+    std::vector<std::uint32_t> indices;
+};
+
+Decompressed read_draco(File& file, const Json& primitive, std::span<const std::string> attributes);
+
+} // namespace cairn::gltf

@@ -1,0 +1,112 @@
+// Sections 3.8 and 3.9 of the glTF 2.0 specification, and the extensions that add to them.
+#include "gltf_file.hpp"
+#include "model_tools.hpp"
+
+#include <algorithm>
+
+namespace cairn::gltf {
+namespace {
+
+Wrap read_wrap(const Json& wrap) {
+    switch (wrap.whole(10497)) {
+    case 10497:
+        return Wrap::repeat;
+    case 33071:
+        return Wrap::clamp;
+    case 33648:
+        return Wrap::mirror;
+    default:
+        wrap.refuse(fmt("{} is not a wrapping mode", wrap.whole()));
+    }
+}
+
+TextureMap read_map(const File& file, ModelData& model, const Json& info) {
+    if (!info) {
+        return {};
+    }
+    const Json texture = info["index"].lookup(file.root["textures"]);
+    const Json webp = texture.extension("EXT_texture_webp")["source"];
+    const int picture = (webp ? webp : texture["source"]).index_in(file.root["images"]);
+    if (picture < 0) {
+        return {};
+    }
+    TextureMap map{{"#" + model.pictures[picture].name}};
+    if (texture["sampler"]) {
+        const Json sampler = texture["sampler"].lookup(file.root["samplers"]);
+        map.wrap_u = read_wrap(sampler["wrapS"]);
+        map.wrap_v = read_wrap(sampler["wrapT"]);
+        map.filter = sampler["magFilter"].whole(0) == 9728 ? Filter::nearest : Filter::linear;
+    }
+    const Json transform = info.extension("KHR_texture_transform");
+    const auto offset = transform["offset"].numbers<2>({0, 0});
+    const auto scale = transform["scale"].numbers<2>({1, 1});
+    map.uv_offset = {offset[0], offset[1]};
+    map.uv_scale = {scale[0], scale[1]};
+    map.uv_rotation = transform["rotation"].number(0);
+    const std::size_t set = transform["texCoord"].whole(info["texCoord"].whole(0));
+    if (set > 1) {
+        model.warnings.push_back(fmt("a map uses TEXCOORD_{}, and only two UV sets are read, so it is left out", set));
+        return {};
+    }
+    map.uv_set = static_cast<int>(set) + 1;
+    return map;
+}
+
+Material read_material(const File& file, ModelData& model, const Json& json) {
+    const auto map = [&](const Json& info) { return read_map(file, model, info); };
+    const auto share = [](const Json& factor) { return std::clamp(factor.number(1), 0.0, 1.0); };
+    const Json pbr = json["pbrMetallicRoughness"];
+    const auto color = pbr["baseColorFactor"].numbers<4>({1, 1, 1, 1});
+    Material material{
+        .color = {color[0], color[1], color[2], std::clamp(color[3], 0.0, 1.0)},
+        .texture = map(pbr["baseColorTexture"]),
+        .alpha_mode = static_cast<AlphaMode>(json["alphaMode"].choice({"OPAQUE", "MASK", "BLEND"}, "OPAQUE")),
+        .alpha_cutoff = json["alphaCutoff"].number(0.5),
+        .double_sided = json["doubleSided"].flag(),
+    };
+    if (json.extension("KHR_materials_unlit")) {
+        material.shading = Shading::unlit;
+        return material;
+    }
+    material.metallic = share(pbr["metallicFactor"]);
+    material.roughness = share(pbr["roughnessFactor"]);
+    material.metallic_map = material.roughness_map = map(pbr["metallicRoughnessTexture"]);
+
+    const auto emissive = json["emissiveFactor"].numbers<3>({0, 0, 0});
+    const double strength = json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1);
+    material.emissive = {emissive[0] * strength, emissive[1] * strength, emissive[2] * strength};
+    material.emissive_map = map(json["emissiveTexture"]);
+    material.normal_map = map(json["normalTexture"]);
+    material.normal_strength = json["normalTexture"]["scale"].number(1);
+    material.occlusion_map = map(json["occlusionTexture"]);
+    material.occlusion_strength = share(json["occlusionTexture"]["strength"]);
+    return material;
+}
+
+} // namespace
+
+void read_pictures(File& file, ModelData& model) {
+    UniqueNames names;
+    for (const Json& image : file.root["images"].items()) {
+        const std::string name = image["name"].text("");
+        ModelData::Picture picture{names.take(name.empty() ? fmt("image{}", model.pictures.size()) : name)};
+        if (!image["uri"]) {
+            const std::string_view bytes = file.view(image["bufferView"]);
+            file.spend_numbers(image, bytes.size() / sizeof(float));
+            picture.bytes = bytes;
+        } else if (std::optional<std::string> bytes = embedded_bytes(image["uri"])) {
+            picture.bytes = std::move(*bytes);
+        } else {
+            picture.reference = path_of(image["uri"]);
+        }
+        model.pictures.push_back(std::move(picture));
+    }
+}
+
+void read_materials(const File& file, ModelData& model) {
+    for (const Json& material : file.root["materials"].items()) {
+        model.materials.push_back({material["name"].text(""), read_material(file, model, material)});
+    }
+}
+
+} // namespace cairn::gltf

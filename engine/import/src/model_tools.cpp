@@ -1,0 +1,120 @@
+#include "model_tools.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// NaN becomes the lowest.
+double within(double number, double lowest, double highest) {
+    return number > lowest ? std::min(number, highest) : lowest;
+}
+
+Map with_depth_range(Map fields, double near, double far) {
+    near = within(near, 1e-4, 1e6);
+    fields.push_back({"near", near});
+    fields.push_back({"far", within(far, 2 * near, 1e8)});
+    return fields;
+}
+
+} // namespace
+
+std::vector<int> nodes_from_roots(const ModelData& model) {
+    // By node, after those of the roots.
+    std::vector<std::vector<int>> children(model.nodes.size() + 1);
+    for (const auto& [index, node] : std::views::enumerate(model.nodes) | std::views::reverse) {
+        children[node.parent + 1].push_back(static_cast<int>(index));
+    }
+    std::vector<int> order;
+    for (std::vector<int> waiting = children.front(); !waiting.empty();) {
+        order.push_back(waiting.back());
+        waiting.pop_back();
+        waiting.append_range(children[order.back() + 1]);
+    }
+    return order;
+}
+
+void select_nodes(ModelData& model, std::span<const int> order) {
+    std::vector<int> new_index(model.nodes.size(), -1);
+    std::vector<ModelData::Node> nodes;
+    for (const int old : order) {
+        new_index[old] = static_cast<int>(nodes.size());
+        nodes.push_back(std::move(model.nodes[old]));
+    }
+    model.nodes = std::move(nodes);
+    for (ModelData::Node& node : model.nodes) {
+        node.parent = node.parent < 0 ? -1 : new_index[node.parent];
+    }
+    for (ModelData::Skin& skin : model.skins) {
+        for (int& joint : skin.joints) {
+            joint = new_index[joint];
+        }
+    }
+    for (ModelData::Clip& clip : model.clips) {
+        for (ModelData::Channel& channel : clip.channels) {
+            channel.node = new_index[channel.node];
+        }
+        std::erase_if(clip.channels, [](const ModelData::Channel& channel) { return channel.node < 0; });
+    }
+}
+
+Pose to_pose(const Affine& transform) {
+    Mat3 axes(transform);
+    Vec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    scale.x *= glm::determinant(axes) < 0 ? -1 : 1;
+    for (int axis = 0; axis < 3; ++axis) {
+        axes[axis] = scale[axis] == 0 ? Vec3(0) : axes[axis] / scale[axis];
+    }
+    // One axis that is flattened still has a direction, from the other two.
+    for (int axis = 0; axis < 3; ++axis) {
+        axes[axis] = scale[axis] == 0 ? glm::cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]) : axes[axis];
+    }
+    return {transform[3], glm::normalize(glm::quat_cast(axes)), scale};
+}
+
+void add_influence(Influence& influence, std::size_t joint, float weight) {
+    int weakest = 0;
+    for (int slot = 1; slot < 4; ++slot) {
+        weakest = influence.weights[slot] < influence.weights[weakest] ? slot : weakest;
+    }
+    if (weight > influence.weights[weakest]) {
+        influence.joints[weakest] = static_cast<std::uint16_t>(joint);
+        influence.weights[weakest] = weight;
+    }
+}
+
+std::string UniqueNames::take(const std::string& wish) {
+    std::string name = wish;
+    while (!taken_.insert(name).second) {
+        name = fmt("{}.{}", wish, next_number_.try_emplace(wish, 2).first->second++);
+    }
+    return name;
+}
+
+Map perspective_camera(double fov, double near, double far) {
+    return with_depth_range({{"fov_degrees", within(glm::degrees(fov), 1, 179)}}, near, far);
+}
+
+Map orthographic_camera(double height, double near, double far) {
+    return with_depth_range({{"projection", "orthographic"}, {"height", within(height, 1e-3, 1e7)}}, near, far);
+}
+
+Map light_fields(std::string_view type, const Color& color, double intensity, double range, double inner_angle,
+                 double outer_angle) {
+    const Color safe{within(color.r, 0, 1e3), within(color.g, 0, 1e3), within(color.b, 0, 1e3)};
+    intensity = within(intensity, 0, 1e9);
+    Map fields{{"type", std::string(type)}, {"color", encode(safe)}, {"intensity", intensity}};
+    if (type != "directional") {
+        // Where it would show a white surface as less than one step of an 8-bit picture.
+        const double natural = std::sqrt(intensity * std::max({safe.r, safe.g, safe.b}) / 0.0003);
+        fields.push_back({"range", within(range > 0 ? range : natural, 1e-3, 1e7)});
+    }
+    if (type == "spot") {
+        fields.push_back({"angle_degrees", within(glm::degrees(outer_angle), 0.1, 90)});
+        fields.push_back({"softness", within(1 - inner_angle / outer_angle, 0, 1)});
+    }
+    return fields;
+}
+
+} // namespace cairn
