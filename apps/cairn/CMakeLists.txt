@@ -7,6 +7,8 @@ set_source_files_properties(src/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 file(GLOB_RECURSE template CONFIGURE_DEPENDS template/*)
 cairn_embed(cairn game_template ${CMAKE_CURRENT_SOURCE_DIR}/template ${template})
+file(GLOB viewer CONFIGURE_DEPENDS view/*.lua)
+cairn_embed(cairn viewer_scripts ${CMAKE_CURRENT_SOURCE_DIR}/view ${viewer})
 
 cairn_tests(tool cairn_import)
 if(CAIRN_TESTS)

@@ -1,6 +1,6 @@
 #include "commands.hpp"
 
-#include <cairn/app/run.hpp>
+#include <cairn/app/check.hpp>
 #include <cairn/core/embedded.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
@@ -33,6 +33,16 @@ Status new_game(const std::filesystem::path& folder) {
     }
     log::info(fmt("made a game in '{0}'. Play it with: cairn run \"{0}\"", folder.string()));
     return {};
+}
+
+int check_folder(const std::filesystem::path& folder, bool prune) {
+    int errors = 0;
+    check_game(folder, prune ? Pinning::prune : Pinning::update, [&](const Error& error) {
+        log::error(summarize(error));
+        ++errors;
+    });
+    log::info(errors == 0 ? "no errors" : fmt("{} error{}", errors, errors == 1 ? "" : "s"));
+    return errors == 0 ? 0 : 1;
 }
 
 Result<std::string> describe_api(ApiFormat format) {

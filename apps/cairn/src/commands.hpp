@@ -1,13 +1,20 @@
 #pragma once
 
-#include <cairn/core/error.hpp>
-
-#include <filesystem>
+#include <cairn/app/run.hpp>
 
 namespace cairn {
 
 /// `cairn new`: writes a small game into a folder that is missing or empty.
 Status new_game(const std::filesystem::path& folder);
+
+/// `cairn view`: gives the exit code.
+int view_file(const std::filesystem::path& file, RunOptions options);
+
+/// `cairn info`.
+Result<std::string> describe_file(const std::filesystem::path& file, bool as_json);
+
+/// `cairn check`: logs each error, and gives the exit code.
+int check_folder(const std::filesystem::path& folder, bool prune);
 
 enum class ApiFormat { lua, markdown };
 

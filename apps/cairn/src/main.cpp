@@ -42,7 +42,6 @@ glm::ivec2 parse_size(const std::string& text) {
 }
 
 void add_run_flags(CLI::App& run, RunOptions& options) {
-    run.add_option("DIR", options.folder, "The game's folder (default: this one)")->type_name("");
     run.add_flag("--headless", options.headless, "No window, and as fast as the machine can");
     run.add_flag("--render", options.render, "With --headless: draw every tick, not only for a screenshot");
     add_number<std::int64_t>(run, "--ticks", options.ticks, 0, INT64_MAX, "Stop after this many ticks");
@@ -89,7 +88,24 @@ int run_tool(int argument_count, char** arguments) {
 
     RunOptions options;
     CLI::App& run = *tool.add_subcommand("run", "Play a game, in a window or headless");
+    run.add_option("DIR", options.folder, "The game's folder (default: this one)")->type_name("");
     add_run_flags(run, options);
+
+    std::filesystem::path file;
+    CLI::App& view = *tool.add_subcommand("view", "Show a model, an image or a material, with an orbit camera");
+    view.add_option("FILE", file, "Shown again whenever it is saved")->required()->type_name("");
+    add_run_flags(view, options);
+
+    bool json = false;
+    CLI::App& info = *tool.add_subcommand("info", "Print what a model, an image or a material holds");
+    info.add_option("FILE", file, "Lengths are in metres, after any import settings")->required()->type_name("");
+    info.add_flag("--json", json, "Print it as JSON");
+
+    bool prune = false;
+    CLI::App& check =
+        *tool.add_subcommand("check", "List every error in a game's settings, assets, scenes and scripts");
+    check.add_option("DIR", options.folder, "The game's folder (default: this one)")->type_name("");
+    check.add_flag("--prune", prune, "Take the files that are gone out of assets.json");
 
     bool markdown = false;
     CLI::App& api = *tool.add_subcommand("api", "Print the Lua interface as definitions for lua-language-server");
@@ -107,8 +123,15 @@ int run_tool(int argument_count, char** arguments) {
     if (run.parsed()) {
         return run_game(options);
     }
-    if (api.parsed()) {
-        const Result<std::string> text = describe_api(markdown ? ApiFormat::markdown : ApiFormat::lua);
+    if (view.parsed()) {
+        return view_file(file, options);
+    }
+    if (check.parsed()) {
+        return check_folder(options.folder, prune);
+    }
+    if (info.parsed() || api.parsed()) {
+        const Result<std::string> text =
+            info.parsed() ? describe_file(file, json) : describe_api(markdown ? ApiFormat::markdown : ApiFormat::lua);
         return exit_code_of(text.transform([](const std::string& page) { std::cout << page; }));
     }
     std::cerr << tool.help();

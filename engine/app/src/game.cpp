@@ -1,8 +1,9 @@
 #include "game.hpp"
 
+#include <cairn/app/check.hpp>
 #include <cairn/core/files.hpp>
+#include <cairn/core/log.hpp>
 #include <cairn/import/image.hpp>
-#include <cairn/import/model.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/sim/sim.hpp>
 
@@ -49,21 +50,45 @@ RendererOptions renderer_options(const Settings& settings, Window* window) {
     return {window, wish == Antialiasing::automatic ? std::nullopt : std::optional(wish == Antialiasing::msaa)};
 }
 
+std::string describe(const ImportProgress& progress) {
+    return fmt("importing {}{}", progress.file,
+               progress.total > 1 ? fmt(" ({} of {})", progress.done + 1, progress.total) : "");
+}
+
 Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs) {}
 
-Result<std::unique_ptr<Game>> Game::load(const RunOptions& options, const Settings& settings, JobPool& jobs,
-                                         glm::ivec2 viewport) {
-    std::unique_ptr<Game> game(new Game(options, jobs));
-    CAIRN_TRY(game->assets_.open({.root = options.folder, .importers = all_importers(), .jobs = &jobs}));
-    World& world = game->world_;
-    world.input.records.current.viewport = viewport;
-    CAIRN_TRY(set_up_world(world, settings, jobs, options.seed));
-    if (options.set_up) {
-        CAIRN_TRY(options.set_up(world));
+Status Game::load(const Settings& settings, glm::ivec2 viewport,
+                  const std::function<void(const ImportProgress&)>& show_progress) {
+    LibraryOptions library = library_options(options_.folder, jobs_);
+    library.packages = settings.packages;
+    library.pinning = options_.start ? Pinning::leave : Pinning::update;
+    library.lone_file = options_.lone_file;
+    library.placeholders = !options_.headless;
+    library.on_progress = [show_progress, logged = std::string()](const ImportProgress& progress) mutable {
+        if (std::exchange(logged, progress.file) != progress.file) {
+            log::info(describe(progress));
+        }
+        if (show_progress) {
+            show_progress(progress);
+        }
+    };
+    CAIRN_TRY(assets_.open(std::move(library)));
+    world_.input.records.current.viewport = viewport;
+    CAIRN_TRY(set_up_world(world_, settings, jobs_, options_.seed));
+    if (options_.set_up) {
+        CAIRN_TRY(options_.set_up(world_));
     }
-    CAIRN_TRY(add_script(world, {.timeout = settings.script_timeout, .jit = options.jit}));
-    CAIRN_TRY(load_game(world, settings));
-    return game;
+    CAIRN_TRY(
+        add_script(world_, {.timeout = settings.script_timeout, .jit = options_.jit, .live = !options_.headless}));
+    return options_.start ? options_.start(world_) : load_game(world_, settings);
+}
+
+Result<std::vector<Error>> Game::reload(const std::vector<std::string>& files) {
+    if (options_.start) {
+        assets_.reload();
+        return {};
+    }
+    return reload_game(world_, files);
 }
 
 bool Game::is_over() const {
@@ -86,16 +111,19 @@ Status Game::draw(Renderer& renderer, const Moment& moment) {
             interpolator_->apply(moment.blend);
         }
         CAIRN_TRY(run_phase(world_, Phase::frame_update, moment.dt));
-        Result<FrameCounts> counts = renderer.draw(
-            {.world = &world_, .size = moment.pending.viewport, .text_scale = moment.text_scale, .wait = measured});
+        Result<FrameCounts> counts = renderer.draw({.world = &world_,
+                                                    .size = moment.pending.viewport,
+                                                    .text_scale = moment.text_scale,
+                                                    .overlay = moment.overlay,
+                                                    .wait = measured});
         CAIRN_TRY(counts);
         last_frame_ = *counts;
         return {};
     });
 }
 
-Status Game::draw_last_tick(Renderer& renderer, double text_scale) {
-    return draw(renderer, {without_amounts(world_.input.records.current), world_.dt, text_scale});
+Status Game::draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay) {
+    return draw(renderer, {without_amounts(world_.input.records.current), world_.dt, text_scale, 1, overlay});
 }
 
 Result<int> Game::finish(Renderer* renderer) {

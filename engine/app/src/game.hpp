@@ -11,11 +11,19 @@ glm::ivec2 first_size(const RunOptions& options, const Settings& settings);
 
 RendererOptions renderer_options(const Settings& settings, Window* window);
 
+std::string describe(const ImportProgress& progress);
+
 /// One loaded game, from its first tick to its last, with the timings that `--stats` reports.
 class Game {
 public:
-    static Result<std::unique_ptr<Game>> load(const RunOptions& options, const Settings& settings, JobPool& jobs,
-                                              glm::ivec2 viewport);
+    Game(const RunOptions& options, JobPool& jobs);
+
+    /// Long imports are logged, and given to `show_progress` if there is one.
+    Status load(const Settings& settings, glm::ivec2 viewport,
+                const std::function<void(const ImportProgress&)>& show_progress = {});
+
+    /// Between ticks, in a window. See `reload_game`.
+    Result<std::vector<Error>> reload(const std::vector<std::string>& files);
 
     World& world() { return world_; }
 
@@ -32,6 +40,7 @@ public:
         double text_scale = 1;
         /// From the tick before (0) to the last one (1). Only after `interpolate`.
         double blend = 1;
+        std::span<const Text> overlay;
     };
 
     /// From now on, keeps what is needed to draw frames between ticks.
@@ -41,14 +50,13 @@ public:
     Status draw(Renderer& renderer, const Moment& moment);
 
     /// Draws the last tick as it stands.
-    Status draw_last_tick(Renderer& renderer, double text_scale);
+    Status draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay = {});
 
     /// Writes the screenshot, which is the renderer's last frame, and the stats. Then shuts every part down and returns
     /// the exit code.
     Result<int> finish(Renderer* renderer);
 
 private:
-    Game(const RunOptions& options, JobPool& jobs);
     Status write_stats(const Renderer* renderer);
 
     const RunOptions& options_;

@@ -8,9 +8,8 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
     Result<Settings> settings = load_settings(options.folder);
     CAIRN_TRY(settings);
     const InputRecord no_input{.viewport = first_size(options, *settings)};
-    Result<std::unique_ptr<Game>> loaded = Game::load(options, *settings, jobs, no_input.viewport);
-    CAIRN_TRY(loaded);
-    Game& game = **loaded;
+    Game game(options, jobs);
+    CAIRN_TRY(game.load(*settings, no_input.viewport));
 
     const bool draws = options.render || !options.screenshot.empty();
     Result<std::unique_ptr<Renderer>> renderer =

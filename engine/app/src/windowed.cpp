@@ -1,12 +1,12 @@
 #include "game.hpp"
+#include "watcher.hpp"
 
-#include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/platform/window.hpp>
 
 #include <algorithm>
 #include <chrono>
-#include <thread>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -15,71 +15,133 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-/// When each of a game's scripts, documents and images was last written.
-using Stamps = std::map<std::string, fs::file_time_type>;
-
-Stamps stamps_of(const fs::path& folder) {
-    constexpr std::array watched{".lua", ".json", ".png", ".jpg", ".jpeg"};
-    Stamps stamps;
-    for (const std::string& file : list_files(folder)) {
-        if (std::ranges::contains(watched, fs::path(file).extension().string())) {
-            std::error_code ignored;
-            stamps[file] = fs::last_write_time(folder / file, ignored);
-        }
-    }
-    return stamps;
+fs::path resolved(const fs::path& folder) {
+    std::error_code ignored;
+    return fs::weakly_canonical(folder, ignored);
 }
 
-/// A window that plays the game, and after an error shows it until a file is saved.
+/// What is wrong with a game that goes on running, over the bottom of its picture.
+class Banner {
+public:
+    /// Logs those that are new.
+    void show(const std::vector<Error>& problems) {
+        constexpr std::size_t most_shown = 4;
+        std::vector lines(std::from_range, std::views::transform(problems, summarize));
+        for (const auto& [problem, line] : std::views::zip(problems, lines)) {
+            if (!std::ranges::contains(shown_, line)) {
+                log::error(describe(problem));
+            }
+        }
+        shown_ = lines;
+        if (lines.size() > most_shown) {
+            lines.resize(most_shown);
+            lines.push_back(fmt("and {} more in the log", shown_.size() - most_shown));
+        }
+        text_.text = join(lines, "\n");
+    }
+
+    std::span<const Text> overlay() const { return {&text_, shown_.empty() ? 0U : 1U}; }
+
+private:
+    std::vector<std::string> shown_;
+    Text text_{.anchor = Anchor::bottom_left, .size = 16, .background = {0.35, 0.01, 0.02, 0.95}, .padding = 10};
+};
+
+/// A window that plays the game and reloads what is saved. After an error it shows that until a file is saved.
 class Player {
 public:
     Player(const RunOptions& options, JobPool& jobs, Window& window, Renderer& renderer)
-        : options_(options), jobs_(jobs), window_(window), renderer_(renderer) {}
+        : options_(options), jobs_(jobs), window_(window), renderer_(renderer), root_(resolved(options.folder)),
+          watcher_(root_, options.lone_file.empty() ? 32 : 1) {}
 
-    Result<int> run() {
+    Result<int> run(Result<Settings> settings) {
         while (true) {
-            // Taken before loading, so that a file which was read half written counts as saved once it is whole.
-            Stamps stamps = stamps_of(options_.folder);
-            playing_ = false;
-            Result<int> exit_code = play();
+            Result<std::optional<int>> ended = settings.and_then([&](const Settings& each) { return play(each); });
             // A run of a set length, or one whose window is closed, has no one to wait for.
-            if (exit_code || options_.ticks || !open_) {
-                return exit_code;
+            if (ended ? ended->has_value() : options_.ticks || !open_) {
+                return ended.transform([](std::optional<int> exit_code) { return *exit_code; });
             }
-            log::error(describe(exit_code.error()));
-            if (playing_) {
-                stamps = stamps_of(options_.folder);
+            if (!ended) {
+                log::error(describe(ended.error()));
+                CAIRN_TRY(show_until_saved(ended.error()));
             }
-            CAIRN_TRY(show_until_saved(exit_code.error(), stamps));
             if (!open_) {
                 return 1;
             }
             log::info("a file was saved: starting again");
+            settings = load_settings(options_.folder);
         }
     }
 
 private:
-    bool poll() { return open_ = window_.poll(input_); }
+    bool poll() { return open_ = open_ && window_.poll(input_); }
 
-    Result<int> play() {
-        Result<Settings> settings = load_settings(options_.folder);
-        CAIRN_TRY(settings);
-        window_.set_title(settings->title);
-        Result<std::unique_ptr<Game>> loaded = Game::load(options_, *settings, jobs_, window_.size());
+    /// Gives the exit code, or nothing if the game must start again.
+    Result<std::optional<int>> play(const Settings& settings) {
+        window_.set_title(options_.title.empty() ? settings.title : options_.title);
+        Game game(options_, jobs_);
+        const Status loaded = game.load(settings, window_.size(), [&](const ImportProgress& step) { show(step); });
+        watcher_.watch_also(game.world().assets.folders());
+        // Loading may have written these, which is no reason to start again after an error.
+        for (const fs::path& folder : game.world().assets.folders()) {
+            watcher_.accept(folder / "assets.json");
+        }
         CAIRN_TRY(loaded);
-        Game& game = **loaded;
         game.interpolate();
-        playing_ = true;
 
+        reload_errors_.clear();
         last_frame_ = Clock::now();
         owed_ = 0;
         while (!game.is_over() && poll()) {
+            const Result<bool> goes_on = reload(game);
+            CAIRN_TRY(goes_on);
+            if (!*goes_on) {
+                return std::nullopt;
+            }
             CAIRN_TRY(advance(game));
         }
+        update_banner(game);
         if (!options_.screenshot.empty() || !options_.stats.empty()) {
-            CAIRN_TRY(game.draw_last_tick(renderer_, window_.scale()));
+            CAIRN_TRY(game.draw_last_tick(renderer_, window_.scale(), banner_.overlay()));
         }
         return game.finish(&renderer_);
+    }
+
+    /// False if the settings have changed, which only a new start can take in.
+    Result<bool> reload(Game& game) {
+        const std::set<fs::path> changes = watcher_.take_changes();
+        if (changes.empty()) {
+            return true;
+        }
+        const Result<Settings> settings = load_settings(options_.folder);
+        if (settings && changes.contains(root_ / settings_file)) {
+            return false;
+        }
+        std::vector<std::string> scripts;
+        for (const fs::path& file : changes) {
+            scripts.push_back(file.lexically_relative(root_).generic_string());
+        }
+        Result<std::vector<Error>> errors = game.reload(scripts);
+        CAIRN_TRY(errors);
+        reload_errors_ = std::move(*errors);
+        if (!settings) {
+            reload_errors_.push_back(settings.error());
+        }
+        next_banner_ = {};
+        // The time that it took is not made up for.
+        last_frame_ = Clock::now();
+        return true;
+    }
+
+    void update_banner(Game& game) {
+        std::vector<Error> problems = reload_errors_;
+        for (const Error& error : game.world().assets.problems()) {
+            if (!std::ranges::contains(problems, error.message, &Error::message)) {
+                problems.push_back(error);
+            }
+        }
+        banner_.show(problems);
+        next_banner_ = Clock::now() + std::chrono::milliseconds(250);
     }
 
     /// Runs the ticks that have come due, and draws one frame.
@@ -99,23 +161,39 @@ private:
             CAIRN_TRY(game.tick(input_.next_tick()));
             owed_ -= dt;
         }
+        if (now >= next_banner_) {
+            update_banner(game);
+        }
         window_.set_relative_mouse(game.world().input.relative_mouse);
-        return game.draw(renderer_, {input_.pending(), elapsed, window_.scale(), std::min(owed_ / dt, 1.0)});
+        return game.draw(renderer_,
+                         {input_.pending(), elapsed, window_.scale(), std::min(owed_ / dt, 1.0), banner_.overlay()});
+    }
+
+    Status draw_page(std::span<const Text> page) {
+        return renderer_.draw({.size = window_.size(), .text_scale = window_.scale(), .overlay = page})
+            .transform([](const FrameCounts&) {});
+    }
+
+    void show(const ImportProgress& progress) {
+        poll();
+        // A picture that cannot be drawn is met again by the next frame.
+        std::ignore = draw_page(
+            std::array{Text{.text = describe(progress), .anchor = Anchor::center, .offset = {0, 0}, .size = 22}});
     }
 
     /// Returns when a file has changed or the window is closed.
-    Status show_until_saved(const Error& error, const Stamps& stamps) {
-        constexpr Seconds between_looks(0.1);
+    Status show_until_saved(const Error& error) {
+        constexpr Seconds between_frames(0.05);
         const std::array page{
             Text{.text = "The game has stopped", .offset = {32, 24}, .size = 28, .color = {1, 0.25, 0.2}},
             Text{.text = describe(error) + "\n\nSave a file to start it again.", .offset = {32, 76}, .size = 19},
         };
         window_.set_relative_mouse(false);
-        while (poll() && stamps_of(options_.folder) == stamps) {
+        while (poll() && watcher_.take_changes().empty()) {
             // What is pressed meanwhile must not reach the next run.
             input_.discard();
-            CAIRN_TRY(renderer_.draw({.size = window_.size(), .text_scale = window_.scale(), .overlay = page}));
-            std::this_thread::sleep_for(between_looks);
+            CAIRN_TRY(draw_page(page));
+            std::this_thread::sleep_for(between_frames);
         }
         return {};
     }
@@ -124,10 +202,14 @@ private:
     JobPool& jobs_;
     Window& window_;
     Renderer& renderer_;
+    fs::path root_;
+    /// Started before anything is loaded, so that a file which was read half written counts as saved once it is whole.
+    Watcher watcher_;
     InputQueue input_;
     bool open_ = true;
-    /// Whether the game has loaded.
-    bool playing_ = false;
+    std::vector<Error> reload_errors_;
+    Banner banner_;
+    Clock::time_point next_banner_;
     Clock::time_point last_frame_;
     /// Seconds that have passed and not yet been simulated.
     double owed_ = 0;
@@ -136,13 +218,14 @@ private:
 } // namespace
 
 Result<int> run_windowed(const RunOptions& options, JobPool& jobs) {
-    // An error in the settings is met again, and shown, once there is a window to show it in.
-    const Settings settings = load_settings(options.folder).value_or(Settings{.title = "Cairn"});
+    // An error in the settings is shown once there is a window to show it in.
+    const Result<Settings> loaded = load_settings(options.folder);
+    const Settings settings = loaded.value_or(Settings{.title = "Cairn"});
     Result<std::unique_ptr<Window>> window = Window::open({settings.title, first_size(options, settings)});
     CAIRN_TRY(window);
     Result<std::unique_ptr<Renderer>> renderer = Renderer::create(renderer_options(settings, window->get()));
     CAIRN_TRY(renderer);
-    return Player(options, jobs, **window, **renderer).run();
+    return Player(options, jobs, **window, **renderer).run(loaded);
 }
 
 } // namespace cairn

@@ -24,16 +24,17 @@ Result<Value> read_document(const AssetFile& file, int newest_version, Provenanc
     });
 }
 
-void collect_ids(const Value& value, std::set<std::string>& ids) {
-    if (const auto* text = value.get_if<std::string>(); text != nullptr && text->contains(':')) {
+/// Only what is drawn: an ID in a game's own field may not be needed for a long time.
+void collect_ids(const Value& value, bool in_model, std::set<std::string>& ids) {
+    if (const auto* text = value.get_if<std::string>(); text != nullptr && in_model && text->contains(':')) {
         ids.insert(*text);
     } else if (const auto* list = value.get_if<List>()) {
         for (const Value& item : *list) {
-            collect_ids(item, ids);
+            collect_ids(item, in_model, ids);
         }
     } else if (const auto* map = value.get_if<Map>()) {
         for (const Entry& entry : *map) {
-            collect_ids(entry.value, ids);
+            collect_ids(entry.value, in_model || entry.key == "Model", ids);
         }
     }
 }
@@ -298,7 +299,7 @@ Result<SceneAsset> AssetLibrary::Loader::read(const std::string& id, Provenance&
                  : file.and_then([&](const AssetFile& from) { return read_document(from, scene_version, provenance); });
     CAIRN_TRY(description);
     std::set<std::string> mentions;
-    collect_ids(*description, mentions);
+    collect_ids(*description, /*in_model=*/false, mentions);
     return SceneAsset{std::move(*description), {mentions.begin(), mentions.end()}};
 }
 

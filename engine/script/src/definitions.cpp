@@ -26,13 +26,8 @@ std::string lua_type(const Type& type, Way way) {
     case Kind::string:
     case Kind::asset:
         return "string";
-    case Kind::choice: {
-        std::string choices;
-        for (const std::string& choice : type.choices) {
-            choices += fmt("{}\"{}\"", choices.empty() ? "" : "|", choice);
-        }
-        return choices;
-    }
+    case Kind::choice:
+        return fmt("\"{}\"", join(type.choices, "\"|\""));
     case Kind::pair:
         return "number[]";
     case Kind::vec3:

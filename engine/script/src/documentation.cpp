@@ -52,12 +52,10 @@ std::vector<const Record*> records_in_use(const World& world, std::span<const Re
 }
 
 std::string signature_of(const Function& function, bool mark_optional) {
-    std::string list;
-    for (const Parameter& parameter : function.parameters) {
-        list += fmt("{}{}{}", list.empty() ? "" : ", ", parameter.name,
-                    mark_optional && parameter.type.optional ? "?" : "");
-    }
-    return fmt("{}({})", function.name, list);
+    const auto name_of = [&](const Parameter& each) {
+        return each.name + (mark_optional && each.type.optional ? "?" : "");
+    };
+    return fmt("{}({})", function.name, join(std::views::transform(function.parameters, name_of)));
 }
 
 } // namespace cairn

@@ -2,6 +2,8 @@
 
 #include "script_store.hpp"
 
+#include <cairn/assets/library.hpp>
+
 #include <lua.hpp>
 
 #include <cstdio>
@@ -22,7 +24,7 @@ std::string text_field(lua_State* state, const char* name) {
 
 Host::Host(World& world, ScriptOptions options)
     : world_(world), options_(std::move(options)), functions_(world.functions), state_(luaL_newstate(), lua_close),
-      thread_(state_.get()), watchdog_(options_.timeout) {
+      thread_(state_.get()), watchdog_(options_.timeout, [&assets = world.assets] { return assets.is_importing(); }) {
     functions_.append_range(runtime_functions());
     connect_bridge();
 }
@@ -57,7 +59,7 @@ Status Host::boot() {
     world_.timers.on_script_timer = [this](Timers::Id id, const Timer& timer, Timers::Event event) {
         return enter(Hook::timer, {static_cast<double>(id), static_cast<double>(event)}, {}, timer.part);
     };
-    return enter(Hook::start, {}, catalog());
+    return enter(Hook::start, {options_.live ? 1.0 : 0.0}, catalog());
 }
 
 Status Host::enter(Hook hook, std::initializer_list<double> numbers, const Value& payload, const PartStore* who) {

@@ -25,7 +25,20 @@ std::vector<Function> runtime_functions();
 class Host {
 public:
     /// In the order of the list that lua/cairn/hooks.lua returns.
-    enum class Hook { start = 1, run_file, run_phase, call, construct, destruct, get_boxed, set_boxed, timer };
+    enum class Hook {
+        start = 1,
+        run_file,
+        run_phase,
+        call,
+        construct,
+        destruct,
+        get_boxed,
+        set_boxed,
+        timer,
+        compile_file,
+        run_source,
+        reload
+    };
 
     Host(World& world, ScriptOptions options);
     ~Host();

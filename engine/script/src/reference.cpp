@@ -6,31 +6,22 @@
 #include <cairn/script/script.hpp>
 #include <cairn/world/api.hpp>
 
-#include <algorithm>
+#include <ranges>
 
 namespace cairn {
 namespace {
 
 std::string type_text(const Type& type) {
     switch (type.kind) {
-    case Kind::choice: {
-        std::string choices;
-        for (const std::string& choice : type.choices) {
-            choices += fmt("{}`{}`", choices.empty() ? "" : ", ", choice);
-        }
-        return choices;
-    }
+    case Kind::choice:
+        return fmt("`{}`", join(type.choices, "`, `"));
     case Kind::pair:
         return "two numbers";
     case Kind::list:
     case Kind::map:
         return fmt("{} of {}", name_of(type.kind), type_text(*type.element));
-    case Kind::record: {
-        std::string anchor = type.record->name;
-        std::ranges::transform(anchor, anchor.begin(),
-                               [](char letter) { return static_cast<char>(std::tolower(letter)); });
-        return fmt("[{}](#{}){}", type.record->name, anchor, type.or_asset ? " or asset" : "");
-    }
+    case Kind::record:
+        return fmt("[{}](#{}){}", type.record->name, lower_case(type.record->name), type.or_asset ? " or asset" : "");
     default:
         return name_of(type.kind);
     }
@@ -44,11 +35,8 @@ std::string default_text(const Value& initial) {
         const bool blank = initial.is_nil() || initial.get_if<Map>() != nullptr || (text != nullptr && text->empty());
         return blank ? "" : fmt("`{}`", describe(initial));
     }
-    std::string items;
-    for (const Value& item : *list) {
-        items += fmt("{}{}", items.empty() ? "" : ", ", item.get_if<Map>() != nullptr ? "{}" : describe(item));
-    }
-    return items.empty() ? "" : fmt("`{{{}}}`", items);
+    const auto item_text = [](const Value& item) { return item.get_if<Map>() != nullptr ? "{}" : describe(item); };
+    return list->empty() ? "" : fmt("`{{{}}}`", join(std::views::transform(*list, item_text)));
 }
 
 std::string functions_table(std::span<const Function> functions, std::string_view prefix) {

@@ -1,5 +1,6 @@
 #include "declaration.hpp"
 #include "host.hpp"
+#include "reruns.hpp"
 #include "script_store.hpp"
 
 #include <cairn/assets/library.hpp>
@@ -16,14 +17,23 @@ PartStore& store_at(const Self& self, int type) {
     return *self.world.parts.registered()[type];
 }
 
+/// With `type`, that one is declared anew.
 Result<Value> declare_part(const Self& self, const std::string& name, Value fields, Value written_options,
-                           bool built_in) {
+                           bool built_in, std::optional<int> type) {
     const auto declare = [&]() -> Result<Value> {
         Result<PartOptions> options = decode<PartOptions>(std::move(written_options));
         CAIRN_TRY(options);
         Result<Record> record = declare_record(name, std::move(fields));
         CAIRN_TRY(record);
         record->doc = options->doc;
+        if (type) {
+            auto& store = static_cast<ScriptStore&>(store_at(self, *type));
+            if (store.traits().order != options->order) {
+                return fail("the order of {} cannot change while the game runs: start it again", name);
+            }
+            store.redeclare(std::move(*record));
+            return store.layout();
+        }
         const PartTraits traits{.order = options->order, .built_in = built_in, .scripted = true};
         auto store = std::make_unique<ScriptStore>(self.world, std::move(*record), traits);
         Value layout = store->layout();
@@ -133,12 +143,28 @@ void print(const Self& self, const std::string& line) {
     Host::of(self.world).print(line);
 }
 
+void begin_run(const Self& self, const std::string& file) {
+    self.world.service<Reruns>()->begin(file);
+}
+
+void end_run(const Self& self, bool succeeded) {
+    self.world.service<Reruns>()->end(succeeded);
+}
+
+Result<Entity> spawn_in_run(const Self& self, Value description) {
+    return self.world.service<Reruns>()->spawn(std::move(description));
+}
+
+Result<Entity> clone_in_run(const Self& self, Entity original) {
+    return self.world.service<Reruns>()->clone(original);
+}
+
 } // namespace
 
 std::vector<Function> runtime_functions() {
     using enum Effect;
     return {
-        function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in"}, writes, ""),
+        function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in", "type"}, writes, ""),
         function<declare_method>("runtime.declare_method", {"type", "name"}, writes, ""),
         function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
         function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),
@@ -154,6 +180,10 @@ std::vector<Function> runtime_functions() {
         function<read_script>("runtime.read_script", {"file"}, reads, ""),
         function<suggest_name>("runtime.suggest", {"unknown", "valid"}, reads, ""),
         function<print>("runtime.print", {"line"}, reads, ""),
+        function<begin_run>("runtime.begin_run", {"file"}, reads, ""),
+        function<end_run>("runtime.end_run", {"succeeded"}, runs_parts, ""),
+        function<spawn_in_run>("runtime.spawn_in_run", {"description"}, runs_parts, ""),
+        function<clone_in_run>("runtime.clone_in_run", {"original"}, runs_parts, ""),
     };
 }
 

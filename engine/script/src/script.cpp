@@ -1,18 +1,47 @@
 #include "host.hpp"
+#include "reruns.hpp"
 
 #include <cairn/assets/library.hpp>
 #include <cairn/world/spawn.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace cairn {
+namespace {
+
+/// From a `cairn.Report` of lua/cairn/errors.lua.
+Error to_error(const Value& report) {
+    const auto text = [&](std::string_view key) {
+        return report.find(key) != nullptr ? report.find(key)->as<std::string>() : "";
+    };
+    const int line = report.find("line") != nullptr ? static_cast<int>(report.find("line")->as<double>()) : 0;
+    return {text("message"), text("file"), line, text("entity"), text("part"), text("field"), text("traceback")};
+}
+
+} // namespace
 
 Status add_script(World& world, ScriptOptions options) {
+    if (options.live) {
+        world.add_service<Reruns>(world);
+    }
     return world.add_service<Host>(world, std::move(options)).boot();
 }
 
 Status run_script(World& world, const std::string& file) {
     return Host::of(world).enter(Host::Hook::run_file, {}, file);
+}
+
+Status compile_script(World& world, const std::string& file) {
+    return Host::of(world).enter(Host::Hook::compile_file, {}, file);
+}
+
+Status run_source(World& world, const std::string& name, std::string_view source, List arguments) {
+    return Host::of(world).enter(Host::Hook::run_source, {}, List{name, std::string(source), std::move(arguments)});
+}
+
+bool is_part_file(std::string_view file) {
+    return file.starts_with("parts/") && file.ends_with(".lua");
 }
 
 Status load_game(World& world, const Settings& settings) {
@@ -23,7 +52,7 @@ Status load_game(World& world, const Settings& settings) {
                     world.assets.root().string());
     }
     for (const std::string& file : files) {
-        if (file.starts_with("parts/") && file.ends_with(".lua")) {
+        if (is_part_file(file)) {
             CAIRN_TRY(run_script(world, file));
         }
     }
@@ -36,6 +65,17 @@ Status load_game(World& world, const Settings& settings) {
         CAIRN_TRY(run_script(world, "main.lua"));
     }
     return finish_destruction(world);
+}
+
+Result<std::vector<Error>> reload_game(World& world, const std::vector<std::string>& files) {
+    world.assets.reload();
+    Host& host = Host::of(world);
+    CAIRN_TRY(host.enter(Host::Hook::reload, {}, encode(files)));
+    const Value reports = host.pop();
+    std::vector errors(std::from_range, std::views::transform(reports.as<List>(), to_error));
+    errors.append_range(world.service<Respawner>()->follow_scenes());
+    CAIRN_TRY(finish_destruction(world));
+    return errors;
 }
 
 } // namespace cairn

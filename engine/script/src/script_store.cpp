@@ -61,8 +61,16 @@ Value read(const World& world, Kind kind, const double* place) {
 } // namespace
 
 ScriptStore::ScriptStore(World& world, Record record, PartTraits traits)
-    : PartStore(traits), world_(world), record_(std::move(record)),
-      id_(static_cast<double>(world.parts.registered().size())), offsets_(record_.fields.size(), boxed) {
+    : PartStore(traits), world_(world), record_{record.name},
+      id_(static_cast<double>(world.parts.registered().size())) {
+    redeclare(std::move(record));
+}
+
+void ScriptStore::redeclare(Record record) {
+    record_.doc = std::move(record.doc);
+    record_.fields = std::move(record.fields);
+    offsets_.assign(record_.fields.size(), boxed);
+    defaults_.clear();
     for (const bool lasting : {true, false}) {
         lasting_width_ = defaults_.size();
         for (std::size_t index = 0; index < record_.fields.size(); ++index) {
@@ -74,6 +82,11 @@ ScriptStore::ScriptStore(World& world, Record record, PartTraits traits)
             }
         }
     }
+    rows_.clear();
+    for (std::size_t slot = 0; slot < slot_count_; ++slot) {
+        rows_.append_range(defaults_);
+    }
+    renew_pointers();
 }
 
 Value ScriptStore::layout() const {
@@ -82,6 +95,7 @@ Value ScriptStore::layout() const {
         const bool holds_anything = field.type.element && field.type.element->kind == Kind::any;
         fields.emplace_back(Map{
             {"name", field.name},
+            {"renamed_from", field.renamed_from},
             {"id", static_cast<int>(fields.size())},
             {"kind", field.type.kind == Kind::map && holds_anything ? "table" : name_of(field.type.kind)},
             {"offset", offsets_[fields.size()]},
@@ -101,7 +115,8 @@ void ScriptStore::renew_pointers() {
 }
 
 Status ScriptStore::construct(Slot slot, Entity entity) {
-    rows_.resize(std::max(rows_.size(), (slot + 1) * defaults_.size()));
+    slot_count_ = std::max<std::size_t>(slot_count_, slot + 1);
+    rows_.resize(slot_count_ * defaults_.size());
     std::ranges::copy(defaults_, row(slot));
     Host& host = Host::of(world_);
     Status made = host.enter(Hook::construct, {id_, static_cast<double>(slot)}, entity);

@@ -19,6 +19,9 @@ public:
 
     const Record& schema() const override { return record_; }
 
+    /// Takes other fields, and gives every part their defaults.
+    void redeclare(Record record);
+
     /// The type's number and each field's place and limits, for the runtime to build accessors from.
     Value layout() const;
     BridgeParts& shared() { return shared_; }
@@ -49,6 +52,7 @@ private:
     std::vector<int> offsets_;
     std::size_t lasting_width_ = 0;
     std::vector<double> defaults_;
+    std::size_t slot_count_ = 0;
     std::vector<double> rows_;
     BridgeParts shared_{};
     std::set<std::string, std::less<>> methods_;

@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-Watchdog::Watchdog(double limit) {
+Watchdog::Watchdog(double limit, std::function<bool()> is_excused) : is_excused_(std::move(is_excused)) {
     if (limit > 0) {
         thread_ = std::jthread([this, limit](const std::stop_token& stop) { watch(stop, limit); });
     }
@@ -43,7 +43,7 @@ void Watchdog::watch(const std::stop_token& stop, double limit) const {
     while (!never.wait_for(lock, stop, std::chrono::duration<double>(limit / looks_in_limit),
                            [&] { return stop.stop_requested(); })) {
         const std::uint64_t now = crossings_.load(std::memory_order_relaxed);
-        looks = now == std::exchange(seen, now) && now % 2 == 1 ? looks + 1 : 0;
+        looks = now == std::exchange(seen, now) && now % 2 == 1 ? looks + (is_excused_() ? 0 : 1) : 0;
         if (looks == looks_in_limit) {
             const PartStore* part = running_.load(std::memory_order_acquire);
             log::error(

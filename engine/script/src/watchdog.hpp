@@ -10,8 +10,8 @@ namespace cairn {
 /// Ends the process when a script does not return. Nothing gentler works: compiled Lua ignores debug hooks.
 class Watchdog {
 public:
-    /// With a limit of zero seconds it does nothing.
-    explicit Watchdog(double limit);
+    /// With a limit of zero seconds it does nothing. Time does not count while `is_excused`, which its own thread asks.
+    Watchdog(double limit, std::function<bool()> is_excused);
 
     /// Lives for as long as one call into Lua. Calls may nest, and the outermost is the one that is timed.
     class Visit {
@@ -30,6 +30,7 @@ private:
     void watch(const std::stop_token& stop, double limit) const;
     void step(int change);
 
+    std::function<bool()> is_excused_;
     int depth_ = 0;
     /// Goes up on entering and on leaving Lua, so it is odd while a script runs.
     std::atomic<std::uint64_t> crossings_ = 0;

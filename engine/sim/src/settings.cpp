@@ -55,6 +55,8 @@ const Record& Settings::schema() {
             field<&Settings::title>("title", "Of the window. The folder's name if empty."),
             field<&Settings::window>("window", "The picture's size."),
             field<&Settings::start_scene>("start_scene", "A scene to spawn after `parts/` and before `main.lua`."),
+            field<&Settings::packages>("packages",
+                                       "More folders of assets. A later one can override the IDs of those before it."),
             field<&Settings::tick_rate>("tick_rate", "Ticks in a second.", {.unit = "Hz", .range = Range{1, 1000}}),
             field<&Settings::script_timeout>("script_timeout",
                                              "How long Lua may run without returning before the game "

@@ -5,22 +5,10 @@
 namespace cairn {
 namespace {
 
-Value take(Value& description, std::string_view key) {
-    Value* found = description.find(key);
-    if (found == nullptr) {
-        return {};
-    }
-    Value taken = std::move(*found);
-    std::erase_if(*description.get_if<Map>(), [&](const Entry& entry) {
-        const auto* name = entry.key.get_if<std::string>();
-        return name != nullptr && *name == key;
-    });
-    return taken;
-}
-
-std::string name_in(const Value& description) {
-    const Value* name = description.find("name");
-    return name != nullptr && name->get_if<std::string>() != nullptr ? name->as<std::string>() : "";
+/// None if it has none, or something else under that key.
+std::span<const Value> children_in(const Value& description) {
+    const Value* children = description.find("children");
+    return children != nullptr && children->get_if<List>() != nullptr ? children->as<List>() : std::span<const Value>();
 }
 
 /// `merge`, except that children are added to those already there, and any way of giving a position or a
@@ -44,16 +32,13 @@ void change(Value& description, Value changes) {
 
 void list_names(const Value& description, std::vector<std::string>& names) {
     names.push_back(name_in(description));
-    if (const Value* children = description.find("children");
-        children != nullptr && children->get_if<List>() != nullptr) {
-        for (const Value& child : children->as<List>()) {
-            list_names(child, names);
-        }
+    for (const Value& child : children_in(description)) {
+        list_names(child, names);
     }
 }
 
 /// Applies `changes` to the child at `path`. A path that goes on into a nested prefab becomes an override of that.
-Status override_child(Value& description, const std::string& path, Value changes, PrefabNames& names) {
+Status override_child(Value& description, const std::string& path, Value changes, Expansion& names) {
     const std::size_t slash = path.find('/');
     const std::string first = path.substr(0, slash);
     Value* children = description.find("children");
@@ -103,11 +88,8 @@ Status check_for_loops(AssetLibrary& assets, const Value& description, std::vect
             open.pop_back();
         }
     }
-    if (const Value* children = description.find("children");
-        children != nullptr && children->get_if<List>() != nullptr) {
-        for (const Value& child : children->as<List>()) {
-            CAIRN_TRY(check_for_loops(assets, child, open));
-        }
+    for (const Value& child : children_in(description)) {
+        CAIRN_TRY(check_for_loops(assets, child, open));
     }
     if (const Value* overrides = description.find("overrides");
         overrides != nullptr && overrides->get_if<Map>() != nullptr) {
@@ -120,7 +102,29 @@ Status check_for_loops(AssetLibrary& assets, const Value& description, std::vect
 
 } // namespace
 
-Result<PrefabNames> expand_prefab(AssetLibrary& assets, Value& description) {
+Value take(Value& description, std::string_view key) {
+    Value* found = description.find(key);
+    if (found == nullptr) {
+        return {};
+    }
+    Value taken = std::move(*found);
+    std::erase_if(*description.get_if<Map>(), [&](const Entry& entry) {
+        const auto* name = entry.key.get_if<std::string>();
+        return name != nullptr && *name == key;
+    });
+    return taken;
+}
+
+std::string name_in(const Value& description) {
+    const Value* name = description.find("name");
+    return name != nullptr && name->get_if<std::string>() != nullptr ? name->as<std::string>() : "";
+}
+
+bool uses_prefab(const Value& description) {
+    return description.find("prefab") != nullptr || std::ranges::any_of(children_in(description), uses_prefab);
+}
+
+Result<Expansion> expand_prefab(AssetLibrary& assets, Value& description) {
     const Value id = take(description, "prefab");
     if (id.get_if<std::string>() == nullptr) {
         return at(id, fail("prefab: expected the ID of a scene, such as \"game:lamp\", got {}", describe(id)));
@@ -133,9 +137,10 @@ Result<PrefabNames> expand_prefab(AssetLibrary& assets, Value& description) {
     CAIRN_TRY(check_for_loops(assets, (*scene)->description, open));
 
     Value expanded = (*scene)->description;
-    Result<PrefabNames> names = expanded.find("prefab") != nullptr ? expand_prefab(assets, expanded) : PrefabNames();
+    Result<Expansion> names = expanded.find("prefab") != nullptr ? expand_prefab(assets, expanded) : Expansion();
     CAIRN_TRY(names);
     names->roots.push_back(name_in(expanded));
+    names->mentions.append_range((*scene)->mentions);
 
     if (Value overrides = take(description, "overrides"); !overrides.is_nil()) {
         Status checked = conform(Codec<std::map<std::string, Value>>::type(), overrides);

@@ -1,12 +1,14 @@
 #include <cairn/world/spawn.hpp>
 
+#include "blueprint.hpp"
 #include "entity_api.hpp"
 #include "prefab.hpp"
 
 #include <cairn/world/api.hpp>
+#include <cairn/world/respawn.hpp>
 
 #include <algorithm>
-#include <deque>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -35,112 +37,83 @@ Status check_one_of(const Value& description, std::span<const char* const> keys)
     return {};
 }
 
-/// Adds the part and sets its fields, but does not start it.
-Status make_part(World& world, Entity entity, PartStore& store, Value& fields, const EntityLookup& lookup) {
+/// Adds the part unless the entity has it, and sets its fields, but does not start it.
+Status make_part(World& world, Entity entity, PartStore& store, Value& fields, const EntityLookup& lookup,
+                 const Report& report = {}) {
     if (fields.as_table() == nullptr) {
         return blame(world, entity, store.name(),
                      at(fields, fail("expected a table of fields, got {}", describe(fields))).error());
     }
-    CAIRN_TRY(store.add(entity));
+    if (!store.has(entity)) {
+        CAIRN_TRY(store.add(entity));
+    }
     for (Entry& entry : *fields.as_table()) {
         Result<std::size_t> field = store.schema().find(entry.key);
-        if (!field) {
-            return blame(world, entity, store.name(), std::move(field.error()));
-        }
-        CAIRN_TRY(set_field(world, entity, store, *field, std::move(entry.value), lookup));
+        Status set = field ? set_field(world, entity, store, *field, std::move(entry.value), lookup)
+                           : blame(world, entity, store.name(), std::move(field.error()));
+        CAIRN_TRY(set ? set : pass_on(at(entry.key, std::move(set.error())), report));
     }
     return {};
 }
 
-/// Spawns in three passes: every entity, so that fields can name any of them; then properties and parts; then `init`.
-class Spawner {
+/// Builds in three passes: every entity, so that fields can name any of them; then properties and parts; then `init`.
+class Builder {
 public:
-    explicit Spawner(World& world) : world_(world) {}
+    Builder(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report)
+        : world_(world), blueprint_(std::move(blueprint)), entities_(entities), report_(report) {}
 
-    Result<Entity> run(Value description) {
-        const Status spawned = create(std::move(description), {}, nullptr, 0).and_then([&] { return finish(); });
-        if (!spawned) {
-            // Each of them, since some may have been given other parents.
-            for (const Node& node : nodes_) {
-                destroy(world_, node.entity);
+    Status run() {
+        entities_.resize(blueprint_.nodes.size());
+        std::vector<Entity> made;
+        for (auto&& [node, entity] : std::views::zip(blueprint_.nodes, entities_)) {
+            const Entity parent = node.parent < 0 ? Entity() : entities_[node.parent];
+            if (!entity && parent && !world_.entities.alive(parent)) {
+                entity = parent;
+            } else if (!entity) {
+                entity = made.emplace_back(create_entity(world_, parent));
+                world_.entities.set_name(entity, name_in(node.description));
             }
-            return std::unexpected(spawned.error());
+            if (world_.entities.alive(entity)) {
+                nodes_.push_back({entity, node.description, node.scope});
+            }
         }
-        return nodes_.front().entity;
+        Status built = finish();
+        // Each of them, since some may have been given other parents.
+        for (const Entity entity : built ? std::span<Entity>() : made) {
+            destroy(world_, entity);
+        }
+        return built;
     }
 
 private:
-    /// The names of one prefab's entities, which its fields refer to before any others of the same name.
-    struct Scope {
-        const Scope* outer = nullptr;
-        std::map<std::string, Entity> names;
-    };
-
     struct Node {
         Entity entity;
-        Value description;
-        const Scope* scope;
+        Value& description;
+        int scope;
     };
 
-    Status create(Value description, Entity parent, Scope* scope, int depth) {
-        constexpr int deepest = 256;
-        if (description.as_table() == nullptr) {
-            return at(description, fail("expected a table that describes an entity, got {}", describe(description)));
-        }
-        if (depth > deepest) {
-            return at(description, fail("children are nested more than {} deep", deepest));
-        }
-        const Entity entity = create_entity(world_, parent);
-        const std::size_t node = nodes_.size();
-        nodes_.push_back({entity});
-
-        Scope* inner = scope;
-        const bool is_prefab = description.find("prefab") != nullptr;
-        if (is_prefab || (scope == nullptr && description.find("children") != nullptr)) {
-            inner = &scopes_.emplace_back(scope);
-        }
-        Result<PrefabNames> inherited = is_prefab ? expand_prefab(world_.assets, description) : PrefabNames();
-        CAIRN_TRY(inherited);
-        for (const std::string& name : inherited->roots) {
-            inner->names.emplace(name, entity);
-        }
-        if (const Value* name = description.find("name"); name != nullptr && name->get_if<std::string>() != nullptr) {
-            world_.entities.set_name(entity, name->as<std::string>());
-            if (Scope* named_in = scope != nullptr ? scope : inner) {
-                named_in->names.emplace(name->as<std::string>(), entity);
-            }
-        }
-        if (Value* children = description.find("children")) {
-            if (children->get_if<List>() == nullptr) {
-                return at(*children, fail("children: expected a list, got {}", describe(*children)));
-            }
-            for (Value& child : *children->get_if<List>()) {
-                CAIRN_TRY(create(std::move(child), entity, inner, depth + 1));
-            }
-        }
-        // Else a reference to a child that was left out would find some other instance's.
-        for (const std::string& name : inherited->left_out) {
-            inner->names.emplace(name, Entity());
-        }
-        nodes_[node] = {entity, std::move(description), inner};
-        return {};
+    /// Names the entity in an error.
+    Status settle(const Node& node, Status status) const {
+        return status ? status : pass_on(blame(world_, node.entity, "", std::move(status.error())), report_);
     }
 
     Status finish() {
         for (Node& node : nodes_) {
-            if (Status filled = fill(node); !filled) {
-                return blame(world_, node.entity, "", std::move(filled.error()));
-            }
+            CAIRN_TRY(settle(node, fill(node)));
         }
         // Poses in the world need every local pose and parent, and the world poses of their ancestors.
         std::ranges::stable_sort(placed_in_world_, {},
                                  [&](const Node* node) { return world_.hierarchy.depth(node->entity); });
         for (const Node* node : placed_in_world_) {
-            if (Status placed = place_in_world(*node); !placed) {
-                return blame(world_, node->entity, "", std::move(placed.error()));
-            }
+            CAIRN_TRY(settle(*node, place_in_world(*node)));
         }
-        return start_parts(world_, new_parts_);
+        if (!report_) {
+            return start_parts(world_, new_parts_);
+        }
+        for (const NewPart& part : new_parts_) {
+            CAIRN_TRY(pass_on(part.store->traits().scripted ? Status() : start_parts(world_, {&part, 1}), report_));
+        }
+        return {};
     }
 
     Status fill(Node& node) {
@@ -149,7 +122,7 @@ private:
         CAIRN_TRY(check_one_of(node.description, position_keys));
         CAIRN_TRY(check_one_of(node.description, rotation_keys));
         for (Entry& entry : *node.description.as_table()) {
-            CAIRN_TRY(fill_entry(node, entry, lookup));
+            CAIRN_TRY(settle(node, fill_entry(node, entry, lookup)));
         }
         if (const Value* angles = node.description.find("rotation_degrees")) {
             Result<Vec3> degrees = vector_of(*angles, "rotation_degrees");
@@ -178,7 +151,7 @@ private:
         if (std::ranges::contains(special_keys, *key) || std::ranges::contains(world_keys, *key)) {
             return {};
         }
-        if (key->empty() || key->front() < 'A' || key->front() > 'Z') {
+        if (!is_part_name(*key)) {
             Status set = set_property(node.entity, *key, entry.value, lookup);
             return set ? set : at(entry.key, std::move(set.error()));
         }
@@ -186,12 +159,11 @@ private:
         if (!store) {
             return at(entry.key, std::move(store.error()));
         }
-        // `false` leaves out a part that a prefab has.
-        if (const auto* wanted = entry.value.get_if<bool>(); wanted != nullptr && !*wanted) {
+        if (is_left_out(entry.value)) {
             return {};
         }
         new_parts_.push_back({node.entity, *store, entry.key.origin});
-        return make_part(world_, node.entity, **store, entry.value, lookup);
+        return make_part(world_, node.entity, **store, entry.value, lookup, report_);
     }
 
     Status set_property(Entity entity, const std::string& name, const Value& value, const EntityLookup& lookup) {
@@ -230,27 +202,51 @@ private:
         return {};
     }
 
-    Result<Entity> resolve(const Scope* scope, const Value& value) const {
+    Result<Entity> resolve(int scope, const Value& value) const {
         const auto* name = value.get_if<std::string>();
-        for (; name != nullptr && scope != nullptr; scope = scope->outer) {
-            if (const auto found = scope->names.find(*name); found != scope->names.end()) {
-                return found->second;
+        for (; name != nullptr && scope >= 0; scope = blueprint_.scopes[scope].outer) {
+            const std::map<std::string, int>& names = blueprint_.scopes[scope].names;
+            if (const auto found = names.find(*name); found != names.end()) {
+                const Entity named = found->second < 0 ? Entity() : entities_[found->second];
+                return world_.entities.alive(named) ? named : Entity();
             }
         }
-        return entity_lookup(world_)(value);
+        return report_ ? Entity() : entity_lookup(world_)(value);
     }
 
     World& world_;
+    Blueprint blueprint_;
+    std::vector<Entity>& entities_;
+    const Report& report_;
     std::vector<Node> nodes_;
-    std::deque<Scope> scopes_;
     std::vector<const Node*> placed_in_world_;
     std::vector<NewPart> new_parts_;
 };
 
 } // namespace
 
+Status build(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report) {
+    return Builder(world, std::move(blueprint), entities, report).run();
+}
+
 Result<Entity> spawn(World& world, Value description) {
-    return Spawner(world).run(std::move(description));
+    if (auto* respawner = world.service<Respawner>(); respawner != nullptr && uses_prefab(description)) {
+        return respawner->spawn(std::move(description));
+    }
+    Result<Blueprint> blueprint = draw_up(world.assets, std::move(description));
+    CAIRN_TRY(blueprint);
+    std::vector<Entity> entities;
+    CAIRN_TRY(build(world, std::move(*blueprint), entities));
+    return entities.front();
+}
+
+void check_description(World& world, Value description, const Report& report) {
+    std::vector<Entity> entities;
+    const auto build_it = [&](Blueprint&& blueprint) { return build(world, std::move(blueprint), entities, report); };
+    std::ignore = pass_on(draw_up(world.assets, std::move(description), report).and_then(build_it), report);
+    for (const Entity entity : entities) {
+        destroy(world, entity);
+    }
 }
 
 Status add_part(World& world, Entity entity, std::string_view name, Value fields) {

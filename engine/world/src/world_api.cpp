@@ -1,3 +1,4 @@
+#include "asset_api.hpp"
 #include "entity_api.hpp"
 
 #include <cairn/schema/field.hpp>
@@ -66,7 +67,9 @@ std::vector<Function> world_functions() {
         getter<dt>("time.dt", "Seconds in a tick."),
         getter<seconds>("time.seconds", "Simulated seconds since the start."),
     };
-    functions.append_range(input_functions());
+    for (const auto more : {input_functions, asset_functions, mesh_functions, texture_functions}) {
+        functions.append_range(more());
+    }
     return functions;
 }
 

@@ -95,7 +95,7 @@ function api.build(rows)
   add_players(cairn.input)
   for name, member in pairs {
     part = function(part_name, fields, options)
-      return (lua_parts.declare(part_name, fields, options, api.declaring_built_ins))
+      return lua_parts.declare(part_name, fields, options, api.declaring_built_ins).class
     end,
     field = lua_parts.field,
     type = kinds.of,

@@ -175,7 +175,7 @@ end
 
 ffi.metatype(Entity, metatable)
 
-local entity = {}
+local entity = { methods = methods }
 
 ---@param rows cairn.FunctionRow[]
 function entity.start(rows)

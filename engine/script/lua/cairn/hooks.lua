@@ -4,6 +4,7 @@ local api = require("cairn.api")
 local bridge = require("cairn.bridge")
 local entity = require("cairn.entity")
 local errors = require("cairn.errors")
+local live = require("cairn.live")
 local lua_parts = require("cairn.lua_parts")
 local make_globals = require("cairn.globals")
 local modules = require("cairn.modules")
@@ -18,7 +19,8 @@ local PHASES = { [0] = "update", "late_update", "frame_update" }
 --- C++ passes only the numbers of types that Lua declared.
 local types = registry.by_id --[[@as table<integer, cairn.LuaPartType>]]
 
-local function start()
+---@param is_live integer
+local function start(is_live)
   local catalog = values.result()
   local globals = make_globals(api.build(catalog.functions))
   entity.start(catalog.entity)
@@ -32,6 +34,9 @@ local function start()
     bridge.load(name, globals)()
   end
   api.declaring_built_ins = false
+  if is_live ~= 0 then
+    live.start(globals.cairn)
+  end
 end
 
 local function run_file()
@@ -89,6 +94,19 @@ local function timer(id, event)
   timers.fire(id, event)
 end
 
+local function compile_file()
+  modules.compile(values.result())
+end
+
+local function run_source()
+  local name, source, arguments = unpack(values.result())
+  modules.compile(name, source)(unpack(arguments))
+end
+
+local function reload()
+  values.push(live.reload(values.result()))
+end
+
 return {
   start,
   run_file,
@@ -99,5 +117,8 @@ return {
   get_boxed,
   set_boxed,
   timer,
+  compile_file,
+  run_source,
+  reload,
   report = errors.report,
 }

@@ -15,6 +15,7 @@ local runtime = native.runtime
 ---@class cairn.FieldLayout
 ---@field id integer
 ---@field name string
+---@field renamed_from string
 ---@field kind string
 ---@field offset integer Where it starts in a row of doubles; negative if Lua keeps it, in a column.
 ---@field min number
@@ -29,6 +30,10 @@ local runtime = native.runtime
 ---@field handles table<integer, any> By slot.
 ---@field owners table<integer, any> By slot.
 ---@field by_entity table<integer, any> Handles by entity index.
+---@field declaration { fields: table, options: table } As C++ takes it.
+---@field fields cairn.FieldLayout[]
+---@field getters table<string, fun(slot: integer): any> By field.
+---@field setters table<string, fun(slot: integer, value: any)>
 ---@field boxed cairn.FieldLayout[] Those with a column.
 ---@field columns table<integer, table> By field, then slot.
 ---@field loops table<string, function> By callback.
@@ -99,22 +104,51 @@ local function watch_methods(part_type, getters)
   })
 end
 
----@param name string
 ---@param fields table?
 ---@param options table?
----@param built_in boolean
----@return table class
-function lua_parts.declare(name, fields, options, built_in)
-  if type(name) ~= "string" then
-    errors.expected("cairn.part", "the part's name", name)
-  elseif fields ~= nil and type(fields) ~= "table" then
+---@return { fields: table, options: table }
+local function read_declaration(fields, options)
+  if fields ~= nil and type(fields) ~= "table" then
     errors.expected("cairn.part", "a table of fields after the name", fields)
   end
   local declared = {}
   for key, value in ordered.pairs(fields or {}) do
     declared[key] = declarations[value] and value or { default = value }
   end
-  local layout = runtime.declare_part(name, declared, options or {}, built_in)
+  return { fields = declared, options = options or {} }
+end
+
+--- Makes the accessors and the empty columns of a layout, in place of any before.
+---@param part_type cairn.LuaPartType
+---@param layout { width: integer, fields: cairn.FieldLayout[] }
+local function bind_fields(part_type, layout)
+  local getters, setters = part_type.getters, part_type.setters
+  for _, field in ipairs(part_type.fields) do
+    getters[field.name], setters[field.name] = nil, nil
+  end
+  part_type.fields, part_type.boxed, part_type.columns = layout.fields, {}, {}
+  for _, field in ipairs(layout.fields) do
+    if field.offset < 0 or field.kind == "entity" then
+      part_type.boxed[#part_type.boxed + 1] = field
+      part_type.columns[field.id] = {}
+    end
+    local column, set_checked = part_type.columns[field.id], checked_setter(part_type, field)
+    getters[field.name], setters[field.name] =
+      bridge.load("templates/field")(field, part_type.shared, layout.width, column, set_checked)
+  end
+end
+
+---@param name string
+---@param fields table?
+---@param options table?
+---@param built_in boolean
+---@return cairn.LuaPartType
+function lua_parts.declare(name, fields, options, built_in)
+  if type(name) ~= "string" then
+    errors.expected("cairn.part", "the part's name", name)
+  end
+  local declaration = read_declaration(fields, options)
+  local layout = runtime.declare_part(name, declaration.fields, declaration.options, built_in)
 
   local class, getters, setters, owners, by_entity = {}, {}, {}, {}, {}
   local Handle = bridge.load("templates/handle")(name, class, getters, setters, owners)
@@ -130,6 +164,10 @@ function lua_parts.declare(name, fields, options, built_in)
     handles = {},
     owners = owners,
     by_entity = by_entity,
+    declaration = declaration,
+    fields = {},
+    getters = getters,
+    setters = setters,
     boxed = {},
     columns = {},
     loops = {},
@@ -140,20 +178,74 @@ function lua_parts.declare(name, fields, options, built_in)
       return part.entity
     end,
   }
-
-  for _, field in ipairs(layout.fields) do
-    if field.offset < 0 or field.kind == "entity" then
-      part_type.boxed[#part_type.boxed + 1] = field
-      part_type.columns[field.id] = {}
-    end
-    local column, set_checked = part_type.columns[field.id], checked_setter(part_type, field)
-    getters[field.name], setters[field.name] =
-      bridge.load("templates/field")(field, part_type.shared, layout.width, column, set_checked)
-  end
+  bind_fields(part_type, layout)
   kinds.add_part_type(Handle, part_type)
   watch_methods(part_type, getters)
   registry.add(part_type)
-  return part_type.class
+  return part_type
+end
+
+--- Every part's values, by slot and then by field. Each is in a table, since an entity may be nil.
+---@param part_type cairn.LuaPartType
+---@return table<integer, table<string, { value: any }>>
+local function read_values(part_type)
+  local all = {}
+  for slot, handle in pairs(part_type.handles) do
+    all[slot] = handle and {} or nil
+    for name, get in pairs(handle and part_type.getters or {}) do
+      all[slot][name] = { value = get(slot) }
+    end
+  end
+  return all
+end
+
+--- A value that no longer fits its field gives way to the default.
+---@param part_type cairn.LuaPartType
+---@param declaration { fields: table, options: table }
+---@param old table<integer, table<string, { value: any }>>
+local function migrate(part_type, declaration, old)
+  local layout = runtime.declare_part(part_type.name, declaration.fields, declaration.options, false, part_type.id)
+  part_type.declaration = declaration
+  bind_fields(part_type, layout)
+  for slot, handle in pairs(part_type.handles) do
+    for _, field in ipairs(handle and part_type.fields or {}) do
+      if part_type.columns[field.id] then
+        part_type.columns[field.id][slot] = values.copy(field.initial)
+      end
+      local kept = old[slot] and (old[slot][field.name] or old[slot][field.renamed_from])
+      if kept then
+        pcall(part_type.setters[field.name], slot, kept.value)
+      end
+    end
+  end
+end
+
+--- Gives a part type other fields, and drops the methods that `file` gave it, which is about to give them again.
+---@param part_type cairn.LuaPartType
+---@param fields table?
+---@param options table?
+---@param file string
+---@return function undo
+function lua_parts.redeclare(part_type, fields, options, file)
+  local class, declaration, old, members = part_type.class, part_type.declaration, read_values(part_type), {}
+  migrate(part_type, read_declaration(fields, options), old)
+  for key, member in next, class do
+    members[key] = member
+    if type(member) == "function" and debug.getinfo(member, "S").source == "@" .. file then
+      class[key] = nil
+    end
+  end
+  registry.methods_changed()
+  return function()
+    migrate(part_type, declaration, old)
+    for key in next, class do
+      class[key] = nil
+    end
+    for key, member in next, members do
+      rawset(class, key, member)
+    end
+    registry.methods_changed()
+  end
 end
 
 local SlotPointer = ffi.typeof("int32_t*")

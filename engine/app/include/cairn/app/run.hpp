@@ -23,6 +23,15 @@ struct RunOptions {
     ScriptOptions::Jit jit = ScriptOptions::Jit::on;
     /// Registers a game's own C++ parts and functions, before any script runs.
     std::function<Status(World&)> set_up;
+
+    // For a tool that shows what is in the folder, and leaves its assets.json alone.
+
+    /// Runs in place of the game's scripts and start scene.
+    std::function<Status(World&)> start;
+    /// See `LibraryOptions::lone_file`.
+    std::string lone_file;
+    /// In place of the one in cairn.json.
+    std::string title;
 };
 
 /// Runs the game to its end, logs any error, and returns the process's exit code.

@@ -11,6 +11,8 @@ struct ScriptOptions {
     enum class Jit { on, off, log } jit = Jit::on;
     /// Takes each line of `print`. Standard output if empty.
     std::function<void(std::string_view)> print;
+    /// Whether to remember what `reload_game` needs. Results are the same until that is called.
+    bool live = false;
 };
 
 /// Starts Lua for a world whose C++ parts and functions are all registered, and adds the built-in Lua parts.
@@ -19,8 +21,21 @@ Status add_script(World& world, ScriptOptions options);
 /// Runs a file of the game, given relative to its folder, unless `require` already has.
 Status run_script(World& world, const std::string& file);
 
+/// Whether a file of the game is Lua. It is not run.
+Status compile_script(World& world, const std::string& file);
+
+/// Runs Lua that is no file of the game's. `name` is for errors, and `arguments` are its `...`.
+Status run_source(World& world, const std::string& name, std::string_view source, List arguments);
+
+/// Whether `load_game` runs this file before the start scene.
+bool is_part_file(std::string_view file);
+
 /// Runs `parts/*.lua`, spawns the start scene, and runs `main.lua`.
 Status load_game(World& world, const Settings& settings);
+
+/// Between ticks of a `live` game: reloads the assets, scenes and scripts whose files have changed, of which `files`
+/// lists the scripts. What fails stays as it was. Gives those errors, apart from the ones in `AssetLibrary::problems`.
+Result<std::vector<Error>> reload_game(World& world, const std::vector<std::string>& files);
 
 /// The Lua interface as a definition file for lua-language-server.
 std::string lua_definitions(const World& world);

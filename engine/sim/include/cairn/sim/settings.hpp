@@ -30,6 +30,7 @@ struct Settings {
     std::string title;
     WindowSettings window;
     AssetId start_scene;
+    std::vector<std::string> packages;
     double tick_rate = 60;
     double script_timeout = 10;
     InputSettings input;

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+namespace cairn {
+
+/// Remembers what entities were spawned from, so that an edit of that can be carried into the running world. Only what
+/// the edit changed is set: a crate that has fallen stays where it lies when its colour changes.
+///
+/// As a world's service, it gets every spawn that uses a prefab.
+class Respawner {
+public:
+    explicit Respawner(World& world);
+    ~Respawner();
+
+    Result<Entity> spawn(Value description);
+
+    /// For a living entity that `spawn` gave. Gives the description that it had before. An error changes nothing.
+    Result<Value> change(Entity root, Value description);
+
+    /// Carries in the changes of scenes that were reloaded.
+    std::vector<Error> follow_scenes();
+
+private:
+    struct Instance;
+
+    World& world_;
+    /// By the root's serial.
+    std::map<std::uint64_t, std::unique_ptr<Instance>> instances_;
+    std::size_t sweep_at_ = 0;
+};
+
+/// What tells an entity from its siblings across edits: its name, else its prefab and the parts that scripts declared,
+/// else all its parts. Those that are alike are told apart by their order.
+std::string identity_of(const World& world, const Value& description);
+
+} // namespace cairn

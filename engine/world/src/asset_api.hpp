@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+namespace cairn {
+
+/// `cairn.assets` and `cairn.material`.
+std::vector<Function> asset_functions();
+std::vector<Function> mesh_functions();
+std::vector<Function> texture_functions();
+
+} // namespace cairn
