@@ -5,7 +5,7 @@ cairn_module(import USES assets
 file(GLOB sources CONFIGURE_DEPENDS assimp/*.cpp)
 add_executable(cairn-import ${sources})
 target_include_directories(cairn-import PRIVATE src)
-target_link_libraries(cairn-import PRIVATE cairn_import cairn_warnings assimp::assimp)
+target_link_libraries(cairn-import PRIVATE cairn_import cairn_warnings assimp::assimp ZLIB::ZLIB)
 target_link_options(cairn-import PRIVATE LINKER:--as-needed)
 
 cairn_tests(import cairn_import meshoptimizer::meshoptimizer PkgConfig::turbojpeg PkgConfig::webp PNG::PNG)

@@ -98,23 +98,19 @@ ModelPose rest_pose(const ModelData& model) {
     return pose;
 }
 
-void apply_channel(ModelPose& pose, const Channel& channel, double seconds) {
-    const std::vector<double> value = sample(channel, seconds);
-    Pose& local = pose.locals[channel.node];
-    if (channel.target == Channel::Target::morph_weights) {
-        pose.morph_weights[channel.node].assign(value.begin(), value.end());
-    } else if (channel.target == Channel::Target::rotation) {
-        local.rotation = to_quat(value);
-    } else {
-        (channel.target == Channel::Target::position ? local.position : local.scale) =
-            Vec3(value[0], value[1], value[2]);
-    }
-}
-
 ModelPose sample_clip(const ModelData& model, const ModelData::Clip& clip, double seconds) {
     ModelPose pose = rest_pose(model);
     for (const Channel& channel : clip.channels) {
-        apply_channel(pose, channel, seconds);
+        const std::vector<double> value = sample(channel, seconds);
+        Pose& local = pose.locals[channel.node];
+        if (channel.target == Channel::Target::morph_weights) {
+            pose.morph_weights[channel.node].assign(value.begin(), value.end());
+        } else if (channel.target == Channel::Target::rotation) {
+            local.rotation = to_quat(value);
+        } else {
+            (channel.target == Channel::Target::position ? local.position : local.scale) =
+                Vec3(value[0], value[1], value[2]);
+        }
     }
     return pose;
 }

@@ -51,13 +51,13 @@ private:
     std::vector<std::string>& refusals_;
 };
 
-Result<ModelData> import(const std::string& extension, std::string bytes) {
+Result<ModelData> import(const std::string& extension, const std::string& bytes) {
     // A name that no file beside the model has, since Assimp tries it with other extensions.
     const std::string name = "$model" + extension;
     std::vector<std::string> refusals;
     Assimp::Importer importer;
-    importer.SetIOHandler(new ParentFiles(name, std::move(bytes), refusals));
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
+    importer.SetIOHandler(new ParentFiles(name, bytes, refusals));
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
@@ -70,7 +70,10 @@ Result<ModelData> import(const std::string& extension, std::string bytes) {
         }
         return fail("cannot be read as {}: {}", extension, reason);
     }
-    Result<ModelData> model = convert_scene(*scene, extension);
+    Result<ModelData> model = convert_scene(*scene, extension, bytes);
+    if (model && model->groups.empty() && extension == ".obj") {
+        return fail("cannot be read as .obj: it has no faces, lines or points");
+    }
     if (model && !refusals.empty()) {
         model->warnings.push_back(refusals.front() + ", so it is done without");
     }
@@ -88,12 +91,12 @@ int main(int count, char** /*arguments*/) {
         std::_Exit(send_to_parent({&message, 1}) ? 0 : 1);
     });
     const std::optional<std::string> extension = count == 1 ? receive_from_parent() : std::nullopt;
-    std::optional<std::string> bytes = extension ? receive_from_parent() : std::nullopt;
+    const std::optional<std::string> bytes = extension ? receive_from_parent() : std::nullopt;
     if (!bytes) {
         std::cerr << "cairn-import is started by cairn itself. To look at a model, use `cairn view` or `cairn info`.\n";
         return 2;
     }
-    const Result<ModelData> model = import(*extension, std::move(*bytes));
+    const Result<ModelData> model = import(*extension, *bytes);
     return send_to_parent(model ? tagged(Message::contents, to_bytes(*model))
                                 : tagged(Message::error, model.error().message))
                ? 0

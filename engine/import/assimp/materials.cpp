@@ -9,7 +9,11 @@ namespace {
 /// Makes each a `pbr` material, so that it is lit like a glTF one beside it.
 class MaterialConverter {
 public:
-    MaterialConverter(const aiScene& scene, ModelData& model) : scene_(scene), model_(model) {}
+    MaterialConverter(const aiScene& scene, ModelData& model) : scene_(scene), model_(model) {
+        for (const ModelData::Picture& picture : model.pictures) {
+            names_.take(picture.name);
+        }
+    }
 
     Material convert(const aiMaterial& source) {
         source_ = &source;
@@ -153,9 +157,9 @@ private:
 
 } // namespace
 
-void convert_materials(const aiScene& scene, ModelData& model) {
+void add_materials(const aiScene& scene, std::span<const aiMaterial* const> materials, ModelData& model) {
     MaterialConverter converter(scene, model);
-    for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
+    for (const aiMaterial* material : materials) {
         model.materials.push_back({material->GetName().C_Str(), converter.convert(*material)});
     }
 }

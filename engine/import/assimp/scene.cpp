@@ -76,21 +76,20 @@ class SceneConverter {
 public:
     SceneConverter(const aiScene& scene, std::string_view extension) : scene_(scene), is_fbx_(extension == ".fbx") {}
 
-    Result<ModelData> run() {
+    Result<ModelData> run(std::string_view bytes) {
         model_.loose_references = true;
-        convert_materials(scene_, model_);
+        add_materials(scene_, {scene_.mMaterials, scene_.mNumMaterials}, model_);
         list_nodes();
         for (std::size_t node = 0; node < sources_.size(); ++node) {
             add_meshes(static_cast<int>(node));
         }
         add_cameras_and_lights();
-        for (const aiAnimation* animation : std::span(scene_.mAnimations, scene_.mNumAnimations)) {
+        for (const aiAnimation* animation : std::span(scene_.mAnimations, is_fbx_ ? 0 : scene_.mNumAnimations)) {
             add_clip(*animation);
         }
-        shorten_clip_names(model_);
-        // The helpers may nest deeper than the limit, so that is left for the parent to check.
+        CAIRN_TRY(is_fbx_ ? mend_fbx(scene_, bytes, model_) : Status());
         CAIRN_TRY(check_items(model_));
-        merge_pivots(model_);
+        shorten_clip_names(model_);
         dissolve_root();
         return std::move(model_);
     }
@@ -146,7 +145,7 @@ private:
             UniqueNames names;
             for (unsigned morph = 0; group.primitives.empty() && morph < source.mNumAnimMeshes; ++morph) {
                 const std::string name = source.mAnimMeshes[morph]->mName.C_Str();
-                group.morph_names.push_back(names.take(name.empty() ? "morph" : name.substr(name.rfind('.') + 1)));
+                group.morph_names.push_back(names.take(name.empty() ? "morph" : name));
                 group.morph_weights.push_back(0);
             }
             mesh.morphs.resize(group.morph_names.size());
@@ -252,44 +251,9 @@ private:
             add(Channel::Target::rotation, track->mRotationKeys, track->mNumRotationKeys);
             add(Channel::Target::scale, track->mScalingKeys, track->mNumScalingKeys);
         }
-        for (const aiMeshMorphAnim* track : std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
-            add_morph_channel(clip, *track, rate);
-        }
         if (!clip.channels.empty()) {
             model_.clips.push_back(std::move(clip));
         }
-    }
-
-    /// A key there lists only the morphs that have one at that time, so each morph's curve is filled in between.
-    void add_morph_channel(ModelData::Clip& clip, const aiMeshMorphAnim& track, double rate) const {
-        const std::string name = track.mName.C_Str();
-        const int node = node_named(name.substr(0, name.rfind('*')));
-        if (node < 0 || model_.nodes[node].group < 0 || track.mNumKeys == 0) {
-            return;
-        }
-        const std::size_t morphs = model_.groups[model_.nodes[node].group].morph_names.size();
-        Channel channel{node, Channel::Target::morph_weights};
-        std::vector<std::map<float, double>> curves(morphs);
-        for (const aiMeshMorphKey& key : std::span(track.mKeys, track.mNumKeys)) {
-            channel.times.push_back(static_cast<float>(key.mTime / rate));
-            for (unsigned item = 0; item < key.mNumValuesAndWeights; ++item) {
-                if (key.mValues[item] < morphs) {
-                    curves[key.mValues[item]][channel.times.back()] = key.mWeights[item];
-                }
-            }
-        }
-        for (const float time : channel.times) {
-            for (const std::map<float, double>& curve : curves) {
-                const auto after = curve.lower_bound(time);
-                const auto before = after == curve.begin() ? after : std::prev(after);
-                double weight = curve.empty() ? 0 : before->second;
-                if (after != curve.end() && after != before) {
-                    weight = glm::mix(weight, after->second, (time - before->first) / (after->first - before->first));
-                }
-                channel.values.push_back(static_cast<float>(weight));
-            }
-        }
-        clip.channels.push_back(std::move(channel));
     }
 
     template <class T>
@@ -350,8 +314,8 @@ private:
 
 } // namespace
 
-Result<ModelData> convert_scene(const aiScene& scene, std::string_view extension) {
-    return SceneConverter(scene, extension).run();
+Result<ModelData> convert_scene(const aiScene& scene, std::string_view extension, std::string_view bytes) {
+    return SceneConverter(scene, extension).run(bytes);
 }
 
 } // namespace cairn

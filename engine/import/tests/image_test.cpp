@@ -46,6 +46,17 @@ TEST(Image, AGreyPngIsSpreadToEveryChannel) {
     EXPECT_EQ(ok(import_image(bytes)).pixels, (std::vector<std::uint8_t>{100, 100, 100, 255}));
 }
 
+TEST(Image, APngsGammaIsIgnoredAndSixteenBitsAreRounded) {
+    // libpng marks a linear image with a gamma of 1.
+    png_image png{.version = PNG_IMAGE_VERSION, .width = 1, .height = 1, .format = PNG_FORMAT_LINEAR_Y};
+    const std::uint16_t grey = 100 * 257;
+    std::string bytes(300, '\0');
+    png_alloc_size_t size = bytes.size();
+    ASSERT_NE(png_image_write_to_memory(&png, bytes.data(), &size, 0, &grey, 0, nullptr), 0);
+    ASSERT_TRUE(bytes.contains("gAMA"));
+    EXPECT_EQ(ok(import_image(bytes)).pixels[0], 100);
+}
+
 TEST(Image, AJpegComesOutTheRightWayUp) {
     const Image image = ok(import_image(jpeg_of(flag())));
     ASSERT_EQ(image.pixels.size(), flag().pixels.size());

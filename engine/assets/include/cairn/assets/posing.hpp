@@ -13,10 +13,7 @@ struct ModelPose {
 /// As the file has it.
 ModelPose rest_pose(const ModelData& model);
 
-/// Writes the channel's value at `seconds` into the pose. It holds its ends outside its keys.
-void apply_channel(ModelPose& pose, const ModelData::Channel& channel, double seconds);
-
-/// The rest pose, with the clip's channels applied.
+/// The rest pose, with the clip's channels at `seconds`. They hold their ends outside their keys.
 ModelPose sample_clip(const ModelData& model, const ModelData::Clip& clip, double seconds);
 
 /// Each node's transform into the model's space.

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cairn/core/math.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+// The records of an FBX file from 2011 on, binary or text. It has no public specification: the binary layout is as the
+// Blender Foundation described it ("FBX binary file format specification", 2013).
+//
+// Only files that Assimp has accepted come here, in the child process. Damage that it missed throws.
+namespace cairn::fbx {
+
+struct Datum {
+    double number = 0;
+    std::int64_t whole = 0;
+    /// A string, or an array as it is stored.
+    std::string_view text;
+    /// The letter of a binary array's type, `*` for an array in text, else zero.
+    char array = 0;
+};
+
+struct Record {
+    std::string_view name;
+    std::vector<Datum> data;
+    std::vector<Record> children;
+
+    /// An empty record if there is none.
+    const Record& operator[](std::string_view child) const;
+
+    /// The array that it holds, for `double` and `std::int64_t`.
+    template <class T>
+    std::vector<T> array() const;
+    /// An array of floats as their bit patterns, which is how a text file writes those that hold packed bits.
+    std::vector<std::uint32_t> bits() const;
+
+    // For an object.
+
+    std::string label() const;
+    std::string_view kind() const { return data.at(2).text; }
+    double number(std::string_view property, double fallback = 0) const;
+    Vec3 vector(std::string_view property, const Vec3& fallback = Vec3(0)) const;
+};
+
+class Document {
+public:
+    /// It points into `bytes`.
+    explicit Document(std::string_view bytes);
+
+    struct Link {
+        const Record* object;
+        /// Of the object that it is connected to. Empty for the object itself.
+        std::string_view property;
+    };
+
+    /// The objects of a record name that are connected to `object`, or with null to the scene, in the file's order.
+    std::vector<Link> under(const Record* object, std::string_view name) const;
+
+    Record root;
+
+private:
+    std::map<std::int64_t, std::vector<Link>> links_;
+};
+
+} // namespace cairn::fbx

@@ -1,0 +1,211 @@
+#include "fbx_scene.hpp"
+
+#include "convert.hpp"
+#include "model_tools.hpp"
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace cairn {
+namespace fbx {
+namespace {
+
+std::vector<const Record*> objects_under(const Document& document, const Record* object, std::string_view name) {
+    std::vector<const Record*> found;
+    for (const Document::Link& link : document.under(object, name)) {
+        found.append_range(std::views::repeat(link.object, link.property.empty() ? 1 : 0));
+    }
+    return found;
+}
+
+/// The clusters of a mesh's skin, or the channels of its blend shapes.
+std::vector<const Record*> deformers_of(const Document& document, const Record* object, std::string_view kind) {
+    std::vector<const Record*> found;
+    for (const Record* geometry : objects_under(document, object, "Geometry")) {
+        for (const Record* deformer : objects_under(document, geometry, "Deformer")) {
+            found.append_range(objects_under(document, deformer, "Deformer"));
+        }
+    }
+    std::erase_if(found, [&](const Record* each) { return each->kind() != kind; });
+    return found;
+}
+
+/// Both list a node's children in the order of their connections, breadth first.
+Status find_objects(Scene& scene) {
+    scene.objects = {nullptr};
+    for (std::size_t node = 0; node < scene.objects.size() && node < scene.model.nodes.size(); ++node) {
+        scene.objects.append_range(objects_under(scene.document, scene.objects[node], "Model"));
+    }
+    if (scene.objects.size() != scene.model.nodes.size()) {
+        return fail("its nodes are not connected as a tree");
+    }
+    for (std::size_t node = 1; node < scene.objects.size(); ++node) {
+        scene.model.nodes[node].name = scene.objects[node]->label();
+    }
+    return {};
+}
+
+/// From the mesh into its node. The node's children do not inherit it.
+Pose geometric_pose(const Record& object) {
+    return {object.vector("GeometricTranslation"), rotation_of(object.vector("GeometricRotation")),
+            object.vector("GeometricScaling", Vec3(1))};
+}
+
+/// Assimp finds a joint by its name, which two rigs may share.
+void bind_skin(Scene& scene, int node, std::span<const std::string> names_in_assimp) {
+    ModelData::Skin& skin = scene.model.skins[scene.model.nodes[node].skin];
+    const glm::dmat4 geometric(to_affine(geometric_pose(*scene.objects[node])));
+    std::map<std::string, std::pair<int, glm::dmat4>> bindings;
+    for (const Record* cluster : deformers_of(scene.document, scene.objects[node], "Cluster")) {
+        const auto matrix = (*cluster)["Transform"].array<double>();
+        for (const Record* bone : objects_under(scene.document, cluster, "Model")) {
+            const auto joint = std::ranges::find(scene.objects, bone);
+            if (joint != scene.objects.end() && matrix.size() == 16) {
+                bindings[bone->label()] = {joint - scene.objects.begin(), glm::make_mat4(matrix.data())};
+            }
+        }
+    }
+    for (auto&& [joint, inverse_bind] : std::views::zip(skin.joints, skin.inverse_binds)) {
+        const auto binding = bindings.find(names_in_assimp[joint]);
+        const bool is_bound = binding != bindings.end();
+        joint = is_bound ? binding->second.first : joint;
+        inverse_bind = (is_bound ? binding->second.second : glm::dmat4(inverse_bind)) * geometric;
+    }
+}
+
+/// Puts the morphs in the file's order, under the names and at the weights of their channels.
+void name_morphs(Scene& scene, int node) {
+    const int index = scene.model.nodes[node].group;
+    ModelData::Group& group = scene.model.groups[index];
+    const std::vector<std::string> old_names = std::exchange(group.morph_names, {});
+    group.morph_weights.clear();
+    std::vector<std::size_t> sources;
+    UniqueNames names;
+    for (const Record* channel : deformers_of(scene.document, scene.objects[node], "BlendShapeChannel")) {
+        // Any shapes before the last are steps on the way to it.
+        const std::vector<const Record*> shapes = objects_under(scene.document, channel, "Geometry");
+        const std::string shape = shapes.empty() ? "" : shapes.back()->label();
+        const std::string label = channel->label();
+        for (const std::string& wish : {label + "." + shape, label, shape}) {
+            if (const auto found = std::ranges::find(old_names, wish); found != old_names.end()) {
+                sources.push_back(found - old_names.begin());
+                // Maya puts its deformer's name in front.
+                group.morph_names.push_back(names.take(!shape.empty() && label.ends_with(shape) ? shape : label));
+                group.morph_weights.push_back(static_cast<float>(channel->number("DeformPercent") / 100));
+                scene.morphs[index].push_back(channel);
+                break;
+            }
+        }
+    }
+    for (ModelData::Primitive& primitive : group.primitives) {
+        std::vector<MorphTarget>& morphs = primitive.mesh.morphs;
+        morphs = std::views::transform(sources, [&](std::size_t source) { return morphs[source]; }) |
+                 std::ranges::to<std::vector>();
+    }
+}
+
+/// One that Assimp left out, since only a second instance of a mesh uses it.
+void add_material(const aiScene& converted, Scene& scene, const Record& object) {
+    aiMaterial material;
+    const aiString name(object.label());
+    material.AddProperty(&name, AI_MATKEY_NAME);
+    const auto add_color = [&](const glm::vec3& color, auto... key) { material.AddProperty(&color.x, 3, key...); };
+    add_color(object.vector("DiffuseColor", Vec3(0.8)), AI_MATKEY_COLOR_DIFFUSE);
+    add_color(object.vector("EmissiveColor") * object.number("EmissiveFactor", 1), AI_MATKEY_COLOR_EMISSIVE);
+    const auto add_number = [&](float number, auto... key) { material.AddProperty(&number, 1, key...); };
+    add_number(object.number("Opacity", 1), AI_MATKEY_OPACITY);
+    add_number(1 - std::sqrt(object.number("ShininessExponent")) / 10, AI_MATKEY_ROUGHNESS_FACTOR);
+    const std::map<std::string_view, aiTextureType> slots{{"DiffuseColor", aiTextureType_DIFFUSE},
+                                                          {"EmissiveColor", aiTextureType_EMISSIVE},
+                                                          {"NormalMap", aiTextureType_NORMALS}};
+    for (const auto& [texture, property] : scene.document.under(&object, "Texture")) {
+        if (slots.contains(property)) {
+            const aiString path{std::string((*texture)["RelativeFilename"].data.at(0).text)};
+            material.AddProperty(&path, AI_MATKEY_TEXTURE(slots.at(property), 0));
+        }
+    }
+    add_materials(converted, std::array<const aiMaterial*, 1>{&material}, scene.model);
+}
+
+/// Assimp gives every instance of a mesh the materials of just one of them.
+void give_own_materials(const aiScene& converted, Scene& scene, std::span<const int> users) {
+    ModelData& model = scene.model;
+    const auto materials_of = [&](int node) {
+        std::vector<int> slots;
+        for (const Record* material : objects_under(scene.document, scene.objects[node], "Material")) {
+            const auto found = std::ranges::find(model.materials, material->label(), &ModelData::NamedMaterial::name);
+            slots.push_back(static_cast<int>(found - model.materials.begin()));
+            if (found == model.materials.end()) {
+                add_material(converted, scene, *material);
+            }
+        }
+        return slots;
+    };
+    const int shared = model.nodes[users.front()].group;
+    const auto fits = [&](int node) {
+        const std::vector<int> slots = materials_of(node);
+        return std::ranges::all_of(model.groups[shared].primitives,
+                                   [&](const auto& each) { return std::ranges::contains(slots, each.material); });
+    };
+    const auto first = std::ranges::find_if(users, fits);
+    if (first == users.end()) {
+        return;
+    }
+    const std::vector<int> given = materials_of(*first);
+    std::map<std::vector<int>, int> groups{{given, shared}};
+    for (const int node : users) {
+        const std::vector<int> own = materials_of(node);
+        const auto [group, is_new] = groups.try_emplace(own, model.groups.size());
+        if (is_new) {
+            model.groups.push_back(ModelData::Group(model.groups[shared]));
+            scene.morphs[group->second] = scene.morphs[shared];
+            for (ModelData::Primitive& primitive : model.groups.back().primitives) {
+                const std::size_t slot = std::ranges::find(given, primitive.material) - given.begin();
+                primitive.material = slot < own.size() ? own[slot] : -1;
+            }
+        }
+        model.nodes[node].group = group->second;
+    }
+}
+
+Status mend(const aiScene& converted, const Document& document, ModelData& model) {
+    const std::vector names_in_assimp(std::from_range, std::views::transform(model.nodes, &ModelData::Node::name));
+    Scene scene{document, model};
+    CAIRN_TRY(find_objects(scene));
+    std::map<int, std::vector<int>> users;
+    for (int index = 1; index < std::ssize(model.nodes); ++index) {
+        ModelData::Node& node = model.nodes[index];
+        if (node.group >= 0) {
+            users[node.group].push_back(index);
+            const Pose geometric = geometric_pose(*scene.objects[index]);
+            node.instances.assign(node.skin < 0 && geometric != Pose() ? 1 : 0, geometric);
+        }
+    }
+    for (const auto& [group, nodes] : users) {
+        if (model.nodes[nodes.front()].skin >= 0) {
+            bind_skin(scene, nodes.front(), names_in_assimp);
+        }
+        name_morphs(scene, nodes.front());
+        if (nodes.size() > 1) {
+            give_own_materials(converted, scene, nodes);
+        }
+    }
+    evaluate_motion(scene);
+    return {};
+}
+
+} // namespace
+} // namespace fbx
+
+Status mend_fbx(const aiScene& scene, std::string_view bytes, ModelData& model) {
+    try {
+        return fbx::mend(scene, fbx::Document(bytes), model);
+    } catch (const std::exception& damage) {
+        return fail("is a damaged FBX: {}", std::string_view(damage.what()));
+    }
+}
+
+} // namespace cairn
