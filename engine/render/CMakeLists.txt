@@ -1,29 +1,24 @@
-cairn_module(render USES visuals ui PRIVATE cairn_platform SDL3::SDL3 Freetype::Freetype harfbuzz::harfbuzz)
+cairn_module(render USES visuals ui
+  PRIVATE cairn_platform SDL3::SDL3 Freetype::Freetype harfbuzz::harfbuzz PkgConfig::shaderc)
 set_source_files_properties(src/device.cpp PROPERTIES COMPILE_DEFINITIONS
   "CAIRN_SOFTWARE_DRIVER=\"${CAIRN_SOFTWARE_DRIVER}\";CAIRN_VULKAN_LAYERS=\"${CAIRN_VULKAN_LAYERS}\"")
 
-# compile_shader(NAME SOURCE flag...)
-# Adds shaders/SOURCE to `embedded` as SPIR-V, under NAME.
-function(compile_shader name source)
-  set(input ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${source})
-  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
-  add_custom_command(OUTPUT ${output}
-    COMMAND ${CAIRN_GLSLC} -O -Werror --target-env=vulkan1.0 ${ARGN} -MD -MF ${output}.d -o ${output} ${input}
-    DEPENDS ${input} DEPFILE ${output}.d COMMENT "Compiling shader ${name}" VERBATIM)
-  set(embedded ${embedded} ${output} PARENT_SCOPE)
-endfunction()
-
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/font.ttf)
 configure_file(${CAIRN_FONT} ${embedded} COPYONLY)
-foreach(stage vert frag)
-  compile_shader(shadow.${stage} shadow.${stage})
-  compile_shader(text.${stage} text.${stage})
-  # One for each set of the bits in shaders/features.glsl.
-  foreach(features RANGE 7)
-    compile_shader(surface${features}.${stage} surface.${stage} -DFEATURES=${features})
-  endforeach()
+file(GLOB stages CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag)
+foreach(stage ${stages})
+  cmake_path(GET stage FILENAME name)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CAIRN_GLSLC} -O -Werror --target-env=vulkan1.0 -MD -MF ${output}.d -o ${output} ${stage}
+    DEPENDS ${stage} DEPFILE ${output}.d COMMENT "Compiling shader ${name}" VERBATIM)
+  list(APPEND embedded ${output})
 endforeach()
 cairn_embed(cairn_render render_files ${CMAKE_CURRENT_BINARY_DIR} ${embedded})
+
+# A game's shader is compiled together with these as it runs.
+file(GLOB shader_sources CONFIGURE_DEPENDS shaders/*.glsl shaders/mesh.* shaders/cutout.frag)
+cairn_embed(cairn_render shader_sources ${CMAKE_CURRENT_SOURCE_DIR}/shaders ${shader_sources})
 
 cairn_tests(render cairn_render cairn_import cairn_platform SDL3::SDL3)
 if(TARGET render_tests)

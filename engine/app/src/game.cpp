@@ -47,7 +47,8 @@ glm::ivec2 first_size(const RunOptions& options, const Settings& settings) {
 
 RendererOptions renderer_options(const Settings& settings, Window* window) {
     const Antialiasing wish = settings.graphics.antialiasing;
-    return {window, wish == Antialiasing::automatic ? std::nullopt : std::optional(wish == Antialiasing::msaa)};
+    return {window, wish == Antialiasing::automatic ? std::nullopt : std::optional(wish == Antialiasing::msaa),
+            settings.graphics.quality};
 }
 
 std::string describe(const ImportProgress& progress) {
@@ -115,7 +116,8 @@ Status Game::draw(Renderer& renderer, const Moment& moment) {
                                                     .size = moment.pending.viewport,
                                                     .text_scale = moment.text_scale,
                                                     .overlay = moment.overlay,
-                                                    .wait = measured});
+                                                    .wait = measured,
+                                                    .blend = moment.blend});
         CAIRN_TRY(counts);
         last_frame_ = *counts;
         return {};

@@ -1,48 +1,30 @@
-// How a surface answers to light; docs/rendering.md gives the equations. Reflectances here are pi times the BRDF,
+// How a surface answers to light; docs/shading.md gives the equations. Reflectances here are pi times the BRDF,
 // because a light's intensity is what a facing white matte surface shows.
-
-struct Surface {
-    vec3 color;
-    vec3 normal;
-    vec3 to_eye;
-    vec4 finish;
-};
-
-#if FULL_MATERIAL
-
-// In the order of `Shading` in C++.
-const int shading_pbr = 0;
-const int shading_classic = 1;
-const int shading_unlit = 2;
-
-layout(set = 3, binding = 1) uniform Batch {
-    int shading;
-}
-batch;
 
 const float dielectric_reflectance = 0.04;
 // Below this, the highlight of a light with no size falls between the pixels.
 const float least_roughness = 0.05;
 
+// What a surface does with a light from one direction, for each unit of the light's two colours.
+struct Reflectance {
+    vec3 diffuse;
+    vec3 specular;
+};
+
 // Schlick (1994): how far reflectance has risen from its value head on towards 1.
-float grazing(float cosine) {
+float schlick_rise(float cosine) {
     float x = clamp(1 - cosine, 0, 1);
     return x * x * x * x * x;
 }
 
-// Shares light between the diffuse base and a mirror-like lobe, as glTF's metal-roughness model does, except that a
-// dielectric's lobe fades out as roughness nears 1.
-vec3 mix_lobes(Surface surface, float lobe, float rise) {
-    float metallic = surface.finish.x;
-    float alpha = surface.finish.y * surface.finish.y;
-    float coat = mix(dielectric_reflectance, 1, rise) * (1 - alpha * alpha);
-    vec3 dielectric = mix(surface.color, vec3(lobe), coat);
-    vec3 metal = mix(surface.color, vec3(1), rise) * lobe;
-    return mix(dielectric, metal, metallic);
+// A dielectric's coat fades out as roughness nears 1, which leaves exactly Lambert's law.
+float coat_presence(float roughness) {
+    float alpha = roughness * roughness;
+    return 1 - alpha * alpha;
 }
 
 // The GGX distribution (Walter et al. 2007) with Smith's height-correlated masking (Heitz 2014).
-float ggx(float roughness, float n_h, float n_l, float n_v) {
+float ggx_lobe(float roughness, float n_h, float n_l, float n_v) {
     float alpha = roughness * roughness;
     float alpha2 = alpha * alpha;
     float spread = (1 - n_h * n_h) + n_h * n_h * alpha2;
@@ -50,38 +32,57 @@ float ggx(float roughness, float n_h, float n_l, float n_v) {
     return alpha2 / (spread * spread * 2 * max(masking, 1e-5));
 }
 
-vec3 reflect_light(Surface surface, vec3 to_light) {
-    float n_l = max(dot(surface.normal, to_light), 0);
-    vec3 sum = to_light + surface.to_eye;
+// Widens a highlight by how much the normal turns within the pixel, so that it does not sparkle (Tokuyoshi and
+// Kaplanyan, "Improved Geometric Specular Antialiasing", 2019).
+float filtered_roughness(float roughness, vec3 normal) {
+    float variance = 0.15 * (dot(dFdx(normal), dFdx(normal)) + dot(dFdy(normal), dFdy(normal)));
+    float alpha = roughness * roughness;
+    return sqrt(sqrt(min(alpha * alpha + min(2 * variance, 0.18), 1)));
+}
+
+Reflectance reflect_light(Surface s, vec3 to_light) {
+    float n_l = max(dot(s.normal, to_light), 0);
+    if (!has(with_gloss)) {
+        return Reflectance(s.color * n_l, vec3(0));
+    }
+    vec3 sum = to_light + s.to_eye;
     vec3 halfway = sum * inversesqrt(max(dot(sum, sum), 1e-12));
-    float n_h = clamp(dot(surface.normal, halfway), 1e-6, 1);
-    if (batch.shading == shading_classic) {
+    float n_h = clamp(dot(s.normal, halfway), 1e-6, 1);
+    if (has(with_classic)) {
         // The highlight fades over the last few degrees, or it would end in a hard line where the light does.
-        float highlight = pow(n_h, surface.finish.w) * min(n_l * 10, 1);
-        return surface.color * n_l + surface.finish.rgb * highlight;
+        return Reflectance(s.color * n_l, s.specular * (pow(n_h, s.specular_power) * min(n_l * 10, 1)));
     }
-    float n_v = abs(dot(surface.normal, surface.to_eye));
-    float lobe = ggx(max(surface.finish.y, least_roughness), n_h, n_l, n_v);
-    return mix_lobes(surface, lobe, grazing(dot(halfway, to_light))) * n_l;
+    float lobe = ggx_lobe(max(s.roughness, least_roughness), n_h, n_l, abs(dot(s.normal, s.to_eye)));
+    float rise = schlick_rise(dot(halfway, to_light));
+    float coat = mix(dielectric_reflectance, 1, rise) * coat_presence(s.roughness);
+    return Reflectance(s.color * ((1 - coat) * (1 - s.metallic) * n_l),
+                       mix(vec3(coat), mix(s.color, vec3(1), rise), s.metallic) * (lobe * n_l));
 }
 
-vec3 reflect_ambient(Surface surface) {
-    if (batch.shading == shading_classic) {
-        return surface.color;
+// The GGX lobe's whole reflectance, as a scale of the reflectance head on and a bias (Karis, "Physically Based Shading
+// on Mobile", 2014).
+vec2 lobe_albedo(float roughness, float n_v) {
+    vec4 fit = roughness * vec4(-1, -0.0275, -0.572, 0.022) + vec4(1, 0.0425, 1.04, -0.04);
+    float edge = min(fit.x * fit.x, exp2(-9.28 * n_v)) * fit.x + fit.y;
+    return max(vec2(-1.04, 1.04) * edge + fit.zw, 0);
+}
+
+// For light from all around: `diffuse` takes its mean about the normal, and `specular` its mean over the lobe.
+Reflectance reflect_surroundings(Surface s) {
+    if (!has(with_gloss)) {
+        return Reflectance(s.color, vec3(0));
     }
-    // Only a smooth surface has enough facets at a grazing angle to brighten there.
-    float rise = grazing(abs(dot(surface.normal, surface.to_eye))) * (1 - surface.finish.y);
-    return mix_lobes(surface, 1, rise);
+    if (has(with_classic)) {
+        return Reflectance(v_ambient.w == 0 ? s.color : v_ambient.rgb * this_pixel.base_texel, vec3(0));
+    }
+    vec2 albedo = lobe_albedo(s.roughness, abs(dot(s.normal, s.to_eye)));
+    float coat = (dielectric_reflectance * albedo.x + albedo.y) * coat_presence(s.roughness);
+    // What a rough metal's facets block is not lost, but bounces on (Fdez-Aguera, "A Multiple-Scattering Microfacet
+    // Model for Real-Time Image-Based Lighting", 2019).
+    vec3 metal = min(s.color, 1);
+    vec3 first_bounce = metal * albedo.x + albedo.y;
+    float blocked = 1 - albedo.x - albedo.y;
+    vec3 mean_fresnel = mix(metal, vec3(1), 1.0 / 21);
+    vec3 later_bounces = first_bounce * blocked * mean_fresnel / (1 - blocked * mean_fresnel);
+    return Reflectance(mix(s.color * (1 - coat), later_bounces, s.metallic), mix(vec3(coat), first_bounce, s.metallic));
 }
-
-#else
-
-vec3 reflect_light(Surface surface, vec3 to_light) {
-    return surface.color * max(dot(surface.normal, to_light), 0);
-}
-
-vec3 reflect_ambient(Surface surface) {
-    return surface.color;
-}
-
-#endif

@@ -1,25 +1,30 @@
-// Reads the sun's shadow atlas: two cascades by two, with depth 1 nearest the sun.
+// Reads the shadow atlases, in which depth is 1 nearest the light. The sun's is two cascades by two.
 
-layout(set = 2, binding = 0) uniform sampler2DShadow shadow_atlas;
+layout(set = 2, binding = 11) uniform sampler2DShadow sun_atlas;
+layout(set = 2, binding = 12) uniform sampler2DShadow lamp_atlas;
+
+// For each tile of the lamps' atlas, from scene space to texels and depth.
+layout(std430, set = 2, binding = 19) readonly buffer ShadowTiles {
+    mat4 shadow_tiles[];
+};
 
 // In texels. With the slope bias of the casters, it keeps a surface from shadowing itself.
 const float normal_offset = 1;
 
 // A tent filter over 4 x 4 texels. Along each axis the weights are (1 - f, 2 - f, 1 + f, f) / 4, and a bilinear tap
 // placed between two texels reads both in the right ratio.
-float filtered_shadow(vec2 texel, float depth) {
+float filtered_shadow(sampler2DShadow atlas, float side, vec2 texel, float depth) {
     vec2 corner = floor(texel - 0.5);
     vec2 f = texel - 0.5 - corner;
     vec2 low_weight = 3 - 2 * f;
     vec2 high_weight = 1 + 2 * f;
-    float texel_size = 0.5 / frame.cascade_resolution;
-    vec2 low = (corner - 0.5 + (2 - f) / low_weight) * texel_size;
-    vec2 high = (corner + 1.5 + f / high_weight) * texel_size;
+    vec2 low = (corner - 0.5 + (2 - f) / low_weight) / side;
+    vec2 high = (corner + 1.5 + f / high_weight) / side;
 
-    float lit = low_weight.x * low_weight.y * textureLod(shadow_atlas, vec3(low.x, low.y, depth), 0);
-    lit += high_weight.x * low_weight.y * textureLod(shadow_atlas, vec3(high.x, low.y, depth), 0);
-    lit += low_weight.x * high_weight.y * textureLod(shadow_atlas, vec3(low.x, high.y, depth), 0);
-    lit += high_weight.x * high_weight.y * textureLod(shadow_atlas, vec3(high.x, high.y, depth), 0);
+    float lit = low_weight.x * low_weight.y * textureLod(atlas, vec3(low.x, low.y, depth), 0);
+    lit += high_weight.x * low_weight.y * textureLod(atlas, vec3(high.x, low.y, depth), 0);
+    lit += low_weight.x * high_weight.y * textureLod(atlas, vec3(low.x, high.y, depth), 0);
+    lit += high_weight.x * high_weight.y * textureLod(atlas, vec3(high.x, high.y, depth), 0);
     return lit / 16;
 }
 
@@ -28,13 +33,14 @@ float cascade_shadow(int cascade, vec3 place, vec3 facing) {
     vec4 cube = frame.cascade_cubes[cascade];
     vec3 inside = (place - cube.xyz) * cube.w + facing * (normal_offset / frame.cascade_resolution);
     vec2 tile = vec2(cascade & 1, cascade >> 1);
-    return filtered_shadow((tile + 0.5 + vec2(inside.x, -inside.y)) * frame.cascade_resolution, inside.z + 0.5);
+    vec2 texel = (tile + 0.5 + vec2(inside.x, -inside.y)) * frame.cascade_resolution;
+    return filtered_shadow(sun_atlas, 2 * frame.cascade_resolution, texel, inside.z + 0.5);
 }
 
 // The share of the sun's light that reaches a point in scene space.
 float sun_visibility(vec3 point, vec3 facing) {
     float depth = dot(point, frame.camera_forward);
-    if (frame.cascade_resolution == 0 || depth >= frame.cascade_ends.w || dot(facing, frame.to_sun) <= 0) {
+    if (depth >= frame.cascade_ends.w) {
         return 1;
     }
     int cascade = int(dot(step(frame.cascade_ends, vec4(depth)), vec4(1)));
@@ -48,4 +54,19 @@ float sun_visibility(vec3 point, vec3 facing) {
         lit = mix(lit, next, (depth - fade_start) / (frame.cascade_ends[cascade] - fade_start));
     }
     return lit;
+}
+
+// The face of a cube that a direction goes through, in the order +X, -X, +Y, -Y, +Z, -Z.
+int cube_face(vec3 direction) {
+    vec3 size = abs(direction);
+    if (size.x >= max(size.y, size.z)) {
+        return direction.x < 0 ? 1 : 0;
+    }
+    return size.y >= size.z ? (direction.y < 0 ? 3 : 2) : (direction.z < 0 ? 5 : 4);
+}
+
+// `texel_size` is in metres, at the point.
+float lamp_visibility(int tile, float texel_size, vec3 point, vec3 facing) {
+    vec4 place = shadow_tiles[tile] * vec4(point + facing * (normal_offset * texel_size), 1);
+    return filtered_shadow(lamp_atlas, frame.lamp_atlas_side, place.xy / place.w, place.z / place.w);
 }

@@ -22,5 +22,5 @@ void main() {
     } else {
         coverage = texelFetch(glyph_atlas, ivec2(texel_and_radius.xy + pixel), 0).r;
     }
-    screen_color = vec4(color.rgb, color.a * coverage);
+    screen_color = vec4(color.rgb, 1) * (color.a * coverage);
 }

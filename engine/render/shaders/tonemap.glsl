@@ -5,7 +5,7 @@ const int tonemap_neutral = 0;
 const int tonemap_aces = 1;
 
 // Khronos PBR Neutral, from the equations of its specification.
-vec3 neutral(vec3 light) {
+vec3 neutral_curve(vec3 light) {
     const float reflectance = 0.04;
     const float knee = 0.8 - reflectance;
     const float desaturation = 0.15;
@@ -20,7 +20,7 @@ vec3 neutral(vec3 light) {
 }
 
 // Narkowicz's fit, "ACES Filmic Tone Mapping Curve" (2016), at the exposure of the original curve.
-vec3 aces(vec3 light) {
+vec3 aces_curve(vec3 light) {
     vec3 x = 0.6 * light;
     return x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
 }
@@ -29,13 +29,14 @@ vec3 encode_srgb(vec3 linear) {
     return mix(1.055 * pow(linear, vec3(1 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
 }
 
-vec3 to_screen(vec3 light) {
-    // Infinity would come out of either curve as NaN.
-    light = clamp(light * frame.exposure, 0, 65504);
-    if (frame.tonemap == tonemap_neutral) {
-        light = neutral(light);
-    } else if (frame.tonemap == tonemap_aces) {
-        light = aces(light);
+// Within what a half float holds. Infinity would come out of either curve as NaN.
+vec3 exposed(vec3 light, float exposure) {
+    return min(max(light * exposure, 0), 60000);
+}
+
+vec3 map_tones(vec3 light, int tonemap) {
+    if (tonemap == tonemap_neutral) {
+        return neutral_curve(light);
     }
-    return encode_srgb(light);
+    return min(tonemap == tonemap_aces ? aces_curve(light) : light, 1);
 }

@@ -7,8 +7,6 @@
 namespace cairn {
 namespace {
 
-/// The share of a slice over which it gives way to the next.
-constexpr double fade_share = 0.12;
 /// How far outside a slice the filter, the normal offset and the snapping can together reach.
 constexpr double margin_texels = 5;
 
@@ -21,13 +19,13 @@ double slice_end(const Frustum& view, double distance, int index) {
     return view.near + span * (view.orthographic() ? share : std::lerp(share, geometric, 0.7));
 }
 
-struct Sphere {
+struct AxialSphere {
     double depth = 0;
     double radius = 0;
 };
 
 /// Its centre is on the view's axis, as far from the near corners as from the far ones if the slice allows.
-Sphere sphere_around(const Frustum& slice) {
+AxialSphere sphere_around(const Frustum& slice) {
     const double near_reach = glm::length(slice.half_size_at(slice.near));
     const double far_reach = glm::length(slice.half_size_at(slice.far));
     const double shift = (far_reach * far_reach - near_reach * near_reach) / (2 * (slice.far - slice.near));
@@ -69,9 +67,9 @@ Cascades fit_cascades(const Frustum& view, const CascadeOptions& options) {
     for (int index = 0; index < cascade_count; ++index) {
         Cascade& cascade = cascades.slices[index];
         cascade.end = slice.far = slice_end(view, options.distance, index);
-        cascade.fade = std::lerp(slice.far, slice.near, fade_share);
+        cascade.fade = std::lerp(slice.far, slice.near, shadow_fade_share);
 
-        const Sphere sphere = sphere_around(slice);
+        const AxialSphere sphere = sphere_around(slice);
         const double texel = 2 * sphere.radius / (options.resolution - 2 * margin_texels);
         const Vec3 in_world = camera + cascades.scene_to_sun * view.forward() * sphere.depth;
         cascade.centre = glm::round(in_world / texel) * texel - camera;

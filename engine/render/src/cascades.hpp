@@ -5,6 +5,8 @@
 namespace cairn {
 
 inline constexpr int cascade_count = 4;
+/// The share of a slice over which it gives way to the next, or of any shadows' reach over which they fade out.
+inline constexpr double shadow_fade_share = 0.12;
 
 /// One of the sun's shadow maps: a cube around a slice of the view.
 struct Cascade {

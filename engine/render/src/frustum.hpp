@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-// The GPU works in "scene space": the world's axes, with the camera at the origin. Positions are moved there as
-// doubles, so a float's precision is spent near the camera wherever in the world that is.
+// The GPU works in "scene space": the world's axes, with the camera at the origin. Positions are moved there with
+// a double's precision, so a float's precision is spent near the camera wherever in the world that is.
 
 namespace cairn {
 
@@ -15,6 +15,16 @@ struct Box {
     glm::vec3 centre{0};
     glm::vec3 half_size{0};
 };
+
+struct Sphere {
+    glm::vec3 centre{0};
+    float radius = 0;
+};
+
+/// What rounding a place in the world to floats leaves out. The GPU takes the camera's from an instance's half by half.
+inline glm::vec3 low_half(const Vec3& place) {
+    return place - Vec3(glm::vec3(place));
+}
 
 /// Keeps the points where `dot(normal, point) + offset` is not negative. The normal has length 1.
 struct Plane {
@@ -29,6 +39,12 @@ inline float depth_inside(const Plane& plane, const Box& box) {
 
 inline bool touches(std::span<const Plane> volume, const Box& box) {
     return std::ranges::all_of(volume, [&](const Plane& plane) { return depth_inside(plane, box) >= 0; });
+}
+
+inline bool touches(std::span<const Plane> volume, const Sphere& sphere) {
+    return std::ranges::all_of(volume, [&](const Plane& plane) {
+        return glm::dot(plane.normal, sphere.centre) + plane.offset >= -sphere.radius;
+    });
 }
 
 /// Whether the box touches the volume anywhere on an endless journey along `direction`.

@@ -4,14 +4,15 @@
 
 #include <cairn/assets/image.hpp>
 
+#include <bit>
+
 namespace cairn::gpu {
 namespace {
 
 // SDL cannot be asked for a device's limits, and going past them is undefined. These hold on desktop GPUs and on the
 // software driver.
 constexpr int longest_side = Image::longest_side;
-constexpr std::int64_t most_samples = std::int64_t{longest_side} * longest_side;
-constexpr std::size_t most_buffer_bytes = std::size_t{1} << 30;
+constexpr std::size_t most_bytes = std::size_t{1} << 30;
 
 template <class Owner>
 Result<Owner> own(SDL_GPUDevice* device, typename Owner::pointer made, std::string_view what) {
@@ -22,24 +23,38 @@ Result<Owner> own(SDL_GPUDevice* device, typename Owner::pointer made, std::stri
 }
 
 Status check_buffer_size(std::size_t bytes) {
-    if (bytes > most_buffer_bytes) {
-        return fail("the GPU cannot make a buffer of {} bytes: the most is {}", bytes, most_buffer_bytes);
+    if (bytes > most_bytes) {
+        return fail("the GPU cannot make a buffer of {} bytes: the most is {}", bytes, most_bytes);
     }
     return {};
 }
 
-Status check_texture_size(glm::ivec2 size, int samples) {
+Status check_texture_size(const TextureOptions& options) {
+    const glm::ivec2 size = options.size;
     if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > longest_side) {
         return fail("the GPU cannot make a picture of {} x {}: each side must be from 1 to {}", size.x, size.y,
                     longest_side);
     }
-    if (std::int64_t{size.x} * size.y * samples > most_samples) {
-        return fail("the GPU cannot make a picture of {} x {} with anti-aliasing", size.x, size.y);
+    const std::size_t row_bytes = SDL_CalculateGPUTextureFormatSize(options.format, size.x, 4, 1) / 4;
+    if ((row_bytes * size.y << options.samples) > most_bytes) {
+        return fail("the GPU cannot make a picture of {} x {}{}: it would take over {} bytes", size.x, size.y,
+                    options.samples == SDL_GPU_SAMPLECOUNT_1 ? "" : " with anti-aliasing", most_bytes);
     }
     return {};
 }
 
 } // namespace
+
+std::uint32_t level_count(glm::ivec2 size) {
+    return std::bit_width<unsigned>(std::max(size.x, size.y));
+}
+
+void draw_within(SDL_GPURenderPass* pass, const SDL_Rect& area) {
+    const glm::vec4 numbers(area.x, area.y, area.w, area.h);
+    const SDL_GPUViewport viewport{numbers[0], numbers[1], numbers[2], numbers[3], 0, 1};
+    SDL_SetGPUViewport(pass, &viewport);
+    SDL_SetGPUScissor(pass, &area);
+}
 
 Result<Buffer> make_buffer(SDL_GPUDevice* device, SDL_GPUBufferUsageFlags usage, std::size_t bytes) {
     CAIRN_TRY(check_buffer_size(bytes));
@@ -55,14 +70,14 @@ Result<TransferBuffer> make_transfer_buffer(SDL_GPUDevice* device, SDL_GPUTransf
 }
 
 Result<Texture> make_texture(SDL_GPUDevice* device, const TextureOptions& options) {
-    CAIRN_TRY(check_texture_size(options.size, 1 << options.samples));
+    CAIRN_TRY(check_texture_size(options));
     const SDL_GPUTextureCreateInfo info{
-        .type = SDL_GPU_TEXTURETYPE_2D,
+        .type = options.type,
         .format = options.format,
         .usage = options.usage,
         .width = static_cast<Uint32>(options.size.x),
         .height = static_cast<Uint32>(options.size.y),
-        .layer_count_or_depth = 1,
+        .layer_count_or_depth = options.layers,
         .num_levels = options.levels,
         .sample_count = options.samples,
     };
@@ -74,19 +89,26 @@ Result<Sampler> make_sampler(SDL_GPUDevice* device, const SDL_GPUSamplerCreateIn
     return own<Sampler>(device, SDL_CreateGPUSampler(device, &info), "a sampler");
 }
 
-Result<Shader> make_shader(SDL_GPUDevice* device, std::string_view name, ShaderSlots slots) {
-    const std::string_view code = contents_of(render_files(), name);
+Result<Shader> make_shader(SDL_GPUDevice* device, std::span<const std::byte> spirv, SDL_GPUShaderStage stage,
+                           ShaderSlots slots) {
     const SDL_GPUShaderCreateInfo info{
-        .code_size = code.size(),
-        .code = reinterpret_cast<const Uint8*>(code.data()),
+        .code_size = spirv.size(),
+        .code = reinterpret_cast<const Uint8*>(spirv.data()),
         .entrypoint = "main",
         .format = SDL_GPU_SHADERFORMAT_SPIRV,
-        .stage = name.ends_with(".vert") ? SDL_GPU_SHADERSTAGE_VERTEX : SDL_GPU_SHADERSTAGE_FRAGMENT,
+        .stage = stage,
         .num_samplers = slots.samplers,
         .num_storage_buffers = slots.storage_buffers,
         .num_uniform_buffers = slots.uniform_buffers,
     };
-    return own<Shader>(device, SDL_CreateGPUShader(device, &info), name);
+    return own<Shader>(device, SDL_CreateGPUShader(device, &info), "a shader");
+}
+
+Result<Shader> make_shader(SDL_GPUDevice* device, std::string_view name, ShaderSlots slots) {
+    const SDL_GPUShaderStage stage =
+        name.ends_with(".vert") ? SDL_GPU_SHADERSTAGE_VERTEX : SDL_GPU_SHADERSTAGE_FRAGMENT;
+    const std::string_view code = contents_of(render_files(), name);
+    return make_shader(device, std::as_bytes(std::span(code)), stage, slots);
 }
 
 Result<Pipeline> make_pipeline(SDL_GPUDevice* device, const SDL_GPUGraphicsPipelineCreateInfo& info) {

@@ -49,7 +49,42 @@ struct TextureOptions {
     SDL_GPUTextureUsageFlags usage = SDL_GPU_TEXTUREUSAGE_SAMPLER;
     SDL_GPUSampleCount samples = SDL_GPU_SAMPLECOUNT_1;
     std::uint32_t levels = 1;
+    SDL_GPUTextureType type = SDL_GPU_TEXTURETYPE_2D;
+    std::uint32_t layers = 1;
 };
+
+/// Also what a texture needs to have its mipmaps generated, since each level is drawn from the last.
+inline constexpr SDL_GPUTextureUsageFlags drawn_and_read =
+    SDL_GPU_TEXTUREUSAGE_COLOR_TARGET | SDL_GPU_TEXTUREUSAGE_SAMPLER;
+inline constexpr SDL_GPUTextureUsageFlags tested_and_read =
+    SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET | SDL_GPU_TEXTUREUSAGE_SAMPLER;
+
+/// With every mipmap down to one texel.
+std::uint32_t level_count(glm::ivec2 size);
+
+/// For a colour that is already multiplied by its alpha.
+inline constexpr SDL_GPUColorTargetBlendState blend_over{
+    .src_color_blendfactor = SDL_GPU_BLENDFACTOR_ONE,
+    .dst_color_blendfactor = SDL_GPU_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
+    .color_blend_op = SDL_GPU_BLENDOP_ADD,
+    .src_alpha_blendfactor = SDL_GPU_BLENDFACTOR_ONE,
+    .dst_alpha_blendfactor = SDL_GPU_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
+    .alpha_blend_op = SDL_GPU_BLENDOP_ADD,
+    .enable_blend = true,
+};
+
+/// A pass that has begun, and the commands that it is in.
+struct Recording {
+    SDL_GPUCommandBuffer* commands = nullptr;
+    SDL_GPURenderPass* pass = nullptr;
+};
+
+/// Sets the viewport and the scissor.
+void draw_within(SDL_GPURenderPass* pass, const SDL_Rect& area);
+
+void push_fragment_uniforms(SDL_GPUCommandBuffer* commands, std::uint32_t slot, const auto& uniforms) {
+    SDL_PushGPUFragmentUniformData(commands, slot, &uniforms, sizeof uniforms);
+}
 
 /// How many resources of each kind a shader declares.
 struct ShaderSlots {
@@ -62,6 +97,8 @@ Result<Buffer> make_buffer(SDL_GPUDevice* device, SDL_GPUBufferUsageFlags usage,
 Result<TransferBuffer> make_transfer_buffer(SDL_GPUDevice* device, SDL_GPUTransferBufferUsage usage, std::size_t bytes);
 Result<Texture> make_texture(SDL_GPUDevice* device, const TextureOptions& options);
 Result<Sampler> make_sampler(SDL_GPUDevice* device, const SDL_GPUSamplerCreateInfo& info);
+Result<Shader> make_shader(SDL_GPUDevice* device, std::span<const std::byte> spirv, SDL_GPUShaderStage stage,
+                           ShaderSlots slots);
 /// `name` is that of an embedded shader, and ends in `.vert` or `.frag`.
 Result<Shader> make_shader(SDL_GPUDevice* device, std::string_view name, ShaderSlots slots);
 Result<Pipeline> make_pipeline(SDL_GPUDevice* device, const SDL_GPUGraphicsPipelineCreateInfo& info);

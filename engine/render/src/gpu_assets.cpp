@@ -2,65 +2,139 @@
 
 #include "transfer.hpp"
 
+#include <glm/gtc/packing.hpp>
+
 #include <algorithm>
-#include <bit>
+#include <ranges>
 
 namespace cairn {
 namespace {
 
-Result<gpu::Buffer> upload_vertices(SDL_GPUDevice* device, const Mesh& mesh) {
-    return gpu::upload_buffer(device, SDL_GPU_BUFFERUSAGE_VERTEX, std::as_bytes(std::span(mesh.vertices)));
-}
-
-Result<gpu::Buffer> upload_indices(SDL_GPUDevice* device, const Mesh& mesh, bool mirrored) {
-    std::vector<std::uint32_t> indices = mesh.indices;
-    if (mirrored) {
-        std::ranges::reverse(indices);
+std::vector<VertexExtras> extras_of(const Mesh& mesh) {
+    std::vector<VertexExtras> all(mesh.vertices.size(), {.color = glm::packHalf(glm::vec4(1))});
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        VertexExtras& extras = all[index];
+        extras.second_uv = mesh.second_uvs.empty() ? mesh.vertices[index].uv : mesh.second_uvs[index];
+        if (!mesh.tangents.empty()) {
+            extras.tangent = glm::packSnorm<std::int16_t>(mesh.tangents[index]);
+        }
+        if (!mesh.colors.empty()) {
+            extras.color = glm::packHalf(mesh.colors[index]);
+        }
     }
-    return gpu::upload_buffer(device, SDL_GPU_BUFFERUSAGE_INDEX, std::as_bytes(std::span(indices)));
+    return all;
 }
 
-Result<gpu::Texture> upload_color_texture(SDL_GPUDevice* device, const Image& image) {
+std::vector<std::uint32_t> indices_of(const Mesh& mesh, bool mirrored) {
+    std::vector<std::uint32_t> indices = mesh.indices;
+    for (const Lod& lod : mesh.lods) {
+        indices.append_range(lod.indices);
+    }
+    for (std::size_t first = 0; mirrored && mesh.topology == Topology::triangles && first < indices.size();
+         first += 3) {
+        std::swap(indices[first + 1], indices[first + 2]);
+    }
+    return indices;
+}
+
+SDL_GPUTextureFormat format_of(PixelFormat format, bool srgb) {
+    // In the order of `PixelFormat`: for numbers, and for colours.
+    constexpr std::array<std::pair<SDL_GPUTextureFormat, SDL_GPUTextureFormat>, 10> formats{{
+        {SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM, SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM_SRGB},
+        {SDL_GPU_TEXTUREFORMAT_R16G16B16A16_FLOAT, SDL_GPU_TEXTUREFORMAT_R16G16B16A16_FLOAT},
+        {SDL_GPU_TEXTUREFORMAT_BC1_RGBA_UNORM, SDL_GPU_TEXTUREFORMAT_BC1_RGBA_UNORM_SRGB},
+        {SDL_GPU_TEXTUREFORMAT_BC2_RGBA_UNORM, SDL_GPU_TEXTUREFORMAT_BC2_RGBA_UNORM_SRGB},
+        {SDL_GPU_TEXTUREFORMAT_BC3_RGBA_UNORM, SDL_GPU_TEXTUREFORMAT_BC3_RGBA_UNORM_SRGB},
+        {SDL_GPU_TEXTUREFORMAT_BC4_R_UNORM, SDL_GPU_TEXTUREFORMAT_BC4_R_UNORM},
+        {SDL_GPU_TEXTUREFORMAT_BC5_RG_UNORM, SDL_GPU_TEXTUREFORMAT_BC5_RG_UNORM},
+        {SDL_GPU_TEXTUREFORMAT_BC6H_RGB_UFLOAT, SDL_GPU_TEXTUREFORMAT_BC6H_RGB_UFLOAT},
+        {SDL_GPU_TEXTUREFORMAT_BC6H_RGB_FLOAT, SDL_GPU_TEXTUREFORMAT_BC6H_RGB_FLOAT},
+        {SDL_GPU_TEXTUREFORMAT_BC7_RGBA_UNORM, SDL_GPU_TEXTUREFORMAT_BC7_RGBA_UNORM_SRGB},
+    }};
+    const auto& [numbers, colors] = formats.at(static_cast<std::size_t>(format));
+    return srgb ? colors : numbers;
+}
+
+Result<gpu::Texture> upload_image(SDL_GPUDevice* device, const Image& image, Reading reading) {
+    const glm::ivec2 size(image.width, image.height);
+    const bool cube = reading == Reading::cube_of_colors;
+    const bool generate = image.levels == 1 && !is_compressed(image.format) && gpu::level_count(size) > 1;
     const gpu::TextureOptions options{
-        .size = {image.width, image.height},
-        .format = SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM_SRGB,
-        // Mipmaps are made by drawing each level into the next.
-        .usage = SDL_GPU_TEXTUREUSAGE_SAMPLER | SDL_GPU_TEXTUREUSAGE_COLOR_TARGET,
-        .levels = static_cast<std::uint32_t>(std::bit_width<unsigned>(std::max(image.width, image.height))),
+        .size = size,
+        .format = format_of(image.format, reading != Reading::numbers),
+        .usage = generate ? gpu::drawn_and_read : SDL_GPU_TEXTUREUSAGE_SAMPLER,
+        .levels = generate ? gpu::level_count(size) : image.levels,
+        .type = cube ? SDL_GPU_TEXTURETYPE_CUBE : SDL_GPU_TEXTURETYPE_2D,
+        .layers = cube ? 6U : 1U,
     };
+    if (!SDL_GPUTextureSupportsFormat(device, options.format, options.type, options.usage)) {
+        return fail("this GPU cannot read the block compression of an image of {} x {}", size.x, size.y);
+    }
     Result<gpu::Texture> texture = gpu::make_texture(device, options);
     CAIRN_TRY(texture);
-    const gpu::Mipmaps mipmaps = options.levels > 1 ? gpu::Mipmaps::generate : gpu::Mipmaps::none;
-    CAIRN_TRY(gpu::upload_texels(device, texture->get(), options.size, image.pixels, mipmaps));
+    std::vector<gpu::Texels> parts;
+    for (int face = 0; std::cmp_less(face, options.layers); ++face) {
+        for (int level = 0; level < image.levels; ++level) {
+            parts.emplace_back(glm::max(size >> level, 1), image.level(level, face), level, face);
+        }
+    }
+    CAIRN_TRY(
+        gpu::upload_texels(device, texture->get(), parts, generate ? gpu::Mipmaps::generate : gpu::Mipmaps::none));
     return texture;
 }
 
 } // namespace
 
-Result<MeshBuffers> GpuAssets::mesh(SDL_GPUDevice* device, const Asset<Mesh>& asset, bool mirrored) {
-    MeshCopy& copy = meshes_[asset];
-    if (!copy.vertices) {
-        CAIRN_TRY(gpu::keep(copy.vertices, upload_vertices(device, *asset)));
+Result<MeshBuffers> GpuAssets::mesh(const Asset<Mesh>& asset, bool mirrored) {
+    const auto upload = [&](gpu::Buffer& buffer, SDL_GPUBufferUsageFlags usage, const auto& items) {
+        return gpu::keep(buffer, gpu::upload_buffer(device_, usage, std::as_bytes(std::span(items))));
+    };
+    MeshEntry& entry = meshes_[asset.get()];
+    if (entry.source.expired()) {
+        entry = {};
+        CAIRN_TRY(upload(entry.vertices, SDL_GPU_BUFFERUSAGE_VERTEX, asset->vertices));
+        CAIRN_TRY(upload(entry.extras, SDL_GPU_BUFFERUSAGE_VERTEX, extras_of(*asset)));
+        entry.source = asset;
     }
-    gpu::Buffer& indices = mirrored ? copy.mirrored_indices : copy.indices;
+    gpu::Buffer& indices = mirrored ? entry.mirrored_indices : entry.indices;
     if (!indices) {
-        CAIRN_TRY(gpu::keep(indices, upload_indices(device, *asset, mirrored)));
+        CAIRN_TRY(upload(indices, SDL_GPU_BUFFERUSAGE_INDEX, indices_of(*asset, mirrored)));
     }
-    return MeshBuffers{copy.vertices.get(), indices.get(), static_cast<std::uint32_t>(asset->indices.size())};
+    return MeshBuffers{entry.vertices.get(), entry.extras.get(), indices.get()};
 }
 
-Result<SDL_GPUTexture*> GpuAssets::color_texture(SDL_GPUDevice* device, const Asset<Image>& asset) {
-    gpu::Texture& copy = color_textures_[asset];
-    if (!copy) {
-        CAIRN_TRY(gpu::keep(copy, upload_color_texture(device, *asset)));
+Result<TextureCopy> GpuAssets::texture(const Asset<Image>& asset, Reading reading) {
+    TextureEntry& entry = textures_[{asset.get(), reading}];
+    if (!entry.is_of(*asset)) {
+        Result<gpu::Texture> texture = upload_image(device_, *asset, reading);
+        CAIRN_TRY(texture);
+        entry = {asset, asset->revision, std::move(*texture), ++last_version_};
     }
-    return copy.get();
+    return TextureCopy{entry.texture.get(), entry.version};
+}
+
+Result<SDL_GPUTexture*> GpuAssets::target(const Asset<Image>& asset) {
+    TextureEntry& entry = textures_[{asset.get(), Reading::colors}];
+    if (!entry.is_of(*asset) || !entry.is_target) {
+        const glm::ivec2 size(asset->width, asset->height);
+        Result<gpu::Texture> texture = gpu::make_texture(
+            device_,
+            {.size = size, .format = target_format, .usage = gpu::drawn_and_read, .levels = gpu::level_count(size)});
+        CAIRN_TRY(texture);
+        // A camera may see its own target before it has drawn it.
+        const std::vector<std::uint8_t> black(byte_size(PixelFormat::rgba8, size.x, size.y));
+        const gpu::Mipmaps mipmaps = gpu::level_count(size) > 1 ? gpu::Mipmaps::generate : gpu::Mipmaps::none;
+        CAIRN_TRY(gpu::upload_texels(device_, texture->get(), std::array{gpu::Texels{size, black}}, mipmaps));
+        entry = {asset, asset->revision, std::move(*texture), 0, /*is_target=*/true};
+    }
+    entry.version = ++last_version_;
+    return entry.texture.get();
 }
 
 void GpuAssets::release_unused() {
-    const auto unused = [](const auto& entry) { return entry.first.expired(); };
+    const auto unused = [](const auto& entry) { return entry.second.source.expired(); };
     std::erase_if(meshes_, unused);
-    std::erase_if(color_textures_, unused);
+    std::erase_if(textures_, unused);
 }
 
 } // namespace cairn

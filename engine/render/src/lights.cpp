@@ -1,98 +1,172 @@
 #include "lights.hpp"
 
+#include "cascades.hpp"
+
 #include <cairn/world/native_part.hpp>
 
 #include <cmath>
+#include <numbers>
 
 namespace cairn {
 namespace {
 
+using namespace feature;
+
+constexpr glm::vec3 black(0);
+
 /// High, and to the right behind the default view, so that the faces of a box differ.
 Sun default_sun() {
-    return {.toward = glm::normalize(Vec3(2, 5, 3)), .color = glm::vec3(1)};
+    return {glm::normalize(Vec3(2, 5, 3)), glm::vec3(1), glm::vec3(1), Light().shadow_distance};
 }
 
-glm::vec3 color_of(const Light& light) {
-    return rgb_of(light.color) * static_cast<float>(light.intensity);
-}
-
-Vec3 backward_of(World& world, Entity entity) {
-    return world.transforms.world_rotation(entity) * Vec3(0, 0, 1);
+const Environment& choose_environment(const World& world) {
+    static const Environment outdoors{.sky = Sky()};
+    const Environment* chosen = &outdoors;
+    store_of<Environment>(world).each([&](Entity entity, const Environment& environment) {
+        chosen = world.hierarchy.shown(entity) ? &environment : chosen;
+    });
+    return *chosen;
 }
 
 bool shines(const World& world, Entity entity, const Light& light) {
-    return world.hierarchy.shown(entity) && color_of(light) != glm::vec3(0);
+    return light.enabled && light.intensity > 0 && world.hierarchy.shown(entity);
 }
 
-/// The oldest directional light with shadows, else the oldest directional light, else none.
-Entity choose_sun(const World& world) {
-    Entity sun;
-    bool has_shadows = false;
+Lamp lamp_of(World& world, Entity entity, const Light& light) {
+    const auto intensity = static_cast<float>(light.intensity);
+    Lamp lamp{
+        .color = rgb_of(light.color) * intensity,
+        .backward = world.transforms.world_rotation(entity) * Vec3(0, 0, 1),
+        .specular = rgba_of(light.specular.value_or(light.color)) * intensity,
+        .ambient = rgba_of(light.ambient) * intensity,
+    };
+    if (light.attenuation) {
+        lamp.attenuation = {light.attenuation->constant, light.attenuation->linear, light.attenuation->quadratic, 0};
+    }
+    if (light.type == LightType::spot) {
+        const double angle = glm::radians(light.angle_degrees);
+        const double edge = std::cos(angle);
+        const double scale = 1 / std::max(std::cos(angle * (1 - light.softness)) - edge, 1e-6);
+        lamp.cone_scale = static_cast<float>(scale);
+        lamp.cone_offset = static_cast<float>(-edge * scale);
+    }
+    return lamp;
+}
+
+/// The sun is the oldest that has shadows, else the oldest.
+void add_directional_lights(World& world, Lighting& lighting) {
+    std::optional<std::size_t> sun;
     store_of<Light>(world).each([&](Entity entity, const Light& light) {
-        const bool better = !sun || (light.shadows && !has_shadows);
-        if (light.type == LightType::directional && better && shines(world, entity, light)) {
-            sun = entity;
-            has_shadows = light.shadows;
+        if (light.type != LightType::directional || !shines(world, entity, light)) {
+            return;
+        }
+        const Lamp& lamp = lighting.lamps.emplace_back(lamp_of(world, entity, light));
+        lighting.ambient += glm::vec3(lamp.ambient);
+        if (!sun || (light.shadows && lighting.sun.shadow_distance == 0)) {
+            sun = lighting.lamps.size() - 1;
+            lighting.sun = {world.transforms.world_rotation(entity) * Vec3(0, 0, 1), lamp.color, lamp.specular,
+                            light.shadows ? light.shadow_distance : 0};
         }
     });
-    return sun;
+    if (sun) {
+        lighting.lamps.erase(lighting.lamps.begin() + static_cast<std::ptrdiff_t>(*sun));
+    }
+    lighting.distant_lamp_count = lighting.lamps.size();
+    lighting.features |= only_if(!lighting.lamps.empty(), with_lamps);
 }
 
-void set_cone(ListedLight& listed, const Light& light) {
-    const double angle = glm::radians(light.angle_degrees);
-    const double edge = std::cos(angle);
-    const double scale = 1 / std::max(std::cos(angle * (1 - light.softness)) - edge, 1e-6);
-    listed.cone_scale = static_cast<float>(scale);
-    listed.cone_offset = static_cast<float>(-edge * scale);
+/// The least sphere around a cone of light, or around all of it if that is wider than a half space.
+Sphere sphere_around(const Lamp& lamp, double range, double angle) {
+    if (angle >= std::numbers::pi / 2) {
+        return {lamp.position, static_cast<float>(range)};
+    }
+    const bool wide = angle > std::numbers::pi / 4;
+    const double ahead = wide ? range * std::cos(angle) : range / (2 * std::cos(angle));
+    return {lamp.position - lamp.backward * static_cast<float>(ahead),
+            static_cast<float>(wide ? range * std::sin(angle) : ahead)};
 }
 
-bool reaches(std::span<const Plane> view, const glm::vec3& position, double range) {
-    return std::ranges::all_of(
-        view, [&](const Plane& plane) { return glm::dot(plane.normal, position) + plane.offset >= -range; });
+void add_lamps(World& world, const Vec3& camera_position, std::span<const Plane> view, Lighting& lighting) {
+    store_of<Light>(world).each([&](Entity entity, const Light& light) {
+        if (light.type == LightType::directional || !shines(world, entity, light)) {
+            return;
+        }
+        const bool is_spot = light.type == LightType::spot;
+        const bool has_options = is_spot || light.attenuation || light.specular || rgb_of(light.ambient) != black;
+        lighting.features |= with_lamps | only_if(has_options, with_lamp_options);
+        lighting.features |= only_if(light.shadows, with_lamp_shadows);
+
+        Lamp lamp = lamp_of(world, entity, light);
+        lamp.position = world.transforms.world_position(entity) - camera_position;
+        lamp.inverse_range = static_cast<float>(1 / light.range);
+        const double angle = is_spot ? glm::radians(light.angle_degrees) : std::numbers::pi;
+        const Sphere reach = sphere_around(lamp, light.range, angle);
+        if (!touches(view, reach)) {
+            return;
+        }
+        const double distance = glm::length(lamp.position);
+        const double spare = 1 - (distance - light.range) / light.shadow_distance;
+        lamp.shadow_strength = static_cast<float>(std::min(spare / shadow_fade_share, 1.0));
+        if (light.shadows && spare > 0) {
+            lighting.shadow_wishes.emplace_back(lighting.lamps.size(), angle, distance);
+        }
+        lighting.lamps.push_back(lamp);
+        lighting.reaches.push_back(reach);
+    });
+}
+
+void add_decals(World& world, const Vec3& camera_position, std::span<const Plane> view, Lighting& lighting) {
+    store_of<Decal>(world).each([&](Entity entity, const Decal& decal) {
+        if (!world.hierarchy.shown(entity)) {
+            return;
+        }
+        lighting.features |= with_decals | only_if(decal.roughness || rgb_of(decal.emissive) != black, with_gloss);
+        const Affine& transform = world.transforms.world(entity);
+        const Mat3 axes(transform[0] * decal.size.x, transform[1] * -decal.size.y, transform[2] * decal.size.z);
+        const Vec3 centre = transform[3] - camera_position;
+        const Vec3 diagonal = glm::abs(axes[0]) + glm::abs(axes[1]) + glm::abs(axes[2]);
+        const Sphere reach{centre, static_cast<float>(glm::length(diagonal) / 2)};
+        if (!std::isnormal(static_cast<float>(glm::determinant(axes))) || !touches(view, reach)) {
+            return;
+        }
+        const Mat3 inverse = glm::inverse(axes);
+        lighting.decals.push_back({
+            .rows = glm::transpose(glm::mat4x3(Affine(inverse[0], inverse[1], inverse[2], inverse * -centre))),
+            .color = rgba_of(decal.color),
+            .emissive = rgb_of(decal.emissive),
+            .roughness = static_cast<float>(decal.roughness.value_or(-1)),
+            .backward = glm::normalize(axes[2]),
+        });
+        lighting.decal_images.push_back(&decal.image);
+        lighting.reaches.push_back(reach);
+    });
+}
+
+/// Hidden parts count: switching off a scene's only lamp must not make the sun rise.
+bool is_lit_by_game(const World& world) {
+    const auto has_any = [](const PartStore& store) {
+        return std::ranges::any_of(store.order(), [](PartStore::Slot slot) { return slot != PartStore::no_slot; });
+    };
+    return has_any(store_of<Light>(world)) || has_any(store_of<Environment>(world));
 }
 
 } // namespace
 
-void gather_lighting(World& world, const Vec3& camera_position, std::span<const Plane> view, Lighting& lighting) {
-    lighting.environment = {};
-    lighting.sun = {};
-    lighting.listed.clear();
-    // Hidden parts count here: switching off a scene's only lamp must not make the sun rise.
-    bool lit_by_game = false;
-
-    store_of<Environment>(world).each([&](Entity entity, const Environment& environment) {
-        lit_by_game = true;
-        if (world.hierarchy.shown(entity)) {
-            lighting.environment = environment;
-        }
-    });
-
-    const Entity sun = choose_sun(world);
-    store_of<Light>(world).each([&](Entity entity, const Light& light) {
-        lit_by_game = true;
-        if (!shines(world, entity, light)) {
-            return;
-        }
-        if (entity == sun) {
-            lighting.sun = {backward_of(world, entity), color_of(light), light.shadows ? light.shadow_distance : 0};
-            return;
-        }
-        ListedLight listed{.color = color_of(light), .backward = backward_of(world, entity)};
-        if (light.type == LightType::spot) {
-            set_cone(listed, light);
-        }
-        if (light.type != LightType::directional) {
-            listed.position = world.transforms.world_position(entity) - camera_position;
-            listed.inverse_range = static_cast<float>(1 / light.range);
-        }
-        if (light.type == LightType::directional || reaches(view, listed.position, light.range)) {
-            lighting.listed.push_back(listed);
-        }
-    });
-
-    if (!lit_by_game) {
+Lighting gather_lighting(World& world, const Vec3& camera_position, std::span<const Plane> view) {
+    Lighting lighting{.environment = &choose_environment(world)};
+    if (!is_lit_by_game(world)) {
         lighting.sun = default_sun();
     }
+    add_directional_lights(world, lighting);
+    add_decals(world, camera_position, view, lighting);
+    add_lamps(world, camera_position, view, lighting);
+
+    const Environment& environment = *lighting.environment;
+    lighting.features |= only_if(lighting.sun.shadow_distance > 0, with_sun_shadows) |
+                         only_if(environment.sky.has_value(), with_sky) |
+                         only_if(environment.fog && environment.fog->density > 0, with_fog) |
+                         only_if(environment.ambient_occlusion > 0, with_screen_occlusion);
+    return lighting;
 }
 
 } // namespace cairn

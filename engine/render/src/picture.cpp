@@ -14,32 +14,9 @@ constexpr Uint32 hidden_frame_milliseconds = 15;
 
 } // namespace
 
-PictureFormat choose_picture_format(SDL_GPUDevice* device, bool antialiasing) {
-    PictureFormat format;
-    // SDL promises one of these two.
-    if (!SDL_GPUTextureSupportsFormat(device, format.depth, SDL_GPU_TEXTURETYPE_2D,
-                                      SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET)) {
-        format.depth = SDL_GPU_TEXTUREFORMAT_D24_UNORM;
-    }
-    if (antialiasing && SDL_GPUTextureSupportsSampleCount(device, PictureFormat::color, SDL_GPU_SAMPLECOUNT_4) &&
-        SDL_GPUTextureSupportsSampleCount(device, format.depth, SDL_GPU_SAMPLECOUNT_4)) {
-        format.samples = SDL_GPU_SAMPLECOUNT_4;
-    }
-    return format;
-}
-
-Result<Picture> make_picture(SDL_GPUDevice* device, const PictureFormat& format, glm::ivec2 size) {
+Result<Picture> make_picture(SDL_GPUDevice* device, glm::ivec2 size) {
     Picture picture{.size = size};
-    const gpu::TextureOptions depth{size, format.depth, SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET, format.samples};
-    CAIRN_TRY(gpu::keep(picture.depth, gpu::make_texture(device, depth)));
-
-    gpu::TextureOptions color{size, PictureFormat::color, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET, format.samples};
-    if (format.samples != SDL_GPU_SAMPLECOUNT_1) {
-        CAIRN_TRY(gpu::keep(picture.multisampled, gpu::make_texture(device, color)));
-    }
-    color.samples = SDL_GPU_SAMPLECOUNT_1;
-    color.usage |= SDL_GPU_TEXTUREUSAGE_SAMPLER;
-    CAIRN_TRY(gpu::keep(picture.color, gpu::make_texture(device, color)));
+    CAIRN_TRY(gpu::keep(picture.color, gpu::make_texture(device, {size, Picture::format, gpu::drawn_and_read})));
     return picture;
 }
 
@@ -48,29 +25,15 @@ glm::vec4 to_screen(const Color& color) {
     return {encode(color.r), encode(color.g), encode(color.b), std::clamp(color.a, 0.0, 1.0)};
 }
 
-SDL_GPURenderPass* begin_clearing_pass(SDL_GPUCommandBuffer* commands, const Picture& picture,
-                                       const Color& background) {
-    const glm::vec4 clear = to_screen(background);
-    SDL_GPUColorTargetInfo color{
+void clear_picture(SDL_GPUCommandBuffer* commands, const Picture& picture, const Color& color) {
+    const glm::vec4 clear = to_screen(color);
+    const SDL_GPUColorTargetInfo target{
         .texture = picture.color.get(),
         .clear_color = {clear.r, clear.g, clear.b, 1},
         .load_op = SDL_GPU_LOADOP_CLEAR,
         .store_op = SDL_GPU_STOREOP_STORE,
     };
-    if (picture.multisampled) {
-        color.texture = picture.multisampled.get();
-        color.store_op = SDL_GPU_STOREOP_RESOLVE;
-        color.resolve_texture = picture.color.get();
-    }
-    const SDL_GPUDepthStencilTargetInfo depth{
-        .texture = picture.depth.get(),
-        .clear_depth = 0,
-        .load_op = SDL_GPU_LOADOP_CLEAR,
-        .store_op = SDL_GPU_STOREOP_DONT_CARE,
-        .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
-        .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE,
-    };
-    return SDL_BeginGPURenderPass(commands, &color, 1, &depth);
+    SDL_EndGPURenderPass(SDL_BeginGPURenderPass(commands, &target, 1, nullptr));
 }
 
 SDL_GPURenderPass* begin_overlay_pass(SDL_GPUCommandBuffer* commands, const Picture& picture) {

@@ -1,111 +1,243 @@
 #include "pipelines.hpp"
 
-#include "batches.hpp"
+#include "files.hpp"
+#include "picture.hpp"
+
+#include <cairn/assets/library.hpp>
+
+#include <algorithm>
+#include <cstring>
 
 namespace cairn {
 namespace {
 
-constexpr Uint32 per_vertex = 0;
-constexpr Uint32 per_instance = 1;
-constexpr auto float2 = SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2;
-constexpr auto float3 = SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3;
-constexpr auto float4 = SDL_GPU_VERTEXELEMENTFORMAT_FLOAT4;
+using namespace feature;
 
-constexpr std::array<SDL_GPUVertexBufferDescription, 2> vertex_buffers{{
-    {per_vertex, sizeof(Vertex), SDL_GPU_VERTEXINPUTRATE_VERTEX},
-    {per_instance, sizeof(Instance), SDL_GPU_VERTEXINPUTRATE_INSTANCE},
+/// Those that change a pipeline's fixed state, and so cannot be chosen as it runs.
+constexpr Features fixed_features =
+    with_mask | with_blend | with_two_sides | with_lines | with_points | with_finish | with_depth_only;
+
+Features general_form_of(Features features) {
+    return (features & fixed_features) | ((with_choice - 1) & ~fixed_features) | with_choice;
+}
+
+constexpr std::array<SDL_GPUVertexBufferDescription, 3> vertex_buffers{{
+    {0, sizeof(Vertex), SDL_GPU_VERTEXINPUTRATE_VERTEX},
+    {1, sizeof(VertexExtras), SDL_GPU_VERTEXINPUTRATE_VERTEX},
+    {2, sizeof(std::uint32_t), SDL_GPU_VERTEXINPUTRATE_INSTANCE},
 }};
 
-using Attributes = std::vector<SDL_GPUVertexAttribute>;
+constexpr std::array<SDL_GPUVertexAttribute, 7> vertex_attributes{{
+    {0, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, offsetof(Vertex, position)},
+    {1, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, offsetof(Vertex, normal)},
+    {2, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2, offsetof(Vertex, uv)},
+    {3, 1, SDL_GPU_VERTEXELEMENTFORMAT_SHORT4_NORM, offsetof(VertexExtras, tangent)},
+    {4, 1, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2, offsetof(VertexExtras, second_uv)},
+    {5, 1, SDL_GPU_VERTEXELEMENTFORMAT_HALF4, offsetof(VertexExtras, color)},
+    {6, 2, SDL_GPU_VERTEXELEMENTFORMAT_UINT, 0},
+}};
 
-Attributes placement_attributes() {
+std::vector<std::uint32_t> embedded_code(std::string_view name) {
+    const std::string_view bytes = contents_of(render_files(), name);
+    std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), bytes.data(), bytes.size());
+    return words;
+}
+
+/// SDL cannot set a specialization constant, so this changes the default of the only one, `compiled_features`.
+Result<gpu::Shader> specialize(SDL_GPUDevice* device, std::vector<std::uint32_t> code, Features features,
+                               SDL_GPUShaderStage stage, gpu::ShaderSlots slots) {
+    // From the SPIR-V specification: an instruction's first word is its length in words and its opcode.
+    constexpr std::size_t header_words = 5;
+    constexpr std::uint32_t op_spec_constant = (4U << 16) | 50U;
+    for (std::size_t at = header_words; at < code.size(); at += code[at] >> 16) {
+        if (code[at] == op_spec_constant) {
+            code[at + 3] = features;
+            break;
+        }
+    }
+    return gpu::make_shader(device, std::as_bytes(std::span(code)), stage, slots);
+}
+
+Result<gpu::Shader> fragment_shader(SDL_GPUDevice* device, const MeshCode& code, MeshPassKind kind, Features features) {
+    constexpr SDL_GPUShaderStage stage = SDL_GPU_SHADERSTAGE_FRAGMENT;
+    if (kind == MeshPassKind::color) {
+        return specialize(device, code.fragment, features, stage,
+                          {material_texture_count + scene_texture_count, scene_buffer_count, 2});
+    }
+    return (features & with_mask) != 0
+               ? specialize(device, code.cutout, features, stage, {material_texture_count, 0, 2})
+               : gpu::make_shader(device, "solid.frag", {});
+}
+
+SDL_GPURasterizerState rasterizer_of(MeshPassKind kind, Features features) {
+    const bool is_shadow = kind == MeshPassKind::sun_shadow || kind == MeshPassKind::lamp_shadow;
     return {
-        {0, per_vertex, float3, offsetof(Vertex, position)},
-        {1, per_instance, float4, offsetof(Instance, rows)},
-        {2, per_instance, float4, offsetof(Instance, rows) + sizeof(glm::vec4)},
-        {3, per_instance, float4, offsetof(Instance, rows) + 2 * sizeof(glm::vec4)},
-    };
-}
-
-Attributes surface_attributes(unsigned features) {
-    Attributes attributes = placement_attributes();
-    attributes.emplace_back(4, per_vertex, float3, offsetof(Vertex, normal));
-    attributes.emplace_back(5, per_instance, float4, offsetof(Instance, color));
-    if ((features & feature::textured) != 0) {
-        attributes.emplace_back(6, per_vertex, float2, offsetof(Vertex, uv));
-        attributes.emplace_back(7, per_instance, float2, offsetof(Instance, uv_scale));
-    }
-    if ((features & feature::full_material) != 0) {
-        attributes.emplace_back(8, per_instance, float3, offsetof(Instance, emissive));
-        attributes.emplace_back(9, per_instance, float4, offsetof(Instance, finish));
-    }
-    return attributes;
-}
-
-/// Completes `info` with the shaders called `name`, and with what all mesh pipelines share.
-Result<gpu::Pipeline> make_mesh_pipeline(SDL_GPUDevice* device, std::string_view name, gpu::ShaderSlots fragment_slots,
-                                         const Attributes& attributes, SDL_GPUGraphicsPipelineCreateInfo info) {
-    Result<gpu::Shader> vertex = gpu::make_shader(device, fmt("{}.vert", name), {.uniform_buffers = 1});
-    CAIRN_TRY(vertex);
-    Result<gpu::Shader> fragment = gpu::make_shader(device, fmt("{}.frag", name), fragment_slots);
-    CAIRN_TRY(fragment);
-
-    info.vertex_shader = vertex->get();
-    info.fragment_shader = fragment->get();
-    info.vertex_input_state = {vertex_buffers.data(), vertex_buffers.size(), attributes.data(),
-                               static_cast<Uint32>(attributes.size())};
-    info.primitive_type = SDL_GPU_PRIMITIVETYPE_TRIANGLELIST;
-    info.rasterizer_state.cull_mode = SDL_GPU_CULLMODE_BACK;
-    info.rasterizer_state.front_face = SDL_GPU_FRONTFACE_COUNTER_CLOCKWISE;
-    info.depth_stencil_state = {
-        .compare_op = SDL_GPU_COMPAREOP_GREATER_OR_EQUAL,
-        .enable_depth_test = true,
-        .enable_depth_write = true,
-    };
-    info.target_info.has_depth_stencil_target = true;
-    return gpu::make_pipeline(device, info);
-}
-
-Result<gpu::Pipeline> make_surface_pipeline(SDL_GPUDevice* device, const PictureFormat& format, unsigned features) {
-    const auto one_if = [&](unsigned bit) { return (features & bit) != 0 ? 1U : 0U; };
-    const gpu::ShaderSlots slots{
-        .samplers = one_if(feature::full_lighting) + one_if(feature::textured),
-        .storage_buffers = one_if(feature::full_lighting),
-        .uniform_buffers = 1 + one_if(feature::full_material),
-    };
-    const SDL_GPUColorTargetDescription color{.format = PictureFormat::color};
-    const SDL_GPUGraphicsPipelineCreateInfo info{
-        .rasterizer_state = {.enable_depth_clip = true},
-        .multisample_state = {.sample_count = format.samples},
-        .target_info = {.color_target_descriptions = &color,
-                        .num_color_targets = 1,
-                        .depth_stencil_format = format.depth},
-    };
-    return make_mesh_pipeline(device, fmt("surface{}", features), slots, surface_attributes(features), info);
-}
-
-Result<gpu::Pipeline> make_shadow_pipeline(SDL_GPUDevice* device) {
-    const SDL_GPURasterizerState rasterizer{
-        // Away from the sun, by as much as a surface's depth changes across the filter's reach.
+        .cull_mode = (features & with_two_sides) != 0 ? SDL_GPU_CULLMODE_NONE : SDL_GPU_CULLMODE_BACK,
+        .front_face = SDL_GPU_FRONTFACE_COUNTER_CLOCKWISE,
+        // Away from the light, by as much as a surface's depth changes across the filter's reach.
         .depth_bias_constant_factor = -2,
         .depth_bias_slope_factor = -2,
-        .enable_depth_bias = true,
+        .enable_depth_bias = is_shadow,
         // A caster between the sun and a cascade's cube is flattened onto the cube, not cut off.
-        .enable_depth_clip = false,
+        .enable_depth_clip = kind != MeshPassKind::sun_shadow,
     };
-    return make_mesh_pipeline(device, "shadow", {}, placement_attributes(),
-                              {.rasterizer_state = rasterizer, .target_info = {.depth_stencil_format = shadow_format}});
+}
+
+/// Any thread may call it.
+Result<gpu::Pipeline> make_pipeline(const Workshop& shop, const Program& program, MeshPassKind kind,
+                                    Features features) {
+    const auto has = [&](Features bits) { return (features & bits) != 0; };
+    const gpu::ShaderSlots vertex_slots{program.is_games ? Shader::most_images : 0U, 1, 2};
+    Result<gpu::Shader> vertex =
+        specialize(shop.device, program.code.vertex, features, SDL_GPU_SHADERSTAGE_VERTEX, vertex_slots);
+    CAIRN_TRY(vertex);
+    Result<gpu::Shader> fragment = fragment_shader(shop.device, program.code, kind, features);
+    CAIRN_TRY(fragment);
+
+    const bool is_color = kind == MeshPassKind::color;
+    const SDL_GPUColorTargetDescription color{has(with_finish) ? Picture::format : SceneFormat::light,
+                                              has(with_blend) ? gpu::blend_over : SDL_GPUColorTargetBlendState{}};
+    const SDL_GPUGraphicsPipelineCreateInfo info{
+        .vertex_shader = vertex->get(),
+        .fragment_shader = fragment->get(),
+        .vertex_input_state = {vertex_buffers.data(), vertex_buffers.size(), vertex_attributes.data(),
+                               vertex_attributes.size()},
+        .primitive_type = has(with_lines)    ? SDL_GPU_PRIMITIVETYPE_LINELIST
+                          : has(with_points) ? SDL_GPU_PRIMITIVETYPE_POINTLIST
+                                             : SDL_GPU_PRIMITIVETYPE_TRIANGLELIST,
+        .rasterizer_state = rasterizer_of(kind, features),
+        .multisample_state = {.sample_count = is_color ? shop.format.samples : SDL_GPU_SAMPLECOUNT_1},
+        .depth_stencil_state = {.compare_op = SDL_GPU_COMPAREOP_GREATER_OR_EQUAL,
+                                .enable_depth_test = true,
+                                .enable_depth_write = !has(with_blend)},
+        .target_info = {.color_target_descriptions = &color,
+                        .num_color_targets = is_color ? 1U : 0U,
+                        .depth_stencil_format =
+                            kind == MeshPassKind::sun_shadow ? SceneFormat::sun_depth : shop.format.depth,
+                        .has_depth_stencil_target = true},
+    };
+    return gpu::make_pipeline(shop.device, info);
 }
 
 } // namespace
 
-Result<MeshPipelines> make_mesh_pipelines(SDL_GPUDevice* device, const PictureFormat& format) {
-    MeshPipelines pipelines;
-    for (unsigned features = 0; features < feature::combinations; ++features) {
-        CAIRN_TRY(gpu::keep(pipelines.surface[features], make_surface_pipeline(device, format, features)));
+Status MeshPipelines::create() {
+    built_in_ = std::make_shared<Program>(
+        MeshCode{embedded_code("mesh.vert"), embedded_code("mesh.frag"), embedded_code("cutout.frag")});
+    return make_general_pipelines(*built_in_);
+}
+
+Status MeshPipelines::make_general_pipelines(Program& program) {
+    if (!compile_ahead_) {
+        return {};
     }
-    CAIRN_TRY(gpu::keep(pipelines.shadow, make_shadow_pipeline(device)));
-    return pipelines;
+    const auto make = [&](MeshPassKind kind, Features fixed) {
+        const Features features = general_form_of(fixed);
+        ++shop_.counts.pipelines_made;
+        return gpu::keep(program.pipelines[{kind, features}], make_pipeline(shop_, program, kind, features));
+    };
+    for (const Features alpha : {0U, with_mask, with_blend}) {
+        for (const Features shape : {0U, with_two_sides, with_lines, with_points}) {
+            CAIRN_TRY(make(MeshPassKind::color, alpha | shape));
+        }
+    }
+    for (const MeshPassKind kind : {MeshPassKind::depth, MeshPassKind::sun_shadow, MeshPassKind::lamp_shadow}) {
+        for (const Features fixed : {0U, with_two_sides, with_mask, with_mask | with_two_sides}) {
+            CAIRN_TRY(make(kind, with_depth_only | fixed));
+        }
+    }
+    return {};
+}
+
+Status MeshPipelines::compile_games_shaders(AssetLibrary& assets) {
+    in_reserve_.clear();
+    for (const std::string& id : assets.ids(AssetKind::shader)) {
+        // One that is broken is reported when a material uses it.
+        if (const Result<Asset<Shader>> shader = assets.shader(id)) {
+            Result<std::shared_ptr<Program>> program = program_for(*shader);
+            CAIRN_TRY(program);
+            if (!compiled_[shader->get()].problem) {
+                in_reserve_[(*shader)->source] = *program;
+            }
+        }
+    }
+    return {};
+}
+
+Status MeshPipelines::begin_frame(AssetLibrary& assets, bool loading) {
+    loading_ = loading;
+    if (loading && compile_ahead_) {
+        CAIRN_TRY(compile_games_shaders(assets));
+    }
+    std::erase_if(compiled_, [](const auto& entry) { return entry.second.source.expired(); });
+    if (order_ && order_->made.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        Order order = *std::exchange(order_, std::nullopt);
+        Result<gpu::Pipeline> made = order.made.get();
+        CAIRN_TRY(made);
+        order.program->pipelines.try_emplace(order.key, std::move(*made));
+    }
+    return {};
+}
+
+Result<std::shared_ptr<Program>> MeshPipelines::program_for(const Asset<Shader>& shader) {
+    if (!shader) {
+        return built_in_;
+    }
+    Compiled& compiled = compiled_[shader.get()];
+    if (compiled.source.expired()) {
+        compiled = {.source = shader, .last_good = built_in_};
+    } else if (compiled.revision == shader->revision) {
+        return compiled.last_good;
+    }
+    compiled.revision = shader->revision;
+    compiled.problem.reset();
+    if (const auto ready = in_reserve_.find(shader->source); ready != in_reserve_.end()) {
+        compiled.last_good = ready->second;
+        // Defaults are not in the source.
+        compiled.last_good->parameters = shader->parameters;
+    } else if (Result<MeshCode> code = compile_shader(*shader)) {
+        auto program = std::make_shared<Program>(std::move(*code), /*is_games=*/true, shader->parameters);
+        // An author who is editing wants to see the change soon, and can bear a later wait.
+        CAIRN_TRY(loading_ ? make_general_pipelines(*program) : Status());
+        compiled.last_good = std::move(program);
+    } else {
+        compiled.problem = std::move(code.error());
+    }
+    return compiled.last_good;
+}
+
+Result<SDL_GPUGraphicsPipeline*> MeshPipelines::pipeline_for(const std::shared_ptr<Program>& program, MeshPassKind kind,
+                                                             Features features) {
+    auto& pipelines = program->pipelines;
+    if (const auto own = pipelines.find({kind, features}); own != pipelines.end()) {
+        return own->second.get();
+    }
+    const auto general = pipelines.find({kind, general_form_of(features)});
+    if (general != pipelines.end() && !loading_) {
+        if (!order_) {
+            const auto make = [this, program, kind, features] {
+                return make_pipeline(shop_, *program, kind, features);
+            };
+            order_ = {program, {kind, features}, std::async(std::launch::async, make)};
+        }
+        return general->second.get();
+    }
+    Result<gpu::Pipeline> made = make_pipeline(shop_, *program, kind, features);
+    CAIRN_TRY(made);
+    ++shop_.counts.pipelines_made;
+    return (pipelines[{kind, features}] = std::move(*made)).get();
+}
+
+std::vector<Error> MeshPipelines::problems() const {
+    std::vector<Error> problems;
+    for (const auto& [shader, compiled] : compiled_) {
+        if (compiled.problem && !compiled.source.expired()) {
+            problems.push_back(*compiled.problem);
+        }
+    }
+    std::ranges::sort(problems, {}, &Error::file);
+    return problems;
 }
 
 } // namespace cairn

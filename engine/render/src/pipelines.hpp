@@ -1,29 +1,76 @@
 #pragma once
 
-#include "picture.hpp"
+#include "shader_compiler.hpp"
+#include "workshop.hpp"
 
-#include <array>
+#include <future>
 
 namespace cairn {
 
-/// What a variant of the surface shaders can do. shaders/features.glsl explains each.
-namespace feature {
-inline constexpr unsigned textured = 1;
-inline constexpr unsigned full_material = 2;
-inline constexpr unsigned full_lighting = 4;
-inline constexpr unsigned combinations = 8;
-} // namespace feature
+class AssetLibrary;
 
-/// The one depth format that SDL promises can be sampled. A cascade's depth is linear, so it is enough.
-inline constexpr SDL_GPUTextureFormat shadow_format = SDL_GPU_TEXTUREFORMAT_D16_UNORM;
+enum class MeshPassKind : std::uint8_t { color, depth, sun_shadow, lamp_shadow };
 
-/// Every pipeline that draws meshes. They read `Vertex` from vertex buffer 0 and `Instance` from buffer 1.
-struct MeshPipelines {
-    /// By their features.
-    std::array<gpu::Pipeline, feature::combinations> surface;
-    gpu::Pipeline shadow;
+/// Where the fragment stage's textures are bound: a material's maps, a game shader's images, and then the scene's.
+inline constexpr std::uint32_t material_texture_count = feature::map_count + Shader::most_images;
+inline constexpr std::uint32_t scene_texture_count = 5;
+inline constexpr std::uint32_t scene_buffer_count = 4;
+
+/// The engine's mesh shaders, or those with one version of a game's code in them.
+struct Program {
+    MeshCode code;
+    bool is_games = false;
+    std::vector<ShaderParameter> parameters;
+    std::map<std::pair<MeshPassKind, Features>, gpu::Pipeline> pipelines;
 };
 
-Result<MeshPipelines> make_mesh_pipelines(SDL_GPUDevice* device, const PictureFormat& format);
+/// Every pipeline that draws meshes. Each is cut down to the features that its draws need.
+///
+/// Compiling ahead, it also makes general ones that choose features as they run. A draw that first appears in mid-play
+/// takes one of those, while its own is made on another thread.
+class MeshPipelines {
+public:
+    MeshPipelines(Workshop& shop, bool compile_ahead) : shop_(shop), compile_ahead_(compile_ahead) {}
+
+    Status create();
+
+    /// While `loading`, a frame may wait, and so gets the fastest pipelines at once.
+    Status begin_frame(AssetLibrary& assets, bool loading);
+
+    /// The last version of the shader that compiled. The engine's own if there is none, or for null.
+    Result<std::shared_ptr<Program>> program_for(const Asset<Shader>& shader);
+    Result<SDL_GPUGraphicsPipeline*> pipeline_for(const std::shared_ptr<Program>& program, MeshPassKind kind,
+                                                  Features features);
+
+    std::vector<Error> problems() const;
+    bool compiles_ahead() const { return compile_ahead_; }
+
+private:
+    struct Compiled {
+        std::weak_ptr<const Shader> source;
+        std::uint32_t revision = 0;
+        std::shared_ptr<Program> last_good;
+        std::optional<Error> problem;
+    };
+
+    struct Order {
+        std::shared_ptr<Program> program;
+        std::pair<MeshPassKind, Features> key;
+        std::future<Result<gpu::Pipeline>> made;
+    };
+
+    Status make_general_pipelines(Program& program);
+    Status compile_games_shaders(AssetLibrary& assets);
+
+    Workshop& shop_;
+    bool compile_ahead_;
+    bool loading_ = true;
+    std::shared_ptr<Program> built_in_;
+    std::map<const Shader*, Compiled> compiled_;
+    /// By their source, for shaders that no material has used yet.
+    std::map<std::string, std::shared_ptr<Program>> in_reserve_;
+    /// The one that another thread is making.
+    std::optional<Order> order_;
+};
 
 } // namespace cairn

@@ -1,41 +1,61 @@
 #pragma once
 
-#include "batches.hpp"
 #include "cascades.hpp"
-#include "lights.hpp"
+#include "clusters.hpp"
+#include "lamp_shadows.hpp"
+#include "model_index.hpp"
+#include "preset.hpp"
 
 #include <optional>
 
 namespace cairn {
 
-/// The part of a batch that one view sees, as a run of instances.
+/// Pieces of one batch at one level of detail, as a run of the scene's `instance_ids`.
 struct Draw {
     const Batch* batch = nullptr;
+    /// 0 is the full mesh, and 1 the first of its `lods`.
+    std::uint32_t level = 0;
     std::uint32_t first_instance = 0;
     std::uint32_t instance_count = 0;
-    /// Whether every one of them is.
-    bool matte = true;
 };
 
-/// All that one frame draws of a world, as plain data. It points into the world, and holds nothing of the GPU's.
+/// What is drawn into a depth texture, or one part of it.
+struct DepthMap {
+    glm::ivec2 corner{0};
+    glm::ivec2 size{0};
+    glm::mat4 scene_to_clip{1};
+    std::vector<Draw> draws;
+};
+
+/// All that one camera draws of a world, as plain data. It points into the world, and holds nothing of the GPU's.
 struct Scene {
-    Camera camera;
+    const View* view = nullptr;
+    /// In pixels.
+    glm::ivec2 size{0};
     Frustum frustum;
     Lighting lighting;
-    /// None without shadows.
-    std::optional<Cascades> cascades;
+    Clusters clusters;
 
     /// Those of every draw below.
-    std::vector<Instance> instances;
-    std::vector<Draw> visible;
-    std::array<std::vector<Draw>, cascade_count> casters;
+    std::vector<std::uint32_t> instance_ids;
+    std::vector<Draw> opaque;
+    /// Farthest first.
+    std::vector<Draw> blended;
 
-    /// Every model, in view or not.
-    std::span<const Batch* const> batches;
-    Batcher batcher;
+    /// None without shadows from the sun.
+    std::optional<Cascades> cascades;
+    std::vector<DepthMap> sun_maps;
+    std::vector<DepthMap> lamp_maps;
+    /// For every tile of the lamps' atlas, drawn or not.
+    std::vector<glm::mat4> scene_to_lamp_atlas;
+
+    std::int64_t bounds_tested = 0;
+    /// Only memory, kept from frame to frame: a list of IDs for each batch and level.
+    std::vector<std::vector<std::uint32_t>> buckets;
 };
 
-/// Replaces `scene`, keeping its memory. `shadow_resolution` is the texels along a cascade's side.
-void gather_scene(World& world, glm::ivec2 picture_size, int shadow_resolution, Scene& scene);
+/// Replaces `scene`, keeping its memory. `models` must have caught up with the world.
+void gather_scene(World& world, const ModelIndex& models, const View& view, glm::ivec2 size, const Preset& preset,
+                  Scene& scene);
 
 } // namespace cairn

@@ -5,205 +5,240 @@
 namespace cairn {
 namespace {
 
-/// `Frame` in shaders/frame.glsl, by the rules of std140.
-struct FrameUniforms {
-    glm::vec3 ambient;
-    float exposure;
-    glm::vec3 to_sun;
-    std::int32_t tonemap;
-    glm::vec3 sun_color;
-    std::int32_t light_count;
-    glm::vec3 camera_forward;
-    std::uint32_t orthographic;
-    glm::mat3x4 scene_to_sun;
-    std::array<glm::vec4, cascade_count> cascade_cubes;
-    glm::vec4 cascade_fades;
-    glm::vec4 cascade_ends;
-    float cascade_resolution;
-};
-
-FrameUniforms frame_uniforms(const Scene& scene, int shadow_resolution) {
-    FrameUniforms frame{
-        .ambient = rgb_of(scene.lighting.environment.ambient),
-        .exposure = static_cast<float>(scene.camera.exposure),
-        .to_sun = scene.lighting.sun.toward,
-        .tonemap = std::to_underlying(scene.camera.tonemap),
-        .sun_color = scene.lighting.sun.color,
-        .light_count = static_cast<std::int32_t>(scene.lighting.listed.size()),
-        .camera_forward = scene.frustum.forward(),
-        .orthographic = scene.frustum.orthographic(),
-    };
-    if (scene.cascades) {
-        frame.scene_to_sun = glm::mat3x4(glm::mat3(scene.cascades->scene_to_sun));
-        frame.cascade_resolution = static_cast<float>(shadow_resolution);
-        for (int index = 0; index < cascade_count; ++index) {
-            const Cascade& cascade = scene.cascades->slices[index];
-            frame.cascade_cubes[index] = glm::vec4(cascade.centre, 1 / cascade.side);
-            frame.cascade_fades[index] = static_cast<float>(cascade.fade);
-            frame.cascade_ends[index] = static_cast<float>(cascade.end);
-        }
-    }
-    return frame;
-}
-
-unsigned features_of(const Scene& scene, const Draw& draw) {
-    const bool only_sun = !scene.cascades && scene.lighting.listed.empty();
-    const bool unlit = draw.batch->look.shading == Shading::unlit;
-    return (draw.batch->look.texture ? feature::textured : 0) | (draw.matte ? 0 : feature::full_material) |
-           (only_sun || unlit ? 0 : feature::full_lighting);
-}
-
-SDL_GPUSamplerCreateInfo texture_sampling(bool anisotropic) {
+/// Depth is cleared to 0, the far end.
+SDL_GPUDepthStencilTargetInfo cleared_depth(SDL_GPUTexture* texture, SDL_GPUStoreOp store) {
     return {
-        .min_filter = SDL_GPU_FILTER_LINEAR,
-        .mag_filter = SDL_GPU_FILTER_LINEAR,
-        .mipmap_mode = SDL_GPU_SAMPLERMIPMAPMODE_LINEAR,
-        .address_mode_u = SDL_GPU_SAMPLERADDRESSMODE_REPEAT,
-        .address_mode_v = SDL_GPU_SAMPLERADDRESSMODE_REPEAT,
-        .max_anisotropy = 16,
-        .max_lod = 1000,
-        .enable_anisotropy = anisotropic,
+        .texture = texture,
+        .clear_depth = 0,
+        .load_op = SDL_GPU_LOADOP_CLEAR,
+        .store_op = store,
+        .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
+        .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE,
     };
 }
 
-constexpr SDL_GPUSamplerCreateInfo shadow_sampling{
-    .min_filter = SDL_GPU_FILTER_LINEAR,
-    .mag_filter = SDL_GPU_FILTER_LINEAR,
-    .address_mode_u = SDL_GPU_SAMPLERADDRESSMODE_CLAMP_TO_EDGE,
-    .address_mode_v = SDL_GPU_SAMPLERADDRESSMODE_CLAMP_TO_EDGE,
-    .compare_op = SDL_GPU_COMPAREOP_GREATER_OR_EQUAL,
-    .enable_compare = true,
-};
-
-void set_viewpoint(SDL_GPUCommandBuffer* commands, const glm::mat4& to_clip) {
-    SDL_PushGPUVertexUniformData(commands, 0, &to_clip, sizeof to_clip);
+/// Viewports that share an edge share it to the pixel.
+SDL_Rect pixels_of(const Viewport& viewport, glm::ivec2 picture_size) {
+    const Vec2 corner(viewport.x, viewport.y);
+    const glm::ivec2 from = glm::round(corner * Vec2(picture_size));
+    const glm::ivec2 to =
+        glm::round(glm::min(corner + Vec2(viewport.width, viewport.height), 1.0) * Vec2(picture_size));
+    return {from.x, from.y, to.x - from.x, to.y - from.y};
 }
 
 } // namespace
 
-Status ScenePass::create(const Device& device, const PictureFormat& format) {
-    device_ = device.handle.get();
-    shadow_resolution_ = device.software ? 1024 : 2048;
-    CAIRN_TRY(gpu::keep(pipelines_, make_mesh_pipelines(device_, format)));
-    CAIRN_TRY(gpu::keep(texture_sampler_, gpu::make_sampler(device_, texture_sampling(!device.software))));
-    CAIRN_TRY(gpu::keep(shadow_sampler_, gpu::make_sampler(device_, shadow_sampling)));
-    return make_shadow_atlas(1);
+Status ScenePass::create() {
+    CAIRN_TRY(meshes_.pipelines.create());
+    CAIRN_TRY(sky_.create());
+    CAIRN_TRY(decal_images_.create());
+    CAIRN_TRY(lines_.create());
+    return effects_.create();
 }
 
-Status ScenePass::draw(SDL_GPUCommandBuffer* commands, World* world, const Picture& picture, FrameCounts& counts) {
-    assets_.release_unused();
-    if (world == nullptr) {
-        SDL_EndGPURenderPass(begin_clearing_pass(commands, picture, Environment().background));
+Status ScenePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& request, const Picture& picture) {
+    if (request.world == nullptr) {
+        clear_picture(commands, picture, Environment().background);
         return {};
     }
-    gather_scene(*world, picture.size, shadow_resolution_, scene_);
-    CAIRN_TRY(upload(commands));
-    if (scene_.cascades) {
-        draw_shadows(commands, counts);
+    World& world = *request.world;
+    seconds_ = (static_cast<double>(world.tick) - 1 + request.blend) * world.dt;
+    const ModelChanges& changes = follower_.catch_up(world);
+    models_.catch_up(world, changes);
+    CAIRN_TRY(meshes_.pipelines.begin_frame(world.assets, /*loading=*/changes.restarted));
+    CAIRN_TRY(meshes_.update(commands, models_, seconds_));
+
+    const std::vector<View> views = views_to_draw(world);
+    const auto fills_picture = [](const View& view) { return !view.camera.viewport && !view.camera.target_image; };
+    if (std::ranges::none_of(views, fills_picture)) {
+        clear_picture(commands, picture, {0, 0, 0});
     }
-    draw_surfaces(commands, picture, counts);
+    for (const View& view : views) {
+        CAIRN_TRY(draw_view(commands, world, view, picture));
+    }
     return {};
 }
 
-Status ScenePass::make_shadow_atlas(int side) {
-    const gpu::TextureOptions options{
-        .size = glm::ivec2(side),
-        .format = shadow_format,
-        .usage = SDL_GPU_TEXTUREUSAGE_SAMPLER | SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET,
-    };
-    CAIRN_TRY(gpu::keep(shadow_atlas_, gpu::make_texture(device_, options)));
-    shadow_atlas_side_ = side;
+void ScenePass::forget() {
+    follower_ = {};
+    sky_.forget();
+    decal_images_.forget();
+}
+
+Status ScenePass::draw_view(SDL_GPUCommandBuffer* commands, World& world, const View& view, const Picture& picture) {
+    const Asset<Image>& image = view.camera.target_image;
+    ScreenPass::Target target{picture.color.get()};
+    glm::ivec2 size = picture.size;
+    if (image) {
+        CAIRN_TRY(gpu::keep(target.texture, shop_.assets.target(image)));
+        size = {image->width, image->height};
+    } else if (view.camera.viewport) {
+        target.area = pixels_of(*view.camera.viewport, picture.size);
+        size = {target.area->w, target.area->h};
+    }
+    if (size.x < 1 || size.y < 1) {
+        return {};
+    }
+    gather_scene(world, models_, view, size, shop_.preset, scene_);
+    shop_.counts.bounds_tested += scene_.bounds_tested;
+    CAIRN_TRY(draw_scene(commands, world, target));
+    if (image && gpu::level_count(size) > 1) {
+        SDL_GenerateMipmapsForGPUTexture(commands, target.texture);
+    }
     return {};
 }
 
-/// Does all that can fail, so that no pass has to be abandoned half way.
-Status ScenePass::upload(SDL_GPUCommandBuffer* commands) {
-    // Also what is out of view, so that turning the camera never waits for an upload.
-    for (const Batch* batch : scene_.batches) {
-        CAIRN_TRY(assets_.mesh(device_, batch->look.mesh, batch->mirrored));
-        if (batch->look.texture) {
-            CAIRN_TRY(assets_.color_texture(device_, batch->look.texture));
-        }
+Status ScenePass::draw_scene(SDL_GPUCommandBuffer* commands, const World& world, const ScreenPass::Target& target) {
+    const bool at_once = can_finish_at_once();
+    const Features offered = scene_.lighting.features | only_if(at_once, feature::with_finish);
+    CAIRN_TRY(upload(commands, world));
+    CAIRN_TRY(prepare_unseen(offered));
+
+    Inputs inputs;
+    const glm::ivec2 sun_size(2 * shop_.preset.cascade_side);
+    const glm::ivec2 lamp_size(shop_.preset.lamp_atlas_side);
+    CAIRN_TRY(gpu::keep(inputs.sun_atlas, draw_depth(commands, scene_.sun_maps, MeshPassKind::sun_shadow, sun_size)));
+    CAIRN_TRY(
+        gpu::keep(inputs.lamp_atlas, draw_depth(commands, scene_.lamp_maps, MeshPassKind::lamp_shadow, lamp_size)));
+    CAIRN_TRY(gpu::keep(inputs.occlusion, draw_occlusion(commands)));
+    if (at_once) {
+        return draw_surfaces(commands, inputs, offered, target.texture);
     }
-    if (scene_.cascades && shadow_atlas_side_ < 2 * shadow_resolution_) {
-        CAIRN_TRY(make_shadow_atlas(2 * shadow_resolution_));
-    }
-    CAIRN_TRY(instances_.write(device_, commands, std::as_bytes(std::span(scene_.instances))));
-    return lights_.write(device_, commands, std::as_bytes(std::span(scene_.lighting.listed)));
+    Result<SDL_GPUTexture*> light =
+        shop_.borrow(Purpose::light, {scene_.size, SceneFormat::light, gpu::drawn_and_read});
+    CAIRN_TRY(light);
+    CAIRN_TRY(draw_surfaces(commands, inputs, offered, *light));
+    return effects_.finish(commands, scene_, *light, target);
 }
 
-void ScenePass::draw_shadows(SDL_GPUCommandBuffer* commands, FrameCounts& counts) {
-    const SDL_GPUDepthStencilTargetInfo atlas{
-        .texture = shadow_atlas_.get(),
-        .clear_depth = 0,
-        .load_op = SDL_GPU_LOADOP_CLEAR,
-        .store_op = SDL_GPU_STOREOP_STORE,
-        .stencil_load_op = SDL_GPU_LOADOP_DONT_CARE,
-        .stencil_store_op = SDL_GPU_STOREOP_DONT_CARE,
+/// If nothing needs the light of a pixel once it is shaded, surfaces can map their own tones, and a pass over the whole
+/// picture is saved. That matters to the software driver; a GPU would pay more for twice the pipelines.
+bool ScenePass::can_finish_at_once() const {
+    const Camera& camera = scene_.view->camera;
+    return !meshes_.pipelines.compiles_ahead() && shop_.format.samples == SDL_GPU_SAMPLECOUNT_1 &&
+           !models_.has_blended() && camera.bloom == 0 && !camera.viewport && !camera.target_image;
+}
+
+Status ScenePass::upload(SDL_GPUCommandBuffer* commands, const World& world) {
+    const auto write = [&](gpu::Stream& stream, const auto& items) {
+        return stream.write(shop_.device, commands, std::as_bytes(std::span(items)));
     };
-    const Recording recording{commands, SDL_BeginGPURenderPass(commands, nullptr, 0, &atlas), counts};
-    SDL_BindGPUGraphicsPipeline(recording.pass, pipelines_.shadow.get());
-    for (int index = 0; index < cascade_count; ++index) {
-        const SDL_Rect tile{(index & 1) * shadow_resolution_, (index >> 1) * shadow_resolution_, shadow_resolution_,
-                            shadow_resolution_};
-        const glm::vec4 area(tile.x, tile.y, tile.w, tile.h);
-        const SDL_GPUViewport viewport{area[0], area[1], area[2], area[3], 0, 1};
-        SDL_SetGPUViewport(recording.pass, &viewport);
-        SDL_SetGPUScissor(recording.pass, &tile);
-        set_viewpoint(commands, scene_.cascades->slices[index].scene_to_clip);
-        for (const Draw& draw : scene_.casters[index]) {
-            draw_instances(recording, draw);
+    CAIRN_TRY(sky_.update(commands, scene_.lighting));
+    CAIRN_TRY(decal_images_.update(commands, scene_.lighting));
+    CAIRN_TRY(meshes_.upload(commands, scene_));
+    CAIRN_TRY(lines_.upload(commands, world, scene_));
+    CAIRN_TRY(write(clusters_, scene_.clusters.list));
+    CAIRN_TRY(write(lamps_, scene_.lighting.lamps));
+    CAIRN_TRY(write(decals_, scene_.lighting.decals));
+    CAIRN_TRY(write(shadow_tiles_, scene_.scene_to_lamp_atlas));
+    frame_ = frame_uniforms(scene_, shop_.preset, seconds_, sky_.last_level());
+    return {};
+}
+
+/// Copies the assets and makes the pipelines of new batches, in view or not, so that turning the camera never waits.
+Status ScenePass::prepare_unseen(Features offered) {
+    std::vector<Draw> draws;
+    for (const Batch* batch : models_.new_batches()) {
+        draws.push_back({batch});
+    }
+    CAIRN_TRY(meshes_.prepare(draws, MeshPassKind::color, offered));
+    for (const auto& [kind, wanted] : {std::pair(MeshPassKind::sun_shadow, feature::with_sun_shadows),
+                                       {MeshPassKind::lamp_shadow, feature::with_lamp_shadows},
+                                       {MeshPassKind::depth, feature::with_screen_occlusion}}) {
+        if ((offered & wanted) != 0) {
+            CAIRN_TRY(meshes_.prepare(draws, kind, offered));
         }
     }
+    return {};
+}
+
+/// Gives null if there are no maps.
+Result<SDL_GPUTexture*> ScenePass::draw_depth(SDL_GPUCommandBuffer* commands, std::span<const DepthMap> maps,
+                                              MeshPassKind kind, glm::ivec2 size) {
+    if (maps.empty()) {
+        return nullptr;
+    }
+    const bool of_sun = kind == MeshPassKind::sun_shadow;
+    const Purpose purpose = of_sun                        ? Purpose::sun_atlas
+                            : kind == MeshPassKind::depth ? Purpose::occlusion_depth
+                                                          : Purpose::lamp_atlas;
+    Result<SDL_GPUTexture*> texture =
+        shop_.borrow(purpose, {size, of_sun ? SceneFormat::sun_depth : shop_.format.depth, gpu::tested_and_read});
+    CAIRN_TRY(texture);
+    std::vector<std::vector<MeshCall>> calls;
+    for (const DepthMap& map : maps) {
+        CAIRN_TRY(gpu::keep(calls.emplace_back(), meshes_.prepare(map.draws, kind, 0)));
+    }
+
+    const SDL_GPUDepthStencilTargetInfo depth = cleared_depth(*texture, SDL_GPU_STOREOP_STORE);
+    const gpu::Recording recording{commands, SDL_BeginGPURenderPass(commands, nullptr, 0, &depth)};
+    gpu::push_fragment_uniforms(commands, 0, frame_);
+    for (std::size_t index = 0; index < maps.size(); ++index) {
+        const DepthMap& map = maps[index];
+        gpu::draw_within(recording.pass, {map.corner.x, map.corner.y, map.size.x, map.size.y});
+        meshes_.record(recording, map.scene_to_clip, calls[index]);
+    }
     SDL_EndGPURenderPass(recording.pass);
+    return texture;
 }
 
-void ScenePass::draw_surfaces(SDL_GPUCommandBuffer* commands, const Picture& picture, FrameCounts& counts) {
-    const FrameUniforms frame = frame_uniforms(scene_, shadow_resolution_);
-    SDL_PushGPUFragmentUniformData(commands, 0, &frame, sizeof frame);
-    set_viewpoint(commands, scene_to_clip(scene_.frustum));
-
-    const Color& background = scene_.lighting.environment.background;
-    const Recording recording{commands, begin_clearing_pass(commands, picture, background), counts};
-    for (const Draw& draw : scene_.visible) {
-        bind_surface(recording, draw);
-        draw_instances(recording, draw);
+/// Multisampled depth cannot be read, so the opaque models are drawn once more for it, at half the size.
+Result<SDL_GPUTexture*> ScenePass::draw_occlusion(SDL_GPUCommandBuffer* commands) {
+    if ((scene_.lighting.features & feature::with_screen_occlusion) == 0) {
+        return nullptr;
     }
+    const DepthMap map{{0, 0}, half_of(scene_.size), scene_to_clip(scene_.frustum), scene_.opaque};
+    Result<SDL_GPUTexture*> depth = draw_depth(commands, std::span(&map, 1), MeshPassKind::depth, map.size);
+    CAIRN_TRY(depth);
+    return effects_.occlusion(commands, scene_, *depth, map.size);
+}
+
+Status ScenePass::draw_surfaces(SDL_GPUCommandBuffer* commands, const Inputs& inputs, Features offered,
+                                SDL_GPUTexture* color) {
+    const bool finish = (offered & feature::with_finish) != 0;
+    const SceneFormat& format = shop_.format;
+    const glm::vec4 clear = finish ? to_screen(scene_.lighting.environment->background) : glm::vec4(0);
+    SDL_GPUColorTargetInfo color_target{.texture = color,
+                                        .clear_color = {clear.r, clear.g, clear.b, finish ? 1.0F : 0.0F},
+                                        .load_op = SDL_GPU_LOADOP_CLEAR};
+    if (format.samples != SDL_GPU_SAMPLECOUNT_1) {
+        const gpu::TextureOptions options{scene_.size, SceneFormat::light, SDL_GPU_TEXTUREUSAGE_COLOR_TARGET,
+                                          format.samples};
+        CAIRN_TRY(gpu::keep(color_target.texture, shop_.borrow(Purpose::multisampled_light, options)));
+        color_target.store_op = SDL_GPU_STOREOP_RESOLVE;
+        color_target.resolve_texture = color;
+    }
+    Result<SDL_GPUTexture*> depth = shop_.borrow(
+        Purpose::depth, {scene_.size, format.depth, SDL_GPU_TEXTUREUSAGE_DEPTH_STENCIL_TARGET, format.samples});
+    CAIRN_TRY(depth);
+    Result<std::vector<MeshCall>> opaque = meshes_.prepare(scene_.opaque, MeshPassKind::color, offered);
+    CAIRN_TRY(opaque);
+    Result<std::vector<MeshCall>> blended = meshes_.prepare(scene_.blended, MeshPassKind::color, offered);
+    CAIRN_TRY(blended);
+
+    const SDL_GPUDepthStencilTargetInfo depth_target = cleared_depth(*depth, SDL_GPU_STOREOP_DONT_CARE);
+    const gpu::Recording recording{commands, SDL_BeginGPURenderPass(commands, &color_target, 1, &depth_target)};
+    const glm::mat4 to_clip = scene_to_clip(scene_.frustum);
+    gpu::push_fragment_uniforms(commands, 0, frame_);
+    bind_inputs(recording.pass, inputs);
+    meshes_.record(recording, to_clip, *opaque);
+    sky_.draw_backdrop(recording, scene_.lighting, finish);
+    meshes_.record(recording, to_clip, *blended);
+    lines_.draw(recording, finish);
     SDL_EndGPURenderPass(recording.pass);
+    return {};
 }
 
-void ScenePass::bind_surface(const Recording& recording, const Draw& draw) {
-    const Batch::Look& model = draw.batch->look;
-    const unsigned features = features_of(scene_, draw);
-    SDL_BindGPUGraphicsPipeline(recording.pass, pipelines_.surface[features].get());
-
-    Uint32 sampler_slot = 0;
-    if ((features & feature::full_lighting) != 0) {
-        const SDL_GPUTextureSamplerBinding shadows{shadow_atlas_.get(), shadow_sampler_.get()};
-        SDL_BindGPUFragmentSamplers(recording.pass, sampler_slot++, &shadows, 1);
-        SDL_GPUBuffer* const lights = lights_.buffer();
-        SDL_BindGPUFragmentStorageBuffers(recording.pass, 0, &lights, 1);
-    }
-    if ((features & feature::textured) != 0) {
-        const SDL_GPUTextureSamplerBinding base{*assets_.color_texture(device_, model.texture), texture_sampler_.get()};
-        SDL_BindGPUFragmentSamplers(recording.pass, sampler_slot, &base, 1);
-    }
-    if ((features & feature::full_material) != 0) {
-        const std::int32_t shading = std::to_underlying(model.shading);
-        SDL_PushGPUFragmentUniformData(recording.commands, 1, &shading, sizeof shading);
-    }
-}
-
-void ScenePass::draw_instances(const Recording& recording, const Draw& draw) {
-    const MeshBuffers mesh = *assets_.mesh(device_, draw.batch->look.mesh, draw.batch->mirrored);
-    const std::array<SDL_GPUBufferBinding, 2> vertices{{{mesh.vertices}, {instances_.buffer()}}};
-    const SDL_GPUBufferBinding indices{mesh.indices};
-    SDL_BindGPUVertexBuffers(recording.pass, 0, vertices.data(), vertices.size());
-    SDL_BindGPUIndexBuffer(recording.pass, &indices, SDL_GPU_INDEXELEMENTSIZE_32BIT);
-    SDL_DrawGPUIndexedPrimitives(recording.pass, mesh.index_count, draw.instance_count, 0, 0, draw.first_instance);
-
-    ++recording.counts.draw_calls;
-    recording.counts.triangles += std::int64_t{mesh.index_count / 3} * draw.instance_count;
+/// In the order of their bindings in shaders/mesh.frag and what it includes.
+void ScenePass::bind_inputs(SDL_GPURenderPass* pass, const Inputs& inputs) const {
+    const std::array<SDL_GPUTextureSamplerBinding, scene_texture_count> textures{
+        shop_.shadows(inputs.sun_atlas), shop_.shadows(inputs.lamp_atlas),      shop_.cube(sky_.filtered()),
+        shop_.flat(inputs.occlusion),    shop_.layers(decal_images_.texture()),
+    };
+    const std::array<SDL_GPUBuffer*, scene_buffer_count> buffers{clusters_.buffer(), lamps_.buffer(), decals_.buffer(),
+                                                                 shadow_tiles_.buffer()};
+    SDL_BindGPUFragmentSamplers(pass, material_texture_count, textures.data(), textures.size());
+    SDL_BindGPUFragmentStorageBuffers(pass, 0, buffers.data(), buffers.size());
 }
 
 } // namespace cairn

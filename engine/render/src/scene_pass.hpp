@@ -1,50 +1,66 @@
 #pragma once
 
-#include "device.hpp"
-#include "gpu_assets.hpp"
-#include "pipelines.hpp"
-#include "scene.hpp"
-#include "transfer.hpp"
-
-#include <cairn/render/renderer.hpp>
+#include "decal_images.hpp"
+#include "effects.hpp"
+#include "frame_uniforms.hpp"
+#include "line_pass.hpp"
+#include "mesh_pass.hpp"
+#include "picture.hpp"
+#include "sky.hpp"
 
 namespace cairn {
 
-/// Draws a world's models: first into the sun's shadow atlas, then into the picture.
+/// Draws a world through each of its cameras. `draw_scene` is the order of the passes for one of them.
 class ScenePass {
 public:
-    Status create(const Device& device, const PictureFormat& format);
+    ScenePass(Workshop& shop, bool compile_ahead) : shop_(shop), meshes_(shop, compile_ahead) {}
 
-    /// Clears the picture first. With no world, that is all.
-    Status draw(SDL_GPUCommandBuffer* commands, World* world, const Picture& picture, FrameCounts& counts);
+    Status create();
+
+    /// Fills the whole picture. With no world, it only clears it.
+    Status draw(SDL_GPUCommandBuffer* commands, const FrameRequest& request, const Picture& picture);
+
+    /// After a frame that was not submitted, whose uploads are then lost.
+    void forget();
+
+    std::vector<Error> problems() const { return meshes_.pipelines.problems(); }
 
 private:
-    /// What can be recorded into, and the counts that go with it.
-    struct Recording {
-        SDL_GPUCommandBuffer* commands;
-        SDL_GPURenderPass* pass;
-        FrameCounts& counts;
+    /// What the earlier passes have made for the surfaces to read. Each is null if it is not needed.
+    struct Inputs {
+        SDL_GPUTexture* sun_atlas = nullptr;
+        SDL_GPUTexture* lamp_atlas = nullptr;
+        SDL_GPUTexture* occlusion = nullptr;
     };
 
-    Status make_shadow_atlas(int side);
-    Status upload(SDL_GPUCommandBuffer* commands);
-    void draw_shadows(SDL_GPUCommandBuffer* commands, FrameCounts& counts);
-    void draw_surfaces(SDL_GPUCommandBuffer* commands, const Picture& picture, FrameCounts& counts);
-    void bind_surface(const Recording& recording, const Draw& draw);
-    void draw_instances(const Recording& recording, const Draw& draw);
+    Status draw_view(SDL_GPUCommandBuffer* commands, World& world, const View& view, const Picture& picture);
+    Status draw_scene(SDL_GPUCommandBuffer* commands, const World& world, const ScreenPass::Target& target);
+    bool can_finish_at_once() const;
+    Status upload(SDL_GPUCommandBuffer* commands, const World& world);
+    Status prepare_unseen(Features offered);
+    Result<SDL_GPUTexture*> draw_depth(SDL_GPUCommandBuffer* commands, std::span<const DepthMap> maps,
+                                       MeshPassKind kind, glm::ivec2 size);
+    Result<SDL_GPUTexture*> draw_occlusion(SDL_GPUCommandBuffer* commands);
+    Status draw_surfaces(SDL_GPUCommandBuffer* commands, const Inputs& inputs, Features offered, SDL_GPUTexture* color);
+    void bind_inputs(SDL_GPURenderPass* pass, const Inputs& inputs) const;
 
-    SDL_GPUDevice* device_ = nullptr;
-    MeshPipelines pipelines_;
-    gpu::Sampler texture_sampler_;
-    gpu::Sampler shadow_sampler_;
-    int shadow_resolution_ = 0;
-    /// One texel, only there to be bound, until something first has shadows.
-    gpu::Texture shadow_atlas_;
-    int shadow_atlas_side_ = 0;
-    gpu::Stream instances_{SDL_GPU_BUFFERUSAGE_VERTEX};
-    gpu::Stream lights_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
-    GpuAssets assets_;
+    Workshop& shop_;
+    MeshPass meshes_;
+    SkyPass sky_{shop_};
+    DecalImages decal_images_{shop_};
+    LinePass lines_{shop_};
+    Effects effects_{shop_};
+    gpu::Stream clusters_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
+    gpu::Stream lamps_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
+    gpu::Stream decals_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
+    gpu::Stream shadow_tiles_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
+
+    ModelFollower follower_;
+    ModelIndex models_;
+    double seconds_ = 0;
+    // Of the camera that is being drawn.
     Scene scene_;
+    FrameUniforms frame_{};
 };
 
 } // namespace cairn

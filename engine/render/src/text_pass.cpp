@@ -9,17 +9,6 @@
 namespace cairn {
 namespace {
 
-/// Leaves the picture opaque.
-constexpr SDL_GPUColorTargetBlendState blend_over{
-    .src_color_blendfactor = SDL_GPU_BLENDFACTOR_SRC_ALPHA,
-    .dst_color_blendfactor = SDL_GPU_BLENDFACTOR_ONE_MINUS_SRC_ALPHA,
-    .color_blend_op = SDL_GPU_BLENDOP_ADD,
-    .src_alpha_blendfactor = SDL_GPU_BLENDFACTOR_ZERO,
-    .dst_alpha_blendfactor = SDL_GPU_BLENDFACTOR_ONE,
-    .alpha_blend_op = SDL_GPU_BLENDOP_ADD,
-    .enable_blend = true,
-};
-
 Result<gpu::Pipeline> make_text_pipeline(SDL_GPUDevice* device) {
     Result<gpu::Shader> vertex = gpu::make_shader(device, "text.vert", {.uniform_buffers = 1});
     CAIRN_TRY(vertex);
@@ -32,7 +21,7 @@ Result<gpu::Pipeline> make_text_pipeline(SDL_GPUDevice* device) {
         {1, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT4, offsetof(Quad, color)},
         {2, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, offsetof(Quad, texel)},
     }};
-    const SDL_GPUColorTargetDescription color{PictureFormat::color, blend_over};
+    const SDL_GPUColorTargetDescription color{Picture::format, gpu::blend_over};
     const SDL_GPUGraphicsPipelineCreateInfo info{
         .vertex_shader = vertex->get(),
         .fragment_shader = fragment->get(),
@@ -106,7 +95,8 @@ Status TextPass::upload_atlas(const GlyphAtlas& atlas) {
     }
     if (atlas.version() != atlas_version_ && !atlas.used_texels().empty()) {
         const glm::ivec2 size(atlas.side(), atlas.used_texels().size() / atlas.side());
-        CAIRN_TRY(gpu::upload_texels(device_, atlas_.get(), size, atlas.used_texels(), gpu::Mipmaps::none));
+        CAIRN_TRY(gpu::upload_texels(device_, atlas_.get(), std::array{gpu::Texels{size, atlas.used_texels()}},
+                                     gpu::Mipmaps::none));
         atlas_version_ = atlas.version();
     }
     return {};

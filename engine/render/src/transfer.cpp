@@ -1,12 +1,15 @@
 #include "transfer.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
 namespace cairn::gpu {
 namespace {
 
-constexpr std::size_t least_stream_bytes = 4096;
+std::size_t room_for(std::size_t bytes) {
+    return std::bit_ceil(std::max<std::size_t>(bytes, 4096));
+}
 
 /// Calls `use` with the buffer's memory.
 Status with_mapped(SDL_GPUDevice* device, const TransferBuffer& buffer, bool cycle, const auto& use) {
@@ -57,17 +60,22 @@ Result<Buffer> upload_buffer(SDL_GPUDevice* device, SDL_GPUBufferUsageFlags usag
     return buffer;
 }
 
-Status upload_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, glm::ivec2 size,
-                     std::span<const std::uint8_t> texels, Mipmaps mipmaps) {
-    Result<TransferBuffer> staging = stage(device, std::as_bytes(texels));
-    CAIRN_TRY(staging);
+Status upload_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, std::span<const Texels> parts, Mipmaps mipmaps) {
+    std::vector<TransferBuffer> staged;
+    for (const Texels& part : parts) {
+        CAIRN_TRY(keep(staged.emplace_back(), stage(device, std::as_bytes(part.bytes))));
+    }
     Result<Commands> commands = begin_commands(device);
     CAIRN_TRY(commands);
 
-    const SDL_GPUTextureTransferInfo source{.transfer_buffer = staging->get()};
-    const SDL_GPUTextureRegion destination = region_of(texture, size);
     SDL_GPUCopyPass* pass = SDL_BeginGPUCopyPass(commands->get());
-    SDL_UploadToGPUTexture(pass, &source, &destination, /*cycle=*/false);
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        const SDL_GPUTextureTransferInfo source{.transfer_buffer = staged[index].get()};
+        SDL_GPUTextureRegion destination = region_of(texture, parts[index].size);
+        destination.mip_level = parts[index].level;
+        destination.layer = parts[index].layer;
+        SDL_UploadToGPUTexture(pass, &source, &destination, /*cycle=*/false);
+    }
     SDL_EndGPUCopyPass(pass);
     if (mipmaps == Mipmaps::generate) {
         SDL_GenerateMipmapsForGPUTexture(commands->get(), texture);
@@ -98,7 +106,7 @@ Result<std::vector<std::uint8_t>> download_texels(SDL_GPUDevice* device, SDL_GPU
 }
 
 Status Stream::write(SDL_GPUDevice* device, SDL_GPUCommandBuffer* commands, std::span<const std::byte> bytes) {
-    if (const std::size_t needed = std::bit_ceil(std::max(bytes.size(), least_stream_bytes)); needed > capacity_) {
+    if (const std::size_t needed = room_for(bytes.size()); needed > capacity_) {
         CAIRN_TRY(keep(buffer_, make_buffer(device, usage_, needed)));
         CAIRN_TRY(keep(staging_, make_transfer_buffer(device, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, needed)));
         capacity_ = needed;
@@ -108,6 +116,44 @@ Status Stream::write(SDL_GPUDevice* device, SDL_GPUCommandBuffer* commands, std:
         copy_to_buffer(commands, staging_, buffer_, bytes.size());
     }
     return {};
+}
+
+Result<std::size_t> Mirror::update(SDL_GPUDevice* device, SDL_GPUCommandBuffer* commands,
+                                   std::span<const std::byte> bytes, std::span<const ByteRange> changed) {
+    const ByteRange whole{0, bytes.size()};
+    if (const std::size_t needed = room_for(bytes.size()); needed > capacity_) {
+        CAIRN_TRY(keep(buffer_, make_buffer(device, usage_, needed)));
+        capacity_ = needed;
+        changed = {&whole, 1};
+    }
+    std::size_t total = 0;
+    for (const ByteRange& range : changed) {
+        total += range.size;
+    }
+    // It shrinks too, or the first frame of a large world would hold its memory for good.
+    if (const std::size_t needed = room_for(total); needed > staging_capacity_ || needed < staging_capacity_ / 64) {
+        CAIRN_TRY(keep(staging_, make_transfer_buffer(device, SDL_GPU_TRANSFERBUFFERUSAGE_UPLOAD, needed)));
+        staging_capacity_ = needed;
+    }
+    if (total == 0) {
+        return 0;
+    }
+    CAIRN_TRY(with_mapped(device, staging_, /*cycle=*/true, [&](void* memory) {
+        auto* next = static_cast<std::byte*>(memory);
+        for (const ByteRange& range : changed) {
+            next = std::ranges::copy(bytes.subspan(range.offset, range.size), next).out;
+        }
+    }));
+    SDL_GPUCopyPass* pass = SDL_BeginGPUCopyPass(commands);
+    SDL_GPUTransferBufferLocation source{.transfer_buffer = staging_.get()};
+    for (const ByteRange& range : changed) {
+        const SDL_GPUBufferRegion destination{buffer_.get(), static_cast<Uint32>(range.offset),
+                                              static_cast<Uint32>(range.size)};
+        SDL_UploadToGPUBuffer(pass, &source, &destination, /*cycle=*/false);
+        source.offset += destination.size;
+    }
+    SDL_EndGPUCopyPass(pass);
+    return total;
 }
 
 } // namespace cairn::gpu

@@ -13,9 +13,15 @@ Result<Buffer> upload_buffer(SDL_GPUDevice* device, SDL_GPUBufferUsageFlags usag
 
 enum class Mipmaps { none, generate };
 
-/// Replaces the top left `size` texels.
-Status upload_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, glm::ivec2 size,
-                     std::span<const std::uint8_t> texels, Mipmaps mipmaps);
+/// The top left `size` texels of one level of one layer.
+struct Texels {
+    glm::ivec2 size{0};
+    std::span<const std::uint8_t> bytes;
+    std::uint32_t level = 0;
+    std::uint32_t layer = 0;
+};
+
+Status upload_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, std::span<const Texels> parts, Mipmaps mipmaps);
 
 /// For a texture of four bytes a texel. Waits for the GPU.
 Result<std::vector<std::uint8_t>> download_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, glm::ivec2 size);
@@ -34,6 +40,30 @@ private:
     SDL_GPUBufferUsageFlags usage_;
     std::size_t capacity_ = 0;
     Buffer buffer_;
+    TransferBuffer staging_;
+};
+
+struct ByteRange {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+};
+
+/// A buffer that is kept equal to an array by copying only what has changed. It grows to fit.
+class Mirror {
+public:
+    explicit Mirror(SDL_GPUBufferUsageFlags usage) : usage_(usage) {}
+
+    /// Outside any pass. Gives how many bytes it copied. Afterwards `buffer` is not null, even with no bytes.
+    Result<std::size_t> update(SDL_GPUDevice* device, SDL_GPUCommandBuffer* commands, std::span<const std::byte> bytes,
+                               std::span<const ByteRange> changed);
+
+    SDL_GPUBuffer* buffer() const { return buffer_.get(); }
+
+private:
+    SDL_GPUBufferUsageFlags usage_;
+    std::size_t capacity_ = 0;
+    Buffer buffer_;
+    std::size_t staging_capacity_ = 0;
     TransferBuffer staging_;
 };
 

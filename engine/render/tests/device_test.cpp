@@ -36,12 +36,11 @@ TEST_F(Driver, TheSoftwareDriverIsNamedInTheLog) {
 
 TEST_F(Driver, AnAssetIsCopiedOnceAndFreedWithItsLastUser) {
     const Device device = ok(open_device(nullptr));
-    SDL_GPUDevice* handle = device.handle.get();
-    GpuAssets copies;
+    GpuAssets copies(device.handle.get());
     Asset<Mesh> mesh = std::make_shared<Mesh>(make_box());
     const Asset<Image> image = std::make_shared<Image>(1, 1, std::vector<std::uint8_t>(4));
-    EXPECT_EQ(ok(copies.mesh(handle, mesh, false)).vertices, ok(copies.mesh(handle, mesh, true)).vertices);
-    EXPECT_EQ(ok(copies.color_texture(handle, image)), ok(copies.color_texture(handle, image)));
+    EXPECT_EQ(ok(copies.mesh(mesh, false)).vertices, ok(copies.mesh(mesh, true)).vertices);
+    EXPECT_EQ(ok(copies.texture(image, Reading::colors)).texture, ok(copies.texture(image, Reading::colors)).texture);
     copies.release_unused();
     EXPECT_EQ(copies.count(), 2);
     mesh.reset();
@@ -51,10 +50,10 @@ TEST_F(Driver, AnAssetIsCopiedOnceAndFreedWithItsLastUser) {
 
 TEST_F(Driver, ANewAssetAtAnOldAddressGetsItsOwnCopy) {
     const Device device = ok(open_device(nullptr));
-    GpuAssets copies;
+    GpuAssets copies(device.handle.get());
     const Mesh mesh = make_box();
     const auto copy_for_new_owner = [&] {
-        return ok(copies.mesh(device.handle.get(), Asset<Mesh>(&mesh, [](const Mesh*) {}), false)).vertices;
+        return ok(copies.mesh(Asset<Mesh>(&mesh, [](const Mesh*) {}), false)).vertices;
     };
     EXPECT_NE(copy_for_new_owner(), copy_for_new_owner());
 }
@@ -65,7 +64,8 @@ TEST_F(Frames, AnImpossibleSizeIsAnErrorAndTheNextFrameIsDrawn) {
     restart({.antialiasing = true});
     EXPECT_TRUE(contains(error_of(renderer->read_back()), "no frame"));
     for (const glm::ivec2 size : {glm::ivec2(0, 0), {-1, 10}, {100000, 10}, {16384, 16384}}) {
-        EXPECT_TRUE(contains(error_of(renderer->draw({.size = size})), fmt("{} x {}", size.x, size.y)));
+        EXPECT_TRUE(
+            contains(error_of(renderer->draw({.world = &world, .size = size})), fmt("{} x {}", size.x, size.y)));
     }
     draw();
     EXPECT_EQ(picture.width, side);
@@ -89,13 +89,13 @@ TEST_F(Frames, TheLastOfManyUnawaitedFramesIsReadBackOpaque) {
     }
 }
 
-TEST_F(Frames, AntialiasingBlendsAHalfCoveredPixel) {
+TEST_F(Frames, AntialiasingBlendsAHalfCoveredPixelInLinearLight) {
     add_flat_view();
     // Its right edge runs down the middle of column 60.
     add(R"({"scale": [2.1, 2, 1], "Model": {"material": {"shading": "unlit"}}})");
     restart({.antialiasing = true});
     draw();
-    EXPECT_NEAR(linear_to_srgb(at(60, 50).r), 0.5, step);
+    EXPECT_NEAR(at(60, 50).r, 0.5, step);
     restart({.antialiasing = false});
     draw();
     EXPECT_TRUE(at(60, 50).r == 0 || at(60, 50).r == 1);

@@ -41,8 +41,10 @@ const Record& GraphicsSettings::schema() {
     static const Record record{
         "GraphicsSettings",
         "How the picture is drawn. None of it reaches the simulation.",
-        {field<&GraphicsSettings::antialiasing>("antialiasing",
-                                                "`auto` is 4x `msaa` on a GPU and `off` on the software driver.")},
+        {
+            field<&GraphicsSettings::quality>("quality", "`auto` is `high` on a GPU and `low` on the software driver."),
+            field<&GraphicsSettings::antialiasing>("antialiasing", "`auto` is 4x `msaa`, or `off` at `low` quality."),
+        },
     };
     return record;
 }

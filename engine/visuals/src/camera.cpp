@@ -1,5 +1,7 @@
 #include <cairn/visuals/camera.hpp>
 
+#include "load_image.hpp"
+
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
 
@@ -29,9 +31,13 @@ View view_of(const Self& self) {
 
 Ray ray(const Self& self, const Vec3& pixel) {
     const View view = view_of(self);
-    const Vec2 viewport(self.world.input.records.current.viewport);
-    // In half heights of the picture, from its centre.
-    const Vec3 across((2 * pixel.x - viewport.x) / viewport.y, 1 - 2 * pixel.y / viewport.y, 0);
+    const Vec2 picture(self.world.input.records.current.viewport);
+    const Viewport part = view.camera.viewport.value_or(Viewport());
+    const Image* target = view.camera.target_image.get();
+    const Vec2 size = target != nullptr ? Vec2(target->width, target->height) : picture * Vec2(part.width, part.height);
+    const Vec2 place = Vec2(pixel) - picture * Vec2(part.x, part.y);
+    // In half heights of what the camera shows, from its centre.
+    const Vec3 across((2 * place.x - size.x) / size.y, 1 - 2 * place.y / size.y, 0);
     const Vec3 ahead(0, 0, -1);
     if (view.camera.projection == Projection::orthographic) {
         return {view.position + view.rotation * (across * view.camera.height / 2.0), view.rotation * ahead};
@@ -63,6 +69,22 @@ Status set_camera(const Self& self, Entity entity) {
 
 } // namespace
 
+const Record& Viewport::schema() {
+    constexpr FieldOptions place{.range = Range{0, 1}};
+    constexpr FieldOptions size{.range = Range{1e-4, 1}};
+    static const Record record{
+        "Viewport",
+        "A part of the picture, in shares of its width and height.",
+        {
+            field<&Viewport::x>("x", "From the left.", place),
+            field<&Viewport::y>("y", "From the top.", place),
+            field<&Viewport::width>("width", "Across.", size),
+            field<&Viewport::height>("height", "Down.", size),
+        },
+    };
+    return record;
+}
+
 const Record& Camera::schema() {
     static const Record record{
         "Camera",
@@ -81,6 +103,13 @@ const Record& Camera::schema() {
             field<&Camera::far>("far", "Nothing farther is drawn.", {.unit = "m", .range = Range{1e-3, 1e9}}),
             field<&Camera::tonemap>("tonemap", "How light above 1 is fitted to the screen; `none` clips it."),
             field<&Camera::exposure>("exposure", "Multiplies all light before that.", {.range = Range{0, 1e6}}),
+            field<&Camera::bloom>("bloom",
+                                  "The share of light that the lens scatters, so that bright things glow. "
+                                  "0 is off; try 0.05.",
+                                  {.range = Range{0, 1}}),
+            field<&Camera::viewport>("viewport", "If given, it draws there in every frame in which it is shown."),
+            field<&Camera::target>("target", "An image's ID. If given, it draws in place of that image, at its size, "
+                                             "in every frame in which it is shown."),
         },
     };
     return record;
@@ -92,12 +121,25 @@ std::vector<Function> Camera::methods() {
 }
 
 Status Camera::init(const Self& self) {
+    if (Status loaded = load_image(self.world, target, IfMissing::fail, target_image); !loaded) {
+        return in_field(std::move(loaded.error()), "target");
+    }
     return changed(self, "current");
 }
 
 Status Camera::changed(const Self& self, std::string_view field) {
     if (near >= far) {
         return fail("near ({}) must be less than far ({})", near, far);
+    }
+    if (viewport && !target.text.empty()) {
+        return fail("a camera can have a viewport or a target, but not both");
+    }
+    // Thirds and the like add up to 1 only nearly.
+    if (viewport && std::max(viewport->x + viewport->width, viewport->y + viewport->height) > 1 + 1e-6) {
+        return fail("the viewport reaches past the picture: x + width and y + height can be at most 1");
+    }
+    if (field == "target") {
+        return load_image(self.world, target, IfMissing::fail, target_image);
     }
     if (field == "current" && current) {
         make_current(self);
@@ -107,9 +149,12 @@ Status Camera::changed(const Self& self, std::string_view field) {
 
 Entity current_camera(const World& world) {
     Entity chosen;
+    int best_claim = 0;
     store_of<Camera>(world).each([&](Entity entity, const Camera& camera) {
-        if (!chosen || camera.current) {
+        const int claim = (camera.viewport ? 1 : 2) + (camera.current ? 2 : 0);
+        if (claim > best_claim && !camera.target_image) {
             chosen = entity;
+            best_claim = claim;
         }
     });
     return chosen;
@@ -121,6 +166,23 @@ View current_view(World& world) {
     }
     const Vec3 position(0, 2.5, 6);
     return {.position = position, .rotation = look_rotation(-position)};
+}
+
+std::vector<View> views_to_draw(World& world) {
+    std::vector<View> views;
+    const auto add_shown = [&](auto Camera::* destination) {
+        store_of<Camera>(world).each([&](Entity entity, const Camera& camera) {
+            if (camera.*destination && world.hierarchy.shown(entity)) {
+                views.push_back(view_of({world, entity}));
+            }
+        });
+    };
+    add_shown(&Camera::target_image);
+    if (View whole = current_view(world); !whole.camera.viewport) {
+        views.push_back(std::move(whole));
+    }
+    add_shown(&Camera::viewport);
+    return views;
 }
 
 std::vector<Function> camera_functions() {

@@ -2,6 +2,8 @@
 
 #include <cairn/schema/field.hpp>
 #include <cairn/visuals/camera.hpp>
+#include <cairn/visuals/debug_lines.hpp>
+#include <cairn/visuals/model_changes.hpp>
 #include <cairn/world/native_part.hpp>
 
 #include <ranges>
@@ -45,7 +47,9 @@ Status add_visuals(World& world) {
     CAIRN_TRY(register_part<Camera>(world, traits));
     CAIRN_TRY(register_part<Light>(world, traits));
     CAIRN_TRY(register_part<Environment>(world, traits));
+    CAIRN_TRY(register_part<Decal>(world, traits));
     world.functions.append_range(camera_functions());
+    world.functions.append_range(debug_functions());
     return {};
 }
 
@@ -61,6 +65,10 @@ const Record& Model::schema() {
             field<&Model::materials>("materials", "The same for single ones, by their names in the model's file."),
             field<&Model::tint>("tint", "Multiplies the colour of each material. Cheap to change on every tick."),
             field<&Model::cast_shadows>("cast_shadows", "Whether it blocks a light that has `shadows`."),
+            field<&Model::receive_shadows>("receive_shadows", "Whether shadows fall on it."),
+            field<&Model::receive_decals>("receive_decals", "Whether decals do."),
+            field<&Model::cull_margin>("cull_margin", "How far a shader's `vertex` may move it out of its bounds.",
+                                       {.unit = "m", .range = Range{0, 1e9}}),
         },
     };
     return record;
@@ -75,7 +83,12 @@ Status Model::init(const Self& self) {
     return {};
 }
 
+void Model::shutdown(const Self& self) const {
+    note_model_change(self.world, self.entity);
+}
+
 Status Model::changed(const Self& self, std::string_view field) {
+    note_model_change(self.world, self.entity);
     AssetLibrary& assets = self.world.assets;
     if (field == "asset") {
         Result<Asset<LoadedModel>> model =
@@ -99,43 +112,6 @@ Status Model::changed(const Self& self, std::string_view field) {
         loaded.materials = std::move(all);
     }
     return {};
-}
-
-const Record& Light::schema() {
-    static const Record record{
-        "Light",
-        "A light, along the entity's -Z. Hiding the entity turns it off.",
-        {
-            field<&Light::type>("type", "Like the sun, a bulb or a torch."),
-            field<&Light::color>("color", "Multiplies the intensity."),
-            field<&Light::intensity>("intensity",
-                                     "1 shows a facing white matte surface as linear 1: anywhere for "
-                                     "`directional`, and at 1 m for the others, which fade by the square.",
-                                     {.range = Range{0, 1e9}}),
-            field<&Light::range>("range", "For `point` and `spot`: where the light has faded to nothing.",
-                                 {.unit = "m", .range = Range{1e-3, 1e7}}),
-            field<&Light::angle_degrees>("angle_degrees", "For `spot`: from the beam's axis to its edge.",
-                                         {.range = Range{0.1, 90}}),
-            field<&Light::softness>("softness", "For `spot`: the share of that angle over which the edge fades.",
-                                    {.range = Range{0, 1}}),
-            field<&Light::shadows>("shadows", "Whether it casts shadows. So far only one directional light does."),
-            field<&Light::shadow_distance>("shadow_distance", "How far from the camera its shadows reach.",
-                                           {.unit = "m", .range = Range{0.1, 1e6}}),
-        },
-    };
-    return record;
-}
-
-const Record& Environment::schema() {
-    static const Record record{
-        "Environment",
-        "What surrounds the scene. The newest one that is not hidden counts.",
-        {
-            field<&Environment::ambient>("ambient", "Light from every direction: 1 shows a white matte surface as 1."),
-            field<&Environment::background>("background", "Shown as it is where nothing is drawn."),
-        },
-    };
-    return record;
 }
 
 } // namespace cairn

@@ -4,11 +4,35 @@
 
 namespace cairn {
 
-/// A game's own GLSL, as text. The renderer compiles it.
+/// A `uniform` of a shader, which a material's `parameters` can set.
+struct ShaderParameter {
+    enum class Type : std::uint8_t { number, integer, boolean, vec2, vec3, vec4, image, srgb_image };
+
+    std::string name;
+    Type type = Type::number;
+    /// Counts the images, or else the other parameters, in the order of their declarations.
+    int slot = 0;
+    glm::vec4 initial{0};
+
+    bool is_image() const { return type >= Type::image; }
+    /// As the shader reads a material's value. Not for an image.
+    Result<glm::vec4> pack(Value value) const;
+};
+
+/// A game's own GLSL, as text. The renderer compiles it. See docs/shaders.md.
 struct Shader {
+    static constexpr int most_values = 16;
+    static constexpr int most_images = 4;
+
     /// As messages name it.
     std::string file;
+    /// With its includes, and `#line` directives that lead back to the files. Each `uniform` has become a global
+    /// variable, or for an image `CAIRN_IMAGE(slot)` and its name.
     std::string source;
+    std::vector<ShaderParameter> parameters;
+    /// Whether it defines `void vertex(inout Vertex)`, and `void surface(inout Surface)`.
+    bool has_vertex = false;
+    bool has_surface = false;
     std::uint32_t revision = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cairn/assets/image.hpp>
 #include <cairn/ui/text.hpp>
+#include <cairn/visuals/quality.hpp>
 
 namespace cairn {
 
@@ -10,8 +11,13 @@ class Window;
 struct RendererOptions {
     /// Null to draw with no window and no display.
     Window* window = nullptr;
-    /// 4x multisampling. If not given, it is on with a GPU and off with the software driver.
+    /// 4x multisampling. If not given, the quality decides.
     std::optional<bool> antialiasing;
+    /// `CAIRN_QUALITY` overrides it.
+    Quality quality = Quality::automatic;
+    /// Whether to make pipelines that can draw any material at the start, so that no later frame waits for one. If not
+    /// given, it is on with a GPU. The software driver compiles when it first draws, so there it would gain nothing.
+    std::optional<bool> compile_ahead;
 };
 
 /// What one frame is of.
@@ -25,11 +31,21 @@ struct FrameRequest {
     std::span<const Text> overlay;
     /// Whether to return only when the GPU has finished, so that the frame can be timed.
     bool wait = false;
+    /// From the tick before (0) to the last one (1), for the `time` that shaders see.
+    double blend = 1;
 };
 
 struct FrameCounts {
     int draw_calls = 0;
     std::int64_t triangles = 0;
+    /// Those of models that were new, changed or moved.
+    std::int64_t instance_bytes_uploaded = 0;
+    /// Models' bounds and groups of them that were tested against a view, a shadow's included.
+    std::int64_t bounds_tested = 0;
+    /// Made while the frame waited.
+    int pipelines_made = 0;
+    /// The meshes and textures that the GPU holds copies of.
+    int assets_on_gpu = 0;
 };
 
 /// Draws worlds through SDL's GPU API.
@@ -44,6 +60,10 @@ public:
 
     /// The last frame drawn, opaque and in sRGB.
     Result<Image> read_back();
+
+    /// Why each shader in use does not compile. Its last good version is drawn meanwhile, or with none, the material
+    /// without it.
+    std::vector<Error> problems() const;
 
     const std::string& device_name() const;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cairn/physics/physics.hpp>
+#include <cairn/visuals/quality.hpp>
 
 #include <filesystem>
 
@@ -20,6 +21,7 @@ constexpr auto names_of(Antialiasing /*tag*/) {
 }
 
 struct GraphicsSettings {
+    Quality quality = Quality::automatic;
     Antialiasing antialiasing = Antialiasing::automatic;
 
     static const Record& schema();

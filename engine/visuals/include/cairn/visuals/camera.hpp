@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cairn/assets/asset.hpp>
+#include <cairn/assets/image.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {
@@ -15,6 +17,16 @@ constexpr auto names_of(Tonemap /*tag*/) {
     return std::array{"neutral", "aces", "none"};
 }
 
+/// A part of the picture, in shares of its width and height from the top left.
+struct Viewport {
+    double x = 0;
+    double y = 0;
+    double width = 1;
+    double height = 1;
+
+    static const Record& schema();
+};
+
 /// Looks along its entity's -Z. The entity's scale has no effect.
 struct Camera {
     bool current = false;
@@ -25,6 +37,12 @@ struct Camera {
     double far = 10000;
     Tonemap tonemap = Tonemap::neutral;
     double exposure = 1;
+    double bloom = 0;
+    std::optional<Viewport> viewport;
+    AssetId target;
+
+    /// Null if `target` is empty.
+    Asset<Image> target_image;
 
     static const Record& schema();
     static std::vector<Function> methods();
@@ -32,7 +50,8 @@ struct Camera {
     Status changed(const Self& self, std::string_view field);
 };
 
-/// The camera marked `current`, else the oldest, else none.
+/// The camera marked `current`, else the oldest, else none. One with a target does not count, and one with a viewport
+/// only if it is marked or all have one.
 Entity current_camera(const World& world);
 
 /// A camera and where it stands in the world.
@@ -44,6 +63,9 @@ struct View {
 
 /// Through the current camera, or with none, a default view of the origin.
 View current_view(World& world);
+
+/// All that a frame draws, in order: into targets, into the whole picture, and into viewports.
+std::vector<View> views_to_draw(World& world);
 
 std::vector<Function> camera_functions();
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cairn/assets/library.hpp>
-#include <cairn/world/world.hpp>
+#include <cairn/visuals/lighting.hpp>
 
 namespace cairn {
 
-/// Registers Model, Camera, Light and Environment, and `cairn.camera`.
+/// Registers Model, Camera, Light, Environment and Decal, and `cairn.camera` and `cairn.debug`.
 Status add_visuals(World& world);
 
 struct Model {
@@ -14,6 +14,9 @@ struct Model {
     std::map<std::string, MaterialChoice> materials;
     Color tint;
     bool cast_shadows = true;
+    bool receive_shadows = true;
+    bool receive_decals = true;
+    double cull_margin = 0;
 
     /// What the fields above name, loaded.
     struct Loaded {
@@ -35,34 +38,8 @@ struct Model {
 
     static const Record& schema();
     Status init(const Self& self);
+    void shutdown(const Self& self) const;
     Status changed(const Self& self, std::string_view field);
-};
-
-enum class LightType { directional, point, spot };
-
-constexpr auto names_of(LightType /*tag*/) {
-    return std::array{"directional", "point", "spot"};
-}
-
-/// Shines along its entity's -Z.
-struct Light {
-    LightType type = LightType::directional;
-    Color color;
-    double intensity = 1;
-    double range = 20;
-    double angle_degrees = 45;
-    double softness = 0.2;
-    bool shadows = false;
-    double shadow_distance = 80;
-
-    static const Record& schema();
-};
-
-struct Environment {
-    Color ambient{0.2, 0.23, 0.28};
-    Color background{0.1, 0.13, 0.18};
-
-    static const Record& schema();
 };
 
 } // namespace cairn

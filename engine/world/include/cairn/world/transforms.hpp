@@ -75,6 +75,8 @@ public:
     /// Between these two, writes are hidden from watchers; the second undoes them all.
     void begin_preview() { previewing_ = true; }
     void end_preview();
+    /// Each entity that the preview has written so far, with the pose that it had before.
+    std::span<const std::pair<Entity, Pose>> previewed() const { return undo_; }
 
     /// How many world transforms have been computed.
     std::uint64_t computations() const { return computations_; }

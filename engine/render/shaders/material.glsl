@@ -1,0 +1,155 @@
+// Reads a material's maps, and runs the game's `surface`.
+
+#define UNIFORM_SET 3
+#define VARYING in
+#include "frame.glsl"
+#include "game.glsl"
+#include "look.glsl"
+#include "varyings.glsl"
+
+layout(set = 2, binding = 0) uniform sampler2D base_image;
+layout(set = 2, binding = 1) uniform sampler2D shine_image;
+layout(set = 2, binding = 2) uniform sampler2D roughness_image;
+layout(set = 2, binding = 3) uniform sampler2D emissive_image;
+layout(set = 2, binding = 4) uniform sampler2D normal_image;
+layout(set = 2, binding = 5) uniform sampler2D occlusion_image;
+layout(set = 2, binding = 6) uniform sampler2D height_image;
+#define CAIRN_IMAGE(slot) layout(set = 2, binding = 7 + slot) uniform sampler2D
+
+// What is known of this pixel beside its `Surface`.
+struct Fragment {
+    vec3 position;
+    // Of the mesh, on the side that is seen.
+    vec3 normal;
+    // After parallax.
+    vec4 uvs;
+    vec3 base_texel;
+};
+Fragment this_pixel;
+
+// Of the first and second UVs, with `w` 1 for a place and 0 for a step.
+vec2 map_uv(uint map, vec4 uvs, float w) {
+    if (!has(with_map_options)) {
+        return uvs.xy;
+    }
+    vec4 row_u = look.map_rows[2 * map];
+    vec4 row_v = look.map_rows[2 * map + 1];
+    vec3 uv = vec3(row_u.w == 0 ? uvs.xy : uvs.zw, w);
+    return vec2(dot(row_u.xyz, uv), dot(row_v.xyz, uv));
+}
+
+bool map_has_channels(uint map, float count) {
+    return has(with_map_options) && look.map_rows[2 * map + 1].w == count;
+}
+
+vec4 read_map(sampler2D image, uint map) {
+    vec2 uv = map_uv(map, this_pixel.uvs, 1);
+    // Parallax makes the UVs jump, which must not choose the mipmap.
+    vec4 texel = has(with_parallax) ? textureGrad(image, uv, map_uv(map, dFdx(v_uvs), 0), map_uv(map, dFdy(v_uvs), 0))
+                                    : texture(image, uv);
+    return map_has_channels(map, 1) ? texel.rrra : texel;
+}
+
+// How fast each of the UVs rises along the surface, for each metre in scene space. It needs no tangents (Mikkelsen,
+// "Bump Mapping Unparametrized Surfaces on the GPU", 2010).
+struct Gradients {
+    vec3 across;
+    vec3 down;
+};
+
+Gradients screen_gradients() {
+    vec3 across = cross(dFdy(v_position), this_pixel.normal);
+    vec3 down = cross(this_pixel.normal, dFdx(v_position));
+    float area = dot(dFdx(v_position), across);
+    float scale = area == 0 ? 0 : 1 / area;
+    return Gradients(across * scale, down * scale);
+}
+
+// The gradients of a map's u and v, as columns.
+mat2x3 map_gradients(uint map, Gradients screen) {
+    return outerProduct(screen.across, map_uv(map, dFdx(v_uvs), 0)) +
+           outerProduct(screen.down, map_uv(map, dFdy(v_uvs), 0));
+}
+
+vec3 unit_or_zero(vec3 direction) {
+    return direction * inversesqrt(max(dot(direction, direction), 1e-30));
+}
+
+#include "relief.glsl"
+
+vec3 mapped_normal(float side) {
+    vec3 bent = read_map(normal_image, normal_map).xyz * 2 - 1;
+    if (map_has_channels(normal_map, 2)) {
+        bent.z = sqrt(max(1 - dot(bent.xy, bent.xy), 0));
+    }
+    vec3 outward = this_pixel.normal * side;
+    vec3 right;
+    vec3 up;
+    if (has(with_tangents)) {
+        right = unit_or_zero(v_tangent.xyz - outward * dot(outward, v_tangent.xyz));
+        up = cross(outward, right) * sign(v_tangent.w);
+    } else {
+        mat2x3 gradients = map_gradients(normal_map, screen_gradients());
+        right = unit_or_zero(gradients[0]);
+        up = -unit_or_zero(gradients[1]);
+    }
+    return side * normalize((right * bent.x + up * bent.y) * look.normal_strength + outward * max(bent.z, 1e-3));
+}
+
+void read_finish(inout Surface s) {
+    s.emissive = v_emissive * (has_map(emissive_map) ? read_map(emissive_image, emissive_map).rgb : vec3(1));
+    vec3 shine = has_map(shine_map) ? read_map(shine_image, shine_map).rgb : vec3(1);
+    if (has(with_classic)) {
+        s.specular = v_finish.rgb * shine;
+        s.specular_power = v_finish.w;
+    } else {
+        s.metallic = v_finish.x * shine.b;
+        s.roughness = v_finish.y * (has_map(roughness_map) ? read_map(roughness_image, roughness_map).g : 1);
+    }
+}
+
+Surface read_material() {
+    float side = has(with_two_sides) && !gl_FrontFacing ? -1 : 1;
+    this_pixel = Fragment(vec3(0), vec3(0, 1, 0), vec4(0), vec3(1));
+    Surface s = Surface(v_color.rgb, v_color.a, vec3(0), 0, 1, vec3(0), 32, vec3(0), 1, vec3(0), vec3(0), vec2(0), vec4(0));
+    if (needs_normal()) {
+        this_pixel.normal = unit_or_zero(v_normal) * side;
+    }
+    if (needs_position()) {
+        this_pixel.position = v_position;
+        s.to_eye = frame.orthographic ? -frame.camera_forward : -normalize(v_position);
+    }
+    if (needs_uvs()) {
+        this_pixel.uvs = v_uvs;
+    }
+    if (has_map(height_map)) {
+        enter_relief(s.to_eye);
+    }
+
+    vec4 texel = has_map(base_map) ? read_map(base_image, base_map) : vec4(1);
+    if (game_shader || has(with_vertex_colors)) {
+        texel *= v_vertex_color;
+    }
+    this_pixel.base_texel = texel.rgb;
+    s.color *= texel.rgb;
+    s.alpha *= texel.a;
+    s.normal = has_map(normal_map) ? mapped_normal(side) : has_map(height_map) ? relief_normal() : this_pixel.normal;
+    if (has(with_gloss)) {
+        read_finish(s);
+    }
+    if (has_map(occlusion_map)) {
+        s.occlusion = mix(1, read_map(occlusion_image, occlusion_map).r, look.occlusion_strength);
+    }
+
+#ifdef CAIRN_GAME
+    s.position = v_position + frame.camera_position;
+    s.uv = this_pixel.uvs.xy;
+    s.custom = v_custom;
+    time = frame.seconds;
+    run_game_surface(s);
+    s.normal = unit_or_zero(s.normal);
+    s.metallic = clamp(s.metallic, 0, 1);
+    s.roughness = clamp(s.roughness, 0, 1);
+#endif
+    return s;
+}

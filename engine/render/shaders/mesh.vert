@@ -1,0 +1,117 @@
+#version 450
+
+// Places a vertex of an instance, for every pass. "Scene space" has the world's axes and the camera at its origin.
+
+#define UNIFORM_SET 1
+#define VARYING out
+#include "game.glsl"
+#include "look.glsl"
+#include "varyings.glsl"
+
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_normal;
+layout(location = 2) in vec2 a_uv;
+layout(location = 3) in vec4 a_tangent;
+layout(location = 4) in vec2 a_second_uv;
+layout(location = 5) in vec4 a_color;
+layout(location = 6) in uint a_instance;
+
+// `ViewUniforms` in src/mesh_pass.hpp has the same layout.
+layout(set = 1, binding = 0) uniform Viewpoint {
+    mat4 scene_to_clip;
+    vec3 camera_high;
+    float seconds;
+    vec3 camera_low;
+}
+viewpoint;
+
+// `Instance` in src/model_index.hpp has the same layout, and explains it.
+struct Instance {
+    vec4 rows[3];
+    vec4 origin_low;
+    vec4 color;
+    vec4 uv_transform;
+    vec4 emissive;
+    vec4 finish;
+    vec4 ambient;
+};
+
+// SDL numbers storage buffers after the textures.
+#ifdef CAIRN_GAME
+#define CAIRN_IMAGE(slot) layout(set = 0, binding = slot) uniform sampler2D
+#define INSTANCES_BINDING 4
+#else
+#define INSTANCES_BINDING 0
+#endif
+
+layout(std430, set = 0, binding = INSTANCES_BINDING) readonly buffer Instances {
+    Instance all_instances[];
+};
+
+void pass_on_material(Vertex v, mat3 rows, float normal_scale) {
+    v_color = all_instances[a_instance].color;
+    if (needs_normal()) {
+        // The cofactors are the inverse transpose times the determinant, so they keep a normal at right angles to its
+        // surface under any scale. `normal_scale` takes out the determinant's sign and size.
+        mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+        v_normal = v.normal * cofactors * normal_scale;
+    }
+    if (needs_uvs()) {
+        vec4 transform = all_instances[a_instance].uv_transform;
+        v_uvs = vec4(v.uv, has(with_map_options) ? a_second_uv : vec2(0)) * transform.xyxy + transform.zwzw;
+    }
+    if (has(with_tangents)) {
+        v_tangent = vec4(normalize(a_tangent.xyz * rows), a_tangent.w * sign(normal_scale));
+    }
+    if (game_shader || has(with_vertex_colors)) {
+        v_vertex_color = v.color;
+    }
+    if (has(with_gloss)) {
+        v_emissive = all_instances[a_instance].emissive.rgb;
+        v_finish = all_instances[a_instance].finish;
+    }
+    if (has(with_gloss) && has(with_classic)) {
+        v_ambient = all_instances[a_instance].ambient;
+    }
+    if (game_shader) {
+        v_custom = v.custom;
+    }
+}
+
+void main() {
+    vec4 row_x = all_instances[a_instance].rows[0];
+    vec4 row_y = all_instances[a_instance].rows[1];
+    vec4 row_z = all_instances[a_instance].rows[2];
+    vec4 low = all_instances[a_instance].origin_low;
+    mat3 rows = mat3(row_x.xyz, row_y.xyz, row_z.xyz);
+    vec3 high = vec3(row_x.w, row_y.w, row_z.w);
+    // Each place is the sum of two floats. The large halves cancel exactly, so precision is best near the camera.
+    precise vec3 origin = (high - viewpoint.camera_high) + (low.xyz - viewpoint.camera_low);
+
+    Vertex v = Vertex(a_position, a_normal, a_uv, a_color, vec4(0), mat4(transpose(rows)));
+#ifdef CAIRN_GAME
+    v.to_world[3].xyz = high;
+    time = viewpoint.seconds;
+    run_game_vertex(v);
+#endif
+
+    vec3 placed = v.position * rows + origin;
+    gl_Position = viewpoint.scene_to_clip * vec4(placed, 1);
+    if (has(with_points)) {
+        gl_PointSize = 1;
+    }
+    if (!has(with_depth_only) || has(with_mask)) {
+        pass_on_material(v, rows, low.w);
+        if (needs_position()) {
+            v_position = placed;
+        }
+    }
+}
+
+#ifdef CAIRN_GAME
+// The game's `surface` is compiled with this stage too, but never called, so what only pixels can do need just parse.
+#define discard
+#define dFdx(x) (x)
+#define dFdy(x) (x)
+#define fwidth(x) (x)
+#endif

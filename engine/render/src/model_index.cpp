@@ -1,0 +1,229 @@
+#include "model_index.hpp"
+
+#include <cairn/world/native_part.hpp>
+
+#include <bit>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+/// In metres. The square of anything farther would not fit in a float.
+constexpr double world_edge = 1e18;
+
+Instance instance_of(const Material& material, const Color& tint) {
+    const bool classic = material.shading == Shading::classic;
+    return {
+        .color = rgba_of(material.color) * rgba_of(tint),
+        .uv_transform = glm::vec4(material.uv_scale, material.uv_offset),
+        .emissive = rgba_of(material.emissive),
+        .finish = classic ? glm::vec4(rgb_of(material.specular), material.specular_power)
+                          : glm::vec4(material.metallic, material.roughness, 0, 0),
+        .ambient = material.ambient ? glm::vec4(rgb_of(*material.ambient) * rgb_of(tint), 1) : glm::vec4(0),
+    };
+}
+
+bool is_blended(const Batch& batch) {
+    return (batch.own_features & feature::with_blend) != 0;
+}
+
+} // namespace
+
+void ModelIndex::catch_up(World& world, const ModelChanges& changes) {
+    if (changes.restarted) {
+        *this = {};
+    }
+    new_batches_.clear();
+    std::ranges::fill(rewritten_, 0);
+
+    // Every removal comes first: until then, a piece may point at an asset that is gone.
+    const auto remove_each = [&](std::span<const Entity> entities) {
+        std::ranges::for_each(entities, [&](Entity entity) { remove(entity); });
+    };
+    const auto add_each = [&](std::span<const Entity> entities) {
+        std::ranges::for_each(entities, [&](Entity entity) { add(world, entity); });
+    };
+    remove_each(changes.changed);
+    if (std::exchange(library_revision_, world.assets.revision()) != world.assets.revision()) {
+        const std::vector<Entity> reloaded = reloaded_entities();
+        remove_each(reloaded);
+        add_each(reloaded);
+    }
+    add_each(changes.changed);
+
+    for (const Entity entity : changes.moved) {
+        std::uint32_t id = entity.index < first_pieces_.size() ? first_pieces_[entity.index] : no_piece;
+        for (; id != no_piece; id = pieces_[id].next) {
+            place(world, id);
+        }
+    }
+    drop_empty_batches();
+    looks_ = {};
+}
+
+std::vector<ModelIndex::Run> ModelIndex::rewritten() const {
+    // One copy of a few instances that have not changed is cheaper than two copies around them.
+    constexpr std::uint32_t bridged_gap = 16;
+    std::vector<Run> runs;
+    for (std::uint32_t word = 0; word < rewritten_.size(); ++word) {
+        for (std::uint64_t bits = rewritten_[word]; bits != 0; bits &= bits - 1) {
+            const std::uint32_t id = 64 * word + std::countr_zero(bits);
+            if (runs.empty() || id > runs.back().first + runs.back().count + bridged_gap) {
+                runs.push_back({id});
+            }
+            runs.back().count = id + 1 - runs.back().first;
+        }
+    }
+    return runs;
+}
+
+std::vector<Entity> ModelIndex::reloaded_entities() const {
+    std::vector<Entity> entities;
+    for (const Piece& piece : pieces_) {
+        // A model that has changed may have let its material go, so it is asked first.
+        if (piece.model != nullptr &&
+            (piece.model->revision != piece.model_revision ||
+             (piece.batch != nullptr && piece.material->revision != piece.material_revision))) {
+            entities.push_back(piece.entity);
+        }
+    }
+    return entities;
+}
+
+void ModelIndex::add(World& world, Entity entity) {
+    const Model* model = world.entities.exists(entity) ? store_of<Model>(world).find(entity) : nullptr;
+    first_pieces_.resize(std::max<std::size_t>(first_pieces_.size(), entity.index + 1), no_piece);
+    if (model == nullptr || !model->loaded.model || first_pieces_[entity.index] != no_piece) {
+        return;
+    }
+    const LoadedModel& loaded = *model->loaded.model;
+    const Features declined = only_if(!model->receive_decals, feature::with_decals) |
+                              only_if(!model->receive_shadows, feature::with_sun_shadows | feature::with_lamp_shadows);
+    // A model with no pieces still takes an ID, since a reload may give it some.
+    for (std::uint32_t index = 0; index < std::max<std::size_t>(loaded.pieces.size(), 1); ++index) {
+        if (free_ids_.empty()) {
+            free_ids_.push_back(pieces_.size());
+            pieces_.emplace_back();
+            instances_.emplace_back();
+            rewritten_.resize(pieces_.size() / 64 + 1);
+        }
+        const std::uint32_t id = free_ids_.back();
+        free_ids_.pop_back();
+        Piece& piece = pieces_[id];
+        piece = {.entity = entity,
+                 .model = &loaded,
+                 .model_revision = loaded.revision,
+                 .place_in_model = index,
+                 .cull_margin = static_cast<float>(model->cull_margin),
+                 .next = std::exchange(first_pieces_[entity.index], id)};
+        if (loaded.pieces.empty() || loaded.pieces[index].mesh->indices.empty()) {
+            continue;
+        }
+        const LoadedModel::Piece& source = loaded.pieces[index];
+        piece.mesh = source.mesh.get();
+        piece.material = model->loaded.material_of(source).get();
+        piece.material_revision = piece.material->revision;
+        piece.casts_shadows = model->cast_shadows && piece.mesh->topology == Topology::triangles;
+        piece.glossy = is_glossy(piece.material->material);
+        instances_[id] = instance_of(piece.material->material, model->tint);
+
+        std::shared_ptr<const Look>& look = looks_[piece.material];
+        if (!look) {
+            look = std::make_shared<Look>(look_of(*piece.material));
+        }
+        set_batch(piece, &batch_for(look, source.mesh, /*mirrored=*/false, declined));
+        place(world, id);
+    }
+}
+
+void ModelIndex::remove(Entity entity) {
+    std::uint32_t id =
+        entity.index < first_pieces_.size() ? std::exchange(first_pieces_[entity.index], no_piece) : no_piece;
+    while (id != no_piece) {
+        set_batch(pieces_[id], nullptr);
+        places_.erase(id);
+        free_ids_.push_back(id);
+        id = std::exchange(pieces_[id], {}).next;
+    }
+}
+
+void ModelIndex::place(World& world, std::uint32_t id) {
+    Piece& piece = pieces_[id];
+    if (piece.batch == nullptr) {
+        return;
+    }
+    const LoadedModel::Piece& source = piece.model->pieces[piece.place_in_model];
+    const Affine transform = compose(world.transforms.world(piece.entity), source.transform);
+    const Mat3 axes(transform);
+    const Vec3 low = piece.mesh->min;
+    const Vec3 high = piece.mesh->max;
+    const Vec3 centre = transform_point(transform, (low + high) / 2.0);
+    const Vec3 half_size = Mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * ((high - low) / 2.0);
+    const auto [least, most] =
+        std::minmax({glm::dot(axes[0], axes[0]), glm::dot(axes[1], axes[1]), glm::dot(axes[2], axes[2])});
+    // The longest column of the cofactors is about as long as the determinant over the shortest axis.
+    const auto normal_scale = static_cast<float>(std::sqrt(least) / glm::determinant(axes));
+    const bool in_world = glm::dot(glm::abs(centre) + half_size, Vec3(1)) < world_edge;
+    if (!std::isnormal(normal_scale) || !in_world) {
+        places_.erase(id);
+        return;
+    }
+    places_.put({centre, glm::vec3(half_size) + piece.cull_margin, id});
+    piece.scale = static_cast<float>(std::sqrt(most));
+    if (const bool mirrored = normal_scale < 0; mirrored != piece.batch->mirrored) {
+        set_batch(piece, &batch_for(piece.batch->look, source.mesh, mirrored, piece.batch->declined));
+    }
+
+    Instance& instance = instances_[id];
+    instance.rows = glm::transpose(glm::mat4x3(transform));
+    instance.origin_low = low_half(transform[3]);
+    instance.normal_scale = normal_scale;
+    rewritten_[id / 64] |= std::uint64_t{1} << (id % 64);
+}
+
+Batch& ModelIndex::batch_for(const std::shared_ptr<const Look>& look, const Asset<Mesh>& mesh, bool mirrored,
+                             Features declined) {
+    const std::size_t limit = batch_limit();
+    const auto [entry, is_new] = batches_.try_emplace({look->hash, mesh.get(), mirrored, declined});
+    Batch& batch = entry->second;
+    // An empty one may be from assets that are gone, whose addresses others have taken.
+    if (batch.members == 0) {
+        batch = {mesh, look, mirrored, declined, look->uniforms.features | features_of(*mesh), batch.number};
+    }
+    if (is_new) {
+        if (free_batch_numbers_.empty()) {
+            free_batch_numbers_.push_back(limit);
+        }
+        batch.number = free_batch_numbers_.back();
+        free_batch_numbers_.pop_back();
+        blended_batches_ += is_blended(batch) ? 1 : 0;
+        new_batches_.push_back(&batch);
+    }
+    return batch;
+}
+
+void ModelIndex::set_batch(Piece& piece, Batch* batch) {
+    if (Batch* old = std::exchange(piece.batch, batch)) {
+        old->glossy_members -= piece.glossy ? 1 : 0;
+        if (--old->members == 0) {
+            emptied_.emplace_back(old->look->hash, piece.mesh, old->mirrored, old->declined);
+        }
+    }
+    if (batch != nullptr) {
+        ++batch->members;
+        batch->glossy_members += piece.glossy ? 1 : 0;
+    }
+}
+
+void ModelIndex::drop_empty_batches() {
+    std::erase_if(new_batches_, [](const Batch* batch) { return batch->members == 0; });
+    for (const Key& key : std::exchange(emptied_, {})) {
+        if (const auto entry = batches_.find(key); entry != batches_.end() && entry->second.members == 0) {
+            free_batch_numbers_.push_back(entry->second.number);
+            blended_batches_ -= is_blended(entry->second) ? 1 : 0;
+            batches_.erase(entry);
+        }
+    }
+}
+
+} // namespace cairn

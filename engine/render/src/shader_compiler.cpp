@@ -1,0 +1,108 @@
+#include "shader_compiler.hpp"
+
+#include "files.hpp"
+
+#include <cairn/render/shader_check.hpp>
+
+#include <shaderc/shaderc.hpp>
+
+#include <charconv>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// Gives the engine's own files. A game's includes are already in its source.
+class EmbeddedIncluder final : public shaderc::CompileOptions::IncluderInterface {
+public:
+    shaderc_include_result* GetInclude(const char* requested, shaderc_include_type /*type*/, const char* /*from*/,
+                                       std::size_t /*depth*/) override {
+        const auto file = std::ranges::find(shader_sources(), requested, &EmbeddedFile::name);
+        if (file == shader_sources().end()) {
+            return new shaderc_include_result{"", 0, "", 0};
+        }
+        return new shaderc_include_result{file->name.data(), file->name.size(), file->contents.data(),
+                                          file->contents.size()};
+    }
+
+    void ReleaseInclude(shaderc_include_result* result) override { delete result; }
+};
+
+/// The body of `run_game_vertex` or `run_game_surface` in shaders/game.glsl.
+std::string runner(const Shader& shader, shaderc_shader_kind stage) {
+    // In the order of `ShaderParameter::Type`.
+    constexpr std::array constructors{"float", "int", "bool", "vec2", "vec3", "vec4"};
+    const bool is_vertex = stage == shaderc_vertex_shader;
+    std::string code = is_vertex ? "void run_game_vertex(inout Vertex cairn_item) {"
+                                 : "void run_game_surface(inout Surface cairn_item) {";
+    for (const ShaderParameter& parameter : shader.parameters) {
+        if (!parameter.is_image()) {
+            code += fmt("{} = {}(look.parameters[{}]);", parameter.name,
+                        constructors.at(static_cast<std::size_t>(parameter.type)), parameter.slot);
+        }
+    }
+    if (is_vertex ? shader.has_vertex : shader.has_surface) {
+        code += is_vertex ? "vertex(cairn_item);" : "surface(cairn_item);";
+    }
+    return code + "}\n";
+}
+
+/// The first of the compiler's lines such as `water.shader.glsl:12: error: 'x' : undeclared identifier`.
+Error first_error(std::string_view log, const Shader& shader) {
+    constexpr std::string_view marker = ": error: ";
+    for (const auto text : std::views::split(log, '\n')) {
+        const std::string_view line(text);
+        const std::size_t at = line.find(marker);
+        if (at == std::string_view::npos) {
+            continue;
+        }
+        Error error{.message = std::string(line.substr(at + marker.size())), .file = shader.file};
+        if (error.message.starts_with("'' :")) {
+            error.message.erase(0, error.message.find_first_not_of("': "));
+        }
+        const std::string_view place = line.substr(0, at);
+        const std::size_t colon = place.rfind(':');
+        if (colon != std::string_view::npos && shader.source.contains(fmt("\"{}\"", place.substr(0, colon)))) {
+            error.file = place.substr(0, colon);
+            std::from_chars(&place[colon] + 1, std::to_address(place.end()), error.line);
+        } else {
+            error.message += "; check that every brace is closed, and that the functions are 'void surface(inout "
+                             "Surface s)' and 'void vertex(inout Vertex v)'";
+        }
+        return error;
+    }
+    return {.message = std::string(log), .file = shader.file};
+}
+
+Result<std::vector<std::uint32_t>> compile_stage(const Shader& shader, const char* name, shaderc_shader_kind stage) {
+    const std::string source = fmt("{}\n{}\n#line 1 \"{}\"\n{}", contents_of(shader_sources(), name), shader.source,
+                                   name, runner(shader, stage));
+    shaderc::CompileOptions options;
+    options.SetIncluder(std::make_unique<EmbeddedIncluder>());
+    options.AddMacroDefinition("CAIRN_GAME");
+    // Not optimised: the driver does that, once the features are known.
+    const shaderc::SpvCompilationResult result = shaderc::Compiler().CompileGlslToSpv(source, stage, name, options);
+    if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
+        return std::unexpected(first_error(result.GetErrorMessage(), shader));
+    }
+    return std::vector(result.begin(), result.end());
+}
+
+} // namespace
+
+Result<MeshCode> compile_shader(const Shader& shader) {
+    Result<std::vector<std::uint32_t>> fragment = compile_stage(shader, "mesh.frag", shaderc_fragment_shader);
+    CAIRN_TRY(fragment);
+    Result<std::vector<std::uint32_t>> vertex = compile_stage(shader, "mesh.vert", shaderc_vertex_shader);
+    CAIRN_TRY(vertex);
+    Result<std::vector<std::uint32_t>> cutout = compile_stage(shader, "cutout.frag", shaderc_fragment_shader);
+    CAIRN_TRY(cutout);
+    return MeshCode{std::move(*vertex), std::move(*fragment), std::move(*cutout)};
+}
+
+Status check_shader(const Shader& shader) {
+    CAIRN_TRY(compile_shader(shader));
+    return {};
+}
+
+} // namespace cairn

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cairn/assets/asset.hpp>
+#include <cairn/assets/image.hpp>
+#include <cairn/world/world.hpp>
+
+namespace cairn {
+
+enum class LightType { directional, point, spot };
+
+constexpr auto names_of(LightType /*tag*/) {
+    return std::array{"directional", "point", "spot"};
+}
+
+/// Light at a distance d is divided by `constant + linear * d + quadratic * d^2`.
+struct Attenuation {
+    double constant = 0;
+    double linear = 0;
+    double quadratic = 0;
+
+    static const Record& schema();
+};
+
+/// Shines along its entity's -Z.
+struct Light {
+    LightType type = LightType::directional;
+    bool enabled = true;
+    Color color;
+    std::optional<Color> specular;
+    Color ambient{0, 0, 0};
+    double intensity = 1;
+    double range = 20;
+    std::optional<Attenuation> attenuation;
+    double angle_degrees = 45;
+    double softness = 0.2;
+    bool shadows = false;
+    double shadow_distance = 80;
+
+    static const Record& schema();
+    Status init(const Self& self) const;
+    Status changed(const Self& self, std::string_view field) const;
+};
+
+struct Sky {
+    AssetId image;
+    double yaw_degrees = 0;
+    Color zenith{0.13, 0.29, 0.68};
+    Color horizon{0.62, 0.71, 0.82};
+    Color ground{0.2, 0.18, 0.16};
+    double intensity = 1;
+    double lighting = 1;
+    double blur = 0;
+    bool visible = true;
+
+    static const Record& schema();
+};
+
+struct Fog {
+    std::optional<Color> color;
+    double density = 0.01;
+    double start = 0;
+    double height = 0;
+    double height_falloff = 0;
+
+    static const Record& schema();
+};
+
+struct Environment {
+    Color ambient{0.2, 0.23, 0.28};
+    Color background{0.1, 0.13, 0.18};
+    std::optional<Sky> sky;
+    std::optional<Fog> fog;
+    double ambient_occlusion = 0;
+    double ambient_occlusion_radius = 1;
+
+    /// Null unless the sky names one.
+    Asset<Image> sky_image;
+
+    static const Record& schema();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+};
+
+/// A picture thrown along its entity's -Z onto the surfaces inside a box.
+struct Decal {
+    AssetId texture;
+    Color color;
+    Vec3 size{1};
+    Color emissive{0, 0, 0};
+    std::optional<double> roughness;
+
+    /// Null if `texture` is empty.
+    Asset<Image> image;
+
+    static const Record& schema();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+};
+
+} // namespace cairn

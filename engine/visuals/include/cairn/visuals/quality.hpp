@@ -1,0 +1,14 @@
+#pragma once
+
+#include <array>
+
+namespace cairn {
+
+/// How much work a picture is worth. `automatic` is `high` on a GPU and `low` on the software driver.
+enum class Quality { automatic, low, medium, high };
+
+constexpr auto names_of(Quality /*tag*/) {
+    return std::array{"auto", "low", "medium", "high"};
+}
+
+} // namespace cairn

@@ -1,0 +1,168 @@
+#include <cairn/visuals/lighting.hpp>
+
+#include "load_image.hpp"
+
+#include <cairn/schema/field.hpp>
+
+namespace cairn {
+namespace {
+
+constexpr FieldOptions share{.range = Range{0, 1}};
+constexpr FieldOptions factor{.range = Range{0, 1e9}};
+
+/// Does what setting `field` does, for a part that was made with it.
+Status start(auto& part, const Self& self, std::string_view field) {
+    Status started = part.changed(self, field);
+    return started ? started : in_field(std::move(started.error()), field);
+}
+
+} // namespace
+
+const Record& Attenuation::schema() {
+    static const Record record{
+        "Attenuation",
+        "Light at a distance d is divided by `constant + linear * d + quadratic * d^2`.",
+        {
+            field<&Attenuation::constant>("constant", "1 alone is a light that does not fade.", factor),
+            field<&Attenuation::linear>("linear", "For each metre.", factor),
+            field<&Attenuation::quadratic>("quadratic", "1 alone is the inverse-square law.", factor),
+        },
+    };
+    return record;
+}
+
+const Record& Light::schema() {
+    static const Record record{
+        "Light",
+        "A light, along the entity's -Z. Hiding the entity turns it off.",
+        {
+            field<&Light::type>("type", "Like the sun, a bulb or a torch."),
+            field<&Light::enabled>("enabled", "Switches it, and leaves the entity's other parts shown."),
+            field<&Light::color>("color", "Multiplies the intensity."),
+            field<&Light::specular>("specular", "In place of `color`, for highlights."),
+            field<&Light::ambient>("ambient", "Reaches every side, and into shadows. It fades as `color` does."),
+            field<&Light::intensity>("intensity",
+                                     "1 shows a facing white matte surface as linear 1: anywhere for "
+                                     "`directional`, and at 1 m for the others, which fade by the square.",
+                                     factor),
+            field<&Light::range>("range", "For `point` and `spot`: where the light has faded to nothing.",
+                                 {.unit = "m", .range = Range{1e-3, 1e7}}),
+            field<&Light::attenuation>("attenuation", "For `point` and `spot`: in place of fading by the square."),
+            field<&Light::angle_degrees>("angle_degrees", "For `spot`: from the beam's axis to its edge.",
+                                         {.range = Range{0.1, 90}}),
+            field<&Light::softness>("softness", "For `spot`: the share of that angle over which the edge fades.",
+                                    share),
+            field<&Light::shadows>("shadows", "Whether it casts shadows. Of directional lights, only the oldest can."),
+            field<&Light::shadow_distance>("shadow_distance", "How far from the camera its shadows reach.",
+                                           {.unit = "m", .range = Range{0.1, 1e6}}),
+        },
+    };
+    return record;
+}
+
+Status Light::init(const Self& self) const {
+    return start(*this, self, "attenuation");
+}
+
+Status Light::changed(const Self& /*self*/, std::string_view /*field*/) const {
+    if (attenuation && attenuation->constant + attenuation->linear + attenuation->quadratic == 0) {
+        return fail("one of constant, linear and quadratic must be above zero");
+    }
+    return {};
+}
+
+const Record& Sky::schema() {
+    static const Record record{
+        "Sky",
+        "What is seen far away, and lights the scene from there. With no image it follows the sun from day to night.",
+        {
+            field<&Sky::image>("image", "A cube map, or a panorama with its middle along -Z; best in HDR."),
+            field<&Sky::yaw_degrees>("yaw_degrees", "Turns the image about +Y.", {.range = Range{-1e6, 1e6}}),
+            field<&Sky::zenith>("zenith", "With no image: the colour overhead by day."),
+            field<&Sky::horizon>("horizon", "Likewise, at the horizon."),
+            field<&Sky::ground>("ground", "Likewise, below it."),
+            field<&Sky::intensity>("intensity", "Multiplies all of it.", factor),
+            field<&Sky::lighting>("lighting", "Also multiplies the light that it sheds, but not how it looks.", factor),
+            field<&Sky::blur>("blur", "Blurs how it looks, but not its reflections.", share),
+            field<&Sky::visible>("visible", "If false it still sheds light, and `background` is seen."),
+        },
+    };
+    return record;
+}
+
+const Record& Fog::schema() {
+    static const Record record{
+        "Fog",
+        "Even fog lets `exp(-density * distance)` of a surface's light through.",
+        {
+            field<&Fog::color>("color", "If nil, things fade into the sky or the background."),
+            field<&Fog::density>("density", "At `height`.", {.unit = "1/m", .range = Range{0, 1e3}}),
+            field<&Fog::start>("start", "The air is clear this near the camera.",
+                               {.unit = "m", .range = Range{0, 1e9}}),
+            field<&Fog::height>("height", "In the world.", {.unit = "m", .range = Range{-1e9, 1e9}}),
+            field<&Fog::height_falloff>("height_falloff", "It thins by `exp(-height_falloff * rise)`; 0 is even.",
+                                        {.unit = "1/m", .range = Range{0, 1e3}}),
+        },
+    };
+    return record;
+}
+
+const Record& Environment::schema() {
+    static const Record record{
+        "Environment",
+        "What surrounds the scene. The newest one that is not hidden counts; with none, there is a default sky.",
+        {
+            field<&Environment::ambient>("ambient", "With no sky, light from every direction: 1 shows a white matte "
+                                                    "surface as 1."),
+            field<&Environment::background>("background", "With no sky, shown as it is where nothing is drawn."),
+            field<&Environment::sky>("sky", "In place of those two. `{}` is a clear day."),
+            field<&Environment::fog>("fog", "Nil for clear air."),
+            field<&Environment::ambient_occlusion>("ambient_occlusion",
+                                                   "How strongly corners hide ambient and sky light: 0 is off, and 1 "
+                                                   "is natural.",
+                                                   {.range = Range{0, 8}}),
+            field<&Environment::ambient_occlusion_radius>("ambient_occlusion_radius", "How far a surface hides it.",
+                                                          {.unit = "m", .range = Range{1e-3, 1e4}}),
+        },
+    };
+    return record;
+}
+
+Status Environment::init(const Self& self) {
+    return start(*this, self, "sky");
+}
+
+Status Environment::changed(const Self& self, std::string_view field) {
+    if (field != "sky") {
+        return {};
+    }
+    Status loaded = load_image(self.world, sky ? sky->image : AssetId(), IfMissing::placeholder, sky_image);
+    return loaded ? loaded : in_field(std::move(loaded.error()), "image");
+}
+
+const Record& Decal::schema() {
+    static const Record record{
+        "Decal",
+        "A picture thrown along the entity's -Z onto the surfaces inside a box. Newer ones cover older ones.",
+        {
+            field<&Decal::texture>("texture", "In sRGB, with alpha. Empty for a plain rectangle."),
+            field<&Decal::color>("color", "Multiplies it, alpha too."),
+            field<&Decal::size>("size",
+                                "The picture's width and height, and the box's depth, before the entity's scale.",
+                                {.unit = "m", .range = Range{1e-4, 1e6}}),
+            field<&Decal::emissive>("emissive", "Light that it shows by itself, times the texture."),
+            field<&Decal::roughness>("roughness", "If given, what it covers is no metal, and this rough.", share),
+        },
+    };
+    return record;
+}
+
+Status Decal::init(const Self& self) {
+    return start(*this, self, "texture");
+}
+
+Status Decal::changed(const Self& self, std::string_view field) {
+    return field == "texture" ? load_image(self.world, texture, IfMissing::placeholder, image) : Status();
+}
+
+} // namespace cairn
