@@ -118,6 +118,13 @@ TEST_F(DefaultLighting, TheSunGoesAsSoonAsTheGameHasALightEvenAHiddenOne) {
     EXPECT_GT(centre().r, 0.5);
     world.hierarchy.set_visible(add(R"({"Light": {}})"), false);
     draw();
+    const Vec3 by_default = centre();
+    EXPECT_LT(by_default.r, 0.3);
+    add(R"({"Environment": {"sky": {}}})");
+    draw();
+    EXPECT_EQ(centre(), by_default);
+    add(R"({"Environment": {}})");
+    draw();
     EXPECT_TRUE(near(centre(), {0.2, 0.23, 0.28}, step));
 }
 

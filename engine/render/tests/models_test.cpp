@@ -78,7 +78,7 @@ TEST_F(Models, MaterialNumbersShareACallButMeshesShadingsAndMirrorsDoNot) {
 }
 
 TEST_F(Models, OnlyWhatReachesIntoViewIsDrawn) {
-    add(R"({"Camera": {"fov_degrees": 90, "far": 100}})");
+    add(R"({"Camera": {"fov_degrees": 90, "far": 100}, "Environment": {}})");
     for (const char* outside : {"12, 0, -10", "-12, 0, -10", "0, 12, -10", "0, -12, -10", "0, 0, 2", "0, 0, -101"}) {
         add(fmt(R"({{"position": [{}], "Model": {{}}}})", outside));
     }
