@@ -102,5 +102,46 @@ TEST_F(WindowTest, AnErrorIsShownAndSavingTheFileStartsTheGameAgain) {
     EXPECT_EQ(game->wait(), 0) << "a request to close ends the game in good order";
 }
 
+TEST_F(WindowTest, WhatIsSavedShowsInTheRunningGame) {
+    const auto fills = [&](bool (*is_such)(int, int, int)) {
+        return eventually([&] { return count_pixels(is_such) > 640 * 360 / 8; });
+    };
+    const auto wall = [](int width) { return fmt("v -{0} -9 0\nv {0} -9 0\nv 0 9 0\nf 1 2 3\n", width); };
+    const auto clock = [](std::string_view word) {
+        return fmt(
+            "local Clock = cairn.part('Clock', {{ ticks = 0 }}) local said\n"
+            "function Clock:update() self.ticks = self.ticks + 1 said = said or not print('{}', self.ticks > 1) end",
+            word);
+    };
+    folder.write("cairn.json", R"({"title": "Live", "start_scene": "game:room"})");
+    folder.write("parts/clock.lua", clock("first"));
+    folder.write("room.scene.json", R"({"Clock": {}, "Model": {"asset": "game:wall", "material": "game:paint"}})");
+    folder.write("paint.material.json", R"({"shading": "unlit", "texture": "game:coat"})");
+    folder.write("wall.obj", wall(9));
+    start("Live");
+    ASSERT_TRUE(game->says("there is no image 'game:coat'"));
+    EXPECT_TRUE(fills([](int r, int g, int b) { return r > 200 && g < 60 && b > 200; })) << "the placeholder";
+
+    const auto is_green = [](int r, int g, int b) { return g > 200 && r < 60 && b < 60; };
+    folder.write("art/coat.png", ok(encode_png({1, 1, {0, 255, 0, 255}})));
+    EXPECT_TRUE(fills(is_green)) << "a new image";
+    folder.write("art/coat.png", "half writ");
+    ASSERT_TRUE(game->says("art/coat.png: is not a PNG"));
+    EXPECT_TRUE(fills(is_green)) << "the last good one";
+    folder.write("art/coat.png", ok(encode_png({1, 1, {255, 255, 0, 255}})));
+    folder.write("paint.material.json", R"({"shading": "unlit", "texture": "game:coat", "color": "#ff0000"})");
+    EXPECT_TRUE(fills(is_red)) << "an image and a material";
+    folder.write("wall.obj", wall(0));
+    EXPECT_TRUE(eventually([&] { return count_pixels(is_red) == 0; })) << "a model";
+    folder.write("room.scene.json", R"({"Clock": {}, "Environment": {"background": "#00ff00"}})");
+    EXPECT_TRUE(fills(is_green)) << "a scene";
+
+    folder.write("parts/clock.lua", "\nlocal local");
+    ASSERT_TRUE(game->says("parts/clock.lua:2:"));
+    folder.write("parts/clock.lua", clock("second"));
+    EXPECT_TRUE(game->says("second\ttrue")) << "a script, whose field has kept its count through all of that";
+    EXPECT_FALSE(contains(game->log(), "starting again"));
+}
+
 } // namespace
 } // namespace cairn

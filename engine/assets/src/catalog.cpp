@@ -75,12 +75,20 @@ Result<std::vector<Package>> open_packages(const LibraryOptions& options) {
     return packages;
 }
 
-/// Leaves out what belongs to a package inside this one.
+/// Leaves out what belongs to a package inside this one, whether that is in use or only has its assets.json.
 std::vector<std::string> list_package(const Package& package, std::span<const Package> all) {
     std::vector<std::string> files = list_files(package.root);
+    std::vector<std::string> inner;
     for (const Package& other : all) {
-        const std::string inside = other.root.lexically_relative(package.root).generic_string() + "/";
-        std::erase_if(files, [&](const std::string& file) { return file.starts_with(inside); });
+        inner.push_back(other.root.lexically_relative(package.root).generic_string() + "/");
+    }
+    for (const std::string& file : files) {
+        if (file != manifest_file && file_name_of(file) == manifest_file) {
+            inner.push_back(file.substr(0, file.size() - manifest_file.size()));
+        }
+    }
+    for (const std::string& folder : inner) {
+        std::erase_if(files, [&](const std::string& file) { return file.starts_with(folder); });
     }
     return files;
 }

@@ -25,9 +25,10 @@ struct TestGame {
         ok(set_up_world(world, settings, jobs, 0));
     }
 
-    Status load() {
+    Status load(bool live = false) {
         CAIRN_TRY(add_script(
-            world, {.jit = jit_mode, .print = [this](std::string_view line) { output += fmt("{}\n", line); }}));
+            world,
+            {.jit = jit_mode, .print = [this](std::string_view line) { output += fmt("{}\n", line); }, .live = live}));
         CAIRN_TRY(load_game(world, settings));
         interpolator.emplace(world);
         return {};

@@ -1,0 +1,38 @@
+-- Plays the scene of build_scene.py. Blender's (x, y, z) is (x, z, -y) here.
+cairn.part("Loot", { coins = 0, cursed = false, owner = cairn.field { type = "entity" } })
+cairn.spawn { prefab = "game:yard" }
+
+local find = cairn.find
+local function near(what, actual, expected)
+  local off = type(actual) == "number" and math.abs(actual - expected) or actual:distance(expected)
+  assert(off < 0.02, ("%s: expected %s, got %s"):format(what, expected, actual))
+end
+
+near("a child", find("Jar").world_position, vec3(6, 3, -3))
+near("an instanced collection", find("Peg").world_position, vec3(8, 1, -8))
+assert(find("Jar").parent == find("Shelf"))
+assert(find("Jar").Model.asset == find("Crate").Model.asset and find("Peg").Model.asset == "game:yard#Box")
+near("a modifier", cairn.mesh.bounds(find("Row").Model.asset).max.x, 2.5)
+assert(not find("Wall").Model and find("Wall").Body.shapes[1].type == "cylinder")
+
+assert(find("Crate").Loot.coins == 5 and find("Crate").Loot.cursed and find("Crate"):has_tag("heavy"))
+assert(find("Shelf").Loot.coins == 2 and find("Shelf").Loot.owner == find("Crate"))
+
+assert(cairn.camera == find("Eye"))
+near("the camera's aim", cairn.camera.forward, vec3(0, 0, -1))
+near("its lens", cairn.camera.Camera.fov_degrees, math.deg(2 * math.atan(9 / 16 / 2)))
+near("the sun", find("Sun").Light.intensity, 1)
+near("its aim", find("Sun").forward, vec3(0, -0.5, -math.sqrt(0.75)))
+near("the spot", find("Lamp").Light.angle_degrees, 30)
+near("its aim", find("Lamp").forward, vec3(0, -1, 0))
+
+near("the rig's aim", find("Guard").forward, vec3(-1, 0, 0))
+near("its own space", cairn.mesh.bounds(find("Guard").Model.asset).max, vec3(0.5, 1, 0.5))
+assert(cairn.assets.exists("game:yard.Guard#Hop") and not find("Skin"))
+
+cairn.after(3, function()
+  near("the fallen crate", find("Crate").position, vec3(0, 1, 0))
+  assert(find("Crate").Body.mass == 7)
+  print("as built")
+  cairn.quit()
+end)

@@ -1,0 +1,155 @@
+"""An object's parts: from its light, camera and rigid body, and from its custom properties."""
+
+import json
+import math
+from typing import Any
+
+import bpy
+from mathutils import Matrix, Vector
+
+from .project import ExportError, Json
+
+# From Blender's axes, with Z up, to the engine's.
+Y_UP = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)))
+
+
+def rounded(number: float) -> float:
+    """To what a 32-bit float is sure of, so that an export of an unchanged scene is the same text."""
+    return float(f"{round(number, 6):.7g}") + 0.0
+
+
+def numbers(sequence: Any) -> list[float]:
+    return [rounded(number) for number in sequence]
+
+
+def pose_fields(matrix: Any) -> Json:
+    position, turn, scale = matrix.decompose()
+    fields = {"position": numbers(position), "rotation": numbers((*turn[1:], turn.w)), "scale": numbers(scale)}
+    plain = {"position": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
+    return {key: value for key, value in fields.items() if value != plain[key]}
+
+
+def light_fields(light: Any) -> Json:
+    """As bright on a white matte surface as Cycles shows it."""
+    per_watt = {"SUN": 1 / math.pi, "AREA": 1 / math.pi**2}.get(light.type, 1 / (4 * math.pi**2))
+    intensity = max(light.energy, 0) * per_watt * 2 ** getattr(light, "exposure", 0)
+    fields = {
+        "type": {"SUN": "directional", "POINT": "point"}.get(light.type, "spot"),
+        "color": numbers(light.color),
+        "intensity": rounded(intensity),
+        "shadows": light.use_shadow,
+    }
+    if light.type != "SUN":
+        # Without a distance of its own, where a white surface would show a five-hundredth of full.
+        reach = light.cutoff_distance if light.use_custom_distance else math.sqrt(intensity * 500)
+        fields["range"] = rounded(max(reach, 0.01))
+    if light.type == "SPOT":
+        fields |= {"angle_degrees": rounded(math.degrees(light.spot_size / 2)), "softness": rounded(light.spot_blend)}
+    elif light.type == "AREA":
+        fields |= {"angle_degrees": 90, "softness": 1}
+    return fields
+
+
+def camera_fields(camera: Any, is_current: bool) -> Json:
+    """The height of the view is that of the scene's render size."""
+    render = bpy.context.scene.render
+    aspect = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
+    fits_width = camera.sensor_fit == "HORIZONTAL" or (camera.sensor_fit == "AUTO" and aspect > 1)
+    share = 1 / aspect if fits_width else 1
+    fields: Json = {"current": True} if is_current else {}
+    if camera.type == "ORTHO":
+        fields |= {"projection": "orthographic", "height": rounded(camera.ortho_scale * share)}
+    else:
+        sensor = camera.sensor_height if camera.sensor_fit == "VERTICAL" else camera.sensor_width
+        fields["fov_degrees"] = rounded(math.degrees(2 * math.atan(sensor * share / (2 * camera.lens))))
+    return fields | {"near": rounded(max(camera.clip_start, 1e-4)), "far": rounded(camera.clip_end)}
+
+
+def shapes_of(source: Any, into_body: Any, warnings: list[str]) -> list[Json]:
+    """Each is fitted to its object's bounding box."""
+    kind = source.rigid_body.collision_shape
+    if kind == "COMPOUND":
+        children = sorted((child for child in source.children if child.rigid_body), key=lambda child: child.name)
+        return [shape for child in children for shape in shapes_of(child, into_body @ child.matrix_local, warnings)]
+    corners = [Vector(corner) for corner in source.evaluated_get(bpy.context.evaluated_depsgraph_get()).bound_box]
+    low, high = corners[0], corners[6]
+    pose = pose_fields(Y_UP @ into_body @ Matrix.Translation((low + high) / 2) @ Y_UP.inverted())
+    pose.pop("scale", None)
+    x, z, y = (max(abs(side * scale), 0.002) for side, scale in zip(high - low, into_body.to_scale(), strict=True))
+    if kind in ("MESH", "CONVEX_HULL") and len(source.data.vertices) > 8:
+        warnings.append(f"{source.name}: the engine has no {kind.lower()} shape, so its bounding box is used")
+    if kind == "SPHERE":
+        return [{"type": "sphere", "radius": rounded(max(x, y, z) / 2), **pose}]
+    if kind in ("CAPSULE", "CYLINDER", "CONE"):
+        height = max(x, y, z) if kind == "CAPSULE" else y
+        return [{"type": kind.lower(), "radius": rounded(max(x, z) / 2), "height": rounded(height), **pose}]
+    return [{"type": "box", "size": numbers((x, y, z)), **pose}]
+
+
+def has_own_body(source: Any) -> bool:
+    parent_body = source.parent.rigid_body if source.parent else None
+    return bool(source.rigid_body) and not (parent_body and parent_body.collision_shape == "COMPOUND")
+
+
+def body_fields(source: Any, warnings: list[str]) -> Json:
+    body = source.rigid_body
+    shapes = shapes_of(source, Matrix(), warnings)
+    if not shapes:
+        raise ExportError(f"{source.name}: its shape is Compound Parent, and none of its children is a rigid body")
+    motion = "kinematic" if body.kinematic else "dynamic" if body.type == "ACTIVE" and body.enabled else "static"
+    fields = {"motion": motion, "shapes": shapes, "friction": rounded(body.friction), "restitution": rounded(min(body.restitution, 1))}
+    if motion == "dynamic":
+        # Blender gives the share of the speed that is lost in a second.
+        linear, angular = (-math.log(max(1 - share, 1e-9)) for share in (body.linear_damping, body.angular_damping))
+        fields |= {"mass": rounded(body.mass), "linear_damping": rounded(linear), "angular_damping": rounded(angular)}
+    return fields
+
+
+def environment_fields(world: Any) -> Json | None:
+    """Only for a world of one colour."""
+    color = list(world.color)
+    if world.node_tree:
+        background = next((node for node in world.node_tree.nodes if node.type == "BACKGROUND"), None)
+        if not background or background.inputs["Color"].is_linked:
+            return None
+        color = [part * background.inputs["Strength"].default_value for part in background.inputs["Color"].default_value[:3]]
+    return {"ambient": numbers(color), "background": numbers(color)}
+
+
+def plain_value(value: Any) -> Any:
+    """A custom property as JSON. An object becomes its name, and the words true and false booleans."""
+    if isinstance(value, bpy.types.ID):
+        return value.name
+    if isinstance(value, str):
+        return {"true": True, "false": False}.get(value, value)
+    if hasattr(value, "keys"):
+        return {key: plain_value(item) for key, item in value.items()}
+    if isinstance(value, list) or hasattr(value, "to_list"):
+        return [plain_value(item) for item in value]
+    return rounded(value) if isinstance(value, float) else value
+
+
+def add_custom_properties(source: Any, entity: Json) -> None:
+    """`Part` and `Part.field`, over what the object has by itself; also `prefab` and `tags`."""
+    for key in sorted(source.keys()):
+        value = plain_value(source[key])
+        part, *path = key.split(".")
+        if key == "tags":
+            entity[key] = str(value).replace(",", " ").split()
+        elif key == "prefab":
+            entity[key] = value
+        elif "A" <= part[:1] <= "Z" and part.isidentifier():
+            if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+                try:
+                    value = json.loads(value)
+                except ValueError as error:
+                    raise ExportError(f"{source.name}: the custom property '{key}' is not JSON: {error}") from error
+            if not path and value is False:
+                entity[part] = False
+                continue
+            fields = entity
+            for step in [part, *path[:-1]]:
+                if not isinstance(fields.get(step), dict):
+                    fields[step] = {}
+                fields = fields[step]
+            fields.update({path[-1]: value} if path else value if isinstance(value, dict) else {})
