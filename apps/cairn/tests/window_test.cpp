@@ -106,7 +106,9 @@ TEST_F(WindowTest, WhatIsSavedShowsInTheRunningGame) {
     const auto fills = [&](bool (*is_such)(int, int, int)) {
         return eventually([&] { return count_pixels(is_such) > 640 * 360 / 8; });
     };
-    const auto wall = [](int width) { return fmt("v -{0} -9 0\nv {0} -9 0\nv 0 9 0\nf 1 2 3\n", width); };
+    const auto wall = [](int width) {
+        return fmt("v -{0} -9 0\nv {0} -9 0\nv 0 9 0\nvt 0.1 0.9\nf 1/1 2/1 3/1\n", width);
+    };
     const auto clock = [](std::string_view word) {
         return fmt(
             "local Clock = cairn.part('Clock', {{ ticks = 0 }}) local said\n"

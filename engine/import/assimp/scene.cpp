@@ -211,9 +211,10 @@ private:
         };
         for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras)) {
             if (const int node = node_named(camera->mName.C_Str()); node >= 0) {
-                // Whatever its header says, Assimp gives the whole angle.
+                // Only for FBX does Assimp give half the angle, as its header says it does.
+                const double across = camera->mHorizontalFOV / (is_fbx_ ? 1 : 2);
                 const double aspect = camera->mAspect > 0 ? camera->mAspect : 4.0 / 3;
-                const double fov = 2 * std::atan(std::tan(camera->mHorizontalFOV / 2) / aspect);
+                const double fov = 2 * std::atan(std::tan(across) / aspect);
                 model_.nodes[node].camera = static_cast<int>(model_.cameras.size());
                 // An FBX camera looks along its node's +X; what Assimp gives is a target in the world.
                 model_.cameras.push_back({perspective_camera(fov, camera->mClipPlaneNear, camera->mClipPlaneFar),

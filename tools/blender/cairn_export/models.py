@@ -22,12 +22,14 @@ class Glb:
     meshes: dict[str, str]
 
 
-def name_meshes(document: Json) -> dict[str, str]:
+def name_meshes(document: Json, modified: set[str]) -> dict[str, str]:
     """Makes the names unique in a way that stays the same from one export to the next.
 
-    Objects that share a mesh still get one each if their modifiers or materials differ.
+    Objects that share a mesh still get one each if their modifiers or materials differ. The plain name goes to one
+    with no modifiers.
     """
     users = sorted((node["name"], node["mesh"]) for node in document.get("nodes", []) if "mesh" in node)
+    users.sort(key=lambda user: user[0] in modified)
     names: dict[int, str] = {}
     taken: set[str] = set()
     for user, index in users:
@@ -39,6 +41,7 @@ def name_meshes(document: Json) -> dict[str, str]:
 
 
 def export_glb(objects: list[Any], selected_only: bool) -> Glb:
+    modified = {each.name for each in objects if any(modifier.type != "ARMATURE" for modifier in each.modifiers)}
     wishes = {
         "export_format": "GLB",
         "use_selection": selected_only,
@@ -46,18 +49,20 @@ def export_glb(objects: list[Any], selected_only: bool) -> Glb:
         "use_renderable": True,
         "export_cameras": False,
         "export_lights": False,
-        "export_current_frame": True,
         # Applying loses shape keys, so it is done only where there is something to apply.
-        "export_apply": any(modifier.type != "ARMATURE" for each in objects for modifier in each.modifiers),
+        "export_apply": bool(modified),
     }
     known = bpy.ops.export_scene.gltf.get_rna_type().properties.keys()
+    frame = bpy.context.scene.frame_current
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "model.glb"
         bpy.ops.export_scene.gltf(filepath=str(path), **{key: wish for key, wish in wishes.items() if key in known})
         stored = path.read_bytes()
+    # Sampling the clips has moved the scene through time.
+    bpy.context.scene.frame_set(frame)
     json_end = 20 + struct.unpack_from("<I", stored, 12)[0]
     document = json.loads(stored[20:json_end])
-    meshes = name_meshes(document)
+    meshes = name_meshes(document, modified)
     text = json.dumps(document, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)
     size = 20 + len(text) + len(stored) - json_end

@@ -32,6 +32,7 @@ def cube(name, color):
     image = bpy.data.images.new(name, 2, 2)
     image.pixels = [*color, 1] * 4
     image.pack()
+    image.filepath_raw = f"//{name}.png"
     nodes = material.node_tree.nodes
     texture = nodes.new("ShaderNodeTexImage")
     texture.image = image

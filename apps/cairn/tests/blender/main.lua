@@ -8,6 +8,7 @@ local function near(what, actual, expected)
   assert(off < 0.02, ("%s: expected %s, got %s"):format(what, expected, actual))
 end
 
+near("the crate, at the current frame", find("Crate").position, vec3(0, 3, 0))
 near("a child", find("Jar").world_position, vec3(6, 3, -3))
 near("an instanced collection", find("Peg").world_position, vec3(8, 1, -8))
 assert(find("Jar").parent == find("Shelf"))
