@@ -3,16 +3,28 @@ cairn_module(render USES visuals ui
 set_source_files_properties(src/device.cpp PROPERTIES COMPILE_DEFINITIONS
   "CAIRN_SOFTWARE_DRIVER=\"${CAIRN_SOFTWARE_DRIVER}\";CAIRN_VULKAN_LAYERS=\"${CAIRN_VULKAN_LAYERS}\"")
 
-set(embedded ${CMAKE_CURRENT_BINARY_DIR}/font.ttf)
-configure_file(${CAIRN_FONT} ${embedded} COPYONLY)
-file(GLOB stages CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag)
-foreach(stage ${stages})
-  cmake_path(GET stage FILENAME name)
+# compile_shader(NAME SOURCE flag...)
+# Adds shaders/SOURCE to `embedded` as SPIR-V, under NAME.
+function(compile_shader name source)
+  set(input ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${source})
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
   add_custom_command(OUTPUT ${output}
-    COMMAND ${CAIRN_GLSLC} -O -Werror --target-env=vulkan1.0 -MD -MF ${output}.d -o ${output} ${stage}
-    DEPENDS ${stage} DEPFILE ${output}.d COMMENT "Compiling shader ${name}" VERBATIM)
-  list(APPEND embedded ${output})
+    COMMAND ${CAIRN_GLSLC} -O -Werror --target-env=vulkan1.0 ${ARGN} -MD -MF ${output}.d -o ${output} ${input}
+    DEPENDS ${input} DEPFILE ${output}.d COMMENT "Compiling shader ${name}" VERBATIM)
+  set(embedded ${embedded} ${output} PARENT_SCOPE)
+endfunction()
+
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/font.ttf)
+configure_file(${CAIRN_FONT} ${embedded} COPYONLY)
+file(GLOB stages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/shaders shaders/*.vert shaders/*.frag shaders/*.comp)
+foreach(stage ${stages})
+  compile_shader(${stage} ${stage})
+endforeach()
+# shaders/varyings.glsl says why.
+compile_shader(mesh0.vert mesh.vert -DVARYING_COUNT=0)
+foreach(count 2 4 6)
+  compile_shader(mesh${count}.vert mesh.vert -DVARYING_COUNT=${count})
+  compile_shader(mesh${count}.frag mesh.frag -DVARYING_COUNT=${count})
 endforeach()
 cairn_embed(cairn_render render_files ${CMAKE_CURRENT_BINARY_DIR} ${embedded})
 

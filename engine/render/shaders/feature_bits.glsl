@@ -47,3 +47,7 @@ const uint with_finish = 1u << 27;
 const uint with_depth_only = 1u << 28;
 // The pipeline can do all of its other bits, and each draw says which it wants.
 const uint with_choice = 1u << 29;
+
+// Those for which a pixel must know where it is.
+const uint placed_features = (1u << normal_map) | (1u << height_map) | with_gloss | with_sun_shadows | with_lamps |
+                             with_decals | with_fog | with_screen_occlusion;

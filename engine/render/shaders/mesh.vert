@@ -14,7 +14,16 @@ layout(location = 2) in vec2 a_uv;
 layout(location = 3) in vec4 a_tangent;
 layout(location = 4) in vec2 a_second_uv;
 layout(location = 5) in vec4 a_color;
-layout(location = 6) in uint a_instance;
+// `Instance` in src/model_index.hpp explains these.
+layout(location = 6) in vec4 i_row_x;
+layout(location = 7) in vec4 i_row_y;
+layout(location = 8) in vec4 i_row_z;
+layout(location = 9) in vec4 i_origin_low_and_normal_scale;
+layout(location = 10) in vec4 i_color;
+layout(location = 11) in vec4 i_uv_transform;
+layout(location = 12) in vec4 i_emissive;
+layout(location = 13) in vec4 i_finish;
+layout(location = 14) in vec4 i_ambient;
 
 // `ViewUniforms` in src/mesh_pass.hpp has the same layout.
 layout(set = 1, binding = 0) uniform Viewpoint {
@@ -25,31 +34,10 @@ layout(set = 1, binding = 0) uniform Viewpoint {
 }
 viewpoint;
 
-// `Instance` in src/model_index.hpp has the same layout, and explains it.
-struct Instance {
-    vec4 rows[3];
-    vec4 origin_low;
-    vec4 color;
-    vec4 uv_transform;
-    vec4 emissive;
-    vec4 finish;
-    vec4 ambient;
-};
-
-// SDL numbers storage buffers after the textures.
-#ifdef CAIRN_GAME
 #define CAIRN_IMAGE(slot) layout(set = 0, binding = slot) uniform sampler2D
-#define INSTANCES_BINDING 4
-#else
-#define INSTANCES_BINDING 0
-#endif
-
-layout(std430, set = 0, binding = INSTANCES_BINDING) readonly buffer Instances {
-    Instance all_instances[];
-};
 
 void pass_on_material(Vertex v, mat3 rows, float normal_scale) {
-    v_color = all_instances[a_instance].color;
+    v_color = i_color;
     if (needs_normal()) {
         // The cofactors are the inverse transpose times the determinant, so they keep a normal at right angles to its
         // surface under any scale. `normal_scale` takes out the determinant's sign and size.
@@ -57,8 +45,7 @@ void pass_on_material(Vertex v, mat3 rows, float normal_scale) {
         v_normal = v.normal * cofactors * normal_scale;
     }
     if (needs_uvs()) {
-        vec4 transform = all_instances[a_instance].uv_transform;
-        v_uvs = vec4(v.uv, has(with_map_options) ? a_second_uv : vec2(0)) * transform.xyxy + transform.zwzw;
+        v_uvs = vec4(v.uv, has(with_map_options) ? a_second_uv : vec2(0)) * i_uv_transform.xyxy + i_uv_transform.zwzw;
     }
     if (has(with_tangents)) {
         v_tangent = vec4(normalize(a_tangent.xyz * rows), a_tangent.w * sign(normal_scale));
@@ -67,11 +54,11 @@ void pass_on_material(Vertex v, mat3 rows, float normal_scale) {
         v_vertex_color = v.color;
     }
     if (has(with_gloss)) {
-        v_emissive = all_instances[a_instance].emissive.rgb;
-        v_finish = all_instances[a_instance].finish;
+        v_emissive = i_emissive.rgb;
+        v_finish = i_finish;
     }
     if (has(with_gloss) && has(with_classic)) {
-        v_ambient = all_instances[a_instance].ambient;
+        v_ambient = i_ambient;
     }
     if (game_shader) {
         v_custom = v.custom;
@@ -79,12 +66,9 @@ void pass_on_material(Vertex v, mat3 rows, float normal_scale) {
 }
 
 void main() {
-    vec4 row_x = all_instances[a_instance].rows[0];
-    vec4 row_y = all_instances[a_instance].rows[1];
-    vec4 row_z = all_instances[a_instance].rows[2];
-    vec4 low = all_instances[a_instance].origin_low;
-    mat3 rows = mat3(row_x.xyz, row_y.xyz, row_z.xyz);
-    vec3 high = vec3(row_x.w, row_y.w, row_z.w);
+    vec4 low = i_origin_low_and_normal_scale;
+    mat3 rows = mat3(i_row_x.xyz, i_row_y.xyz, i_row_z.xyz);
+    vec3 high = vec3(i_row_x.w, i_row_y.w, i_row_z.w);
     // Each place is the sum of two floats. The large halves cancel exactly, so precision is best near the camera.
     precise vec3 origin = (high - viewpoint.camera_high) + (low.xyz - viewpoint.camera_low);
 

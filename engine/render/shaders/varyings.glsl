@@ -1,22 +1,56 @@
 // What mesh.vert hands on. Each stage defines VARYING as its direction.
+//
+// The software driver pays for each varying that is declared, used or not. So the build also makes variants with only
+// the first few, in which the rest are plain variables, and `varying_count` in src/pipelines.cpp chooses one.
 
-layout(location = 0) VARYING vec3 v_normal;
-layout(location = 1) flat VARYING vec4 v_color;
-layout(location = 2) VARYING vec3 v_position;
+#ifndef VARYING_COUNT
+#define VARYING_COUNT 10
+#endif
+#define SMOOTH(place) layout(location = place) VARYING
+#define FLAT(place) layout(location = place) flat VARYING
+
+#if VARYING_COUNT >= 2
+SMOOTH(0) vec3 v_normal;
+FLAT(1) vec4 v_color;
+#else
+vec3 v_normal;
+vec4 v_color;
+#endif
+
+#if VARYING_COUNT >= 4
+SMOOTH(2) vec3 v_position;
 // The first UVs and the second.
-layout(location = 3) VARYING vec4 v_uvs;
-layout(location = 4) VARYING vec4 v_tangent;
-layout(location = 5) VARYING vec4 v_vertex_color;
-layout(location = 6) flat VARYING vec3 v_emissive;
-layout(location = 7) flat VARYING vec4 v_finish;
-layout(location = 8) flat VARYING vec4 v_ambient;
-layout(location = 9) VARYING vec4 v_custom;
+SMOOTH(3) vec4 v_uvs;
+#else
+vec3 v_position;
+vec4 v_uvs;
+#endif
 
-// Every varying costs the software driver time, so neither stage touches one that is not needed.
+#if VARYING_COUNT >= 6
+FLAT(4) vec3 v_emissive;
+FLAT(5) vec4 v_finish;
+#else
+vec3 v_emissive;
+vec4 v_finish;
+#endif
+
+#if VARYING_COUNT >= 10
+SMOOTH(6) vec4 v_tangent;
+SMOOTH(7) vec4 v_vertex_color;
+SMOOTH(8) vec4 v_custom;
+FLAT(9) vec4 v_ambient;
+#else
+vec4 v_tangent;
+vec4 v_vertex_color;
+vec4 v_custom;
+vec4 v_ambient;
+#endif
+
+#undef SMOOTH
+#undef FLAT
 
 bool needs_position() {
-    const uint placed = with_sun_shadows | with_lamps | with_decals | with_fog | with_screen_occlusion;
-    return game_shader || has(with_gloss | placed) || has_map(normal_map) || has_map(height_map);
+    return game_shader || has(placed_features);
 }
 
 bool needs_uvs() {

@@ -32,13 +32,14 @@ void set_index_range(const Mesh& mesh, std::uint32_t level, MeshCall& call) {
 
 } // namespace
 
+Status MeshPass::create() {
+    CAIRN_TRY(instances_.create(shop_.device));
+    return pipelines.create();
+}
+
 Status MeshPass::update(SDL_GPUCommandBuffer* commands, const ModelIndex& models, double seconds) {
     view_.seconds = static_cast<float>(seconds);
-    std::vector<gpu::ByteRange> changed;
-    for (const ModelIndex::Run& run : models.rewritten()) {
-        changed.emplace_back(run.first * sizeof(Instance), run.count * sizeof(Instance));
-    }
-    Result<std::size_t> copied = instances_.update(shop_.device, commands, std::as_bytes(models.instances()), changed);
+    Result<std::size_t> copied = instances_.follow(commands, models);
     CAIRN_TRY(copied);
     shop_.counts.instance_bytes_uploaded += static_cast<std::int64_t>(*copied);
     return {};
@@ -47,7 +48,7 @@ Status MeshPass::update(SDL_GPUCommandBuffer* commands, const ModelIndex& models
 Status MeshPass::upload(SDL_GPUCommandBuffer* commands, const Scene& scene) {
     view_.camera_high = scene.view->position;
     view_.camera_low = low_half(scene.view->position);
-    return instance_ids_.write(shop_.device, commands, std::as_bytes(std::span(scene.instance_ids)));
+    return instances_.line_up(commands, scene.instance_ids);
 }
 
 Result<std::vector<MeshCall>> MeshPass::prepare(std::span<const Draw> draws, MeshPassKind kind, Features offered) {
@@ -65,7 +66,7 @@ Result<std::vector<MeshCall>> MeshPass::prepare(std::span<const Draw> draws, Mes
         MeshCall& call = calls.emplace_back();
         call.first_instance = draw.first_instance;
         call.instance_count = draw.instance_count;
-        call.is_games = (*program)->is_games;
+        call.is_games = (*program)->games_code.has_value();
         call.uniforms = batch.look->uniforms;
         call.uniforms.features = features_for(batch, kind, offered);
         set_index_range(*mesh, draw.level, call);
@@ -115,8 +116,6 @@ void MeshPass::record(const gpu::Recording& recording, const glm::mat4& scene_to
     const auto [commands, pass] = recording;
     view_.scene_to_clip = scene_to_clip;
     SDL_PushGPUVertexUniformData(commands, 0, &view_, sizeof view_);
-    SDL_GPUBuffer* const instances = instances_.buffer();
-    SDL_BindGPUVertexStorageBuffers(pass, 0, &instances, 1);
 
     const SDL_GPUGraphicsPipeline* bound = nullptr;
     for (const MeshCall& call : calls) {
@@ -130,7 +129,7 @@ void MeshPass::record(const gpu::Recording& recording, const glm::mat4& scene_to
             SDL_BindGPUVertexSamplers(pass, 0, &call.textures[map_count], Shader::most_images);
         }
         const std::array<SDL_GPUBufferBinding, 3> vertices{
-            {{call.mesh.vertices}, {call.mesh.extras}, {instance_ids_.buffer()}}};
+            {{call.mesh.vertices}, {call.mesh.extras}, {instances_.lined_up()}}};
         const SDL_GPUBufferBinding indices{call.mesh.indices};
         SDL_BindGPUVertexBuffers(pass, 0, vertices.data(), vertices.size());
         SDL_BindGPUIndexBuffer(pass, &indices, SDL_GPU_INDEXELEMENTSIZE_32BIT);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "instance_buffers.hpp"
 #include "pipelines.hpp"
 #include "scene.hpp"
-#include "transfer.hpp"
 
 namespace cairn {
 
@@ -23,6 +23,8 @@ struct MeshCall {
 class MeshPass {
 public:
     MeshPass(Workshop& shop, bool compile_ahead) : pipelines(shop, compile_ahead), shop_(shop) {}
+
+    Status create();
 
     /// Once a frame, outside any pass: copies the instances that have changed. `seconds` is what shaders see as time.
     Status update(SDL_GPUCommandBuffer* commands, const ModelIndex& models, double seconds);
@@ -50,8 +52,7 @@ private:
     Status fill_parameters(const Look& look, const Program& program, MeshCall& call);
 
     Workshop& shop_;
-    gpu::Mirror instances_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
-    gpu::Stream instance_ids_{SDL_GPU_BUFFERUSAGE_VERTEX};
+    InstanceBuffers instances_;
     ViewUniforms view_;
 };
 

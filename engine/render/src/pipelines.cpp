@@ -1,6 +1,7 @@
 #include "pipelines.hpp"
 
 #include "files.hpp"
+#include "model_index.hpp"
 #include "picture.hpp"
 
 #include <cairn/assets/library.hpp>
@@ -24,18 +25,35 @@ Features general_form_of(Features features) {
 constexpr std::array<SDL_GPUVertexBufferDescription, 3> vertex_buffers{{
     {0, sizeof(Vertex), SDL_GPU_VERTEXINPUTRATE_VERTEX},
     {1, sizeof(VertexExtras), SDL_GPU_VERTEXINPUTRATE_VERTEX},
-    {2, sizeof(std::uint32_t), SDL_GPU_VERTEXINPUTRATE_INSTANCE},
+    {2, sizeof(Instance), SDL_GPU_VERTEXINPUTRATE_INSTANCE},
 }};
 
-constexpr std::array<SDL_GPUVertexAttribute, 7> vertex_attributes{{
-    {0, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, offsetof(Vertex, position)},
-    {1, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, offsetof(Vertex, normal)},
-    {2, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2, offsetof(Vertex, uv)},
-    {3, 1, SDL_GPU_VERTEXELEMENTFORMAT_SHORT4_NORM, offsetof(VertexExtras, tangent)},
-    {4, 1, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2, offsetof(VertexExtras, second_uv)},
-    {5, 1, SDL_GPU_VERTEXELEMENTFORMAT_HALF4, offsetof(VertexExtras, color)},
-    {6, 2, SDL_GPU_VERTEXELEMENTFORMAT_UINT, 0},
-}};
+std::vector<SDL_GPUVertexAttribute> vertex_attributes() {
+    std::vector<SDL_GPUVertexAttribute> attributes{
+        {0, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, offsetof(Vertex, position)},
+        {1, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT3, offsetof(Vertex, normal)},
+        {2, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2, offsetof(Vertex, uv)},
+        {3, 1, SDL_GPU_VERTEXELEMENTFORMAT_SHORT4_NORM, offsetof(VertexExtras, tangent)},
+        {4, 1, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2, offsetof(VertexExtras, second_uv)},
+        {5, 1, SDL_GPU_VERTEXELEMENTFORMAT_HALF4, offsetof(VertexExtras, color)},
+    };
+    for (Uint32 offset = 0; offset < sizeof(Instance); offset += sizeof(glm::vec4)) {
+        attributes.emplace_back(attributes.size(), 2, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT4, offset);
+    }
+    return attributes;
+}
+
+/// How many of shaders/varyings.glsl are needed, as the names of the built-in shaders have it. Empty for all.
+std::string_view varying_count(Features features) {
+    const auto has = [&](Features bits) { return (features & bits) != 0; };
+    if (has(with_depth_only)) {
+        return has(with_mask) ? "" : "0";
+    }
+    if (has(with_tangents | with_vertex_colors) || (has(with_gloss) && has(with_classic))) {
+        return "";
+    }
+    return has(with_gloss) ? "6" : has(placed_features | with_any_map) ? "4" : "2";
+}
 
 std::vector<std::uint32_t> embedded_code(std::string_view name) {
     const std::string_view bytes = contents_of(render_files(), name);
@@ -59,15 +77,24 @@ Result<gpu::Shader> specialize(SDL_GPUDevice* device, std::vector<std::uint32_t>
     return gpu::make_shader(device, std::as_bytes(std::span(code)), stage, slots);
 }
 
-Result<gpu::Shader> fragment_shader(SDL_GPUDevice* device, const MeshCode& code, MeshPassKind kind, Features features) {
+Result<gpu::Shader> vertex_shader(SDL_GPUDevice* device, const Program& program, Features features) {
+    const std::optional<MeshCode>& games = program.games_code;
+    return specialize(device, games ? games->vertex : embedded_code(fmt("mesh{}.vert", varying_count(features))),
+                      features, SDL_GPU_SHADERSTAGE_VERTEX, {games ? Shader::most_images : 0U, 0, 2});
+}
+
+Result<gpu::Shader> fragment_shader(SDL_GPUDevice* device, const Program& program, Features features) {
     constexpr SDL_GPUShaderStage stage = SDL_GPU_SHADERSTAGE_FRAGMENT;
-    if (kind == MeshPassKind::color) {
-        return specialize(device, code.fragment, features, stage,
-                          {material_texture_count + scene_texture_count, scene_buffer_count, 2});
+    const std::optional<MeshCode>& games = program.games_code;
+    if ((features & with_depth_only) == 0) {
+        return specialize(device, games ? games->fragment : embedded_code(fmt("mesh{}.frag", varying_count(features))),
+                          features, stage, {material_texture_count + scene_texture_count, scene_buffer_count, 2});
     }
-    return (features & with_mask) != 0
-               ? specialize(device, code.cutout, features, stage, {material_texture_count, 0, 2})
-               : gpu::make_shader(device, "solid.frag", {});
+    if ((features & with_mask) != 0) {
+        return specialize(device, games ? games->cutout : embedded_code("cutout.frag"), features, stage,
+                          {material_texture_count, 0, 2});
+    }
+    return gpu::make_shader(device, "solid.frag", {});
 }
 
 SDL_GPURasterizerState rasterizer_of(MeshPassKind kind, Features features) {
@@ -88,21 +115,20 @@ SDL_GPURasterizerState rasterizer_of(MeshPassKind kind, Features features) {
 Result<gpu::Pipeline> make_pipeline(const Workshop& shop, const Program& program, MeshPassKind kind,
                                     Features features) {
     const auto has = [&](Features bits) { return (features & bits) != 0; };
-    const gpu::ShaderSlots vertex_slots{program.is_games ? Shader::most_images : 0U, 1, 2};
-    Result<gpu::Shader> vertex =
-        specialize(shop.device, program.code.vertex, features, SDL_GPU_SHADERSTAGE_VERTEX, vertex_slots);
+    Result<gpu::Shader> vertex = vertex_shader(shop.device, program, features);
     CAIRN_TRY(vertex);
-    Result<gpu::Shader> fragment = fragment_shader(shop.device, program.code, kind, features);
+    Result<gpu::Shader> fragment = fragment_shader(shop.device, program, features);
     CAIRN_TRY(fragment);
 
+    const std::vector<SDL_GPUVertexAttribute> attributes = vertex_attributes();
     const bool is_color = kind == MeshPassKind::color;
     const SDL_GPUColorTargetDescription color{has(with_finish) ? Picture::format : SceneFormat::light,
                                               has(with_blend) ? gpu::blend_over : SDL_GPUColorTargetBlendState{}};
     const SDL_GPUGraphicsPipelineCreateInfo info{
         .vertex_shader = vertex->get(),
         .fragment_shader = fragment->get(),
-        .vertex_input_state = {vertex_buffers.data(), vertex_buffers.size(), vertex_attributes.data(),
-                               vertex_attributes.size()},
+        .vertex_input_state = {vertex_buffers.data(), vertex_buffers.size(), attributes.data(),
+                               static_cast<Uint32>(attributes.size())},
         .primitive_type = has(with_lines)    ? SDL_GPU_PRIMITIVETYPE_LINELIST
                           : has(with_points) ? SDL_GPU_PRIMITIVETYPE_POINTLIST
                                              : SDL_GPU_PRIMITIVETYPE_TRIANGLELIST,
@@ -123,8 +149,6 @@ Result<gpu::Pipeline> make_pipeline(const Workshop& shop, const Program& program
 } // namespace
 
 Status MeshPipelines::create() {
-    built_in_ = std::make_shared<Program>(
-        MeshCode{embedded_code("mesh.vert"), embedded_code("mesh.frag"), embedded_code("cutout.frag")});
     return make_general_pipelines(*built_in_);
 }
 
@@ -197,7 +221,7 @@ Result<std::shared_ptr<Program>> MeshPipelines::program_for(const Asset<Shader>&
         // Defaults are not in the source.
         compiled.last_good->parameters = shader->parameters;
     } else if (Result<MeshCode> code = compile_shader(*shader)) {
-        auto program = std::make_shared<Program>(std::move(*code), /*is_games=*/true, shader->parameters);
+        auto program = std::make_shared<Program>(std::move(*code), shader->parameters);
         // An author who is editing wants to see the change soon, and can bear a later wait.
         CAIRN_TRY(loading_ ? make_general_pipelines(*program) : Status());
         compiled.last_good = std::move(program);

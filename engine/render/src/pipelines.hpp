@@ -18,8 +18,7 @@ inline constexpr std::uint32_t scene_buffer_count = 4;
 
 /// The engine's mesh shaders, or those with one version of a game's code in them.
 struct Program {
-    MeshCode code;
-    bool is_games = false;
+    std::optional<MeshCode> games_code;
     std::vector<ShaderParameter> parameters;
     std::map<std::pair<MeshPassKind, Features>, gpu::Pipeline> pipelines;
 };
@@ -65,7 +64,7 @@ private:
     Workshop& shop_;
     bool compile_ahead_;
     bool loading_ = true;
-    std::shared_ptr<Program> built_in_;
+    std::shared_ptr<Program> built_in_ = std::make_shared<Program>();
     std::map<const Shader*, Compiled> compiled_;
     /// By their source, for shaders that no material has used yet.
     std::map<std::string, std::shared_ptr<Program>> in_reserve_;

@@ -29,7 +29,7 @@ SDL_Rect pixels_of(const Viewport& viewport, glm::ivec2 picture_size) {
 } // namespace
 
 Status ScenePass::create() {
-    CAIRN_TRY(meshes_.pipelines.create());
+    CAIRN_TRY(meshes_.create());
     CAIRN_TRY(sky_.create());
     CAIRN_TRY(decal_images_.create());
     CAIRN_TRY(lines_.create());
