@@ -19,12 +19,14 @@ dependencies:
   - luajit=2.1
   - sleef=3.9
   - glm=1.0
+  - xsimd=14.2
   - taskflow=4.0
   - nlohmann_json=3.12
   - libpng=1.6
   - zlib=1.3
   - libjpeg-turbo=3.2
   - libwebp=1.6
+  - libtiff=4.7
   - draco=1.5
   - meshoptimizer=1.0
   - assimp=6.0

@@ -7,6 +7,7 @@
 #include <cairn/core/jobs.hpp>
 #include <cairn/core/system.hpp>
 #include <cairn/import/model.hpp>
+#include <cairn/render/shader_check.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/sim.hpp>
 
@@ -85,7 +86,9 @@ private:
             for (const auto some : std::views::chunk(ids, 2 * jobs_.threads())) {
                 const std::vector<Asset<void>> held = assets_.preload(some);
                 for (const std::string& id : some) {
-                    note(load_asset(assets_, kind, id));
+                    if (note(load_asset(assets_, kind, id)) && kind == AssetKind::shader) {
+                        note(check_shader(**assets_.shader(id)));
+                    }
                 }
             }
         }

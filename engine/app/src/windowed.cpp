@@ -140,6 +140,7 @@ private:
                 problems.push_back(error);
             }
         }
+        problems.append_range(renderer_.problems());
         banner_.show(problems);
         next_banner_ = Clock::now() + std::chrono::milliseconds(250);
     }

@@ -97,7 +97,12 @@ def body_fields(source: Any, warnings: list[str]) -> Json:
     if not shapes:
         raise ExportError(f"{source.name}: its shape is Compound Parent, and none of its children is a rigid body")
     motion = "kinematic" if body.kinematic else "dynamic" if body.type == "ACTIVE" and body.enabled else "static"
-    fields = {"motion": motion, "shapes": shapes, "friction": rounded(body.friction), "restitution": rounded(min(body.restitution, 1))}
+    fields = {
+        "motion": motion,
+        "shapes": shapes,
+        "friction": rounded(body.friction),
+        "restitution": rounded(min(body.restitution, 1)),
+    }
     if motion == "dynamic":
         # Blender gives the share of the speed that is lost in a second.
         linear, angular = (-math.log(max(1 - share, 1e-9)) for share in (body.linear_damping, body.angular_damping))
@@ -112,7 +117,9 @@ def environment_fields(world: Any) -> Json | None:
         background = next((node for node in world.node_tree.nodes if node.type == "BACKGROUND"), None)
         if not background or background.inputs["Color"].is_linked:
             return None
-        color = [part * background.inputs["Strength"].default_value for part in background.inputs["Color"].default_value[:3]]
+        color = [
+            part * background.inputs["Strength"].default_value for part in background.inputs["Color"].default_value[:3]
+        ]
     return {"ambient": numbers(color), "background": numbers(color)}
 
 

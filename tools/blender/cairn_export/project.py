@@ -56,7 +56,11 @@ def write_if_changed(path: Path, contents: bytes) -> None:
 def scene_text(entity: Json, indent: str = "") -> str:
     """One line for each property and part, so that a change of one shows as one line in a diff."""
     inner = indent + "  "
-    lines = [f"{inner}{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in entity.items() if key != "children"]
+    lines = [
+        f"{inner}{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
+        for key, value in entity.items()
+        if key != "children"
+    ]
     if entity.get("children"):
         children = ",\n".join(scene_text(child, inner + "  ") for child in entity["children"])
         lines.append(f'{inner}"children": [\n{children}\n{inner}]')

@@ -149,19 +149,19 @@ function live.start(cairn)
     return (spawn(description))
   end)
 
-  function entity.methods.clone(self)
+  rawset(entity.methods, "clone", function(self)
     if current and cairn.type(self) == "entity" then
       return (apart(runtime.clone_in_run, self))
     end
     return (clone(self))
-  end
+  end)
 
-  function entity.methods.add_part(self, name, fields)
+  rawset(entity.methods, "add_part", function(self, name, fields)
     if not current then
       return (add_part(self, name, fields))
     end
     return current.last and self[name] or apart(add_part, self, name, fields)
-  end
+  end)
 end
 
 --- Runs again the files that have changed or failed, those that depend on them, and new ones in `parts/`.
@@ -176,7 +176,7 @@ function live.reload(files)
   end
   failures = {}
   modules.reload(changed, function(file, report)
-    failures[file] = type(report) == "string" and errors.explain(report) or report
+    failures[file] = type(report) == "string" and errors.explain(report) or report --[[@as cairn.Report]]
   end)
   changed = {}
   -- Traces have the old functions and layouts built in.

@@ -87,7 +87,7 @@ local function refresh(file)
   local before = results[file]
   local succeeded, report = xpcall(run_top_level, errors.report, file)
   if not succeeded then
-    on_failure(file, report)
+    on_failure(file, assert(report))
   elseif not rawequal(results[file], before) then
     for user in pairs(users[file] or {}) do
       stale[user] = not running[user] or nil
