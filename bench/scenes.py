@@ -36,6 +36,11 @@ def within_percent(side: str, percent: int) -> Goal:
     return Goal(side, 100 / (100 + percent), f"within {percent}% of {side}")
 
 
+def load(name: str, file: str) -> Scene:
+    readers = [sides.model_reader("Cairn, cached", "cairn", file), sides.model_reader("Assimp", "assimp", file)]
+    return Scene(name, "median load", 21, readers, [faster_than("Assimp", 5)], checksum_tolerance=0)
+
+
 SCENES = [
     Scene(
         name="movers",
@@ -58,6 +63,9 @@ SCENES = [
         goals=[faster_than("Godot", 4)],
         checksum_tolerance=0.001,
     ),
+    load("load-fbx", "characters/quaternius_robot/Robot.fbx"),
+    load("load-glb", "characters/kaykit_knight/Knight.glb"),
+    load("load-raw", "gltf/ToyCar/glTF/ToyCar.gltf"),
     Scene(
         name="pile",
         statistic="mean tick",

@@ -81,6 +81,16 @@ def jolt(name: str, threads: int) -> Side:
     return Side(name, lambda scene, ticks: self_timed([built(f"bench_{scene}_jolt"), str(ticks), str(threads)]))
 
 
+def model_reader(name: str, reader: str, file: str) -> Side:
+    def measure(_scene: str, times: int) -> Reading:
+        path = ROOT.parent / "shared/data" / file
+        if not path.exists():
+            raise process.RunError(f"there is no {path}")
+        return self_timed([built("bench_load"), reader, path, str(times)])
+
+    return Side(name, measure)
+
+
 def self_timed(command: Sequence[str | Path]) -> Reading:
     finished = process.run(command)
     return Reading(finished.numbers("milliseconds")[0], finished.peak_megabytes, finished.numbers("checksum"))
