@@ -5,7 +5,60 @@ local kind, id = ...
 
 local FOV_DEGREES = 35
 
---- A lit stage, and a camera that has all of a box in view.
+local TO_KEY_LIGHT = vec3(-1, 2.2, 2):normalized()
+
+--- A grey room with three soft lamps, as a panorama: it gives metal something to reflect, and tints nothing.
+---@return string
+local function studio_image()
+  local width, height = 128, 64
+  local lamps = {
+    { toward = TO_KEY_LIGHT, light = 3.5 },
+    { toward = vec3(3, 0.8, 1):normalized(), light = 2.5 },
+    { toward = vec3(-0.6, 1, -2):normalized(), light = 3 },
+  }
+  local pixels = {}
+  for row = 0.5, height do
+    local pitch = (0.5 - row / height) * math.pi
+    for column = 0.5, width do
+      local direction = quat.euler(pitch, (0.5 - column / width) * 2 * math.pi) * vec3(0, 0, -1)
+      local light = direction.y < 0 and 0.2 - 0.1 * direction.y or 0.5 - 0.2 * direction.y
+      for _, lamp in ipairs(lamps) do
+        light = light + lamp.light * math.min(math.max((direction:dot(lamp.toward) - 0.95) * 60, 0), 1)
+      end
+      pixels[#pixels + 1] = { light, light, light }
+    end
+  end
+  return cairn.texture.new { width = width, height = height, pixels = pixels, hdr = true }
+end
+
+---@param bounds Bounds
+local function light_studio(bounds)
+  local radius = math.min(math.max((bounds.max - bounds.min):length() / 2, 0.02), 1e4)
+  cairn.spawn {
+    Environment = {
+      sky = { image = studio_image(), visible = false },
+      background = "#30343c",
+      ambient_occlusion = 1,
+      ambient_occlusion_radius = radius / 8,
+    },
+  }
+  cairn.spawn {
+    position = TO_KEY_LIGHT,
+    look_at = vec3.zero,
+    Light = { intensity = 0.6, shadows = true, shadow_distance = radius * 8 },
+  }
+end
+
+--- The image all around, and balls of chrome and plaster to show the light that it sheds.
+local function show_sky()
+  local ball = "core:sphere"
+  cairn.spawn { Environment = { sky = { image = id } } }
+  cairn.spawn { position = vec3(-0.6, 0, 0), Model = { asset = ball, material = { metallic = 1, roughness = 0 } } }
+  cairn.spawn { position = vec3(0.6, 0, 0), Model = { asset = ball, material = { color = { 0.8, 0.8, 0.8 } } } }
+  cairn.spawn { Camera = { fov_degrees = 70 }, OrbitCamera = { distance = 3.5, yaw_degrees = 0, pitch_degrees = 0 } }
+end
+
+--- A camera that has all of a box in view.
 ---@param bounds Bounds
 ---@param yaw_degrees number
 ---@param pitch_degrees number
@@ -38,13 +91,11 @@ local function frame(bounds, yaw_degrees, pitch_degrees)
       pitch_degrees = pitch_degrees,
     },
   }
-  cairn.spawn { Environment = { ambient = { 0.4, 0.42, 0.46 }, background = "#30343c" } }
-  cairn.spawn { position = vec3(-1, 2.2, 2), look_at = vec3.zero, Light = { intensity = 0.9 } }
 end
 
-if kind == "image" then
-  cairn.assets.load(id)
-  local size = cairn.texture.size(id)
+---@param size TextureSize
+local function show_picture(size)
+  cairn.spawn { Environment = { background = "#30343c" } }
   local half = vec3(size.width, size.height, 0) / math.max(size.width, size.height) / 2
   local picture = { image = id, wrap_u = "clamp", wrap_v = "clamp" }
   picture.filter = math.max(size.width, size.height) <= 128 and "nearest" or "linear"
@@ -57,10 +108,21 @@ if kind == "image" then
     },
   }
   frame({ min = -half, max = half }, 0, 0)
+end
+
+if kind == "image" then
+  cairn.assets.load(id)
+  local size = cairn.texture.size(id)
+  if size.faces == 6 or (size.hdr and size.width == 2 * size.height) then
+    show_sky()
+  else
+    show_picture(size)
+  end
 else
   local asset = kind == "model" and id or "core:sphere"
   cairn.spawn { Model = { asset = asset, material = kind == "material" and id or nil } }
   local bounds = cairn.mesh.bounds(asset)
+  light_studio(bounds)
   -- What is nearly flat, as charts and signs are, is best seen from the front.
   local size = bounds.max - bounds.min
   local is_flat = size.z < 0.25 * math.min(size.x, size.y)

@@ -1,5 +1,6 @@
 #include <cairn/assets/mesh.hpp>
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -7,8 +8,10 @@ namespace cairn {
 namespace {
 
 constexpr double pi = std::numbers::pi;
-constexpr int segments = 24;
-constexpr int hemisphere_rings = 6;
+constexpr int segments = 48;
+constexpr int hemisphere_rings = 12;
+/// The full mesh and each LOD join every so many points.
+constexpr std::array<std::uint32_t, 3> strides{1, 2, 4};
 
 /// A point of the outline that is turned about Y. Outlines run from top to bottom.
 struct OutlinePoint {
@@ -16,7 +19,31 @@ struct OutlinePoint {
     Vec2 position;
     Vec2 normal;
     double v = 0;
+    /// It is left out by a stride that this is no multiple of.
+    std::uint32_t ring = 0;
 };
+
+/// `first` is the vertex that the outline's first ring starts at.
+void join_rings(std::vector<std::uint32_t>& indices, const std::vector<OutlinePoint>& outline, std::uint32_t first,
+                std::uint32_t stride) {
+    for (std::uint32_t upper = 0, lower = 1; lower < outline.size(); ++lower) {
+        if (outline[lower].ring % stride != 0) {
+            continue;
+        }
+        for (std::uint32_t segment = 0; segment < segments; segment += stride) {
+            const std::uint32_t above = first + upper * (segments + 1) + segment;
+            const std::uint32_t below = first + lower * (segments + 1) + segment;
+            // A ring on the axis is one point, so the triangle along it has no area.
+            if (outline[upper].position.x > 0) {
+                indices.insert(indices.end(), {above, below, above + stride});
+            }
+            if (outline[lower].position.x > 0) {
+                indices.insert(indices.end(), {above + stride, below, below + stride});
+            }
+        }
+        upper = lower;
+    }
+}
 
 void add_lathed(Mesh& mesh, const std::vector<OutlinePoint>& outline) {
     const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
@@ -31,18 +58,13 @@ void add_lathed(Mesh& mesh, const std::vector<OutlinePoint>& outline) {
             });
         }
     }
-    for (std::uint32_t ring = 0; ring + 1 < outline.size(); ++ring) {
-        for (std::uint32_t segment = 0; segment < segments; ++segment) {
-            const std::uint32_t above = first + ring * (segments + 1) + segment;
-            const std::uint32_t below = above + segments + 1;
-            // A ring on the axis is one point, so the triangle along it has no area.
-            if (outline[ring].position.x > 0) {
-                mesh.indices.insert(mesh.indices.end(), {above, below, above + 1});
-            }
-            if (outline[ring + 1].position.x > 0) {
-                mesh.indices.insert(mesh.indices.end(), {above + 1, below, below + 1});
-            }
-        }
+    join_rings(mesh.indices, outline, first, strides[0]);
+    mesh.lods.resize(strides.size() - 1);
+    for (std::size_t level = 1; level < strides.size(); ++level) {
+        Lod& lod = mesh.lods[level - 1];
+        join_rings(lod.indices, outline, first, strides[level]);
+        // A chord's sagitta at radius 0.5, once along the outline and once around it.
+        lod.error = static_cast<float>(1 - std::cos(pi * strides[level] / segments));
     }
 }
 
@@ -85,7 +107,8 @@ Mesh make_rounded(double straight) {
         const bool on_axis = ring % (2 * hemisphere_rings) == 0;
         const Vec2 normal(on_axis ? 0 : std::sin(angle), std::cos(angle));
         const double from_top = angle / 2 + (straight / 2 - centre);
-        outline.push_back({normal * 0.5 + Vec2(0, centre), normal, from_top / (pi / 2 + straight)});
+        outline.push_back(
+            {normal * 0.5 + Vec2(0, centre), normal, from_top / (pi / 2 + straight), static_cast<std::uint32_t>(ring)});
     };
     for (int ring = 0; ring <= hemisphere_rings; ++ring) {
         add_ring(ring, straight / 2);

@@ -85,7 +85,7 @@ vec3 through_fog(vec3 light, vec3 direction) {
 void main() {
     Surface s = read_material();
     if (has(with_gloss) && !has(with_classic)) {
-        s.roughness = filtered_roughness(s.roughness, this_pixel.normal);
+        s.roughness = filtered_roughness(s.roughness, s.normal);
     }
     uvec2 items = uvec2(0);
     if (has(with_lamps | with_decals)) {

@@ -43,13 +43,19 @@ struct TextureData {
 struct TextureSize {
     int width = 1;
     int height = 1;
+    int faces = 1;
+    bool hdr = false;
 
     static const Record& schema() {
         static const Record record{
             "TextureSize",
             "What `cairn.texture.size` gives.",
-            {field<&TextureSize::width>("width", "Across.", side),
-             field<&TextureSize::height>("height", "Down.", side)},
+            {
+                field<&TextureSize::width>("width", "Across.", side),
+                field<&TextureSize::height>("height", "Down.", side),
+                field<&TextureSize::faces>("faces", "6 for a cube map.", {.range = Range{1, 6}}),
+                field<&TextureSize::hdr>("hdr", "Whether it holds linear light, which may pass 1."),
+            },
         };
         return record;
     }
@@ -146,8 +152,9 @@ Result<Asset<Image>> kept_image(AssetLibrary& assets, const AssetId& id) {
 }
 
 Result<TextureSize> size(const Self& self, const AssetId& id) {
-    return self.world.assets.image(id.text).transform(
-        [](const auto& image) { return TextureSize{image->width, image->height}; });
+    return self.world.assets.image(id.text).transform([](const auto& image) {
+        return TextureSize{image->width, image->height, image->faces, is_hdr(image->format)};
+    });
 }
 
 Result<Color> get_pixel(const Self& self, const AssetId& id, int x, int y) {
