@@ -4,6 +4,36 @@
 
 namespace cairn {
 
+namespace {
+
+constexpr FieldOptions seconds{.unit = "s", .range = Range{0, 1e6}};
+
+} // namespace
+
+const Record& ClipEvent::schema() {
+    static const Record record{
+        "ClipEvent",
+        "A moment in a clip that parts are told of.",
+        {field<&ClipEvent::time>("time", "From the clip's start.", seconds),
+         field<&ClipEvent::name>("name", "What `on_animation_event` is given.")},
+    };
+    return record;
+}
+
+const Record& ClipSettings::schema() {
+    static const Record record{
+        "ClipSettings",
+        "One of a model's clips, or a new one that is cut from it.",
+        {
+            field<&ClipSettings::from>("from", "The file's clip to cut it from, if not the one of the same name."),
+            field<&ClipSettings::start>("start", "Where in that it starts.", seconds),
+            field<&ClipSettings::end>("end", "Where it ends, if not with that.", seconds),
+            field<&ClipSettings::events>("events", "In any order."),
+        },
+    };
+    return record;
+}
+
 const Record& ModelSettings::schema() {
     static const Record record{
         "ModelSettings",
@@ -16,6 +46,8 @@ const Record& ModelSettings::schema() {
                                                   "entity's `forward`. glTF characters need `+z`."),
             field<&ModelSettings::lods>("lods", "Whether to make simpler meshes for the distance."),
             field<&ModelSettings::materials>("materials", "For a material's name in the file, the ID of one to use."),
+            field<&ModelSettings::hide>("hide", "Nodes whose meshes are left out, such as spare weapons."),
+            field<&ModelSettings::clips>("clips", "Events and cuts, by the clip's name."),
         },
     };
     return record;

@@ -174,7 +174,8 @@ std::vector<PosedPrimitive> pose_model(const ModelData& model, const ModelPose& 
                 posed.push_back(item);
             }
             for (const Pose& instance : node.instances) {
-                posed.emplace_back(index, &primitive, item.deformed, compose(item.transform, to_affine(instance)));
+                posed.emplace_back(index, &primitive, item.deformed, compose(item.transform, to_affine(instance)),
+                                   to_affine(instance));
             }
         }
     }

@@ -222,6 +222,9 @@ Result<LoadedModel> AssetLibrary::Loader::read(const std::string& id, Provenance
             .material = std::move(*material),
             .material_name = index < 0 ? "" : model->data.materials[index].name,
             .transform = posed.transform,
+            .node = posed.node,
+            .undeformed = {model, &posed.primitive->mesh},
+            .in_node = posed.in_node,
         });
     }
     loaded.source = Asset<ModelData>(model, &model->data);

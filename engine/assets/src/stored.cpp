@@ -57,8 +57,12 @@ void members(auto& visit, Is<ModelData::Channel> auto& channel) {
     visit(channel.node, channel.target, channel.interpolation, channel.times, channel.values);
 }
 
+void members(auto& visit, Is<ClipEvent> auto& event) {
+    visit(event.time, event.name);
+}
+
 void members(auto& visit, Is<ModelData::Clip> auto& clip) {
-    visit(clip.name, clip.duration, clip.channels);
+    visit(clip.name, clip.duration, clip.channels, clip.events);
 }
 
 void members(auto& visit, Is<ModelData::Fitting> auto& fitting) {

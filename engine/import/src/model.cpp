@@ -6,6 +6,7 @@
 #include <cairn/import/image.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -66,6 +67,75 @@ void finish_group(ModelData& model, ModelData::Group& group, const ModelSettings
     }
 }
 
+void finish_clip(ModelData::Clip& clip) {
+    using Channel = ModelData::Channel;
+    for (Channel& channel : clip.channels) {
+        clip.duration = std::max<double>(clip.duration, channel.times.back());
+        if (channel.target != Channel::Target::rotation || channel.interpolation == Channel::Interpolation::cubic) {
+            continue;
+        }
+        for (const auto key : std::views::chunk(channel.values, 4)) {
+            const Quat turn = glm::normalize(Quat::wxyz(key[3], key[0], key[1], key[2]));
+            std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, key.begin());
+        }
+    }
+}
+
+template <class Named>
+Result<Named*> find_named(std::vector<Named>& list, const std::string& name, std::string_view setting,
+                          std::string_view what) {
+    if (const auto found = std::ranges::find(list, name, &Named::name); found != list.end()) {
+        return &*found;
+    }
+    const std::vector names(std::from_range, std::views::transform(list, &Named::name));
+    return fail("import.{} in assets.json: it has no {} '{}'{}", setting, what, name, suggest(name, names));
+}
+
+Status cut_clips(ModelData& model, const std::map<std::string, ClipSettings>& all) {
+    std::vector<ModelData::Clip> cut;
+    for (const auto& [name, settings] : all) {
+        const Result<ModelData::Clip*> source =
+            find_named(model.clips, settings.from.empty() ? name : settings.from, "clips", "clip");
+        CAIRN_TRY(source);
+        const double end = settings.end.value_or((*source)->duration);
+        ModelData::Clip& clip = cut.emplace_back(name, end - settings.start, (*source)->channels, settings.events);
+        std::ranges::stable_sort(clip.events, {}, &ClipEvent::time);
+        // `cairn info` rounds a clip's length, and so will whoever copies it.
+        constexpr double slack = 1e-3;
+        if (clip.duration < 0 || end > (*source)->duration + slack ||
+            (!clip.events.empty() && clip.events.back().time > clip.duration + slack)) {
+            return fail("import.clips.{} in assets.json: its start, end or an event lies outside the clip's {:.4g} s",
+                        name, (*source)->duration);
+        }
+        for (ClipEvent& event : clip.events) {
+            event.time = std::min(event.time, clip.duration);
+        }
+        for (ModelData::Channel& channel : clip.channels) {
+            std::ranges::for_each(channel.times, [&](float& time) { time -= static_cast<float>(settings.start); });
+        }
+    }
+    for (ModelData::Clip& clip : cut) {
+        const auto old = std::ranges::find(model.clips, clip.name, &ModelData::Clip::name);
+        (old != model.clips.end() ? *old : model.clips.emplace_back()) = std::move(clip);
+    }
+    return {};
+}
+
+Status hide_nodes(ModelData& model, std::span<const std::string> names) {
+    for (const std::string& name : names) {
+        const Result<ModelData::Node*> node = find_named(model.nodes, name, "hide", "node");
+        CAIRN_TRY(node);
+        (*node)->group = -1;
+        (*node)->morph_weights.clear();
+    }
+    for (ModelData::Clip& clip : model.clips) {
+        std::erase_if(clip.channels, [&](const ModelData::Channel& channel) {
+            return channel.target == ModelData::Channel::Target::morph_weights && model.nodes[channel.node].group < 0;
+        });
+    }
+    return {};
+}
+
 Mat3 axes_of(const ModelSettings& settings) {
     const Mat3 upright = settings.up == UpAxis::z ? Mat3(1, 0, 0, 0, 0, -1, 0, 1, 0) : Mat3(1);
     constexpr std::array<Vec3, 4> backs{{{0, 0, 1}, {0, 0, -1}, {1, 0, 0}, {-1, 0, 0}}};
@@ -94,11 +164,9 @@ Result<ModelData> import_model(const ModelSource& source, const ModelSettings& s
     for (ModelData::Group& group : model->groups) {
         finish_group(*model, group, settings);
     }
-    for (ModelData::Clip& clip : model->clips) {
-        for (const ModelData::Channel& channel : clip.channels) {
-            clip.duration = std::max<double>(clip.duration, channel.times.back());
-        }
-    }
+    std::ranges::for_each(model->clips, finish_clip);
+    CAIRN_TRY(cut_clips(*model, settings.clips));
+    CAIRN_TRY(hide_nodes(*model, settings.hide));
     return model;
 }
 

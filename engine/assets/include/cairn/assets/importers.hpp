@@ -16,6 +16,15 @@ constexpr auto names_of(FrontAxis /*tag*/) {
     return std::array{"-z", "+z", "-x", "+x"};
 }
 
+struct ClipSettings {
+    std::string from;
+    double start = 0;
+    std::optional<double> end;
+    std::vector<ClipEvent> events;
+
+    static const Record& schema();
+};
+
 /// The `import` of a model in assets.json. All of it applies after the file's own units and axes have been converted.
 struct ModelSettings {
     double scale = 1;
@@ -23,6 +32,8 @@ struct ModelSettings {
     FrontAxis front = FrontAxis::minus_z;
     bool lods = true;
     std::map<std::string, AssetId> materials;
+    std::vector<std::string> hide;
+    std::map<std::string, ClipSettings> clips;
 
     static const Record& schema();
 };

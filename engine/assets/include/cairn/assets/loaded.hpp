@@ -26,6 +26,15 @@ struct LoadedModel {
         std::string material_name;
         /// From the mesh's space into the model's.
         Affine transform{1};
+
+        // For animating it.
+
+        /// Of `source`, or -1 if it has none.
+        int node = -1;
+        /// Without the morphs and joints that `mesh` has had applied.
+        Asset<Mesh> undeformed;
+        /// From the mesh's space into the node's.
+        Affine in_node{1};
     };
 
     std::vector<Piece> pieces;

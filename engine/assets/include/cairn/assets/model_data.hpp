@@ -5,6 +5,13 @@
 
 namespace cairn {
 
+struct ClipEvent {
+    double time = 0;
+    std::string name;
+
+    static const Record& schema();
+};
+
 /// All that a model file holds, in the engine's conventions, whatever its format. An index of -1 means none.
 ///
 /// Once imported, every index is in range, parents come before their children, and the names in each list are unique
@@ -76,7 +83,10 @@ struct ModelData {
     struct Clip {
         std::string name;
         double duration = 0;
+        /// Keys may lie outside the clip. A rotation key that is not cubic has length 1.
         std::vector<Channel> channels;
+        /// In the order of their times.
+        std::vector<ClipEvent> events;
     };
 
     /// The fields of a Camera or a Light part.

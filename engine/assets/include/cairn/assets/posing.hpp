@@ -27,12 +27,15 @@ Mesh deform(const Mesh& mesh, std::span<const float> morph_weights, std::span<co
 
 /// A primitive as it stands in a pose.
 struct PosedPrimitive {
-    int node = 0;
+    /// -1 for a mesh by itself.
+    int node = -1;
     const ModelData::Primitive* primitive = nullptr;
     /// Null if no morph or joint changes the primitive's mesh.
     std::shared_ptr<const Mesh> deformed;
     /// Into the model's space.
     Affine transform{1};
+    /// The part of that which leads into the node's.
+    Affine in_node{1};
 
     const Mesh& mesh() const { return deformed ? *deformed : primitive->mesh; }
 };
