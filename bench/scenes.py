@@ -41,6 +41,10 @@ def load(name: str, file: str) -> Scene:
     return Scene(name, "median load", 21, readers, [faster_than("Assimp", 5)], checksum_tolerance=0)
 
 
+def drawing(name: str, *layers: str) -> sides.Side:
+    return sides.cairn(name, CORES, "frame_ms", "1280x720", layers)
+
+
 SCENES = [
     Scene(
         name="movers",
@@ -86,7 +90,7 @@ SCENES = [
         statistic="median frame",
         ticks=60,
         sides=[
-            sides.cairn("Cairn", CORES, "frame_ms", render_size="1280x720"),
+            drawing("Cairn"),
             # GLES3 is Godot's default, and shades in linear light as Cairn does. GLES2 is its cheaper fallback.
             sides.godot("Godot", "--video-driver", "GLES3"),
             sides.godot("Godot, GLES2", "--video-driver", "GLES2"),
@@ -94,5 +98,21 @@ SCENES = [
         goals=[faster_than("Godot", 3)],
         checksum_tolerance=0.001,
         draw_call_limit=10,
+    ),
+    Scene(
+        name="lights",
+        statistic="median frame",
+        ticks=60,
+        sides=[drawing("Cairn"), drawing("10 lights", "lights/cairn", "lights/baseline")],
+        goals=[Goal("10 lights", 1 / 3, "at most 3x the time of 10 lights")],
+        checksum_tolerance=0,
+    ),
+    Scene(
+        name="still",
+        statistic="median frame",
+        ticks=60,
+        sides=[drawing("Cairn", "cubes/cairn", "still/cairn"), drawing("cubes alone", "cubes/cairn")],
+        goals=[within_percent("cubes alone", 10)],
+        checksum_tolerance=0,
     ),
 ]

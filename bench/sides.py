@@ -39,14 +39,19 @@ class Side:
     measure: Callable[[str, int], Reading]  # given the scene's name and the ticks to run
 
 
-def cairn(name: str, threads: int, statistic: str, render_size: str | None = None) -> Side:
+def cairn(name: str, threads: int, statistic: str, render_size: str | None = None, layers: Sequence[str] = ()) -> Side:
+    """`layers` are folders of bench/ that are laid over each other to make the game, in place of the scene's own."""
+
     def measure(scene: str, ticks: int) -> Reading:
         flags = ["--headless", "--ticks", str(ticks), "--threads", str(threads)]
         if render_size:
             flags += ["--render", "--size", render_size]
-        with tempfile.NamedTemporaryFile(suffix=".json") as file:
-            finished = process.run([PROGRAMS / "cairn", "run", BENCH / scene / "cairn", *flags, "--stats", file.name])
-            stats = json.loads(Path(file.name).read_text())
+        with tempfile.TemporaryDirectory() as folder:
+            game, stats_file = Path(folder, "game"), Path(folder, "stats.json")
+            for layer in layers or [f"{scene}/cairn"]:
+                shutil.copytree(BENCH / layer, game, dirs_exist_ok=True)
+            finished = process.run([PROGRAMS / "cairn", "run", game, *flags, "--stats", stats_file])
+            stats = json.loads(stats_file.read_text())
         if render_size:
             return Reading(stats[statistic], finished.peak_megabytes, [stats["triangles"]], stats["draw_calls"])
         return Reading(stats[statistic], finished.peak_megabytes, finished.numbers("checksum"))

@@ -81,17 +81,18 @@ Result<glm::vec4> parse_default(ParameterType type, Words words) {
     const int width = width_of(type);
     const std::string_view name = type_names[static_cast<std::size_t>(type)];
     const auto refuse = [&] {
-        return fail("the default must be {} written in plain numbers, not '{}'", name, join(words, ""));
+        return fail("the default must be {} written in plain numbers, not '{}'", name, join(words, " "));
     };
     const bool constructed = starts_with(words, {name, "("}) && words.back() == ")";
-    if (width > 1 && !constructed) {
+    const auto both_values = [](auto one, auto next) { return is_word_letter(one[0]) && is_word_letter(next[0]); };
+    if ((width > 1 && !constructed) || std::ranges::adjacent_find(words, both_values) != words.end()) {
         return refuse();
     }
     std::vector<float> numbers;
     const std::string list = join(constructed ? words.subspan(2, words.size() - 3) : words, "");
     for (const auto text : std::views::split(list, ',')) {
         const std::optional<float> number = parse_number(std::string_view(text));
-        if (!number) {
+        if (!number || (type == ParameterType::integer && *number != std::floor(*number))) {
             return refuse();
         }
         numbers.push_back(*number);
@@ -187,6 +188,10 @@ private:
         }
         if (std::ranges::contains(words, "uniform")) {
             return parse_uniform(words).and_then([&](ShaderParameter found) { return declare(std::move(found)); });
+        }
+        if (std::ranges::contains(words, "layout") || std::ranges::contains(words, "buffer")) {
+            return fail("a shader cannot declare inputs, outputs or buffers of its own: use a 'uniform', or the "
+                        "'custom' field of Vertex and Surface");
         }
         shader_.source += line;
         return {};

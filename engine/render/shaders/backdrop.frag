@@ -22,23 +22,31 @@ layout(set = 3, binding = 1) uniform Backdrop {
     bool finish;
 };
 
+// Twice the real sun's width, which looks too small on a screen.
+vec3 sun_disc(vec3 direction) {
+    return sky.disc * (1 - smoothstep(0.008, 0.011, distance(direction, sky.to_sun))) * smoothstep(-0.005, 0.005, direction.y);
+}
+
 vec3 sky_light(vec3 direction) {
     if (shown != show_daylight) {
         return textureLod(sky_map, sky_direction(direction), level).rgb;
     }
-    // Twice the real sun's width, which looks too small on a screen.
-    float disc = 1 - smoothstep(0.008, 0.011, distance(direction, sky.to_sun));
     // Interleaved gradient noise (Jimenez 2014) of about one step of the screen, against banding.
     float noise = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
-    return daylight(sky, direction) * (0.995 + 0.01 * noise) + sky.disc * (disc * smoothstep(-0.005, 0.005, direction.y));
+    return daylight(sky, direction) * (0.995 + 0.01 * noise);
 }
 
 void main() {
     vec3 across = frame.camera_right * (uv.x * 2 - 1) + frame.camera_up * (1 - uv.y * 2);
     vec3 direction = normalize(frame.camera_forward + across);
     vec4 light = shown == show_background ? vec4(0) : vec4(sky_light(direction) * frame.sky_intensity, 1);
-    if (frame.fog_density > 0 && !frame.fog_is_sky) {
-        light = mix(light, vec4(frame.fog_color, 1), fog_amount(0, direction, frame.far));
+    if (shown == show_daylight) {
+        light.rgb += sun_disc(direction) * frame.sky_intensity;
+    }
+    vec3 haze = haze_direction(direction);
+    if (frame.fog_density > 0 && (!frame.fog_is_sky || haze.y > direction.y + 1e-4)) {
+        vec3 color = frame.fog_is_sky ? sky_light(haze) * frame.sky_intensity : frame.fog_color;
+        light = mix(light, vec4(color, 1), fog_amount(0, direction, frame.far));
     }
     out_color = vec4(exposed(light.rgb, frame.exposure), light.a);
     if (finish) {

@@ -14,8 +14,7 @@ struct Daylight {
 
 vec3 daylight(Daylight sky, vec3 direction) {
     float low = 1 - abs(direction.y);
-    float haze = low * low;
-    haze *= haze;
+    float haze = low * low * low * low;
     float sunward = dot(direction, sky.to_sun) * 0.5 + 0.5;
     // Henyey and Greenstein's forward lobe, scaled to 1 at the sun.
     float halo = 0.02 / (1.02 - sunward);

@@ -39,14 +39,16 @@ const uint with_decals = 1u << 23;
 const uint with_sky = 1u << 24;
 const uint with_fog = 1u << 25;
 const uint with_screen_occlusion = 1u << 26;
+// Shadows are filtered over 6 x 6 texels, and not 4 x 4.
+const uint with_wide_filter = 1u << 27;
 
 // From the pass.
 // It draws straight into the picture, so it must map tones itself.
-const uint with_finish = 1u << 27;
+const uint with_finish = 1u << 28;
 // It draws no colour.
-const uint with_depth_only = 1u << 28;
+const uint with_depth_only = 1u << 29;
 // The pipeline can do all of its other bits, and each draw says which it wants.
-const uint with_choice = 1u << 29;
+const uint with_choice = 1u << 30;
 
 // Those for which a pixel must know where it is.
 const uint placed_features = (1u << normal_map) | (1u << height_map) | with_gloss | with_sun_shadows | with_lamps |

@@ -69,6 +69,11 @@ float sky_level(float roughness) {
     return frame.last_sky_level * roughness * (2 - roughness);
 }
 
+// Where the sky has the colour of fog that is seen in a direction: never on the ground.
+vec3 haze_direction(vec3 direction) {
+    return normalize(vec3(direction.x, max(direction.y, 0.03), direction.z));
+}
+
 // The share of light that fog takes from a ray that starts `rise` above the camera: the closed integral of a density
 // that falls exponentially with height.
 float fog_amount(float rise, vec3 direction, float reach) {

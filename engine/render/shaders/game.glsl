@@ -1,5 +1,5 @@
 // What a game's shader sees; docs/shaders.md describes it. The game's code follows the stage's own, with CAIRN_GAME
-// defined, so that a clash of names is reported at the game's line.
+// defined.
 
 struct Vertex {
     vec3 position;

@@ -76,9 +76,11 @@ vec3 through_fog(vec3 light, vec3 direction) {
     float reach = dot(this_pixel.position, direction);
     float amount = fog_amount(this_pixel.position.y - direction.y * reach, direction, reach);
     // A little blurred nearby, so that what is behind does not seem to show through.
-    vec3 color = frame.fog_is_sky ? sky_light(direction, sky_level(max(frame.sky_blur, 0.4 * (1 - amount)))) *
-                                        frame.sky_intensity
-                                  : frame.fog_color;
+    float level = sky_level(max(frame.sky_blur, 0.4 * (1 - amount)));
+    vec3 color = frame.fog_color;
+    if (frame.fog_is_sky) {
+        color = sky_light(haze_direction(direction), level) * frame.sky_intensity;
+    }
     return mix(light, color, amount);
 }
 

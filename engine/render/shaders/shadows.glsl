@@ -8,30 +8,36 @@ layout(std430, set = 2, binding = 19) readonly buffer ShadowTiles {
     mat4 shadow_tiles[];
 };
 
+// In texels.
+int filter_radius() {
+    return has(with_wide_filter) ? 3 : 2;
+}
+
 // In texels. With the slope bias of the casters, it keeps a surface from shadowing itself.
-const float normal_offset = 1;
+float normal_offset() {
+    return filter_radius() / 2.0;
+}
 
-// A tent filter over 4 x 4 texels. Along each axis the weights are (1 - f, 2 - f, 1 + f, f) / 4, and a bilinear tap
-// placed between two texels reads both in the right ratio.
+// A tent filter. A bilinear tap that is placed between two texels reads both in the right ratio, so each takes 2 x 2.
 float filtered_shadow(sampler2DShadow atlas, float side, vec2 texel, float depth) {
-    vec2 corner = floor(texel - 0.5);
-    vec2 f = texel - 0.5 - corner;
-    vec2 low_weight = 3 - 2 * f;
-    vec2 high_weight = 1 + 2 * f;
-    vec2 low = (corner - 0.5 + (2 - f) / low_weight) / side;
-    vec2 high = (corner + 1.5 + f / high_weight) / side;
-
-    float lit = low_weight.x * low_weight.y * textureLod(atlas, vec3(low.x, low.y, depth), 0);
-    lit += high_weight.x * low_weight.y * textureLod(atlas, vec3(high.x, low.y, depth), 0);
-    lit += low_weight.x * high_weight.y * textureLod(atlas, vec3(low.x, high.y, depth), 0);
-    lit += high_weight.x * high_weight.y * textureLod(atlas, vec3(high.x, high.y, depth), 0);
-    return lit / 16;
+    int radius = filter_radius();
+    vec2 corner = floor(texel - 0.5) + 1.5 - radius;
+    float lit = 0;
+    for (int y = 0; y < radius; ++y) {
+        for (int x = 0; x < radius; ++x) {
+            vec2 first = corner + 2 * vec2(x, y);
+            vec2 second_weight = radius - abs(first + 1 - texel);
+            vec2 weight = radius - abs(first - texel) + second_weight;
+            lit += weight.x * weight.y * textureLod(atlas, vec3((first + second_weight / weight) / side, depth), 0);
+        }
+    }
+    return lit / (radius * radius * radius * radius);
 }
 
 // `place` and `facing` are along the sun's axes.
 float cascade_shadow(int cascade, vec3 place, vec3 facing) {
     vec4 cube = frame.cascade_cubes[cascade];
-    vec3 inside = (place - cube.xyz) * cube.w + facing * (normal_offset / frame.cascade_resolution);
+    vec3 inside = (place - cube.xyz) * cube.w + facing * (normal_offset() / frame.cascade_resolution);
     vec2 tile = vec2(cascade & 1, cascade >> 1);
     vec2 texel = (tile + 0.5 + vec2(inside.x, -inside.y)) * frame.cascade_resolution;
     return filtered_shadow(sun_atlas, 2 * frame.cascade_resolution, texel, inside.z + 0.5);
@@ -67,6 +73,6 @@ int cube_face(vec3 direction) {
 
 // `texel_size` is in metres, at the point.
 float lamp_visibility(int tile, float texel_size, vec3 point, vec3 facing) {
-    vec4 place = shadow_tiles[tile] * vec4(point + facing * (normal_offset * texel_size), 1);
+    vec4 place = shadow_tiles[tile] * vec4(point + facing * (normal_offset() * texel_size), 1);
     return filtered_shadow(lamp_atlas, frame.lamp_atlas_side, place.xy / place.w, place.z / place.w);
 }

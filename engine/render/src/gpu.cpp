@@ -49,6 +49,22 @@ std::uint32_t level_count(glm::ivec2 size) {
     return std::bit_width<unsigned>(std::max(size.x, size.y));
 }
 
+void generate_mipmaps(SDL_GPUCommandBuffer* commands, SDL_GPUTexture* texture, glm::ivec2 size, std::uint32_t layers) {
+    for (std::uint32_t layer = 0; layer < layers; ++layer) {
+        const auto region = [&](std::uint32_t level) {
+            const glm::uvec2 texels = glm::max(glm::uvec2(size) >> level, 1U);
+            return SDL_GPUBlitRegion{texture, level, layer, 0, 0, texels.x, texels.y};
+        };
+        for (std::uint32_t level = 1; level < level_count(size); ++level) {
+            const SDL_GPUBlitInfo blit{.source = region(level - 1),
+                                       .destination = region(level),
+                                       .load_op = SDL_GPU_LOADOP_DONT_CARE,
+                                       .filter = SDL_GPU_FILTER_LINEAR};
+            SDL_BlitGPUTexture(commands, &blit);
+        }
+    }
+}
+
 void draw_within(SDL_GPURenderPass* pass, const SDL_Rect& area) {
     const glm::vec4 numbers(area.x, area.y, area.w, area.h);
     const SDL_GPUViewport viewport{numbers[0], numbers[1], numbers[2], numbers[3], 0, 1};

@@ -79,6 +79,11 @@ struct Recording {
     SDL_GPURenderPass* pass = nullptr;
 };
 
+/// Draws each level from the one before, outside any pass. SDL's own function leaves out the last levels of a texture
+/// that is not square.
+void generate_mipmaps(SDL_GPUCommandBuffer* commands, SDL_GPUTexture* texture, glm::ivec2 size,
+                      std::uint32_t layers = 1);
+
 /// Sets the viewport and the scissor.
 void draw_within(SDL_GPURenderPass* pass, const SDL_Rect& area);
 

@@ -58,7 +58,7 @@ SDL_GPUTextureFormat format_of(PixelFormat format, bool srgb) {
 Result<gpu::Texture> upload_image(SDL_GPUDevice* device, const Image& image, Reading reading) {
     const glm::ivec2 size(image.width, image.height);
     const bool cube = reading == Reading::cube_of_colors;
-    const bool generate = image.levels == 1 && !is_compressed(image.format) && gpu::level_count(size) > 1;
+    const bool generate = image.levels == 1 && !is_compressed(image.format);
     const gpu::TextureOptions options{
         .size = size,
         .format = format_of(image.format, reading != Reading::numbers),
@@ -123,8 +123,8 @@ Result<SDL_GPUTexture*> GpuAssets::target(const Asset<Image>& asset) {
         CAIRN_TRY(texture);
         // A camera may see its own target before it has drawn it.
         const std::vector<std::uint8_t> black(byte_size(PixelFormat::rgba8, size.x, size.y));
-        const gpu::Mipmaps mipmaps = gpu::level_count(size) > 1 ? gpu::Mipmaps::generate : gpu::Mipmaps::none;
-        CAIRN_TRY(gpu::upload_texels(device_, texture->get(), std::array{gpu::Texels{size, black}}, mipmaps));
+        CAIRN_TRY(
+            gpu::upload_texels(device_, texture->get(), std::array{gpu::Texels{size, black}}, gpu::Mipmaps::generate));
         entry = {asset, asset->revision, std::move(*texture), 0, /*is_target=*/true};
     }
     entry.version = ++last_version_;

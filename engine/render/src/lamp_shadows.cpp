@@ -10,7 +10,7 @@ namespace {
 /// Tiles along the atlas's side.
 constexpr std::array grids{2, 3, 4, 6, 8, 12};
 /// How far past a lamp's light the filter and the normal offset can together reach.
-constexpr double margin_texels = 4;
+constexpr double margin_texels = 5;
 
 /// A wider beam would waste most of a flat map on its rim.
 bool needs_cube(const ShadowWish& wish) {

@@ -13,6 +13,7 @@ struct Preset {
     /// Texels along the side of each of the sun's cascades, and of the atlas that all lamps share.
     int cascade_side = 0;
     int lamp_atlas_side = 0;
+    bool wide_shadow_filter = false;
     /// The most texels along a face of a sky that is made from an image, as it is seen and as it is reflected.
     int sky_side = 0;
     int reflection_side = 0;
@@ -27,9 +28,9 @@ struct Preset {
 /// Not for `automatic`.
 constexpr Preset preset_of(Quality quality) {
     constexpr std::array<Preset, 3> presets{{
-        {false, 1, 1024, 2048, 512, 128, 256, 16, 8, 1},
-        {true, 4, 1536, 3072, 1024, 128, 512, 32, 12, 1},
-        {true, 16, 2048, 4096, 1024, 256, 1024, 64, 20, 0.5},
+        {false, 1, 1024, 2048, false, 512, 128, 256, 16, 8, 1},
+        {true, 4, 1536, 3072, true, 1024, 128, 512, 32, 12, 1},
+        {true, 16, 2048, 4096, true, 1024, 256, 1024, 64, 20, 0.5},
     }};
     return presets.at(static_cast<std::size_t>(quality) - static_cast<std::size_t>(Quality::low));
 }

@@ -82,15 +82,16 @@ Status ScenePass::draw_view(SDL_GPUCommandBuffer* commands, World& world, const 
     gather_scene(world, models_, view, size, shop_.preset, scene_);
     shop_.counts.bounds_tested += scene_.bounds_tested;
     CAIRN_TRY(draw_scene(commands, world, target));
-    if (image && gpu::level_count(size) > 1) {
-        SDL_GenerateMipmapsForGPUTexture(commands, target.texture);
+    if (image) {
+        gpu::generate_mipmaps(commands, target.texture, size);
     }
     return {};
 }
 
 Status ScenePass::draw_scene(SDL_GPUCommandBuffer* commands, const World& world, const ScreenPass::Target& target) {
     const bool at_once = can_finish_at_once();
-    const Features offered = scene_.lighting.features | only_if(at_once, feature::with_finish);
+    const Features offered = scene_.lighting.features | only_if(at_once, feature::with_finish) |
+                             only_if(shop_.preset.wide_shadow_filter, feature::with_wide_filter);
     CAIRN_TRY(upload(commands, world));
     CAIRN_TRY(prepare_unseen(offered));
 

@@ -6,8 +6,10 @@
 
 #include <shaderc/shaderc.hpp>
 
+#include <cctype>
 #include <charconv>
 #include <ranges>
+#include <set>
 
 namespace cairn {
 namespace {
@@ -28,6 +30,27 @@ public:
     void ReleaseInclude(shaderc_include_result* result) override { delete result; }
 };
 
+/// What the engine's files declare, but for shaders/game.glsl. It takes their declarations to start in the first
+/// column.
+std::set<std::string> private_names() {
+    std::set<std::string> names;
+    for (const EmbeddedFile& file : shader_sources()) {
+        for (const auto text : std::views::split(file.contents, '\n')) {
+            std::string_view line(text);
+            if (file.name == "game.glsl" || line.empty() || std::isalpha(static_cast<unsigned char>(line[0])) == 0) {
+                continue;
+            }
+            // A qualifier such as `layout(...)`.
+            line.remove_prefix(line.find('(') < line.find(' ') ? line.find(')') + 1 : 0);
+            line = line.substr(0, line.find_first_of("(;={["));
+            line.remove_suffix(line.ends_with(' ') ? 1 : 0);
+            names.emplace(line.substr(line.rfind(' ') + 1));
+        }
+    }
+    names.erase("main");
+    return names;
+}
+
 /// The body of `run_game_vertex` or `run_game_surface` in shaders/game.glsl.
 std::string runner(const Shader& shader, shaderc_shader_kind stage) {
     // In the order of `ShaderParameter::Type`.
@@ -37,7 +60,7 @@ std::string runner(const Shader& shader, shaderc_shader_kind stage) {
                                  : "void run_game_surface(inout Surface cairn_item) {";
     for (const ShaderParameter& parameter : shader.parameters) {
         if (!parameter.is_image()) {
-            code += fmt("{} = {}(look.parameters[{}]);", parameter.name,
+            code += fmt("{} = {}(cairn_look.parameters[{}]);", parameter.name,
                         constructors.at(static_cast<std::size_t>(parameter.type)), parameter.slot);
         }
     }
@@ -75,11 +98,16 @@ Error first_error(std::string_view log, const Shader& shader) {
 }
 
 Result<std::vector<std::uint32_t>> compile_stage(const Shader& shader, const char* name, shaderc_shader_kind stage) {
-    const std::string source = fmt("{}\n{}\n#line 1 \"{}\"\n{}", contents_of(shader_sources(), name), shader.source,
-                                   name, runner(shader, stage));
     shaderc::CompileOptions options;
     options.SetIncluder(std::make_unique<EmbeddedIncluder>());
     options.AddMacroDefinition("CAIRN_GAME");
+    std::string source(contents_of(shader_sources(), name));
+    // The engine's names get a prefix, so that a game can neither clash with them nor come to depend on them.
+    for (const std::string& hidden : private_names()) {
+        options.AddMacroDefinition(hidden, "cairn_" + hidden);
+        source += fmt("#undef {}\n", hidden);
+    }
+    source += fmt("{}\n#line 1 \"{}\"\n{}", shader.source, name, runner(shader, stage));
     // Not optimised: the driver does that, once the features are known.
     const shaderc::SpvCompilationResult result = shaderc::Compiler().CompileGlslToSpv(source, stage, name, options);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success) {

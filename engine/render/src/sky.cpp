@@ -147,7 +147,7 @@ void SkyPass::capture(SDL_GPUCommandBuffer* commands, const Image* image, SDL_GP
         gpu::push_fragment_uniforms(commands, 0, uniforms);
         capture_.run(commands, {sharp_.texture.get(), 0, static_cast<std::uint32_t>(uniforms.face)}, {panorama, cube});
     }
-    SDL_GenerateMipmapsForGPUTexture(commands, sharp_.texture.get());
+    gpu::generate_mipmaps(commands, sharp_.texture.get(), glm::ivec2(sharp_.side), 6);
 }
 
 void SkyPass::filter(SDL_GPUCommandBuffer* commands, bool is_smooth) const {

@@ -78,7 +78,7 @@ Status upload_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, std::span<c
     }
     SDL_EndGPUCopyPass(pass);
     if (mipmaps == Mipmaps::generate) {
-        SDL_GenerateMipmapsForGPUTexture(commands->get(), texture);
+        generate_mipmaps(commands->get(), texture, parts.front().size, parts.size());
     }
     return submit(std::move(*commands));
 }

@@ -21,6 +21,7 @@ struct Texels {
     std::uint32_t layer = 0;
 };
 
+/// To generate mipmaps, the parts must be the whole first level of each layer.
 Status upload_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, std::span<const Texels> parts, Mipmaps mipmaps);
 
 /// For a texture of four bytes a texel. Waits for the GPU.

@@ -50,6 +50,81 @@ TEST_F(Lighting, APointLightFadesByTheSquareAndEndsAtItsRange) {
     EXPECT_EQ(at(73, 50).r, 0);
 }
 
+TEST_F(Lighting, AttenuationDividesByItsThreeTerms) {
+    const Entity lamp = add(R"({"Light": {"type": "point", "range": 1000,
+                                          "attenuation": {"constant": 1, "linear": 0.5, "quadratic": 0.25}}})");
+    for (const auto& [distance, expected] : {std::pair(1.0, 1 / 1.75), {2, 1 / 3.0}, {6, 1 / 13.0}}) {
+        world.transforms.edit(lamp).position.z = distance;
+        draw();
+        EXPECT_NEAR(centre().r, expected, step / 2) << distance;
+    }
+    set(lamp, "Light", "attenuation", R"({"constant": 2})");
+    draw();
+    EXPECT_NEAR(centre().r, 0.5, step / 2);
+}
+
+TEST_F(Lighting, EachLightIsSwitchedByItself) {
+    const std::array lights{
+        add(R"({"Light": {"color": [1, 0, 0]}})"),
+        add(R"({"position": [0, 0, 1], "Light": {"type": "point", "color": [0, 1, 0]}})"),
+        add(R"({"position": [0, 0, 1], "Light": {"type": "spot", "color": [0, 0, 1]}})"),
+    };
+    Vec3 expected(1);
+    for (int index = 0; index < 3; ++index) {
+        set(lights[index], "Light", "enabled", "false");
+        expected[index] = 0;
+        draw();
+        EXPECT_TRUE(near(centre(), expected, step));
+    }
+}
+
+TEST_F(Lighting, AClassicSurfaceTakesEachOfALightsThreeColors) {
+    paint(
+        R"({"shading": "classic", "color": [0.5, 0.5, 0.5], "specular": [0.25, 0.25, 0.25], "ambient": [1, 1, 0.75]})");
+    const Entity light = add(R"({"position": [0, 0, 2],
+                                 "Light": {"color": [1, 0, 0], "specular": [0, 1, 0], "ambient": [0, 0, 1], "range": 1000}})");
+    draw();
+    EXPECT_TRUE(near(centre(), {0.5, 0.25, 0.75}, step));
+    set(light, "Light", "type", R"("point")");
+    draw();
+    EXPECT_TRUE(near(centre(), Vec3(0.5, 0.25, 0.75) / 4.0, step));
+    // Behind the wall, only its ambient light arrives.
+    world.transforms.edit(light).position.z = -2;
+    draw();
+    EXPECT_TRUE(near(centre(), {0, 0, 0.75 / 4}, step));
+}
+
+TEST_F(Lighting, TwoThousandLampsAddUpAtEveryPixelOfASlantedView) {
+    const Vec3 eye(0, -5, 6);
+    const Entity slanted = add(R"({"position": [0, -5, 6], "look_at": [0, 0, 0],
+                                   "Camera": {"current": true, "tonemap": "none", "fov_degrees": 40}})");
+    std::mt19937 dice(1);
+    const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(dice); };
+    std::vector<std::pair<Vec3, double>> lamps;
+    for (int index = 0; index < 2000; ++index) {
+        const Entity lamp = add(R"({"Light": {"type": "point", "intensity": 0.01}})");
+        lamps.emplace_back(Vec3(between(-8, 8), between(-8, 8), between(0.2, 0.5)), between(0.3, 1));
+        world.transforms.edit(lamp).position = lamps.back().first;
+        set(lamp, "Light", "range", fmt("{}", lamps.back().second));
+    }
+    request.size = {211, 150};
+    draw();
+    const double pixel = 2 * std::tan(glm::radians(20.0)) / 150;
+    for (int index = 0; index < 211 * 150; index += 37) {
+        const glm::ivec2 place(index % 211, index / 211);
+        const Vec3 ray =
+            world.transforms.world_rotation(slanted) * Vec3((place.x - 105) * pixel, (74.5 - place.y) * pixel, -1);
+        const Vec3 point = eye - ray * (eye.z / ray.z);
+        double expected = 0;
+        for (const auto& [position, range] : lamps) {
+            const double distance = glm::distance(position, point);
+            const double window = std::max(1 - std::pow(distance / range, 4), 0.0);
+            expected += 0.01 * window * window * position.z / std::pow(distance, 3);
+        }
+        ASSERT_NEAR(at(place.x, place.y).r, std::min(expected, 1.0), step) << place.x << ", " << place.y;
+    }
+}
+
 TEST_F(Lighting, ALampOutOfViewStillLightsWhatIsInIt) {
     add(R"({"position": [8, 0, 3], "Light": {"type": "point", "intensity": 25, "range": 1000}})");
     draw();

@@ -87,6 +87,120 @@ TEST_F(Shadows, ALongShadowCrossesEveryCascadeUnbrokenAndEndsAtTheDistance) {
     EXPECT_NEAR(at(200, 200 + static_cast<int>(focal / 40)).r, lit, step);
 }
 
+TEST_F(Shadows, TheHolesOfAMaskLetLightThrough) {
+    const std::string left_half =
+        make_image({64, 1}, [](int x, int) { return glm::ivec4(255, 255, 255, x < 32 ? 255 : 0); });
+    add(fmt(R"({{"position": [8, 0, 8], "scale": [0.4, 0.4, 1],
+                "Model": {{"asset": "{}", "material": {{"texture": "{}", "alpha_mode": "mask"}}}}}})",
+            make_model(make_wall()), left_half));
+    draw();
+    EXPECT_EQ(extent().size().x, side);
+    EXPECT_EQ(at(32, 50).r, 0);
+    EXPECT_EQ(at(48, 50).r, 0);
+    EXPECT_NEAR(at(52, 50).r, lit, step);
+}
+
+TEST_F(Shadows, AModelCanDeclineThem) {
+    add(R"({"position": [4, 0, 4], "Model": {}})");
+    set(wall, "Model", "receive_shadows", "false");
+    draw();
+    EXPECT_NEAR(centre().r, lit, step);
+}
+
+TEST_F(Shadows, AShadowBeginsAtTheFootOfItsCasterWithDefaultSettings) {
+    set(sun, "Light", "shadow_distance", "80");
+    add(R"({"position": [0.5, 0, 0.5], "Model": {}})");
+    add(R"({"position": [0, 0, 3], "Camera": {"current": true, "tonemap": "none", "fov_degrees": 36.87}})");
+    for (const Quality quality : {Quality::low, Quality::high}) {
+        restart({.quality = quality});
+        draw();
+        // The first pixel beside the box spans 2 cm.
+        EXPECT_LT(at(49, 50).r, 0.1 * lit);
+        EXPECT_EQ(at(47, 50).r, 0);
+    }
+}
+
+/// A white wall in the plane z = 0. Lamps that do not fade show it as the cosine of their slant.
+class LampShadows : public Stage {
+protected:
+    Entity add_lamp(std::string_view type, const Vec3& position) {
+        const Entity lamp = add(fmt(R"({{"Light": {{"type": "{}", "shadows": true, "range": 100, "softness": 0,
+                                                  "angle_degrees": 55, "attenuation": {{"constant": 1}}}}}})",
+                                    type));
+        world.transforms.edit(lamp).position = position;
+        return lamp;
+    }
+
+    Entity camera = add_flat_view();
+    Entity wall = add(R"({"position": [0, 0, -0.5], "scale": [400, 400, 1], "Model": {}})");
+};
+
+TEST_F(LampShadows, AnEdgeLiesWhereSimilarTrianglesPutIt) {
+    // A third of the way from the lamp, so its shadow spans x from 1.5 to 4.5, and y from -1.5 to 1.5.
+    add(R"({"position": [1, 0, 4], "scale": [1, 1, 0.001], "Model": {}})");
+    const Entity lamp = add_lamp("spot", {0, 0, 6});
+    request.size = {500, 500};
+    for (const char* type : {R"("spot")", R"("point")"}) {
+        set(lamp, "Light", "type", type);
+        draw();
+        for (const glm::ivec2 inside : {glm::ivec2(328, 250), {472, 250}, {400, 178}, {400, 322}}) {
+            EXPECT_EQ(at(inside.x, inside.y).r, 0) << type;
+        }
+        for (const glm::ivec2 outside : {glm::ivec2(321, 200), {478, 250}, {400, 171}, {400, 328}}) {
+            const Vec2 place = (Vec2(outside) + 0.5) / 50.0 - 5.0;
+            EXPECT_NEAR(at(outside.x, outside.y).r, 6 / glm::length(Vec3(place, 6)), step) << type;
+        }
+    }
+}
+
+TEST_F(LampShadows, APointLightCastsThroughEveryFaceOfItsCube) {
+    world.hierarchy.set_visible(wall, false);
+    add_lamp("point", {0, 0, 0});
+    // A screen 4 m from the lamp with a small box half way, seen from beside the box.
+    const Entity rig = add(R"({"children": [
+        {"position": [0, 0, -4.5], "scale": [20, 20, 1], "Model": {}},
+        {"position": [0.5, 0.5, -2], "scale": [0.5, 0.5, 0.01], "Model": {}},
+        {"position": [0, 0, -3], "Camera": {"current": true, "projection": "orthographic", "tonemap": "none"}}]})");
+    for (const Vec3 direction : {Vec3(1, 0, 0), {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}, {1, 1, 1}}) {
+        world.transforms.edit(rig).rotation = look_rotation(direction);
+        draw();
+        EXPECT_EQ(at(60, 40).r, 0);
+        for (const glm::ivec2 open : {glm::ivec2(40, 40), {60, 60}, {40, 60}}) {
+            EXPECT_NEAR(at(open.x, open.y).r, 4 / std::sqrt(18), 2 * step);
+        }
+    }
+}
+
+TEST_F(LampShadows, AnOpenSurfaceNeverShadowsItselfAtAnyQuality) {
+    const std::array lights{add_lamp("point", {1, 2, 0.4}), add_lamp("spot", {-3, -3, 2}),
+                            add(R"({"rotation_degrees": [20, 80, 0], "Light": {"shadows": true}})")};
+    world.transforms.edit(lights[1]).rotation = look_rotation({1, 1, -0.5});
+    for (const Quality quality : {Quality::low, Quality::high}) {
+        restart({.quality = quality});
+        set(wall, "Model", "cast_shadows", "false");
+        draw();
+        const Image without = picture;
+        set(wall, "Model", "cast_shadows", "true");
+        draw();
+        EXPECT_EQ(distance_from(without), 0);
+    }
+}
+
+TEST_F(LampShadows, PastTheAtlasRoomTheFarthestLampsGoWithout) {
+    add(R"({"position": [0, 0, 1], "scale": [400, 400, 0.1], "Model": {}})");
+    world.transforms.edit(camera).position.z = 0.5;
+    set(add_lamp("point", {0, 0, 20}), "Light", "color", "[0, 1, 0]");
+    // The atlas holds 24 cubes.
+    for (int index = 0; index < 23; ++index) {
+        set(add_lamp("point", {0, 0, 2 + index / 10.0}), "Light", "color", "[1, 0, 0]");
+    }
+    draw();
+    EXPECT_EQ(centre(), Vec3(0));
+    set(add_lamp("point", {0, 0, 5}), "Light", "color", "[1, 0, 0]");
+    draw();
+    EXPECT_TRUE(near(centre(), {0, 1, 0}, step));
+}
+
 TEST(Cascades, TexelsKeepTheirSizeAndPlaceAsTheCameraMovesAndTurns) {
     const auto texel_of_landmark = [](const Vec3& position, const Vec3& angles, int index) {
         const Frustum view = frustum_of({.position = position, .rotation = euler_rotation(angles)}, {1280, 720});

@@ -6,14 +6,25 @@
 #include <cairn/world/spawn.hpp>
 
 #include <SDL3/SDL_stdinc.h>
+#include <glm/gtc/packing.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace cairn {
 
 void use_checked_software_driver() {
     SDL_setenv_unsafe("CAIRN_GPU", "software", 1);
     SDL_setenv_unsafe("CAIRN_VALIDATE", "1", 1);
+    SDL_unsetenv_unsafe("CAIRN_QUALITY");
+}
+
+Mesh make_wall() {
+    Mesh mesh{.indices = {0, 1, 2, 0, 2, 3}, .min = {-5, -5, 0}, .max = {5, 5, 0}};
+    for (const glm::vec2 uv : {glm::vec2(0, 0), glm::vec2(0, 1), glm::vec2(1, 1), glm::vec2(1, 0)}) {
+        mesh.vertices.push_back({{10 * uv.x - 5, 5 - 10 * uv.y, 0}, {0, 0, 1}, uv});
+    }
+    return mesh;
 }
 
 Stage::Stage() {
@@ -60,6 +71,44 @@ void Stage::add_image(const std::string& name, glm::ivec2 size, const std::funct
     }
     folder.write(name + ".png", ok(encode_png(image)));
     ok(assets.open({.root = folder.path(), .importers = {import_image}}));
+}
+
+std::string Stage::make_image(glm::ivec2 size, const std::function<glm::ivec4(int, int)>& texel) {
+    Image image{size.x, size.y};
+    for (int index = 0; index < size.x * size.y; ++index) {
+        const glm::u8vec4 bytes(texel(index % size.x, index / size.x));
+        image.pixels.insert(image.pixels.end(), {bytes.r, bytes.g, bytes.b, bytes.a});
+    }
+    return assets.add(std::move(image));
+}
+
+std::string Stage::make_hdr_image(glm::ivec2 size, int faces, const std::function<glm::vec3(int, int, int)>& light) {
+    Image image{.width = size.x, .height = size.y, .format = PixelFormat::rgba16f, .faces = faces};
+    for (int index = 0; index < size.x * size.y * faces; ++index) {
+        const glm::vec4 texel(light(index % size.x, index / size.x % size.y, index / size.x / size.y), 1);
+        image.pixels.append_range(std::bit_cast<std::array<std::uint8_t, 8>>(glm::packHalf4x16(texel)));
+    }
+    return assets.add(std::move(image));
+}
+
+std::string Stage::make_model(Mesh mesh) {
+    return assets.add(LoadedModel{{{std::make_shared<Mesh>(std::move(mesh)), ok(assets.material(Material()))}}});
+}
+
+void Stage::save(const std::string& name, std::string_view contents) {
+    folder.write(name, contents);
+    if (assets.root().empty()) {
+        ok(assets.open({.root = folder.path(), .importers = {import_image}}));
+    }
+    assets.reload();
+}
+
+int Stage::distance_from(const Image& other) const {
+    int largest = 0;
+    for (std::size_t index = 0; index < picture.pixels.size(); ++index) {
+        largest = std::max(largest, std::abs(picture.pixels[index] - other.pixels.at(index)));
+    }
+    return largest;
 }
 
 FrameCounts Stage::draw() {

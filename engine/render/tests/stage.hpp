@@ -20,6 +20,9 @@ struct Extent {
     glm::ivec2 size() const { return to - from; }
 };
 
+/// A square of side 10 in the plane z = 0, facing +Z, which fills the flat view. It has no tangents.
+Mesh make_wall();
+
 /// A world and a renderer. A test fails if the validation layers, which write to standard output, say anything.
 class Stage : public testing::Test {
 protected:
@@ -39,11 +42,20 @@ protected:
     Entity add_flat_view();
     /// Saves an image of sRGB colours as `game:name`. Only before the first `add`.
     void add_image(const std::string& name, glm::ivec2 size, const std::function<glm::ivec3(int x, int y)>& color);
+    /// Each gives a `made:` ID. The first stores bytes as they are, and the second linear light.
+    std::string make_image(glm::ivec2 size, const std::function<glm::ivec4(int x, int y)>& texel);
+    std::string make_hdr_image(glm::ivec2 size, int faces,
+                               const std::function<glm::vec3(int x, int y, int face)>& light);
+    std::string make_model(Mesh mesh);
+    /// Writes a file of the game's package, and reloads what has changed.
+    void save(const std::string& name, std::string_view contents);
 
     FrameCounts draw();
     /// The linear colour of a pixel of the last frame.
     Vec3 at(int x, int y) const;
     Vec3 centre() const { return at(picture.width / 2, picture.height / 2); }
+    /// The largest difference of a byte between the last frame and another of its size.
+    int distance_from(const Image& other) const;
     /// Around the pixels that are more than half bright in a channel.
     Extent extent(int channel = 0) const;
 

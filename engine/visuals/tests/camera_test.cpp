@@ -37,6 +37,29 @@ TEST_F(CameraTest, RaysGoThroughThePicturesCorners) {
     EXPECT_TRUE(near(ray(flat, {0, 100, 0}).find("direction")->as<Vec3>(), {0, -1, 0}));
 }
 
+TEST_F(CameraTest, OneWithAViewportYieldsToOneWithoutAndCastsRaysThroughItsOwnPart) {
+    world.input.records.current.viewport = {200, 100};
+    const Entity right = make(R"({"Camera": {"fov_degrees": 90, "viewport": {"x": 0.5, "width": 0.5}}})");
+    EXPECT_EQ(current_camera(world), right);
+    EXPECT_TRUE(near(ray(right, {100, 0, 0}).find("direction")->as<Vec3>(), glm::normalize(Vec3(-1, 1, -1))));
+    const Entity whole = make(R"({"Camera": {}})");
+    EXPECT_EQ(current_camera(world), whole);
+}
+
+TEST_F(CameraTest, WhatCannotBeDrawnIsRefusedByName) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {R"("Camera": {"viewport": {"x": 0.5}})", "Camera: the viewport reaches past the picture"},
+        {R"("Camera": {"target": "game:nothing"})", "Camera.target: "},
+        {R"("Light": {"attenuation": {}})", "Light.attenuation: one of constant"},
+        {R"("Environment": {"sky": {"image": "game:nothing"}})", "Environment.sky.image: "},
+        {R"("Environment": {"fog": {"density": -1}})", "Environment.fog.density: "},
+        {R"("Decal": {"texture": "game:nothing"})", "Decal.texture: "},
+    };
+    for (const auto& [part, words] : cases) {
+        EXPECT_TRUE(contains(error_of(try_spawn("{" + part + "}")), words));
+    }
+}
+
 TEST_F(CameraTest, NearMustBeLessThanFar) {
     EXPECT_EQ(error_of(try_spawn(R"({"Camera": {"near": 5, "far": 2}})")),
               "test:1: entity #1: Camera: near (5) must be less than far (2)");

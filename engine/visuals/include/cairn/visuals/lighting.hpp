@@ -44,9 +44,9 @@ struct Light {
 struct Sky {
     AssetId image;
     double yaw_degrees = 0;
-    Color zenith{0.13, 0.29, 0.68};
-    Color horizon{0.62, 0.71, 0.82};
-    Color ground{0.2, 0.18, 0.16};
+    Color zenith{0.21, 0.37, 0.68};
+    Color horizon{0.66, 0.74, 0.84};
+    Color ground{0.24, 0.21, 0.18};
     double intensity = 1;
     double lighting = 1;
     double blur = 0;

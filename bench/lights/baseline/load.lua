@@ -1,0 +1,1 @@
+return { lights = 10, overlap = 1 }

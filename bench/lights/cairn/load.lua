@@ -1,0 +1,1 @@
+return { lights = 1000, overlap = 4 }
