@@ -41,6 +41,10 @@ def load(name: str, file: str) -> Scene:
     return Scene(name, "median load", 21, readers, [faster_than("Assimp", 5)], checksum_tolerance=0)
 
 
+def herd(name: str, threads: int, *layers: str) -> sides.Side:
+    return sides.cairn(name, threads, "tick_ms", layers=["../examples/animation", "herd/cairn", *layers])
+
+
 def drawing(name: str, *layers: str) -> sides.Side:
     return sides.cairn(name, CORES, "frame_ms", "1280x720", layers)
 
@@ -65,6 +69,15 @@ SCENES = [
         ticks=120,
         sides=[sides.cairn("Cairn", CORES, "tick_ms"), GODOT_NOT_DRAWING],
         goals=[faster_than("Godot", 4)],
+        checksum_tolerance=0.001,
+    ),
+    Scene(
+        name="herd",
+        statistic="median tick",
+        ticks=120,
+        sides=[herd("Cairn", CORES), GODOT_NOT_DRAWING, herd("Cairn, 1 thread", 1), herd("Cairn, 10,000", CORES, "herd/tenfold")],
+        goals=[faster_than("Godot", 10)],
+        # One tick too few would be 1% out.
         checksum_tolerance=0.001,
     ),
     load("load-fbx", "characters/quaternius_robot/Robot.fbx"),

@@ -12,6 +12,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(SDL3 CONFIG REQUIRED)
 find_package(Taskflow CONFIG REQUIRED)
+find_package(xsimd CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
 pkg_check_modules(luajit REQUIRED IMPORTED_TARGET luajit)

@@ -1,4 +1,4 @@
-cairn_module(render USES visuals ui
+cairn_module(render USES animation visuals ui
   PRIVATE cairn_platform SDL3::SDL3 Freetype::Freetype harfbuzz::harfbuzz PkgConfig::shaderc)
 set_source_files_properties(src/device.cpp PROPERTIES COMPILE_DEFINITIONS
   "CAIRN_SOFTWARE_DRIVER=\"${CAIRN_SOFTWARE_DRIVER}\";CAIRN_VULKAN_LAYERS=\"${CAIRN_VULKAN_LAYERS}\"")

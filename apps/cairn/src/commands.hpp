@@ -8,7 +8,7 @@ namespace cairn {
 Status new_game(const std::filesystem::path& folder);
 
 /// `cairn view`: gives the exit code.
-int view_file(const std::filesystem::path& file, RunOptions options);
+int view_file(const std::filesystem::path& file, const std::string& clip, RunOptions options);
 
 /// `cairn info`.
 Result<std::string> describe_file(const std::filesystem::path& file, bool as_json);

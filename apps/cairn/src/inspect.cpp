@@ -7,6 +7,7 @@
 #include <cairn/core/log.hpp>
 #include <cairn/schema/json.hpp>
 
+#include <algorithm>
 #include <ranges>
 
 namespace cairn {
@@ -133,7 +134,7 @@ std::string plain_text(const Value& value) {
 
 } // namespace
 
-int view_file(const fs::path& file, RunOptions options) {
+int view_file(const fs::path& file, const std::string& clip, RunOptions options) {
     JobPool jobs(1);
     AssetLibrary assets;
     const Result<Subject> subject = open_file(file, assets, jobs);
@@ -148,10 +149,19 @@ int view_file(const fs::path& file, RunOptions options) {
         // Here, so that an error is the file's own and names no line of the viewer.
         const Result<Asset<void>> asset = load_asset(world.assets, subject->kind, subject->id);
         CAIRN_TRY(asset);
-        return run_source(world, "view.lua", contents_of(viewer_scripts(), "view.lua"),
-                          {std::string(name_of(subject->kind)), subject->id});
+        const Asset<ModelData> model =
+            subject->kind == AssetKind::model ? *world.assets.model_data(subject->id) : nullptr;
+        if (!clip.empty() && (!model || !std::ranges::contains(model->clips, clip, &ModelData::Clip::name))) {
+            return fail("{} has no clip '{}'; its clips are: {}", options.title, clip,
+                        model ? plain_text(names_in(model->clips)) : "none");
+        }
+        const auto run = [&](const std::string& name, List arguments) {
+            return run_source(world, name, contents_of(viewer_scripts(), name), std::move(arguments));
+        };
+        CAIRN_TRY(run("view.lua", {std::string(name_of(subject->kind)), subject->id}));
+        return model && !model->clips.empty() ? run("clips.lua", {clip}) : Status();
     };
-    // Nothing in it moves, and nothing would end it.
+    // Nothing else would end it.
     if (options.headless && !options.ticks) {
         options.ticks = 1;
     }

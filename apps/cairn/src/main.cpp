@@ -94,6 +94,9 @@ int run_tool(int argument_count, char** arguments) {
     std::filesystem::path file;
     CLI::App& view = *tool.add_subcommand("view", "Show a model, an image or a material, with an orbit camera");
     view.add_option("FILE", file, "Shown again whenever it is saved")->required()->type_name("");
+    std::string clip;
+    view.add_option("--clip", clip, "The clip to play first (default: one named idle, else the first)")
+        ->type_name("NAME");
     add_run_flags(view, options);
 
     bool json = false;
@@ -124,7 +127,7 @@ int run_tool(int argument_count, char** arguments) {
         return run_game(options);
     }
     if (view.parsed()) {
-        return view_file(file, options);
+        return view_file(file, clip, options);
     }
     if (check.parsed()) {
         return check_folder(options.folder, prune);

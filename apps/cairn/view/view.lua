@@ -120,7 +120,7 @@ if kind == "image" then
   end
 else
   local asset = kind == "model" and id or "core:sphere"
-  cairn.spawn { Model = { asset = asset, material = kind == "material" and id or nil } }
+  cairn.spawn { name = "subject", Model = { asset = asset, material = kind == "material" and id or nil } }
   local bounds = cairn.mesh.bounds(asset)
   light_studio(bounds)
   -- What is nearly flat, as charts and signs are, is best seen from the front.

@@ -1,5 +1,6 @@
 #include "game.hpp"
 
+#include <cairn/animation/animation.hpp>
 #include <cairn/app/check.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
@@ -110,6 +111,9 @@ Status Game::draw(Renderer& renderer, const Moment& moment) {
         const Frame frame(world_, moment.pending);
         if (interpolator_ && moment.blend < 1) {
             interpolator_->apply(moment.blend);
+        }
+        if (interpolator_) {
+            interpolate_animation(world_, moment.blend);
         }
         CAIRN_TRY(run_phase(world_, Phase::frame_update, moment.dt));
         Result<FrameCounts> counts = renderer.draw({.world = &world_,

@@ -93,6 +93,9 @@ void generate_lods(Mesh& mesh) {
     const float* positions = &mesh.vertices[0].position.x;
     const std::size_t count = mesh.vertices.size();
     const float size = meshopt_simplifyScale(positions, count, sizeof(Vertex));
+    // The border stays, since another material's mesh may begin there. What bends needs even triangles, not long ones.
+    const bool bends = !mesh.influences.empty() || !mesh.morphs.empty();
+    const unsigned options = meshopt_SimplifyLockBorder | (bends ? meshopt_SimplifyRegularize : 0);
     // Each is made from the one before, which is quicker, so their errors add up.
     for (float total_error = 0; true;) {
         const std::vector<std::uint32_t>& finer = mesh.lods.empty() ? mesh.indices : mesh.lods.back().indices;
@@ -101,11 +104,10 @@ void generate_lods(Mesh& mesh) {
         }
         std::vector<std::uint32_t> indices(finer.size());
         float error = 0;
-        // The border stays, since another material's mesh may begin there.
-        indices.resize(meshopt_simplifyWithAttributes(
-            indices.data(), finer.data(), finer.size(), positions, count, sizeof(Vertex), &mesh.vertices[0].normal.x,
-            sizeof(Vertex), normal_weights.data(), normal_weights.size(), nullptr, finer.size() / 6 * 3, largest_error,
-            meshopt_SimplifyLockBorder, &error));
+        indices.resize(meshopt_simplifyWithAttributes(indices.data(), finer.data(), finer.size(), positions, count,
+                                                      sizeof(Vertex), &mesh.vertices[0].normal.x, sizeof(Vertex),
+                                                      normal_weights.data(), normal_weights.size(), nullptr,
+                                                      finer.size() / 6 * 3, largest_error, options, &error));
         if (indices.empty() || indices.size() > finer.size() * 3 / 4) {
             return;
         }

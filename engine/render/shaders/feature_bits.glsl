@@ -28,27 +28,29 @@ const uint with_vertex_colors = 1u << 15;
 const uint with_tangents = 1u << 16;
 const uint with_lines = 1u << 17;
 const uint with_points = 1u << 18;
+// It has weights or morphs.
+const uint with_deform = 1u << 19;
 
 // From the scene.
-const uint with_sun_shadows = 1u << 19;
-const uint with_lamps = 1u << 20;
+const uint with_sun_shadows = 1u << 20;
+const uint with_lamps = 1u << 21;
 // Some lamp is more than a bulb of one colour that fades by the square.
-const uint with_lamp_options = 1u << 21;
-const uint with_lamp_shadows = 1u << 22;
-const uint with_decals = 1u << 23;
-const uint with_sky = 1u << 24;
-const uint with_fog = 1u << 25;
-const uint with_screen_occlusion = 1u << 26;
+const uint with_lamp_options = 1u << 22;
+const uint with_lamp_shadows = 1u << 23;
+const uint with_decals = 1u << 24;
+const uint with_sky = 1u << 25;
+const uint with_fog = 1u << 26;
+const uint with_screen_occlusion = 1u << 27;
 // Shadows are filtered over 6 x 6 texels, and not 4 x 4.
-const uint with_wide_filter = 1u << 27;
+const uint with_wide_filter = 1u << 28;
 
 // From the pass.
 // It draws straight into the picture, so it must map tones itself.
-const uint with_finish = 1u << 28;
+const uint with_finish = 1u << 29;
 // It draws no colour.
-const uint with_depth_only = 1u << 29;
+const uint with_depth_only = 1u << 30;
 // The pipeline can do all of its other bits, and each draw says which it wants.
-const uint with_choice = 1u << 30;
+const uint with_choice = 1u << 31;
 
 // Those for which a pixel must know where it is.
 const uint placed_features = (1u << normal_map) | (1u << height_map) | with_gloss | with_sun_shadows | with_lamps |

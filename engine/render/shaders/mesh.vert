@@ -4,6 +4,7 @@
 
 #define UNIFORM_SET 1
 #define VARYING out
+#include "deform.glsl"
 #include "game.glsl"
 #include "look.glsl"
 #include "varyings.glsl"
@@ -21,7 +22,7 @@ layout(location = 8) in vec4 i_row_z;
 layout(location = 9) in vec4 i_origin_low_and_normal_scale;
 layout(location = 10) in vec4 i_color;
 layout(location = 11) in vec4 i_uv_transform;
-layout(location = 12) in vec4 i_emissive;
+layout(location = 12) in vec4 i_emissive_and_deformation;
 layout(location = 13) in vec4 i_finish;
 layout(location = 14) in vec4 i_ambient;
 
@@ -36,7 +37,7 @@ viewpoint;
 
 #define CAIRN_IMAGE(slot) layout(set = 0, binding = slot) uniform sampler2D
 
-void pass_on_material(Vertex v, mat3 rows, float normal_scale) {
+void pass_on_material(Vertex v, vec3 tangent, mat3 rows, float normal_scale) {
     v_color = i_color;
     if (needs_normal()) {
         // The cofactors are the inverse transpose times the determinant, so they keep a normal at right angles to its
@@ -48,13 +49,13 @@ void pass_on_material(Vertex v, mat3 rows, float normal_scale) {
         v_uvs = vec4(v.uv, has(with_map_options) ? a_second_uv : vec2(0)) * i_uv_transform.xyxy + i_uv_transform.zwzw;
     }
     if (has(with_tangents)) {
-        v_tangent = vec4(normalize(a_tangent.xyz * rows), a_tangent.w * sign(normal_scale));
+        v_tangent = vec4(normalize(tangent * rows), a_tangent.w * sign(normal_scale));
     }
     if (game_shader || has(with_vertex_colors)) {
         v_vertex_color = v.color;
     }
     if (has(with_gloss)) {
-        v_emissive = i_emissive.rgb;
+        v_emissive = i_emissive_and_deformation.rgb;
         v_finish = i_finish;
     }
     if (has(with_gloss) && has(with_classic)) {
@@ -73,6 +74,10 @@ void main() {
     precise vec3 origin = (high - viewpoint.camera_high) + (low.xyz - viewpoint.camera_low);
 
     Vertex v = Vertex(a_position, a_normal, a_uv, a_color, vec4(0), mat4(transpose(rows)));
+    vec3 tangent = a_tangent.xyz;
+    if (has(with_deform)) {
+        deform(uint(i_emissive_and_deformation.w), v.position, v.normal, tangent);
+    }
 #ifdef CAIRN_GAME
     v.to_world[3].xyz = high;
     time = viewpoint.seconds;
@@ -85,7 +90,7 @@ void main() {
         gl_PointSize = 1;
     }
     if (!has(with_depth_only) || has(with_mask)) {
-        pass_on_material(v, rows, low.w);
+        pass_on_material(v, tangent, rows, low.w);
         if (needs_position()) {
             v_position = placed;
         }

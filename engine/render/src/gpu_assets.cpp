@@ -1,5 +1,6 @@
 #include "gpu_assets.hpp"
 
+#include "deformations.hpp"
 #include "transfer.hpp"
 
 #include <glm/gtc/packing.hpp>
@@ -94,13 +95,16 @@ Result<MeshBuffers> GpuAssets::mesh(const Asset<Mesh>& asset, bool mirrored) {
         entry = {};
         CAIRN_TRY(upload(entry.vertices, SDL_GPU_BUFFERUSAGE_VERTEX, asset->vertices));
         CAIRN_TRY(upload(entry.extras, SDL_GPU_BUFFERUSAGE_VERTEX, extras_of(*asset)));
+        if (const std::vector<glm::uvec4> words = deformation_words(*asset); !words.empty()) {
+            CAIRN_TRY(upload(entry.deformation, SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ, words));
+        }
         entry.source = asset;
     }
     gpu::Buffer& indices = mirrored ? entry.mirrored_indices : entry.indices;
     if (!indices) {
         CAIRN_TRY(upload(indices, SDL_GPU_BUFFERUSAGE_INDEX, indices_of(*asset, mirrored)));
     }
-    return MeshBuffers{entry.vertices.get(), entry.extras.get(), indices.get()};
+    return MeshBuffers{entry.vertices.get(), entry.extras.get(), indices.get(), entry.deformation.get()};
 }
 
 Result<TextureCopy> GpuAssets::texture(const Asset<Image>& asset, Reading reading) {

@@ -21,6 +21,8 @@ struct MeshBuffers {
     SDL_GPUBuffer* extras = nullptr;
     /// Of 32 bits each: the full mesh's, and then each LOD's.
     SDL_GPUBuffer* indices = nullptr;
+    /// Null if it has neither weights nor morphs.
+    SDL_GPUBuffer* deformation = nullptr;
 };
 
 /// How an image is to be read.
@@ -60,6 +62,7 @@ private:
         std::weak_ptr<const Mesh> source;
         gpu::Buffer vertices;
         gpu::Buffer extras;
+        gpu::Buffer deformation;
         /// Each is null until it is needed.
         gpu::Buffer indices;
         gpu::Buffer mirrored_indices;

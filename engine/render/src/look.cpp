@@ -100,7 +100,8 @@ Features features_of(const Mesh& mesh) {
     const bool has_normals = mesh.topology == Topology::triangles || mesh.vertices.front().normal != glm::vec3(0);
     return only_if(!mesh.colors.empty(), with_vertex_colors) | only_if(!mesh.tangents.empty(), with_tangents) |
            only_if(mesh.topology == Topology::lines, with_lines) |
-           only_if(mesh.topology == Topology::points, with_points) | only_if(!has_normals, with_unlit);
+           only_if(mesh.topology == Topology::points, with_points) | only_if(!has_normals, with_unlit) |
+           only_if(!mesh.influences.empty() || !mesh.morphs.empty(), with_deform);
 }
 
 } // namespace cairn

@@ -14,7 +14,8 @@ Features features_for(const Batch& batch, MeshPassKind kind, Features offered) {
     if (kind != MeshPassKind::color) {
         // What is see-through casts a shadow where its alpha reaches the cutoff.
         const Features holes = with_mask | (features & ((1U << base_map) | with_map_options | with_vertex_colors));
-        return with_depth_only | (features & with_two_sides) | only_if(has(with_mask | with_blend), holes);
+        return with_depth_only | (features & (with_two_sides | with_deform)) |
+               only_if(has(with_mask | with_blend), holes);
     }
     constexpr Features for_light =
         with_sun_shadows | with_lamps | with_lamp_options | with_lamp_shadows | with_sky | with_screen_occlusion;
@@ -42,7 +43,7 @@ Status MeshPass::update(SDL_GPUCommandBuffer* commands, const ModelIndex& models
     Result<std::size_t> copied = instances_.follow(commands, models);
     CAIRN_TRY(copied);
     shop_.counts.instance_bytes_uploaded += static_cast<std::int64_t>(*copied);
-    return {};
+    return poses_.write(shop_.device, commands, std::as_bytes(models.deformations().words()));
 }
 
 Status MeshPass::upload(SDL_GPUCommandBuffer* commands, const Scene& scene) {
@@ -128,6 +129,10 @@ void MeshPass::record(const gpu::Recording& recording, const glm::mat4& scene_to
         if (call.is_games) {
             SDL_BindGPUVertexSamplers(pass, 0, &call.textures[map_count], Shader::most_images);
         }
+        // Something must be bound even where nothing is read.
+        const std::array storage{poses_.buffer(),
+                                 call.mesh.deformation != nullptr ? call.mesh.deformation : poses_.buffer()};
+        SDL_BindGPUVertexStorageBuffers(pass, 0, storage.data(), storage.size());
         const std::array<SDL_GPUBufferBinding, 3> vertices{
             {{call.mesh.vertices}, {call.mesh.extras}, {instances_.lined_up()}}};
         const SDL_GPUBufferBinding indices{call.mesh.indices};

@@ -53,6 +53,7 @@ private:
 
     Workshop& shop_;
     InstanceBuffers instances_;
+    gpu::Stream poses_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
     ViewUniforms view_;
 };
 

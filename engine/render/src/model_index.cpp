@@ -16,7 +16,7 @@ Instance instance_of(const Material& material, const Color& tint) {
     return {
         .color = rgba_of(material.color) * rgba_of(tint),
         .uv_transform = glm::vec4(material.uv_scale, material.uv_offset),
-        .emissive = rgba_of(material.emissive),
+        .emissive = rgb_of(material.emissive),
         .finish = classic ? glm::vec4(rgb_of(material.specular), material.specular_power)
                           : glm::vec4(material.metallic, material.roughness, 0, 0),
         .ambient = material.ambient ? glm::vec4(rgb_of(*material.ambient) * rgb_of(tint), 1) : glm::vec4(0),
@@ -52,11 +52,11 @@ void ModelIndex::catch_up(World& world, const ModelChanges& changes) {
     add_each(changes.changed);
 
     for (const Entity entity : changes.moved) {
-        std::uint32_t id = entity.index < first_pieces_.size() ? first_pieces_[entity.index] : no_piece;
-        for (; id != no_piece; id = pieces_[id].next) {
-            place(world, id);
+        for (std::uint32_t id = first_piece(entity); id != no_piece; id = pieces_[id].next) {
+            place_at_rest(world, id);
         }
     }
+    place_posed(world);
     drop_empty_batches();
     looks_ = {};
 }
@@ -120,7 +120,9 @@ void ModelIndex::add(World& world, Entity entity) {
             continue;
         }
         const LoadedModel::Piece& source = loaded.pieces[index];
-        piece.mesh = source.mesh.get();
+        piece.posed = source.node >= 0 && shown_pose(world, entity);
+        const Asset<Mesh>& mesh = piece.posed ? source.undeformed : source.mesh;
+        piece.mesh = mesh.get();
         piece.material = model->loaded.material_of(source).get();
         piece.material_revision = piece.material->revision;
         piece.casts_shadows = model->cast_shadows && piece.mesh->topology == Topology::triangles;
@@ -131,8 +133,8 @@ void ModelIndex::add(World& world, Entity entity) {
         if (!look) {
             look = std::make_shared<Look>(look_of(*piece.material));
         }
-        set_batch(piece, &batch_for(look, source.mesh, /*mirrored=*/false, declined));
-        place(world, id);
+        set_batch(piece, &batch_for(look, mesh, /*mirrored=*/false, declined));
+        place_at_rest(world, id);
     }
 }
 
@@ -147,16 +149,33 @@ void ModelIndex::remove(Entity entity) {
     }
 }
 
-void ModelIndex::place(World& world, std::uint32_t id) {
-    Piece& piece = pieces_[id];
-    if (piece.batch == nullptr) {
-        return;
+void ModelIndex::place_at_rest(World& world, std::uint32_t id) {
+    if (const Piece& piece = pieces_[id]; piece.batch != nullptr && !piece.posed) {
+        place(world, id, {piece.model->pieces[piece.place_in_model].transform, piece.mesh->min, piece.mesh->max});
     }
-    const LoadedModel::Piece& source = piece.model->pieces[piece.place_in_model];
-    const Affine transform = compose(world.transforms.world(piece.entity), source.transform);
+}
+
+void ModelIndex::place_posed(World& world) {
+    deformations_.begin_frame();
+    for (const Entity entity : animated_entities(world)) {
+        const std::optional<ShownPose> pose = shown_pose(world, entity);
+        deformations_.begin_pose();
+        for (std::uint32_t id = first_piece(entity); id != no_piece; id = pieces_[id].next) {
+            if (const Piece& piece = pieces_[id]; piece.posed && pose) {
+                place(world, id, deformations_.add(*pose, piece.model->pieces[piece.place_in_model]));
+            } else if (piece.posed) {
+                places_.erase(id);
+            }
+        }
+    }
+}
+
+void ModelIndex::place(World& world, std::uint32_t id, const Placement& placement) {
+    Piece& piece = pieces_[id];
+    const Affine transform = compose(world.transforms.world(piece.entity), placement.transform);
     const Mat3 axes(transform);
-    const Vec3 low = piece.mesh->min;
-    const Vec3 high = piece.mesh->max;
+    const Vec3& low = placement.low;
+    const Vec3& high = placement.high;
     const Vec3 centre = transform_point(transform, (low + high) / 2.0);
     const Vec3 half_size = Mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * ((high - low) / 2.0);
     const auto [least, most] =
@@ -169,15 +188,16 @@ void ModelIndex::place(World& world, std::uint32_t id) {
         return;
     }
     places_.put({centre, glm::vec3(half_size) + piece.cull_margin, id});
-    piece.scale = static_cast<float>(std::sqrt(most));
+    piece.scale = static_cast<float>(std::sqrt(most)) * placement.stretch;
     if (const bool mirrored = normal_scale < 0; mirrored != piece.batch->mirrored) {
-        set_batch(piece, &batch_for(piece.batch->look, source.mesh, mirrored, piece.batch->declined));
+        set_batch(piece, &batch_for(piece.batch->look, piece.batch->mesh.lock(), mirrored, piece.batch->declined));
     }
 
     Instance& instance = instances_[id];
     instance.rows = glm::transpose(glm::mat4x3(transform));
     instance.origin_low = low_half(transform[3]);
     instance.normal_scale = normal_scale;
+    instance.deformation = static_cast<float>(placement.record);
     rewritten_[id / 64] |= std::uint64_t{1} << (id % 64);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "deformations.hpp"
 #include "look.hpp"
 #include "octree.hpp"
 
@@ -23,7 +24,9 @@ struct Instance {
     glm::vec4 color{1};
     /// A scale and an offset.
     glm::vec4 uv_transform{0};
-    glm::vec4 emissive{0};
+    glm::vec3 emissive{0};
+    /// `Placement::record`.
+    float deformation = 0;
     /// For pbr, metallic and roughness. For classic, the highlight's colour and power.
     glm::vec4 finish{0};
     /// For classic. `w` is 0 if it is the same as `color`.
@@ -62,6 +65,8 @@ public:
         float scale = 1;
         bool casts_shadows = false;
         bool glossy = false;
+        /// Whether an Animator places it, anew in each frame.
+        bool posed = false;
 
         const LoadedModel* model = nullptr;
         const LoadedMaterial* material = nullptr;
@@ -84,6 +89,7 @@ public:
     /// These two are by ID, which is what `places` finds.
     std::span<const Piece> pieces() const { return pieces_; }
     std::span<const Instance> instances() const { return instances_; }
+    const Deformations& deformations() const { return deformations_; }
     /// Without those whose transform is flat or does not fit in floats.
     const Octree& places() const { return places_; }
 
@@ -102,7 +108,12 @@ private:
     std::vector<Entity> reloaded_entities() const;
     void add(World& world, Entity entity);
     void remove(Entity entity);
-    void place(World& world, std::uint32_t id);
+    std::uint32_t first_piece(Entity entity) const {
+        return entity.index < first_pieces_.size() ? first_pieces_[entity.index] : no_piece;
+    }
+    void place_at_rest(World& world, std::uint32_t id);
+    void place_posed(World& world);
+    void place(World& world, std::uint32_t id, const Placement& placement);
     Batch& batch_for(const std::shared_ptr<const Look>& look, const Asset<Mesh>& mesh, bool mirrored,
                      Features declined);
     void set_batch(Piece& piece, Batch* batch);
@@ -116,6 +127,7 @@ private:
     /// By entity index.
     std::vector<std::uint32_t> first_pieces_;
     Octree places_;
+    Deformations deformations_;
 
     std::map<Key, Batch> batches_;
     std::vector<std::uint32_t> free_batch_numbers_;

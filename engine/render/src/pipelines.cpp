@@ -78,9 +78,10 @@ Result<gpu::Shader> specialize(SDL_GPUDevice* device, std::vector<std::uint32_t>
 }
 
 Result<gpu::Shader> vertex_shader(SDL_GPUDevice* device, const Program& program, Features features) {
+    static_assert(Shader::most_images == 4, "shaders/deform.glsl binds its buffers after them");
     const std::optional<MeshCode>& games = program.games_code;
     return specialize(device, games ? games->vertex : embedded_code(fmt("mesh{}.vert", varying_count(features))),
-                      features, SDL_GPU_SHADERSTAGE_VERTEX, {games ? Shader::most_images : 0U, 0, 2});
+                      features, SDL_GPU_SHADERSTAGE_VERTEX, {games ? Shader::most_images : 0U, 2, 2});
 }
 
 Result<gpu::Shader> fragment_shader(SDL_GPUDevice* device, const Program& program, Features features) {

@@ -33,7 +33,7 @@ public:
                 function<turn_wheel>("test.turn_wheel", {"notches"}, Effect::writes, ""),
             });
             ok(game.load());
-            ok(game.play(1000));
+            ok(game.play(5000));
             EXPECT_EQ(game.output, "finished\n");
         }
     }
@@ -58,6 +58,8 @@ bool register_lua_cases() {
             const TestGame::Files files{
                 {"harness.lua", ok(read_text(folder / "harness.lua"))},
                 {file, source},
+                {"figure.glb", "figure"},
+                {"moves.glb", "moves"},
                 {"main.lua", fmt(R"(require("harness")("{}", "{}"))", file.substr(0, file.size() - 4), name)},
             };
             std::ranges::replace_if(name, [](char letter) { return std::isalnum(letter) == 0; }, '_');

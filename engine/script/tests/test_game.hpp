@@ -1,7 +1,9 @@
 #pragma once
 
 #include "support.hpp"
+#include "test_rig.hpp"
 
+#include <cairn/animation/animation.hpp>
 #include <cairn/assets/library.hpp>
 #include <cairn/core/jobs.hpp>
 #include <cairn/script/script.hpp>
@@ -20,7 +22,7 @@ struct TestGame {
         for (const auto& [name, contents] : files) {
             folder.write(name, contents);
         }
-        ok(assets.open({.root = folder.path(), .pinning = Pinning::leave}));
+        ok(assets.open({.root = folder.path(), .importers = {.model = import_test_rig}, .pinning = Pinning::leave}));
         settings = ok(load_settings(folder.path()));
         ok(set_up_world(world, settings, jobs, 0));
     }
@@ -40,6 +42,7 @@ struct TestGame {
             interpolator->capture();
             const Frame frame(world, input.pending());
             interpolator->apply(0.5);
+            interpolate_animation(world, 0.5);
             CAIRN_TRY(run_phase(world, Phase::frame_update, 0.01));
         }
         return {};

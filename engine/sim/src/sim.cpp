@@ -1,5 +1,6 @@
 #include <cairn/sim/sim.hpp>
 
+#include <cairn/animation/animation.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/ui/text.hpp>
 #include <cairn/visuals/visuals.hpp>
@@ -13,6 +14,7 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
     CAIRN_TRY(world.input.configure(settings.input));
     CAIRN_TRY(add_visuals(world));
     CAIRN_TRY(add_ui(world));
+    CAIRN_TRY(add_animation(world, jobs));
     return add_physics(world, settings.physics, jobs);
 }
 
@@ -25,8 +27,10 @@ Status tick(World& world, const InputRecord& input) {
 
     CAIRN_TRY(run_phase(world, Phase::update, world.dt));
     CAIRN_TRY(world.timers.fire_due(world));
+    CAIRN_TRY(step_animation(world));
     CAIRN_TRY(step_physics(world));
     CAIRN_TRY(send_collisions(world));
+    CAIRN_TRY(send_animation_events(world));
     CAIRN_TRY(run_phase(world, Phase::late_update, world.dt));
     CAIRN_TRY(finish_destruction(world));
 

@@ -1,0 +1,170 @@
+#include <cairn/animation/animation.hpp>
+
+#include "system.hpp"
+
+#include <cairn/visuals/model_changes.hpp>
+#include <cairn/world/queries.hpp>
+
+namespace cairn {
+
+const Asset<ModelData>& Animation::source_of(Entity entity) const {
+    static const Asset<ModelData> none;
+    const Model* model = entity ? models_.find(entity) : nullptr;
+    return model != nullptr && model->loaded.model ? model->loaded.model->source : none;
+}
+
+bool Animation::is_waiting(Entity entity) const {
+    const Model* model = entity ? models_.find(entity) : nullptr;
+    return model != nullptr && model->loaded.model && !world_.assets.model(model->asset.text);
+}
+
+std::shared_ptr<Rig> Animation::rig_of(const Asset<ModelData>& model) {
+    std::shared_ptr<Rig> rig = rigs_[model.get()].lock();
+    if (!rig) {
+        std::erase_if(rigs_, [](const auto& entry) { return entry.second.expired(); });
+        rigs_[model.get()] = rig = std::make_shared<Rig>(model);
+    }
+    return rig;
+}
+
+Player* Animation::ready_player(Entity entity) const {
+    const Animator* animator = animators_.find(entity);
+    const bool ready = animator != nullptr && animator->player && animator->player->rig().model == source_of(entity);
+    return ready ? animator->player.get() : nullptr;
+}
+
+Result<Player*> Animation::player_of(Entity entity, Animator& animator) {
+    const Asset<ModelData>& model = source_of(entity);
+    if (animator.player ? animator.player->rig().model == model : !model) {
+        return animator.player.get();
+    }
+    animator.player.reset();
+    note_model_change(world_, entity);
+    if (!model) {
+        return nullptr;
+    }
+    auto player = std::make_shared<Player>(animator, rig_of(model), world_.assets);
+    CAIRN_TRY(player->bind());
+    player->place_goals(world_, entity);
+    return (animator.player = std::move(player)).get();
+}
+
+void Animation::for_each_player(const std::function<void(Player&)>& job) {
+    // Enough work to be worth handing to another thread.
+    constexpr std::size_t share = 32;
+    jobs_.for_each((players_.size() + share - 1) / share, [&](std::size_t chunk) {
+        for (std::size_t index = chunk * share; index < std::min((chunk + 1) * share, players_.size()); ++index) {
+            job(*players_[index]);
+        }
+    });
+}
+
+void Animation::move_root(Entity entity, Animator& animator) const {
+    const Stride& stride = animator.player->stride;
+    const Vec3 velocity = Mat3(world_.transforms.world(entity)) * stride.shift / world_.dt;
+    const bool is_sound = glm::length(velocity) < 1e9 && std::isfinite(stride.yaw);
+    animator.root_velocity = is_sound ? velocity : Vec3(0);
+    if (animator.root_moves_entity && is_sound && (stride.shift != Vec3(0) || stride.yaw != 0)) {
+        Pose& pose = world_.transforms.edit(entity);
+        pose.position += pose.rotation * (pose.scale * stride.shift);
+        pose.rotation = glm::normalize(pose.rotation * stride.turn());
+    }
+}
+
+Status Animation::step() {
+    const bool reloaded = std::exchange(assets_revision_, world_.assets.revision()) != world_.assets.revision();
+    Status status;
+    const auto note = [&](Entity entity, std::string_view part, auto result) {
+        if (status && !result) {
+            status = blame(world_, entity, part, std::move(result.error()));
+        }
+    };
+    players_.clear();
+    animators_.each([&](Entity entity, Animator& animator) {
+        if (reloaded && animator.player && animator.player->has_stale_clips()) {
+            animator.player.reset();
+        }
+        note(entity, "Animator", player_of(entity, animator));
+        if (animator.player) {
+            animator.player->place_goals(world_, entity);
+            players_.push_back(animator.player.get());
+        }
+    });
+    CAIRN_TRY(status);
+    if (!players_.empty()) {
+        for_each_player([&](Player& player) { player.step(world_.dt); });
+    }
+
+    animators_.each([&](Entity entity, Animator& animator) {
+        if (!animator.player) {
+            return;
+        }
+        if (!animator.root_joint.empty()) {
+            move_root(entity, animator);
+        }
+        for (const auto& [event, clip, layer] : animator.player->notices) {
+            const Value layer_name = layer == 0 ? Value() : animator.layers[layer - 1].name;
+            messages_.push_back(event != nullptr
+                                    ? Message{entity, "on_animation_event", {event->name, clip, layer_name}}
+                                    : Message{entity, "on_animation_end", {clip, layer_name}});
+        }
+    });
+    store_of<Socket>(world_).each(
+        [&](Entity entity, Socket& socket) { note(entity, "Socket", place_socket(world_, entity, socket)); });
+    return status;
+}
+
+Status Animation::send_events() {
+    for (const auto& [entity, handler, arguments] : std::exchange(messages_, {})) {
+        CAIRN_TRY(send(world_, entity, handler, arguments));
+    }
+    return {};
+}
+
+void Animation::interpolate(double blend) {
+    players_.clear();
+    animators_.each([&](Entity entity, Animator& /*animator*/) {
+        if (Player* player = ready_player(entity)) {
+            players_.push_back(player);
+        }
+    });
+    if (players_.empty()) {
+        return;
+    }
+    for_each_player([&](Player& player) { player.show_between_ticks(static_cast<float>(blend)); });
+    // What is wrong with one is told by the next tick.
+    store_of<Socket>(world_).each(
+        [&](Entity entity, Socket& socket) { std::ignore = place_socket(world_, entity, socket); });
+}
+
+Status add_animation(World& world, JobPool& jobs) {
+    // Each starts after what it needs.
+    CAIRN_TRY(register_part<Animator>(world, {.order = 1, .built_in = true}));
+    CAIRN_TRY(register_part<Socket>(world, {.order = 2, .built_in = true}));
+    world.add_service<Animation>(world, jobs);
+    return {};
+}
+
+Status step_animation(World& world) {
+    return Animation::of(world).step();
+}
+
+Status send_animation_events(World& world) {
+    return Animation::of(world).send_events();
+}
+
+void interpolate_animation(World& world, double blend) {
+    Animation::of(world).interpolate(blend);
+}
+
+std::optional<ShownPose> shown_pose(const World& world, Entity entity) {
+    const auto* animation = world.service<Animation>();
+    Player* player = animation != nullptr ? animation->ready_player(entity) : nullptr;
+    return player != nullptr ? std::optional(player->shown(world.frame_undo.has_value())) : std::nullopt;
+}
+
+std::vector<Entity> animated_entities(const World& world) {
+    return world.service<Animation>() != nullptr ? owners_of(store_of<Animator>(world)) : std::vector<Entity>();
+}
+
+} // namespace cairn

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "local_pose.hpp"
+
+#include <cairn/assets/asset.hpp>
+
+namespace cairn {
+
+class Rig;
+
+/// A clip, with its channels tied to the nodes of one rig.
+class BoundClip {
+public:
+    /// `owner` is the file that holds the clip. If that is not the rig's, nodes are matched by name.
+    BoundClip(const Rig& rig, Asset<ModelData> owner, const ModelData::Clip& clip);
+
+    const ModelData::Clip& source() const { return *source_; }
+    bool moves_anything() const { return !timelines_.empty(); }
+
+    /// Writes what it moves over `pose`, and leaves the rest.
+    void sample(double seconds, LocalPose& pose) const;
+    /// The same for the position and the rotation of one node.
+    void sample_node(double seconds, std::size_t node, Pose& pose) const;
+
+private:
+    struct Binding {
+        const ModelData::Channel* channel;
+        std::size_t node;
+        /// For morph weights: where they go, and how many there are.
+        std::size_t first_morph = 0;
+        std::size_t morphs = 0;
+    };
+
+    /// Channels with the same keys' times, which are then searched once.
+    struct Timeline {
+        std::span<const float> times;
+        std::vector<Binding> bindings;
+    };
+
+    Asset<ModelData::Clip> source_;
+    std::vector<Timeline> timelines_;
+};
+
+} // namespace cairn

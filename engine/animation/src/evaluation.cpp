@@ -1,0 +1,131 @@
+#include "player.hpp"
+
+#include <ranges>
+
+namespace cairn {
+
+/// `pose` comes in as what is under the layer, which shows wherever the track's clips move nothing.
+void Player::pose_track(const Track& track, LayerMode mode, LocalPose& pose) const {
+    thread_local LocalPose under;
+    thread_local LocalPose one;
+    thread_local LocalPose changed;
+    thread_local LocalPose reference;
+    const Mix mix(*track.motion);
+    if (track.motion->points.size() > 1) {
+        under = pose;
+    }
+    double total = 0;
+    for (const auto& [point, weight] : std::views::zip(track.motion->points, mix.weights)) {
+        if (weight == 0) {
+            continue;
+        }
+        LocalPose& target = total == 0 ? pose : one = under;
+        const double seconds = seconds_at(point, cycles_of(point, track), track.loop);
+        if (mode == LayerMode::replace) {
+            point.clip->sample(seconds, target);
+            if (root_) {
+                root_->hold_in_place(*point.clip, target);
+            }
+        } else {
+            changed = reference = rig_->rest;
+            point.clip->sample(seconds, changed);
+            if (mode == LayerMode::add) {
+                point.clip->sample(0, reference);
+            }
+            add_difference(target, changed, reference);
+        }
+        total += weight;
+        if (&target != &pose) {
+            blend(pose, target, static_cast<float>(weight / total));
+        }
+    }
+}
+
+void Player::pose_layer(std::size_t layer, LocalPose& pose) const {
+    thread_local LocalPose result;
+    thread_local LocalPose one;
+    const LayerMode mode = layer == 0 ? LayerMode::replace : animator_.layers[layer - 1].mode;
+    const auto weight = static_cast<float>(layer == 0 ? 1 : animator_.layers[layer - 1].weight);
+    bool any = false;
+    for (const Track& track : animator_.tracks) {
+        if (track.layer_index != layer || weight == 0) {
+            continue;
+        }
+        const auto presence = static_cast<float>(presence_of(track));
+        if (!std::exchange(any, true) || presence == 1) {
+            result = pose;
+        }
+        LocalPose& target = presence == 1 ? result : one = pose;
+        if (track.motion != nullptr) {
+            pose_track(track, mode, target);
+        }
+        if (presence < 1) {
+            blend(result, target, presence);
+        }
+    }
+    if (any && layer == 0) {
+        pose = result;
+    } else if (any) {
+        blend(pose, result, weight, masks_[layer]);
+    }
+}
+
+void Player::evaluate() {
+    pose_ = rig_->rest;
+    for (std::size_t layer = 0; layer < masks_.size(); ++layer) {
+        pose_layer(layer, pose_);
+    }
+    for (const auto& [place, weight] : morphs_) {
+        pose_.morphs[place] = weight;
+    }
+    to_model_space(pose_, rig_->parents, matrices_);
+    for (const PlacedGoal& placed : goals_) {
+        if (std::isfinite(glm::length(placed.point))) {
+            pursue(*rig_, placed, pose_, matrices_);
+        }
+    }
+}
+
+const std::vector<JointMatrix>& Player::matrices() {
+    if (std::exchange(stale_, false)) {
+        evaluate();
+    }
+    return matrices_;
+}
+
+float Player::morph_weight(std::size_t place) {
+    matrices();
+    return pose_.morphs[place];
+}
+
+void Player::place_goals(World& world, Entity entity) {
+    for (PlacedGoal& placed : goals_) {
+        const JointGoal& goal = *placed.goal;
+        const Vec3 point = world.entities.alive(goal.target)
+                               ? transform_point(world.transforms.world(goal.target), goal.point)
+                               : goal.point;
+        const Affine& model = world.transforms.world(entity);
+        // With its target gone there is nothing to go for, as there is none in a model that is scaled flat.
+        const bool is_lost = goal.target && !world.entities.alive(goal.target);
+        const Vec3 now =
+            is_lost ? Vec3(std::numeric_limits<double>::infinity()) : glm::inverse(Mat3(model)) * (point - model[3]);
+        stale_ |= std::exchange(placed.point, now) != now;
+    }
+}
+
+void Player::show_between_ticks(float share) {
+    has_between_ = !previous_.blocks.empty() && !jumped_;
+    if (has_between_) {
+        between_ = previous_;
+        blend(between_, pose_, share);
+        to_model_space(between_, rig_->parents, between_matrices_);
+    }
+}
+
+ShownPose Player::shown(bool in_frame) {
+    const bool between = in_frame && has_between_;
+    return {rig_->model.get(), between ? between_matrices_ : matrices(), (between ? between_ : pose_).morphs,
+            rig_->first_morphs};
+}
+
+} // namespace cairn

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cairn/animation/shown_pose.hpp>
+
+namespace cairn {
+
+/// Eight nodes, with each number of theirs side by side, so that one instruction works on all of them.
+struct alignas(32) NodeBlock {
+    static constexpr std::size_t width = 8;
+    /// Where the rows of each start.
+    static constexpr std::size_t position = 0;
+    static constexpr std::size_t rotation = 3;
+    static constexpr std::size_t scale = 7;
+
+    std::array<std::array<float, width>, 10> rows;
+};
+
+/// For the same eight: how far each one's position, rotation and scale are to go.
+struct alignas(32) ShareBlock {
+    std::array<std::array<float, NodeBlock::width>, 3> rows;
+};
+
+/// Every node's pose under its parent, and the weight of every morph of every node.
+struct LocalPose {
+    std::vector<NodeBlock> blocks;
+    std::vector<float> morphs;
+
+    float& at(std::size_t node, std::size_t row) {
+        return blocks[node / NodeBlock::width].rows[row][node % NodeBlock::width];
+    }
+    Pose get(std::size_t node) const;
+    void set(std::size_t node, const Pose& pose);
+};
+
+/// How much of each node and each morph a layer reaches, from 0 to 1. Empty for all of all.
+struct Mask {
+    /// Padded to whole blocks.
+    std::vector<float> nodes;
+    std::vector<float> morphs;
+};
+
+// The poses given to one call are of one rig. Rotations take the short way, at an even speed.
+
+/// Moves the nodes toward `to`, each by its own shares.
+void interpolate(LocalPose& pose, const LocalPose& to, std::span<const ShareBlock> shares);
+
+/// Moves all of `pose` toward `to` by `share`, times the mask.
+void blend(LocalPose& pose, const LocalPose& to, float share, const Mask& mask = {});
+
+/// Adds the change from `reference` to `changed`, in each node's own space.
+void add_difference(LocalPose& pose, const LocalPose& changed, const LocalPose& reference);
+
+/// `parents` come before their children, and are -1 for a root.
+void to_model_space(const LocalPose& pose, std::span<const int> parents, std::vector<JointMatrix>& matrices);
+
+} // namespace cairn

@@ -1,0 +1,125 @@
+#include "motion.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// A clip of one key has no length, and must not go round without end.
+constexpr double shortest_cycle = 1e-3;
+
+/// In cycles. It makes sixty steps of a sixtieth reach 1, and an event at a key's time fall on that key's tick.
+constexpr double slack = 1e-6;
+
+/// Those of one point's clip, after `from` and up to `to`, or with `fresh` also right at `from`.
+void add_events(const Motion::Point& point, double from, double to, bool loop, bool fresh,
+                std::vector<PassedEvent>& passed) {
+    const ModelData::Clip& clip = point.clip->source();
+    const double way = to > from ? 1 : -1;
+    const auto first = static_cast<std::int64_t>(loop ? std::floor(from) - way : 0);
+    const auto last = static_cast<std::int64_t>(loop ? std::floor(to) + way : 0);
+    // A track starts at one end of its first cycle, which is no reason to pass the other end of the cycle next to it.
+    const double own_cycle = !loop ? 0 : way > 0 ? std::floor(from) : std::ceil(from) - 1;
+    for (std::int64_t step = 0; from != to && !clip.events.empty() && step <= std::abs(last - first); ++step) {
+        const double cycle = static_cast<double>(first) + way * static_cast<double>(step);
+        for (std::size_t index = 0; index < clip.events.size(); ++index) {
+            const ClipEvent& event = clip.events[way > 0 ? index : clip.events.size() - 1 - index];
+            const double place = cycle + event.time / std::max(clip.duration, shortest_cycle);
+            const double past_from = (place - from) * way;
+            const bool is_ahead = past_from > slack || (fresh && cycle == own_cycle && past_from >= -slack);
+            if (is_ahead && (place - to) * way <= slack) {
+                passed.push_back({&event, &clip});
+            }
+        }
+    }
+}
+
+} // namespace
+
+double number_of(const Value& parameter) {
+    return parameter.get_if<bool>() != nullptr ? static_cast<double>(parameter.as<bool>()) : parameter.as<double>();
+}
+
+// Gradient bands, from Johansen, "Automated Semi-Procedural Animation for Character Locomotion" (2009), section 6.3.
+// They need no triangles, and along one axis they come to plain interpolation between neighbours.
+Mix::Mix(const Motion& motion) {
+    const auto axis = [&](std::size_t index) {
+        return motion.axes[index] != nullptr ? number_of(*motion.axes[index]) : 0;
+    };
+    const Vec2 place(axis(0), axis(1));
+    double total = 0;
+    for (const auto& [point, weight] : std::views::zip(motion.points, weights)) {
+        weight = 1;
+        for (const Motion::Point& other : motion.points) {
+            const Vec2 way = other.place - point.place;
+            weight = &other == &point ? weight
+                                      : std::min(weight, 1 - glm::dot(place - point.place, way) / glm::dot(way, way));
+        }
+        weight = std::max(weight, 0.0);
+        total += weight;
+    }
+    double in_step = 0;
+    for (int index = 0; std::cmp_less(index, motion.points.size()); ++index) {
+        const Motion::Point& point = motion.points[index];
+        weights[index] /= total;
+        heaviest = weights[index] > weights[heaviest] ? index : heaviest;
+        if (point.sync) {
+            in_step += weights[index];
+            duration += weights[index] * point.duration();
+            const bool leads = !motion.points[heaviest_in_step].sync || weights[index] > weights[heaviest_in_step];
+            heaviest_in_step = leads ? index : heaviest_in_step;
+        }
+    }
+    duration = std::max(in_step > 0 ? duration / in_step : motion.points[heaviest_in_step].duration(), shortest_cycle);
+}
+
+double cycles_of(const Motion::Point& point, const Track& track) {
+    const double cycles = point.sync ? track.phase : track.seconds / std::max(point.duration(), shortest_cycle);
+    return track.loop ? cycles + point.offset : std::clamp(cycles, 0.0, 1.0);
+}
+
+double seconds_at(const Motion::Point& point, double cycles, bool loop) {
+    return (loop ? cycles - std::floor(cycles) : cycles) * point.duration();
+}
+
+bool has_ended(const Track& track, double speed) {
+    return !track.loop && !track.fresh && (speed < 0 ? track.phase <= 0 : track.phase >= 1);
+}
+
+void advance(Track& track, const Mix& mix, double seconds) {
+    track.seconds += seconds;
+    track.phase += seconds / mix.duration;
+    if (const double whole = std::round(track.phase);
+        std::abs(track.phase - whole) < slack && std::abs(seconds / mix.duration) > 2 * slack) {
+        track.phase = whole;
+    }
+    track.phase = track.loop ? track.phase : std::clamp(track.phase, 0.0, 1.0);
+    track.fresh = track.fresh && seconds == 0;
+}
+
+void add_passed_events(const Track& before, Track& after, const Mix& mix, std::vector<PassedEvent>& passed) {
+    const std::vector<Motion::Point>& points = before.motion->points;
+    const auto add = [&](int index, const Track& from, const Track& to) {
+        add_events(points[index], cycles_of(points[index], from), cycles_of(points[index], to), from.loop, from.fresh,
+                   passed);
+    };
+    // The leader changes only between cycles, or a footfall that two clips mark a little apart could come twice.
+    const bool is_quiet = !points[mix.heaviest].sync;
+    const double turn = after.phase > before.phase ? std::floor(before.phase) + 1 : std::ceil(before.phase) - 1;
+    const bool turns = std::abs(after.phase - before.phase) >= std::abs(turn - before.phase);
+    const int leader = before.fresh ? mix.heaviest_in_step : before.leader;
+    after.leader = turns || is_quiet ? mix.heaviest_in_step : leader;
+    if (is_quiet) {
+        add(mix.heaviest, before, after);
+    } else if (leader == after.leader) {
+        add(leader, before, after);
+    } else {
+        const Track between{.phase = turn, .loop = before.loop, .fresh = false};
+        add(leader, before, between);
+        add(after.leader, between, after);
+    }
+}
+
+} // namespace cairn

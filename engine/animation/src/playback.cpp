@@ -1,0 +1,199 @@
+#include "player.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// In one layer. More than this are only there if a new clip is started on every tick of a long fade.
+constexpr std::size_t most_tracks = 16;
+
+} // namespace
+
+Track* Player::top_track(std::size_t layer) {
+    const auto found = std::ranges::find_last(animator_.tracks, layer, &Track::layer_index);
+    return found.empty() ? nullptr : &found.front();
+}
+
+double Player::speed_of(const Track& track) const {
+    constexpr double fastest = 1000;
+    return std::clamp(animator_.speed * track.speed * (track.motion != nullptr ? track.motion->speed : 1), -fastest,
+                      fastest);
+}
+
+bool Player::has_finished(const Track& track) const {
+    return track.motion == nullptr || has_ended(track, speed_of(track));
+}
+
+Status Player::play(const std::string& name, const PlayOptions& options) {
+    const Result<std::size_t> layer = find_layer(options.layer);
+    CAIRN_TRY(layer);
+    const Result<const Motion*> motion = find_motion(name);
+    CAIRN_TRY(motion);
+    Track* top = top_track(*layer);
+    if (top == nullptr ? *motion != nullptr : top->motion != *motion || options.restart) {
+        start(*layer, name, *motion, options);
+    } else if (top != nullptr) {
+        if (top->loop != options.loop.value_or(top->loop)) {
+            top->phase -= top->loop ? std::floor(top->phase) : 0;
+            top->loop = !top->loop;
+            touch();
+        }
+        top->speed = options.speed.value_or(top->speed);
+    }
+    return {};
+}
+
+void Player::start(std::size_t layer, const std::string& name, const Motion* motion, const PlayOptions& options) {
+    Track track{
+        .layer = layer == 0 ? "" : animator_.layers[layer - 1].name,
+        .clip = name,
+        .speed = options.speed.value_or(1),
+        .loop = options.loop.value_or(motion != nullptr ? motion->loop.value_or(animator_.loop) : true),
+        .hold = options.hold.value_or(layer == 0),
+        .fade = options.fade.value_or(layer == 0 && top_track(0) == nullptr ? 0 : animator_.fade),
+        .motion = motion,
+        .layer_index = layer,
+    };
+    track.phase = speed_of(track) < 0 ? 1 : 0;
+    // A loop that has not yet faded out goes on from where it is, so that the feet do not cross.
+    const auto is_same = [&](const Track& old) { return old.layer_index == layer && old.motion == motion && old.loop; };
+    if (const auto old = std::ranges::find_last_if(animator_.tracks, is_same);
+        !old.empty() && track.loop && !options.restart) {
+        std::tie(track.phase, track.seconds, track.fresh) =
+            std::tie(old.front().phase, old.front().seconds, old.front().fresh);
+        track.leader = old.front().leader;
+    }
+    jumped_ |= track.fade == 0;
+    lapped_[layer] = false;
+    animator_.clip = layer == 0 ? track.clip : animator_.clip;
+    animator_.tracks.push_back(std::move(track));
+    drop_hidden_tracks(layer);
+    touch();
+}
+
+void Player::seek(Track& track, double seconds) {
+    const double cycles = track.motion != nullptr ? seconds / Mix(*track.motion).duration : 0;
+    track.phase = track.loop ? cycles - std::floor(cycles) : std::clamp(cycles, 0.0, 1.0);
+    track.seconds = seconds;
+    track.fresh = true;
+    jumped_ = true;
+    touch();
+}
+
+/// Those under one that has faded in, and one that is all that is left of a layer's fading out.
+void Player::drop_hidden_tracks(std::size_t layer) {
+    std::vector<Track>& tracks = animator_.tracks;
+    double uncovered = 1;
+    std::size_t kept = 0;
+    std::pair<double, std::size_t> faintest{2, 0};
+    for (std::size_t index = tracks.size(); index-- > 0;) {
+        if (tracks[index].layer_index != layer) {
+            continue;
+        }
+        const double presence = presence_of(tracks[index]);
+        const bool is_hidden = uncovered == 0 || (presence == 1 && tracks[index].motion == nullptr);
+        if (!is_hidden && kept++ > 0) {
+            faintest = std::min(faintest, {presence * uncovered, index});
+        }
+        uncovered *= 1 - presence;
+        if (is_hidden) {
+            tracks.erase(tracks.begin() + static_cast<std::ptrdiff_t>(index));
+            faintest.second -= faintest.second > index ? 1 : 0;
+        }
+    }
+    if (kept > most_tracks) {
+        tracks.erase(tracks.begin() + static_cast<std::ptrdiff_t>(faintest.second));
+    }
+}
+
+void Player::take_transition(std::size_t layer) {
+    const Track* top = top_track(layer);
+    const Motion* playing = top != nullptr ? top->motion : nullptr;
+    for (const auto& [declared, its_layer, to, condition] : transitions_) {
+        // One from anywhere must not start its target again on every tick that its condition holds.
+        const bool applies = declared->from.empty() ? to != playing : top != nullptr && declared->from == top->clip;
+        const bool is_over = top == nullptr || (top->loop && playing != nullptr ? lapped_[layer] : has_finished(*top));
+        if (its_layer == layer && applies && (is_over || !declared->at_end) && condition.holds()) {
+            start(layer, declared->to, to, {.fade = declared->fade, .restart = to == playing});
+            return;
+        }
+    }
+}
+
+void Player::advance_layer(std::size_t layer, double dt) {
+    thread_local std::vector<PassedEvent> passed;
+    const Track* top = top_track(layer);
+    for (Track& track : animator_.tracks) {
+        if (track.layer_index != layer) {
+            continue;
+        }
+        stale_ |= track.age < track.fade;
+        // The margin makes twelve ticks of a sixtieth a whole fifth of a second.
+        track.age = track.age + dt * (1 + 1e-6) < track.fade ? track.age + dt : track.fade;
+        Stride own;
+        if (track.motion != nullptr && !has_finished(track)) {
+            const Mix mix(*track.motion);
+            const Track before{.phase = track.phase,
+                               .seconds = track.seconds,
+                               .loop = track.loop,
+                               .fresh = track.fresh,
+                               .leader = track.leader,
+                               .motion = track.motion};
+            advance(track, mix, dt * speed_of(track));
+            stale_ |= track.seconds != before.seconds;
+            for (const auto& [point, weight] : std::views::zip(track.motion->points, mix.weights)) {
+                if (root_ && layer == 0 && weight > 0) {
+                    const Stride part =
+                        root_->between(point, cycles_of(point, before), cycles_of(point, track), track.loop);
+                    own = {own.shift + part.shift * weight, own.yaw + part.yaw * weight};
+                }
+            }
+            if (&track == top) {
+                passed.clear();
+                add_passed_events(before, track, mix, passed);
+                for (const auto& [event, clip] : passed) {
+                    notices.push_back({event, clip->name, layer});
+                }
+                if (has_finished(track)) {
+                    notices.push_back({nullptr, track.clip, layer});
+                }
+                lapped_[layer] = speed_of(track) < 0 ? std::ceil(track.phase) != std::ceil(before.phase)
+                                                     : std::floor(track.phase) != std::floor(before.phase);
+            }
+        }
+        if (layer == 0) {
+            stride = {glm::mix(stride.shift, own.shift, presence_of(track)),
+                      glm::mix(stride.yaw, own.yaw, presence_of(track))};
+        }
+    }
+}
+
+void Player::step(double dt) {
+    notices.clear();
+    stride = {};
+    for (std::size_t layer = 0; layer < masks_.size(); ++layer) {
+        take_transition(layer);
+        if (const Track* top = top_track(layer);
+            top != nullptr && top->motion != nullptr && !top->hold && has_finished(*top)) {
+            start(layer, "", nullptr, {});
+        }
+        advance_layer(layer, dt);
+        drop_hidden_tracks(layer);
+    }
+    for (const std::string& name : std::exchange(animator_.triggered, {})) {
+        if (const auto parameter = animator_.parameters.find(name); parameter != animator_.parameters.end()) {
+            parameter->second = false;
+        }
+    }
+    has_between_ = false;
+    if (std::exchange(jumped_, false) || !stale_) {
+        previous_.blocks.clear();
+    } else {
+        previous_ = pose_;
+    }
+    matrices();
+}
+
+} // namespace cairn

@@ -1,0 +1,122 @@
+#pragma once
+
+#include "condition.hpp"
+#include "goals.hpp"
+#include "root_motion.hpp"
+
+namespace cairn {
+
+/// An Animator's fields with every name looked up in one rig, and the pose that they give.
+///
+/// binding.cpp does the looking up, playback.cpp moves the tracks, and evaluation.cpp makes the pose. `step` and
+/// `show_between_ticks` touch nothing but this and its Animator, so different players can take them on different
+/// threads.
+class Player {
+public:
+    /// A message for the entity's parts. An empty `event` is the end of the clip.
+    struct Notice {
+        const ClipEvent* event = nullptr;
+        std::string clip;
+        std::size_t layer = 0;
+    };
+
+    Player(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets);
+
+    /// Once, before anything else.
+    Status bind();
+    /// Again after those fields have changed.
+    Status bind_goals();
+    Status bind_morphs();
+    /// Whether a file that it took clips from has been reloaded.
+    bool has_stale_clips() const;
+
+    const Rig& rig() const { return *rig_; }
+    /// Its states, then the clips of the model and of `clips_from`.
+    std::vector<std::string> clip_names() const;
+    /// Null for an empty name.
+    Result<const Motion*> find_motion(const std::string& name);
+    /// 0 for an empty name, which is the base layer.
+    Result<std::size_t> find_layer(const std::string& name) const;
+
+    Status play(const std::string& name, const PlayOptions& options);
+    /// The newest of a layer, or null.
+    Track* top_track(std::size_t layer);
+    void seek(Track& track, double seconds);
+    bool has_finished(const Track& track) const;
+
+    /// Gives the goals their points, from the entities as they stand now.
+    void place_goals(World& world, Entity entity);
+    /// Takes any transitions, moves the tracks on by `dt`, and poses.
+    void step(double dt);
+    /// After a change that the pose depends on.
+    void touch() { stale_ = true; }
+    /// Of the fields as they are now.
+    const std::vector<JointMatrix>& matrices();
+    float morph_weight(std::size_t place);
+    Result<std::vector<std::size_t>> find_morph(const std::string& name) const;
+
+    void show_between_ticks(float share);
+    /// `in_frame` picks what that made, if it has run since the last step.
+    ShownPose shown(bool in_frame);
+
+    // What the last step left for the world.
+    std::vector<Notice> notices;
+    Stride stride;
+
+private:
+    struct BoundTransition {
+        const Transition* declared;
+        std::size_t layer;
+        const Motion* to;
+        Condition condition;
+    };
+
+    Result<std::shared_ptr<const BoundClip>> find_clip(const std::string& name);
+    Result<Motion> bind_state(const std::string& name, const AnimationState& state);
+    Status bind_layers();
+    Status bind_transition(const Transition& transition);
+    Status bind_tracks();
+
+    void start(std::size_t layer, const std::string& name, const Motion* motion, const PlayOptions& options);
+    double speed_of(const Track& track) const;
+    void take_transition(std::size_t layer);
+    void advance_layer(std::size_t layer, double dt);
+    void drop_hidden_tracks(std::size_t layer);
+
+    void evaluate();
+    void pose_layer(std::size_t layer, LocalPose& pose) const;
+    void pose_track(const Track& track, LayerMode mode, LocalPose& pose) const;
+
+    Animator& animator_;
+    std::shared_ptr<Rig> rig_;
+    AssetLibrary& assets_;
+    /// The other files that it has clips of, by ID.
+    std::vector<std::pair<std::string, Asset<ModelData>>> libraries_;
+    std::map<std::string, Motion> motions_;
+    /// By layer, with the base layer first.
+    std::vector<Mask> masks_;
+    std::vector<BoundTransition> transitions_;
+    std::optional<RootMotion> root_;
+    std::vector<PlacedGoal> goals_;
+    std::vector<std::pair<std::size_t, float>> morphs_;
+    /// By layer: whether its newest track came to the end of a cycle in the last step.
+    std::vector<bool> lapped_;
+
+    LocalPose pose_;
+    std::vector<JointMatrix> matrices_;
+    bool stale_ = true;
+    /// The pose of the tick before. Empty if there is no moving from that to this one.
+    LocalPose previous_;
+    bool jumped_ = true;
+    LocalPose between_;
+    std::vector<JointMatrix> between_matrices_;
+    bool has_between_ = false;
+};
+
+/// How much of the layer a track takes from those under it, eased at both ends of its fade.
+inline double presence_of(const Track& track) {
+    const double t = track.age < track.fade ? track.age / track.fade : 1;
+    return t * t * (3 - 2 * t);
+}
+
+} // namespace cairn

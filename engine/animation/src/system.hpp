@@ -1,0 +1,57 @@
+#pragma once
+
+#include "player.hpp"
+
+#include <cairn/core/jobs.hpp>
+#include <cairn/visuals/visuals.hpp>
+#include <cairn/world/native_part.hpp>
+
+namespace cairn {
+
+/// A world's share of animation.
+class Animation {
+public:
+    Animation(World& world, JobPool& jobs)
+        : world_(world), jobs_(jobs), animators_(store_of<Animator>(world)), models_(store_of<Model>(world)) {}
+
+    static Animation& of(const World& world) { return *world.service<Animation>(); }
+
+    /// The file behind an entity's Model. Null if there is none.
+    const Asset<ModelData>& source_of(Entity entity) const;
+    /// Whether that is only because a placeholder stands in for it.
+    bool is_waiting(Entity entity) const;
+    std::shared_ptr<Rig> rig_of(const Asset<ModelData>& model);
+
+    /// The Animator's player, made anew if its model has changed. Null while there is no file to pose.
+    Result<Player*> player_of(Entity entity, Animator& animator);
+    /// Null unless the entity has one that is right for its model now.
+    Player* ready_player(Entity entity) const;
+
+    Status step();
+    Status send_events();
+    void interpolate(double blend);
+
+private:
+    struct Message {
+        Entity entity;
+        const char* handler;
+        List arguments;
+    };
+
+    void for_each_player(const std::function<void(Player&)>& job);
+    void move_root(Entity entity, Animator& animator) const;
+
+    World& world_;
+    JobPool& jobs_;
+    NativeStore<Animator>& animators_;
+    NativeStore<Model>& models_;
+    std::map<const ModelData*, std::weak_ptr<Rig>> rigs_;
+    std::uint64_t assets_revision_ = 0;
+    std::vector<Player*> players_;
+    std::vector<Message> messages_;
+};
+
+/// Puts a Socket's entity at its joint, as that is shown now.
+Status place_socket(World& world, Entity entity, Socket& socket);
+
+} // namespace cairn

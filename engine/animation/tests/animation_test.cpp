@@ -1,0 +1,195 @@
+// Poses against outside files, and what Lua cannot see. engine/script/tests/lua/animation_test.lua has the rest.
+#include "test_rig.hpp"
+#include "world_fixture.hpp"
+
+#include <cairn/animation/animation.hpp>
+#include <cairn/animation/animator.hpp>
+#include <cairn/animation/shown_pose.hpp>
+#include <cairn/assets/posing.hpp>
+#include <cairn/core/hash.hpp>
+#include <cairn/core/jobs.hpp>
+#include <cairn/import/model.hpp>
+#include <cairn/visuals/visuals.hpp>
+#include <cairn/world/frame.hpp>
+
+namespace cairn {
+namespace {
+
+class Animating : public WorldFixture {
+protected:
+    Animating() {
+        ok(add_visuals(world));
+        ok(add_animation(world, jobs));
+        folder.write("figure.glb", "figure");
+        folder.write("moves.glb", "moves");
+        ok(assets.open({.root = folder.path(), .importers = {.model = import_test_rig}, .placeholders = true}));
+    }
+
+    /// An entity that shows a file of the shared data.
+    Entity show(const std::string& path) {
+        const std::filesystem::path file = shared_data(path);
+        ok(assets.open({.root = file.parent_path(), .importers = all_importers(), .lone_file = file.filename()}));
+        return make(fmt(R"({{"Model": {{"asset": "{}"}}, "Animator": {{"loop": false, "fade": 0}}}})",
+                        assets.id_of(file.filename())));
+    }
+
+    ShownPose pose_at(Entity entity, const std::string& clip, double seconds) {
+        ok(call_part(world, entity, store_of<Animator>(world), "play", std::array<Value, 1>{clip}));
+        ok(call_part(world, entity, store_of<Animator>(world), "seek", std::array<Value, 1>{seconds}));
+        return *shown_pose(world, entity);
+    }
+
+    JobPool jobs{2};
+};
+
+TEST_F(Animating, SimpleSkinBendsAsItsKeysSay) {
+    CAIRN_NEED_SHARED_DATA();
+    const Entity entity = show("gltf/SimpleSkin/glTF/SimpleSkin.gltf");
+    // The upper joint is at y = 1 and turns 45 degrees about Z in each of the first two half seconds. The top right
+    // vertex, (0.5, 2), is all its own.
+    for (const double degrees : {22.5, 45.0, 90.0}) {
+        const ShownPose pose = pose_at(entity, "clip0", degrees / 90);
+        const ModelData::Skin& skin = pose.model->skins.at(0);
+        const JointMatrix upper = pose.nodes[skin.joints[1]] * skin.inverse_binds[1];
+        const double cosine = std::cos(glm::radians(degrees));
+        const double sine = std::sin(glm::radians(degrees));
+        EXPECT_TRUE(near(upper * glm::vec4(0.5, 2, 0, 1), {0.5 * cosine - sine, 1 + 0.5 * sine + cosine, 0}, 1e-3))
+            << "its keys have three digits";
+    }
+}
+
+TEST_F(Animating, InterpolationTestStepsLerpsAndCurves) {
+    CAIRN_NEED_SHARED_DATA();
+    const Entity entity = show("gltf/InterpolationTest/glTF-Binary/InterpolationTest.glb");
+    for (const ModelData::Clip& clip : shown_pose(world, entity)->model->clips) {
+        const ModelData::Channel& channel = clip.channels.at(0);
+        const auto at = [&](double share) {
+            return Affine(pose_at(entity, clip.name, glm::mix<double>(channel.times[0], channel.times[1], share))
+                              .nodes[channel.node]);
+        };
+        // With flat tangents, a cubic is 3 t^2 - 2 t^3 of the way.
+        const double share = clip.name.starts_with("Step") ? 0 : clip.name.starts_with("Linear") ? 0.25 : 0.15625;
+        const Affine first = at(0);
+        const Affine second = at(1);
+        const Affine between = at(0.25);
+        if (clip.name.ends_with("Translation")) {
+            EXPECT_TRUE(near(between[3], glm::mix(first[3], second[3], share), 1e-4)) << clip.name;
+            EXPECT_GT(glm::distance(first[3], second[3]), 1);
+        } else if (clip.name.ends_with("Scale")) {
+            EXPECT_NEAR(between[0].x, glm::mix(first[0].x, second[0].x, share), 1e-4) << clip.name;
+            EXPECT_GT(std::abs(first[0].x - second[0].x), 0.4);
+        } else {
+            // From no turn to 45 degrees. The cubic's keys are 5/12 s apart and its tangents (0, 0, 0, 1) and
+            // (0, 0, -0.04789, 0.99885), which gives z = -0.058859 and w = 1.027191.
+            const double expected =
+                clip.name.starts_with("Cubic") ? 2 * std::atan2(0.058859, 1.027191) : share * glm::radians(45.0);
+            EXPECT_NEAR(std::abs(std::atan2(between[0].y, between[0].x)), expected, 1e-4) << clip.name;
+        }
+    }
+}
+
+/// The plain one is checked against the reference OBJs in engine/import/tests/assimp_test.cpp.
+TEST_F(Animating, EveryClipOfTheSharedRigsMatchesThePlainEvaluator) {
+    CAIRN_NEED_SHARED_DATA();
+    for (const char* path :
+         {"fbx/max/max_transformed_skin_7500_binary.fbx", "fbx/maya/maya_kenney_character_7700_binary.fbx",
+          "fbx/maya/maya_game_sausage_7500_binary_combined.fbx", "fbx/blender/blender_279_sausage_7400_binary.fbx",
+          "characters/kaykit_knight/Knight.glb", "characters/quaternius_robot/Robot.fbx",
+          "gltf/Fox/glTF-Binary/Fox.glb", "gltf/MorphStressTest/glTF-Binary/MorphStressTest.glb",
+          "gltf/BoxAnimated/glTF-Binary/BoxAnimated.glb"}) {
+        const Entity entity = show(path);
+        const LoadedModel& loaded = *part<Model>(entity).loaded.model;
+        const ModelData& model = *loaded.source;
+        ASSERT_FALSE(model.clips.empty());
+        double worst = 0;
+        for (const ModelData::Clip& clip : model.clips) {
+            for (const double share : {0.0, 0.37, 1.0}) {
+                const ShownPose pose = pose_at(entity, clip.name, clip.duration * share);
+                const ModelPose plain = sample_clip(model, clip, clip.duration * share);
+                const std::vector<Affine> expected = node_transforms(model, plain);
+                for (std::size_t node = 0; node < expected.size(); ++node) {
+                    const Affine off = Affine(pose.nodes[node]) - expected[node];
+                    worst = std::max({worst, glm::length(off[3]) / glm::distance(loaded.min, loaded.max),
+                                      glm::length(Mat3(off) * Vec3(1, 2, 3)) /
+                                          std::max(glm::length(Mat3(expected[node]) * Vec3(1, 2, 3)), 1.0)});
+                    for (std::size_t morph = 0; morph < plain.morph_weights[node].size(); ++morph) {
+                        worst = std::max<double>(worst, std::abs(pose.morph_weights[pose.first_morphs[node] + morph] -
+                                                                 plain.morph_weights[node][morph]));
+                    }
+                }
+            }
+        }
+        EXPECT_LT(worst, 1e-4) << path;
+    }
+}
+
+TEST_F(Animating, AFrameShowsPosesAndSocketsBetweenTicksAndLeavesNoTrace) {
+    const Entity entity = make(
+        R"({"Model": {"asset": "game:figure"}, "Animator": {"clip": "Wave", "speed": 20}, "children": [{"Socket": {"joint": "Hand"}}]})");
+    const Entity stick = world.hierarchy.children(entity).front();
+    const auto hand_at = [](double degrees) {
+        return Vec3(7 * std::cos(glm::radians(degrees)), 1.5 + 7 * std::sin(glm::radians(degrees)), 0);
+    };
+    ok(step_animation(world));
+    ok(step_animation(world));
+    {
+        const Frame frame(world, {});
+        interpolate_animation(world, 0.5);
+        EXPECT_TRUE(near(shown_pose(world, entity)->nodes.back()[3], hand_at(45), 1e-4));
+        EXPECT_TRUE(near(place_of(stick), hand_at(45), 1e-4));
+    }
+    EXPECT_TRUE(near(shown_pose(world, entity)->nodes.back()[3], hand_at(60), 1e-4));
+    EXPECT_TRUE(near(place_of(stick), hand_at(60), 1e-4));
+
+    ok(call_part(world, entity, store_of<Animator>(world), "seek", std::array<Value, 1>{0}));
+    ok(step_animation(world));
+    const Frame frame(world, {});
+    interpolate_animation(world, 0.5);
+    EXPECT_TRUE(near(place_of(stick), hand_at(30), 1e-4)) << "a jump is not smeared over a tick";
+}
+
+TEST_F(Animating, PosesHaveTheSameBitsOnAnyNumberOfThreads) {
+    const auto hash_on = [&](int threads) {
+        JobPool pool(threads);
+        World other(assets);
+        ok(add_visuals(other));
+        ok(add_animation(other, pool));
+        for (int index = 0; index < 300; ++index) {
+            ok(spawn(
+                other,
+                ok(parse_json(
+                    fmt(R"({{"Model": {{"asset": "game:figure"}}, "Animator": {{"clip": "s", "speed": {0}, "parameters": {{"x": {0}}},
+                "states": {{"s": {{"x": "x", "blend": [{{"clip": "Wave"}}, {{"clip": "Wheel", "x": 3}}]}}}}}}}})",
+                        index / 100.0),
+                    ""))));
+        }
+        Hasher hasher;
+        for (int tick = 0; tick < 20; ++tick) {
+            ok(step_animation(other));
+            for (const Entity entity : animated_entities(other)) {
+                hasher.add(shown_pose(other, entity)->nodes.back());
+            }
+        }
+        return hasher.finish();
+    };
+    EXPECT_EQ(hash_on(1), hash_on(4));
+}
+
+TEST_F(Animating, AnAnimatorWaitsForAMissingModelAndFollowsReloadedClips) {
+    const Entity entity =
+        make(R"({"Model": {"asset": "game:late"}, "Animator": {"clip": "game:moves#Kick", "speed": 15}})");
+    ok(step_animation(world));
+    EXPECT_FALSE(shown_pose(world, entity));
+    const auto leg_after_reload = [&] {
+        assets.reload();
+        ok(step_animation(world));
+        return shown_pose(world, entity)->nodes[2][3].z;
+    };
+    folder.write("late.glb", "late");
+    EXPECT_FLOAT_EQ(leg_after_reload(), -5 * 0.25);
+    folder.write("moves.glb", "moves on");
+    EXPECT_FLOAT_EQ(leg_after_reload(), -8 * 0.5);
+}
+
+} // namespace
+} // namespace cairn

@@ -1,0 +1,45 @@
+local spawn_hiker = require("hiker")
+
+--- Wanders until it is first steered.
+local Player = cairn.part("Player", { steps = 0, crowd = 0 })
+
+local input = cairn.input
+local HELP = "WASD\tWalk\nShift\tRun\nSpace\tWave\nC\tAdd 1,000\nDrag\tLook around\n\n%d steps, %d others"
+
+function Player:update()
+  local entity, camera = self.entity, cairn.camera
+  local ahead = vec3(camera.forward.x, 0, camera.forward.z):normalized()
+  local wish = camera.right * input.axis("across") + ahead * input.axis("ahead")
+  if wish ~= vec3.zero then
+    entity:remove_part("Wanderer")
+  end
+  if not entity.Wanderer then
+    entity.Walker.wish = wish / math.max(wish:length(), 1) * (input.down("run") and 4 or 1.2)
+  end
+  if input.pressed("wave") then
+    entity.Walker:wave()
+  end
+  if input.pressed("crowd") then
+    self:add_crowd()
+  end
+  entity.Text.text = HELP:format(self.steps, self.crowd)
+end
+
+--- Rings of fifty, each of which walks or runs as one.
+function Player:add_crowd()
+  for index = self.crowd, self.crowd + 999 do
+    local ring = math.floor(index / 50)
+    local place = quat.euler(0, (index + math.random() / 2) / 50 * 2 * math.pi) * vec3(12 + ring * 1.3, 0, 0)
+    local wanderer = { pace = 1 + ring % 4, next_wave = cairn.time.seconds + 10 * math.random() }
+    local other = spawn_hiker(place, { Walker = {}, Wanderer = wanderer })
+    other.Model.tint = { 0.4 + 0.6 * math.random(), 0.5 + math.random(), 0.5 + 1.5 * math.random() }
+    other.Animator.time = math.random()
+  end
+  self.crowd = self.crowd + 1000
+  cairn.camera.OrbitCamera.distance = 14
+end
+
+--- The footfalls are declared in assets.json.
+function Player:on_animation_event()
+  self.steps = self.steps + 1
+end
