@@ -77,7 +77,8 @@ private:
     }
 
     void check_assets() {
-        for (const AssetKind kind : {AssetKind::image, AssetKind::shader, AssetKind::material, AssetKind::model}) {
+        for (const AssetKind kind :
+             {AssetKind::image, AssetKind::shader, AssetKind::material, AssetKind::model, AssetKind::heightmap}) {
             const std::vector<std::string> ids = assets_.ids(kind);
             for (const std::string& id : ids) {
                 packages_.insert(id.substr(0, id.find(':')));

@@ -65,6 +65,7 @@ Status Game::load(const Settings& settings, glm::ivec2 viewport,
     library.packages = settings.packages;
     library.pinning = options_.start ? Pinning::leave : Pinning::update;
     library.lone_file = options_.lone_file;
+    library.lone_import = options_.lone_import;
     library.placeholders = !options_.headless;
     library.on_progress = [show_progress, logged = std::string()](const ImportProgress& progress) mutable {
         if (std::exchange(logged, progress.file) != progress.file) {

@@ -111,11 +111,15 @@ void reconcile_package(Package& package, ImportCache& cache, bool prune) {
 }
 
 /// The file is the only asset, and what it refers to is looked for a little way under its folder.
-void pin_lone_file(Package& package, const std::string& file) {
+Status pin_lone_file(Package& package, const std::string& file, const Value& import) {
     package.files = list_files(package.root, 3);
     if (const std::optional<FileType> type = type_of_file(file)) {
         reconcile(package.manifest.of(type->kind), std::span(&file, 1), [](const std::string&) { return ""; });
+        Pin& pin = package.manifest.of(type->kind).begin()->second;
+        pin.import = import;
+        return read_settings(type->kind, pin);
     }
+    return {};
 }
 
 } // namespace
@@ -126,7 +130,7 @@ Result<Catalog> Catalog::scan(const LibraryOptions& options, ImportCache& cache)
     Catalog catalog;
     for (Package& package : *packages) {
         if (!options.lone_file.empty()) {
-            pin_lone_file(package, options.lone_file);
+            CAIRN_TRY(pin_lone_file(package, options.lone_file, options.lone_import));
             continue;
         }
         package.files = list_package(package, *packages);

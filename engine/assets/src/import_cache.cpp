@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 #include <sstream>
 
 namespace cairn {
@@ -22,6 +23,26 @@ std::string checksum_of(std::string_view bytes) {
 bool is_text_format(const fs::path& path) {
     constexpr std::array extensions{".json", ".glsl", ".gltf", ".obj", ".mtl", ".dae"};
     return std::ranges::contains(extensions, lower_case(path.extension().string()));
+}
+
+/// A large file, such as a heightmap, is never held whole.
+Result<std::uint64_t> hash_file(const fs::path& path, std::uintmax_t size) {
+    constexpr std::size_t largest_whole = 64U << 20U;
+    if (size <= largest_whole || is_text_format(path)) {
+        Result<std::string> contents = read_file(path);
+        CAIRN_TRY(contents);
+        if (is_text_format(path)) {
+            std::erase(*contents, '\r');
+        }
+        return hash_bytes(*contents);
+    }
+    std::ifstream file(path, std::ios::binary);
+    std::string piece(1U << 20U, '\0');
+    Hasher hasher;
+    while (file.read(piece.data(), std::ssize(piece)).gcount() > 0) {
+        hasher.add_text(std::string_view(piece).substr(0, file.gcount()));
+    }
+    return file.eof() ? Result<std::uint64_t>(hasher.finish()) : fail("cannot be read");
 }
 
 /// A file written again within one step of its file system's clock would keep its stamp.
@@ -66,18 +87,14 @@ Result<std::string> ImportCache::hash_of(const fs::path& path) {
     }
     lock.unlock();
     const bool settled = has_settled(stamp);
-    Result<std::string> contents = read_file(path);
-    CAIRN_TRY(contents);
-    if (is_text_format(path)) {
-        std::erase(*contents, '\r');
-    }
-    const std::uint64_t hash = hash_bytes(*contents);
+    Result<std::uint64_t> hash = hash_file(path, stamp.size);
+    CAIRN_TRY(hash);
     if (settled) {
         lock.lock();
-        hashes_[path.string()] = {stamp, hash};
+        hashes_[path.string()] = {stamp, *hash};
         hashes_changed_ = true;
     }
-    return fmt("{:016x}", hash);
+    return fmt("{:016x}", *hash);
 }
 
 fs::path ImportCache::path_of(std::string_view key) const {

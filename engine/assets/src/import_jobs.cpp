@@ -2,6 +2,7 @@
 
 #include "references.hpp"
 
+#include <cairn/assets/heightmap.hpp>
 #include <cairn/assets/stored.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
@@ -138,6 +139,16 @@ Result<Image> import_image_bytes(const ImportContext& context, std::string_view 
 
 Result<ModelData> import_model_file(const ImportContext& context, const AssetFile& file, Provenance& provenance) {
     return labelled(ModelImport(context, file, provenance).run(), file.label());
+}
+
+Result<Heightmap> import_heightmap_file(const Importers& importers, const AssetFile& file, Provenance& provenance) {
+    provenance.note(file.location());
+    const auto import = [&](const HeightmapSettings& settings) {
+        return importers.heightmap != nullptr ? importers.heightmap(file.location(), settings)
+                                              : fail("this program cannot import heightmaps");
+    };
+    const Value& written = file.pin->import;
+    return labelled(decode<HeightmapSettings>(written.is_nil() ? Map() : written).and_then(import), file.label());
 }
 
 void run_imports(const LibraryOptions& options, std::span<const std::string> labels,

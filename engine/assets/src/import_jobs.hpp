@@ -19,6 +19,9 @@ Result<Image> import_image_bytes(const ImportContext& context, std::string_view 
 
 Result<ModelData> import_model_file(const ImportContext& context, const AssetFile& file, Provenance& provenance);
 
+/// Not cached: a copy would be as slow to read as most sources, and would double the memory that is needed.
+Result<Heightmap> import_heightmap_file(const Importers& importers, const AssetFile& file, Provenance& provenance);
+
 /// Calls `job` with each index of `labels`, on the options' pool, and reports progress if that takes long.
 void run_imports(const LibraryOptions& options, std::span<const std::string> labels,
                  const std::function<void(std::size_t)>& job);

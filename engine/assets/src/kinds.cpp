@@ -13,6 +13,7 @@ std::span<const std::string_view> extensions_of(AssetKind kind) {
         {".glb", ".gltf", ".fbx", ".dae", ".obj", ".3ds"},
         {".scene.json"},
         {".shader.glsl"},
+        {".tif", ".tiff", ".hgt", ".r16", ".r32", ".raw"},
     }};
     return extensions[static_cast<std::size_t>(kind)];
 }

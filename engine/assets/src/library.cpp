@@ -3,6 +3,8 @@
 #include "built_in.hpp"
 #include "loader.hpp"
 
+#include <cairn/core/jobs.hpp>
+
 namespace cairn {
 namespace {
 
@@ -72,6 +74,7 @@ std::string AssetLibrary::id_of(const std::string& file) const {
 Status AssetLibrary::find(AssetKind kind, const std::string& id) {
     const bool is_made = (kind == AssetKind::image && loader_->shelf<Image>().find(id) != nullptr) ||
                          (kind == AssetKind::material && loader_->shelf<LoadedMaterial>().find(id) != nullptr) ||
+                         (kind == AssetKind::heightmap && loader_->shelf<Heightmap>().find(id) != nullptr) ||
                          (kind == AssetKind::model && loader_->shelf<LoadedModel>().find(id) != nullptr);
     if (id.starts_with("made:") ? is_made : std::ranges::contains(built_in_ids(kind), id)) {
         return {};
@@ -110,6 +113,10 @@ Result<Asset<LoadedModel>> AssetLibrary::model(const std::string& id, IfMissing 
 
 Result<Asset<Shader>> AssetLibrary::shader(const std::string& id) {
     return loader_->get<Shader>(id, IfMissing::fail);
+}
+
+Result<Asset<Heightmap>> AssetLibrary::heightmap(const std::string& id) {
+    return loader_->get<Heightmap>(id, IfMissing::fail);
 }
 
 Result<Asset<SceneAsset>> AssetLibrary::scene(const std::string& id) {
@@ -157,6 +164,15 @@ std::string AssetLibrary::add(LoadedMaterial material) {
 
 std::string AssetLibrary::add(LoadedModel model) {
     return add_made(*loader_, std::move(model));
+}
+
+Result<std::string> AssetLibrary::add(const std::function<Result<Heightmap>(JobPool&)>& make) {
+    JobPool alone(1);
+    loader_->importing = true;
+    Result<Heightmap> made = make(loader_->options.jobs != nullptr ? *loader_->options.jobs : alone);
+    loader_->importing = false;
+    CAIRN_TRY(made);
+    return add_made(*loader_, std::move(*made));
 }
 
 void AssetLibrary::keep(const std::string& id, Asset<void> asset) {

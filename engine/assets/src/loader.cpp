@@ -41,6 +41,12 @@ struct Traits<SceneAsset> {
     static std::optional<SceneAsset> placeholder() { return std::nullopt; }
 };
 
+template <>
+struct Traits<Heightmap> {
+    static constexpr AssetKind kind = AssetKind::heightmap;
+    static std::optional<Heightmap> placeholder() { return std::nullopt; }
+};
+
 template <class T>
 void overwrite(T& asset, T fresh) {
     fresh.revision = asset.revision + 1;
@@ -93,6 +99,7 @@ template Result<std::shared_ptr<LoadedMaterial>> AssetLibrary::Loader::get(const
 template Result<std::shared_ptr<LoadedModel>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 template Result<std::shared_ptr<Shader>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 template Result<std::shared_ptr<SceneAsset>> AssetLibrary::Loader::get(const std::string&, IfMissing);
+template Result<std::shared_ptr<Heightmap>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 
 Result<Asset<LoadedMaterial>> written_material(AssetLibrary::Loader& loader, const Material& material) {
     Hasher hasher;
@@ -286,6 +293,7 @@ void AssetLibrary::Loader::reload() {
     refresh_shader_users();
     refresh<LoadedModel>();
     refresh<SceneAsset>();
+    refresh<Heightmap>();
     reloading_.reset();
     ++revision;
 }

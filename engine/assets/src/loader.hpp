@@ -3,6 +3,8 @@
 #include "import_jobs.hpp"
 #include "model_file.hpp"
 
+#include <cairn/assets/heightmap.hpp>
+
 #include <atomic>
 #include <set>
 
@@ -20,7 +22,7 @@ struct SplitId {
 /// The inside of a library: loader.cpp keeps the shelves, and reading.cpp turns an ID into an asset of each type.
 class AssetLibrary::Loader {
 public:
-    /// The loaded asset, read now if need be. For Image, LoadedMaterial, LoadedModel, Shader and SceneAsset.
+    /// The loaded asset, read now if need be. For each type that `read` gives.
     template <class T>
     Result<std::shared_ptr<T>> get(const std::string& id, IfMissing missing);
 
@@ -82,6 +84,7 @@ private:
     Result<LoadedModel> read(const std::string& id, Provenance& provenance, std::type_identity<LoadedModel> tag);
     Result<Shader> read(const std::string& id, Provenance& provenance, std::type_identity<Shader> tag);
     Result<SceneAsset> read(const std::string& id, Provenance& provenance, std::type_identity<SceneAsset> tag);
+    Result<Heightmap> read(const std::string& id, Provenance& provenance, std::type_identity<Heightmap> tag);
 
     /// As it is written, in its own file or in a model's, and the document that gives an error its line.
     Result<std::pair<Material, Value>> read_material(const std::string& id, Provenance& provenance);
@@ -90,7 +93,7 @@ private:
     void add_images_of(const std::string& id, std::set<std::string>& images);
 
     std::tuple<Shelf<Image>, Shelf<LoadedMaterial>, Shelf<LoadedModel>, Shelf<Shader>, Shelf<SceneAsset>,
-               Shelf<ModelFile>>
+               Shelf<ModelFile>, Shelf<Heightmap>>
         shelves_;
     /// Nothing holds a scene between two spawns, and they are small.
     std::vector<Asset<void>> scenes_;

@@ -2,6 +2,7 @@
 
 #include "references.hpp"
 
+#include <cairn/assets/heightmap.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/schema/json.hpp>
 
@@ -32,15 +33,7 @@ Result<Pin> read_pin(AssetKind kind, const Entry& entry) {
         return at(entry.value, fail("expected a \"file\" that ends in {}, got '{}'", join(extensions_of(kind)), *file));
     }
     pin->file = *file;
-    if (!pin->import.is_nil()) {
-        Result<ModelSettings> settings = kind == AssetKind::model
-                                             ? decode<ModelSettings>(pin->import)
-                                             : at(pin->import, fail("only models have import settings"));
-        if (!settings) {
-            return in_field(std::move(settings.error()), "import");
-        }
-        pin->settings = std::move(*settings);
-    }
+    CAIRN_TRY(read_settings(kind, *pin));
     return pin;
 }
 
@@ -67,6 +60,19 @@ Status read_section(Manifest& manifest, Entry& section) {
 
 } // namespace
 
+Status read_settings(AssetKind kind, Pin& pin) {
+    if (pin.import.is_nil()) {
+        return {};
+    }
+    Status read = at(pin.import, fail("only models, heightmaps and PNG images have import settings"));
+    if (kind == AssetKind::model) {
+        read = decode<ModelSettings>(pin.import).transform([&](ModelSettings&& own) { pin.settings = std::move(own); });
+    } else if (kind == AssetKind::heightmap || type_of_file(pin.file)->extension == ".png") {
+        read = decode<HeightmapSettings>(pin.import).transform([](const HeightmapSettings&) {});
+    }
+    return read ? read : in_field(std::move(read.error()), "import");
+}
+
 const Record& Pin::schema() {
     static const Record record{
         "Pin",
@@ -74,7 +80,7 @@ const Record& Pin::schema() {
         {
             field<&Pin::file>("file", "From the package's folder."),
             field<&Pin::hash>("hash", "Of the file's contents, to find it by when it moves."),
-            field<&Pin::import>("import", "A model's settings."),
+            field<&Pin::import>("import", "A model's or a heightmap's settings."),
         },
     };
     return record;

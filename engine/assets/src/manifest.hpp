@@ -29,6 +29,9 @@ struct Pin {
     static const Record& schema();
 };
 
+/// Checks the `import` of a pin to a file of that kind, and sets its `settings`.
+Status read_settings(AssetKind kind, Pin& pin);
+
 /// By name. A name that overrides another package's asset is that asset's whole ID.
 using Pins = std::map<std::string, Pin>;
 

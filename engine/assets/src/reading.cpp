@@ -306,4 +306,24 @@ Result<SceneAsset> AssetLibrary::Loader::read(const std::string& id, Provenance&
     return SceneAsset{std::move(*description), {mentions.begin(), mentions.end()}};
 }
 
+Result<Heightmap> AssetLibrary::Loader::read(const std::string& id, Provenance& provenance,
+                                             std::type_identity<Heightmap> /*tag*/) {
+    Result<AssetFile> file = locate(AssetKind::heightmap, id, provenance);
+    if (catalog.get(AssetKind::heightmap, id) == nullptr && catalog.get(AssetKind::image, id) != nullptr) {
+        file = locate(AssetKind::image, id, provenance);
+    }
+    CAIRN_TRY(file);
+    Job<Heightmap> job{id, file->label(),
+                       [&](Provenance& noted) { return import_heightmap_file(options.importers, *file, noted); }};
+    run(std::span(&job, 1));
+    provenance.add(job.provenance);
+    if (job.result && job.result->scale_guessed) {
+        warn(fmt(
+            "{} does not say its scale, so it has cells of {:.4g} m and heights from {:.4g} to {:.4g} m: the import "
+            "settings `cell_size` and `height_range` give the true ones",
+            job.label, job.result->cell_size.x, job.result->min_height, job.result->max_height));
+    }
+    return std::move(job.result);
+}
+
 } // namespace cairn

@@ -3,6 +3,7 @@
 #include "model_tools.hpp"
 #include "readers.hpp"
 
+#include <cairn/import/heightmap.hpp>
 #include <cairn/import/image.hpp>
 
 #include <algorithm>
@@ -171,7 +172,7 @@ Result<ModelData> import_model(const ModelSource& source, const ModelSettings& s
 }
 
 Importers all_importers() {
-    return {import_image, import_model};
+    return {import_image, import_model, import_heightmap};
 }
 
 } // namespace cairn

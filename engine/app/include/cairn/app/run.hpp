@@ -30,6 +30,7 @@ struct RunOptions {
     std::function<Status(World&)> start;
     /// See `LibraryOptions::lone_file`.
     std::string lone_file;
+    Value lone_import;
     /// In place of the one in cairn.json.
     std::string title;
 };

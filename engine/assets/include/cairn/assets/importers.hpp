@@ -3,7 +3,12 @@
 #include <cairn/assets/image.hpp>
 #include <cairn/assets/model_data.hpp>
 
+#include <filesystem>
+
 namespace cairn {
+
+struct Heightmap;
+struct HeightmapSettings;
 
 enum class UpAxis { y, z };
 enum class FrontAxis { minus_z, plus_z, minus_x, plus_x };
@@ -56,6 +61,8 @@ struct ModelSource {
 struct Importers {
     Result<Image> (*image)(std::string_view bytes) = nullptr;
     Result<ModelData> (*model)(const ModelSource& source, const ModelSettings& settings) = nullptr;
+    /// It reads the file itself, which may be too large to hold beside the result.
+    Result<Heightmap> (*heightmap)(const std::filesystem::path& file, const HeightmapSettings& settings) = nullptr;
 };
 
 } // namespace cairn

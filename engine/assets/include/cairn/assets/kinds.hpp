@@ -8,13 +8,14 @@
 namespace cairn {
 
 /// Each kind has its own names, so `crate.glb` and `crate.png` are both `game:crate`: the field that is set decides.
-enum class AssetKind { image, material, model, scene, shader };
+/// A PNG is an image, which may also be asked for as a heightmap.
+enum class AssetKind { image, material, model, scene, shader, heightmap };
 
-inline constexpr std::array asset_kinds{AssetKind::image, AssetKind::material, AssetKind::model, AssetKind::scene,
-                                        AssetKind::shader};
+inline constexpr std::array asset_kinds{AssetKind::image, AssetKind::material, AssetKind::model,
+                                        AssetKind::scene, AssetKind::shader,   AssetKind::heightmap};
 
 constexpr auto names_of(AssetKind /*tag*/) {
-    return std::array{"image", "material", "model", "scene", "shader"};
+    return std::array{"image", "material", "model", "scene", "shader", "heightmap"};
 }
 
 constexpr std::string_view name_of(AssetKind kind) {

@@ -8,6 +8,7 @@
 namespace cairn {
 
 class JobPool;
+struct Heightmap;
 
 /// What is done with an assets.json that is out of date. `prune` also forgets the files that are gone.
 enum class Pinning { update, prune, leave };
@@ -28,6 +29,8 @@ struct LibraryOptions {
     Pinning pinning = Pinning::update;
     /// If given, `root` is no package but just the folder of this one file.
     std::string lone_file;
+    /// That file's import settings.
+    Value lone_import;
     /// Where imports are kept. Empty for nowhere.
     std::filesystem::path cache;
     /// Null to decode on one thread.
@@ -81,6 +84,8 @@ public:
     Result<Asset<LoadedMaterial>> material(const std::string& id, IfMissing missing = IfMissing::fail);
     Result<Asset<LoadedModel>> model(const std::string& id, IfMissing missing = IfMissing::fail);
     Result<Asset<Shader>> shader(const std::string& id);
+    /// An elevation file, or else the PNG image of that ID.
+    Result<Asset<Heightmap>> heightmap(const std::string& id);
     /// A scene file, or else a model file's nodes as entities.
     Result<Asset<SceneAsset>> scene(const std::string& id);
     /// What a model file holds, without loading its pictures.
@@ -112,6 +117,8 @@ public:
     std::string add(Image image);
     std::string add(LoadedMaterial material);
     std::string add(LoadedModel model);
+    /// The same for what is slow to make, which counts as an import meanwhile. `make` may use the worker pool.
+    Result<std::string> add(const std::function<Result<Heightmap>(JobPool&)>& make);
 
     /// Keeps an asset loaded, with or without users, until its ID is released.
     void keep(const std::string& id, Asset<void> asset);

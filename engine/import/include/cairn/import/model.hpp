@@ -8,7 +8,7 @@ namespace cairn {
 /// untrusted bytes.
 Result<ModelData> import_model(const ModelSource& source, const ModelSettings& settings);
 
-/// `import_image` and `import_model`.
+/// `import_image`, `import_model` and `import_heightmap`.
 Importers all_importers();
 
 } // namespace cairn

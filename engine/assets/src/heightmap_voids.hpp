@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cairn/assets/heightmap.hpp>
+
+namespace cairn {
+
+/// Sets the tile whose corner is at `column` and `row` from `heights`, and gives the lowest and the highest of them.
+std::pair<float, float> store_tile(Heightmap& map, int column, int row, const float* heights, std::size_t stride);
+
+/// Stretches a smooth skin over each hole. There must be a sample that is no void.
+void fill_voids(Heightmap& map, const std::vector<bool>& is_void);
+
+} // namespace cairn

@@ -1,0 +1,263 @@
+// TIFF through libtiff, and the few keys of OGC GeoTIFF 1.1 that give a scale.
+#include "heightmap_readers.hpp"
+
+#include <tiffio.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <memory>
+
+namespace cairn {
+namespace {
+
+namespace tag {
+constexpr std::uint32_t pixel_scale = 33550;
+constexpr std::uint32_t tie_points = 33922;
+constexpr std::uint32_t transformation = 34264;
+constexpr std::uint32_t key_directory = 34735;
+constexpr std::uint32_t no_data = 42113;
+} // namespace tag
+
+namespace key {
+constexpr int model_type = 1024;
+constexpr int projection = 3072;
+constexpr int linear_units = 3076;
+constexpr int vertical_units = 4099;
+} // namespace key
+
+/// For a strip, a tile or a row of tiles.
+constexpr std::int64_t most_bytes_at_once = 512 << 20;
+
+using Converter = void (*)(const void*, std::size_t, std::span<float>, std::optional<double>);
+
+/// Null for a kind of sample that is not read.
+Converter converter_for(int format, int bits) {
+    static const std::map<std::pair<int, int>, Converter> converters{
+        {{SAMPLEFORMAT_UINT, 8}, convert_samples<std::uint8_t>},
+        {{SAMPLEFORMAT_UINT, 16}, convert_samples<std::uint16_t>},
+        {{SAMPLEFORMAT_UINT, 32}, convert_samples<std::uint32_t>},
+        {{SAMPLEFORMAT_INT, 8}, convert_samples<std::int8_t>},
+        {{SAMPLEFORMAT_INT, 16}, convert_samples<std::int16_t>},
+        {{SAMPLEFORMAT_INT, 32}, convert_samples<std::int32_t>},
+        {{SAMPLEFORMAT_IEEEFP, 32}, convert_samples<float>},
+        {{SAMPLEFORMAT_IEEEFP, 64}, convert_samples<double>},
+    };
+    const auto found = converters.find({format, bits});
+    return found == converters.end() ? nullptr : found->second;
+}
+
+/// By EPSG code.
+double metres_in(int unit) {
+    constexpr int foot = 9002;
+    constexpr int survey_foot = 9003;
+    return unit == foot ? 0.3048 : unit == survey_foot ? 1200.0 / 3937 : 1;
+}
+
+class GeoTiff {
+public:
+    explicit GeoTiff(const std::filesystem::path& file) {
+        const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                                   TIFFOpenOptionsFree);
+        TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_message, &problem_);
+        TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_message, nullptr);
+        TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), most_bytes_at_once);
+        // Not mapped, or the whole file would count as the process's memory.
+        tiff_.reset(TIFFOpenExt(file.string().c_str(), "rm", options.get()));
+    }
+
+    Result<HeightSource> read(const HeightmapSettings& settings) {
+        if (!tiff_) {
+            return damaged();
+        }
+        const auto width = number<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
+        const auto height = number<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+        CAIRN_TRY(check_heightmap_size(width, height));
+        size_ = {width, height};
+        const int bits = number<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+        const int format = number<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
+        const int bands = number<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+        convert_ = converter_for(format, bits);
+        if (convert_ == nullptr || number<std::uint16_t>(TIFFTAG_PHOTOMETRIC) > PHOTOMETRIC_MINISBLACK) {
+            return fail(
+                "is a TIFF of {} bands of {} bits, and a heightmap is grey, with integers of 8, 16 or 32 bits or "
+                "floats of 32 or 64",
+                bands, bits);
+        }
+        stride_ = bits / 8 * (number<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG ? bands : 1);
+        no_data_ = settings.no_data ? settings.no_data : own_no_data();
+
+        HeightSource source{.cell_size = cell_size()};
+        if (source.cell_size && (source.cell_size->x < 0 || source.cell_size->y < 0) && !settings.cell_size) {
+            return fail("is mirrored: warp it to have north at the top, or give its `cell_size` to take it as it lies");
+        }
+        if (format == SAMPLEFORMAT_UINT && bits <= 16) {
+            source.white = (1U << bits) - 1;
+        }
+        if (source.cell_size || !source.white) {
+            source.metres_per_unit = metres_in(geo_key(key::vertical_units));
+        }
+        HeightmapBuilder builder(size_.x, size_.y);
+        CAIRN_TRY(TIFFIsTiled(tiff_.get()) != 0 ? read_tiles(builder) : read_strips(builder));
+        Result<Heightmap> map = builder.finish();
+        CAIRN_TRY(map);
+        source.map = std::move(*map);
+        source.map.above_sea = source.cell_size.has_value();
+        return source;
+    }
+
+private:
+    static int keep_message(TIFF* /*tiff*/, void* kept, const char* /*module*/, const char* format, va_list arguments) {
+        if (auto* text = static_cast<std::string*>(kept); text != nullptr && text->empty()) {
+            std::array<char, 256> message{};
+            std::ignore = std::vsnprintf(message.data(), message.size(), format, arguments);
+            *text = message.data();
+        }
+        return 1;
+    }
+
+    std::unexpected<Error> damaged() const { return fail("is a TIFF that cannot be read: {}", problem_); }
+
+    template <class T>
+    T number(std::uint32_t which) const {
+        T value = 0;
+        TIFFGetFieldDefaulted(tiff_.get(), which, &value);
+        return value;
+    }
+
+    /// Empty if the tag is missing or of another type.
+    template <class T>
+    std::span<const T> array(std::uint32_t which, TIFFDataType type) const {
+        const TIFFField* field = TIFFFindField(tiff_.get(), which, TIFF_ANY);
+        if (field == nullptr || TIFFFieldDataType(field) != type) {
+            return {};
+        }
+        const T* items = nullptr;
+        std::uint32_t count = 0;
+        if (TIFFFieldPassCount(field) == 0) {
+            const bool is_text = type == TIFF_ASCII && TIFFGetField(tiff_.get(), which, &items) != 0;
+            count = is_text ? std::strlen(reinterpret_cast<const char*>(items)) : 0;
+        } else if (TIFFFieldReadCount(field) == TIFF_VARIABLE2) {
+            TIFFGetField(tiff_.get(), which, &count, &items);
+        } else if (std::uint16_t short_count = 0; TIFFGetField(tiff_.get(), which, &short_count, &items) != 0) {
+            count = short_count;
+        }
+        return {items, items != nullptr ? count : 0};
+    }
+
+    /// Zero if it is not given.
+    int geo_key(int which) const {
+        const std::span keys = array<std::uint16_t>(tag::key_directory, TIFF_SHORT);
+        for (std::size_t at = 4; at + 4 <= keys.size(); at += 4) {
+            if (keys[at] == which && keys[at + 1] == 0) {
+                return keys[at + 3];
+            }
+        }
+        return 0;
+    }
+
+    std::optional<double> own_no_data() const {
+        const std::span text = array<char>(tag::no_data, TIFF_ASCII);
+        const char* end = text.data() + text.size();
+        double value = 0;
+        const auto parsed =
+            std::from_chars(std::find_if(text.data(), end, [](char c) { return c != ' '; }), end, value);
+        return parsed.ec == std::errc() ? std::optional(value) : std::nullopt;
+    }
+
+    std::optional<Vec2> cell_size() const {
+        const std::span scale = array<double>(tag::pixel_scale, TIFF_DOUBLE);
+        const std::span tie = array<double>(tag::tie_points, TIFF_DOUBLE);
+        const std::span matrix = array<double>(tag::transformation, TIFF_DOUBLE);
+        Vec2 cell;
+        // Of the middle, in the file's own units.
+        std::optional<double> north;
+        if (scale.size() >= 2) {
+            cell = {scale[0], scale[1]};
+            north = tie.size() >= 6 ? std::optional(tie[4] + (tie[1] - size_.y / 2.0) * cell.y) : std::nullopt;
+        } else if (matrix.size() >= 16) {
+            const bool mirrored = matrix[0] * matrix[5] - matrix[1] * matrix[4] > 0;
+            cell = {std::hypot(matrix[0], matrix[4]), std::hypot(matrix[1], matrix[5]) * (mirrored ? -1 : 1)};
+            north = matrix[7] + (matrix[4] * size_.x + matrix[5] * size_.y) / 2;
+        } else {
+            return std::nullopt;
+        }
+        constexpr int geographic = 2;
+        constexpr int web_mercator = 3857;
+        if (geo_key(key::model_type) == geographic) {
+            return north.transform([&](double latitude) { return cell_in_metres(cell, latitude); });
+        }
+        // That projection's metres are true only on the equator.
+        const double stretch = geo_key(key::projection) == web_mercator ? std::cosh(north.value_or(0) / 6378137) : 1;
+        return cell * metres_in(geo_key(key::linear_units)) / stretch;
+    }
+
+    Status read_strips(HeightmapBuilder& builder) {
+        const std::int64_t length = TIFFScanlineSize(tiff_.get());
+        if (length < size_.x * stride_ || length > most_bytes_at_once) {
+            return fail("is a TIFF whose rows of {} bytes cannot be read", length);
+        }
+        std::vector<char> bytes(length);
+        std::vector<float> row(size_.x);
+        for (int z = 0; z < size_.y; ++z) {
+            if (TIFFReadScanline(tiff_.get(), bytes.data(), z) < 0) {
+                return damaged();
+            }
+            convert_(bytes.data(), stride_, row, no_data_);
+            builder.add_row(row);
+        }
+        return {};
+    }
+
+    Status read_tiles(HeightmapBuilder& builder) {
+        const std::int64_t across = number<std::uint32_t>(TIFFTAG_TILEWIDTH);
+        const std::int64_t down = number<std::uint32_t>(TIFFTAG_TILELENGTH);
+        const std::int64_t length = TIFFTileSize(tiff_.get());
+        const std::int64_t band_rows = std::min<std::int64_t>(down, size_.y);
+        if (length <= 0 || length > most_bytes_at_once || length / stride_ / across < down ||
+            band_rows * size_.x * 4 > most_bytes_at_once) {
+            return fail("is a TIFF whose tiles of {} by {} cannot be read: save it with smaller ones", across, down);
+        }
+        std::vector<char> bytes(length);
+        std::vector<float> band(band_rows * size_.x);
+        for (std::int64_t top = 0; top < size_.y; top += down) {
+            const std::int64_t rows = std::min(down, size_.y - top);
+            for (std::int64_t left = 0; left < size_.x; left += across) {
+                // A sparse file leaves out the tiles that have no data.
+                const bool absent =
+                    TIFFGetStrileByteCount(tiff_.get(), TIFFComputeTile(tiff_.get(), left, top, 0, 0)) == 0;
+                if (!absent && TIFFReadTile(tiff_.get(), bytes.data(), left, top, 0, 0) < 0) {
+                    return damaged();
+                }
+                for (std::int64_t z = 0; z < rows; ++z) {
+                    const std::span to(&band[z * size_.x + left], std::min(across, size_.x - left));
+                    if (absent) {
+                        std::ranges::fill(to, no_data_ ? NAN : 0);
+                    } else {
+                        convert_(&bytes[z * across * stride_], stride_, to, no_data_);
+                    }
+                }
+            }
+            for (std::int64_t z = 0; z < rows; ++z) {
+                builder.add_row(std::span(band).subspan(z * size_.x, size_.x));
+            }
+        }
+        return {};
+    }
+
+    std::string problem_;
+    std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
+    glm::ivec2 size_{0};
+    Converter convert_ = nullptr;
+    /// Bytes from one sample of the first band to the next.
+    std::int64_t stride_ = 0;
+    std::optional<double> no_data_;
+};
+
+} // namespace
+
+Result<HeightSource> read_geotiff(const std::filesystem::path& file, const HeightmapSettings& settings) {
+    return GeoTiff(file).read(settings);
+}
+
+} // namespace cairn

@@ -1,0 +1,87 @@
+#include "terrain_bodies.hpp"
+
+#include "terrain_shape.hpp"
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+
+namespace cairn {
+namespace {
+
+/// Wakes the bodies over a changed part of the ground. Its triangles have only an upper side, so one whose middle is now
+/// under them would fall for ever.
+void disturb(Engine& engine, const Ground& ground, const Relief::Change& change, double rise,
+             std::vector<std::pair<Entity, double>>& buried) {
+    WorldBox box = ground.box_of(change.area.grown(1), {});
+    box.half_size += Vec3(0.1, 1e12, 0.1);
+    for (const JPH::BodyID id : engine.wake_within({to_jolt(box.centre - box.half_size), to_jolt(box.centre + box.half_size)})) {
+        const JPH::Body& body = *engine.system().GetBodyLockInterfaceNoLock().TryGetBody(id);
+        const Vec3 middle = from_jolt(body.GetCenterOfMassPosition());
+        const std::optional<GroundPoint> above = ground.point_at(middle.x, middle.z);
+        const double depth = above ? above->position.y - middle.y : -1;
+        const bool known = std::ranges::contains(buried, entity_of(body), &std::pair<Entity, double>::first);
+        if (body.IsDynamic() && depth >= 0 && depth <= rise && !known) {
+            buried.emplace_back(entity_of(body), above->position.y - body.GetWorldSpaceBounds().mMin.GetY());
+        }
+    }
+}
+
+} // namespace
+
+const JPH::Body* TerrainBodies::body_of(Entity entity) const {
+    const auto link = std::ranges::find(links_, entity, &Link::entity);
+    return link == links_.end() ? nullptr : link->body;
+}
+
+Status TerrainBodies::add(Engine& engine, Entity entity, const Ground& ground) {
+    JPH::BodyCreationSettings settings(make_terrain_shape(ground).GetPtr(), to_jolt(ground.placement.centre),
+                                       to_jolt(ground.placement.rotation()), JPH::EMotionType::Static, layers::fixed);
+    settings.mUserData = std::bit_cast<JPH::uint64>(entity);
+    Result<JPH::Body*> body = engine.add(settings);
+    CAIRN_TRY(body);
+    engine.wake_around(**body);
+    links_.push_back({entity, *body, ground, ground.relief->revision()});
+    return {};
+}
+
+void TerrainBodies::remove(Engine& engine, Entity entity) {
+    if (const auto link = std::ranges::find(links_, entity, &Link::entity); link != links_.end()) {
+        engine.remove(*link->body);
+        links_.erase(link);
+    }
+}
+
+Result<std::vector<std::pair<Entity, double>>> TerrainBodies::follow(World& world, Engine& engine) {
+    for (std::size_t index = links_.size(); index-- > 0;) {
+        if (!world.entities.alive(links_[index].entity)) {
+            remove(engine, links_[index].entity);
+        }
+    }
+    std::vector<std::pair<Entity, double>> buried;
+    CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const Ground& ground) -> Status {
+        auto link = std::ranges::find(links_, entity, &Link::entity);
+        if (link == links_.end() || !terrain.collide || link->ground.relief != ground.relief ||
+            link->ground.placement != ground.placement) {
+            remove(engine, entity);
+            if (!terrain.collide) {
+                return {};
+            }
+            CAIRN_TRY(add(engine, entity, ground));
+            link = links_.end() - 1;
+        }
+        link->body->SetFriction(static_cast<float>(terrain.friction));
+        link->body->SetRestitution(static_cast<float>(terrain.restitution));
+        const std::vector changes = ground.relief->changes_since(std::exchange(link->revision, ground.relief->revision()));
+        if (!changes.empty()) {
+            engine.bodies().NotifyShapeChanged(link->body->GetID(), JPH::Vec3::sZero(), false, JPH::EActivation::DontActivate);
+        }
+        double rise = 0;
+        for (const Relief::Change& change : changes) {
+            rise += change.rise * ground.placement.step.y;
+            disturb(engine, ground, change, rise, buried);
+        }
+        return {};
+    }));
+    return buried;
+}
+
+} // namespace cairn

@@ -1,0 +1,1 @@
+cairn_module(terrain USES world)

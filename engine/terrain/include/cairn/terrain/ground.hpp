@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cairn/terrain/relief.hpp>
+
+namespace cairn {
+
+/// Where a relief lies in the world.
+struct Placement {
+    /// Of its middle, at height zero.
+    Vec3 centre{0};
+    /// Its own +X in the world's X and Z.
+    Vec2 heading{1, 0};
+    /// Metres for each unit of grid space.
+    Vec3 step{1};
+    /// In grid space.
+    Vec3 middle{0};
+
+    bool operator==(const Placement&) const = default;
+
+    /// From the terrain's axes to the world's, and back.
+    Vec3 turned(const Vec3& own) const {
+        return {heading.x * own.x - heading.y * own.z, own.y, heading.y * own.x + heading.x * own.z};
+    }
+    Vec3 unturned(const Vec3& world) const {
+        return {heading.x * world.x + heading.y * world.z, world.y, heading.x * world.z - heading.y * world.x};
+    }
+    Quat rotation() const { return glm::angleAxis(std::atan2(-heading.y, heading.x), Vec3(0, 1, 0)); }
+
+    Vec3 to_world(const Vec3& grid) const { return centre + turned((grid - middle) * step); }
+    Vec3 to_grid(const Vec3& world) const { return unturned(world - centre) / step + middle; }
+
+    /// In the world, of a surface that has this slope in grid space.
+    Vec3 normal_of(const Vec2& slope) const {
+        return turned(glm::normalize(Vec3(-slope.x * step.y / step.x, 1, -slope.y * step.y / step.z)));
+    }
+};
+
+struct WorldBox {
+    Vec3 centre{0};
+    Vec3 half_size{0};
+};
+
+struct GroundPoint {
+    Vec3 position{0};
+    Vec3 normal{0, 1, 0};
+};
+
+/// A relief in its place. All is in world space, and exact for the finest surface that is drawn.
+struct Ground {
+    std::shared_ptr<Relief> relief;
+    Placement placement;
+
+    /// Above or below a point. Nothing past the edge.
+    std::optional<GroundPoint> point_at(double x, double z) const;
+    /// Where a ray goes into the ground from above. `direction` has length 1.
+    std::optional<GroundPoint> cast(const Vec3& origin, const Vec3& direction, double distance) const;
+
+    WorldBox box_of(const GridRect& samples, const HeightSpan& heights) const;
+    WorldBox box_of(const Patch& patch) const { return box_of(relief->samples_of(patch), relief->span_of(patch)); }
+    /// Those of the square around a circle. It may be empty.
+    GridRect samples_near(const Vec3& point, double radius) const;
+};
+
+} // namespace cairn

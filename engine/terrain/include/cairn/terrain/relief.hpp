@@ -1,0 +1,180 @@
+#pragma once
+
+#include <cairn/assets/asset.hpp>
+#include <cairn/assets/heightmap.hpp>
+
+#include <algorithm>
+#include <deque>
+
+// "Grid space" has the column as x, the height as y and the row as z. Every cell is two triangles, cut along the
+// diagonal from its first sample to its last. Picture, collider and queries all go by that.
+
+namespace cairn {
+
+class JobPool;
+
+/// Samples, cells or patches, from `first` to `last` inclusive.
+struct GridRect {
+    glm::ivec2 first{0};
+    glm::ivec2 last{-1};
+
+    glm::ivec2 size() const { return last - first + 1; }
+    bool empty() const { return last.x < first.x || last.y < first.y; }
+    GridRect grown(int margin) const { return {first - margin, last + margin}; }
+    GridRect within(const GridRect& other) const { return {glm::max(first, other.first), glm::min(last, other.last)}; }
+    bool operator==(const GridRect&) const = default;
+
+    /// Calls `visit(x, z)` row by row.
+    void each(const auto& visit) const {
+        for (int z = first.y; z <= last.y; ++z) {
+            for (int x = first.x; x <= last.x; ++x) {
+                visit(x, z);
+            }
+        }
+    }
+};
+
+/// A node of the quadtree: 16 by 16 cells of every `2^level`th sample. Samples past the edge are moved onto it.
+struct Patch {
+    static constexpr int side = 16;
+
+    int level = 0;
+    glm::ivec2 index{0};
+
+    int stride() const { return 1 << level; }
+    glm::ivec2 corner() const { return index * (side << level); }
+    Patch child(int which) const { return {level - 1, 2 * index + glm::ivec2(which & 1, which >> 1)}; }
+};
+
+/// The lowest and the highest of some heights.
+struct HeightSpan {
+    float low = 0;
+    float high = 0;
+
+    HeightSpan with(const HeightSpan& other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
+};
+
+/// What decides when a patch above level 0 gives way to its children. See lod.cpp.
+struct PatchErrors {
+    /// How much farther away a patch starts to turn into its children than it has done so.
+    static constexpr float morph_reach = 1.25F;
+
+    /// At most how far its surface is above or below the finest.
+    float own = 0;
+    /// The largest of both errors among its children and the patches of their level beside them, times `morph_reach`.
+    float inherited = 0;
+    /// Of those same patches, and of all that they inherit from.
+    HeightSpan around;
+};
+
+/// The surface over one point, in grid space.
+struct Facet {
+    double height = 0;
+    /// Its rise for each column and for each row.
+    Vec2 slope{0};
+};
+
+/// The heights of one terrain: a shared heightmap, the edits made to it, and a quadtree over both.
+class Relief {
+public:
+    Relief(Asset<Heightmap> map, JobPool& jobs);
+
+    const Heightmap& map() const { return *map_; }
+    /// Whether the heightmap has been reloaded. If so, nothing else here may be called.
+    bool is_stale() const { return map_->revision != map_revision_; }
+    /// The heightmap as it is now, with these edits if it still has the same size.
+    std::shared_ptr<Relief> renewed(JobPool& jobs);
+
+    GridRect samples() const { return {{0, 0}, last_}; }
+
+    float at(int column, int row) const {
+        const EditedTile* tile = edits_.empty() ? nullptr : edits_[map_->tile_index(column, row)].get();
+        return tile != nullptr ? tile->heights[place_in_tile(column, row)] : map_->at(column, row);
+    }
+
+    /// The nearest sample that there is.
+    float clamped(glm::ivec2 sample) const {
+        return at(std::clamp(sample.x, 0, last_.x), std::clamp(sample.y, 0, last_.y));
+    }
+
+    /// Nothing outside the samples.
+    std::optional<Facet> facet_at(const Vec2& place) const;
+    /// In a given cell, at `within` of the way across it.
+    Facet facet_in(glm::ivec2 cell, const Vec2& within) const;
+
+    /// Sets samples, which must exist, row by row. Costs only for the patches that hold them.
+    void write(const GridRect& area, std::span<const float> heights);
+
+    struct Change {
+        GridRect area;
+        /// The most that a sample rose.
+        float rise = 0;
+    };
+
+    /// Counts the writes.
+    std::uint64_t revision() const { return revision_; }
+    /// Only the latest are remembered. For a revision before those, it gives one change of everything.
+    std::vector<Change> changes_since(std::uint64_t revision) const;
+    /// Of all that differs from the heightmap, for the state hash.
+    std::uint64_t edits_hash() const { return edits_hash_; }
+
+    Patch root() const { return {static_cast<int>(levels_.size()) - 1}; }
+    bool has(const Patch& patch) const { return !GridRect{patch.index, patch.index}.within(patches(patch.level)).empty(); }
+    GridRect samples_of(const Patch& patch) const {
+        return {patch.corner(), glm::min(patch.corner() + (Patch::side << patch.level), last_)};
+    }
+    const HeightSpan& span_of(const Patch& patch) const { return levels_[patch.level].spans[slot_of(patch)]; }
+    const PatchErrors& errors_of(const Patch& patch) const { return levels_[patch.level].errors[slot_of(patch)]; }
+
+private:
+    static constexpr int tile_side = Heightmap::tile_side;
+
+    struct EditedTile {
+        std::array<float, static_cast<std::size_t>(tile_side) * tile_side> heights{};
+        std::uint64_t hash = 0;
+    };
+
+    struct Level {
+        glm::ivec2 count{0};
+        std::vector<HeightSpan> spans;
+        /// Empty for level 0.
+        std::vector<PatchErrors> errors;
+    };
+
+    static std::size_t place_in_tile(unsigned column, unsigned row) {
+        return row % tile_side * tile_side + column % tile_side;
+    }
+    GridRect patches(int level) const { return {{0, 0}, levels_[level].count - 1}; }
+    std::size_t slot_of(const Patch& patch) const {
+        return static_cast<std::size_t>(patch.index.y) * levels_[patch.level].count.x + patch.index.x;
+    }
+
+    void measure_all(JobPool& jobs);
+    void measure(const Patch& patch);
+    void inherit(const Patch& patch);
+
+    Asset<Heightmap> map_;
+    std::uint32_t map_revision_;
+    glm::ivec2 last_;
+
+    /// The lasting state: by the heightmap's tiles, null where that is as it was. Empty until the first edit.
+    std::vector<std::unique_ptr<EditedTile>> edits_;
+
+    std::uint64_t edits_hash_ = 0;
+    std::vector<Level> levels_;
+    std::uint64_t revision_ = 0;
+    std::deque<Change> changes_;
+};
+
+/// Where a ray in grid space first passes from above the surface to below it, as a multiple of `direction`.
+struct ReliefHit {
+    double along = 0;
+    glm::ivec2 cell{0};
+    /// Whether it is in the triangle of the cell that touches the next column, and not the next row.
+    bool east_half = false;
+    Vec2 slope{0};
+};
+
+std::optional<ReliefHit> cast_ray(const Relief& relief, const Vec3& origin, const Vec3& direction, double farthest);
+
+} // namespace cairn

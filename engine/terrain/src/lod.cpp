@@ -1,0 +1,96 @@
+// Chunked LOD (Ulrich, 2002), with errors and bounds nested in the way of Lindstrom and Pascucci (2001).
+//
+// Each patch has a radius within which its error would show. It turns into its children as the eye comes from
+// `morph_reach` times that radius to the radius itself. What a patch inherits makes its radius so large that it is done
+// before any child of its own or of a neighbour's begins. So neighbours differ by one level at most, and how far a patch
+// has split depends on nothing but itself and the eye: no pass over the tree, and no memory of the last frame.
+#include <cairn/terrain/lod.hpp>
+
+namespace cairn {
+namespace {
+
+constexpr double morph_reach = PatchErrors::morph_reach;
+
+class Chooser {
+public:
+    Chooser(const Ground& ground, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
+            std::vector<ChosenPatch>& chosen)
+        : ground_(ground), relief_(*ground.relief), view_(view), wanted_(wanted), chosen_(chosen),
+          eye_(ground.placement.to_grid(view.eye)), margins_(relief_.root().level + 1) {
+        const double cell = view.orthographic ? 0 : std::max(ground.placement.step.x, ground.placement.step.z);
+        for (std::size_t level = 2; level < margins_.size(); ++level) {
+            margins_[level] = morph_reach * margins_[level - 1] + cell * (Patch::side << (level - 1));
+        }
+    }
+
+    /// `offered` is how the patch is drawn if it is not split.
+    void visit(ChosenPatch offered) {
+        const Patch patch = offered.patch;
+        if (!wanted_(offered.box)) {
+            return;
+        }
+        const float split = split_of(patch);
+        if (split == 0) {
+            chosen_.push_back(offered);
+            return;
+        }
+        const auto shared_with = [&](int x, int z) {
+            const Patch neighbour{patch.level, patch.index + glm::ivec2(x, z)};
+            return relief_.has(neighbour) ? std::min(split, split_of(neighbour)) : split;
+        };
+        const std::array outer{shared_with(-1, 0), shared_with(1, 0), shared_with(0, -1), shared_with(0, 1)};
+        const glm::ivec2 middle = patch.child(3).corner();
+        const int nearest = (eye_.x > middle.x ? 1 : 0) | (eye_.z > middle.y ? 2 : 0);
+        for (int order = 0; order < 4; ++order) {
+            const int which = order ^ nearest;
+            if (const Patch child = patch.child(which); relief_.has(child)) {
+                ChosenPatch part{child, split, {split, split, split, split}, ground_.box_of(child)};
+                part.edges[which & 1] = outer[which & 1];
+                part.edges[2 + (which >> 1)] = outer[2 + (which >> 1)];
+                visit(part);
+            }
+        }
+    }
+
+private:
+    /// From 0, where the patch is drawn itself, to 1, where its children have their own shapes.
+    float split_of(const Patch& patch) const {
+        if (patch.level == 0) {
+            return 0;
+        }
+        const PatchErrors& errors = relief_.errors_of(patch);
+        const double reach = view_.sharpness * ground_.placement.step.y;
+        const double for_others = errors.inherited > 0 ? reach * errors.inherited + margins_[patch.level] : 0;
+        const double radius = std::max(reach * errors.own, for_others);
+        if (radius == 0) {
+            return 0;
+        }
+        const GridRect samples = relief_.samples_of(patch);
+        const Vec3 nearest = glm::clamp(eye_, Vec3(samples.first.x, errors.around.low, samples.first.y),
+                                        Vec3(samples.last.x, errors.around.high, samples.last.y));
+        const double distance = view_.orthographic ? 1 : glm::length((eye_ - nearest) * ground_.placement.step);
+        const double split = (morph_reach - distance / radius) / (morph_reach - 1);
+        // The ends are widened by more than the errors' rounding, since an edge is whole only if both sides are exact.
+        return static_cast<float>(std::clamp(split * 1.002 - 0.001, 0.0, 1.0));
+    }
+
+    const Ground& ground_;
+    const Relief& relief_;
+    const LodView& view_;
+    const std::function<bool(const WorldBox&)>& wanted_;
+    std::vector<ChosenPatch>& chosen_;
+    /// In grid space.
+    Vec3 eye_;
+    /// By level, in metres: at most how much farther the eye is from a patch than from one that it inherits from.
+    std::vector<double> margins_;
+};
+
+} // namespace
+
+void choose_patches(const Ground& ground, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
+                    std::vector<ChosenPatch>& chosen) {
+    const Patch root = ground.relief->root();
+    Chooser(ground, view, wanted, chosen).visit({.patch = root, .box = ground.box_of(root)});
+}
+
+} // namespace cairn

@@ -1,0 +1,109 @@
+// Down the quadtree, nearest patch first, and then from cell to cell (Amanatides and Woo, 1987). A hit is a change of
+// sign in the ray's height over the ground, so no ray can slip between two triangles.
+#include <cairn/terrain/relief.hpp>
+
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+/// In metres of height. It covers the rounding between two triangles' ideas of their shared edge.
+constexpr double slack = 1e-6;
+
+struct Stretch {
+    double from = 0;
+    double to = 0;
+};
+
+class Ray {
+public:
+    Ray(const Relief& relief, const Vec3& origin, const Vec3& direction)
+        : relief_(relief), origin_(origin), direction_(direction) {}
+
+    std::optional<ReliefHit> search(const Patch& patch, Stretch stretch) const {
+        if (!relief_.has(patch) || !clip(patch, stretch)) {
+            return std::nullopt;
+        }
+        if (patch.level == 0) {
+            return walk(relief_.samples_of(patch), stretch);
+        }
+        const int nearest = (direction_.x < 0 ? 1 : 0) | (direction_.z < 0 ? 2 : 0);
+        for (int which = 0; which < 4; ++which) {
+            if (std::optional<ReliefHit> hit = search(patch.child(which ^ nearest), stretch)) {
+                return hit;
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    bool clip(const Patch& patch, Stretch& stretch) const {
+        const GridRect samples = relief_.samples_of(patch);
+        const HeightSpan span = relief_.span_of(patch);
+        const Vec3 low(samples.first.x - 1e-9, span.low - 1e-3, samples.first.y - 1e-9);
+        const Vec3 high(samples.last.x + 1e-9, span.high + 1e-3, samples.last.y + 1e-9);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (direction_[axis] != 0) {
+                const double at_low = (low[axis] - origin_[axis]) / direction_[axis];
+                const double at_high = (high[axis] - origin_[axis]) / direction_[axis];
+                stretch.from = std::max(stretch.from, std::min(at_low, at_high));
+                stretch.to = std::min(stretch.to, std::max(at_low, at_high));
+            } else if (origin_[axis] < low[axis] || origin_[axis] > high[axis]) {
+                return false;
+            }
+        }
+        return stretch.from <= stretch.to;
+    }
+
+    Vec2 place_at(double along) const { return {origin_.x + direction_.x * along, origin_.z + direction_.z * along}; }
+
+    std::optional<ReliefHit> walk(const GridRect& samples, Stretch stretch) const {
+        const Vec2 heading(direction_.x, direction_.z);
+        const Vec2 start = glm::clamp(place_at(stretch.from), Vec2(samples.first), Vec2(samples.last - 1));
+        for (glm::ivec2 cell(start); cell == glm::clamp(cell, samples.first, samples.last - 1);) {
+            Vec2 leaves(INFINITY);
+            for (int axis = 0; axis < 2; ++axis) {
+                const double side = cell[axis] + (heading[axis] > 0 ? 1 : 0);
+                leaves[axis] = heading[axis] != 0 ? (side - place_at(0)[axis]) / heading[axis] : leaves[axis];
+            }
+            const int axis = leaves.x <= leaves.y ? 0 : 1;
+            const double end = std::clamp(leaves[axis], stretch.from, stretch.to);
+            if (std::optional<ReliefHit> hit = cross(cell, {stretch.from, end}); hit || end == stretch.to) {
+                return hit;
+            }
+            stretch.from = end;
+            cell[axis] += heading[axis] > 0 ? 1 : -1;
+        }
+        return std::nullopt;
+    }
+
+    std::optional<ReliefHit> cross(glm::ivec2 cell, Stretch stretch) const {
+        const auto within = [&](double along) { return place_at(along) - Vec2(cell); };
+        const double closing = direction_.z - direction_.x;
+        const double diagonal = closing != 0 ? (within(0).x - within(0).y) / closing : stretch.to;
+        const double turn = std::clamp(diagonal, stretch.from, stretch.to);
+        for (const auto [from, to] : {Stretch{stretch.from, turn}, Stretch{turn, stretch.to}}) {
+            const double middle = (from + to) / 2;
+            const Facet facet = relief_.facet_in(cell, within(middle));
+            const double descent = glm::dot(facet.slope, Vec2(direction_.x, direction_.z)) - direction_.y;
+            const double above = origin_.y + direction_.y * middle - facet.height;
+            if (from < to && descent > 0 && std::abs(above) <= descent * (to - middle) + slack) {
+                const double along = std::clamp(middle + above / descent, from, to);
+                return ReliefHit{along, cell, within(middle).x >= within(middle).y, facet.slope};
+            }
+        }
+        return std::nullopt;
+    }
+
+    const Relief& relief_;
+    Vec3 origin_;
+    Vec3 direction_;
+};
+
+} // namespace
+
+std::optional<ReliefHit> cast_ray(const Relief& relief, const Vec3& origin, const Vec3& direction, double farthest) {
+    return Ray(relief, origin, direction).search(relief.root(), {0, farthest});
+}
+
+} // namespace cairn

@@ -1,0 +1,163 @@
+#include <cairn/terrain/relief.hpp>
+
+#include <cairn/core/hash.hpp>
+#include <cairn/core/jobs.hpp>
+
+namespace cairn {
+namespace {
+
+constexpr std::size_t changes_kept = 1024;
+
+} // namespace
+
+Relief::Relief(Asset<Heightmap> map, JobPool& jobs)
+    : map_(std::move(map)), map_revision_(map_->revision), last_(map_->width - 1, map_->height - 1) {
+    glm::ivec2 count = (last_ + Patch::side - 1) / Patch::side;
+    for (bool is_top = false; !is_top; count = (count + 1) / 2) {
+        const std::size_t total = static_cast<std::size_t>(count.x) * count.y;
+        levels_.push_back({count, std::vector<HeightSpan>(total), std::vector<PatchErrors>(levels_.empty() ? 0 : total)});
+        is_top = total == 1;
+    }
+    measure_all(jobs);
+}
+
+std::shared_ptr<Relief> Relief::renewed(JobPool& jobs) {
+    auto fresh = std::make_shared<Relief>(map_, jobs);
+    if (fresh->last_ == last_ && !edits_.empty()) {
+        fresh->edits_ = std::move(edits_);
+        fresh->edits_hash_ = edits_hash_;
+        fresh->measure_all(jobs);
+    }
+    return fresh;
+}
+
+void Relief::measure_all(JobPool& jobs) {
+    for (int level = 0; level <= root().level; ++level) {
+        const glm::ivec2 count = levels_[level].count;
+        jobs.for_each(count.y, [&](std::size_t row) {
+            for (int column = 0; column < count.x; ++column) {
+                measure({level, {column, row}});
+                inherit({level, {column, row}});
+            }
+        });
+    }
+}
+
+/// A patch's error is at most its children's, plus how far their surface is from its own.
+void Relief::measure(const Patch& patch) {
+    const glm::ivec2 corner = patch.corner();
+    HeightSpan& span = levels_[patch.level].spans[slot_of(patch)];
+    span = {at(corner.x, corner.y), at(corner.x, corner.y)};
+    if (patch.level == 0) {
+        samples_of(patch).each([&](int x, int z) {
+            const float height = at(x, z);
+            span = span.with({height, height});
+        });
+        return;
+    }
+    float below = 0;
+    for (int which = 0; which < 4; ++which) {
+        if (const Patch child = patch.child(which); has(child)) {
+            span = span.with(span_of(child));
+            below = std::max(below, child.level > 0 ? errors_of(child).own : 0);
+        }
+    }
+    constexpr int fine_side = 2 * Patch::side;
+    const GridRect all{{0, 0}, glm::ivec2(fine_side)};
+    std::array<std::array<float, fine_side + 1>, fine_side + 1> fine;
+    all.each([&](int x, int z) { fine[z][x] = clamped(corner + glm::ivec2(x, z) * (patch.stride() / 2)); });
+    float apart = 0;
+    all.each([&](int x, int z) {
+        const float coarse = (fine[z - z % 2][x - x % 2] + fine[z + z % 2][x + x % 2]) / 2;
+        apart = std::max(apart, std::abs(fine[z][x] - coarse));
+    });
+    levels_[patch.level].errors[slot_of(patch)].own = below + apart;
+}
+
+void Relief::inherit(const Patch& patch) {
+    if (patch.level == 0) {
+        return;
+    }
+    PatchErrors& errors = levels_[patch.level].errors[slot_of(patch)];
+    errors.inherited = 0;
+    errors.around = span_of(patch);
+    if (patch.level == 1) {
+        return;
+    }
+    const GridRect children{2 * patch.index, 2 * patch.index + 1};
+    children.grown(1).within(patches(patch.level - 1)).each([&](int x, int z) {
+        const glm::ivec2 index(x, z);
+        const glm::ivec2 outside = glm::abs(index - glm::clamp(index, children.first, children.last));
+        if (outside.x + outside.y < 2) {
+            const PatchErrors& lower = errors_of({patch.level - 1, index});
+            errors.inherited = std::max(errors.inherited, PatchErrors::morph_reach * std::max(lower.own, lower.inherited));
+            errors.around = errors.around.with(lower.around);
+        }
+    });
+}
+
+Facet Relief::facet_in(glm::ivec2 cell, const Vec2& within) const {
+    const double first = at(cell.x, cell.y);
+    const double last = at(cell.x + 1, cell.y + 1);
+    const bool east = within.x >= within.y;
+    const double third = east ? at(cell.x + 1, cell.y) : at(cell.x, cell.y + 1);
+    const Vec2 slope = east ? Vec2(third - first, last - third) : Vec2(last - third, third - first);
+    return {first + glm::dot(slope, within), slope};
+}
+
+std::optional<Facet> Relief::facet_at(const Vec2& place) const {
+    // The edge itself must not be lost to rounding.
+    const Vec2 inside = glm::clamp(place, Vec2(0), Vec2(last_));
+    if (!(glm::distance(place, inside) < 1e-6)) {
+        return std::nullopt;
+    }
+    const glm::ivec2 cell = glm::min(glm::ivec2(inside), last_ - 1);
+    return facet_in(cell, inside - Vec2(cell));
+}
+
+void Relief::write(const GridRect& area, std::span<const float> heights) {
+    edits_.resize(map_->tiles.size());
+    float rise = 0;
+    GridRect{area.first / tile_side, area.last / tile_side}.each([&](int tile_x, int tile_z) {
+        const glm::ivec2 corner = glm::ivec2(tile_x, tile_z) * tile_side;
+        const GridRect whole = GridRect{corner, corner + tile_side - 1}.within(samples());
+        const std::size_t index = map_->tile_index(corner.x, corner.y);
+        std::unique_ptr<EditedTile>& tile = edits_[index];
+        if (!tile) {
+            tile = std::make_unique<EditedTile>();
+            whole.each([&](int x, int z) { tile->heights[place_in_tile(x, z)] = map_->at(x, z); });
+        }
+        whole.within(area).each([&](int x, int z) {
+            const float height = heights[static_cast<std::size_t>(z - area.first.y) * area.size().x + x - area.first.x];
+            rise = std::max(rise, height - std::exchange(tile->heights[place_in_tile(x, z)], height));
+        });
+        const std::string_view bytes(reinterpret_cast<const char*>(tile->heights.data()), sizeof tile->heights);
+        edits_hash_ -= std::exchange(tile->hash, hash_bytes(bytes) * (2 * index + 1));
+        edits_hash_ += tile->hash;
+    });
+
+    // A sample on a patch's edge is in its neighbour too.
+    GridRect holders{glm::max(area.first - 1, 0) / Patch::side, area.last / Patch::side};
+    GridRect heirs = holders;
+    for (int level = 0; level <= root().level; ++level) {
+        holders.within(patches(level)).each([&](int x, int z) { measure({level, {x, z}}); });
+        heirs.within(patches(level)).each([&](int x, int z) { inherit({level, {x, z}}); });
+        holders = {holders.first / 2, holders.last / 2};
+        heirs = {(heirs.first - 1) / 2, (heirs.last + 1) / 2};
+    }
+
+    ++revision_;
+    changes_.push_back({area, rise});
+    if (changes_.size() > changes_kept) {
+        changes_.pop_front();
+    }
+}
+
+std::vector<Relief::Change> Relief::changes_since(std::uint64_t revision) const {
+    if (revision_ - revision > changes_.size()) {
+        return {{samples(), span_of(root()).high - span_of(root()).low}};
+    }
+    return {changes_.end() - static_cast<std::ptrdiff_t>(revision_ - revision), changes_.end()};
+}
+
+} // namespace cairn

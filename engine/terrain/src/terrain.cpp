@@ -1,0 +1,291 @@
+#include <cairn/terrain/terrain.hpp>
+
+#include "heightmap_api.hpp"
+
+#include <cairn/core/hash.hpp>
+#include <cairn/schema/field.hpp>
+#include <cairn/world/native_part.hpp>
+
+namespace cairn {
+namespace {
+
+constexpr FieldOptions share{.range = Range{0, 1}};
+constexpr FieldOptions altitude{.unit = "m", .range = Range{-1e9, 1e9}};
+constexpr FieldOptions steepness{.range = Range{0, 90}};
+
+struct TerrainService {
+    JobPool& jobs;
+    std::vector<std::function<Status(Entity)>> shutdown_listeners;
+};
+
+Result<Placement> placement_of(World& world, Entity entity, const Heightmap& map) {
+    const Affine& transform = world.transforms.world(entity);
+    const Vec3 scale(glm::length(transform[0]), transform[1].y, glm::length(transform[2]));
+    if (!glm::all(glm::greaterThanEqual(glm::abs(scale), Vec3(1e-4)) && glm::lessThanEqual(scale, Vec3(1e5))) &&
+        glm::length(transform[1]) - std::abs(scale.y) < 1e-9) {
+        return fail("a terrain's scale must be from 0.0001 to 100000, got {}", describe(scale));
+    }
+    const Placement placement{
+        .centre = transform[3],
+        .heading = glm::normalize(Vec2(transform[0].x, transform[0].z)),
+        .step = scale * Vec3(map.cell_size.x, 1, map.cell_size.y),
+        .middle = Vec3(map.width - 1, 0, map.height - 1) / 2.0,
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!(glm::distance(placement.turned(Mat3(1)[axis]), transform[axis] / std::abs(scale[axis])) < 1e-6)) {
+            return fail("a terrain can be moved, scaled and turned about Y, but not tilted, mirrored or sheared");
+        }
+    }
+    if (!(glm::length(placement.centre) <= 1e9)) {
+        return fail("a terrain cannot be as far away as {}", describe(placement.centre));
+    }
+    return placement;
+}
+
+Status check_order(const std::optional<Vec2>& range, std::string_view name) {
+    if (range && range->x > range->y) {
+        return in_field(fail("the lower comes first, got {} and {}", range->x, range->y).error(), name);
+    }
+    return {};
+}
+
+Result<Asset<Image>> image_named(AssetLibrary& assets, const AssetId& id) {
+    return id.text.empty() ? nullptr : assets.image(id.text, IfMissing::placeholder);
+}
+
+/// On failure `into` stays as it was.
+template <class T>
+Status keep(T& into, Result<T> result, std::string_view name = "") {
+    if (!result) {
+        return name.empty() ? std::unexpected(std::move(result.error())) : in_field(std::move(result.error()), name);
+    }
+    into = std::move(*result);
+    return {};
+}
+
+Result<Terrain::Loaded::Layer> load(AssetLibrary& assets, const TerrainLayer& layer) {
+    CAIRN_TRY(check_order(layer.heights, "heights"));
+    CAIRN_TRY(check_order(layer.slopes_degrees, "slopes_degrees"));
+    Terrain::Loaded::Layer loaded;
+    CAIRN_TRY(keep(loaded.texture, image_named(assets, layer.texture), "texture"));
+    CAIRN_TRY(keep(loaded.normal_map, image_named(assets, layer.normal_map), "normal_map"));
+    return loaded;
+}
+
+Result<Terrain::Loaded::Prop> load(AssetLibrary& assets, const Scatter& rule) {
+    CAIRN_TRY(check_order(rule.heights, "heights"));
+    CAIRN_TRY(check_order(rule.slopes_degrees, "slopes_degrees"));
+    CAIRN_TRY(check_order(rule.scale, "scale"));
+    if (rule.distance > Scatter::most_spacings * rule.spacing) {
+        return in_field(fail("it is at most {} spacings, which is {} m, got {}", Scatter::most_spacings,
+                             Scatter::most_spacings * rule.spacing, rule.distance)
+                            .error(),
+                        "distance");
+    }
+    Terrain::Loaded::Prop loaded;
+    CAIRN_TRY(keep(loaded.model, assets.model(rule.model.text, IfMissing::placeholder), "model"));
+    if (rule.material.in_place) {
+        CAIRN_TRY(keep(loaded.material, assets.material(*rule.material.in_place), "material"));
+    } else if (!rule.material.id.empty()) {
+        CAIRN_TRY(keep(loaded.material, assets.material(rule.material.id, IfMissing::placeholder), "material"));
+    }
+    return loaded;
+}
+
+template <class Item, class Loaded>
+Status load_all(AssetLibrary& assets, const std::vector<Item>& items, std::vector<Loaded>& into) {
+    if (items.size() > Item::most) {
+        return fail("there can be {} at most, got {}", Item::most, items.size());
+    }
+    std::vector<Loaded> all(items.size());
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        CAIRN_TRY(keep(all[index], load(assets, items[index]), fmt("[{}]", index + 1)));
+    }
+    into = std::move(all);
+    return {};
+}
+
+} // namespace
+
+Status add_terrain(World& world, JobPool& jobs) {
+    world.add_service<TerrainService>(jobs);
+    world.functions.append_range(heightmap_functions());
+    return register_part<Terrain>(world, {.built_in = true});
+}
+
+Result<Ground> ground_of(World& world, Entity entity) {
+    std::shared_ptr<Relief>& relief = part_of<Terrain>({world, entity}).loaded.relief;
+    if (!relief) {
+        return fail("the terrain has not been started");
+    }
+    if (relief->is_stale()) {
+        relief = relief->renewed(world.service<TerrainService>()->jobs);
+    }
+    return placement_of(world, entity, relief->map()).transform([&](const Placement& placement) {
+        return Ground{relief, placement};
+    });
+}
+
+Status each_terrain(World& world, const std::function<Status(Entity, const Terrain&, const Ground&)>& visit) {
+    if (world.service<TerrainService>() == nullptr) {
+        return {};
+    }
+    NativeStore<Terrain>& store = store_of<Terrain>(world);
+    for (const PartStore::Slot slot : store.order()) {
+        if (slot == PartStore::no_slot || !store.at(slot).loaded.relief) {
+            continue;
+        }
+        const Entity entity = store.owner(slot);
+        Status visited =
+            ground_of(world, entity).and_then([&](const Ground& ground) { return visit(entity, store.at(slot), ground); });
+        if (!visited) {
+            return blame(world, entity, "Terrain", std::move(visited.error()));
+        }
+    }
+    return {};
+}
+
+void on_terrain_shutdown(World& world, std::function<Status(Entity)> listener) {
+    if (auto* service = world.service<TerrainService>()) {
+        service->shutdown_listeners.push_back(std::move(listener));
+    }
+}
+
+void hash_terrain(const World& world, Hasher& hasher) {
+    store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& terrain) {
+        hasher.add(terrain.loaded.relief ? terrain.loaded.relief->edits_hash() : 0);
+    });
+}
+
+Status Terrain::init(const Self& self) {
+    for (const std::string_view field : {"texture", "layers", "splat_map", "scatter", "heightmap"}) {
+        if (Status found = changed(self, field); !found) {
+            return in_field(std::move(found.error()), field);
+        }
+    }
+    return check_scale(self);
+}
+
+Status Terrain::shutdown(const Self& self) const {
+    for (const auto& listener : self.world.service<TerrainService>()->shutdown_listeners) {
+        CAIRN_TRY(listener(self.entity));
+    }
+    return {};
+}
+
+Status Terrain::changed(const Self& self, std::string_view field) {
+    AssetLibrary& assets = self.world.assets;
+    if (field == "heightmap") {
+        Result<Asset<Heightmap>> map =
+            heightmap.text.empty() ? fail("a terrain needs one: the ID of an elevation file, or of `cairn.heightmap.new`")
+                                   : assets.heightmap(heightmap.text);
+        CAIRN_TRY(map);
+        loaded.relief = std::make_shared<Relief>(std::move(*map), self.world.service<TerrainService>()->jobs);
+    } else if (field == "texture") {
+        return keep(loaded.texture, image_named(assets, texture));
+    } else if (field == "splat_map") {
+        return keep(loaded.splat_map, image_named(assets, splat_map));
+    } else if (field == "layers") {
+        return load_all(assets, layers, loaded.layers);
+    } else if (field == "scatter" || field == "sea_level") {
+        ++loaded.scatter_revision;
+        return load_all(assets, scatter, loaded.scatter);
+    }
+    return {};
+}
+
+Status Terrain::check_scale(const Self& self) const {
+    if (loaded.relief) {
+        CAIRN_TRY(ground_of(self.world, self.entity));
+    }
+    return {};
+}
+
+const Record& TerrainLayer::schema() {
+    using Layer = TerrainLayer;
+    static const Record record{
+        "TerrainLayer",
+        "One covering of a terrain, laid over those before it wherever height, slope and splat map all allow.",
+        {
+            field<&Layer::color>("color", "Multiplies the texture."),
+            field<&Layer::texture>("texture", "Repeated, and laid from the side on cliffs."),
+            field<&Layer::normal_map>("normal_map", "Laid the same way. Green is up."),
+            field<&Layer::size>("size", "Of one repeat.", {.unit = "m", .range = Range{0.01, 1e5}}),
+            field<&Layer::roughness>("roughness", "As a material's.", share),
+            field<&Layer::variation>("variation", "How much noise mottles it and frays its edges.", share),
+            field<&Layer::heights>("heights", "The lowest and the highest, above the entity. Any if nil.", altitude),
+            field<&Layer::height_blend>("height_blend", "The width of those edges. A twentieth of the relief if nil.",
+                                        {.unit = "m", .range = Range{1e-3, 1e6}}),
+            field<&Layer::slopes_degrees>("slopes_degrees", "The gentlest and the steepest.", steepness),
+            field<&Layer::slope_blend_degrees>("slope_blend_degrees", "The width of those edges.",
+                                               {.range = Range{0.1, 90}}),
+            field<&Layer::splat>("splat", "The channel of the terrain's `splat_map` that says how much of it there is."),
+        },
+    };
+    return record;
+}
+
+const Record& Scatter::schema() {
+    static const Record record{
+        "Scatter",
+        "Copies of a model strewn over a terrain. They are only drawn: `scattered` tells a game where they are.",
+        {
+            field<&Scatter::model>("model", "Its origin is put on the ground."),
+            field<&Scatter::material>("material", "A table or an ID, in place of all of the model's own."),
+            field<&Scatter::spacing>("spacing", "From one to the next, on average.",
+                                     {.unit = "m", .range = Range{0.05, 1e5}}),
+            field<&Scatter::coverage>("coverage", "About the share of the ground that has them, in clumps.", share),
+            field<&Scatter::clump_size>("clump_size", "From one clump to the next.", {.unit = "m", .range = Range{0.1, 1e6}}),
+            field<&Scatter::heights>("heights", "The lowest and the highest, above the entity. All dry land if nil.",
+                                     altitude),
+            field<&Scatter::slopes_degrees>("slopes_degrees", "The gentlest and the steepest.", steepness),
+            field<&Scatter::scale>("scale", "The smallest and the largest.", {.range = Range{1e-3, 1e4}}),
+            field<&Scatter::lean>("lean", "0 stands them upright, and 1 square to the ground.", share),
+            field<&Scatter::distance>("distance", "They shrink away before they are this far from the camera.",
+                                      {.unit = "m", .range = Range{0, 1e7}}),
+            field<&Scatter::cast_shadows>("cast_shadows", "Whether they block a light that has `shadows`."),
+            field<&Scatter::seed>("seed", "Another gives other places."),
+        },
+    };
+    return record;
+}
+
+const Record& TerrainDebug::schema() {
+    static const Record record{
+        "TerrainDebug",
+        "Ways to see how a terrain is drawn.",
+        {
+            field<&TerrainDebug::wireframe>("wireframe", "Shows its triangles."),
+            field<&TerrainDebug::levels>("levels", "Gives each level of detail a colour."),
+            field<&TerrainDebug::freeze>("freeze", "Keeps the culling and the levels as they are while the camera moves."),
+            field<&TerrainDebug::stitch>("stitch", "Off, it shows the cracks that stitching closes."),
+        },
+    };
+    return record;
+}
+
+const Record& Terrain::schema() {
+    static const Record record{
+        "Terrain",
+        "A landscape, centred on its entity, which may be moved, scaled and turned about Y.",
+        {
+            field<&Terrain::heightmap>("heightmap", "An elevation file, a PNG or a made one. Setting it undoes all edits."),
+            field<&Terrain::texture>("texture", "One image draped over all of it. It multiplies any layers."),
+            field<&Terrain::layers>("layers", "Up to 8. With none and no texture, it gets plants, rock and snow."),
+            field<&Terrain::splat_map>("splat_map", "An image over all of it, whose channels place layers."),
+            field<&Terrain::sea_level>("sea_level", "Above the entity. The sea is only drawn, out to the horizon.", altitude),
+            field<&Terrain::sea_color>("sea_color", "Of deep water."),
+            field<&Terrain::scatter>("scatter", "Up to 16 kinds of tree, rock or the like."),
+            field<&Terrain::pixel_error>("pixel_error", "At most how far the drawn surface is from the true one.",
+                                         {.unit = "px", .range = Range{0.5, 100}}),
+            field<&Terrain::cast_shadows>("cast_shadows", "Whether it blocks a light that has `shadows`."),
+            field<&Terrain::collide>("collide", "Whether bodies and `cairn.physics.raycast` meet it."),
+            field<&Terrain::friction>("friction", "As a Body's.", {.range = Range{0, 100}}),
+            field<&Terrain::restitution>("restitution", "As a Body's.", share),
+            field<&Terrain::debug>("debug", "Wireframe, levels and frozen culling.", {.role = Role::scratch}),
+        },
+    };
+    return record;
+}
+
+} // namespace cairn
