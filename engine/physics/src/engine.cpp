@@ -1,6 +1,7 @@
 #include "engine.hpp"
 
 #include "pool_jobs.hpp"
+#include "terrain_shape.hpp"
 
 #include <cairn/core/system.hpp>
 
@@ -52,6 +53,7 @@ void start_jolt() {
         static JPH::Factory factory;
         JPH::Factory::sInstance = &factory;
         JPH::RegisterTypes();
+        register_terrain_shape();
     });
 }
 
@@ -138,16 +140,20 @@ void Engine::rebuild_trees() {
     added_since_rebuild_ = 0;
 }
 
-void Engine::wake_within(const JPH::AABox& reach) {
+std::span<const JPH::BodyID> Engine::wake_within(const JPH::AABox& reach) {
     nearby_.Reset();
     system_.GetBroadPhaseQuery().CollideAABox(reach, nearby_, {}, JPH::SpecifiedObjectLayerFilter(layers::moving));
     // The tree's bounds and order depend on its history, which must not decide who wakes.
     std::sort(nearby_.mHits.begin(), nearby_.mHits.end());
-    for (const JPH::BodyID id : nearby_.mHits) {
-        if (system_.GetBodyLockInterfaceNoLock().TryGetBody(id)->GetWorldSpaceBounds().Overlaps(reach)) {
-            bodies().ActivateBody(id);
-        }
+    const auto misses = [&](JPH::BodyID id) {
+        return !system_.GetBodyLockInterfaceNoLock().TryGetBody(id)->GetWorldSpaceBounds().Overlaps(reach);
+    };
+    const std::span<const JPH::BodyID> within(nearby_.mHits.begin(),
+                                              std::ranges::remove_if(nearby_.mHits, misses).begin());
+    for (const JPH::BodyID id : within) {
+        bodies().ActivateBody(id);
     }
+    return within;
 }
 
 Status Engine::step(double dt) {

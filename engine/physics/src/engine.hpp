@@ -38,6 +38,8 @@ public:
     /// At the next `settle`, wakes whatever touches the place where the body is now. Jolt leaves a sleeping body in
     /// the air when its support goes.
     void wake_around(const JPH::Body& body);
+    /// Wakes what can move within a box, now, and gives those bodies, in order, until the next call.
+    std::span<const JPH::BodyID> wake_within(const JPH::AABox& reach);
     /// Does what was put off so that many changes could share its cost.
     void settle();
 
@@ -47,7 +49,6 @@ private:
     struct Parts;
 
     void rebuild_trees();
-    void wake_within(const JPH::AABox& reach);
 
     PhysicsSettings settings_;
     std::unique_ptr<Parts> parts_;

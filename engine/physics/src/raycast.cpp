@@ -1,4 +1,5 @@
 #include "space.hpp"
+#include "terrain_shape.hpp"
 
 #include <cairn/schema/field.hpp>
 
@@ -37,6 +38,29 @@ private:
     const JPH::Body* visiting_ = nullptr;
 };
 
+/// Rays meet terrain in doubles, and as it is now, not as it was at the last step.
+struct NoTerrain final : JPH::BodyFilter {
+    bool ShouldCollideLocked(const JPH::Body& body) const override {
+        return body.GetShape()->GetSubType() != terrain_type;
+    }
+};
+
+std::optional<RayHit> cast_at_bodies(const World& world, Engine& engine, const Vec3& origin, const Vec3& unit,
+                                     double distance, const RayOptions& options) {
+    JPH::RayCastSettings settings;
+    settings.mTreatConvexAsSolid = false;
+    NearestHit found(world, options);
+    engine.system().GetNarrowPhaseQueryNoLock().CastRay({to_jolt(origin), to_jolt(unit * distance)}, settings, found,
+                                                        {}, {}, NoTerrain());
+    if (found.body == nullptr) {
+        return std::nullopt;
+    }
+    RayHit hit{.entity = entity_of(*found.body), .distance = found.nearest.mFraction * distance};
+    hit.point = origin + unit * hit.distance;
+    hit.normal = from_jolt(found.body->GetWorldSpaceSurfaceNormal(found.nearest.mSubShapeID2, to_jolt(hit.point)));
+    return hit;
+}
+
 } // namespace
 
 const Record& RayOptions::schema() {
@@ -51,9 +75,9 @@ const Record& RayOptions::schema() {
 const Record& RayHit::schema() {
     static const Record record{
         "RayHit",
-        "Where a ray met a body.",
+        "Where a ray met a body or a terrain.",
         {
-            field<&RayHit::entity>("entity", "Whose body it is."),
+            field<&RayHit::entity>("entity", "Whose it is."),
             field<&RayHit::point>("point", "In world space."),
             field<&RayHit::normal>("normal", "Out of the surface."),
             field<&RayHit::distance>("distance", "From the ray's origin.", {.unit = "m"}),
@@ -73,23 +97,21 @@ Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Ve
     }
     Space& space = Space::of(world);
     CAIRN_TRY(space.sync());
-    if (space.engine() == nullptr) {
-        return std::nullopt;
-    }
     distance = std::min(distance, farthest);
     const Vec3 unit = glm::normalize(direction);
-    JPH::RayCastSettings settings;
-    settings.mTreatConvexAsSolid = false;
-    NearestHit found(world, options);
-    space.engine()->system().GetNarrowPhaseQueryNoLock().CastRay({to_jolt(origin), to_jolt(unit * distance)}, settings,
-                                                                 found);
-    if (found.body == nullptr) {
-        return std::nullopt;
-    }
-    RayHit hit{.entity = entity_of(*found.body), .distance = found.nearest.mFraction * distance};
-    hit.point = origin + unit * hit.distance;
-    hit.normal = from_jolt(found.body->GetWorldSpaceSurfaceNormal(found.nearest.mSubShapeID2, to_jolt(hit.point)));
-    return hit;
+    std::optional<RayHit> nearest = space.engine() != nullptr
+                                        ? cast_at_bodies(world, *space.engine(), origin, unit, distance, options)
+                                        : std::nullopt;
+    CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const Ground& ground) {
+        if (terrain.collide && !std::ranges::contains(options.ignore, entity)) {
+            if (const std::optional<GroundPoint> hit =
+                    ground.cast(origin, unit, nearest ? nearest->distance : distance)) {
+                nearest = {entity, hit->position, hit->normal, glm::distance(origin, hit->position)};
+            }
+        }
+        return Status();
+    }));
+    return nearest;
 }
 
 } // namespace cairn

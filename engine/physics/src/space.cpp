@@ -41,7 +41,14 @@ bool same_scale(const Vec3& a, const Vec3& b) {
 
 Space::Space(World& world, const PhysicsSettings& settings, JobPool& pool)
     : world_(world), settings_(settings), pool_(pool), parts_(store_of<Body>(world)),
-      watcher_(world.transforms.add_watcher(/*hears_of_new=*/false)), touches_(world) {}
+      watcher_(world.transforms.add_watcher(/*hears_of_new=*/false)), touches_(world) {
+    on_terrain_shutdown(world, [this](Entity entity) {
+        if (engine_) {
+            terrains_.remove(*engine_, entity);
+        }
+        return touches_.end_all(entity);
+    });
+}
 
 void Space::set_gravity(const Vec3& gravity) {
     if (std::exchange(settings_.gravity, gravity) != gravity && engine_) {
@@ -229,6 +236,16 @@ Status Space::follow_entity(Entity entity, Link& link) {
     return {};
 }
 
+Status Space::follow_terrains() {
+    auto buried = terrains_.follow(world_, *engine_);
+    CAIRN_TRY(buried);
+    for (const auto& [entity, rise] : *buried) {
+        CAIRN_TRY(
+            world_.transforms.set_world_position(entity, world_.transforms.world_position(entity) + Vec3(0, rise, 0)));
+    }
+    return sync();
+}
+
 /// `sync` has put these bodies at their goals, for ray casts to find. The step must take them there from where they
 /// were, so that they push and carry what they touch.
 void Space::drive_kinematic_bodies() {
@@ -261,6 +278,7 @@ Status Space::step() {
         return {};
     }
     CAIRN_TRY(sync());
+    CAIRN_TRY(follow_terrains());
     for (const Entity entity : world_.doomed) {
         if (const Link* link = link_of(entity)) {
             engine_->wake_around(*link->body);
@@ -271,9 +289,10 @@ Status Space::step() {
     engine_->settle();
 
     const bool listened_to = touches_.prepare([this](Entity a, Entity b) {
-        const JPH::Body& first = *link_of(a)->body;
-        const JPH::Body& second = *link_of(b)->body;
-        return !first.IsActive() && !second.IsActive() && (first.IsDynamic() || second.IsDynamic());
+        const JPH::Body* first = link_of(a) != nullptr ? link_of(a)->body : terrains_.body_of(a);
+        const JPH::Body* second = link_of(b) != nullptr ? link_of(b)->body : terrains_.body_of(b);
+        return first != nullptr && second != nullptr && !first->IsActive() && !second->IsActive() &&
+               (first->IsDynamic() || second->IsDynamic());
     });
     engine_->system().SetContactListener(listened_to ? &touches_ : nullptr);
 

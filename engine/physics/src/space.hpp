@@ -2,6 +2,7 @@
 
 #include "engine.hpp"
 #include "shapes.hpp"
+#include "terrain_bodies.hpp"
 #include "touches.hpp"
 
 #include <cairn/world/native_part.hpp>
@@ -52,6 +53,7 @@ private:
     Entity carrier_of(Entity entity);
     Result<Pose> world_pose(Entity entity);
     Status follow_entity(Entity entity, Link& link);
+    Status follow_terrains();
     void drive_kinematic_bodies();
     Status follow_bodies();
     Status follow_body(Entity entity, Link& link);
@@ -63,6 +65,7 @@ private:
     Transforms::Watcher watcher_;
     Touches touches_;
     Colliders colliders_;
+    TerrainBodies terrains_;
     std::unique_ptr<Engine> engine_;
     /// By the Body's slot.
     std::vector<Link> links_;

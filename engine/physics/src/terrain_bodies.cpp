@@ -7,13 +7,14 @@
 namespace cairn {
 namespace {
 
-/// Wakes the bodies over a changed part of the ground. Its triangles have only an upper side, so one whose middle is now
-/// under them would fall for ever.
+/// Wakes the bodies over a changed part of the ground. Its triangles have only an upper side, so one whose middle is
+/// now under them would fall for ever.
 void disturb(Engine& engine, const Ground& ground, const Relief::Change& change, double rise,
              std::vector<std::pair<Entity, double>>& buried) {
     WorldBox box = ground.box_of(change.area.grown(1), {});
     box.half_size += Vec3(0.1, 1e12, 0.1);
-    for (const JPH::BodyID id : engine.wake_within({to_jolt(box.centre - box.half_size), to_jolt(box.centre + box.half_size)})) {
+    for (const JPH::BodyID id :
+         engine.wake_within({to_jolt(box.centre - box.half_size), to_jolt(box.centre + box.half_size)})) {
         const JPH::Body& body = *engine.system().GetBodyLockInterfaceNoLock().TryGetBody(id);
         const Vec3 middle = from_jolt(body.GetCenterOfMassPosition());
         const std::optional<GroundPoint> above = ground.point_at(middle.x, middle.z);
@@ -70,9 +71,11 @@ Result<std::vector<std::pair<Entity, double>>> TerrainBodies::follow(World& worl
         }
         link->body->SetFriction(static_cast<float>(terrain.friction));
         link->body->SetRestitution(static_cast<float>(terrain.restitution));
-        const std::vector changes = ground.relief->changes_since(std::exchange(link->revision, ground.relief->revision()));
+        const std::vector changes =
+            ground.relief->changes_since(std::exchange(link->revision, ground.relief->revision()));
         if (!changes.empty()) {
-            engine.bodies().NotifyShapeChanged(link->body->GetID(), JPH::Vec3::sZero(), false, JPH::EActivation::DontActivate);
+            engine.bodies().NotifyShapeChanged(link->body->GetID(), JPH::Vec3::sZero(), false,
+                                               JPH::EActivation::DontActivate);
         }
         double rise = 0;
         for (const Relief::Change& change : changes) {

@@ -9,8 +9,8 @@ namespace cairn {
 /// Keeps one static Jolt body for each Terrain that collides.
 class TerrainBodies {
 public:
-    /// Before a step: catches up with new, moved and edited terrains. Gives the bodies that edits have buried, each with
-    /// how far it must rise.
+    /// Before a step: catches up with new, moved and edited terrains. Gives the bodies that edits have buried, each
+    /// with how far it must rise.
     Result<std::vector<std::pair<Entity, double>>> follow(World& world, Engine& engine);
     void remove(Engine& engine, Entity entity);
 

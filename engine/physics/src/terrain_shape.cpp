@@ -18,7 +18,6 @@
 namespace cairn {
 namespace {
 
-constexpr JPH::EShapeSubType terrain_type = JPH::EShapeSubType::User1;
 constexpr JPH::uint id_bits = 31;
 
 struct Triangle {
@@ -50,7 +49,9 @@ public:
                        const auto& visit) const {
         const Vec3 low = placement_.to_grid(from_jolt(box.mMin) - 0.01);
         const Vec3 high = placement_.to_grid(from_jolt(box.mMax) + 0.01);
-        const auto cell_at = [](const Vec3& grid) { return glm::ivec2(glm::clamp(glm::floor(Vec2(grid.x, grid.z)), -1.0, 1e6)); };
+        const auto cell_at = [](const Vec3& grid) {
+            return glm::ivec2(glm::clamp(glm::floor(Vec2(grid.x, grid.z)), -1.0, 1e6));
+        };
         const GridRect under{cell_at(low), cell_at(high)};
         bool goes_on = true;
         each_cell(relief_->root(), under, {static_cast<float>(low.y), static_cast<float>(high.y)}, [&](int x, int z) {
@@ -60,7 +61,8 @@ public:
                 const JPH::Vec3 highest = JPH::Vec3::sMax(vertices[0], JPH::Vec3::sMax(vertices[1], vertices[2]));
                 if (goes_on && (lowest + origin).GetY() <= box.mMax.GetY() + 0.01F &&
                     (highest + origin).GetY() >= box.mMin.GetY() - 0.01F) {
-                    goes_on = visit(vertices, active_edges(triangle, vertices, from_jolt(origin)), id_of(triangle, ids));
+                    goes_on =
+                        visit(vertices, active_edges(triangle, vertices, from_jolt(origin)), id_of(triangle, ids));
                 }
             }
         });
@@ -94,7 +96,8 @@ public:
         }
     }
 
-    bool CastRay(const JPH::RayCast& ray, const JPH::SubShapeIDCreator& ids, JPH::RayCastResult& result) const override {
+    bool CastRay(const JPH::RayCast& ray, const JPH::SubShapeIDCreator& ids,
+                 JPH::RayCastResult& result) const override {
         const std::optional<ReliefHit> hit = cast_ray(*relief_, placement_.to_grid(from_jolt(ray.mOrigin)),
                                                       from_jolt(ray.mDirection) / placement_.step, result.mFraction);
         if (hit) {
@@ -141,7 +144,8 @@ private:
     void each_cell(const Patch& patch, const GridRect& cells, const HeightSpan& heights, const auto& visit) const {
         const GridRect samples = relief_->samples_of(patch);
         const GridRect shared = cells.within({samples.first, samples.last - 1});
-        if (shared.empty() || relief_->span_of(patch).low > heights.high || relief_->span_of(patch).high < heights.low) {
+        if (shared.empty() || relief_->span_of(patch).low > heights.high ||
+            relief_->span_of(patch).high < heights.low) {
             return;
         }
         if (patch.level == 0) {
@@ -208,8 +212,8 @@ void collide(const JPH::Shape* shape, const JPH::Shape* terrain, JPH::Vec3Arg sc
     const JPH::Vec3 origin = relative.GetTranslation();
     // The collider keeps references to these.
     const JPH::Mat44 shifted = terrain_transform.PreTranslated(origin);
-    Collider collider(static_cast<const Convex*>(shape), scale, JPH::Vec3::sOne(), transform, shifted, ids.GetID(), settings,
-                      collector);
+    Collider collider(static_cast<const Convex*>(shape), scale, JPH::Vec3::sOne(), transform, shifted, ids.GetID(),
+                      settings, collector);
     static_cast<const TerrainShape*>(terrain)->each_triangle(
         box, origin, terrain_ids, [&](const Vertices& vertices, JPH::uint8 edges, const JPH::SubShapeID& id) {
             collider.Collide(vertices[0], vertices[1], vertices[2], edges, id);

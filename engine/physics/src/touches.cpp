@@ -1,5 +1,6 @@
 #include "touches.hpp"
 
+#include <cairn/terrain/terrain.hpp>
 #include <cairn/world/native_part.hpp>
 
 #include <Jolt/Physics/Body/Body.h>
@@ -127,7 +128,8 @@ Status Touches::end(std::span<const Key> keys) {
 }
 
 bool Touches::has_body(Entity entity) const {
-    return store_of<Body>(world_).has(entity);
+    const PartStore* terrains = world_.parts.find(Terrain::schema());
+    return store_of<Body>(world_).has(entity) || (terrains != nullptr && terrains->has(entity));
 }
 
 } // namespace cairn

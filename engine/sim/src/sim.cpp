@@ -2,6 +2,7 @@
 
 #include <cairn/animation/animation.hpp>
 #include <cairn/core/hash.hpp>
+#include <cairn/terrain/terrain.hpp>
 #include <cairn/ui/text.hpp>
 #include <cairn/visuals/visuals.hpp>
 #include <cairn/world/queries.hpp>
@@ -15,6 +16,7 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
     CAIRN_TRY(add_visuals(world));
     CAIRN_TRY(add_ui(world));
     CAIRN_TRY(add_animation(world, jobs));
+    CAIRN_TRY(add_terrain(world, jobs));
     return add_physics(world, settings.physics, jobs);
 }
 
@@ -44,6 +46,7 @@ Result<std::uint64_t> state_hash(World& world) {
     hasher.add(world.tick);
     hasher.add(world.random.state);
     world.timers.hash(hasher);
+    hash_terrain(world, hasher);
     // A property that can be set, such as gravity, is state that no part holds.
     for (const Function& property : world.functions) {
         if (property.form == Form::getter && is_writable(property, world.functions)) {

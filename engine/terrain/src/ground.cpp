@@ -5,7 +5,8 @@ namespace cairn {
 std::optional<GroundPoint> Ground::point_at(double x, double z) const {
     const Vec3 grid = placement.to_grid({x, 0, z});
     return relief->facet_at({grid.x, grid.z}).transform([&](const Facet& facet) {
-        return GroundPoint{{x, placement.centre.y + facet.height * placement.step.y, z}, placement.normal_of(facet.slope)};
+        return GroundPoint{{x, placement.centre.y + facet.height * placement.step.y, z},
+                           placement.normal_of(facet.slope)};
     });
 }
 

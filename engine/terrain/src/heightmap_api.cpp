@@ -29,11 +29,13 @@ struct HeightNoise {
             "Mountains from a seed. The same numbers give the same heights on every machine.",
             {
                 field<&HeightNoise::seed>("seed", "Any whole number."),
-                field<&HeightNoise::relief>("relief", "About the height of the peaks. A fifth of `feature_size` if nil.",
+                field<&HeightNoise::relief>("relief",
+                                            "About the height of the peaks. A fifth of `feature_size` if nil.",
                                             {.unit = "m", .range = Range{0, 1e5}}),
                 field<&HeightNoise::feature_size>("feature_size", "From peak to peak. Half the longer side if nil.",
                                                   {.unit = "m", .range = Range{1e-2, 1e7}}),
-                field<&HeightNoise::roughness>("roughness", "The height of each finer detail, against the last.", share),
+                field<&HeightNoise::roughness>("roughness", "The height of each finer detail, against the last.",
+                                               share),
                 field<&HeightNoise::ridges>("ridges", "0 for rolling hills, 1 for sharp crests.", share),
                 field<&HeightNoise::erosion>("erosion", "How much smoother slopes are than crests.", share),
                 field<&HeightNoise::island>("island", "Whether the land sinks below 0 towards the edges."),
@@ -150,8 +152,9 @@ Result<Heightmap> make_heightmap(const HeightmapData& data, JobPool& jobs) {
             std::memcpy(row.data(), &data.bytes[z * row.size_bytes()], row.size_bytes());
         }
         for (std::size_t x = 0; x < width && (mountains || !data.heights.empty()); ++x) {
-            row[x] = static_cast<float>(mountains ? mountains->height_at(mountains->corner() + Vec2(x, z) * data.cell_size)
-                                                  : std::clamp(data.heights[z * width + x], -1e9, 1e9));
+            row[x] =
+                static_cast<float>(mountains ? mountains->height_at(mountains->corner() + Vec2(x, z) * data.cell_size)
+                                             : std::clamp(data.heights[z * width + x], -1e9, 1e9));
         }
     };
     constexpr int rows_at_once = 64;
@@ -190,7 +193,8 @@ Result<std::string> new_heightmap(const Self& self, const HeightmapData& data) {
 
 Result<HeightmapFacts> heightmap_info(const Self& self, const AssetId& id) {
     return self.world.assets.heightmap(id.text).transform([](const Asset<Heightmap>& map) {
-        return HeightmapFacts{map->width, map->height, map->cell_size, map->min_height, map->max_height, map->above_sea};
+        return HeightmapFacts{map->width,      map->height,     map->cell_size,
+                              map->min_height, map->max_height, map->above_sea};
     });
 }
 

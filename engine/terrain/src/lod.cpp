@@ -2,8 +2,8 @@
 //
 // Each patch has a radius within which its error would show. It turns into its children as the eye comes from
 // `morph_reach` times that radius to the radius itself. What a patch inherits makes its radius so large that it is done
-// before any child of its own or of a neighbour's begins. So neighbours differ by one level at most, and how far a patch
-// has split depends on nothing but itself and the eye: no pass over the tree, and no memory of the last frame.
+// before any child of its own or of a neighbour's begins. So neighbours differ by one level at most, and how far a
+// patch has split depends on nothing but itself and the eye: no pass over the tree, and no memory of the last frame.
 #include <cairn/terrain/lod.hpp>
 
 namespace cairn {

@@ -17,7 +17,8 @@ struct TerrainBounds {
         static const Record record{
             "TerrainBounds",
             "The box around a terrain, in world space.",
-            {field<&TerrainBounds::min>("min", "Its lowest corner."), field<&TerrainBounds::max>("max", "Its highest.")},
+            {field<&TerrainBounds::min>("min", "Its lowest corner."),
+             field<&TerrainBounds::max>("max", "Its highest.")},
         };
         return record;
     }
@@ -28,13 +29,15 @@ Result<std::optional<GroundPoint>> point_at(const Self& self, double x, double z
 }
 
 Result<std::optional<double>> height_at(const Self& self, double x, double z) {
-    return point_at(self, x, z).transform(
-        [](const auto& point) { return point ? std::optional(point->position.y) : std::nullopt; });
+    return point_at(self, x, z).transform([](const auto& point) {
+        return point ? std::optional(point->position.y) : std::nullopt;
+    });
 }
 
 Result<std::optional<Vec3>> normal_at(const Self& self, double x, double z) {
-    return point_at(self, x, z).transform(
-        [](const auto& point) { return point ? std::optional(point->normal) : std::nullopt; });
+    return point_at(self, x, z).transform([](const auto& point) {
+        return point ? std::optional(point->normal) : std::nullopt;
+    });
 }
 
 Result<TerrainBounds> bounds(const Self& self) {
@@ -46,7 +49,8 @@ Result<TerrainBounds> bounds(const Self& self) {
 
 Status check_count(const GridRect& area) {
     if (std::int64_t{area.size().x} * area.size().y > most_samples) {
-        return fail("that is {} by {} samples, and the limit for one call is 2049 by 2049", area.size().x, area.size().y);
+        return fail("that is {} by {} samples, and the limit for one call is 2049 by 2049", area.size().x,
+                    area.size().y);
     }
     return {};
 }
@@ -88,8 +92,9 @@ Status brush(const Self& self, const Vec3& point, double radius, const auto& cha
 }
 
 Status raise(const Self& self, const Vec3& point, double radius, double metres) {
-    return brush(self, point, radius,
-                 [&](double height, double outward) { return height + metres * (1 - glm::smoothstep(0.0, 1.0, outward)); });
+    return brush(self, point, radius, [&](double height, double outward) {
+        return height + metres * (1 - glm::smoothstep(0.0, 1.0, outward));
+    });
 }
 
 Status flatten(const Self& self, const Vec3& point, double radius, std::optional<double> margin) {
@@ -147,7 +152,8 @@ Result<std::vector<Scattered>> scattered(const Self& self, int number, const Vec
         return fail("the terrain has {} in its `scatter`, so there is no number {}", terrain.scatter.size(), number);
     }
     if (const double farthest = Scatter::most_spacings * terrain.scatter[number - 1].spacing; radius > farthest) {
-        return fail("radius: it is at most {} spacings, which is {} m, got {}", Scatter::most_spacings, farthest, radius);
+        return fail("radius: it is at most {} spacings, which is {} m, got {}", Scatter::most_spacings, farthest,
+                    radius);
     }
     Result<Ground> ground = ground_of(self.world, self.entity);
     CAIRN_TRY(ground);
@@ -170,8 +176,9 @@ std::vector<Function> Terrain::methods() {
         getter<bounds>("bounds", "In world space, with any edits."),
         function<raise>("raise", {"point", "radius", "metres"}, writes,
                         "Makes a smooth mound around a point in the world, or with negative metres a hollow."),
-        function<flatten>("flatten", {"point", "radius", "margin"}, writes,
-                          "Levels a circle at the point's height, easing back over the margin (half the radius if nil)."),
+        function<flatten>(
+            "flatten", {"point", "radius", "margin"}, writes,
+            "Levels a circle at the point's height, easing back over the margin (half the radius if nil)."),
         function<get_heights>("get_heights", {"column", "row", "columns", "rows"}, reads,
                               "A block of samples, counted from 0, row by row and before the entity's transform."),
         function<set_heights>("set_heights", {"column", "row", "columns", "heights"}, writes, "Writes such a block."),

@@ -15,7 +15,8 @@ Relief::Relief(Asset<Heightmap> map, JobPool& jobs)
     glm::ivec2 count = (last_ + Patch::side - 1) / Patch::side;
     for (bool is_top = false; !is_top; count = (count + 1) / 2) {
         const std::size_t total = static_cast<std::size_t>(count.x) * count.y;
-        levels_.push_back({count, std::vector<HeightSpan>(total), std::vector<PatchErrors>(levels_.empty() ? 0 : total)});
+        levels_.push_back(
+            {count, std::vector<HeightSpan>(total), std::vector<PatchErrors>(levels_.empty() ? 0 : total)});
         is_top = total == 1;
     }
     measure_all(jobs);
@@ -90,7 +91,8 @@ void Relief::inherit(const Patch& patch) {
         const glm::ivec2 outside = glm::abs(index - glm::clamp(index, children.first, children.last));
         if (outside.x + outside.y < 2) {
             const PatchErrors& lower = errors_of({patch.level - 1, index});
-            errors.inherited = std::max(errors.inherited, PatchErrors::morph_reach * std::max(lower.own, lower.inherited));
+            errors.inherited =
+                std::max(errors.inherited, PatchErrors::morph_reach * std::max(lower.own, lower.inherited));
             errors.around = errors.around.with(lower.around);
         }
     });

@@ -136,8 +136,9 @@ Status each_terrain(World& world, const std::function<Status(Entity, const Terra
             continue;
         }
         const Entity entity = store.owner(slot);
-        Status visited =
-            ground_of(world, entity).and_then([&](const Ground& ground) { return visit(entity, store.at(slot), ground); });
+        Status visited = ground_of(world, entity).and_then([&](const Ground& ground) {
+            return visit(entity, store.at(slot), ground);
+        });
         if (!visited) {
             return blame(world, entity, "Terrain", std::move(visited.error()));
         }
@@ -177,8 +178,9 @@ Status Terrain::changed(const Self& self, std::string_view field) {
     AssetLibrary& assets = self.world.assets;
     if (field == "heightmap") {
         Result<Asset<Heightmap>> map =
-            heightmap.text.empty() ? fail("a terrain needs one: the ID of an elevation file, or of `cairn.heightmap.new`")
-                                   : assets.heightmap(heightmap.text);
+            heightmap.text.empty()
+                ? fail("a terrain needs one: the ID of an elevation file, or of `cairn.heightmap.new`")
+                : assets.heightmap(heightmap.text);
         CAIRN_TRY(map);
         loaded.relief = std::make_shared<Relief>(std::move(*map), self.world.service<TerrainService>()->jobs);
     } else if (field == "texture") {
@@ -219,7 +221,8 @@ const Record& TerrainLayer::schema() {
             field<&Layer::slopes_degrees>("slopes_degrees", "The gentlest and the steepest.", steepness),
             field<&Layer::slope_blend_degrees>("slope_blend_degrees", "The width of those edges.",
                                                {.range = Range{0.1, 90}}),
-            field<&Layer::splat>("splat", "The channel of the terrain's `splat_map` that says how much of it there is."),
+            field<&Layer::splat>("splat",
+                                 "The channel of the terrain's `splat_map` that says how much of it there is."),
         },
     };
     return record;
@@ -235,7 +238,8 @@ const Record& Scatter::schema() {
             field<&Scatter::spacing>("spacing", "From one to the next, on average.",
                                      {.unit = "m", .range = Range{0.05, 1e5}}),
             field<&Scatter::coverage>("coverage", "About the share of the ground that has them, in clumps.", share),
-            field<&Scatter::clump_size>("clump_size", "From one clump to the next.", {.unit = "m", .range = Range{0.1, 1e6}}),
+            field<&Scatter::clump_size>("clump_size", "From one clump to the next.",
+                                        {.unit = "m", .range = Range{0.1, 1e6}}),
             field<&Scatter::heights>("heights", "The lowest and the highest, above the entity. All dry land if nil.",
                                      altitude),
             field<&Scatter::slopes_degrees>("slopes_degrees", "The gentlest and the steepest.", steepness),
@@ -257,7 +261,8 @@ const Record& TerrainDebug::schema() {
         {
             field<&TerrainDebug::wireframe>("wireframe", "Shows its triangles."),
             field<&TerrainDebug::levels>("levels", "Gives each level of detail a colour."),
-            field<&TerrainDebug::freeze>("freeze", "Keeps the culling and the levels as they are while the camera moves."),
+            field<&TerrainDebug::freeze>("freeze",
+                                         "Keeps the culling and the levels as they are while the camera moves."),
             field<&TerrainDebug::stitch>("stitch", "Off, it shows the cracks that stitching closes."),
         },
     };
@@ -269,11 +274,13 @@ const Record& Terrain::schema() {
         "Terrain",
         "A landscape, centred on its entity, which may be moved, scaled and turned about Y.",
         {
-            field<&Terrain::heightmap>("heightmap", "An elevation file, a PNG or a made one. Setting it undoes all edits."),
+            field<&Terrain::heightmap>("heightmap",
+                                       "An elevation file, a PNG or a made one. Setting it undoes all edits."),
             field<&Terrain::texture>("texture", "One image draped over all of it. It multiplies any layers."),
             field<&Terrain::layers>("layers", "Up to 8. With none and no texture, it gets plants, rock and snow."),
             field<&Terrain::splat_map>("splat_map", "An image over all of it, whose channels place layers."),
-            field<&Terrain::sea_level>("sea_level", "Above the entity. The sea is only drawn, out to the horizon.", altitude),
+            field<&Terrain::sea_level>("sea_level", "Above the entity. The sea is only drawn, out to the horizon.",
+                                       altitude),
             field<&Terrain::sea_color>("sea_color", "Of deep water."),
             field<&Terrain::scatter>("scatter", "Up to 16 kinds of tree, rock or the like."),
             field<&Terrain::pixel_error>("pixel_error", "At most how far the drawn surface is from the true one.",

@@ -1,6 +1,7 @@
 -- The `cairn` table: C++'s functions and properties, and the ones that are written in Lua.
 
 local errors = require("cairn.errors")
+local heightmaps = require("cairn.heightmaps")
 local kinds = require("cairn.kinds")
 local lua_parts = require("cairn.lua_parts")
 local messages = require("cairn.messages")
@@ -93,6 +94,7 @@ function api.build(rows)
   local cairn = root.table
   timers.dt = cairn.time.dt
   add_players(cairn.input)
+  rawset(cairn.heightmap, "from_function", heightmaps.maker(cairn.heightmap.new))
   for name, member in pairs {
     part = function(part_name, fields, options)
       return lua_parts.declare(part_name, fields, options, api.declaring_built_ins).class

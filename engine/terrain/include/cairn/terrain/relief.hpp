@@ -119,7 +119,9 @@ public:
     std::uint64_t edits_hash() const { return edits_hash_; }
 
     Patch root() const { return {static_cast<int>(levels_.size()) - 1}; }
-    bool has(const Patch& patch) const { return !GridRect{patch.index, patch.index}.within(patches(patch.level)).empty(); }
+    bool has(const Patch& patch) const {
+        return !GridRect{patch.index, patch.index}.within(patches(patch.level)).empty();
+    }
     GridRect samples_of(const Patch& patch) const {
         return {patch.corner(), glm::min(patch.corner() + (Patch::side << patch.level), last_)};
     }

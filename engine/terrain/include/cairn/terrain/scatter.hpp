@@ -13,8 +13,8 @@ struct Scattered {
     static const Record& schema();
 };
 
-/// One of a terrain's `scatter`, worked out a plot at a time and never stored. A plot is a square of sites, each of which
-/// has one copy or none, whatever else has been asked for.
+/// One of a terrain's `scatter`, worked out a plot at a time and never stored. A plot is a square of sites, each of
+/// which has one copy or none, whatever else has been asked for.
 class Scatterer {
 public:
     static constexpr int plot_side = 16;

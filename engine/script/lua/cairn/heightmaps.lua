@@ -1,0 +1,55 @@
+-- `cairn.heightmap.from_function`, which is in Lua so that the game's function is compiled into its loop.
+
+local ffi = require("ffi")
+local errors = require("cairn.errors")
+local kinds = require("cairn.kinds")
+
+local LONGEST_SIDE = 8193
+
+local heightmaps = {}
+
+---@param size table
+---@param name string
+---@return integer
+local function side_of(size, name)
+  local side = size[name]
+  if type(side) ~= "number" or side % 1 ~= 0 or side < 2 or side > LONGEST_SIDE then
+    errors.raise("size.%s: expected a whole number from 2 to %d, got %s", name, LONGEST_SIDE, tostring(side))
+  end
+  return side
+end
+
+---@param new fun(data: table): string `cairn.heightmap.new`.
+---@return function
+function heightmaps.maker(new)
+  return function(size, height_at)
+    if type(size) ~= "table" or type(height_at) ~= "function" then
+      errors.raise("expected a table and a function, got %s and %s", kinds.describe(size), kinds.describe(height_at))
+    end
+    local width, height, cell = side_of(size, "width"), side_of(size, "height"), size.cell_size or 1
+    if type(cell) ~= "number" then
+      errors.raise("size.cell_size: expected a number, got %s", kinds.describe(cell))
+    end
+    local samples = ffi.new("float[?]", width * height) --[[@as any]]
+    for row = 0, height - 1 do
+      local z = (row - (height - 1) / 2) * cell
+      for column = 0, width - 1 do
+        local x = (column - (width - 1) / 2) * cell
+        local sample = height_at(x, z)
+        if type(sample) ~= "number" then
+          errors.raise("the function gave %s at x = %g, z = %g, and not a height", kinds.describe(sample), x, z)
+        elseif not (math.abs(sample) <= 1e6) then
+          errors.raise("the function gave %g at x = %g, z = %g, and a height is within 1000 km of 0", sample, x, z)
+        end
+        samples[row * width + column] = sample
+      end
+    end
+    local data = { bytes = ffi.string(samples, 4 * width * height) }
+    for name, value in pairs(size) do
+      data[name] = value
+    end
+    return (new(data))
+  end
+end
+
+return heightmaps
