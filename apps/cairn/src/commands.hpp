@@ -7,11 +7,11 @@ namespace cairn {
 /// `cairn new`: writes a small game into a folder that is missing or empty.
 Status new_game(const std::filesystem::path& folder);
 
-/// `cairn view`: gives the exit code.
-int view_file(const std::filesystem::path& file, const std::string& clip, RunOptions options);
+/// `cairn view`: gives the exit code. `import` is JSON, or empty.
+int view_file(const std::filesystem::path& file, const std::string& import, const std::string& clip, RunOptions options);
 
 /// `cairn info`.
-Result<std::string> describe_file(const std::filesystem::path& file, bool as_json);
+Result<std::string> describe_file(const std::filesystem::path& file, const std::string& import, bool as_json);
 
 /// `cairn check`: logs each error, and gives the exit code.
 int check_folder(const std::filesystem::path& folder, bool prune);

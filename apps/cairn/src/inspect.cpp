@@ -5,6 +5,7 @@
 #include <cairn/assets/lookup.hpp>
 #include <cairn/core/embedded.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/import/heightmap.hpp>
 #include <cairn/schema/json.hpp>
 
 #include <algorithm>
@@ -26,7 +27,8 @@ struct Subject {
 };
 
 /// A file in a package is opened as that has it, with its import settings. Nothing is written there.
-Result<Subject> open_file(const fs::path& given, AssetLibrary& assets, JobPool& jobs) {
+/// With `import`, which is JSON, it is opened by itself with those settings.
+Result<Subject> open_file(const fs::path& given, const std::string& import, AssetLibrary& assets, JobPool& jobs) {
     std::error_code ignored;
     if (!fs::is_regular_file(given, ignored)) {
         return fail("there is no file '{}'", given.string());
@@ -34,8 +36,8 @@ Result<Subject> open_file(const fs::path& given, AssetLibrary& assets, JobPool& 
     const std::optional<FileType> type = type_of_file(given.string());
     if (!type || type->kind == AssetKind::scene || type->kind == AssetKind::shader) {
         const std::array known{extensions_of(AssetKind::model), extensions_of(AssetKind::image),
-                               extensions_of(AssetKind::material)};
-        return fail("'{}' is no model, image or material: those end in {}", given.string(),
+                               extensions_of(AssetKind::material), extensions_of(AssetKind::heightmap)};
+        return fail("'{}' is no model, image, material or heightmap: those end in {}", given.string(),
                     join(std::views::join(known)));
     }
     const fs::path file = fs::canonical(fs::absolute(given).parent_path(), ignored) / given.filename();
@@ -46,7 +48,11 @@ Result<Subject> open_file(const fs::path& given, AssetLibrary& assets, JobPool& 
            !fs::exists(options.root / settings_file, ignored)) {
         options.root = options.root.parent_path();
     }
-    if (options.root.has_relative_path()) {
+    if (!import.empty()) {
+        Result<Value> settings = parse_json(import, "--import");
+        CAIRN_TRY(settings);
+        options.lone_import = std::move(*settings);
+    } else if (options.root.has_relative_path()) {
         const Result<Settings> settings = load_settings(options.root);
         CAIRN_TRY(settings);
         options.packages = settings->packages;
@@ -59,6 +65,9 @@ Result<Subject> open_file(const fs::path& given, AssetLibrary& assets, JobPool& 
         options.lone_file = file.filename().string();
         CAIRN_TRY(assets.open(options));
         subject.id = assets.id_of(options.lone_file);
+    }
+    if (type->extension == ".png" && (assets.has_settings(subject.id) || looks_like_elevation(file))) {
+        subject.kind = AssetKind::heightmap;
     }
     return subject;
 }
@@ -111,6 +120,17 @@ Map facts_of(const Image& image) {
             {"faces", image.faces}};
 }
 
+Map facts_of(const Heightmap& map) {
+    return {{"width", map.width},
+            {"height", map.height},
+            {"min_height", map.min_height},
+            {"max_height", map.max_height},
+            {"cell_size", encode(map.cell_size)},
+            {"extent", encode(map.cell_size * Vec2(map.width - 1, map.height - 1))},
+            {"voids", static_cast<double>(map.voids)},
+            {"scale_guessed", map.scale_guessed}};
+}
+
 Map facts_of(const LoadedMaterial& loaded) {
     return encode_changes(loaded.material);
 }
@@ -134,16 +154,17 @@ std::string plain_text(const Value& value) {
 
 } // namespace
 
-int view_file(const fs::path& file, const std::string& clip, RunOptions options) {
+int view_file(const fs::path& file, const std::string& import, const std::string& clip, RunOptions options) {
     JobPool jobs(1);
     AssetLibrary assets;
-    const Result<Subject> subject = open_file(file, assets, jobs);
+    const Result<Subject> subject = open_file(file, import, assets, jobs);
     if (!subject) {
         log::error(describe(subject.error()));
         return 1;
     }
     options.folder = subject->options.root;
     options.lone_file = subject->options.lone_file;
+    options.lone_import = subject->options.lone_import;
     options.title = file.filename().string();
     options.start = [&](World& world) -> Status {
         // Here, so that an error is the file's own and names no line of the viewer.
@@ -158,7 +179,7 @@ int view_file(const fs::path& file, const std::string& clip, RunOptions options)
         const auto run = [&](const std::string& name, List arguments) {
             return run_source(world, name, contents_of(viewer_scripts(), name), std::move(arguments));
         };
-        CAIRN_TRY(run("view.lua", {std::string(name_of(subject->kind)), subject->id}));
+        CAIRN_TRY(run(subject->kind == AssetKind::heightmap ? "landscape.lua" : "view.lua", {std::string(name_of(subject->kind)), subject->id}));
         return model && !model->clips.empty() ? run("clips.lua", {clip}) : Status();
     };
     // Nothing else would end it.
@@ -168,15 +189,15 @@ int view_file(const fs::path& file, const std::string& clip, RunOptions options)
     return run_game(options);
 }
 
-Result<std::string> describe_file(const fs::path& file, bool as_json) {
+Result<std::string> describe_file(const fs::path& file, const std::string& import, bool as_json) {
     JobPool jobs;
     AssetLibrary assets;
-    const Result<Subject> subject = open_file(file, assets, jobs);
+    const Result<Subject> subject = open_file(file, import, assets, jobs);
     CAIRN_TRY(subject);
     const auto facts = [](const auto& asset) { return facts_of(*asset); };
     const Result<Map> found = subject->kind == AssetKind::model   ? assets.model(subject->id).transform(facts)
                               : subject->kind == AssetKind::image ? assets.image(subject->id).transform(facts)
-                                                                  : assets.material(subject->id).transform(facts);
+                              : subject->kind == AssetKind::heightmap ? assets.heightmap(subject->id).transform(facts) : assets.material(subject->id).transform(facts);
     CAIRN_TRY(found);
     Map all{{"id", subject->id}, {"kind", std::string(name_of(subject->kind))}};
     all.append_range(*found);

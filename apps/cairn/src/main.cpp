@@ -92,7 +92,7 @@ int run_tool(int argument_count, char** arguments) {
     add_run_flags(run, options);
 
     std::filesystem::path file;
-    CLI::App& view = *tool.add_subcommand("view", "Show a model, an image or a material, with an orbit camera");
+    CLI::App& view = *tool.add_subcommand("view", "Show a model, an image, a material or a heightmap, with an orbit camera");
     view.add_option("FILE", file, "Shown again whenever it is saved")->required()->type_name("");
     std::string clip;
     view.add_option("--clip", clip, "The clip to play first (default: one named idle, else the first)")
@@ -100,9 +100,14 @@ int run_tool(int argument_count, char** arguments) {
     add_run_flags(view, options);
 
     bool json = false;
-    CLI::App& info = *tool.add_subcommand("info", "Print what a model, an image or a material holds");
+    CLI::App& info = *tool.add_subcommand("info", "Print what a model, an image, a material or a heightmap holds");
     info.add_option("FILE", file, "Lengths are in metres, after any import settings")->required()->type_name("");
     info.add_flag("--json", json, "Print it as JSON");
+
+    std::string import;
+    for (CLI::App* command : {&view, &info}) {
+        command->add_option("--import", import, "Import settings, as in assets.json")->type_name("JSON");
+    }
 
     bool prune = false;
     CLI::App& check =
@@ -127,14 +132,14 @@ int run_tool(int argument_count, char** arguments) {
         return run_game(options);
     }
     if (view.parsed()) {
-        return view_file(file, clip, options);
+        return view_file(file, import, clip, options);
     }
     if (check.parsed()) {
         return check_folder(options.folder, prune);
     }
     if (info.parsed() || api.parsed()) {
         const Result<std::string> text =
-            info.parsed() ? describe_file(file, json) : describe_api(markdown ? ApiFormat::markdown : ApiFormat::lua);
+            info.parsed() ? describe_file(file, import, json) : describe_api(markdown ? ApiFormat::markdown : ApiFormat::lua);
         return exit_code_of(text.transform([](const std::string& page) { std::cout << page; }));
     }
     std::cerr << tool.help();

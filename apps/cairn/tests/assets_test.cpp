@@ -144,7 +144,7 @@ TEST_F(AssetTools, EverySharedFileLoadsOrIsRefusedForAStatedReason) {
     CAIRN_NEED_SHARED_DATA();
     int loaded = 0;
     for (const std::string& file : list_files(shared_data())) {
-        if (!type_of_file(file) || file.starts_with("terrain/") || file.contains("/screenshot/")) {
+        if (!type_of_file(file) || file.contains("/screenshot/")) {
             continue;
         }
         Process process(command("info", shared_data(file).string()));

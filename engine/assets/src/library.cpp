@@ -84,6 +84,11 @@ Status AssetLibrary::find(AssetKind kind, const std::string& id) {
     return {};
 }
 
+bool AssetLibrary::has_settings(const std::string& id) const {
+    const AssetFile* file = loader_->catalog.get(AssetKind::image, id);
+    return file != nullptr && !file->pin->import.is_nil();
+}
+
 std::vector<Error> AssetLibrary::lost_files() const {
     std::vector<Error> lost;
     for (const auto& package : loader_->catalog.packages()) {

@@ -132,7 +132,34 @@ Result<std::optional<HeightSource>> read_as(const std::filesystem::path& file, H
     return source;
 }
 
+/// In Terrarium, red goes up by one as green wraps round, so the ground rises little there. In a picture it leaps.
+bool carries_smoothly(const Heightmap& map) {
+    constexpr float one_red = 256;
+    int balance = 0;
+    for (int z = 0; z < map.height; ++z) {
+        for (int x = 1; x < map.width; ++x) {
+            if (std::floor(map.at(x, z) / one_red) != std::floor(map.at(x - 1, z) / one_red)) {
+                balance += std::abs(map.at(x, z) - map.at(x - 1, z)) < one_red / 2 ? 1 : -1;
+            }
+        }
+    }
+    return balance > 0;
+}
+
 } // namespace
+
+bool looks_like_elevation(const std::filesystem::path& png) {
+    PngRows rows(png);
+    if (!rows.open(stamp_of(png).size) || rows.channels == 1) {
+        return rows.is_wide && rows.channels == 1;
+    }
+    if (const auto read = read_as(png, HeightEncoding::terrarium, true, {}); read && *read) {
+        return carries_smoothly((*read)->map);
+    }
+    // A picture with no red at all would be a plain thousands of metres under the sea.
+    const auto read = read_as(png, HeightEncoding::terrain_rgb, true, {});
+    return read && *read && (*read)->map.min_height > -500;
+}
 
 Result<HeightSource> read_height_png(const std::filesystem::path& file, const HeightmapSettings& settings) {
     using enum HeightEncoding;

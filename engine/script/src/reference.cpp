@@ -3,6 +3,7 @@
 #include "documentation.hpp"
 #include "script_store.hpp"
 
+#include <cairn/assets/heightmap.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/world/api.hpp>
 
@@ -84,7 +85,7 @@ std::string markdown_reference(const World& world) {
     }
     text += "\n## Tables\n";
     const std::array roots{&FieldDeclaration::schema(), &PartOptions::schema(), &Contact::schema(),
-                           &Settings::schema()};
+                           &HeightmapSettings::schema(), &Settings::schema()};
     for (const Record* record : records_in_use(world, roots)) {
         text += record_section(*record);
     }

@@ -77,6 +77,8 @@ public:
     std::string id_of(const std::string& file) const;
     /// Whether the ID names a file, a built-in or a made asset of this kind, without loading it or looking for a piece.
     Status find(AssetKind kind, const std::string& id);
+    /// Whether the image of this ID has import settings, which only a heightmap needs.
+    bool has_settings(const std::string& id) const;
     /// An error for each pinned file that is gone.
     std::vector<Error> lost_files() const;
 

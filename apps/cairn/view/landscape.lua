@@ -1,0 +1,51 @@
+-- `cairn view` of a heightmap: the land at true scale under a sky, with an orbit camera.
+
+---@type string, string
+local _, id = ...
+
+local FOV_DEGREES = 40
+
+local facts = cairn.heightmap.info(id)
+local size = vec3((facts.width - 1) * facts.cell_size[1], 0, (facts.height - 1) * facts.cell_size[2])
+local span = math.max(size.x, size.z)
+local relief = facts.max_height - facts.min_height
+local has_coast = facts.above_sea and facts.min_height <= 0 and facts.max_height > 0
+
+local land = cairn.spawn { Terrain = { heightmap = id, sea_level = has_coast and 0 or nil, pixel_error = 2 } }
+
+local viewport = cairn.window.size
+local distance = math.max(span * math.max(1.05, 1.85 * viewport.y / viewport.x), 3 * relief)
+local camera = cairn.spawn {
+  Camera = { fov_degrees = FOV_DEGREES, near = math.max(span / 2e5, 1e-3), far = math.min(distance * 100, 1e9) },
+  OrbitCamera = {
+    center = vec3(0, math.max(facts.min_height, has_coast and 0 or -math.huge) + relief / 4, 0),
+    distance = math.min(distance, 1e7),
+    yaw_degrees = 20,
+    pitch_degrees = 18,
+  },
+}
+
+cairn.spawn {
+  Environment = {
+    ambient = 0,
+    sky = { lighting = 0.55 },
+    fog = { density = math.min(0.09 / distance, 1), height = facts.min_height },
+  },
+}
+cairn.spawn {
+  position = vec3(-1, 0.42, 0.1),
+  look_at = vec3.zero,
+  Light = { intensity = 2.1, color = "#fff1dc", shadows = true, shadow_distance = math.min(2 * distance, 1e6) },
+}
+
+--- After the orbit, so that zooming in ends on the ground and not under it.
+local StayAbove = cairn.part("StayAbove", {}, { order = 101 })
+
+function StayAbove:late_update()
+  local place = self.entity.position
+  local floor = math.max(land.Terrain:height_at(place.x, place.z) or -math.huge, has_coast and 0 or -math.huge)
+  self.entity.position = vec3(place.x, math.max(place.y, floor + facts.cell_size[1] / 2), place.z)
+end
+
+StayAbove.frame_update = StayAbove.late_update
+camera:add_part("StayAbove")
