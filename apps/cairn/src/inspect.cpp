@@ -195,9 +195,10 @@ Result<std::string> describe_file(const fs::path& file, const std::string& impor
     const Result<Subject> subject = open_file(file, import, assets, jobs);
     CAIRN_TRY(subject);
     const auto facts = [](const auto& asset) { return facts_of(*asset); };
-    const Result<Map> found = subject->kind == AssetKind::model   ? assets.model(subject->id).transform(facts)
-                              : subject->kind == AssetKind::image ? assets.image(subject->id).transform(facts)
-                              : subject->kind == AssetKind::heightmap ? assets.heightmap(subject->id).transform(facts) : assets.material(subject->id).transform(facts);
+    const Result<Map> found = subject->kind == AssetKind::model       ? assets.model(subject->id).transform(facts)
+                              : subject->kind == AssetKind::image     ? assets.image(subject->id).transform(facts)
+                              : subject->kind == AssetKind::heightmap ? assets.heightmap(subject->id).transform(facts)
+                                                                      : assets.material(subject->id).transform(facts);
     CAIRN_TRY(found);
     Map all{{"id", subject->id}, {"kind", std::string(name_of(subject->kind))}};
     all.append_range(*found);

@@ -92,7 +92,8 @@ int run_tool(int argument_count, char** arguments) {
     add_run_flags(run, options);
 
     std::filesystem::path file;
-    CLI::App& view = *tool.add_subcommand("view", "Show a model, an image, a material or a heightmap, with an orbit camera");
+    CLI::App& view =
+        *tool.add_subcommand("view", "Show a model, an image, a material or a heightmap, with an orbit camera");
     view.add_option("FILE", file, "Shown again whenever it is saved")->required()->type_name("");
     std::string clip;
     view.add_option("--clip", clip, "The clip to play first (default: one named idle, else the first)")
@@ -138,8 +139,8 @@ int run_tool(int argument_count, char** arguments) {
         return check_folder(options.folder, prune);
     }
     if (info.parsed() || api.parsed()) {
-        const Result<std::string> text =
-            info.parsed() ? describe_file(file, import, json) : describe_api(markdown ? ApiFormat::markdown : ApiFormat::lua);
+        const Result<std::string> text = info.parsed() ? describe_file(file, import, json)
+                                                       : describe_api(markdown ? ApiFormat::markdown : ApiFormat::lua);
         return exit_code_of(text.transform([](const std::string& page) { std::cout << page; }));
     }
     std::cerr << tool.help();

@@ -7,8 +7,8 @@ namespace {
 
 constexpr Range gravities{-1e4, 1e4};
 
-Result<std::optional<RayHit>> cast_ray(const Self& self, const Vec3& origin, const Vec3& direction, Reach distance,
-                                       std::optional<RayOptions> options) {
+Result<std::optional<RayHit>> cast_games_ray(const Self& self, const Vec3& origin, const Vec3& direction,
+                                             Reach distance, std::optional<RayOptions> options) {
     return raycast(self.world, origin, direction, distance.metres, std::move(options).value_or(RayOptions()));
 }
 
@@ -43,8 +43,8 @@ Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs)
     CAIRN_TRY(register_part<Body>(world, {.built_in = true}));
     world.add_service<Space>(world, settings, jobs);
     world.functions.append_range(std::array{
-        function<cast_ray>("physics.raycast", {"origin", "direction", "distance", "options"}, Effect::reads,
-                           "The first surface that the ray enters, or nil."),
+        function<cast_games_ray>("physics.raycast", {"origin", "direction", "distance", "options"}, Effect::reads,
+                                 "The first surface that the ray enters, or nil."),
         getter<gravity>("physics.gravity", "In m/s². Changing it wakes every body."),
         setter<set_gravity>("physics.gravity", Effect::writes),
     });
