@@ -8,7 +8,8 @@ namespace cairn {
 Status new_game(const std::filesystem::path& folder);
 
 /// `cairn view`: gives the exit code. `import` is JSON, or empty.
-int view_file(const std::filesystem::path& file, const std::string& import, const std::string& clip, RunOptions options);
+int view_file(const std::filesystem::path& file, const std::string& import, const std::string& clip,
+              RunOptions options);
 
 /// `cairn info`.
 Result<std::string> describe_file(const std::filesystem::path& file, const std::string& import, bool as_json);

@@ -179,7 +179,8 @@ int view_file(const fs::path& file, const std::string& import, const std::string
         const auto run = [&](const std::string& name, List arguments) {
             return run_source(world, name, contents_of(viewer_scripts(), name), std::move(arguments));
         };
-        CAIRN_TRY(run(subject->kind == AssetKind::heightmap ? "landscape.lua" : "view.lua", {std::string(name_of(subject->kind)), subject->id}));
+        CAIRN_TRY(run(subject->kind == AssetKind::heightmap ? "landscape.lua" : "view.lua",
+                      {std::string(name_of(subject->kind)), subject->id}));
         return model && !model->clips.empty() ? run("clips.lua", {clip}) : Status();
     };
     // Nothing else would end it.

@@ -198,7 +198,7 @@ private:
     }
 
     std::shared_ptr<const Relief> relief_;
-    Placement placement_;
+    TerrainPlacement placement_;
 };
 
 template <class Convex, class Collider>

@@ -82,7 +82,7 @@ Status brush(const Self& self, const Vec3& point, double radius, const auto& cha
     }
     Result<Ground> ground = ground_of(self.world, self.entity);
     CAIRN_TRY(ground);
-    const Placement& placement = ground->placement;
+    const TerrainPlacement& placement = ground->placement;
     return write(*ground->relief, ground->samples_near(point, radius), [&](int x, int z) {
         const double height = ground->relief->at(x, z);
         const Vec3 place = placement.to_world({x, height, z});

@@ -21,7 +21,7 @@ Scatterer::Scatterer(const Terrain& terrain, const Ground& ground, std::size_t i
       seed_(lattice_bits(index, rule_.seed, 1)) {}
 
 GridRect Scatterer::plots_near(const Vec3& point, double radius) const {
-    const Placement& placement = ground_.placement;
+    const TerrainPlacement& placement = ground_.placement;
     const Vec3 own = placement.unturned(point - placement.centre);
     const Vec3 half = placement.middle * placement.step;
     const Vec2 low = glm::max(Vec2(own.x, own.z) - radius, -Vec2(half.x, half.z));
@@ -36,7 +36,7 @@ GridRect Scatterer::plots_near(const Vec3& point, double radius) const {
 }
 
 GridRect Scatterer::samples_under(glm::ivec2 plot) const {
-    const Placement& placement = ground_.placement;
+    const TerrainPlacement& placement = ground_.placement;
     const auto sample_at = [&](glm::ivec2 corner) {
         const Vec2 grid = Vec2(corner) * (rule_.spacing * plot_side) / Vec2(placement.step.x, placement.step.z);
         return glm::ivec2(glm::clamp(grid + Vec2(placement.middle.x, placement.middle.z), -1e6, 1e6));
@@ -45,7 +45,7 @@ GridRect Scatterer::samples_under(glm::ivec2 plot) const {
 }
 
 void Scatterer::fill(glm::ivec2 plot, std::vector<Scattered>& copies) const {
-    const Placement& placement = ground_.placement;
+    const TerrainPlacement& placement = ground_.placement;
     const Vec2 upright(std::cos(glm::radians(rule_.slopes_degrees.y)), std::cos(glm::radians(rule_.slopes_degrees.x)));
     GridRect{plot * plot_side, plot * plot_side + plot_side - 1}.each([&](int x, int z) {
         Random random{lattice_bits(x, z, seed_)};

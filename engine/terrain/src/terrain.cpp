@@ -18,14 +18,14 @@ struct TerrainService {
     std::vector<std::function<Status(Entity)>> shutdown_listeners;
 };
 
-Result<Placement> placement_of(World& world, Entity entity, const Heightmap& map) {
+Result<TerrainPlacement> placement_of(World& world, Entity entity, const Heightmap& map) {
     const Affine& transform = world.transforms.world(entity);
     const Vec3 scale(glm::length(transform[0]), transform[1].y, glm::length(transform[2]));
     if (!glm::all(glm::greaterThanEqual(glm::abs(scale), Vec3(1e-4)) && glm::lessThanEqual(scale, Vec3(1e5))) &&
         glm::length(transform[1]) - std::abs(scale.y) < 1e-9) {
         return fail("a terrain's scale must be from 0.0001 to 100000, got {}", describe(scale));
     }
-    const Placement placement{
+    const TerrainPlacement placement{
         .centre = transform[3],
         .heading = glm::normalize(Vec2(transform[0].x, transform[0].z)),
         .step = scale * Vec3(map.cell_size.x, 1, map.cell_size.y),
@@ -121,7 +121,7 @@ Result<Ground> ground_of(World& world, Entity entity) {
     if (relief->is_stale()) {
         relief = relief->renewed(world.service<TerrainService>()->jobs);
     }
-    return placement_of(world, entity, relief->map()).transform([&](const Placement& placement) {
+    return placement_of(world, entity, relief->map()).transform([&](const TerrainPlacement& placement) {
         return Ground{relief, placement};
     });
 }

@@ -5,7 +5,7 @@
 namespace cairn {
 
 /// Where a relief lies in the world.
-struct Placement {
+struct TerrainPlacement {
     /// Of its middle, at height zero.
     Vec3 centre{0};
     /// Its own +X in the world's X and Z.
@@ -15,7 +15,7 @@ struct Placement {
     /// In grid space.
     Vec3 middle{0};
 
-    bool operator==(const Placement&) const = default;
+    bool operator==(const TerrainPlacement&) const = default;
 
     /// From the terrain's axes to the world's, and back.
     Vec3 turned(const Vec3& own) const {
@@ -48,7 +48,7 @@ struct GroundPoint {
 /// A relief in its place. All is in world space, and exact for the finest surface that is drawn.
 struct Ground {
     std::shared_ptr<Relief> relief;
-    Placement placement;
+    TerrainPlacement placement;
 
     /// Above or below a point. Nothing past the edge.
     std::optional<GroundPoint> point_at(double x, double z) const;
