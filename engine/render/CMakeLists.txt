@@ -1,4 +1,4 @@
-cairn_module(render USES animation visuals ui
+cairn_module(render USES animation terrain visuals ui
   PRIVATE cairn_platform SDL3::SDL3 Freetype::Freetype harfbuzz::harfbuzz PkgConfig::shaderc)
 set_source_files_properties(src/device.cpp PROPERTIES COMPILE_DEFINITIONS
   "CAIRN_SOFTWARE_DRIVER=\"${CAIRN_SOFTWARE_DRIVER}\";CAIRN_VULKAN_LAYERS=\"${CAIRN_VULKAN_LAYERS}\"")
@@ -26,6 +26,11 @@ foreach(count 2 4 6)
   compile_shader(mesh${count}.vert mesh.vert -DVARYING_COUNT=${count})
   compile_shader(mesh${count}.frag mesh.frag -DVARYING_COUNT=${count})
 endforeach()
+foreach(stage ground.vert ground.frag sea.vert sea.frag layer_copy.frag)
+  compile_shader(${stage} terrain/${stage})
+endforeach()
+compile_shader(inspected_ground.vert terrain/ground.vert -DINSPECTED)
+compile_shader(inspected_ground.frag terrain/ground.frag -DINSPECTED)
 cairn_embed(cairn_render render_files ${CMAKE_CURRENT_BINARY_DIR} ${embedded})
 
 # A game's shader is compiled together with these as it runs.

@@ -134,7 +134,9 @@ void MeshPass::record(const gpu::Recording& recording, const glm::mat4& scene_to
                                  call.mesh.deformation != nullptr ? call.mesh.deformation : poses_.buffer()};
         SDL_BindGPUVertexStorageBuffers(pass, 0, storage.data(), storage.size());
         const std::array<SDL_GPUBufferBinding, 3> vertices{
-            {{call.mesh.vertices}, {call.mesh.extras}, {instances_.lined_up()}}};
+            {{call.mesh.vertices},
+             {call.mesh.extras},
+             {call.instances != nullptr ? call.instances : instances_.lined_up()}}};
         const SDL_GPUBufferBinding indices{call.mesh.indices};
         SDL_BindGPUVertexBuffers(pass, 0, vertices.data(), vertices.size());
         SDL_BindGPUIndexBuffer(pass, &indices, SDL_GPU_INDEXELEMENTSIZE_32BIT);

@@ -14,6 +14,8 @@ struct MeshCall {
     std::uint32_t index_count = 0;
     std::uint32_t first_instance = 0;
     std::uint32_t instance_count = 0;
+    /// Null for the scene's own.
+    SDL_GPUBuffer* instances = nullptr;
     bool is_games = false;
     std::array<SDL_GPUTextureSamplerBinding, material_texture_count> textures{};
     LookUniforms uniforms;

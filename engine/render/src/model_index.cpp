@@ -11,6 +11,12 @@ namespace {
 /// In metres. The square of anything farther would not fit in a float.
 constexpr double world_edge = 1e18;
 
+bool is_blended(const Batch& batch) {
+    return (batch.own_features & feature::with_blend) != 0;
+}
+
+} // namespace
+
 Instance instance_of(const Material& material, const Color& tint) {
     const bool classic = material.shading == Shading::classic;
     return {
@@ -23,11 +29,15 @@ Instance instance_of(const Material& material, const Color& tint) {
     };
 }
 
-bool is_blended(const Batch& batch) {
-    return (batch.own_features & feature::with_blend) != 0;
+bool place_instance(const Affine& transform, Instance& instance) {
+    const Mat3 axes(transform);
+    const double least = std::min({glm::dot(axes[0], axes[0]), glm::dot(axes[1], axes[1]), glm::dot(axes[2], axes[2])});
+    instance.rows = glm::transpose(glm::mat4x3(transform));
+    instance.origin_low = low_half(transform[3]);
+    // The longest column of the cofactors is about as long as the determinant over the shortest axis.
+    instance.normal_scale = static_cast<float>(std::sqrt(least) / glm::determinant(axes));
+    return std::isnormal(instance.normal_scale);
 }
-
-} // namespace
 
 void ModelIndex::catch_up(World& world, const ModelChanges& changes) {
     if (changes.restarted) {
@@ -178,26 +188,19 @@ void ModelIndex::place(World& world, std::uint32_t id, const Placement& placemen
     const Vec3& high = placement.high;
     const Vec3 centre = transform_point(transform, (low + high) / 2.0);
     const Vec3 half_size = Mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * ((high - low) / 2.0);
-    const auto [least, most] =
-        std::minmax({glm::dot(axes[0], axes[0]), glm::dot(axes[1], axes[1]), glm::dot(axes[2], axes[2])});
-    // The longest column of the cofactors is about as long as the determinant over the shortest axis.
-    const auto normal_scale = static_cast<float>(std::sqrt(least) / glm::determinant(axes));
     const bool in_world = glm::dot(glm::abs(centre) + half_size, Vec3(1)) < world_edge;
-    if (!std::isnormal(normal_scale) || !in_world) {
+    if (!in_world || !place_instance(transform, instances_[id])) {
         places_.erase(id);
         return;
     }
     places_.put({centre, glm::vec3(half_size) + piece.cull_margin, id});
+    const double most = std::max({glm::dot(axes[0], axes[0]), glm::dot(axes[1], axes[1]), glm::dot(axes[2], axes[2])});
     piece.scale = static_cast<float>(std::sqrt(most)) * placement.stretch;
-    if (const bool mirrored = normal_scale < 0; mirrored != piece.batch->mirrored) {
+    if (const bool mirrored = instances_[id].normal_scale < 0; mirrored != piece.batch->mirrored) {
         set_batch(piece, &batch_for(piece.batch->look, piece.batch->mesh.lock(), mirrored, piece.batch->declined));
     }
 
-    Instance& instance = instances_[id];
-    instance.rows = glm::transpose(glm::mat4x3(transform));
-    instance.origin_low = low_half(transform[3]);
-    instance.normal_scale = normal_scale;
-    instance.deformation = static_cast<float>(placement.record);
+    instances_[id].deformation = static_cast<float>(placement.record);
     rewritten_[id / 64] |= std::uint64_t{1} << (id % 64);
 }
 

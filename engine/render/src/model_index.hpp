@@ -33,6 +33,11 @@ struct Instance {
     glm::vec4 ambient{0};
 };
 
+/// With no place yet.
+Instance instance_of(const Material& material, const Color& tint);
+/// False if the transform is flat or does not fit in floats.
+bool place_instance(const Affine& transform, Instance& instance);
+
 /// The pieces that one call can draw.
 struct Batch {
     std::weak_ptr<const Mesh> mesh;

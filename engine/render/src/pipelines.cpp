@@ -18,10 +18,6 @@ using namespace feature;
 constexpr Features fixed_features =
     with_mask | with_blend | with_two_sides | with_lines | with_points | with_finish | with_depth_only;
 
-Features general_form_of(Features features) {
-    return (features & fixed_features) | ((with_choice - 1) & ~fixed_features) | with_choice;
-}
-
 constexpr std::array<SDL_GPUVertexBufferDescription, 3> vertex_buffers{{
     {0, sizeof(Vertex), SDL_GPU_VERTEXINPUTRATE_VERTEX},
     {1, sizeof(VertexExtras), SDL_GPU_VERTEXINPUTRATE_VERTEX},
@@ -55,33 +51,11 @@ std::string_view varying_count(Features features) {
     return has(with_gloss) ? "6" : has(placed_features | with_any_map) ? "4" : "2";
 }
 
-std::vector<std::uint32_t> embedded_code(std::string_view name) {
-    const std::string_view bytes = contents_of(render_files(), name);
-    std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
-    std::memcpy(words.data(), bytes.data(), bytes.size());
-    return words;
-}
-
-/// SDL cannot set a specialization constant, so this changes the default of the only one, `compiled_features`.
-Result<gpu::Shader> specialize(SDL_GPUDevice* device, std::vector<std::uint32_t> code, Features features,
-                               SDL_GPUShaderStage stage, gpu::ShaderSlots slots) {
-    // From the SPIR-V specification: an instruction's first word is its length in words and its opcode.
-    constexpr std::size_t header_words = 5;
-    constexpr std::uint32_t op_spec_constant = (4U << 16) | 50U;
-    for (std::size_t at = header_words; at < code.size(); at += code[at] >> 16) {
-        if (code[at] == op_spec_constant) {
-            code[at + 3] = features;
-            break;
-        }
-    }
-    return gpu::make_shader(device, std::as_bytes(std::span(code)), stage, slots);
-}
-
 Result<gpu::Shader> vertex_shader(SDL_GPUDevice* device, const Program& program, Features features) {
     static_assert(Shader::most_images == 4, "shaders/deform.glsl binds its buffers after them");
     const std::optional<MeshCode>& games = program.games_code;
     return specialize(device, games ? games->vertex : embedded_code(fmt("mesh{}.vert", varying_count(features))),
-                      features, SDL_GPU_SHADERSTAGE_VERTEX, {games ? Shader::most_images : 0U, 2, 2});
+                      {features}, SDL_GPU_SHADERSTAGE_VERTEX, {games ? Shader::most_images : 0U, 2, 2});
 }
 
 Result<gpu::Shader> fragment_shader(SDL_GPUDevice* device, const Program& program, Features features) {
@@ -89,10 +63,10 @@ Result<gpu::Shader> fragment_shader(SDL_GPUDevice* device, const Program& progra
     const std::optional<MeshCode>& games = program.games_code;
     if ((features & with_depth_only) == 0) {
         return specialize(device, games ? games->fragment : embedded_code(fmt("mesh{}.frag", varying_count(features))),
-                          features, stage, {material_texture_count + scene_texture_count, scene_buffer_count, 2});
+                          {features}, stage, {material_texture_count + scene_texture_count, scene_buffer_count, 2});
     }
     if ((features & with_mask) != 0) {
-        return specialize(device, games ? games->cutout : embedded_code("cutout.frag"), features, stage,
+        return specialize(device, games ? games->cutout : embedded_code("cutout.frag"), {features}, stage,
                           {material_texture_count, 0, 2});
     }
     return gpu::make_shader(device, "solid.frag", {});
@@ -115,21 +89,54 @@ SDL_GPURasterizerState rasterizer_of(const Preset& preset, MeshPassKind kind, Fe
 /// Any thread may call it.
 Result<gpu::Pipeline> make_pipeline(const Workshop& shop, const Program& program, MeshPassKind kind,
                                     Features features) {
-    const auto has = [&](Features bits) { return (features & bits) != 0; };
     Result<gpu::Shader> vertex = vertex_shader(shop.device, program, features);
     CAIRN_TRY(vertex);
     Result<gpu::Shader> fragment = fragment_shader(shop.device, program, features);
     CAIRN_TRY(fragment);
 
     const std::vector<SDL_GPUVertexAttribute> attributes = vertex_attributes();
+    const SDL_GPUVertexInputState input{vertex_buffers.data(), vertex_buffers.size(), attributes.data(),
+                                        static_cast<Uint32>(attributes.size())};
+    return make_surface_pipeline(shop, {vertex->get(), fragment->get(), input}, kind, features);
+}
+
+} // namespace
+
+Features general_form_of(Features features) {
+    return (features & fixed_features) | ((with_choice - 1) & ~fixed_features) | with_choice;
+}
+
+std::vector<std::uint32_t> embedded_code(std::string_view name) {
+    const std::string_view bytes = contents_of(render_files(), name);
+    std::vector<std::uint32_t> words(bytes.size() / sizeof(std::uint32_t));
+    std::memcpy(words.data(), bytes.data(), bytes.size());
+    return words;
+}
+
+Result<gpu::Shader> specialize(SDL_GPUDevice* device, std::vector<std::uint32_t> code,
+                               std::initializer_list<Features> constants, SDL_GPUShaderStage stage,
+                               gpu::ShaderSlots slots) {
+    // From the SPIR-V specification: an instruction's first word is its length in words and its opcode.
+    constexpr std::size_t header_words = 5;
+    constexpr std::uint32_t op_spec_constant = (4U << 16) | 50U;
+    for (std::size_t at = header_words; at < code.size(); at += code[at] >> 16) {
+        if (code[at] == op_spec_constant) {
+            code[at + 3] = constants.begin()[code[at + 3]];
+        }
+    }
+    return gpu::make_shader(device, std::as_bytes(std::span(code)), stage, slots);
+}
+
+Result<gpu::Pipeline> make_surface_pipeline(const Workshop& shop, const SurfaceStages& stages, MeshPassKind kind,
+                                            Features features) {
+    const auto has = [&](Features bits) { return (features & bits) != 0; };
     const bool is_color = kind == MeshPassKind::color;
     const SDL_GPUColorTargetDescription color{has(with_finish) ? Picture::format : SceneFormat::light,
                                               has(with_blend) ? gpu::blend_over : SDL_GPUColorTargetBlendState{}};
-    const SDL_GPUGraphicsPipelineCreateInfo info{
-        .vertex_shader = vertex->get(),
-        .fragment_shader = fragment->get(),
-        .vertex_input_state = {vertex_buffers.data(), vertex_buffers.size(), attributes.data(),
-                               static_cast<Uint32>(attributes.size())},
+    SDL_GPUGraphicsPipelineCreateInfo info{
+        .vertex_shader = stages.vertex,
+        .fragment_shader = stages.fragment,
+        .vertex_input_state = stages.input,
         .primitive_type = has(with_lines)    ? SDL_GPU_PRIMITIVETYPE_LINELIST
                           : has(with_points) ? SDL_GPU_PRIMITIVETYPE_POINTLIST
                                              : SDL_GPU_PRIMITIVETYPE_TRIANGLELIST,
@@ -144,10 +151,9 @@ Result<gpu::Pipeline> make_pipeline(const Workshop& shop, const Program& program
                             kind == MeshPassKind::sun_shadow ? SceneFormat::sun_depth : shop.format.depth,
                         .has_depth_stencil_target = true},
     };
+    info.rasterizer_state.enable_depth_clip &= !stages.endless;
     return gpu::make_pipeline(shop.device, info);
 }
-
-} // namespace
 
 Status MeshPipelines::create() {
     return make_general_pipelines(*built_in_);

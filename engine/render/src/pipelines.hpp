@@ -16,6 +16,29 @@ inline constexpr std::uint32_t material_texture_count = feature::map_count + Sha
 inline constexpr std::uint32_t scene_texture_count = 5;
 inline constexpr std::uint32_t scene_buffer_count = 4;
 
+/// The features of the pipeline that can draw these and any others with the same fixed state.
+Features general_form_of(Features features);
+
+std::vector<std::uint32_t> embedded_code(std::string_view name);
+
+/// SDL cannot set a specialization constant, so this changes their defaults. Each one's own is its place in
+/// `constants`.
+Result<gpu::Shader> specialize(SDL_GPUDevice* device, std::vector<std::uint32_t> code,
+                               std::initializer_list<Features> constants, SDL_GPUShaderStage stage,
+                               gpu::ShaderSlots slots);
+
+struct SurfaceStages {
+    SDL_GPUShader* vertex = nullptr;
+    SDL_GPUShader* fragment = nullptr;
+    SDL_GPUVertexInputState input{};
+    /// Whether it goes on past the far plane.
+    bool endless = false;
+};
+
+/// With the targets, tests and blending of that pass and those features.
+Result<gpu::Pipeline> make_surface_pipeline(const Workshop& shop, const SurfaceStages& stages, MeshPassKind kind,
+                                            Features features);
+
 /// The engine's mesh shaders, or those with one version of a game's code in them.
 struct Program {
     std::optional<MeshCode> games_code;

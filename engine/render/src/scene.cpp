@@ -16,10 +16,10 @@ public:
         scene.buckets.resize(models.batch_limit() * most_levels);
     }
 
-    /// Fills the scene's `opaque` and `blended`, and returns the box around them.
-    Box pick_visible(std::span<const Plane> view) {
-        glm::vec3 low(std::numeric_limits<float>::max());
-        glm::vec3 high = -low;
+    /// Fills the scene's `opaque` and `blended`, and returns the box around them and `others`.
+    Box pick_visible(std::span<const Plane> view, const std::optional<Box>& others) {
+        glm::vec3 low = others ? others->centre - others->half_size : glm::vec3(std::numeric_limits<float>::max());
+        glm::vec3 high = others ? others->centre + others->half_size : -low;
         std::vector<Translucent> translucent;
         const auto in_view = [&](const Box& box) { return touches(view, box); };
         find(in_view, [&](const ModelIndex::Piece& piece, std::uint32_t id, const Box& box) {
@@ -145,25 +145,28 @@ void add_sun_maps(Picker& picker, const Box& visible, int side, Scene& scene) {
     const glm::vec3 travel = -sun.toward;
     for (int index = 0; index < cascade_count; ++index) {
         const Cascade& cascade = scene.cascades->slices[index];
-        const auto shades_slice = [&](const Box& box) { return sweep_touches(cascade.receivers, box, travel); };
+        const auto shades_slice = [receivers = cascade.receivers, travel](const Box& box) {
+            return sweep_touches(receivers, box, travel);
+        };
         scene.sun_maps.emplace_back(glm::ivec2(index & 1, index >> 1) * side, glm::ivec2(side), cascade.scene_to_clip,
-                                    picker.pick_casters(shades_slice));
+                                    picker.pick_casters(shades_slice), shades_slice);
     }
 }
 
 void add_lamp_maps(Picker& picker, std::span<const Plane> view, int atlas_side, Scene& scene) {
     for (const ShadowTile& tile : share_shadow_atlas(scene.lighting, atlas_side, view)) {
         scene.scene_to_lamp_atlas.push_back(tile.scene_to_atlas);
-        const auto in_beam = [&](const Box& box) { return touches(tile.volume, box); };
+        const auto in_beam = [volume = tile.volume](const Box& box) { return touches(volume, box); };
         scene.lamp_maps.emplace_back(tile.corner, glm::ivec2(tile.side), tile.scene_to_clip,
-                                     tile.needed ? picker.pick_casters(in_beam) : std::vector<Draw>());
+                                     tile.needed ? picker.pick_casters(in_beam) : std::vector<Draw>(),
+                                     tile.needed ? std::function(in_beam) : nullptr);
     }
 }
 
 } // namespace
 
 void gather_scene(World& world, const ModelIndex& models, const View& view, glm::ivec2 size, const Preset& preset,
-                  Scene& scene) {
+                  const std::optional<Box>& landscape, Scene& scene) {
     scene.instance_ids.clear();
     scene = {.view = &view,
              .size = size,
@@ -176,8 +179,8 @@ void gather_scene(World& world, const ModelIndex& models, const View& view, glm:
     fill_clusters(scene.frustum, size, scene.lighting.reaches, scene.clusters);
 
     Picker picker(world, models, preset, scene);
-    const Box visible = picker.pick_visible(in_view);
-    if (!scene.instance_ids.empty()) {
+    const Box visible = picker.pick_visible(in_view, landscape);
+    if (landscape || !scene.instance_ids.empty()) {
         add_sun_maps(picker, visible, preset.cascade_side, scene);
         add_lamp_maps(picker, in_view, preset.lamp_atlas_side, scene);
     }

@@ -25,6 +25,8 @@ struct DepthMap {
     glm::ivec2 size{0};
     glm::mat4 scene_to_clip{1};
     std::vector<Draw> draws;
+    /// For a shadow map that is needed: whether something in that box could cast a shadow into it.
+    std::function<bool(const Box&)> casts_into;
 };
 
 /// All that one camera draws of a world, as plain data. It points into the world, and holds nothing of the GPU's.
@@ -54,8 +56,9 @@ struct Scene {
     std::vector<std::vector<std::uint32_t>> buckets;
 };
 
-/// Replaces `scene`, keeping its memory. `models` must have caught up with the world.
+/// Replaces `scene`, keeping its memory. `models` must have caught up with the world. `landscape` is around what
+/// else there is for shadows to fall on.
 void gather_scene(World& world, const ModelIndex& models, const View& view, glm::ivec2 size, const Preset& preset,
-                  Scene& scene);
+                  const std::optional<Box>& landscape, Scene& scene);
 
 } // namespace cairn

@@ -47,6 +47,7 @@ Status ScenePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& reque
     models_.catch_up(world, changes);
     CAIRN_TRY(meshes_.pipelines.begin_frame(world.assets, /*loading=*/changes.restarted));
     CAIRN_TRY(meshes_.update(commands, models_, seconds_));
+    CAIRN_TRY(terrain_.update(commands, world));
 
     const std::vector<View> views = views_to_draw(world);
     const auto fills_picture = [](const View& view) { return !view.camera.viewport && !view.camera.target_image; };
@@ -61,6 +62,7 @@ Status ScenePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& reque
 
 void ScenePass::forget() {
     follower_ = {};
+    terrain_.forget();
     sky_.forget();
     decal_images_.forget();
 }
@@ -79,7 +81,7 @@ Status ScenePass::draw_view(SDL_GPUCommandBuffer* commands, World& world, const 
     if (size.x < 1 || size.y < 1) {
         return {};
     }
-    gather_scene(world, models_, view, size, shop_.preset, scene_);
+    gather_scene(world, models_, view, size, shop_.preset, terrain_.bounds_from(view.position), scene_);
     shop_.counts.bounds_tested += scene_.bounds_tested;
     CAIRN_TRY(draw_scene(commands, world, target));
     if (image) {
@@ -93,6 +95,7 @@ Status ScenePass::draw_scene(SDL_GPUCommandBuffer* commands, const World& world,
     const Features offered = scene_.lighting.features | only_if(at_once, feature::with_finish) |
                              only_if(shop_.preset.wide_shadow_filter, feature::with_wide_filter);
     CAIRN_TRY(upload(commands, world));
+    CAIRN_TRY(terrain_.upload(commands, scene_, offered));
     CAIRN_TRY(prepare_unseen(offered));
 
     Inputs inputs;
@@ -178,6 +181,7 @@ Result<SDL_GPUTexture*> ScenePass::draw_depth(SDL_GPUCommandBuffer* commands, st
         const DepthMap& map = maps[index];
         gpu::draw_within(recording.pass, {map.corner.x, map.corner.y, map.size.x, map.size.y});
         meshes_.record(recording, map.scene_to_clip, calls[index]);
+        terrain_.record(recording, map.scene_to_clip, kind, index);
     }
     SDL_EndGPURenderPass(recording.pass);
     return texture;
@@ -223,14 +227,16 @@ Status ScenePass::draw_surfaces(SDL_GPUCommandBuffer* commands, const Inputs& in
     gpu::push_fragment_uniforms(commands, 0, frame_);
     bind_inputs(recording.pass, inputs);
     meshes_.record(recording, to_clip, *opaque);
+    terrain_.record(recording, to_clip, MeshPassKind::color);
     sky_.draw_backdrop(recording, scene_.lighting, finish);
+    terrain_.record_seas(recording, to_clip);
     meshes_.record(recording, to_clip, *blended);
     lines_.draw(recording, finish);
     SDL_EndGPURenderPass(recording.pass);
     return {};
 }
 
-/// In the order of their bindings in shaders/mesh.frag and what it includes.
+/// In the order of their bindings in shaders/lighting.glsl and what it includes.
 void ScenePass::bind_inputs(SDL_GPURenderPass* pass, const Inputs& inputs) const {
     const std::array<SDL_GPUTextureSamplerBinding, scene_texture_count> textures{
         shop_.shadows(inputs.sun_atlas), shop_.shadows(inputs.lamp_atlas),      shop_.cube(sky_.filtered()),

@@ -7,6 +7,7 @@
 #include "mesh_pass.hpp"
 #include "picture.hpp"
 #include "sky.hpp"
+#include "terrain_pass.hpp"
 
 namespace cairn {
 
@@ -46,6 +47,7 @@ private:
 
     Workshop& shop_;
     MeshPass meshes_;
+    TerrainPass terrain_{shop_, meshes_};
     SkyPass sky_{shop_};
     DecalImages decal_images_{shop_};
     LinePass lines_{shop_};

@@ -74,6 +74,8 @@ Status upload_texels(SDL_GPUDevice* device, SDL_GPUTexture* texture, std::span<c
         SDL_GPUTextureRegion destination = region_of(texture, parts[index].size);
         destination.mip_level = parts[index].level;
         destination.layer = parts[index].layer;
+        destination.x = parts[index].corner.x;
+        destination.y = parts[index].corner.y;
         SDL_UploadToGPUTexture(pass, &source, &destination, /*cycle=*/false);
     }
     SDL_EndGPUCopyPass(pass);

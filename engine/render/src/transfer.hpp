@@ -13,12 +13,13 @@ Result<Buffer> upload_buffer(SDL_GPUDevice* device, SDL_GPUBufferUsageFlags usag
 
 enum class Mipmaps { none, generate };
 
-/// The top left `size` texels of one level of one layer.
+/// Some texels of one level of one layer.
 struct Texels {
     glm::ivec2 size{0};
     std::span<const std::uint8_t> bytes;
     std::uint32_t level = 0;
     std::uint32_t layer = 0;
+    glm::ivec2 corner{0};
 };
 
 /// To generate mipmaps, the parts must be the whole first level of each layer.

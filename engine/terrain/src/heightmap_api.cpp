@@ -1,9 +1,8 @@
 #include "heightmap_api.hpp"
 
-#include "noise.hpp"
-
 #include <cairn/core/jobs.hpp>
 #include <cairn/schema/field.hpp>
+#include <cairn/terrain/noise.hpp>
 #include <cairn/terrain/terrain.hpp>
 
 #include <cstring>

@@ -1,8 +1,7 @@
 #include <cairn/terrain/scatter.hpp>
 
-#include "noise.hpp"
-
 #include <cairn/schema/field.hpp>
+#include <cairn/terrain/noise.hpp>
 
 #include <numbers>
 

@@ -21,16 +21,16 @@ struct NoiseSample {
     Vec2 slope{0};
 };
 
-/// Perlin's gradient noise (2002), with its derivative.
-inline NoiseSample gradient_noise(const Vec2& place, std::uint32_t seed) {
+/// Perlin's gradient noise (2002), with its derivative. With a `mask` of one less than a power of two, it repeats.
+inline NoiseSample gradient_noise(const Vec2& place, std::uint32_t seed, std::uint32_t mask = ~0U) {
     const Vec2 cell = glm::floor(place);
     const Vec2 within = place - cell;
     std::array<Vec2, 4> gradients;
     std::array<double, 4> values{};
     for (unsigned corner = 0; corner < 4; ++corner) {
         const glm::uvec2 offset(corner & 1U, corner >> 1U);
-        const std::uint32_t bits = lattice_bits(static_cast<std::int64_t>(cell.x) + offset.x,
-                                                static_cast<std::int64_t>(cell.y) + offset.y, seed);
+        const std::uint32_t bits = lattice_bits((static_cast<std::int64_t>(cell.x) + offset.x) & mask,
+                                                (static_cast<std::int64_t>(cell.y) + offset.y) & mask, seed);
         gradients[corner] = Vec2(bits & 0xFFFFU, bits >> 16U) * (3.4 / 65535) - 1.7;
         values[corner] = glm::dot(gradients[corner], within - Vec2(offset));
     }

@@ -1,0 +1,165 @@
+#include "terrain_look.hpp"
+
+#include "transfer.hpp"
+
+#include <cairn/terrain/noise.hpp>
+
+namespace cairn {
+namespace {
+
+using namespace terrain_feature;
+
+/// Plants, rock and snow. Real heights above the sea get them at about the heights that they have on Earth, and any
+/// others at shares of their own range.
+std::vector<TerrainLayer> natural_layers(const Terrain& terrain, const Heightmap& map, double scale) {
+    constexpr double far = 1e9;
+    const double low = terrain.sea_level.value_or(map.above_sea ? 0 : map.min_height * scale);
+    const double span = std::max(map.above_sea ? 4800 * scale : (map.max_height * scale - low) * 1.08, 1.0);
+    const auto band = [&](Color color, double from, double to, double blend, double variation) {
+        return TerrainLayer{.color = color,
+                            .variation = variation,
+                            .heights = Vec2(low + from * span, low + to * span),
+                            .height_blend = blend * span};
+    };
+    const TerrainLayer meadow{.color = {0.115, 0.16, 0.04}, .variation = 0.45};
+    const TerrainLayer forest = band({0.026, 0.066, 0.022}, 0.075, 0.33, 0.07, 0.6);
+    const TerrainLayer heath = band({0.17, 0.135, 0.065}, 0.42, far, 0.12, 0.45);
+    const TerrainLayer scree = band({0.115, 0.09, 0.075}, 0.57, far, 0.1, 0.55);
+    const TerrainLayer cliff{.color = {0.17, 0.145, 0.125}, .variation = 0.6, .slopes_degrees = {37, 90}};
+    TerrainLayer snow = band({0.74, 0.76, 0.8}, 0.765, far, 0.035, 0.2);
+    snow.slopes_degrees = {0, 46};
+    std::vector layers{meadow, forest, heath, scree, cliff, snow};
+    if (terrain.sea_level) {
+        TerrainLayer sand{
+            .color = {0.42, 0.35, 0.22}, .variation = 0.15, .heights = Vec2(-far, low + 2), .height_blend = 1.5};
+        sand.slopes_degrees = {0, 30};
+        layers.push_back(sand);
+    }
+    return layers;
+}
+
+SurfaceUniforms::Layer uniforms_of(const TerrainLayer& layer, std::size_t index, double relief, const Vec3& own_eye) {
+    constexpr double unbounded = 1e12;
+    const Vec2 heights = layer.heights.value_or(Vec2(-unbounded, unbounded));
+    const Vec2 slopes = glm::radians(layer.slopes_degrees);
+    glm::vec4 splat(0);
+    if (layer.splat != SplatChannel::none) {
+        splat[std::to_underlying(layer.splat) - 1] = 1;
+    }
+    return {
+        .color_and_roughness = {rgb_of(layer.color), layer.roughness},
+        .limits = {heights, slopes.x > 0 ? slopes.x : -unbounded, layer.slopes_degrees.y < 90 ? slopes.y : unbounded},
+        .edges = {1 / layer.height_blend.value_or(std::max(relief / 20, 1e-3)),
+                  1 / glm::radians(layer.slope_blend_degrees), layer.variation, 1 / layer.size},
+        .splat = splat,
+        .offset = {glm::fract(own_eye / layer.size), index},
+    };
+}
+
+} // namespace
+
+std::pair<Features, Features> describe_cover(const Terrain& terrain, const Ground& ground, const Vec3& eye,
+                                             SurfaceUniforms& uniforms) {
+    const Placement& placement = ground.placement;
+    const Heightmap& map = ground.relief->map();
+    const Vec3 own_eye = placement.unturned(eye - placement.centre);
+    const std::vector layers = !terrain.layers.empty()  ? terrain.layers
+                               : terrain.loaded.texture ? std::vector{TerrainLayer{.variation = 0}}
+                                                        : natural_layers(terrain, map, placement.step.y);
+    Features own = layers.size() | only_if(terrain.loaded.texture != nullptr, with_drape) |
+                   only_if(terrain.sea_level.has_value(), with_sea) | only_if(terrain.debug.wireframe, with_wireframe) |
+                   only_if(terrain.debug.levels, with_level_colors);
+    Features shading = 0;
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        const TerrainLayer& layer = layers[index];
+        uniforms.layers[index] =
+            uniforms_of(layer, index, (map.max_height - map.min_height) * placement.step.y, own_eye);
+        own |= only_if(layer.splat != SplatChannel::none, with_splat) | only_if(layer.variation > 0, with_noise) |
+               only_if(!layer.texture.text.empty(), with_layer_textures) |
+               only_if(!layer.normal_map.text.empty(), with_layer_normals);
+        shading |= only_if(layer.roughness < 1, feature::with_gloss);
+    }
+
+    // From a few hundred cells down to what is seen on foot. A terrain of small cells needs no third.
+    const double largest = 410 * std::max(placement.step.x, 1.0);
+    const std::array<Vec2, noise_scales> sizes_and_weights{
+        {{largest, 1}, {largest / 23, 0.6}, {13, largest > 1500 ? 0.45 : 0}}};
+    for (std::size_t scale = 0; scale < noise_scales; ++scale) {
+        const Vec2 noise = sizes_and_weights[scale];
+        uniforms.noises[scale] = {glm::fract(Vec2(own_eye.x, own_eye.z) / noise.x), 1 / noise.x, noise.y};
+    }
+    uniforms.sea_color = rgb_of(terrain.sea_color);
+    return {own, shading};
+}
+
+Result<gpu::Texture> make_terrain_noise(SDL_GPUDevice* device) {
+    constexpr int side = 256;
+    std::vector<std::uint8_t> bytes;
+    GridRect{{0, 0}, {side - 1, side - 1}}.each([&](int x, int z) {
+        glm::dvec4 sum(0);
+        double weight = 0.5;
+        for (std::uint32_t period = 4; period < side; period *= 2, weight *= 0.72) {
+            const Vec2 place = (Vec2(x, z) + 0.37) * (period / double{side}) + 0.29 * period;
+            const NoiseSample first = gradient_noise(place, period, period - 1);
+            sum += glm::dvec4(0.14 * first.slope, weight * first.value,
+                              weight * gradient_noise(place, period + 1, period - 1).value);
+        }
+        for (int channel = 0; channel < 4; ++channel) {
+            bytes.push_back(static_cast<std::uint8_t>(std::lround(128 + 127 * std::clamp(sum[channel], -1.0, 1.0))));
+        }
+    });
+    const glm::ivec2 size(side);
+    Result<gpu::Texture> texture = gpu::make_texture(device, {.size = size,
+                                                              .format = SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM,
+                                                              .usage = gpu::drawn_and_read,
+                                                              .levels = gpu::level_count(size)});
+    CAIRN_TRY(texture);
+    CAIRN_TRY(gpu::upload_texels(device, texture->get(), std::array{gpu::Texels{size, bytes}}, gpu::Mipmaps::generate));
+    return texture;
+}
+
+SDL_GPUTextureFormat LayerImages::format_for(Reading reading) {
+    return reading == Reading::colors ? SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM_SRGB
+                                      : SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM;
+}
+
+Status LayerImages::update(Workshop& shop, SDL_GPUCommandBuffer* commands, const ScreenPass& copy,
+                           const Terrain& terrain, Reading reading) {
+    std::vector<SDL_GPUTexture*> sources;
+    std::vector<std::uint64_t> versions;
+    int longest = 0;
+    for (const Terrain::Loaded::Layer& layer : terrain.loaded.layers) {
+        const Asset<Image>& image = reading == Reading::colors ? layer.texture : layer.normal_map;
+        Result<TextureCopy> source = image ? shop.assets.texture(image, reading) : TextureCopy();
+        CAIRN_TRY(source);
+        sources.push_back(source->texture);
+        versions.push_back(source->version);
+        longest = image ? std::max({longest, image->width, image->height}) : longest;
+    }
+    if (versions == versions_) {
+        return {};
+    }
+    texture_.reset();
+    if (longest > 0) {
+        const glm::ivec2 size(std::min(longest, 2 * shop.preset.decal_side));
+        const gpu::TextureOptions options{.size = size,
+                                          .format = format_for(reading),
+                                          .usage = gpu::drawn_and_read,
+                                          .levels = gpu::level_count(size),
+                                          .type = SDL_GPU_TEXTURETYPE_2D_ARRAY,
+                                          .layers = std::max<std::uint32_t>(sources.size(), 2)};
+        CAIRN_TRY(gpu::keep(texture_, gpu::make_texture(shop.device, options)));
+        for (std::uint32_t layer = 0; layer < sources.size(); ++layer) {
+            // The stand-in for no image is white, and a flat normal is a shade over half of that.
+            const bool is_flat = sources[layer] == nullptr && reading == Reading::numbers;
+            gpu::push_fragment_uniforms(commands, 0, glm::vec4(is_flat ? 128.0F / 255 : 1));
+            for (std::uint32_t level = 0; level < options.levels; ++level) {
+                copy.run(commands, {texture(), level, layer}, {{shop.flat(sources[layer]).texture, shop.sampler({})}});
+            }
+        }
+    }
+    versions_ = std::move(versions);
+    return {};
+}
+
+} // namespace cairn

@@ -1,0 +1,224 @@
+#include "terrain_maps.hpp"
+
+#include <immintrin.h>
+
+namespace cairn {
+namespace {
+
+constexpr int longest_overview = 2049;
+constexpr int window_side = terrain_feature::window_side;
+/// A window moves by this many texels at a time.
+constexpr int window_step = 32;
+/// How many texels away the ground is that a place counts as sunken below.
+constexpr int reach = 3;
+constexpr SDL_GPUTextureFormat format = SDL_GPU_TEXTUREFORMAT_R16G16B16A16_FLOAT;
+
+static_assert((Heightmap::longest_side - 1) >> terrain_feature::most_windows < longest_overview);
+
+/// Where the texels of one level lie in grid space.
+struct Lattice {
+    Vec2 first{0};
+    Vec2 spacing{1};
+
+    /// Those that depend on some samples.
+    GridRect texels_over(const GridRect& samples) const {
+        return GridRect{(Vec2(samples.first) - first) / spacing, (Vec2(samples.last) - first) / spacing}.grown(reach +
+                                                                                                               2);
+    }
+
+    /// The nearest sample to each of a run of texels and to those within reach of it.
+    std::vector<int> samples_along(int axis, const GridRect& texels, int last_sample) const {
+        std::vector<int> samples;
+        for (int texel = texels.first[axis] - reach; texel <= texels.last[axis] + reach; ++texel) {
+            samples.push_back(
+                std::clamp(static_cast<int>(std::lround(first[axis] + texel * spacing[axis])), 0, last_sample));
+        }
+        return samples;
+    }
+};
+
+/// Its texels are counted from one window before the terrain, so that none is negative and the rim has neighbours.
+Lattice window_lattice(std::uint32_t level) {
+    const Vec2 spacing(1U << level);
+    return {-spacing * double{window_side}, spacing};
+}
+
+/// Every processor that Cairn runs on has this instruction.
+[[gnu::target("f16c")]] void to_halves(std::span<const glm::vec4> texels, std::uint8_t* bytes) {
+    for (const glm::vec4& texel : texels) {
+        _mm_storeu_si64(bytes, _mm_cvtps_ph(_mm_loadu_ps(&texel.x), _MM_FROUND_TO_NEAREST_INT));
+        bytes += 8;
+    }
+}
+
+std::vector<std::uint8_t> texels_of(const Relief& relief, const TerrainMaps::Basis& basis, const Lattice& lattice,
+                                    const GridRect& area) {
+    constexpr float flat_sea_depth = 40;
+    const std::vector<int> columns = lattice.samples_along(0, area, relief.samples().last.x);
+    const std::vector<int> rows = lattice.samples_along(1, area, relief.samples().last.y);
+    const glm::vec3 step(basis.step);
+    std::vector<float> heights;
+    heights.reserve(columns.size() * rows.size());
+    for (const int row : rows) {
+        for (const int column : columns) {
+            heights.push_back(relief.at(column, row) * step.y);
+        }
+    }
+    const glm::ivec2 size = area.size();
+    const std::ptrdiff_t down = std::ssize(columns);
+    const auto per_reach = static_cast<float>(1 / (reach * lattice.spacing.x * step.x));
+    std::vector<std::uint8_t> bytes(std::size_t{8} * size.x * size.y);
+    std::vector<glm::vec4> line(size.x);
+    for (int z = reach; z < reach + size.y; ++z) {
+        const float run_z = static_cast<float>(std::max(rows[z + 1] - rows[z - 1], 1)) * step.z;
+        for (int x = reach; x < reach + size.x; ++x) {
+            const float* here = &heights[z * down + x];
+            const float run_x = static_cast<float>(std::max(columns[x + 1] - columns[x - 1], 1)) * step.x;
+            const float around = (here[-reach] + here[reach] + here[-reach * down] + here[reach * down]) / 4;
+            const float bed =
+                basis.has_flat_sea && *here == 0 ? -flat_sea_depth * std::clamp(1 - around, 0.1F, 1.0F) : *here;
+            const glm::vec4 texel((here[1] - here[-1]) / run_x, (here[down] - here[-down]) / run_z, bed - basis.datum,
+                                  (around - *here) * per_reach);
+            line[x - reach] = glm::clamp(texel, -6e4F, 6e4F);
+        }
+        to_halves(line, &bytes[std::size_t{8} * size.x * (z - reach)]);
+    }
+    return bytes;
+}
+
+/// Up to four that together are `now` without `before`.
+std::vector<GridRect> newly_covered(const GridRect& now, const GridRect& before) {
+    const GridRect kept = now.within(before);
+    if (kept.empty()) {
+        return {now};
+    }
+    return {{now.first, {now.last.x, kept.first.y - 1}},
+            {{now.first.x, kept.last.y + 1}, now.last},
+            {{now.first.x, kept.first.y}, {kept.first.x - 1, kept.last.y}},
+            {{kept.last.x + 1, kept.first.y}, {now.last.x, kept.last.y}}};
+}
+
+/// Past a few, one that holds them all is cheaper than the list.
+void add_stale(std::vector<GridRect>& stale, GridRect samples) {
+    if (stale.size() >= 32) {
+        for (const GridRect& other : std::exchange(stale, {})) {
+            samples = {glm::min(samples.first, other.first), glm::max(samples.last, other.last)};
+        }
+    }
+    stale.push_back(samples);
+}
+
+} // namespace
+
+/// The new texels of one texture.
+class TerrainMaps::Batch {
+public:
+    Batch(const Relief& relief, const Basis& basis) : relief_(relief), basis_(basis) {}
+
+    /// `place` has the level, the layer and the corner that they go to.
+    void add(const Lattice& lattice, const GridRect& area, gpu::Texels place) {
+        if (!area.empty()) {
+            place.size = area.size();
+            place.bytes = bytes_.emplace_back(texels_of(relief_, basis_, lattice, area));
+            parts_.push_back(place);
+        }
+    }
+
+    /// Split where the window wraps round.
+    void add_to_window(std::uint32_t level, const GridRect& area) {
+        GridRect{area.first / window_side, area.last / window_side}.each([&](int x, int z) {
+            const glm::ivec2 corner = glm::ivec2(x, z) * window_side;
+            const GridRect part = area.within({corner, corner + window_side - 1});
+            add(window_lattice(level), part, {.layer = level, .corner = part.first - corner});
+        });
+    }
+
+    Status upload(SDL_GPUDevice* device, SDL_GPUTexture* texture) {
+        const Status done = parts_.empty() ? Status() : gpu::upload_texels(device, texture, parts_, gpu::Mipmaps::none);
+        parts_.clear();
+        bytes_.clear();
+        return done;
+    }
+
+private:
+    const Relief& relief_;
+    const Basis& basis_;
+    std::vector<std::vector<std::uint8_t>> bytes_;
+    std::vector<gpu::Texels> parts_;
+};
+
+void TerrainMaps::forget(const GridRect& samples) {
+    add_stale(stale_, samples);
+    for (Windows& windows : views_) {
+        add_stale(windows.stale, samples);
+    }
+}
+
+Status TerrainMaps::update_overview(SDL_GPUDevice* device, const Relief& relief, int window_count, Batch& batch) {
+    const glm::ivec2 size = (relief.samples().last >> window_count) + 1;
+    if (!overview_) {
+        CAIRN_TRY(gpu::keep(
+            overview_, gpu::make_texture(device, {.size = size, .format = format, .levels = gpu::level_count(size)})));
+    }
+    const double stride = 1 << window_count;
+    for (const GridRect& samples : std::exchange(stale_, {})) {
+        for (std::uint32_t level = 0; level < gpu::level_count(size); ++level) {
+            const glm::ivec2 shrunk = glm::max(size >> static_cast<int>(level), 1);
+            const Vec2 spacing = Vec2(size) / Vec2(shrunk) * stride;
+            const Lattice lattice{(spacing - stride) / 2.0, spacing};
+            const GridRect area = lattice.texels_over(samples).within({{0, 0}, shrunk - 1});
+            batch.add(lattice, area, {.level = level, .corner = area.first});
+        }
+        CAIRN_TRY(batch.upload(device, overview_.get()));
+    }
+    return {};
+}
+
+Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Basis& basis, std::size_t view,
+                           const Vec3& eye, SurfaceUniforms& uniforms) {
+    if (std::exchange(basis_, basis) != basis) {
+        views_.clear();
+        stale_ = {relief.samples()};
+    }
+    const glm::ivec2 last = relief.samples().last;
+    int count = 0;
+    while (std::max(last.x, last.y) >> count >= longest_overview) {
+        ++count;
+    }
+    uniforms.window_count = static_cast<float>(count);
+    uniforms.overview_scale = 1.0F / glm::vec2(((last >> count) + 1) << count);
+    uniforms.datum = basis.datum;
+    Batch batch(relief, basis_);
+    CAIRN_TRY(update_overview(device, relief, count, batch));
+
+    views_.resize(std::max(views_.size(), view + 1));
+    Windows& windows = views_[view];
+    const std::vector<GridRect> stale = std::exchange(windows.stale, {});
+    if (count > 0 && !windows.texture) {
+        const gpu::TextureOptions options{.size = glm::ivec2(window_side),
+                                          .format = format,
+                                          .type = SDL_GPU_TEXTURETYPE_2D_ARRAY,
+                                          .layers = std::max(count, 2) + 0U};
+        CAIRN_TRY(gpu::keep(windows.texture, gpu::make_texture(device, options)));
+    }
+    for (int level = 0; level < count; ++level) {
+        // What may be read moves smoothly with the camera, and what is held moves in steps around that.
+        const double stride = 1 << level;
+        const Vec2 centre = glm::clamp(Vec2(eye.x, eye.z), Vec2(0), Vec2(last));
+        const double half = (window_side / 2.0 - window_step - 1) * stride;
+        uniforms.window_bounds[level] = glm::vec4(centre - half, centre + half);
+        const glm::ivec2 first = glm::ivec2(centre / stride) / window_step * window_step + window_side / 2;
+        const GridRect held = GridRect{first, first + window_side - 1}.within(
+            GridRect{glm::ivec2(window_side), (last >> level) + window_side}.grown(2));
+        std::vector<GridRect> areas = newly_covered(held, std::exchange(windows.held[level], held));
+        for (const GridRect& samples : stale) {
+            areas.push_back(window_lattice(level).texels_over(samples).within(held));
+        }
+        for (const GridRect& area : areas) {
+            batch.add_to_window(level, area);
+        }
+    }
+    return batch.upload(device, windows.texture.get());
+}
+
+} // namespace cairn

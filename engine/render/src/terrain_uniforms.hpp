@@ -1,0 +1,49 @@
+#pragma once
+
+#include "look.hpp"
+
+#include <cairn/terrain/terrain.hpp>
+
+namespace cairn {
+
+namespace terrain_feature {
+// NOLINTNEXTLINE(readability-identifier-naming): GLSL's name.
+using uint = Features;
+#include "../shaders/terrain/bits.glsl"
+static_assert(most_layers == TerrainLayer::most);
+} // namespace terrain_feature
+
+/// `Placement` in shaders/terrain/placement.glsl, by the rules of std140.
+struct PlacementUniforms {
+    glm::mat4 scene_to_clip{1};
+    glm::vec2 eye_sample{0};
+    glm::vec2 eye_rest{0};
+    glm::vec3 step{1};
+    float eye_height = 0;
+    glm::vec2 heading{1, 0};
+    glm::vec2 last_sample{0};
+    float sea_level = 0;
+    float floor_height = 0;
+    float sea_reach = 0;
+};
+
+/// `Cover` in shaders/terrain/maps.glsl, likewise.
+struct SurfaceUniforms {
+    struct Layer {
+        glm::vec4 color_and_roughness{1};
+        glm::vec4 limits{0};
+        glm::vec4 edges{0};
+        glm::vec4 splat{0};
+        glm::vec4 offset{0};
+    };
+
+    std::array<Layer, terrain_feature::most_layers> layers{};
+    std::array<glm::vec4, terrain_feature::most_windows> window_bounds{};
+    std::array<glm::vec4, terrain_feature::noise_scales> noises{};
+    glm::vec3 sea_color{0};
+    float window_count = 0;
+    glm::vec2 overview_scale{1};
+    float datum = 0;
+};
+
+} // namespace cairn
