@@ -5,6 +5,9 @@ target_link_libraries(bench_pile_jolt PRIVATE Jolt::Jolt cairn_warnings)
 add_executable(bench_load EXCLUDE_FROM_ALL load/load.cpp)
 target_link_libraries(bench_load PRIVATE cairn_import cairn_warnings assimp::assimp)
 
+add_executable(bench_flight_heights EXCLUDE_FROM_ALL flight/heights.cpp)
+target_link_libraries(bench_flight_heights PRIVATE cairn_terrain cairn_warnings)
+
 # Bullet comes from the host (Debian's libbullet-dev), where the environment's compiler does not look by itself. The
 # glob makes CMake run again when the package is installed or removed.
 file(GLOB bullet_headers CONFIGURE_DEPENDS /usr/include/bullet/btBulletDynamicsCommon.h)

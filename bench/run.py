@@ -54,9 +54,10 @@ def print_table(result: SceneResult) -> None:
         ratio = "-" if side.ratio_to_cairn is None else f"{side.ratio_to_cairn:.2f}x"
         draw_calls = side.rounds[-1].draw_calls
         note = "" if draw_calls is None else f"  draw calls: {draw_calls}"
+        note += "" if side.rounds[-1].triangles is None else f"  triangles: {side.rounds[-1].triangles}"
         print(f"  {name:<26}{side.milliseconds:>9.2f}{spread:>18}{ratio:>10}{side.peak_megabytes:>10.0f}{note}")
     for name, package in result.missing.items():
-        print(f"  {name:<26}  missing: install Debian's {package}")
+        print(f"  {name:<26}  missing: install {package if ' ' in package else f"Debian's {package}"}")
     for verdict in result.verdicts:
         print(f"  goal {verdict.goal}: {VERDICT_WORDS[verdict.met]}")
     for error in result.errors:

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 
+import flying
 import sides
 
 CORES = len(os.sched_getaffinity(0))
@@ -26,6 +27,7 @@ class Scene:
     goals: list[Goal]
     checksum_tolerance: float  # relative
     draw_call_limit: int | None = None
+    triangle_growth: Goal | None = None  # that side's triangles over Cairn's
 
 
 def faster_than(side: str, ratio: float) -> Goal:
@@ -127,5 +129,15 @@ SCENES = [
         sides=[drawing("Cairn", "cubes/cairn", "still/cairn"), drawing("cubes alone", "cubes/cairn")],
         goals=[within_percent("cubes alone", 10)],
         checksum_tolerance=0,
+    ),
+    Scene(
+        name="flight",
+        statistic="median frame",
+        ticks=120,
+        sides=[flying.cairn("Cairn", 8193), flying.cairn("2049 samples", 2049), flying.panda3d("Panda3D", 8193)],
+        goals=[faster_than("Panda3D", 2), Goal("2049 samples", 1 / 1.5, "under 1.5x the time of 2049 samples")],
+        # Panda3D's heights are bilinear, where Cairn's follow the triangles.
+        checksum_tolerance=0.001,
+        triangle_growth=Goal("2049 samples", 1 / 1.5, "under 1.5x the triangles of 2049 samples"),
     ),
 ]

@@ -22,7 +22,7 @@ BULLET_HEADER = Path("/usr/include/bullet/btBulletDynamicsCommon.h")
 
 
 class NotInstalledError(Exception):
-    """Its message is the Debian package to install."""
+    """Its message is the Debian package to install, or else where it comes from and its name."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Reading:
     peak_megabytes: float
     checksum: list[float]
     draw_calls: int | None = None
+    triangles: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,2 @@
 cairn_module(terrain USES world)
+cairn_tests(terrain cairn_terrain)

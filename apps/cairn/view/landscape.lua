@@ -14,28 +14,29 @@ local has_coast = facts.above_sea and facts.min_height <= 0 and facts.max_height
 local land = cairn.spawn { Terrain = { heightmap = id, sea_level = has_coast and 0 or nil, pixel_error = 2 } }
 
 local viewport = cairn.window.size
-local distance = math.max(span * math.max(1.05, 1.85 * viewport.y / viewport.x), 3 * relief)
+local distance = math.max(span * math.max(1.05, 1.95 * viewport.y / viewport.x) * (has_coast and 1 or 1.3), 3 * relief)
 local camera = cairn.spawn {
   Camera = { fov_degrees = FOV_DEGREES, near = math.max(span / 2e5, 1e-3), far = math.min(distance * 100, 1e9) },
   OrbitCamera = {
-    center = vec3(0, math.max(facts.min_height, has_coast and 0 or -math.huge) + relief / 4, 0),
+    center = vec3(0, math.max(facts.min_height, has_coast and 0 or -math.huge) + (has_coast and relief or -relief / 2), 0),
     distance = math.min(distance, 1e7),
-    yaw_degrees = 20,
-    pitch_degrees = 18,
+    yaw_degrees = 25,
+    pitch_degrees = has_coast and 14 or 27,
   },
 }
 
 cairn.spawn {
   Environment = {
     ambient = 0,
-    sky = { lighting = 0.55 },
-    fog = { density = math.min(0.09 / distance, 1), height = facts.min_height },
+    sky = { lighting = 0.6, horizon = { 0.42, 0.58, 0.82 }, ground = { 0.25, 0.3, 0.33 } },
+    fog = { density = math.min(0.12 / distance, 1), height = facts.min_height },
   },
 }
 cairn.spawn {
-  position = vec3(-1, 0.42, 0.1),
+  -- Gentle land shows its shape only under a low sun.
+  position = vec3(-1, relief < span / 15 and 0.38 or 0.65, 0.2),
   look_at = vec3.zero,
-  Light = { intensity = 2.1, color = "#fff1dc", shadows = true, shadow_distance = math.min(2 * distance, 1e6) },
+  Light = { intensity = 2.3, color = "#fff1dc", shadows = true, shadow_distance = math.min(2 * distance, 1e6) },
 }
 
 --- After the orbit, so that zooming in ends on the ground and not under it.

@@ -14,19 +14,19 @@ using namespace terrain_feature;
 std::vector<TerrainLayer> natural_layers(const Terrain& terrain, const Heightmap& map, double scale) {
     constexpr double far = 1e9;
     const double low = terrain.sea_level.value_or(map.above_sea ? 0 : map.min_height * scale);
-    const double span = std::max(map.above_sea ? 4800 * scale : (map.max_height * scale - low) * 1.08, 1.0);
+    const double span = std::max(map.above_sea ? 4800 * scale : (map.max_height * scale - low) * 0.74, 1.0);
     const auto band = [&](Color color, double from, double to, double blend, double variation) {
         return TerrainLayer{.color = color,
                             .variation = variation,
                             .heights = Vec2(low + from * span, low + to * span),
                             .height_blend = blend * span};
     };
-    const TerrainLayer meadow{.color = {0.115, 0.16, 0.04}, .variation = 0.45};
-    const TerrainLayer forest = band({0.026, 0.066, 0.022}, 0.075, 0.33, 0.07, 0.6);
-    const TerrainLayer heath = band({0.17, 0.135, 0.065}, 0.42, far, 0.12, 0.45);
-    const TerrainLayer scree = band({0.115, 0.09, 0.075}, 0.57, far, 0.1, 0.55);
-    const TerrainLayer cliff{.color = {0.17, 0.145, 0.125}, .variation = 0.6, .slopes_degrees = {37, 90}};
-    TerrainLayer snow = band({0.74, 0.76, 0.8}, 0.765, far, 0.035, 0.2);
+    const TerrainLayer meadow{.color = {0.15, 0.185, 0.075}, .variation = 0.45};
+    const TerrainLayer forest = band({0.052, 0.095, 0.047}, 0.06, 0.33, 0.07, 0.5);
+    const TerrainLayer heath = band({0.2, 0.175, 0.11}, 0.4, far, 0.12, 0.45);
+    const TerrainLayer scree = band({0.15, 0.132, 0.115}, 0.55, far, 0.1, 0.55);
+    const TerrainLayer cliff{.color = {0.19, 0.172, 0.15}, .variation = 0.6, .slopes_degrees = {37, 90}};
+    TerrainLayer snow = band({0.7, 0.72, 0.76}, 0.77, far, 0.06, 0.35);
     snow.slopes_degrees = {0, 46};
     std::vector layers{meadow, forest, heath, scree, cliff, snow};
     if (terrain.sea_level) {
@@ -60,12 +60,15 @@ SurfaceUniforms::Layer uniforms_of(const TerrainLayer& layer, std::size_t index,
 
 std::pair<Features, Features> describe_cover(const Terrain& terrain, const Ground& ground, const Vec3& eye,
                                              SurfaceUniforms& uniforms) {
-    const Placement& placement = ground.placement;
+    const TerrainPlacement& placement = ground.placement;
     const Heightmap& map = ground.relief->map();
     const Vec3 own_eye = placement.unturned(eye - placement.centre);
-    const std::vector layers = !terrain.layers.empty()  ? terrain.layers
-                               : terrain.loaded.texture ? std::vector{TerrainLayer{.variation = 0}}
-                                                        : natural_layers(terrain, map, placement.step.y);
+    std::vector<TerrainLayer> layers = terrain.layers;
+    if (layers.empty() && terrain.loaded.texture) {
+        layers.push_back({.variation = 0});
+    } else if (layers.empty()) {
+        layers = natural_layers(terrain, map, placement.step.y);
+    }
     Features own = layers.size() | only_if(terrain.loaded.texture != nullptr, with_drape) |
                    only_if(terrain.sea_level.has_value(), with_sea) | only_if(terrain.debug.wireframe, with_wireframe) |
                    only_if(terrain.debug.levels, with_level_colors);
@@ -97,8 +100,8 @@ Result<gpu::Texture> make_terrain_noise(SDL_GPUDevice* device) {
     std::vector<std::uint8_t> bytes;
     GridRect{{0, 0}, {side - 1, side - 1}}.each([&](int x, int z) {
         glm::dvec4 sum(0);
-        double weight = 0.5;
-        for (std::uint32_t period = 4; period < side; period *= 2, weight *= 0.72) {
+        double weight = 0.4;
+        for (std::uint32_t period = 4; period < side; period *= 2, weight *= 0.8) {
             const Vec2 place = (Vec2(x, z) + 0.37) * (period / double{side}) + 0.29 * period;
             const NoiseSample first = gradient_noise(place, period, period - 1);
             sum += glm::dvec4(0.14 * first.slope, weight * first.value,

@@ -47,7 +47,7 @@ std::vector<ChosenPatch> choose(const Ground& ground, LodView& view, const Vec3&
 }
 
 PlacementUniforms placement_uniforms(const Scene& scene, const Terrain& terrain, const Ground& ground) {
-    const Placement& placement = ground.placement;
+    const TerrainPlacement& placement = ground.placement;
     const Vec3 eye = placement.to_grid(scene.view->position);
     const glm::vec2 whole = glm::round(Vec2(eye.x, eye.z));
     const HeightSpan span = ground.relief->span_of(ground.relief->root());

@@ -51,7 +51,7 @@ private:
 
         // Good for this frame.
         const Terrain* terrain = nullptr;
-        Placement placement;
+        TerrainPlacement placement;
 
         // Of the scene that is being drawn.
         PlacementUniforms placed;

@@ -13,7 +13,7 @@ Batch batch_of(const LoadedModel::Piece& piece, const LoadedMaterial& material) 
                 .look = std::make_shared<Look>(look_of(material)),
                 .mirrored = glm::determinant(Mat3(piece.transform)) < 0,
                 .glossy_members = is_glossy(material.material) ? 1U : 0U};
-    batch.own_features = batch.look->uniforms.features | features_of(*piece.mesh);
+    batch.own_features = (batch.look->uniforms.features | features_of(*piece.mesh)) & ~feature::with_deform;
     // There are too many to sort, so what would be blended is cut out.
     if ((batch.own_features & feature::with_blend) != 0) {
         batch.own_features = (batch.own_features & ~feature::with_blend) | feature::with_mask;

@@ -52,7 +52,7 @@ private:
 
     std::map<std::tuple<std::size_t, int, int>, Plot> plots_;
     std::uint64_t revision_ = 0;
-    Placement placement_;
+    TerrainPlacement placement_;
     std::vector<Kind> kinds_;
 };
 

@@ -25,6 +25,7 @@ struct Ground {
     vec3 sides;
     float height;
     float angle;
+    float sunken;
     vec4 noise;
     vec4 splat;
 };
@@ -53,6 +54,8 @@ vec4 noise_on(Ground ground) {
                 noise += ground.sides.x > 0 ? read_noise(vec2(place.y, up), footprint) * ground.sides.x : vec4(0);
                 noise += ground.sides.z > 0 ? read_noise(vec2(place.x, up), footprint) * ground.sides.z : vec4(0);
             }
+            // At the largest scale, the relief is the heightmap's to give.
+            noise.xy *= scale == 0 ? 0.15 : 1;
             sum += noise * (given.w * min(2 - 20 * footprint, 1));
         }
     }
@@ -83,7 +86,8 @@ void add_layer(uint index, Ground ground, inout Blend blend) {
     float share = blend.uncovered;
     if (index > 0) {
         vec2 place = vec2(ground.height, ground.angle);
-        vec2 fray = 4 * variation * ground.noise.zw;
+        // What grows or lies high up reaches down the gullies.
+        vec2 fray = 4 * variation * (ground.noise.zw + vec2(3 * ground.sunken, 0));
         vec4 inside = clamp(vec4((place - layer.limits.xz) * layer.edges.xy + fray,
                                  (layer.limits.yw - place) * layer.edges.xy - fray) + 0.5, 0, 1);
         share *= smoothstep(0, 1, inside.x * inside.y * inside.z * inside.w);
@@ -128,7 +132,7 @@ void cover_ground(Ground ground, inout Surface s) {
     add_layer(1, ground, blend);
     add_layer(0, ground, blend);
 
-    vec3 mottle = vec3(1.1, 0.8, 0.7) * ground.noise.w - vec3(0.1, 0.45, 0.5) * ground.noise.z;
+    vec3 mottle = vec3(0.8, 0.55, 0.4) * ground.noise.w - vec3(0.2, 0.3, 0.25) * ground.noise.z;
     s.color = blend.color * max(1 + blend.variation * 1.6 * mottle, 0.2);
     s.color *= terrain_has(with_drape) ? textureGrad(drape_image, uv, uv_steps[0], uv_steps[1]).rgb : vec3(1);
     s.roughness = blend.roughness;
@@ -158,6 +162,7 @@ void main() {
     // Where the triangles are coarse the maps know the height better, and where they are fine the triangles do.
     float far = clamp(4 * ground.spot.footprint / placement.step.x - 0.5, 0, 1);
     ground.height = mix(ground.spot.own.y + placement.eye_height, maps.z + cover.datum, far);
+    ground.sunken = maps.w;
     ground.normal = normalize(vec3(-maps.x, 1, -maps.y));
 
     bool is_wall = v_place.w > 0;
@@ -167,7 +172,7 @@ void main() {
     Surface s = plain_surface(v_place.xyz, to_scene(ground.normal));
     float depth = terrain_has(with_sea) ? placement.sea_level - maps.z - cover.datum : 0;
     if (is_wall) {
-        s.color = vec3(0.09, 0.07, 0.055);
+        s.color = vec3(0.26, 0.22, 0.18);
     } else if (depth < 25 || placement.eye_height < placement.sea_level) {
         cover_ground(ground, s);
         s.occlusion = clamp(1 - 2.5 * maps.w, 0.3, 1.15);

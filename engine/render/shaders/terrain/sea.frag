@@ -7,11 +7,6 @@
 layout(location = 0) in vec3 v_place;
 layout(location = 0) out vec4 out_color;
 
-// In metres. The noise's middle scale must repeat in a whole number of them, so that the camera's offset serves both.
-float wave_repeats_in(float size) {
-    return max(round(size / 90), 1);
-}
-
 void main() {
     Spot spot = spot_at(v_place);
     float depth = 1000;
@@ -24,7 +19,8 @@ void main() {
     }
 
     vec4 given = cover.noises[1];
-    float repeats = wave_repeats_in(1 / given.z);
+    // A whole number of them in a repeat of the ground's noise, so that the camera's offset serves both.
+    float repeats = max(round(1 / (90 * given.z)), 1);
     vec2 place = (spot.own.xz * given.z + given.xy) * repeats;
     float footprint = spot.footprint * given.z * repeats;
     vec4 waves = vec4(0);
@@ -42,7 +38,17 @@ void main() {
     float deep = murk(depth);
     float foam = smoothstep(0.5, 0.1, depth + 0.35 * waves.z) * 0.6;
     s.color = mix(mix(cover.sea_color * vec3(3, 6, 3.2), cover.sea_color, deep * deep), vec3(0.8), foam);
-    float mirrored = schlick_rise(abs(s.to_eye.y));
+    float mirrored = mix(0.02, 0.8, schlick_rise(abs(dot(s.to_eye, s.normal))));
+    // The light from all around is its own, since water never mirrors what is below the horizon.
+    vec3 above = frame.ambient;
+    vec3 reflected = frame.ambient;
+    if (has(with_sky)) {
+        above += sky_light(vec3(0, 1, 0), frame.last_sky_level) * frame.sky_lighting;
+        vec3 bounce = reflect(-s.to_eye, s.normal);
+        reflected = sky_light(vec3(bounce.x, abs(bounce.y) + 0.15, bounce.z), 1) * frame.sky_intensity;
+    }
+    s.emissive = mix(s.color * above, reflected, mirrored);
+    s.occlusion = 0;
     float alpha = upward < 0 ? 0.7 : mix(max(murk(2 * depth), foam), 1, mirrored) * min(depth * 10, 1);
     out_color = vec4(shade(s).rgb, 1) * alpha;
 }

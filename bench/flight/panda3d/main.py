@@ -1,0 +1,98 @@
+"""The flight of ../cairn/main.lua over a GeoMipTerrain. Usage: main.py FOLDER TICKS [SCREENSHOT]
+
+Panda3D's Z is up, and its Y is Cairn's -Z.
+"""
+
+import math
+import statistics
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from direct.showbase.ShowBase import ShowBase
+from panda3d import core
+
+CELL = 2
+HIGHEST = 1000
+RADIUS = 700
+TURN_PER_TICK = 0.01
+# These give about as many triangles in view as Cairn draws, and of the block sizes that do, this is the fastest.
+BLOCK_SIZE = 128
+NEAR, FAR = 0, 2600
+
+
+def make_terrain(folder: Path, base: Any) -> Any:
+    terrain = core.GeoMipTerrain("land")
+    terrain.set_heightfield(core.Filename.from_os_specific(str(folder / "heights.pgm")))
+    side = terrain.heightfield().get_x_size()
+    terrain.set_block_size(BLOCK_SIZE)
+    terrain.set_near_far(NEAR, FAR)
+    terrain.set_border_stitching(True)
+    terrain.set_focal_point(base.camera)
+
+    normals = core.Texture()
+    normals.setup_2d_texture(side, side, core.Texture.T_unsigned_byte, core.Texture.F_rg)
+    normals.set_ram_image((folder / "normals.rg").read_bytes())
+    normals.minfilter = core.SamplerState.FT_linear_mipmap_linear
+    here = Path(__file__).parent
+    root = terrain.get_root()
+    root.set_shader(core.Shader.load(core.Shader.SL_GLSL, str(here / "land.vert"), str(here / "land.frag")))
+    root.set_shader_input("normals", normals)
+    root.set_scale(CELL, CELL, HIGHEST)
+    root.set_pos(-CELL * (side - 1) / 2, -CELL * (side - 1) / 2, 0)
+    root.reparent_to(base.render)
+    return terrain
+
+
+def fly(terrain: Any, camera: Any, tick: int) -> float:
+    """Gives the height of the ground below."""
+    angle = tick * TURN_PER_TICK
+    x, y = RADIUS * math.cos(angle), RADIUS * math.sin(angle)
+    corner = terrain.get_root().get_pos()
+    ground: float = terrain.get_elevation((x - corner.x) / CELL, (y - corner.y) / CELL) * HIGHEST
+    camera.set_pos_hpr(x, y, ground + 120, math.degrees(angle), -12, 0)
+    return ground
+
+
+def triangles_in_view(terrain: Any, base: Any) -> int:
+    view = base.camLens.make_bounds()
+    view.xform(base.cam.get_mat(terrain.get_root()))
+    return sum(
+        primitive.get_num_faces()
+        for block in terrain.get_root().find_all_matches("**/+GeomNode")
+        if view.contains(block.get_bounds())
+        for primitive in block.node().get_geom(0).get_primitives()
+    )
+
+
+def main() -> None:
+    settings = ["load-display pandagl", "win-size 1280 720", "audio-library-name null", "sync-video false"]
+    # The last makes a frame end only when it has been drawn, as Cairn's figure does.
+    core.load_prc_file_data("", "\n".join([*settings, "textures-power-2 none", "gl-finish true"]))
+    base = ShowBase(windowType="offscreen")
+    base.disable_mouse()
+    base.set_background_color(0.5, 0.66, 0.88)
+    base.camLens.set_min_fov(60)
+    base.camLens.set_near_far(1, 30000)
+    terrain = make_terrain(Path(sys.argv[1]), base)
+    fly(terrain, base.camera, 0)
+    terrain.generate()
+
+    heights = 0.0
+    seconds = []
+    for tick in range(1, int(sys.argv[2]) + 1):
+        start = time.perf_counter()
+        heights += fly(terrain, base.camera, tick)
+        terrain.update()
+        base.graphicsEngine.render_frame()
+        seconds.append(time.perf_counter() - start)
+    print("checksum", heights)
+    print("milliseconds", 1000 * statistics.median(seconds))
+    print("triangles", triangles_in_view(terrain, base))
+    if len(sys.argv) > 3:
+        base.win.save_screenshot(sys.argv[3])
+
+
+if __name__ == "__main__":
+    main()

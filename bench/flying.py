@@ -1,0 +1,58 @@
+"""The sides of the flight scene, which needs a landscape made for it and has its peer in an environment of its own."""
+
+import functools
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import process
+import sides
+
+
+@functools.cache
+def landscape(samples: int) -> Path:
+    """A folder with the game and the heights, which is removed when the benchmark ends."""
+    folder = Path(scratch().name, str(samples))
+    shutil.copytree(sides.BENCH / "flight/cairn", folder)
+    process.run([sides.built("bench_flight_heights"), folder, str(samples)])
+    return folder
+
+
+@functools.cache
+def scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory()
+
+
+@functools.cache
+def panda_python() -> Path:
+    prefix = Path(os.environ["CAIRN_CACHE"], "panda3d-1.10")
+    if not (prefix / "bin/python").exists():
+        if shutil.which("micromamba") is None:
+            raise sides.NotInstalledError("micromamba, to fetch Panda3D from conda-forge")
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        process.run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix, *channel, "panda3d=1.10"])
+    return prefix / "bin/python"
+
+
+def cairn(name: str, samples: int) -> sides.Side:
+    def measure(_scene: str, ticks: int) -> sides.Reading:
+        flags = ["--headless", "--render", "--size", "1280x720", "--ticks", str(ticks)]
+        file = Path(scratch().name, "stats.json")
+        finished = process.run([sides.PROGRAMS / "cairn", "run", landscape(samples), *flags, "--stats", file])
+        stats = json.loads(file.read_text())
+        checksum = finished.numbers("checksum")
+        return sides.Reading(stats["frame_ms"], finished.peak_megabytes, checksum, triangles=stats["triangles"])
+
+    return sides.Side(name, measure)
+
+
+def panda3d(name: str, samples: int) -> sides.Side:
+    def measure(_scene: str, ticks: int) -> sides.Reading:
+        script = sides.BENCH / "flight/panda3d/main.py"
+        finished = process.run([*sides.display_wrapper(), panda_python(), script, landscape(samples), str(ticks)])
+        milliseconds, triangles = finished.numbers("milliseconds")[0], int(finished.numbers("triangles")[0])
+        return sides.Reading(milliseconds, finished.peak_megabytes, finished.numbers("checksum"), triangles=triangles)
+
+    return sides.Side(name, measure)

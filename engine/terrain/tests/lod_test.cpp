@@ -1,0 +1,163 @@
+#include "world_fixture.hpp"
+
+#include <cairn/core/hash.hpp>
+#include <cairn/core/jobs.hpp>
+#include <cairn/terrain/lod.hpp>
+#include <cairn/terrain/terrain.hpp>
+
+namespace cairn {
+namespace {
+
+/// A plain with a range of rough hills and one spike, so that neighbours want very different levels.
+double uneven(int x, int z) {
+    const double hills = x > 200 ? 9 * std::sin(x * 0.05) * std::sin(z * 0.043) + (x * 31 + z * 17) % 7 * 0.1 : 0;
+    return x == 77 && z == 130 ? 30 : hills;
+}
+
+Heightmap heightmap_of(int width, int height, double (*at)(int, int)) {
+    HeightmapBuilder builder(width, height);
+    std::vector<float> row(width);
+    for (int z = 0; z < height; ++z) {
+        for (int x = 0; x < width; ++x) {
+            row[x] = static_cast<float>(at(x, z));
+        }
+        builder.add_row(row);
+    }
+    return ok(builder.finish());
+}
+
+class Levels : public testing::Test {
+protected:
+    std::vector<ChosenPatch> choose(const LodView& view) const {
+        std::vector<ChosenPatch> chosen;
+        choose_patches(ground, view, [](const WorldBox&) { return true; }, chosen);
+        return chosen;
+    }
+
+    /// Of the patch's own triangles, at a sample inside it.
+    double height_in(const Patch& patch, glm::ivec2 sample) const {
+        const int stride = patch.stride();
+        const glm::ivec2 cell = sample / stride * stride;
+        const Vec2 within = Vec2(sample - cell) / static_cast<double>(stride);
+        const auto at = [&](int x, int z) { return ground.relief->clamped(cell + glm::ivec2(x, z) * stride); };
+        const double longer = std::max(within.x, within.y);
+        const double shorter = std::min(within.x, within.y);
+        return at(0, 0) * (1 - longer) + (within.x > within.y ? at(1, 0) : at(0, 1)) * (longer - shorter) +
+               at(1, 1) * shorter;
+    }
+
+    double drawn_height(const ChosenPatch& chosen, glm::ivec2 sample) const {
+        return std::lerp(height_in({chosen.patch.level + 1}, sample), height_in(chosen.patch, sample), chosen.morph);
+    }
+
+    JobPool jobs{2};
+    Ground ground{std::make_shared<Relief>(std::make_shared<Heightmap>(heightmap_of(513, 257, uneven)), jobs), {}};
+};
+
+TEST_F(Levels, NoSampleIsDrawnFartherOffThanIsAllowed) {
+    for (const Vec3 eye : {Vec3(250, 12, 100), Vec3(20, 2, 20), Vec3(-300, 200, 0)}) {
+        const LodView view{eye, 80};
+        const std::vector<ChosenPatch> chosen = choose(view);
+        double worst = 0;
+        int cells = 0;
+        for (const ChosenPatch& patch : chosen) {
+            const GridRect samples = ground.relief->samples_of(patch.patch);
+            GridRect{samples.first, samples.last - 1}.each([&](int x, int z) {
+                const double truth = ground.relief->at(x, z);
+                worst = std::max(worst,
+                                 std::abs(drawn_height(patch, {x, z}) - truth) / glm::distance(eye, Vec3(x, truth, z)));
+                ++cells;
+            });
+        }
+        EXPECT_EQ(cells, 512 * 256);
+        EXPECT_LE(worst * view.sharpness, 1);
+        EXPECT_LT(chosen.size(), 32 * 16 / 2);
+    }
+}
+
+TEST_F(Levels, NeighboursAgreeOnTheirEdgeAfterEditsToo) {
+    Random random{5};
+    for (int round = 0; round < 60; ++round) {
+        const glm::ivec2 place(512 * random.next(), 256 * random.next());
+        ground.relief->write({place, place}, std::array{static_cast<float>(20 * random.next())});
+        const std::vector<ChosenPatch> chosen =
+            choose({{512 * random.next(), 40 * random.next(), 256 * random.next()}, 1 + 30 * random.next()});
+        for (const ChosenPatch& first : chosen) {
+            for (const ChosenPatch& second : chosen) {
+                const GridRect mine = ground.relief->samples_of(first.patch);
+                const GridRect shared = mine.within(ground.relief->samples_of(second.patch));
+                const int finer = second.patch.level - first.patch.level;
+                if (&first == &second || shared.empty() || shared.first == shared.last || finer < 0) {
+                    continue;
+                }
+                const int axis = shared.size().x == 1 ? 0 : 1;
+                const int edge = 2 * axis + (shared.first[axis] == mine.first[axis] ? 0 : 1);
+                ASSERT_LE(finer, 1);
+                ASSERT_EQ(first.edges[edge], finer == 0 ? second.edges[edge ^ 1] : 0);
+                ASSERT_TRUE(finer == 0 || second.edges[edge ^ 1] == 1);
+            }
+        }
+    }
+}
+
+TEST_F(Levels, TheSurfaceNeverJumpsAsTheEyeMoves) {
+    const GridRect watched{{296, 100}, {300, 103}};
+    std::vector<double> before;
+    double biggest_step = 0;
+    double travelled = 0;
+    for (double away = 600; away > 10; away *= 0.9995) {
+        std::vector<ChosenPatch> chosen;
+        choose_patches(
+            ground, {{300 + away, 15, 100}, 30},
+            [](const WorldBox& box) {
+                return std::abs(box.centre.x - 298) < box.half_size.x && std::abs(box.centre.z - 101) < box.half_size.z;
+            },
+            chosen);
+        std::vector<double> now;
+        watched.each([&](int x, int z) { now.push_back(drawn_height(chosen.at(0), {x, z})); });
+        for (std::size_t index = 0; index < before.size(); ++index) {
+            biggest_step = std::max(biggest_step, std::abs(now[index] - before[index]));
+            travelled += std::abs(now[index] - before[index]) / static_cast<double>(now.size());
+        }
+        before = now;
+    }
+    EXPECT_GT(travelled, 0.1);
+    EXPECT_LT(biggest_step, travelled / 100);
+}
+
+class Terrains : public WorldFixture {
+protected:
+    JobPool jobs{1};
+
+    std::uint64_t hash() const {
+        Hasher hasher;
+        hash_terrain(world, hasher);
+        return hasher.finish();
+    }
+};
+
+TEST_F(Terrains, EditsAreInTheHashAndOutlastAReload) {
+    ok(add_terrain(world, jobs));
+    folder.write("land.r32", "1");
+    const auto level_with_size = [](const std::filesystem::path& file, const HeightmapSettings&) {
+        Heightmap map = heightmap_of(99, 99, [](int, int) { return 0.0; });
+        return rescale(map, 1, static_cast<double>(stamp_of(file).size)).transform([&] { return map; });
+    };
+    ok(assets.open({.root = folder.path(), .importers = {.heightmap = level_with_size}}));
+    const Entity land = make(R"({"Terrain": {"heightmap": "game:land"}})");
+    const std::uint64_t untouched = hash();
+    ok(ground_of(world, land)).relief->write({{0, 0}, {0, 0}}, std::array{9.0F});
+    const std::uint64_t edited = hash();
+    EXPECT_NE(edited, untouched);
+
+    folder.write("land.r32", "123");
+    assets.reload();
+    const Ground ground = ok(ground_of(world, land));
+    EXPECT_EQ(ground.relief->at(50, 50), 3);
+    EXPECT_EQ(ground.relief->at(0, 0), 9);
+    EXPECT_EQ(ground.relief->span_of(ground.relief->root()).high, 9);
+    EXPECT_EQ(hash(), edited);
+}
+
+} // namespace
+} // namespace cairn
