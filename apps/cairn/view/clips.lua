@@ -59,6 +59,8 @@ function Clips:update()
 end
 
 function Clips:late_update()
+  -- In a small picture the panels would hide the model.
+  self.entity.visible = cairn.window.size.x >= 700 and cairn.window.size.y >= 400
   local clips, lines = animator.clips, {}
   local top = math.max(math.min(self.index - math.floor(LISTED / 2), #clips - LISTED + 1), 0)
   for index = top, math.min(top + LISTED - 1, #clips) do

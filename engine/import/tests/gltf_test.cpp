@@ -148,6 +148,24 @@ TEST_F(Gltf, ClipsMoveNodesAndMorphs) {
     EXPECT_NEAR(corners[0].position.z, 4 * 2 / 8.0, 1e-6);
 }
 
+TEST_F(Gltf, SettingsCutClipsGiveThemEventsAndHideNodes) {
+    add(floats({0, 2, 4}), R"("componentType": 5126, "type": "SCALAR", "count": 3)");
+    const std::string take =
+        R"("nodes": [{"name": "Sword", "mesh": 0}], "animations": [{"name": "Take", "samplers": [{"input": 1, "output": 0}],
+        "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}])";
+    const ModelData model = ok(import(take, {.clips = {{"Swing", {"Take", 1, 3, {{2, "hit"}, {0.5, "whoosh"}}}}}}));
+    const ModelData::Clip& swing = named(model.clips, "Swing");
+    EXPECT_EQ(named(model.clips, "Take").duration, 4);
+    EXPECT_EQ(swing.duration, 2);
+    EXPECT_EQ(swing.events.at(0).name, "whoosh");
+    EXPECT_TRUE(near(sample_clip(model, swing, 0).locals[0].position, {0.5, 0, 0}));
+    EXPECT_TRUE(corners_of(ok(import(take, {.hide = {"Sword"}}))).empty());
+    EXPECT_TRUE(contains(error_of(import(take, {.hide = {"Swords"}})),
+                         "import.hide in assets.json: it has no node 'Swords'; did you mean 'Sword'"));
+    EXPECT_TRUE(
+        contains(error_of(import(take, {.clips = {{"Take", {.events = {{5, "late"}}}}}})), "outside the clip's 4 s"));
+}
+
 TEST_F(Gltf, OnlyTheDefaultSceneIsKeptWithParentsFirstAndNamesUnique) {
     const ModelData model = ok(import(R"("scene": 1, "scenes": [{"nodes": [2]}, {"nodes": [1]}], "nodes": [
         {"name": "A", "mesh": 0}, {"name": "A", "children": [0], "matrix": [-2,0,0,0, 0,2,0,0, 0,0,2,0, 5,0,0,1]}, {"mesh": 0}])"));
