@@ -54,11 +54,10 @@ def noise(u: float, v: float, cells: int, octaves: int = 1) -> float:
     """Value noise around 0 that repeats with the unit square."""
     (column, x), (row, y) = divmod(u * cells, 1), divmod(v * cells, 1)
     x, y = ramp(0, 1, x), ramp(0, 1, y)
-    value = sum(
-        (dice(int(column + right) % cells, int(row + down) % cells, cells) - 0.5) * (x if right else 1 - x) * (y if down else 1 - y)
-        for right in (0, 1)
-        for down in (0, 1)
-    )
+    value = -0.5
+    for right, across in (0, 1 - x), (1, x):
+        for down, along in (0, 1 - y), (1, y):
+            value += dice(int(column + right) % cells, int(row + down) % cells, cells) * across * along
     return value + (noise(u, v, 2 * cells, octaves - 1) / 2 if octaves > 1 else 0)
 
 
@@ -150,13 +149,14 @@ def splash(x: int, y: int) -> Texel:
     for drop in range(26):
         angle, reach = 2 * math.pi * dice(drop, 0), 108 * dice(drop, 1) * min(drop / 6, 1)
         radius = 3 + 22 * (1 - reach / 108) ** 2
-        field += (radius / (1e-3 + math.hypot(x - 128 - reach * math.cos(angle), y - 128 - reach * math.sin(angle)))) ** 3
+        gap = math.hypot(x - 128 - reach * math.cos(angle), y - 128 - reach * math.sin(angle))
+        field += (radius / (1e-3 + gap)) ** 3
     return 255, 255, 255, 255 * ramp(0.85, 1.15, field)
 
 
 @functools.cache
 def cobble_at(x: int, y: int) -> tuple[float, float]:
-    """The height of cobbles from 0 to 1, and a number for the nearest. Each is a Voronoi cell with its corners worn off."""
+    """The height of cobbles from 0 to 1, and a number for the nearest. Each is a rounded Voronoi cell."""
     cells = 5
     u, v = x / LARGE, y / LARGE
     place = complex(u + 0.02 * noise(u, v, 8), v + 0.02 * noise(v, u, 8)) * cells
@@ -164,7 +164,8 @@ def cobble_at(x: int, y: int) -> tuple[float, float]:
     for row in range(math.floor(place.imag) - 2, math.floor(place.imag) + 3):
         for column in range(math.floor(place.real) - 2, math.floor(place.real) + 3):
             key = column % cells, row % cells
-            seeds.append((complex(column + 0.15 + 0.7 * dice(*key, 1), row + 0.15 + 0.7 * dice(*key, 2)), dice(*key, 3)))
+            seed = complex(column + 0.15 + 0.7 * dice(*key, 1), row + 0.15 + 0.7 * dice(*key, 2))
+            seeds.append((seed, dice(*key, 3)))
     (own, kind), *others = sorted(seeds, key=lambda seed: abs(seed[0] - place))
     gaps = ((abs(other - place) ** 2 - abs(own - place) ** 2) / (2 * abs(other - own)) for other, _ in others[:8])
     inside = -math.log(sum(math.exp(-20 * gap) for gap in gaps)) / 20

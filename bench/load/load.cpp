@@ -47,8 +47,15 @@ int main(int count, char** arguments) {
     const bool is_cairn = std::string_view(arguments[1]) == "cairn";
     const std::filesystem::path file = arguments[2];
     AssetLibrary assets;
-    assets.open({.root = file.parent_path(), .importers = all_importers(), .lone_file = file.filename(), .cache = cache_folder() / "imports"}).value();
-    const auto read = [&] { return is_cairn ? read_with_cairn(assets, assets.id_of(file.filename())) : read_with_assimp(file); };
+    assets
+        .open({.root = file.parent_path(),
+               .importers = all_importers(),
+               .lone_file = file.filename(),
+               .cache = cache_folder() / "imports"})
+        .value();
+    const auto read = [&] {
+        return is_cairn ? read_with_cairn(assets, assets.id_of(file.filename())) : read_with_assimp(file);
+    };
 
     // The first fills Cairn's cache, and the system's for both.
     const std::size_t triangles = read();

@@ -14,7 +14,8 @@ Vec3 lab_of_block(const Image& image, int left, int top) {
     Vec3 light(0);
     for (const int pixel : {0, 1, image.width, image.width + 1}) {
         for (int channel = 0; channel < 3; ++channel) {
-            light[channel] += srgb_to_linear(image.pixels.at(4 * (top * image.width + left + pixel) + channel) / 255.0) / 4;
+            light[channel] +=
+                srgb_to_linear(image.pixels.at(4 * (top * image.width + left + pixel) + channel) / 255.0) / 4;
         }
     }
     const Mat3 xyz_rows({0.4124, 0.3576, 0.1805}, {0.2126, 0.7152, 0.0722}, {0.0193, 0.1192, 0.9505});
@@ -36,7 +37,8 @@ testing::AssertionResult look_alike(const Image& first, const Image& second) {
         }
     }
     return testing::AssertionResult(mean < 0.5 && plainly_different < blocks / 500)
-           << "the mean distance is " << mean << ", and " << plainly_different << " of " << blocks << " blocks differ plainly";
+           << "the mean distance is " << mean << ", and " << plainly_different << " of " << blocks
+           << " blocks differ plainly";
 }
 
 class Pictures : public testing::Test {
@@ -53,8 +55,9 @@ protected:
 
     Image picture_of(const TempFolder& game, std::string_view quality, std::string_view flags) {
         const std::filesystem::path shot = output.path() / "shot.png";
-        Process process(fmt("CAIRN_GPU=software CAIRN_VALIDATE=1 CAIRN_QUALITY={} {} run {} --headless --screenshot {} {}",
-                            quality, tool, shell_word(game.path()), shell_word(shot), flags));
+        Process process(
+            fmt("CAIRN_GPU=software CAIRN_VALIDATE=1 CAIRN_QUALITY={} {} run {} --headless --screenshot {} {}", quality,
+                tool, shell_word(game.path()), shell_word(shot), flags));
         EXPECT_EQ(process.wait(), 0) << process.log();
         EXPECT_EQ(process.out(), "");
         return ok(import_image(ok(read_file(shot))));
@@ -112,8 +115,18 @@ TEST_F(Pictures, DebugShapesFromLuaLastATickOrTheirSeconds) {
     EXPECT_EQ(channel(25, 49, 2), 255);
 }
 
+TEST_F(Pictures, AShaderThatDoesNotCompileEndsAHeadlessRunThatDraws) {
+    const TempFolder game;
+    game.write("main.lua", R"(cairn.spawn { Model = { material = { shader = "game:bad" } } })");
+    game.write("bad.shader.glsl", "void surface(inout Surface s) {\n    s.colour = vec3(1);\n}");
+    Process process(fmt("{} run {} --headless --render --ticks 1", tool, shell_word(game.path())));
+    EXPECT_EQ(process.wait(), 1);
+    EXPECT_TRUE(contains(process.log(), "bad.shader.glsl:2: 'colour'"));
+}
+
 TEST_F(Pictures, AMisspeltQualityIsAnError) {
-    Process process(fmt("CAIRN_QUALITY=hihg {} run {} --headless --render --ticks 1", tool, shell_word(examples / "hello")));
+    Process process(
+        fmt("CAIRN_QUALITY=hihg {} run {} --headless --render --ticks 1", tool, shell_word(examples / "hello")));
     EXPECT_EQ(process.wait(), 1);
     EXPECT_TRUE(contains(process.log(), "CAIRN_QUALITY"));
 }

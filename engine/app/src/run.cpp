@@ -15,15 +15,21 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
     Result<std::unique_ptr<Renderer>> renderer =
         draws ? Renderer::create(renderer_options(*settings, nullptr)) : nullptr;
     CAIRN_TRY(renderer);
+    // No one is there to mend a shader, so one that does not compile ends the run.
+    const auto draw = [&]() -> Status {
+        CAIRN_TRY(game.draw_last_tick(**renderer, 1));
+        const std::vector<Error> problems = (*renderer)->problems();
+        return problems.empty() ? Status() : std::unexpected(problems.front());
+    };
 
     while (!game.is_over()) {
         CAIRN_TRY(game.tick(no_input));
         if (options.render && !game.is_over()) {
-            CAIRN_TRY(game.draw_last_tick(**renderer, 1));
+            CAIRN_TRY(draw());
         }
     }
     if (draws) {
-        CAIRN_TRY(game.draw_last_tick(**renderer, 1));
+        CAIRN_TRY(draw());
     }
     return game.finish(renderer->get());
 }

@@ -29,6 +29,10 @@ bool is_word_letter(char letter) {
 /// Turns comments into spaces, so that every line keeps its number.
 std::string without_comments(std::string_view text) {
     std::string code(text);
+    // GLSL also ends a line at a lone carriage return.
+    for (std::size_t at = code.find('\r'); at != std::string::npos; at = code.find('\r', at + 1)) {
+        code[at] = code[at + 1] == '\n' ? ' ' : '\n';
+    }
     for (std::size_t at = code.find('/'); at != std::string::npos; at = code.find('/', at + 1)) {
         const std::string_view rest = std::string_view(code).substr(at);
         std::size_t length = 0;

@@ -15,9 +15,9 @@ Result<Shader> parse(const std::string& text, const std::map<std::string, std::s
 }
 
 TEST(ShaderFile, DefaultsAreReadAsGlslWritesThem) {
-    const Shader shader = ok(parse("uniform float a = -1.5e-1f; // uniform float no;\n"
+    const Shader shader = ok(parse("uniform float a = -1.5e-1f; // uniform float no;\r"
                                    "/* uniform float no; */ uniform\tvec3 b=vec3( .5 );\n"
-                                   "uniform sampler2D c;\n"
+                                   "uniform sampler2D c;\r\n"
                                    "uniform vec4 d = vec4(1, +2., - 3, 4);\n"
                                    "uniform bool e = true;"));
     ASSERT_EQ(shader.parameters.size(), 5);

@@ -24,7 +24,8 @@ layout(set = 3, binding = 1) uniform Backdrop {
 
 // Twice the real sun's width, which looks too small on a screen.
 vec3 sun_disc(vec3 direction) {
-    return sky.disc * (1 - smoothstep(0.008, 0.011, distance(direction, sky.to_sun))) * smoothstep(-0.005, 0.005, direction.y);
+    return sky.disc * (1 - smoothstep(0.008, 0.011, distance(direction, sky.to_sun))) *
+           smoothstep(-0.005, 0.005, direction.y);
 }
 
 vec3 sky_light(vec3 direction) {

@@ -1,6 +1,7 @@
 #version 450
 
-// Doubles a picture, to be blended over the next larger. The shares add up to 1, so bloom neither makes nor loses light.
+// Doubles a picture, to be blended over the next larger. The shares add up to 1, so bloom neither makes nor loses
+// light.
 
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 out_color;

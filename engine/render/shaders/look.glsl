@@ -21,7 +21,8 @@ look;
 
 // Whether the draw has any of these features.
 bool has(uint bits) {
-    return (compiled_features & bits) != 0u && ((compiled_features & with_choice) == 0u || (look.features & bits) != 0u);
+    return (compiled_features & bits) != 0u &&
+           ((compiled_features & with_choice) == 0u || (look.features & bits) != 0u);
 }
 
 bool has_map(uint map) {

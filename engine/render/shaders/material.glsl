@@ -111,7 +111,8 @@ void read_finish(inout Surface s) {
 Surface read_material() {
     float side = has(with_two_sides) && !gl_FrontFacing ? -1 : 1;
     this_pixel = Fragment(vec3(0), vec3(0, 1, 0), vec4(0), vec3(1));
-    Surface s = Surface(v_color.rgb, v_color.a, vec3(0), 0, 1, vec3(0), 32, vec3(0), 1, vec3(0), vec3(0), vec2(0), vec4(0));
+    Surface s =
+        Surface(v_color.rgb, v_color.a, vec3(0), 0, 1, vec3(0), 32, vec3(0), 1, vec3(0), vec3(0), vec2(0), vec4(0));
     if (needs_normal()) {
         this_pixel.normal = unit_or_zero(v_normal) * side;
     }

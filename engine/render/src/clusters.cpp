@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -95,9 +96,9 @@ void write_list(std::span<const Run> runs, std::size_t entries, Clusters& cluste
     }
     // Each head becomes its cluster's end, and filling from the back then brings it to the start.
     std::partial_sum(list.begin(), list.begin() + heads, list.begin());
-    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-        for (std::uint32_t& head : std::span(list).subspan(run->first, run->count)) {
-            list[--head] = run->sphere;
+    for (const Run& run : std::views::reverse(runs)) {
+        for (std::uint32_t& head : std::span(list).subspan(run.first, run.count)) {
+            list[--head] = run.sphere;
         }
     }
 }

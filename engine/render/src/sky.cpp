@@ -42,7 +42,7 @@ SkyColors colors_of(const Sky& sky, const Vec3& to_sun, const glm::vec3& sun_col
     if (sun_color == glm::vec3(0)) {
         return colors;
     }
-    constexpr glm::vec4 moonlight(0.012, 0.016, 0.03, 1);
+    constexpr glm::vec4 moonlight(0.024, 0.03, 0.045, 1);
     constexpr glm::vec4 sunset(1, 0.36, 0.1, 1);
     const auto height = static_cast<float>(to_sun.y);
     const float risen = glm::smoothstep(-0.3F, 0.3F, height);
@@ -56,7 +56,7 @@ SkyColors colors_of(const Sky& sky, const Vec3& to_sun, const glm::vec3& sun_col
     colors.glow =
         glm::mix(glm::vec4(0.5, 0.45, 0.35, 1), sunset * 1.3F, dusk) * haze * glm::smoothstep(-0.3F, 0.0F, height);
     colors.to_sun = glm::vec4(to_sun, 0);
-    colors.disc = glm::vec4(sun_color, 1) * glm::mix(glm::vec4(1), sunset, dusk) * 40.0F;
+    colors.disc = glm::vec4(sun_color, 1) * glm::mix(glm::vec4(1), sunset, dusk / 2) * 100.0F;
     return colors;
 }
 

@@ -98,8 +98,8 @@ TEST_F(Lighting, TwoThousandLampsAddUpAtEveryPixelOfASlantedView) {
     const Vec3 eye(0, -5, 6);
     const Entity slanted = add(R"({"position": [0, -5, 6], "look_at": [0, 0, 0],
                                    "Camera": {"current": true, "tonemap": "none", "fov_degrees": 40}})");
-    std::mt19937 dice(1);
-    const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(dice); };
+    Random dice;
+    const auto between = [&](double low, double high) { return std::lerp(low, high, dice.next()); };
     std::vector<std::pair<Vec3, double>> lamps;
     for (int index = 0; index < 2000; ++index) {
         const Entity lamp = add(R"({"Light": {"type": "point", "intensity": 0.01}})");

@@ -11,12 +11,12 @@ namespace {
 
 class Dice {
 public:
-    double between(double low, double high) { return std::uniform_real_distribution(low, high)(engine_); }
+    double between(double low, double high) { return std::lerp(low, high, random_.next()); }
     Vec3 within(double reach) { return {between(-reach, reach), between(-reach, reach), between(-reach, reach)}; }
-    std::uint32_t below(std::size_t count) { return engine_() % count; }
+    std::uint32_t below(std::size_t count) { return random_.next_bits() % count; }
 
 private:
-    std::mt19937 engine_{7};
+    Random random_;
 };
 
 TEST(Octree, FindsWhatASearchOfEverythingFindsAsBoxesOfAllSizesComeMoveAndGo) {
