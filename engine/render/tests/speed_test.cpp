@@ -168,6 +168,8 @@ TEST_F(Work, WhatAFrameMovesOrSetsIsBackInTheNext) {
 
 TEST_F(Work, AfterAnyChangesThePictureIsThatOfANewRenderer) {
     Dice dice;
+    // Faces closer than depth can tell are settled by the order of drawing, which may differ.
+    set(camera, "Camera", "far", "20");
     add(R"({"Light": {"shadows": true}, "rotation_degrees": [-30, 30, 0]})");
     std::vector<Entity> entities;
     for (int round = 0; round < 60; ++round) {

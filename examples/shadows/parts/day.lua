@@ -12,5 +12,5 @@ function Day:update(dt)
   local height = math.min(math.max(to_sun.y / 0.5, 0), 1)
   self.entity.Light.color = { 1, 0.45 + 0.5 * height, 0.2 + 0.65 * height }
   -- Never quite nothing: with no sun at all, the sky would be that of a plain day.
-  self.entity.Light.intensity = 2.4 * math.sqrt(height) + 1e-4
+  self.entity.Light.intensity = (3 - 2 * to_sun.y) * math.sqrt(height) + 1e-4
 end
