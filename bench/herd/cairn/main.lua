@@ -23,5 +23,6 @@ for index = 0, COUNT - 1 do
       states = { move = { x = "run", blend = blend } },
     },
   }
-  hiker.Animator:seek(index % 1000 / 4000)
+  -- Godot poses once before its stopwatch starts.
+  hiker.Animator:seek(index % 1000 / 4000 + cairn.time.dt)
 end

@@ -54,6 +54,15 @@ Quat rotation_at(const Channel& channel, const Between& at) {
     return glm::normalize(Quat::wxyz(part(3), part(0), part(1), part(2)));
 }
 
+std::size_t row_of(Channel::Target target) {
+    static constexpr std::array rows{NodeBlock::position, NodeBlock::rotation, NodeBlock::scale};
+    return rows[std::to_underlying(target)];
+}
+
+std::size_t width_of(Channel::Target target) {
+    return target == Channel::Target::rotation ? 4 : 3;
+}
+
 /// Memory that every call on a thread uses again.
 struct Scratch {
     LocalPose next_keys;
@@ -63,8 +72,8 @@ struct Scratch {
 /// Leaves a linear channel's two keys for `interpolate`, and works out any other's value.
 void gather(const Channel& channel, const Between& at, std::size_t node, LocalPose& pose, Scratch& scratch) {
     const auto target = std::to_underlying(channel.target);
-    const std::size_t row = std::array{NodeBlock::position, NodeBlock::rotation, NodeBlock::scale}[target];
-    const std::size_t width = channel.target == Channel::Target::rotation ? 4 : 3;
+    const std::size_t row = row_of(channel.target);
+    const std::size_t width = width_of(channel.target);
     if (channel.interpolation == Channel::Interpolation::linear) {
         for (std::size_t part = 0; part < width; ++part) {
             pose.at(node, row + part) = channel.values[at.key * width + part];
@@ -84,12 +93,15 @@ void gather(const Channel& channel, const Between& at, std::size_t node, LocalPo
 } // namespace
 
 BoundClip::BoundClip(const Rig& rig, Asset<ModelData> owner, const ModelData::Clip& clip) : source_(owner, &clip) {
+    constants_.blocks.resize(rig.rest.blocks.size());
+    is_constant_ = constants_;
     for (const Channel& channel : clip.channels) {
         const ModelData::Node& moved = owner->nodes[channel.node];
         const std::optional<std::size_t> node = rig.node_named(moved.name);
         if (!node) {
             continue;
         }
+        moves_anything_ = true;
         Binding binding{&channel, *node};
         if (channel.target == Channel::Target::morph_weights) {
             const int group = rig.model->nodes[*node].group;
@@ -99,6 +111,8 @@ BoundClip::BoundClip(const Rig& rig, Asset<ModelData> owner, const ModelData::Cl
             }
             binding.first_morph = rig.first_morphs[*node];
             binding.morphs = rig.model->groups[group].morph_names.size();
+        } else if (add_as_constants(channel, *node)) {
+            continue;
         }
         const auto shared = std::ranges::find_if(
             timelines_, [&](const Timeline& each) { return std::ranges::equal(each.times, channel.times); });
@@ -106,8 +120,26 @@ BoundClip::BoundClip(const Rig& rig, Asset<ModelData> owner, const ModelData::Cl
     }
 }
 
+bool BoundClip::add_as_constants(const Channel& channel, std::size_t node) {
+    // Baking leaves rounding in the last digits.
+    constexpr float noise = 1e-6F;
+    const std::size_t width = width_of(channel.target);
+    for (std::size_t at = 0; at < channel.values.size(); ++at) {
+        if (channel.interpolation == Channel::Interpolation::cubic ||
+            std::abs(channel.values[at] - channel.values[at % width]) > noise) {
+            return false;
+        }
+    }
+    for (std::size_t part = 0; part < width; ++part) {
+        constants_.at(node, row_of(channel.target) + part) = channel.values[part];
+        is_constant_.at(node, row_of(channel.target) + part) = 1;
+    }
+    return true;
+}
+
 void BoundClip::sample(double seconds, LocalPose& pose) const {
     thread_local Scratch scratch;
+    overwrite(pose, constants_, is_constant_);
     scratch.next_keys.blocks = pose.blocks;
     scratch.shares.assign(pose.blocks.size(), {});
     for (const Timeline& timeline : timelines_) {
@@ -125,6 +157,9 @@ void BoundClip::sample(double seconds, LocalPose& pose) const {
 }
 
 void BoundClip::sample_node(double seconds, std::size_t node, Pose& pose) const {
+    const Pose is_constant = is_constant_.get(node);
+    pose.position = is_constant.position.x != 0 ? constants_.get(node).position : pose.position;
+    pose.rotation = is_constant.rotation.x != 0 ? constants_.get(node).rotation : pose.rotation;
     for (const Timeline& timeline : timelines_) {
         for (const Binding& binding : timeline.bindings) {
             const Channel& channel = *binding.channel;

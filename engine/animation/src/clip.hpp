@@ -15,7 +15,7 @@ public:
     BoundClip(const Rig& rig, Asset<ModelData> owner, const ModelData::Clip& clip);
 
     const ModelData::Clip& source() const { return *source_; }
-    bool moves_anything() const { return !timelines_.empty(); }
+    bool moves_anything() const { return moves_anything_; }
 
     /// Writes what it moves over `pose`, and leaves the rest.
     void sample(double seconds, LocalPose& pose) const;
@@ -37,7 +37,14 @@ private:
         std::vector<Binding> bindings;
     };
 
+    bool add_as_constants(const ModelData::Channel& channel, std::size_t node);
+
     Asset<ModelData::Clip> source_;
+    /// The numbers of channels that never change, as most positions and scales of a baked clip do not, and a 1 for
+    /// each.
+    LocalPose constants_;
+    LocalPose is_constant_;
+    bool moves_anything_ = false;
     std::vector<Timeline> timelines_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <xsimd/xsimd.hpp>
 
+#include <cstring>
+
 namespace cairn {
 namespace {
 
@@ -40,14 +42,20 @@ struct Quats {
 
 /// sin(t a) / sin(a), given cos(a) - 1, for a up to a right angle. It is the series of Eberly, "A Fast and Accurate
 /// Algorithm for Computing SLERP" (2011), whose last term is raised to stand for all that follow.
-Floats sine_ratio(Floats t, Floats cosine_less_one) {
-    constexpr int terms = 8;
+[[gnu::always_inline]] inline Floats sine_ratio(Floats t, Floats cosine_less_one) {
+    static constexpr auto terms = [] {
+        std::array<std::pair<float, float>, 8> last_first{};
+        for (float n = last_first.size(); auto& term : last_first) {
+            const float raised = n == last_first.size() ? 1.85298109F : 1;
+            term = {raised / (n * (2 * n + 1)), raised * n / (2 * n + 1)};
+            --n;
+        }
+        return last_first;
+    }();
     const Floats t_squared = t * t;
     Floats sum(1);
-    for (int term = terms; term > 0; --term) {
-        const auto n = static_cast<float>(term);
-        const float raised = term == terms ? 1.85298109F : 1;
-        sum = 1.0F + (t_squared * (raised / (n * (2 * n + 1))) - raised * n / (2 * n + 1)) * cosine_less_one * sum;
+    for (const auto& [factor, offset] : terms) {
+        sum = 1.0F + (t_squared * factor - offset) * cosine_less_one * sum;
     }
     return t * sum;
 }
@@ -67,11 +75,12 @@ Quats slerp(const Quats& a, const Quats& b, Floats t) {
 }
 
 void mix_block(NodeBlock& block, const NodeBlock& to, Floats of_position, Floats of_rotation, Floats of_scale) {
+    const auto mix = [&](std::size_t row, Floats share) {
+        (load(block, row) + (load(to, row) - load(block, row)) * share).store_aligned(block.rows[row].data());
+    };
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        for (const auto& [row, share] :
-             {std::pair(NodeBlock::position + axis, of_position), {NodeBlock::scale + axis, of_scale}}) {
-            (load(block, row) + (load(to, row) - load(block, row)) * share).store_aligned(block.rows[row].data());
-        }
+        mix(NodeBlock::position + axis, of_position);
+        mix(NodeBlock::scale + axis, of_scale);
     }
     slerp(Quats::of(block), Quats::of(to), of_rotation).store(block);
 }
@@ -135,6 +144,16 @@ void blend(LocalPose& pose, const LocalPose& to, float share, const Mask& mask) 
     }
 }
 
+void overwrite(LocalPose& pose, const LocalPose& from, const LocalPose& chosen) {
+    for (std::size_t index = 0; index < pose.blocks.size(); ++index) {
+        NodeBlock& block = pose.blocks[index];
+        for (std::size_t row = 0; row < block.rows.size(); ++row) {
+            xsimd::select(load(chosen.blocks[index], row) != 0.0F, load(from.blocks[index], row), load(block, row))
+                .store_aligned(block.rows[row].data());
+        }
+    }
+}
+
 void add_difference(LocalPose& pose, const LocalPose& changed, const LocalPose& reference) {
     for (std::size_t index = 0; index < pose.blocks.size(); ++index) {
         NodeBlock& block = pose.blocks[index];
@@ -156,6 +175,12 @@ void add_difference(LocalPose& pose, const LocalPose& changed, const LocalPose& 
 }
 
 void to_model_space(const LocalPose& pose, std::span<const int> parents, std::vector<JointMatrix>& matrices) {
+    using Column = xsimd::batch<float, xsimd::sse4_2>;
+    // By node, after the matrix that roots have for a parent.
+    thread_local std::vector<std::array<Column, 4>> scratch{
+        {Column(1, 0, 0, 0), Column(0, 1, 0, 0), Column(0, 0, 1, 0), Column(0)}};
+    scratch.resize(parents.size() + 1);
+    const std::span columns(scratch);
     matrices.resize(parents.size());
     alignas(32) std::array<std::array<float, NodeBlock::width>, 12> numbers{};
     for (std::size_t node = 0; node < parents.size(); ++node) {
@@ -166,12 +191,14 @@ void to_model_space(const LocalPose& pose, std::span<const int> parents, std::ve
                 block[index].store_aligned(numbers[index].data());
             }
         }
-        const JointMatrix parent = parents[node] < 0 ? JointMatrix(1) : matrices[parents[node]];
-        for (int column = 0; column < 4; ++column) {
-            matrices[node][column] = parent[0] * numbers[3 * column][lane] + parent[1] * numbers[3 * column + 1][lane] +
-                                     parent[2] * numbers[3 * column + 2][lane];
+        const auto own = [&](std::size_t index) { return numbers[index][lane]; };
+        const std::array<Column, 4>& parent = columns[parents[node] + 1];
+        for (std::size_t column = 0; column < 4; ++column) {
+            const Column turned =
+                parent[0] * own(3 * column) + parent[1] * own(3 * column + 1) + parent[2] * own(3 * column + 2);
+            columns[node + 1][column] = column == 3 ? turned + parent[3] : turned;
+            std::memcpy(&matrices[node][static_cast<int>(column)], &columns[node + 1][column].data, sizeof(glm::vec3));
         }
-        matrices[node][3] += parent[3];
     }
 }
 

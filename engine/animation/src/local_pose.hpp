@@ -47,6 +47,9 @@ void interpolate(LocalPose& pose, const LocalPose& to, std::span<const ShareBloc
 /// Moves all of `pose` toward `to` by `share`, times the mask.
 void blend(LocalPose& pose, const LocalPose& to, float share, const Mask& mask = {});
 
+/// Takes the numbers of `from` where `chosen` is not zero.
+void overwrite(LocalPose& pose, const LocalPose& from, const LocalPose& chosen);
+
 /// Adds the change from `reference` to `changed`, in each node's own space.
 void add_difference(LocalPose& pose, const LocalPose& changed, const LocalPose& reference);
 

@@ -68,6 +68,15 @@ void finish_group(ModelData& model, ModelData::Group& group, const ModelSettings
     }
 }
 
+/// Exporters leave the like of 1e-22 where they mean zero. Its square is a denormal, which a processor is slow over.
+Quat without_noise(Quat rotation) {
+    rotation = glm::normalize(rotation);
+    for (int part = 0; part < 4; ++part) {
+        rotation[part] = std::abs(rotation[part]) < 1e-9 ? 0 : rotation[part];
+    }
+    return rotation;
+}
+
 void finish_clip(ModelData::Clip& clip) {
     using Channel = ModelData::Channel;
     for (Channel& channel : clip.channels) {
@@ -76,7 +85,7 @@ void finish_clip(ModelData::Clip& clip) {
             continue;
         }
         for (const auto key : std::views::chunk(channel.values, 4)) {
-            const Quat turn = glm::normalize(Quat::wxyz(key[3], key[0], key[1], key[2]));
+            const Quat turn = without_noise(Quat::wxyz(key[3], key[0], key[1], key[2]));
             std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, key.begin());
         }
     }
@@ -164,6 +173,9 @@ Result<ModelData> import_model(const ModelSource& source, const ModelSettings& s
     convert_space(*model, axes_of(settings), settings.scale);
     for (ModelData::Group& group : model->groups) {
         finish_group(*model, group, settings);
+    }
+    for (ModelData::Node& node : model->nodes) {
+        node.pose.rotation = without_noise(node.pose.rotation);
     }
     std::ranges::for_each(model->clips, finish_clip);
     CAIRN_TRY(cut_clips(*model, settings.clips));
