@@ -12,11 +12,13 @@ import sides
 
 
 @functools.cache
-def landscape(samples: int) -> Path:
+def landscape(samples: int, cell: int) -> Path:
     """A folder with the game and the heights, which is removed when the benchmark ends."""
-    folder = Path(scratch().name, str(samples))
+    folder = Path(scratch().name, f"{samples}x{cell}")
     shutil.copytree(sides.BENCH / "flight/cairn", folder)
-    process.run([sides.built("bench_flight_heights"), folder, str(samples)])
+    process.run([sides.built("bench_flight_heights"), folder, str(samples), str(cell)])
+    pin = {"file": "heights.r16", "import": {"cell_size": cell, "height_range": [0, 1000]}}
+    (folder / "assets.json").write_text(json.dumps({"heightmaps": {"heights": pin}}))
     return folder
 
 
@@ -36,11 +38,11 @@ def panda_python() -> Path:
     return prefix / "bin/python"
 
 
-def cairn(name: str, samples: int) -> sides.Side:
+def cairn(name: str, samples: int, cell: int) -> sides.Side:
     def measure(_scene: str, ticks: int) -> sides.Reading:
         flags = ["--headless", "--render", "--size", "1280x720", "--ticks", str(ticks)]
         file = Path(scratch().name, "stats.json")
-        finished = process.run([sides.PROGRAMS / "cairn", "run", landscape(samples), *flags, "--stats", file])
+        finished = process.run([sides.PROGRAMS / "cairn", "run", landscape(samples, cell), *flags, "--stats", file])
         stats = json.loads(file.read_text())
         checksum = finished.numbers("checksum")
         return sides.Reading(stats["frame_ms"], finished.peak_megabytes, checksum, triangles=stats["triangles"])
@@ -51,7 +53,7 @@ def cairn(name: str, samples: int) -> sides.Side:
 def panda3d(name: str, samples: int) -> sides.Side:
     def measure(_scene: str, ticks: int) -> sides.Reading:
         script = sides.BENCH / "flight/panda3d/main.py"
-        finished = process.run([*sides.display_wrapper(), panda_python(), script, landscape(samples), str(ticks)])
+        finished = process.run([*sides.display_wrapper(), panda_python(), script, landscape(samples, 2), str(ticks)])
         milliseconds, triangles = finished.numbers("milliseconds")[0], int(finished.numbers("triangles")[0])
         return sides.Reading(milliseconds, finished.peak_megabytes, finished.numbers("checksum"), triangles=triangles)
 

@@ -1,6 +1,7 @@
 """The benchmark scenes: who runs each, for how long, and what Cairn should achieve."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import flying
@@ -27,7 +28,7 @@ class Scene:
     goals: list[Goal]
     checksum_tolerance: float  # relative
     draw_call_limit: int | None = None
-    triangle_growth: Goal | None = None  # that side's triangles over Cairn's
+    triangle_goals: Sequence[Goal] = ()  # on the ratio of triangles, and not of time
 
 
 def faster_than(side: str, ratio: float) -> Goal:
@@ -49,6 +50,10 @@ def herd(name: str, threads: int, *layers: str) -> sides.Side:
 
 def drawing(name: str, *layers: str) -> sides.Side:
     return sides.cairn(name, CORES, "frame_ms", "1280x720", layers)
+
+
+def growth(what: str) -> list[Goal]:
+    return [Goal(side, 1 / 1.5, f"under 1.5x the {what} of {side}") for side in ("2049, coarser", "2049, smaller")]
 
 
 SCENES = [
@@ -134,10 +139,15 @@ SCENES = [
         name="flight",
         statistic="median frame",
         ticks=120,
-        sides=[flying.cairn("Cairn", 8193), flying.cairn("2049 samples", 2049), flying.panda3d("Panda3D", 8193)],
-        goals=[faster_than("Panda3D", 2), Goal("2049 samples", 1 / 1.5, "under 1.5x the time of 2049 samples")],
+        sides=[
+            flying.cairn("Cairn", 8193, 2),
+            flying.cairn("2049, coarser", 2049, 8),
+            flying.cairn("2049, smaller", 2049, 2),
+            flying.panda3d("Panda3D", 8193),
+        ],
+        goals=[faster_than("Panda3D", 2), *growth("time")],
         # Panda3D's heights are bilinear, where Cairn's follow the triangles.
         checksum_tolerance=0.001,
-        triangle_growth=Goal("2049 samples", 1 / 1.5, "under 1.5x the triangles of 2049 samples"),
+        triangle_goals=growth("triangles"),
     ),
 ]

@@ -1,5 +1,5 @@
 // Writes the flight's landscape into a folder: heights.r16 for Cairn, and the same as heights.pgm for Panda3D, with
-// normals.rg for its shader. A smaller one is the middle of a larger.
+// normals.rg for its shader. Whatever the size and the cells, the mountains are the same ones.
 #include <cairn/core/jobs.hpp>
 #include <cairn/terrain/terrain.hpp>
 
@@ -9,17 +9,17 @@
 namespace cairn {
 namespace {
 
-/// What white stands for, in metres, as in cairn/assets.json.
+/// What white stands for, in metres, as in ../flying.py.
 constexpr double highest = 1000;
 
-Status write_landscape(const std::filesystem::path& folder, int side) {
+Status write_landscape(const std::filesystem::path& folder, int side, double cell) {
     JobPool jobs;
     AssetLibrary assets;
     World world(assets);
     CAIRN_TRY(assets.open({.root = folder, .pinning = Pinning::leave, .jobs = &jobs}));
     CAIRN_TRY(add_terrain(world, jobs));
     const Map noise{{"seed", 1}, {"relief", 600}, {"feature_size", 2500}};
-    List arguments{Map{{"width", side}, {"height", side}, {"cell_size", 2}, {"noise", noise}}};
+    List arguments{Map{{"width", side}, {"height", side}, {"cell_size", cell}, {"noise", noise}}};
     const Function& make = *std::ranges::find(world.functions, "heightmap.new", &Function::name);
     CAIRN_TRY(conform_arguments(make, arguments, {}));
     const Result<Value> id = make.invoke({world, {}}, arguments);
@@ -35,7 +35,7 @@ Status write_landscape(const std::filesystem::path& folder, int side) {
         const auto sample = static_cast<unsigned>(std::lround(std::clamp(at(x, z) / highest, 0.0, 1.0) * 65535));
         raw.put(static_cast<char>(sample)).put(static_cast<char>(sample >> 8U));
         grey.put(static_cast<char>(sample >> 8U)).put(static_cast<char>(sample));
-        const Vec3 normal = glm::normalize(Vec3(at(x - 1, z) - at(x + 1, z), 4, at(x, z - 1) - at(x, z + 1)));
+        const Vec3 normal = glm::normalize(Vec3(at(x - 1, z) - at(x + 1, z), 2 * cell, at(x, z - 1) - at(x, z + 1)));
         normals.put(static_cast<char>(std::lround(127.5 + 127 * normal.x)));
         normals.put(static_cast<char>(std::lround(127.5 + 127 * normal.z)));
     });
@@ -46,8 +46,8 @@ Status write_landscape(const std::filesystem::path& folder, int side) {
 } // namespace cairn
 
 int main(int count, char** arguments) {
-    const cairn::Status written = count == 3 ? cairn::write_landscape(arguments[1], std::stoi(arguments[2]))
-                                             : cairn::fail("usage: bench_flight_heights FOLDER SIDE");
+    const cairn::Status written = count == 4 ? cairn::write_landscape(arguments[1], std::stoi(arguments[2]), std::stod(arguments[3]))
+                                             : cairn::fail("usage: bench_flight_heights FOLDER SIDE CELL");
     if (!written) {
         std::cerr << describe(written.error()) << '\n';
     }

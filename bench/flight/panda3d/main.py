@@ -19,7 +19,7 @@ RADIUS = 700
 TURN_PER_TICK = 0.01
 # These give about as many triangles in view as Cairn draws, and of the block sizes that do, this is the fastest.
 BLOCK_SIZE = 128
-NEAR, FAR = 0, 2600
+NEAR, FAR = 0, 1800  # cells
 
 
 def make_terrain(folder: Path, base: Any) -> Any:
@@ -39,9 +39,11 @@ def make_terrain(folder: Path, base: Any) -> Any:
     root = terrain.get_root()
     root.set_shader(core.Shader.load(core.Shader.SL_GLSL, str(here / "land.vert"), str(here / "land.frag")))
     root.set_shader_input("normals", normals)
-    root.set_scale(CELL, CELL, HIGHEST)
-    root.set_pos(-CELL * (side - 1) / 2, -CELL * (side - 1) / 2, 0)
-    root.reparent_to(base.render)
+    # Under a parent, since it measures distances wrongly if its own root is scaled.
+    holder = base.render.attach_new_node("holder")
+    holder.set_scale(CELL, CELL, HIGHEST)
+    holder.set_pos(-CELL * (side - 1) / 2, -CELL * (side - 1) / 2, 0)
+    root.reparent_to(holder)
     return terrain
 
 
@@ -49,7 +51,7 @@ def fly(terrain: Any, camera: Any, tick: int) -> float:
     """Gives the height of the ground below."""
     angle = tick * TURN_PER_TICK
     x, y = RADIUS * math.cos(angle), RADIUS * math.sin(angle)
-    corner = terrain.get_root().get_pos()
+    corner = terrain.get_root().get_parent().get_pos()
     ground: float = terrain.get_elevation((x - corner.x) / CELL, (y - corner.y) / CELL) * HIGHEST
     camera.set_pos_hpr(x, y, ground + 120, math.degrees(angle), -12, 0)
     return ground

@@ -86,7 +86,7 @@ std::pair<Features, Features> describe_cover(const Terrain& terrain, const Groun
     // From a few hundred cells down to what is seen on foot. A terrain of small cells needs no third.
     const double largest = 410 * std::max(placement.step.x, 1.0);
     const std::array<Vec2, noise_scales> sizes_and_weights{
-        {{largest, 1}, {largest / 23, 0.6}, {13, largest > 1500 ? 0.45 : 0}}};
+        {{largest, 1}, {largest / 23, 0.6}, {5.3, largest > 900 ? 0.6 : 0}}};
     for (std::size_t scale = 0; scale < noise_scales; ++scale) {
         const Vec2 noise = sizes_and_weights[scale];
         uniforms.noises[scale] = {glm::fract(Vec2(own_eye.x, own_eye.z) / noise.x), 1 / noise.x, noise.y};

@@ -7,8 +7,7 @@ namespace {
 
 constexpr int longest_overview = 2049;
 constexpr int window_side = terrain_feature::window_side;
-/// A window moves by this many texels at a time.
-constexpr int window_step = 32;
+constexpr int window_step = terrain_feature::window_step;
 /// How many texels away the ground is that a place counts as sunken below.
 constexpr int reach = 3;
 constexpr SDL_GPUTextureFormat format = SDL_GPU_TEXTUREFORMAT_R16G16B16A16_FLOAT;
@@ -188,6 +187,8 @@ Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Ba
     uniforms.window_count = static_cast<float>(count);
     uniforms.overview_scale = 1.0F / glm::vec2(((last >> count) + 1) << count);
     uniforms.datum = basis.datum;
+    const Vec2 centre = glm::clamp(Vec2(eye.x, eye.z), Vec2(0), Vec2(last));
+    uniforms.window_centre = centre;
     Batch batch(relief, basis_);
     CAIRN_TRY(update_overview(device, relief, count, batch));
 
@@ -202,11 +203,7 @@ Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Ba
         CAIRN_TRY(gpu::keep(windows.texture, gpu::make_texture(device, options)));
     }
     for (int level = 0; level < count; ++level) {
-        // What may be read moves smoothly with the camera, and what is held moves in steps around that.
         const double stride = 1 << level;
-        const Vec2 centre = glm::clamp(Vec2(eye.x, eye.z), Vec2(0), Vec2(last));
-        const double half = (window_side / 2.0 - window_step - 1) * stride;
-        uniforms.window_bounds[level] = glm::vec4(centre - half, centre + half);
         const glm::ivec2 first = glm::ivec2(centre / stride) / window_step * window_step + window_side / 2;
         const GridRect held = GridRect{first, first + window_side - 1}.within(
             GridRect{glm::ivec2(window_side), (last >> level) + window_side}.grown(2));

@@ -38,11 +38,11 @@ struct SurfaceUniforms {
     };
 
     std::array<Layer, terrain_feature::most_layers> layers{};
-    std::array<glm::vec4, terrain_feature::most_windows> window_bounds{};
     std::array<glm::vec4, terrain_feature::noise_scales> noises{};
     glm::vec3 sea_color{0};
     float window_count = 0;
     glm::vec2 overview_scale{1};
+    glm::vec2 window_centre{0};
     float datum = 0;
 };
 

@@ -17,9 +17,8 @@ public:
             std::vector<ChosenPatch>& chosen)
         : ground_(ground), relief_(*ground.relief), view_(view), wanted_(wanted), chosen_(chosen),
           eye_(ground.placement.to_grid(view.eye)), margins_(relief_.root().level + 1) {
-        const double cell = view.orthographic ? 0 : std::max(ground.placement.step.x, ground.placement.step.z);
         for (std::size_t level = 2; level < margins_.size(); ++level) {
-            margins_[level] = morph_reach * margins_[level - 1] + cell * (Patch::side << (level - 1));
+            margins_[level] = morph_reach * margins_[level - 1] + width_at(static_cast<int>(level) - 1);
         }
     }
 
@@ -53,6 +52,11 @@ public:
     }
 
 private:
+    /// At most how much farther the eye is from a patch than from one of this level beside it.
+    double width_at(int level) const {
+        return view_.orthographic ? 0 : std::max(ground_.placement.step.x, ground_.placement.step.z) * (Patch::side << level);
+    }
+
     /// From 0, where the patch is drawn itself, to 1, where its children have their own shapes.
     float split_of(const Patch& patch) const {
         if (patch.level == 0) {
@@ -60,8 +64,9 @@ private:
         }
         const PatchErrors& errors = relief_.errors_of(patch);
         const double reach = view_.sharpness * ground_.placement.step.y;
-        const double for_others = errors.inherited > 0 ? reach * errors.inherited + margins_[patch.level] : 0;
-        const double radius = std::max(reach * errors.own, for_others);
+        const double radius = std::max({reach * errors.own,
+                                        errors.below > 0 ? reach * errors.below + width_at(patch.level - 1) : 0,
+                                        errors.far_below > 0 ? reach * errors.far_below + margins_[patch.level] : 0});
         if (radius == 0) {
             return 0;
         }
@@ -81,7 +86,7 @@ private:
     std::vector<ChosenPatch>& chosen_;
     /// In grid space.
     Vec3 eye_;
-    /// By level, in metres: at most how much farther the eye is from a patch than from one that it inherits from.
+    /// By level, in metres: those widths, added up over all the levels below.
     std::vector<double> margins_;
 };
 

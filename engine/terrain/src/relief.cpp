@@ -44,35 +44,72 @@ void Relief::measure_all(JobPool& jobs) {
     }
 }
 
-/// A patch's error is at most its children's, plus how far their surface is from its own.
-void Relief::measure(const Patch& patch) {
-    const glm::ivec2 corner = patch.corner();
-    HeightSpan& span = levels_[patch.level].spans[slot_of(patch)];
-    span = {at(corner.x, corner.y), at(corner.x, corner.y)};
-    if (patch.level == 0) {
-        samples_of(patch).each([&](int x, int z) {
-            const float height = at(x, z);
-            span = span.with({height, height});
-        });
+void Relief::read_row(glm::ivec2 first, int stride, std::span<float> heights) const {
+    const int row = std::min(first.y, last_.y);
+    if (!edits_.empty()) {
+        for (std::size_t index = 0; index < heights.size(); ++index) {
+            heights[index] = clamped({first.x + index * stride, row});
+        }
         return;
     }
-    float below = 0;
-    for (int which = 0; which < 4; ++which) {
-        if (const Patch child = patch.child(which); has(child)) {
-            span = span.with(span_of(child));
-            below = std::max(below, child.level > 0 ? errors_of(child).own : 0);
-        }
+    const std::uint16_t* samples = &map_->samples[map_->sample_index(0, row)];
+    const Heightmap::Tile* tiles = &map_->tiles[map_->tile_index(0, row)];
+    for (std::size_t index = 0; index < heights.size(); ++index) {
+        const std::size_t column = std::min<std::size_t>(first.x + index * stride, last_.x);
+        heights[index] = tiles[column / tile_side].height_of(samples[column]);
     }
-    constexpr int fine_side = 2 * Patch::side;
-    const GridRect all{{0, 0}, glm::ivec2(fine_side)};
-    std::array<std::array<float, fine_side + 1>, fine_side + 1> fine;
-    all.each([&](int x, int z) { fine[z][x] = clamped(corner + glm::ivec2(x, z) * (patch.stride() / 2)); });
+}
+
+void Relief::measure(const Patch& patch) {
+    HeightSpan span{INFINITY, -INFINITY};
+    if (patch.level == 0) {
+        std::array<float, Patch::side + 1> row;
+        for (int z = 0; z <= Patch::side; ++z) {
+            read_row(patch.corner() + glm::ivec2(0, z), 1, row);
+            span = span.with({std::ranges::min(row), std::ranges::max(row)});
+        }
+    } else {
+        for (int which = 0; which < 4; ++which) {
+            span = has(patch.child(which)) ? span.with(span_of(patch.child(which))) : span;
+        }
+        levels_[patch.level].errors[slot_of(patch)].own = error_of(patch);
+    }
+    levels_[patch.level].spans[slot_of(patch)] = span;
+}
+
+/// How far its surface is from the one two levels down, plus that one's error. Going down to the finest would make an edit
+/// cost for the whole terrain, and going down one level overstates it enough to cost half as many triangles again.
+float Relief::error_of(const Patch& patch) const {
+    const int depth = std::min(patch.level, 2);
+    const int split = 1 << depth;
+    const int side = Patch::side * split;
+    std::array<std::array<float, 4 * Patch::side + 1>, 4 * Patch::side + 1> fine;
+    for (int z = 0; z <= side; ++z) {
+        const int stride = patch.stride() / split;
+        read_row(patch.corner() + glm::ivec2(0, z * stride), stride, std::span(fine[z]).first(side + 1));
+    }
     float apart = 0;
-    all.each([&](int x, int z) {
-        const float coarse = (fine[z - z % 2][x - x % 2] + fine[z + z % 2][x + x % 2]) / 2;
-        apart = std::max(apart, std::abs(fine[z][x] - coarse));
+    GridRect{{0, 0}, {split, split}}.each([&](int x, int z) {
+        // The same place in every cell.
+        const float longer = static_cast<float>(std::max(x, z)) / static_cast<float>(split);
+        const float shorter = static_cast<float>(std::min(x, z)) / static_cast<float>(split);
+        const glm::ivec2 third = x > z ? glm::ivec2(split, 0) : glm::ivec2(0, split);
+        for (int top = z == split ? side - split : 0; top < side; top += split) {
+            for (int left = x == split ? side - split : 0; left < side; left += split) {
+                const float first = fine[top][left];
+                const float turn = fine[top + third.y][left + third.x];
+                const float coarse = first + (turn - first) * longer + (fine[top + split][left + split] - turn) * shorter;
+                apart = std::max(apart, std::abs(fine[top + z][left + x] - coarse));
+            }
+        }
     });
-    levels_[patch.level].errors[slot_of(patch)].own = below + apart;
+    float lower = 0;
+    if (patch.level > depth) {
+        GridRect{split * patch.index, split * patch.index + split - 1}.within(patches(patch.level - depth)).each([&](int x, int z) {
+            lower = std::max(lower, errors_of({patch.level - depth, {x, z}}).own);
+        });
+    }
+    return apart + lower;
 }
 
 void Relief::inherit(const Patch& patch) {
@@ -80,8 +117,7 @@ void Relief::inherit(const Patch& patch) {
         return;
     }
     PatchErrors& errors = levels_[patch.level].errors[slot_of(patch)];
-    errors.inherited = 0;
-    errors.around = span_of(patch);
+    errors = {.own = errors.own, .around = span_of(patch)};
     if (patch.level == 1) {
         return;
     }
@@ -91,8 +127,8 @@ void Relief::inherit(const Patch& patch) {
         const glm::ivec2 outside = glm::abs(index - glm::clamp(index, children.first, children.last));
         if (outside.x + outside.y < 2) {
             const PatchErrors& lower = errors_of({patch.level - 1, index});
-            errors.inherited =
-                std::max(errors.inherited, PatchErrors::morph_reach * std::max(lower.own, lower.inherited));
+            errors.below = std::max(errors.below, PatchErrors::morph_reach * lower.own);
+            errors.far_below = std::max(errors.far_below, PatchErrors::morph_reach * std::max(lower.below, lower.far_below));
             errors.around = errors.around.with(lower.around);
         }
     });

@@ -3,6 +3,9 @@
 const uint most_layers = 8u;
 const uint most_windows = 4u;
 const uint window_side = 1024u;
+// A window moves by this many texels at a time, and so is sure to hold those this near its centre.
+const uint window_step = 32u;
+const uint window_reach = window_side / 2u - window_step - 1u;
 const uint noise_scales = 3u;
 
 // The lowest bits count its layers.

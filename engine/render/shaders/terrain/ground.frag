@@ -143,12 +143,12 @@ void cover_ground(Ground ground, inout Surface s) {
 #ifdef INSPECTED
 void inspect(inout Surface s) {
     if (terrain_has(with_level_colors)) {
-        s.color = 0.25 + 0.22 * cos(v_lattice.z * 1.1 + vec3(0, 2.1, 4.2));
+        s.color = 0.35 + 0.25 * cos(v_lattice.z * 1.1 + vec3(0, 2.1, 4.2));
     }
     if (terrain_has(with_wireframe)) {
         vec3 lines = vec3(v_lattice.xy, v_lattice.x - v_lattice.y);
         vec3 pixels = abs(lines - round(lines)) / max(fwidth(lines), 1e-6);
-        s.color *= 0.1 + 0.9 * smoothstep(0.2, 1, min(pixels.x, min(pixels.y, pixels.z)));
+        s.color *= 0.25 + 0.75 * smoothstep(0.1, 0.7, min(pixels.x, min(pixels.y, pixels.z)));
     }
 }
 #endif

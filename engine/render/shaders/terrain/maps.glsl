@@ -29,14 +29,14 @@ struct Layer {
 // `SurfaceUniforms` in src/terrain_uniforms.hpp has the same layout.
 layout(set = 3, binding = 3) uniform Cover {
     Layer layers[most_layers];
-    // For each window, the first and last sample at which it may be read.
-    vec4 window_bounds[most_windows];
     // For each scale of the noise, the camera's place in its repeats, one over their size, and its weight.
     vec4 noises[noise_scales];
     vec3 sea_color;
     float window_count;
     // From grid space to the overview's UVs.
     vec2 overview_scale;
+    // In grid space.
+    vec2 window_centre;
     // What is added to the maps' heights.
     float datum;
 }
@@ -59,29 +59,23 @@ Spot spot_at(vec3 position) {
     return Spot(own, own.xz / placement.step.xz + placement.eye_rest + placement.eye_sample, footprint);
 }
 
-// 0 where a window can be read freely, rising to 1 at its bounds.
-float window_fade(uint window, vec2 grid) {
-    vec4 bounds = cover.window_bounds[window];
-    vec2 inside = min(grid - bounds.xy, bounds.zw - grid) * (8.0 / (window_side << window));
-    return clamp(1 - min(inside.x, inside.y), 0, 1);
-}
-
 vec4 read_window(float window, vec2 grid) {
     return textureLod(windows, vec3((grid * exp2(-window) + 0.5) / window_side, window), 0);
 }
 
 vec4 read_maps(Spot spot) {
-    float level = max(log2(spot.footprint / min(placement.step.x, placement.step.z)), 0);
+    float samples = spot.footprint / min(placement.step.x, placement.step.z);
+    if (terrain_has(with_windows)) {
+        // Each window has given way to the next before its edge.
+        vec2 away = abs(spot.grid - cover.window_centre);
+        samples = max(samples, min(max(away.x, away.y) * (2.0 / window_reach), exp2(cover.window_count)));
+    }
+    float level = log2(max(samples, 1));
     // Most pixels then read one level and not two.
     level = floor(level) + clamp(3 * fract(level) - 1, 0, 1);
     if (!terrain_has(with_windows)) {
         return textureLod(overview, (spot.grid + 0.5) * cover.overview_scale, level);
     }
-    float faded = 0;
-    for (uint window = 0; window < most_windows; ++window) {
-        faded += window < cover.window_count ? window_fade(window, spot.grid) : 0;
-    }
-    level = max(level, faded);
     float coarser = min(level - min(floor(level), cover.window_count - 1), 1);
     vec4 texel = vec4(0);
     if (level < cover.window_count) {

@@ -21,6 +21,8 @@ struct Heightmap {
     struct Tile {
         double base = 0;
         double step = 0;
+
+        float height_of(std::uint16_t sample) const { return static_cast<float>(base + step * sample); }
     };
 
     int width = 0;
@@ -46,8 +48,7 @@ struct Heightmap {
     }
 
     float at(int column, int row) const {
-        const Tile& tile = tiles[tile_index(column, row)];
-        return static_cast<float>(tile.base + tile.step * samples[sample_index(column, row)]);
+        return tiles[tile_index(column, row)].height_of(samples[sample_index(column, row)]);
     }
 };
 

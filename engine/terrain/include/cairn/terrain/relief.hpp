@@ -57,12 +57,14 @@ struct HeightSpan {
 /// What decides when a patch above level 0 gives way to its children. See lod.cpp.
 struct PatchErrors {
     /// How much farther away a patch starts to turn into its children than it has done so.
-    static constexpr float morph_reach = 1.25F;
+    static constexpr float morph_reach = 1.16F;
 
     /// At most how far its surface is above or below the finest.
     float own = 0;
-    /// The largest of both errors among its children and the patches of their level beside them, times `morph_reach`.
-    float inherited = 0;
+    /// The largest `own` among its children and the patches of their level beside them, times `morph_reach`.
+    float below = 0;
+    /// The same of their `below` and `far_below`.
+    float far_below = 0;
     /// Of those same patches, and of all that they inherit from.
     HeightSpan around;
 };
@@ -96,6 +98,9 @@ public:
     float clamped(glm::ivec2 sample) const {
         return at(std::clamp(sample.x, 0, last_.x), std::clamp(sample.y, 0, last_.y));
     }
+
+    /// Every `stride`th sample of a row from `first` on, as `clamped` gives them.
+    void read_row(glm::ivec2 first, int stride, std::span<float> heights) const;
 
     /// Nothing outside the samples.
     std::optional<Facet> facet_at(const Vec2& place) const;
@@ -153,6 +158,7 @@ private:
 
     void measure_all(JobPool& jobs);
     void measure(const Patch& patch);
+    float error_of(const Patch& patch) const;
     void inherit(const Patch& patch);
 
     Asset<Heightmap> map_;
