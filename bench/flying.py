@@ -50,10 +50,11 @@ def cairn(name: str, samples: int, cell: int) -> sides.Side:
     return sides.Side(name, measure)
 
 
-def panda3d(name: str, samples: int) -> sides.Side:
+def panda3d(name: str, block_size: int, far: int) -> sides.Side:
     def measure(_scene: str, ticks: int) -> sides.Reading:
         script = sides.BENCH / "flight/panda3d/main.py"
-        finished = process.run([*sides.display_wrapper(), panda_python(), script, landscape(samples, 2), str(ticks)])
+        arguments = [str(landscape(8193, 2)), str(ticks), str(block_size), str(far)]
+        finished = process.run([*sides.display_wrapper(), panda_python(), script, *arguments])
         milliseconds, triangles = finished.numbers("milliseconds")[0], int(finished.numbers("triangles")[0])
         return sides.Reading(milliseconds, finished.peak_megabytes, finished.numbers("checksum"), triangles=triangles)
 

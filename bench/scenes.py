@@ -138,12 +138,14 @@ SCENES = [
     Scene(
         name="flight",
         statistic="median frame",
-        ticks=120,
+        ticks=60,
         sides=[
             flying.cairn("Cairn", 8193, 2),
             flying.cairn("2049, coarser", 2049, 8),
             flying.cairn("2049, smaller", 2049, 2),
-            flying.panda3d("Panda3D", 8193),
+            # The first comes near Cairn's error on screen, and the second near its number of triangles.
+            flying.panda3d("Panda3D", 128, 3000),
+            flying.panda3d("Panda3D, coarse", 512, 1100),
         ],
         goals=[faster_than("Panda3D", 2), *growth("time")],
         # Panda3D's heights are bilinear, where Cairn's follow the triangles.

@@ -69,6 +69,39 @@ TEST_F(AssetTools, ViewFramesAModelAnImageAndAMaterial) {
     EXPECT_GT(green_in("view", "art/leaf.material.json"), 0.15);
 }
 
+TEST_F(AssetTools, AHeightmapTakesItsSettingsFromItsPackageOrTheCommandLine) {
+    folder.write("plain.r16", std::string(2 * 9 * 9, '\xFF'));
+    Process bare(command("info", "plain.r16"));
+    EXPECT_EQ(bare.wait(), 1);
+    EXPECT_TRUE(contains(bare.log(), "plain.r16: is a raw file, which does not say its scale: give its `cell_size`"));
+    Process told(command("info", "plain.r16", R"(--json --import '{"cell_size": 2, "height_range": [0, 70]}')"));
+    EXPECT_EQ(told.wait(), 0) << told.log();
+    EXPECT_EQ(*ok(parse_json(told.out(), "info")).find("max_height"), Value(70));
+
+    folder.write("hill.png", ok(encode_png({2, 2, std::vector<std::uint8_t>(16, 51)})));
+    folder.write("assets.json",
+                 R"({"images": {"hill": {"file": "hill.png", "import": {"cell_size": 9, "height_range": [0, 50]}}}})");
+    EXPECT_EQ(*info("hill.png").find("min_height"), Value(10));
+    folder.write("main.lua", "print(cairn.spawn({ Terrain = { heightmap = 'game:hill' } }).Terrain:height_at(4, 4))");
+    Process game(command("run", "", "--headless --ticks 1"));
+    EXPECT_TRUE(game.says("10\n"));
+}
+
+TEST_F(AssetTools, HawaiiOpensWithNoSettingsAndMaunaKeaIsWhereItShouldBe) {
+    CAIRN_NEED_SHARED_DATA();
+    std::filesystem::copy(shared_data("terrain/N19W156.hgt"), folder.path());
+    // Row 212 and column 637 of 1201, in cells of 3 seconds of arc at 19.5 degrees north.
+    folder.write("main.lua", R"(cairn.spawn { Terrain = { heightmap = "game:N19W156" } }
+        local hit = cairn.physics.raycast(vec3(37 * 87.4779, 9000, -388 * 92.2484), -vec3.up, math.huge)
+        print(("%.1f"):format(hit.point.y)))");
+    EXPECT_TRUE(Process(command("run", "", "--headless --ticks 1")).says("4205.0\n"));
+    Process view(command("view", "N19W156.hgt", "--headless --size 64x36 --screenshot " + shell_word(outside.path() / "shot.png")));
+    EXPECT_EQ(view.wait(), 0) << view.log();
+    const Image shot = ok(import_image(ok(read_file(outside.path() / "shot.png"))));
+    const auto is_blue = [&](int row) { return shot.pixels[4 * (64 * row + 32) + 2] > shot.pixels[4 * (64 * row + 32) + 1]; };
+    EXPECT_TRUE(is_blue(2) && !is_blue(23) && is_blue(33)) << "sky, land and sea";
+}
+
 TEST_F(AssetTools, ABadFileIsNamedAndExitsOne) {
     folder.write("cut.glb", "glTF\2");
     folder.write("notes.txt", "");

@@ -1,8 +1,9 @@
-"""The flight of ../cairn/main.lua over a GeoMipTerrain. Usage: main.py FOLDER TICKS [SCREENSHOT]
+"""The flight of ../cairn/main.lua over a GeoMipTerrain. Usage: main.py FOLDER TICKS BLOCK_SIZE FAR
 
-Panda3D's Z is up, and its Y is Cairn's -Z.
+Blocks are at their coarsest from FAR cells away. Panda3D's Z is up, and its Y is Cairn's -Z.
 """
 
+import itertools
 import math
 import statistics
 import sys
@@ -17,17 +18,15 @@ CELL = 2
 HIGHEST = 1000
 RADIUS = 700
 TURN_PER_TICK = 0.01
-# These give about as many triangles in view as Cairn draws, and of the block sizes that do, this is the fastest.
-BLOCK_SIZE = 128
-NEAR, FAR = 0, 1800  # cells
+FOCAL_PIXELS = 360 / math.tan(math.radians(30))
 
 
-def make_terrain(folder: Path, base: Any) -> Any:
+def make_terrain(folder: Path, base: Any, block_size: int, far: int) -> Any:
     terrain = core.GeoMipTerrain("land")
     terrain.set_heightfield(core.Filename.from_os_specific(str(folder / "heights.pgm")))
     side = terrain.heightfield().get_x_size()
-    terrain.set_block_size(BLOCK_SIZE)
-    terrain.set_near_far(NEAR, FAR)
+    terrain.set_block_size(block_size)
+    terrain.set_near_far(0, far)
     terrain.set_border_stitching(True)
     terrain.set_focal_point(base.camera)
 
@@ -68,6 +67,30 @@ def triangles_in_view(terrain: Any, base: Any) -> int:
     )
 
 
+def pixel_error(terrain: Any, base: Any) -> float:
+    """The worst among some of the samples in view, by Cairn's measure. Each block is taken to be bilinear."""
+    root, size = terrain.get_root(), terrain.get_block_size()
+    blocks = (terrain.heightfield().get_x_size() - 1) // size
+    triangles = {
+        (x, y): terrain.get_block_node_path(x, y).node().get_geom(0).get_primitive(0).get_num_faces()
+        for x in range(blocks)
+        for y in range(blocks)
+    }
+    worst = 0.0
+    for x, y in itertools.product(range(0, blocks * size, 29), repeat=2):
+        height = terrain.get_elevation(x, y)
+        seen = base.cam.get_relative_point(root, (x, y, height))
+        if base.camLens.project(seen, core.Point2()):
+            stride = size >> max(round(math.log2(max(triangles[x // size, y // size], 1) / 2) / 2), 0)
+            drawn = sum(
+                terrain.get_elevation(column, row) * (stride - abs(column - x)) * (stride - abs(row - y)) / stride**2
+                for column in (x - x % stride, x - x % stride + stride)
+                for row in (y - y % stride, y - y % stride + stride)
+            )
+            worst = max(worst, abs(drawn - height) * HIGHEST / seen.length() * FOCAL_PIXELS)
+    return worst
+
+
 def main() -> None:
     settings = ["load-display pandagl", "win-size 1280 720", "audio-library-name null", "sync-video false"]
     # The last makes a frame end only when it has been drawn, as Cairn's figure does.
@@ -77,7 +100,7 @@ def main() -> None:
     base.set_background_color(0.5, 0.66, 0.88)
     base.camLens.set_min_fov(60)
     base.camLens.set_near_far(1, 30000)
-    terrain = make_terrain(Path(sys.argv[1]), base)
+    terrain = make_terrain(Path(sys.argv[1]), base, int(sys.argv[3]), int(sys.argv[4]))
     fly(terrain, base.camera, 0)
     terrain.generate()
 
@@ -92,8 +115,7 @@ def main() -> None:
     print("checksum", heights)
     print("milliseconds", 1000 * statistics.median(seconds))
     print("triangles", triangles_in_view(terrain, base))
-    if len(sys.argv) > 3:
-        base.win.save_screenshot(sys.argv[3])
+    print("pixel_error", pixel_error(terrain, base))
 
 
 if __name__ == "__main__":

@@ -107,44 +107,59 @@ void add_stale(std::vector<GridRect>& stale, GridRect samples) {
     stale.push_back(samples);
 }
 
-} // namespace
-
 /// The new texels of one texture.
-class TerrainMaps::Batch {
+class TexelBatch {
 public:
-    Batch(const Relief& relief, const Basis& basis) : relief_(relief), basis_(basis) {}
+    TexelBatch(SDL_GPUDevice* device, SDL_GPUTexture* texture, const Relief& relief, const TerrainMaps::Basis& basis)
+        : device_(device), texture_(texture), relief_(relief), basis_(basis) {}
 
     /// `place` has the level, the layer and the corner that they go to.
-    void add(const Lattice& lattice, const GridRect& area, gpu::Texels place) {
-        if (!area.empty()) {
-            place.size = area.size();
-            place.bytes = bytes_.emplace_back(texels_of(relief_, basis_, lattice, area));
+    Status add(const Lattice& lattice, const GridRect& area, gpu::Texels place) {
+        constexpr int rows_at_once = 128;
+        for (int top = area.first.y; top <= area.last.y && !area.empty(); top += rows_at_once) {
+            const GridRect band = area.within({{area.first.x, top}, {area.last.x, top + rows_at_once - 1}});
+            place.size = band.size();
+            place.bytes = bytes_.emplace_back(texels_of(relief_, basis_, lattice, band));
             parts_.push_back(place);
+            place.corner.y += rows_at_once;
+            // Only loading and jumps bring this many. Waiting lets the next ones use the same memory.
+            if (pending_ += place.bytes.size(); pending_ > (4U << 20U)) {
+                CAIRN_TRY(upload());
+                SDL_WaitForGPUIdle(device_);
+            }
         }
+        return {};
     }
 
     /// Split where the window wraps round.
-    void add_to_window(std::uint32_t level, const GridRect& area) {
-        GridRect{area.first / window_side, area.last / window_side}.each([&](int x, int z) {
-            const glm::ivec2 corner = glm::ivec2(x, z) * window_side;
+    Status add_to_window(std::uint32_t level, const GridRect& area) {
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const glm::ivec2 corner = (area.first / window_side + glm::ivec2(quarter % 2, quarter / 2)) * window_side;
             const GridRect part = area.within({corner, corner + window_side - 1});
-            add(window_lattice(level), part, {.layer = level, .corner = part.first - corner});
-        });
+            CAIRN_TRY(add(window_lattice(level), part, {.layer = level, .corner = part.first - corner}));
+        }
+        return {};
     }
 
-    Status upload(SDL_GPUDevice* device, SDL_GPUTexture* texture) {
-        const Status done = parts_.empty() ? Status() : gpu::upload_texels(device, texture, parts_, gpu::Mipmaps::none);
+    Status upload() {
+        CAIRN_TRY(parts_.empty() ? Status() : gpu::upload_texels(device_, texture_, parts_, gpu::Mipmaps::none));
         parts_.clear();
         bytes_.clear();
-        return done;
+        pending_ = 0;
+        return {};
     }
 
 private:
+    SDL_GPUDevice* device_;
+    SDL_GPUTexture* texture_;
     const Relief& relief_;
-    const Basis& basis_;
+    const TerrainMaps::Basis& basis_;
     std::vector<std::vector<std::uint8_t>> bytes_;
     std::vector<gpu::Texels> parts_;
+    std::size_t pending_ = 0;
 };
+
+} // namespace
 
 void TerrainMaps::forget(const GridRect& samples) {
     add_stale(stale_, samples);
@@ -153,12 +168,13 @@ void TerrainMaps::forget(const GridRect& samples) {
     }
 }
 
-Status TerrainMaps::update_overview(SDL_GPUDevice* device, const Relief& relief, int window_count, Batch& batch) {
+Status TerrainMaps::update_overview(SDL_GPUDevice* device, const Relief& relief, int window_count) {
     const glm::ivec2 size = (relief.samples().last >> window_count) + 1;
     if (!overview_) {
         CAIRN_TRY(gpu::keep(
             overview_, gpu::make_texture(device, {.size = size, .format = format, .levels = gpu::level_count(size)})));
     }
+    TexelBatch batch(device, overview_.get(), relief, basis_);
     const double stride = 1 << window_count;
     for (const GridRect& samples : std::exchange(stale_, {})) {
         for (std::uint32_t level = 0; level < gpu::level_count(size); ++level) {
@@ -166,11 +182,10 @@ Status TerrainMaps::update_overview(SDL_GPUDevice* device, const Relief& relief,
             const Vec2 spacing = Vec2(size) / Vec2(shrunk) * stride;
             const Lattice lattice{(spacing - stride) / 2.0, spacing};
             const GridRect area = lattice.texels_over(samples).within({{0, 0}, shrunk - 1});
-            batch.add(lattice, area, {.level = level, .corner = area.first});
+            CAIRN_TRY(batch.add(lattice, area, {.level = level, .corner = area.first}));
         }
-        CAIRN_TRY(batch.upload(device, overview_.get()));
     }
-    return {};
+    return batch.upload();
 }
 
 Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Basis& basis, std::size_t view,
@@ -189,8 +204,7 @@ Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Ba
     uniforms.datum = basis.datum;
     const Vec2 centre = glm::clamp(Vec2(eye.x, eye.z), Vec2(0), Vec2(last));
     uniforms.window_centre = centre;
-    Batch batch(relief, basis_);
-    CAIRN_TRY(update_overview(device, relief, count, batch));
+    CAIRN_TRY(update_overview(device, relief, count));
 
     views_.resize(std::max(views_.size(), view + 1));
     Windows& windows = views_[view];
@@ -202,6 +216,7 @@ Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Ba
                                           .layers = std::max(count, 2) + 0U};
         CAIRN_TRY(gpu::keep(windows.texture, gpu::make_texture(device, options)));
     }
+    TexelBatch batch(device, windows.texture.get(), relief, basis_);
     for (int level = 0; level < count; ++level) {
         const double stride = 1 << level;
         const glm::ivec2 first = glm::ivec2(centre / stride) / window_step * window_step + window_side / 2;
@@ -212,10 +227,10 @@ Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Ba
             areas.push_back(window_lattice(level).texels_over(samples).within(held));
         }
         for (const GridRect& area : areas) {
-            batch.add_to_window(level, area);
+            CAIRN_TRY(batch.add_to_window(level, area));
         }
     }
-    return batch.upload(device, windows.texture.get());
+    return batch.upload();
 }
 
 } // namespace cairn

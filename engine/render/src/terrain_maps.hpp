@@ -42,9 +42,7 @@ private:
         std::vector<GridRect> stale;
     };
 
-    class Batch;
-
-    Status update_overview(SDL_GPUDevice* device, const Relief& relief, int window_count, Batch& batch);
+    Status update_overview(SDL_GPUDevice* device, const Relief& relief, int window_count);
 
     Basis basis_;
     gpu::Texture overview_;
