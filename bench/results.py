@@ -69,7 +69,9 @@ def judge(scene: Scene, sides: dict[str, SideResult]) -> list[Verdict]:
         met = None if calls is None else calls < scene.draw_call_limit
         verdicts.append(Verdict(f"under {scene.draw_call_limit} draw calls", met))
     for growth in scene.triangle_goals:
-        own, other = (sides[name].rounds[-1].triangles if name in sides else None for name in (scene.sides[0].name, growth.side))
+        own, other = (
+            sides[name].rounds[-1].triangles if name in sides else None for name in (scene.sides[0].name, growth.side)
+        )
         verdicts.append(Verdict(growth.text, other / own >= growth.least_ratio if own and other else None))
     return verdicts
 

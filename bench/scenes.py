@@ -82,7 +82,12 @@ SCENES = [
         name="herd",
         statistic="median tick",
         ticks=120,
-        sides=[herd("Cairn", CORES), GODOT_NOT_DRAWING, herd("Cairn, 1 thread", 1), herd("Cairn, 10,000", CORES, "herd/tenfold")],
+        sides=[
+            herd("Cairn", CORES),
+            GODOT_NOT_DRAWING,
+            herd("Cairn, 1 thread", 1),
+            herd("Cairn, 10,000", CORES, "herd/tenfold"),
+        ],
         goals=[faster_than("Godot", 10)],
         # One tick too few would be 1% out.
         checksum_tolerance=0.001,

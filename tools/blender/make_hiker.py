@@ -89,7 +89,11 @@ class Body:
     def ball(self, color: Triple, sides: int, centre: Triple, size: Triple, bone: str) -> None:
         angles = [math.pi * ((ring + 0.5) / (sides // 2) - 0.5) for ring in range(sides // 2)]
         x, y, z = centre
-        self.tube(color, sides, *[((x, y, z + size[2] * math.sin(a)), size[0] * math.cos(a), size[1] * math.cos(a), bone) for a in angles])
+        self.tube(
+            color,
+            sides,
+            *[((x, y, z + size[2] * math.sin(a)), size[0] * math.cos(a), size[1] * math.cos(a), bone) for a in angles],
+        )
 
     def attach(self, rig: Any) -> None:
         mesh = bpy.data.meshes.new("Hiker")
@@ -114,18 +118,62 @@ class Body:
 def make_body() -> Body:
     body = Body()
     tube, ball = body.tube, body.ball
-    tube(COAT, 10, ((0, 0, 0.86), 0.19, 0.135, "Hips"), ((0, 0, 1.03), 0.165, 0.12, "Hips Spine"), ((0, 0, 1.2), 0.185, 0.135, "Spine Chest"), ((0, 0, 1.38), 0.2, 0.12, "Chest"), ((0, 0, 1.46), 0.07, 0.07, "Chest Neck"))
+    tube(
+        COAT,
+        10,
+        ((0, 0, 0.86), 0.19, 0.135, "Hips"),
+        ((0, 0, 1.03), 0.165, 0.12, "Hips Spine"),
+        ((0, 0, 1.2), 0.185, 0.135, "Spine Chest"),
+        ((0, 0, 1.38), 0.2, 0.12, "Chest"),
+        ((0, 0, 1.46), 0.07, 0.07, "Chest Neck"),
+    )
     ball(SKIN, 12, (0, 0.01, 1.6), (0.135, 0.14, 0.16), "Head")
     ball(SKIN, 6, (0, 0.15, 1.59), (0.025, 0.035, 0.03), "Head")
-    tube(FELT, 12, ((0, 0, 1.69), 0.23, 0.24, "Hat"), ((0, 0, 1.715), 0.135, 0.14, "Hat"), ((0, 0, 1.83), 0.1, 0.105, "Hat"))
-    tube(CANVAS, 8, ((0, -0.2, 1.02), 0.13, 0.08, "Pack"), ((0, -0.21, 1.12), 0.17, 0.11, "Pack"), ((0, -0.2, 1.33), 0.16, 0.1, "Pack"), ((0, -0.18, 1.42), 0.11, 0.06, "Pack"))
+    tube(
+        FELT,
+        12,
+        ((0, 0, 1.69), 0.23, 0.24, "Hat"),
+        ((0, 0, 1.715), 0.135, 0.14, "Hat"),
+        ((0, 0, 1.83), 0.1, 0.105, "Hat"),
+    )
+    tube(
+        CANVAS,
+        8,
+        ((0, -0.2, 1.02), 0.13, 0.08, "Pack"),
+        ((0, -0.21, 1.12), 0.17, 0.11, "Pack"),
+        ((0, -0.2, 1.33), 0.16, 0.1, "Pack"),
+        ((0, -0.18, 1.42), 0.11, 0.06, "Pack"),
+    )
     for side, x in SIDES:
-        arm, forearm, hand, thigh, shin, foot = (f"{bone}.{side}" for bone in ("Arm", "Forearm", "Hand", "Thigh", "Shin", "Foot"))
+        arm, forearm, hand, thigh, shin, foot = (
+            f"{bone}.{side}" for bone in ("Arm", "Forearm", "Hand", "Thigh", "Shin", "Foot")
+        )
         ball(DARK, 6, (0.052 * x, 0.128, 1.635), (0.018, 0.015, 0.024), "Head")
-        tube(COAT, 6, ((0.26 * x, 0, 0.87), 0.047, 0.047, forearm), ((0.25 * x, 0, 1.1), 0.058, 0.058, f"{arm} {forearm}"), ((0.225 * x, 0, 1.33), 0.068, 0.072, arm), ((0.19 * x, 0, 1.42), 0.04, 0.05, f"{arm} Shoulder.{side}"))
+        tube(
+            COAT,
+            6,
+            ((0.26 * x, 0, 0.87), 0.047, 0.047, forearm),
+            ((0.25 * x, 0, 1.1), 0.058, 0.058, f"{arm} {forearm}"),
+            ((0.225 * x, 0, 1.33), 0.068, 0.072, arm),
+            ((0.19 * x, 0, 1.42), 0.04, 0.05, f"{arm} Shoulder.{side}"),
+        )
         ball(SKIN, 6, (0.26 * x, 0, 0.82), (0.05, 0.055, 0.075), hand)
-        tube(TROUSERS, 6, ((0.09 * x, 0, 0.2), 0.055, 0.058, shin), ((0.09 * x, 0, KNEE), 0.07, 0.075, f"{thigh} {shin}"), ((0.09 * x, 0, 0.75), 0.09, 0.1, thigh), ((0.08 * x, 0, 0.93), 0.085, 0.095, f"Hips {thigh}"))
-        tube(LEATHER, 8, ((0.09 * x, 0.05, 0), 0.065, 0.145, foot), ((0.09 * x, 0.05, 0.07), 0.065, 0.14, foot), ((0.09 * x, 0, 0.12), 0.06, 0.068, f"{foot} {shin}"), ((0.09 * x, 0, 0.25), 0.066, 0.07, shin))
+        tube(
+            TROUSERS,
+            6,
+            ((0.09 * x, 0, 0.2), 0.055, 0.058, shin),
+            ((0.09 * x, 0, KNEE), 0.07, 0.075, f"{thigh} {shin}"),
+            ((0.09 * x, 0, 0.75), 0.09, 0.1, thigh),
+            ((0.08 * x, 0, 0.93), 0.085, 0.095, f"Hips {thigh}"),
+        )
+        tube(
+            LEATHER,
+            8,
+            ((0.09 * x, 0.05, 0), 0.065, 0.145, foot),
+            ((0.09 * x, 0.05, 0.07), 0.065, 0.14, foot),
+            ((0.09 * x, 0, 0.12), 0.06, 0.068, f"{foot} {shin}"),
+            ((0.09 * x, 0, 0.25), 0.066, 0.07, shin),
+        )
     return body
 
 
@@ -134,7 +182,11 @@ def leg_pose(side: str, ahead: float, height: float, tilt: float) -> Pose:
     reach = min(math.hypot(ahead, height), HIP - ANKLE - 1e-4)
     bend = math.degrees(math.acos(reach / (HIP - ANKLE)))
     aim = math.degrees(math.atan2(ahead, height))
-    return {f"Thigh.{side}": (aim + bend, 0, 0), f"Shin.{side}": (-2 * bend, 0, 0), f"Foot.{side}": (bend - aim + tilt, 0, 0)}
+    return {
+        f"Thigh.{side}": (aim + bend, 0, 0),
+        f"Shin.{side}": (-2 * bend, 0, 0),
+        f"Foot.{side}": (bend - aim + tilt, 0, 0),
+    }
 
 
 def gait(speed: float, seconds: float, stance: float, vigour: float) -> Callable[[float], Pose]:
@@ -160,7 +212,12 @@ def gait(speed: float, seconds: float, stance: float, vigour: float) -> Callable
             flight = max(own - stance, 0) / (1 - stance)
             ahead = step * (0.5 - own / stance) if own < stance else -step / 2 * math.cos(flight * math.pi)
             arc = math.sin(math.pi * flight**0.75)
-            pose |= leg_pose(side, ahead - 0.08 * vigour, HIP - ANKLE + lift - (0.1 + 0.24 * vigour) * arc, -(22 + 30 * vigour) * arc * (1 - flight))
+            pose |= leg_pose(
+                side,
+                ahead - 0.08 * vigour,
+                HIP - ANKLE + lift - (0.1 + 0.24 * vigour) * arc,
+                -(22 + 30 * vigour) * arc * (1 - flight),
+            )
         return pose
 
     return pose_at
@@ -176,7 +233,12 @@ def idle(phase: float) -> Pose:
 
 def wave(phase: float) -> Pose:
     to_and_fro = math.sin(phase * 3 * math.tau)
-    return {"Shoulder.L": (0, 12, 0), "Arm.L": (15, 100, 0), "Forearm.L": (0, 50 + 25 * to_and_fro, 0), "Head": (0, -6, 0)}
+    return {
+        "Shoulder.L": (0, 12, 0),
+        "Arm.L": (15, 100, 0),
+        "Forearm.L": (0, 50 + 25 * to_and_fro, 0),
+        "Head": (0, -6, 0),
+    }
 
 
 def add_clip(rig: Any, name: str, seconds: float, pose_at: Callable[[float], Pose]) -> None:

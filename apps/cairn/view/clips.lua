@@ -13,8 +13,8 @@ local DRAG_PIXELS = 600
 
 local input = cairn.input
 local subject = assert(cairn.find("subject"))
----@type Animator
-local animator = subject:add_part("Animator")
+subject:add_part("Animator")
+local animator = subject.Animator
 
 local Clips = cairn.part("Clips", { index = 1 })
 
@@ -83,5 +83,7 @@ local PANEL = "#10151fb0"
 cairn.spawn {
   Clips = {},
   Text = { size = 14, background = PANEL, padding = 8 },
-  children = { { name = "bar", Text = { anchor = "bottom", offset = { 0, 12 }, size = 14, background = PANEL, padding = 8 } } },
+  children = {
+    { name = "bar", Text = { anchor = "bottom", offset = { 0, 12 }, size = 14, background = PANEL, padding = 8 } },
+  },
 }

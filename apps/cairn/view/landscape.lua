@@ -18,7 +18,11 @@ local distance = math.max(span * math.max(1.05, 1.95 * viewport.y / viewport.x) 
 local camera = cairn.spawn {
   Camera = { fov_degrees = FOV_DEGREES, near = math.max(span / 2e5, 1e-3), far = math.min(distance * 100, 1e9) },
   OrbitCamera = {
-    center = vec3(0, math.max(facts.min_height, has_coast and 0 or -math.huge) + (has_coast and relief or -relief / 2), 0),
+    center = vec3(
+      0,
+      math.max(facts.min_height, has_coast and 0 or -math.huge) + (has_coast and relief or -relief / 2),
+      0
+    ),
     distance = math.min(distance, 1e7),
     yaw_degrees = 25,
     pitch_degrees = has_coast and 14 or 27,

@@ -33,18 +33,18 @@ Player* Animation::ready_player(Entity entity) const {
     return ready ? animator->player.get() : nullptr;
 }
 
-Result<Player*> Animation::player_of(Entity entity, Animator& animator) {
+Result<Player*> Animation::player_of(Entity entity, Animator& animator, bool renew) {
     const Asset<ModelData>& model = source_of(entity);
-    if (animator.player ? animator.player->rig().model == model : !model) {
+    if (animator.player ? animator.player->rig().model == model && !renew : !model) {
         return animator.player.get();
     }
-    animator.player.reset();
+    const bool had_one = std::exchange(animator.player, nullptr) != nullptr;
     note_model_change(world_, entity);
     if (!model) {
         return nullptr;
     }
     auto player = std::make_shared<Player>(animator, rig_of(model), world_.assets);
-    CAIRN_TRY(player->bind());
+    CAIRN_TRY(player->bind(/*leniently=*/had_one));
     player->place_goals(world_, entity);
     return (animator.player = std::move(player)).get();
 }
@@ -74,17 +74,12 @@ void Animation::move_root(Entity entity, Animator& animator) const {
 Status Animation::step() {
     const bool reloaded = std::exchange(assets_revision_, world_.assets.revision()) != world_.assets.revision();
     Status status;
-    const auto note = [&](Entity entity, std::string_view part, auto result) {
-        if (status && !result) {
-            status = blame(world_, entity, part, std::move(result.error()));
-        }
-    };
     players_.clear();
     animators_.each([&](Entity entity, Animator& animator) {
-        if (reloaded && animator.player && animator.player->has_stale_clips()) {
-            animator.player.reset();
+        const bool renew = reloaded && animator.player && animator.player->has_stale_clips();
+        if (Result<Player*> player = player_of(entity, animator, renew); status && !player) {
+            status = blame(world_, entity, "Animator", std::move(player.error()));
         }
-        note(entity, "Animator", player_of(entity, animator));
         if (animator.player) {
             animator.player->place_goals(world_, entity);
             players_.push_back(animator.player.get());
@@ -109,9 +104,34 @@ Status Animation::step() {
                                     : Message{entity, "on_animation_end", {clip, layer_name}});
         }
     });
-    store_of<Socket>(world_).each(
-        [&](Entity entity, Socket& socket) { note(entity, "Socket", place_socket(world_, entity, socket)); });
+    CAIRN_TRY(place_sockets());
+    return follow_moved_goals();
+}
+
+Status Animation::place_sockets() {
+    Status status;
+    store_of<Socket>(world_).each([&](Entity entity, Socket& socket) {
+        if (Status placed = place_socket(world_, entity, socket); status && !placed) {
+            status = blame(world_, entity, "Socket", std::move(placed.error()));
+        }
+    });
     return status;
+}
+
+/// Root motion may have moved a model, and a socket a target, since the goals were placed.
+Status Animation::follow_moved_goals() {
+    players_.clear();
+    animators_.each([&](Entity entity, Animator& animator) {
+        if (animator.player && !animator.goals.empty()) {
+            animator.player->place_goals(world_, entity);
+            players_.push_back(animator.player.get());
+        }
+    });
+    if (players_.empty()) {
+        return {};
+    }
+    for_each_player([](Player& player) { player.matrices(); });
+    return place_sockets();
 }
 
 Status Animation::send_events() {
@@ -133,8 +153,7 @@ void Animation::interpolate(double blend) {
     }
     for_each_player([&](Player& player) { player.show_between_ticks(static_cast<float>(blend)); });
     // What is wrong with one is told by the next tick.
-    store_of<Socket>(world_).each(
-        [&](Entity entity, Socket& socket) { std::ignore = place_socket(world_, entity, socket); });
+    std::ignore = place_sockets();
 }
 
 Status add_animation(World& world, JobPool& jobs) {

@@ -262,17 +262,25 @@ Status Animator::changed(const Self& self, std::string_view field) {
     if (field == "speed" || field == "fade" || field == "root_moves_entity") {
         return {};
     }
-    if (player && (field == "clip" || field == "loop")) {
-        return player->play(std::string(clip), {.loop = field == "loop" ? std::optional(loop) : std::nullopt});
+    Animation& animation = Animation::of(self.world);
+    const PlayOptions options{.loop = field == "loop" ? std::optional(loop) : std::nullopt};
+    if ((field == "clip" || field == "loop") && animation.ready_player(self.entity) != nullptr &&
+        player->play(std::string(clip), options)) {
+        return {};
     }
     // The old one points into what has been replaced. If this fails, the old value comes back and is bound when needed.
     const std::shared_ptr<Player> old = std::exchange(player, nullptr);
-    Status bound = Animation::of(self.world).player_of(self.entity, *this).transform([](Player*) {});
-    if (!bound && bound.error().field.starts_with(field)) {
-        bound.error().field.erase(0,
-                                  field.size() + (bound.error().field.substr(field.size()).starts_with('.') ? 1 : 0));
+    Result<Player*> bound = animation.player_of(self.entity, *this);
+    if (bound) {
+        return {};
     }
-    return bound;
+    // The caller puts this field's name in front.
+    Error& error = bound.error();
+    if (!error.field.starts_with(field)) {
+        return fail("it would break {}: {}", error.field, error.message);
+    }
+    error.field.erase(0, field.size() + (error.field.substr(field.size()).starts_with('.') ? 1 : 0));
+    return std::unexpected(std::move(error));
 }
 
 } // namespace cairn

@@ -1,6 +1,7 @@
 #include "player.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/core/log.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -26,7 +27,7 @@ Status for_each_in(std::string_view field, auto& list, const auto& bind) {
 Player::Player(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets)
     : animator_(animator), rig_(std::move(rig)), assets_(assets) {}
 
-Status Player::bind() {
+Status Player::bind(bool leniently) {
     for (const auto& [name, value] : animator_.parameters) {
         if (value.get_if<bool>() == nullptr && !decode<double>(value)) {
             return in_field(fail("expected a number, true or false, got {}", describe(value)).error(),
@@ -52,7 +53,7 @@ Status Player::bind() {
     }
     CAIRN_TRY(bind_goals());
     CAIRN_TRY(bind_morphs());
-    return bind_tracks();
+    return bind_tracks(leniently);
 }
 
 bool Player::has_stale_clips() const {
@@ -217,19 +218,24 @@ Status Player::bind_morphs() {
     return {};
 }
 
-Status Player::bind_tracks() {
-    // What played on a layer goes with it.
-    std::erase_if(animator_.tracks, [&](const Track& track) { return !find_layer(track.layer); });
+Status Player::bind_tracks(bool leniently) {
+    if (const Result<const Motion*> wanted = find_motion(animator_.clip); !wanted && leniently) {
+        log::warning(fmt("an Animator's model has changed, so it stops: {}", wanted.error().message));
+        animator_.clip.clear();
+    } else {
+        CAIRN_TRY(within("clip", wanted));
+    }
+    // What played on a layer goes with it, and so does what the model has no longer.
+    std::erase_if(animator_.tracks,
+                  [&](const Track& track) { return !find_layer(track.layer) || !find_motion(track.clip); });
     for (Track& track : animator_.tracks) {
         const Result<const Motion*> motion = find_motion(track.clip);
-        CAIRN_TRY(motion);
         track.motion = *motion;
         track.layer_index = *find_layer(track.layer);
         track.leader = *motion != nullptr && std::cmp_less(track.leader, (*motion)->points.size()) ? track.leader : 0;
     }
     const Track* base = top_track(0);
-    return within("clip",
-                  base != nullptr && base->clip == animator_.clip ? Status() : play(animator_.clip, {.fade = 0}));
+    return base != nullptr && base->clip == animator_.clip ? Status() : play(animator_.clip, {.fade = 0});
 }
 
 } // namespace cairn

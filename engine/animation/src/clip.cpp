@@ -92,7 +92,8 @@ void gather(const Channel& channel, const Between& at, std::size_t node, LocalPo
 
 } // namespace
 
-BoundClip::BoundClip(const Rig& rig, Asset<ModelData> owner, const ModelData::Clip& clip) : source_(owner, &clip) {
+BoundClip::BoundClip(const Rig& rig, const Asset<ModelData>& owner, const ModelData::Clip& clip)
+    : source_(owner, &clip) {
     constants_.blocks.resize(rig.rest.blocks.size());
     is_constant_ = constants_;
     for (const Channel& channel : clip.channels) {

@@ -12,7 +12,7 @@ class Rig;
 class BoundClip {
 public:
     /// `owner` is the file that holds the clip. If that is not the rig's, nodes are matched by name.
-    BoundClip(const Rig& rig, Asset<ModelData> owner, const ModelData::Clip& clip);
+    BoundClip(const Rig& rig, const Asset<ModelData>& owner, const ModelData::Clip& clip);
 
     const ModelData::Clip& source() const { return *source_; }
     bool moves_anything() const { return moves_anything_; }

@@ -1,19 +1,16 @@
 #include "player.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 namespace cairn {
 
-/// `pose` comes in as what is under the layer, which shows wherever the track's clips move nothing.
-void Player::pose_track(const Track& track, LayerMode mode, LocalPose& pose) const {
-    thread_local LocalPose under;
+/// `pose` comes in as a copy of `under`, which shows wherever the track's clips move nothing.
+void Player::pose_track(const Track& track, LayerMode mode, const LocalPose& under, LocalPose& pose) const {
     thread_local LocalPose one;
     thread_local LocalPose changed;
     thread_local LocalPose reference;
     const Mix mix(*track.motion);
-    if (track.motion->points.size() > 1) {
-        under = pose;
-    }
     double total = 0;
     for (const auto& [point, weight] : std::views::zip(track.motion->points, mix.weights)) {
         if (weight == 0) {
@@ -41,31 +38,33 @@ void Player::pose_track(const Track& track, LayerMode mode, LocalPose& pose) con
     }
 }
 
+/// `pose` comes in as what is under the layer.
 void Player::pose_layer(std::size_t layer, LocalPose& pose) const {
-    thread_local LocalPose result;
+    thread_local LocalPose unmasked;
     thread_local LocalPose one;
-    const LayerMode mode = layer == 0 ? LayerMode::replace : animator_.layers[layer - 1].mode;
-    const auto weight = static_cast<float>(layer == 0 ? 1 : animator_.layers[layer - 1].weight);
-    bool any = false;
+    const bool is_base = layer == 0;
+    const LayerMode mode = is_base ? LayerMode::replace : animator_.layers[layer - 1].mode;
+    const auto weight = static_cast<float>(is_base ? 1 : animator_.layers[layer - 1].weight);
+    if (weight == 0 || !std::ranges::contains(animator_.tracks, layer, &Track::layer_index)) {
+        return;
+    }
+    const LocalPose& under = is_base ? rig_->rest : pose;
+    LocalPose& result = is_base ? pose : unmasked = pose;
+    bool is_first = true;
     for (const Track& track : animator_.tracks) {
-        if (track.layer_index != layer || weight == 0) {
+        if (track.layer_index != layer) {
             continue;
         }
         const auto presence = static_cast<float>(presence_of(track));
-        if (!std::exchange(any, true) || presence == 1) {
-            result = pose;
-        }
-        LocalPose& target = presence == 1 ? result : one = pose;
+        LocalPose& target = std::exchange(is_first, false) && presence == 1 ? result : one = under;
         if (track.motion != nullptr) {
-            pose_track(track, mode, target);
+            pose_track(track, mode, under, target);
         }
-        if (presence < 1) {
+        if (&target != &result) {
             blend(result, target, presence);
         }
     }
-    if (any && layer == 0) {
-        pose = result;
-    } else if (any) {
+    if (!is_base) {
         blend(pose, result, weight, masks_[layer]);
     }
 }

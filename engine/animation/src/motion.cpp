@@ -109,8 +109,8 @@ void add_passed_events(const Track& before, Track& after, const Mix& mix, std::v
     const bool is_quiet = !points[mix.heaviest].sync;
     const double turn = after.phase > before.phase ? std::floor(before.phase) + 1 : std::ceil(before.phase) - 1;
     const bool turns = std::abs(after.phase - before.phase) >= std::abs(turn - before.phase);
-    const int leader = before.fresh ? mix.heaviest_in_step : before.leader;
-    after.leader = turns || is_quiet ? mix.heaviest_in_step : leader;
+    const int leader = before.fresh || before.leader < 0 ? mix.heaviest_in_step : before.leader;
+    after.leader = is_quiet ? -1 : turns ? mix.heaviest_in_step : leader;
     if (is_quiet) {
         add(mix.heaviest, before, after);
     } else if (leader == after.leader) {

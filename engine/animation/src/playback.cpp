@@ -191,7 +191,7 @@ void Player::step(double dt) {
     if (std::exchange(jumped_, false) || !stale_) {
         previous_.blocks.clear();
     } else {
-        previous_ = pose_;
+        std::swap(previous_, pose_);
     }
     matrices();
 }

@@ -22,8 +22,8 @@ public:
 
     Player(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets);
 
-    /// Once, before anything else.
-    Status bind();
+    /// Once, before anything else. `leniently`, a `clip` that is not there is stopped, and is no error.
+    Status bind(bool leniently);
     /// Again after those fields have changed.
     Status bind_goals();
     Status bind_morphs();
@@ -75,7 +75,7 @@ private:
     Result<Motion> bind_state(const std::string& name, const AnimationState& state);
     Status bind_layers();
     Status bind_transition(const Transition& transition);
-    Status bind_tracks();
+    Status bind_tracks(bool leniently);
 
     void start(std::size_t layer, const std::string& name, const Motion* motion, const PlayOptions& options);
     double speed_of(const Track& track) const;
@@ -85,7 +85,7 @@ private:
 
     void evaluate();
     void pose_layer(std::size_t layer, LocalPose& pose) const;
-    void pose_track(const Track& track, LayerMode mode, LocalPose& pose) const;
+    void pose_track(const Track& track, LayerMode mode, const LocalPose& under, LocalPose& pose) const;
 
     Animator& animator_;
     std::shared_ptr<Rig> rig_;

@@ -22,8 +22,8 @@ public:
     bool is_waiting(Entity entity) const;
     std::shared_ptr<Rig> rig_of(const Asset<ModelData>& model);
 
-    /// The Animator's player, made anew if its model has changed. Null while there is no file to pose.
-    Result<Player*> player_of(Entity entity, Animator& animator);
+    /// The Animator's player, made anew if its model has changed or with `renew`. Null while there is no file to pose.
+    Result<Player*> player_of(Entity entity, Animator& animator, bool renew = false);
     /// Null unless the entity has one that is right for its model now.
     Player* ready_player(Entity entity) const;
 
@@ -40,6 +40,8 @@ private:
 
     void for_each_player(const std::function<void(Player&)>& job);
     void move_root(Entity entity, Animator& animator) const;
+    Status place_sockets();
+    Status follow_moved_goals();
 
     World& world_;
     JobPool& jobs_;

@@ -118,6 +118,7 @@ private:
             return false;
         }
         std::vector<std::string> scripts;
+        scripts.reserve(changes.size());
         for (const fs::path& file : changes) {
             scripts.push_back(file.lexically_relative(root_).generic_string());
         }

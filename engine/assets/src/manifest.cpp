@@ -25,7 +25,8 @@ Result<Pin> read_pin(AssetKind kind, const Entry& entry) {
     }
     Result<Pin> pin = decode<Pin>(entry.value);
     CAIRN_TRY(pin);
-    const std::optional<std::string> file = path_within("", pin->file);
+    // With `./`, a colon in its name is not taken for a drive's.
+    const std::optional<std::string> file = path_within("", pin->file.starts_with('/') ? pin->file : "./" + pin->file);
     if (!file) {
         return at(entry.value, fail("the path '{}' leaves the package", pin->file));
     }

@@ -11,6 +11,7 @@ std::vector<PosedPrimitive> select_group(const ModelData& data, const ModelData:
     }
     const bool morphed = std::ranges::any_of(group.morph_weights, [](float weight) { return weight != 0; });
     std::vector<PosedPrimitive> selected;
+    selected.reserve(group.primitives.size());
     for (const ModelData::Primitive& primitive : group.primitives) {
         selected.push_back({
             .primitive = &primitive,

@@ -126,7 +126,7 @@ std::string AssetLibrary::Loader::picture_id(const ModelFile& model, const std::
         return id.empty() ? model.id_of(name) : id;
     }
     // A file that was renamed still has its old name as its ID.
-    const std::string pinned = fmt("{}:{}", package.name, without_extension(file_name_of(picture->reference)));
+    std::string pinned = fmt("{}:{}", package.name, without_extension(file_name_of(picture->reference)));
     const bool may_be_here = loose || path_within(model.file.pin->file, picture->reference);
     if (may_be_here && catalog.get(AssetKind::image, pinned) != nullptr && catalog.find(AssetKind::image, pinned)) {
         warn(fmt("{}: '{}' is not there, so '{}' is used", model.file.label(), picture->reference, pinned));

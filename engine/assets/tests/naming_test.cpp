@@ -42,6 +42,13 @@ TEST_F(Naming, TheManifestHasASortedLineForEachAssetAndIsWrittenOnlyWhenItChange
     EXPECT_EQ(manifest(), commented);
 }
 
+TEST_F(Naming, ANameThatNoIdCanHoldIsPinnedAndReadBack) {
+    game.write("shot 12:30 #1.png", "1");
+    open();
+    EXPECT_EQ(open().ids(AssetKind::image), Ids{"game:shot 12_30 _1"});
+    EXPECT_EQ(width_of("game:shot 12_30 _1"), 1);
+}
+
 TEST_F(Naming, AMovedFileIsFoundByItsContentOrItsName) {
     game.write("crate.png", "1");
     game.write("barrel.png", "22");

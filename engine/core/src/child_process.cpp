@@ -29,7 +29,7 @@ struct Link {
             return ::send(socket, from, count, MSG_NOSIGNAL | MSG_DONTWAIT);
         };
         return move(reinterpret_cast<const char*>(&size), sizeof size, POLLOUT, write) &&
-               move(message.data(), size, POLLOUT, write);
+               move(std::span(message).data(), size, POLLOUT, write);
     }
 
     std::optional<std::string> receive(std::size_t longest) const {

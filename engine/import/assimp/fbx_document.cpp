@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <cstring>
 #include <stdexcept>
 #include <utility>
 
@@ -24,7 +23,7 @@ std::string_view take(std::string_view& rest, std::size_t size) {
 template <class T>
 T take(std::string_view& rest) {
     T number;
-    std::memcpy(&number, take(rest, sizeof number).data(), sizeof number);
+    take(rest, sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
 }
 

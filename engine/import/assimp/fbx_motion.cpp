@@ -215,12 +215,12 @@ private:
         }
         const double rate = frame_rate(scene_.document.root["GlobalSettings"]);
         const double last = std::min(*keys.rbegin(), end);
-        double frame = std::ceil(std::max(*keys.begin(), start) * rate);
+        auto frame = static_cast<std::int64_t>(std::ceil(std::max(*keys.begin(), start) * rate));
         std::erase_if(keys, [&](double time) { return time < start || time > end; });
         keys.insert({start, end});
-        for (; frame / rate < last; ++frame) {
-            if (*keys.lower_bound(frame / rate - 1e-4) > frame / rate + 1e-4) {
-                keys.insert(frame / rate);
+        for (; static_cast<double>(frame) / rate < last; ++frame) {
+            if (const double time = static_cast<double>(frame) / rate; *keys.lower_bound(time - 1e-4) > time + 1e-4) {
+                keys.insert(time);
             }
         }
         return {keys.begin(), keys.end()};

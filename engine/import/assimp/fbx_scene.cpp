@@ -160,7 +160,7 @@ void give_own_materials(const aiScene& converted, Scene& scene, std::span<const 
         const std::vector<int> own = materials_of(node);
         const auto [group, is_new] = groups.try_emplace(own, model.groups.size());
         if (is_new) {
-            model.groups.push_back(ModelData::Group(model.groups[shared]));
+            model.groups.push_back(model.groups[shared]);
             scene.morphs[group->second] = scene.morphs[shared];
             for (ModelData::Primitive& primitive : model.groups.back().primitives) {
                 const std::size_t slot = std::ranges::find(given, primitive.material) - given.begin();

@@ -58,7 +58,7 @@ struct Items {
             for (std::size_t item = 0; item < count; ++item) {
                 for (std::size_t part = 0; part < width; ++part) {
                     std::memcpy(&component, bytes.data() + item * stride + part * sizeof component, sizeof component);
-                    values[item * width + part] = static_cast<T>(component);
+                    values[item * width + part] = static_cast<T>(static_cast<double>(component));
                 }
             }
         });

@@ -13,10 +13,14 @@ namespace cairn {
 namespace {
 
 /// Names that the file gives are handed out first, so that one that is made up never takes their place.
-void give_names(auto& list, std::string_view what, const auto& fallback) {
+void give_names(auto& list, std::string_view what, const auto& fallback, const std::set<int>& favoured = {}) {
     UniqueNames names;
-    for (auto& item : list) {
-        item.name = item.name.empty() ? "" : names.take(item.name);
+    for (const bool first : {true, false}) {
+        for (auto&& [index, item] : std::views::enumerate(list)) {
+            if (favoured.contains(static_cast<int>(index)) == first && !item.name.empty()) {
+                item.name = names.take(item.name);
+            }
+        }
     }
     for (std::size_t index = 0; index < list.size(); ++index) {
         if (list[index].name.empty()) {
@@ -35,7 +39,17 @@ void give_names(ModelData& model) {
         }
     }
     give_names(model.groups, "mesh", [&](std::size_t group) { return first_users[group]; });
-    give_names(model.nodes, "node", nothing);
+    // A bone and the mesh on it often share a name, and it is the bone that masks, sockets and other files' clips mean.
+    std::set<int> joints;
+    for (const ModelData::Skin& skin : model.skins) {
+        joints.insert_range(skin.joints);
+    }
+    for (const ModelData::Node& node : model.nodes) {
+        if (node.parent >= 0 && model.nodes[node.parent].group < 0) {
+            joints.insert(node.parent);
+        }
+    }
+    give_names(model.nodes, "node", nothing, joints);
     give_names(model.materials, "material", nothing);
     give_names(model.clips, "clip", nothing);
 }

@@ -141,6 +141,7 @@ TEST(SharedFbx, TheRobotMovesAlikeAsFbxAndAsGltf) {
     const auto idle = [](const std::string& name) {
         const ModelData model = ok(import_file(shared_data("characters/quaternius_robot/" + name)));
         EXPECT_EQ(model.clips.size(), 14);
+        EXPECT_EQ(named(model.nodes, "Torso").group, -1) << "the bone, not the mesh of that name";
         return corners_of(model, sample_clip(model, named(model.clips, "Robot_Idle"), 0));
     };
     EXPECT_LT(gap_between(idle("Robot.fbx"), idle("robot.glb")), 0.15) << "of a figure 4.5 m high";

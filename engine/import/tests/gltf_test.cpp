@@ -170,7 +170,7 @@ TEST_F(Gltf, OnlyTheDefaultSceneIsKeptWithParentsFirstAndNamesUnique) {
     const ModelData model = ok(import(R"("scene": 1, "scenes": [{"nodes": [2]}, {"nodes": [1]}], "nodes": [
         {"name": "A", "mesh": 0}, {"name": "A", "children": [0], "matrix": [-2,0,0,0, 0,2,0,0, 0,0,2,0, 5,0,0,1]}, {"mesh": 0}])"));
     ASSERT_EQ(model.nodes.size(), 2);
-    EXPECT_EQ(model.nodes[0].name, "A.2");
+    EXPECT_EQ(model.nodes[1].name, "A.2") << "a parent with no mesh has first choice";
     EXPECT_EQ(model.nodes[1].parent, 0);
     EXPECT_LT(gap_between(corners_of(model), std::array<Vertex, 3>{{{{5, 0, 0}}, {{3, 0, 0}}, {{5, 2, 0}}}}), 1e-6);
 }

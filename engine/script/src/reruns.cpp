@@ -2,9 +2,27 @@
 
 #include <cairn/world/spawn.hpp>
 
+#include <algorithm>
 #include <ranges>
 
 namespace cairn {
+namespace {
+
+/// So that a description which names a stand-in does not count as changed.
+void put_back_originals(Value& value, std::span<const std::pair<Entity, Entity>> stand_ins) {
+    for (const auto& [stand_in, original] : stand_ins) {
+        if (auto* entity = value.get_if<Entity>(); entity != nullptr && *entity == stand_in) {
+            *entity = original;
+        }
+    }
+    if (auto* list = value.get_if<List>()) {
+        std::ranges::for_each(*list, [&](Value& item) { put_back_originals(item, stand_ins); });
+    } else if (auto* map = value.get_if<Map>()) {
+        std::ranges::for_each(*map, [&](Entry& entry) { put_back_originals(entry.value, stand_ins); });
+    }
+}
+
+} // namespace
 
 void Reruns::begin(const std::string& file) {
     Open& open = open_.emplace_back(Open{.file = file, .outer_random = world_.random});
@@ -15,10 +33,10 @@ void Reruns::begin(const std::string& file) {
     open.fresh.first_random = world_.random;
 }
 
-void Reruns::end(bool succeeded) {
+Status Reruns::end(bool succeeded) {
     Open open = std::move(open_.back());
     open_.pop_back();
-    std::vector<Entity> unwanted = std::move(open.stand_ins);
+    std::vector unwanted(std::from_range, std::views::keys(open.stand_ins));
     if (succeeded) {
         for (const auto& [identity, unmatched] : open.old.value_or(Run()).made) {
             unwanted.append_range(std::views::transform(unmatched, &Made::entity));
@@ -26,9 +44,8 @@ void Reruns::end(bool succeeded) {
         runs_[open.file] = std::move(open.fresh);
     } else {
         unwanted.append_range(open.added);
-        for (auto& [entity, description] : open.former_descriptions) {
-            std::ignore = world_.entities.alive(entity) ? respawner_.change(entity, std::move(description)) : Value();
-        }
+        std::ranges::for_each(open.edits, [](const Respawner::Edit& edit) { edit.take_back(); });
+        open.edits.clear();
     }
     for (const Entity entity : unwanted) {
         destroy(world_, entity);
@@ -36,6 +53,10 @@ void Reruns::end(bool succeeded) {
     if (open.old) {
         world_.random = open.outer_random;
     }
+    for (const Respawner::Edit& edit : open.edits) {
+        CAIRN_TRY(edit.commit());
+    }
+    return {};
 }
 
 Result<Entity> Reruns::make(const std::string& identity, const auto& create, const auto& change) {
@@ -48,8 +69,10 @@ Result<Entity> Reruns::make(const std::string& identity, const auto& create, con
     const bool stays = before && world_.entities.alive(before->entity);
     Result<Entity> entity = stays ? change(before->entity) : create();
     CAIRN_TRY(entity);
-    if (!stays) {
-        (before ? open.stand_ins : open.added).push_back(*entity);
+    if (!before) {
+        open.added.push_back(*entity);
+    } else if (!stays) {
+        open.stand_ins.emplace_back(*entity, before->entity);
     }
     const Made made = before.value_or(Made{*entity, world_.random});
     world_.random = made.random;
@@ -59,8 +82,9 @@ Result<Entity> Reruns::make(const std::string& identity, const auto& create, con
 
 Result<Entity> Reruns::spawn(Value description) {
     const auto change = [&](Entity entity) {
-        return respawner_.change(entity, std::move(description)).transform([&](Value&& former) {
-            open_.back().former_descriptions.emplace_back(entity, std::move(former));
+        put_back_originals(description, open_.back().stand_ins);
+        return respawner_.change(entity, std::move(description)).transform([&](Respawner::Edit&& edit) {
+            open_.back().edits.push_back(std::move(edit));
             return entity;
         });
     };

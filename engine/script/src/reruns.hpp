@@ -15,7 +15,7 @@ public:
     /// Runs nest, as files require each other.
     void begin(const std::string& file);
     /// Keeps the run and destroys what it no longer spawned, or else takes it back.
-    void end(bool succeeded);
+    Status end(bool succeeded);
 
     Result<Entity> spawn(Value description);
     Result<Entity> clone(Entity original);
@@ -40,9 +40,10 @@ private:
         std::optional<Run> old;
         Random outer_random;
         std::vector<Entity> added;
-        /// Stand-ins for what the game has destroyed since, which the rest of the file may use.
-        std::vector<Entity> stand_ins;
-        std::vector<std::pair<Entity, Value>> former_descriptions;
+        /// Stand-ins for what the game has destroyed since, which the rest of the file may use, each with the one that
+        /// is gone.
+        std::vector<std::pair<Entity, Entity>> stand_ins;
+        std::vector<Respawner::Edit> edits;
     };
 
     Result<Entity> make(const std::string& identity, const auto& create, const auto& change);

@@ -147,8 +147,8 @@ void begin_run(const Self& self, const std::string& file) {
     self.world.service<Reruns>()->begin(file);
 }
 
-void end_run(const Self& self, bool succeeded) {
-    self.world.service<Reruns>()->end(succeeded);
+Status end_run(const Self& self, bool succeeded) {
+    return self.world.service<Reruns>()->end(succeeded);
 }
 
 Result<Entity> spawn_in_run(const Self& self, Value description) {

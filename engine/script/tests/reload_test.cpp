@@ -129,6 +129,36 @@ TEST_F(Reload, WhatIsOverStaysOverAndATimerTakesTheOldOnesPlace) {
     EXPECT_EQ(ask("sum, e('gem')", 2), "1023 nil");
 }
 
+TEST_F(Reload, AFailedRunRemovesNothingAndWhatOutlivedItsParentStays) {
+    const auto main = [](const std::string& hero, const std::string& last) {
+        return fmt("{} cairn.spawn {{ name = 'hero', {} }} local cart = cairn.spawn {{ name = 'cart' }} cairn.spawn {{ "
+                   "name = 'box', parent = cart }}\n"
+                   "{} cairn.after(1e-9, function() cairn.find('box').parent = nil cart:destroy() drops = (drops or 0) "
+                   "+ 1 end)",
+                   counter, hero, last);
+    };
+    const std::string whole = "C = {}, children = { { name = 'pet', C = {} } }";
+    start({{"main.lua", main(whole, "")}});
+    EXPECT_TRUE(contains(save({{"main.lua", main("children = { { name = 'bird' } }", "error('late')")}}), "late"));
+    EXPECT_EQ(ask("e('hero').C.n, e('pet').C.n, e('bird')"), "3 3 nil");
+    EXPECT_EQ(save({{"main.lua", main(whole, "cairn.after(1e-9, function() added = true end)")}}), "");
+    EXPECT_EQ(ask("e('box').name, e('cart'), drops, added", 2), "box nil 1 true");
+}
+
+TEST_F(Reload, FieldsThatMakeSenseOnlyTogetherChangeTogether) {
+    const auto main = [](const std::string& parts) {
+        return fmt("cairn.spawn {{ name = 'a', Model = {{ asset = 'game:figure' }}, {} }}", parts);
+    };
+    start(
+        {{"figure.glb", "figure"}, {"main.lua", main("Animator = { clip = 'Walk' }, Camera = { near = 1, far = 2 }")}});
+    EXPECT_EQ(save({{"main.lua", main("Camera = { near = 0.1, far = 0.5 }, Animator = { clip = 'go', states = { go = { "
+                                      "clip = 'Run' } }, transitions = { { to = 'go', at_end = true } } }")}}),
+              "");
+    EXPECT_EQ(ask("e('a').Animator:duration(), e('a').Camera.far", 1), "0.5 0.5");
+    EXPECT_EQ(save({{"main.lua", main("Animator = { clip = 'Idle' }")}}), "");
+    EXPECT_EQ(ask("e('a').Animator:duration()", 1), "4");
+}
+
 TEST_F(Reload, AModulesUsersRunAgainAndANewPartFileIsLoaded) {
     start({{"tuning.lua", "return { size = 2 }"},
            {"parts/c.lua", counter + " return C"},

@@ -211,7 +211,7 @@ Result<Entity> Respawner::spawn(Value description) {
     return root;
 }
 
-Result<Value> Respawner::change(Entity root, Value description) {
+Result<Respawner::Edit> Respawner::change(Entity root, Value description) {
     // A copy, since an `init` may spawn, and so sweep this one away.
     const Instance old = *instances_.at(world_.entities.serial(root));
     Result<Blueprint> blueprint = draw_up(world_.assets, description);
@@ -233,17 +233,26 @@ Result<Value> Respawner::change(Entity root, Value description) {
         roll_back(world_, patches, fresh.entities);
         return std::unexpected(std::move(built.error()));
     }
-    for (std::size_t node = 0; node < old.nodes.size(); ++node) {
-        destroy(world_, matching.old_is_kept[node] ? Entity() : old.entities[node]);
-    }
-    const std::vector<Entity> entities = fresh.entities;
-    instances_[world_.entities.serial(root)] = std::make_unique<Instance>(std::move(fresh));
-    for (const auto& [node, patch] : patches) {
-        for (PartStore* store : patch.removed) {
-            CAIRN_TRY(remove_part(world_, entities[node], *store));
+    const std::uint64_t serial = world_.entities.serial(root);
+    const auto commit = [this, serial, old, fresh, matching, patches]() -> Status {
+        instances_[serial] = std::make_unique<Instance>(fresh);
+        for (std::size_t node = 0; node < old.nodes.size(); ++node) {
+            destroy(world_, matching.old_is_kept[node] ? Entity() : old.entities[node]);
         }
-    }
-    return old.written;
+        for (const auto& [node, patch] : patches) {
+            for (PartStore* store : patch.removed) {
+                CAIRN_TRY(remove_part(world_, fresh.entities[node], *store));
+            }
+        }
+        return {};
+    };
+    auto take_back = [this, entities = fresh.entities, matching, patches]() mutable {
+        roll_back(world_, patches, entities);
+        for (std::size_t node = 0; node < entities.size(); ++node) {
+            destroy(world_, matching.old_of_fresh[node] < 0 ? entities[node] : Entity());
+        }
+    };
+    return Edit{commit, take_back};
 }
 
 std::vector<Error> Respawner::follow_scenes() {
@@ -255,7 +264,9 @@ std::vector<Error> Respawner::follow_scenes() {
     }
     std::vector<Error> errors;
     for (auto& [root, written] : users) {
-        const Result<Value> changed = world_.entities.alive(root) ? change(root, std::move(written)) : Value();
+        const auto commit = [](const Edit& edit) { return edit.commit(); };
+        const Status changed =
+            world_.entities.alive(root) ? change(root, std::move(written)).and_then(commit) : Status();
         // Each instance of a scene has the same.
         if (!changed && !std::ranges::contains(errors, changed.error().message, &Error::message)) {
             errors.push_back(changed.error());

@@ -46,6 +46,14 @@ Status make_part(World& world, Entity entity, PartStore& store, Value& fields, c
     }
     if (!store.has(entity)) {
         CAIRN_TRY(store.add(entity));
+    } else if (PartStore::Stage& stage = store.stage(store.slot_of(entity)); stage == PartStore::Stage::started) {
+        // A running part judges each field as it is set, so it is first given them all unawares: some make sense only
+        // together.
+        Value copy = fields;
+        stage = PartStore::Stage::made;
+        const Status given = make_part(world, entity, store, copy, lookup);
+        stage = PartStore::Stage::started;
+        CAIRN_TRY(given);
     }
     for (Entry& entry : *fields.as_table()) {
         Result<std::size_t> field = store.schema().find(entry.key);

@@ -7,7 +7,7 @@ local input = cairn.input
 local HELP = "WASD\tWalk\nShift\tRun\nSpace\tWave\nC\tAdd 1,000\nDrag\tLook around\n\n%d steps, %d others"
 
 function Player:update()
-  local entity, camera = self.entity, cairn.camera
+  local entity, camera = self.entity, assert(cairn.camera)
   local ahead = vec3(camera.forward.x, 0, camera.forward.z):normalized()
   local wish = camera.right * input.axis("across") + ahead * input.axis("ahead")
   if wish ~= vec3.zero then

@@ -15,7 +15,7 @@ local runtime = native.runtime
 ---@class cairn.Run
 ---@field file string
 ---@field last cairn.Run? The file's last good one.
----@field timers table<string, table[]> By the function that started them, in order.
+---@field timers table<string, table[]> By `identity_of`, in order.
 ---@field new_timers table[]
 ---@field parts table<string, boolean> Those that it has declared.
 ---@field undo function[]
@@ -59,7 +59,11 @@ end
 
 ---@param run cairn.Run
 ---@param succeeded boolean
+---@return boolean ended False if a part that the run removed has failed in its `shutdown`.
+---@return any problem
 local function settle(run, succeeded)
+  -- First, while the fields that the run has set are still declared.
+  local ended, problem = pcall(apart, runtime.end_run, succeeded)
   if succeeded then
     for _, timers in pairs(run.last and run.last.timers or {}) do
       for _, timer in ipairs(timers) do
@@ -75,7 +79,7 @@ local function settle(run, succeeded)
       run.undo[index]()
     end
   end
-  apart(runtime.end_run, succeeded)
+  return ended, problem
 end
 
 ---@param file string
@@ -88,9 +92,9 @@ local function record(file, execute)
   current = run
   runtime.begin_run(file)
   local succeeded, result = execute()
-  settle(run, succeeded)
+  local ended, problem = settle(run, succeeded)
   current = outer
-  failures[file] = nil
+  failures[file] = not ended and errors.explain(problem) or nil
   return succeeded, result
 end
 
@@ -111,7 +115,23 @@ local function declare(name, fields, options)
   return known.type.class
 end
 
---- A timer or a coroutine that is over is not started again.
+--- The same for timers that run the same code, wherever in the file they stand.
+---@param name string
+---@param ... any
+---@return string
+local function identity_of(name, ...)
+  for index = 1, select("#", ...) do
+    local argument = select(index, ...)
+    if type(argument) == "function" then
+      name = name .. select(2, pcall(string.dump, argument, true))
+    elseif type(argument) == "string" then
+      name = name .. argument
+    end
+  end
+  return name
+end
+
+--- A timer or a coroutine that is over is not started again, unless its code has changed.
 ---@param name string
 ---@param start function
 ---@return function
@@ -121,13 +141,14 @@ local function replacing(name, start)
     if not run then
       return (start(...))
     end
-    local timers = run.timers[name] or {}
-    local timer = run.last and run.last.timers[name] and run.last.timers[name][#timers + 1]
+    local identity = identity_of(name, ...)
+    local timers = run.timers[identity] or {}
+    local timer = run.last and run.last.timers[identity] and run.last.timers[identity][#timers + 1]
     if not timer or timer.pending then
       timer = apart(start, ...)
       run.new_timers[#run.new_timers + 1] = timer
     end
-    run.timers[name], timers[#timers + 1] = timers, timer
+    run.timers[identity], timers[#timers + 1] = timers, timer
     return timer
   end
 end

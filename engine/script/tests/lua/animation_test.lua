@@ -100,8 +100,10 @@ test("a blend space keeps its clips in step and an idle at its own pace", functi
 end)
 
 test("a blend space of two dimensions is exact at its points and even between them", function()
-  local blend = { { clip = "Walk" }, { clip = "Run", x = 1 }, { clip = "Wave", y = 1 }, { clip = "Stretch", x = 1, y = 1 } }
-  local animator = figure { clip = "s", parameters = { x = 0, y = 1 }, states = { s = { x = "x", y = "y", blend = blend } } }
+  local blend =
+    { { clip = "Walk" }, { clip = "Run", x = 1 }, { clip = "Wave", y = 1 }, { clip = "Stretch", x = 1, y = 1 } }
+  local animator =
+    figure { clip = "s", parameters = { x = 0, y = 1 }, states = { s = { x = "x", y = "y", blend = blend } } }
   near(leg(animator), vec3(9, 10, 9), CLOSE)
   animator:set("x", 0.5)
   animator:set("y", 0.5)
@@ -161,7 +163,10 @@ test("an additive layer adds its change from its first frame or from rest", func
 end)
 
 test("root motion moves the entity and leaves the joint in place", function()
-  local animator = figure({ clip = "March", root_joint = "Hips" }, { rotation_degrees = vec3(0, 90, 0), scale = vec3(2, 2, 2) })
+  local animator = figure(
+    { clip = "March", root_joint = "Hips" },
+    { rotation_degrees = vec3(0, 90, 0), scale = vec3(2, 2, 2) }
+  )
   wait(150)
   near(animator.entity.position, vec3(-10, 0, 0), CLOSE)
   near(animator.root_velocity, vec3(-4, 0, 0), 1e-3)
@@ -251,6 +256,35 @@ test("a hand reaches its target with the elbow toward the pole", function()
   near(animator:joint_position("Hand"), vec3(7, 0, 0), CLOSE)
 end)
 
+test("a goal is met after the root motion of the same tick", function()
+  local animator = figure { clip = "March", root_joint = "Hips" }
+  animator:reach("Hand", vec3(4, 2, -2))
+  wait(20)
+  near(animator:joint_position("Hand"), vec3(4, 2, -2), CLOSE)
+end)
+
+test("a blend space that leaves its idle takes the events of the clip that shows", function()
+  local animator = figure { clip = "move", parameters = { speed = 0 }, states = { move = MOVE } }
+  wait(12)
+  animator:set("speed", 3)
+  -- From a phase of 0.2 to 0.7: past Walk's second footfall, and short of Run's.
+  wait(15)
+  listed(heard, "")
+  wait(2)
+  listed(heard, "right")
+end)
+
+test("an animator goes on with another model", function()
+  local animator = figure { clip = "Walk" }
+  animator.entity.Model.asset = "game:moves"
+  animator.clip = "Kick"
+  wait(12)
+  near(leg(animator).z, -1, CLOSE)
+  animator.entity.Model.asset = "game:figure"
+  wait()
+  equal(animator.clip, "")
+end)
+
 test("a head looks at its target as far as its limit", function()
   local animator = figure {}
   animator:look_at("Head", vec3(3, 2, -4))
@@ -287,15 +321,29 @@ test("an unknown name is an error that lists the valid ones and changes nothing"
   fails("the choices are speed", animator.set, animator, "velocity", 1)
   fails("the choices are Smile", animator.set_morph, animator, "Frowning", 1)
   fails("'Hips' cannot reach", animator.reach, animator, "Hips", vec3.zero)
-  fails("Socket.joint: the model has no joint 'Paw'", cairn.spawn, { parent = animator.entity, Socket = { joint = "Paw" } })
+  fails(
+    "Socket.joint: the model has no joint 'Paw'",
+    cairn.spawn,
+    { parent = animator.entity, Socket = { joint = "Paw" } }
+  )
   fails("needs a Model that is a model file", cairn.spawn, { Model = {}, Animator = {} })
   local function set(field, value)
     animator[field] = value
   end
   fails("Animator.clip: there is no clip 'Fly'", set, "clip", "Fly")
-  fails("transitions[1].when: expected a number after '>', got 'fast'", set, "transitions", { { to = "Run", when = "speed > fast" } })
+  fails(
+    "transitions[1].when: expected a number after '>', got 'fast'",
+    set,
+    "transitions",
+    { { to = "Run", when = "speed > fast" } }
+  )
   fails("transitions[1].when: there is no ''", set, "transitions", { { to = "Run", when = "speed and" } })
-  fails("states.s: 'Run' is at the same place", set, "states", { s = { x = "speed", blend = { { clip = "Walk" }, { clip = "Run" } } } })
+  fails(
+    "states.s: 'Run' is at the same place",
+    set,
+    "states",
+    { s = { x = "speed", blend = { { clip = "Walk" }, { clip = "Run" } } } }
+  )
   wait(15)
   near(leg(animator).z, 0.25, CLOSE)
 end)

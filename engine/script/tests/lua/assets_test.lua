@@ -55,7 +55,10 @@ test("a released asset lasts as long as its last user", function()
 end)
 
 test("assets can be listed and asked about", function()
-  listed(cairn.assets.list("model"), "core:box core:capsule core:cone core:cylinder core:plane core:sphere game:figure game:moves")
+  listed(
+    cairn.assets.list("model"),
+    "core:box core:capsule core:cone core:cylinder core:plane core:sphere game:figure game:moves"
+  )
   equal(cairn.assets.exists("core:box", "model"), true)
   equal(cairn.assets.exists("core:box", "image"), false)
   fails("did you mean 'core:box'", cairn.assets.load, { "core:cone", "core:bx" })

@@ -85,7 +85,7 @@ struct Track {
     double age = 0;
     /// It has not moved since it was started or sought, so an event at its very place is still to come.
     bool fresh = true;
-    /// The clip of a blend space whose events count in this cycle.
+    /// The clip of a blend space whose events count in this cycle; -1 while one that is not in step is the heaviest.
     int leader = 0;
 
     // What the names stand for.

@@ -15,8 +15,14 @@ public:
 
     Result<Entity> spawn(Value description);
 
-    /// For a living entity that `spawn` gave. Gives the description that it had before. An error changes nothing.
-    Result<Value> change(Entity root, Value description);
+    /// A change that has been made but for its removals, which could not be taken back. Call one of the two.
+    struct Edit {
+        std::function<Status()> commit;
+        std::function<void()> take_back;
+    };
+
+    /// For a living entity that `spawn` gave. An error changes nothing.
+    Result<Edit> change(Entity root, Value description);
 
     /// Carries in the changes of scenes that were reloaded.
     std::vector<Error> follow_scenes();
