@@ -10,6 +10,7 @@ import platform
 import sys
 from pathlib import Path
 
+import crowds
 from process import RunError
 from results import SceneResult, summarise
 from scenes import CORES, SCENES, Scene
@@ -66,7 +67,7 @@ def print_table(result: SceneResult) -> None:
 
 
 def parse_arguments() -> argparse.Namespace:
-    names = [scene.name for scene in SCENES]
+    names = [scene.name for scene in SCENES] + list(crowds.BENCHMARKS)
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("scenes", nargs="*", metavar="SCENE", default=names, help=f"{', '.join(names)} (default: all)")
     parser.add_argument("--rounds", type=int, default=3, metavar="N", help="runs of each side (default: 3)")
@@ -90,6 +91,9 @@ def main() -> int:
         if scene.name in arguments.scenes:
             results.append(run_scene(scene, arguments.rounds))
             print_table(results[-1])
+    for name, measure in crowds.BENCHMARKS.items():
+        if name in arguments.scenes:
+            measure(arguments.rounds)
     if arguments.json:
         scenes = [dataclasses.asdict(result) for result in results]
         document = {"version": 1, "cpu": cpu_name(), "cores": CORES, "scenes": scenes}

@@ -34,7 +34,7 @@ Result<Subject> open_file(const fs::path& given, const std::string& import, Asse
         return fail("there is no file '{}'", given.string());
     }
     const std::optional<FileType> type = type_of_file(given.string());
-    if (!type || type->kind == AssetKind::scene || type->kind == AssetKind::shader) {
+    if (!type || type->kind == AssetKind::scene || type->kind == AssetKind::shader || type->kind == AssetKind::map) {
         const std::array known{extensions_of(AssetKind::model), extensions_of(AssetKind::image),
                                extensions_of(AssetKind::material), extensions_of(AssetKind::heightmap)};
         return fail("'{}' is no model, image, material or heightmap: those end in {}", given.string(),

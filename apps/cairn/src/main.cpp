@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "paths.hpp"
 
 #include <cairn/app/run.hpp>
 #include <cairn/core/log.hpp>
@@ -69,6 +70,22 @@ void add_run_flags(CLI::App& run, RunOptions& options) {
         ->type_name("");
 }
 
+void add_paths_flags(CLI::App& paths, PathsOptions& options) {
+    paths.add_option("MAP", options.map, "A MovingAI or plain text map")->required()->type_name("");
+    paths.add_option("SCEN", options.scenario, "A MovingAI scenario for it")->required()->type_name("");
+    add_number(paths, "--agents", options.agents, 1, INT_MAX, "Take the first N of the scenario (default: all)");
+    paths.add_option("--time-limit", options.time_limit, "Seconds to find and improve a solution in (default: 10)")
+        ->check([](const std::string& text) {
+            const double seconds = std::strtod(text.c_str(), nullptr);
+            return seconds > 0 && seconds <= 1e6 ? "" : "expected seconds, above 0 and up to 1000000";
+        })
+        ->type_name("S");
+    paths.add_flag("--first", options.first, "Stop at the first solution");
+    paths.add_option("--output", options.output, "Write the result and every path")->type_name("F.json");
+    add_number<std::uint64_t>(paths, "--seed", options.seed, 0, UINT64_MAX, "Seeds the search (default: 0)");
+    add_number(paths, "--threads", options.threads, 1, 256, "Threads to work on (default: one for each core)");
+}
+
 int exit_code_of(const Status& status) {
     if (!status) {
         log::error(describe(status.error()));
@@ -116,6 +133,10 @@ int run_tool(int argument_count, char** arguments) {
     check.add_option("DIR", options.folder, "The game's folder (default: this one)")->type_name("");
     check.add_flag("--prune", prune, "Take the files that are gone out of assets.json");
 
+    PathsOptions instance;
+    CLI::App& paths = *tool.add_subcommand("paths", "Solve a multi-agent pathfinding benchmark");
+    add_paths_flags(paths, instance);
+
     bool markdown = false;
     CLI::App& api = *tool.add_subcommand("api", "Print the Lua interface as definitions for lua-language-server");
     api.add_flag("--markdown", markdown, "Print it as a reference page instead");
@@ -134,6 +155,9 @@ int run_tool(int argument_count, char** arguments) {
     }
     if (view.parsed()) {
         return view_file(file, import, clip, options);
+    }
+    if (paths.parsed()) {
+        return exit_code_of(solve_paths(instance));
     }
     if (check.parsed()) {
         return check_folder(options.folder, prune);

@@ -14,6 +14,7 @@ std::span<const std::string_view> extensions_of(AssetKind kind) {
         {".scene.json"},
         {".shader.glsl"},
         {".tif", ".tiff", ".hgt", ".r16", ".r32", ".raw"},
+        {".map"},
     }};
     return extensions[static_cast<std::size_t>(kind)];
 }

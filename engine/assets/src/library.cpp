@@ -124,6 +124,10 @@ Result<Asset<Heightmap>> AssetLibrary::heightmap(const std::string& id) {
     return loader_->get<Heightmap>(id, IfMissing::fail);
 }
 
+Result<Asset<MapFile>> AssetLibrary::map(const std::string& id) {
+    return loader_->get<MapFile>(id, IfMissing::fail);
+}
+
 Result<Asset<SceneAsset>> AssetLibrary::scene(const std::string& id) {
     return loader_->get<SceneAsset>(id, IfMissing::fail);
 }

@@ -47,6 +47,12 @@ struct Traits<Heightmap> {
     static std::optional<Heightmap> placeholder() { return std::nullopt; }
 };
 
+template <>
+struct Traits<MapFile> {
+    static constexpr AssetKind kind = AssetKind::map;
+    static std::optional<MapFile> placeholder() { return std::nullopt; }
+};
+
 template <class T>
 void overwrite(T& asset, T fresh) {
     fresh.revision = asset.revision + 1;
@@ -99,6 +105,7 @@ template Result<std::shared_ptr<LoadedMaterial>> AssetLibrary::Loader::get(const
 template Result<std::shared_ptr<LoadedModel>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 template Result<std::shared_ptr<Shader>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 template Result<std::shared_ptr<SceneAsset>> AssetLibrary::Loader::get(const std::string&, IfMissing);
+template Result<std::shared_ptr<MapFile>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 template Result<std::shared_ptr<Heightmap>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 
 Result<Asset<LoadedMaterial>> written_material(AssetLibrary::Loader& loader, const Material& material) {
@@ -294,6 +301,7 @@ void AssetLibrary::Loader::reload() {
     refresh<LoadedModel>();
     refresh<SceneAsset>();
     refresh<Heightmap>();
+    refresh<MapFile>();
     reloading_.reset();
     ++revision;
 }

@@ -85,6 +85,7 @@ private:
     Result<Shader> read(const std::string& id, Provenance& provenance, std::type_identity<Shader> tag);
     Result<SceneAsset> read(const std::string& id, Provenance& provenance, std::type_identity<SceneAsset> tag);
     Result<Heightmap> read(const std::string& id, Provenance& provenance, std::type_identity<Heightmap> tag);
+    Result<MapFile> read(const std::string& id, Provenance& provenance, std::type_identity<MapFile> tag);
 
     /// As it is written, in its own file or in a model's, and the document that gives an error its line.
     Result<std::pair<Material, Value>> read_material(const std::string& id, Provenance& provenance);
@@ -93,7 +94,7 @@ private:
     void add_images_of(const std::string& id, std::set<std::string>& images);
 
     std::tuple<Shelf<Image>, Shelf<LoadedMaterial>, Shelf<LoadedModel>, Shelf<Shader>, Shelf<SceneAsset>,
-               Shelf<ModelFile>, Shelf<Heightmap>>
+               Shelf<ModelFile>, Shelf<Heightmap>, Shelf<MapFile>>
         shelves_;
     /// Nothing holds a scene between two spawns, and they are small.
     std::vector<Asset<void>> scenes_;

@@ -66,6 +66,8 @@ Result<Asset<void>> load_asset(AssetLibrary& assets, AssetKind kind, const std::
         return assets.scene(id);
     case AssetKind::shader:
         return assets.shader(id);
+    case AssetKind::map:
+        return assets.map(id);
     case AssetKind::heightmap:
         return assets.heightmap(id);
     }

@@ -278,6 +278,15 @@ void AssetLibrary::Loader::add_images_of(const std::string& id, std::set<std::st
     }
 }
 
+Result<MapFile> AssetLibrary::Loader::read(const std::string& id, Provenance& provenance,
+                                           std::type_identity<MapFile> /*tag*/) {
+    Result<AssetFile> file = locate(AssetKind::map, id, provenance);
+    CAIRN_TRY(file);
+    return read_text_of(*file, provenance).transform([&](std::string text) {
+        return MapFile{file->label(), std::move(text)};
+    });
+}
+
 Result<Shader> AssetLibrary::Loader::read(const std::string& id, Provenance& provenance,
                                           std::type_identity<Shader> /*tag*/) {
     Result<AssetFile> file = locate(AssetKind::shader, id, provenance);

@@ -2,6 +2,7 @@
 
 #include <cairn/animation/animation.hpp>
 #include <cairn/core/hash.hpp>
+#include <cairn/navigation/navigation.hpp>
 #include <cairn/terrain/terrain.hpp>
 #include <cairn/ui/text.hpp>
 #include <cairn/visuals/visuals.hpp>
@@ -17,6 +18,7 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
     CAIRN_TRY(add_ui(world));
     CAIRN_TRY(add_animation(world, jobs));
     CAIRN_TRY(add_terrain(world, jobs));
+    CAIRN_TRY(add_navigation(world));
     return add_physics(world, settings.physics, jobs);
 }
 
@@ -29,9 +31,11 @@ Status tick(World& world, const InputRecord& input) {
 
     CAIRN_TRY(run_phase(world, Phase::update, world.dt));
     CAIRN_TRY(world.timers.fire_due(world));
+    CAIRN_TRY(step_navigation(world));
     CAIRN_TRY(step_animation(world));
     CAIRN_TRY(step_physics(world));
     CAIRN_TRY(send_collisions(world));
+    CAIRN_TRY(send_arrivals(world));
     CAIRN_TRY(send_animation_events(world));
     CAIRN_TRY(run_phase(world, Phase::late_update, world.dt));
     CAIRN_TRY(finish_destruction(world));
@@ -47,6 +51,7 @@ Result<std::uint64_t> state_hash(World& world) {
     hasher.add(world.random.state);
     world.timers.hash(hasher);
     hash_terrain(world, hasher);
+    hash_navigation(world, hasher);
     // A property that can be set, such as gravity, is state that no part holds.
     for (const Function& property : world.functions) {
         if (property.form == Form::getter && is_writable(property, world.functions)) {

@@ -52,6 +52,14 @@ struct SceneAsset {
     std::uint32_t revision = 0;
 };
 
+/// The text of a NavGrid's map.
+struct MapFile {
+    /// For errors.
+    std::string file;
+    std::string text;
+    std::uint32_t revision = 0;
+};
+
 /// Finds, loads and reloads assets by ID: `package:name`, or `package:name#piece` for a piece of a model file.
 /// `core:` is the engine, `game:` the game's folder, and `made:` what the game has built. See docs/assets.md.
 ///
@@ -88,6 +96,7 @@ public:
     Result<Asset<Shader>> shader(const std::string& id);
     /// An elevation file, or else the PNG image of that ID.
     Result<Asset<Heightmap>> heightmap(const std::string& id);
+    Result<Asset<MapFile>> map(const std::string& id);
     /// A scene file, or else a model file's nodes as entities.
     Result<Asset<SceneAsset>> scene(const std::string& id);
     /// What a model file holds, without loading its pictures.

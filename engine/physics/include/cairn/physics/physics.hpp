@@ -46,4 +46,7 @@ struct RayHit {
 Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Vec3& direction, double distance,
                                       const RayOptions& options = {});
 
+/// Whether an upright box touches a static Body. Terrain does not count.
+Result<bool> overlaps_static_body(World& world, const Vec3& centre, const Vec3& size);
+
 } // namespace cairn

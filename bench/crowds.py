@@ -1,0 +1,120 @@
+"""Measures pathfinding: `paths` on the MovingAI instances, and `town` in a game. Run it with ./dev bench.
+
+Every plan is checked here, by code that shares nothing with the planner.
+"""
+
+import itertools
+import json
+import shutil
+import statistics
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import process
+from sides import BENCH, PROGRAMS, ROOT
+
+DATA = ROOT.parent / "shared/data/mapf"
+TOWN_TICKS = 3600
+
+
+@dataclass(frozen=True)
+class Instance:
+    name: str
+    agents: int
+    # LaCAM3's recorded results: its first solution's time, and its cost after 10 s.
+    peer_ms: float
+    peer_cost: float
+    time_share: float = 1  # of the peer's time, as the goal
+
+
+INSTANCES = [
+    Instance("random-32-32-10", 400, 27, 1.586),
+    Instance("random-32-32-20", 400, 30, 2.376),
+    Instance("empty-32-32", 500, 32, 1.614),
+    Instance("maze-32-32-2", 300, 32, 3.847),
+    Instance("room-64-64-8", 1000, 191, 5.624),
+    Instance("warehouse-10-20-10-2-1", 1000, 195, 2.014),
+    Instance("warehouse-20-40-10-2-2", 1000, 542, 1.004, 1 / 3),
+    Instance("den520d", 1000, 523, 1.048, 1 / 3),
+    Instance("Paris_1_256", 1000, 695, 1.013, 1 / 3),
+]
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "MISSED"
+
+
+def check_plan(instance: Instance, result: dict[str, Any]) -> None:
+    rows = (DATA / f"{instance.name}.map").read_text().split()[7:]
+    lines = (DATA / f"{instance.name}-random-1.scen").read_text().splitlines()[1 : instance.agents + 1]
+    paths = [[(x, y) for x, y in path] for path in result["paths"]]
+    faults = [list(map(int, line.split()[4:8])) != [*path[0], *path[-1]] for line, path in zip(lines, paths, strict=True)]
+    faults.append(result["sum_of_costs"] != sum(len(path) - 1 for path in paths))
+    places = [[path[min(time, len(path) - 1)] for path in paths] for time in range(max(map(len, paths)))]
+    for before, after in itertools.pairwise(places):
+        moves = {(a, b) for a, b in zip(before, after, strict=True) if a != b}
+        faults.append(len(set(after)) != len(paths))
+        faults += [(b, a) in moves or abs(a[0] - b[0]) + abs(a[1] - b[1]) != 1 for a, b in moves]
+        faults += [min(x, y) < 0 or rows[y][x] != "." for x, y in after]
+    if any(faults):
+        raise process.RunError(f"{instance.name}: the plan is not valid")
+
+
+def solve(instance: Instance, *flags: str) -> tuple[float, float]:
+    """Gives the milliseconds and the cost."""
+    files = [DATA / f"{instance.name}.map", DATA / f"{instance.name}-random-1.scen"]
+    with tempfile.NamedTemporaryFile(suffix=".json") as file:
+        process.run([PROGRAMS / "cairn", "paths", *files, "--agents", str(instance.agents), *flags, "--output", file.name])
+        result = json.loads(Path(file.name).read_text())
+    check_plan(instance, result)
+    return result["milliseconds"], result["sum_of_costs"] / result["lower_bound"]
+
+
+def paths(rounds: int) -> None:
+    if not DATA.exists():
+        print(f"\npaths: not measured, for want of {DATA}")
+        return
+    print(f"\n{'paths':<26}{'first ms':>9}{'LaCAM3':>8}{'':8}{'first cost':>11}{'10 s cost':>11}{'LaCAM3':>8}")
+    for instance in INSTANCES:
+        firsts = [solve(instance, "--first") for _ in range(rounds)]
+        first_ms = statistics.median(milliseconds for milliseconds, _ in firsts)
+        _, cost = solve(instance, "--time-limit", "10")
+        quick = verdict(first_ms <= instance.peer_ms * instance.time_share)
+        print(
+            f"  {instance.name:<24}{first_ms:>9.0f}{instance.peer_ms:>8}  {quick:<6}{firsts[0][1]:>11.3f}"
+            f"{cost:>11.3f}{instance.peer_cost:>8.3f}  {verdict(cost <= instance.peer_cost)}",
+            flush=True,
+        )
+
+
+def play(game: Path, ticks: int) -> tuple[dict[str, float], process.Finished]:
+    with tempfile.NamedTemporaryFile(suffix=".json") as file:
+        finished = process.run([PROGRAMS / "cairn", "run", game, "--headless", "--ticks", str(ticks), "--stats", file.name])
+        return json.loads(Path(file.name).read_text()), finished
+
+
+def town(rounds: int) -> None:
+    runs, piles = [], []
+    for _ in range(rounds):
+        runs.append(play(BENCH / "town/cairn", TOWN_TICKS))
+        piles.append(play(BENCH / "pile/cairn", 300)[0]["mean_tick_ms"])
+    with tempfile.TemporaryDirectory() as folder:
+        game = shutil.copytree(BENCH / "town/cairn", Path(folder) / "town")
+        with (game / "main.lua").open("a") as script:
+            script.write("grid.budget = 1e9\n")
+        (game / "cairn.json").write_text('{"script_timeout": 600}')
+        unbounded = play(game, TOWN_TICKS)[1].numbers("checksum")[0]
+
+    median, high = (statistics.median(stats[key] for stats, _ in runs) for key in ("tick_ms", "p99_tick_ms"))
+    pile = statistics.median(piles)
+    megabytes = max(finished.peak_megabytes for _, finished in runs)
+    arrivals = runs[0][1].numbers("checksum")[0]
+    print(f"\ntown: {TOWN_TICKS} ticks, with a median of {median:.2f} ms")
+    print(f"  99th percentile {high:.2f} ms, under half of the pile's mean {pile:.2f} ms: {verdict(high < pile / 2)}")
+    print(f"  peak {megabytes:.0f} MB, under 1 GB: {verdict(megabytes < 1000)}")
+    print(f"  {arrivals:.0f} arrivals, 90% of {unbounded:.0f} with no budget: {verdict(arrivals >= 0.9 * unbounded)}")
+
+
+BENCHMARKS = {"paths": paths, "town": town}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cairn/navigation/solve.hpp>
+
+namespace cairn::nav {
+
+/// What a `Grid` is made from.
+struct Map {
+    int width = 0;
+    int height = 0;
+    /// Row by row. Zero for a wall.
+    std::vector<std::uint8_t> costs;
+};
+
+// These take untrusted text. An error has its line, and no file.
+
+/// Rows of characters, with or without MovingAI's header. See docs/navigation.md.
+Result<Map> parse_map(std::string_view text);
+
+struct Scenario {
+    std::vector<Journey> journeys;
+    /// Where each was written.
+    std::vector<int> lines;
+};
+
+/// A MovingAI scenario for this grid.
+Result<Scenario> parse_scenario(std::string_view text, const Grid& grid);
+
+} // namespace cairn::nav

@@ -1,0 +1,188 @@
+#include "distances.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace cairn::nav {
+namespace {
+
+constexpr int barrier_toll = 2000 * straight_length;
+constexpr int tile_side = DistanceTable::tile_side;
+
+} // namespace
+
+std::array<std::uint16_t, 9> DistanceTable::around(int x, int y) const {
+    std::array<std::uint16_t, 9> found{};
+    const std::uint16_t* middle = &at(x, y);
+    const bool within_tile = ((x + 1) & 7) > 1 && ((y + 1) & 7) > 1;
+    for (Direction step = 0; step <= stay; ++step) {
+        found[step] =
+            within_tile ? middle[step_y[step] * tile_side + step_x[step]] : at(x + step_x[step], y + step_y[step]);
+    }
+    return found;
+}
+
+DistanceSearch::DistanceSearch(const Grid& grid, std::span<const Presence> presence, std::span<const Tolls> tolls)
+    : grid_(grid), presence_(presence), tolls_(tolls), cells_(grid.cell_count()), ring_(ring_size, -1),
+      in_corridor_(tile_of(grid.cell_count() - 1) + 1) {}
+
+void DistanceSearch::begin(const Query& query) {
+    query_ = query;
+    for (const Cell tile : corridor_) {
+        in_corridor_[tile_of(tile)] = 0;
+    }
+    corridor_.clear();
+    restart(query.goal, query.extent == Extent::everywhere ? 0 : query.greed);
+}
+
+void DistanceSearch::restart(Cell source, int greed) {
+    for (const Entry& entry : entries_) {
+        cells_[entry.cell] = {};
+    }
+    for (; waiting_ > 0; ++bound_) {
+        for (int entry = std::exchange(ring_[bound_ % ring_size], -1); entry >= 0; entry = entries_[entry].next) {
+            --waiting_;
+        }
+    }
+    entries_.clear();
+    greed_ = greed;
+    bound_ = greed * grid_.estimate(source, query_.start) / 16;
+    if (grid_.fits(source, query_.size)) {
+        open(source, 0, stay);
+    }
+}
+
+bool DistanceSearch::is_barred(Cell cell, Direction step) const {
+    const auto is_barrier = [&](Direction side) {
+        return grid_.any_covered(grid_.beside(cell, side), query_.size, [&](Cell covered) {
+            return presence_[covered] != vacant && presence_[covered] != query_.friends;
+        });
+    };
+    return (cell != query_.start && is_barrier(stay)) ||
+           (is_diagonal(step) && (is_barrier(step - 4) || is_barrier((step + 1) % 4)));
+}
+
+inline void DistanceSearch::open(Cell cell, int distance, Direction step) {
+    cells_[cell] = {distance, step};
+    const int bound =
+        greed_ == 0 ? distance : std::max(distance + greed_ * grid_.estimate(cell, query_.start) / 16, bound_);
+    const int next = std::exchange(ring_[bound % ring_size], static_cast<int>(entries_.size()));
+    entries_.push_back({cell, next});
+    ++waiting_;
+}
+
+inline void DistanceSearch::expand(Cell cell) {
+    // First, with no branches, the few neighbours that it may improve on. One with no link is read as the cell itself.
+    const unsigned links = grid_.links(cell, query_.size);
+    const Tolls tolls = tolls_.empty() ? Tolls() : tolls_[cell];
+    const int here = cells_[cell].distance;
+    const int cost = grid_.cost(cell);
+    std::array<int, 8> through{};
+    unsigned improves = 0;
+#pragma GCC unroll 8
+    for (Direction away = 0; away < stay; ++away) {
+        const Cell from = cell + (grid_.beside(0, away) & -static_cast<int>(links >> away & 1U));
+        through[away] = here + length_of(away) / 2 * (cost + grid_.cost(from)) + tolls[opposite(away)] / 64;
+        improves |= static_cast<unsigned>(through[away] < cells_[from].distance) << away;
+    }
+    for (; improves != 0; improves &= improves - 1) {
+        const Direction away = std::countr_zero(improves);
+        const Cell from = grid_.beside(cell, away);
+        const bool is_taken = grid_.any_covered(from, query_.size, [&](Cell one) { return presence_[one] != vacant; });
+        int distance = through[away] + (is_taken ? query_.friend_toll : 0);
+        distance += query_.has_barriers && is_barred(from, opposite(away)) ? barrier_toll : 0;
+        if (distance < cells_[from].distance && !cells_[from].settled) {
+            open(from, distance, opposite(away));
+        }
+    }
+}
+
+bool DistanceSearch::resume(std::int64_t& work) {
+    constexpr int farthest = unreached / 2;
+    while (waiting_ > 0 && bound_ < farthest) {
+        int& first = ring_[bound_ % ring_size];
+        if (first < 0) {
+            work -= ++bound_ % 32 == 0 ? 1 : 0;
+            continue;
+        }
+        if (work <= 0) {
+            return false;
+        }
+        const Cell cell = entries_[first].cell;
+        first = entries_[first].next;
+        --waiting_;
+        if (std::exchange(cells_[cell].settled, true) || (!corridor_.empty() && in_corridor_[tile_of(cell)] == 0)) {
+            continue;
+        }
+        --work;
+        if (cell != query_.start || greed_ == 0) {
+            expand(cell);
+        } else if (query_.extent == Extent::corridor) {
+            confine_to_corridor();
+        } else {
+            break;
+        }
+    }
+    return true;
+}
+
+// Starts again from the far end of the way that was found, or of as much of it as a table holds.
+void DistanceSearch::confine_to_corridor() {
+    constexpr int margin = 3;
+    Cell cell = query_.start;
+    for (;; cell = grid_.beside(cell, step_from(cell))) {
+        for (Direction corner = 4; corner < stay; ++corner) {
+            const int x = std::clamp(grid_.x_of(cell) + margin * step_x[corner], 0, grid_.width() - 1);
+            const int y = std::clamp(grid_.y_of(cell) + margin * step_y[corner], 0, grid_.height() - 1);
+            if (const Cell tile = grid_.cell(x & -tile_side, y & -tile_side);
+                std::exchange(in_corridor_[tile_of(tile)], 1) == 0) {
+                corridor_.push_back(tile);
+            }
+        }
+        if (step_from(cell) == stay || corridor_.size() + 4 > corridor_tiles) {
+            break;
+        }
+    }
+    restart(cell, 0);
+}
+
+DistanceTable DistanceSearch::table(std::int64_t& work) const {
+    std::vector<Cell> tiles = corridor_;
+    for (int y = 0; y < grid_.height() && corridor_.empty(); y += tile_side) {
+        for (int x = 0; x < grid_.width(); x += tile_side) {
+            tiles.push_back(grid_.cell(x, y));
+        }
+    }
+    const auto column_of = [&](Cell tile) { return grid_.x_of(tile) / tile_side; };
+    const auto row_of = [&](Cell tile) { return grid_.y_of(tile) / tile_side; };
+    const auto [left, right] = std::ranges::minmax(tiles, {}, column_of);
+    const auto [top, bottom] = std::ranges::minmax(tiles, {}, row_of);
+
+    DistanceTable table;
+    table.first_column_ = column_of(left);
+    table.first_row_ = row_of(top);
+    table.columns_ = column_of(right) - column_of(left) + 1;
+    table.rows_ = row_of(bottom) - row_of(top) + 1;
+    table.index_.resize(table.columns_ * table.rows_);
+    DistanceTable::Tile empty;
+    empty.fill(DistanceTable::unknown);
+    table.tiles_.assign(tiles.size() + 1, empty);
+    // Sixteen bits hold a band of distances. It reaches from a little beyond the start towards the goal.
+    constexpr int band = 60000;
+    const int base = std::max(0, cells_[query_.start].distance - band);
+    for (std::uint32_t index = 1; const Cell tile : tiles) {
+        table.index_[(row_of(tile) - row_of(top)) * table.columns_ + column_of(tile) - column_of(left)] = index;
+        DistanceTable::Tile& values = table.tiles_[index++];
+        for (int y = 0; y < std::min(tile_side, grid_.height() - grid_.y_of(tile)); ++y) {
+            const Label* row = &cells_[tile + y * grid_.stride()];
+            for (int x = 0; x < tile_side; ++x) {
+                values[y * tile_side + x] = std::min<unsigned>(row[x].distance - base, DistanceTable::unknown);
+            }
+        }
+    }
+    work -= 4 * std::ssize(tiles);
+    return table;
+}
+
+} // namespace cairn::nav

@@ -1,0 +1,95 @@
+#include <cairn/navigation/grid.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace cairn::nav {
+
+Grid::Grid(int width, int height, std::span<const std::uint8_t> costs, bool diagonals,
+           std::span<const std::uint8_t> cuts)
+    : width_(width), height_(height), shift_(std::bit_width(static_cast<unsigned>(std::max(width, 8) - 1))),
+      diagonals_(diagonals), costs_(cell_count()), cuts_(cell_count()) {
+    for (Direction direction = 0; direction < stay; ++direction) {
+        offsets_[direction] = step_y[direction] * stride() + step_x[direction];
+    }
+    for (int y = 0; y < height; ++y) {
+        std::copy_n(&costs[y * width], width, &costs_[cell(0, y)]);
+        if (!cuts.empty()) {
+            std::copy_n(&cuts[y * width], width, &cuts_[cell(0, y)]);
+        }
+    }
+    prepare(1);
+}
+
+void Grid::set_cost(Cell cell, int cost) {
+    const bool was_open = costs_[cell] != 0;
+    costs_[cell] = cost;
+    if (was_open == (cost != 0)) {
+        return;
+    }
+    for (int size = 1; size <= largest_walker; ++size) {
+        if (!links_[size - 1].empty()) {
+            relink(size, x_of(cell) - size, y_of(cell) - size, x_of(cell) + 1, y_of(cell) + 1);
+        }
+    }
+}
+
+bool Grid::fits(Cell cell, int size) const {
+    const int last_x = x_of(cell) + size - 1;
+    const int last_y = y_of(cell) + size - 1;
+    return contains(last_x, last_y) && !any_covered(cell, size, [&](Cell covered) {
+               const unsigned inwards = (x_of(covered) < last_x ? 1U : 0U) | (y_of(covered) < last_y ? 2U : 0U);
+               return costs_[covered] == 0 || (cuts_[covered] & inwards) != 0;
+           });
+}
+
+void Grid::prepare(int size) {
+    if (links_[size - 1].empty()) {
+        links_[size - 1].resize(cell_count());
+        relink(size, 0, 0, width_, height_);
+    }
+}
+
+bool Grid::leads(int x, int y, Direction straight) const {
+    return contains(x + step_x[straight], y + step_y[straight]) && costs_[beside(cell(x, y), straight)] != 0 &&
+           (cuts_[cell(x, y)] >> straight & 1U) == 0;
+}
+
+std::uint8_t Grid::find_links(int x, int y, int size) const {
+    unsigned found = 0;
+    if (size > 1) {
+        if (contains(x + size - 1, y + size - 1)) {
+            found = 0xFF;
+            cover(cell(x, y), size, [&](Cell covered) { found &= links(covered); });
+        }
+        for (Direction direction = 0; direction < stay; ++direction) {
+            if ((found >> direction & 1U) != 0 && !fits(beside(cell(x, y), direction), size)) {
+                found ^= 1U << direction;
+            }
+        }
+        return found;
+    }
+    for (Direction first = 0; first < 4; ++first) {
+        if (!leads(x, y, first)) {
+            continue;
+        }
+        found |= 1U << first;
+        // A diagonal needs both ways round its corner.
+        const Direction second = (first + 1) % 4;
+        if (diagonals_ && leads(x, y, second) && leads(x + step_x[first], y + step_y[first], second) &&
+            leads(x + step_x[second], y + step_y[second], first)) {
+            found |= 16U << first;
+        }
+    }
+    return found;
+}
+
+void Grid::relink(int size, int low_x, int low_y, int high_x, int high_y) {
+    for (int y = std::max(low_y, 0); y <= std::min(high_y, height_ - 1); ++y) {
+        for (int x = std::max(low_x, 0); x <= std::min(high_x, width_ - 1); ++x) {
+            links_[size - 1][cell(x, y)] = find_links(x, y, size);
+        }
+    }
+}
+
+} // namespace cairn::nav
