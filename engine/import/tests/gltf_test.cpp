@@ -154,7 +154,7 @@ TEST_F(Gltf, SettingsCutClipsGiveThemEventsAndHideNodes) {
         R"("nodes": [{"name": "Sword", "mesh": 0}], "animations": [{"name": "Take", "samplers": [{"input": 1, "output": 0}],
         "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}])";
     const ModelData model = ok(import(take, {.clips = {{"Swing", {"Take", 1, 3, {{2, "hit"}, {0.5, "whoosh"}}}}}}));
-    const ModelData::Clip& swing = named(model.clips, "Swing");
+    const ModelData::Clip swing = named(model.clips, "Swing");
     EXPECT_EQ(named(model.clips, "Take").duration, 4);
     EXPECT_EQ(swing.duration, 2);
     EXPECT_EQ(swing.events.at(0).name, "whoosh");
