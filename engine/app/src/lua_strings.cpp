@@ -39,7 +39,8 @@ std::vector<LuaString> whole_strings(std::string_view source) {
             while (length < rest.size() && rest[length] != rest.front()) {
                 length += rest[length] == '\\' ? 2 : 1;
             }
-            if (++length <= rest.size() && stands_alone(source.substr(0, at), rest.substr(length))) {
+            ++length;
+            if (length <= rest.size() && stands_alone(source.substr(0, at), rest.substr(length))) {
                 strings.push_back({std::string(rest.substr(1, length - 2)), line});
             }
         }

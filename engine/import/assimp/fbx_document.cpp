@@ -22,7 +22,7 @@ std::string_view take(std::string_view& rest, std::size_t size) {
 
 template <class T>
 T take(std::string_view& rest) {
-    T number;
+    T number{};
     take(rest, sizeof number).copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
 }
