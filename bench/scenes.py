@@ -148,7 +148,7 @@ SCENES = [
             flying.cairn("Cairn", 8193, 2),
             flying.cairn("2049, coarser", 2049, 8),
             flying.cairn("2049, smaller", 2049, 2),
-            # The first comes near Cairn's error on screen, and the second near its number of triangles.
+            # The first comes within about twice Cairn's error on screen. The second is its quickest of those tried.
             flying.panda3d("Panda3D", 128, 3000),
             flying.panda3d("Panda3D, coarse", 512, 1100),
         ],

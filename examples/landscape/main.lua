@@ -33,7 +33,14 @@ local island = cairn.spawn {
       { color = "#c4b48a", heights = { -1e4, 3 }, height_blend = 2.5, variation = 0.2 },
     },
     scatter = {
-      { model = props.pine(), spacing = 11, coverage = 0.5, heights = { 8, 250 }, distance = 1100, scale = { 0.7, 1.4 } },
+      {
+        model = props.pine(),
+        spacing = 11,
+        coverage = 0.5,
+        heights = { 8, 250 },
+        distance = 1100,
+        scale = { 0.7, 1.4 },
+      },
       { model = props.rock(), spacing = 17, slopes_degrees = { 8, 42 }, scale = { 0.4, 2 }, lean = 1, distance = 350 },
     },
   },

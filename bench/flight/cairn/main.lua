@@ -3,7 +3,8 @@
 local RADIUS = 700
 local TURN_PER_TICK = 0.01
 
-local land = cairn.spawn { Terrain = { heightmap = "game:heights", layers = { { color = { 0.3, 0.4, 0.2 }, variation = 0 } } } }
+local land =
+  cairn.spawn { Terrain = { heightmap = "game:heights", layers = { { color = { 0.3, 0.4, 0.2 }, variation = 0 } } } }
 cairn.spawn { position = vec3(1, 1, 0.5), look_at = vec3.zero, Light = { shadows = false } }
 cairn.spawn { Environment = { ambient = 0.2, background = "#80a8e0" } }
 

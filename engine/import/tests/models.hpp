@@ -76,7 +76,7 @@ inline double area_of(std::span<const Vertex> corners) {
 }
 
 template <class Named>
-const Named& named(const std::vector<Named>& list, const std::string& name) {
+const Named& named(const std::vector<Named>& list, std::string_view name) {
     return list.at(std::ranges::find(list, name, &Named::name) - list.begin());
 }
 
