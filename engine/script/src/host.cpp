@@ -3,6 +3,7 @@
 #include "script_store.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/terrain/busy.hpp>
 
 #include <lua.hpp>
 
@@ -24,7 +25,9 @@ std::string text_field(lua_State* state, const char* name) {
 
 Host::Host(World& world, ScriptOptions options)
     : world_(world), options_(std::move(options)), functions_(world.functions), state_(luaL_newstate(), lua_close),
-      thread_(state_.get()), watchdog_(options_.timeout, [&assets = world.assets] { return assets.is_importing(); }) {
+      thread_(state_.get()), watchdog_(options_.timeout, [&assets = world.assets, is_busy = terrain_busy_check(world)] {
+          return assets.is_importing() || is_busy();
+      }) {
     functions_.append_range(runtime_functions());
     connect_bridge();
 }

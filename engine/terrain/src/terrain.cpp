@@ -4,7 +4,10 @@
 
 #include <cairn/core/hash.hpp>
 #include <cairn/schema/field.hpp>
+#include <cairn/terrain/busy.hpp>
 #include <cairn/world/native_part.hpp>
+
+#include <atomic>
 
 namespace cairn {
 namespace {
@@ -16,6 +19,7 @@ constexpr FieldOptions steepness{.range = Range{0, 90}};
 struct TerrainService {
     JobPool& jobs;
     std::vector<std::function<Status(Entity)>> shutdown_listeners;
+    std::shared_ptr<std::atomic<bool>> busy = std::make_shared<std::atomic<bool>>(false);
 };
 
 Result<TerrainPlacement> placement_of(World& world, Entity entity, const Heightmap& map) {
@@ -152,6 +156,11 @@ void on_terrain_shutdown(World& world, std::function<Status(Entity)> listener) {
     }
 }
 
+std::function<bool()> terrain_busy_check(const World& world) {
+    const auto* service = world.service<TerrainService>();
+    return [busy = service != nullptr ? service->busy : nullptr] { return busy && *busy; };
+}
+
 void hash_terrain(const World& world, Hasher& hasher) {
     store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& terrain) {
         hasher.add(terrain.loaded.relief ? terrain.loaded.relief->edits_hash() : 0);
@@ -182,7 +191,10 @@ Status Terrain::changed(const Self& self, std::string_view field) {
                 ? fail("a terrain needs one: the ID of an elevation file, or of `cairn.heightmap.new`")
                 : assets.heightmap(heightmap.text);
         CAIRN_TRY(map);
-        loaded.relief = std::make_shared<Relief>(std::move(*map), self.world.service<TerrainService>()->jobs);
+        TerrainService& service = *self.world.service<TerrainService>();
+        *service.busy = true;
+        loaded.relief = std::make_shared<Relief>(std::move(*map), service.jobs);
+        *service.busy = false;
     } else if (field == "texture") {
         return keep(loaded.texture, image_named(assets, texture));
     } else if (field == "splat_map") {
