@@ -50,7 +50,9 @@ def check_plan(instance: Instance, result: dict[str, Any]) -> None:
     rows = (DATA / f"{instance.name}.map").read_text().split()[7:]
     lines = (DATA / f"{instance.name}-random-1.scen").read_text().splitlines()[1 : instance.agents + 1]
     paths = [[(x, y) for x, y in path] for path in result["paths"]]
-    faults = [list(map(int, line.split()[4:8])) != [*path[0], *path[-1]] for line, path in zip(lines, paths, strict=True)]
+    faults = [
+        list(map(int, line.split()[4:8])) != [*path[0], *path[-1]] for line, path in zip(lines, paths, strict=True)
+    ]
     faults.append(result["sum_of_costs"] != sum(len(path) - 1 for path in paths))
     places = [[path[min(time, len(path) - 1)] for path in paths] for time in range(max(map(len, paths)))]
     for before, after in itertools.pairwise(places):
@@ -66,7 +68,9 @@ def solve(instance: Instance, *flags: str) -> tuple[float, float]:
     """Gives the milliseconds and the cost."""
     files = [DATA / f"{instance.name}.map", DATA / f"{instance.name}-random-1.scen"]
     with tempfile.NamedTemporaryFile(suffix=".json") as file:
-        process.run([PROGRAMS / "cairn", "paths", *files, "--agents", str(instance.agents), *flags, "--output", file.name])
+        process.run(
+            [PROGRAMS / "cairn", "paths", *files, "--agents", str(instance.agents), *flags, "--output", file.name]
+        )
         result = json.loads(Path(file.name).read_text())
     check_plan(instance, result)
     return result["milliseconds"], result["sum_of_costs"] / result["lower_bound"]
@@ -91,7 +95,9 @@ def paths(rounds: int) -> None:
 
 def play(game: Path, ticks: int) -> tuple[dict[str, float], process.Finished]:
     with tempfile.NamedTemporaryFile(suffix=".json") as file:
-        finished = process.run([PROGRAMS / "cairn", "run", game, "--headless", "--ticks", str(ticks), "--stats", file.name])
+        finished = process.run(
+            [PROGRAMS / "cairn", "run", game, "--headless", "--ticks", str(ticks), "--stats", file.name]
+        )
         return json.loads(Path(file.name).read_text()), finished
 
 

@@ -56,7 +56,11 @@ local function add_walker(level, position, kind, body)
     Agent = { speed = 2.4 + math.random() * 0.6, radius = 0.3 },
     Walker = { color = COLORS[kind] },
     children = {
-      { position = vec3(0, 0.45, 0), scale = vec3(0.55, body == "core:capsule" and 0.45 or 0.9, 0.55), Model = { asset = body, material = paint } },
+      {
+        position = vec3(0, 0.45, 0),
+        scale = vec3(0.55, body == "core:capsule" and 0.45 or 0.9, 0.55),
+        Model = { asset = body, material = paint },
+      },
       { position = vec3(0, 0.72, -0.18), scale = vec3(0.36, 0.14, 0.24), Model = { material = { color = "#161a22" } } },
     },
   }

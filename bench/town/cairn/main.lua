@@ -22,7 +22,7 @@ for top = 0, SIDE - 1, BLOCK do
   end
 end
 
-local grid = cairn.spawn { name = "town", NavGrid = { map = rows } }.NavGrid
+local grid = cairn.spawn({ name = "town", NavGrid = { map = rows } }).NavGrid
 local arrivals = 0
 
 local Citizen = cairn.part("Citizen", {})

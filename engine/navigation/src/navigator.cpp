@@ -30,6 +30,9 @@ Navigator::Navigator(World& world)
 Result<Floor*> Navigator::floor_of(Entity grid) {
     const std::uint64_t serial = world_.entities.serial(grid);
     if (!floors_.contains(serial)) {
+        if (world_.frame_undo) {
+            return fail("the grid is not baked yet, and a frame cannot bake it");
+        }
         CAIRN_TRY(rebuild(grid));
     }
     return &floors_.at(serial);
@@ -89,7 +92,11 @@ Status Navigator::add_agent(Entity agent) {
     links_[slot].part = &agents_.at(slot);
     links_[slot].entity = agent;
     unplaced_.push_back(slot);
-    return retune(agent);
+    Status tuned = retune(agent);
+    if (!tuned) {
+        remove_agent(agent);
+    }
+    return tuned;
 }
 
 Status Navigator::retune(Entity agent) {
@@ -319,9 +326,12 @@ Status Navigator::catch_up() {
             return blame(world_, entity, "Agent", std::move(followed.error()));
         }
     }
+    const auto is_wanted = [&](Slot slot) {
+        return links_[slot].part != nullptr && world_.entities.alive(links_[slot].entity);
+    };
     if (!floors_.empty()) {
         for (const Slot slot : unplaced_) {
-            if (Status placed = place(slot); !placed) {
+            if (Status placed = is_wanted(slot) ? place(slot) : Status(); !placed) {
                 return blame(world_, links_[slot].entity, "Agent", std::move(placed.error()));
             }
         }

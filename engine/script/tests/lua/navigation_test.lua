@@ -11,7 +11,7 @@ function Log:on_unreachable()
 end
 
 local function grid_of(map)
-  return cairn.spawn { NavGrid = { map = map } }.NavGrid
+  return cairn.spawn({ NavGrid = { map = map } }).NavGrid
 end
 
 local function field(side)
@@ -223,7 +223,7 @@ test("an image is a map", function()
 end)
 
 test("baking finds walls, headroom, steps and slopes", function()
-  local grid = cairn.spawn { NavGrid = { bake = { size = vec3(21, 20, 21) } } }.NavGrid
+  local grid = cairn.spawn({ NavGrid = { bake = { size = vec3(21, 20, 21) } } }).NavGrid
   block(vec3(0, -0.5, 0), vec3(19, 1, 19))
   block(vec3(-6, 1.5, -6), vec3(1, 0.2, 1))
   block(vec3(-4, 3, -6), vec3(1, 0.2, 1))
