@@ -177,7 +177,8 @@ TEST_F(AssetTools, EverySharedFileLoadsOrIsRefusedForAStatedReason) {
     CAIRN_NEED_SHARED_DATA();
     int loaded = 0;
     for (const std::string& file : list_files(shared_data())) {
-        if (!type_of_file(file) || file.contains("/screenshot/")) {
+        // Maps are read by `cairn paths`, not by `cairn info`.
+        if (!type_of_file(file) || file.contains("/screenshot/") || file.ends_with(".map")) {
             continue;
         }
         Process process(command("info", shared_data(file).string()));
