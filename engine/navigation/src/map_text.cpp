@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 #include <optional>
 
 namespace cairn::nav {
@@ -54,8 +55,8 @@ private:
 
 Result<int> read_number(const Lines& lines, std::string_view word, std::string_view name, int least, int most) {
     int number = 0;
-    const char* end = word.data() + word.size();
-    if (const auto parsed = std::from_chars(word.data(), end, number);
+    const char* end = std::to_address(word.end());
+    if (const auto parsed = std::from_chars(std::to_address(word.begin()), end, number);
         parsed.ec != std::errc() || parsed.ptr != end || number < least || number > most) {
         return lines.blame(fail("the {} must be a whole number from {} to {}, got '{:.40}'", name, least, most, word));
     }
