@@ -44,7 +44,7 @@ local function build(map, height)
 end
 
 ---@param level Entity
----@param position Vec3
+---@param position vec3
 ---@param kind integer
 ---@param body string
 ---@return Entity

@@ -28,7 +28,7 @@ local arrivals = 0
 local Citizen = cairn.part("Citizen", {})
 
 function Citizen:init()
-  self.entity.Agent:go_to(grid:random_point())
+  self.entity.Agent:go_to(assert(grid:random_point()))
 end
 
 function Citizen:on_arrived()

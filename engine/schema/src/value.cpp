@@ -114,6 +114,7 @@ const Value& value_at(const Value& value, std::string_view path) {
     path.remove_prefix(path.starts_with('.') ? 1 : 0);
     const std::string_view key = path.substr(0, path.find_first_of(".["));
     const Value* member = value.find(key);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every result points into `value`.
     return member != nullptr ? value_at(*member, path.substr(key.size())) : value;
 }
 

@@ -25,7 +25,7 @@ end
 
 --- Where the pointer's ray comes down to a height, or nil.
 ---@param height number
----@return Vec3?
+---@return vec3?
 function Director:pointed_at(height)
   local ray = self.camera.Camera:ray(input.mouse_position)
   return ray.direction.y < 0 and ray.origin + ray.direction * ((height - ray.origin.y) / ray.direction.y) or nil
