@@ -46,8 +46,9 @@ Status write_landscape(const std::filesystem::path& folder, int side, double cel
 } // namespace cairn
 
 int main(int count, char** arguments) {
-    const cairn::Status written = count == 4 ? cairn::write_landscape(arguments[1], std::stoi(arguments[2]), std::stod(arguments[3]))
-                                             : cairn::fail("usage: bench_flight_heights FOLDER SIDE CELL");
+    const cairn::Status written =
+        count == 4 ? cairn::write_landscape(arguments[1], std::stoi(arguments[2]), std::stod(arguments[3]))
+                   : cairn::fail("usage: bench_flight_heights FOLDER SIDE CELL");
     if (!written) {
         std::cerr << describe(written.error()) << '\n';
     }

@@ -95,10 +95,13 @@ TEST_F(AssetTools, HawaiiOpensWithNoSettingsAndMaunaKeaIsWhereItShouldBe) {
         local hit = cairn.physics.raycast(vec3(37 * 87.4779, 9000, -388 * 92.2484), -vec3.up, math.huge)
         print(("%.1f"):format(hit.point.y)))");
     EXPECT_TRUE(Process(command("run", "", "--headless --ticks 1")).says("4205.0\n"));
-    Process view(command("view", "N19W156.hgt", "--headless --size 64x36 --screenshot " + shell_word(outside.path() / "shot.png")));
+    Process view(command("view", "N19W156.hgt",
+                         "--headless --size 64x36 --screenshot " + shell_word(outside.path() / "shot.png")));
     EXPECT_EQ(view.wait(), 0) << view.log();
     const Image shot = ok(import_image(ok(read_file(outside.path() / "shot.png"))));
-    const auto is_blue = [&](int row) { return shot.pixels[4 * (64 * row + 32) + 2] > shot.pixels[4 * (64 * row + 32) + 1]; };
+    const auto is_blue = [&](int row) {
+        return shot.pixels[4 * (64 * row + 32) + 2] > shot.pixels[4 * (64 * row + 32) + 1];
+    };
     EXPECT_TRUE(is_blue(2) && !is_blue(23) && is_blue(33)) << "sky, land and sea";
 }
 

@@ -54,7 +54,9 @@ public:
 private:
     /// At most how much farther the eye is from a patch than from one of this level beside it.
     double width_at(int level) const {
-        return view_.orthographic ? 0 : std::max(ground_.placement.step.x, ground_.placement.step.z) * (Patch::side << level);
+        return view_.orthographic
+                   ? 0
+                   : std::max(ground_.placement.step.x, ground_.placement.step.z) * (Patch::side << level);
     }
 
     /// From 0, where the patch is drawn itself, to 1, where its children have their own shapes.
@@ -64,9 +66,9 @@ private:
         }
         const PatchErrors& errors = relief_.errors_of(patch);
         const double reach = view_.sharpness * ground_.placement.step.y;
-        const double radius = std::max({reach * errors.own,
-                                        errors.below > 0 ? reach * errors.below + width_at(patch.level - 1) : 0,
-                                        errors.far_below > 0 ? reach * errors.far_below + margins_[patch.level] : 0});
+        const double radius =
+            std::max({reach * errors.own, errors.below > 0 ? reach * errors.below + width_at(patch.level - 1) : 0,
+                      errors.far_below > 0 ? reach * errors.far_below + margins_[patch.level] : 0});
         if (radius == 0) {
             return 0;
         }

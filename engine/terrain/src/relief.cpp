@@ -77,8 +77,8 @@ void Relief::measure(const Patch& patch) {
     levels_[patch.level].spans[slot_of(patch)] = span;
 }
 
-/// How far its surface is from the one two levels down, plus that one's error. Going down to the finest would make an edit
-/// cost for the whole terrain, and going down one level overstates it enough to cost half as many triangles again.
+/// How far its surface is from the one two levels down, plus that one's error. Going down to the finest would make an
+/// edit cost for the whole terrain, and going down one level overstates it enough to cost half as many triangles again.
 float Relief::error_of(const Patch& patch) const {
     const int depth = std::min(patch.level, 2);
     const int split = 1 << depth;
@@ -98,16 +98,17 @@ float Relief::error_of(const Patch& patch) const {
             for (int left = x == split ? side - split : 0; left < side; left += split) {
                 const float first = fine[top][left];
                 const float turn = fine[top + third.y][left + third.x];
-                const float coarse = first + (turn - first) * longer + (fine[top + split][left + split] - turn) * shorter;
+                const float coarse =
+                    first + (turn - first) * longer + (fine[top + split][left + split] - turn) * shorter;
                 apart = std::max(apart, std::abs(fine[top + z][left + x] - coarse));
             }
         }
     });
     float lower = 0;
     if (patch.level > depth) {
-        GridRect{split * patch.index, split * patch.index + split - 1}.within(patches(patch.level - depth)).each([&](int x, int z) {
-            lower = std::max(lower, errors_of({patch.level - depth, {x, z}}).own);
-        });
+        GridRect{split * patch.index, split * patch.index + split - 1}
+            .within(patches(patch.level - depth))
+            .each([&](int x, int z) { lower = std::max(lower, errors_of({patch.level - depth, {x, z}}).own); });
     }
     return apart + lower;
 }
@@ -128,7 +129,8 @@ void Relief::inherit(const Patch& patch) {
         if (outside.x + outside.y < 2) {
             const PatchErrors& lower = errors_of({patch.level - 1, index});
             errors.below = std::max(errors.below, PatchErrors::morph_reach * lower.own);
-            errors.far_below = std::max(errors.far_below, PatchErrors::morph_reach * std::max(lower.below, lower.far_below));
+            errors.far_below =
+                std::max(errors.far_below, PatchErrors::morph_reach * std::max(lower.below, lower.far_below));
             errors.around = errors.around.with(lower.around);
         }
     });

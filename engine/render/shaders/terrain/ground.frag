@@ -69,7 +69,8 @@ void lay_images(Layer layer, Ground ground, vec3 right, vec3 down, float share, 
         vec3 place = vec3(project * (ground.spot.own * layer.edges.w + layer.offset.xyz), layer.offset.w);
         vec2 across = project * ground.step_across * layer.edges.w;
         vec2 along = project * ground.step_down * layer.edges.w;
-        color += (terrain_has(with_layer_textures) ? textureGrad(layer_colors, place, across, along).rgb : vec3(1)) * share;
+        color +=
+            (terrain_has(with_layer_textures) ? textureGrad(layer_colors, place, across, along).rgb : vec3(1)) * share;
         if (terrain_has(with_layer_normals)) {
             vec2 tilt = textureGrad(layer_normals, place, across, along).xy * (255.0 / 127) - 128.0 / 127;
             bend += (right * tilt.x - down * tilt.y) * (share * inversesqrt(max(1 - dot(tilt, tilt), 0.05)));
@@ -88,8 +89,10 @@ void add_layer(uint index, Ground ground, inout Blend blend) {
         vec2 place = vec2(ground.height, ground.angle);
         // What grows or lies high up reaches down the gullies.
         vec2 fray = 4 * variation * (ground.noise.zw + vec2(3 * ground.sunken, 0));
-        vec4 inside = clamp(vec4((place - layer.limits.xz) * layer.edges.xy + fray,
-                                 (layer.limits.yw - place) * layer.edges.xy - fray) + 0.5, 0, 1);
+        vec4 inside = clamp(
+            vec4((place - layer.limits.xz) * layer.edges.xy + fray, (layer.limits.yw - place) * layer.edges.xy - fray) +
+                0.5,
+            0, 1);
         share *= smoothstep(0, 1, inside.x * inside.y * inside.z * inside.w);
         if (terrain_has(with_splat) && layer.splat != vec4(0)) {
             share *= dot(ground.splat, layer.splat);

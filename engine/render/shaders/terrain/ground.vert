@@ -39,8 +39,8 @@ void main() {
     bool on_edge = (lattice.x % side) * (lattice.y % side) == 0u;
     float morph = on_edge ? edge : i_corner_stride_and_morph.w;
 
-    // Inside, it comes from half way between two of its parent's vertices. On an edge it comes from one of them, so that
-    // beside a coarser patch there is no vertex in the middle of that patch's edge.
+    // Inside, it comes from half way between two of its parent's vertices. On an edge it comes from one of them, so
+    // that beside a coarser patch there is no vertex in the middle of that patch's edge.
     vec2 unclamped = i_corner_stride_and_morph.xy + vec2(lattice) * stride;
     vec2 own = min(unclamped, placement.last_sample);
     vec2 before = min(unclamped - odd * stride, placement.last_sample);

@@ -93,7 +93,8 @@ vec4 read_maps(Spot spot) {
 // From -1 to 1. `place` is in repeats, and `footprint` is a pixel's width in them.
 vec4 read_noise(vec2 place, float footprint) {
     float level = log2(footprint * textureSize(noise_image, 0).x) + 0.5;
-    return textureLod(noise_image, place, floor(level) + clamp(3 * fract(level) - 1, 0, 1)) * (255.0 / 127) - 128.0 / 127;
+    return textureLod(noise_image, place, floor(level) + clamp(3 * fract(level) - 1, 0, 1)) * (255.0 / 127) -
+           128.0 / 127;
 }
 
 // The share of the light from the bed that water of this depth takes.
