@@ -3,6 +3,7 @@
 #include <cairn/schema/json.hpp>
 
 #include <cstring>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -134,8 +135,18 @@ private:
             get(count);
             if constexpr (using Item = T::value_type; is_plain<Item>) {
                 sound_ &= count <= rest_.size() / sizeof(Item);
-                value.resize(sound_ ? count : 0);
-                copy(value.data(), std::span(value).size_bytes());
+                // In one pass: `resize` would write every item once more. The bytes may not be aligned.
+                const auto item = [bytes = rest_.data()](std::size_t index) {
+                    Item read;
+                    std::memcpy(&read, bytes + index * sizeof read, sizeof read);
+                    return read;
+                };
+                if constexpr (sizeof(Item) == 1) {
+                    value.assign_range(std::span(reinterpret_cast<const Item*>(rest_.data()), sound_ ? count : 0));
+                } else {
+                    value.assign_range(std::views::iota(0UZ, sound_ ? count : 0) | std::views::transform(item));
+                }
+                rest_.remove_prefix(std::span(value).size_bytes());
             } else {
                 while (sound_ && value.size() < count) {
                     get(value.emplace_back());

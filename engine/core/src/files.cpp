@@ -68,9 +68,13 @@ Result<std::string> read_file(const fs::path& path) {
     if (size > largest_file) {
         return fail("is {} bytes long, and the limit is 1 GiB", size);
     }
-    std::string contents(size, '\0');
     std::ifstream file(path, std::ios::binary);
-    if (!file.read(contents.data(), static_cast<std::streamsize>(size))) {
+    std::string contents;
+    // So that the memory is not cleared first.
+    contents.resize_and_overwrite(size, [&](char* bytes, std::size_t /*room*/) {
+        return file.read(bytes, static_cast<std::streamsize>(size)).gcount();
+    });
+    if (!file) {
         return fail("cannot be read: {}", system_reason());
     }
     return contents;
