@@ -15,6 +15,7 @@ using Heights = std::function<double(int x, int z)>;
 template <class T>
 std::vector<T> samples_of(int width, int height, const Heights& at) {
     std::vector<T> samples;
+    samples.reserve(static_cast<std::size_t>(width) * height);
     for (int index = 0; index < width * height; ++index) {
         samples.push_back(static_cast<T>(at(index % width, index / width)));
     }

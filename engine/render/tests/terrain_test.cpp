@@ -14,7 +14,8 @@ using Heights = std::function<double(int x, int z)>;
 /// Rough at every scale, with cliffs beside plains.
 double rough(int x, int z) {
     double height = 0;
-    for (double wave = 3; wave < 400; wave *= 2.3) {
+    for (int octave = 0; octave < 6; ++octave) {
+        const double wave = 3 * std::pow(2.3, octave);
         height += wave * 0.12 * std::sin(x / wave + 3 * wave) * std::sin(z / wave * 1.1 + wave);
     }
     return std::max(height, -12.0);

@@ -105,7 +105,8 @@ TEST_F(Levels, TheSurfaceNeverJumpsAsTheEyeMoves) {
     std::vector<double> before;
     double biggest_step = 0;
     double travelled = 0;
-    for (double away = 600; away > 10; away *= 0.9995) {
+    for (int step = 0; step < 8187; ++step) {
+        const double away = 600 * std::pow(0.9995, step); // down to 10 m
         std::vector<ChosenPatch> chosen;
         choose_patches(
             ground, {{300 + away, 15, 100}, 30},
