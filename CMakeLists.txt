@@ -22,7 +22,7 @@ if(CAIRN_TESTS)
 endif()
 
 # A module may use only those before it.
-foreach(module core schema assets import world visuals ui terrain animation physics navigation sim script platform render app)
+foreach(module core schema assets import world visuals sound ui terrain animation physics navigation sim script platform audio render app)
   add_subdirectory(engine/${module})
 endforeach()
 add_subdirectory(apps/cairn)

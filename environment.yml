@@ -34,7 +34,14 @@ dependencies:
   - freetype=2.14
   - harfbuzz=14.6
   - font-ttf-ibm-plex-sans=1.1
+  - openal-soft=1.25
+  - libsndfile=1.2
+  - zstd=1.5
+  # The tool
   - cli11=2.7
+  - imgui=1.92
+  - tracy-profiler-client=0.13
+  - patchelf=0.19
   # Drawing with no GPU
   - mesa-lavapipe=26.2
   - vulkan-validation-layers=1.4

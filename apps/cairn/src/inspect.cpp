@@ -34,11 +34,10 @@ Result<Subject> open_file(const fs::path& given, const std::string& import, Asse
         return fail("there is no file '{}'", given.string());
     }
     const std::optional<FileType> type = type_of_file(given.string());
-    if (!type || type->kind == AssetKind::scene || type->kind == AssetKind::shader || type->kind == AssetKind::map) {
-        const std::array known{extensions_of(AssetKind::model), extensions_of(AssetKind::image),
-                               extensions_of(AssetKind::material), extensions_of(AssetKind::heightmap)};
+    constexpr std::array shown{AssetKind::model, AssetKind::image, AssetKind::material, AssetKind::heightmap};
+    if (!type || !std::ranges::contains(shown, type->kind)) {
         return fail("'{}' is no model, image, material or heightmap: those end in {}", given.string(),
-                    join(std::views::join(known)));
+                    join(shown | std::views::transform(extensions_of) | std::views::join));
     }
     const fs::path file = fs::canonical(fs::absolute(given).parent_path(), ignored) / given.filename();
     Subject subject{library_options(file.parent_path(), jobs), type->kind};

@@ -130,7 +130,7 @@ Status Game::draw(Renderer& renderer, const Moment& moment) {
 }
 
 Status Game::draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay) {
-    return draw(renderer, {without_amounts(world_.input.records.current), world_.dt, text_scale, 1, overlay});
+    return draw(renderer, {without_amounts(world_.input.records.current), world_.tick_length, text_scale, 1, overlay});
 }
 
 Result<int> Game::finish(Renderer* renderer) {

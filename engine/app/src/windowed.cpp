@@ -1,6 +1,7 @@
 #include "game.hpp"
 #include "watcher.hpp"
 
+#include <cairn/audio/speaker.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/platform/window.hpp>
 
@@ -157,7 +158,7 @@ private:
         std::this_thread::sleep_for(shortest_frame - (Clock::now() - last_frame_));
         const Clock::time_point now = Clock::now();
         const double elapsed = Seconds(now - std::exchange(last_frame_, now)).count();
-        const double dt = game.world().dt;
+        const double dt = game.world().tick_length;
         owed_ = std::min(owed_ + elapsed, most_owed + dt);
         while (owed_ >= dt && !game.is_over() && Clock::now() - now < most_work) {
             CAIRN_TRY(game.tick(input_.next_tick()));
@@ -166,7 +167,8 @@ private:
         if (now >= next_banner_) {
             update_banner(game);
         }
-        window_.set_relative_mouse(game.world().input.relative_mouse);
+        window_.follow(game.world());
+        speaker_.follow(game.world());
         return game.draw(renderer_,
                          {input_.pending(), elapsed, window_.scale(), std::min(owed_ / dt, 1.0), banner_.overlay()});
     }
@@ -190,7 +192,8 @@ private:
             Text{.text = "The game has stopped", .offset = {32, 24}, .size = 28, .color = {1, 0.25, 0.2}},
             Text{.text = describe(error) + "\n\nSave a file to start it again.", .offset = {32, 76}, .size = 19},
         };
-        window_.set_relative_mouse(false);
+        window_.release_pointer();
+        speaker_.silence();
         while (poll() && watcher_.take_changes().empty()) {
             // What is pressed meanwhile must not reach the next run.
             input_.discard();
@@ -207,6 +210,7 @@ private:
     fs::path root_;
     /// Started before anything is loaded, so that a file which was read half written counts as saved once it is whole.
     Watcher watcher_;
+    Speaker speaker_;
     InputQueue input_;
     bool open_ = true;
     std::vector<Error> reload_errors_;

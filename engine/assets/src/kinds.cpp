@@ -15,6 +15,8 @@ std::span<const std::string_view> extensions_of(AssetKind kind) {
         {".shader.glsl"},
         {".tif", ".tiff", ".hgt", ".r16", ".r32", ".raw"},
         {".map"},
+        {".wav", ".ogg", ".flac", ".mp3"},
+        {".ttf", ".otf"},
     }};
     return extensions[static_cast<std::size_t>(kind)];
 }

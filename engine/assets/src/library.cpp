@@ -124,6 +124,14 @@ Result<Asset<Heightmap>> AssetLibrary::heightmap(const std::string& id) {
     return loader_->get<Heightmap>(id, IfMissing::fail);
 }
 
+Result<Asset<SoundFile>> AssetLibrary::sound(const std::string& id) {
+    return loader_->get<SoundFile>(id, IfMissing::fail);
+}
+
+Result<Asset<FontFile>> AssetLibrary::font(const std::string& id) {
+    return loader_->get<FontFile>(id, IfMissing::fail);
+}
+
 Result<Asset<MapFile>> AssetLibrary::map(const std::string& id) {
     return loader_->get<MapFile>(id, IfMissing::fail);
 }

@@ -53,6 +53,12 @@ struct Traits<MapFile> {
     static std::optional<MapFile> placeholder() { return std::nullopt; }
 };
 
+template <AssetKind Kind>
+struct Traits<WholeFile<Kind>> {
+    static constexpr AssetKind kind = Kind;
+    static std::optional<WholeFile<Kind>> placeholder() { return std::nullopt; }
+};
+
 template <class T>
 void overwrite(T& asset, T fresh) {
     fresh.revision = asset.revision + 1;
@@ -106,6 +112,8 @@ template Result<std::shared_ptr<LoadedModel>> AssetLibrary::Loader::get(const st
 template Result<std::shared_ptr<Shader>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 template Result<std::shared_ptr<SceneAsset>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 template Result<std::shared_ptr<MapFile>> AssetLibrary::Loader::get(const std::string&, IfMissing);
+template Result<std::shared_ptr<SoundFile>> AssetLibrary::Loader::get(const std::string&, IfMissing);
+template Result<std::shared_ptr<FontFile>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 template Result<std::shared_ptr<Heightmap>> AssetLibrary::Loader::get(const std::string&, IfMissing);
 
 Result<Asset<LoadedMaterial>> written_material(AssetLibrary::Loader& loader, const Material& material) {
@@ -302,6 +310,8 @@ void AssetLibrary::Loader::reload() {
     refresh<SceneAsset>();
     refresh<Heightmap>();
     refresh<MapFile>();
+    refresh<SoundFile>();
+    refresh<FontFile>();
     reloading_.reset();
     ++revision;
 }

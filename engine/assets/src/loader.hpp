@@ -86,6 +86,9 @@ private:
     Result<SceneAsset> read(const std::string& id, Provenance& provenance, std::type_identity<SceneAsset> tag);
     Result<Heightmap> read(const std::string& id, Provenance& provenance, std::type_identity<Heightmap> tag);
     Result<MapFile> read(const std::string& id, Provenance& provenance, std::type_identity<MapFile> tag);
+    template <AssetKind Kind>
+    Result<WholeFile<Kind>> read(const std::string& id, Provenance& provenance,
+                                 std::type_identity<WholeFile<Kind>> tag);
 
     /// As it is written, in its own file or in a model's, and the document that gives an error its line.
     Result<std::pair<Material, Value>> read_material(const std::string& id, Provenance& provenance);
@@ -94,7 +97,7 @@ private:
     void add_images_of(const std::string& id, std::set<std::string>& images);
 
     std::tuple<Shelf<Image>, Shelf<LoadedMaterial>, Shelf<LoadedModel>, Shelf<Shader>, Shelf<SceneAsset>,
-               Shelf<ModelFile>, Shelf<Heightmap>, Shelf<MapFile>>
+               Shelf<ModelFile>, Shelf<Heightmap>, Shelf<MapFile>, Shelf<SoundFile>, Shelf<FontFile>>
         shelves_;
     /// Nothing holds a scene between two spawns, and they are small.
     std::vector<Asset<void>> scenes_;

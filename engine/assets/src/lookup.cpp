@@ -68,6 +68,10 @@ Result<Asset<void>> load_asset(AssetLibrary& assets, AssetKind kind, const std::
         return assets.shader(id);
     case AssetKind::map:
         return assets.map(id);
+    case AssetKind::sound:
+        return assets.sound(id);
+    case AssetKind::font:
+        return assets.font(id);
     case AssetKind::heightmap:
         return assets.heightmap(id);
     }

@@ -287,6 +287,22 @@ Result<MapFile> AssetLibrary::Loader::read(const std::string& id, Provenance& pr
     });
 }
 
+template <AssetKind Kind>
+Result<WholeFile<Kind>> AssetLibrary::Loader::read(const std::string& id, Provenance& provenance,
+                                                   std::type_identity<WholeFile<Kind>> /*tag*/) {
+    Result<AssetFile> file = locate(Kind, id, provenance);
+    CAIRN_TRY(file);
+    provenance.note(file->location());
+    Result<std::string> bytes = read_file(file->location());
+    if (!bytes) {
+        return in_file(std::move(bytes.error()), file->label());
+    }
+    return WholeFile<Kind>{file->label(), std::move(*bytes)};
+}
+
+template Result<SoundFile> AssetLibrary::Loader::read(const std::string&, Provenance&, std::type_identity<SoundFile>);
+template Result<FontFile> AssetLibrary::Loader::read(const std::string&, Provenance&, std::type_identity<FontFile>);
+
 Result<Shader> AssetLibrary::Loader::read(const std::string& id, Provenance& provenance,
                                           std::type_identity<Shader> /*tag*/) {
     Result<AssetFile> file = locate(AssetKind::shader, id, provenance);

@@ -307,6 +307,8 @@ Status add_navigation(World& world) {
     CAIRN_TRY(register_part<Agent>(world, {.built_in = true}));
     CAIRN_TRY(register_part<NavObstacle>(world, {.built_in = true}));
     world.add_service<Navigator>(world);
+    world.keepers.push_back(
+        {.name = "navigation", .hash = [](World& kept, Hasher& hasher) { Navigator::of(kept).hash(hasher); }});
     return {};
 }
 
@@ -316,10 +318,6 @@ Status step_navigation(World& world) {
 
 Status send_arrivals(World& world) {
     return Navigator::of(world).send_events();
-}
-
-void hash_navigation(const World& world, Hasher& hasher) {
-    Navigator::of(world).hash(hasher);
 }
 
 } // namespace cairn

@@ -1,5 +1,7 @@
 #include <cairn/platform/window.hpp>
 
+#include <cairn/world/world.hpp>
+
 #include "events.hpp"
 #include "gamepads.hpp"
 
@@ -71,10 +73,14 @@ void Window::set_title(const std::string& title) {
     SDL_SetWindowTitle(handle(), title.c_str());
 }
 
-void Window::set_relative_mouse(bool relative) {
-    if (SDL_GetWindowRelativeMouseMode(handle()) != relative) {
-        SDL_SetWindowRelativeMouseMode(handle(), relative);
+void Window::follow(const World& world) {
+    if (SDL_GetWindowRelativeMouseMode(handle()) != world.input.relative_mouse) {
+        SDL_SetWindowRelativeMouseMode(handle(), world.input.relative_mouse);
     }
+}
+
+void Window::release_pointer() {
+    SDL_SetWindowRelativeMouseMode(handle(), false);
 }
 
 glm::ivec2 Window::size() const {

@@ -42,7 +42,7 @@ Status ScenePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& reque
         return {};
     }
     World& world = *request.world;
-    seconds_ = (static_cast<double>(world.tick) - 1 + request.blend) * world.dt;
+    seconds_ = world.game_ticks * world.tick_length - (1 - request.blend) * world.dt;
     const ModelChanges& changes = follower_.catch_up(world);
     models_.catch_up(world, changes);
     CAIRN_TRY(meshes_.pipelines.begin_frame(world.assets, /*loading=*/changes.restarted));

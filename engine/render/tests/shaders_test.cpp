@@ -58,7 +58,7 @@ TEST_F(Shaders, AVertexMovesWithTimeInThePictureAndInShadowsAndPastItsBounds) {
     add(R"({"rotation_degrees": [0, 45, 0], "Light": {"shadows": true}})");
     world.transforms.edit(wall) = {.position = {0, -20, 0}, .scale = Vec3(0.1)};
     set(wall, "Model", "cull_margin", "25");
-    world.tick = 121;
+    world.game_ticks = 121;
     request.blend = 0;
     use(R"(void vertex(inout Vertex v) { v.position.y += 110 * time; v.custom.g = v.to_world[3].y / -40; }
            void surface(inout Surface s) { s.color = s.custom.rgb; })");

@@ -30,7 +30,7 @@ Mesh make_wall() {
 Stage::Stage() {
     use_checked_software_driver();
     ok(add_visuals(world));
-    ok(add_ui(world));
+    ok(add_text(world));
     testing::internal::CaptureStdout();
 }
 

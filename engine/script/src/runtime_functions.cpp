@@ -86,7 +86,7 @@ Result<double> start_timer(const Self& self, double ticks, bool repeats, Entity 
     if (!timer.method.empty() && !timer.part->handles(timer.method)) {
         return fail("{} has no method '{}'", timer.part->name(), timer.method);
     }
-    return static_cast<double>(self.world.timers.start(self.world.tick, std::move(timer)));
+    return static_cast<double>(self.world.timers.start(self.world, std::move(timer)));
 }
 
 void cancel_timer(const Self& self, double id) {

@@ -26,17 +26,6 @@ Result<Settings> read_settings(const std::filesystem::path& path) {
 
 } // namespace
 
-const Record& WindowSettings::schema() {
-    constexpr FieldOptions side{.unit = "px", .range = Range{1, 16384}};
-    static const Record record{
-        "WindowSettings",
-        "The window's first size, which is also that of a headless picture.",
-        {field<&WindowSettings::width>("width", "Across.", side),
-         field<&WindowSettings::height>("height", "Down.", side)},
-    };
-    return record;
-}
-
 const Record& GraphicsSettings::schema() {
     static const Record record{
         "GraphicsSettings",
@@ -67,6 +56,7 @@ const Record& Settings::schema() {
             field<&Settings::input>("input", "Actions, axes and players."),
             field<&Settings::physics>("physics", "Gravity and limits."),
             field<&Settings::graphics>("graphics", "Picture quality."),
+            field<&Settings::sound>("sound", "Volume buses."),
         },
     };
     return record;

@@ -2,20 +2,22 @@
 
 #include <cairn/animation/animation.hpp>
 #include <cairn/core/hash.hpp>
+#include <cairn/core/profile.hpp>
 #include <cairn/navigation/navigation.hpp>
 #include <cairn/terrain/terrain.hpp>
-#include <cairn/ui/text.hpp>
+#include <cairn/visuals/particles.hpp>
 #include <cairn/visuals/visuals.hpp>
 #include <cairn/world/queries.hpp>
 
 namespace cairn {
 
 Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::uint64_t seed) {
-    world.dt = 1 / settings.tick_rate;
+    world.dt = world.tick_length = 1 / settings.tick_rate;
     world.random = {seed};
-    CAIRN_TRY(world.input.configure(settings.input));
     CAIRN_TRY(add_visuals(world));
-    CAIRN_TRY(add_ui(world));
+    CAIRN_TRY(add_particles(world, jobs));
+    CAIRN_TRY(add_sound(world, settings.sound));
+    CAIRN_TRY(add_ui(world, settings.window, settings.input));
     CAIRN_TRY(add_animation(world, jobs));
     CAIRN_TRY(add_terrain(world, jobs));
     CAIRN_TRY(add_navigation(world));
@@ -23,22 +25,34 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
 }
 
 Status tick(World& world, const InputRecord& input) {
-    ++world.tick;
-    world.input.advance(input);
+    const auto run = [&](std::string_view name, Status (*system)(World&)) {
+        const Zone zone(world.profile, Profile::Group::system, name);
+        return system(world);
+    };
+
+    advance_clock(world);
     for (const auto& store : world.parts.registered()) {
         store->begin_tick();
     }
+    CAIRN_TRY(take_input(world, input));
 
-    CAIRN_TRY(run_phase(world, Phase::update, world.dt));
+    CAIRN_TRY(run_phase(world, Phase::update, world.tick_length));
     CAIRN_TRY(world.timers.fire_due(world));
-    CAIRN_TRY(step_navigation(world));
-    CAIRN_TRY(step_animation(world));
-    CAIRN_TRY(step_physics(world));
-    CAIRN_TRY(send_collisions(world));
-    CAIRN_TRY(send_arrivals(world));
-    CAIRN_TRY(send_animation_events(world));
-    CAIRN_TRY(run_phase(world, Phase::late_update, world.dt));
-    CAIRN_TRY(finish_destruction(world));
+    if (world.dt > 0) {
+        CAIRN_TRY(run("navigation", step_navigation));
+        CAIRN_TRY(run("animation", step_animation));
+        CAIRN_TRY(run("physics", step_physics));
+        CAIRN_TRY(run("events", send_collisions));
+        CAIRN_TRY(run("events", send_arrivals));
+        CAIRN_TRY(run("events", send_animation_events));
+    }
+    CAIRN_TRY(run_phase(world, Phase::late_update, world.tick_length));
+    if (world.dt > 0) {
+        CAIRN_TRY(run("particles", step_particles));
+    }
+    CAIRN_TRY(run("sound", step_sound));
+    CAIRN_TRY(run("destruction", finish_destruction));
+    CAIRN_TRY(run("interface", lay_out_ui));
 
     tidy_queries(world);
     // A body that was moved since the step must count as teleported in this tick's frames, not the next one's.
@@ -49,9 +63,12 @@ Result<std::uint64_t> state_hash(World& world) {
     Hasher hasher;
     hasher.add(world.tick);
     hasher.add(world.random.state);
-    world.timers.hash(hasher);
-    hash_terrain(world, hasher);
-    hash_navigation(world, hasher);
+    world.timers.hash(world, hasher);
+    for (const Keeper& keeper : world.keepers) {
+        if (keeper.hash != nullptr) {
+            keeper.hash(world, hasher);
+        }
+    }
     // A property that can be set, such as gravity, is state that no part holds.
     for (const Function& property : world.functions) {
         if (property.form == Form::getter && is_writable(property, world.functions)) {

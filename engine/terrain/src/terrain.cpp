@@ -113,6 +113,8 @@ Status load_all(AssetLibrary& assets, const std::vector<Item>& items, std::vecto
 
 Status add_terrain(World& world, JobPool& jobs) {
     world.add_service<TerrainService>(jobs);
+    world.keepers.push_back(
+        {.name = "terrain", .hash = [](World& kept, Hasher& hasher) { hash_terrain(kept, hasher); }});
     world.functions.append_range(heightmap_functions());
     return register_part<Terrain>(world, {.built_in = true});
 }

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-Status add_ui(World& world) {
+Status add_text(World& world) {
     return register_part<Text>(world, {.built_in = true, .cosmetic = true});
 }
 

@@ -42,7 +42,8 @@ using Style = std::optional<DebugStyle>;
 void line(const Self& self, const Vec3& from, const Vec3& to, const Style& given) {
     const DebugStyle style = given.value_or(DebugStyle());
     World& world = self.world;
-    add_debug_line(world, {from, to, style.color, style.on_top, world.tick + std::llround(style.seconds / world.dt)});
+    add_debug_line(world,
+                   {from, to, style.color, style.on_top, world.tick + std::llround(style.seconds / world.tick_length)});
 }
 
 void arrow(const Self& self, const Vec3& from, const Vec3& to, const Style& style) {

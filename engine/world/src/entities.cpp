@@ -33,6 +33,18 @@ void Entities::release(Entity entity) {
     free_.push_back(entity.index);
 }
 
+void Entities::restore(Ledger ledger) {
+    generations_ = std::move(ledger.generations);
+    free_ = std::move(ledger.free);
+    last_serial_ = ledger.last_serial;
+    rows_.assign(generations_.size(), {});
+}
+
+Entity Entities::revive(std::uint32_t index, std::uint64_t serial) {
+    rows_[index] = {.serial = serial, .alive = true};
+    return {index, generations_[index]};
+}
+
 std::vector<Entity> Entities::all() const {
     std::vector<Entity> living;
     living.reserve(count());

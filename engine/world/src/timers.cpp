@@ -3,21 +3,57 @@
 #include <cairn/core/hash.hpp>
 #include <cairn/world/world.hpp>
 
+#include <algorithm>
+#include <ranges>
+
 namespace cairn {
+namespace {
+
+bool is_real_time(const Timer& timer) {
+    return timer.part != nullptr && timer.part->traits().real_time;
+}
+
+} // namespace
 
 bool Timers::Running::orphaned(const World& world) const {
     return dropped || (timer.entity && !world.entities.alive(timer.entity));
 }
 
-Timers::Id Timers::start(std::int64_t now, Timer timer) {
-    const Id id = ++last_id_;
-    if (timer.part != nullptr) {
-        by_entity_index_.emplace(timer.entity.index, id);
+Timers::Queue& Timers::queue_of(const Timer& timer) {
+    return is_real_time(timer) ? real_queue_ : game_queue_;
+}
+
+void Timers::insert(Running running) {
+    Running& kept = running_[running.id] = std::move(running);
+    if (kept.timer.part != nullptr) {
+        by_entity_index_.emplace(kept.timer.entity.index, kept.id);
     }
-    const std::int64_t due = now + timer.ticks;
-    Running& running = running_[id] = {std::move(timer), due};
-    queue_[{due, id}] = &running;
-    return id;
+    queue_of(kept.timer)[{kept.due, kept.id}] = &kept;
+}
+
+Timers::Id Timers::start(const World& world, Timer timer) {
+    const double now = is_real_time(timer) ? static_cast<double>(world.tick) : world.game_ticks;
+    const double due = now + static_cast<double>(timer.ticks);
+    insert({++last_id_, std::move(timer), due});
+    return last_id_;
+}
+
+std::vector<Timers::Running> Timers::all(const World& world) const {
+    std::vector<Running> living(std::from_range, std::views::values(running_));
+    std::erase_if(living, [&](const Running& running) { return running.orphaned(world); });
+    std::ranges::sort(living, {}, &Running::id);
+    return living;
+}
+
+void Timers::restore(std::vector<Running> timers, Id last_id) {
+    game_queue_.clear();
+    real_queue_.clear();
+    by_entity_index_.clear();
+    running_.clear();
+    for (Running& running : timers) {
+        insert(std::move(running));
+    }
+    last_id_ = last_id;
 }
 
 void Timers::cancel(Id id) {
@@ -26,7 +62,7 @@ void Timers::cancel(Id id) {
         return;
     }
     by_entity_index_.erase({found->second.timer.entity.index, id});
-    queue_.erase({found->second.due, id});
+    queue_of(found->second.timer).erase({found->second.due, id});
     running_.erase(found);
 }
 
@@ -44,16 +80,23 @@ void Timers::drop_those_of(Entity entity, const PartStore& part) {
 }
 
 Status Timers::fire_due(World& world) {
-    while (!queue_.empty() && queue_.begin()->first.first <= world.tick) {
-        const Id id = queue_.begin()->first.second;
-        Running& running = *queue_.begin()->second;
+    CAIRN_TRY(fire_due(world, game_queue_, world.game_ticks));
+    return fire_due(world, real_queue_, static_cast<double>(world.tick));
+}
+
+Status Timers::fire_due(World& world, Queue& queue, double now) {
+    // Ten steps of a tenth fall short of one by a rounding error.
+    constexpr double slack = 1e-6;
+    while (!queue.empty() && queue.begin()->first.first <= now + slack) {
+        const Id id = queue.begin()->first.second;
+        Running& running = *queue.begin()->second;
         const Timer timer = running.timer;
         Event event = running.orphaned(world) ? Event::dropped : Event::fired_last;
         if (timer.repeats && event != Event::dropped) {
             event = Event::fired;
-            auto node = queue_.extract(queue_.begin());
-            node.key().first = running.due += timer.ticks;
-            queue_.insert(std::move(node));
+            auto node = queue.extract(queue.begin());
+            node.key().first = running.due += static_cast<double>(timer.ticks);
+            queue.insert(std::move(node));
         } else {
             cancel(id);
         }
@@ -70,9 +113,8 @@ Status Timers::fire_due(World& world) {
     return {};
 }
 
-void Timers::hash(Hasher& hasher) const {
-    for (const auto& queued : queue_) {
-        const Running& running = *queued.second;
+void Timers::hash(const World& world, Hasher& hasher) const {
+    for (const Running& running : all(world)) {
         hasher.add(running.due);
         hasher.add(running.timer.repeats ? running.timer.ticks : 0);
         hasher.add(running.timer.entity);

@@ -1,5 +1,6 @@
 #include <cairn/world/world.hpp>
 
+#include <cairn/core/profile.hpp>
 #include <cairn/world/api.hpp>
 
 #include <algorithm>
@@ -212,10 +213,22 @@ Status send(World& world, Entity entity, std::string_view handler, std::span<con
     return {};
 }
 
-Status run_phase(World& world, Phase phase, double dt) {
+void advance_clock(World& world) {
+    const double pace = world.paused ? 0 : world.time_scale;
+    ++world.tick;
+    world.game_ticks += pace;
+    world.dt = world.tick_length * pace;
+}
+
+Status run_phase(World& world, Phase phase, double real_seconds) {
+    const double game_seconds = phase == Phase::frame_update ? real_seconds * (world.dt / world.tick_length) : world.dt;
     const auto stores = world.parts.ordered();
     for (PartStore* store : *stores) {
-        CAIRN_TRY(store->run(phase, dt));
+        const bool real_time = store->traits().real_time;
+        if (store->running(phase) > 0 && (real_time || world.dt > 0 || phase == Phase::frame_update)) {
+            const Zone zone(world.profile, Profile::Group::part, store->name());
+            CAIRN_TRY(store->run(phase, real_time ? real_seconds : game_seconds));
+        }
     }
     return {};
 }

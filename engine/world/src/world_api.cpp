@@ -47,7 +47,7 @@ double dt(const Self& self) {
 }
 
 double seconds(const Self& self) {
-    return tick(self) * dt(self);
+    return self.world.game_ticks * self.world.tick_length;
 }
 
 } // namespace

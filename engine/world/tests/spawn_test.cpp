@@ -46,7 +46,7 @@ protected:
     Journal take_journal() { return std::exchange(journal, {}); }
 
     void step() {
-        ++world.tick;
+        advance_clock(world);
         store_of<Lamp>(world).begin_tick();
         ok(run_phase(world, Phase::update, 1));
         ok(world.timers.fire_due(world));
@@ -109,7 +109,7 @@ TEST_F(SpawnTest, MessagesAndTimersReachAPartsMethods) {
     ok(send(world, lamp, "on_nothing", {}));
     EXPECT_EQ(error_of(send(world, lamp, "on_note", List{5})),
               "entity \"a\": Lamp.on_note(what): expected a string, got 5");
-    world.timers.start(world.tick, {.ticks = 2, .entity = lamp, .part = &store_of<Lamp>(world), .method = "init"});
+    world.timers.start(world, {.ticks = 2, .entity = lamp, .part = &store_of<Lamp>(world), .method = "init"});
     step();
     step();
     step();

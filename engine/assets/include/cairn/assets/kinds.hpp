@@ -9,13 +9,14 @@ namespace cairn {
 
 /// Each kind has its own names, so `crate.glb` and `crate.png` are both `game:crate`: the field that is set decides.
 /// A PNG is an image, which may also be asked for as a heightmap.
-enum class AssetKind { image, material, model, scene, shader, heightmap, map };
+enum class AssetKind { image, material, model, scene, shader, heightmap, map, sound, font };
 
-inline constexpr std::array asset_kinds{AssetKind::image,  AssetKind::material,  AssetKind::model, AssetKind::scene,
-                                        AssetKind::shader, AssetKind::heightmap, AssetKind::map};
+inline constexpr std::array asset_kinds{AssetKind::image, AssetKind::material, AssetKind::model,
+                                        AssetKind::scene, AssetKind::shader,   AssetKind::heightmap,
+                                        AssetKind::map,   AssetKind::sound,    AssetKind::font};
 
 constexpr auto names_of(AssetKind /*tag*/) {
-    return std::array{"image", "material", "model", "scene", "shader", "heightmap", "map"};
+    return std::array{"image", "material", "model", "scene", "shader", "heightmap", "map", "sound", "font"};
 }
 
 constexpr std::string_view name_of(AssetKind kind) {

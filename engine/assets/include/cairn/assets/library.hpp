@@ -60,6 +60,18 @@ struct MapFile {
     std::uint32_t revision = 0;
 };
 
+/// A file as it is stored, for the module that can decode it.
+template <AssetKind Kind>
+struct WholeFile {
+    /// For errors.
+    std::string file;
+    std::string bytes;
+    std::uint32_t revision = 0;
+};
+
+using SoundFile = WholeFile<AssetKind::sound>;
+using FontFile = WholeFile<AssetKind::font>;
+
 /// Finds, loads and reloads assets by ID: `package:name`, or `package:name#piece` for a piece of a model file.
 /// `core:` is the engine, `game:` the game's folder, and `made:` what the game has built. See docs/assets.md.
 ///
@@ -97,6 +109,8 @@ public:
     /// An elevation file, or else the PNG image of that ID.
     Result<Asset<Heightmap>> heightmap(const std::string& id);
     Result<Asset<MapFile>> map(const std::string& id);
+    Result<Asset<SoundFile>> sound(const std::string& id);
+    Result<Asset<FontFile>> font(const std::string& id);
     /// A scene file, or else a model file's nodes as entities.
     Result<Asset<SceneAsset>> scene(const std::string& id);
     /// What a model file holds, without loading its pictures.

@@ -72,7 +72,4 @@ Status step_navigation(World& world);
 /// Sends `on_arrived` and `on_unreachable` for the last step.
 Status send_arrivals(World& world);
 
-/// Adds the state that no field holds: cells, orders and moves.
-void hash_navigation(const World& world, Hasher& hasher);
-
 } // namespace cairn

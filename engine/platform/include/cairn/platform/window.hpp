@@ -9,6 +9,8 @@ struct SDL_Window;
 
 namespace cairn {
 
+struct World;
+
 struct WindowOptions {
     std::string title;
     glm::ivec2 size{1280, 720};
@@ -25,7 +27,10 @@ public:
     bool poll(InputQueue& input);
 
     void set_title(const std::string& title);
-    void set_relative_mouse(bool relative);
+    /// Once a frame: does what the game has asked of its window and pointer.
+    void follow(const World& world);
+    /// For when no game is running.
+    void release_pointer();
 
     /// In pixels; never zero.
     glm::ivec2 size() const;

@@ -1,18 +1,13 @@
 #pragma once
 
 #include <cairn/physics/physics.hpp>
+#include <cairn/sound/sound.hpp>
+#include <cairn/ui/ui.hpp>
 #include <cairn/visuals/quality.hpp>
 
 #include <filesystem>
 
 namespace cairn {
-
-struct WindowSettings {
-    int width = 1280;
-    int height = 720;
-
-    static const Record& schema();
-};
 
 enum class Antialiasing { automatic, off, msaa };
 
@@ -38,6 +33,7 @@ struct Settings {
     InputSettings input;
     PhysicsSettings physics;
     GraphicsSettings graphics;
+    SoundSettings sound;
 
     static const Record& schema();
 };

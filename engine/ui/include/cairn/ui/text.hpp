@@ -5,7 +5,7 @@
 namespace cairn {
 
 /// Registers Text.
-Status add_ui(World& world);
+Status add_text(World& world);
 
 /// In reading order, so that `anchor % 3` is the column and `anchor / 3` the row.
 enum class Anchor { top_left, top, top_right, left, center, right, bottom_left, bottom, bottom_right };

@@ -39,6 +39,8 @@ struct GamepadState {
     bool connected = false;
     std::bitset<16> buttons;
     std::array<float, 6> axes{};
+
+    bool operator==(const GamepadState&) const = default;
 };
 
 /// All that a tick learns of the outside world.
@@ -54,12 +56,19 @@ struct InputRecord {
     std::array<GamepadState, max_gamepads> gamepads;
     /// The picture's size in pixels.
     glm::ivec2 viewport{1280, 720};
+    /// How many of them stand for one pixel of an ordinary display.
+    double display_scale = 1;
+    /// Typed or pasted since the tick before, as UTF-8.
+    std::string text;
+
+    bool operator==(const InputRecord&) const = default;
 };
 
-/// What is held and where the pointer is, without the motion and the wheel's turns, which count once.
+/// What is held and where the pointer is, without the motion, the wheel's turns and the text, which count once.
 inline InputRecord without_amounts(InputRecord record) {
     record.mouse_delta = Vec2(0);
     record.wheel = 0;
+    record.text.clear();
     return record;
 }
 

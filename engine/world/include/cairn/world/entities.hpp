@@ -42,6 +42,19 @@ public:
     void set_tag(Entity entity, const std::string& tag, bool present);
     std::vector<Entity> tagged(const std::string& tag) const;
 
+    /// What decides the handles and serials of entities that are yet to be made.
+    struct Ledger {
+        /// By index.
+        std::vector<std::uint32_t> generations;
+        /// The last is used first.
+        std::vector<std::uint32_t> free;
+        std::uint64_t last_serial = 0;
+    };
+    Ledger ledger() const { return {generations_, free_, last_serial_}; }
+    /// Once every entity is released. `revive` must follow for each index that is not free.
+    void restore(Ledger ledger);
+    Entity revive(std::uint32_t index, std::uint64_t serial);
+
     /// By index, for scripts to check handles against without a call.
     std::span<const std::uint32_t> generations() const { return generations_; }
 

@@ -18,6 +18,8 @@ struct PartTraits {
     bool cosmetic = false;
     /// Scripted parts start after native ones and shut down before them, so they can rely on a Body being there.
     bool scripted = false;
+    /// Whether it goes on at the usual pace, timers included, while the game is paused or slowed.
+    bool real_time = false;
 };
 
 /// All the parts of one type, whether it was declared in C++ or in a script.

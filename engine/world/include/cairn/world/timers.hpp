@@ -20,13 +20,14 @@ struct Timer {
     std::string method;
 };
 
-/// Timers that count ticks. Those due on one tick fire in the order that they were started.
+/// Timers that count ticks of the game's clock, or real ones for a `real_time` part. Those due together fire in the
+/// order that they were started.
 class Timers {
 public:
     using Id = std::int64_t;
     enum class Event { fired, fired_last, dropped };
 
-    Id start(std::int64_t now, Timer timer);
+    Id start(const World& world, Timer timer);
     void cancel(Id id);
     /// Whether the timer will fire again.
     bool pending(const World& world, Id id) const;
@@ -35,23 +36,39 @@ public:
     void drop_those_of(Entity entity, const PartStore& part);
 
     Status fire_due(World& world);
-    void hash(Hasher& hasher) const;
+    void hash(const World& world, Hasher& hasher) const;
 
-    /// Set by the script host, which keeps the closure or coroutine for each of its timers.
-    std::function<Status(Id, const Timer&, Event)> on_script_timer;
-
-private:
+    /// A timer that has been started.
     struct Running {
+        Id id = 0;
         Timer timer;
-        std::int64_t due = 0;
+        /// On its clock.
+        double due = 0;
         bool dropped = false;
 
         bool orphaned(const World& world) const;
     };
 
+    /// Those that will fire again, by ID.
+    std::vector<Running> all(const World& world) const;
+    Id last_id() const { return last_id_; }
+    /// Replaces every timer, telling no one.
+    void restore(std::vector<Running> timers, Id last_id);
+
+    /// Set by the script host, which keeps the closure or coroutine for each of its timers.
+    std::function<Status(Id, const Timer&, Event)> on_script_timer;
+
+private:
+    /// By due time, then ID.
+    using Queue = std::map<std::pair<double, Id>, Running*>;
+
+    void insert(Running running);
+    Queue& queue_of(const Timer& timer);
+    Status fire_due(World& world, Queue& queue, double now);
+
     std::unordered_map<Id, Running> running_;
-    /// By due tick, then ID.
-    std::map<std::pair<std::int64_t, Id>, Running*> queue_;
+    Queue game_queue_;
+    Queue real_queue_;
     std::set<std::pair<std::uint32_t, Id>> by_entity_index_;
     Id last_id_ = 0;
 };

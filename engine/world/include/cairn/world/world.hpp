@@ -12,6 +12,32 @@
 namespace cairn {
 
 class AssetLibrary;
+class Profile;
+struct World;
+
+/// What a keeper is handed while a save is loaded.
+struct Kept {
+    /// What its `save` gave, in this version or an earlier one. Nil if the save has nothing under its name.
+    const Value& state;
+    /// Whether this very build of the engine wrote it. State in a private layout may be read only then; otherwise the
+    /// module starts afresh from its parts' fields.
+    bool exact = false;
+};
+
+/// Looks after a module's lasting state that no part's fields hold. Any member but the name may be empty.
+///
+/// Loading shuts down every native part, brings the entities back with their poses, calls each `prepare`, adds the
+/// parts with their fields, runs native parts' `init`, and calls each `restore`.
+struct Keeper {
+    /// Saves hold it, so it never changes.
+    std::string name;
+    /// Between ticks. It changes nothing. A string may hold any bytes.
+    Result<Value> (*save)(World& world) = nullptr;
+    Status (*prepare)(World& world, const Kept& kept) = nullptr;
+    Status (*restore)(World& world, const Kept& kept) = nullptr;
+    /// Its share of the state hash.
+    void (*hash)(World& world, Hasher& hasher) = nullptr;
+};
 
 /// Everything that a running game is. There is no other state, so several worlds can share a process.
 struct World {
@@ -31,14 +57,28 @@ struct World {
     Input input;
     Random random;
 
-    /// Zero while the game loads, and 1 in the first update.
+    std::vector<Keeper> keepers;
+
+    /// Zero while the game loads, and 1 in the first update. It goes on while the game is paused.
     std::int64_t tick = 0;
-    /// Seconds in a tick.
+    /// Real seconds in a tick.
+    double tick_length = 1.0 / 60;
+    /// The game's wishes, which hold from the next tick.
+    double time_scale = 1;
+    bool paused = false;
+    /// Seconds of the game's time in this tick: `tick_length` scaled, and zero while paused.
     double dt = 1.0 / 60;
+    /// The game's clock, in ticks of full length.
+    double game_ticks = 0;
+
     /// Set when the game asks to end.
     std::optional<int> exit_code;
     /// The game is being shut down, so parts that are made now are never started.
     bool ending = false;
+    /// A save is being loaded: a native `init` keeps its fields as they are, spawns nothing and sends nothing.
+    bool loading = false;
+    /// Where systems note the time that they take. Null unless someone is looking.
+    Profile* profile = nullptr;
 
     /// Destroyed, and waiting for the end of the tick.
     std::vector<Entity> doomed;
@@ -108,7 +148,11 @@ Status call_part(World& world, Entity entity, PartStore& store, std::string_view
 /// Calls `handler`, such as `on_damage`, on each running part of the entity that has it.
 Status send(World& world, Entity entity, std::string_view handler, std::span<const Value> arguments);
 
-Status run_phase(World& world, Phase phase, double dt);
+/// Counts the next tick, and works out its `dt`.
+void advance_clock(World& world);
+
+/// `real_seconds` have passed. Each type gets its own clock's share of them, and none is updated by zero.
+Status run_phase(World& world, Phase phase, double real_seconds);
 
 /// Accepts an entity that exists, or the name of a living one.
 EntityLookup entity_lookup(const World& world);

@@ -1,0 +1,1 @@
+cairn_module(audio USES sound PRIVATE OpenAL::OpenAL PkgConfig::sndfile)

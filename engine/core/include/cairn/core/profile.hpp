@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cairn {
+
+/// The time that each system and each type of part took in the last few seconds of ticks.
+class Profile {
+public:
+    enum class Group { system, part };
+    static constexpr std::size_t history = 240;
+
+    struct Row {
+        Group group = Group::system;
+        std::string name;
+        /// Milliseconds, in a ring whose newest is at `Profile::newest`.
+        std::array<float, history> samples{};
+    };
+
+    /// Starts a new sample in every row.
+    void begin_tick();
+    void add(Group group, std::string_view name, double milliseconds);
+
+    const std::vector<Row>& rows() const { return rows_; }
+    std::size_t newest() const { return newest_; }
+
+private:
+    std::vector<Row> rows_;
+    std::size_t newest_ = 0;
+};
+
+/// Times its own life for the profile if there is one, and for Tracy in a build with `CAIRN_TRACY`.
+class Zone {
+public:
+    Zone(Profile* profile, Profile::Group group, std::string_view name);
+    Zone(const Zone&) = delete;
+    Zone& operator=(const Zone&) = delete;
+    ~Zone();
+
+private:
+    Profile* profile_;
+    Profile::Group group_;
+    std::string_view name_;
+    std::int64_t start_ns_ = 0;
+    /// Tracy's context, whose header stays out of this one.
+    [[maybe_unused]] std::uint64_t traced_ = 0;
+};
+
+} // namespace cairn

@@ -1,0 +1,1 @@
+cairn_module(sound USES visuals PRIVATE PkgConfig::sndfile)
