@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.29)
 project(cairn VERSION 0.1.0 LANGUAGES CXX)
 
 option(CAIRN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CAIRN_TRACY "Send each system's and part type's time to the Tracy profiler" OFF)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,7 +23,8 @@ if(CAIRN_TESTS)
 endif()
 
 # A module may use only those before it.
-foreach(module core schema assets import world visuals sound ui terrain animation physics navigation sim script platform audio render app)
+set(CAIRN_SIMULATION_MODULES core schema assets import world visuals sound ui terrain animation physics navigation sim script)
+foreach(module ${CAIRN_SIMULATION_MODULES} platform audio render app)
   add_subdirectory(engine/${module})
 endforeach()
 add_subdirectory(apps/cairn)

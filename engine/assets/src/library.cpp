@@ -11,6 +11,8 @@ namespace {
 template <class T>
 std::string add_made(AssetLibrary::Loader& loader, T value) {
     std::string id = fmt("made:{}", ++loader.made_count);
+    // A world that has gone back to a save gives the same IDs again.
+    loader.kept.erase(id);
     loader.kept.emplace(id, loader.shelf<T>().put(id, std::move(value)));
     return id;
 }

@@ -8,6 +8,7 @@
 #include <cairn/visuals/particles.hpp>
 #include <cairn/visuals/visuals.hpp>
 #include <cairn/world/queries.hpp>
+#include <cairn/world/save.hpp>
 
 namespace cairn {
 
@@ -71,7 +72,7 @@ Result<std::uint64_t> state_hash(World& world) {
     }
     // A property that can be set, such as gravity, is state that no part holds.
     for (const Function& property : world.functions) {
-        if (property.form == Form::getter && is_writable(property, world.functions)) {
+        if (lasting_setter(property, world.functions) != nullptr) {
             Result<Value> value = property.invoke({world, {}}, {});
             CAIRN_TRY(value);
             hash(hasher, *value);

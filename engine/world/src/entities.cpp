@@ -3,6 +3,7 @@
 #include <cairn/core/text.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace cairn {
 
@@ -10,12 +11,11 @@ Entity Entities::create() {
     if (free_.empty()) {
         free_.push_back(static_cast<std::uint32_t>(rows_.size()));
         rows_.emplace_back();
-        generations_.push_back(1);
+        generations_.push_back(vacant);
     }
     const std::uint32_t index = free_.back();
     free_.pop_back();
-    rows_[index] = {.serial = ++last_serial_, .alive = true};
-    return {index, generations_[index]};
+    return revive(index, ++last_serial_);
 }
 
 void Entities::doom(Entity entity) {
@@ -28,21 +28,38 @@ void Entities::doom(Entity entity) {
 }
 
 void Entities::release(Entity entity) {
-    rows_[entity.index] = {};
-    generations_[entity.index] = std::max(entity.generation + 1, 1U);
+    rows_[entity.index] = {.generation = entity.generation + 1 == vacant ? 1 : entity.generation + 1};
+    generations_[entity.index] = vacant;
     free_.push_back(entity.index);
 }
 
+Entities::Ledger Entities::ledger() const {
+    return {{std::from_range, std::views::transform(rows_, &Row::generation)}, free_, last_serial_};
+}
+
 void Entities::restore(Ledger ledger) {
-    generations_ = std::move(ledger.generations);
-    free_ = std::move(ledger.free);
+    const std::size_t saved = ledger.generations.size();
+    const std::size_t size = std::max(saved, rows_.size());
+    generations_.assign(size, vacant);
+    rows_.assign(size, {});
+    for (std::size_t index = 0; index < saved; ++index) {
+        rows_[index].generation = ledger.generations[index];
+    }
+    // The indices that the save never had come last, in the order in which it would have made them.
+    free_.clear();
+    for (std::size_t index = size; index > saved; --index) {
+        free_.push_back(static_cast<std::uint32_t>(index - 1));
+    }
+    free_.append_range(ledger.free);
     last_serial_ = ledger.last_serial;
-    rows_.assign(generations_.size(), {});
 }
 
 Entity Entities::revive(std::uint32_t index, std::uint64_t serial) {
-    rows_[index] = {.serial = serial, .alive = true};
-    return {index, generations_[index]};
+    Row& row = rows_[index];
+    row.serial = serial;
+    row.alive = true;
+    generations_[index] = row.generation;
+    return {index, row.generation};
 }
 
 std::vector<Entity> Entities::all() const {

@@ -66,6 +66,16 @@ void Timers::cancel(Id id) {
     running_.erase(found);
 }
 
+void Timers::cancel(Entity entity, const PartStore& part, std::string_view method) {
+    auto owned = by_entity_index_.lower_bound({entity.index, 0});
+    while (owned != by_entity_index_.end() && owned->first == entity.index) {
+        const Running& running = running_.at((owned++)->second);
+        if (running.timer.part == &part && running.timer.method == method) {
+            cancel(running.id);
+        }
+    }
+}
+
 bool Timers::pending(const World& world, Id id) const {
     const auto found = running_.find(id);
     return found != running_.end() && !found->second.orphaned(world);

@@ -159,6 +159,8 @@ public:
     Result<LoadedMaterial> resolve(Material material);
 
     class Loader;
+    /// For this module's own functions.
+    Loader& loader() const { return *loader_; }
 
 private:
     std::unique_ptr<Loader> loader_;

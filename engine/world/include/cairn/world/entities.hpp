@@ -44,24 +44,28 @@ public:
 
     /// What decides the handles and serials of entities that are yet to be made.
     struct Ledger {
-        /// By index.
+        /// By index: of its entity, or else of its next.
         std::vector<std::uint32_t> generations;
         /// The last is used first.
         std::vector<std::uint32_t> free;
         std::uint64_t last_serial = 0;
     };
-    Ledger ledger() const { return {generations_, free_, last_serial_}; }
+    Ledger ledger() const;
     /// Once every entity is released. `revive` must follow for each index that is not free.
     void restore(Ledger ledger);
     Entity revive(std::uint32_t index, std::uint64_t serial);
 
-    /// By index, for scripts to check handles against without a call.
+    /// The generation of an index that is free, which no handle has.
+    static constexpr std::uint32_t vacant = 0xFFFFFFFF;
+    /// By index, for scripts to check handles against without a call. It never shrinks.
     std::span<const std::uint32_t> generations() const { return generations_; }
 
 private:
     struct Row {
         std::uint64_t serial = 0;
         bool alive = false;
+        /// Of its entity, or else of its next.
+        std::uint32_t generation = 1;
         std::string name;
         std::vector<std::string> tags;
     };

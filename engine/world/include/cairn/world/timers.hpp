@@ -29,6 +29,8 @@ public:
 
     Id start(const World& world, Timer timer);
     void cancel(Id id);
+    /// Those that call this method of the entity's part.
+    void cancel(Entity entity, const PartStore& part, std::string_view method);
     /// Whether the timer will fire again.
     bool pending(const World& world, Id id) const;
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cairn/assets/library.hpp>
+
+// The `made:` assets in a save. Later versions must read it.
+namespace cairn {
+
+/// The count of IDs given so far, and `with_contents` also the assets that are still loaded.
+Value save_made_assets(const AssetLibrary& library, bool with_contents);
+
+bool holds_made_assets(const Value& saved);
+
+/// For untrusted data. Those that the game had released stay loaded only while the result is kept.
+Result<std::vector<Asset<void>>> restore_made_assets(AssetLibrary& library, const Value& saved);
+
+} // namespace cairn

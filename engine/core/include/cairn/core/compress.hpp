@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cairn/core/error.hpp>
+
+namespace cairn {
+
+/// One Zstandard frame. `level` runs from 1, the quickest, to 19.
+std::string compress(std::string_view bytes, int level);
+
+/// For untrusted bytes. Fails if they would grow past `limit`.
+Result<std::string> decompress(std::string_view frame, std::size_t limit);
+
+} // namespace cairn

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cairn/core/bytes.hpp>
+#include <cairn/schema/value.hpp>
+
+// Values as bytes, for saves and recordings. Later versions must read these, so the layout can only be added to.
+namespace cairn {
+
+/// Exact, in one to nine bytes: least for whole numbers, gamepads' fractions and floats.
+void put_number(ByteWriter& out, double number);
+double get_number(ByteReader& in);
+
+/// What is `Foreign` is written as nil.
+void put_value(ByteWriter& out, const Value& value);
+Value get_value(ByteReader& in);
+
+/// The first thing in the value that is not data, or null.
+const Foreign* find_foreign(const Value& value);
+
+} // namespace cairn
