@@ -10,7 +10,7 @@ cairn_embed(cairn game_template ${CMAKE_CURRENT_SOURCE_DIR}/template ${template}
 file(GLOB viewer CONFIGURE_DEPENDS view/*.lua)
 cairn_embed(cairn viewer_scripts ${CMAKE_CURRENT_SOURCE_DIR}/view ${viewer})
 
-cairn_tests(tool cairn_import)
+cairn_tests(tool cairn_app)
 if(CAIRN_TESTS)
   add_dependencies(tool_tests cairn)
   target_compile_definitions(tool_tests PRIVATE CAIRN_TOOL="$<TARGET_FILE:cairn>" CAIRN_ROOT="${PROJECT_SOURCE_DIR}")

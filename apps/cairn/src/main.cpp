@@ -1,7 +1,7 @@
 #include "commands.hpp"
 #include "paths.hpp"
 
-#include <cairn/app/run.hpp>
+#include <cairn/app/test.hpp>
 #include <cairn/core/log.hpp>
 
 #include <CLI/CLI.hpp>
@@ -42,12 +42,42 @@ glm::ivec2 parse_size(const std::string& text) {
             parse_number("--size", text.substr(cross + 1), 1, Image::longest_side)};
 }
 
+void add_engine_flags(CLI::App& run, RunOptions& options) {
+    add_number(run, "--threads", options.threads, 1, 256, "Threads to work on (default: one for each core)");
+    const std::map<std::string, ScriptOptions::Jit> modes{
+        {"on", ScriptOptions::Jit::on}, {"off", ScriptOptions::Jit::off}, {"log", ScriptOptions::Jit::log}};
+    run.add_option_function<std::string>(
+           "--jit", [modes, &options](const std::string& mode) { options.jit = modes.at(mode); },
+           "Compile Lua, interpret it, or compile it and list the traces (default: on)")
+        ->check(CLI::IsMember({"on", "off", "log"}))
+        ->type_name("");
+}
+
+void add_recording_flags(CLI::App& run, RunOptions& options) {
+    CLI::Option* record =
+        run.add_option("--record", options.record, "Write all that is needed to play this run again")->type_name("F");
+    add_number(run, "--hash-every", options.hash_every, 1, INT_MAX,
+               "With --record: ticks between state hashes (default: a second's)");
+    CLI::Option* random =
+        run.add_flag("--random-input", options.random_input, "Press keys and move the mouse at random, by --seed");
+    run.add_option_function<std::string>(
+           "--saves", [&](const std::string& folder) { options.saves = folder; },
+           "Keep saves here (default: in the user's data folder)")
+        ->type_name("DIR");
+    CLI::Option* load =
+        run.add_option("--load", options.load, "Load this save before the first tick")->type_name("SLOT");
+    CLI::Option* replay = run.add_option("--replay", options.replay, "Play a recording, and exit 1 where it diverges")
+                              ->type_name("F")
+                              ->excludes(record, random, load);
+    run.add_flag("--unchecked", options.unchecked, "With --replay: only warn where it diverges")->needs(replay);
+}
+
 void add_run_flags(CLI::App& run, RunOptions& options) {
     run.add_flag("--headless", options.headless, "No window, and as fast as the machine can");
     run.add_flag("--render", options.render, "With --headless: draw every tick, not only for a screenshot");
     add_number<std::int64_t>(run, "--ticks", options.ticks, 0, INT64_MAX, "Stop after this many ticks");
     add_number<std::uint64_t>(run, "--seed", options.seed, 0, UINT64_MAX, "Seeds math.random (default: 0)");
-    add_number(run, "--threads", options.threads, 1, 256, "Threads to work on (default: one for each core)");
+    add_engine_flags(run, options);
     run.add_option_function<std::string>(
            "--size", [&](const std::string& text) { options.size = parse_size(text); },
            "The picture's size in pixels (default: from cairn.json)")
@@ -60,14 +90,6 @@ void add_run_flags(CLI::App& run, RunOptions& options) {
         })
         ->type_name("F.png");
     run.add_option("--stats", options.stats, "Write the state hash, timings and draw counts")->type_name("F.json");
-
-    const std::map<std::string, ScriptOptions::Jit> modes{
-        {"on", ScriptOptions::Jit::on}, {"off", ScriptOptions::Jit::off}, {"log", ScriptOptions::Jit::log}};
-    run.add_option_function<std::string>(
-           "--jit", [modes, &options](const std::string& mode) { options.jit = modes.at(mode); },
-           "Compile Lua, interpret it, or compile it and list the traces (default: on)")
-        ->check(CLI::IsMember({"on", "off", "log"}))
-        ->type_name("");
 }
 
 void add_paths_flags(CLI::App& paths, PathsOptions& options) {
@@ -107,6 +129,16 @@ int run_tool(int argument_count, char** arguments) {
     CLI::App& run = *tool.add_subcommand("run", "Play a game, in a window or headless");
     run.add_option("DIR", options.folder, "The game's folder (default: this one)")->type_name("");
     add_run_flags(run, options);
+    add_recording_flags(run, options);
+
+    TestOptions tests;
+    CLI::App& test = *tool.add_subcommand("test", "Run a game's tests/*_test.lua, each test in a fresh world");
+    test.add_option("DIR", tests.run.folder, "The game's folder (default: this one)")->type_name("");
+    test.add_option("--filter", tests.filter, "Only the tests with this in their name or their file's")
+        ->type_name("TEXT");
+    test.add_flag("--update", tests.update, "Store the screenshots that differ, instead of failing");
+    test.add_option("--junit", tests.junit, "Write the results as JUnit XML")->type_name("F.xml");
+    add_engine_flags(test, tests.run);
 
     std::filesystem::path file;
     CLI::App& view =
@@ -152,6 +184,9 @@ int run_tool(int argument_count, char** arguments) {
     }
     if (run.parsed()) {
         return run_game(options);
+    }
+    if (test.parsed()) {
+        return test_game(tests);
     }
     if (view.parsed()) {
         return view_file(file, import, clip, options);

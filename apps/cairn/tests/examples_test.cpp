@@ -2,43 +2,15 @@
 // CAIRN_UPDATE_PICTURES=1 and look at what they write.
 #include "process.hpp"
 
+#include <cairn/app/picture_match.hpp>
 #include <cairn/import/image.hpp>
-
-#include <cmath>
 
 namespace cairn {
 namespace {
 
-/// The CIELAB colour of a block of 2 x 2 pixels, as the eye blends them.
-Vec3 lab_of_block(const Image& image, int left, int top) {
-    Vec3 light(0);
-    for (const int pixel : {0, 1, image.width, image.width + 1}) {
-        for (int channel = 0; channel < 3; ++channel) {
-            light[channel] +=
-                srgb_to_linear(image.pixels.at(4 * (top * image.width + left + pixel) + channel) / 255.0) / 4;
-        }
-    }
-    const Mat3 xyz_rows({0.4124, 0.3576, 0.1805}, {0.2126, 0.7152, 0.0722}, {0.0193, 0.1192, 0.9505});
-    const Vec3 xyz = (light * xyz_rows) / (Vec3(1) * xyz_rows);
-    const auto curve = [](double share) { return share > 0.008856 ? std::cbrt(share) : 7.787 * share + 16.0 / 116; };
-    return {116 * curve(xyz.y) - 16, 500 * (curve(xyz.x) - curve(xyz.y)), 200 * (curve(xyz.y) - curve(xyz.z))};
-}
-
-/// A distance of about 2.3 in CIELAB can just be seen. Another driver's rounding stays far below these limits.
 testing::AssertionResult look_alike(const Image& first, const Image& second) {
-    const int blocks = first.width * first.height / 4;
-    double mean = 0;
-    int plainly_different = 0;
-    for (int top = 0; top < first.height; top += 2) {
-        for (int left = 0; left < first.width; left += 2) {
-            const double distance = glm::distance(lab_of_block(first, left, top), lab_of_block(second, left, top));
-            mean += distance / blocks;
-            plainly_different += distance > 5 ? 1 : 0;
-        }
-    }
-    return testing::AssertionResult(mean < 0.5 && plainly_different < blocks / 500)
-           << "the mean distance is " << mean << ", and " << plainly_different << " of " << blocks
-           << " blocks differ plainly";
+    const PictureMatch match = match_pictures(first, second);
+    return testing::AssertionResult(match.alike) << match.verdict;
 }
 
 class Pictures : public testing::Test {

@@ -30,12 +30,14 @@ inline bool eventually(const auto& holds) {
     return true;
 }
 
-/// A command line running in the background, with no display unless it names one. It is ended if still running.
+/// A command line running in the background, with no display and no saves unless it names them. It is ended if still
+/// running.
 class Process {
 public:
     explicit Process(const std::string& command) {
-        std::string line = fmt("exec env --default-signal -u DISPLAY -u WAYLAND_DISPLAY {} >{} 2>{}", command,
-                               shell_word(folder_.path() / "out"), shell_word(folder_.path() / "log"));
+        std::string line = fmt("exec env --default-signal -u DISPLAY -u WAYLAND_DISPLAY XDG_DATA_HOME={} {} >{} 2>{}",
+                               shell_word(folder_.path()), command, shell_word(folder_.path() / "out"),
+                               shell_word(folder_.path() / "log"));
         std::string shell = "/bin/sh";
         std::string flag = "-c";
         std::array<char*, 4> arguments{shell.data(), flag.data(), line.data(), nullptr};

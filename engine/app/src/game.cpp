@@ -4,9 +4,12 @@
 #include <cairn/app/check.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/profile.hpp>
+#include <cairn/core/system.hpp>
+#include <cairn/core/version.hpp>
 #include <cairn/import/image.hpp>
 #include <cairn/schema/json.hpp>
-#include <cairn/sim/sim.hpp>
+#include <cairn/sim/storage.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -40,9 +43,42 @@ Status write_output(const std::filesystem::path& path, const Result<std::string>
     return written ? written : in_file(std::move(written.error()), path.string());
 }
 
+std::filesystem::path save_folder_of(const Settings& settings) {
+    std::string name = settings.save_folder.empty() ? settings.title : settings.save_folder;
+    for (char& letter : name) {
+        letter = letter == '.' || check_storage_name("", std::string(1, letter)) ? letter : '_';
+    }
+    name = check_storage_name("", name) ? name : "_" + name.substr(0, 80);
+    return (data_folder().empty() ? std::filesystem::path("saves") : data_folder()) / name;
+}
+
 } // namespace
 
+Result<Settings> settings_for(const RunOptions& options) {
+    Result<Settings> own = load_settings(options.folder);
+    if (options.replay.empty() || !own) {
+        return own;
+    }
+    const Result<Replayer> replayer = Replayer::open(options.replay);
+    CAIRN_TRY(replayer);
+    const RecordingHeader& header = replayer->header();
+    Result<Settings> recorded = decode<Settings>(header.settings);
+    if (!recorded) {
+        return in_file(std::move(recorded.error()), options.replay.string());
+    }
+    recorded->title = own->title;
+    recorded->graphics = own->graphics;
+    recorded->packages = own->packages;
+    if (encode(*recorded) != encode(*own)) {
+        log::warning("cairn.json has changed since the recording, whose settings are used in its place");
+    }
+    return recorded;
+}
+
 glm::ivec2 first_size(const RunOptions& options, const Settings& settings) {
+    if (const Result<Replayer> replayer = options.replay.empty() ? fail("") : Replayer::open(options.replay)) {
+        return replayer->header().picture.viewport;
+    }
     return options.size.value_or(glm::ivec2(settings.window.width, settings.window.height));
 }
 
@@ -59,8 +95,7 @@ std::string describe(const ImportProgress& progress) {
 
 Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs) {}
 
-Status Game::load(const Settings& settings, glm::ivec2 viewport,
-                  const std::function<void(const ImportProgress&)>& show_progress) {
+Status Game::open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress) {
     LibraryOptions library = library_options(options_.folder, jobs_);
     library.packages = settings.packages;
     library.pinning = options_.start ? Pinning::leave : Pinning::update;
@@ -75,15 +110,60 @@ Status Game::load(const Settings& settings, glm::ivec2 viewport,
             show_progress(progress);
         }
     };
-    CAIRN_TRY(assets_.open(std::move(library)));
-    world_.input.records.current.viewport = viewport;
-    CAIRN_TRY(set_up_world(world_, settings, jobs_, options_.seed));
+    return assets_.open(std::move(library));
+}
+
+Status Game::start_tape(const Settings& settings, const InputRecord& picture) {
+    if (replayer_) {
+        replayer_->start(world_, !options_.unchecked);
+        return {};
+    }
+    if (options_.random_input) {
+        random_input_.emplace(options_.seed, settings.input, picture);
+    }
+    if (options_.record.empty() && (options_.headless || options_.start)) {
+        return {};
+    }
+    return recorder_.emplace(world_, options_.record, options_.hash_every)
+        .start({std::string(engine_build()), options_.seed, encode(settings), picture, content_digests(assets_)});
+}
+
+Status Game::start_scripts(const Settings& settings) {
+    const auto last_words = [this](const std::string& error) {
+        if (recorder_) {
+            log::info(recorder_->died_of(error));
+        }
+    };
+    CAIRN_TRY(add_script(world_, {.timeout = settings.script_timeout,
+                                  .jit = options_.jit,
+                                  .live = !options_.headless,
+                                  .on_timeout = last_words}));
+    CAIRN_TRY(options_.start ? options_.start(world_) : load_game(world_, settings));
+    if (!options_.load.empty()) {
+        const Result<EditOutcome> loaded = edit(edit_by_loading(options_.load));
+        CAIRN_TRY(loaded);
+        return loaded->refused ? fail("{}", loaded->text) : Status();
+    }
+    return {};
+}
+
+Status Game::load(const Settings& settings, const InputRecord& picture,
+                  const std::function<void(const ImportProgress&)>& show_progress) {
+    if (!options_.replay.empty()) {
+        Result<Replayer> replayer = Replayer::open(options_.replay);
+        CAIRN_TRY(replayer);
+        replayer_ = std::move(*replayer);
+    }
+    CAIRN_TRY(open_assets(settings, show_progress));
+    world_.input.records.current = replayer_ ? replayer_->header().picture : picture;
+    CAIRN_TRY(set_up_world(world_, settings, jobs_, replayer_ ? replayer_->header().seed : options_.seed));
+    world_.service<Storage>()->folder = options_.saves.value_or(save_folder_of(settings));
     if (options_.set_up) {
         CAIRN_TRY(options_.set_up(world_));
     }
-    CAIRN_TRY(
-        add_script(world_, {.timeout = settings.script_timeout, .jit = options_.jit, .live = !options_.headless}));
-    return options_.start ? options_.start(world_) : load_game(world_, settings);
+    CAIRN_TRY(start_tape(settings, picture));
+    CAIRN_TRY(noted(start_scripts(settings)));
+    return after_step();
 }
 
 Result<std::vector<Error>> Game::reload(const std::vector<std::string>& files) {
@@ -91,17 +171,75 @@ Result<std::vector<Error>> Game::reload(const std::vector<std::string>& files) {
         assets_.reload();
         return {};
     }
+    if (recorder_) {
+        recorder_->add(recorded::Reload{join(files)});
+    }
     return reload_game(world_, files);
 }
 
 bool Game::is_over() const {
-    return world_.exit_code || (options_.ticks && world_.tick >= *options_.ticks);
+    return world_.exit_code || (options_.ticks && steps_ >= *options_.ticks) ||
+           (replayer_ && replayer_->next_input() == nullptr);
 }
 
-Status Game::tick(const InputRecord& input) {
-    CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, [&] { return cairn::tick(world_, input); }));
+Status Game::noted(Status status) {
+    if (!status && (recorder_ || replayer_)) {
+        Error& error = status.error();
+        const std::string note =
+            recorder_ ? recorder_->died_of(summarize(error)) : replayer_->died_of(summarize(error), steps_);
+        error.traceback += (error.traceback.empty() || note.empty() ? "" : "\n") + note;
+    }
+    return status;
+}
+
+Status Game::after_step() {
+    if (recorder_) {
+        return recorder_->after_step(steps_);
+    }
+    return replayer_ ? replayer_->after_step(steps_) : Status();
+}
+
+Status Game::tick(const InputRecord& devices) {
+    const InputRecord input = replayer_       ? replayer_->take_input()
+                              : random_input_ ? random_input_->next_tick()
+                                              : devices;
+    if (world_.profile != nullptr) {
+        world_.profile->begin_tick();
+    }
+    ++steps_;
+    if (recorder_) {
+        recorder_->add(recorded::Tick{input});
+    }
+    const auto run = [&] { return noted(cairn::tick(world_, input)).and_then([&] { return after_step(); }); };
+    CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, run));
     if (interpolator_) {
         interpolator_->capture();
+    }
+    return {};
+}
+
+Result<EditOutcome> Game::edit(const Value& change) {
+    if (replayer_) {
+        return EditOutcome{true, "a replay cannot be edited"};
+    }
+    if (recorder_) {
+        recorder_->add(recorded::Edit{change});
+    }
+    Result<EditOutcome> outcome = apply_edit(world_, change);
+    CAIRN_TRY(noted(outcome.transform([](const EditOutcome&) {})));
+    if (interpolator_) {
+        interpolator_->capture();
+    }
+    return outcome;
+}
+
+Status Game::end_replay() {
+    if (replayer_) {
+        CAIRN_TRY(replayer_->check_ending(steps_));
+        world_.service<Storage>()->go_between = nullptr;
+        // Not even what its parts do as they shut down may touch the player's own saves.
+        world_.service<Storage>()->folder.clear();
+        replayer_.reset();
     }
     return {};
 }
@@ -116,7 +254,7 @@ Status Game::draw(Renderer& renderer, const Moment& moment) {
         if (interpolator_) {
             interpolate_animation(world_, moment.blend);
         }
-        CAIRN_TRY(run_phase(world_, Phase::frame_update, moment.dt));
+        CAIRN_TRY(noted(run_phase(world_, Phase::frame_update, moment.dt)));
         Result<FrameCounts> counts = renderer.draw({.world = &world_,
                                                     .size = moment.pending.viewport,
                                                     .text_scale = moment.text_scale,
@@ -133,14 +271,21 @@ Status Game::draw_last_tick(Renderer& renderer, double text_scale, std::span<con
     return draw(renderer, {without_amounts(world_.input.records.current), world_.tick_length, text_scale, 1, overlay});
 }
 
+Status Game::draw_checked(Renderer& renderer) {
+    CAIRN_TRY(draw_last_tick(renderer, world_.input.records.current.display_scale));
+    const std::vector<Error> problems = renderer.problems();
+    return problems.empty() ? Status() : std::unexpected(problems.front());
+}
+
 Result<int> Game::finish(Renderer* renderer) {
+    CAIRN_TRY(recorder_ ? recorder_->finish() : end_replay());
     if (!options_.screenshot.empty()) {
         CAIRN_TRY(write_output(options_.screenshot, renderer->read_back().and_then(encode_png)));
     }
     if (!options_.stats.empty()) {
         CAIRN_TRY(write_stats(renderer));
     }
-    CAIRN_TRY(shut_down_world(world_));
+    CAIRN_TRY(noted(shut_down_world(world_)));
     return world_.exit_code.value_or(0);
 }
 
@@ -148,7 +293,7 @@ Status Game::write_stats(const Renderer* renderer) {
     Result<std::uint64_t> hash = state_hash(world_);
     CAIRN_TRY(hash);
     const Map stats{
-        {"ticks", static_cast<double>(world_.tick)},
+        {"ticks", static_cast<double>(steps_)},
         {"state_hash", fmt("{:016x}", *hash)},
         {"entities", static_cast<double>(world_.entities.count())},
         {"threads", jobs_.threads()},

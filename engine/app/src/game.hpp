@@ -1,10 +1,17 @@
 #pragma once
 
+#include "tape.hpp"
+
 #include <cairn/app/run.hpp>
 #include <cairn/render/renderer.hpp>
+#include <cairn/script/edits.hpp>
+#include <cairn/sim/random_input.hpp>
 #include <cairn/world/frame.hpp>
 
 namespace cairn {
+
+/// The game's own, or those of the recording that is to be replayed.
+Result<Settings> settings_for(const RunOptions& options);
 
 /// The picture's size that a run starts with.
 glm::ivec2 first_size(const RunOptions& options, const Settings& settings);
@@ -19,7 +26,7 @@ public:
     Game(const RunOptions& options, JobPool& jobs);
 
     /// Long imports are logged, and given to `show_progress` if there is one.
-    Status load(const Settings& settings, glm::ivec2 viewport,
+    Status load(const Settings& settings, const InputRecord& picture,
                 const std::function<void(const ImportProgress&)>& show_progress = {});
 
     /// Between ticks, in a window. See `reload_game`.
@@ -27,10 +34,18 @@ public:
 
     World& world() { return world_; }
 
-    /// Whether the game has quit or has had the ticks that were asked for.
+    /// Whether the game has quit, has had the ticks that were asked for, or has come to the end of its recording.
     bool is_over() const;
+    /// The ticks of this run, which a save that is loaded does not change.
+    std::int64_t steps() const { return steps_; }
+    bool is_replaying() const { return replayer_.has_value(); }
 
-    Status tick(const InputRecord& input);
+    /// A replay and random input take the place of `devices`.
+    Status tick(const InputRecord& devices);
+    /// Between ticks. It is recorded.
+    Result<EditOutcome> edit(const Value& change);
+    /// From now on the game takes the input that it is given.
+    Status end_replay();
 
     struct Moment {
         /// The input that no tick has had yet.
@@ -52,11 +67,20 @@ public:
     /// Draws the last tick as it stands.
     Status draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay = {});
 
+    /// The same where no one is there to mend a shader, so that one which does not compile is an error.
+    Status draw_checked(Renderer& renderer);
+
     /// Writes the screenshot, which is the renderer's last frame, and the stats. Then shuts every part down and returns
     /// the exit code.
     Result<int> finish(Renderer* renderer);
 
 private:
+    Status open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress);
+    Status start_tape(const Settings& settings, const InputRecord& picture);
+    Status start_scripts(const Settings& settings);
+    Status after_step();
+    /// An error, with what the recording has to say of it.
+    Status noted(Status status);
     Status write_stats(const Renderer* renderer);
 
     const RunOptions& options_;
@@ -64,6 +88,10 @@ private:
     AssetLibrary assets_;
     World world_{assets_};
     std::optional<Interpolator> interpolator_;
+    std::optional<Recorder> recorder_;
+    std::optional<Replayer> replayer_;
+    std::optional<RandomInput> random_input_;
+    std::int64_t steps_ = 0;
     std::vector<double> tick_ms_;
     std::vector<double> frame_ms_;
     FrameCounts last_frame_;

@@ -5,31 +5,25 @@
 namespace cairn {
 
 Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
-    Result<Settings> settings = load_settings(options.folder);
+    Result<Settings> settings = settings_for(options);
     CAIRN_TRY(settings);
     const InputRecord no_input{.viewport = first_size(options, *settings)};
     Game game(options, jobs);
-    CAIRN_TRY(game.load(*settings, no_input.viewport));
+    CAIRN_TRY(game.load(*settings, no_input));
 
     const bool draws = options.render || !options.screenshot.empty();
     Result<std::unique_ptr<Renderer>> renderer =
         draws ? Renderer::create(renderer_options(*settings, nullptr)) : nullptr;
     CAIRN_TRY(renderer);
-    // No one is there to mend a shader, so one that does not compile ends the run.
-    const auto draw = [&]() -> Status {
-        CAIRN_TRY(game.draw_last_tick(**renderer, 1));
-        const std::vector<Error> problems = (*renderer)->problems();
-        return problems.empty() ? Status() : std::unexpected(problems.front());
-    };
 
     while (!game.is_over()) {
         CAIRN_TRY(game.tick(no_input));
         if (options.render && !game.is_over()) {
-            CAIRN_TRY(draw());
+            CAIRN_TRY(game.draw_checked(**renderer));
         }
     }
     if (draws) {
-        CAIRN_TRY(draw());
+        CAIRN_TRY(game.draw_checked(**renderer));
     }
     return game.finish(renderer->get());
 }

@@ -59,7 +59,7 @@ public:
         while (true) {
             Result<std::optional<int>> ended = settings.and_then([&](const Settings& each) { return play(each); });
             // A run of a set length, or one whose window is closed, has no one to wait for.
-            if (ended ? ended->has_value() : options_.ticks || !open_) {
+            if (ended ? ended->has_value() : options_.ticks || !options_.replay.empty() || !open_) {
                 return ended.transform([](std::optional<int> exit_code) { return *exit_code; });
             }
             if (!ended) {
@@ -70,18 +70,39 @@ public:
                 return 1;
             }
             log::info("a file was saved: starting again");
-            settings = load_settings(options_.folder);
+            settings = settings_for(options_);
+            keep_last_recording();
         }
     }
 
 private:
     bool poll() { return open_ = open_ && window_.poll(input_); }
 
+    /// Without what the run itself writes.
+    std::set<fs::path> take_changes() {
+        std::set<fs::path> changes = watcher_.take_changes();
+        std::erase_if(changes, [&](const fs::path& file) {
+            return file == resolved(options_.record) ||
+                   (options_.saves && file.parent_path() == resolved(*options_.saves));
+        });
+        return changes;
+    }
+
+    /// A new start is recorded beside the last one, not over it.
+    void keep_last_recording() {
+        if (!first_recording_.empty()) {
+            const std::string name = fmt("{}-{}", first_recording_.stem().string(), ++starts_);
+            options_.record.replace_filename(name + first_recording_.extension().string());
+            log::info(fmt("recording to {}", options_.record.string()));
+        }
+    }
+
     /// Gives the exit code, or nothing if the game must start again.
     Result<std::optional<int>> play(const Settings& settings) {
         window_.set_title(options_.title.empty() ? settings.title : options_.title);
         Game game(options_, jobs_);
-        const Status loaded = game.load(settings, window_.size(), [&](const ImportProgress& step) { show(step); });
+        const Status loaded = game.load(settings, {.viewport = window_.size(), .display_scale = window_.scale()},
+                                        [&](const ImportProgress& step) { show(step); });
         watcher_.watch_also(game.world().assets.folders());
         // Loading may have written these, which is no reason to start again after an error.
         for (const fs::path& folder : game.world().assets.folders()) {
@@ -110,8 +131,8 @@ private:
 
     /// False if the settings have changed, which only a new start can take in.
     Result<bool> reload(Game& game) {
-        const std::set<fs::path> changes = watcher_.take_changes();
-        if (changes.empty()) {
+        const std::set<fs::path> changes = take_changes();
+        if (changes.empty() || game.is_replaying()) {
             return true;
         }
         const Result<Settings> settings = load_settings(options_.folder);
@@ -194,7 +215,7 @@ private:
         };
         window_.release_pointer();
         speaker_.silence();
-        while (poll() && watcher_.take_changes().empty()) {
+        while (poll() && take_changes().empty()) {
             // What is pressed meanwhile must not reach the next run.
             input_.discard();
             CAIRN_TRY(draw_page(page));
@@ -203,7 +224,9 @@ private:
         return {};
     }
 
-    const RunOptions& options_;
+    RunOptions options_;
+    fs::path first_recording_ = options_.record;
+    int starts_ = 1;
     JobPool& jobs_;
     Window& window_;
     Renderer& renderer_;
@@ -225,7 +248,10 @@ private:
 
 Result<int> run_windowed(const RunOptions& options, JobPool& jobs) {
     // An error in the settings is shown once there is a window to show it in.
-    const Result<Settings> loaded = load_settings(options.folder);
+    const Result<Settings> loaded = settings_for(options);
+    if (!options.replay.empty()) {
+        CAIRN_TRY(loaded);
+    }
     const Settings settings = loaded.value_or(Settings{.title = "Cairn"});
     Result<std::unique_ptr<Window>> window = Window::open({settings.title, first_size(options, settings)});
     CAIRN_TRY(window);

@@ -96,7 +96,8 @@ std::vector<std::string> list_package(const Package& package, std::span<const Pa
 void reconcile_package(Package& package, ImportCache& cache, bool prune) {
     std::array<std::vector<std::string>, asset_kinds.size()> by_kind;
     for (const std::string& file : package.files) {
-        if (const std::optional<FileType> type = type_of_file(file)) {
+        // What `cairn test` compares with is not the game's content.
+        if (const std::optional<FileType> type = type_of_file(file); type && !file.starts_with("tests/screenshots/")) {
             by_kind[static_cast<std::size_t>(type->kind)].push_back(file);
         }
     }

@@ -1,5 +1,7 @@
 #include <cairn/core/files.hpp>
 
+#include <cairn/core/system.hpp>
+
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
@@ -57,6 +59,29 @@ Status write_in_place(const fs::path& path, std::string_view contents) {
     return {};
 }
 
+Status replace_file(const fs::path& path, std::string_view contents, bool durably) {
+    std::error_code problem;
+    // A link, a pipe or a device such as /dev/stdout is written through, never replaced.
+    if (const fs::file_status old = fs::symlink_status(path, problem); fs::exists(old) && !fs::is_regular_file(old)) {
+        return write_in_place(path, contents);
+    }
+    fs::create_directories(path.parent_path(), problem);
+    // Hidden from `list_files`, and apart from any other writer's.
+    const fs::path draft = path.parent_path() / fmt(".{:08x}.partial", std::random_device()());
+    Status written = write_in_place(draft, contents);
+    if (written && durably && !flush_to_disk(draft)) {
+        written = fail("cannot be written: {}", system_reason());
+    }
+    if (written) {
+        fs::rename(draft, path, problem);
+        if (problem) {
+            written = fail("cannot be written: {}", problem.message());
+        }
+    }
+    fs::remove(draft, problem);
+    return written;
+}
+
 } // namespace
 
 Result<std::string> read_file(const fs::path& path) {
@@ -93,23 +118,22 @@ Result<std::string> read_text(const fs::path& path) {
 }
 
 Status write_file(const fs::path& path, std::string_view contents) {
-    std::error_code problem;
-    // A link, a pipe or a device such as /dev/stdout is written through, never replaced.
-    if (const fs::file_status old = fs::symlink_status(path, problem); fs::exists(old) && !fs::is_regular_file(old)) {
-        return write_in_place(path, contents);
-    }
-    fs::create_directories(path.parent_path(), problem);
-    // Hidden from `list_files`, and apart from any other writer's.
-    const fs::path draft = path.parent_path() / fmt(".{:08x}.partial", std::random_device()());
-    Status written = write_in_place(draft, contents);
-    if (written) {
-        fs::rename(draft, path, problem);
-        if (problem) {
-            written = fail("cannot be written: {}", problem.message());
+    return replace_file(path, contents, false);
+}
+
+Status write_file_durably(const fs::path& path, std::string_view contents) {
+    // What a process that was killed while writing has left. One that is still writing has touched its own just now.
+    std::error_code ignored;
+    const auto stale = fs::file_time_type::clock::now() - std::chrono::minutes(10);
+    for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path(), ignored)) {
+        if (entry.path().extension() == ".partial" && entry.path().filename().string().starts_with('.') &&
+            entry.last_write_time(ignored) < stale) {
+            fs::remove(entry.path(), ignored);
         }
     }
-    fs::remove(draft, problem);
-    return written;
+    CAIRN_TRY(replace_file(path, contents, true));
+    flush_to_disk(path.parent_path());
+    return {};
 }
 
 std::vector<std::string> list_files(const fs::path& root, int deepest) {

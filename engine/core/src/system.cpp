@@ -1,14 +1,30 @@
 #include <cairn/core/system.hpp>
 
+#include <cerrno>
 #include <cstdlib>
 #include <memory>
 
 #ifdef __linux__
+#include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 namespace cairn {
+namespace {
+
+/// Each place is an environment variable, and a path under the folder that it names.
+std::filesystem::path under_first_of(std::initializer_list<std::pair<const char*, const char*>> places) {
+    for (const auto& [variable, under] : places) {
+        if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0') {
+            return std::filesystem::path(folder) / under;
+        }
+    }
+    return {};
+}
+
+} // namespace
 
 std::filesystem::path program_path() {
     std::error_code ignored;
@@ -16,13 +32,31 @@ std::filesystem::path program_path() {
 }
 
 std::filesystem::path cache_folder() {
-    for (const auto& [variable, under] :
-         {std::pair("CAIRN_CACHE", ""), {"XDG_CACHE_HOME", "cairn"}, {"HOME", ".cache/cairn"}}) {
-        if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0') {
-            return std::filesystem::path(folder) / under;
-        }
+    return under_first_of({{"CAIRN_CACHE", ""}, {"XDG_CACHE_HOME", "cairn"}, {"HOME", ".cache/cairn"}});
+}
+
+std::filesystem::path data_folder() {
+    return under_first_of({{"XDG_DATA_HOME", "cairn"}, {"HOME", ".local/share/cairn"}});
+}
+
+void set_default_variable(const char* name, const char* value) {
+    setenv(name, value, 0);
+}
+
+bool flush_to_disk([[maybe_unused]] const std::filesystem::path& path) {
+#ifdef __linux__
+    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    // Some file systems have nothing to wait for, and say so with EINVAL.
+    const bool flushed = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
+    const int reason = errno;
+    if (file >= 0) {
+        close(file);
     }
-    return {};
+    errno = reason;
+    return flushed;
+#else
+    return true;
+#endif
 }
 
 void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t size) {

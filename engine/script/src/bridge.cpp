@@ -231,6 +231,10 @@ void Host::add_cells(const Value& value) {
     } else if (const auto* entity = value.get_if<Entity>(); entity != nullptr && world_.entities.exists(*entity)) {
         const Vec3 handle(entity->index, entity->generation, world_.entities.serial(*entity));
         cells_.push_back({.kind = kind, .x = handle.x, .y = handle.y, .z = handle.z});
+    } else if (entity != nullptr && world_.loading && entity->index < world_.entities.generations().size()) {
+        // With no serial: lua/cairn/keeper.lua has kept that.
+        const Vec2 handle(entity->index, entity->generation);
+        cells_.push_back({.kind = kind, .x = handle.x, .y = handle.y});
     } else if (const auto* list = value.get_if<List>()) {
         cells_.push_back({.kind = kind, .size = size_of(*list)});
         for (const Value& item : *list) {

@@ -115,9 +115,11 @@ const Record& FieldDeclaration::schema() {
             field<&FieldDeclaration::range>("range", "The least and the most, for numbers."),
             field<&FieldDeclaration::values>("values", "For an enum: its strings."),
             field<&FieldDeclaration::of>("of", "For a list or a map: the type of what it holds."),
-            field<&FieldDeclaration::saved>("saved", "False leaves it out of the state hash and of clones, and lets "
-                                                     "`frame_update` set it."),
-            field<&FieldDeclaration::renamed_from>("renamed_from", "An older name, which scenes may still use."),
+            field<&FieldDeclaration::saved>("saved",
+                                            "False leaves it out of the state hash, saves and clones, and lets "
+                                            "`frame_update` set it."),
+            field<&FieldDeclaration::renamed_from>("renamed_from",
+                                                   "An older name, which scenes and saves may still use."),
             field<&FieldDeclaration::doc>("doc", "A sentence about it."),
             field<&FieldDeclaration::unit>("unit", "Such as `m/s`."),
         },
@@ -131,6 +133,8 @@ const Record& PartOptions::schema() {
         "The third argument of `cairn.part`.",
         {
             field<&PartOptions::order>("order", "Types with a lower order update first; equal ones go by name."),
+            field<&PartOptions::real_time>("real_time",
+                                           "Whether it and its timers go on while the game is paused or slowed."),
             field<&PartOptions::doc>("doc", "A sentence about the part."),
         },
     };

@@ -31,6 +31,7 @@ struct FieldDeclaration {
 /// The third argument of `cairn.part`.
 struct PartOptions {
     int order = 0;
+    bool real_time = false;
     std::string doc;
 
     static const Record& schema();

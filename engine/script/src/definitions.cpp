@@ -5,6 +5,7 @@
 #include "host.hpp"
 
 #include <cairn/world/api.hpp>
+#include <cairn/world/tweens.hpp>
 
 namespace cairn {
 namespace {
@@ -136,7 +137,8 @@ std::string namespaces_text(std::span<const Function> functions) {
 
 std::string lua_definitions(const World& world) {
     std::string text = fmt("---@meta\n-- Cairn {}'s Lua interface, written by `cairn api`.\n", CAIRN_VERSION);
-    const std::array roots{&FieldDeclaration::schema(), &PartOptions::schema(), &Contact::schema()};
+    const std::array roots{&FieldDeclaration::schema(), &PartOptions::schema(), &TweenOptions::schema(),
+                           &Contact::schema()};
     for (const Record* record : records_in_use(world, roots)) {
         text += record_classes(*record, false);
     }

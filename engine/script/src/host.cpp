@@ -25,10 +25,13 @@ std::string text_field(lua_State* state, const char* name) {
 
 Host::Host(World& world, ScriptOptions options)
     : world_(world), options_(std::move(options)), functions_(world.functions), state_(luaL_newstate(), lua_close),
-      thread_(state_.get()), watchdog_(options_.timeout, [&assets = world.assets, is_busy = terrain_busy_check(world)] {
-          return assets.is_importing() || is_busy();
-      }) {
+      thread_(state_.get()),
+      watchdog_(
+          options_.timeout,
+          [&assets = world.assets, is_busy = terrain_busy_check(world)] { return assets.is_importing() || is_busy(); },
+          options_.on_timeout) {
     functions_.append_range(runtime_functions());
+    functions_.append_range(flow_functions());
     connect_bridge();
 }
 
@@ -62,6 +65,20 @@ Status Host::boot() {
     world_.timers.on_script_timer = [this](Timers::Id id, const Timer& timer, Timers::Event event) {
         return enter(Hook::timer, {static_cast<double>(id), static_cast<double>(event)}, {}, timer.part);
     };
+    world_.keepers.push_back({
+        .name = "scripts",
+        .save = [](World& world) { return of(world).ask("cairn.keeper", "save", {}); },
+        .prepare = [](World& world, const Kept& kept) -> Status {
+            const Value gone = kept.state.is_nil() ? List() : kept.state;
+            CAIRN_TRY(decode<std::vector<Vec3>>(gone));
+            CAIRN_TRY(of(world).ask("cairn.keeper", "prepare", {gone}));
+            return {};
+        },
+        .restore = [](World& world, const Kept& /*kept*/) -> Status {
+            CAIRN_TRY(of(world).ask("cairn.keeper", "restore", {}));
+            return {};
+        },
+    });
     return enter(Hook::start, {options_.live ? 1.0 : 0.0}, catalog());
 }
 
@@ -93,6 +110,12 @@ Status Host::enter(Hook hook, std::initializer_list<double> numbers, const Value
     Status status = failed != 0 ? std::unexpected(take_error()) : Status();
     lua_settop(state, top);
     return status;
+}
+
+Result<Value> Host::ask(std::string_view module, std::string_view function, List arguments) {
+    const auto count = static_cast<double>(arguments.size());
+    CAIRN_TRY(enter(Hook::ask, {count}, List{std::string(module), std::string(function), std::move(arguments)}));
+    return pop();
 }
 
 Error Host::take_error() {

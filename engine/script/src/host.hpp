@@ -17,6 +17,7 @@ std::span<const EmbeddedFile> script_runtime();
 
 /// What the runtime needs of the engine beyond what games see. Their names start with `runtime.`.
 std::vector<Function> runtime_functions();
+std::vector<Function> flow_functions();
 
 /// One world's Lua state, and the traffic in both directions.
 ///
@@ -37,7 +38,8 @@ public:
         timer,
         compile_file,
         run_source,
-        reload
+        reload,
+        ask
     };
 
     Host(World& world, ScriptOptions options);
@@ -50,6 +52,9 @@ public:
     /// Runs a hook with some numbers, and with `payload` waiting in the cells. `who` is named if it never returns.
     Status enter(Hook hook, std::initializer_list<double> numbers, const Value& payload = {},
                  const PartStore* who = nullptr);
+
+    /// Calls a function of one of the runtime's modules, for what is too rare to have a hook.
+    Result<Value> ask(std::string_view module, std::string_view function, List arguments);
 
     /// Takes the value that a hook has pushed.
     Value pop();

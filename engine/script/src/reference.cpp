@@ -6,6 +6,7 @@
 #include <cairn/assets/heightmap.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/world/api.hpp>
+#include <cairn/world/tweens.hpp>
 
 #include <ranges>
 
@@ -75,7 +76,8 @@ std::string record_section(const Record& record) {
 std::string markdown_reference(const World& world) {
     std::string text = "# Reference\n\n"
                        "Written from the schema by `cairn api --markdown`. Declaring parts, messages, timers, "
-                       "`vec3`, `quat` and `mat4` are in [Scripting](scripting.md).\n";
+                       "tweens, `vec3`, `quat` and `mat4` are in [Scripting](scripting.md); saving and snapshots in "
+                       "[Saves](saves.md); and `test` in [Testing](testing.md).\n";
     text += "\n## cairn\n" + functions_table(world.functions, "cairn.");
     text += "\n## Entity\n" + functions_table(entity_members(), "");
     text += "\n## Parts\n";
@@ -84,8 +86,8 @@ std::string markdown_reference(const World& world) {
         text += record_section(store->schema()) + functions_table(store->methods(), "");
     }
     text += "\n## Tables\n";
-    const std::array roots{&FieldDeclaration::schema(), &PartOptions::schema(), &Contact::schema(),
-                           &HeightmapSettings::schema(), &Settings::schema()};
+    const std::array roots{&FieldDeclaration::schema(), &PartOptions::schema(),       &TweenOptions::schema(),
+                           &Contact::schema(),          &HeightmapSettings::schema(), &Settings::schema()};
     for (const Record* record : records_in_use(world, roots)) {
         text += record_section(*record);
     }

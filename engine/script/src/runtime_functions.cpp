@@ -28,13 +28,14 @@ Result<Value> declare_part(const Self& self, const std::string& name, Value fiel
         record->doc = options->doc;
         if (type) {
             auto& store = static_cast<ScriptStore&>(store_at(self, *type));
-            if (store.traits().order != options->order) {
-                return fail("the order of {} cannot change while the game runs: start it again", name);
+            if (store.traits().order != options->order || store.traits().real_time != options->real_time) {
+                return fail("the order and real_time of {} cannot change while the game runs: start it again", name);
             }
             store.redeclare(std::move(*record));
             return store.layout();
         }
-        const PartTraits traits{.order = options->order, .built_in = built_in, .scripted = true};
+        const PartTraits traits{
+            .order = options->order, .built_in = built_in, .scripted = true, .real_time = options->real_time};
         auto store = std::make_unique<ScriptStore>(self.world, std::move(*record), traits);
         Value layout = store->layout();
         CAIRN_TRY(self.world.parts.add(std::move(store)));

@@ -2,6 +2,7 @@
 #include "reruns.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/sim/flow.hpp>
 #include <cairn/world/spawn.hpp>
 
 #include <algorithm>
@@ -40,6 +41,12 @@ Status run_source(World& world, const std::string& name, std::string_view source
     return Host::of(world).enter(Host::Hook::run_source, {}, List{name, std::string(source), std::move(arguments)});
 }
 
+Result<std::string> evaluate(World& world, const std::string& line) {
+    return Host::of(world).ask("cairn.console", "evaluate", {line}).and_then([](Value&& text) {
+        return decode<std::string>(std::move(text));
+    });
+}
+
 bool is_part_file(std::string_view file) {
     return file.starts_with("parts/") && file.ends_with(".lua");
 }
@@ -64,7 +71,7 @@ Status load_game(World& world, const Settings& settings) {
     if (has_main) {
         CAIRN_TRY(run_script(world, "main.lua"));
     }
-    return finish_destruction(world);
+    return finish_step(world);
 }
 
 Result<std::vector<Error>> reload_game(World& world, const std::vector<std::string>& files) {
@@ -74,7 +81,7 @@ Result<std::vector<Error>> reload_game(World& world, const std::vector<std::stri
     const Value reports = host.pop();
     std::vector errors(std::from_range, std::views::transform(reports.as<List>(), to_error));
     errors.append_range(world.service<Respawner>()->follow_scenes());
-    CAIRN_TRY(finish_destruction(world));
+    CAIRN_TRY(finish_step(world));
     return errors;
 }
 

@@ -125,7 +125,7 @@ Status ScriptStore::construct(Slot slot, Entity entity) {
 }
 
 Status ScriptStore::destruct(Slot slot) {
-    return Host::of(world_).enter(Hook::destruct, {id_, static_cast<double>(slot)});
+    return Host::of(world_).enter(Hook::destruct, {id_, static_cast<double>(slot), world_.loading ? 1.0 : 0.0});
 }
 
 Result<Value> ScriptStore::get(Slot slot, std::size_t field) {
@@ -173,21 +173,32 @@ Status ScriptStore::run(Phase phase, double dt) {
 }
 
 Status ScriptStore::hash(Hasher& hasher) {
+    std::vector<std::size_t> boxed_fields;
+    std::vector<int> entity_offsets;
+    for (std::size_t field = 0; field < offsets_.size(); ++field) {
+        if (record_.fields[field].is_lasting() && offsets_[field] == boxed) {
+            boxed_fields.push_back(field);
+        } else if (record_.fields[field].is_lasting() && record_.fields[field].type.kind == Kind::entity) {
+            entity_offsets.push_back(offsets_[field]);
+        }
+    }
     for (const Slot slot : order()) {
         if (slot == no_slot) {
             continue;
         }
         hasher.add(owner(slot));
+        for (const int offset : entity_offsets) {
+            // One that is gone reads as nil, so it must hash as nil.
+            write(Kind::entity, row(slot) + offset, read(world_, Kind::entity, row(slot) + offset));
+        }
         for (const double number : std::span(row(slot), lasting_width_)) {
             // Adding zero makes -0 into 0: compiled and interpreted Lua do not always agree on which they give.
             hasher.add(number + 0.0);
         }
-        for (std::size_t field = 0; field < offsets_.size(); ++field) {
-            if (offsets_[field] == boxed && record_.fields[field].is_lasting()) {
-                Result<Value> value = get(slot, field);
-                CAIRN_TRY(value);
-                cairn::hash(hasher, *value);
-            }
+        for (const std::size_t field : boxed_fields) {
+            Result<Value> value = get(slot, field);
+            CAIRN_TRY(value);
+            cairn::hash(hasher, *value);
         }
     }
     return {};

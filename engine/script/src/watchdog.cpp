@@ -7,7 +7,8 @@
 
 namespace cairn {
 
-Watchdog::Watchdog(double limit, std::function<bool()> is_excused) : is_excused_(std::move(is_excused)) {
+Watchdog::Watchdog(double limit, std::function<bool()> is_excused, std::function<void(const std::string&)> last_words)
+    : is_excused_(std::move(is_excused)), last_words_(std::move(last_words)) {
     if (limit > 0) {
         thread_ = std::jthread([this, limit](const std::stop_token& stop) { watch(stop, limit); });
     }
@@ -46,11 +47,15 @@ void Watchdog::watch(const std::stop_token& stop, double limit) const {
         looks = now == std::exchange(seen, now) && now % 2 == 1 ? looks + (is_excused_() ? 0 : 1) : 0;
         if (looks == looks_in_limit) {
             const PartStore* part = running_.load(std::memory_order_acquire);
-            log::error(
+            const std::string error =
                 fmt("{} has run for {} s without returning. If that is no endless loop, raise script_timeout in "
                     "cairn.json",
                     part != nullptr ? "the part " + part->name() : "a script outside any part (main.lua, or a timer)",
-                    limit));
+                    limit);
+            log::error(error);
+            if (last_words_) {
+                last_words_(error);
+            }
             std::_Exit(1);
         }
     }

@@ -11,7 +11,8 @@ namespace cairn {
 class Watchdog {
 public:
     /// With a limit of zero seconds it does nothing. Time does not count while `is_excused`, which its own thread asks.
-    Watchdog(double limit, std::function<bool()> is_excused);
+    /// `last_words` is given the error just before the end, on that thread too.
+    Watchdog(double limit, std::function<bool()> is_excused, std::function<void(const std::string&)> last_words);
 
     /// Lives for as long as one call into Lua. Calls may nest, and the outermost is the one that is timed.
     class Visit {
@@ -31,6 +32,7 @@ private:
     void step(int change);
 
     std::function<bool()> is_excused_;
+    std::function<void(const std::string&)> last_words_;
     int depth_ = 0;
     /// Goes up on entering and on leaving Lua, so it is odd while a script runs.
     std::atomic<std::uint64_t> crossings_ = 0;

@@ -3,6 +3,7 @@
 #include <cairn/core/files.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/schema/json.hpp>
+#include <cairn/sim/storage.hpp>
 
 namespace cairn {
 namespace {
@@ -16,6 +17,10 @@ Result<Settings> read_settings(const std::filesystem::path& path) {
     CAIRN_TRY(document);
     Result<Settings> settings = decode<Settings>(*document);
     CAIRN_TRY(settings);
+    if (const Status named = check_storage_name("a folder", settings->save_folder);
+        !named && !settings->save_folder.empty()) {
+        return at(value_at(*document, "save_folder"), in_field(named.error(), "save_folder"));
+    }
     if (Status bound = Input().configure(settings->input); !bound) {
         Error error = in_field(std::move(bound.error()), "input").error();
         const Value& place = value_at(*document, error.field);
@@ -44,6 +49,8 @@ const Record& Settings::schema() {
         "A game's `cairn.json`.",
         {
             field<&Settings::title>("title", "Of the window. The folder's name if empty."),
+            field<&Settings::save_folder>("save_folder",
+                                          "The name of its folder among the player's data. The title if empty."),
             field<&Settings::window>("window", "The picture's size."),
             field<&Settings::start_scene>("start_scene", "A scene to spawn after `parts/` and before `main.lua`."),
             field<&Settings::packages>("packages",

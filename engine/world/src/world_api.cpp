@@ -63,9 +63,9 @@ std::vector<Function> world_functions() {
         function<find_near_filtered>("find_near", {"point", "radius", "filter"}, reads,
                                      "The entities whose `world_position` is within the radius, nearest first."),
         function<quit>("quit", {"code"}, writes, "Ends the game after this tick, with exit code 0 or the one given."),
-        getter<tick>("time.tick", "0 while the game loads, 1 in the first update."),
-        getter<dt>("time.dt", "Seconds in a tick."),
-        getter<seconds>("time.seconds", "Simulated seconds since the start."),
+        getter<tick>("time.tick", "0 while the game loads, 1 in the first update. It goes on while paused."),
+        getter<dt>("time.dt", "Seconds of the game's time in this tick: scaled, and 0 while paused."),
+        getter<seconds>("time.seconds", "Seconds of the game's time since the start."),
     };
     for (const auto more : {input_functions, asset_functions, mesh_functions, texture_functions}) {
         functions.append_range(more());

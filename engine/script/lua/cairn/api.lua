@@ -1,6 +1,7 @@
 -- The `cairn` table: C++'s functions and properties, and the ones that are written in Lua.
 
 local errors = require("cairn.errors")
+local flow = require("cairn.flow")
 local heightmaps = require("cairn.heightmaps")
 local kinds = require("cairn.kinds")
 local lua_parts = require("cairn.lua_parts")
@@ -108,6 +109,9 @@ function api.build(rows)
     wait = timers.wait,
     wait_ticks = timers.wait_ticks,
   } do
+    rawset(cairn, name, member)
+  end
+  for name, member in pairs(flow.members) do
     rawset(cairn, name, member)
   end
   return cairn

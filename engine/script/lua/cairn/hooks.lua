@@ -69,8 +69,9 @@ end
 
 ---@param id integer
 ---@param slot integer
-local function destruct(id, slot)
-  lua_parts.destruct(types[id], slot)
+---@param is_loading integer
+local function destruct(id, slot, is_loading)
+  lua_parts.destruct(types[id], slot, is_loading ~= 0)
 end
 
 ---@param id integer
@@ -107,6 +108,12 @@ local function reload()
   values.push(live.reload(values.result()))
 end
 
+---@param count integer Of the arguments.
+local function ask(count)
+  local module, name, arguments = unpack(values.result())
+  values.push((require(module)[name](unpack(arguments, 1, count))))
+end
+
 return {
   start,
   run_file,
@@ -120,5 +127,6 @@ return {
   compile_file,
   run_source,
   reload,
+  ask,
   report = errors.report,
 }

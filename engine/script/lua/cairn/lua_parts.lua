@@ -36,6 +36,7 @@ local runtime = native.runtime
 ---@field setters table<string, fun(slot: integer, value: any)>
 ---@field boxed cairn.FieldLayout[] Those with a column.
 ---@field columns table<integer, table> By field, then slot.
+---@field parked table<any, any>? While a save is loaded: the handles that parts had, by entity.
 ---@field loops table<string, function> By callback.
 
 local lua_parts = {}
@@ -261,7 +262,7 @@ end
 ---@param slot integer
 ---@param entity any
 function lua_parts.construct(part_type, slot, entity)
-  local handle = part_type.new_handle()
+  local handle = part_type.parked and part_type.parked[entity] or part_type.new_handle()
   set_slot(handle, slot)
   part_type.handles[slot], part_type.owners[slot], part_type.by_entity[entity._index] = handle, entity, handle
   for _, field in ipairs(part_type.boxed) do
@@ -271,7 +272,12 @@ end
 
 ---@param part_type cairn.LuaPartType
 ---@param slot integer
-function lua_parts.destruct(part_type, slot)
+---@param may_return boolean Then a handle that a script has kept leads to the part that takes its place.
+function lua_parts.destruct(part_type, slot, may_return)
+  if may_return then
+    part_type.parked = part_type.parked or {}
+    part_type.parked[part_type.owners[slot]] = part_type.handles[slot]
+  end
   set_slot(part_type.handles[slot], -1)
   local index = part_type.owners[slot]._index
   part_type.by_entity[index], part_type.ended[index] = nil, nil

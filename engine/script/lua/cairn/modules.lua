@@ -170,6 +170,11 @@ function modules.reload(changed, failed)
   stale = {}
 end
 
+---@return table
+function modules.globals()
+  return globals
+end
+
 ---@param game_globals table
 function modules.start(game_globals)
   globals = game_globals

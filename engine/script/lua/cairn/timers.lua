@@ -203,6 +203,15 @@ function timers.wait_ticks(ticks)
   wait("cairn.wait_ticks", ticks == nil and 1 or ticks, 1)
 end
 
+--- After a save has been loaded, which holds no function.
+function timers.forget_dropped()
+  for id, waiter in pairs(waiting) do
+    if not runtime.timer_pending(id) then
+      waiting[id], waiter.id = nil, nil
+    end
+  end
+end
+
 --- Called by the world.
 ---@param id integer
 ---@param event integer A `Timers::Event`.

@@ -109,6 +109,53 @@ function push_contents(t, depth)
   push_table(shared, last == count and LIST or MAP, count)
 end
 
+--- Once the world may go back in time: the handles that newer entities have taken the index of, by serial.
+---@type table<integer, any>?
+local displaced
+
+--- While a save is loaded: the serials of the entities that it names and that are gone.
+---@type table<string, integer>
+local gone_serials = {}
+
+function values.remember_handles()
+  displaced = displaced or setmetatable({}, { __mode = "v" })
+end
+
+---@param gone number[][]? The serial, index and generation of each.
+function values.expect_gone(gone)
+  gone_serials = {}
+  for _, numbers in ipairs(gone or {}) do
+    gone_serials[numbers[2] .. ":" .. numbers[3]] = numbers[1]
+  end
+end
+
+---@param index integer
+---@param generation integer
+---@param serial integer Zero for one that is gone.
+---@return any
+local function handle_for(index, generation, serial, ...)
+  local is_gone, before = serial == 0, entities[index]
+  if is_gone then
+    end_trace()
+    serial = gone_serials[index .. ":" .. generation] or 0
+  end
+  if displaced and before then
+    displaced[before._serial] = before
+  end
+  local entity = displaced and displaced[serial]
+  if serial ~= 0 and not (entity and entity._index == index and entity._generation == generation) then
+    entity = new_entity()
+    local blank = ffi.cast(BlankEntity, entity) --[[@as any]]
+    blank.index, blank.generation, blank.serial = index, generation, serial
+  end
+  if not is_gone then
+    entities[index] = entity
+  elseif displaced then
+    displaced[serial] = entity
+  end
+  return entity
+end
+
 ---@type fun(at: integer): table, integer
 local read_table
 
@@ -132,11 +179,8 @@ local function read(at, ...)
     return ffi.string(cell.text, cell.size), at + 1
   elseif kind == ENTITY then
     local entity = entities[cell.x]
-    if not entity or entity._serial ~= cell.z then
-      entity = new_entity()
-      local blank = ffi.cast(BlankEntity, entity) --[[@as any]]
-      blank.index, blank.generation, blank.serial = cell.x, cell.y, cell.z
-      entities[cell.x] = entity
+    if not entity or entity._serial ~= cell.z or entity._generation ~= cell.y then
+      entity = handle_for(cell.x, cell.y, cell.z)
     end
     return entity, at + 1
   elseif kind == LIST or kind == MAP then

@@ -21,6 +21,19 @@ struct RunOptions {
     std::filesystem::path screenshot;
     std::filesystem::path stats;
     ScriptOptions::Jit jit = ScriptOptions::Jit::on;
+    std::filesystem::path record;
+    /// Ticks between a recording's state hashes. A second's worth if not given.
+    std::optional<int> hash_every;
+    /// Its seed, settings and picture size take the place of the others.
+    std::filesystem::path replay;
+    /// Whether a replay goes on after it has diverged.
+    bool unchecked = false;
+    /// In place of the devices, seeded by `seed`.
+    bool random_input = false;
+    /// Where saves go, in place of the user's folder for this game. Empty for memory alone.
+    std::optional<std::filesystem::path> saves;
+    /// A slot to load before the first tick.
+    std::string load;
     /// Registers a game's own C++ parts and functions, before any script runs.
     std::function<Status(World&)> set_up;
 

@@ -16,6 +16,9 @@ Result<std::string> read_text(const std::filesystem::path& path);
 /// Replaces the file in one step, so that a failure leaves the old one whole. Makes missing folders.
 Status write_file(const std::filesystem::path& path, std::string_view contents);
 
+/// The same, and on the disk when it returns, so that it outlasts a power cut too.
+Status write_file_durably(const std::filesystem::path& path, std::string_view contents);
+
 /// Every file under `root`, sorted, as relative paths with forward slashes. Names that start with a dot are left out.
 /// The limit on depth is also what ends a loop of links.
 std::vector<std::string> list_files(const std::filesystem::path& root, int deepest = 32);

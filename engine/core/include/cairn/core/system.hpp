@@ -12,6 +12,15 @@ std::filesystem::path program_path();
 /// Where this user's caches of Cairn's go: `CAIRN_CACHE`, else the system's place for them. Empty if there is none.
 std::filesystem::path cache_folder();
 
+/// Where games keep this user's saves, each in a folder of its own. Empty if the system has no such place.
+std::filesystem::path data_folder();
+
+/// Sets an environment variable, unless the user has. Before any other thread is started.
+void set_default_variable(const char* name, const char* value);
+
+/// Waits until a file, or a folder's list of files, is on the disk. After false, `errno` says why not.
+bool flush_to_disk(const std::filesystem::path& path);
+
 /// For a large block that is walked through again and again: fewer, larger pages make that quicker.
 void prefer_huge_pages(void* block, std::size_t size);
 

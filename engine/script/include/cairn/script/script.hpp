@@ -13,6 +13,8 @@ struct ScriptOptions {
     std::function<void(std::string_view)> print;
     /// Whether to remember what `reload_game` needs. Results are the same until that is called.
     bool live = false;
+    /// Given the error, on another thread, just before a timeout ends the process.
+    std::function<void(const std::string&)> on_timeout;
 };
 
 /// Starts Lua for a world whose C++ parts and functions are all registered, and adds the built-in Lua parts.
@@ -26,6 +28,9 @@ Status compile_script(World& world, const std::string& file);
 
 /// Runs Lua that is no file of the game's. `name` is for errors, and `arguments` are its `...`.
 Status run_source(World& world, const std::string& name, std::string_view source, List arguments);
+
+/// Runs a line typed at a console, as an expression if it is one, and gives its results as text.
+Result<std::string> evaluate(World& world, const std::string& line);
 
 /// Whether `load_game` runs this file before the start scene.
 bool is_part_file(std::string_view file);

@@ -25,6 +25,7 @@ struct GraphicsSettings {
 /// A game's cairn.json.
 struct Settings {
     std::string title;
+    std::string save_folder;
     WindowSettings window;
     AssetId start_scene;
     std::vector<std::string> packages;

@@ -10,7 +10,12 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
 /// One fixed step of the game. The world and `input` decide the result; nothing else does.
 Status tick(World& world, const InputRecord& input);
 
-/// A digest of the simulation's state: the tick, the random generator, timers, entities and every lasting field.
+/// A digest of each share of the simulation's state, by name: every part type first, then transforms, entities, timers,
+/// the random generator, the clock, keepers and properties.
+using StateHashes = std::vector<std::pair<std::string, std::uint64_t>>;
+Result<StateHashes> state_hashes(World& world);
+
+/// A digest of them all.
 Result<std::uint64_t> state_hash(World& world);
 
 } // namespace cairn

@@ -1,0 +1,1 @@
+-- An empty stage for the tests beside it.

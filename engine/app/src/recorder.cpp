@@ -1,0 +1,139 @@
+#include "tape.hpp"
+
+#include <cairn/core/files.hpp>
+#include <cairn/core/hash.hpp>
+#include <cairn/core/log.hpp>
+#include <cairn/core/system.hpp>
+#include <cairn/sim/storage.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+/// Of a large file only some pieces are read, so that starting a game does not wait for gigabytes.
+std::uint64_t digest_of(const fs::path& path) {
+    constexpr std::uintmax_t piece = 1U << 18U;
+    constexpr std::uintmax_t pieces = 64;
+    const std::uintmax_t size = stamp_of(path).size;
+    if (size <= piece * pieces) {
+        return hash_bytes(read_file(path).value_or(""));
+    }
+    Hasher hasher;
+    hasher.add(size);
+    std::ifstream file(path, std::ios::binary);
+    std::string bytes(piece, '\0');
+    for (std::uintmax_t index = 0; index < pieces; ++index) {
+        file.seekg(static_cast<std::streamoff>((size - piece) / (pieces - 1) * index));
+        file.read(bytes.data(), piece);
+        hasher.add_text(bytes);
+    }
+    return hasher.finish();
+}
+
+bool is_content(const std::string& file) {
+    constexpr std::array beside_assets{".lua", ".json", ".bin", ".mtl"};
+    const std::string extension = lower_case(fs::path(file).extension().string());
+    return !file.starts_with("tests/") && (type_of_file(file) || std::ranges::contains(beside_assets, extension));
+}
+
+/// Also clears out all but the newest few that earlier runs have left.
+fs::path place_in_cache() {
+    constexpr std::size_t most_kept = 20;
+    std::error_code ignored;
+    const fs::path folder = (cache_folder().empty() ? fs::temp_directory_path(ignored) : cache_folder()) / "recordings";
+    const std::vector<std::string> old = list_files(folder, 1);
+    for (std::size_t index = 0; index + most_kept < old.size(); ++index) {
+        fs::remove(folder / old[index], ignored);
+    }
+    const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+    return folder / fmt("{}-{:04x}.replay", now.time_since_epoch().count(), std::random_device()() & 0xFFFFU);
+}
+
+} // namespace
+
+std::map<std::string, std::uint64_t> content_digests(const AssetLibrary& assets) {
+    std::map<std::string, std::uint64_t> digests;
+    for (const fs::path& folder : assets.folders()) {
+        for (const std::string& file : list_files(folder)) {
+            if (is_content(file)) {
+                std::error_code ignored;
+                digests[fs::proximate(folder / file, assets.root(), ignored).generic_string()] =
+                    digest_of(folder / file);
+            }
+        }
+    }
+    return digests;
+}
+
+Recorder::Recorder(World& world, fs::path path, std::optional<int> hash_every)
+    : world_(world), path_(std::move(path)), is_asked_for_(!path_.empty()), hash_every_(hash_every) {
+    path_ = is_asked_for_ ? path_ : place_in_cache();
+    world.service<Storage>()->go_between = [this](const std::string& topic, const Storage::Question& question) {
+        Result<Value> answer = question();
+        add(recorded::Answer{topic, answer});
+        return answer;
+    };
+}
+
+Recorder::~Recorder() {
+    world_.service<Storage>()->go_between = nullptr;
+    if (!is_asked_for_ && !died_) {
+        std::error_code ignored;
+        fs::remove(path_, ignored);
+    }
+}
+
+Status Recorder::start(const RecordingHeader& header) {
+    std::ignore = writer_.open(path_, header);
+    return flush();
+}
+
+Status Recorder::flush() {
+    last_flush_ = Clock::now();
+    Status flushed = writer_.flush();
+    // A game goes on without a recording that no one asked for.
+    return flushed || !is_asked_for_ ? Status() : in_file(std::move(flushed.error()), path_.string());
+}
+
+Status Recorder::add_checkpoint() {
+    return state_hashes(world_).transform([&](const StateHashes& hashes) { add(to_checkpoint(hashes)); });
+}
+
+Status Recorder::after_step(std::int64_t step) {
+    const auto second = static_cast<std::int64_t>(std::ceil(1 / world_.tick_length));
+    if (step >= next_checkpoint_) {
+        const Clock::time_point start = Clock::now();
+        CAIRN_TRY(add_checkpoint());
+        // Unasked, a large world is hashed seldom enough to take a thousandth of the time.
+        const double cost = std::chrono::duration<double>(Clock::now() - start).count();
+        const auto seconds = is_asked_for_ ? 1 : static_cast<std::int64_t>(std::ceil(1000 * cost));
+        next_checkpoint_ = step + hash_every_.value_or(second * seconds);
+    }
+    return step % second == 0 || Clock::now() - last_flush_ > std::chrono::seconds(1) ? flush() : Status();
+}
+
+Status Recorder::finish() {
+    // What parts ask as they shut down is past the end of a replay.
+    world_.service<Storage>()->go_between = nullptr;
+    if (!is_asked_for_) {
+        return {};
+    }
+    CAIRN_TRY(add_checkpoint());
+    return flush();
+}
+
+std::string Recorder::died_of(const std::string& error) {
+    if (died_.exchange(true)) {
+        return "";
+    }
+    add(recorded::Failure{error});
+    return writer_.flush() ? fmt("This run was recorded. To see it again, add --replay \"{}\"", path_.string()) : "";
+}
+
+} // namespace cairn

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cairn/core/error.hpp>
+
+#include <optional>
+
+namespace cairn {
+
+struct TestResult {
+    std::string file;
+    /// Empty for a file that declares no tests, and so is one.
+    std::string name;
+    double seconds = 0;
+    std::optional<Error> failure;
+
+    std::string title() const { return name.empty() ? file : fmt("{}: {}", file, name); }
+};
+
+/// As JUnit's XML, which CI services read.
+std::string to_junit(std::span<const TestResult> results);
+
+} // namespace cairn

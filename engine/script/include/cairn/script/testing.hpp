@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+// The Lua side of `cairn test`. The world must have been given the runner's `runtime.` functions.
+namespace cairn {
+
+/// Readies the top level of a test file, or then one of the tests that it has declared, counted from 1.
+Status begin_test(World& world, const std::string& file, std::optional<int> number);
+
+/// Runs it until it waits for the runner, and gives whether it has ended. A `problem` is raised where it waited.
+Result<bool> resume_test(World& world, const std::optional<std::string>& problem);
+
+} // namespace cairn

@@ -1,0 +1,107 @@
+#include <cairn/script/edits.hpp>
+
+#include <cairn/schema/field.hpp>
+#include <cairn/script/script.hpp>
+#include <cairn/sim/flow.hpp>
+#include <cairn/world/api.hpp>
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+enum class Action { field, property, call, lua, load };
+
+constexpr auto names_of(Action /*tag*/) {
+    return std::array{"field", "property", "call", "lua", "load"};
+}
+
+/// Recordings hold it, so its names never change.
+struct Edit {
+    Action action = Action::lua;
+    Entity entity;
+    std::string part;
+    /// Of the field, the property or the method; or the line of Lua, or the slot.
+    std::string name;
+    List arguments;
+
+    static const Record& schema() {
+        static const Record record{
+            "Edit",
+            "",
+            {field<&Edit::action>("action", ""), field<&Edit::entity>("entity", ""), field<&Edit::part>("part", ""),
+             field<&Edit::name>("name", ""), field<&Edit::arguments>("arguments", "")},
+        };
+        return record;
+    }
+};
+
+Status set_part_field(World& world, Edit& edit) {
+    const Result<PartStore*> store = world.parts.find(edit.part);
+    CAIRN_TRY(store);
+    const Result<std::size_t> index = (*store)->schema().find(edit.name);
+    CAIRN_TRY(index);
+    if (!edit.entity || !(*store)->has(edit.entity)) {
+        return fail("the entity has no {}", edit.part);
+    }
+    edit.arguments.resize(1);
+    return set_field(world, edit.entity, **store, *index, std::move(edit.arguments[0]), entity_lookup(world));
+}
+
+Status call_function(World& world, Edit& edit) {
+    const std::vector<Function>& functions = edit.entity ? entity_members() : world.functions;
+    const Form form = edit.action == Action::call ? Form::call : Form::setter;
+    const auto found = std::ranges::find_if(
+        functions, [&](const Function& function) { return function.form == form && function.name == edit.name; });
+    if (found == functions.end()) {
+        return fail("there is no '{}'", edit.name);
+    }
+    edit.arguments.resize(found->parameters.size());
+    CAIRN_TRY(conform_arguments(*found, edit.arguments, entity_lookup(world)));
+    CAIRN_TRY(found->invoke({world, edit.entity}, edit.arguments));
+    return {};
+}
+
+Result<std::string> perform(World& world, Edit edit) {
+    if (edit.action == Action::lua) {
+        return evaluate(world, edit.name);
+    }
+    if (edit.action == Action::load) {
+        const Result<std::optional<std::string>> problem = request_load(world, edit.name);
+        CAIRN_TRY(problem);
+        return *problem ? fail("{}", **problem) : Result<std::string>();
+    }
+    CAIRN_TRY(edit.action == Action::field ? set_part_field(world, edit) : call_function(world, edit));
+    return "";
+}
+
+} // namespace
+
+Value edit_field(Entity entity, const PartStore& part, const std::string& field, Value value) {
+    return encode(Edit{Action::field, entity, part.name(), field, {std::move(value)}});
+}
+
+Value edit_property(Entity entity, const std::string& name, Value value) {
+    return encode(Edit{Action::property, entity, "", name, {std::move(value)}});
+}
+
+Value edit_call(Entity entity, const std::string& method, List arguments) {
+    return encode(Edit{Action::call, entity, "", method, std::move(arguments)});
+}
+
+Value edit_by_lua(const std::string& line) {
+    return encode(Edit{.name = line});
+}
+
+Value edit_by_loading(const std::string& slot) {
+    return encode(Edit{.action = Action::load, .name = slot});
+}
+
+Result<EditOutcome> apply_edit(World& world, const Value& edit) {
+    const Result<std::string> text =
+        decode<Edit>(edit, entity_lookup(world)).and_then([&](Edit&& read) { return perform(world, std::move(read)); });
+    CAIRN_TRY(finish_step(world));
+    return EditOutcome{!text, text ? *text : summarize(text.error())};
+}
+
+} // namespace cairn

@@ -1,0 +1,173 @@
+// What lua/cairn/flow.lua builds saves, snapshots, stored values and tweens from.
+#include "host.hpp"
+
+#include <cairn/core/log.hpp>
+#include <cairn/schema/json.hpp>
+#include <cairn/sim/flow.hpp>
+#include <cairn/sim/storage.hpp>
+#include <cairn/world/input_state.hpp>
+#include <cairn/world/save.hpp>
+#include <cairn/world/tweens.hpp>
+
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+/// Why something could not be done, or nothing.
+using Problem = std::optional<std::string>;
+
+constexpr int stored_version = 1;
+
+Problem problem_in(const Result<Value>& result, const std::string& file) {
+    return result ? Problem() : summarize(in_file(result.error(), file).error());
+}
+
+Result<Value> as_answer(const Status& status) {
+    return status.transform([] { return Value(); });
+}
+
+Status save(const Self& self, const std::string& slot, Value info) {
+    return request_save(self.world, slot, std::move(info));
+}
+
+Result<Problem> load(const Self& self, const std::string& slot) {
+    return request_load(self.world, slot);
+}
+
+Result<Problem> delete_save(const Self& self, const std::string& slot) {
+    CAIRN_TRY(check_storage_name("a save", slot));
+    Storage& storage = *self.world.service<Storage>();
+    const std::string file = slot + std::string(save_extension);
+    return problem_in(storage.ask("delete " + slot, [&] { return as_answer(storage.remove(file)); }), file);
+}
+
+Result<Value> list_saves(const Self& self) {
+    const Storage& storage = *self.world.service<Storage>();
+    return storage.ask("list", [&] {
+        List saves;
+        for (const std::string& file : storage.files()) {
+            if (file.ends_with(save_extension)) {
+                const Result<Value> info = storage.read(file).and_then(save_info);
+                saves.emplace_back(Map{{"slot", file.substr(0, file.size() - save_extension.size())},
+                                       {"info", info.value_or(Value())},
+                                       {"problem", encode(problem_in(info, file))}});
+            }
+        }
+        return saves;
+    });
+}
+
+void snapshot(const Self& self, double ticket) {
+    request_snapshot(self.world, [&world = self.world, ticket](std::string bytes) {
+        const List filled{ticket, std::move(bytes), static_cast<double>(world.tick)};
+        return Host::of(world).ask("cairn.flow", "fill_snapshot", filled).transform([](const Value&) {});
+    });
+}
+
+Status restore(const Self& self, std::string bytes, const std::optional<std::vector<InputState>>& inputs) {
+    std::vector<InputRecord> records;
+    for (const InputState& state : inputs.value_or(std::vector<InputState>())) {
+        Result<InputRecord> record = to_record(state, self.world.input.records.current);
+        if (!record) {
+            return in_field(std::move(record.error()), fmt("inputs[{}]", records.size() + 1));
+        }
+        records.push_back(std::move(*record));
+    }
+    return request_restore(self.world, std::move(bytes), std::move(records));
+}
+
+bool is_plain(const Value& value) {
+    const auto* number = value.get_if<double>();
+    return value.is_nil() || value.get_if<bool>() != nullptr || value.get_if<std::string>() != nullptr ||
+           (number != nullptr && std::isfinite(*number));
+}
+
+/// Whether JSON would give the same back.
+Status check_storable(const Value& value) {
+    if (const auto* list = value.get_if<List>()) {
+        for (const Value& item : *list) {
+            CAIRN_TRY(check_storable(item));
+        }
+    } else if (const auto* map = value.get_if<Map>()) {
+        for (const Entry& entry : *map) {
+            if (entry.key.get_if<std::string>() == nullptr) {
+                return fail("a stored table is a list or has strings for keys, and this has {}", describe(entry.key));
+            }
+            CAIRN_TRY(check_storable(entry.value));
+        }
+    } else if (!is_plain(value)) {
+        return fail("booleans, finite numbers, strings and tables can be stored, but not {}", describe(value));
+    }
+    return {};
+}
+
+Result<Problem> store(const Self& self, const std::string& key, const Value& value) {
+    CAIRN_TRY(check_storage_name("a stored value", key));
+    CAIRN_TRY(check_storable(value));
+    Storage& storage = *self.world.service<Storage>();
+    const std::string file = key + ".json";
+    const std::string text = to_json(Map{{"version", stored_version}, {"value", value}});
+    const auto write = [&] { return as_answer(value.is_nil() ? storage.remove(file) : storage.write(file, text)); };
+    return problem_in(storage.ask("store " + key, write), file);
+}
+
+Result<Value> stored(const Self& self, const std::string& key) {
+    CAIRN_TRY(check_storage_name("a stored value", key));
+    const Storage& storage = *self.world.service<Storage>();
+    const std::string file = key + ".json";
+    return storage.ask("stored " + key, [&] {
+        const auto parse = [&](const std::string& text) { return parse_document(text, file, stored_version); };
+        const Result<Value> document = storage.has(file) ? storage.read(file).and_then(parse) : Value();
+        // A player's damaged settings must not keep the game from starting.
+        if (const Problem problem = problem_in(document, file)) {
+            log::warning(*problem);
+        }
+        return document && document->find("value") != nullptr ? *document->find("value") : Value();
+    });
+}
+
+Result<TweenTarget> target_of(const World& world, Entity entity, std::optional<int> type) {
+    PartStore* part = type ? world.parts.registered()[*type].get() : nullptr;
+    if (part != nullptr && (!entity || !part->has(entity))) {
+        return fail("this {} was removed from its entity", part->name());
+    }
+    return TweenTarget{entity, part};
+}
+
+Status tween(const Self& self, Entity entity, std::optional<int> type, Value goals, double seconds,
+             const std::optional<TweenOptions>& options) {
+    return target_of(self.world, entity, type).and_then([&](TweenTarget target) {
+        return start_tween(self.world, target, std::move(goals), seconds, options.value_or(TweenOptions()));
+    });
+}
+
+Status cancel(const Self& self, Entity entity, std::optional<int> type, const std::string& name) {
+    const Result<TweenTarget> target = target_of(self.world, entity, type);
+    CAIRN_TRY(target);
+    if (target->part != nullptr && target->part->handles(name)) {
+        self.world.timers.cancel(entity, *target->part, name);
+        return {};
+    }
+    return cancel_tweens(self.world, *target, name);
+}
+
+} // namespace
+
+std::vector<Function> flow_functions() {
+    using enum Effect;
+    return {
+        function<save>("runtime.save", {"slot", "info"}, writes, ""),
+        function<load>("runtime.load", {"slot"}, writes, ""),
+        function<delete_save>("runtime.delete_save", {"slot"}, writes, ""),
+        function<list_saves>("runtime.list_saves", {}, writes, ""),
+        function<snapshot>("runtime.snapshot", {"ticket"}, writes, ""),
+        function<restore>("runtime.restore", {"snapshot", "inputs"}, writes, ""),
+        function<store>("runtime.store", {"key", "value"}, writes, ""),
+        function<stored>("runtime.stored", {"key"}, writes, ""),
+        function<tween>("runtime.tween", {"target", "type", "goals", "seconds", "options"}, runs_parts, ""),
+        function<cancel>("runtime.cancel", {"target", "type", "name"}, writes, ""),
+    };
+}
+
+} // namespace cairn

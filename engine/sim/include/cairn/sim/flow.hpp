@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+// What replaces or copies the whole world. A game asks at any time, and it is done after the tick, in the order asked.
+namespace cairn {
+
+/// Adds a `Storage` with no folder, and the functions for pausing, scenes and injected input.
+void add_flow(World& world);
+
+inline constexpr std::string_view save_extension = ".save";
+
+Status request_save(World& world, const std::string& slot, Value info);
+
+/// Gives why the slot cannot be loaded, or nothing if it will be.
+Result<std::optional<std::string>> request_load(World& world, const std::string& slot);
+
+/// `take` is given the bytes.
+void request_snapshot(World& world, std::function<Status(std::string)> take);
+
+/// Once it is back, one tick is run at once for each of `inputs`.
+Status request_restore(World& world, std::string snapshot, std::vector<InputRecord> inputs);
+
+/// What this tick is to take for its input, which is `devices` unless the game has injected some.
+const InputRecord& choose_input(World& world, const InputRecord& devices);
+
+/// Brings the world to rest, and does what has been asked. `tick` ends with it, and so must whatever else runs a game's
+/// code between ticks.
+Status finish_step(World& world);
+
+} // namespace cairn

@@ -1,0 +1,300 @@
+#include <cairn/sim/flow.hpp>
+
+#include <cairn/assets/inventory.hpp>
+#include <cairn/core/hash.hpp>
+#include <cairn/core/log.hpp>
+#include <cairn/core/profile.hpp>
+#include <cairn/schema/binary.hpp>
+#include <cairn/schema/field.hpp>
+#include <cairn/sim/sim.hpp>
+#include <cairn/sim/storage.hpp>
+#include <cairn/world/input_bytes.hpp>
+#include <cairn/world/input_state.hpp>
+#include <cairn/world/queries.hpp>
+#include <cairn/world/save.hpp>
+#include <cairn/world/spawn.hpp>
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+struct Flow {
+    std::vector<std::function<Status()>> requests;
+    /// What came from outside for this tick, whether or not it was used.
+    InputRecord devices;
+    /// For the next tick.
+    std::optional<InputRecord> injected;
+    InputRecord chosen;
+    /// Running the ticks that follow a restore.
+    bool catching_up = false;
+};
+
+Flow& flow_of(const World& world) {
+    return *world.service<Flow>();
+}
+
+Status settle(World& world) {
+    const auto run = [&](std::string_view name, Status (*system)(World&)) {
+        const Zone zone(world.profile, Profile::Group::system, name);
+        return system(world);
+    };
+    CAIRN_TRY(run("destruction", finish_destruction));
+    CAIRN_TRY(run("interface", lay_out_ui));
+    tidy_queries(world);
+    // A body that was moved since the step must count as teleported in this tick's frames, not the next one's.
+    return run("physics", sync_physics);
+}
+
+std::string slot_file(const std::string& slot) {
+    return slot + std::string(save_extension);
+}
+
+std::string about_slot(const std::string& slot, const Error& error) {
+    return summarize(in_file(error, slot_file(slot)).error());
+}
+
+Status report_failure(World& world, std::string_view handler, const std::string& slot, const Error& error) {
+    log::warning(about_slot(slot, error));
+    return broadcast(world, handler, std::array<Value, 2>{slot, about_slot(slot, error)});
+}
+
+/// The buttons that are held now count as held before, or the key that asks for a load would ask again at once.
+void keep_held_buttons(InputRecord& loaded, const InputRecord& live) {
+    loaded.keys |= live.keys;
+    loaded.mouse_buttons |= live.mouse_buttons;
+    for (int pad = 0; pad < max_gamepads; ++pad) {
+        loaded.gamepads[pad].buttons |= live.gamepads[pad].buttons;
+        loaded.gamepads[pad].connected |= live.gamepads[pad].connected;
+    }
+}
+
+Status go_back(World& world, const std::string& bytes, bool keep_buttons) {
+    const InputRecord live = world.input.records.current;
+    CAIRN_TRY(restore_world(world, bytes));
+    if (keep_buttons) {
+        keep_held_buttons(world.input.records.current, live);
+    }
+    return {};
+}
+
+Status catch_up(World& world, std::span<const InputRecord> inputs) {
+    Flow& flow = flow_of(world);
+    Status ticked = settle(world);
+    flow.catching_up = true;
+    for (std::size_t next = 0; next < inputs.size() && ticked && !world.exit_code; ++next) {
+        flow.injected.reset();
+        ticked = tick(world, inputs[next]);
+    }
+    flow.catching_up = false;
+    return ticked;
+}
+
+struct SceneChange {
+    std::vector<Entity> keep;
+
+    static const Record& schema() {
+        static const Record record{
+            "SceneChange",
+            "The last argument of `cairn.change_scene`.",
+            {field<&SceneChange::keep>("keep",
+                                       "Entities that stay, with their children and their place in the world.")},
+        };
+        return record;
+    }
+};
+
+Status replace_scene(World& world, const Value& description, std::span<const Entity> keep) {
+    // What both scenes use must not be freed between them.
+    const std::vector<LoadedAsset> held = loaded_assets(world.assets);
+    std::set<std::uint32_t> kept;
+    for (const Entity entity : keep) {
+        if (world.entities.alive(entity)) {
+            world.hierarchy.walk(entity, [&](Entity below) { return kept.insert(below.index).second; });
+        }
+    }
+    for (const Entity entity : keep) {
+        const Entity parent = world.entities.alive(entity) ? world.hierarchy.parent(entity) : Entity();
+        if (parent && !kept.contains(parent.index)) {
+            if (Status moved = world.transforms.set_parent(entity, {}, /*keep_world=*/true); !moved) {
+                return blame(world, entity, "", std::move(moved.error()));
+            }
+        }
+    }
+    for (const Entity entity : world.entities.all()) {
+        if (!kept.contains(entity.index)) {
+            destroy(world, entity);
+        }
+    }
+    CAIRN_TRY(finish_destruction(world));
+    CAIRN_TRY(spawn(world, description));
+    return {};
+}
+
+Status change_scene(const Self& self, Value scene, std::optional<SceneChange> options) {
+    if (const auto* id = scene.get_if<std::string>()) {
+        CAIRN_TRY(self.world.assets.scene(*id));
+        scene = Map{{"prefab", scene}};
+    } else if (scene.as_table() == nullptr) {
+        return fail("expected a scene's ID or a description to spawn, got {}", describe(scene));
+    } else if (const Foreign* foreign = find_foreign(scene)) {
+        return fail("the description must be plain data, and holds {}", foreign->description);
+    }
+    flow_of(self.world)
+        .requests.emplace_back([&world = self.world, scene, keep = std::move(options).value_or(SceneChange()).keep] {
+            return replace_scene(world, scene, keep);
+        });
+    return {};
+}
+
+bool paused(const Self& self) {
+    return self.world.paused;
+}
+
+void set_paused(const Self& self, bool wish) {
+    self.world.paused = wish;
+}
+
+double time_scale(const Self& self) {
+    return self.world.time_scale;
+}
+
+Status set_time_scale(const Self& self, double scale) {
+    if (scale != 0 && (scale < 0.001 || scale > 10)) {
+        return fail("is 0, or from 0.001 to 10, got {}", scale);
+    }
+    self.world.time_scale = scale;
+    return {};
+}
+
+InputState capture_input(const Self& self) {
+    return to_state(flow_of(self.world).devices);
+}
+
+Status inject_input(const Self& self, const InputState& state) {
+    return to_record(state, self.world.input.records.current).transform([&](InputRecord&& record) {
+        flow_of(self.world).injected = std::move(record);
+    });
+}
+
+Result<std::string> hash_as_text(const Self& self) {
+    return state_hash(self.world).transform([](std::uint64_t hash) { return fmt("{:016x}", hash); });
+}
+
+Result<Value> save_injected(World& world) {
+    const std::optional<InputRecord>& injected = flow_of(world).injected;
+    ByteWriter out;
+    if (injected) {
+        put_input(out, {}, *injected);
+    }
+    return out.bytes;
+}
+
+Status restore_injected(World& world, const Kept& kept) {
+    const auto* bytes = kept.state.get_if<std::string>();
+    ByteReader in(bytes != nullptr ? std::string_view(*bytes) : "");
+    flow_of(world).injected = in.left() > 0 ? std::optional(get_input(in, {})) : std::nullopt;
+    return in.ok() ? Status() : fail("is damaged");
+}
+
+} // namespace
+
+void add_flow(World& world) {
+    using enum Effect;
+    world.add_service<Flow>();
+    world.add_service<Storage>();
+    world.keepers.push_back({.name = "injected input", .save = save_injected, .restore = restore_injected});
+    world.functions.append_range(std::array{
+        getter<paused>("time.paused", "From the next tick on, stops all but the interface and what is `real_time`."),
+        setter<set_paused>("time.paused", writes),
+        getter<time_scale>("time.scale", "Multiplies `dt` from the next tick on: 0, or from 0.001 to 10."),
+        setter<set_time_scale>("time.scale", writes),
+        function<change_scene>("change_scene", {"scene", "options"}, writes,
+                               "After this tick, destroys every entity and spawns a scene's ID or a description."),
+        function<capture_input>("input.capture", {}, reads,
+                                "What the devices gave this tick, even if it was replaced."),
+        function<inject_input>("input.inject", {"input"}, writes, "The next tick takes this in place of the devices."),
+        function<hash_as_text>("state_hash", {}, runs_parts, "A digest of the world as it is now, in 16 hex digits."),
+    });
+}
+
+Status request_save(World& world, const std::string& slot, Value info) {
+    CAIRN_TRY(check_storage_name("a save", slot));
+    if (const Foreign* foreign = find_foreign(info)) {
+        return fail("a save's info must be plain data, and holds {}", foreign->description);
+    }
+    flow_of(world).requests.emplace_back([&world, slot, info = std::move(info)] {
+        Storage& storage = *world.service<Storage>();
+        const Result<Value> written = storage.ask("save " + slot, [&] {
+            return save_world(world, {.info = info})
+                .and_then([&](const std::string& bytes) { return storage.write(slot_file(slot), bytes); })
+                .transform([] { return Value(); });
+        });
+        return written ? broadcast(world, "on_saved", std::array{Value(slot)})
+                       : report_failure(world, "on_save_failed", slot, written.error());
+    });
+    return {};
+}
+
+Result<std::optional<std::string>> request_load(World& world, const std::string& slot) {
+    CAIRN_TRY(check_storage_name("a save", slot));
+    const Storage& storage = *world.service<Storage>();
+    const Result<Value> read = storage.ask("load " + slot, [&]() -> Result<Value> {
+        Result<std::string> bytes = storage.read(slot_file(slot));
+        CAIRN_TRY(bytes.and_then(save_info));
+        return std::move(*bytes);
+    });
+    if (!read || read->get_if<std::string>() == nullptr) {
+        return about_slot(slot, read.error_or(Error{"is damaged"}));
+    }
+    flow_of(world).requests.emplace_back([&world, slot, bytes = read->as<std::string>()] {
+        const Status loaded = go_back(world, bytes, /*keep_buttons=*/true);
+        return loaded ? broadcast(world, "on_load", {}) : report_failure(world, "on_load_failed", slot, loaded.error());
+    });
+    return std::nullopt;
+}
+
+void request_snapshot(World& world, std::function<Status(std::string)> take) {
+    flow_of(world).requests.emplace_back(
+        [&world, take = std::move(take)] { return save_world(world, {.for_disk = false}).and_then(take); });
+}
+
+Status request_restore(World& world, std::string snapshot, std::vector<InputRecord> inputs) {
+    if (const Result<Value> whole = save_info(snapshot); !whole) {
+        return fail("the snapshot {}", whole.error().message);
+    }
+    if (flow_of(world).catching_up) {
+        return fail("a snapshot cannot be restored in the ticks that are catching up after another");
+    }
+    flow_of(world).requests.emplace_back([&world, bytes = std::move(snapshot), inputs = std::move(inputs)]() -> Status {
+        if (Status restored = go_back(world, bytes, inputs.empty()); !restored) {
+            restored.error().message += " (restoring a snapshot)";
+            return restored;
+        }
+        CAIRN_TRY(broadcast(world, "on_load", {}));
+        return catch_up(world, inputs);
+    });
+    return {};
+}
+
+const InputRecord& choose_input(World& world, const InputRecord& devices) {
+    Flow& flow = flow_of(world);
+    flow.devices = devices;
+    if (!flow.injected) {
+        return devices;
+    }
+    flow.chosen = *std::exchange(flow.injected, std::nullopt);
+    return flow.chosen;
+}
+
+Status finish_step(World& world) {
+    CAIRN_TRY(settle(world));
+    // What these ask for in turn waits for the next tick, so a save cannot load itself for ever.
+    for (const auto& request : std::exchange(flow_of(world).requests, {})) {
+        CAIRN_TRY(request());
+        CAIRN_TRY(settle(world));
+    }
+    return {};
+}
+
+} // namespace cairn

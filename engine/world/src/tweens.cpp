@@ -1,0 +1,277 @@
+#include <cairn/world/tweens.hpp>
+
+#include "easing.hpp"
+#include "entity_api.hpp"
+
+#include <cairn/schema/field.hpp>
+#include <cairn/world/api.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+/// One field on its way. It holds only data, so that it is saved and hashed through its schema.
+struct Tween {
+    Entity entity;
+    /// Empty for the entity itself.
+    std::string part;
+    std::string field;
+    Value from;
+    Value to;
+    double seconds = 0;
+    /// Since the call, the delay included.
+    double elapsed = 0;
+    bool started = false;
+    TweenOptions options;
+
+    static const Record& schema() {
+        static const Record record{
+            "Tween",
+            "",
+            {
+                cairn::field<&Tween::entity>("entity", ""),
+                cairn::field<&Tween::part>("part", ""),
+                cairn::field<&Tween::field>("field", ""),
+                cairn::field<&Tween::from>("from", ""),
+                cairn::field<&Tween::to>("to", ""),
+                cairn::field<&Tween::seconds>("seconds", ""),
+                cairn::field<&Tween::elapsed>("elapsed", ""),
+                cairn::field<&Tween::started>("started", ""),
+                cairn::field<&Tween::options>("options", ""),
+            },
+        };
+        return record;
+    }
+
+    auto key() const { return std::tuple(entity.index, std::string_view(part), std::string_view(field)); }
+};
+
+/// Oldest first.
+struct Tweens {
+    std::vector<Tween> all;
+};
+
+/// A part's field or an entity's property, behind one way to read and write it.
+class Dial {
+public:
+    static Result<Dial> find(World& world, TweenTarget target, const std::string& name) {
+        if (target.part != nullptr) {
+            const Result<std::size_t> index = target.part->schema().find(name);
+            CAIRN_TRY(index);
+            if (target.part->schema().fields[*index].role == Role::derived) {
+                return fail("'{}' is read-only", name);
+            }
+            return Dial{world, target, *index};
+        }
+        const std::vector<Function>& members = entity_members();
+        std::vector<std::string> names;
+        for (std::size_t index = 1; index < members.size(); ++index) {
+            if (members[index].form == Form::setter && members[index].effect == Effect::poses) {
+                if (names.emplace_back(members[index].name) == name) {
+                    return Dial{world, target, index};
+                }
+            }
+        }
+        return fail("an entity has no '{}' to tween{}", name, suggest(name, names));
+    }
+
+    const Type& type() const {
+        return target_.part != nullptr ? target_.part->schema().fields[index_].type
+                                       : entity_members()[index_].parameters[0].type;
+    }
+
+    Result<Value> get() const {
+        // A property's getter stands just before its setter.
+        return target_.part != nullptr ? target_.part->get(target_.part->slot_of(target_.entity), index_)
+                                       : entity_members()[index_ - 1].invoke({*world_, target_.entity}, {});
+    }
+
+    Status set(Value value) const {
+        const EntityLookup lookup = entity_lookup(*world_);
+        if (target_.part != nullptr) {
+            return set_field(*world_, target_.entity, *target_.part, index_, std::move(value), lookup);
+        }
+        return set_entity_property({*world_, target_.entity}, entity_members()[index_], std::move(value), lookup);
+    }
+
+private:
+    Dial(World& world, TweenTarget target, std::size_t index) : world_(&world), target_(target), index_(index) {}
+
+    World* world_;
+    TweenTarget target_;
+    std::size_t index_;
+};
+
+/// Nothing once its entity, its part or its field is gone.
+std::optional<Dial> dial_of(World& world, const Tween& tween) {
+    PartStore* part = tween.part.empty() ? nullptr : world.parts.find(tween.part).value_or(nullptr);
+    if (!world.entities.alive(tween.entity) || (!tween.part.empty() && (part == nullptr || !part->has(tween.entity)))) {
+        return std::nullopt;
+    }
+    const Result<Dial> dial = Dial::find(world, {tween.entity, part}, tween.field);
+    return dial ? std::optional(*dial) : std::nullopt;
+}
+
+/// A save or a reload may have changed the field under the tween, so this is asked at each step.
+Status check_goal(const Type& type, Value& goal, const World& world) {
+    CAIRN_TRY(conform(type, goal, entity_lookup(world)));
+    return check_blendable(type, goal);
+}
+
+/// Sums of `dt` fall short by a rounding error.
+constexpr double slack = 1e-9;
+
+/// Marks with no entity each tween that a later one has taken its field from.
+void drop_replaced(std::vector<Tween>& all, std::span<const std::size_t> starting) {
+    std::map<decltype(Tween().key()), std::size_t> newest;
+    for (const std::size_t index : starting) {
+        newest[all[index].key()] = index;
+    }
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const auto rival = newest.find(all[index].key());
+        if (all[index].started && rival != newest.end() && rival->second != index) {
+            all[index].entity = {};
+        }
+    }
+}
+
+/// Gives whether the tween has reached its end.
+Result<bool> apply(World& world, Tween& tween, const Dial& dial) {
+    const Result<Value> present = dial.get();
+    CAIRN_TRY(present);
+    CAIRN_TRY(check_goal(dial.type(), tween.to, world));
+    if (tween.from.is_nil() || !conform(dial.type(), tween.from, entity_lookup(world))) {
+        tween.from = *present;
+    }
+    const double laps = tween.seconds > 0 ? (tween.elapsed - tween.options.delay) / tween.seconds : 1;
+    const bool ends = tween.options.loop == TweenLoop::none && laps >= 1 - slack;
+    double share = ends ? 1 : std::fmod(laps, 1);
+    if (tween.options.loop == TweenLoop::ping_pong && std::fmod(laps, 2) >= 1) {
+        share = 1 - share;
+    }
+    CAIRN_TRY(dial.set(blend(dial.type(), tween.from, tween.to, eased(tween.options.ease, share), *present)));
+    return ends;
+}
+
+Result<Value> save(World& world) {
+    std::vector<Tween> living = world.service<Tweens>()->all;
+    std::erase_if(living, [&](const Tween& tween) { return !world.entities.alive(tween.entity); });
+    return encode(living);
+}
+
+void hash_tweens(World& world, Hasher& hasher) {
+    for (const Tween& tween : world.service<Tweens>()->all) {
+        if (world.entities.alive(tween.entity)) {
+            hash(hasher, encode(tween));
+        }
+    }
+}
+
+Status restore(World& world, const Kept& kept) {
+    return decode<std::vector<Tween>>(kept.state.is_nil() ? List() : kept.state, entity_lookup(world))
+        .transform([&](std::vector<Tween>&& all) { world.service<Tweens>()->all = std::move(all); });
+}
+
+} // namespace
+
+const Record& TweenOptions::schema() {
+    static const Record record{
+        "TweenOptions",
+        "The last argument of `cairn.tween`.",
+        {
+            field<&TweenOptions::ease>("ease", "`back` and `elastic` pass the goal and come back to it."),
+            field<&TweenOptions::delay>("delay", "Before it starts, from the value that the field has then.",
+                                        {.unit = "s", .range = Range{0, 1e9}}),
+            field<&TweenOptions::loop>("loop", "One that loops goes on until it is cancelled."),
+            field<&TweenOptions::real_time>("real_time", "Whether it goes on while the game is paused or slowed."),
+            field<&TweenOptions::done>("done", "A message to send to the entity at the end."),
+        },
+    };
+    return record;
+}
+
+void add_tweens(World& world) {
+    world.add_service<Tweens>();
+    world.keepers.push_back({.name = "tweens", .save = save, .restore = restore, .hash = hash_tweens});
+}
+
+Status start_tween(World& world, TweenTarget target, Value goals, double seconds, const TweenOptions& options) {
+    if (goals.as_table() == nullptr || goals.as_table()->empty()) {
+        return fail("expected a table of fields and their goals, as in {{ position = vec3(0, 1, 0) }}, got {}",
+                    describe(goals));
+    }
+    if (seconds < 0 || (seconds < 1e-6 && options.loop != TweenLoop::none)) {
+        return fail("a tween cannot take {} seconds", seconds);
+    }
+    const std::string part = target.part != nullptr ? target.part->name() : "";
+    std::vector<Tween> made;
+    for (Entry& goal : *goals.as_table()) {
+        const std::string name =
+            goal.key.get_if<std::string>() != nullptr ? goal.key.as<std::string>() : describe(goal.key);
+        const Result<Dial> dial = Dial::find(world, target, name);
+        if (!dial) {
+            return blame(world, target.entity, part, dial.error());
+        }
+        Status sound = check_goal(dial->type(), goal.value, world);
+        if (sound && dial->type().or_asset && dial->get().value_or(Value()).get_if<std::string>() != nullptr) {
+            sound = fail("is an asset's ID, so it has no fields of its own to tween");
+        }
+        if (!sound) {
+            return blame(world, target.entity, part, in_field(std::move(sound.error()), name).error());
+        }
+        made.push_back({target.entity, part, name, {}, std::move(goal.value), seconds, 0, false, options});
+        // One message for the call, not one for each field.
+        made.back().options.done = made.size() == 1 ? options.done : "";
+    }
+    world.service<Tweens>()->all.append_range(std::move(made));
+    return {};
+}
+
+Status cancel_tweens(World& world, TweenTarget target, const std::string& field) {
+    CAIRN_TRY(Dial::find(world, target, field));
+    const std::string_view part = target.part != nullptr ? std::string_view(target.part->name()) : "";
+    std::erase_if(world.service<Tweens>()->all, [&](const Tween& tween) {
+        return tween.entity == target.entity && tween.part == part && tween.field == field;
+    });
+    return {};
+}
+
+Status step_tweens(World& world) {
+    std::vector<Tween>& all = world.service<Tweens>()->all;
+    const auto pace_of = [&](const Tween& tween) { return tween.options.real_time ? world.tick_length : world.dt; };
+    std::vector<std::size_t> starting;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        Tween& tween = all[index];
+        tween.elapsed += pace_of(tween);
+        if (!tween.started && tween.elapsed > tween.options.delay + slack && world.entities.alive(tween.entity)) {
+            tween.started = true;
+            starting.push_back(index);
+        }
+    }
+    if (!starting.empty()) {
+        drop_replaced(all, starting);
+    }
+
+    std::vector<std::pair<Entity, std::string>> messages;
+    for (Tween& tween : all) {
+        const std::optional<Dial> dial = dial_of(world, tween);
+        Result<bool> ended = dial && tween.started && pace_of(tween) > 0 ? apply(world, tween, *dial) : false;
+        if (!ended) {
+            ended.error().message += " (in a tween)";
+            return blame(world, tween.entity, tween.part, std::move(ended.error()));
+        }
+        if (*ended && !tween.options.done.empty()) {
+            messages.emplace_back(tween.entity, "on_" + tween.options.done);
+        }
+        tween.entity = dial && !*ended ? tween.entity : Entity();
+    }
+    std::erase_if(all, [](const Tween& tween) { return !tween.entity; });
+    for (const auto& [entity, handler] : messages) {
+        CAIRN_TRY(send(world, entity, handler, {}));
+    }
+    return {};
+}
+
+} // namespace cairn
