@@ -1,1 +1,2 @@
 cairn_module(sound USES visuals PRIVATE PkgConfig::sndfile)
+cairn_tests(sound cairn_sound PkgConfig::sndfile)

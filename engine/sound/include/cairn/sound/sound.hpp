@@ -4,16 +4,25 @@
 
 namespace cairn {
 
-/// The `sound` of cairn.json.
-struct SoundSettings {
-    std::map<std::string, double> buses;
+struct BusSettings {
+    double volume = 1;
+    std::optional<bool> real_time;
 
     static const Record& schema();
 };
 
+/// The `sound` of cairn.json.
+struct SoundSettings {
+    std::map<std::string, BusSettings> buses;
+    int voices = 64;
+
+    static const Record& schema();
+};
+
+/// Registers Sound and Listener, and `cairn.sound`.
 Status add_sound(World& world, const SoundSettings& settings);
 
-/// In every tick, paused or not.
+/// In every tick, paused or not. It runs `on_sound_end`.
 Status step_sound(World& world);
 
 } // namespace cairn

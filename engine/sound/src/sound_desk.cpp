@@ -1,0 +1,75 @@
+#include "sound_desk.hpp"
+
+#include <cairn/core/log.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// In bytes.
+constexpr std::size_t largest_kept = 1U << 20U;
+
+} // namespace
+
+SoundDesk::SoundDesk(const SoundSettings& settings) : soundscape{.voices = settings.voices} {
+    for (const auto& [name, wish] : settings.buses) {
+        const Result<std::size_t> known = find_bus(name);
+        SoundBus& bus = known ? buses[*known] : buses.emplace_back(name);
+        bus.volume = wish.volume;
+        bus.real_time = wish.real_time.value_or(bus.real_time);
+    }
+}
+
+Result<std::size_t> SoundDesk::find_bus(const std::string& name) const {
+    if (const auto found = std::ranges::find(buses, name, &SoundBus::name); found != buses.end()) {
+        return found - buses.begin();
+    }
+    const std::vector names(std::from_range, std::views::transform(buses, &SoundBus::name));
+    return fail("there is no bus '{}'{}", name, suggest(name, names));
+}
+
+Result<std::shared_ptr<LoadedSound>> SoundDesk::load(AssetLibrary& assets, const AssetId& id) {
+    if (id.text.empty()) {
+        return nullptr;
+    }
+    refresh(assets);
+    if (const auto found = loaded_.find(id.text); found != loaded_.end()) {
+        return found->second;
+    }
+    std::erase_if(loaded_, [](const auto& entry) {
+        return entry.second.use_count() == 1 && entry.second->clip->bytes.size() > largest_kept;
+    });
+    Result<Asset<SoundFile>> file = assets.sound(id.text);
+    CAIRN_TRY(file);
+    Result<std::shared_ptr<const SoundClip>> clip = open_clip(**file);
+    if (!clip) {
+        // In the message, so that the error's place can be the line that asked for it.
+        return fail("{} {}", clip.error().file, clip.error().message);
+    }
+    return loaded_[id.text] = std::make_shared<LoadedSound>(*file, (*file)->revision, std::move(*clip));
+}
+
+void SoundDesk::refresh(const AssetLibrary& assets) {
+    if (std::exchange(assets_revision_, assets.revision()) == assets.revision()) {
+        return;
+    }
+    for (const auto& [id, loaded] : loaded_) {
+        if (std::exchange(loaded->revision, loaded->file->revision) == loaded->file->revision) {
+            continue;
+        }
+        if (Result<std::shared_ptr<const SoundClip>> clip = open_clip(*loaded->file)) {
+            loaded->clip = std::move(*clip);
+        } else {
+            log::error(summarize(clip.error()));
+        }
+    }
+}
+
+const Soundscape* soundscape_of(const World& world) {
+    const SoundDesk* desk = world.service<SoundDesk>();
+    return desk != nullptr ? &desk->soundscape : nullptr;
+}
+
+} // namespace cairn

@@ -1,0 +1,86 @@
+#include "sound_fixture.hpp"
+
+namespace cairn {
+namespace {
+
+class Formats : public testing::TestWithParam<std::string> {
+protected:
+    /// Noise, which no format can store in a few bytes.
+    static std::string hiss() {
+        Random random;
+        return encode_sound(GetParam(), {[&](double, int) { return random.next() - 0.5; }, 1});
+    }
+};
+
+TEST_P(Formats, AFileDecodesToWhatWasRecordedFromAnyFrame) {
+    const Signal signal{[](double time, int channel) { return sine(channel == 0 ? 440 : 650, time); }, 0.5, 2, 44100};
+    const SoundFile file{"song", encode_sound(GetParam(), signal)};
+    ok(check_sound(file));
+    const std::shared_ptr<const SoundClip> clip = ok(open_clip(file));
+    EXPECT_EQ(clip->seconds(), 0.5);
+    SoundDecoder decoder(clip);
+    for (const int start : {15000, 5001}) {
+        decoder.seek(start);
+        std::array<float, 400> samples{};
+        ASSERT_EQ(decoder.read(samples), 200);
+        for (int index = 0; index < 400; ++index) {
+            const int frame = start + index / 2;
+            ASSERT_NEAR(samples[index], signal.wave(frame / 44100.0, index % 2), 0.025) << frame;
+        }
+    }
+}
+
+TEST_P(Formats, AFileThatIsCutShortIsNamedOrPlaysWhatItHas) {
+    const std::string whole = hiss();
+    for (const std::size_t size : {std::size_t{0}, std::size_t{11}, std::size_t{30}, whole.size() / 2}) {
+        const SoundFile file{"sounds/hiss", whole.substr(0, size)};
+        if (GetParam() == ".wav" && size > 30) {
+            // A recorder that was interrupted leaves just such a file.
+            EXPECT_NEAR(ok(open_clip(file))->seconds(), 0.5, 0.01);
+        } else {
+            EXPECT_TRUE(error_of(check_sound(file)).starts_with("sounds/hiss: ")) << size;
+        }
+    }
+}
+
+TEST_P(Formats, ChangedBytesGiveAnErrorOrFiniteSamples) {
+    const std::string whole = hiss();
+    Random random;
+    for (int round = 0; round < 60; ++round) {
+        SoundFile file{"hiss", whole};
+        for (int change = 0; change < 4; ++change) {
+            const std::size_t reach = round % 2 == 0 ? 80 : whole.size();
+            file.bytes[random.next_bits() % reach] = static_cast<char>(random.next_bits());
+        }
+        const Result<std::shared_ptr<const SoundClip>> clip = open_clip(file);
+        if (!clip) {
+            EXPECT_EQ(clip.error().file, "hiss");
+            continue;
+        }
+        std::vector<float> samples(48000);
+        SoundDecoder(*clip).read(samples);
+        EXPECT_TRUE(std::ranges::all_of(samples, [](float sample) { return std::abs(sample) <= 2; }));
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Sound, Formats, testing::Values(".wav", ".ogg", ".flac", ".mp3"),
+                         [](const auto& each) { return each.param.substr(1); });
+
+TEST(Clips, WhatCannotBePlayedIsRefusedWithItsNameAndTheReason) {
+    const auto problem = [](const std::string& bytes) { return error_of(check_sound({"a.wav", bytes})); };
+    const auto silence = [](double, int) { return 0.0; };
+    EXPECT_EQ(problem("<html>Not found</html>"), "a.wav: is not a WAV, Ogg, FLAC or MP3 file");
+    EXPECT_EQ(problem(encode_sound(".wav", {silence, 0})), "a.wav: has no samples");
+    EXPECT_EQ(problem(encode_sound(".wav", {silence, 0.01, 6})), "a.wav: has 6 channels: export it as mono or stereo");
+    EXPECT_TRUE(contains(problem(encode_sound(".wav", {silence, 1, 1, 50})), "a.wav: has 50 samples a second"));
+}
+
+TEST(Clips, NotANumberIsSilence) {
+    const SoundFile file{"a.wav", encode_sound(".wav", {[](double, int) { return std::nan(""); }, 0.01})};
+    std::array<float, 2> samples{1, 1};
+    SoundDecoder(ok(open_clip(file))).read(samples);
+    EXPECT_EQ(samples, (std::array<float, 2>{0, 0}));
+}
+
+} // namespace
+} // namespace cairn
