@@ -79,6 +79,18 @@ SCENES = [
         checksum_tolerance=0.001,
     ),
     Scene(
+        name="particles",
+        statistic="median tick",
+        ticks=120,
+        sides=[
+            sides.cairn("Cairn", CORES, "tick_ms"),
+            sides.cairn("movers", CORES, "tick_ms", layers=["movers/cairn"], checksum_statistic="entities"),
+        ],
+        goals=[Goal("movers", 4, "under a quarter of the time of movers")],
+        # There must be as many particles as movers.
+        checksum_tolerance=0.005,
+    ),
+    Scene(
         name="herd",
         statistic="median tick",
         ticks=120,

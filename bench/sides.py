@@ -40,8 +40,18 @@ class Side:
     measure: Callable[[str, int], Reading]  # given the scene's name and the ticks to run
 
 
-def cairn(name: str, threads: int, statistic: str, render_size: str | None = None, layers: Sequence[str] = ()) -> Side:
-    """`layers` are folders of bench/ that are laid over each other to make the game, in place of the scene's own."""
+def cairn(
+    name: str,
+    threads: int,
+    statistic: str,
+    render_size: str | None = None,
+    layers: Sequence[str] = (),
+    checksum_statistic: str | None = None,
+) -> Side:
+    """`layers` are folders of bench/ that are laid over each other to make the game, in place of the scene's own.
+
+    `checksum_statistic` is one of --stats, in place of what the game prints.
+    """
 
     def measure(scene: str, ticks: int) -> Reading:
         flags = ["--headless", "--ticks", str(ticks), "--threads", str(threads)]
@@ -55,7 +65,8 @@ def cairn(name: str, threads: int, statistic: str, render_size: str | None = Non
             stats = json.loads(stats_file.read_text())
         if render_size:
             return Reading(stats[statistic], finished.peak_megabytes, [stats["triangles"]], stats["draw_calls"])
-        return Reading(stats[statistic], finished.peak_megabytes, finished.numbers("checksum"))
+        checksum = [stats[checksum_statistic]] if checksum_statistic else finished.numbers("checksum")
+        return Reading(stats[statistic], finished.peak_megabytes, checksum)
 
     return Side(name, measure)
 

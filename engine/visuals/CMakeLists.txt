@@ -1,2 +1,2 @@
-cairn_module(visuals USES world)
+cairn_module(visuals USES world PRIVATE xsimd)
 cairn_tests(visuals cairn_visuals)

@@ -8,7 +8,8 @@ layout(location = 0) out vec4 out_color;
 layout(set = 2, binding = 0) uniform sampler2D larger;
 
 vec3 tap(float x, float y) {
-    return textureLod(larger, uv + vec2(x, y) / textureSize(larger, 0), 0).rgb;
+    // Additive particles can add up to infinity.
+    return min(textureLod(larger, uv + vec2(x, y) / textureSize(larger, 0), 0).rgb, 60000);
 }
 
 void main() {

@@ -25,9 +25,12 @@ void main() {
     if (bloom > 0) {
         glow = textureLod(scattered, uv, 0).rgb * bloom;
     }
-    vec3 shown = map_tones(texel.rgb * ((1 - bloom) / max(texel.a, 1e-4)) + glow, tonemap);
+    vec3 light = exposed(texel.rgb, 1) * (1 - bloom);
+    // Additive particles hide nothing, so light counts for as much of the pixel as it takes to show it.
+    float share = clamp(max(max(light.r, light.g), max(light.b, texel.a)), 1e-4, 1);
+    vec3 shown = map_tones(light / share + glow, tonemap);
     if (texel.a < 1) {
-        shown = mix(background + map_tones(glow, tonemap), shown, texel.a);
+        shown = min(mix(map_tones(glow, tonemap), shown, share) + background * (1 - texel.a), 1);
     }
     out_color = vec4(encode ? encode_srgb(shown) : shown, 1);
 }

@@ -3,7 +3,12 @@
 
 const int cascade_count = 4;
 
-layout(set = 3, binding = 0) uniform Frame {
+// A vertex stage that reads it defines this as 1.
+#ifndef FRAME_SET
+#define FRAME_SET 3
+#endif
+
+layout(set = FRAME_SET, binding = 0) uniform Frame {
     vec3 ambient;
     float exposure;
     vec3 background;

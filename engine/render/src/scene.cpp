@@ -26,7 +26,8 @@ public:
             low = glm::min(low, box.centre - box.half_size);
             high = glm::max(high, box.centre + box.half_size);
             if ((piece.batch->own_features & feature::with_blend) != 0) {
-                translucent.emplace_back(distance_for_sorting(box), id, Draw{piece.batch, level_of(piece, box)});
+                translucent.emplace_back(distance_for_sorting(scene_.frustum, box.centre), id,
+                                         Draw{piece.batch, level_of(piece, box)});
             } else {
                 add(piece, id, box);
             }
@@ -59,12 +60,6 @@ private:
                 visit(piece, id, box);
             }
         });
-    }
-
-    /// It does not depend on where a perspective camera looks, so turning never changes the order.
-    float distance_for_sorting(const Box& box) const {
-        const Frustum& frustum = scene_.frustum;
-        return frustum.orthographic() ? glm::dot(box.centre, glm::vec3(frustum.forward())) : glm::length(box.centre);
     }
 
     /// As the camera sees it, in shadow maps too: another level there would shadow this one in patches.
@@ -107,16 +102,27 @@ private:
         return std::exchange(open_draws_, {});
     }
 
+    /// Sorts the scene's clouds in among them.
     std::vector<Draw> in_order(std::vector<Translucent>& pieces) {
         std::ranges::sort(pieces, {}, [](const Translucent& piece) { return std::pair(-piece.distance, piece.id); });
         std::vector<Draw> draws;
+        auto cloud = scene_.clouds.begin();
+        const auto pass_clouds_beyond = [&](float distance) {
+            const auto first = cloud;
+            for (; cloud != scene_.clouds.end() && cloud->distance > distance; ++cloud) {
+                cloud->draws_behind = draws.size();
+            }
+            return cloud != first;
+        };
         for (const auto& [distance, id, draw] : pieces) {
-            if (draws.empty() || draws.back().batch != draw.batch || draws.back().level != draw.level) {
+            if (pass_clouds_beyond(distance) || draws.empty() || draws.back().batch != draw.batch ||
+                draws.back().level != draw.level) {
                 draws.emplace_back(draw.batch, draw.level, scene_.instance_ids.size());
             }
             ++draws.back().instance_count;
             scene_.instance_ids.push_back(id);
         }
+        pass_clouds_beyond(-std::numeric_limits<float>::infinity());
         return draws;
     }
 
@@ -177,6 +183,7 @@ void gather_scene(World& world, const ModelIndex& models, const View& view, glm:
     const std::array<Plane, 6> in_view = planes_of(scene.frustum);
     scene.lighting = gather_lighting(world, view.position, in_view);
     fill_clusters(scene.frustum, size, scene.lighting.reaches, scene.clusters);
+    scene.clouds = gather_clouds(world, scene.frustum, view.position);
 
     Picker picker(world, models, preset, scene);
     const Box visible = picker.pick_visible(in_view, landscape);

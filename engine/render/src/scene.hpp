@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cascades.hpp"
+#include "clouds.hpp"
 #include "clusters.hpp"
 #include "lamp_shadows.hpp"
 #include "model_index.hpp"
@@ -43,6 +44,7 @@ struct Scene {
     std::vector<Draw> opaque;
     /// Farthest first.
     std::vector<Draw> blended;
+    std::vector<Cloud> clouds;
 
     /// None without shadows from the sun.
     std::optional<Cascades> cascades;

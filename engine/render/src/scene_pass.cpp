@@ -32,6 +32,7 @@ Status ScenePass::create() {
     CAIRN_TRY(meshes_.create());
     CAIRN_TRY(sky_.create());
     CAIRN_TRY(decal_images_.create());
+    CAIRN_TRY(particles_.create());
     CAIRN_TRY(lines_.create());
     return effects_.create();
 }
@@ -42,7 +43,8 @@ Status ScenePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& reque
         return {};
     }
     World& world = *request.world;
-    seconds_ = world.game_ticks * world.tick_length - (1 - request.blend) * world.dt;
+    rewind_ = (1 - request.blend) * world.dt;
+    seconds_ = world.game_ticks * world.tick_length - rewind_;
     const ModelChanges& changes = follower_.catch_up(world);
     models_.catch_up(world, changes);
     CAIRN_TRY(meshes_.pipelines.begin_frame(world.assets, /*loading=*/changes.restarted));
@@ -120,7 +122,8 @@ Status ScenePass::draw_scene(SDL_GPUCommandBuffer* commands, const World& world,
 bool ScenePass::can_finish_at_once() const {
     const Camera& camera = scene_.view->camera;
     return !meshes_.pipelines.compiles_ahead() && shop_.format.samples == SDL_GPU_SAMPLECOUNT_1 &&
-           !models_.has_blended() && camera.bloom == 0 && !camera.viewport && !camera.target_image;
+           !models_.has_blended() && scene_.clouds.empty() && camera.bloom == 0 && !camera.viewport &&
+           !camera.target_image;
 }
 
 Status ScenePass::upload(SDL_GPUCommandBuffer* commands, const World& world) {
@@ -130,6 +133,7 @@ Status ScenePass::upload(SDL_GPUCommandBuffer* commands, const World& world) {
     CAIRN_TRY(sky_.update(commands, scene_.lighting));
     CAIRN_TRY(decal_images_.update(commands, scene_.lighting));
     CAIRN_TRY(meshes_.upload(commands, scene_));
+    CAIRN_TRY(particles_.upload(commands, scene_, rewind_));
     CAIRN_TRY(lines_.upload(commands, world, scene_));
     CAIRN_TRY(write(clusters_, scene_.clusters.list));
     CAIRN_TRY(write(lamps_, scene_.lighting.lamps));
@@ -230,10 +234,23 @@ Status ScenePass::draw_surfaces(SDL_GPUCommandBuffer* commands, const Inputs& in
     terrain_.record(recording, to_clip, MeshPassKind::color);
     sky_.draw_backdrop(recording, scene_.lighting, finish);
     terrain_.record_seas(recording, to_clip);
-    meshes_.record(recording, to_clip, *blended);
+    record_blended(recording, *blended);
     lines_.draw(recording, finish);
     SDL_EndGPURenderPass(recording.pass);
     return {};
+}
+
+/// Meshes and particles together, farthest first.
+void ScenePass::record_blended(const gpu::Recording& recording, std::span<const MeshCall> calls) {
+    const glm::mat4 to_clip = scene_to_clip(scene_.frustum);
+    std::size_t done = 0;
+    for (std::size_t index = 0; index < scene_.clouds.size(); ++index) {
+        const std::size_t behind = scene_.clouds[index].draws_behind;
+        meshes_.record(recording, to_clip, calls.subspan(done, behind - done));
+        particles_.record(recording, index, frame_, sky_.filtered());
+        done = behind;
+    }
+    meshes_.record(recording, to_clip, calls.subspan(done));
 }
 
 /// In the order of their bindings in shaders/lighting.glsl and what it includes.

@@ -5,6 +5,7 @@
 #include "frame_uniforms.hpp"
 #include "line_pass.hpp"
 #include "mesh_pass.hpp"
+#include "particle_pass.hpp"
 #include "picture.hpp"
 #include "sky.hpp"
 #include "terrain_pass.hpp"
@@ -43,6 +44,7 @@ private:
                                        MeshPassKind kind, glm::ivec2 size);
     Result<SDL_GPUTexture*> draw_occlusion(SDL_GPUCommandBuffer* commands);
     Status draw_surfaces(SDL_GPUCommandBuffer* commands, const Inputs& inputs, Features offered, SDL_GPUTexture* color);
+    void record_blended(const gpu::Recording& recording, std::span<const MeshCall> calls);
     void bind_inputs(SDL_GPURenderPass* pass, const Inputs& inputs) const;
 
     Workshop& shop_;
@@ -50,6 +52,7 @@ private:
     TerrainPass terrain_{shop_, meshes_};
     SkyPass sky_{shop_};
     DecalImages decal_images_{shop_};
+    ParticlePass particles_{shop_};
     LinePass lines_{shop_};
     Effects effects_{shop_};
     gpu::Stream clusters_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
@@ -60,6 +63,8 @@ private:
     ModelFollower follower_;
     ModelIndex models_;
     double seconds_ = 0;
+    /// Of the game's time, by which the frame is before the last tick.
+    double rewind_ = 0;
     // Of the camera that is being drawn.
     Scene scene_;
     FrameUniforms frame_{};
