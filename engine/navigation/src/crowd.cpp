@@ -126,6 +126,7 @@ int Crowd::join(int x, int y, int size, const Traits& traits) {
     if (free_members_.empty()) {
         free_members_.push_back(static_cast<int>(members_.size()));
         members_.emplace_back();
+        busy_until_.emplace_back();
     }
     const int walker = free_members_.back();
     free_members_.pop_back();
@@ -147,6 +148,7 @@ void Crowd::leave(int walker) {
     total_rate_ -= rate_of(member.traits);
     // It stays in `active_` until the next tick, whoever has its number by then.
     member = {.active = member.active};
+    busy_until_[walker] = 0;
     free_members_.push_back(walker);
 }
 
@@ -168,7 +170,7 @@ void Crowd::set_traits(int walker, const Traits& traits) {
 
 void Crowd::wake(int walker) {
     if (Member& member = members_[walker]; !std::exchange(member.active, true)) {
-        member.since = tick_;
+        member.since = now_;
         member.next_turn = std::max(member.free_at, now());
         active_.push_back(walker);
     }
@@ -212,7 +214,7 @@ void Crowd::go_to(int walker, Cell spot) {
         return;
     }
     wake(walker);
-    member.since = member.on_errand ? member.since : tick_;
+    member.since = member.on_errand ? member.since : now_;
     member.on_errand = true;
     member.spot = spot;
     member.next_turn = std::max(member.free_at, now());
@@ -251,16 +253,20 @@ Yield Crowd::yields(int walker, int to) const {
     return member.moves.size() == 1 ? Yield::onward : Yield::never;
 }
 
-void Crowd::tick() {
+void Crowd::tick(Time span) {
+    tick_end_ = now_ + span;
     events_.clear();
     std::erase_if(active_, [&](int walker) {
+        if (busy_until_[walker] >= tick_end_) {
+            return false;
+        }
         Member& member = members_[walker];
         member.active = member.present && (member.on_errand || !member.standing || cell_of(walker) != member.target ||
                                            grid_.cost(member.target) == 0);
         return !member.active;
     });
     if (const std::size_t count = members_.size() - free_members_.size(); count > 0) {
-        beats_ += total_rate_ / static_cast<double>(count);
+        beats_ += total_rate_ / static_cast<double>(count) * static_cast<double>(span) / one_tick;
     }
 
     // Tables come first, so that an order is acted on at once, but they leave the turns up to half.
@@ -272,14 +278,14 @@ void Crowd::tick() {
     make_tables(work_left_);
     work_done_ = settings.budget - work_left_;
 
-    ++tick_;
+    now_ = tick_end_;
     finish_moves();
 }
 
 void Crowd::take_turns() {
     ready_.clear();
     for (const int walker : active_) {
-        if (members_[walker].next_turn < now() + one_tick) {
+        if (busy_until_[walker] < tick_end_ && is_due(walker)) {
             ready_.push_back(walker);
         }
     }
@@ -290,6 +296,14 @@ void Crowd::take_turns() {
         ready_.resize(most);
     }
     work_left_ -= turn_work * std::ssize(ready_);
+    // Each table has left the cache since its walker's last turn. In a loop of their own, the misses overlap.
+    for (const int walker : ready_) {
+        if (const DistanceTable* table = members_[walker].table.get()) {
+            for (const int row : {-3, 3}) {
+                __builtin_prefetch(&table->at(grid_.x_of(cell_of(walker)), grid_.y_of(cell_of(walker)) + row));
+            }
+        }
+    }
     for (const int walker : ready_) {
         check_way(walker);
     }
@@ -298,7 +312,7 @@ void Crowd::take_turns() {
     if (settings.cooperative) {
         // One untangling moves the cells of others, so those are left out afterwards.
         std::ranges::any_of(ready_, [&](int walker) { return untangle(walker); });
-        std::erase_if(ready_, [&](int walker) { return members_[walker].next_turn >= now() + one_tick; });
+        std::erase_if(ready_, [&](int walker) { return !is_due(walker); });
     }
     const int depth = work_left_ > std::ssize(ready_) * deep_look_work ? deep_look : shallow_look;
     for (const int walker : ready_) {
@@ -309,7 +323,7 @@ void Crowd::take_turns() {
     }
     commit_moves();
     for (const int walker : ready_) {
-        if (Member& member = members_[walker]; member.next_turn < now() + one_tick) {
+        if (Member& member = members_[walker]; is_due(walker)) {
             member.next_turn = now() + std::max(member.traits.pace / 3, one_tick);
             lookahead_.withdraw(member.intent);
             set_standing(walker, true);
@@ -367,7 +381,7 @@ void Crowd::commit_moves() {
         Member& member = members_[walker];
         const Move& move = member.moves.back();
         wake(walker);
-        member.since = is_home(walker) && !member.on_errand ? tick_ : member.since;
+        member.since = is_home(walker) && !member.on_errand ? now_ : member.since;
         set_standing(walker, false);
         grid_.cover(move.from, size_of(walker), [&](Cell from) {
             passages_[from].left = move;
@@ -376,6 +390,7 @@ void Crowd::commit_moves() {
             }
         });
         member.next_turn = member.free_at = move.end;
+        busy_until_[walker] = member.moves.front().end;
         if (move.step != stepper_[walker].advice || ++member.followed >= member.intent.length) {
             lookahead_.withdraw(member.intent);
         }
@@ -391,13 +406,14 @@ void Crowd::commit_moves() {
 
 void Crowd::finish_moves() {
     for (const int walker : active_) {
-        Member& member = members_[walker];
-        if (member.moves.size() == 1 && member.free_at > now()) {
+        if (busy_until_[walker] > now()) {
             continue;
         }
+        Member& member = members_[walker];
         while (!member.moves.empty() && member.moves.front().end <= now()) {
             member.moves.erase(member.moves.begin());
         }
+        busy_until_[walker] = member.moves.empty() ? 0 : member.moves.front().end;
         if (member.moves.empty() && is_home(walker)) {
             if (std::exchange(member.on_errand, false)) {
                 events_.push_back({walker, true});
@@ -420,6 +436,7 @@ std::size_t Crowd::table_bytes() const {
 
 void Crowd::hash(Hasher& hasher) const {
     hasher.add(stepper_.random.state);
+    hasher.add(now_);
     hasher.add(revision_);
     hasher.add(table_queue_.size());
     for (int walker = 0; walker < std::ssize(members_); ++walker) {

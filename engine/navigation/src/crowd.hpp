@@ -22,12 +22,12 @@ namespace cairn::nav {
 /// common beat, and yet the centres of two walkers of size 1 are never nearer than half a cell's diagonal.
 ///
 /// crowd.cpp has orders and the tick; crowd_plans.cpp what is done within the budget; crowd_tangles.cpp the last
-/// resort.
+/// resort; crowd_saves.cpp all that lasts.
 class Crowd final : private Guide {
 public:
-    /// In 256ths of a tick.
+    /// The game's time, in parts of a tick that is not slowed.
     using Time = std::int64_t;
-    static constexpr Time one_tick = 256;
+    static constexpr Time one_tick = 1 << 20;
     static constexpr int highest_team = 250;
 
     struct Settings {
@@ -50,6 +50,8 @@ public:
         Direction step = stay;
         Time start = 0;
         Time end = 0;
+
+        void keep(Archive& archive);
     };
 
     /// The end of an errand.
@@ -80,7 +82,8 @@ public:
     void go_to(int walker, Cell spot);
     void stop(int walker);
 
-    void tick();
+    /// `span` is more than zero, and at most `one_tick`.
+    void tick(Time span = one_tick);
     /// Of the last tick.
     std::span<const Event> events() const { return events_; }
     /// Those that were not at rest in the last tick.
@@ -88,7 +91,7 @@ public:
     std::int64_t work_done() const { return work_done_; }
     std::size_t table_bytes() const;
 
-    Time now() const { return tick_ * one_tick; }
+    Time now() const { return now_; }
     /// Where its moves end.
     Cell cell_of(int walker) const { return stepper_[walker].cell; }
     int size_of(int walker) const { return stepper_[walker].size; }
@@ -101,8 +104,17 @@ public:
     std::vector<Cell> route(Cell start, Cell goal, int size, bool smooth);
 
     void hash(Hasher& hasher) const;
+    /// Between ticks. It is read into a new crowd on an equal grid.
+    void keep(Archive& archive);
+    bool has(int walker) const { return walker >= 0 && walker < std::ssize(members_) && members_[walker].present; }
 
 private:
+    /// A step of a way, and whether it leads into a corridor.
+    struct Stretch {
+        Direction step;
+        std::uint8_t narrowness;
+    };
+
     struct Member {
         std::vector<Move> moves;
         /// It takes no turn before this.
@@ -124,18 +136,21 @@ private:
         /// Where it was sent, and where it heads.
         Cell spot = no_cell;
         Cell target = no_cell;
-        /// The tick on which it was last at rest. The longer ago, the higher its priority.
-        std::int64_t since = 0;
+        /// When it was last at rest. The longer ago, the higher its priority.
+        Time since = 0;
         std::shared_ptr<const DistanceTable> table;
         /// The way that it had in that table at first, as it is counted in `tolls_`.
         Cell way_start = no_cell;
-        std::vector<Direction> way;
+        std::vector<Stretch> way;
         /// The least distance that it has had in that table, and its turns since.
         int closest = 0;
         int stalls = 0;
         Intent intent;
         /// How many of the intent's steps it has taken.
         int followed = 0;
+
+        /// All but the table.
+        void keep(Archive& archive);
     };
 
     /// The last moves that used a cell.
@@ -158,6 +173,7 @@ private:
     // crowd.cpp
     bool outranks(int walker, int other) const;
     bool is_home(int walker) const { return members_[walker].claimed && cell_of(walker) == members_[walker].target; }
+    bool is_due(int walker) const { return members_[walker].next_turn < tick_end_; }
     void wake(int walker);
     void set_standing(int walker, bool standing);
     void refresh_presence(Cell cell);
@@ -187,11 +203,19 @@ private:
     // crowd_tangles.cpp
     bool untangle(int walker);
 
+    // crowd_saves.cpp
+    void put_back(int walker);
+    void keep_tables(Archive& archive);
+    void keep_passages(Archive& archive);
+
     Grid grid_;
     Stepper stepper_;
     Lookahead lookahead_;
-    std::int64_t tick_ = 0;
+    Time now_ = 0;
+    Time tick_end_ = 0;
     std::vector<Member> members_;
+    /// By walker, when its first move ends. Until then a tick need not read its member.
+    std::vector<Time> busy_until_;
     std::vector<int> free_members_;
     std::vector<int> active_;
     std::vector<Event> events_;
@@ -221,7 +245,7 @@ private:
     DistanceSearch search_;
     /// Whom the search is for, or `nobody` if it is idle, and when it began.
     int searching_for_ = nobody;
-    std::int64_t search_tick_ = 0;
+    Time search_began_ = 0;
     std::uint32_t search_revision_ = 0;
 
     std::int64_t work_left_ = 0;

@@ -11,9 +11,8 @@ namespace {
 /// With this many bound for one cell, a table of the whole grid is made for all of them.
 constexpr int walkers_to_share = 4;
 constexpr std::size_t most_shared_bytes = 128UL << 20U;
-// In ticks.
-constexpr int least_table_age = 30;
-constexpr int most_shared_age = 600;
+constexpr Crowd::Time least_table_age = 30 * Crowd::one_tick;
+constexpr Crowd::Time most_shared_age = 600 * Crowd::one_tick;
 
 // What one way adds to the toll of a straight step onto its cells: in any direction, and against it.
 constexpr int crowding_toll = 12;
@@ -21,9 +20,9 @@ constexpr int oncoming_toll = 48;
 constexpr int most_extra_greed = 12;
 constexpr std::size_t longest_counted_way = 512;
 
-/// One that has come no nearer in this many turns looks for another way, if its table is this many ticks old.
+/// One that has come no nearer in this many turns looks for another way, if its table is this old.
 constexpr int stalls_to_reroute = 12;
-constexpr int reroute_age = 240;
+constexpr Crowd::Time reroute_age = 240 * Crowd::one_tick;
 /// After this many, that way keeps well clear of friends who stand.
 constexpr int stalls_to_avoid = 48;
 /// And after this many, one that only stepped aside gives up going back.
@@ -139,16 +138,16 @@ void Crowd::ask_for_table(int walker) {
     if (!std::exchange(members_[walker].wants_table, true)) {
         // A short search is over at once, and its walker is the one most likely to be in the way.
         const bool is_near = grid_.estimate(cell_of(walker), members_[walker].target) <= 8 * straight_length;
-        is_near&& members_[walker].table == nullptr ? table_queue_.push_front(walker) : table_queue_.push_back(walker);
+        table_queue_.insert(is_near && members_[walker].table == nullptr ? table_queue_.begin() : table_queue_.end(),
+                            walker);
     }
 }
 
 // The tolls steer later searches off busy cells, and above all away from oncoming traffic, so that lanes form.
 void Crowd::count_way(const Member& member, int change) {
     Cell cell = member.way_start;
-    for (const Direction step : member.way) {
+    for (const auto [step, narrowness] : member.way) {
         cell = grid_.beside(cell, step);
-        const int narrowness = std::popcount(grid_.links(cell)) <= 2 ? 4 : 1;
         for (Direction other = 0; other < stay; ++other) {
             const int toll = (crowding_toll + (opposed(step, other) ? oncoming_toll * narrowness : 0)) *
                              length_of(other) / straight_length;
@@ -175,8 +174,8 @@ void Crowd::give_table(int walker, std::shared_ptr<const DistanceTable> table) {
         if (step == stay) {
             break;
         }
-        member.way.push_back(step);
         cell = grid_.beside(cell, step);
+        member.way.emplace_back(step, std::popcount(grid_.links(cell)) <= 2 ? 4 : 1);
     }
     count_way(member, 1);
     work_left_ -= 3 * std::ssize(member.way);
@@ -210,7 +209,7 @@ void Crowd::begin_table(int walker) {
     }
     const Destination& destination = destinations_.at(key_of(walker));
     const std::shared_ptr<const DistanceTable> shared = destination.shared.lock();
-    const bool is_fresh = shared && shared->revision == revision_ && tick_ - shared->made < most_shared_age &&
+    const bool is_fresh = shared && shared->revision == revision_ && now_ - shared->made < most_shared_age &&
                           (!member.table || shared->made > member.table->made);
     if (is_fresh && shared->at(grid_.x_of(start), grid_.y_of(start)) != DistanceTable::unknown) {
         give_table(walker, shared);
@@ -230,7 +229,7 @@ void Crowd::begin_table(int walker) {
     search_.begin({member.target, start, size, shares ? everywhere : corridor, friends_of(walker), friend_toll, greed,
                    presence_counts_[vacant] + presence_counts_[friends_of(walker)] < grid_.cell_count()});
     searching_for_ = walker;
-    search_tick_ = tick_;
+    search_began_ = now_;
     search_revision_ = revision_;
 }
 
@@ -243,9 +242,9 @@ void Crowd::finish_table() {
     }
     if (search_.has_reached(query.start)) {
         const auto table = std::make_shared<DistanceTable>(search_.table(work_left_));
-        table->made = search_tick_;
+        table->made = search_began_;
         table->revision = search_revision_;
-        if (query.extent == DistanceSearch::Extent::everywhere) {
+        if (table->is_shared) {
             destinations_.at(key_of(walker)).shared = shared_tables_.emplace_back(table);
         }
         give_table(walker, table);
@@ -300,17 +299,17 @@ void Crowd::check_way(int walker) {
         ask_for_table(walker);
         return;
     }
-    const bool is_old = tick_ - member.table->made >= least_table_age;
+    const bool is_old = now_ - member.table->made >= least_table_age;
     const bool has_spare = table_queue_.size() < 8;
     const bool is_outdated = member.table->revision != revision_ && has_spare;
-    const bool is_jammed = member.stalls > stalls_to_reroute && tick_ - member.table->made > reroute_age && has_spare;
+    const bool is_jammed = member.stalls > stalls_to_reroute && now_ - member.table->made > reroute_age && has_spare;
     if (is_lost || (is_jammed && settings.cooperative) || (is_old && (meets_barrier || is_outdated))) {
         ask_for_table(walker);
     }
     const int distance = member.table->at(grid_.x_of(cell_of(walker)), grid_.y_of(cell_of(walker)));
     member.stalls = distance < member.closest || member.held_up ? 0 : member.stalls + 1;
     member.closest = std::min(member.closest, distance);
-    member.since = member.held_up ? tick_ : member.since;
+    member.since = member.held_up ? now_ : member.since;
 }
 
 void Crowd::advise(int walker, int depth) {

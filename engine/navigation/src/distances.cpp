@@ -1,5 +1,9 @@
 #include "distances.hpp"
 
+#include "archive.hpp"
+
+#include <immintrin.h>
+
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -23,12 +27,21 @@ std::array<std::uint16_t, 9> DistanceTable::around(int x, int y) const {
     return found;
 }
 
+void DistanceTable::keep(Archive& archive) {
+    archive(made, revision, is_shared, first_column_, first_row_, columns_, rows_, index_, tiles_);
+    archive.expect(!tiles_.empty() && index_.size() == std::size_t{columns_} * rows_ &&
+                   std::ranges::all_of(index_, [&](std::uint32_t tile) { return tile < tiles_.size(); }));
+}
+
 DistanceSearch::DistanceSearch(const Grid& grid, std::span<const Presence> presence, std::span<const Tolls> tolls)
-    : grid_(grid), presence_(presence), tolls_(tolls), cells_(grid.cell_count()), ring_(ring_size, -1),
+    : grid_(grid), presence_(presence), tolls_(tolls), margin_(grid.stride() + 1),
+      labels_(grid.cell_count() + 2 * margin_, unreached), steps_(grid.cell_count()), ring_(ring_size, -1),
       in_corridor_(tile_of(grid.cell_count() - 1) + 1) {}
 
 void DistanceSearch::begin(const Query& query) {
     query_ = query;
+    // Lists narrower than the shortest step keep Dijkstra's search exact, and are seldom empty.
+    coarseness_ = query.extent == Extent::way ? 0 : std::bit_width(unsigned{straight_length}) - 1;
     for (const Cell tile : corridor_) {
         in_corridor_[tile_of(tile)] = 0;
     }
@@ -38,7 +51,7 @@ void DistanceSearch::begin(const Query& query) {
 
 void DistanceSearch::restart(Cell source, int greed) {
     for (const Entry& entry : entries_) {
-        cells_[entry.cell] = {};
+        label(entry.cell) = unreached;
     }
     for (; waiting_ > 0; ++bound_) {
         for (int entry = std::exchange(ring_[bound_ % ring_size], -1); entry >= 0; entry = entries_[entry].next) {
@@ -47,7 +60,7 @@ void DistanceSearch::restart(Cell source, int greed) {
     }
     entries_.clear();
     greed_ = greed;
-    bound_ = greed * grid_.estimate(source, query_.start) / 16;
+    bound_ = greed * grid_.estimate(source, query_.start) / 16 >> coarseness_;
     if (grid_.fits(source, query_.size)) {
         open(source, 0, stay);
     }
@@ -63,43 +76,57 @@ bool DistanceSearch::is_barred(Cell cell, Direction step) const {
            (is_diagonal(step) && (is_barrier(step - 4) || is_barrier((step + 1) % 4)));
 }
 
-inline void DistanceSearch::open(Cell cell, int distance, Direction step) {
-    cells_[cell] = {distance, step};
-    const int bound =
-        greed_ == 0 ? distance : std::max(distance + greed_ * grid_.estimate(cell, query_.start) / 16, bound_);
+[[gnu::always_inline]] inline void DistanceSearch::open(Cell cell, int distance, Direction step) {
+    label(cell) = distance;
+    steps_[cell] = step;
+    const int estimate = greed_ == 0 ? 0 : greed_ * grid_.estimate(cell, query_.start) / 16;
+    const int bound = std::max((distance + estimate) >> coarseness_, bound_);
     const int next = std::exchange(ring_[bound % ring_size], static_cast<int>(entries_.size()));
     entries_.push_back({cell, next});
     ++waiting_;
+    if (!tolls_.empty()) {
+        __builtin_prefetch(&tolls_[cell]);
+    }
 }
 
-inline void DistanceSearch::expand(Cell cell) {
-    // First, with no branches, the few neighbours that it may improve on. One with no link is read as the cell itself.
-    const unsigned links = grid_.links(cell, query_.size);
-    const Tolls tolls = tolls_.empty() ? Tolls() : tolls_[cell];
-    const int here = cells_[cell].distance;
-    const int cost = grid_.cost(cell);
-    std::array<int, 8> through{};
-    unsigned improves = 0;
-#pragma GCC unroll 8
-    for (Direction away = 0; away < stay; ++away) {
-        const Cell from = cell + (grid_.beside(0, away) & -static_cast<int>(links >> away & 1U));
-        through[away] = here + length_of(away) / 2 * (cost + grid_.cost(from)) + tolls[opposite(away)] / 64;
-        improves |= static_cast<unsigned>(through[away] < cells_[from].distance) << away;
+[[gnu::always_inline]] inline void DistanceSearch::expand(Cell cell) {
+    // First, in a lane for each, the few neighbours that it may improve on.
+    const int stride = grid_.stride();
+    const auto around = [&](auto read) {
+        return _mm256_setr_epi32(read(cell + 1), read(cell + stride), read(cell - 1), read(cell - stride),
+                                 read(cell + stride + 1), read(cell + stride - 1), read(cell - stride - 1),
+                                 read(cell - stride + 1));
+    };
+    constexpr int straight = straight_length / 2;
+    constexpr int diagonal = diagonal_length / 2;
+    const __m256i halves =
+        _mm256_setr_epi32(straight, straight, straight, straight, diagonal, diagonal, diagonal, diagonal);
+    const __m256i costs =
+        _mm256_add_epi32(around([&](Cell from) { return grid_.cost(from); }), _mm256_set1_epi32(grid_.cost(cell)));
+    __m256i sums = _mm256_add_epi32(_mm256_set1_epi32(~label(cell)), _mm256_madd_epi16(costs, halves));
+    if (!tolls_.empty()) {
+        const __m128i tolls = _mm_srli_epi16(std::bit_cast<__m128i>(tolls_[cell]), 6);
+        // A step from a neighbour has the opposite direction, which is two lanes away.
+        sums = _mm256_add_epi32(sums, _mm256_cvtepu16_epi32(_mm_shuffle_epi32(tolls, _MM_SHUFFLE(2, 3, 0, 1))));
     }
-    for (; improves != 0; improves &= improves - 1) {
+    const __m256i better = _mm256_cmpgt_epi32(around([&](Cell from) { return label(from); }), sums);
+    const auto through = std::bit_cast<std::array<int, 8>>(sums);
+
+    for (unsigned improves = _mm256_movemask_ps(_mm256_castsi256_ps(better)) & grid_.links(cell, query_.size);
+         improves != 0; improves &= improves - 1) {
         const Direction away = std::countr_zero(improves);
         const Cell from = grid_.beside(cell, away);
         const bool is_taken = grid_.any_covered(from, query_.size, [&](Cell one) { return presence_[one] != vacant; });
-        int distance = through[away] + (is_taken ? query_.friend_toll : 0);
+        int distance = through[away] + static_cast<int>(is_taken) * query_.friend_toll;
         distance += query_.has_barriers && is_barred(from, opposite(away)) ? barrier_toll : 0;
-        if (distance < cells_[from].distance && !cells_[from].settled) {
+        if (distance < label(from)) {
             open(from, distance, opposite(away));
         }
     }
 }
 
 bool DistanceSearch::resume(std::int64_t& work) {
-    constexpr int farthest = unreached / 2;
+    const int farthest = unreached / 2 >> coarseness_;
     while (waiting_ > 0 && bound_ < farthest) {
         int& first = ring_[bound_ % ring_size];
         if (first < 0) {
@@ -112,7 +139,11 @@ bool DistanceSearch::resume(std::int64_t& work) {
         const Cell cell = entries_[first].cell;
         first = entries_[first].next;
         --waiting_;
-        if (std::exchange(cells_[cell].settled, true) || (!corridor_.empty() && in_corridor_[tile_of(cell)] == 0)) {
+        if (label(cell) < 0) {
+            continue;
+        }
+        label(cell) = ~label(cell);
+        if (!corridor_.empty() && in_corridor_[tile_of(cell)] == 0) {
             continue;
         }
         --work;
@@ -160,6 +191,7 @@ DistanceTable DistanceSearch::table(std::int64_t& work) const {
     const auto [top, bottom] = std::ranges::minmax(tiles, {}, row_of);
 
     DistanceTable table;
+    table.is_shared = query_.extent == Extent::everywhere;
     table.first_column_ = column_of(left);
     table.first_row_ = row_of(top);
     table.columns_ = column_of(right) - column_of(left) + 1;
@@ -170,19 +202,36 @@ DistanceTable DistanceSearch::table(std::int64_t& work) const {
     table.tiles_.assign(tiles.size() + 1, empty);
     // Sixteen bits hold a band of distances. It reaches from a little beyond the start towards the goal.
     constexpr int band = 60000;
-    const int base = std::max(0, cells_[query_.start].distance - band);
+    const int base = std::max(0, distance_of(query_.start) - band);
     for (std::uint32_t index = 1; const Cell tile : tiles) {
         table.index_[(row_of(tile) - row_of(top)) * table.columns_ + column_of(tile) - column_of(left)] = index;
         DistanceTable::Tile& values = table.tiles_[index++];
         for (int y = 0; y < std::min(tile_side, grid_.height() - grid_.y_of(tile)); ++y) {
-            const Label* row = &cells_[tile + y * grid_.stride()];
+            const Cell row = tile + y * grid_.stride();
             for (int x = 0; x < tile_side; ++x) {
-                values[y * tile_side + x] = std::min<unsigned>(row[x].distance - base, DistanceTable::unknown);
+                values[y * tile_side + x] = std::min<unsigned>(distance_of(row + x) - base, DistanceTable::unknown);
             }
         }
     }
     work -= 4 * std::ssize(tiles);
     return table;
+}
+
+void DistanceSearch::keep(Archive& archive) {
+    archive(query_.goal, query_.start, query_.size, query_.extent, query_.friends, query_.friend_toll, query_.greed,
+            query_.has_barriers);
+    archive(greed_, coarseness_, entries_, ring_, bound_, waiting_, corridor_);
+    const auto is_cell = [&](Cell cell) { return cell >= 0 && cell < grid_.cell_count(); };
+    if (!archive.expect(ring_.size() == ring_size && std::ranges::all_of(entries_, is_cell, &Entry::cell) &&
+                        std::ranges::all_of(corridor_, is_cell))) {
+        return;
+    }
+    for (const Entry& entry : entries_) {
+        archive(label(entry.cell), steps_[entry.cell]);
+    }
+    for (const Cell tile : corridor_) {
+        in_corridor_[tile_of(tile)] = 1;
+    }
 }
 
 } // namespace cairn::nav

@@ -6,6 +6,8 @@
 
 namespace cairn::nav {
 
+class Archive;
+
 /// Distances to one goal, for some tiles of 8 by 8 cells. Only their differences have meaning.
 class DistanceTable {
 public:
@@ -25,9 +27,13 @@ public:
 
     std::size_t bytes() const { return tiles_.size() * sizeof(Tile) + index_.size() * sizeof(index_[0]); }
 
-    /// The tick and the grid's revision when its search began.
+    void keep(Archive& archive);
+
+    /// The time and the grid's revision when its search began.
     std::int64_t made = 0;
     std::uint32_t revision = 0;
+    /// It is of the whole grid, for all who go to its goal.
+    bool is_shared = false;
 
 private:
     friend class DistanceSearch;
@@ -83,28 +89,28 @@ public:
     /// Takes one from `work` for each cell, until that runs out. True once it has finished.
     bool resume(std::int64_t& work);
 
-    bool has_reached(Cell cell) const { return cells_[cell].distance != unreached; }
+    bool has_reached(Cell cell) const { return label(cell) != unreached; }
     /// The first step from a cell that was reached. At the goal, `stay`.
-    Direction step_from(Cell cell) const { return cells_[cell].step; }
+    Direction step_from(Cell cell) const { return steps_[cell]; }
 
     /// For a search of a corridor or of everywhere that has reached its start.
     DistanceTable table(std::int64_t& work) const;
 
+    /// For one that is under way. It is read into one that has never begun.
+    void keep(Archive& archive);
+
 private:
     /// More than one step can add to a cell's bound.
     static constexpr unsigned ring_size = 1U << 15U;
-
-    struct Label {
-        int distance = unreached;
-        Direction step = stay;
-        bool settled = false;
-    };
 
     struct Entry {
         Cell cell;
         int next;
     };
 
+    int label(Cell cell) const { return labels_[cell + margin_]; }
+    int& label(Cell cell) { return labels_[cell + margin_]; }
+    int distance_of(Cell cell) const { return label(cell) < 0 ? ~label(cell) : label(cell); }
     void restart(Cell source, int greed);
     bool is_barred(Cell cell, Direction step) const;
     void open(Cell cell, int distance, Direction step);
@@ -118,11 +124,15 @@ private:
     Query query_;
     /// Zero for Dijkstra's search.
     int greed_ = 0;
-    std::vector<Label> cells_;
+    /// By cell, with a margin at each end: its distance so far, and the complement of that once it is settled.
+    int margin_;
+    std::vector<int> labels_;
+    std::vector<Direction> steps_;
     /// All that were opened, which is also what must be cleared for the next search.
     std::vector<Entry> entries_;
-    /// The open entries, as a list for each bound on the whole way's length.
+    /// The open entries, as a list for each bound on the whole way's length, less its lowest `coarseness_` bits.
     std::vector<int> ring_;
+    int coarseness_ = 0;
     int bound_ = 0;
     int waiting_ = 0;
     /// The first cell of each tile that the search is confined to, if it is, and a flag for each by `tile_of`.

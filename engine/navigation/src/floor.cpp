@@ -1,5 +1,8 @@
 #include "floor.hpp"
 
+#include "archive.hpp"
+
+#include <cairn/core/hash.hpp>
 #include <cairn/navigation/map_text.hpp>
 #include <cairn/physics/physics.hpp>
 #include <cairn/world/native_part.hpp>
@@ -32,6 +35,11 @@ Result<nav::Map> map_of(const Image& image) {
 Result<nav::Map> map_of(std::string_view text) {
     Result<nav::Map> map = nav::parse_map(text);
     return map ? map : fail("row {}: {}", map.error().line, map.error().message);
+}
+
+Result<nav::Map> map_of(const MapFile& file) {
+    Result<nav::Map> map = nav::parse_map(file.text);
+    return map ? map : in_file(std::move(map.error()), file.file);
 }
 
 Result<nav::Map> map_of(const List& rows) {
@@ -93,8 +101,11 @@ Result<nav::Map> read_map(AssetLibrary& assets, const Value& source, Floor& floo
     const Result<Asset<MapFile>> file = assets.map(*id);
     CAIRN_TRY(file);
     watch(*file);
-    Result<nav::Map> map = nav::parse_map((*file)->text);
-    return map ? map : in_file(std::move(map.error()), (*file)->file);
+    return map_of(**file);
+}
+
+std::uint64_t hash_of(const nav::Map& map) {
+    return hash_bytes({reinterpret_cast<const char*>(map.costs.data()), map.costs.size()}) + map.width;
 }
 
 /// The rise of a surface for each metre along X and Z.
@@ -201,6 +212,7 @@ Result<Floor> make_floor(World& world, Entity entity, const NavGrid& part) {
     Floor floor{.cell_size = part.cell_size};
     Result<nav::Map> map = part.map.is_nil() ? open_map(part) : read_map(world.assets, part.map, floor);
     CAIRN_TRY(map);
+    floor.map_hash = hash_of(*map);
     floor.origin =
         world.transforms.world_position(entity) - Vec3(map->width - 1, 0, map->height - 1) * part.cell_size / 2.0;
     const Result<Baked> baked = part.bake ? bake_map(world, floor, *part.bake, *map) : Baked();
@@ -214,6 +226,48 @@ Result<Floor> make_floor(World& world, Entity entity, const NavGrid& part) {
         }
     }
     return floor;
+}
+
+Status check_map(const MapFile& map) {
+    CAIRN_TRY(map_of(map));
+    return {};
+}
+
+bool watch_map(World& world, const NavGrid& part, Floor& floor) {
+    if (part.map.is_nil()) {
+        return true;
+    }
+    // A map that cannot be read, such as an image that was made in another run, leaves the saved one as the best there
+    // is.
+    const Result<nav::Map> map = read_map(world.assets, part.map, floor);
+    return !map || hash_of(*map) == floor.map_hash;
+}
+
+void Floor::keep(nav::Archive& archive) {
+    nav::Map map;
+    std::vector<std::uint8_t> cuts;
+    bool diagonals = false;
+    if (!archive.reads()) {
+        map = {grid().width(), grid().height()};
+        diagonals = grid().diagonals();
+        for (int row = 0; row < map.height; ++row) {
+            for (int column = 0; column < map.width; ++column) {
+                map.costs.push_back(grid().cost(grid().cell(column, row)));
+                cuts.push_back(grid().cuts(grid().cell(column, row)));
+            }
+        }
+    }
+    archive(origin, cell_size, headroom, heights, in_motion, map_hash, map.width, map.height, map.costs, cuts,
+            diagonals);
+    if (!archive.expect(map.width > 0 && std::ssize(map.costs) == std::int64_t{map.width} * map.height &&
+                        cuts.size() == map.costs.size())) {
+        return;
+    }
+    if (archive.reads()) {
+        crowd = std::make_unique<nav::Crowd>(Grid(map.width, map.height, map.costs, diagonals, cuts));
+    }
+    archive.expect(heights.empty() || std::ssize(heights) == grid().cell_count());
+    archive(*crowd);
 }
 
 glm::ivec2 Floor::locate(const Vec3& point, int size) const {

@@ -19,6 +19,10 @@ struct Floor {
     std::vector<float> heights;
     /// The Agent's slot for each walker.
     std::vector<PartStore::Slot> agents;
+    /// A bit for each walker whose entity may have to be moved.
+    std::vector<std::uint64_t> in_motion;
+    /// Of the map as it was read, to tell whether a save was made on the same one.
+    std::uint64_t map_hash = 0;
     /// The revision of the file that it was read from, which keeps that loaded, and what it was then.
     std::shared_ptr<const std::uint32_t> source_revision;
     std::uint32_t read_revision = 0;
@@ -50,9 +54,15 @@ struct Floor {
 
     /// The cells that a box touches: the cube from -1 to 1, through `box`.
     std::vector<nav::Cell> cells_under(const Affine& box) const;
+
+    /// All but `agents` and the source. It is read into an empty floor.
+    void keep(nav::Archive& archive);
 };
 
 /// Reads the map and bakes, as the part says. The crowd is empty.
 Result<Floor> make_floor(World& world, Entity entity, const NavGrid& part);
+
+/// Has a floor that was loaded watch its map's file. False if the map is no longer the one that it was made from.
+bool watch_map(World& world, const NavGrid& part, Floor& floor);
 
 } // namespace cairn

@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace cairn::nav {
 
 Grid::Grid(int width, int height, std::span<const std::uint8_t> costs, bool diagonals,
            std::span<const std::uint8_t> cuts)
     : width_(width), height_(height), shift_(std::bit_width(static_cast<unsigned>(std::max(width, 8) - 1))),
-      diagonals_(diagonals), costs_(cell_count()), cuts_(cell_count()) {
+      margin_(stride() + 1), diagonals_(diagonals), costs_(cell_count() + 2 * margin_), cuts_(cell_count()) {
     for (Direction direction = 0; direction < stay; ++direction) {
         offsets_[direction] = step_y[direction] * stride() + step_x[direction];
     }
     for (int y = 0; y < height; ++y) {
-        std::copy_n(&costs[y * width], width, &costs_[cell(0, y)]);
+        std::copy_n(&costs[y * width], width, &costs_[cell(0, y) + margin_]);
         if (!cuts.empty()) {
             std::copy_n(&cuts[y * width], width, &cuts_[cell(0, y)]);
         }
@@ -22,8 +23,7 @@ Grid::Grid(int width, int height, std::span<const std::uint8_t> costs, bool diag
 }
 
 void Grid::set_cost(Cell cell, int cost) {
-    const bool was_open = costs_[cell] != 0;
-    costs_[cell] = cost;
+    const bool was_open = std::exchange(costs_[cell + margin_], cost) != 0;
     if (was_open == (cost != 0)) {
         return;
     }
@@ -39,7 +39,7 @@ bool Grid::fits(Cell cell, int size) const {
     const int last_y = y_of(cell) + size - 1;
     return contains(last_x, last_y) && !any_covered(cell, size, [&](Cell covered) {
                const unsigned inwards = (x_of(covered) < last_x ? 1U : 0U) | (y_of(covered) < last_y ? 2U : 0U);
-               return costs_[covered] == 0 || (cuts_[covered] & inwards) != 0;
+               return cost(covered) == 0 || (cuts_[covered] & inwards) != 0;
            });
 }
 
@@ -51,7 +51,7 @@ void Grid::prepare(int size) {
 }
 
 bool Grid::leads(int x, int y, Direction straight) const {
-    return contains(x + step_x[straight], y + step_y[straight]) && costs_[beside(cell(x, y), straight)] != 0 &&
+    return contains(x + step_x[straight], y + step_y[straight]) && cost(beside(cell(x, y), straight)) != 0 &&
            (cuts_[cell(x, y)] >> straight & 1U) == 0;
 }
 

@@ -7,6 +7,9 @@
 namespace cairn {
 
 /// Keeps a world's NavGrid, Agent and NavObstacle parts and its crowds in step.
+///
+/// Nothing depends on the parts' slots, which a save does not hold. navigator.cpp has grids, agents and orders;
+/// navigator_step.cpp the tick; navigator_saves.cpp the keeper.
 class Navigator {
 public:
     /// What an agent was last told.
@@ -28,6 +31,7 @@ public:
     /// Makes the grid anew. Its agents keep their orders. On an error, the one that it had stays.
     Status rebuild(Entity grid);
     void remove_grid(Entity grid);
+    Status set_cost(Entity grid, const Vec3& point, int cost);
 
     Status add_agent(Entity agent);
     /// Takes in a change of the part's fields.
@@ -40,10 +44,15 @@ public:
 
     void move_obstacle(Entity obstacle);
     void remove_obstacle(Entity obstacle);
+    /// Brings those that have moved up to date. A step does it too.
+    void follow_obstacles();
 
     Status step();
     Status send_events();
+
     void hash(Hasher& hasher) const;
+    Value save();
+    Status restore(const Kept& kept);
 
 private:
     using Slot = PartStore::Slot;
@@ -68,14 +77,15 @@ private:
         /// corners and eases its starts and stops.
         Vec3 shown{0};
         double slack = 0;
+        /// As the part has them.
+        double speed = 0;
+        double turn_speed = 0;
         Leg leg;
         double yaw = 0;
         /// It has not yet reached the end of its errand in the crowd.
         bool on_errand = false;
         /// It has, and is only easing to a stop.
         bool is_arriving = false;
-        /// It is in `in_motion_`.
-        bool is_in_motion = false;
     };
 
     struct Blockage {
@@ -83,6 +93,7 @@ private:
         std::vector<std::pair<Floor*, std::vector<nav::Cell>>> cells;
     };
 
+    std::uint64_t serial_of(Slot slot) const { return world_.entities.serial(links_[slot].entity); }
     Link& link_of(Entity agent) { return links_[agents_.slot_of(agent)]; }
     bool is_linked(Entity agent) const;
     Entity grid_for(const Agent& part) const;
@@ -90,15 +101,21 @@ private:
     Status place(Slot slot);
     void unplace(Link& link);
     void set_out(Slot slot);
-    void stir(Slot slot);
     void finish(Slot slot, AgentStatus status);
 
     Status catch_up();
+    double yaw_of(Entity entity) const;
     Status follow_entity(Entity entity);
     void follow_leaders();
     Status show(Link& link, const Vec3& position, std::optional<double> yaw);
     /// Gives whether it is still in motion.
-    Result<bool> move(Slot slot);
+    Result<bool> move(Slot slot, double dt);
+    Status move_all(Floor& floor, double dt);
+
+    void keep_costs(nav::Archive& archive);
+    void keep_orders(nav::Archive& archive);
+    void keep_floors(nav::Archive& archive);
+    void keep_places(nav::Archive& archive, Floor& floor);
 
     World& world_;
     NativeStore<NavGrid>& grids_;
@@ -108,15 +125,20 @@ private:
     /// By the entity's serial.
     std::map<std::uint64_t, Floor> floors_;
     std::map<std::uint64_t, Blockage> blockages_;
+    std::map<std::uint64_t, Slot> followers_;
+    /// What the game has set on each grid, by column and row, for a save that cannot keep the floor itself.
+    std::map<std::uint64_t, std::map<std::pair<int, int>, int>> set_costs_;
     /// By the Agent's slot.
     std::vector<Link> links_;
     std::vector<Order> orders_;
     std::vector<Slot> unplaced_;
-    std::vector<Slot> in_motion_;
-    std::set<Slot> followers_;
+    /// Those that the game may have moved or turned. Looking at one that it has not does no harm.
+    std::vector<Entity> moved_obstacles_;
+    std::vector<Entity> moved_agents_;
     std::vector<std::pair<Entity, AgentStatus>> events_;
-    /// Kept between ticks only for its memory.
+    /// Kept between ticks only for their memory.
     std::vector<Entity> reported_;
+    std::vector<Slot> moving_;
 };
 
 } // namespace cairn

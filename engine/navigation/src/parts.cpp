@@ -64,14 +64,7 @@ Status set_cost(const Self& self, const Vec3& point, int cost) {
     if (cost < 0 || cost > Grid::highest_cost) {
         return fail("a cost is from 0 to {}, got {}", Grid::highest_cost, cost);
     }
-    const Result<Floor*> floor = Navigator::of(self.world).floor_of(self.entity);
-    CAIRN_TRY(floor);
-    const Cell cell = (*floor)->cell_at(point);
-    if (cell == no_cell) {
-        return fail("{} is off the grid", describe(point));
-    }
-    (*floor)->crowd->set_cost(cell, cost);
-    return {};
+    return Navigator::of(self.world).set_cost(self.entity, point, cost);
 }
 
 Result<std::optional<Vec3>> nearest_point(const Self& self, const Vec3& point) {
@@ -100,6 +93,10 @@ Result<std::optional<std::vector<Vec3>>> find_path(const Self& self, const Vec3&
     const PathOptions options = given.value_or(PathOptions());
     const Result<Floor*> found = Navigator::of(self.world).floor_of(self.entity);
     CAIRN_TRY(found);
+    // The game may be paused. In a frame, what has moved is only shown so.
+    if (!self.world.frame_undo) {
+        Navigator::of(self.world).follow_obstacles();
+    }
     const Floor& floor = **found;
     const Result<int> size = floor.size_for(options.radius);
     CAIRN_TRY(size);
@@ -208,7 +205,7 @@ std::vector<Function> NavGrid::methods() {
 }
 
 Status NavGrid::init(const Self& self) {
-    if (bake) {
+    if (bake || self.world.loading) {
         return {};
     }
     Status built = Navigator::of(self.world).rebuild(self.entity);
@@ -307,8 +304,12 @@ Status add_navigation(World& world) {
     CAIRN_TRY(register_part<Agent>(world, {.built_in = true}));
     CAIRN_TRY(register_part<NavObstacle>(world, {.built_in = true}));
     world.add_service<Navigator>(world);
-    world.keepers.push_back(
-        {.name = "navigation", .hash = [](World& kept, Hasher& hasher) { Navigator::of(kept).hash(hasher); }});
+    world.keepers.push_back({
+        .name = "navigation",
+        .save = [](World& saved) -> Result<Value> { return Navigator::of(saved).save(); },
+        .restore = [](World& loaded, const Kept& kept) { return Navigator::of(loaded).restore(kept); },
+        .hash = [](World& hashed, Hasher& hasher) { Navigator::of(hashed).hash(hasher); },
+    });
     return {};
 }
 

@@ -128,7 +128,8 @@ void stir_and_settle(std::uint64_t seed, double walls, int large, std::int64_t b
     }
     const auto add = [&](int size) {
         const Cell cell = floor[below(floor.size())];
-        return scene.add(grid.x_of(cell), grid.y_of(cell), size, {.pace = 768 + below(768), .priority = below(3)});
+        return scene.add(grid.x_of(cell), grid.y_of(cell), size,
+                         {.pace = Crowd::one_tick * (768 + below(768)) / 256, .priority = below(3)});
     };
     const int count = static_cast<int>(floor.size()) / 4;
     for (int index = 0; index < count; ++index) {

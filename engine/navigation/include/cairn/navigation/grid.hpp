@@ -70,11 +70,13 @@ public:
     int y_of(Cell cell) const { return cell >> shift_; }
     Cell beside(Cell cell, Direction direction) const { return cell + offsets_[direction]; }
 
-    int cost(Cell cell) const { return costs_[cell]; }
+    /// Also for what is beside a cell at the edge, though that means nothing.
+    int cost(Cell cell) const { return costs_[cell + margin_]; }
+    unsigned cuts(Cell cell) const { return cuts_[cell]; }
     void set_cost(Cell cell, int cost);
     /// The same either way: the step's length times the mean cost of its two cells.
     int step_cost(Cell from, Direction direction) const {
-        return length_of(direction) / 2 * (costs_[from] + costs_[beside(from, direction)]);
+        return length_of(direction) / 2 * (cost(from) + cost(beside(from, direction)));
     }
     /// The distance if there were no walls and every cost were 1.
     int estimate(Cell from, Cell to) const {
@@ -120,6 +122,8 @@ private:
     int width_;
     int height_;
     int shift_;
+    /// Unused cells before and after those of `costs_`.
+    int margin_;
     bool diagonals_;
     std::array<int, 9> offsets_{};
     std::vector<std::uint8_t> costs_;

@@ -4,6 +4,8 @@
 
 namespace cairn {
 
+struct MapFile;
+
 struct NavBake {
     Vec3 size{64, 20, 64};
     double max_slope_degrees = 40;
@@ -66,7 +68,10 @@ struct NavObstacle {
 /// Registers NavGrid, Agent and NavObstacle.
 Status add_navigation(World& world);
 
-/// Plans within each grid's budget, and moves the agents' entities by one tick.
+/// Whether a NavGrid could read the file. An error has its name and the line.
+Status check_map(const MapFile& map);
+
+/// Plans within each grid's budget, and moves the agents' entities by `world.dt`.
 Status step_navigation(World& world);
 
 /// Sends `on_arrived` and `on_unreachable` for the last step.
