@@ -142,8 +142,9 @@ private:
         /// The way that it had in that table at first, as it is counted in `tolls_`.
         Cell way_start = no_cell;
         std::vector<Stretch> way;
-        /// The least distance that it has had in that table, and its turns since.
+        /// The least distance that it has had in that table, where that was, and its turns since.
         int closest = 0;
+        Cell closest_cell = no_cell;
         int stalls = 0;
         Intent intent;
         /// How many of the intent's steps it has taken.
@@ -202,6 +203,9 @@ private:
 
     // crowd_tangles.cpp
     bool untangle(int walker);
+    bool can_be_moved(int other, int walker) const;
+    bool rearrange(int walker);
+    bool make_way(int walker);
 
     // crowd_saves.cpp
     void put_back(int walker);

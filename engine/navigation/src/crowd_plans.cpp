@@ -163,7 +163,14 @@ void Crowd::give_table(int walker, std::shared_ptr<const DistanceTable> table) {
     member.table = std::move(table);
     member.wants_table = false;
     member.held_up = false;
-    member.closest = member.table ? member.table->at(grid_.x_of(cell_of(walker)), grid_.y_of(cell_of(walker))) : 0;
+    // One that is pushed to and fro has not come nearer for having a new table.
+    const auto distance_of = [&](Cell cell) {
+        return member.table ? member.table->at(grid_.x_of(cell), grid_.y_of(cell)) : 0;
+    };
+    if (member.stalls == 0 || distance_of(cell_of(walker)) < distance_of(member.closest_cell)) {
+        member.closest_cell = cell_of(walker);
+    }
+    member.closest = distance_of(member.closest_cell);
 
     count_way(member, -1);
     member.way.clear();
@@ -308,7 +315,10 @@ void Crowd::check_way(int walker) {
     }
     const int distance = member.table->at(grid_.x_of(cell_of(walker)), grid_.y_of(cell_of(walker)));
     member.stalls = distance < member.closest || member.held_up ? 0 : member.stalls + 1;
-    member.closest = std::min(member.closest, distance);
+    if (distance < member.closest) {
+        member.closest = distance;
+        member.closest_cell = cell_of(walker);
+    }
     member.since = member.held_up ? now_ : member.since;
 }
 

@@ -18,7 +18,7 @@ void Crowd::Member::keep(Archive& archive) {
     }
     archive(moves, next_turn, free_at, on_errand, claimed, standing, held_up, wants_table);
     archive(traits.pace, traits.priority, traits.team, traits.holds_ground);
-    archive(spot, target, since, way_start, way, closest, stalls, followed);
+    archive(spot, target, since, way_start, way, closest, closest_cell, stalls, followed);
     archive(intent.start, intent.begins, intent.pace, intent.size, intent.heading, intent.length, intent.steps);
 }
 
