@@ -44,7 +44,7 @@ Result<Player*> Animation::player_of(Entity entity, Animator& animator, bool ren
         return nullptr;
     }
     auto player = std::make_shared<Player>(animator, rig_of(model), world_.assets);
-    CAIRN_TRY(player->bind(/*leniently=*/had_one));
+    CAIRN_TRY(player->bind(/*leniently=*/had_one || world_.loading));
     player->place_goals(world_, entity);
     return (animator.player = std::move(player)).get();
 }
@@ -151,7 +151,9 @@ void Animation::interpolate(double blend) {
     if (players_.empty()) {
         return;
     }
-    for_each_player([&](Player& player) { player.show_between_ticks(static_cast<float>(blend)); });
+    // A paused tick leaves the two poses as they were.
+    const auto share = static_cast<float>(world_.dt > 0 ? blend : 1);
+    for_each_player([&](Player& player) { player.show_between_ticks(share); });
     // What is wrong with one is told by the next tick.
     std::ignore = place_sockets();
 }
@@ -161,6 +163,15 @@ Status add_animation(World& world, JobPool& jobs) {
     CAIRN_TRY(register_part<Animator>(world, {.order = 1, .built_in = true}));
     CAIRN_TRY(register_part<Socket>(world, {.order = 2, .built_in = true}));
     world.add_service<Animation>(world, jobs);
+    world.keepers.push_back({
+        .name = "animation",
+        .save = [](World& saved) -> Result<Value> { return Animation::of(saved).save(); },
+        .restore =
+            [](World& loaded, const Kept& kept) {
+                Animation::of(loaded).restore(kept);
+                return Status();
+            },
+    });
     return {};
 }
 

@@ -251,6 +251,10 @@ std::vector<Function> Animator::methods() {
 }
 
 Status Animator::init(const Self& self) {
+    // It may have lost its model before it was saved.
+    if (self.world.loading) {
+        return Animation::of(self.world).player_of(self.entity, *this).transform([](Player*) {});
+    }
     return with_player(self, [](Player&, Animator&) { return Status(); });
 }
 

@@ -6,6 +6,8 @@
 
 namespace cairn {
 
+class ByteWriter;
+
 /// An Animator's fields with every name looked up in one rig, and the pose that they give.
 ///
 /// binding.cpp does the looking up, playback.cpp moves the tracks, and evaluation.cpp makes the pose. `step` and
@@ -58,6 +60,10 @@ public:
     void show_between_ticks(float share);
     /// `in_frame` picks what that made, if it has run since the last step.
     ShownPose shown(bool in_frame);
+
+    /// What the last step left for the next.
+    void save(ByteWriter& out) const;
+    void restore(std::string_view bytes);
 
     // What the last step left for the world.
     std::vector<Notice> notices;

@@ -19,6 +19,9 @@ const Record& Socket::schema() {
 }
 
 Status Socket::init(const Self& self) {
+    if (self.world.loading) {
+        return {};
+    }
     const Animation& animation = Animation::of(self.world);
     const Entity parent = self.world.hierarchy.parent(self.entity);
     if (!animation.source_of(parent) && !animation.is_waiting(parent)) {

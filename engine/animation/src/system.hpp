@@ -31,6 +31,9 @@ public:
     Status send_events();
     void interpolate(double blend);
 
+    Value save();
+    void restore(const Kept& kept);
+
 private:
     struct Message {
         Entity entity;

@@ -11,6 +11,7 @@
 #include <cairn/import/model.hpp>
 #include <cairn/visuals/visuals.hpp>
 #include <cairn/world/frame.hpp>
+#include <cairn/world/save.hpp>
 
 namespace cairn {
 namespace {
@@ -41,6 +42,52 @@ protected:
 
     JobPool jobs{2};
 };
+
+TEST_F(Animating, ASaveAtAnyTickGoesOnAsTheUnbrokenRunDoes) {
+    const Entity ball = make(R"({"name": "ball"})");
+    const Entity figure = make(R"({"Model": {"asset": "game:figure"}, "Animator": {"clip": "Run", "root_joint": "Leg",
+        "transitions": [{"from": "Run", "to": "Walk", "at_end": true}, {"from": "Walk", "to": "Run", "at_end": true}],
+        "goals": [{"joint": "Hand", "target": "ball"}]},
+        "children": [{"name": "held", "Socket": {"joint": "Hand"}}, {"name": "dropped", "Socket": {"joint": "Head"}}]})");
+    ok(world.transforms.set_parent(world.entities.find("dropped"), {}, true));
+    world.time_scale = 4;
+    // What a script could read before each step. The ball moves after it, as a body would.
+    const auto tick = [&] {
+        Hasher hasher;
+        ok(store_of<Animator>(world).hash(hasher));
+        hasher.add(part<Animator>(figure).root_velocity);
+        hasher.add(shown_pose(world, figure)->nodes.back());
+        hasher.add(place_of(world.entities.find("held")));
+        advance_clock(world);
+        ok(step_animation(world));
+        ok(send_animation_events(world));
+        world.transforms.edit(ball).position = Vec3(2, 0.1 * static_cast<double>(world.tick), 1);
+        return hasher.finish();
+    };
+    for (int round = 0; round < 40; ++round) {
+        const std::string save = ok(save_world(world));
+        const std::array unbroken{tick(), tick(), tick()};
+        ok(load_world(world, save));
+        ASSERT_EQ((std::array{tick(), tick(), tick()}), unbroken) << round;
+        ok(load_world(world, save));
+        tick();
+    }
+}
+
+TEST_F(Animating, FramesOfAPausedGameShowOnePose) {
+    const Entity figure = make(R"({"Model": {"asset": "game:figure"}, "Animator": {"clip": "Walk"}})");
+    for (int tick = 0; tick < 30; ++tick) {
+        ok(step_animation(world));
+    }
+    world.paused = true;
+    advance_clock(world);
+    for (const double blend : {0.1, 0.9}) {
+        const Frame frame(world, {});
+        interpolate_animation(world, blend);
+        // The leg's z is the phase.
+        EXPECT_NEAR(shown_pose(world, figure)->nodes[2][3].z, 0.5, 1e-5);
+    }
+}
 
 TEST_F(Animating, SimpleSkinBendsAsItsKeysSay) {
     CAIRN_NEED_SHARED_DATA();

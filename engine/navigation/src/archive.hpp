@@ -3,6 +3,7 @@
 #include <cairn/core/bytes.hpp>
 #include <cairn/core/math.hpp>
 
+#include <algorithm>
 #include <deque>
 
 namespace cairn::nav {
@@ -28,6 +29,19 @@ public:
     }
 
     void operator()(auto&... members) { (keep(members), ...); }
+
+    /// For lists whose lengths are fixed. They stay where they are in memory.
+    template <class... T>
+    void in_place(std::vector<T>&... lists) {
+        const auto keep_one = [&](auto& list) {
+            auto kept = list;
+            keep(kept);
+            if (expect(kept.size() == list.size())) {
+                std::ranges::copy(kept, list.begin());
+            }
+        };
+        (keep_one(lists), ...);
+    }
 
     /// Writes the length of a list, or reads one that is safe to allocate for.
     std::size_t length(std::size_t written) {

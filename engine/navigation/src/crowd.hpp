@@ -198,6 +198,7 @@ private:
     void make_tables(std::int64_t allowance);
     void begin_table(int walker);
     void finish_table();
+    void resettle(int walker);
     void check_way(int walker);
     void advise(int walker, int depth);
 

@@ -267,6 +267,20 @@ void Crowd::finish_table() {
     }
 }
 
+// It stays where it is. Idle ones whose places it has are away too, and take the nearest to where they are.
+void Crowd::resettle(int walker) {
+    std::vector<int> settlers{walker};
+    grid_.cover(cell_of(walker), size_of(walker), [&](Cell cell) {
+        if (const int owner = claims_[cell]; owner != nobody && owner != walker && !members_[owner].on_errand) {
+            aim(owner, cell_of(owner));
+            settlers.push_back(owner);
+        }
+    });
+    for (const int settler : settlers) {
+        claim_near(settler, cell_of(settler));
+    }
+}
+
 // Looks a few cells down the walker's way, for its destination or for a reason to find another way.
 void Crowd::check_way(int walker) {
     Member& member = members_[walker];
@@ -279,7 +293,7 @@ void Crowd::check_way(int walker) {
         claim_near(walker, member.target);
     }
     if (!member.on_errand && member.stalls > stalls_to_resettle) {
-        claim_near(walker, cell_of(walker));
+        resettle(walker);
     }
     Cell cell = cell_of(walker);
     bool is_near = cell == member.target;

@@ -81,7 +81,8 @@ void Crowd::keep_passages(Archive& archive) {
 
 void Crowd::keep(Archive& archive) {
     archive(now_, members_, free_members_, active_, total_rate_, beats_, stepper_.random, turns_work_);
-    archive(presence_, presence_counts_, obstacles_, obstacle_presence_, revision_, opened_revision_);
+    archive(presence_counts_, revision_, opened_revision_);
+    archive.in_place(presence_, obstacles_, obstacle_presence_);
     busy_until_.resize(members_.size());
     for (int walker = 0; walker < std::ssize(members_); ++walker) {
         if (!has(walker)) {

@@ -220,9 +220,10 @@ DistanceTable DistanceSearch::table(std::int64_t& work) const {
 void DistanceSearch::keep(Archive& archive) {
     archive(query_.goal, query_.start, query_.size, query_.extent, query_.friends, query_.friend_toll, query_.greed,
             query_.has_barriers);
-    archive(greed_, coarseness_, entries_, ring_, bound_, waiting_, corridor_);
+    archive(greed_, coarseness_, entries_, bound_, waiting_, corridor_);
+    archive.in_place(ring_);
     const auto is_cell = [&](Cell cell) { return cell >= 0 && cell < grid_.cell_count(); };
-    if (!archive.expect(ring_.size() == ring_size && std::ranges::all_of(entries_, is_cell, &Entry::cell) &&
+    if (!archive.expect(std::ranges::all_of(entries_, is_cell, &Entry::cell) &&
                         std::ranges::all_of(corridor_, is_cell))) {
         return;
     }

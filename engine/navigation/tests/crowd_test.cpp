@@ -161,6 +161,37 @@ TEST(Crowd, ALargeWalkerMixesWithSmallOnes) {
     }
 }
 
+TEST(Crowd, SeveralLargeWalkersGetThroughAmongWalls) {
+    for (std::uint64_t seed = 0; seed < 20; ++seed) {
+        stir_and_settle(seed, 0.08, 3, 60'000);
+    }
+}
+
+TEST(Crowd, TwoLargeWalkersHeadOnPassByABay) {
+    for (const Crowd::Time pace : {4 * Crowd::one_tick, 30 * Crowd::one_tick}) {
+        Scene scene(grid_of("##..############\n##..############\n................\n................"));
+        const Grid& grid = scene.crowd.grid();
+        scene.send(scene.add(0, 2, 2, {.pace = pace}), grid.cell(14, 2));
+        scene.send(scene.add(14, 2, 2, {.pace = pace}), grid.cell(0, 2));
+        EXPECT_TRUE(scene.settle(150 * pace / Crowd::one_tick));
+        EXPECT_EQ(scene.crowd.cell_of(0), grid.cell(14, 2));
+        EXPECT_EQ(scene.crowd.cell_of(1), grid.cell(0, 2));
+        EXPECT_TRUE(scene.faults.empty());
+    }
+}
+
+TEST(Crowd, ALargeWalkerBacksOffToLetSmallOnesOutOfADeadEnd) {
+    Scene scene(grid_of("......######\n............\n............\n......######"));
+    for (int index = 0; index < 4; ++index) {
+        scene.add(8 + index / 2, 1 + index % 2);
+    }
+    const int cart = scene.add(6, 1, 2);
+    scene.send(cart, scene.crowd.grid().cell(10, 1));
+    EXPECT_TRUE(scene.settle());
+    EXPECT_EQ(scene.crowd.cell_of(cart), scene.crowd.grid().cell(10, 1));
+    EXPECT_TRUE(scene.faults.empty());
+}
+
 TEST(Crowd, TheLeastBudgetOnlyDelaysThem) {
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
         stir_and_settle(seed, 0.1, 0, 1000);

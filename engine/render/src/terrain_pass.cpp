@@ -24,7 +24,8 @@ enum Slot : std::uint8_t {
 LodView lod_view_of(const Scene& scene, double pixel_error) {
     return {.eye = scene.view->position,
             .sharpness = scene.size.y / 2.0 / scene.frustum.half_size_at(1).y / pixel_error,
-            .orthographic = scene.frustum.orthographic()};
+            .orthographic = scene.frustum.orthographic(),
+            .culls_hidden = true};
 }
 
 /// `wanted` takes boxes from the eye. Halves the view's sharpness for as long as there are too many.
@@ -249,6 +250,7 @@ Status TerrainPass::choose_all(const Scene& scene, Land& land) {
             const Wanted& casts = (*maps)[index].casts_into;
             if (casts && terrain.cast_shadows) {
                 LodView lod = culling.lod;
+                lod.culls_hidden = false;
                 CAIRN_TRY(add_patches(land, choose(ground, lod, eye, casts, shop_.counts.bounds_tested), kind,
                                       calls_[{kind, index}]));
             }

@@ -6,6 +6,8 @@
 // patch has split depends on nothing but itself and the eye: no pass over the tree, and no memory of the last frame.
 #include <cairn/terrain/lod.hpp>
 
+#include "horizon.hpp"
+
 namespace cairn {
 namespace {
 
@@ -20,17 +22,26 @@ public:
         for (std::size_t level = 2; level < margins_.size(); ++level) {
             margins_[level] = morph_reach * margins_[level - 1] + width_at(static_cast<int>(level) - 1);
         }
+        // From below, the ground is not drawn and so hides nothing.
+        const std::optional<Facet> under = relief_.facet_at({eye_.x, eye_.z});
+        if (view.culls_hidden && !view.orthographic &&
+            eye_.y > (under ? under->height : relief_.span_of(relief_.root()).low)) {
+            horizon_.emplace(eye_);
+        }
     }
 
     /// `offered` is how the patch is drawn if it is not split.
     void visit(ChosenPatch offered) {
         const Patch patch = offered.patch;
-        if (!wanted_(offered.box)) {
+        if (!wanted_(offered.box) || is_hidden(patch)) {
             return;
         }
         const float split = split_of(patch);
         if (split == 0) {
-            chosen_.push_back(offered);
+            if (!is_hidden(patch, finer_levels)) {
+                chosen_.push_back(offered);
+                raise_horizon(patch, finer_levels);
+            }
             return;
         }
         const auto shared_with = [&](int x, int z) {
@@ -52,6 +63,32 @@ public:
     }
 
 private:
+    /// A chosen patch is judged by its descendants this far down. Those are two of its cells wide, so their corners
+    /// stay where they are at any morph, and their spans hold what is drawn.
+    static constexpr int finer_levels = 3;
+
+    bool is_hidden(const Patch& patch, int depth = 0) const {
+        if (!horizon_ || horizon_->hides(relief_.samples_of(patch), relief_.span_of(patch).high)) {
+            return horizon_.has_value();
+        }
+        return depth > 0 && patch.level > 0 && std::ranges::all_of(std::array{0, 1, 2, 3}, [&](int which) {
+                   return !relief_.has(patch.child(which)) || is_hidden(patch.child(which), depth - 1);
+               });
+    }
+
+    void raise_horizon(const Patch& patch, int depth) {
+        if (!horizon_ || !relief_.has(patch)) {
+            return;
+        }
+        if (depth == 0 || patch.level == 0) {
+            horizon_->raise(relief_.samples_of(patch), relief_.span_of(patch).low);
+            return;
+        }
+        for (int which = 0; which < 4; ++which) {
+            raise_horizon(patch.child(which), depth - 1);
+        }
+    }
+
     /// At most how much farther the eye is from a patch than from one of this level beside it.
     double width_at(int level) const {
         return view_.orthographic
@@ -90,6 +127,7 @@ private:
     Vec3 eye_;
     /// By level, in metres: those widths, added up over all the levels below.
     std::vector<double> margins_;
+    std::optional<Horizon> horizon_;
 };
 
 } // namespace

@@ -171,11 +171,19 @@ void Relief::write(const GridRect& area, std::span<const float> heights) {
             const float height = heights[static_cast<std::size_t>(z - area.first.y) * area.size().x + x - area.first.x];
             rise = std::max(rise, height - std::exchange(tile->heights[place_in_tile(x, z)], height));
         });
-        const std::string_view bytes(reinterpret_cast<const char*>(tile->heights.data()), sizeof tile->heights);
-        edits_hash_ -= std::exchange(tile->hash, hash_bytes(bytes) * (2 * index + 1));
+        edits_hash_ -= tile->hash;
+        tile->rehash(index);
         edits_hash_ += tile->hash;
     });
+    note({area, rise});
+}
 
+void Relief::EditedTile::rehash(std::size_t index) {
+    hash = hash_bytes({reinterpret_cast<const char*>(heights.data()), sizeof heights}) * (2 * index + 1);
+}
+
+void Relief::note(const Change& change) {
+    const GridRect& area = change.area;
     // A sample on a patch's edge is in its neighbour too.
     GridRect holders{glm::max(area.first - 1, 0) / Patch::side, area.last / Patch::side};
     GridRect heirs = holders;
@@ -187,7 +195,7 @@ void Relief::write(const GridRect& area, std::span<const float> heights) {
     }
 
     ++revision_;
-    changes_.push_back({area, rise});
+    changes_.push_back(change);
     if (changes_.size() > changes_kept) {
         changes_.pop_front();
     }

@@ -1,8 +1,8 @@
 #include <cairn/terrain/terrain.hpp>
 
+#include "edits.hpp"
 #include "heightmap_api.hpp"
 
-#include <cairn/core/hash.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/terrain/busy.hpp>
 #include <cairn/world/native_part.hpp>
@@ -113,8 +113,7 @@ Status load_all(AssetLibrary& assets, const std::vector<Item>& items, std::vecto
 
 Status add_terrain(World& world, JobPool& jobs) {
     world.add_service<TerrainService>(jobs);
-    world.keepers.push_back(
-        {.name = "terrain", .hash = [](World& kept, Hasher& hasher) { hash_terrain(kept, hasher); }});
+    add_terrain_edits(world);
     world.functions.append_range(heightmap_functions());
     return register_part<Terrain>(world, {.built_in = true});
 }
@@ -163,14 +162,8 @@ std::function<bool()> terrain_busy_check(const World& world) {
     return [busy = service != nullptr ? service->busy : nullptr] { return busy && *busy; };
 }
 
-void hash_terrain(const World& world, Hasher& hasher) {
-    store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& terrain) {
-        hasher.add(terrain.loaded.relief ? terrain.loaded.relief->edits_hash() : 0);
-    });
-}
-
 Status Terrain::init(const Self& self) {
-    for (const std::string_view field : {"texture", "layers", "splat_map", "scatter", "heightmap"}) {
+    for (const std::string_view field : {"texture", "layers", "splat_map", "scatter", "heightmap", "edits"}) {
         if (Status found = changed(self, field); !found) {
             return in_field(std::move(found.error()), field);
         }
@@ -179,6 +172,7 @@ Status Terrain::init(const Self& self) {
 }
 
 Status Terrain::shutdown(const Self& self) const {
+    set_aside(self.world, loaded.relief);
     for (const auto& listener : self.world.service<TerrainService>()->shutdown_listeners) {
         CAIRN_TRY(listener(self.entity));
     }
@@ -195,8 +189,14 @@ Status Terrain::changed(const Self& self, std::string_view field) {
         CAIRN_TRY(map);
         TerrainService& service = *self.world.service<TerrainService>();
         *service.busy = true;
-        loaded.relief = std::make_shared<Relief>(std::move(*map), service.jobs);
+        const std::shared_ptr<Relief> known = take_back(self.world, **map);
+        loaded.relief = known ? known : std::make_shared<Relief>(std::move(*map), service.jobs);
         *service.busy = false;
+    } else if (field == "edits") {
+        if (loaded.relief->is_stale()) {
+            loaded.relief = loaded.relief->renewed(self.world.service<TerrainService>()->jobs);
+        }
+        return fetch_edits(self.world, *this);
     } else if (field == "texture") {
         return keep(loaded.texture, image_named(assets, texture));
     } else if (field == "splat_map") {
@@ -303,6 +303,7 @@ const Record& Terrain::schema() {
             field<&Terrain::collide>("collide", "Whether bodies and `cairn.physics.raycast` meet it."),
             field<&Terrain::friction>("friction", "As a Body's.", {.range = Range{0, 100}}),
             field<&Terrain::restitution>("restitution", "As a Body's.", share),
+            edits_field(),
             field<&Terrain::debug>("debug", "Wireframe, levels and frozen culling.", {.role = Role::scratch}),
         },
     };

@@ -1,9 +1,11 @@
 #include "world_fixture.hpp"
 
+#include <cairn/core/bytes.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
 #include <cairn/terrain/lod.hpp>
 #include <cairn/terrain/terrain.hpp>
+#include <cairn/world/save.hpp>
 
 namespace cairn {
 namespace {
@@ -126,13 +128,36 @@ TEST_F(Levels, TheSurfaceNeverJumpsAsTheEyeMoves) {
     EXPECT_LT(biggest_step, travelled / 100);
 }
 
+TEST_F(Levels, HillsHidePatchesButNoneThatCanBeSeen) {
+    std::size_t all = 0;
+    std::size_t kept = 0;
+    for (const Vec2 place : {Vec2(250, 100), Vec2(400, 110.5), Vec2(505, 3), Vec2(190, 200), Vec2(600, 120)}) {
+        const std::optional<Facet> under = ground.relief->facet_at(place);
+        const Vec3 eye(place.x, (under ? under->height : 10) + 1.5, place.y);
+        const std::vector<ChosenPatch> chosen = choose({.eye = eye, .sharpness = 80, .culls_hidden = true});
+        all += choose({eye, 80}).size();
+        kept += chosen.size();
+        std::vector<bool> drawn(513UL * 257);
+        for (const ChosenPatch& one : chosen) {
+            ground.relief->samples_of(one.patch).each([&](int x, int z) { drawn[z * 513 + x] = true; });
+        }
+        ground.relief->samples().each([&](int x, int z) {
+            const Vec3 sight = Vec3(x, ground.relief->at(x, z), z) - eye;
+            if (!drawn[z * 513 + x] && !cast_ray(*ground.relief, eye, sight, 0.9999)) {
+                ADD_FAILURE() << x << ", " << z << " can be seen from " << describe(eye);
+            }
+        });
+    }
+    EXPECT_LT(kept, all * 3 / 4);
+}
+
 class Terrains : public WorldFixture {
 protected:
     JobPool jobs{1};
 
     std::uint64_t hash() const {
         Hasher hasher;
-        hash_terrain(world, hasher);
+        ok(store_of<Terrain>(world).hash(hasher));
         return hasher.finish();
     }
 };
@@ -158,6 +183,68 @@ TEST_F(Terrains, EditsAreInTheHashAndOutlastAReload) {
     EXPECT_EQ(ground.relief->at(0, 0), 9);
     EXPECT_EQ(ground.relief->span_of(ground.relief->root()).high, 9);
     EXPECT_EQ(hash(), edited);
+}
+
+class SavedTerrains : public Terrains {
+protected:
+    SavedTerrains() {
+        ok(add_terrain(world, jobs));
+        folder.write("land.r32", "1");
+        const auto plain = [](const std::filesystem::path& file, const HeightmapSettings&) {
+            return Result<Heightmap>(
+                heightmap_of(98 + static_cast<int>(stamp_of(file).size), 99, [](int, int) { return 1.0; }));
+        };
+        ok(assets.open({.root = folder.path(), .importers = {.heightmap = plain}}));
+        land = make(R"({"Terrain": {"heightmap": "game:land"}})");
+        relief().write({{31, 98}, {32, 98}}, std::array{7.0F, 8.0F});
+    }
+
+    Relief& relief() { return *ok(ground_of(world, land)).relief; }
+
+    Entity land;
+};
+
+TEST_F(SavedTerrains, GoBackToTheirEditsWithoutBeingMeasuredAnew) {
+    const std::string save = ok(save_world(world));
+    const std::uint64_t saved = hash();
+    relief().write({{32, 98}, {32, 98}}, std::array{20.0F});
+    relief().write({{90, 5}, {90, 5}}, std::array{-20.0F});
+    const std::weak_ptr before = ok(ground_of(world, land)).relief;
+    for (const bool is_gone : {false, true}) {
+        if (is_gone) {
+            destroy(world, land);
+            ok(finish_destruction(world));
+        }
+        ok(load_world(world, save));
+        EXPECT_EQ(before.expired(), is_gone);
+        EXPECT_EQ((std::array{relief().at(31, 98), relief().at(32, 98), relief().at(90, 5)}),
+                  (std::array{7.0F, 8.0F, 1.0F}));
+        EXPECT_EQ(relief().span_of(relief().root()).low, 1);
+        EXPECT_EQ(relief().span_of(relief().root()).high, 8);
+        EXPECT_EQ(hash(), saved);
+    }
+}
+
+TEST_F(SavedTerrains, LoseEditsThatNoLongerFitTheirFile) {
+    const std::string save = ok(save_world(world));
+    folder.write("land.r32", "123");
+    assets.reload();
+    ok(load_world(world, save));
+    EXPECT_EQ(relief().samples().last.x, 100);
+    EXPECT_EQ(relief().at(32, 98), 1);
+}
+
+// Later versions must read this layout.
+TEST_F(SavedTerrains, HoldEditsAsTheSizeAndThenEachTile) {
+    ByteWriter out;
+    std::array<float, 1024> tile{};
+    tile[2 * 32 + 3] = 5;
+    out.put(98, 98, 1 * 4 + 2, tile);
+    ok(relief().set_edits(out.bytes));
+    EXPECT_EQ(relief().at(2 * 32 + 3, 32 + 2), 5);
+    EXPECT_EQ(relief().at(32, 98), 1);
+    EXPECT_FALSE(relief().set_edits(out.bytes.substr(0, 100)));
+    EXPECT_EQ(relief().edits(), out.bytes);
 }
 
 } // namespace

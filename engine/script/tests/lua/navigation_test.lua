@@ -255,6 +255,35 @@ test("baking finds walls, headroom, steps and slopes", function()
   end
 end)
 
+test("baking on terrain follows the ground, and keeps off steep sides and bodies", function()
+  -- A gentle rise to the east, with a cone of 63 degrees in the middle.
+  local heightmap = cairn.heightmap.from_function({ width = 81, height = 81, cell_size = 0.5 }, function(x, z)
+    return x / 4 + math.max(0, 10 - 2 * math.sqrt(x * x + z * z))
+  end)
+  local land = cairn.spawn({ position = vec3(0, 100, 0), Terrain = { heightmap = heightmap } }).Terrain
+  block(vec3(10, 102.5, 10), vec3(1, 4, 1))
+  local grid = cairn.spawn({ position = vec3(0, 100, 0), NavGrid = { bake = { size = vec3(45, 40, 45) } } }).NavGrid
+  listed({ grid:cost_at(vec3(3, 0, 0)), grid:cost_at(vec3(10, 0, 10)), grid:cost_at(vec3(22, 0, 0)) }, "0 0 0")
+  local walker = agent_at(vec3(-15, 0, 0))
+  walk(walker, vec3(15, 0, 0), function()
+    local x, y, z = walker.position.x, walker.position.y, walker.position.z
+    return x * x + z * z > 4.5 * 4.5 and math.abs(y - land:height_at(x, z)) < 0.5
+  end)
+  near(walker.position, vec3(15, 103.75, 0), 1e-3)
+
+  land:flatten(vec3(0, 100, 0), 6)
+  grid:rebuild()
+  equal(#grid:find_path(vec3(-15, 0, 0), vec3(15, 0, 0), { smooth = false }), 31)
+end)
+
+test("find_path heeds an obstacle as soon as it has moved", function()
+  local grid = grid_of { "....." }
+  local crate = cairn.spawn { NavObstacle = {} }
+  equal(grid:find_path(vec3(-2, 0, 0), vec3(2, 0, 0)), nil)
+  crate.position = vec3(0, 0, 9)
+  equal(#grid:find_path(vec3(-2, 0, 0), vec3(2, 0, 0)), 2)
+end)
+
 test("bad maps and orders are refused by name", function()
   fails("needs a `map`", cairn.spawn, { NavGrid = {} })
   fails("row 2: this row has 1 cells", grid_of, { "..", "." })

@@ -156,6 +156,26 @@ test("edits belong to one terrain, and setting its heightmap undoes them", funct
   listed(first:get_heights(31, 63, 2, 1), "0 0")
 end)
 
+test("a clone gets the edits, and goes its own way from there", function()
+  local land = land_of(flat)
+  equal(land.Terrain.edits, "")
+  land.Terrain:raise(vec3.zero, 5, 3)
+  local copy = land:clone()
+  equal(copy.Terrain.edits, land.Terrain.edits)
+  copy.Terrain:raise(vec3.zero, 5, 1)
+  near(copy.Terrain:height_at(0, 0), 4)
+  near(land.Terrain:height_at(0, 0), 3)
+  local lost = land.Terrain.edits
+  land.Terrain.edits = copy.Terrain.edits
+  near(land.Terrain.bounds.max.y, 4)
+  fails("no terrain has the edits", function()
+    land.Terrain.edits = lost
+  end)
+  near(land.Terrain:height_at(0, 0), 4)
+  land.Terrain.edits = ""
+  near(land.Terrain.bounds.max.y, 0)
+end)
+
 test("touching the ground is told, and its going wakes what lay on it", function()
   local events = {}
   local Listener = cairn.part("Listener")

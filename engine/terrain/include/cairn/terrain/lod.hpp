@@ -11,6 +11,8 @@ struct LodView {
     /// `orthographic`.
     double sharpness = 1;
     bool orthographic = false;
+    /// Whether to leave out patches that hills hide from the eye.
+    bool culls_hidden = false;
 };
 
 /// A patch to draw. At a morph of 1 it has its own shape, and at 0 its parent's.

@@ -122,6 +122,10 @@ public:
     std::vector<Change> changes_since(std::uint64_t revision) const;
     /// Of all that differs from the heightmap, for the state hash.
     std::uint64_t edits_hash() const { return edits_hash_; }
+    /// Those as bytes, in a layout that saves hold. Empty for none. This and `edits_hash` work when it is stale too.
+    std::string edits() const;
+    /// Replaces all of its own. Fails, and changes nothing, if they are damaged or from another size of heightmap.
+    Status set_edits(std::string_view bytes);
 
     Patch root() const { return {static_cast<int>(levels_.size()) - 1}; }
     bool has(const Patch& patch) const {
@@ -139,6 +143,8 @@ private:
     struct EditedTile {
         std::array<float, static_cast<std::size_t>(tile_side) * tile_side> heights{};
         std::uint64_t hash = 0;
+
+        void rehash(std::size_t index);
     };
 
     struct Level {
@@ -156,6 +162,8 @@ private:
         return static_cast<std::size_t>(patch.index.y) * levels_[patch.level].count.x + patch.index.x;
     }
 
+    /// Measures again what holds the changed samples.
+    void note(const Change& change);
     void measure_all(JobPool& jobs);
     void measure(const Patch& patch);
     float error_of(const Patch& patch) const;

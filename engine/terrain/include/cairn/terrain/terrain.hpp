@@ -79,6 +79,8 @@ struct Terrain {
     double friction = 0.5;
     double restitution = 0;
     TerrainDebug debug;
+    /// What the field `edits` was last set to. Reading the field asks the relief.
+    std::string wanted_edits;
 
     /// What the fields above name. An image or a material is null where none is named.
     struct Loaded {
@@ -117,8 +119,5 @@ Status each_terrain(World& world, const std::function<Status(Entity, const Terra
 
 /// Has `listener` called whenever a Terrain is about to go.
 void on_terrain_shutdown(World& world, std::function<Status(Entity)> listener);
-
-/// Adds the edits, which no field holds.
-void hash_terrain(const World& world, Hasher& hasher);
 
 } // namespace cairn

@@ -1,0 +1,99 @@
+#include "edits.hpp"
+
+#include <cairn/core/log.hpp>
+#include <cairn/schema/field.hpp>
+#include <cairn/world/native_part.hpp>
+
+namespace cairn {
+namespace {
+
+struct Loading {
+    /// By fingerprint.
+    Value edits;
+    std::vector<std::shared_ptr<Relief>> reliefs;
+};
+
+std::string fingerprint_of(const Relief& relief) {
+    return relief.edits_hash() == 0 ? "" : fmt("{:016x}", relief.edits_hash());
+}
+
+Result<Value> save_edits(World& world) {
+    Value saved = Map();
+    store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& terrain) {
+        const std::string fingerprint = terrain.loaded.relief ? fingerprint_of(*terrain.loaded.relief) : "";
+        if (!fingerprint.empty() && saved.find(fingerprint) == nullptr) {
+            saved.as_table()->emplace_back(fingerprint, terrain.loaded.relief->edits());
+        }
+    });
+    return saved;
+}
+
+} // namespace
+
+void add_terrain_edits(World& world) {
+    world.add_service<Loading>();
+    world.keepers.push_back({
+        .name = "terrain",
+        .save = save_edits,
+        .prepare =
+            [](World& loaded, const Kept& kept) {
+                loaded.service<Loading>()->edits = kept.state;
+                return Status();
+            },
+        .restore =
+            [](World& loaded, const Kept& /*kept*/) {
+                *loaded.service<Loading>() = {};
+                return Status();
+            },
+    });
+}
+
+Field edits_field() {
+    Field declared = field<&Terrain::wanted_edits>(
+        "edits", "A fingerprint of its edits: empty for none. Set to another terrain's, it gets the same ones.",
+        {.role = Role::state});
+    declared.get = [](const void* object) -> Value {
+        const auto& terrain = *static_cast<const Terrain*>(object);
+        return terrain.loaded.relief ? fingerprint_of(*terrain.loaded.relief) : terrain.wanted_edits;
+    };
+    return declared;
+}
+
+Status fetch_edits(World& world, Terrain& terrain) {
+    Relief& relief = *terrain.loaded.relief;
+    const std::string& wanted = terrain.wanted_edits;
+    if (wanted.empty() || wanted == fingerprint_of(relief)) {
+        return wanted.empty() ? relief.set_edits({}) : Status();
+    }
+    if (world.loading) {
+        const Value* saved = world.service<Loading>()->edits.find(wanted);
+        const auto* bytes = saved != nullptr ? saved->get_if<std::string>() : nullptr;
+        if (const Status set = bytes != nullptr ? relief.set_edits(*bytes) : fail("the save has none"); !set) {
+            log::warning(fmt("the edits of '{}' are dropped: {}", terrain.heightmap.text, set.error().message));
+            return relief.set_edits({});
+        }
+        return {};
+    }
+    const Relief* source = nullptr;
+    store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& other) {
+        source =
+            other.loaded.relief && fingerprint_of(*other.loaded.relief) == wanted ? other.loaded.relief.get() : source;
+    });
+    return source != nullptr ? relief.set_edits(source->edits()) : fail("no terrain has the edits '{}' now", wanted);
+}
+
+void set_aside(World& world, std::shared_ptr<Relief> relief) {
+    if (world.loading && relief) {
+        world.service<Loading>()->reliefs.push_back(std::move(relief));
+    }
+}
+
+std::shared_ptr<Relief> take_back(World& world, const Heightmap& map) {
+    auto& reliefs = world.service<Loading>()->reliefs;
+    // They went newest first, and come oldest first.
+    const auto found = std::ranges::find_last_if(
+        reliefs, [&](const auto& relief) { return relief && !relief->is_stale() && &relief->map() == &map; });
+    return found.empty() ? nullptr : std::move(found.front());
+}
+
+} // namespace cairn
