@@ -263,7 +263,8 @@ test("baking on terrain follows the ground, and keeps off steep sides and bodies
   local land = cairn.spawn({ position = vec3(0, 100, 0), Terrain = { heightmap = heightmap } }).Terrain
   block(vec3(10, 102.5, 10), vec3(1, 4, 1))
   local grid = cairn.spawn({ position = vec3(0, 100, 0), NavGrid = { bake = { size = vec3(45, 40, 45) } } }).NavGrid
-  listed({ grid:cost_at(vec3(3, 0, 0)), grid:cost_at(vec3(10, 0, 10)), grid:cost_at(vec3(22, 0, 0)) }, "0 0 0")
+  listed({ grid:cost_at(vec3(3, 0, 0)), grid:cost_at(vec3(22, 0, 0)) }, "0 0")
+  equal(grid:find_path(vec3(8, 0, 10), vec3(10, 0, 10)), nil)
   local walker = agent_at(vec3(-15, 0, 0))
   walk(walker, vec3(15, 0, 0), function()
     local x, y, z = walker.position.x, walker.position.y, walker.position.z
@@ -277,9 +278,9 @@ test("baking on terrain follows the ground, and keeps off steep sides and bodies
 end)
 
 test("find_path heeds an obstacle as soon as it has moved", function()
-  local grid = grid_of { "....." }
+  local grid = field(5)
   local crate = cairn.spawn { NavObstacle = {} }
-  equal(grid:find_path(vec3(-2, 0, 0), vec3(2, 0, 0)), nil)
+  assert(#grid:find_path(vec3(-2, 0, 0), vec3(2, 0, 0)) > 2)
   crate.position = vec3(0, 0, 9)
   equal(#grid:find_path(vec3(-2, 0, 0), vec3(2, 0, 0)), 2)
 end)
