@@ -3,6 +3,8 @@
 #include <cairn/core/random.hpp>
 #include <cairn/world/save.hpp>
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 
