@@ -1,5 +1,7 @@
+#include "joints.hpp"
 #include "space.hpp"
 
+#include <cairn/physics/character.hpp>
 #include <cairn/schema/field.hpp>
 
 namespace cairn {
@@ -63,12 +65,16 @@ const Record& Shape::schema() {
         "One solid of a body: centred, and upright along Y. With no sizes given it matches the `core:` mesh of its "
         "name.",
         {
-            field<&Shape::type>("type", "A cone has its point up."),
+            field<&Shape::type>("type",
+                                "A cone has its point up. A `hull` wraps a model, and a `mesh` is its triangles."),
             field<&Shape::size>("size", "For `box`: its sides. 1 if not given.", {.unit = "m", .range = sizes}),
-            field<&Shape::radius>("radius", "For the others. 0.5 if not given.", {.unit = "m", .range = sizes}),
+            field<&Shape::radius>("radius", "For the round ones. 0.5 if not given.", {.unit = "m", .range = sizes}),
             field<&Shape::height>("height",
                                   "The whole height of a `cylinder` or `cone` (1 if not given) or `capsule` (2).",
                                   {.unit = "m", .range = sizes}),
+            field<&Shape::model>(
+                "model",
+                "For `hull` and `mesh`. If not given, the one that the entity's Model has when the shape is made."),
             field<&Shape::position>("position", "In the entity's space.", {.unit = "m", .range = Range{-1e6, 1e6}}),
             field<&Shape::rotation>("rotation", "In the entity's space."),
         },
@@ -84,6 +90,8 @@ const Record& Body::schema() {
             field<&Body::motion>("motion", "Moved by forces, never, or by the game (and then pushing others)."),
             field<&Body::shapes>(
                 "shapes", "Its solids, which move as one. One box of side 1 if not given, whatever the Model is."),
+            field<&Body::layer>("layer", "One of `physics.layers` in cairn.json."),
+            field<&Body::ignore>("ignore", "Entities whose bodies it passes through."),
             field<&Body::mass>("mass", "Spread evenly through the solids.", {.unit = "kg", .range = Range{1e-3, 1e9}}),
             field<&Body::friction>("friction", "Two bodies meet with the geometric mean of theirs.",
                                    {.range = Range{0, 100}}),
@@ -134,19 +142,33 @@ std::vector<Function> Body::methods() {
 }
 
 Status Body::init(const Self& self) {
+    if (store_of<Character>(self.world).has(self.entity)) {
+        return fail("a Character has a body of its own: put this one on a child");
+    }
     return Space::of(self.world).build(self.entity);
 }
 
 Status Body::shutdown(const Self& self) {
     Space& space = Space::of(self.world);
     space.remove(self.entity);
-    return space.touches().end_all(self.entity);
+    space.joints().sever(self.entity);
+    return space.end_meetings(self.entity);
 }
 
 Status Body::changed(const Self& self, std::string_view field) {
     Space& space = Space::of(self.world);
-    if (field == "motion" || field == "shapes" || field == "mass") {
-        return space.build(self.entity, /*names_shapes=*/field != "shapes");
+    if (field == "motion" || field == "shapes" || field == "mass" || field == "layer") {
+        const bool was_dynamic = space.solid_of(self.entity)->IsDynamic();
+        CAIRN_TRY(space.build(self.entity, field));
+        // What is picked up must not drift on with the speed that it had.
+        if (was_dynamic && motion == Motion::kinematic) {
+            space.set_velocities(self.entity, Vec3(0), Vec3(0));
+        }
+        return {};
+    }
+    if (field == "ignore") {
+        space.regroup(self.entity);
+        space.engine()->wake_around(*space.solid_of(self.entity));
     }
     if (field == "velocity" || field == "angular_velocity") {
         if (motion == Motion::fixed && (velocity != Vec3(0) || angular_velocity != Vec3(0))) {

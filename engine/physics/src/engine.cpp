@@ -8,7 +8,6 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
@@ -17,24 +16,27 @@
 namespace cairn {
 namespace {
 
-/// One tree for what stands still and one for the rest.
 struct Trees final : JPH::BroadPhaseLayerInterface {
-    JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
+    JPH::uint GetNumBroadPhaseLayers() const override { return 3; }
     JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
-        return JPH::BroadPhaseLayer(layer == layers::fixed ? 0 : 1);
+        return JPH::BroadPhaseLayer(std::to_underlying(tree_of(layer)));
     }
 };
 
 struct TreeFilter final : JPH::ObjectVsBroadPhaseLayerFilter {
-    bool ShouldCollide(JPH::ObjectLayer layer, JPH::BroadPhaseLayer /*tree*/) const override {
-        return layer == layers::moving;
+    bool ShouldCollide(JPH::ObjectLayer layer, JPH::BroadPhaseLayer tree) const override {
+        return tree_of(layer) == BodyTree::moving && BodyTree{tree.GetValue()} != BodyTree::triggers;
     }
 };
 
 struct PairFilter final : JPH::ObjectLayerPairFilter {
+    explicit PairFilter(NamedLayers named) : layers(std::move(named)) {}
+
     bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override {
-        return a != layers::gone && b != layers::gone;
+        return layers.meet(named_layer_of(a), named_layer_of(b));
     }
+
+    NamedLayers layers;
 };
 
 } // namespace
@@ -63,8 +65,8 @@ struct Engine::Parts {
         return (8U << 20U) + 1024U * settings.max_contacts + 256U * settings.max_bodies;
     }
 
-    Parts(const PhysicsSettings& settings, JobPool& workers)
-        : pool(workers), scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
+    Parts(const PhysicsSettings& settings, const NamedLayers& layers, JobPool& workers)
+        : pool(workers), pair_filter(layers), scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
 
     JobPool& pool;
     Trees trees;
@@ -74,8 +76,9 @@ struct Engine::Parts {
     std::unique_ptr<JPH::JobSystem> jobs;
 };
 
-Engine::Engine(const PhysicsSettings& settings, JobPool& pool)
-    : settings_(settings), parts_(std::make_unique<Parts>(settings, pool)), groups_(new JPH::GroupFilterTable(1)) {
+Engine::Engine(const PhysicsSettings& settings, const NamedLayers& layers, PassThrough pass_through, JobPool& pool)
+    : settings_(settings), parts_(std::make_unique<Parts>(settings, layers, pool)),
+      groups_(make_group_filter(std::move(pass_through))) {
     // Tree nodes are allotted by the body limit, and a small limit would leave too few for `add` to work with.
     const JPH::uint room = std::max(settings.max_bodies, 4096);
     system_.Init(room, 0, 2 * settings.max_contacts, settings.max_contacts, parts_->trees, parts_->tree_filter,
@@ -89,20 +92,37 @@ Engine::Engine(const PhysicsSettings& settings, JobPool& pool)
 
 Engine::~Engine() = default;
 
-JPH::CollisionGroup Engine::group_of(Entity entity, Entity carrier) const {
-    // A pair is put to the filter only if one of the two has it, so most never are.
-    return {entity != carrier ? groups_.GetPtr() : nullptr, carrier.index, 0};
+JPH::TempAllocator& Engine::scratch() {
+    return parts_->scratch;
 }
 
-Result<JPH::Body*> Engine::add(const JPH::BodyCreationSettings& settings) {
+JPH::CollisionGroup Engine::group_of(Entity entity, Entity carrier, bool choosy) const {
+    return {choosy || entity != carrier ? groups_.GetPtr() : nullptr, carrier.index, entity.index};
+}
+
+Result<JPH::BodyID> Engine::take_id(const JPH::BodyCreationSettings& settings) {
+    const auto saved = expected_.find({settings.mUserData, role_of(settings.mObjectLayer, *settings.GetShape())});
+    if (saved != expected_.end()) {
+        return saved->second.id;
+    }
     if (free_ids_.empty()) {
         if (std::cmp_equal(ids_made_, settings_.max_bodies)) {
             return fail("there is room for {} bodies: raise physics.max_bodies in cairn.json", settings_.max_bodies);
         }
         free_ids_.emplace_back(ids_made_++, 0);
     }
-    JPH::Body* body = bodies().CreateBodyWithID(free_ids_.back(), settings);
+    const JPH::BodyID id = free_ids_.back();
     free_ids_.pop_back();
+    return id;
+}
+
+Result<JPH::Body*> Engine::add(const JPH::BodyCreationSettings& settings) {
+    Result<JPH::BodyID> id = take_id(settings);
+    CAIRN_TRY(id);
+    JPH::Body* body = bodies().CreateBodyWithID(*id, settings);
+    if (body == nullptr) {
+        return fail("the save gives two bodies one ID");
+    }
     bodies().AddBody(body->GetID(), JPH::EActivation::Activate);
     // Bodies added one by one make a lopsided tree, which only a step rebuilds, and use up its nodes.
     if (++added_since_rebuild_ > std::max(512U, system_.GetNumBodies() / 2)) {
@@ -113,7 +133,9 @@ Result<JPH::Body*> Engine::add(const JPH::BodyCreationSettings& settings) {
 
 void Engine::remove(JPH::Body& body) {
     const JPH::BodyID id = body.GetID();
-    wake_around(body);
+    if (tree_of(body.GetObjectLayer()) != BodyTree::triggers) {
+        wake_around(body);
+    }
     bodies().RemoveBody(id);
     bodies().DestroyBody(id);
     free_ids_.emplace_back(id.GetIndex(), static_cast<JPH::uint8>(id.GetSequenceNumber() + 1));
@@ -140,30 +162,29 @@ void Engine::rebuild_trees() {
     added_since_rebuild_ = 0;
 }
 
-std::span<const JPH::BodyID> Engine::wake_within(const JPH::AABox& reach) {
+std::span<const JPH::BodyID> Engine::within(const JPH::AABox& reach, BodyTree tree) {
     nearby_.Reset();
-    system_.GetBroadPhaseQuery().CollideAABox(reach, nearby_, {}, JPH::SpecifiedObjectLayerFilter(layers::moving));
-    // The tree's bounds and order depend on its history, which must not decide who wakes.
+    system_.GetBroadPhaseQuery().CollideAABox(reach, nearby_, only(tree));
+    // The tree's bounds and order depend on its history, which must not show.
     std::sort(nearby_.mHits.begin(), nearby_.mHits.end());
-    const auto misses = [&](JPH::BodyID id) {
-        return !system_.GetBodyLockInterfaceNoLock().TryGetBody(id)->GetWorldSpaceBounds().Overlaps(reach);
-    };
-    const std::span<const JPH::BodyID> within(nearby_.mHits.begin(),
-                                              std::ranges::remove_if(nearby_.mHits, misses).begin());
-    for (const JPH::BodyID id : within) {
+    const auto misses = [&](JPH::BodyID id) { return !body(id).GetWorldSpaceBounds().Overlaps(reach); };
+    return {nearby_.mHits.begin(), std::ranges::remove_if(nearby_.mHits, misses).begin()};
+}
+
+std::span<const JPH::BodyID> Engine::wake_within(const JPH::AABox& reach) {
+    const std::span<const JPH::BodyID> found = within(reach, BodyTree::moving);
+    for (const JPH::BodyID id : found) {
         bodies().ActivateBody(id);
     }
-    return within;
+    return found;
 }
 
 Status Engine::step(double dt) {
-    // Jolt is stable at sixtieths of a second, so a longer tick is cut up.
-    const int steps = static_cast<int>(std::ceil(dt * 60 - 1e-6));
     added_since_rebuild_ = 0;
     const bool heavy = system_.GetNumActiveBodies(JPH::EBodyType::RigidBody) > 1000;
     parts_->pool.stay_awake_for(std::chrono::milliseconds(heavy ? 100 : 0));
     const JPH::EPhysicsUpdateError error =
-        system_.Update(static_cast<float>(dt), steps, &parts_->scratch, parts_->jobs.get());
+        system_.Update(static_cast<float>(dt), 1, &parts_->scratch, parts_->jobs.get());
     parts_->pool.stay_awake_for(std::chrono::milliseconds(heavy ? 2 : 0));
     if (error != JPH::EPhysicsUpdateError::None) {
         return fail("there is room for {} contacts between bodies: raise physics.max_contacts in cairn.json",

@@ -1,5 +1,5 @@
+#include "query_filter.hpp"
 #include "space.hpp"
-#include "terrain_shape.hpp"
 
 #include <cairn/schema/field.hpp>
 
@@ -12,16 +12,12 @@ namespace {
 /// Keeps the nearest hit. Among equals it keeps the oldest entity's, since the order of Jolt's tree is not fixed.
 class NearestHit final : public JPH::CastRayCollector {
 public:
-    NearestHit(const World& world, const RayOptions& options) : world_(world), options_(options) {}
+    explicit NearestHit(const World& world) : world_(world) {}
 
     void OnBody(const JPH::Body& next) override { visiting_ = &next; }
 
     void AddHit(const JPH::RayCastResult& hit) override {
-        const Entity entity = entity_of(*visiting_);
-        if (!world_.entities.alive(entity) || std::ranges::contains(options_.ignore, entity)) {
-            return;
-        }
-        const std::pair rank(hit.mFraction, world_.entities.serial(entity));
+        const std::pair rank(hit.mFraction, world_.entities.serial(entity_of(*visiting_)));
         if (body == nullptr || rank < std::pair(nearest.mFraction, world_.entities.serial(entity_of(*body)))) {
             body = visiting_;
             nearest = hit;
@@ -34,24 +30,16 @@ public:
 
 private:
     const World& world_;
-    const RayOptions& options_;
     const JPH::Body* visiting_ = nullptr;
 };
 
-/// Rays meet terrain in doubles, and as it is now, not as it was at the last step.
-struct NoTerrain final : JPH::BodyFilter {
-    bool ShouldCollideLocked(const JPH::Body& body) const override {
-        return body.GetShape()->GetSubType() != terrain_type;
-    }
-};
-
 std::optional<RayHit> cast_at_bodies(const World& world, Engine& engine, const Vec3& origin, const Vec3& unit,
-                                     double distance, const RayOptions& options) {
+                                     double distance, const QueryFilter& filter) {
     JPH::RayCastSettings settings;
     settings.mTreatConvexAsSolid = false;
-    NearestHit found(world, options);
+    NearestHit found(world);
     engine.system().GetNarrowPhaseQueryNoLock().CastRay({to_jolt(origin), to_jolt(unit * distance)}, settings, found,
-                                                        {}, {}, NoTerrain());
+                                                        {}, {}, filter);
     if (found.body == nullptr) {
         return std::nullopt;
     }
@@ -63,31 +51,7 @@ std::optional<RayHit> cast_at_bodies(const World& world, Engine& engine, const V
 
 } // namespace
 
-const Record& RayOptions::schema() {
-    static const Record record{
-        "RayOptions",
-        "Options of `cairn.physics.raycast`.",
-        {field<&RayOptions::ignore>("ignore", "An entity or a list of them, whose bodies the ray passes through.")},
-    };
-    return record;
-}
-
-const Record& RayHit::schema() {
-    static const Record record{
-        "RayHit",
-        "Where a ray met a body or a terrain.",
-        {
-            field<&RayHit::entity>("entity", "Whose it is."),
-            field<&RayHit::point>("point", "In world space."),
-            field<&RayHit::normal>("normal", "Out of the surface."),
-            field<&RayHit::distance>("distance", "From the ray's origin.", {.unit = "m"}),
-        },
-    };
-    return record;
-}
-
-Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Vec3& direction, double distance,
-                                      const RayOptions& options) {
+Result<double> checked_reach(const Vec3& origin, const Vec3& direction, double distance) {
     constexpr double farthest = 1e9;
     if (!std::isnormal(glm::length(direction))) {
         return fail("the direction must not be zero, got {}", describe(direction));
@@ -95,17 +59,71 @@ Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Ve
     if (!(glm::length(origin) <= farthest)) {
         return fail("the origin must be within {} m of the world's, got {}", farthest, describe(origin));
     }
+    return std::min(distance, farthest);
+}
+
+Status QueryFilter::prepare() {
+    Space& space = Space::of(world_);
+    if (options_.layers) {
+        layers_ = 0;
+        for (const std::string& name : *options_.layers) {
+            Result<int> layer = space.layers().find(name);
+            if (!layer) {
+                return in_field(std::move(layer.error()), "options.layers");
+            }
+            layers_ |= std::uint64_t{1} << *layer;
+        }
+    }
+    return space.sync();
+}
+
+bool QueryFilter::admits(Entity entity, int layer) const {
+    return (layers_ >> layer & 1U) != 0 && world_.entities.alive(entity) &&
+           std::ranges::none_of(options_.ignore,
+                                [&](Entity ignored) { return world_.hierarchy.contains(ignored, entity); });
+}
+
+const Record& QueryOptions::schema() {
+    static const Record record{
+        "QueryOptions",
+        "What a query of `cairn.physics` may find.",
+        {
+            field<&QueryOptions::layers>("layers", "Only what is in these. All if not given; terrain is in `default`."),
+            field<&QueryOptions::ignore>("ignore", "An entity or a list of them, to pass through with all under them."),
+            field<&QueryOptions::triggers>("triggers", "Whether it finds Triggers too."),
+        },
+    };
+    return record;
+}
+
+const Record& RayHit::schema() {
+    static const Record record{
+        "RayHit",
+        "Where a ray or a shape met something.",
+        {
+            field<&RayHit::entity>("entity", "Whose it is."),
+            field<&RayHit::point>("point", "In world space."),
+            field<&RayHit::normal>("normal", "Out of the surface."),
+            field<&RayHit::distance>("distance", "How far the ray or the shape went.", {.unit = "m"}),
+        },
+    };
+    return record;
+}
+
+Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Vec3& direction, double distance,
+                                      const QueryOptions& options) {
+    Result<double> reach = checked_reach(origin, direction, distance);
+    CAIRN_TRY(reach);
+    QueryFilter filter(world, options);
+    CAIRN_TRY(filter.prepare());
     Space& space = Space::of(world);
-    CAIRN_TRY(space.sync());
-    distance = std::min(distance, farthest);
     const Vec3 unit = glm::normalize(direction);
-    std::optional<RayHit> nearest = space.engine() != nullptr
-                                        ? cast_at_bodies(world, *space.engine(), origin, unit, distance, options)
-                                        : std::nullopt;
+    std::optional<RayHit> nearest =
+        space.engine() != nullptr ? cast_at_bodies(world, *space.engine(), origin, unit, *reach, filter) : std::nullopt;
     CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const Ground& ground) {
-        if (terrain.collide && !std::ranges::contains(options.ignore, entity)) {
+        if (terrain.collide && filter.admits(entity, NamedLayers::standard)) {
             if (const std::optional<GroundPoint> hit =
-                    ground.cast(origin, unit, nearest ? nearest->distance : distance)) {
+                    ground.cast(origin, unit, nearest ? nearest->distance : *reach)) {
                 nearest = {entity, hit->position, hit->normal, glm::distance(origin, hit->position)};
             }
         }

@@ -1,5 +1,9 @@
 #include "shapes.hpp"
 
+#include <cairn/assets/library.hpp>
+#include <cairn/visuals/visuals.hpp>
+#include <cairn/world/native_part.hpp>
+
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
@@ -14,14 +18,31 @@
 namespace cairn {
 namespace {
 
-using Collider = JPH::RefConst<JPH::Shape>;
+bool is_of_model(ShapeType type) {
+    return type == ShapeType::hull || type == ShapeType::mesh;
+}
 
-Result<Collider> create(const JPH::ShapeSettings& settings) {
-    const JPH::ShapeSettings::ShapeResult made = settings.Create();
-    if (made.HasError()) {
-        return fail("cannot be made: {}", made.GetError().c_str());
+Status load_model(World& world, Entity owner, Shape& shape) {
+    const char* name = names_of(shape.type)[static_cast<int>(shape.type)];
+    if (!is_of_model(shape.type)) {
+        return shape.model.text.empty() ? Status() : fail("a {} has no model: did you mean 'hull' or 'mesh'?", name);
     }
-    return Collider(made.Get());
+    if (shape.size || shape.radius || shape.height) {
+        return fail("a {} has the size of its model, which the entity's scale changes", name);
+    }
+    const PartStore* models = world.parts.find(Model::schema());
+    if (shape.model.text.empty() && owner && models != nullptr && models->has(owner)) {
+        shape.model = part_of<Model>({world, owner}).asset;
+    }
+    if (shape.model.text.empty()) {
+        return fail("a {} needs a `model`, or a Model on its entity", name);
+    }
+    Result<Asset<LoadedModel>> loaded = world.assets.model(shape.model.text);
+    if (!loaded) {
+        return in_field(std::move(loaded.error()), "model");
+    }
+    shape.loaded = std::move(*loaded);
+    return {};
 }
 
 /// Half the sides of the box around a solid, which with its type says all about it.
@@ -62,17 +83,16 @@ Result<Collider> make_primitive(ShapeType type, const Vec3& half) {
     const auto half_height = static_cast<float>(half.y);
     switch (type) {
     case ShapeType::box:
-        return create(JPH::BoxShapeSettings(to_jolt(half), edge_radius(half)));
+        return create_collider(JPH::BoxShapeSettings(to_jolt(half), edge_radius(half)));
     case ShapeType::cylinder:
-        return create(JPH::CylinderShapeSettings(half_height, radius, edge_radius(half)));
+        return create_collider(JPH::CylinderShapeSettings(half_height, radius, edge_radius(half)));
     case ShapeType::cone:
-        return create(JPH::TaperedCylinderShapeSettings(half_height, 0, radius, 0));
-    case ShapeType::sphere:
-    case ShapeType::capsule:
+        return create_collider(JPH::TaperedCylinderShapeSettings(half_height, 0, radius, 0));
+    default:
         break;
     }
-    return half_height > radius ? create(JPH::CapsuleShapeSettings(half_height - radius, radius))
-                                : create(JPH::SphereShapeSettings(radius));
+    return half_height > radius ? create_collider(JPH::CapsuleShapeSettings(half_height - radius, radius))
+                                : create_collider(JPH::SphereShapeSettings(radius));
 }
 
 /// Points on the solid's surface, within Jolt's limit of 256 for a hull, and its six extremes among them.
@@ -106,6 +126,15 @@ std::vector<Vec3> surface_points(ShapeType type, const Vec3& half) {
 Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape, const Vec3& body_scale) {
     constexpr double smallest = 5e-4;
     constexpr double largest = 1e6;
+    if (is_of_model(shape.type)) {
+        const Mat3 axes = Mat3(to_affine({.scale = body_scale})) * glm::mat3_cast(shape.rotation);
+        Result<Collider> solid = make_model_solid(shape.type, *shape.loaded, axes);
+        if (!solid) {
+            return fail("'{}' {}", shape.model.text, solid.error().message);
+        }
+        compound.AddShape(to_jolt(shape.position * body_scale), JPH::Quat::sIdentity(), solid->GetPtr());
+        return {};
+    }
     Result<Vec3> half = half_extents(shape);
     CAIRN_TRY(half);
 
@@ -134,7 +163,7 @@ Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape,
         for (const Vec3& point : surface_points(shape.type, *half)) {
             hull.mPoints.push_back(to_jolt(axes * point));
         }
-        solid = create(hull);
+        solid = create_collider(hull);
     }
     CAIRN_TRY(solid);
     compound.AddShape(to_jolt(shape.position * body_scale), to_jolt(rotation), solid->GetPtr());
@@ -152,29 +181,60 @@ Result<Collider> make_collider(std::span<const Shape> shapes, const Vec3& scale)
         }
     }
     // Of a single solid, Jolt makes no compound but gives back the solid.
-    return create(compound);
+    return create_collider(compound);
 }
 
 } // namespace
 
-Result<Collider> Colliders::get(std::span<const Shape> shapes, const Vec3& scale) {
+Result<Collider> create_collider(const JPH::ShapeSettings& settings) {
+    const JPH::ShapeSettings::ShapeResult made = settings.Create();
+    if (made.HasError()) {
+        return fail("cannot be made: {}", made.GetError().c_str());
+    }
+    return Collider(made.Get());
+}
+
+Status require_solid(std::span<const Shape> shapes, std::string_view user) {
+    const auto mesh = std::ranges::find(shapes, ShapeType::mesh, &Shape::type);
+    if (mesh == shapes.end()) {
+        return {};
+    }
+    return in_field(fail("a mesh has no inside, so {} cannot have one: use a 'hull', or several", user).error(),
+                    fmt("[{}]", mesh - shapes.begin() + 1));
+}
+
+Result<Collider> Colliders::get(World& world, Entity owner, std::span<Shape> shapes, const Vec3& scale) {
+    Made made;
     std::vector key{scale.x, scale.y, scale.z};
-    for (const auto& [type, size, radius, height, position, rotation] : shapes) {
+    for (Shape& shape : shapes) {
+        if (Status found = load_model(world, owner, shape); !found) {
+            return in_field(std::move(found.error()), fmt("[{}]", &shape - shapes.data() + 1));
+        }
+        const auto& [type, size, radius, height, model, position, rotation, loaded] = shape;
         const Vec3 sides = size.value_or(Vec3(0));
         key.insert(key.end(),
                    {static_cast<double>(type), sides.x, sides.y, sides.z, radius.value_or(0), height.value_or(0),
                     position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w});
+        if (is_of_model(type)) {
+            key.push_back(static_cast<double>(reinterpret_cast<std::uintptr_t>(loaded.get())));
+            key.push_back(loaded->revision);
+            made.models.emplace_back(loaded);
+        }
     }
-    if (const auto known = made_.find(key); known != made_.end()) {
-        return known->second;
+    const auto known = made_.find(key);
+    if (known != made_.end() &&
+        std::ranges::none_of(known->second.models, &std::weak_ptr<const LoadedModel>::expired)) {
+        return known->second.collider;
     }
     if (made_.size() >= sweep_at_) {
-        std::erase_if(made_, [](const auto& entry) { return entry.second->GetRefCount() == 1; });
+        std::erase_if(made_, [](const auto& entry) { return entry.second.collider->GetRefCount() == 1; });
         sweep_at_ = 2 * made_.size() + 64;
     }
     Result<Collider> collider = make_collider(shapes, scale);
     CAIRN_TRY(collider);
-    return made_[std::move(key)] = *collider;
+    made.collider = *collider;
+    made_[std::move(key)] = std::move(made);
+    return collider;
 }
 
 } // namespace cairn

@@ -8,16 +8,33 @@
 
 namespace cairn {
 
+using Collider = JPH::RefConst<JPH::Shape>;
+
+Result<Collider> create_collider(const JPH::ShapeSettings& settings);
+
+/// A `hull` or a `mesh` of a model, whose points are first multiplied by `axes`.
+Result<Collider> make_model_solid(ShapeType type, const LoadedModel& model, const Mat3& axes);
+
+/// Fails at the first `mesh`, which `user` cannot have because it needs an inside.
+Status require_solid(std::span<const Shape> shapes, std::string_view user);
+
 /// Makes Jolt shapes, and lets bodies that are alike share one.
 class Colliders {
 public:
     /// One shape for a body's solids, with `scale` (which may be uneven or mirrored) built in.
-    /// An error's field is the path within the list.
-    Result<JPH::RefConst<JPH::Shape>> get(std::span<const Shape> shapes, const Vec3& scale);
+    /// It loads their models, and gives `owner`'s to those that name none. An error's field is the path within the
+    /// list.
+    Result<Collider> get(World& world, Entity owner, std::span<Shape> shapes, const Vec3& scale);
 
 private:
+    struct Made {
+        Collider collider;
+        /// The key has their addresses, which may be used again once they are gone.
+        std::vector<std::weak_ptr<const LoadedModel>> models;
+    };
+
     /// By every number that went into them.
-    std::map<std::vector<double>, JPH::RefConst<JPH::Shape>> made_;
+    std::map<std::vector<double>, Made> made_;
     std::size_t sweep_at_ = 64;
 };
 

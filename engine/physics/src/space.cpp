@@ -1,5 +1,10 @@
 #include "space.hpp"
 
+#include "characters.hpp"
+#include "joints.hpp"
+#include "poses.hpp"
+#include "triggers.hpp"
+
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 
 #include <cmath>
@@ -15,33 +20,17 @@ JPH::EMotionType to_jolt(Motion motion) {
     return types[static_cast<int>(motion)];
 }
 
-Vec3 limited(const Vec3& vector, double longest) {
-    const double length = glm::length(vector);
-    return length > longest ? vector * (longest / length) : vector;
-}
-
-bool has_velocity(const Body& part) {
-    return part.velocity != Vec3(0) || part.angular_velocity != Vec3(0);
-}
-
-/// Changes whenever the entity or an ancestor jumps.
-std::uint32_t jumps_above(const World& world, Entity entity) {
-    std::uint32_t sum = 0;
-    for (; entity; entity = world.hierarchy.parent(entity)) {
-        sum = sum * 31 + world.transforms.jumps(entity);
-    }
-    return sum;
-}
-
-bool same_scale(const Vec3& a, const Vec3& b) {
-    return glm::all(glm::lessThanEqual(glm::abs(a - b), 1e-6 * glm::abs(a)));
-}
-
 } // namespace
 
-Space::Space(World& world, const PhysicsSettings& settings, JobPool& pool)
-    : world_(world), settings_(settings), pool_(pool), parts_(store_of<Body>(world)),
-      watcher_(world.transforms.add_watcher(/*hears_of_new=*/false)), touches_(world) {
+std::unexpected<Error> in_field_unless(Error error, std::string_view name, std::string_view assigned) {
+    return name == assigned ? std::unexpected(std::move(error)) : in_field(std::move(error), name);
+}
+
+Space::Space(World& world, PhysicsSettings settings, NamedLayers layers, JobPool& pool)
+    : world_(world), settings_(std::move(settings)), layers_(std::move(layers)), pool_(pool), links_(world),
+      watcher_(world.transforms.add_watcher(/*hears_of_new=*/false)), touches_(world),
+      triggers_(std::make_unique<Triggers>(world, *this)), joints_(std::make_unique<Joints>(world, *this)),
+      characters_(std::make_unique<Characters>(world, *this)) {
     on_terrain_shutdown(world, [this](Entity entity) {
         if (engine_) {
             terrains_.remove(*engine_, entity);
@@ -50,91 +39,124 @@ Space::Space(World& world, const PhysicsSettings& settings, JobPool& pool)
     });
 }
 
+Space::~Space() = default;
+
+Engine& Space::started_engine() {
+    if (!engine_) {
+        start_jolt();
+        const auto by_index = [this](std::uint32_t a, std::uint32_t b) {
+            const std::span generations = world_.entities.generations();
+            return pass_through({a, generations[a]}, {b, generations[b]});
+        };
+        engine_ = std::make_unique<Engine>(settings_, layers_, by_index, pool_);
+    }
+    return *engine_;
+}
+
 void Space::set_gravity(const Vec3& gravity) {
     if (std::exchange(settings_.gravity, gravity) != gravity && engine_) {
         engine_->system().SetGravity(to_jolt(gravity));
-        engine_->bodies().ActivateBodiesInAABox(JPH::AABox::sBiggest(), {},
-                                                JPH::SpecifiedObjectLayerFilter(layers::moving));
+        engine_->wake_within(JPH::AABox::sBiggest());
     }
-}
-
-Space::Link* Space::link_of(Entity entity) {
-    const PartStore::Slot slot = world_.entities.exists(entity) ? parts_.slot_of(entity) : PartStore::no_slot;
-    return slot != PartStore::no_slot && std::cmp_less(slot, links_.size()) && links_[slot].body != nullptr
-               ? &links_[slot]
-               : nullptr;
-}
-
-Result<Pose> Space::world_pose(Entity entity) {
-    if (!world_.hierarchy.parent(entity)) {
-        return world_.transforms.local(entity);
-    }
-    const Affine& transform = world_.transforms.world(entity);
-    if (!has_square_axes(Mat3(transform))) {
-        return fail("a body cannot be sheared, and this one is: it is turned under entity {}, whose scale in the world "
-                    "is uneven",
-                    world_.entities.label(world_.hierarchy.parent(entity)));
-    }
-    if (!(glm::length(transform[3]) < 1e13)) {
-        return fail("a body cannot be as far away as {}", describe(transform[3]));
-    }
-    Pose pose{.position = transform[3], .rotation = world_.transforms.world_rotation(entity)};
-    const Mat3 turned = glm::mat3_cast(pose.rotation);
-    pose.scale = {glm::dot(turned[0], transform[0]), glm::dot(turned[1], transform[1]),
-                  glm::dot(turned[2], transform[2])};
-    return pose;
 }
 
 Entity Space::carrier_of(Entity entity) {
     for (Entity above = entity; above; above = world_.hierarchy.parent(above)) {
-        if (const Body* part = parts_.find(above); part != nullptr && part->motion == Motion::dynamic) {
+        const Body* part = parts_.find(above);
+        if ((part != nullptr && part->motion == Motion::dynamic) || characters_->part_of(above) != nullptr) {
             return above;
         }
     }
     return entity;
 }
 
-Status Space::build(Entity entity, bool names_shapes) {
-    if (!engine_) {
-        start_jolt();
-        engine_ = std::make_unique<Engine>(settings_, pool_);
+bool Space::ignores(Entity a, Entity b) {
+    const auto lists = [this](Entity owner, Entity other) {
+        const Body* body = parts_.find(owner);
+        const Character* character = characters_->part_of(owner);
+        return (body != nullptr && std::ranges::contains(body->ignore, other)) ||
+               (character != nullptr && std::ranges::contains(character->ignore, other));
+    };
+    return lists(a, b) || lists(b, a);
+}
+
+bool Space::pass_through(Entity a, Entity b) {
+    // A character's body cannot be moved by the step, so it would hold down a lift or a seesaw.
+    const auto stands_on = [this](Entity owner, Entity other) {
+        const Character* character = characters_->part_of(owner);
+        return character != nullptr && character->ground == other;
+    };
+    return ignores(a, b) || joints_->separates(a, b) || stands_on(a, b) || stands_on(b, a);
+}
+
+void Space::regroup(Entity entity) {
+    const bool choosy = !parts_.find(entity)->ignore.empty() || joints_->holds(entity);
+    links_.find(entity)->body->SetCollisionGroup(engine_->group_of(entity, carrier_of(entity), choosy));
+}
+
+JPH::Body* Space::solid_of(Entity entity) {
+    const Link* link = links_.find(entity);
+    return link != nullptr ? link->body : characters_->body_of(entity);
+}
+
+Result<Space::Link> Space::starting_link(Entity entity) {
+    if (loading_ && loading_->links.contains(entity.index)) {
+        return loading_->links.at(entity.index).first;
     }
-    const Body& part = *parts_.find(entity);
-    Result<Pose> pose = world_pose(entity);
-    CAIRN_TRY(pose);
-    auto collider = colliders_.get(part.shapes, pose->scale);
+    return collider_pose(world_, entity).transform([](const Pose& pose) { return Link{.pose = pose}; });
+}
+
+Status Space::build(Entity entity, std::string_view assigned) {
+    Engine& engine = started_engine();
+    Body& part = *parts_.find(entity);
+    Result<Link> link = starting_link(entity);
+    CAIRN_TRY(link);
+    Result<int> layer = layers_.find(part.layer);
+    if (!layer) {
+        return in_field_unless(std::move(layer.error()), "layer", assigned);
+    }
+    const bool is_dynamic = part.motion == Motion::dynamic;
+    auto collider = (is_dynamic ? require_solid(part.shapes, "a dynamic body") : Status()).and_then([&] {
+        return colliders_.get(world_, entity, part.shapes, link->pose.scale);
+    });
     if (!collider) {
-        return names_shapes ? in_field(std::move(collider.error()), "shapes")
-                            : std::unexpected(std::move(collider.error()));
+        return in_field_unless(std::move(collider.error()), "shapes", assigned);
     }
 
-    JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(pose->position), to_jolt(pose->rotation),
-                                       to_jolt(part.motion),
-                                       part.motion == Motion::fixed ? layers::fixed : layers::moving);
+    const BodyTree tree = part.motion == Motion::fixed ? BodyTree::fixed : BodyTree::moving;
+    JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(link->pose.position), to_jolt(link->pose.rotation),
+                                       to_jolt(part.motion), object_layer(tree, *layer));
     settings.mUserData = std::bit_cast<JPH::uint64>(entity);
-    settings.mCollisionGroup = engine_->group_of(entity, carrier_of(entity));
-    settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
-    settings.mMassPropertiesOverride.mMass = static_cast<float>(part.mass);
+    // A mesh has no inertia to calculate, and only a dynamic body uses its own.
+    settings.mOverrideMassProperties = is_dynamic ? JPH::EOverrideMassProperties::CalculateInertia
+                                                  : JPH::EOverrideMassProperties::MassAndInertiaProvided;
+    settings.mMassPropertiesOverride = {static_cast<float>(part.mass), JPH::Mat44::sIdentity()};
     settings.mMaxLinearVelocity = top_speed;
     settings.mMaxAngularVelocity = top_spin;
     // Jolt sweeps such a body only in the steps in which it moves far for its size.
-    settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
+    settings.mMotionQuality = is_dynamic ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
 
     remove(entity);
-    Result<JPH::Body*> body = engine_->add(settings);
+    Result<JPH::Body*> body = engine.add(settings);
     CAIRN_TRY(body);
-    links_.resize(std::max<std::size_t>(links_.size(), parts_.slot_of(entity) + 1));
-    links_[parts_.slot_of(entity)] = {.body = *body, .pose = *pose, .jumps = jumps_above(world_, entity)};
-    world_.transforms.watch(watcher_, entity);
+    link->body = *body;
+    link->jumps = jumps_above(world_, entity);
+    links_.put(entity, *link);
+    watch(entity);
+    regroup(entity);
     tune(entity);
-    if (part.motion != Motion::dynamic) {
-        engine_->wake_around(**body);
+    if (!is_dynamic) {
+        engine.wake_around(**body);
+    }
+    if (part.motion == Motion::fixed) {
+        triggers_->review_visits_by(entity);
     }
     return {};
 }
 
 void Space::remove(Entity entity) {
-    if (Link* link = link_of(entity)) {
+    if (Link* link = links_.find(entity)) {
+        joints_->release(entity);
         engine_->remove(*link->body);
         *link = {};
     }
@@ -142,7 +164,7 @@ void Space::remove(Entity entity) {
 
 void Space::tune(Entity entity) {
     Body& part = *parts_.find(entity);
-    JPH::Body& body = *link_of(entity)->body;
+    JPH::Body& body = *links_.find(entity)->body;
     body.SetFriction(static_cast<float>(part.friction));
     body.SetRestitution(static_cast<float>(part.restitution));
     if (!body.IsStatic()) {
@@ -152,12 +174,16 @@ void Space::tune(Entity entity) {
         motion.SetGravityFactor(static_cast<float>(part.gravity_scale));
         engine_->bodies().ActivateBody(body.GetID());
     }
+    const std::pair velocities(part.velocity, part.angular_velocity);
     set_velocities(entity, part.velocity, part.angular_velocity);
+    if (world_.loading) {
+        std::tie(part.velocity, part.angular_velocity) = velocities;
+    }
 }
 
 void Space::set_velocities(Entity entity, const Vec3& linear, const Vec3& angular) {
     Body& part = *parts_.find(entity);
-    Link& link = *link_of(entity);
+    Link& link = *links_.find(entity);
     const bool moves = !link.body->IsStatic();
     part.velocity = moves ? limited(linear, top_speed) : Vec3(0);
     part.angular_velocity = moves ? limited(angular, top_spin) : Vec3(0);
@@ -175,9 +201,22 @@ void Space::set_velocities(Entity entity, const Vec3& linear, const Vec3& angula
     }
 }
 
+void Space::read_velocities(Entity entity) {
+    Body& part = *parts_.find(entity);
+    const JPH::Body& body = *links_.find(entity)->body;
+    part.velocity = from_jolt(body.GetLinearVelocity());
+    part.angular_velocity = from_jolt(body.GetAngularVelocity());
+    part.sleeping = !body.IsActive();
+}
+
+Status Space::end_meetings(Entity entity) {
+    CAIRN_TRY(touches_.end_all(entity));
+    return triggers_->end_visits_by(entity);
+}
+
 Result<JPH::Body*> Space::placed_body(Entity entity) {
     CAIRN_TRY(sync());
-    const Link* link = link_of(entity);
+    const Link* link = links_.find(entity);
     return link != nullptr ? Result<JPH::Body*>(link->body) : fail("the body has not been started");
 }
 
@@ -194,19 +233,21 @@ Status Space::sync() {
         }
         const Entity entity = moved_.back();
         moved_.pop_back();
-        if (Link* link = link_of(entity); link != nullptr && world_.entities.alive(entity)) {
+        if (Link* link = links_.find(entity); link != nullptr && world_.entities.alive(entity)) {
             Status followed = follow_entity(entity, *link);
-            world_.transforms.watch(watcher_, entity);
+            watch(entity);
             if (!followed) {
                 return blame(world_, entity, "Body", std::move(followed.error()));
             }
         }
+        triggers_->note_moved(entity);
+        CAIRN_TRY(characters_->follow_entity(entity));
     }
-    return {};
+    return triggers_->place();
 }
 
 Status Space::follow_entity(Entity entity, Link& link) {
-    Result<Pose> pose = world_pose(entity);
+    Result<Pose> pose = collider_pose(world_, entity);
     CAIRN_TRY(pose);
     if (!same_scale(pose->scale, link.pose.scale)) {
         return build(entity);
@@ -218,6 +259,7 @@ Status Space::follow_entity(Entity entity, Link& link) {
     const bool jumped = std::exchange(link.jumps, jumps) != jumps;
     if (jumped) {
         link.driven_from.reset();
+        regroup(entity);
     }
     if (pose->position == link.pose.position && pose->rotation == link.pose.rotation) {
         return {};
@@ -228,161 +270,11 @@ Status Space::follow_entity(Entity entity, Link& link) {
     }
     link.pose.position = pose->position;
     link.pose.rotation = pose->rotation;
-    link.body->SetCollisionGroup(engine_->group_of(entity, carrier_of(entity)));
+    regroup(entity);
     engine_->wake_around(*link.body);
     engine_->bodies().SetPositionAndRotation(link.body->GetID(), to_jolt(pose->position), to_jolt(pose->rotation),
                                              JPH::EActivation::Activate);
     engine_->wake_around(*link.body);
-    return {};
-}
-
-Status Space::follow_terrains() {
-    auto buried = terrains_.follow(world_, *engine_);
-    CAIRN_TRY(buried);
-    for (const auto& [entity, rise] : *buried) {
-        CAIRN_TRY(
-            world_.transforms.set_world_position(entity, world_.transforms.world_position(entity) + Vec3(0, rise, 0)));
-    }
-    return sync();
-}
-
-/// `sync` has put these bodies at their goals, for ray casts to find. The step must take them there from where they
-/// were, so that they push and carry what they touch.
-void Space::drive_kinematic_bodies() {
-    JPH::BodyInterface& bodies = engine_->bodies();
-    std::erase_if(driven_, [&](Entity entity) {
-        Link* link = link_of(entity);
-        if (link != nullptr && !link->driven_from) {
-            // Its last move is over: it goes back to its own velocities.
-            set_velocities(entity, parts_.find(entity)->velocity, parts_.find(entity)->angular_velocity);
-        }
-        return link == nullptr || !link->driven_from;
-    });
-    std::ranges::sort(driven_, {}, &Entity::index);
-    driven_.erase(std::ranges::unique(driven_).begin(), driven_.end());
-    for (const Entity entity : driven_) {
-        Link& link = *link_of(entity);
-        const Pose from = *std::exchange(link.driven_from, std::nullopt);
-        bodies.SetPositionAndRotation(link.body->GetID(), to_jolt(from.position), to_jolt(from.rotation),
-                                      JPH::EActivation::Activate);
-        const Body& part = *parts_.find(entity);
-        const double spin = glm::length(part.angular_velocity);
-        const Quat turn = spin > 0 ? glm::angleAxis(spin * world_.dt, part.angular_velocity / spin) : no_rotation;
-        bodies.MoveKinematic(link.body->GetID(), to_jolt(link.pose.position + part.velocity * world_.dt),
-                             to_jolt(turn * link.pose.rotation), static_cast<float>(world_.dt));
-    }
-}
-
-Status Space::step() {
-    if (!engine_) {
-        return {};
-    }
-    CAIRN_TRY(sync());
-    CAIRN_TRY(follow_terrains());
-    for (const Entity entity : world_.doomed) {
-        if (const Link* link = link_of(entity)) {
-            engine_->wake_around(*link->body);
-            engine_->bodies().SetObjectLayer(link->body->GetID(), layers::gone);
-        }
-    }
-    drive_kinematic_bodies();
-    engine_->settle();
-
-    const bool listened_to = touches_.prepare([this](Entity a, Entity b) {
-        const JPH::Body* first = link_of(a) != nullptr ? link_of(a)->body : terrains_.body_of(a);
-        const JPH::Body* second = link_of(b) != nullptr ? link_of(b)->body : terrains_.body_of(b);
-        return first != nullptr && second != nullptr && !first->IsActive() && !second->IsActive() &&
-               (first->IsDynamic() || second->IsDynamic());
-    });
-    engine_->system().SetContactListener(listened_to ? &touches_ : nullptr);
-
-    // Those that fall asleep in the step have moved in it too.
-    engine_->system().GetActiveBodies(JPH::EBodyType::RigidBody, stepped_);
-    CAIRN_TRY(engine_->step(world_.dt));
-    return follow_bodies();
-}
-
-Status Space::follow_bodies() {
-    const JPH::PhysicsSystem& system = engine_->system();
-    const auto body_of = [&](JPH::BodyID id) { return system.GetBodyLockInterfaceNoLock().TryGetBody(id); };
-    const auto with_depth = [&](Entity entity) { return std::pair(world_.hierarchy.depth(entity), entity); };
-    const auto follow = [&](Entity entity) -> Status {
-        Status followed = world_.entities.alive(entity) ? follow_body(entity, *link_of(entity)) : Status();
-        return followed ? followed : blame(world_, entity, "Body", std::move(followed.error()));
-    };
-
-    const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
-                           system.GetNumActiveBodies(JPH::EBodyType::RigidBody));
-    // Usually no body has fallen asleep or woken, and the lists say so without a look at any of them.
-    const auto asleep_end =
-        std::ranges::equal(stepped_, active)
-            ? stepped_.begin()
-            : std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_of(id)->IsActive(); }).begin();
-    by_depth_.clear();
-    for (const std::span ids : {std::span<const JPH::BodyID>(stepped_.begin(), asleep_end), active}) {
-        for (std::size_t i = 0; i < ids.size(); ++i) {
-            // Half of them were last written by other cores.
-            __builtin_prefetch(body_of(ids[std::min(i + 8, ids.size() - 1)]));
-            if (const Entity entity = entity_of(*body_of(ids[i])); world_.hierarchy.parent(entity)) {
-                by_depth_.push_back(with_depth(entity));
-            } else {
-                CAIRN_TRY(follow(entity));
-            }
-        }
-    }
-
-    // A body under another is placed after it. A dynamic one keeps its own place in the world, even asleep; a static
-    // or kinematic one is carried along, at the next sync.
-    do {
-        std::ranges::sort(by_depth_, {}, &std::pair<int, Entity>::first);
-        for (const auto& [depth, entity] : by_depth_) {
-            CAIRN_TRY(follow(entity));
-        }
-        by_depth_.clear();
-        world_.transforms.take_moved(watcher_, reported_);
-        for (const Entity entity : reported_) {
-            const Link* link = link_of(entity);
-            if (link == nullptr || !world_.hierarchy.parent(entity) ||
-                (world_.transforms.world_position(entity) == link->pose.position &&
-                 world_.transforms.world_rotation(entity) == link->pose.rotation)) {
-                world_.transforms.watch(watcher_, entity);
-            } else if (link->body->IsDynamic() && world_.entities.alive(entity)) {
-                by_depth_.push_back(with_depth(entity));
-            } else {
-                moved_.push_back(entity);
-            }
-        }
-    } while (!by_depth_.empty());
-    return {};
-}
-
-Status Space::follow_body(Entity entity, Link& link) {
-    const JPH::Body& body = *link.body;
-    Body& part = *parts_.find(entity);
-    part.sleeping = !body.IsActive();
-    if (body.IsDynamic()) {
-        part.velocity = from_jolt(body.GetLinearVelocity());
-        part.angular_velocity = from_jolt(body.GetAngularVelocity());
-    } else if (!has_velocity(part)) {
-        // Only a script moves it, and its doubles are not to be rounded to Jolt's floats.
-        return {};
-    }
-    Transforms& transforms = world_.transforms;
-    if (!world_.hierarchy.parent(entity)) {
-        link.pose.position = from_jolt(body.GetPosition());
-        link.pose.rotation = from_jolt(body.GetRotation());
-        Pose& pose = transforms.edit_unheard_by(watcher_, entity);
-        pose.position = link.pose.position;
-        pose.rotation = link.pose.rotation;
-        return {};
-    }
-    transforms.watch(watcher_, entity);
-    CAIRN_TRY(transforms.set_world_position(entity, from_jolt(body.GetPosition())));
-    transforms.set_world_rotation(entity, from_jolt(body.GetRotation()));
-    Result<Pose> pose = world_pose(entity);
-    CAIRN_TRY(pose);
-    link.pose.position = pose->position;
-    link.pose.rotation = pose->rotation;
     return {};
 }
 

@@ -14,6 +14,10 @@ public:
     Result<std::vector<std::pair<Entity, double>>> follow(World& world, Engine& engine);
     void remove(Engine& engine, Entity entity);
 
+    void save(World& world, ByteWriter& out) const;
+    /// Once the terrains and their edits are back.
+    Status restore(World& world, Engine& engine, ByteReader& in);
+
     /// Null if it has none.
     const JPH::Body* body_of(Entity entity) const;
 
@@ -23,6 +27,9 @@ private:
         JPH::Body* body = nullptr;
         Ground ground;
         std::uint64_t revision = 0;
+        // What had happened to the terrain between the last step and the save that this came from.
+        bool replaced = false;
+        std::vector<Relief::Change> changes;
     };
 
     Status add(Engine& engine, Entity entity, const Ground& ground);

@@ -1,5 +1,6 @@
 #include "touches.hpp"
 
+#include <cairn/physics/character.hpp>
 #include <cairn/terrain/terrain.hpp>
 #include <cairn/world/native_part.hpp>
 
@@ -8,9 +9,6 @@
 
 namespace cairn {
 namespace {
-
-constexpr std::string_view enter_handler = "on_collision_enter";
-constexpr std::string_view exit_handler = "on_collision_exit";
 
 /// With the normal pointing from the first body to the second.
 Contact contact_of(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
@@ -33,36 +31,56 @@ Contact contact_of(const JPH::Body& first, const JPH::Body& second, const JPH::C
 bool Touches::prepare(const std::function<bool(Entity, Entity)>& at_rest) {
     listeners_.clear();
     for (const auto& store : world_.parts.registered()) {
-        if (!store->order().empty() && (store->handles(enter_handler) || store->handles(exit_handler))) {
+        if (!store->order().empty() && pairs_.is_heard_by(*store)) {
             listeners_.push_back(store.get());
         }
     }
-    for (auto& [key, touch] : touching_) {
-        touch.continues = at_rest(touch.pair.older, touch.pair.younger);
+    for (auto& [key, touch] : pairs_.all()) {
+        touch.continues = at_rest(touch.first, touch.second);
     }
     return !listeners_.empty();
 }
 
+bool Touches::is_news(Entity a, Entity b) {
+    if (std::ranges::none_of(listeners_, [&](const PartStore* store) { return store->has(a) || store->has(b); })) {
+        return false;
+    }
+    const auto known = pairs_.all().find(std::min(pairs_.key_of(a, b), pairs_.key_of(b, a)));
+    if (known != pairs_.all().end()) {
+        known->second.continues = true;
+    }
+    return known == pairs_.all().end();
+}
+
+void Touches::add_meeting(Entity entity, Entity other, Contact contact) {
+    const bool is_older = world_.entities.serial(entity) < world_.entities.serial(other);
+    const auto [older, younger] = is_older ? std::pair(entity, other) : std::pair(other, entity);
+    contact.normal *= is_older ? 1 : -1;
+    const std::scoped_lock lock(meetings_mutex_);
+    meetings_.push_back({pairs_.key_of(older, younger), older, younger, contact});
+}
+
+void Touches::note(Entity entity, Entity other, const Contact& contact) {
+    if (is_news(entity, other)) {
+        add_meeting(entity, other, contact);
+    }
+}
+
+void Touches::hold(Entity entity) {
+    held_.clear();
+    pairs_.with_first(entity, held_);
+    pairs_.with_second(entity, held_);
+    for (const Pairings::Key& key : held_) {
+        const Pairings::Pair& touch = pairs_.all().at(key);
+        is_news(touch.first, touch.second);
+    }
+}
+
 void Touches::OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
                              JPH::ContactSettings& settings) {
-    Pair pair{entity_of(first), entity_of(second)};
-    if (std::ranges::none_of(
-            listeners_, [&](const PartStore* store) { return store->has(pair.older) || store->has(pair.younger); })) {
-        return;
+    if (is_news(entity_of(first), entity_of(second))) {
+        add_meeting(entity_of(second), entity_of(first), contact_of(first, second, manifold, settings));
     }
-    const bool first_is_older = world_.entities.serial(pair.older) < world_.entities.serial(pair.younger);
-    if (!first_is_older) {
-        std::swap(pair.older, pair.younger);
-    }
-    const Key key(world_.entities.serial(pair.older), world_.entities.serial(pair.younger));
-    if (const auto known = touching_.find(key); known != touching_.end()) {
-        known->second.continues = true;
-        return;
-    }
-    Contact contact = contact_of(first, second, manifold, settings);
-    contact.normal *= first_is_older ? -1 : 1;
-    const std::scoped_lock lock(meetings_mutex_);
-    meetings_.push_back({key, pair, contact});
 }
 
 void Touches::OnContactPersisted(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
@@ -71,31 +89,22 @@ void Touches::OnContactPersisted(const JPH::Body& first, const JPH::Body& second
 }
 
 Status Touches::send_events() {
-    std::vector<Key> parted;
-    for (const auto& [key, touch] : touching_) {
+    std::vector<Pairings::Key> parted;
+    for (const auto& [key, touch] : pairs_.all()) {
         if (!touch.continues) {
             parted.push_back(key);
         }
     }
-    CAIRN_TRY(end(parted));
+    CAIRN_TRY(pairs_.end(parted));
 
     // Where several solids of two bodies meet at once, the hardest hit is the one that is told.
     std::ranges::sort(meetings_, {}, [](const Meeting& meeting) {
         const auto& [point, normal, impulse] = meeting.contact;
         return std::tuple(meeting.key, -impulse, point.x, point.y, point.z, normal.x, normal.y, normal.z);
     });
-    for (Meeting& meeting : meetings_) {
-        const auto [older, younger] = meeting.pair;
-        if (!has_body(older) || !has_body(younger) || !touching_.try_emplace(meeting.key, meeting.pair).second) {
-            continue;
-        }
-        partners_.insert({meeting.key, {meeting.key.second, meeting.key.first}});
-        CAIRN_TRY(send(world_, older, enter_handler, List{younger, encode(meeting.contact)}));
-        // That handler may have removed either body.
-        if (const auto touch = touching_.find(meeting.key); touch != touching_.end()) {
-            touch->second.younger_knows = true;
-            meeting.contact.normal *= -1;
-            CAIRN_TRY(send(world_, younger, enter_handler, List{older, encode(meeting.contact)}));
+    for (const Meeting& meeting : meetings_) {
+        if (has_body(meeting.older) && has_body(meeting.younger)) {
+            CAIRN_TRY(pairs_.begin(meeting.older, meeting.younger, meeting.contact));
         }
     }
     meetings_.clear();
@@ -103,33 +112,21 @@ Status Touches::send_events() {
 }
 
 Status Touches::end_all(Entity entity) {
-    const std::uint64_t serial = world_.entities.serial(entity);
-    std::vector<Key> keys;
-    for (auto both = partners_.lower_bound({serial, 0}); both != partners_.end() && both->first == serial; ++both) {
-        keys.emplace_back(std::minmax(both->first, both->second));
-    }
-    return end(keys);
+    std::vector<Pairings::Key> keys;
+    pairs_.with_second(entity, keys);
+    pairs_.with_first(entity, keys);
+    return pairs_.end(keys);
 }
 
-Status Touches::end(std::span<const Key> keys) {
-    for (const Key& key : keys) {
-        // An earlier handler may have ended it already.
-        if (const auto touch = touching_.extract(key)) {
-            partners_.erase(key);
-            partners_.erase({key.second, key.first});
-            const auto [older, younger] = touch.mapped().pair;
-            CAIRN_TRY(send(world_, older, exit_handler, List{younger}));
-            if (touch.mapped().younger_knows) {
-                CAIRN_TRY(send(world_, younger, exit_handler, List{older}));
-            }
-        }
-    }
-    return {};
+void Touches::restore(const Value* saved) {
+    meetings_.clear();
+    pairs_.restore(saved, [this](Entity a, Entity b) { return has_body(a) && has_body(b); });
 }
 
 bool Touches::has_body(Entity entity) const {
     const PartStore* terrains = world_.parts.find(Terrain::schema());
-    return store_of<Body>(world_).has(entity) || (terrains != nullptr && terrains->has(entity));
+    return store_of<Body>(world_).has(entity) || store_of<Character>(world_).has(entity) ||
+           (terrains != nullptr && terrains->has(entity));
 }
 
 } // namespace cairn

@@ -25,6 +25,7 @@ protected:
             ok(step_physics(world));
             ok(send_collisions(world));
             ok(finish_destruction(world));
+            ok(sync_physics(world));
         }
     }
 
@@ -38,8 +39,9 @@ protected:
         return call_part(world, entity, store_of<Body>(world), method, arguments);
     }
 
+    template <class Part = Body>
     Status set(Entity entity, const char* field, Value value) {
-        return set_field(world, entity, store_of<Body>(world), ok(Body::schema().find(field)), std::move(value), {});
+        return set_field(world, entity, store_of<Part>(world), ok(Part::schema().find(field)), std::move(value), entity_lookup(world));
     }
 
     /// How far a ray goes before it hits, or -1.

@@ -13,7 +13,7 @@ local registry = require("cairn.registry")
 local timers = require("cairn.timers")
 local values = require("cairn.values")
 
-local BUILT_IN_PARTS = { "parts/fly_camera", "parts/orbit_camera" }
+local BUILT_IN_PARTS = { "parts/fly_camera", "parts/orbit_camera", "parts/player_camera", "parts/player_controller" }
 local PHASES = { [0] = "update", "late_update", "frame_update" }
 
 --- C++ passes only the numbers of types that Lua declared.

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <cairn/assets/asset.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {
 
-enum class ShapeType { box, sphere, cylinder, capsule, cone };
+struct LoadedModel;
+
+enum class ShapeType { box, sphere, cylinder, capsule, cone, hull, mesh };
 
 constexpr auto names_of(ShapeType /*tag*/) {
-    return std::array{"box", "sphere", "cylinder", "capsule", "cone"};
+    return std::array{"box", "sphere", "cylinder", "capsule", "cone", "hull", "mesh"};
 }
 
 /// One solid of a body: centred on its `position`, upright along Y, a cone with its point up.
@@ -16,8 +19,12 @@ struct Shape {
     std::optional<Vec3> size;
     std::optional<double> radius;
     std::optional<double> height;
+    AssetId model;
     Vec3 position{0};
     Quat rotation = no_rotation;
+
+    /// What `model` names, once a collider has been made of it.
+    Asset<LoadedModel> loaded;
 
     static const Record& schema();
 };
@@ -31,6 +38,8 @@ constexpr auto names_of(Motion /*tag*/) {
 struct Body {
     Motion motion = Motion::dynamic;
     std::vector<Shape> shapes{Shape()};
+    std::string layer = "default";
+    std::vector<Entity> ignore;
     double mass = 1;
     double friction = 0.5;
     double restitution = 0;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+namespace cairn {
+
+/// An upright capsule that walks where it is told to, with its feet at its entity.
+struct Character {
+    double radius = 0.35;
+    double height = 1.8;
+    std::optional<double> crouch_height;
+    double step_height = 0.4;
+    double max_slope_degrees = 50;
+    double mass = 70;
+    double strength = 500;
+    double gravity_scale = 1;
+    std::string layer = "default";
+    std::vector<Entity> ignore;
+    Vec3 desired_velocity{0};
+    bool crouch = false;
+    Vec3 air_velocity{0};
+
+    // What the last step found. The physics' keeper saves it.
+
+    Vec3 velocity{0};
+    bool grounded = false;
+    bool crouching = false;
+    Entity ground;
+    Vec3 ground_normal{0, 1, 0};
+    Vec3 ground_velocity{0};
+    /// How far above the feet the ground is touched, in metres: on a slope or an edge, that is not at the bottom.
+    double foothold = 0;
+    /// Level, and away from the slope that it is sliding down. Zero if there is none.
+    Vec3 downhill{0};
+
+    double crouched_height() const { return crouch_height.value_or(std::max(0.6 * height, 2 * radius)); }
+
+    static const Record& schema();
+    static std::vector<Function> methods();
+    Status init(const Self& self);
+    Status shutdown(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+};
+
+} // namespace cairn

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cairn/physics/body.hpp>
+
+namespace cairn {
+
+/// A volume that stops nothing, and tells of the moving bodies and characters that come and go.
+struct Trigger {
+    std::vector<Shape> shapes{Shape()};
+    std::string layer = "default";
+
+    static const Record& schema();
+    static std::vector<Function> methods();
+    Status init(const Self& self);
+    Status shutdown(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+    Status check_scale(const Self& self);
+};
+
+} // namespace cairn

@@ -1,0 +1,115 @@
+#include "characters.hpp"
+#include "space.hpp"
+
+#include <cairn/schema/field.hpp>
+
+namespace cairn {
+namespace {
+
+constexpr Range speeds{-1000, 1000};
+constexpr FieldOptions size{.unit = "m", .range = Range{0.05, 1000}};
+constexpr FieldOptions found{.role = Role::derived};
+constexpr FieldOptions found_speed{.unit = "m/s", .role = Role::derived};
+
+Status check_sizes(const Character& part) {
+    if (part.height < 2 * part.radius) {
+        return fail("its height includes two round ends, so it must be at least {}, got {}", 2 * part.radius,
+                    part.height);
+    }
+    if (part.crouched_height() < 2 * part.radius || part.crouched_height() > part.height) {
+        return fail("its crouch_height must be from {} (twice its radius) to {} (its height), got {}", 2 * part.radius,
+                    part.height, part.crouched_height());
+    }
+    return {};
+}
+
+Status jump(const Self& self, double speed) {
+    Value checked = speed;
+    CAIRN_TRY(conform({.kind = Kind::number, .range = {0, speeds.max}}, checked));
+    part_of<Character>(self).air_velocity.y = speed;
+    return {};
+}
+
+double current_height(const Self& self) {
+    const Character& part = part_of<Character>(self);
+    return part.crouching ? part.crouched_height() : part.height;
+}
+
+} // namespace
+
+const Record& Character::schema() {
+    static const Record record{
+        "Character",
+        "An upright capsule that walks, with its feet at its entity. The entity's rotation and scale do not affect it.",
+        {
+            field<&Character::radius>("radius", "Of the capsule.", size),
+            field<&Character::height>("height", "From the feet to the top.", size),
+            field<&Character::crouch_height>("crouch_height", "While crouching. 0.6 of `height` if not given.", size),
+            field<&Character::step_height>("step_height", "The highest step that it walks up, or keeps to going down.",
+                                           {.unit = "m", .range = Range{0, 1000}}),
+            field<&Character::max_slope_degrees>("max_slope_degrees", "It slides down what is steeper.",
+                                                 {.range = Range{1, 89}}),
+            field<&Character::mass>("mass", "For weighing down what it stands on.",
+                                    {.unit = "kg", .range = Range{1e-3, 1e9}}),
+            field<&Character::strength>("strength", "The hardest that it pushes dynamic bodies.",
+                                        {.unit = "N", .range = Range{0, 1e12}}),
+            field<&Character::gravity_scale>("gravity_scale", "Multiplies gravity for it.",
+                                             {.range = Range{-1000, 1000}}),
+            field<&Character::layer>("layer", "One of `physics.layers` in cairn.json."),
+            field<&Character::ignore>("ignore", "Entities whose bodies it passes through."),
+            field<&Character::desired_velocity>("desired_velocity",
+                                                "How it tries to move, in world space. The ground's motion and "
+                                                "`air_velocity` are added.",
+                                                {.unit = "m/s", .range = speeds}),
+            field<&Character::crouch>("crouch", "Whether it wants to crouch."),
+            field<&Character::air_velocity>("air_velocity",
+                                            "From gravity, jumps and the ground that it left. Zero once it has landed.",
+                                            {.unit = "m/s", .range = Range{-1001, 1001}, .role = Role::state}),
+            field<&Character::velocity>("velocity", "How it really moved in the last tick.", found_speed),
+            field<&Character::grounded>("grounded", "Whether it stands on something that is not too steep.", found),
+            field<&Character::crouching>("crouching", "It stays down until there is room to stand.", found),
+            field<&Character::ground>("ground", "What it stands on, or nil.", found),
+            field<&Character::ground_normal>("ground_normal", "Out of the ground. Straight up in the air.", found),
+            field<&Character::ground_velocity>("ground_velocity", "The share of `velocity` that the ground gave it.",
+                                               found_speed),
+        },
+    };
+    return record;
+}
+
+std::vector<Function> Character::methods() {
+    return {
+        function<jump>("jump", {"speed"}, Effect::writes,
+                       "Sends it upwards at that speed in m/s, even from the air: ask `grounded` first."),
+        getter<current_height>("current_height", "Standing or crouching, in metres."),
+    };
+}
+
+Status Character::init(const Self& self) {
+    if (store_of<Body>(self.world).has(self.entity)) {
+        return fail("it has a body of its own: put the Body on a child");
+    }
+    CAIRN_TRY(check_sizes(*this));
+    return Space::of(self.world).characters().build(self.entity);
+}
+
+Status Character::shutdown(const Self& self) {
+    Space& space = Space::of(self.world);
+    space.characters().remove(self.entity);
+    return space.end_meetings(self.entity);
+}
+
+Status Character::changed(const Self& self, std::string_view field) {
+    Characters& characters = Space::of(self.world).characters();
+    if (field == "radius" || field == "height" || field == "crouch_height" || field == "layer") {
+        CAIRN_TRY(check_sizes(*this));
+        return characters.build(self.entity, field);
+    }
+    // These three are set in every tick, and looked at in every step.
+    if (field != "desired_velocity" && field != "crouch" && field != "air_velocity") {
+        characters.wake(self.entity);
+    }
+    return {};
+}
+
+} // namespace cairn

@@ -1,0 +1,188 @@
+// A save, loaded in this world or another, goes on as the unbroken run does, bit for bit.
+#include "fixture.hpp"
+
+#include <cairn/core/hash.hpp>
+#include <cairn/physics/character.hpp>
+#include <cairn/physics/joint.hpp>
+#include <cairn/schema/field.hpp>
+#include <cairn/terrain/terrain.hpp>
+#include <cairn/world/save.hpp>
+
+namespace cairn {
+namespace {
+
+/// Writes down every event, with its tick.
+struct Diary {
+    std::string text;
+
+    static const Record& schema() {
+        static const Record record{"Diary", "", {field<&Diary::text>("text", "")}};
+        return record;
+    }
+    template <char Sign>
+    static void note(const Self& self, Entity other) {
+        part_of<Diary>(self).text += fmt("{}{}@{} ", Sign, other.index, self.world.tick);
+    }
+    static std::vector<Function> methods() {
+        return {function<note<'+'>>("on_collision_enter", {"other"}, Effect::writes, ""),
+                function<note<'-'>>("on_collision_exit", {"other"}, Effect::writes, ""),
+                function<note<'['>>("on_trigger_enter", {"other"}, Effect::writes, ""),
+                function<note<']'>>("on_trigger_exit", {"other"}, Effect::writes, ""),
+                function<note<'!'>>("on_joint_break", {"joint"}, Effect::writes, "")};
+    }
+};
+
+/// A scene in which everything happens, directed only by the tick's number.
+struct Yard {
+    explicit Yard(int threads) : jobs(threads) {
+        ok(add_terrain(world, jobs));
+        ok(add_physics(world, {}, jobs));
+        ok(register_part<Diary>(world));
+    }
+
+    Entity make(std::string_view json) { return ok(spawn(world, ok(parse_json(json, "test")))); }
+    Entity named(const std::string& name) const { return world.entities.find(name); }
+
+    template <class Part>
+    void set(const std::string& name, const char* field, Value value) {
+        ok(set_field(world, named(name), store_of<Part>(world), ok(Part::schema().find(field)), std::move(value),
+                     entity_lookup(world)));
+    }
+
+    void build() {
+        const Function& flat = *std::ranges::find(world.functions, "heightmap.new", &Function::name);
+        List arguments{Map{{"width", 65}, {"height", 65}}};
+        ok(conform_arguments(flat, arguments, {}));
+        ok(spawn(world, Map{{"name", "land"}, {"Terrain", Map{{"heightmap", ok(flat.invoke({world, {}}, arguments))}}}}));
+        make(R"({"name": "sleeper", "position": [20, 0.5, 20], "Body": {}, "Diary": {}})");
+        make(R"({"name": "idler", "position": [-20, 0, 20], "Character": {}, "Diary": {}})");
+        make(R"({"name": "lift", "position": [10, 1, 0], "scale": [4, 0.5, 4], "Body": {"motion": "kinematic"}})");
+        make(R"({"position": [11, 2, 0], "Body": {}})");
+        make(R"({"name": "rider", "position": [9, 1.3, 0], "Character": {}, "Diary": {}})");
+        make(R"({"name": "walker", "position": [-5, 0, 0], "Character": {"desired_velocity": [2, 0, 0]}, "Diary": {},
+                 "children": [{"position": [1, 1, 0], "Trigger": {}, "Diary": {}},
+                              {"position": [0, 1, 1], "Body": {"motion": "kinematic"}}]})");
+        make(R"({"position": [0, 2, 0], "scale": [4, 1, 4], "Trigger": {}, "Diary": {}})");
+        make(R"({"name": "wheel", "position": [0, 0.6, 3], "scale": [4, 1, 0.3], "Body": {"mass": 20},
+                 "Joint": {"type": "hinge", "motor_speed": 2, "motor_strength": 300}})");
+        for (int link = 0; link < 8; ++link) {
+            const char* type = std::array{"ball", "cone", "hinge", "distance"}[link % 4];
+            make(fmt(R"({{"name": "link{}", "position": [{}, 9, -6], "scale": [0.9, 0.2, 0.2], "Body": {{}}, "Diary": {{}},
+                         "Joint": {{"type": "{}", "anchor": [-0.5, 0, 0], "axis": [0, 0, 1], "break_force": {} {}}}}})",
+                     link, link, type, link == 5 ? 45 : 1e6, link > 0 ? fmt(R"(, "other": "link{}")", link - 1) : ""));
+        }
+    }
+
+    /// What a script would do before the step, and after it.
+    void direct(bool late) {
+        const auto tick = static_cast<int>(world.tick);
+        if (tick % 3 == (late ? 1 : 0)) {
+            make(fmt(R"({{"name": "drop{}", "position": [{}, 4, {}], "Diary": {{}},
+                         "Body": {{"shapes": [{{"type": "{}"}}]}}}})",
+                     tick, tick % 7 * 0.3 - 1, tick % 5 * 0.3, tick % 2 == 0 ? "box" : "sphere"));
+        }
+        if (const Entity old = named(fmt("drop{}", tick - 70)); old && !late) {
+            destroy(world, old);
+        }
+        if (!late) {
+            world.dt = (tick % 40 < 5 ? 2.5 : 1) / 60;
+            return;
+        }
+        world.transforms.edit(named("lift")).position = {10, 1.5 - std::cos(tick / 20.0) / 2, std::sin(tick / 30.0)};
+        set<Character>("walker", "crouch", tick % 50 > 30);
+        if (tick == 60) {
+            ok(call_part(world, named("rider"), store_of<Character>(world), "jump", List{3}));
+            set<Body>("link2", "mass", 3);
+            destroy(world, named("link7"));
+        }
+        if (tick == 90 || tick == 120) {
+            world.transforms.edit(named("land")).position.y -= 0.25;
+        }
+    }
+
+    void play(int ticks) {
+        for (int left = ticks; left > 0; --left) {
+            ++world.tick;
+            direct(/*late=*/false);
+            ok(step_physics(world));
+            ok(send_collisions(world));
+            direct(/*late=*/true);
+            ok(finish_destruction(world));
+            ok(sync_physics(world));
+        }
+    }
+
+    /// Of every pose and every field, derived ones too.
+    std::uint64_t hash_all() {
+        Hasher hasher;
+        for (const Entity entity : world.entities.all()) {
+            hasher.add(world.transforms.local(entity));
+            for (const auto& store : world.parts.registered()) {
+                for (std::size_t field = 0; store->has(entity) && field < store->schema().fields.size(); ++field) {
+                    hash(hasher, ok(store->get(store->slot_of(entity), field)));
+                }
+            }
+        }
+        return hasher.finish();
+    }
+
+    JobPool jobs;
+    AssetLibrary assets;
+    World world{assets};
+};
+
+TEST(PhysicsSaves, ALoadedRunMatchesTheUnbrokenOneAtEveryTick) {
+    constexpr int length = 170;
+    Yard unbroken(1);
+    unbroken.build();
+    std::vector hashes{unbroken.hash_all()};
+    for (int tick = 0; tick < length; ++tick) {
+        unbroken.play(1);
+        hashes.push_back(unbroken.hash_all());
+    }
+    EXPECT_TRUE(contains(part_of<Diary>({unbroken.world, unbroken.named("link5")}).text, "!"));
+
+    Yard saver(2);
+    saver.build();
+    Yard reused(2);
+    for (const int at : {0, 1, 31, 60, 81, 90, 110}) {
+        saver.play(at - static_cast<int>(saver.world.tick));
+        ASSERT_EQ(saver.hash_all(), hashes[at]) << "saving changed the run";
+        const std::string bytes = ok(save_world(saver.world));
+        Yard fresh(1);
+        for (Yard* loader : {&fresh, &reused}) {
+            ok(load_world(loader->world, bytes));
+            for (int tick = at; tick < at + 60; ++tick) {
+                ASSERT_EQ(loader->hash_all(), hashes[tick]) << "saved at " << at << ", now at " << tick;
+                loader->play(1);
+            }
+        }
+    }
+}
+
+TEST(PhysicsSaves, AnotherBuildStartsFromTheFieldsAndRepeatsNoEvent) {
+    Yard saver(1);
+    saver.build();
+    saver.play(50);
+    Yard loader(1);
+    Keeper& keeper = *std::ranges::find(loader.world.keepers, "physics", &Keeper::name);
+    static const Keeper real = keeper;
+    keeper.prepare = [](World& world, const Kept& kept) { return real.prepare(world, {kept.state, false}); };
+    keeper.restore = [](World& world, const Kept& kept) { return real.restore(world, {kept.state, false}); };
+    ok(load_world(loader.world, ok(save_world(saver.world))));
+    saver.play(5);
+    loader.play(5);
+    for (const char* name : {"sleeper", "idler", "rider", "walker", "wheel", "link3"}) {
+        EXPECT_TRUE(near(loader.world.transforms.world_position(loader.named(name)),
+                         saver.world.transforms.world_position(saver.named(name)), 0.1))
+            << name;
+    }
+    for (const char* name : {"sleeper", "idler"}) {
+        EXPECT_EQ(part_of<Diary>({loader.world, loader.named(name)}).text,
+                  fmt("+{}@1 ", loader.named("land").index));
+    }
+    EXPECT_FALSE(part_of<Character>({loader.world, loader.named("idler")}).crouching);
+}
+
+} // namespace
+} // namespace cairn

@@ -1,0 +1,207 @@
+local PlayerCamera = cairn.part("PlayerCamera", {
+  target = cairn.field { type = "entity", doc = "The entity with the Character that it follows." },
+  first_person = cairn.field { default = false, doc = "Whether it looks out of the target, which is then hidden." },
+  distance = cairn.field {
+    default = 4.5,
+    range = { 0, 1000 },
+    unit = "m",
+    doc = "Behind the eyes, in the third person.",
+  },
+  yaw_degrees = cairn.field { default = 0, doc = "To the left; 0 looks along -Z." },
+  pitch_degrees = cairn.field { default = -15, range = { -89, 89 }, doc = "Above the horizon." },
+  eye_level = cairn.field { default = 0.88, range = { 0, 1 }, doc = "As a share of the target's height." },
+  clearance = cairn.field { default = 0.2, range = { 0.001, 100 }, unit = "m", doc = "How far it keeps from walls." },
+  layers = cairn.field { type = "list", of = "string", doc = "The layers that it keeps out of. All if empty." },
+  sensitivity = cairn.field { default = 0.0025, unit = "rad/px", doc = "How far the mouse turns it." },
+  look_button = cairn.field {
+    default = "",
+    doc = "The action or button to hold for looking around. Empty captures the mouse for good.",
+  },
+  looking = cairn.field { default = false, doc = "Whether it has the mouse now." },
+  reach = cairn.field { default = 0, unit = "m", doc = "How far behind the eyes it is now." },
+  feet = cairn.field { default = vec3.zero, unit = "m", doc = "Where the target is." },
+  last_feet = cairn.field { default = vec3.zero, unit = "m", doc = "And was, a tick before." },
+  lift = cairn.field { default = 0, unit = "m", doc = "The eyes above the feet, smoothed over stairs and crouching." },
+  last_lift = cairn.field { default = 0, unit = "m", doc = "The same, a tick before." },
+}, {
+  doc = "Follows a Character in the first or the third person, and keeps out of walls. The mouse or the right stick "
+    .. "looks around.",
+  order = -100,
+})
+
+local input = cairn.input
+--- In degrees a second.
+local STICK_TURN = 160
+--- How quickly the eyes settle after a step, and the camera backs away once a wall has gone, in 1/s.
+local SETTLING, BACKING = 14, 5
+--- A move that is longer than this in one tick, in metres, is not smoothed.
+local TELEPORT = 3
+
+---@param value number
+---@param least number
+---@param most number
+---@return number
+local function clamp(value, least, most)
+  return math.max(least, math.min(value, most))
+end
+
+---@param yaw_degrees number
+---@param pitch_degrees number
+---@return quat
+local function rotation_of(yaw_degrees, pitch_degrees)
+  return quat.euler(math.rad(pitch_degrees), math.rad(yaw_degrees))
+end
+
+---@param looking boolean
+function PlayerCamera:set_looking(looking)
+  if looking ~= self.looking then
+    self.looking, input.relative_mouse = looking, looking
+  end
+end
+
+--- Of several cameras, only those that are looked through answer.
+---@return boolean
+function PlayerCamera:is_in_use()
+  local camera = self.entity.Camera
+  return not camera or cairn.camera == self.entity or camera.viewport ~= nil
+end
+
+--- The devices of whoever steers the target.
+function PlayerCamera:devices()
+  local controller = self.target.PlayerController
+  return input.player(controller and controller.player or 1)
+end
+
+--- The yaw and pitch after the input that is being read now.
+---@param dt number
+---@return number, number
+function PlayerCamera:steered(dt)
+  local axis = self:devices().axis
+  local turn = vec3(axis("gamepad_right_x"), -axis("gamepad_right_y"), 0) * (STICK_TURN * dt)
+  if self.looking then
+    turn = turn + vec3(axis("mouse_delta_x"), axis("mouse_delta_y"), 0) * math.deg(self.sensitivity)
+  end
+  return self.yaw_degrees - turn.x, clamp(self.pitch_degrees - turn.y, -89, 89)
+end
+
+--- How far the camera can go before it is too near to something.
+---@param from vec3
+---@param direction vec3
+---@param distance number
+---@return number
+function PlayerCamera:room(from, direction, distance)
+  local ignore = { self.target }
+  local character = self.target.Character
+  for _, entity in pairs(character and character.ignore or {}) do
+    ignore[#ignore + 1] = entity.alive and entity or nil
+  end
+  local options = { ignore = ignore, layers = #self.layers > 0 and self.layers or nil }
+  local hit = cairn.physics.shapecast({ type = "sphere", radius = self.clearance }, from, direction, distance, options)
+  return hit and hit.distance or distance
+end
+
+---@return number
+function PlayerCamera:eye_height()
+  local character = self.target.Character
+  return self.eye_level * (character and character.current_height or 1.8)
+end
+
+--- Returns how far behind the eyes it has got.
+---@param feet vec3
+---@param lift number
+---@param rotation quat
+---@param reach number
+---@return number
+function PlayerCamera:place(feet, lift, rotation, reach)
+  -- The eyes lag behind a crouch, and must not do so into a ceiling.
+  local waist = math.min(self:eye_height() / 2, lift)
+  local eyes = feet + vec3.up * (waist + self:room(feet + vec3.up * waist, vec3.up, lift - waist))
+  local back = rotation * vec3(0, 0, 1)
+  reach = reach > 0 and self:room(eyes, back, reach) or 0
+  self.entity.world_rotation = rotation
+  self.entity.world_position = eyes + back * reach
+  return reach
+end
+
+--- Goes to the target with no smoothing.
+function PlayerCamera:snap()
+  self.feet, self.lift = self.target.world_position, self:eye_height()
+  self.last_feet, self.last_lift = self.feet, self.lift
+  local rotation = rotation_of(self.yaw_degrees, self.pitch_degrees)
+  self.reach = self:place(self.feet, self.lift, rotation, self.first_person and 0 or self.distance)
+end
+
+function PlayerCamera:init()
+  if self.target then
+    self:snap()
+  end
+end
+
+--- Before the controller, which walks where this looks.
+---@param dt number
+function PlayerCamera:update(dt)
+  if not self.target or not self:is_in_use() then
+    self:set_looking(false)
+    return
+  end
+  self.yaw_degrees, self.pitch_degrees = self:steered(dt)
+  self:set_looking(self.look_button == "" or self:devices().down(self.look_button))
+  if self.first_person then
+    self.target.world_rotation = rotation_of(self.yaw_degrees, 0)
+  end
+  self.entity.world_rotation = rotation_of(self.yaw_degrees, self.pitch_degrees)
+end
+
+--- After physics, so that it follows where the target has got to.
+---@param dt number
+function PlayerCamera:late_update(dt)
+  local target = self.target
+  if not target then
+    return
+  elseif target.world_position:distance(self.feet) > TELEPORT then
+    self:snap()
+    return
+  end
+  self.last_feet, self.last_lift, self.feet = self.feet, self.lift, target.world_position
+
+  local character, climbed = target.Character, 0
+  if character and character.grounded and character.ground then
+    climbed = (character.velocity.y - character.ground_velocity.y) * dt
+    local platform = character.ground.Body
+    if self.first_person and platform and platform.motion == "kinematic" and self:is_in_use() then
+      local _, yaw = target.world_rotation:to_euler()
+      self.yaw_degrees = self.yaw_degrees + (math.deg(yaw) - self.yaw_degrees + 180) % 360 - 180
+    end
+  end
+  local height = self:eye_height()
+  self.lift = height + math.max(self.lift - climbed - height, -height / 3) * math.exp(-SETTLING * dt)
+
+  local wanted = self.first_person and 0 or self.distance
+  local reach = math.min(wanted, wanted + (self.reach - wanted) * math.exp(-BACKING * dt))
+  self.reach = self:place(self.feet, self.lift, rotation_of(self.yaw_degrees, self.pitch_degrees), reach)
+end
+
+--- Shows the turn that the next tick will make, around the target as it is drawn now.
+---@param dt number
+function PlayerCamera:frame_update(dt)
+  local target = self.target
+  if not target or not self:is_in_use() then
+    return
+  end
+  local reach = self.reach
+  -- A stick's turn is smooth between the ticks as it is, and nothing turns while the game is paused.
+  local axis = self:devices().axis
+  if dt > 0 and axis("gamepad_right_x") == 0 and axis("gamepad_right_y") == 0 then
+    local feet, moved = target.world_position, self.feet - self.last_feet
+    local blend = moved ~= vec3.zero and clamp((feet - self.last_feet):dot(moved) / moved:dot(moved), 0, 1) or 1
+    reach = self:place(feet, self.last_lift + (self.lift - self.last_lift) * blend, rotation_of(self:steered(0)), reach)
+  end
+  -- Seen from inside, it would fill the picture.
+  if reach < 2 * self.clearance + (target.Character and target.Character.radius or 0) then
+    target.visible = false
+  end
+end
+
+function PlayerCamera:shutdown()
+  self:set_looking(false)
+end

@@ -1,0 +1,110 @@
+---@param doc string
+---@param ... string
+local function buttons(doc, ...)
+  return cairn.field { type = "list", of = "string", default = { ... }, doc = doc }
+end
+
+---@param default number
+---@param unit string
+---@param doc string
+local function amount(default, unit, doc)
+  return cairn.field { default = default, range = { 0, 500 }, unit = unit, doc = doc }
+end
+
+local PlayerController = cairn.part("PlayerController", {
+  player = cairn.field { type = "integer", default = 1, range = { 1, 8 }, doc = "Whose devices it reads." },
+  camera = cairn.field { type = "entity", doc = "Whose view says which way is ahead. The current camera if not given." },
+  walk_speed = amount(4, "m/s", "With the stick right over."),
+  run_speed = amount(7, "m/s", "While a run button is held."),
+  crouch_speed = amount(1.8, "m/s", "While crouching."),
+  acceleration = amount(40, "m/s²", "On the ground."),
+  air_acceleration = amount(12, "m/s²", "In the air."),
+  turn_rate = amount(14, "1/s", "How quickly it turns to face where it goes. 0 leaves its rotation alone."),
+  jump_height = amount(1.1, "m", "Of its feet."),
+  jump_grace = amount(0.12, "s", "How long after leaving the ground, or before landing, a press still jumps."),
+  jump_buttons = buttons("Actions or buttons.", "space", "gamepad_south"),
+  run_buttons = buttons("To hold.", "left_shift", "gamepad_left_stick"),
+  crouch_buttons = buttons("To hold.", "left_ctrl", "c", "gamepad_east"),
+  since_ground = cairn.field { default = 1000, unit = "s", doc = "Since it could last have jumped." },
+  since_press = cairn.field { default = 1000, unit = "s", doc = "Since a press that has not yet made it jump." },
+}, {
+  doc = "Steers its entity's Character: W A S D or the left stick to walk, and buttons to run, jump and crouch.",
+})
+
+local LONG_AGO = 1000
+
+---@param test fun(name: string): boolean
+---@param names string[]
+---@return boolean
+local function any(test, names)
+  for _, name in ipairs(names) do
+    if test(name) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param entity Entity
+local function character_of(entity)
+  return entity.Character or error("a PlayerController needs a Character on its entity")
+end
+
+function PlayerController:init()
+  character_of(self.entity)
+end
+
+--- Where the player is pushing, level and in the world, of length 1 at most.
+---@param camera Entity?
+---@return vec3
+function PlayerController:heading(camera)
+  local axis = cairn.input.player(self.player).axis
+  local right = camera and vec3(camera.right.x, 0, camera.right.z):normalized() or vec3.right
+  local heading = right * (axis("d") - axis("a") + axis("gamepad_left_x"))
+    + vec3.up:cross(right) * (axis("w") - axis("s") + axis("gamepad_left_y"))
+  return heading / math.max(1, heading:length())
+end
+
+---@param dt number
+function PlayerController:try_jump(dt)
+  local character = character_of(self.entity)
+  local pressed = any(cairn.input.player(self.player).pressed, self.jump_buttons)
+  self.since_ground = character.grounded and 0 or math.min(self.since_ground + dt, LONG_AGO)
+  self.since_press = pressed and 0 or math.min(self.since_press + dt, LONG_AGO)
+  if math.max(self.since_ground, self.since_press) <= self.jump_grace and self.jump_height > 0 then
+    character:jump(
+      math.min(math.sqrt(2 * math.abs(cairn.physics.gravity.y * character.gravity_scale) * self.jump_height), 1000)
+    )
+    self.since_ground, self.since_press = LONG_AGO, LONG_AGO
+  end
+end
+
+---@param dt number
+function PlayerController:update(dt)
+  local entity, camera = self.entity, self.camera or cairn.camera
+  local character, down = character_of(entity), cairn.input.player(self.player).down
+  character.crouch = any(down, self.crouch_buttons)
+
+  local speed = character.crouching and self.crouch_speed
+    or any(down, self.run_buttons) and self.run_speed
+    or self.walk_speed
+  local heading = self:heading(camera)
+  local wanted, current = heading * speed, character.desired_velocity
+  local reach = (character.grounded and self.acceleration or self.air_acceleration) * dt
+  local gap = current:distance(wanted)
+  character.desired_velocity = gap <= reach and wanted or current:lerp(wanted, reach / gap)
+  self:try_jump(dt)
+
+  -- In the first person the camera turns it.
+  local view = camera and camera.PlayerCamera
+  if heading ~= vec3.zero and self.turn_rate > 0 and not (view and view.first_person and view.target == entity) then
+    entity.world_rotation = entity.world_rotation:slerp(quat.look(heading), 1 - math.exp(-self.turn_rate * dt))
+  end
+end
+
+function PlayerController:shutdown()
+  local character = self.entity.Character
+  if character then
+    character.desired_velocity = vec3.zero
+  end
+end
