@@ -1,4 +1,4 @@
-cairn_module(platform USES world PRIVATE SDL3::SDL3)
+cairn_module(platform USES ui world PRIVATE SDL3::SDL3)
 
 cairn_tests(platform cairn_platform SDL3::SDL3)
 if(TARGET platform_tests)

@@ -1,5 +1,5 @@
 cairn_module(render USES animation terrain visuals ui
-  PRIVATE cairn_platform SDL3::SDL3 Freetype::Freetype harfbuzz::harfbuzz PkgConfig::shaderc)
+  PRIVATE cairn_platform SDL3::SDL3 PkgConfig::shaderc)
 set_source_files_properties(src/device.cpp PROPERTIES COMPILE_DEFINITIONS
   "CAIRN_SOFTWARE_DRIVER=\"${CAIRN_SOFTWARE_DRIVER}\";CAIRN_VULKAN_LAYERS=\"${CAIRN_VULKAN_LAYERS}\"")
 
@@ -14,8 +14,7 @@ function(compile_shader name source)
   set(embedded ${embedded} ${output} PARENT_SCOPE)
 endfunction()
 
-set(embedded ${CMAKE_CURRENT_BINARY_DIR}/font.ttf)
-configure_file(${CAIRN_FONT} ${embedded} COPYONLY)
+set(embedded "")
 file(GLOB stages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/shaders shaders/*.vert shaders/*.frag shaders/*.comp)
 foreach(stage ${stages})
   compile_shader(${stage} ${stage})

@@ -34,6 +34,9 @@ void translate_window_event(const SDL_Event& event, double pixel_density, InputQ
     case SDL_EVENT_KEY_UP:
         translate_key(event.key, input);
         break;
+    case SDL_EVENT_TEXT_INPUT:
+        input.push(input_event::Text{event.text.text});
+        break;
     case SDL_EVENT_MOUSE_BUTTON_DOWN:
     case SDL_EVENT_MOUSE_BUTTON_UP:
         translate_click(event.button, pixel_density, input);
@@ -56,6 +59,16 @@ void translate_window_event(const SDL_Event& event, double pixel_density, InputQ
     default:
         break;
     }
+}
+
+bool is_paste(const SDL_Event& event) {
+    if (event.type != SDL_EVENT_KEY_DOWN) {
+        return false;
+    }
+    const auto holds = [&](SDL_Keymod modifiers) { return (event.key.mod & modifiers) != 0; };
+    // AltGr counts as Ctrl and Alt on some systems, and types a letter.
+    return (event.key.key == SDLK_V && holds(SDL_KMOD_CTRL | SDL_KMOD_GUI) && !holds(SDL_KMOD_ALT)) ||
+           (event.key.key == SDLK_INSERT && holds(SDL_KMOD_SHIFT));
 }
 
 } // namespace cairn

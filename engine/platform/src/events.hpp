@@ -10,4 +10,7 @@ namespace cairn {
 /// `pixel_density` is the pixels in one unit of SDL's window coordinates.
 void translate_window_event(const SDL_Event& event, double pixel_density, InputQueue& input);
 
+/// Whether it is the press of Ctrl+V, Command+V or Shift+Insert, by the letter on the key.
+bool is_paste(const SDL_Event& event);
+
 } // namespace cairn

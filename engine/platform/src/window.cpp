@@ -1,12 +1,13 @@
 #include <cairn/platform/window.hpp>
 
-#include <cairn/world/world.hpp>
-
 #include "events.hpp"
 #include "gamepads.hpp"
 
 #include <cairn/core/log.hpp>
 #include <cairn/platform/subsystem.hpp>
+#include <cairn/ui/window.hpp>
+
+#include <SDL3/SDL_clipboard.h>
 
 namespace cairn {
 namespace {
@@ -20,6 +21,36 @@ double or_one(float scale) {
     return scale > 0 ? scale : 1;
 }
 
+void paste(InputQueue& input) {
+    // More than a field can hold, and little enough for a recording.
+    constexpr std::size_t most_bytes = 16384;
+    const std::unique_ptr<char, void (*)(void*)> text(SDL_GetClipboardText(), SDL_free);
+    if (text) {
+        input.push(input_event::Text{std::string(std::string_view(text.get()).substr(0, most_bytes))});
+    }
+}
+
+/// Whether it has been asked for since `done` was. A game that starts again counts from zero.
+bool is_due(const auto& errand, const auto& done) {
+    return errand.number != 0 && errand.number != done.number;
+}
+
+/// Only what has changed, so that the player can still leave full screen by the desktop's own means.
+void grant(SDL_Window* window, const WindowWishes& wishes, const WindowWishes& granted) {
+    if (wishes.fullscreen != granted.fullscreen && !SDL_SetWindowFullscreen(window, wishes.fullscreen)) {
+        log::warning(fmt("cannot change to or from full screen: {}", SDL_GetError()));
+    }
+    if (wishes.resizable != granted.resizable) {
+        SDL_SetWindowResizable(window, wishes.resizable);
+    }
+    if (is_due(wishes.resize, granted.resize)) {
+        SDL_SetWindowSize(window, wishes.resize.value.x, wishes.resize.value.y);
+    }
+    if (is_due(wishes.copy, granted.copy)) {
+        SDL_SetClipboardText(wishes.copy.value.c_str());
+    }
+}
+
 } // namespace
 
 struct Window::State {
@@ -27,7 +58,12 @@ struct Window::State {
     Subsystem gamepad_support;
     std::unique_ptr<SDL_Window, DestroyWindow> window;
     Gamepads gamepads;
+    WindowWishes granted;
+    bool wants_text = false;
+    /// Where an input method was last told to show itself.
+    SDL_Rect typing_area{};
     bool size_reported = false;
+    double reported_scale = 1;
     bool closing = false;
 };
 
@@ -60,11 +96,17 @@ bool Window::poll(InputQueue& input) {
     if (!std::exchange(state_->size_reported, true)) {
         input.push(input_event::Resize{size()});
     }
+    if (std::exchange(state_->reported_scale, scale()) != scale()) {
+        input.push(input_event::Rescale{scale()});
+    }
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
         state_->closing |= event.type == SDL_EVENT_QUIT || event.type == SDL_EVENT_WINDOW_CLOSE_REQUESTED;
         translate_window_event(event, or_one(SDL_GetWindowPixelDensity(handle())), input);
         state_->gamepads.translate(event, input);
+        if (is_paste(event) && SDL_TextInputActive(handle())) {
+            paste(input);
+        }
     }
     return !state_->closing;
 }
@@ -74,9 +116,30 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::follow(const World& world) {
-    if (SDL_GetWindowRelativeMouseMode(handle()) != world.input.relative_mouse) {
-        SDL_SetWindowRelativeMouseMode(handle(), world.input.relative_mouse);
+    if (const bool held = holds_pointer(world); SDL_GetWindowRelativeMouseMode(handle()) != held) {
+        SDL_SetWindowRelativeMouseMode(handle(), held);
     }
+    grant(handle(), window_wishes(world), state_->granted);
+    state_->granted = window_wishes(world);
+
+    const std::optional<ui::Rect> field = typing_area(world);
+    if (field) {
+        const double density = or_one(SDL_GetWindowPixelDensity(handle()));
+        const glm::ivec2 corner(field->from / density);
+        const glm::ivec2 extent(field->size() / density);
+        const SDL_Rect area{corner.x, corner.y, extent.x, extent.y};
+        if (!SDL_RectsEqual(&area, &state_->typing_area)) {
+            SDL_SetTextInputArea(handle(), &area, 0);
+            state_->typing_area = area;
+        }
+    }
+    if (const bool typing = field || state_->wants_text; typing != SDL_TextInputActive(handle())) {
+        (typing ? SDL_StartTextInput : SDL_StopTextInput)(handle());
+    }
+}
+
+void Window::want_text(bool wanted) {
+    state_->wants_text = wanted;
 }
 
 void Window::release_pointer() {

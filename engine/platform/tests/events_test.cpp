@@ -67,6 +67,21 @@ TEST(Events, MotionAndTheWheelAddUp) {
     EXPECT_EQ(record.wheel, -3);
 }
 
+TEST(Events, TypedTextAddsUp) {
+    const SDL_Event typed{.text = {.type = SDL_EVENT_TEXT_INPUT, .text = "\u00e9!"}};
+    EXPECT_EQ(after({typed, typed}).text, "\u00e9!\u00e9!");
+}
+
+TEST(Events, PasteGoesByTheLetterOnTheKeyAndIsNotAltGr) {
+    const auto pastes = [](SDL_Keycode key, SDL_Keymod modifiers) {
+        return is_paste({.key = {.type = SDL_EVENT_KEY_DOWN, .key = key, .mod = modifiers}});
+    };
+    EXPECT_TRUE(pastes(SDLK_V, SDL_KMOD_LCTRL));
+    EXPECT_TRUE(pastes(SDLK_INSERT, SDL_KMOD_RSHIFT));
+    EXPECT_FALSE(pastes(SDLK_V, SDL_KMOD_NONE));
+    EXPECT_FALSE(pastes(SDLK_V, SDL_KMOD_LCTRL | SDL_KMOD_RALT));
+}
+
 TEST(Events, LosingFocusReleasesEverything) {
     const InputRecord record =
         after({key_down(SDL_SCANCODE_W), click(SDL_BUTTON_LEFT), {.type = SDL_EVENT_WINDOW_FOCUS_LOST}});

@@ -4,11 +4,11 @@
 
 namespace cairn {
 
-const GlyphAtlas::Entry* GlyphAtlas::find(Font& font, const GlyphKey& key) {
-    if (const auto known = entries_.find(key); known != entries_.end()) {
+const GlyphAtlas::Entry* GlyphAtlas::find(ui::Font& font, const ui::GlyphKey& key) {
+    if (const auto known = entries_.find({font.fingerprint(), key}); known != entries_.end()) {
         return &known->second;
     }
-    const GlyphBitmap bitmap = font.rasterize(key);
+    const ui::GlyphBitmap bitmap = font.rasterize(key);
     const int used_rows = static_cast<int>(texels_.size()) / side_;
     // Texels are read one to a pixel with no filter, so glyphs need no gap between them.
     const glm::ivec2 place = next_.x + bitmap.size.x <= side_ ? next_ : glm::ivec2(0, used_rows);
@@ -23,7 +23,7 @@ const GlyphAtlas::Entry* GlyphAtlas::find(Font& font, const GlyphKey& key) {
     }
     next_ = {end.x, place.y};
     ++version_;
-    return &(entries_[key] = {place, bitmap.size, bitmap.offset});
+    return &(entries_[{font.fingerprint(), key}] = {place, bitmap.size, bitmap.offset});
 }
 
 void GlyphAtlas::reset(int side) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "font.hpp"
+#include <cairn/ui/font.hpp>
 
 #include <map>
 #include <span>
@@ -24,7 +24,7 @@ public:
     GlyphAtlas() { reset(first_side); }
 
     /// Draws the glyph in if it is not there yet. Null if there is no room for it.
-    const Entry* find(Font& font, const GlyphKey& key);
+    const Entry* find(ui::Font& font, const ui::GlyphKey& key);
 
     /// Forgets every glyph.
     void reset(int side);
@@ -38,7 +38,8 @@ public:
 private:
     int side_ = 0;
     std::vector<std::uint8_t> texels_;
-    std::map<GlyphKey, Entry> entries_;
+    /// By the font's fingerprint too.
+    std::map<std::pair<std::uint64_t, ui::GlyphKey>, Entry> entries_;
     /// Where the next glyph goes on the lowest shelf, which grows downwards to fit.
     glm::ivec2 next_{0};
     std::uint64_t version_ = 0;

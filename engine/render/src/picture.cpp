@@ -36,6 +36,24 @@ void clear_picture(SDL_GPUCommandBuffer* commands, const Picture& picture, const
     SDL_EndGPURenderPass(SDL_BeginGPURenderPass(commands, &target, 1, nullptr));
 }
 
+Result<gpu::Pipeline> make_overlay_pipeline(SDL_GPUDevice* device, std::string_view name, std::uint32_t samplers,
+                                            const SDL_GPUVertexInputState& input, SDL_GPUPrimitiveType primitive) {
+    Result<gpu::Shader> vertex = gpu::make_shader(device, fmt("{}.vert", name), {.uniform_buffers = 1});
+    CAIRN_TRY(vertex);
+    Result<gpu::Shader> fragment = gpu::make_shader(device, fmt("{}.frag", name), {.samplers = samplers});
+    CAIRN_TRY(fragment);
+    const SDL_GPUColorTargetDescription color{Picture::format, gpu::blend_over};
+    const SDL_GPUGraphicsPipelineCreateInfo info{
+        .vertex_shader = vertex->get(),
+        .fragment_shader = fragment->get(),
+        .vertex_input_state = input,
+        .primitive_type = primitive,
+        .rasterizer_state = {.enable_depth_clip = true},
+        .target_info = {.color_target_descriptions = &color, .num_color_targets = 1},
+    };
+    return gpu::make_pipeline(device, info);
+}
+
 SDL_GPURenderPass* begin_overlay_pass(SDL_GPUCommandBuffer* commands, const Picture& picture) {
     const SDL_GPUColorTargetInfo color{
         .texture = picture.color.get(),
@@ -43,6 +61,14 @@ SDL_GPURenderPass* begin_overlay_pass(SDL_GPUCommandBuffer* commands, const Pict
         .store_op = SDL_GPU_STOREOP_STORE,
     };
     return SDL_BeginGPURenderPass(commands, &color, 1, nullptr);
+}
+
+void set_vsync(SDL_GPUDevice* device, SDL_Window* window, bool vsync) {
+    SDL_GPUPresentMode chosen = SDL_GPU_PRESENTMODE_VSYNC;
+    for (const SDL_GPUPresentMode mode : {SDL_GPU_PRESENTMODE_MAILBOX, SDL_GPU_PRESENTMODE_IMMEDIATE}) {
+        chosen = !vsync && SDL_WindowSupportsGPUPresentMode(device, window, mode) ? mode : chosen;
+    }
+    SDL_SetGPUSwapchainParameters(device, window, SDL_GPU_SWAPCHAINCOMPOSITION_SDR, chosen);
 }
 
 Status present(SDL_GPUCommandBuffer* commands, const Picture& picture, SDL_Window* window) {

@@ -22,8 +22,15 @@ glm::vec4 to_screen(const Color& color);
 
 void clear_picture(SDL_GPUCommandBuffer* commands, const Picture& picture, const Color& color);
 
+/// One that blends premultiplied colours over the picture. Its shaders are `name` with `.vert` and `.frag`.
+Result<gpu::Pipeline> make_overlay_pipeline(SDL_GPUDevice* device, std::string_view name, std::uint32_t samplers,
+                                            const SDL_GPUVertexInputState& input, SDL_GPUPrimitiveType primitive);
+
 /// Begins a pass over the finished colours, with no depth and no multisampling.
 SDL_GPURenderPass* begin_overlay_pass(SDL_GPUCommandBuffer* commands, const Picture& picture);
+
+/// Without it, frames are shown as soon as they are drawn, if the driver can do that.
+void set_vsync(SDL_GPUDevice* device, SDL_Window* window, bool vsync);
 
 /// Stretches the picture over the window, at the display's rate. After it, `commands` can no longer be cancelled.
 Status present(SDL_GPUCommandBuffer* commands, const Picture& picture, SDL_Window* window);

@@ -1,10 +1,12 @@
 #include <cairn/render/renderer.hpp>
 
 #include "device.hpp"
+#include "interface_pass.hpp"
+#include "overlay_pass.hpp"
 #include "scene_pass.hpp"
-#include "text_pass.hpp"
 
 #include <cairn/platform/window.hpp>
+#include <cairn/ui/window.hpp>
 
 #include <cstdlib>
 
@@ -35,20 +37,27 @@ struct Renderer::State {
     Device device;
     std::unique_ptr<Workshop> shop;
     std::optional<ScenePass> scene;
-    TextPass text;
+    InterfacePass interface;
+    OverlayPass overlay;
     Picture picture;
     /// Whether `picture` holds a whole frame.
     bool drawn = false;
+    bool vsync = true;
     /// Of the last frame submitted.
     gpu::Fence in_flight;
 };
 
 Result<gpu::Fence> Renderer::State::submit(const FrameRequest& request) {
+    if (const bool wanted = request.world == nullptr || window_wishes(*request.world).vsync;
+        device.window && std::exchange(vsync, wanted) != wanted) {
+        set_vsync(shop->device, device.window.get(), wanted);
+    }
     shop->begin_frame();
     Result<gpu::Commands> commands = gpu::begin_commands(shop->device);
     CAIRN_TRY(commands);
     CAIRN_TRY(scene->draw(commands->get(), request, picture));
-    CAIRN_TRY(text.draw(commands->get(), request, picture, shop->counts));
+    CAIRN_TRY(interface.draw(commands->get(), request, picture, *shop));
+    CAIRN_TRY(overlay.draw(commands->get(), request.meshes, picture, *shop));
     if (device.window) {
         CAIRN_TRY(present(commands->get(), picture, device.window.get()));
     }
@@ -65,7 +74,7 @@ Result<std::unique_ptr<Renderer>> Renderer::create(const RendererOptions& option
     CAIRN_TRY(preset);
     CAIRN_TRY(gpu::keep(state->shop, Workshop::create(device, *preset)));
     CAIRN_TRY(state->scene.emplace(*state->shop, options.compile_ahead.value_or(!state->device.software)).create());
-    CAIRN_TRY(state->text.create(device));
+    CAIRN_TRY(state->interface.create(device));
     return std::unique_ptr<Renderer>(new Renderer(std::move(state)));
 }
 

@@ -2,6 +2,7 @@
 
 #include <cairn/import/image.hpp>
 #include <cairn/schema/json.hpp>
+#include <cairn/ui/ui.hpp>
 #include <cairn/visuals/visuals.hpp>
 #include <cairn/world/spawn.hpp>
 
@@ -30,7 +31,7 @@ Mesh make_wall() {
 Stage::Stage() {
     use_checked_software_driver();
     ok(add_visuals(world));
-    ok(add_text(world));
+    ok(add_ui(world, {}, {}));
     testing::internal::CaptureStdout();
 }
 

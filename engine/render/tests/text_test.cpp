@@ -17,7 +17,7 @@ TEST_F(TextPicture, ACapitalHasTheFontsHeightAtEveryScale) {
     add(R"({"Text": {"text": "H", "size": 50}})");
     // IBM Plex Sans has capitals of 0.698 em, under an ascent of 1.025 em.
     for (const double scale : {1.0, 2.0}) {
-        request.text_scale = scale;
+        world.input.records.current.display_scale = scale;
         draw();
         EXPECT_NEAR(extent().size().y, 0.698 * 50 * scale, 1.1);
         EXPECT_NEAR(extent().to.y, (16 + 1.025 * 50) * scale, 1.1);

@@ -29,13 +29,24 @@ View view_of(const Self& self) {
     return {part_of<Camera>(self), transforms.world_position(self.entity), transforms.world_rotation(self.entity)};
 }
 
+/// The top left and the size of what a camera draws into, in pixels.
+std::pair<Vec2, Vec2> area_of(const Camera& camera, Vec2 picture) {
+    const Viewport part = camera.viewport.value_or(Viewport());
+    const Image* target = camera.target_image.get();
+    return {picture * Vec2(part.x, part.y),
+            target != nullptr ? Vec2(target->width, target->height) : picture * Vec2(part.width, part.height)};
+}
+
+std::optional<Vec3> to_screen(const Self& self, const Vec3& point) {
+    return project(view_of(self), self.world.input.records.current.viewport, point).transform([](Vec2 pixel) {
+        return Vec3(pixel, 0);
+    });
+}
+
 Ray ray(const Self& self, const Vec3& pixel) {
     const View view = view_of(self);
-    const Vec2 picture(self.world.input.records.current.viewport);
-    const Viewport part = view.camera.viewport.value_or(Viewport());
-    const Image* target = view.camera.target_image.get();
-    const Vec2 size = target != nullptr ? Vec2(target->width, target->height) : picture * Vec2(part.width, part.height);
-    const Vec2 place = Vec2(pixel) - picture * Vec2(part.x, part.y);
+    const auto [corner, size] = area_of(view.camera, self.world.input.records.current.viewport);
+    const Vec2 place = Vec2(pixel) - corner;
     // In half heights of what the camera shows, from its centre.
     const Vec3 across((2 * place.x - size.x) / size.y, 1 - 2 * place.y / size.y, 0);
     const Vec3 ahead(0, 0, -1);
@@ -116,8 +127,12 @@ const Record& Camera::schema() {
 }
 
 std::vector<Function> Camera::methods() {
-    return {function<ray>("ray", {"pixel"}, Effect::reads,
-                          "The ray through a place in the picture, such as `cairn.input.mouse_position`.")};
+    return {
+        function<ray>("ray", {"pixel"}, Effect::reads,
+                      "The ray through a place in the picture, such as `cairn.input.mouse_position`."),
+        function<to_screen>("to_screen", {"point"}, Effect::reads,
+                            "The pixel where a point of the world shows, with z = 0, or nil if it is behind."),
+    };
 }
 
 Status Camera::init(const Self& self) {
@@ -166,6 +181,17 @@ View current_view(World& world) {
     }
     const Vec3 position(0, 2.5, 6);
     return {.position = position, .rotation = look_rotation(-position)};
+}
+
+std::optional<Vec2> project(const View& view, Vec2 picture, const Vec3& point) {
+    const Camera& camera = view.camera;
+    const Vec3 seen = glm::conjugate(view.rotation) * (point - view.position);
+    const double half_height = camera.projection == Projection::orthographic
+                                   ? camera.height / 2
+                                   : -seen.z * std::tan(glm::radians(camera.fov_degrees) / 2);
+    const auto [corner, size] = area_of(camera, picture);
+    const Vec2 pixel = corner + (size + Vec2(seen.x, -seen.y) * (size.y / half_height)) / 2.0;
+    return -seen.z >= camera.near && std::isfinite(pixel.x + pixel.y) ? std::optional(pixel) : std::nullopt;
 }
 
 std::vector<View> views_to_draw(World& world) {

@@ -1,28 +1,41 @@
 #include "entity_api.hpp"
 
+#include <cairn/world/input_queue.hpp>
+
 namespace cairn {
 namespace {
 
 using Reading = Input::Reading;
 
+/// Without what the interface has taken, or is about to.
+const Input& game_input(World& world) {
+    auto* filter = world.frame_undo ? world.service<PendingFilter>() : nullptr;
+    if (filter != nullptr && !std::exchange(filter->is_applied, true)) {
+        world.frame_undo->emplace_back([filter] { filter->is_applied = false; });
+        filter->remove_taken(world, world.input.records.current);
+        world.input.records.previous = world.input.records.current;
+    }
+    return world.input;
+}
+
 Result<bool> down(const Self& self, const std::string& name, std::optional<int> player) {
-    return self.world.input.read(name, player).transform([](Reading reading) { return reading.down; });
+    return game_input(self.world).read(name, player).transform([](Reading reading) { return reading.down; });
 }
 
 Result<bool> pressed(const Self& self, const std::string& name, std::optional<int> player) {
-    return self.world.input.read(name, player).transform([](Reading reading) {
+    return game_input(self.world).read(name, player).transform([](Reading reading) {
         return reading.down && !reading.was_down;
     });
 }
 
 Result<bool> released(const Self& self, const std::string& name, std::optional<int> player) {
-    return self.world.input.read(name, player).transform([](Reading reading) {
+    return game_input(self.world).read(name, player).transform([](Reading reading) {
         return reading.was_down && !reading.down;
     });
 }
 
 Result<double> axis(const Self& self, const std::string& name, std::optional<int> player) {
-    return self.world.input.read(name, player).transform([](Reading reading) { return reading.value; });
+    return game_input(self.world).read(name, player).transform([](Reading reading) { return reading.value; });
 }
 
 int player_count(const Self& self) {
@@ -34,11 +47,11 @@ Vec3 mouse_position(const Self& self) {
 }
 
 Vec3 mouse_delta(const Self& self) {
-    return {self.world.input.records.current.mouse_delta, 0};
+    return {game_input(self.world).records.current.mouse_delta, 0};
 }
 
 double wheel(const Self& self) {
-    return self.world.input.records.current.wheel;
+    return game_input(self.world).records.current.wheel;
 }
 
 bool relative_mouse(const Self& self) {

@@ -27,6 +27,8 @@ struct Apply {
     }
     void operator()(const Plug& plug) const { record.gamepads[plug.gamepad] = {.connected = plug.connected}; }
     void operator()(const Resize& resize) const { record.viewport = resize.size; }
+    void operator()(const Rescale& rescale) const { record.display_scale = rescale.scale; }
+    void operator()(const Text& typed) const { record.text += typed.text; }
     void operator()(const FocusLost& /*event*/) const {
         record.keys.reset();
         record.mouse_buttons.reset();
@@ -50,7 +52,10 @@ bool must_wait(const InputRecord& start, const InputRecord& now, const InputReco
     }
     // The tick that gets a click also gets the place where it was made.
     const bool leaves_click = start.mouse_buttons != now.mouse_buttons && now.mouse_position != next.mouse_position;
-    return leaves_click || changes_twice(start.keys, now.keys, next.keys) ||
+    // A Backspace that follows some letters must not be taken to come before them.
+    const bool follows_text =
+        !now.text.empty() && ((next.keys & ~now.keys).any() || next.mouse_buttons != now.mouse_buttons);
+    return leaves_click || follows_text || changes_twice(start.keys, now.keys, next.keys) ||
            changes_twice(start.mouse_buttons, now.mouse_buttons, next.mouse_buttons);
 }
 

@@ -58,6 +58,16 @@ TEST_F(InputTest, AClickComesWithItsPlaceAndMotionCountsOnce) {
     EXPECT_EQ(read("mouse_delta_y").value, 0);
 }
 
+TEST_F(InputTest, TextCountsOnceAndAPressAfterItWaitsForTheNextTick) {
+    queue.push(input_event::Text{"a"});
+    queue.push(input_event::Text{"b"});
+    set("backspace", true);
+    EXPECT_EQ(history("backspace", 1), ".");
+    EXPECT_EQ(input.records.current.text, "ab");
+    EXPECT_EQ(history("backspace", 1), "P");
+    EXPECT_EQ(input.records.current.text, "");
+}
+
 TEST_F(InputTest, AnActionIsHeldWhileAnyOfItsControlsIs) {
     ok(input.configure({.actions = {{"jump", {"space", "w"}}, {"zoom_out", {"-mouse_wheel"}}}}));
     set("space", true);

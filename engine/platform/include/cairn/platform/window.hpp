@@ -27,8 +27,11 @@ public:
     bool poll(InputQueue& input);
 
     void set_title(const std::string& title);
-    /// Once a frame: does what the game has asked of its window and pointer.
+    /// Once a frame: does what the game has asked of its window, the pointer and the clipboard.
     void follow(const World& world);
+    /// Text is typed and pasted only while a TextField has the focus, so that no input method gets in the game's way.
+    /// This asks for it meanwhile too, from the next `follow`.
+    void want_text(bool wanted);
     /// For when no game is running.
     void release_pointer();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/assets/asset.hpp>
 #include <cairn/assets/image.hpp>
 #include <cairn/ui/text.hpp>
 #include <cairn/visuals/quality.hpp>
@@ -20,15 +21,41 @@ struct RendererOptions {
     std::optional<bool> compile_ahead;
 };
 
+/// As Dear ImGui lays its own out.
+struct OverlayVertex {
+    /// In pixels from the top left.
+    float x = 0;
+    float y = 0;
+    float u = 0;
+    float v = 0;
+    /// sRGB with straight alpha, red in the lowest byte.
+    std::uint32_t color = 0xffffffff;
+};
+
+/// Triangles over the finished picture.
+struct OverlayMesh {
+    /// Neighbours in a list that have the very same span share one copy on the GPU.
+    std::span<const OverlayVertex> vertices;
+    std::span<const std::uint16_t> indices;
+    /// The pixels that may be drawn. `clip_to` is just past the last.
+    glm::ivec2 clip_from{0};
+    glm::ivec2 clip_to{Image::longest_side};
+    /// Multiplies the colours as it is stored, and is copied again when its revision rises. Null for white.
+    Asset<Image> image;
+};
+
 /// What one frame is of.
 struct FrameRequest {
     /// Null to draw only `overlay`. The renderer reads the world and never writes it.
     World* world = nullptr;
     /// In pixels.
     glm::ivec2 size{1280, 720};
+    /// Of `overlay`. The world's interface goes by the scale in its input.
     double text_scale = 1;
-    /// Drawn over the world's own text.
+    /// Drawn over the world's interface.
     std::span<const Text> overlay;
+    /// Drawn last, in order.
+    std::span<const OverlayMesh> meshes;
     /// Whether to return only when the GPU has finished, so that the frame can be timed.
     bool wait = false;
     /// From the tick before (0) to the last one (1), for the `time` that shaders see.

@@ -4,9 +4,6 @@
 
 namespace cairn {
 
-/// Registers Text.
-Status add_text(World& world);
-
 /// In reading order, so that `anchor % 3` is the column and `anchor / 3` the row.
 enum class Anchor { top_left, top, top_right, left, center, right, bottom_left, bottom, bottom_right };
 
@@ -15,7 +12,14 @@ constexpr auto names_of(Anchor /*tag*/) {
                       "right",    "bottom_left", "bottom",    "bottom_right"};
 }
 
-/// Text over the picture. Lengths are in pixels of an ordinary display, and grow with a denser one's scale.
+/// How far across and down an anchor is: 0, a half or 1.
+inline Vec2 share_of(Anchor anchor) {
+    const int index = std::to_underlying(anchor);
+    return Vec2(glm::ivec2(index % 3, index / 3)) / 2.0;
+}
+
+/// The program's own words over the picture, such as an error, which need no world. They look as the part of the same
+/// name does, which is `ui::Label`.
 struct Text {
     std::string text;
     Anchor anchor = Anchor::top_left;
@@ -24,8 +28,6 @@ struct Text {
     Color color;
     Color background{0, 0, 0, 0};
     double padding = 0;
-
-    static const Record& schema();
 };
 
 } // namespace cairn

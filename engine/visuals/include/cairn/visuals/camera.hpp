@@ -64,6 +64,9 @@ struct View {
 /// Through the current camera, or with none, a default view of the origin.
 View current_view(World& world);
 
+/// Where a point of the world shows in a picture of this size, in pixels. Nothing if it is behind the near plane.
+std::optional<Vec2> project(const View& view, Vec2 picture, const Vec3& point);
+
 /// All that a frame draws, in order: into targets, into the whole picture, and into viewports.
 std::vector<View> views_to_draw(World& world);
 

@@ -7,6 +7,8 @@
 
 namespace cairn {
 
+struct World;
+
 namespace input_event {
 
 /// A key, a mouse button or a gamepad's button.
@@ -37,16 +39,26 @@ struct FocusLost {};
 struct Resize {
     glm::ivec2 size{0};
 };
+/// The window is on a display of another density.
+struct Rescale {
+    double scale = 1;
+};
+/// Typed or pasted, as UTF-8.
+struct Text {
+    std::string text;
+};
 
 } // namespace input_event
 
 using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, input_event::Wheel, input_event::Axis,
-                                input_event::Plug, input_event::FocusLost, input_event::Resize>;
+                                input_event::Plug, input_event::FocusLost, input_event::Resize, input_event::Rescale,
+                                input_event::Text>;
 
 /// Turns devices' events, which come by frames, into records, which go by ticks.
 ///
 /// A button changes at most once in a record; a second change waits, with all behind it, for the next. So each press
-/// and each release reaches exactly one tick, however many ticks a frame holds.
+/// and each release reaches exactly one tick, however many ticks a frame holds. A record's text was typed after
+/// all of its presses.
 class InputQueue {
 public:
     void push(const InputEvent& event) { waiting_.push_back(event); }
@@ -62,6 +74,14 @@ public:
 private:
     InputRecord last_;
     std::deque<InputEvent> waiting_;
+};
+
+/// A service of a world in which a module above takes its share of each tick's input. It keeps that share from
+/// `cairn.input` in frames too.
+struct PendingFilter {
+    void (*remove_taken)(World& world, InputRecord& pending) = nullptr;
+    /// Whether the frame being shown has had it done.
+    bool is_applied = false;
 };
 
 } // namespace cairn

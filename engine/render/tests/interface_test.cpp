@@ -1,0 +1,152 @@
+#include "interface_quads.hpp"
+#include "stage.hpp"
+
+#include <cairn/schema/json.hpp>
+
+namespace cairn {
+namespace {
+
+using glm::ivec2;
+
+class InterfacePicture : public Stage {
+protected:
+    InterfacePicture() { add_flat_view(); }
+
+    /// Calls a function of `cairn.draw` with a list of arguments.
+    void sketch(std::string_view name, std::string_view json) {
+        const Function& function = *std::ranges::find(world.functions, fmt("draw.{}", name), &Function::name);
+        List arguments = ok(parse_json(json, "test")).as<List>();
+        arguments.resize(function.parameters.size());
+        ok(conform_arguments(function, arguments, entity_lookup(world)));
+        ok(function.invoke({world, {}}, arguments));
+    }
+
+    /// How many pixels' worth of a channel there is, as it is stored.
+    double ink(int channel = 0) const {
+        double sum = 0;
+        for (std::size_t index = channel; index < picture.pixels.size(); index += 4) {
+            sum += picture.pixels[index] / 255.0;
+        }
+        return sum;
+    }
+
+    /// Red at the left and green at the right.
+    std::string two_colors() {
+        return make_image({8, 8}, [](int x, int) { return x < 4 ? glm::ivec4(255, 0, 0, 255) : glm::ivec4(0, 128, 0, 255); });
+    }
+};
+
+TEST_F(InterfacePicture, ShapesCoverTheirAreas) {
+    sketch("rect", R"([[60, 50, 0], [-50, -30, 0], {"color": "#ff0000"}])");
+    sketch("circle", R"([[75, 75, 0], 20, {"color": "#00ff00", "width": 5}])");
+    sketch("line", R"([[10, 55, 0], [40, 95, 0], {"color": "#0000ff", "width": 4}])");
+    EXPECT_EQ(draw().draw_calls, 1);
+    EXPECT_EQ(extent().from, ivec2(10, 20));
+    EXPECT_EQ(ink(0), 50 * 30);
+    EXPECT_NEAR(ink(1), std::numbers::pi * (20 * 20 - 15 * 15), 3);
+    EXPECT_NEAR(ink(2), 50 * 4 + std::numbers::pi * 2 * 2, 3);
+}
+
+TEST_F(InterfacePicture, AThinLineFillsOneColumnAndHugeShapesStayInPlace) {
+    sketch("line", R"([[30, -1e12, 0], [30, 1e12, 0], {"color": "#ff0000"}])");
+    sketch("rect", R"([[70, -1e15, 0], [1e15, 2e15, 0], {"color": "#00ff00", "radius": 4}])");
+    sketch("circle", R"([[1e300, 0, 0], 1e299])");
+    sketch("line", R"([[-1e308, 1e308, 0], [1e308, 1e308, 0]])");
+    sketch("text", R"(["far", [1e300, 0, 0]])");
+    draw();
+    EXPECT_EQ(extent().from, ivec2(30, 0));
+    EXPECT_NEAR(ink(0), 100, 0.5);
+    EXPECT_EQ(ink(1), 30 * 100);
+}
+
+TEST_F(InterfacePicture, ADrawingOnAWidgetIsCutOffAtItsEdges) {
+    add(R"({"name": "map", "Panel": {"offset": [20, 30], "width": 40, "height": 40, "background": "#000000"}})");
+    sketch("rect", R"([[10, 10, 0], [500, 500, 0], {"color": "#ff0000", "widget": "map"}])");
+    sketch("line", R"([[-50, -50, 0], [90, 90, 0], {"color": "#00ff00", "widget": "map", "width": 2}])");
+    draw();
+    EXPECT_EQ(extent().from, ivec2(30, 40));
+    EXPECT_EQ(extent().to, ivec2(60, 70));
+    EXPECT_EQ(extent(1).from, ivec2(20, 30));
+    EXPECT_EQ(extent(1).to, ivec2(60, 70));
+}
+
+TEST_F(InterfacePicture, AnImageShowsItsOwnColorsAndARegionNoneOfItsNeighbours) {
+    const std::string id = two_colors();
+    add(fmt(R"({{"Image": {{"asset": "{}", "offset": [0, 0], "width": 40}}}})", id));
+    add(fmt(R"({{"Image": {{"asset": "{}", "offset": [50, 50], "width": 40, "height": 40,
+                           "region": {{"position": [4, 0, 0], "size": [4, 8, 0]}}}}}})",
+            id));
+    EXPECT_EQ(draw().draw_calls, 1);
+    EXPECT_TRUE(near(at(5, 20), {1, 0, 0}));
+    EXPECT_TRUE(near(at(50, 70), {0, srgb_to_linear(128 / 255.0), 0}, 0.005));
+    sketch("image", fmt(R"(["{}", [0, 50, 0], [40, 40, 0]])", two_colors()));
+    EXPECT_EQ(draw().draw_calls, 2);
+    EXPECT_TRUE(near(at(5, 70), {1, 0, 0}));
+}
+
+TEST_F(InterfacePicture, ASkinKeepsItsBorder) {
+    const std::string id = make_image({12, 12}, [](int x, int y) {
+        return std::min({x, y, 11 - x, 11 - y}) < 4 ? glm::ivec4(255, 0, 0, 255) : glm::ivec4(0, 255, 0, 255);
+    });
+    add(fmt(R"({{"Theme": {{"panel_image": "{}", "slice": 4}}, "Panel": {{"offset": [10, 10], "width": 80, "height": 50}}}})", id));
+    draw();
+    EXPECT_EQ(ink(1), 72 * 42);
+    EXPECT_EQ(ink(0), 80 * 50 - 72 * 42);
+}
+
+TEST_F(InterfacePicture, OverlayMeshesGoOverEverythingWithinTheirClipsAndFollowTheirImage) {
+    add(R"({"Panel": {"offset": [0, 0], "grow": 1, "background": "#0000ff"}})");
+    const auto image = std::make_shared<Image>(1, 1, std::vector<std::uint8_t>{255, 255, 0, 255});
+    const std::array<OverlayVertex, 3> red{{{0, 0, 0, 0, 0xff0000ff}, {400, 0, 0, 0, 0xff0000ff}, {0, 400, 0, 0, 0xff0000ff}}};
+    const std::array<OverlayVertex, 3> white{{{0, 0}, {400, 0}, {0, 400}}};
+    std::array<std::uint16_t, 3> indices{0, 1, 2};
+    const std::array<OverlayMesh, 3> meshes{{
+        {red, indices, {10, 20}, {30, 50}},
+        {white, indices, {60, 60}, {900, 900}, image},
+        {white, indices, {-50, -50}, {0, 0}},
+    }};
+    request.meshes = meshes;
+    draw();
+    EXPECT_TRUE(near(at(10, 20), {1, 0, 0}));
+    EXPECT_TRUE(near(at(80, 80), {1, 1, 0}));
+    EXPECT_EQ(ink(), 20 * 30 + 40 * 40);
+
+    image->pixels = {0, 128, 0, 255};
+    ++image->revision;
+    draw();
+    EXPECT_TRUE(near(at(80, 80), {0, srgb_to_linear(128 / 255.0), 0}));
+
+    indices[2] = 3;
+    EXPECT_TRUE(contains(error_of(renderer->draw(request)), "only 3 vertices"));
+}
+
+class Atlas : public testing::Test {
+protected:
+    std::size_t count_quads(const Text& text, int side, double scale = 1) {
+        std::vector<ui::Mark> marks;
+        painter.paint({&text, 1}, ivec2(side), scale, marks);
+        return quads.build(marks, ivec2(side)).size();
+    }
+
+    ui::OverlayPainter painter;
+    InterfaceQuads quads;
+};
+
+TEST_F(Atlas, ItGrowsOnlyWhenOneFrameNeedsIt) {
+    for (int size = 100; size < 200; ++size) {
+        EXPECT_EQ(count_quads({.text = "ABC", .size = static_cast<double>(size)}, 4000), 3);
+    }
+    EXPECT_EQ(quads.atlas().side(), GlyphAtlas::first_side);
+    EXPECT_EQ(count_quads({.text = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", .size = 400}, 4000), 26);
+    EXPECT_GT(quads.atlas().side(), GlyphAtlas::first_side);
+}
+
+TEST_F(Atlas, AtItsLargestItLeavesOutWhatDoesNotFit) {
+    const std::size_t drawn = count_quads({.text = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", .size = 512}, 16000, 4);
+    EXPECT_GT(drawn, 0);
+    EXPECT_LT(drawn, 26);
+    EXPECT_EQ(quads.atlas().side(), GlyphAtlas::largest_side);
+}
+
+} // namespace
+} // namespace cairn

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cairn/core/math.hpp>
+
+namespace cairn::ui {
+
+/// In pixels, with y downwards. `to` is just past the last.
+struct Rect {
+    Vec2 from{0};
+    Vec2 to{0};
+
+    Vec2 size() const { return to - from; }
+    Vec2 centre() const { return (from + to) / 2.0; }
+    bool is_empty() const { return !(from.x < to.x && from.y < to.y); }
+    bool contains(Vec2 point) const {
+        return point.x >= from.x && point.x < to.x && point.y >= from.y && point.y < to.y;
+    }
+
+    Rect moved(Vec2 by) const { return {from + by, to + by}; }
+    Rect grown(Vec2 by) const { return {from - by, to + by}; }
+    Rect grown(double by) const { return grown(Vec2(by)); }
+    Rect within(const Rect& other) const { return {glm::max(from, other.from), glm::min(to, other.to)}; }
+};
+
+/// Larger than any picture, and small enough for a float to count its pixels.
+inline constexpr Rect everywhere{Vec2(-4e6), Vec2(4e6)};
+
+} // namespace cairn::ui

@@ -1,0 +1,210 @@
+#pragma once
+
+#include <cairn/assets/asset.hpp>
+#include <cairn/assets/image.hpp>
+#include <cairn/ui/text.hpp>
+
+/// The interface's parts. Their lengths are in pixels of an ordinary display, and grow with a denser one's scale.
+namespace cairn::ui {
+
+class GameFont;
+
+/// What every widget has. An entity has at most one widget.
+struct Widget {
+    Anchor anchor = Anchor::top_left;
+    Vec2 offset{16, 16};
+    std::optional<double> width;
+    std::optional<double> height;
+    double grow = 0;
+    bool floating = false;
+    int layer = 0;
+    double opacity = 1;
+
+    static std::vector<Function> methods();
+    void shutdown(const Self& self) const;
+};
+
+enum class Align { start, center, end, stretch };
+enum class Justify { start, center, end };
+
+constexpr auto names_of(Align /*tag*/) {
+    return std::array{"start", "center", "end", "stretch"};
+}
+
+constexpr auto names_of(Justify /*tag*/) {
+    return std::array{"start", "center", "end"};
+}
+
+/// Lines up the widgets of its entity's children.
+struct Container : Widget {
+    std::optional<double> gap;
+    std::optional<double> padding;
+    std::optional<Align> align;
+    Justify justify = Justify::start;
+    double scroll = 0;
+};
+
+struct Row : Container {
+    static const Record& schema();
+    Status init(const Self& self);
+};
+
+struct Column : Container {
+    static const Record& schema();
+    Status init(const Self& self);
+};
+
+struct Panel : Container {
+    std::optional<Color> background;
+
+    static const Record& schema();
+    Status init(const Self& self);
+};
+
+/// The part that games call Text.
+struct Label : Widget {
+    std::string text;
+    AssetId font;
+    std::optional<double> size;
+    std::optional<Color> color;
+    Color shadow{0, 0, 0, 0};
+    Color background{0, 0, 0, 0};
+    double padding = 0;
+
+    /// Null if `font` is empty.
+    GameFont* loaded_font = nullptr;
+
+    static const Record& schema();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+};
+
+/// A rectangle as games see it.
+struct PixelRect {
+    Vec3 position{0};
+    Vec3 size{0};
+
+    static const Record& schema();
+};
+
+/// The part that games call Image.
+struct Illustration : Widget {
+    AssetId asset;
+    std::optional<PixelRect> region;
+    Color tint;
+    double radius = 0;
+
+    /// Null if `asset` is empty.
+    Asset<Image> image;
+
+    static const Record& schema();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+};
+
+/// A widget that the player can use.
+struct Interactive : Widget {
+    std::string text;
+    bool enabled = true;
+};
+
+struct Button : Interactive {
+    AssetId icon;
+    std::string message = "click";
+
+    /// Null if `icon` is empty.
+    Asset<Image> icon_image;
+
+    static const Record& schema();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+};
+
+struct CheckBox : Interactive {
+    bool value = false;
+    std::string message = "change";
+
+    static const Record& schema();
+    Status init(const Self& self);
+};
+
+struct Slider : Interactive {
+    double value = 0;
+    double min = 0;
+    double max = 1;
+    double step = 0;
+    std::optional<std::string> unit;
+    std::string message = "change";
+
+    static const Record& schema();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field) const;
+};
+
+struct TextField : Interactive {
+    std::string value;
+    std::string placeholder;
+    int max_length = 256;
+    std::string message = "change";
+    std::string submit_message = "submit";
+
+    static const Record& schema();
+    Status init(const Self& self);
+};
+
+struct BindingField : Interactive {
+    std::string action;
+    int slot = 1;
+    bool negative = false;
+    std::optional<int> player;
+    std::string prompt = "Press a key or button";
+    std::string message = "change";
+
+    static const Record& schema();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field) const;
+};
+
+/// What it leaves out comes from the Themes above it.
+struct Theme {
+    bool global = false;
+    AssetId font;
+    std::optional<double> size;
+    std::optional<Color> color;
+    std::optional<Color> accent;
+    std::optional<Color> panel;
+    std::optional<Color> control;
+    std::optional<double> radius;
+    std::optional<double> padding;
+    std::optional<double> gap;
+    AssetId panel_image;
+    AssetId button_image;
+    std::optional<double> slice;
+
+    /// Each is null if its ID is empty.
+    struct Loaded {
+        GameFont* font = nullptr;
+        Asset<Image> panel_image;
+        Asset<Image> button_image;
+    } loaded;
+
+    static const Record& schema();
+    Status init(const Self& self);
+    Status changed(const Self& self, std::string_view field);
+};
+
+struct Modal {
+    Color backdrop{0, 0, 0, 0.45};
+
+    static const Record& schema();
+};
+
+struct WorldAnchor {
+    Anchor pivot = Anchor::bottom;
+    Vec2 offset{0};
+    std::optional<double> max_distance;
+
+    static const Record& schema();
+};
+
+} // namespace cairn::ui

@@ -1,0 +1,56 @@
+#include "commands.hpp"
+
+#include <utility>
+
+namespace cairn::ui {
+namespace {
+
+using Table = std::array<Switches, command_count>;
+
+Table make_table(bool typing) {
+    const auto for_typing = [&](std::string_view names) { return typing ? switches_named(names) : Switches(); };
+    return {
+        switches_named("up gamepad_up gamepad_left_y"),
+        switches_named("down gamepad_down -gamepad_left_y"),
+        switches_named("left gamepad_left -gamepad_left_x"),
+        switches_named("right gamepad_right gamepad_left_x"),
+        switches_named("tab"),
+        switches_named(typing ? "enter keypad_enter gamepad_south" : "enter keypad_enter gamepad_south space"),
+        for_typing("backspace"),
+        for_typing("delete"),
+        for_typing("home"),
+        for_typing("end"),
+        for_typing("a"),
+        for_typing("c"),
+        for_typing("x"),
+    };
+}
+
+Switches all_taken(bool typing) {
+    // Function keys type nothing, so they stay the game's.
+    Switches all =
+        typing ? keyboard_switches() & ~switches_named("escape f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12") : Switches();
+    for (const Switches& switches : make_table(typing)) {
+        all |= switches;
+    }
+    return all;
+}
+
+} // namespace
+
+const Switches& switches_for(Command command, bool typing) {
+    static const std::array tables{make_table(false), make_table(true)};
+    return tables[typing ? 1 : 0][std::to_underlying(command)];
+}
+
+const Switches& focus_switches(bool typing) {
+    static const std::array all{all_taken(false), all_taken(true)};
+    return all[typing ? 1 : 0];
+}
+
+const KnownSwitches& known_switches() {
+    static const KnownSwitches known;
+    return known;
+}
+
+} // namespace cairn::ui

@@ -1,0 +1,69 @@
+#include "fonts.hpp"
+
+#include <cairn/core/log.hpp>
+#include <cairn/ui/ui.hpp>
+
+namespace cairn {
+namespace {
+
+Result<std::unique_ptr<ui::Font>> open_file(const FontFile& file) {
+    Result<std::unique_ptr<ui::Font>> font = ui::Font::open(file.bytes);
+    if (!font) {
+        return in_file(std::move(font.error()), file.file);
+    }
+    return font;
+}
+
+} // namespace
+
+Status check_font(const FontFile& file) {
+    Result<std::unique_ptr<ui::Font>> font = open_file(file);
+    CAIRN_TRY(font);
+    Status whole = (*font)->check_glyphs();
+    return whole ? whole : in_file(std::move(whole.error()), file.file);
+}
+
+namespace ui {
+
+Result<GameFont> GameFont::open(Asset<FontFile> file) {
+    Result<std::unique_ptr<Font>> font = open_file(*file);
+    CAIRN_TRY(font);
+    GameFont opened;
+    opened.revision_ = file->revision;
+    opened.file_ = std::move(file);
+    opened.versions_.push_back(std::move(*font));
+    return opened;
+}
+
+Font& GameFont::current() {
+    if (std::exchange(revision_, file_->revision) != file_->revision) {
+        if (Result<std::unique_ptr<Font>> font = open_file(*file_)) {
+            versions_.push_back(std::move(*font));
+        } else {
+            log::error(describe(font.error()));
+        }
+    }
+    return *versions_.back();
+}
+
+Result<GameFont*> Fonts::load(AssetLibrary& assets, const AssetId& id) {
+    if (id.text.empty()) {
+        return nullptr;
+    }
+    if (const auto known = loaded_.find(id.text); known != loaded_.end()) {
+        return &known->second;
+    }
+    Result<GameFont> font = assets.font(id.text).and_then(GameFont::open);
+    CAIRN_TRY(font);
+    return &loaded_.emplace(id.text, std::move(*font)).first->second;
+}
+
+Typeface Fonts::typeface(GameFont* font) {
+    if (!built_in_) {
+        built_in_ = Font::built_in();
+    }
+    return {font != nullptr ? &font->current() : built_in_.get(), built_in_.get()};
+}
+
+} // namespace ui
+} // namespace cairn

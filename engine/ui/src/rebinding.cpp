@@ -1,0 +1,165 @@
+#include "rebinding.hpp"
+
+#include <cairn/schema/field.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+namespace cairn::ui {
+namespace {
+
+struct Rebinding {
+    std::string action;
+    std::optional<int> player;
+    std::vector<std::string> controls;
+
+    static const Record& schema() {
+        static const Record record{
+            "Rebinding",
+            "One change to what cairn.json binds.",
+            {
+                field<&Rebinding::action>("action", "Or axis."),
+                field<&Rebinding::player>("player", "Nil for all."),
+                field<&Rebinding::controls>("controls", "In place of the old ones."),
+            },
+        };
+        return record;
+    }
+};
+
+/// Only the changes are saved, so that an old save gets the actions that a game has gained since.
+struct Bindings {
+    InputSettings declared;
+    InputSettings current;
+    std::vector<Rebinding> changes;
+};
+
+/// Null if the settings, which are the game's or one player's, do not have it.
+auto* controls_in(auto& settings, const std::string& action) {
+    auto& named = settings.axes.contains(action) ? settings.axes : settings.actions;
+    const auto found = named.find(action);
+    return found == named.end() ? nullptr : &found->second;
+}
+
+/// Spells out the players that a game has when it lists none.
+void list_players(InputSettings& settings) {
+    if (settings.players.empty()) {
+        for (int gamepad = 1; gamepad <= max_gamepads; ++gamepad) {
+            settings.players.push_back({.devices = {fmt("gamepad{}", gamepad)}});
+        }
+        settings.players.front().devices.append_range(std::array{"keyboard", "mouse"});
+    }
+}
+
+Status bind(const Self& self, const std::string& action, std::vector<std::string> controls, std::optional<int> player) {
+    return rebind(self.world, action, std::move(controls), player);
+}
+
+Result<std::vector<std::string>> bindings(const Self& self, const std::string& action, std::optional<int> player) {
+    return bound_controls(self.world, action, player).transform([](std::span<const std::string> controls) {
+        return std::vector(std::from_range, controls);
+    });
+}
+
+Status reset_bindings(const Self& self) {
+    Bindings& all = *self.world.service<Bindings>();
+    all.current = all.declared;
+    all.changes.clear();
+    return self.world.input.configure(all.current);
+}
+
+Result<Value> save(World& world) {
+    return encode(world.service<Bindings>()->changes);
+}
+
+Status prepare(World& world, const Kept& kept) {
+    CAIRN_TRY(reset_bindings({world, {}}));
+    Result<std::vector<Rebinding>> changes = decode<std::vector<Rebinding>>(kept.state.is_nil() ? List() : kept.state);
+    CAIRN_TRY(changes);
+    for (Rebinding& change : *changes) {
+        // One for an action that the game no longer has is dropped.
+        std::ignore = rebind(world, change.action, std::move(change.controls), change.player);
+    }
+    return {};
+}
+
+} // namespace
+
+Status add_bindings(World& world, const InputSettings& declared) {
+    world.add_service<Bindings>(declared, declared);
+    world.keepers.push_back({
+        .name = "bindings",
+        .save = save,
+        .prepare = prepare,
+        .hash = [](World& hashed, Hasher& hasher) { hash(hasher, *save(hashed)); },
+    });
+    world.functions.append_range(std::array{
+        function<bindings>("input.bindings", {"action", "player"}, Effect::reads,
+                           "The controls of an action or axis, as cairn.json would list them."),
+        function<bind>("input.bind", {"action", "controls", "player"}, Effect::writes,
+                       "Gives an action or axis of cairn.json other controls, for one player or for all."),
+        function<reset_bindings>("input.reset_bindings", {}, Effect::writes, "Goes back to what cairn.json binds."),
+    });
+    return world.input.configure(declared);
+}
+
+Result<std::span<const std::string>> bound_controls(const World& world, const std::string& action,
+                                                    std::optional<int> player) {
+    const InputSettings& settings = world.service<Bindings>()->current;
+    if (player) {
+        CAIRN_TRY(world.input.connected(*player));
+    }
+    const bool has_own = player && !settings.players.empty();
+    const std::vector<std::string>* own = has_own ? controls_in(settings.players[*player - 1], action) : nullptr;
+    if (const std::vector<std::string>* controls = own != nullptr ? own : controls_in(settings, action)) {
+        return *controls;
+    }
+    if (std::ranges::any_of(settings.players, [&](const auto& each) { return controls_in(each, action) != nullptr; })) {
+        return fail("'{}' belongs to some players alone: give the number of one of them", action);
+    }
+    auto names = std::views::keys(settings.actions) | std::ranges::to<std::vector>();
+    names.append_range(std::views::keys(settings.axes));
+    return fail("there is no action or axis '{}' in cairn.json{}", action, suggest(action, names));
+}
+
+Status rebind(World& world, const std::string& action, std::vector<std::string> controls, std::optional<int> player) {
+    CAIRN_TRY(bound_controls(world, action, player));
+    Bindings& all = *world.service<Bindings>();
+    InputSettings settings = all.current;
+    if (player) {
+        list_players(settings);
+        PlayerSettings& own = settings.players[*player - 1];
+        std::vector<std::string>* bound = controls_in(own, action);
+        // An action and an axis differ only in how they are asked about.
+        (bound != nullptr ? *bound : own.actions[action]) = controls;
+    } else {
+        *controls_in(settings, action) = controls;
+    }
+    if (const Status bound = world.input.configure(settings); !bound) {
+        return fail("{}", bound.error().message);
+    }
+    all.current = std::move(settings);
+    std::erase_if(all.changes, [&](const Rebinding& old) { return old.action == action && old.player == player; });
+    all.changes.push_back({action, player, std::move(controls)});
+    return {};
+}
+
+std::string turned_round(const std::string& control) {
+    return control.starts_with('-') ? control.substr(1) : "-" + control;
+}
+
+std::string title_of_control(std::string_view control) {
+    const bool negative = control.starts_with('-');
+    std::string title(control.substr(negative ? 1 : 0));
+    const bool has_two_ways = title.ends_with("_x") || title.ends_with("_y") || title == "mouse_wheel";
+    std::ranges::replace(title, '_', ' ');
+    if (title.front() >= 'a' && title.front() <= 'z') {
+        title.front() = static_cast<char>(title.front() - 'a' + 'A');
+    }
+    if (has_two_ways) {
+        title += negative ? " \u2212" : " +";
+    }
+    return title;
+}
+
+} // namespace cairn::ui

@@ -1,0 +1,144 @@
+#include "fonts.hpp"
+#include "paragraph.hpp"
+
+#include <support.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace cairn::ui {
+namespace {
+
+/// With digits, which in IBM Plex Sans are all 0.6 em wide: 12 pixels here, on rows 26 pixels apart.
+class ParagraphTest : public testing::Test {
+protected:
+    Vec2 set(std::string_view text, double room = 1000, double alignment = 0) {
+        paragraph.set(text, face, 20);
+        return paragraph.wrap(room, alignment);
+    }
+
+    std::span<const PlacedGlyph> glyphs() const { return paragraph.letters({}).glyphs; }
+
+    /// From the first row's baseline.
+    Vec3 place_of(std::size_t glyph) const { return {glyphs()[glyph].position - Vec2(0, glyphs()[0].position.y), 0}; }
+
+    /// The glyphs, which are numbered in the order of reading, as they lie from left to right.
+    std::string order() const {
+        std::string digits = std::string("0123456789").substr(0, glyphs().size());
+        std::ranges::sort(digits, {}, [&](char digit) { return glyphs()[digit - '0'].position.x; });
+        return digits;
+    }
+
+    /// It has Hebrew and Arabic.
+    void use_dejavu() {
+        other = ok(Font::open(ok(read_file(CAIRN_FONTS "/DejaVuSans.ttf"))));
+        face.font = other.get();
+    }
+
+    Fonts fonts;
+    Typeface face = fonts.typeface(nullptr);
+    std::unique_ptr<Font> other;
+    Paragraph paragraph;
+};
+
+TEST_F(ParagraphTest, NewlinesOfEitherKindStartRows) {
+    EXPECT_EQ(set("12\r\n\n3\n"), Vec2(24, 78));
+    ASSERT_EQ(glyphs().size(), 3);
+    EXPECT_TRUE(near(place_of(2), {0, 52, 0}));
+}
+
+TEST_F(ParagraphTest, AColumnIsAsWideAsItsWidestCellInLinesWithTabs) {
+    set("1\t2\n333\t4\n5555555555");
+    EXPECT_TRUE(near(place_of(1), {36 + 20, 0, 0}));
+    EXPECT_TRUE(near(place_of(5), {36 + 20, 26, 0}));
+}
+
+TEST_F(ParagraphTest, LinesWrapBetweenWordsAndInsideOnlyAWordTooLong) {
+    set("1111 22222", 100);
+    EXPECT_TRUE(near(place_of(4), {0, 26, 0}));
+    set("1111111111", 100);
+    EXPECT_TRUE(near(place_of(7), {84, 0, 0}));
+    EXPECT_TRUE(near(place_of(8), {0, 26, 0}));
+}
+
+TEST_F(ParagraphTest, AWrappedCellKeepsToItsColumn) {
+    set("1\t2222 3333", 100);
+    EXPECT_TRUE(near(place_of(5), {32, 26, 0}));
+}
+
+TEST_F(ParagraphTest, WithNoRoomEachGlyphGetsARow) {
+    EXPECT_EQ(set("123", 1), Vec2(12, 78));
+}
+
+TEST_F(ParagraphTest, RowsKeepToTheirSide) {
+    set("1\n222", 100, 1);
+    EXPECT_TRUE(near(place_of(0), {24, 0, 0}));
+    set("1\n222", 100, 0.5);
+    EXPECT_TRUE(near(place_of(0), {12, 0, 0}));
+}
+
+TEST_F(ParagraphTest, PairsAreKerned) {
+    const double kerned = set("AVAVAV").x;
+    EXPECT_LT(kerned, set("AAAVVV").x - 1);
+}
+
+TEST_F(ParagraphTest, ABrokenByteBecomesTheReplacementCharacter) {
+    set("1\xff\uFFFD");
+    ASSERT_EQ(glyphs().size(), 3);
+    EXPECT_EQ(glyphs()[1].id, glyphs()[2].id);
+}
+
+TEST_F(ParagraphTest, OfAHugeTextTheAnchoredEndIsKept) {
+    const std::string text = "1" + std::string(100000, '2') + "3";
+    EXPECT_EQ(legible_part(text, Anchor::top_left), text.substr(0, most_text_bytes));
+    EXPECT_TRUE(legible_part(text, Anchor::bottom_left).ends_with("23"));
+    set(text);
+    EXPECT_EQ(glyphs().size(), most_text_bytes);
+}
+
+TEST_F(ParagraphTest, ACaretStandsBetweenLettersAndIsFoundAgain) {
+    set("1234");
+    EXPECT_NEAR(paragraph.caret_at(0), 0, 1e-9);
+    EXPECT_NEAR(paragraph.caret_at(3), 36, 1e-9);
+    EXPECT_NEAR(paragraph.caret_at(4), 48, 1e-9);
+    EXPECT_EQ(paragraph.byte_at(17), 1);
+    EXPECT_EQ(paragraph.byte_at(19), 2);
+    EXPECT_EQ(paragraph.byte_at(500), 4);
+}
+
+TEST_F(ParagraphTest, HebrewRunsLeftwardsWithItsNumbersAndLatinWordsRightwards) {
+    use_dejavu();
+    set("ab \u05d0\u05d1 cd");
+    EXPECT_EQ(order(), "013245");
+    set("\u05d0\u05d1 1.5 \u05d2");
+    EXPECT_EQ(order(), "523410");
+    set("\u05d0 ab \u05d1!");
+    EXPECT_EQ(order(), "43120");
+}
+
+TEST_F(ParagraphTest, ALeftwardTextWrapsFromItsFirstWord) {
+    use_dejavu();
+    set("\u05d0\u05d0\u05d0 \u05d1\u05d1\u05d1", 50);
+    EXPECT_EQ(place_of(2).y, 0);
+    EXPECT_GT(place_of(3).y, 0);
+    EXPECT_GT(place_of(3).x, place_of(5).x);
+}
+
+TEST_F(ParagraphTest, ArabicLettersJoin) {
+    use_dejavu();
+    set("\u0628 \u0628\u0628\u0628");
+    // Alone, first, in the middle and last.
+    EXPECT_EQ((std::set{glyphs()[0].id, glyphs()[1].id, glyphs()[2].id, glyphs()[3].id}.size()), 4);
+}
+
+TEST_F(ParagraphTest, WhatAFontLacksComesFromTheBuiltInOne) {
+    other = ok(Font::open(ok(read_file(CAIRN_FONTS "/Inconsolata-Regular.ttf"))));
+    face.font = other.get();
+    ASSERT_FALSE(other->has(U'\u0416'));
+    set("a\u0416");
+    EXPECT_EQ(glyphs()[0].font, other.get());
+    EXPECT_EQ(glyphs()[1].font, face.fallback);
+}
+
+} // namespace
+} // namespace cairn::ui
