@@ -29,10 +29,9 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_program(CAIRN_GLSLC glslc REQUIRED)
 find_file(CAIRN_FONT IBMPlexSans-Medium.ttf PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES fonts REQUIRED)
 
-# The Vulkan loader does not look in the environment by itself, so the renderer is told where these are.
-find_file(CAIRN_SOFTWARE_DRIVER lvp_icd.x86_64.json PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/icd.d REQUIRED)
-find_path(CAIRN_VULKAN_LAYERS VkLayer_khronos_validation.json
-  PATHS ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/vulkan/explicit_layer.d REQUIRED)
+find_program(CAIRN_PATCHELF patchelf REQUIRED)
+find_program(CAIRN_PYTHON python REQUIRED)
+cmake_path(SET CAIRN_ENVIRONMENT NORMALIZE ${CAIRN_GLSLC}/../..)
 
 # The packaged Jolt is a Distribution build. Its target would add profiler and debug-renderer defines in our build
 # types, which change its headers and fail to link, so the Distribution set is spelled out.

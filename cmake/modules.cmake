@@ -1,7 +1,7 @@
 # Warnings for our own code only.
 add_library(cairn_warnings INTERFACE)
 target_compile_options(cairn_warnings INTERFACE
-  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>)
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${CAIRN_WERROR}>:-Werror>)
 
 # cairn_module(NAME [USES module...] [PRIVATE library...])
 # The library cairn_NAME from src/, with its headers in include/. It sees the headers of USES and of nothing above.

@@ -1,2 +1,2 @@
-cairn_module(assets USES schema)
+cairn_module(assets USES schema PRIVATE PNG::PNG)
 cairn_tests(assets cairn_assets)

@@ -1,7 +1,8 @@
 cairn_module(render USES animation terrain visuals ui
   PRIVATE cairn_platform SDL3::SDL3 PkgConfig::shaderc)
-set_source_files_properties(src/device.cpp PROPERTIES COMPILE_DEFINITIONS
-  "CAIRN_SOFTWARE_DRIVER=\"${CAIRN_SOFTWARE_DRIVER}\";CAIRN_VULKAN_LAYERS=\"${CAIRN_VULKAN_LAYERS}\"")
+# The Vulkan loader does not look in the environment by itself, so the renderer finds its driver and layers through this.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cairn)
+file(CREATE_LINK ${CAIRN_ENVIRONMENT}/share/vulkan ${PROJECT_BINARY_DIR}/share/cairn/vulkan SYMBOLIC)
 
 # compile_shader(NAME SOURCE flag...)
 # Adds shaders/SOURCE to `embedded` as SPIR-V, under NAME.

@@ -1,13 +1,13 @@
-#include "game.hpp"
+#include <cairn/app/game.hpp>
 
 #include <cairn/animation/animation.hpp>
-#include <cairn/app/check.hpp>
+#include <cairn/assets/pack.hpp>
+#include <cairn/assets/png.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/core/system.hpp>
 #include <cairn/core/version.hpp>
-#include <cairn/import/image.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/sim/storage.hpp>
 
@@ -55,7 +55,7 @@ std::filesystem::path save_folder_of(const Settings& settings) {
 } // namespace
 
 Result<Settings> settings_for(const RunOptions& options) {
-    Result<Settings> own = load_settings(options.folder);
+    Result<Settings> own = options.pack ? load_settings(*options.pack) : load_settings(options.folder);
     if (options.replay.empty() || !own) {
         return own;
     }
@@ -82,10 +82,28 @@ glm::ivec2 first_size(const RunOptions& options, const Settings& settings) {
     return options.size.value_or(glm::ivec2(settings.window.width, settings.window.height));
 }
 
-RendererOptions renderer_options(const Settings& settings, Window* window) {
+LibraryOptions library_options(const RunOptions& options, JobPool& jobs) {
+    const bool caches = !options.pack && !cache_folder().empty();
+    return {.root = options.folder,
+            .importers = options.tools.importers,
+            .pack = options.pack,
+            .cache = caches ? cache_folder() / "imports" : "",
+            .jobs = &jobs};
+}
+
+RendererOptions renderer_options(const RunOptions& options, const Settings& settings, Window* window) {
+    const auto compile = [pack = options.pack, compiler = options.tools.compile_shader](const Shader& shader) {
+        if (compiler && !(pack && pack->has(Pack::Section::shader, shader_key(shader)))) {
+            return compiler(shader);
+        }
+        Result<MeshCode> code = pack->read(Pack::Section::shader, shader_key(shader)).and_then(mesh_code_from_bytes);
+        return code ? code : fail("{}: its compiled form {}", shader.file, code.error().message);
+    };
     const Antialiasing wish = settings.graphics.antialiasing;
-    return {window, wish == Antialiasing::automatic ? std::nullopt : std::optional(wish == Antialiasing::msaa),
-            settings.graphics.quality};
+    return {.window = window,
+            .antialiasing = wish == Antialiasing::automatic ? std::nullopt : std::optional(wish == Antialiasing::msaa),
+            .quality = settings.graphics.quality,
+            .compile_shader = compile};
 }
 
 std::string describe(const ImportProgress& progress) {
@@ -96,12 +114,12 @@ std::string describe(const ImportProgress& progress) {
 Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs) {}
 
 Status Game::open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress) {
-    LibraryOptions library = library_options(options_.folder, jobs_);
+    LibraryOptions library = library_options(options_, jobs_);
     library.packages = settings.packages;
     library.pinning = options_.start ? Pinning::leave : Pinning::update;
     library.lone_file = options_.lone_file;
     library.lone_import = options_.lone_import;
-    library.placeholders = !options_.headless;
+    library.placeholders = !options_.headless && !options_.pack;
     library.on_progress = [show_progress, logged = std::string()](const ImportProgress& progress) mutable {
         if (std::exchange(logged, progress.file) != progress.file) {
             log::info(describe(progress));
@@ -136,7 +154,8 @@ Status Game::start_scripts(const Settings& settings) {
     };
     CAIRN_TRY(add_script(world_, {.timeout = settings.script_timeout,
                                   .jit = options_.jit,
-                                  .live = !options_.headless,
+                                  .on_print = on_print,
+                                  .live = !options_.headless && !options_.pack,
                                   .on_timeout = last_words}));
     CAIRN_TRY(options_.start ? options_.start(world_) : load_game(world_, settings));
     if (!options_.load.empty()) {
@@ -259,6 +278,7 @@ Status Game::draw(Renderer& renderer, const Moment& moment) {
                                                     .size = moment.pending.viewport,
                                                     .text_scale = moment.text_scale,
                                                     .overlay = moment.overlay,
+                                                    .meshes = moment.meshes,
                                                     .wait = measured,
                                                     .blend = moment.blend});
         CAIRN_TRY(counts);

@@ -1,7 +1,6 @@
-#include "tape.hpp"
+#include <cairn/app/tape.hpp>
 
 #include <cairn/core/files.hpp>
-#include <cairn/core/hash.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/system.hpp>
 #include <cairn/sim/storage.hpp>
@@ -15,32 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
-
-/// Of a large file only some pieces are read, so that starting a game does not wait for gigabytes.
-std::uint64_t digest_of(const fs::path& path) {
-    constexpr std::uintmax_t piece = 1U << 18U;
-    constexpr std::uintmax_t pieces = 64;
-    const std::uintmax_t size = stamp_of(path).size;
-    if (size <= piece * pieces) {
-        return hash_bytes(read_file(path).value_or(""));
-    }
-    Hasher hasher;
-    hasher.add(size);
-    std::ifstream file(path, std::ios::binary);
-    std::string bytes(piece, '\0');
-    for (std::uintmax_t index = 0; index < pieces; ++index) {
-        file.seekg(static_cast<std::streamoff>((size - piece) / (pieces - 1) * index));
-        file.read(bytes.data(), piece);
-        hasher.add_text(bytes);
-    }
-    return hasher.finish();
-}
-
-bool is_content(const std::string& file) {
-    constexpr std::array beside_assets{".lua", ".json", ".bin", ".mtl"};
-    const std::string extension = lower_case(fs::path(file).extension().string());
-    return !file.starts_with("tests/") && (type_of_file(file) || std::ranges::contains(beside_assets, extension));
-}
 
 /// Also clears out all but the newest few that earlier runs have left.
 fs::path place_in_cache() {
@@ -56,20 +29,6 @@ fs::path place_in_cache() {
 }
 
 } // namespace
-
-std::map<std::string, std::uint64_t> content_digests(const AssetLibrary& assets) {
-    std::map<std::string, std::uint64_t> digests;
-    for (const fs::path& folder : assets.folders()) {
-        for (const std::string& file : list_files(folder)) {
-            if (is_content(file)) {
-                std::error_code ignored;
-                digests[fs::proximate(folder / file, assets.root(), ignored).generic_string()] =
-                    digest_of(folder / file);
-            }
-        }
-    }
-    return digests;
-}
 
 Recorder::Recorder(World& world, fs::path path, std::optional<int> hash_every)
     : world_(world), path_(std::move(path)), is_asked_for_(!path_.empty()), hash_every_(hash_every) {

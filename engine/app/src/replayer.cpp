@@ -1,4 +1,4 @@
-#include "tape.hpp"
+#include <cairn/app/tape.hpp>
 
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>

@@ -1,5 +1,6 @@
-#include "game.hpp"
+#include <cairn/app/game.hpp>
 
+#include <cairn/assets/pack.hpp>
 #include <cairn/core/log.hpp>
 
 namespace cairn {
@@ -13,7 +14,7 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
 
     const bool draws = options.render || !options.screenshot.empty();
     Result<std::unique_ptr<Renderer>> renderer =
-        draws ? Renderer::create(renderer_options(*settings, nullptr)) : nullptr;
+        draws ? Renderer::create(renderer_options(options, *settings, nullptr)) : nullptr;
     CAIRN_TRY(renderer);
 
     while (!game.is_over()) {
@@ -28,12 +29,21 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
     return game.finish(renderer->get());
 }
 
-int run_game(const RunOptions& options) {
+int run_game(RunOptions options) {
     std::error_code ignored;
     if (!std::filesystem::is_directory(options.folder, ignored)) {
         log::error(fmt("'{}' is not a folder; a game is a folder with a main.lua, and `cairn new DIR` makes one",
                        options.folder.string()));
         return 1;
+    }
+    // A program with no importers has nothing else to play.
+    if (std::filesystem::exists(options.folder / pack_file, ignored) || options.tools.importers.image == nullptr) {
+        Result<std::shared_ptr<const Pack>> pack = Pack::open(options.folder / pack_file);
+        if (!pack) {
+            log::error(describe(pack.error()));
+            return 1;
+        }
+        options.pack = std::move(*pack);
     }
     JobPool jobs(options.threads);
     const Result<int> exit_code = options.headless ? run_headless(options, jobs) : run_windowed(options, jobs);

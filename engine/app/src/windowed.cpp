@@ -1,13 +1,14 @@
-#include "game.hpp"
+#include "banner.hpp"
 #include "watcher.hpp"
+#include <cairn/app/game.hpp>
 
+#include <cairn/app/onlooker.hpp>
 #include <cairn/audio/speaker.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/platform/window.hpp>
 
 #include <algorithm>
 #include <chrono>
-#include <ranges>
 
 namespace cairn {
 namespace {
@@ -21,39 +22,19 @@ fs::path resolved(const fs::path& folder) {
     return fs::weakly_canonical(folder, ignored);
 }
 
-/// What is wrong with a game that goes on running, over the bottom of its picture.
-class Banner {
-public:
-    /// Logs those that are new.
-    void show(const std::vector<Error>& problems) {
-        constexpr std::size_t most_shown = 4;
-        std::vector lines(std::from_range, std::views::transform(problems, summarize));
-        for (const auto& [problem, line] : std::views::zip(problems, lines)) {
-            if (!std::ranges::contains(shown_, line)) {
-                log::error(describe(problem));
-            }
-        }
-        shown_ = lines;
-        if (lines.size() > most_shown) {
-            lines.resize(most_shown);
-            lines.push_back(fmt("and {} more in the log", shown_.size() - most_shown));
-        }
-        text_.text = join(lines, "\n");
-    }
-
-    std::span<const Text> overlay() const { return {&text_, shown_.empty() ? 0U : 1U}; }
-
-private:
-    std::vector<std::string> shown_;
-    Text text_{.anchor = Anchor::bottom_left, .size = 16, .background = {0.35, 0.01, 0.02, 0.95}, .padding = 10};
-};
-
 /// A window that plays the game and reloads what is saved. After an error it shows that until a file is saved.
 class Player {
 public:
     Player(const RunOptions& options, JobPool& jobs, Window& window, Renderer& renderer)
-        : options_(options), jobs_(jobs), window_(window), renderer_(renderer), root_(resolved(options.folder)),
-          watcher_(root_, options.lone_file.empty() ? 32 : 1) {}
+        : options_(options), jobs_(jobs), window_(window), renderer_(renderer), root_(resolved(options.folder)) {
+        if (!options.pack) {
+            watcher_.emplace(root_, options.lone_file.empty() ? 32 : 1);
+        }
+        if (options.tools.make_onlooker) {
+            onlooker_ = options.tools.make_onlooker();
+            input_.admits = [this](const InputEvent& event) { return onlooker_->passes_on(event); };
+        }
+    }
 
     Result<int> run(Result<Settings> settings) {
         while (true) {
@@ -78,9 +59,19 @@ public:
 private:
     bool poll() { return open_ = open_ && window_.poll(input_); }
 
+    void watch(const std::vector<fs::path>& folders) {
+        if (watcher_) {
+            watcher_->watch_also(folders);
+            // Loading may have written these, which is no reason to start again after an error.
+            for (const fs::path& folder : folders) {
+                watcher_->accept(folder / "assets.json");
+            }
+        }
+    }
+
     /// Without what the run itself writes.
     std::set<fs::path> take_changes() {
-        std::set<fs::path> changes = watcher_.take_changes();
+        std::set<fs::path> changes = watcher_ ? watcher_->take_changes() : std::set<fs::path>();
         std::erase_if(changes, [&](const fs::path& file) {
             return file == resolved(options_.record) ||
                    (options_.saves && file.parent_path() == resolved(*options_.saves));
@@ -101,13 +92,12 @@ private:
     Result<std::optional<int>> play(const Settings& settings) {
         window_.set_title(options_.title.empty() ? settings.title : options_.title);
         Game game(options_, jobs_);
+        if (onlooker_) {
+            game.on_print = [this](std::string_view line) { onlooker_->hear(line, /*is_error=*/false); };
+        }
         const Status loaded = game.load(settings, {.viewport = window_.size(), .display_scale = window_.scale()},
                                         [&](const ImportProgress& step) { show(step); });
-        watcher_.watch_also(game.world().assets.folders());
-        // Loading may have written these, which is no reason to start again after an error.
-        for (const fs::path& folder : game.world().assets.folders()) {
-            watcher_.accept(folder / "assets.json");
-        }
+        watch(game.world().assets.folders());
         CAIRN_TRY(loaded);
         game.interpolate();
 
@@ -168,30 +158,67 @@ private:
         next_banner_ = Clock::now() + std::chrono::milliseconds(250);
     }
 
-    /// Runs the ticks that have come due, and draws one frame.
-    Status advance(Game& game) {
+    /// Lets the onlooker see the game, and makes the edits that it asks for.
+    Result<Onlooker::Wishes> consult(Game& game, double elapsed) {
+        if (!onlooker_) {
+            return {};
+        }
+        Onlooker::Wishes wishes =
+            onlooker_->look({game.world(), window_.size(), window_.scale(), elapsed, game.last_frame()});
+        window_.want_pointer(wishes.needs_pointer);
+        window_.want_text(wishes.needs_text);
+        for (const Value& edit : wishes.edits) {
+            const Result<EditOutcome> outcome = game.edit(edit);
+            CAIRN_TRY(outcome);
+            if (!outcome->text.empty()) {
+                onlooker_->hear(outcome->text, outcome->refused);
+            }
+        }
+        return wishes;
+    }
+
+    Status run_ticks(Game& game, double elapsed, const Onlooker::Wishes& wishes) {
         // A machine that cannot keep up slows the game down, instead of falling ever further behind.
         constexpr double most_owed = 0.25;
         constexpr Seconds most_work(0.1);
+
+        for (int step = 0; step < wishes.steps && !game.is_over(); ++step) {
+            CAIRN_TRY(game.tick(input_.next_tick()));
+        }
+        const double dt = game.world().tick_length;
+        if (wishes.pace == 0) {
+            // So that the last tick is what shows, and clicks do not pile up.
+            owed_ = dt;
+            input_.discard();
+            return {};
+        }
+        owed_ = std::min(owed_ + elapsed * wishes.pace, most_owed * std::max(wishes.pace, 1.0) + dt);
+        while (owed_ >= dt && !game.is_over() && Clock::now() - last_frame_ < most_work) {
+            CAIRN_TRY(game.tick(input_.next_tick()));
+            owed_ -= dt;
+        }
+        return {};
+    }
+
+    /// Runs the ticks that have come due, and draws one frame.
+    Status advance(Game& game) {
         // Nothing waits for the display while the window is hidden.
         constexpr Seconds shortest_frame(0.002);
 
         std::this_thread::sleep_for(shortest_frame - (Clock::now() - last_frame_));
         const Clock::time_point now = Clock::now();
         const double elapsed = Seconds(now - std::exchange(last_frame_, now)).count();
-        const double dt = game.world().tick_length;
-        owed_ = std::min(owed_ + elapsed, most_owed + dt);
-        while (owed_ >= dt && !game.is_over() && Clock::now() - now < most_work) {
-            CAIRN_TRY(game.tick(input_.next_tick()));
-            owed_ -= dt;
-        }
+        const Result<Onlooker::Wishes> wishes = consult(game, elapsed);
+        CAIRN_TRY(wishes);
+        CAIRN_TRY(run_ticks(game, elapsed, *wishes));
         if (now >= next_banner_) {
             update_banner(game);
         }
         window_.follow(game.world());
         speaker_.follow(game.world());
+        const double blend = std::min(owed_ / game.world().tick_length, 1.0);
         return game.draw(renderer_,
-                         {input_.pending(), elapsed, window_.scale(), std::min(owed_ / dt, 1.0), banner_.overlay()});
+                         {input_.pending(), elapsed, window_.scale(), blend, banner_.overlay(), wishes->meshes});
     }
 
     Status draw_page(std::span<const Text> page) {
@@ -211,7 +238,9 @@ private:
         constexpr Seconds between_frames(0.05);
         const std::array page{
             Text{.text = "The game has stopped", .offset = {32, 24}, .size = 28, .color = {1, 0.25, 0.2}},
-            Text{.text = describe(error) + "\n\nSave a file to start it again.", .offset = {32, 76}, .size = 19},
+            Text{.text = describe(error) + (watcher_ ? "\n\nSave a file to start it again." : ""),
+                 .offset = {32, 76},
+                 .size = 19},
         };
         window_.release_pointer();
         speaker_.silence();
@@ -232,7 +261,8 @@ private:
     Renderer& renderer_;
     fs::path root_;
     /// Started before anything is loaded, so that a file which was read half written counts as saved once it is whole.
-    Watcher watcher_;
+    std::optional<Watcher> watcher_;
+    std::unique_ptr<Onlooker> onlooker_;
     Speaker speaker_;
     InputQueue input_;
     bool open_ = true;
@@ -255,7 +285,7 @@ Result<int> run_windowed(const RunOptions& options, JobPool& jobs) {
     const Settings settings = loaded.value_or(Settings{.title = "Cairn"});
     Result<std::unique_ptr<Window>> window = Window::open({settings.title, first_size(options, settings)});
     CAIRN_TRY(window);
-    Result<std::unique_ptr<Renderer>> renderer = Renderer::create(renderer_options(settings, window->get()));
+    Result<std::unique_ptr<Renderer>> renderer = Renderer::create(renderer_options(options, settings, window->get()));
     CAIRN_TRY(renderer);
     return Player(options, jobs, **window, **renderer).run(loaded);
 }

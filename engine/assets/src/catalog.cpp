@@ -4,6 +4,9 @@
 #include "reconcile.hpp"
 #include "references.hpp"
 
+#include <cairn/assets/pack.hpp>
+#include <cairn/core/bytes.hpp>
+
 #include <algorithm>
 
 namespace cairn {
@@ -75,7 +78,8 @@ Result<std::vector<Package>> open_packages(const LibraryOptions& options) {
     return packages;
 }
 
-/// Leaves out what belongs to a package inside this one, whether that is in use or only has its assets.json.
+/// Leaves out what belongs to a package inside this one, whether that is in use or only has its assets.json. So too
+/// a packed game, and a CMake build.
 std::vector<std::string> list_package(const Package& package, std::span<const Package> all) {
     std::vector<std::string> files = list_files(package.root);
     std::vector<std::string> inner;
@@ -83,8 +87,9 @@ std::vector<std::string> list_package(const Package& package, std::span<const Pa
         inner.push_back(other.root.lexically_relative(package.root).generic_string() + "/");
     }
     for (const std::string& file : files) {
-        if (file != manifest_file && file_name_of(file) == manifest_file) {
-            inner.push_back(file.substr(0, file.size() - manifest_file.size()));
+        constexpr std::array<std::string_view, 3> marks{manifest_file, pack_file, "CMakeCache.txt"};
+        if (const std::string name = file_name_of(file); name != file && std::ranges::contains(marks, name)) {
+            inner.push_back(file.substr(0, file.size() - name.size()));
         }
     }
     for (const std::string& folder : inner) {
@@ -125,7 +130,57 @@ Status pin_lone_file(Package& package, const std::string& file, const Value& imp
 
 } // namespace
 
+Result<std::string> Package::read_bytes(const std::string& file) const {
+    return pack ? pack->read(Pack::Section::file, prefix + file) : read_file(root / file);
+}
+
+Result<std::string> Package::read_text(const std::string& file) const {
+    return pack ? read_bytes(file) : cairn::read_text(root / file);
+}
+
+std::string Catalog::to_bytes(const std::function<bool(const std::string&)>& keeps) const {
+    ByteWriter writer;
+    writer.put_count(packages_.size());
+    for (const auto& package : packages_) {
+        writer.put_all(package->name);
+        writer.put_all(package->prefix);
+        writer.put_all(manifest_text(package->manifest));
+        std::vector files = package->files;
+        std::erase_if(files, [&](const std::string& file) { return !keeps(package->prefix + file); });
+        writer.put_count(files.size());
+        for (const std::string& file : files) {
+            writer.put_all(file);
+        }
+    }
+    return std::move(writer.bytes);
+}
+
+Result<Catalog> Catalog::unpack(const LibraryOptions& options) {
+    const Result<std::string> bytes = options.pack->read(Pack::Section::about, "catalog");
+    if (!bytes) {
+        return fail("the list of assets {}", bytes.error().message);
+    }
+    ByteReader reader(*bytes);
+    Catalog catalog;
+    for (std::size_t left = reader.get_length(); left > 0 && reader.ok(); --left) {
+        Package package{
+            .name = std::string(reader.get_text()), .prefix = std::string(reader.get_text()), .pack = options.pack};
+        package.root = options.root / pack_file / package.prefix;
+        Result<Manifest> manifest = parse_manifest(reader.get_text(), package.prefix + std::string(manifest_file));
+        CAIRN_TRY(manifest);
+        package.manifest = std::move(*manifest);
+        for (std::size_t files = reader.get_length(); files > 0; --files) {
+            package.files.emplace_back(reader.get_text());
+        }
+        catalog.add(std::make_shared<const Package>(std::move(package)));
+    }
+    return reader.ok() ? Result<Catalog>(std::move(catalog)) : fail("the list of assets is damaged in {}", pack_file);
+}
+
 Result<Catalog> Catalog::scan(const LibraryOptions& options, ImportCache& cache) {
+    if (options.pack) {
+        return unpack(options);
+    }
     Result<std::vector<Package>> packages = open_packages(options);
     CAIRN_TRY(packages);
     Catalog catalog;

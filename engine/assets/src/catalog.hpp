@@ -16,6 +16,11 @@ struct Package {
     /// Sorted.
     std::vector<std::string> files;
     Manifest manifest;
+    /// If given, its files are in this, each under its path with `prefix` before it.
+    std::shared_ptr<const Pack> pack;
+
+    Result<std::string> read_bytes(const std::string& file) const;
+    Result<std::string> read_text(const std::string& file) const;
 };
 
 /// The file behind an ID.
@@ -37,6 +42,9 @@ public:
 
     /// Lists the folders, and brings each assets.json up to date if the options say so.
     static Result<Catalog> scan(const LibraryOptions& options, ImportCache& cache);
+
+    /// What a pack holds of it. `keeps` says which files, by their paths from the game's folder.
+    std::string to_bytes(const std::function<bool(const std::string&)>& keeps) const;
 
     /// Null if there is none. Its file may be gone.
     const AssetFile* get(AssetKind kind, const std::string& id) const;
@@ -61,6 +69,7 @@ public:
     const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
+    static Result<Catalog> unpack(const LibraryOptions& options);
     void add(const std::shared_ptr<const Package>& package);
 
     std::shared_ptr<const Package> game_ = std::make_shared<Package>();

@@ -3,6 +3,7 @@
 #include "references.hpp"
 
 #include <cairn/assets/heightmap.hpp>
+#include <cairn/assets/pack.hpp>
 #include <cairn/assets/stored.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
@@ -25,6 +26,12 @@ Result<T> labelled(Result<T> result, const std::string& label) {
     return result;
 }
 
+template <class T>
+Result<T> unpack(const Pack& pack, Pack::Section section, const std::string& label,
+                 Result<T> (*from_bytes)(std::string_view)) {
+    return labelled(pack.read(section, label).and_then(from_bytes), label);
+}
+
 /// `still_same` is asked before the result is stored, since the bytes are read after their hash was taken.
 Result<Image> import_image_cached(const ImportContext& context, const std::string& hash, const auto& read,
                                   const auto& still_same) {
@@ -34,10 +41,10 @@ Result<Image> import_image_cached(const ImportContext& context, const std::strin
             return image;
         }
     }
-    if (context.importers.image == nullptr) {
+    if (context.options.importers.image == nullptr) {
         return fail("this program cannot import images");
     }
-    Result<Image> image = read().and_then(context.importers.image);
+    Result<Image> image = read().and_then(context.options.importers.image);
     // Reading a compressed image is as quick as reading a copy of it.
     if (image && !is_compressed(image->format) && still_same()) {
         context.cache.put(key, to_bytes(*image));
@@ -102,7 +109,7 @@ private:
     }
 
     Result<ModelData> import(std::string& references) {
-        if (context_.importers.model == nullptr) {
+        if (context_.options.importers.model == nullptr) {
             return fail("this program cannot import models");
         }
         Result<std::string> bytes = read_file(file_.location());
@@ -111,7 +118,7 @@ private:
             references += reference + '\0';
             return locate(reference).and_then([&](const auto& path) { return labelled(read_file(path), reference); });
         };
-        return context_.importers.model({extension_, *bytes, read}, file_.pin->settings);
+        return context_.options.importers.model({extension_, *bytes, read}, file_.pin->settings);
     }
 
     const ImportContext& context_;
@@ -124,6 +131,9 @@ private:
 
 Result<Image> import_image_file(const ImportContext& context, const std::filesystem::path& path,
                                 const std::string& label, Provenance& provenance) {
+    if (context.options.pack) {
+        return unpack(*context.options.pack, Pack::Section::image, label, image_from_bytes);
+    }
     provenance.note(path);
     const auto import = [&](const std::string& hash) {
         return import_image_cached(
@@ -132,16 +142,30 @@ Result<Image> import_image_file(const ImportContext& context, const std::filesys
     return labelled(context.cache.hash_of(path).and_then(import), label);
 }
 
+std::string picture_label(const AssetFile& file, const std::string& name) {
+    return fmt("{}: the image '{}'", file.label(), name);
+}
+
 Result<Image> import_image_bytes(const ImportContext& context, std::string_view bytes, const std::string& label) {
+    if (context.options.pack) {
+        return unpack(*context.options.pack, Pack::Section::image, label, image_from_bytes);
+    }
     const auto read = [&] { return Result<std::string_view>(bytes); };
     return labelled(import_image_cached(context, fmt("{:016x}", hash_bytes(bytes)), read, [] { return true; }), label);
 }
 
 Result<ModelData> import_model_file(const ImportContext& context, const AssetFile& file, Provenance& provenance) {
+    if (context.options.pack) {
+        return unpack(*context.options.pack, Pack::Section::model, file.label(), sound_model_from_bytes);
+    }
     return labelled(ModelImport(context, file, provenance).run(), file.label());
 }
 
-Result<Heightmap> import_heightmap_file(const Importers& importers, const AssetFile& file, Provenance& provenance) {
+Result<Heightmap> import_heightmap_file(const ImportContext& context, const AssetFile& file, Provenance& provenance) {
+    if (context.options.pack) {
+        return unpack(*context.options.pack, Pack::Section::heightmap, file.label(), heightmap_from_bytes);
+    }
+    const Importers& importers = context.options.importers;
     provenance.note(file.location());
     const auto import = [&](const HeightmapSettings& settings) {
         return importers.heightmap != nullptr ? importers.heightmap(file.location(), settings)

@@ -5,22 +5,26 @@
 namespace cairn {
 
 // The slow half of loading. These touch nothing but the cache, so any number can run at once. An error's message starts
-// with the file's name, which leaves its place free for the line that asked for the asset.
+// with the file's name, which leaves its place free for the line that asked for the asset. In a packed game they read
+// what was imported under the same label.
 
 struct ImportContext {
-    const Importers& importers;
+    const LibraryOptions& options;
     ImportCache& cache;
 };
 
 Result<Image> import_image_file(const ImportContext& context, const std::filesystem::path& path,
                                 const std::string& label, Provenance& provenance);
 
+/// For an image that is inside a model's file.
+std::string picture_label(const AssetFile& file, const std::string& name);
+
 Result<Image> import_image_bytes(const ImportContext& context, std::string_view bytes, const std::string& label);
 
 Result<ModelData> import_model_file(const ImportContext& context, const AssetFile& file, Provenance& provenance);
 
 /// Not cached: a copy would be as slow to read as most sources, and would double the memory that is needed.
-Result<Heightmap> import_heightmap_file(const Importers& importers, const AssetFile& file, Provenance& provenance);
+Result<Heightmap> import_heightmap_file(const ImportContext& context, const AssetFile& file, Provenance& provenance);
 
 /// Calls `job` with each index of `labels`, on the options' pool, and reports progress if that takes long.
 void run_imports(const LibraryOptions& options, std::span<const std::string> labels,

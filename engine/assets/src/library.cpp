@@ -59,6 +59,14 @@ const std::vector<std::string>& AssetLibrary::files() const {
     return loader_->catalog.game().files;
 }
 
+Result<std::string> AssetLibrary::read_text(const std::string& file) const {
+    return loader_->catalog.game().read_text(file);
+}
+
+const Pack* AssetLibrary::pack() const {
+    return loader_->options.pack.get();
+}
+
 std::vector<std::filesystem::path> AssetLibrary::folders() const {
     return std::views::transform(loader_->catalog.packages(), &Package::root) | std::ranges::to<std::vector>();
 }

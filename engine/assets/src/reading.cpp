@@ -14,7 +14,7 @@ constexpr int material_version = 1;
 
 Result<std::string> read_text_of(const AssetFile& file, Provenance& provenance) {
     provenance.note(file.location());
-    Result<std::string> text = read_text(file.location());
+    Result<std::string> text = file.package->read_text(file.pin->file);
     return text ? text : in_file(std::move(text.error()), file.label());
 }
 
@@ -54,7 +54,7 @@ Status AssetLibrary::Loader::plan(Job<ModelFile>& job) {
     Result<AssetFile> file = locate(AssetKind::model, job.id, job.provenance);
     CAIRN_TRY(file);
     job.label = file->label();
-    job.work = [context = ImportContext{options.importers, *cache}, from = *file](Provenance& provenance) {
+    job.work = [context = ImportContext{options, *cache}, from = *file](Provenance& provenance) {
         return import_model_file(context, from, provenance).transform([&](ModelData&& data) {
             return ModelFile(from, std::move(data));
         });
@@ -65,7 +65,7 @@ Status AssetLibrary::Loader::plan(Job<ModelFile>& job) {
 Status AssetLibrary::Loader::plan(Job<Image>& job) {
     const auto from_file = [&](const std::filesystem::path& path, const std::string& label) {
         job.label = label;
-        job.work = [context = ImportContext{options.importers, *cache}, path, label](Provenance& provenance) {
+        job.work = [context = ImportContext{options, *cache}, path, label](Provenance& provenance) {
             return import_image_file(context, path, label, provenance);
         };
     };
@@ -82,8 +82,8 @@ Status AssetLibrary::Loader::plan(Job<Image>& job) {
     const ModelData::Picture& picture = (*model)->data.pictures[*index];
     const AssetFile& file = (*model)->file;
     if (picture.reference.empty()) {
-        job.label = fmt("{}: the image '{}'", file.label(), picture.name);
-        job.work = [context = ImportContext{options.importers, *cache}, label = job.label,
+        job.label = picture_label(file, picture.name);
+        job.work = [context = ImportContext{options, *cache}, label = job.label,
                     bytes = Asset<std::string>(*model, &picture.bytes)](Provenance&) {
             return import_image_bytes(context, *bytes, label);
         };
@@ -293,7 +293,7 @@ Result<WholeFile<Kind>> AssetLibrary::Loader::read(const std::string& id, Proven
     Result<AssetFile> file = locate(Kind, id, provenance);
     CAIRN_TRY(file);
     provenance.note(file->location());
-    Result<std::string> bytes = read_file(file->location());
+    Result<std::string> bytes = file->package->read_bytes(file->pin->file);
     if (!bytes) {
         return in_file(std::move(bytes.error()), file->label());
     }
@@ -313,7 +313,7 @@ Result<Shader> AssetLibrary::Loader::read(const std::string& id, Provenance& pro
         const Package& package = *file->package;
         return find_reference(package.files, file->pin->file, reference, false).and_then([&](const FoundFile& found) {
             provenance.note(package.root / found.path);
-            return read_text(package.root / found.path);
+            return package.read_text(found.path);
         });
     });
 }
@@ -339,7 +339,7 @@ Result<Heightmap> AssetLibrary::Loader::read(const std::string& id, Provenance& 
     }
     CAIRN_TRY(file);
     Job<Heightmap> job{id, file->label(),
-                       [&](Provenance& noted) { return import_heightmap_file(options.importers, *file, noted); }};
+                       [&](Provenance& noted) { return import_heightmap_file({options, *cache}, *file, noted); }};
     run(std::span(&job, 1));
     provenance.add(job.provenance);
     if (job.result && job.result->scale_guessed) {

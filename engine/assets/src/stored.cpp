@@ -1,7 +1,11 @@
 #include <cairn/assets/stored.hpp>
 
+#include <cairn/assets/heightmap.hpp>
+#include <cairn/assets/model_check.hpp>
 #include <cairn/schema/json.hpp>
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 #include <ranges>
 
@@ -14,6 +18,11 @@ concept Is = std::same_as<std::remove_const_t<Candidate>, T>;
 
 void members(auto& visit, Is<Image> auto& image) {
     visit(image.width, image.height, image.format, image.levels, image.faces, image.pixels);
+}
+
+void members(auto& visit, Is<Heightmap> auto& map) {
+    visit(map.width, map.height, map.cell_size, map.min_height, map.max_height, map.above_sea, map.scale_guessed,
+          map.voids, map.samples, map.tiles);
 }
 
 void members(auto& visit, Is<MorphTarget> auto& morph) {
@@ -155,6 +164,12 @@ private:
         }
     }
 
+    void get(bool& flag) {
+        std::uint8_t byte = 0;
+        get(byte);
+        flag = byte != 0;
+    }
+
     void get(Map& fields) {
         std::string text;
         get(text);
@@ -182,12 +197,44 @@ std::string write(const T& asset) {
     return std::move(writer.bytes);
 }
 
+bool is_sound(const Image& image) {
+    const auto fits = [](int side) { return side >= 1 && side <= Image::longest_side; };
+    const int most_levels = std::bit_width(static_cast<unsigned>(std::max(image.width, image.height)));
+    return fits(image.width) && fits(image.height) && image.format <= PixelFormat::bc7 && image.levels >= 1 &&
+           image.levels <= most_levels && (image.faces == 1 || (image.faces == 6 && image.width == image.height)) &&
+           image.pixels.size() == image.expected_bytes();
+}
+
+bool is_sound(const Heightmap& map) {
+    const auto is_height = [](double height) { return std::abs(height) <= 2 * Heightmap::greatest_height; };
+    const auto is_cell = [](double size) { return size > 0 && size <= 1e9; };
+    return check_heightmap_size(map.width, map.height) && map.samples.size() == map.sample_index(0, map.height) &&
+           std::ssize(map.tiles) ==
+               std::int64_t{Heightmap::tiles_along(map.width)} * Heightmap::tiles_along(map.height) &&
+           is_cell(map.cell_size.x) && is_cell(map.cell_size.y) && is_height(map.min_height) &&
+           is_height(map.max_height) && std::ranges::all_of(map.tiles, [&](Heightmap::Tile tile) {
+               return is_height(tile.base) && is_height(tile.step);
+           });
+}
+
+bool is_sound(const ModelData& model) {
+    std::vector<std::size_t> depths;
+    for (const ModelData::Node& node : model.nodes) {
+        if (node.parent >= std::ssize(depths)) {
+            return false;
+        }
+        depths.push_back(node.parent < 0 ? 1 : depths[node.parent] + 1);
+    }
+    return std::ranges::all_of(depths, [](std::size_t depth) { return depth <= 2 * limits::depth; }) &&
+           check_items(model);
+}
+
 template <class T>
-Result<T> read(std::string_view bytes) {
+Result<T> read(std::string_view bytes, bool checked = true) {
     Reader reader(bytes);
     T asset;
     reader(asset);
-    if (!reader.took_all()) {
+    if (!reader.took_all() || (checked && !is_sound(asset))) {
         return fail("the imported data is damaged");
     }
     return asset;
@@ -200,6 +247,10 @@ std::string to_bytes(const ModelData& model) {
 }
 
 Result<ModelData> model_from_bytes(std::string_view bytes) {
+    return read<ModelData>(bytes, /*checked=*/false);
+}
+
+Result<ModelData> sound_model_from_bytes(std::string_view bytes) {
     return read<ModelData>(bytes);
 }
 
@@ -209,6 +260,14 @@ std::string to_bytes(const Image& image) {
 
 Result<Image> image_from_bytes(std::string_view bytes) {
     return read<Image>(bytes);
+}
+
+std::string to_bytes(const Heightmap& map) {
+    return write(map);
+}
+
+Result<Heightmap> heightmap_from_bytes(std::string_view bytes) {
+    return read<Heightmap>(bytes);
 }
 
 } // namespace cairn

@@ -31,6 +31,12 @@ std::filesystem::path program_path() {
     return std::filesystem::read_symlink("/proc/self/exe", ignored);
 }
 
+std::filesystem::path engine_folder() {
+    std::error_code ignored;
+    const std::filesystem::path link = program_path() += ".cairn";
+    return std::filesystem::is_directory(link, ignored) ? link : program_path().parent_path().parent_path();
+}
+
 std::filesystem::path cache_folder() {
     return under_first_of({{"CAIRN_CACHE", ""}, {"XDG_CACHE_HOME", "cairn"}, {"HOME", ".cache/cairn"}});
 }

@@ -47,8 +47,7 @@ Result<std::string> converse(const ModelSource& source, const Sandbox& sandbox) 
 Sandbox sandbox_for(std::size_t file_size) {
     constexpr std::size_t megabyte = 1U << 20U;
     return {
-        // By way of the folder above, so that the tests, which lie beside `bin`, find it too.
-        .program = program_path().parent_path().parent_path() / "bin/cairn-import",
+        .program = engine_folder() / "bin/cairn-import",
         .time = std::chrono::seconds(20 + 2 * (file_size / megabyte)),
         .memory = 1536 * megabyte + 60 * file_size,
     };

@@ -1,9 +1,9 @@
 // The container, nodes, skins and animations of the glTF 2.0 specification.
 #include "gltf_file.hpp"
 #include "image_readers.hpp"
-#include "model_limits.hpp"
 #include "model_tools.hpp"
 #include "readers.hpp"
+#include <cairn/assets/model_check.hpp>
 
 #include <cairn/schema/json.hpp>
 

@@ -117,4 +117,20 @@ Map light_fields(std::string_view type, const Color& color, double intensity, do
     return fields;
 }
 
+Status check_hierarchy(const ModelData& model) {
+    std::vector<std::size_t> depths(model.nodes.size());
+    for (const int node : nodes_from_roots(model)) {
+        const int parent = model.nodes[node].parent;
+        depths[node] = parent < 0 ? 1 : depths[parent] + 1;
+        if (depths[node] > limits::depth) {
+            return fail("its nodes are nested more than {} deep", limits::depth);
+        }
+    }
+    if (const std::size_t lost = std::ranges::find(depths, 0) - depths.begin(); lost < depths.size()) {
+        const std::string& name = model.nodes[lost].name;
+        return fail("node {}: its parents form a cycle", name.empty() ? std::to_string(lost) : fmt("'{}'", name));
+    }
+    return {};
+}
+
 } // namespace cairn

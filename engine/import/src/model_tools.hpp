@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/assets/model_data.hpp>
+#include <cairn/assets/model_check.hpp>
 
 #include <set>
 
@@ -8,11 +8,8 @@ namespace cairn {
 
 // Steps over a whole model, which its readers and `import_model` share.
 
-/// Whether every index is in range, every number finite and the whole within the limits.
-Status check_items(const ModelData& model);
-
 /// Whether the nodes, whose parents must be in range, make trees that are not too deep. The functions below take only
-/// models that pass both checks.
+/// models that pass this and `check_items`.
 Status check_hierarchy(const ModelData& model);
 
 /// The nodes from the roots down, with parents first. Those in a cycle are missing from it.

@@ -34,20 +34,4 @@ Result<Image> read_png(std::string_view bytes) {
     return image;
 }
 
-Result<std::string> encode_png(const Image& image) {
-    png_image png{
-        .version = PNG_IMAGE_VERSION,
-        .width = static_cast<png_uint_32>(image.width),
-        .height = static_cast<png_uint_32>(image.height),
-        .format = PNG_FORMAT_RGBA,
-    };
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    std::string bytes(size, '\0');
-    if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.pixels.data(), 0, nullptr) == 0) {
-        return fail("cannot be encoded as a PNG: {}", static_cast<const char*>(png.message));
-    }
-    bytes.resize(size);
-    return bytes;
-}
-
 } // namespace cairn

@@ -114,10 +114,12 @@ void Gait::push_bodies(const Vec3& velocity, double dt) {
         const JPH::Vec3 twist = arm.Cross(inwards);
         const double lightness =
             body.GetMotionProperties()->GetInverseMass() + body.GetInverseInertia().Multiply3x3(twist).Dot(twist);
-        const double closing = std::min(to_jolt(velocity).Dot(inwards), (to_jolt(velocity) - body.GetPointVelocityCOM(arm)).Dot(inwards));
+        const double closing =
+            std::min(to_jolt(velocity).Dot(inwards), (to_jolt(velocity) - body.GetPointVelocityCOM(arm)).Dot(inwards));
         if (const double impulse = std::min(closing / lightness, spare); impulse > 0) {
             spare -= impulse;
-            engine_.bodies().AddImpulse(body.GetID(), inwards * static_cast<float>(impulse), body.GetCenterOfMassPosition() + arm);
+            engine_.bodies().AddImpulse(body.GetID(), inwards * static_cast<float>(impulse),
+                                        body.GetCenterOfMassPosition() + arm);
             pushed_.push_back(body.GetID());
         }
     }
@@ -181,7 +183,10 @@ bool Gait::climb_step(const Vec3& wanted, const Vec3& achieved, double dt) {
         if (contact.mHadCollision && capsule_.IsSlopeTooSteep(contact.mSurfaceNormal) && squareness > 0.25) {
             across = inwards;
             // However slowly it walks, its foot must get past the padding to come down on the edge.
-            const double gap = glm::length(level(from_jolt(contact.mPosition) - position())) - part_.radius;
+            const Vec3 edge = from_jolt(contact.mPosition) - position();
+            const double below_centre = std::clamp(part_.radius - edge.y, 0.0, part_.radius);
+            const double gap =
+                glm::length(level(edge)) - std::sqrt(part_.radius * part_.radius - below_centre * below_centre);
             forward = std::max(forward, (gap + character_padding / 4) / squareness);
         }
     }

@@ -60,6 +60,7 @@ struct Window::State {
     Gamepads gamepads;
     WindowWishes granted;
     bool wants_text = false;
+    bool wants_pointer = false;
     /// Where an input method was last told to show itself.
     SDL_Rect typing_area{};
     bool size_reported = false;
@@ -116,7 +117,8 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::follow(const World& world) {
-    if (const bool held = holds_pointer(world); SDL_GetWindowRelativeMouseMode(handle()) != held) {
+    if (const bool held = holds_pointer(world) && !state_->wants_pointer;
+        SDL_GetWindowRelativeMouseMode(handle()) != held) {
         SDL_SetWindowRelativeMouseMode(handle(), held);
     }
     grant(handle(), window_wishes(world), state_->granted);
@@ -140,6 +142,10 @@ void Window::follow(const World& world) {
 
 void Window::want_text(bool wanted) {
     state_->wants_text = wanted;
+}
+
+void Window::want_pointer(bool wanted) {
+    state_->wants_pointer = wanted;
 }
 
 void Window::release_pointer() {

@@ -90,18 +90,19 @@ SDL_GPUDevice* create_device(bool hardware_only, bool validate) {
 SDL_GPUDevice* create_software_device(bool validate) {
     // The driver allocates and frees tens of megabytes in every frame, and faulting them in takes a quarter of it.
     keep_freed_memory();
-    // A program that has left its build environment behind may still find a software driver on the system.
+    // A build has the environment's. An installed or packed program looks for the system's.
+    const std::filesystem::path own = engine_folder() / "share/cairn/vulkan/icd.d/lvp_icd.x86_64.json";
     std::error_code ignored;
-    const bool has_own = std::filesystem::exists(CAIRN_SOFTWARE_DRIVER, ignored);
+    const bool has_own = std::filesystem::exists(own, ignored);
     const ScopedVariable driver(has_own ? "VK_DRIVER_FILES" : "VK_LOADER_DRIVERS_SELECT",
-                                has_own ? CAIRN_SOFTWARE_DRIVER : "*lvp*");
+                                has_own ? own.c_str() : "*lvp*");
     return create_device(/*hardware_only=*/false, validate);
 }
 
 Status choose_driver(Device& device, bool pin_software, bool validate) {
     std::optional<ScopedVariable> layers;
     if (validate) {
-        layers.emplace("VK_ADD_LAYER_PATH", CAIRN_VULKAN_LAYERS);
+        layers.emplace("VK_ADD_LAYER_PATH", (engine_folder() / "share/cairn/vulkan/explicit_layer.d").c_str());
     }
     const GpuWarnings warnings;
     if (!pin_software) {
@@ -112,7 +113,8 @@ Status choose_driver(Device& device, bool pin_software, bool validate) {
         device.software = true;
     }
     if (!device.handle) {
-        return fail("cannot draw: no Vulkan driver would start{}, not even the software one: {}",
+        return fail("cannot draw: no Vulkan driver would start{}, not even the software one: {}. With no GPU, install "
+                    "Mesa's Vulkan drivers (mesa-vulkan-drivers on Debian and Fedora)",
                     validate ? " with the validation layers" : "", SDL_GetError());
     }
     if (validate && warnings.text().contains("Validation layers not found")) {

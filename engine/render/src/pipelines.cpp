@@ -227,7 +227,7 @@ Result<std::shared_ptr<Program>> MeshPipelines::program_for(const Asset<Shader>&
         compiled.last_good = ready->second;
         // Defaults are not in the source.
         compiled.last_good->parameters = shader->parameters;
-    } else if (Result<MeshCode> code = compile_shader(*shader)) {
+    } else if (Result<MeshCode> code = shop_.compile_shader(*shader)) {
         auto program = std::make_shared<Program>(std::move(*code), shader->parameters);
         // An author who is editing wants to see the change soon, and can bear a later wait.
         CAIRN_TRY(loading_ ? make_general_pipelines(*program) : Status());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "shader_compiler.hpp"
 #include "workshop.hpp"
+#include <cairn/render/shader_compiler.hpp>
 
 #include <future>
 

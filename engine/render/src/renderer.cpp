@@ -73,6 +73,7 @@ Result<std::unique_ptr<Renderer>> Renderer::create(const RendererOptions& option
     Result<Preset> preset = choose_preset(options, state->device.software);
     CAIRN_TRY(preset);
     CAIRN_TRY(gpu::keep(state->shop, Workshop::create(device, *preset)));
+    state->shop->compile_shader = options.compile_shader;
     CAIRN_TRY(state->scene.emplace(*state->shop, options.compile_ahead.value_or(!state->device.software)).create());
     CAIRN_TRY(state->interface.create(device));
     return std::unique_ptr<Renderer>(new Renderer(std::move(state)));

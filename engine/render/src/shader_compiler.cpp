@@ -1,8 +1,6 @@
-#include "shader_compiler.hpp"
+#include <cairn/render/shader_compiler.hpp>
 
 #include "files.hpp"
-
-#include <cairn/render/shader_check.hpp>
 
 #include <shaderc/shaderc.hpp>
 
@@ -126,11 +124,6 @@ Result<MeshCode> compile_shader(const Shader& shader) {
     Result<std::vector<std::uint32_t>> cutout = compile_stage(shader, "cutout.frag", shaderc_fragment_shader);
     CAIRN_TRY(cutout);
     return MeshCode{std::move(*vertex), std::move(*fragment), std::move(*cutout)};
-}
-
-Status check_shader(const Shader& shader) {
-    CAIRN_TRY(compile_shader(shader));
-    return {};
 }
 
 } // namespace cairn

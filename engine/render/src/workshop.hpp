@@ -68,6 +68,7 @@ public:
     const SceneFormat format;
     GpuAssets assets{device};
     FrameCounts counts;
+    ShaderCompiler compile_shader;
 
 private:
     struct Loan {

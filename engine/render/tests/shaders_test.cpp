@@ -1,6 +1,6 @@
 #include "stage.hpp"
 
-#include <cairn/render/shader_check.hpp>
+#include <cairn/render/shader_compiler.hpp>
 
 #include <ranges>
 
@@ -105,7 +105,7 @@ TEST_F(Shaders, NumbersThatAreNotNumbersDoNotSpreadThroughBloom) {
 
 std::string check(std::string_view source, std::string_view included = "") {
     const auto read = [&](const std::string&) -> Result<std::string> { return std::string(included); };
-    return error_of(parse_shader("fx/a.shader.glsl", source, read).and_then(check_shader));
+    return error_of(parse_shader("fx/a.shader.glsl", source, read).and_then(compile_shader));
 }
 
 TEST(ShaderCheck, AnErrorIsAtTheAuthorsFileAndLine) {

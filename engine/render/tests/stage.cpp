@@ -1,5 +1,6 @@
 #include "stage.hpp"
 
+#include <cairn/assets/png.hpp>
 #include <cairn/import/image.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/ui/ui.hpp>
@@ -43,7 +44,9 @@ Stage::~Stage() {
 
 void Stage::restart(const RendererOptions& options) {
     renderer.reset();
-    renderer = ok(Renderer::create(options));
+    RendererOptions compiling = options;
+    compiling.compile_shader = compile_shader;
+    renderer = ok(Renderer::create(compiling));
 }
 
 Entity Stage::add(std::string_view json) {

@@ -189,6 +189,8 @@ Result<Value> parse_document(std::string_view text, std::string_view file, int n
     if (entries == nullptr) {
         return at(*document, fail("expected a JSON object, got {}", describe(*document)));
     }
+    // For editors.
+    std::erase_if(*entries, [](const Entry& entry) { return entry.key.as<std::string>() == "$schema"; });
     if (const Value* version = document->find("version")) {
         const auto* number = version->get_if<double>();
         if (number == nullptr || *number < 1 || *number != std::floor(*number)) {

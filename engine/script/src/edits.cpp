@@ -3,9 +3,7 @@
 #include <cairn/schema/field.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/flow.hpp>
-#include <cairn/world/api.hpp>
-
-#include <algorithm>
+#include <cairn/world/by_name.hpp>
 
 namespace cairn {
 namespace {
@@ -36,42 +34,22 @@ struct Edit {
     }
 };
 
-Status set_part_field(World& world, Edit& edit) {
-    const Result<PartStore*> store = world.parts.find(edit.part);
-    CAIRN_TRY(store);
-    const Result<std::size_t> index = (*store)->schema().find(edit.name);
-    CAIRN_TRY(index);
-    if (!edit.entity || !(*store)->has(edit.entity)) {
-        return fail("the entity has no {}", edit.part);
-    }
-    edit.arguments.resize(1);
-    return set_field(world, edit.entity, **store, *index, std::move(edit.arguments[0]), entity_lookup(world));
-}
-
-Status call_function(World& world, Edit& edit) {
-    const std::vector<Function>& functions = edit.entity ? entity_members() : world.functions;
-    const Form form = edit.action == Action::call ? Form::call : Form::setter;
-    const auto found = std::ranges::find_if(
-        functions, [&](const Function& function) { return function.form == form && function.name == edit.name; });
-    if (found == functions.end()) {
-        return fail("there is no '{}'", edit.name);
-    }
-    edit.arguments.resize(found->parameters.size());
-    CAIRN_TRY(conform_arguments(*found, edit.arguments, entity_lookup(world)));
-    CAIRN_TRY(found->invoke({world, edit.entity}, edit.arguments));
-    return {};
-}
-
 Result<std::string> perform(World& world, Edit edit) {
     if (edit.action == Action::lua) {
-        return evaluate(world, edit.name);
+        return evaluate(world, edit.name, edit.entity);
     }
     if (edit.action == Action::load) {
         const Result<std::optional<std::string>> problem = request_load(world, edit.name);
         CAIRN_TRY(problem);
         return *problem ? fail("{}", **problem) : Result<std::string>();
     }
-    CAIRN_TRY(edit.action == Action::field ? set_part_field(world, edit) : call_function(world, edit));
+    const std::string name = edit.action == Action::field ? edit.part + "." + edit.name : edit.name;
+    if (edit.action == Action::call) {
+        CAIRN_TRY(call(world, edit.entity, name, std::move(edit.arguments)));
+    } else {
+        edit.arguments.resize(1);
+        CAIRN_TRY(set(world, edit.entity, name, std::move(edit.arguments[0])));
+    }
     return "";
 }
 
@@ -89,8 +67,8 @@ Value edit_call(Entity entity, const std::string& method, List arguments) {
     return encode(Edit{Action::call, entity, "", method, std::move(arguments)});
 }
 
-Value edit_by_lua(const std::string& line) {
-    return encode(Edit{.name = line});
+Value edit_by_lua(const std::string& line, Entity entity) {
+    return encode(Edit{.entity = entity, .name = line});
 }
 
 Value edit_by_loading(const std::string& slot) {

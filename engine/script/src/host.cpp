@@ -170,6 +170,9 @@ void Host::renew_pointers() {
 }
 
 void Host::print(std::string_view line) const {
+    if (options_.on_print) {
+        options_.on_print(line);
+    }
     if (options_.print) {
         options_.print(line);
         return;

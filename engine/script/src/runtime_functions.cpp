@@ -131,7 +131,7 @@ std::vector<std::string> script_files(const Self& self) {
 }
 
 Result<std::string> read_script(const Self& self, const std::string& file) {
-    Result<std::string> text = read_text(self.world.assets.root() / file);
+    Result<std::string> text = self.world.assets.read_text(file);
     return text ? text : in_file(std::move(text.error()), file);
 }
 

@@ -41,10 +41,10 @@ Status run_source(World& world, const std::string& name, std::string_view source
     return Host::of(world).enter(Host::Hook::run_source, {}, List{name, std::string(source), std::move(arguments)});
 }
 
-Result<std::string> evaluate(World& world, const std::string& line) {
-    return Host::of(world).ask("cairn.console", "evaluate", {line}).and_then([](Value&& text) {
-        return decode<std::string>(std::move(text));
-    });
+Result<std::string> evaluate(World& world, const std::string& line, Entity it) {
+    return Host::of(world)
+        .ask("cairn.console", "evaluate", {line, it ? Value(it) : Value()})
+        .and_then([](Value&& text) { return decode<std::string>(std::move(text)); });
 }
 
 bool is_part_file(std::string_view file) {

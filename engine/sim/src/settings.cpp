@@ -1,5 +1,6 @@
 #include <cairn/sim/settings.hpp>
 
+#include <cairn/assets/pack.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/schema/json.hpp>
@@ -10,10 +11,8 @@ namespace {
 
 constexpr int settings_version = 1;
 
-Result<Settings> read_settings(const std::filesystem::path& path) {
-    Result<std::string> text = read_text(path);
-    CAIRN_TRY(text);
-    Result<Value> document = parse_document(*text, settings_file, settings_version);
+Result<Settings> read_settings(std::string_view text) {
+    Result<Value> document = parse_document(text, settings_file, settings_version);
     CAIRN_TRY(document);
     Result<Settings> settings = decode<Settings>(*document);
     CAIRN_TRY(settings);
@@ -72,7 +71,8 @@ const Record& Settings::schema() {
 Result<Settings> load_settings(const std::filesystem::path& folder) {
     std::error_code ignored;
     const std::filesystem::path path = folder / settings_file;
-    Result<Settings> settings = std::filesystem::exists(path, ignored) ? read_settings(path) : Settings();
+    Result<Settings> settings =
+        std::filesystem::exists(path, ignored) ? read_text(path).and_then(read_settings) : Settings();
     if (!settings) {
         return in_file(std::move(settings.error()), settings_file);
     }
@@ -80,6 +80,20 @@ Result<Settings> load_settings(const std::filesystem::path& folder) {
         settings->title = std::filesystem::canonical(folder, ignored).filename().string();
     }
     return settings;
+}
+
+Result<Settings> load_settings(const Pack& pack) {
+    const auto read = [&](const std::string& title) {
+        const std::string file(settings_file);
+        return (pack.has(Pack::Section::file, file) ? pack.read(Pack::Section::file, file).and_then(read_settings)
+                                                    : Settings())
+            .transform([&](Settings&& settings) {
+                settings.title = title;
+                return std::move(settings);
+            });
+    };
+    Result<Settings> settings = pack.read(Pack::Section::about, "title").and_then(read);
+    return settings ? settings : in_file(std::move(settings.error()), settings_file);
 }
 
 } // namespace cairn

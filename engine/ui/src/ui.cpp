@@ -102,6 +102,10 @@ Status lay_out_ui(World& world) {
     return {};
 }
 
+bool is_widget(World& world, Entity entity) {
+    return interface_of(world).entry_of(world, entity) != nullptr;
+}
+
 std::optional<Vec2> centre_of_widget(World& world, Entity entity) {
     const std::optional<Spot> spot = find_widget(world, entity);
     if (!spot) {

@@ -10,20 +10,6 @@
 namespace cairn {
 namespace {
 
-struct Ray {
-    Vec3 origin{0};
-    Vec3 direction{0, 0, -1};
-
-    static const Record& schema() {
-        static const Record record{
-            "Ray",
-            "A half-line in world space.",
-            {field<&Ray::origin>("origin", "Where it starts."), field<&Ray::direction>("direction", "Of length 1.")},
-        };
-        return record;
-    }
-};
-
 View view_of(const Self& self) {
     Transforms& transforms = self.world.transforms;
     return {part_of<Camera>(self), transforms.world_position(self.entity), transforms.world_rotation(self.entity)};
@@ -44,17 +30,7 @@ std::optional<Vec3> to_screen(const Self& self, const Vec3& point) {
 }
 
 Ray ray(const Self& self, const Vec3& pixel) {
-    const View view = view_of(self);
-    const auto [corner, size] = area_of(view.camera, self.world.input.records.current.viewport);
-    const Vec2 place = Vec2(pixel) - corner;
-    // In half heights of what the camera shows, from its centre.
-    const Vec3 across((2 * place.x - size.x) / size.y, 1 - 2 * place.y / size.y, 0);
-    const Vec3 ahead(0, 0, -1);
-    if (view.camera.projection == Projection::orthographic) {
-        return {view.position + view.rotation * (across * view.camera.height / 2.0), view.rotation * ahead};
-    }
-    const double spread = std::tan(glm::radians(view.camera.fov_degrees) / 2);
-    return {view.position, view.rotation * glm::normalize(across * spread + ahead)};
+    return ray_through(view_of(self), self.world.input.records.current.viewport, pixel);
 }
 
 void make_current(const Self& self) {
@@ -79,6 +55,15 @@ Status set_camera(const Self& self, Entity entity) {
 }
 
 } // namespace
+
+const Record& Ray::schema() {
+    static const Record record{
+        "Ray",
+        "A half-line in world space.",
+        {field<&Ray::origin>("origin", "Where it starts."), field<&Ray::direction>("direction", "Of length 1.")},
+    };
+    return record;
+}
 
 const Record& Viewport::schema() {
     constexpr FieldOptions place{.range = Range{0, 1}};
@@ -192,6 +177,19 @@ std::optional<Vec2> project(const View& view, Vec2 picture, const Vec3& point) {
     const auto [corner, size] = area_of(camera, picture);
     const Vec2 pixel = corner + (size + Vec2(seen.x, -seen.y) * (size.y / half_height)) / 2.0;
     return -seen.z >= camera.near && std::isfinite(pixel.x + pixel.y) ? std::optional(pixel) : std::nullopt;
+}
+
+Ray ray_through(const View& view, Vec2 picture, Vec2 pixel) {
+    const auto [corner, size] = area_of(view.camera, picture);
+    const Vec2 place = pixel - corner;
+    // In half heights of what the camera shows, from its centre.
+    const Vec3 across((2 * place.x - size.x) / size.y, 1 - 2 * place.y / size.y, 0);
+    const Vec3 ahead(0, 0, -1);
+    if (view.camera.projection == Projection::orthographic) {
+        return {view.position + view.rotation * (across * view.camera.height / 2.0), view.rotation * ahead};
+    }
+    const double spread = std::tan(glm::radians(view.camera.fov_degrees) / 2);
+    return {view.position, view.rotation * glm::normalize(across * spread + ahead)};
 }
 
 std::vector<View> views_to_draw(World& world) {

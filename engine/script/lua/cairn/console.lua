@@ -42,10 +42,11 @@ local function show_all(...)
 end
 
 ---@param line string
+---@param it any The selected entity.
 ---@return string
-function console.evaluate(line)
-  local expression = load("return " .. line, "@console", "t", modules.globals())
-  return (show_all((expression or modules.compile("console", line))()))
+function console.evaluate(line, it)
+  local expression = load("local it = ...; return " .. line, "@console", "t", modules.globals())
+  return (show_all((expression or modules.compile("console", "local it = ...; " .. line))(it)))
 end
 
 return console

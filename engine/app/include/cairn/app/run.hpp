@@ -2,9 +2,22 @@
 
 #include <cairn/assets/library.hpp>
 #include <cairn/core/jobs.hpp>
+#include <cairn/render/shader_compiler.hpp>
 #include <cairn/script/script.hpp>
 
 namespace cairn {
+
+class Onlooker;
+
+/// Registers a game's own C++ parts and functions, before any script runs.
+using SetUp = std::function<Status(World&)>;
+
+/// What the tool has, and a shipped game has not.
+struct Tools {
+    Importers importers;
+    ShaderCompiler compile_shader;
+    std::function<std::unique_ptr<Onlooker>()> make_onlooker;
+};
 
 /// How to run a game: the flags of `cairn run`.
 struct RunOptions {
@@ -34,8 +47,10 @@ struct RunOptions {
     std::optional<std::filesystem::path> saves;
     /// A slot to load before the first tick.
     std::string load;
-    /// Registers a game's own C++ parts and functions, before any script runs.
-    std::function<Status(World&)> set_up;
+    SetUp set_up;
+    Tools tools;
+    /// `run_game` opens it, if `folder` holds one.
+    std::shared_ptr<const Pack> pack;
 
     // For a tool that shows what is in the folder, and leaves its assets.json alone.
 
@@ -49,6 +64,6 @@ struct RunOptions {
 };
 
 /// Runs the game to its end, logs any error, and returns the process's exit code.
-int run_game(const RunOptions& options);
+int run_game(RunOptions options);
 
 } // namespace cairn

@@ -8,6 +8,7 @@
 namespace cairn {
 
 class JobPool;
+class Pack;
 struct Heightmap;
 
 /// What is done with an assets.json that is out of date. `prune` also forgets the files that are gone.
@@ -24,6 +25,8 @@ struct LibraryOptions {
     /// The game's folder, which is the package `game`.
     std::filesystem::path root;
     Importers importers;
+    /// If given, everything comes from this, and no folder is looked at.
+    std::shared_ptr<const Pack> pack;
     /// More packages' folders, from `root`. A later one can override the IDs of those before it.
     std::vector<std::string> packages;
     Pinning pinning = Pinning::update;
@@ -88,8 +91,12 @@ public:
     const std::filesystem::path& root() const;
     /// Every file of the game's own package, as `list_files` gives them.
     const std::vector<std::string>& files() const;
+    /// One of those, as text. An error gives the cause alone.
+    Result<std::string> read_text(const std::string& file) const;
     /// The folder of each package.
     std::vector<std::filesystem::path> folders() const;
+    /// Null unless the game is packed.
+    const Pack* pack() const;
 
     /// Those of whole files and built-in assets, sorted.
     std::vector<std::string> ids(AssetKind kind) const;

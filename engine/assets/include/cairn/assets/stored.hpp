@@ -5,13 +5,21 @@
 
 namespace cairn {
 
-// Imported assets as bytes that are quick to read back, for the cache and for the importer's child process. Only the
-// build that wrote them can read them. Reading checks every length, but not what the indices point at.
+struct Heightmap;
+
+// Imported assets as bytes that are quick to read back, for the cache, the importer's child process and packs. Packs
+// are kept for good, so a change of layout needs a new pack version and a reader for the old one.
 
 std::string to_bytes(const ModelData& model);
+/// Checks every length, but not what the indices point at.
 Result<ModelData> model_from_bytes(std::string_view bytes);
+/// Checks all that ModelData promises.
+Result<ModelData> sound_model_from_bytes(std::string_view bytes);
 
 std::string to_bytes(const Image& image);
 Result<Image> image_from_bytes(std::string_view bytes);
+
+std::string to_bytes(const Heightmap& map);
+Result<Heightmap> heightmap_from_bytes(std::string_view bytes);
 
 } // namespace cairn

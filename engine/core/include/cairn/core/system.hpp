@@ -9,6 +9,10 @@ namespace cairn {
 /// The file of the running program.
 std::filesystem::path program_path();
 
+/// The folder with the engine's `bin` and `share`: the one above the program's own. A C++ game is built elsewhere, and
+/// has a link to it beside its program, with `.cairn` after the program's name.
+std::filesystem::path engine_folder();
+
 /// Where this user's caches of Cairn's go: `CAIRN_CACHE`, else the system's place for them. Empty if there is none.
 std::filesystem::path cache_folder();
 

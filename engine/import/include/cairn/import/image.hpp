@@ -8,7 +8,4 @@ namespace cairn {
 /// Reads a PNG, JPEG, WebP, TGA, Radiance HDR or DDS file, told apart by content. Takes untrusted bytes.
 Result<Image> import_image(std::string_view bytes);
 
-/// Of an image in `rgba8`.
-Result<std::string> encode_png(const Image& image);
-
 } // namespace cairn

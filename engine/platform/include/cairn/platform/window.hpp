@@ -32,6 +32,8 @@ public:
     /// Text is typed and pasted only while a TextField has the focus, so that no input method gets in the game's way.
     /// This asks for it meanwhile too, from the next `follow`.
     void want_text(bool wanted);
+    /// Keeps the pointer free even if the game holds it, from the next `follow`.
+    void want_pointer(bool wanted);
     /// For when no game is running.
     void release_pointer();
 

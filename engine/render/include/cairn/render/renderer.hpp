@@ -2,6 +2,7 @@
 
 #include <cairn/assets/asset.hpp>
 #include <cairn/assets/image.hpp>
+#include <cairn/render/shader_compiler.hpp>
 #include <cairn/ui/text.hpp>
 #include <cairn/visuals/quality.hpp>
 
@@ -19,6 +20,8 @@ struct RendererOptions {
     /// Whether to make pipelines that can draw any material at the start, so that no later frame waits for one. If not
     /// given, it is on with a GPU. The software driver compiles when it first draws, so there it would gain nothing.
     std::optional<bool> compile_ahead;
+    /// For a game's own shaders.
+    ShaderCompiler compile_shader = [](const Shader&) { return fail("this program has no shader compiler"); };
 };
 
 /// As Dear ImGui lays its own out.

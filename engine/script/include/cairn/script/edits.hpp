@@ -10,7 +10,8 @@ Value edit_field(Entity entity, const PartStore& part, const std::string& field,
 Value edit_property(Entity entity, const std::string& name, Value value);
 /// Calls a method of the entity.
 Value edit_call(Entity entity, const std::string& method, List arguments);
-Value edit_by_lua(const std::string& line);
+/// The line knows the entity as `it`.
+Value edit_by_lua(const std::string& line, Entity entity);
 Value edit_by_loading(const std::string& slot);
 
 struct EditOutcome {

@@ -11,6 +11,8 @@ struct ScriptOptions {
     enum class Jit { on, off, log } jit = Jit::on;
     /// Takes each line of `print`. Standard output if empty.
     std::function<void(std::string_view)> print;
+    /// Hears each line too.
+    std::function<void(std::string_view)> on_print;
     /// Whether to remember what `reload_game` needs. Results are the same until that is called.
     bool live = false;
     /// Given the error, on another thread, just before a timeout ends the process.
@@ -30,7 +32,7 @@ Status compile_script(World& world, const std::string& file);
 Status run_source(World& world, const std::string& name, std::string_view source, List arguments);
 
 /// Runs a line typed at a console, as an expression if it is one, and gives its results as text.
-Result<std::string> evaluate(World& world, const std::string& line);
+Result<std::string> evaluate(World& world, const std::string& line, Entity it);
 
 /// Whether `load_game` runs this file before the start scene.
 bool is_part_file(std::string_view file);

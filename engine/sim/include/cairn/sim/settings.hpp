@@ -43,5 +43,6 @@ inline constexpr std::string_view settings_file = "cairn.json";
 
 /// The settings of the game in `folder`; the defaults if it has no cairn.json. The title defaults to the folder's name.
 Result<Settings> load_settings(const std::filesystem::path& folder);
+Result<Settings> load_settings(const Pack& pack);
 
 } // namespace cairn

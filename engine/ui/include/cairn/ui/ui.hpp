@@ -25,6 +25,8 @@ Status take_input(World& world, const InputRecord& input);
 /// out only when something asks for them.
 Status lay_out_ui(World& world);
 
+bool is_widget(World& world, Entity entity);
+
 /// Where to click a widget, in pixels of the picture. Nothing if the entity has no widget, or none of it shows.
 std::optional<Vec2> centre_of_widget(World& world, Entity entity);
 

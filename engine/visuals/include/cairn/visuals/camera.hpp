@@ -67,6 +67,16 @@ View current_view(World& world);
 /// Where a point of the world shows in a picture of this size, in pixels. Nothing if it is behind the near plane.
 std::optional<Vec2> project(const View& view, Vec2 picture, const Vec3& point);
 
+struct Ray {
+    Vec3 origin{0};
+    Vec3 direction{0, 0, -1};
+
+    static const Record& schema();
+};
+
+/// The other way round: all that shows at a pixel.
+Ray ray_through(const View& view, Vec2 picture, Vec2 pixel);
+
 /// All that a frame draws, in order: into targets, into the whole picture, and into viewports.
 std::vector<View> views_to_draw(World& world);
 

@@ -3,6 +3,7 @@
 #include <cairn/world/controls.hpp>
 
 #include <deque>
+#include <functional>
 #include <variant>
 
 namespace cairn {
@@ -61,7 +62,14 @@ using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, i
 /// all of its presses.
 class InputQueue {
 public:
-    void push(const InputEvent& event) { waiting_.push_back(event); }
+    void push(const InputEvent& event) {
+        if (!admits || admits(event)) {
+            waiting_.push_back(event);
+        }
+    }
+
+    /// If given, it sees each event first.
+    std::function<bool(const InputEvent&)> admits;
 
     InputRecord next_tick();
 

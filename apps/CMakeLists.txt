@@ -1,0 +1,32 @@
+# The three targets that cairn_add_game uses. The installed package has the same: see cmake/cairn-config.cmake.in.
+add_library(cairn_game INTERFACE)
+target_include_directories(cairn_game INTERFACE include)
+target_compile_features(cairn_game INTERFACE cxx_std_23)
+target_link_libraries(cairn_game INTERFACE cairn_world)
+add_library(cairn::cairn ALIAS cairn_game)
+
+add_library(cairn_tool_main STATIC tool.cpp)
+target_link_libraries(cairn_tool_main PRIVATE cairn_game cairn_tool cairn_warnings)
+add_dependencies(cairn_tool_main cairn-import)
+add_library(cairn::tool ALIAS cairn_tool_main)
+
+add_library(cairn_player_main STATIC player.cpp)
+target_link_libraries(cairn_player_main PRIVATE cairn_game cairn_app cairn_warnings)
+add_library(cairn::player ALIAS cairn_player_main)
+
+cairn_add_game(cairn lua_only.cpp)
+
+# What `cairn pack` copies beside the player.
+set(kit ${PROJECT_BINARY_DIR}/share/cairn/player)
+set(bundler ${PROJECT_SOURCE_DIR}/tools/bundle.py)
+add_custom_command(OUTPUT ${kit}/licenses/README.txt
+  COMMAND ${CAIRN_PYTHON} ${bundler} ${CAIRN_ENVIRONMENT} ${kit} $<TARGET_FILE:cairn-player>
+  DEPENDS ${bundler} ${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake COMMENT "Gathering the player's libraries" VERBATIM)
+add_custom_target(cairn_player_kit ALL DEPENDS ${kit}/licenses/README.txt)
+add_dependencies(cairn_player_kit cairn-player)
+
+cairn_tests(tool cairn_tool cairn_import)
+if(CAIRN_TESTS)
+  add_dependencies(tool_tests cairn cairn_player_kit)
+  target_compile_definitions(tool_tests PRIVATE CAIRN_TOOL="$<TARGET_FILE:cairn>" CAIRN_ROOT="${PROJECT_SOURCE_DIR}")
+endif()

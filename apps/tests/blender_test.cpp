@@ -1,0 +1,91 @@
+// The add-on in real Blender, from building a scene to playing it.
+#include "process.hpp"
+
+#include <cairn/assets/posing.hpp>
+#include <cairn/import/image.hpp>
+#include <cairn/import/model.hpp>
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+
+const fs::path add_ons = fs::path(CAIRN_ROOT) / "tools/blender";
+const fs::path fixtures = fs::path(CAIRN_ROOT) / "apps/tests/blender";
+
+/// With the system's own Python, not the build environment's.
+std::string blender(const std::string& arguments) {
+    const char* chosen = std::getenv("CAIRN_BLENDER");
+    return fmt("PATH=/usr/bin:/bin:\"$PATH\" {} --background --factory-startup --python-exit-code 1 {}",
+               chosen != nullptr ? chosen : "blender", arguments);
+}
+
+void expect_fbx_like_the_scene(const fs::path& file) {
+    const auto no_files = [](const std::string& name) -> Result<std::string> { return fail("asked for {}", name); };
+    const ModelData model = ok(import_model({".fbx", ok(read_file(file)), no_files}, {}));
+    const std::vector<Affine> places = node_transforms(model, rest_pose(model));
+    const auto node = [&](const char* name) {
+        return std::ranges::find(model.nodes, name, &ModelData::Node::name) - model.nodes.begin();
+    };
+    EXPECT_TRUE(near(places.at(node("Jar"))[3], {6, 3, -3}, 1e-4));
+
+    const ModelData::Fitting& camera = model.cameras.at(0);
+    EXPECT_TRUE(near(glm::normalize(Mat3(places.at(node("Eye"))) * (camera.aim * Vec3(0, 0, -1))), {0, 0, -1}, 1e-4));
+    EXPECT_NEAR(Value(camera.fields).find("fov_degrees")->as<double>(), glm::degrees(2 * std::atan(9 / 32.0)), 0.01);
+    const ModelData::Fitting& spot = model.lights.at(model.nodes.at(node("Lamp")).light);
+    EXPECT_TRUE(near(glm::normalize(Mat3(places.at(node("Lamp"))) * (spot.aim * Vec3(0, 0, -1))), {0, -1, 0}, 1e-4));
+    EXPECT_NEAR(Value(spot.fields).find("angle_degrees")->as<double>(), 30, 0.01);
+
+    const int paint = model.groups.at(model.nodes.at(node("Jar")).group).primitives.at(0).material;
+    const std::string name = model.materials.at(paint).material.texture.image.text.substr(1);
+    const auto picture = std::ranges::find(model.pictures, name, &ModelData::Picture::name);
+    ASSERT_NE(picture, model.pictures.end());
+    EXPECT_EQ(ok(import_image(picture->bytes)).pixels.at(0), 255) << "the embedded texture is red";
+}
+
+TEST(Blender, AnExportedScenePlaysAsItWasBuilt) {
+    CAIRN_SKIP_UNLESS(installed({"blender"}), "Blender");
+    const TempFolder folder;
+    const fs::path game = folder.path() / "game";
+    const std::string blend = shell_word(folder.path() / "yard.blend");
+    folder.write("game/main.lua", ok(read_file(fixtures / "main.lua")));
+    const auto succeeds = [](const std::string& command) {
+        Process process(command);
+        EXPECT_EQ(process.wait(), 0) << command << process.out() << process.log();
+        return process.out();
+    };
+    succeeds(blender(fmt("--python {} -- {} {} {}", shell_word(fixtures / "build_scene.py"), shell_word(add_ons), blend,
+                         shell_word(game / "art/yard.scene.json"))));
+    const std::string play = fmt("CAIRN_GPU=software {} run {} --headless --size 320x180 --screenshot {}", tool,
+                                 shell_word(game), shell_word(folder.path() / "shot.png"));
+    EXPECT_EQ(succeeds(play), "as built\n");
+    const Image shot = ok(import_image(ok(read_file(folder.path() / "shot.png"))));
+    const std::uint8_t* crate = &shot.pixels.at((90 * 320 + 160) * 4UL);
+    EXPECT_GT(crate[0], 150 + crate[1]) << "its red texture, in the sun";
+    EXPECT_TRUE(contains(succeeds(fmt("{} info {}", tool, shell_word(game / "art/yard.Guard.glb"))), "Puff"));
+
+    // From the command line, without the anvil, and after the folder has moved.
+    fs::rename(game / "art", game / "levels");
+    const auto export_to = [&](const fs::path& scene) {
+        return blender(fmt("{} --python {} -- {}", blend, shell_word(add_ons / "export.py"), shell_word(scene)));
+    };
+    const std::string with_anvil = ok(read_text(game / "levels/yard.scene.json"));
+    succeeds(export_to(game / "levels/yard.scene.json"));
+    const std::string without = ok(read_text(game / "levels/yard.scene.json"));
+    const std::size_t anvil = with_anvil.find("    {\n      \"name\": \"Anvil\"");
+    EXPECT_EQ(without, with_anvil.substr(0, anvil) + with_anvil.substr(with_anvil.find("    },\n", anvil) + 7))
+        << "no ID has changed";
+    EXPECT_EQ(succeeds(play), "as built\n");
+
+    Process clash(export_to(game / "other/yard.scene.json"));
+    EXPECT_EQ(clash.wait(), 1);
+    EXPECT_TRUE(contains(clash.log(), "'game:yard' is already"));
+    EXPECT_FALSE(fs::exists(game / "other"));
+
+    expect_fbx_like_the_scene(folder.path() / "yard.blend.fbx");
+}
+
+} // namespace
+} // namespace cairn

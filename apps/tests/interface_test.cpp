@@ -1,0 +1,101 @@
+// The interface example in a real window under Xvfb, worked by xdotool.
+#include "process.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::string_view probe_file = "apps/tests/interface_probe.lua";
+
+class InterfaceWindow : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!installed({"Xvfb", "xdotool"})) {
+            GTEST_SKIP() << "needs Xvfb and xdotool";
+        }
+        server.emplace("Xvfb -displayfd 1 -screen 0 1024x768x24 -nolisten tcp -noreset");
+        ASSERT_TRUE(eventually([&] { return server->out().ends_with('\n'); })) << server->log();
+        display = fmt("DISPLAY=:{}", std::stoi(server->out()));
+
+        std::filesystem::copy(examples / "interface", folder.path(), std::filesystem::copy_options::recursive);
+        std::filesystem::copy(std::filesystem::path(CAIRN_ROOT) / probe_file, folder.path() / "parts");
+        game.emplace(fmt("{} CAIRN_GPU=software {} run {} --size 480x600", display, tool, shell_word(folder.path())));
+        window = std::to_string(std::stol(xdotool("search --sync --onlyvisible --name 'Cairn interface'")));
+        xdotool(fmt("windowfocus --sync {}", window));
+    }
+
+    std::string xdotool(const std::string& commands) const {
+        Process process(fmt("{} xdotool {}", display, commands));
+        EXPECT_EQ(process.wait(), 0) << commands << process.log();
+        return process.out();
+    }
+
+    /// What the probe last said of this.
+    std::string latest(std::string_view subject) const {
+        const std::string out = "\n" + game->out();
+        const std::size_t line = out.rfind(fmt("\n{}: ", subject));
+        const std::size_t start = line + subject.size() + 3;
+        return line == std::string::npos ? "" : out.substr(start, out.find('\n', start) - start);
+    }
+
+    testing::AssertionResult becomes(std::string_view subject, std::string_view wanted) {
+        eventually([&] { return latest(subject) == wanted || !game->is_running(); });
+        return testing::AssertionResult(latest(subject) == wanted)
+               << subject << " is '" << latest(subject) << "', not '" << wanted << "'\n"
+               << game->log();
+    }
+
+    /// Near its right end, past any label.
+    void click(std::string_view widget) {
+        xdotool(fmt("mousemove --window {} {} click 1", window, latest(fmt("at {}", widget))));
+    }
+
+    TempFolder folder;
+    std::optional<Process> server;
+    std::string display;
+    std::optional<Process> game;
+    std::string window;
+};
+
+TEST_F(InterfaceWindow, TheMenusAndTheHudAnswerToRealClicksAndKeys) {
+    ASSERT_TRUE(becomes("page", "title"));
+    click("open settings");
+    ASSERT_TRUE(becomes("page", "settings"));
+
+    xdotool("type 'Ada x'");
+    xdotool("key BackSpace");
+    ASSERT_TRUE(becomes("greeting", "Welcome, Ada "));
+    xdotool("key ctrl+a ctrl+x");
+    ASSERT_TRUE(becomes("greeting", "Welcome, stranger"));
+    xdotool("key ctrl+v ctrl+v");
+    ASSERT_TRUE(becomes("greeting", "Welcome, Ada Ada "));
+
+    click("fov");
+    ASSERT_TRUE(becomes("fov", "90"));
+    xdotool("key Left");
+    ASSERT_TRUE(becomes("fov", "89"));
+    click("bind rally");
+    xdotool("key r");
+    ASSERT_TRUE(becomes("rally", "r gamepad_north"));
+
+    xdotool("key Escape");
+    ASSERT_TRUE(becomes("page", "title"));
+    xdotool("key Up Return");
+    ASSERT_TRUE(becomes("page", "none"));
+
+    click("select all");
+    ASSERT_TRUE(becomes("count", "8 of 8 selected"));
+    EXPECT_EQ(latest("game's clicks"), "0");
+    xdotool(fmt("mousemove --window {} 470 10 click 1", window));
+    ASSERT_TRUE(becomes("count", "0 of 8 selected"));
+    EXPECT_TRUE(becomes("game's clicks", "1"));
+
+    xdotool("key F2");
+    ASSERT_TRUE(becomes("size", "vec3(500, 620, 0)"));
+    xdotool("key Escape");
+    ASSERT_TRUE(becomes("page", "title"));
+    click("quit");
+    EXPECT_EQ(game->wait(), 0) << game->log();
+}
+
+} // namespace
+} // namespace cairn

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cairn/assets/image.hpp>
+#include <cairn/core/error.hpp>
+
+namespace cairn {
+
+/// Of an image in `rgba8`.
+Result<std::string> encode_png(const Image& image);
+
+} // namespace cairn

@@ -1,0 +1,68 @@
+#include "commands.hpp"
+
+#include "check.hpp"
+#include <cairn/core/embedded.hpp>
+#include <cairn/core/files.hpp>
+#include <cairn/core/log.hpp>
+#include <cairn/sim/sim.hpp>
+
+#include <algorithm>
+
+namespace cairn {
+
+std::span<const EmbeddedFile> game_template();
+
+Status new_game(const std::filesystem::path& folder, const SetUp& set_up) {
+    std::map<std::string, std::string> for_editors;
+    for (const std::string& schema : schema_names()) {
+        for_editors[fmt(".cairn/{}.schema.json", schema)] = describe_api({.schema = schema}, set_up).value_or("");
+    }
+    Result<std::string> definitions = describe_api({}, set_up);
+    CAIRN_TRY(definitions);
+    for_editors[".cairn/cairn.lua"] = std::move(*definitions);
+    std::vector<EmbeddedFile> files(game_template().begin(), game_template().end());
+    for (const auto& [name, contents] : for_editors) {
+        files.push_back({name, contents});
+    }
+
+    std::error_code ignored;
+    const auto is_there = [&](const EmbeddedFile& file) {
+        return std::filesystem::exists(folder / file.name, ignored);
+    };
+    if (std::filesystem::is_regular_file(folder, ignored) || !list_files(folder).empty() ||
+        std::ranges::any_of(files, is_there)) {
+        return fail("'{}' is not an empty folder, so nothing was written", folder.string());
+    }
+    for (const EmbeddedFile& file : files) {
+        if (Status written = write_file(folder / file.name, file.contents); !written) {
+            return in_file(std::move(written.error()), (folder / file.name).string());
+        }
+    }
+    log::info(fmt("made a game in '{0}'. Play it with: cairn run \"{0}\"", folder.string()));
+    return {};
+}
+
+bool check_folder(const RunOptions& game, Pinning pinning) {
+    int errors = 0;
+    check_game(game, pinning, [&](const Error& error) {
+        log::error(summarize(error));
+        ++errors;
+    });
+    log::info(errors == 0 ? "no errors" : fmt("{} error{}", errors, errors == 1 ? "" : "s"));
+    return errors == 0;
+}
+
+Result<std::string> describe_api(const ApiRequest& request, const SetUp& set_up) {
+    JobPool jobs(1);
+    AssetLibrary assets;
+    World world(assets);
+    CAIRN_TRY(set_up_world(world, {}, jobs, 0));
+    CAIRN_TRY(set_up ? set_up(world) : Status());
+    CAIRN_TRY(add_script(world, {}));
+    if (!request.schema.empty()) {
+        return json_schema(world, request.schema);
+    }
+    return request.markdown ? markdown_reference(world) : lua_definitions(world);
+}
+
+} // namespace cairn
