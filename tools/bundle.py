@@ -39,6 +39,8 @@ class Environment:
             texts = Path(facts.get("extracted_package_dir", ""), "info/licenses")
             package = self.packages[facts["name"]] = Package(facts["name"], facts["version"], facts["license"], texts)
             self.owners.update(dict.fromkeys(facts["files"], package))
+        # Its library is split off into a package that has no licence file.
+        self.owners["lib/libfreetype.so.6"] = self.packages["freetype"]
 
     def run(self, tool: str, *words: str | Path) -> list[str]:
         return subprocess.check_output([self.prefix / "bin" / tool, *words], text=True).split()
@@ -54,10 +56,9 @@ class Environment:
         return set().union(*map(needed_by, programs))
 
     def licence_files(self, package: Package) -> list[Path]:
-        found = [file for file in package.texts.rglob("*") if file.is_file()]
-        # GCC's libraries keep theirs in the environment.
-        prefix = f"share/licenses/{package.name}/"
-        return sorted(found + [self.prefix / file for file in self.owners if file.startswith(prefix)])
+        """From conda's copy of the package, and from the environment, where GCC's libraries keep theirs."""
+        owned = [self.prefix / file for file, owner in self.owners.items() if owner is package and "licenses/" in file]
+        return sorted(owned + [file for file in package.texts.rglob("*") if file.is_file()])
 
 
 def write_licences(environment: Environment, packages: set[Package], folder: Path) -> None:

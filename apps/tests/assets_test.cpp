@@ -169,6 +169,10 @@ TEST_F(AssetTools, CheckListsEveryErrorOnceWithItsPlace) {
 TEST_F(AssetTools, TheExamplesPassTheCheckAndTheirManifestsAreUpToDate) {
     std::filesystem::copy(examples, folder.path() / "examples", std::filesystem::copy_options::recursive);
     for (const auto& example : std::filesystem::directory_iterator(examples)) {
+        // It needs a tool of its own, which install.sh builds and checks it with.
+        if (example.path().filename() == "cpp") {
+            continue;
+        }
         const std::string copy = "examples/" + example.path().filename().string();
         Process process(command("check", copy, "--prune"));
         EXPECT_EQ(process.wait(), 0) << process.log();

@@ -1,4 +1,4 @@
--- The description of a hiker. tools/blender/make_hiker.py makes its model and scene.
+-- The description of a hiker. tools/blender/make_hiker.py makes its model.
 
 local STICK = {
   Socket = { joint = "Hand.R", position = vec3(0, 0.05, -0.2), rotation = quat.euler(math.pi / 2, 0) },

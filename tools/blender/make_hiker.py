@@ -272,7 +272,10 @@ def main() -> None:
     add_clip(rig, "Walk", 1, gait(speed=1.2, seconds=1, stance=0.58, vigour=0))
     add_clip(rig, "Run", 2 / 3, gait(speed=4, seconds=2 / 3, stance=0.3, vigour=1))
     add_clip(rig, "Wave", 1.6, wave)
-    export_scene(GAME / "hiker.scene.json")
+    scene = GAME / "hiker.scene.json"
+    export_scene(scene)
+    # Only the model beside it is used.
+    scene.unlink()
 
 
 main()

@@ -237,7 +237,7 @@ std::vector<Function> Animator::methods() {
         function<trigger>("trigger", {"name"}, writes,
                           "Makes a parameter true until transitions have next been taken."),
         function<set_weight>("set_weight", {"layer", "weight"}, writes, "Changes how much of a layer shows."),
-        function<morph>("morph", {"name"}, reads, "A morph's weight in the pose."),
+        function<morph>("get_morph", {"name"}, reads, "A morph's weight in the pose."),
         function<set_morph>("set_morph", {"name", "weight"}, writes,
                             "Sets that, or with nil gives it back to the clips."),
         function<set_goal<GoalType::reach>>("reach", {"joint", "target", "options"}, writes,

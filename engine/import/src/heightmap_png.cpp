@@ -34,7 +34,7 @@ bool all_fit(HeightEncoding encoding, Row row) {
 }
 
 float height_of(HeightEncoding encoding, const std::uint16_t* pixel, bool is_wide) {
-    if (encoding == HeightEncoding::grey) {
+    if (encoding == HeightEncoding::gray) {
         return static_cast<float>(is_wide ? pixel[0] : pixel[0] >> 8U);
     }
     const int packed = (pixel[0] >> 8U) * 65536 + (pixel[1] >> 8U) * 256 + (pixel[2] >> 8U);
@@ -102,9 +102,9 @@ Result<std::optional<HeightSource>> read_as(const std::filesystem::path& file, H
                                             std::optional<double> no_data) {
     PngRows rows(file);
     CAIRN_TRY(rows.open(stamp_of(file).size));
-    const bool is_grey = encoding == HeightEncoding::grey;
+    const bool is_grey = encoding == HeightEncoding::gray;
     if (!is_grey && rows.channels == 1) {
-        return fail("has no colours, so its `encoding` can only be grey");
+        return fail("has no colours, so its `encoding` can only be gray");
     }
     HeightmapBuilder builder(rows.width, rows.height);
     std::vector<float> heights(rows.width);
@@ -164,10 +164,10 @@ bool looks_like_elevation(const std::filesystem::path& png) {
 Result<HeightSource> read_height_png(const std::filesystem::path& file, const HeightmapSettings& settings) {
     using enum HeightEncoding;
     if (settings.encoding > terrain_rgb) {
-        return fail("is a PNG, so its `encoding` is grey, terrarium or terrain_rgb");
+        return fail("is a PNG, so its `encoding` is gray, terrarium or terrain_rgb");
     }
     const bool is_open = settings.encoding == automatic;
-    for (const HeightEncoding encoding : {grey, terrarium, terrain_rgb}) {
+    for (const HeightEncoding encoding : {gray, terrarium, terrain_rgb}) {
         if (is_open || encoding == settings.encoding) {
             Result<std::optional<HeightSource>> source = read_as(file, encoding, is_open, settings.no_data);
             CAIRN_TRY(source);
@@ -176,7 +176,7 @@ Result<HeightSource> read_height_png(const std::filesystem::path& file, const He
             }
         }
     }
-    return fail("has colours that are not heights on Earth in any known way: give its `encoding` (grey, terrarium or "
+    return fail("has colours that are not heights on Earth in any known way: give its `encoding` (gray, terrarium or "
                 "terrain_rgb) in its import settings");
 }
 

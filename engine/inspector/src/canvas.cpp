@@ -32,10 +32,10 @@ void set_style(float scale) {
     ImGui::StyleColorsDark();
     style.FontSizeBase = 14;
     style.FontScaleDpi = scale;
-    style.WindowRounding = style.FrameRounding = style.GrabRounding = 3;
+    style.FrameRounding = style.GrabRounding = 3;
     style.WindowBorderSize = 0;
     style.IndentSpacing = 12;
-    style.Colors[ImGuiCol_WindowBg] = {0.08F, 0.09F, 0.11F, 0.95F};
+    style.Colors[ImGuiCol_WindowBg] = {0.08F, 0.09F, 0.11F, 1};
     style.Colors[ImGuiCol_FrameBg] = {0.18F, 0.2F, 0.25F, 1};
     style.Colors[ImGuiCol_PlotLines] = {0.95F, 0.7F, 0.3F, 1};
     style.ScaleAllSizes(scale);
@@ -62,9 +62,14 @@ void Canvas::feed(const InputEvent& event) {
         io.AddMouseButtonEvent(std::array{0, 2, 1, 3, 4}.at(button->control.code), button->down);
     } else if (button != nullptr && button->control.kind == Control::Kind::key) {
         keys_[button->control.code] = button->down;
-        io.AddKeyEvent(ImGuiMod_Ctrl, keys_[code_of("left_ctrl")] || keys_[code_of("right_ctrl")]);
+        const bool has_ctrl = keys_[code_of("left_ctrl")] || keys_[code_of("right_ctrl")];
+        io.AddKeyEvent(ImGuiMod_Ctrl, has_ctrl);
         io.AddKeyEvent(ImGuiMod_Shift, keys_[code_of("left_shift")] || keys_[code_of("right_shift")]);
-        io.AddKeyEvent(key_of(button->control.code), button->down);
+        // ImGui takes a key and then text in frames of their own, so letters that are typed would fall behind.
+        const ImGuiKey key = key_of(button->control.code);
+        if (key < ImGuiKey_A || key > ImGuiKey_Z || has_ctrl || !button->down) {
+            io.AddKeyEvent(key, button->down);
+        }
     } else if (const auto* motion = std::get_if<input_event::MouseMotion>(&event)) {
         io.AddMousePosEvent(static_cast<float>(motion->position.x), static_cast<float>(motion->position.y));
     } else if (const auto* wheel = std::get_if<input_event::Wheel>(&event)) {

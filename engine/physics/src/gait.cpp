@@ -166,6 +166,15 @@ void Gait::keep_to_floor(double level_travel) {
     capsule_.StickToFloor(to_jolt(-up * drop), trees_, layers_, *this, {}, engine_.scratch());
 }
 
+/// To a capsule an edge is rounded off, and so is met lower than its top. To a ray it is sharp.
+double Gait::top_of_edge(const Vec3& contact, const Vec3& across) const {
+    constexpr double reach = 0.1;
+    const JPH::RRayCast ray(to_jolt(contact + across * 0.01 + up * reach), to_jolt(-up * reach));
+    JPH::RayCastResult hit;
+    const bool met = engine_.system().GetNarrowPhaseQueryNoLock().CastRay(ray, hit, trees_, layers_, *this);
+    return contact.y + (met ? reach * (1 - hit.mFraction) : 0);
+}
+
 /// Both are level displacements.
 bool Gait::climb_step(const Vec3& wanted, const Vec3& achieved, double dt) {
     const Vec3 ahead = unit_or_zero(wanted / dt);
@@ -199,7 +208,7 @@ bool Gait::climb_step(const Vec3& wanted, const Vec3& achieved, double dt) {
         return false;
     }
     // Jolt lifts the capsule by the step's height, and its round foot then gets onto a higher one still.
-    if (capsule_.GetGroundPosition().GetY() > highest) {
+    if (top_of_edge(from_jolt(capsule_.GetGroundPosition()), across) > highest) {
         capsule_.SetPosition(before);
         capsule_.RefreshContacts(trees_, layers_, *this, {}, engine_.scratch());
         return false;

@@ -51,6 +51,7 @@ private:
     void walk(double dt);
     bool floor_is_within(double depth) const;
     void keep_to_floor(double level_travel);
+    double top_of_edge(const Vec3& contact, const Vec3& across) const;
     bool climb_step(const Vec3& wanted, const Vec3& achieved, double dt);
     bool is_firmly_held() const;
     void lose_blocked_velocity();

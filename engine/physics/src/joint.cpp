@@ -185,7 +185,7 @@ const Record& Joint::schema() {
             field<&Joint::collide>("collide", "Whether the two bodies still collide with each other."),
             field<&Joint::broken>("broken", "Set when it breaks or loses a body. Clearing it fastens the joint anew.",
                                   {.role = Role::state}),
-            field<&Joint::rest>("rest", "Worked out when it is fastened.", {.role = Role::state}),
+            field<&Joint::rest>("_rest", "Worked out when it is fastened.", {.role = Role::state}),
         },
     };
     return record;
@@ -228,7 +228,7 @@ Status Joint::changed(const Self& self, std::string_view field) {
     if (fastens_anew) {
         rest.reset();
     }
-    if (fastens_anew || broken || field == "rest") {
+    if (fastens_anew || broken || field == "_rest") {
         joints_of(self).add(self.entity);
     } else {
         joints_of(self).tune(self.entity);

@@ -58,6 +58,9 @@ std::string record_classes(const Record& record, bool is_part) {
     std::string written = fmt("\n--- {}\n---@class {}.Fields\n", record.doc, record.name);
     std::string read = fmt("\n--- {}\n---@class {}\n", record.doc, record.name);
     for (const Field& field : record.fields) {
+        if (!is_public(field)) {
+            continue;
+        }
         const std::string doc = field.unit.empty() ? field.doc : fmt("{} ({})", field.doc, field.unit);
         if (field.role != Role::derived) {
             written += field_line(field.name, true, lua_type(field.type, Way::in), doc);
@@ -149,7 +152,7 @@ std::string lua_definitions(const World& world) {
         }
         text += methods_text(store->methods(), store->name());
     }
-    text += entity_classes(world) + namespaces_text(world.functions) + "\n";
+    text += entity_classes(world) + namespaces_text(public_functions(world)) + "\n";
     return text.append(contents_of(script_runtime(), "lua/definitions.lua.in"));
 }
 

@@ -21,7 +21,7 @@ struct RecordFinder {
 
     void visit(const Record& record) {
         for (const Field& field : record.fields) {
-            visit(field.type);
+            visit(is_public(field) ? field.type : Type());
         }
     }
 
@@ -37,6 +37,12 @@ struct RecordFinder {
 
 } // namespace
 
+std::vector<Function> public_functions(const World& world) {
+    std::vector functions = world.functions;
+    std::erase_if(functions, [](const Function& function) { return function.name.starts_with("runtime."); });
+    return functions;
+}
+
 std::vector<const Record*> records_in_use(const World& world, std::span<const Record* const> roots) {
     RecordFinder finder;
     for (const Record* root : roots) {
@@ -46,7 +52,7 @@ std::vector<const Record*> records_in_use(const World& world, std::span<const Re
         finder.visit(store->schema());
         finder.visit(store->methods());
     }
-    finder.visit(world.functions);
+    finder.visit(public_functions(world));
     finder.visit(entity_members());
     return std::views::values(finder.found) | std::ranges::to<std::vector>();
 }

@@ -4,6 +4,14 @@
 
 namespace cairn {
 
+/// A field whose name starts with an underscore is state like any other, but is no part of the interface.
+inline bool is_public(const Field& field) {
+    return !field.name.starts_with('_');
+}
+
+/// Without those under `runtime.`, which are for the engine's own Lua.
+std::vector<Function> public_functions(const World& world);
+
 /// Every record that can be reached from `roots`, the world's parts and its functions, by name. The parts' own are
 /// left out.
 std::vector<const Record*> records_in_use(const World& world, std::span<const Record* const> roots);

@@ -8,6 +8,7 @@
 #include <cairn/world/api.hpp>
 #include <cairn/world/tweens.hpp>
 
+#include <algorithm>
 #include <ranges>
 
 namespace cairn {
@@ -60,6 +61,9 @@ std::string record_section(const Record& record) {
     std::string text =
         fmt("\n### {}\n\n{}\n\n| Field | Type | Default | |\n|---|---|---|---|\n", record.name, record.doc);
     for (const Field& field : record.fields) {
+        if (!is_public(field)) {
+            continue;
+        }
         std::string type = type_text(field.type);
         if (const Range range = field.type.range; range != Range() && range != Codec<int>::type().range) {
             type += fmt(", {} to {}", range.min, range.max);
@@ -77,12 +81,18 @@ std::string markdown_reference(const World& world) {
     std::string text = "# Reference\n\n"
                        "Written from the schema by `cairn api --markdown`. Declaring parts, messages, timers, "
                        "tweens, `vec3`, `quat` and `mat4` are in [Scripting](scripting.md); saving and snapshots in "
-                       "[Saves](saves.md); and `test` in [Testing](testing.md).\n";
-    text += "\n## cairn\n" + functions_table(world.functions, "cairn.");
+                       "[Saves](saves.md); and `test` in [Testing](testing.md). Any name that these pages do not give, "
+                       "such as a field with an underscore in front, is the engine's own and may change.\n";
+    std::vector functions = public_functions(world);
+    std::ranges::stable_sort(functions, {}, [](const Function& function) {
+        return function.name.contains('.') ? function.name.substr(0, function.name.find('.')) : "";
+    });
+    text += "\n## cairn\n" + functions_table(functions, "cairn.");
     text += "\n## Entity\n" + functions_table(entity_members(), "");
     text += "\n## Parts\n";
-    const auto stores = world.parts.ordered();
-    for (const PartStore* store : *stores) {
+    std::vector stores = *world.parts.ordered();
+    std::ranges::sort(stores, {}, &PartStore::name);
+    for (const PartStore* store : stores) {
         text += record_section(store->schema()) + functions_table(store->methods(), "");
     }
     text += "\n## Tables\n";

@@ -113,7 +113,7 @@ std::vector<Function> sound_functions() {
     return {
         function<play_once>("sound.play", {"id", "options"}, runs_parts,
                             "Plays a sound once. Gives a new entity with a Sound, which is destroyed at its end."),
-        function<bus_volume>("sound.volume", {"bus"}, reads, "The volume of a bus, such as `master` or `music`."),
+        function<bus_volume>("sound.get_volume", {"bus"}, reads, "The volume of a bus, such as `master` or `music`."),
         function<set_bus_volume>("sound.set_volume", {"bus", "volume"}, writes, "Changes it, from 0 to 10."),
     };
 }

@@ -50,7 +50,7 @@ void add_terrain_edits(World& world) {
 
 Field edits_field() {
     Field declared = field<&Terrain::wanted_edits>(
-        "edits", "A fingerprint of its edits: empty for none. Set to another terrain's, it gets the same ones.",
+        "_edits", "A fingerprint of its edits: empty for none. Set to another terrain's, it gets the same ones.",
         {.role = Role::state});
     declared.get = [](const void* object) -> Value {
         const auto& terrain = *static_cast<const Terrain*>(object);

@@ -2,7 +2,7 @@
 
 #include <cairn/terrain/terrain.hpp>
 
-// A Terrain's `edits` field is only a fingerprint, so hashing and cloning stay cheap. What it stands for is found on
+// A Terrain's `_edits` field is only a fingerprint, so hashing and cloning stay cheap. What it stands for is found on
 // another terrain, or in the save that is being loaded.
 
 namespace cairn {

@@ -70,7 +70,7 @@ struct HeightmapData {
     }
 };
 
-struct HeightmapFacts {
+struct HeightmapInfo {
     int width = 2;
     int height = 2;
     Vec2 cell_size{1};
@@ -80,15 +80,15 @@ struct HeightmapFacts {
 
     static const Record& schema() {
         static const Record record{
-            "HeightmapFacts",
+            "HeightmapInfo",
             "What `cairn.heightmap.info` gives.",
             {
-                field<&HeightmapFacts::width>("width", "Samples along X."),
-                field<&HeightmapFacts::height>("height", "Samples along Z."),
-                field<&HeightmapFacts::cell_size>("cell_size", "Along X and along Z.", {.unit = "m"}),
-                field<&HeightmapFacts::min_height>("min_height", "Of the lowest sample.", {.unit = "m"}),
-                field<&HeightmapFacts::max_height>("max_height", "Of the highest.", {.unit = "m"}),
-                field<&HeightmapFacts::above_sea>("above_sea", "Whether its heights are known to be from sea level."),
+                field<&HeightmapInfo::width>("width", "Samples along X."),
+                field<&HeightmapInfo::height>("height", "Samples along Z."),
+                field<&HeightmapInfo::cell_size>("cell_size", "Along X and along Z.", {.unit = "m"}),
+                field<&HeightmapInfo::min_height>("min_height", "Of the lowest sample.", {.unit = "m"}),
+                field<&HeightmapInfo::max_height>("max_height", "Of the highest.", {.unit = "m"}),
+                field<&HeightmapInfo::above_sea>("above_sea", "Whether its heights are known to be from sea level."),
             },
         };
         return record;
@@ -190,10 +190,9 @@ Result<std::string> new_heightmap(const Self& self, const HeightmapData& data) {
     return id ? id : fail("the heightmap {}", id.error().message);
 }
 
-Result<HeightmapFacts> heightmap_info(const Self& self, const AssetId& id) {
+Result<HeightmapInfo> heightmap_info(const Self& self, const AssetId& id) {
     return self.world.assets.heightmap(id.text).transform([](const Asset<Heightmap>& map) {
-        return HeightmapFacts{map->width,      map->height,     map->cell_size,
-                              map->min_height, map->max_height, map->above_sea};
+        return HeightmapInfo{map->width, map->height, map->cell_size, map->min_height, map->max_height, map->above_sea};
     });
 }
 

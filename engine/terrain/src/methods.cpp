@@ -1,6 +1,7 @@
 // What a script can ask of a Terrain, and do to it.
 #include <cairn/schema/field.hpp>
 #include <cairn/terrain/scatter.hpp>
+#include <cairn/world/bounds.hpp>
 #include <cairn/world/native_part.hpp>
 
 namespace cairn {
@@ -8,21 +9,6 @@ namespace {
 
 /// For one call.
 constexpr std::int64_t most_samples = 2049LL * 2049;
-
-struct TerrainBounds {
-    Vec3 min{0};
-    Vec3 max{0};
-
-    static const Record& schema() {
-        static const Record record{
-            "TerrainBounds",
-            "The box around a terrain, in world space.",
-            {field<&TerrainBounds::min>("min", "Its lowest corner."),
-             field<&TerrainBounds::max>("max", "Its highest.")},
-        };
-        return record;
-    }
-};
 
 Result<std::optional<GroundPoint>> point_at(const Self& self, double x, double z) {
     return ground_of(self.world, self.entity).transform([&](const Ground& ground) { return ground.point_at(x, z); });
@@ -40,10 +26,10 @@ Result<std::optional<Vec3>> normal_at(const Self& self, double x, double z) {
     });
 }
 
-Result<TerrainBounds> bounds(const Self& self) {
+Result<Bounds> bounds(const Self& self) {
     return ground_of(self.world, self.entity).transform([](const Ground& ground) {
         const WorldBox box = ground.box_of(ground.relief->root());
-        return TerrainBounds{box.centre - box.half_size, box.centre + box.half_size};
+        return Bounds{box.centre - box.half_size, box.centre + box.half_size};
     });
 }
 

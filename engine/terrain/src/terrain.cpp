@@ -163,7 +163,7 @@ std::function<bool()> terrain_busy_check(const World& world) {
 }
 
 Status Terrain::init(const Self& self) {
-    for (const std::string_view field : {"texture", "layers", "splat_map", "scatter", "heightmap", "edits"}) {
+    for (const std::string_view field : {"texture", "layers", "splat_map", "scatter", "heightmap", "_edits"}) {
         if (Status found = changed(self, field); !found) {
             return in_field(std::move(found.error()), field);
         }
@@ -192,7 +192,7 @@ Status Terrain::changed(const Self& self, std::string_view field) {
         const std::shared_ptr<Relief> known = take_back(self.world, **map);
         loaded.relief = known ? known : std::make_shared<Relief>(std::move(*map), service.jobs);
         *service.busy = false;
-    } else if (field == "edits") {
+    } else if (field == "_edits") {
         if (loaded.relief->is_stale()) {
             loaded.relief = loaded.relief->renewed(self.world.service<TerrainService>()->jobs);
         }

@@ -65,7 +65,7 @@ public:
     Map properties_of(const Record& record) {
         Map properties;
         for (const Field& field : record.fields) {
-            if (field.role != Role::derived) {
+            if (field.role != Role::derived && !field.name.starts_with('_')) {
                 properties.push_back({field.name, described(field)});
             }
         }

@@ -93,7 +93,7 @@ local function frame(bounds, yaw_degrees, pitch_degrees)
   }
 end
 
----@param size TextureSize
+---@param size TextureInfo
 local function show_picture(size)
   cairn.spawn { Environment = { background = "#30343c" } }
   local half = vec3(size.width, size.height, 0) / math.max(size.width, size.height) / 2
@@ -112,7 +112,7 @@ end
 
 if kind == "image" then
   cairn.assets.load(id)
-  local size = cairn.texture.size(id)
+  local size = cairn.texture.info(id)
   if size.faces == 6 or (size.hdr and size.width == 2 * size.height) then
     show_sky()
   else

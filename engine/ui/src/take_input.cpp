@@ -137,6 +137,9 @@ Status take_input(World& world, const InputRecord& input) {
     for (const Message& message : actions.messages) {
         CAIRN_TRY(deliver(world, message));
     }
+    if (!actions.messages.empty()) {
+        settle_focus(world);
+    }
     return {};
 }
 

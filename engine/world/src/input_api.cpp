@@ -38,6 +38,11 @@ Result<double> axis(const Self& self, const std::string& name, std::optional<int
     return game_input(self.world).read(name, player).transform([](Reading reading) { return reading.value; });
 }
 
+template <auto Ask>
+auto of_anyone(const Self& self, const std::string& name) -> decltype(Ask(self, name, std::nullopt)) {
+    return Ask(self, name, std::nullopt);
+}
+
 int player_count(const Self& self) {
     return self.world.input.player_count();
 }
@@ -71,12 +76,18 @@ Vec3 window_size(const Self& self) {
 std::vector<Function> input_functions() {
     using enum Effect;
     return {
-        function<down>("input.down", {"action", "player"}, reads, "Whether an action, key or button is held."),
-        function<pressed>("input.pressed", {"action", "player"}, reads, "Whether it went down in this tick."),
-        function<released>("input.released", {"action", "player"}, reads, "Whether it came up in this tick."),
-        function<axis>("input.axis", {"axis", "player"}, reads,
-                       "From -1 to 1 for keys and sticks, plus pixels or notches for the mouse."),
-        getter<player_count>("input.player_count", "How many players there can be."),
+        function<of_anyone<down>>("input.down", {"action"}, reads, "Whether an action, key or button is held."),
+        function<of_anyone<pressed>>("input.pressed", {"action"}, reads, "Whether it went down in this tick."),
+        function<of_anyone<released>>("input.released", {"action"}, reads, "Whether it came up in this tick."),
+        function<of_anyone<axis>>("input.axis", {"axis"}, reads,
+                                  "From -1 to 1 for keys and sticks, plus pixels or notches for the mouse."),
+        // For `input.player(n)`.
+        function<down>("runtime.player_down", {"action", "player"}, reads, ""),
+        function<pressed>("runtime.player_pressed", {"action", "player"}, reads, ""),
+        function<released>("runtime.player_released", {"action", "player"}, reads, ""),
+        function<axis>("runtime.player_axis", {"axis", "player"}, reads, ""),
+        getter<player_count>("input.player_count", "How many players there can be. `cairn.input.player(n)` has `down`, "
+                                                   "`pressed`, `released`, `axis` and `connected` for one."),
         getter<mouse_position>("input.mouse_position", "In pixels from the top left, with z = 0."),
         getter<mouse_delta>("input.mouse_delta",
                             "Motion in this tick. In `frame_update`, the motion that no tick has had yet."),

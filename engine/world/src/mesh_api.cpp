@@ -3,6 +3,7 @@
 #include <cairn/assets/library.hpp>
 #include <cairn/assets/mesh_tools.hpp>
 #include <cairn/schema/field.hpp>
+#include <cairn/world/bounds.hpp>
 
 #include <numeric>
 #include <ranges>
@@ -38,20 +39,6 @@ struct MeshData {
                 field<&MeshData::colors>("colors", "They multiply the material's."),
                 field<&MeshData::topology>("topology", "What the indices make."),
             },
-        };
-        return record;
-    }
-};
-
-struct Bounds {
-    Vec3 min{0};
-    Vec3 max{0};
-
-    static const Record& schema() {
-        static const Record record{
-            "Bounds",
-            "A box along the axes.",
-            {field<&Bounds::min>("min", "Its lowest corner."), field<&Bounds::max>("max", "Its highest corner.")},
         };
         return record;
     }

@@ -40,7 +40,7 @@ struct TextureData {
     }
 };
 
-struct TextureSize {
+struct TextureInfo {
     int width = 1;
     int height = 1;
     int faces = 1;
@@ -48,13 +48,13 @@ struct TextureSize {
 
     static const Record& schema() {
         static const Record record{
-            "TextureSize",
-            "What `cairn.texture.size` gives.",
+            "TextureInfo",
+            "What `cairn.texture.info` gives.",
             {
-                field<&TextureSize::width>("width", "Across.", side),
-                field<&TextureSize::height>("height", "Down.", side),
-                field<&TextureSize::faces>("faces", "6 for a cube map.", {.range = Range{1, 6}}),
-                field<&TextureSize::hdr>("hdr", "Whether it holds linear light, which may pass 1."),
+                field<&TextureInfo::width>("width", "Across.", side),
+                field<&TextureInfo::height>("height", "Down.", side),
+                field<&TextureInfo::faces>("faces", "6 for a cube map.", {.range = Range{1, 6}}),
+                field<&TextureInfo::hdr>("hdr", "Whether it holds linear light, which may pass 1."),
             },
         };
         return record;
@@ -151,9 +151,9 @@ Result<Asset<Image>> kept_image(AssetLibrary& assets, const AssetId& id) {
     return image;
 }
 
-Result<TextureSize> size(const Self& self, const AssetId& id) {
+Result<TextureInfo> info(const Self& self, const AssetId& id) {
     return self.world.assets.image(id.text).transform([](const auto& image) {
-        return TextureSize{image->width, image->height, image->faces, is_hdr(image->format)};
+        return TextureInfo{image->width, image->height, image->faces, is_hdr(image->format)};
     });
 }
 
@@ -182,7 +182,7 @@ std::vector<Function> texture_functions() {
         function<new_texture>("texture.new", {"data"}, writes, "Makes an image, and gives its ID."),
         function<copy_texture>("texture.copy", {"id"}, writes, "The ID of a copy of any image, to edit."),
         function<set_texture>("texture.set", {"id", "data"}, writes, "Replaces an image for all its users."),
-        function<size>("texture.size", {"id"}, reads, "An image's width and height."),
+        function<info>("texture.info", {"id"}, reads, "An image's size and kind."),
         function<get_pixel>(
             "texture.get_pixel", {"id", "x", "y"}, reads,
             "A pixel's linear colour, with (0, 0) at the top left. An image with no user is then kept."),

@@ -41,12 +41,12 @@ function Desk:mix()
   if move ~= 0 or turn ~= 0 then
     self.chosen = (self.chosen + move - 1) % #BUSES + 1
     local bus = BUSES[self.chosen]
-    sound.set_volume(bus, math.max(0, math.min(sound.volume(bus) + turn / 10, 1)))
+    sound.set_volume(bus, math.max(0, math.min(sound.get_volume(bus) + turn / 10, 1)))
     click()
   end
   local lines = {}
   for index, bus in ipairs(BUSES) do
-    lines[index] = ("%s\t%s\t%.0f%%"):format(index == self.chosen and "»" or "", bus, 100 * sound.volume(bus))
+    lines[index] = ("%s\t%s\t%.0f%%"):format(index == self.chosen and "»" or "", bus, 100 * sound.get_volume(bus))
   end
   self.entity.Text.text = table.concat(lines, "\n")
 end

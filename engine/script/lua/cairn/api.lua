@@ -62,7 +62,7 @@ local function add_players(input)
         end,
       })
       for _, name in ipairs { "down", "pressed", "released", "axis" } do
-        local ask = input[name]
+        local ask = native.runtime["player_" .. name]
         player[name] = function(first, second)
           return (ask(rawequal(first, player) and second or first, number))
         end

@@ -6,7 +6,7 @@ local FlyCamera = cairn.part("FlyCamera", {
     default = "mouse_right",
     doc = "The action or button to hold for looking around. Empty captures the mouse for good.",
   },
-  looking = cairn.field { default = false, doc = "Whether it has the mouse now." },
+  _looking = cairn.field { default = false, doc = "Whether it has the mouse now." },
 }, {
   doc = "Flies its entity: W A S D or the left stick to move, E and Q or the triggers to rise and sink, "
     .. "the mouse or the right stick to look.",
@@ -28,7 +28,7 @@ local function turn(entity, right, down)
 end
 
 function FlyCamera:follow_mouse()
-  if self.looking then
+  if self._looking then
     local motion = input.mouse_delta * self.sensitivity
     turn(self.entity, motion.x, motion.y)
   end
@@ -36,8 +36,8 @@ end
 
 ---@param looking boolean
 function FlyCamera:set_looking(looking)
-  if looking ~= self.looking then
-    self.looking, input.relative_mouse = looking, looking
+  if looking ~= self._looking then
+    self._looking, input.relative_mouse = looking, looking
   end
 end
 

@@ -17,12 +17,12 @@ local PlayerCamera = cairn.part("PlayerCamera", {
     default = "",
     doc = "The action or button to hold for looking around. Empty captures the mouse for good.",
   },
-  looking = cairn.field { default = false, doc = "Whether it has the mouse now." },
-  reach = cairn.field { default = 0, unit = "m", doc = "How far behind the eyes it is now." },
-  feet = cairn.field { default = vec3.zero, unit = "m", doc = "Where the target is." },
-  last_feet = cairn.field { default = vec3.zero, unit = "m", doc = "And was, a tick before." },
-  lift = cairn.field { default = 0, unit = "m", doc = "The eyes above the feet, smoothed over stairs and crouching." },
-  last_lift = cairn.field { default = 0, unit = "m", doc = "The same, a tick before." },
+  _looking = cairn.field { default = false, doc = "Whether it has the mouse now." },
+  _reach = cairn.field { default = 0, unit = "m", doc = "How far behind the eyes it is now." },
+  _feet = cairn.field { default = vec3.zero, unit = "m", doc = "Where the target is." },
+  _last_feet = cairn.field { default = vec3.zero, unit = "m", doc = "And was, a tick before." },
+  _lift = cairn.field { default = 0, unit = "m", doc = "The eyes above the feet, smoothed over stairs and crouching." },
+  _last_lift = cairn.field { default = 0, unit = "m", doc = "The same, a tick before." },
 }, {
   doc = "Follows a Character in the first or the third person, and keeps out of walls. The mouse or the right stick "
     .. "looks around.",
@@ -54,8 +54,8 @@ end
 
 ---@param looking boolean
 function PlayerCamera:set_looking(looking)
-  if looking ~= self.looking then
-    self.looking, input.relative_mouse = looking, looking
+  if looking ~= self._looking then
+    self._looking, input.relative_mouse = looking, looking
   end
 end
 
@@ -78,7 +78,7 @@ end
 function PlayerCamera:steered(dt)
   local axis = self:devices().axis
   local turn = vec3(axis("gamepad_right_x"), -axis("gamepad_right_y"), 0) * (STICK_TURN * dt)
-  if self.looking then
+  if self._looking then
     turn = turn + vec3(axis("mouse_delta_x"), axis("mouse_delta_y"), 0) * math.deg(self.sensitivity)
   end
   return self.yaw_degrees - turn.x, clamp(self.pitch_degrees - turn.y, -89, 89)
@@ -125,10 +125,10 @@ end
 
 --- Goes to the target with no smoothing.
 function PlayerCamera:snap()
-  self.feet, self.lift = self.target.world_position, self:eye_height()
-  self.last_feet, self.last_lift = self.feet, self.lift
+  self._feet, self._lift = self.target.world_position, self:eye_height()
+  self._last_feet, self._last_lift = self._feet, self._lift
   local rotation = rotation_of(self.yaw_degrees, self.pitch_degrees)
-  self.reach = self:place(self.feet, self.lift, rotation, self.first_person and 0 or self.distance)
+  self._reach = self:place(self._feet, self._lift, rotation, self.first_person and 0 or self.distance)
 end
 
 function PlayerCamera:init()
@@ -158,11 +158,11 @@ function PlayerCamera:late_update(dt)
   local target = self.target
   if not target then
     return
-  elseif target.world_position:distance(self.feet) > TELEPORT then
+  elseif target.world_position:distance(self._feet) > TELEPORT then
     self:snap()
     return
   end
-  self.last_feet, self.last_lift, self.feet = self.feet, self.lift, target.world_position
+  self._last_feet, self._last_lift, self._feet = self._feet, self._lift, target.world_position
 
   local character, climbed = target.Character, 0
   if character and character.grounded and character.ground then
@@ -174,11 +174,11 @@ function PlayerCamera:late_update(dt)
     end
   end
   local height = self:eye_height()
-  self.lift = height + math.max(self.lift - climbed - height, -height / 3) * math.exp(-SETTLING * dt)
+  self._lift = height + math.max(self._lift - climbed - height, -height / 3) * math.exp(-SETTLING * dt)
 
   local wanted = self.first_person and 0 or self.distance
-  local reach = math.min(wanted, wanted + (self.reach - wanted) * math.exp(-BACKING * dt))
-  self.reach = self:place(self.feet, self.lift, rotation_of(self.yaw_degrees, self.pitch_degrees), reach)
+  local reach = math.min(wanted, wanted + (self._reach - wanted) * math.exp(-BACKING * dt))
+  self._reach = self:place(self._feet, self._lift, rotation_of(self.yaw_degrees, self.pitch_degrees), reach)
 end
 
 --- Shows the turn that the next tick will make, around the target as it is drawn now.
@@ -188,13 +188,14 @@ function PlayerCamera:frame_update(dt)
   if not target or not self:is_in_use() then
     return
   end
-  local reach = self.reach
+  local reach = self._reach
   -- A stick's turn is smooth between the ticks as it is, and nothing turns while the game is paused.
   local axis = self:devices().axis
   if dt > 0 and axis("gamepad_right_x") == 0 and axis("gamepad_right_y") == 0 then
-    local feet, moved = target.world_position, self.feet - self.last_feet
-    local blend = moved ~= vec3.zero and clamp((feet - self.last_feet):dot(moved) / moved:dot(moved), 0, 1) or 1
-    reach = self:place(feet, self.last_lift + (self.lift - self.last_lift) * blend, rotation_of(self:steered(0)), reach)
+    local feet, moved = target.world_position, self._feet - self._last_feet
+    local blend = moved ~= vec3.zero and clamp((feet - self._last_feet):dot(moved) / moved:dot(moved), 0, 1) or 1
+    reach =
+      self:place(feet, self._last_lift + (self._lift - self._last_lift) * blend, rotation_of(self:steered(0)), reach)
   end
   -- Seen from inside, it would fill the picture.
   if reach < 2 * self.clearance + (target.Character and target.Character.radius or 0) then

@@ -25,8 +25,8 @@ local PlayerController = cairn.part("PlayerController", {
   jump_buttons = buttons("Actions or buttons.", "space", "gamepad_south"),
   run_buttons = buttons("To hold.", "left_shift", "gamepad_left_stick"),
   crouch_buttons = buttons("To hold.", "left_ctrl", "c", "gamepad_east"),
-  since_ground = cairn.field { default = 1000, unit = "s", doc = "Since it could last have jumped." },
-  since_press = cairn.field { default = 1000, unit = "s", doc = "Since a press that has not yet made it jump." },
+  _since_ground = cairn.field { default = 1000, unit = "s", doc = "Since it could last have jumped." },
+  _since_press = cairn.field { default = 1000, unit = "s", doc = "Since a press that has not yet made it jump." },
 }, {
   doc = "Steers its entity's Character: W A S D or the left stick to walk, and buttons to run, jump and crouch.",
 })
@@ -69,13 +69,13 @@ end
 function PlayerController:try_jump(dt)
   local character = character_of(self.entity)
   local pressed = any(cairn.input.player(self.player).pressed, self.jump_buttons)
-  self.since_ground = character.grounded and 0 or math.min(self.since_ground + dt, LONG_AGO)
-  self.since_press = pressed and 0 or math.min(self.since_press + dt, LONG_AGO)
-  if math.max(self.since_ground, self.since_press) <= self.jump_grace and self.jump_height > 0 then
+  self._since_ground = character.grounded and 0 or math.min(self._since_ground + dt, LONG_AGO)
+  self._since_press = pressed and 0 or math.min(self._since_press + dt, LONG_AGO)
+  if math.max(self._since_ground, self._since_press) <= self.jump_grace and self.jump_height > 0 then
     character:jump(
       math.min(math.sqrt(2 * math.abs(cairn.physics.gravity.y * character.gravity_scale) * self.jump_height), 1000)
     )
-    self.since_ground, self.since_press = LONG_AGO, LONG_AGO
+    self._since_ground, self._since_press = LONG_AGO, LONG_AGO
   end
 end
 

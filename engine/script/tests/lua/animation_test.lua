@@ -65,11 +65,11 @@ test("a cross-fade is half way at half its time and takes the short arc", functi
   wait(30)
   near(animator:joint_position("Face"), vec3(0, 2, 1), CLOSE)
   wait(30)
-  equal(#animator.tracks, 1)
+  equal(#animator._tracks, 1)
   animator:stop { fade = 0.1 }
   wait(6)
   near(animator:joint_position("Face"), vec3(0, 2, -1), CLOSE)
-  equal(#animator.tracks, 0)
+  equal(#animator._tracks, 0)
 end)
 
 test("fades that are interrupted again and again never pop", function()
@@ -81,7 +81,7 @@ test("fades that are interrupted again and again never pop", function()
     end
     wait()
     largest, before = math.max(largest, leg(animator):distance(before)), leg(animator)
-    assert(#animator.tracks <= 16)
+    assert(#animator._tracks <= 16)
   end
   -- The clips are up to 16.2 m apart, and an eased fade is at its fastest 1.5 times as fast as an even one.
   assert(largest > 0.1 and largest < 16.2 * 1.5 / 30, largest)
@@ -296,11 +296,11 @@ end)
 test("a morph follows its clip until it is set", function()
   local animator = figure { clip = "Grin" }
   wait(15)
-  near(animator:morph("Smile"), 0.25, CLOSE)
+  near(animator:get_morph("Smile"), 0.25, CLOSE)
   animator:set_morph("Smile", 2)
-  equal(animator:morph("Smile"), 2)
+  equal(animator:get_morph("Smile"), 2)
   animator:set_morph("Smile", nil)
-  near(animator:morph("Smile"), 0.25, CLOSE)
+  near(animator:get_morph("Smile"), 0.25, CLOSE)
 end)
 
 test("a clone goes on from the middle of a fade", function()

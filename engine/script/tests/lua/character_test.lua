@@ -127,7 +127,9 @@ test("it walks off a ledge and falls freely", function()
   local hero = walker(vec3(-1, 0, 0), vec3(5, 0, 0))
   cairn.wait(1.2)
   near(hero.position.x, 5, 0.05)
-  near(hero.position.y, -G / 2, 0.5)
+  -- Its round foot holds until it meets the edge at the steepest slope, 50 degrees.
+  local falling = 1 - RADIUS * math.sin(math.rad(50)) / 5
+  near(hero.position.y, -G / 2 * falling ^ 2, 0.2)
 end)
 
 test("it crouches under a roof and stands only once there is room", function()

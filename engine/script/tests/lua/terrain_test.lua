@@ -158,21 +158,21 @@ end)
 
 test("a clone gets the edits, and goes its own way from there", function()
   local land = land_of(flat)
-  equal(land.Terrain.edits, "")
+  equal(land.Terrain._edits, "")
   land.Terrain:raise(vec3.zero, 5, 3)
   local copy = land:clone()
-  equal(copy.Terrain.edits, land.Terrain.edits)
+  equal(copy.Terrain._edits, land.Terrain._edits)
   copy.Terrain:raise(vec3.zero, 5, 1)
   near(copy.Terrain:height_at(0, 0), 4)
   near(land.Terrain:height_at(0, 0), 3)
-  local lost = land.Terrain.edits
-  land.Terrain.edits = copy.Terrain.edits
+  local lost = land.Terrain._edits
+  land.Terrain._edits = copy.Terrain._edits
   near(land.Terrain.bounds.max.y, 4)
   fails("no terrain has the edits", function()
-    land.Terrain.edits = lost
+    land.Terrain._edits = lost
   end)
   near(land.Terrain:height_at(0, 0), 4)
-  land.Terrain.edits = ""
+  land.Terrain._edits = ""
   near(land.Terrain.bounds.max.y, 0)
 end)
 

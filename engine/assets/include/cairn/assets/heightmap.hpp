@@ -79,10 +79,10 @@ private:
     std::vector<bool> is_void_;
 };
 
-enum class HeightEncoding { automatic, grey, terrarium, terrain_rgb, uint16, int16, int32, float32 };
+enum class HeightEncoding { automatic, gray, terrarium, terrain_rgb, uint16, int16, int32, float32 };
 
 constexpr auto names_of(HeightEncoding /*tag*/) {
-    return std::array{"auto", "grey", "terrarium", "terrain_rgb", "uint16", "int16", "int32", "float32"};
+    return std::array{"auto", "gray", "terrarium", "terrain_rgb", "uint16", "int16", "int32", "float32"};
 }
 
 /// The `import` of a heightmap, or of a PNG that is used as one, in assets.json.

@@ -79,7 +79,7 @@ struct Terrain {
     double friction = 0.5;
     double restitution = 0;
     TerrainDebug debug;
-    /// What the field `edits` was last set to. Reading the field asks the relief.
+    /// What the field `_edits` was last set to. Reading the field asks the relief.
     std::string wanted_edits;
 
     /// What the fields above name. An image or a material is null where none is named.

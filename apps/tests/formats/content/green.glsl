@@ -1,0 +1,3 @@
+vec3 green() {
+    return vec3(0, 1, 0);
+}

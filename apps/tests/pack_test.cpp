@@ -1,0 +1,162 @@
+#include "command_fixture.hpp"
+
+#include <cairn/assets/png.hpp>
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Packing : public CommandTest {
+protected:
+    Ended pack(const std::string& name = "out") const {
+        return call(fmt("pack {} -o {}", shell_word(played), file(name)));
+    }
+
+    /// From another working directory, and with no variable of ours.
+    Ended play(const std::string& flags, const std::string& name = "out") const {
+        Process process(
+            fmt("env -C / -u CAIRN_CACHE HOME={} {} --headless {}", file("home"), file(name + "/play"), flags));
+        const int code = process.wait();
+        return {code, process.out() + process.log()};
+    }
+
+    std::map<std::string, std::string> contents_of(const std::string& name) const {
+        std::map<std::string, std::string> contents;
+        for (const std::string& each : list_files(output.path() / name)) {
+            contents[each] = ok(read_file(output.path() / name / each));
+        }
+        return contents;
+    }
+
+    std::string bytes_of(const std::string& name) const { return ok(read_file(output.path() / name)); }
+};
+
+class PackedExample : public Packing, public testing::WithParamInterface<std::string> {};
+
+TEST_P(PackedExample, ARecordingOfItReplaysInTheToolToTheSamePicture) {
+    fs::copy(examples, game.path(), fs::copy_options::recursive);
+    played = game.path() / GetParam();
+    ASSERT_EQ(pack().code, 0);
+    const Ended packed = play(fmt("--random-input --ticks 90 --size 320x180 --record {}", file("run.replay")));
+    ASSERT_EQ(packed.code, 0) << packed.said;
+    // The player draws with the system's driver, so both pictures are the tool's.
+    const Ended source = run(fmt("--replay {} --screenshot {}", file("run.replay"), file("source.png")));
+    EXPECT_EQ(source.code, 0) << source.said;
+    EXPECT_FALSE(contains(source.said, "warning"));
+    EXPECT_EQ(
+        call(fmt("run {} --headless --replay {} --screenshot {}", file("out"), file("run.replay"), file("packed.png")))
+            .code,
+        0);
+    EXPECT_TRUE(bytes_of("source.png") == bytes_of("packed.png"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Examples, PackedExample, testing::Values("character", "materials", "sound"),
+                         [](const auto& test) { return test.param; });
+
+TEST_F(Packing, TwiceGivesTheSameBytesWithOrWithoutTheCache) {
+    copy_in(test_files / "formats/content");
+    const std::string cache = "CAIRN_CACHE=" + file("cache");
+    ASSERT_EQ(call(fmt("pack {} -o {}", shell_word(played), file("first")), cache).code, 0);
+    ASSERT_EQ(call(fmt("pack {} -o {}", shell_word(played), file("second")), cache).code, 0);
+    EXPECT_TRUE(contents_of("first") == contents_of("second"));
+}
+
+TEST_F(Packing, EveryKindOfAssetAndAShaderPlayWithNoSourceFiles) {
+    copy_in(test_files / "formats/content");
+    ASSERT_EQ(pack("my game").code, 0);
+    fs::remove_all(game.path());
+    const Ended ended = play(fmt("--ticks 2 --size 64x64 --screenshot {}", file("shot.png")), "my game");
+    EXPECT_EQ(ended.code, 0) << ended.said;
+    EXPECT_TRUE(contains(ended.said, "every asset is as it was made"));
+}
+
+TEST_F(Packing, TheFirstFormatOfPackStillOpens) {
+    fs::copy(test_files / "formats/1.pack", game.path() / "game.pack");
+    const Ended ended = run(fmt("--ticks 2 --size 64x64 --screenshot {}", file("shot.png")));
+    EXPECT_EQ(ended.code, 0) << ended.said;
+    EXPECT_TRUE(contains(ended.said, "every asset is as it was made"));
+}
+
+TEST_F(Packing, ThePlayerIsSmallAndHasNothingOfTheToolsAndEveryLicence) {
+    game.write("main.lua", "");
+    ASSERT_EQ(pack().code, 0);
+    std::size_t total = 0;
+    for (const auto& [name, bytes] : contents_of("out")) {
+        total += bytes.size();
+        for (const char* unwanted : {"assimp", "draco", "imgui", "jpeg", "shaderc", "tiff", "webp", "X11", "vulkan"}) {
+            EXPECT_FALSE(name.contains(unwanted)) << name;
+        }
+    }
+    EXPECT_LT(total, 40'000'000);
+    const std::string player = bytes_of("out/play");
+    for (const char* unwanted : {"KHR_draco_mesh_compression", "shaderc_", "ImGui", "/env-", CAIRN_ROOT}) {
+        EXPECT_FALSE(player.contains(unwanted)) << unwanted;
+    }
+    int licences = 0;
+    std::istringstream list(bytes_of("out/licenses/README.txt"));
+    for (std::string line; std::getline(list, line);) {
+        if (line.contains(": ")) {
+            EXPECT_FALSE(list_files(output.path() / "out/licenses" / line.substr(0, line.find(' '))).empty()) << line;
+            ++licences;
+        }
+    }
+    EXPECT_GT(licences, 20);
+}
+
+TEST_F(Packing, ABrokenGameLeavesNothingAndAnEarlierPackWhole) {
+    game.write("main.lua", "print('first')");
+    ASSERT_EQ(pack("earlier").code, 0);
+    game.write("main.lua", "\ncairn.spawn { Model = { asset = 'game:gone' } }");
+    const Ended ended = pack();
+    EXPECT_EQ(ended.code, 1);
+    EXPECT_TRUE(contains(ended.said, "main.lua:2:"));
+    EXPECT_EQ(pack("earlier").code, 1);
+    EXPECT_EQ(std::distance(fs::directory_iterator(output.path()), {}), 1);
+    EXPECT_TRUE(contains(play("--ticks 1", "earlier").said, "first"));
+}
+
+TEST_F(Packing, ReplacesOnlyItsOwnFilesAndIsNoPartOfTheGameAroundIt) {
+    game.write("main.lua", "print('first')");
+    output.write("notes/todo.txt", "mine");
+    EXPECT_TRUE(contains(pack("notes").said, "neither an empty folder nor a packed game"));
+
+    const std::string inside = fmt("pack {0} -o {0}/out", shell_word(played));
+    ASSERT_EQ(call(inside).code, 0);
+    const std::string first = ok(read_file(played / "out/game.pack"));
+    game.write("out/icon.png", ok(encode_png({1, 1, {0, 0, 0, 255}})));
+    ASSERT_EQ(call(inside).code, 0);
+    EXPECT_TRUE(ok(read_file(played / "out/game.pack")) == first);
+    EXPECT_TRUE(fs::exists(played / "out/icon.png"));
+}
+
+TEST_F(Packing, DamageAnywhereIsAnErrorThatNamesWhatItHit) {
+    copy_in(test_files / "formats/content");
+    ASSERT_EQ(pack().code, 0);
+    const std::string whole = bytes_of("out/game.pack");
+    std::string said;
+    for (std::size_t at = 0; at < whole.size(); at += at < 3000 ? 61 : whole.size() / 12) {
+        std::string damaged = whole;
+        damaged[at] ^= 0x10;
+        output.write("out/game.pack", damaged);
+        const Ended ended = play("--ticks 2");
+        // What is not read cannot fail, and then all else must be right.
+        EXPECT_TRUE(ended.code == 0 ? contains(ended.said, "every asset is as it was made")
+                                    : contains(ended.said, "game.pack"))
+            << at;
+        EXPECT_LE(ended.code, 1) << at;
+        said += ended.said;
+    }
+    for (const char* asset : {"main.lua: is damaged", "pennant.gltf: is damaged", "checks.png: is damaged"}) {
+        EXPECT_TRUE(contains(said, asset));
+    }
+    output.write("out/game.pack", whole.substr(0, whole.size() - 1));
+    EXPECT_TRUE(contains(play("").said, "is damaged or cut short"));
+    output.write("out/game.pack", std::string(whole).replace(8, 1, "\2"));
+    EXPECT_TRUE(contains(play("").said, "is version 2 of its format"));
+    fs::remove(output.path() / "out/game.pack");
+    EXPECT_TRUE(contains(play("").said, "game.pack cannot be read"));
+}
+
+} // namespace
+} // namespace cairn

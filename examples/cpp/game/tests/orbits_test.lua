@@ -1,0 +1,27 @@
+test("a planet comes round in the time that Kepler's third law gives", function()
+  local planet = cairn.find("planet 1")
+  local start = planet.position
+  local period = 2 * math.pi * math.sqrt(start:length() ^ 3 / cairn.find("sun").Attractor.strength)
+  local half = math.floor(period / 2 / cairn.time.dt + 0.5)
+  test.step(half)
+  test.near(planet.position, -start, 0.25)
+  local halfway = cairn.snapshot()
+  test.step(half)
+  test.near(planet.position, start, 0.1)
+
+  local hash = cairn.state_hash()
+  cairn.restore(halfway)
+  test.step(0)
+  test.step(half)
+  test.equal(cairn.state_hash(), hash)
+end)
+
+test("a wrong value is an error, and a satellite that is destroyed is forgotten", function()
+  local ok, problem = pcall(function()
+    cairn.find("sun").Attractor.strength = -1
+  end)
+  assert(not ok and tostring(problem):find("must be"), problem)
+  cairn.find("planet 2"):destroy()
+  test.step()
+  test.equal(#cairn.find("sun").Attractor.satellites, 3)
+end)

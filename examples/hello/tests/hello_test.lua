@@ -1,0 +1,5 @@
+test("the crate turns at its speed", { size = { 320, 180 } }, function()
+  test.step(60)
+  test.near(cairn.find("crate").rotation, quat.axis_angle(vec3.up, 0.8))
+  test.screenshot("crate")
+end)

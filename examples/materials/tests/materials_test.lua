@@ -1,0 +1,10 @@
+test("dragging turns the view, and every material draws", { size = { 400, 225 } }, function()
+  test.step(30)
+  test.screenshot("opening")
+  local orbit = cairn.camera.OrbitCamera
+  test.hold("mouse_left")
+  test.step()
+  test.hold("mouse_delta_x", { value = 100 })
+  test.step()
+  test.near(math.abs(orbit.yaw_degrees), math.deg(100 * orbit.sensitivity))
+end)

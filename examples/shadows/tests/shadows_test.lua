@@ -1,0 +1,11 @@
+test("holding right brings the night, when only the lamps cast shadows", { size = { 400, 225 } }, function()
+  local sun = cairn.find("sun")
+  test.step()
+  assert(sun.forward.y < 0)
+  test.hold("right")
+  test.step_until(function()
+    return sun.Day.hour > 21
+  end)
+  assert(sun.forward.y > 0 and sun.Light.intensity < 0.001)
+  test.screenshot("night")
+end)
