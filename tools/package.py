@@ -64,12 +64,16 @@ def add_cmake_package(environment: Environment, home: Path, version: str) -> Non
     shutil.move(BUILD / "libcairn.a", folder)
     environment.run("strip", "--strip-debug", *folder.iterdir())
 
-    needed = environment.run("patchelf", "--print-needed", home / "bin/cairn")
-    libraries = [name for name in needed if (home / "lib" / name).exists() and not name.startswith(COMPILERS_OWN)]
+    values = {"VERSION": version}
+    for program in ("cairn", "cairn-player"):
+        needed = environment.run("patchelf", "--print-needed", home / "bin" / program)
+        ours = [name for name in needed if (home / "lib" / name).exists() and not name.startswith(COMPILERS_OWN)]
+        values[program] = " ".join(ours)
     copy(ROOT / "cmake/game.cmake", home / "lib/cmake/cairn/game.cmake")
     for name in ("cairn-config.cmake", "cairn-config-version.cmake"):
         text = (ROOT / f"cmake/{name}.in").read_text()
-        text = text.replace("@LIBRARIES@", " ".join(libraries)).replace("@VERSION@", version)
+        for key, value in values.items():
+            text = text.replace(f"@{key}@", value)
         (home / "lib/cmake/cairn" / name).write_text(text)
 
 

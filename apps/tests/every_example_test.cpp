@@ -16,7 +16,7 @@ protected:
 std::vector<std::string> example_names() {
     std::vector<std::string> names;
     for (const std::string& file : list_files(examples, 2)) {
-        if (file.ends_with("/main.lua")) {
+        if (std::filesystem::path(file).parent_path().parent_path().empty() && file.ends_with("/main.lua")) {
             names.push_back(file.substr(0, file.find('/')));
         }
     }

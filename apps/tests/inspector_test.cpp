@@ -35,9 +35,14 @@ protected:
         xdotool(fmt("mousemove --window {} {} {} sleep 0.2 click 1 sleep 0.3", window, x, y));
     }
 
+    void enter(const std::string& text) const {
+        xdotool(fmt("type '{}'", text));
+        xdotool("key Return sleep 0.3");
+    }
+
     void type_lua(const std::string& line) const {
         click(200, 343);
-        xdotool(fmt("type '{}\n'", line));
+        enter(line);
     }
 
     void select_the_crate() const {
@@ -55,7 +60,7 @@ TEST_F(InspectorTest, EditsReachTheGameWithoutTheirClicksAndKeysAndAreReplayed) 
     type_lua("it:remove_part(\"Model\")");
     ASSERT_TRUE(eventually([&] { return count_pixels([](int r, int g, int) { return r > 200 && g < 30; }) < 200; }));
     xdotool(fmt("mousemove --window {} 580 247 sleep 0.2 keydown ctrl click 1 keyup ctrl sleep 0.3", window));
-    xdotool("type '7.5\n'");
+    enter("7.5");
     ASSERT_TRUE(game->says("speed is 7.5"));
 
     type_lua("it.Watch.speed = \"fast\"");

@@ -1,6 +1,6 @@
 cairn_module(tool USES app PRIVATE cairn_import cairn_inspector CLI11::CLI11)
 # It runs once, and is slow to optimise.
-set_source_files_properties(src/tool.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(src/tool.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 file(GLOB_RECURSE template CONFIGURE_DEPENDS template/*)
 cairn_embed(cairn_tool game_template ${CMAKE_CURRENT_SOURCE_DIR}/template ${template})

@@ -14,7 +14,7 @@ constexpr auto names_of(Action /*tag*/) {
     return std::array{"field", "property", "call", "lua", "load"};
 }
 
-/// Recordings hold it, so its names can never change.
+/// Recordings hold it, so its names never change.
 struct Edit {
     Action action = Action::lua;
     Entity entity;

@@ -121,7 +121,7 @@ Status pack_game(const RunOptions& game, const fs::path& given) {
     CAIRN_TRY(write_pack(game, draft.path / pack_file));
     const auto content = static_cast<double>(stamp_of(draft.path / pack_file).size);
     CAIRN_TRY(put_in_place(draft.path, out));
-    log::info(fmt("packed {:.1f} MB of content. Play it with: \"{}\"", content / 1e6, (given / "play").string()));
+    log::info(fmt("packed {:.0f} kB of content. Play it with: \"{}\"", content / 1e3, (given / "play").string()));
     return {};
 }
 

@@ -75,7 +75,7 @@ test("A selects all, and then none", function()
 end)
 
 test("C drops a crate, which they walk round", function()
-  local place = grid():cell_center(12, 6)
+  local place = grid():nearest_point(grid():cell_center(12, 6))
   point_at(place)
   test.press("crate")
   test.press("paths")

@@ -52,7 +52,7 @@ local ball = cairn.spawn {
   Body = { gravity_scale = 0 },
 }
 cairn.spawn { Log = { ball = ball } }
-cairn.spawn { position = vec3(0, 0, 20), NavGrid = { map = "....." } }
+cairn.spawn { position = vec3(0, 0, 20), NavGrid = { map = { "....." } } }
 cairn.spawn { name = "walker", position = vec3(-2, 0, 20), Agent = { speed = 4 } }
 cairn.spawn {
   name = "land",
