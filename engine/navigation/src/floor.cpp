@@ -4,6 +4,7 @@
 
 #include <cairn/core/hash.hpp>
 #include <cairn/navigation/map_text.hpp>
+#include <cairn/physics/character.hpp>
 #include <cairn/physics/physics.hpp>
 #include <cairn/world/native_part.hpp>
 
@@ -130,7 +131,7 @@ Result<std::optional<RayHit>> find_footing(World& world, const Vec3& top, double
         const RayHit& hit = **cast;
         from.y = hit.point.y - skin;
         const Body* body = store_of<Body>(world).find(hit.entity);
-        if (body != nullptr && body->motion != Motion::fixed) {
+        if (body != nullptr ? body->motion != Motion::fixed : store_of<Character>(world).find(hit.entity) != nullptr) {
             continue;
         }
         // What is above may be a low step, which the test for room would let pass.

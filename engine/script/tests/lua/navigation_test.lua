@@ -255,6 +255,14 @@ test("baking finds walls, headroom, steps and slopes", function()
   end
 end)
 
+test("baking finds the floor under a character", function()
+  block(vec3(0, -0.5, 0), vec3(9, 1, 9))
+  cairn.spawn { Character = {} }
+  local grid = cairn.spawn({ NavGrid = { bake = { size = vec3(9, 20, 9) } } }).NavGrid
+  near(grid:nearest_point(vec3.zero), vec3.zero, 1e-4)
+  equal(#grid:find_path(vec3(-2, 0, 0), vec3(2, 0, 0), { smooth = false }), 5)
+end)
+
 test("baking on terrain follows the ground, and keeps off steep sides and bodies", function()
   -- A gentle rise to the east, with a cone of 63 degrees in the middle.
   local heightmap = cairn.heightmap.from_function({ width = 81, height = 81, cell_size = 0.5 }, function(x, z)
