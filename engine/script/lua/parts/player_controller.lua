@@ -22,6 +22,8 @@ local PlayerController = cairn.part("PlayerController", {
   turn_rate = amount(14, "1/s", "How quickly it turns to face where it goes. 0 leaves its rotation alone."),
   jump_height = amount(1.1, "m", "Of its feet."),
   jump_grace = amount(0.12, "s", "How long after leaving the ground, or before landing, a press still jumps."),
+  across_axis = cairn.field { default = "", doc = "An axis that walks right. If empty, D, A and the left stick." },
+  ahead_axis = cairn.field { default = "", doc = "An axis that walks ahead. If empty, W, S and the left stick." },
   jump_buttons = buttons("Actions or buttons.", "space", "gamepad_south"),
   run_buttons = buttons("To hold.", "left_shift", "gamepad_left_stick"),
   crouch_buttons = buttons("To hold.", "left_ctrl", "c", "gamepad_east"),
@@ -60,8 +62,9 @@ end
 function PlayerController:heading(camera)
   local axis = cairn.input.player(self.player).axis
   local right = camera and vec3(camera.right.x, 0, camera.right.z):normalized() or vec3.right
-  local heading = right * (axis("d") - axis("a") + axis("gamepad_left_x"))
-    + vec3.up:cross(right) * (axis("w") - axis("s") + axis("gamepad_left_y"))
+  local across = self.across_axis ~= "" and axis(self.across_axis) or axis("d") - axis("a") + axis("gamepad_left_x")
+  local ahead = self.ahead_axis ~= "" and axis(self.ahead_axis) or axis("w") - axis("s") + axis("gamepad_left_y")
+  local heading = right * across + vec3.up:cross(right) * ahead
   return heading / math.max(1, heading:length())
 end
 

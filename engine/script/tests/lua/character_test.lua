@@ -324,6 +324,20 @@ test("the controller walks where the camera looks, runs, jumps and crouches", fu
   near(hero.Character.velocity:length(), 1.8, 0.01)
 end)
 
+test("the controller walks by the axes that it is given, and then not by W A S D", function()
+  ground()
+  local hero = player {}
+  hero.PlayerController.across_axis, hero.PlayerController.ahead_axis = "l", "i"
+  hold("a", true)
+  hold("s", true)
+  cairn.wait(0.5)
+  near(hero.Character.velocity, vec3.zero, 0.01)
+  hold("l", true)
+  hold("i", true)
+  cairn.wait(0.5)
+  near(hero.Character.velocity, vec3(1, 0, -1):normalized() * 4, 0.01)
+end)
+
 test("the third-person camera stays out of walls, and backs away when they go", function()
   ground()
   local hero, camera = player { pitch_degrees = 0, distance = 5 }
