@@ -115,11 +115,11 @@ class Body:
                 (skin.vertex_groups.get(bone) or skin.vertex_groups.new(name=bone)).add([vertex], 1 / len(bones), "ADD")
 
 
-def make_body() -> Body:
+def make_body(coat: Triple = COAT, felt: Triple = FELT) -> Body:
     body = Body()
     tube, ball = body.tube, body.ball
     tube(
-        COAT,
+        coat,
         10,
         ((0, 0, 0.86), 0.19, 0.135, "Hips"),
         ((0, 0, 1.03), 0.165, 0.12, "Hips Spine"),
@@ -130,7 +130,7 @@ def make_body() -> Body:
     ball(SKIN, 12, (0, 0.01, 1.6), (0.135, 0.14, 0.16), "Head")
     ball(SKIN, 6, (0, 0.15, 1.59), (0.025, 0.035, 0.03), "Head")
     tube(
-        FELT,
+        felt,
         12,
         ((0, 0, 1.69), 0.23, 0.24, "Hat"),
         ((0, 0, 1.715), 0.135, 0.14, "Hat"),
@@ -150,7 +150,7 @@ def make_body() -> Body:
         )
         ball(DARK, 6, (0.052 * x, 0.128, 1.635), (0.018, 0.015, 0.024), "Head")
         tube(
-            COAT,
+            coat,
             6,
             ((0.26 * x, 0, 0.87), 0.047, 0.047, forearm),
             ((0.25 * x, 0, 1.1), 0.058, 0.058, f"{arm} {forearm}"),
@@ -278,4 +278,5 @@ def main() -> None:
     scene.unlink()
 
 
-main()
+if __name__ == "__main__":
+    main()
