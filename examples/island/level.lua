@@ -75,7 +75,7 @@ end
 local function add_boulder(root, place)
   cairn.spawn {
     parent = root,
-    position = ground.at(place) + vec3(0, 1.1, 0),
+    position = ground.at(place) + vec3(0, 1.02, 0),
     Boulder = {},
     Model = { asset = nature.boulder },
     Body = { layer = "props", shapes = { { type = "hull" } }, mass = 300, friction = 0.9, angular_damping = 0.5 },
@@ -164,7 +164,7 @@ function level.new_game()
   end
   for _, heap in ipairs(plan.heaps) do
     for index = 1, heap.stones do
-      spawn_stone(root, around(heap.place, index, 0.55) + vec3(0, 0.3, 0))
+      spawn_stone(root, around(heap.place, index, 0.62) + vec3(0, 0.24, 0))
     end
   end
   for index = 1, rules.group_size do
@@ -211,7 +211,7 @@ function level.backdrop()
   add_boulder(root, plan.boulders[2])
   for _, heap in ipairs(plan.heaps) do
     for index = 1, 24 do
-      spawn_stone(root, around(heap.place, index, 0.5) + vec3(0, 0.3, 0))
+      spawn_stone(root, around(heap.place, index, 0.62) + vec3(0, 0.24, 0))
     end
   end
   for index, place in ipairs(plan.procession) do

@@ -28,20 +28,25 @@ end
 
 nature.oak = broadleaf("#55862f", "#74a038")
 nature.rowan = broadleaf("#c2601f", "#e08e2b")
-nature.bush = Shape.new():lump("#4d7f35", vec3(0, 0.25, 0), vec3(0.65, 0.5, 0.65)):mesh()
 
 --- A column of a cliff, 1 m tall and 2 m across, with turf on top.
 nature.crag = Shape.new()
   :lathe(ROCK, { { 0, 1.15 }, { 0.5, 1, "#877e78" }, { 0.95, 0.85 }, { 1, 0, GRASS } }, { sides = 5, rough = 0.1, twist = 0.2 })
   :mesh()
 
-nature.stone = Shape.new():lump("#d8d2c6", vec3.zero, vec3(0.4, 0.28, 0.34)):mesh()
+nature.stone = Shape.new()
+  :lathe(
+    "#d8d2c6",
+    { { -0.22, 0 }, { -0.22, 0.28 }, { 0, 0.39 }, { 0.19, 0.28 }, { 0.25, 0 } },
+    { sides = 6, rough = 0.12, twist = 0.5, scale = vec3(1, 1, 0.88) }
+  )
+  :mesh()
 
 --- Round enough to roll, and rough enough to lie still.
 nature.boulder = Shape.new()
   :lathe(
     "#bdb6aa",
-    { { -1.1, 0 }, { -1, 0.5 }, { -0.58, 0.95 }, { 0, 1.12 }, { 0.58, 0.95 }, { 1, 0.5 }, { 1.1, 0 } },
+    { { -1, 0 }, { -1, 0.5 }, { -0.58, 0.95 }, { 0, 1.12 }, { 0.58, 0.95 }, { 1, 0.5 }, { 1.1, 0 } },
     { sides = 9, rough = 0.05, twist = 0.5 }
   )
   :mesh()
