@@ -191,7 +191,7 @@ function level.new_game()
   cairn.spawn {
     parent = root,
     name = "view",
-    Camera = { current = true, fov_degrees = 58, bloom = 0.05 },
+    Camera = { current = true, fov_degrees = 58 },
     PlayerCamera = { target = keeper, distance = 8, yaw_degrees = 12, pitch_degrees = -6, layers = { "default" } },
   }
   return root

@@ -6,10 +6,10 @@ require("land.scenery")()
 cairn.spawn {
   name = "sun",
   Sun = {},
-  Light = { shadows = true, shadow_distance = 110 },
-  Environment = { ambient = 0, sky = {}, fog = { density = 0.0005, start = 60 } },
+  Light = { shadow_distance = 95 },
+  Environment = { sky = {} },
 }
-cairn.spawn { name = "tour", Tour = {}, Camera = { fov_degrees = 40, near = 1, bloom = 0.05 } }
+cairn.spawn { name = "tour", Tour = {}, Camera = { fov_degrees = 40, near = 1 } }
 
 cairn.spawn {
   name = "game",

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import bpy
 
-sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).parent))
 
 from cairn_export.models import export_glb

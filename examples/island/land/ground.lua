@@ -103,6 +103,7 @@ function ground.terrain(scatter)
     sea_level = 0,
     sea_color = { 0.006, 0.055, 0.1 },
     friction = 0.9,
+    pixel_error = 6,
     layers = {
       { color = "#8aa548", variation = 0.25 },
       { color = "#5f8c3e", splat = "green", variation = 0.3 },

@@ -31,7 +31,11 @@ nature.rowan = broadleaf("#c2601f", "#e08e2b")
 
 --- A column of a cliff, 1 m tall and 2 m across, with turf on top.
 nature.crag = Shape.new()
-  :lathe(ROCK, { { 0, 1.15 }, { 0.5, 1, "#877e78" }, { 0.95, 0.85 }, { 1, 0, GRASS } }, { sides = 5, rough = 0.1, twist = 0.2 })
+  :lathe(
+    ROCK,
+    { { 0, 1.15 }, { 0.5, 1, "#877e78" }, { 0.95, 0.85 }, { 1, 0, GRASS } },
+    { sides = 5, rough = 0.1, twist = 0.2 }
+  )
   :mesh()
 
 nature.stone = Shape.new()

@@ -23,7 +23,15 @@ return {
   -- Gates leave room for one at a time. The way through runs along X.
   gates = { vec3(-17, 0, 1), vec3(-1, 0, -15) },
   trails = {
-    { vec3(10, 0, 26), vec3(4, 0, 23), vec3(3, 0, 19), vec3(3, 0, 2), vec3(8, 0, -4), vec3(15, 0, -8), vec3(20, 0, -8) },
+    {
+      vec3(10, 0, 26),
+      vec3(4, 0, 23),
+      vec3(3, 0, 19),
+      vec3(3, 0, 2),
+      vec3(8, 0, -4),
+      vec3(15, 0, -8),
+      vec3(20, 0, -8),
+    },
     { vec3(4, 0, 23), vec3(-10, 0, 22), vec3(-25, 0, 13), vec3(-32, 0, 5), vec3(-30, 0, 1), vec3(-14, 0, 1) },
     { vec3(-14, 0, 1), vec3(-6, 0, 0), vec3(3, 0, 2) },
     { vec3(8, 0, -4), vec3(14, 0, -11), vec3(12, 0, -15), vec3(-7, 0, -15) },

@@ -81,8 +81,10 @@ local function raise_crags(parent)
   strew(1.1, function(x, z, chance)
     local low, high = relief(x, z, 1.2)
     local share = (ground.height(x, z) - low) / (high - low)
-    if high > 3 and high - low > 2.6 and share > 0.2 and share < 0.85 and ground.distance_to_trail(x, z) > 2.5 then
-      crag(x, z, low - 0.5, high - (1 - share) * 2.2 * chance, 0.75 + 0.3 * chance)
+    -- They keep clear of the passes, but not of the banks under the bridge.
+    local is_clear = ground.distance_to_trail(x, z) > 2.5 or low < 0
+    if is_clear and high > 3 and high - low > 2.6 and share > 0.15 and share < 0.85 then
+      crag(x, z, low - 0.5, high - 0.1 - (1 - share) * 2.2 * chance, 0.75 + 0.3 * chance)
     end
   end)
   for _, stack in ipairs { vec3(33, 4, 8), vec3(46, 3, 0), vec3(-30, 7, -24), vec3(-41, 2.5, 24), vec3(27, 5, -31) } do
@@ -109,10 +111,10 @@ end
 ---@param parent Entity
 local function fill_sky(parent)
   for index = 1, 22 do
-    local turn, size = quat.euler(0, 2.4 * index), 30 + 45 * dice(index, 1)
+    local turn, size = quat.euler(0, 2.4 * index + 0.5), 30 + 45 * dice(index, 1)
     cairn.spawn {
       parent = parent,
-      position = turn * vec3(0, 25 + 110 * dice(index, 2), 800 + 300 * dice(index, 3)),
+      position = turn * vec3(0, 20 + 62 * dice(index, 2), 800 + 300 * dice(index, 3)),
       rotation = turn,
       scale = vec3(size, 0.6 * size, size),
       Model = { asset = nature.cloud, material = { emissive = { 0.2, 0.11, 0.1 } }, cast_shadows = false },

@@ -41,7 +41,7 @@ end
 ---@return island.Shape
 function Shape:lathe(color, rings, how)
   local pose = mat4.compose(how.at or vec3.zero, how.turn or quat.identity, how.scale or vec3.one)
-  local seed, below = #self.positions, nil
+  local seed, below = #self.positions, {}
   for level, ring in ipairs(rings) do
     local above = {}
     for side = 1, how.sides do
@@ -49,7 +49,7 @@ function Shape:lathe(color, rings, how)
       local angle = (side + 0.5 + level * (how.twist or 0)) / how.sides * 2 * math.pi
       above[side] = pose * (quat.euler(0, angle) * vec3(ring[2] + stray, ring[1] + stray / 2, 0))
     end
-    for side = 1, below and how.sides or 0 do
+    for side = 1, #below do
       local next_side = side % how.sides + 1
       if rings[level - 1][2] > 0 then
         self:face(ring[3] or color, below[side], below[next_side], above[side])

@@ -3,7 +3,12 @@ local Guide = cairn.part("Guide", { device = cairn.field { type = "enum", values
 
 local BUTTONS = {
   keyboard = { use = "E", throw = "Click", whistle = "Q", rest = "W A S D\tRun\nMouse\tLook\nSpace\tJump\nEsc\tPause" },
-  gamepad = { use = "X", throw = "RT", whistle = "Y", rest = "Left stick\tRun\nRight stick\tLook\nA\tJump\nStart\tPause" },
+  gamepad = {
+    use = "X",
+    throw = "RT",
+    whistle = "Y",
+    rest = "Left stick\tRun\nRight stick\tLook\nA\tJump\nStart\tPause",
+  },
 }
 local DEEDS = {
   pick_up = "Pick up the stone",

@@ -13,8 +13,9 @@ local Menus = cairn.part("Menus", {
 
 local input = cairn.input
 
---- The player's volumes are kept apart from saves.
-local function restore_volumes()
+--- The player's settings are kept apart from saves.
+local function restore_settings()
+  cairn.find("sun").Sun.plain = cairn.stored("plain") == true
   for _, bus in ipairs(BUSES) do
     local volume = cairn.stored(bus)
     if type(volume) == "number" then
@@ -63,7 +64,7 @@ function Menus:show_title()
 end
 
 function Menus:init()
-  restore_volumes()
+  restore_settings()
   fit_window()
   self:show_title()
 end
@@ -106,6 +107,7 @@ function Menus:on_settings()
     cairn.find(bus).Slider.value = math.floor(100 * cairn.sound.volume(bus) + 0.5)
   end
   cairn.find("fullscreen").CheckBox.value = cairn.window.fullscreen
+  cairn.find("plain").CheckBox.value = cairn.find("sun").Sun.plain
   self:go("settings")
 end
 
@@ -123,6 +125,12 @@ end
 ---@param on boolean
 function Menus:on_fullscreen(on)
   cairn.window.fullscreen = on
+end
+
+---@param on boolean
+function Menus:on_plain(on)
+  cairn.find("sun").Sun.plain = on
+  cairn.store("plain", on)
 end
 
 --- The menu is closed first, so that the save goes on with the game and not with the menu.
@@ -165,7 +173,7 @@ function Menus:on_load_failed(_, reason)
 end
 
 function Menus:on_load()
-  restore_volumes()
+  restore_settings()
 end
 
 function Menus:on_game_over()

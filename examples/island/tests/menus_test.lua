@@ -47,7 +47,7 @@ test("a game that is saved and left goes on as it would have", function()
   test.equal(play_on(), unbroken)
 end)
 
-test("Save and leave goes to the title, and Continue comes back with the player's newer volume", function()
+test("Save and leave goes to the title, and Continue comes back with the player's newer settings", function()
   player.choose("new_game")
   player.run_to(plan.crew)
   local place = player.keeper().position
@@ -60,11 +60,13 @@ test("Save and leave goes to the title, and Continue comes back with the player'
   test.press("left")
   test.press("left")
   test.near(cairn.sound.volume("master"), 0.9)
+  player.choose("plain")
   test.press("back")
   player.choose("continue")
   test.equal(game().phase, "playing")
   test.near(player.keeper().position, place, 0.001)
   test.near(cairn.sound.volume("master"), 0.9)
+  assert(cairn.find("sun").Sun.plain)
 end)
 
 test("a gamepad starts, pauses and resumes, and the pause stops the sun and the crew", function()

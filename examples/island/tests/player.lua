@@ -47,7 +47,8 @@ end
 --- By the crew's map, which does not show boulders.
 function player.run_to(point)
   local grid = cairn.find("paths").NavGrid
-  local path = grid:find_path(grid:nearest_point(player.keeper().position), grid:nearest_point(point), { smooth = false })
+  local path =
+    grid:find_path(grid:nearest_point(player.keeper().position), grid:nearest_point(point), { smooth = false })
   for _, step in ipairs(assert(path, "there is no way to " .. tostring(point))) do
     assert(player.run_straight(step, 0.6), "stuck on the way to " .. tostring(step))
   end

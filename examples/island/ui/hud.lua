@@ -30,7 +30,14 @@ return {
     },
     {
       name = "news",
-      Text = { anchor = "bottom", offset = { 0, 130 }, color = "#ffd58a", background = SHADE, padding = 10, opacity = 0 },
+      Text = {
+        anchor = "bottom",
+        offset = { 0, 130 },
+        color = "#ffd58a",
+        background = SHADE,
+        padding = 10,
+        opacity = 0,
+      },
     },
     { name = "prompt", Text = { anchor = "bottom", offset = { 0, 70 }, size = 21, background = SHADE, padding = 10 } },
     {

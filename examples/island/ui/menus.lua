@@ -21,7 +21,7 @@ local title = {
   Modal = { backdrop = "#00000000" },
   Column = { grow = 1, offset = { 56, 36 }, align = "start", gap = 0 },
   children = {
-    { Text = { text = "Last Light", size = 76, shadow = SHADOW } },
+    { Text = { text = "Last Light", size = 76, shadow = "#30204050" } },
     { Text = { text = "Raise the beacon before the sun goes down", size = 21, shadow = SHADOW } },
     { Column = { grow = 1 } },
     {
@@ -30,7 +30,7 @@ local title = {
         button("Continue", "continue"),
         button("New game", "new_game"),
         button("Settings", "settings"),
-        { name = "footnote", Text = { size = 15, shadow = SHADOW } },
+        { name = "footnote", Text = { size = 15, background = "#141c2ca0", padding = 5, anchor = "center" } },
       },
     },
   },
@@ -59,6 +59,7 @@ local settings = {
     volume("Volume", "master"),
     volume("Music", "music"),
     { name = "fullscreen", CheckBox = { text = "Full screen", message = "fullscreen" } },
+    { name = "plain", CheckBox = { text = "Simple graphics", message = "plain" } },
     button("Back", "back"),
   },
 }
