@@ -106,7 +106,7 @@ def whistle() -> Samples:
 
 def horn() -> Samples:
     def reeds(time: float) -> float:
-        return sum(math.sin(TURN * pitch(note) * n * time) / n**1.4 for note in (50, 57) for n in range(1, 9))
+        return sum(math.sin(TURN * pitch(note) * n * time) / math.pow(n, 1.4) for note in (50, 57) for n in range(1, 9))
 
     return shaped(sample(2.6, reeds), lambda time: min(1, time / 0.25, (2.6 - time) / 1.1))
 

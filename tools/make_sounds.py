@@ -93,7 +93,9 @@ def hum() -> Samples:
     """Two rotors, slightly apart. Each makes a whole number of turns in the loop."""
 
     def rotors(time: float) -> float:
-        return sum(math.sin(TURN * hertz * n * time + n * n) / n**1.2 for hertz in (140, 143) for n in range(1, 14))
+        return sum(
+            math.sin(TURN * hertz * n * time + n * n) / math.pow(n, 1.2) for hertz in (140, 143) for n in range(1, 14)
+        )
 
     return add(sample(1, rotors), band(noise(1, 2), 700, 3000), gain=0.9)
 

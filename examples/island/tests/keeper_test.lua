@@ -86,3 +86,10 @@ test("the whistle hurries those who hear it for a while, and then needs a rest",
   test.press("whistle")
   test.near(pace(), 1)
 end)
+
+test("the crew delivers while the keeper stands at the foot of the cairn", function()
+  put_keeper(plan.beacon + vec3(4, 0, 0))
+  test.step_until(function()
+    return cairn.find("beacon").Beacon.stones == rules.group_size
+  end, 4000)
+end)
