@@ -58,9 +58,13 @@ end
 
 function Menus:show_title()
   local best = best_time()
-  cairn.find("continue").visible = has_save()
+  local continue = assert(cairn.find("continue"))
+  continue.visible = has_save()
   cairn.find("footnote").Text.text = (best and ("Best time %s   ·   "):format(clock(best)) or "") .. "Esc quits"
   self:show("title")
+  if continue.visible then
+    cairn.ui.focus = continue
+  end
 end
 
 function Menus:init()
@@ -72,6 +76,8 @@ end
 function Menus:update()
   if self.page == "none" and input.pressed("pause") and self.entity.Game.phase == "playing" then
     self:show("pause")
+    -- A Modal remembers its focus, which may have been on Start again.
+    cairn.ui.focus = cairn.find("resume")
   elseif self.page == "pause" and (input.pressed("pause") or input.pressed("back")) then
     self:show("none")
   elseif self.page == "settings" and input.pressed("back") then
@@ -104,7 +110,7 @@ end
 
 function Menus:on_settings()
   for _, bus in ipairs(BUSES) do
-    cairn.find(bus).Slider.value = math.floor(100 * cairn.sound.volume(bus) + 0.5)
+    cairn.find(bus).Slider.value = math.floor(100 * cairn.sound.get_volume(bus) + 0.5)
   end
   cairn.find("fullscreen").CheckBox.value = cairn.window.fullscreen
   cairn.find("plain").CheckBox.value = cairn.find("sun").Sun.plain
