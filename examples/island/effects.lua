@@ -10,6 +10,7 @@ function effects.fire(position, size)
   local flames = {
     rate = 60 + 40 * size,
     prewarm = true,
+    space = "local",
     shape = { type = "disc", radius = 0.22 * size },
     lifetime = 0.8,
     speed = 0.5 * size,

@@ -39,7 +39,7 @@ local function advise(keeper, idle)
   if beacon:is_whole() then
     return "Light the beacon", keeper.Hands.torch and "Carry the torch to the summit." or "Fetch a torch from the camp."
   end
-  local advice = "Whistle to hurry the crew, and have a torch ready from the campfire."
+  local advice = keeper.Hands.torch and "Whistle to hurry the crew." or "Hurry the crew, and have a torch ready."
   if beacon.stones + #cairn.find_all("Stone") + boulders * rules.stones_in_boulder < rules.stones_needed then
     advice = "The sea has taken too many stones. Pause, and start again."
   elseif idle > 0 and boulders > 0 then
