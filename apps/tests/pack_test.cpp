@@ -51,7 +51,7 @@ TEST_P(PackedExample, ARecordingOfItReplaysInTheToolToTheSamePicture) {
     EXPECT_TRUE(bytes_of("source.png") == bytes_of("packed.png"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Examples, PackedExample, testing::Values("character", "materials", "sound"),
+INSTANTIATE_TEST_SUITE_P(Examples, PackedExample, testing::Values("character", "island", "materials"),
                          [](const auto& test) { return test.param; });
 
 TEST_F(Packing, TwiceGivesTheSameBytesWithOrWithoutTheCache) {

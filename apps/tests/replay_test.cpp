@@ -36,6 +36,14 @@ TEST_F(Replay, GivesTheRecordedStateAtAnyTickWhateverTheFlags) {
     EXPECT_EQ(hash_of(replay + " --ticks 77"), halfway);
 }
 
+TEST_F(Replay, RandomInputIsNotEndedByAQuitButtonThoughItIsByAFailure) {
+    write_walker("if cairn.time.tick % 10 == 0 then cairn.quit(cairn.time.tick == 50 and 4 or 0) end");
+    const std::string end = hash_of("--ticks 35 --random-input " + record);
+    EXPECT_TRUE(contains(run(replay).said, "replayed 35 ticks"));
+    EXPECT_EQ(hash_of(replay), end);
+    EXPECT_EQ(run("--ticks 60 --random-input").code, 4);
+}
+
 TEST_F(Replay, CatchesAScriptThatReadsTheClockAtThatTick) {
     write_walker("if cairn.time.tick == 83 then self.clock = os.clock() * 1000 + os.time() end");
     hash_of("--ticks 200 --hash-every 1 " + record);

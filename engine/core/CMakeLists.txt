@@ -3,6 +3,8 @@ target_link_libraries(cairn_core PUBLIC glm::glm-header-only)
 # Fused multiply-adds round differently, so the compiler must not make any.
 target_compile_options(cairn_core PUBLIC -ffp-contract=off)
 target_compile_definitions(cairn_core PUBLIC CAIRN_VERSION="${PROJECT_VERSION}")
+# Taskflow's messages would put the environment's path into every shipped game.
+set_source_files_properties(src/jobs.cpp PROPERTIES COMPILE_OPTIONS -fmacro-prefix-map=${CAIRN_ENVIRONMENT}=)
 
 # Nothing refers to these files by name, so they go into every program whole instead of waiting in an archive.
 add_library(cairn_process OBJECT process/cpu_check.cpp process/exact_math.cpp)

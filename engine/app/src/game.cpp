@@ -231,6 +231,10 @@ Status Game::tick(const InputRecord& devices) {
     }
     const auto run = [&] { return noted(cairn::tick(world_, input)).and_then([&] { return after_step(); }); };
     CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, run));
+    // Sooner or later it finds the Quit button.
+    if (random_input_ && options_.ticks && world_.exit_code == 0) {
+        CAIRN_TRY(edit(edit_by_going_on()));
+    }
     if (interpolator_) {
         interpolator_->capture();
     }

@@ -8,10 +8,10 @@
 namespace cairn {
 namespace {
 
-enum class Action { field, property, call, lua, load };
+enum class Action { field, property, call, lua, load, go_on };
 
 constexpr auto names_of(Action /*tag*/) {
-    return std::array{"field", "property", "call", "lua", "load"};
+    return std::array{"field", "property", "call", "lua", "load", "go_on"};
 }
 
 /// Recordings hold it, so its names never change.
@@ -37,6 +37,10 @@ struct Edit {
 Result<std::string> perform(World& world, Edit edit) {
     if (edit.action == Action::lua) {
         return evaluate(world, edit.name, edit.entity);
+    }
+    if (edit.action == Action::go_on) {
+        world.exit_code.reset();
+        return "";
     }
     if (edit.action == Action::load) {
         const Result<std::optional<std::string>> problem = request_load(world, edit.name);
@@ -73,6 +77,10 @@ Value edit_by_lua(const std::string& line, Entity entity) {
 
 Value edit_by_loading(const std::string& slot) {
     return encode(Edit{.action = Action::load, .name = slot});
+}
+
+Value edit_by_going_on() {
+    return encode(Edit{.action = Action::go_on});
 }
 
 Result<EditOutcome> apply_edit(World& world, const Value& edit) {

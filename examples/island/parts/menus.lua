@@ -60,7 +60,8 @@ function Menus:show_title()
   local best = best_time()
   local continue = assert(cairn.find("continue"))
   continue.visible = has_save()
-  cairn.find("footnote").Text.text = (best and ("Best time %s   ·   "):format(clock(best)) or "") .. "Esc quits"
+  local footnote = assert(cairn.find("footnote"))
+  footnote.visible, footnote.Text.text = best ~= nil, best and "Best time " .. clock(best) or ""
   self:show("title")
   if continue.visible then
     cairn.ui.focus = continue
@@ -82,8 +83,6 @@ function Menus:update()
     self:show("none")
   elseif self.page == "settings" and input.pressed("back") then
     self:on_back()
-  elseif self.page == "title" and input.pressed("quit") then
-    cairn.quit()
   end
   fit_window()
 end
@@ -115,6 +114,10 @@ function Menus:on_settings()
   cairn.find("fullscreen").CheckBox.value = cairn.window.fullscreen
   cairn.find("plain").CheckBox.value = cairn.find("sun").Sun.plain
   self:go("settings")
+end
+
+function Menus:on_quit()
+  cairn.quit()
 end
 
 function Menus:on_back()

@@ -86,8 +86,10 @@ test("a gamepad starts, pauses and resumes, and the pause stops the sun and the 
   assert(page() == "none" and game().elapsed > before[2] + 0.9)
 end)
 
-test("Escape quits from the title", function()
-  test.hold("escape")
+test("a gamepad quits from the title", function()
+  test.step()
+  test.press("gamepad_up")
+  test.hold("gamepad_south")
   test.step()
   test.equal(test.exit_code(), 0)
 end)

@@ -30,6 +30,7 @@ local title = {
         button("Continue", "continue"),
         button("New game", "new_game"),
         button("Settings", "settings"),
+        button("Quit", "quit"),
         { name = "footnote", Text = { size = 15, background = "#141c2ca0", padding = 5, anchor = "center" } },
       },
     },

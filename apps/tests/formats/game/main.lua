@@ -40,7 +40,7 @@ function Log:on_load()
   assert(self.ball.name == "ball" and self.ball:has_tag("round") and self.ball.Body.velocity.x == 3)
   assert(math.abs(cairn.find("land").Terrain:height_at(100, 0) - 2) < 0.01)
   assert(cairn.mesh.bounds(self.ball.Model.asset).max == vec3(1, 1, 0))
-  assert(math.abs(cairn.find("spray").Particles.count - 60) <= 1 and cairn.find("name").TextField.value == "Ann")
+  assert(cairn.find("spray").Particles.rate == 60 and cairn.find("name").TextField.value == "Ann")
   print("all is as it was saved")
 end
 

@@ -68,7 +68,7 @@ end)
 
 test("to_screen undoes ray, and gives nil behind the camera", function()
   for _, fields in ipairs { {}, { projection = "orthographic" }, { viewport = { x = 0.5, width = 0.5 } } } do
-    local camera = cairn.spawn { position = vec3(1, 2, 3), look_at = vec3(4, 0, -2), Camera = fields }.Camera
+    local camera = cairn.spawn({ position = vec3(1, 2, 3), look_at = vec3(4, 0, -2), Camera = fields }).Camera
     local ray = camera:ray(vec3(900, 100, 0))
     near(camera:to_screen(ray.origin + ray.direction * 7), vec3(900, 100, 0), 1e-6)
     equal(camera:to_screen(ray.origin - ray.direction), nil)
@@ -100,7 +100,7 @@ test("a frame may draw and restyle, but not change the window or the focus", fun
       end)
     end
   end
-  local button = cairn.spawn { Painter = {}, Button = { text = "lasting" } }.Button
+  local button = cairn.spawn({ Painter = {}, Button = { text = "lasting" } }).Button
   cairn.wait_ticks(2)
   equal(button.text, "lasting")
   equal(refused.fullscreen and refused.focus, true)

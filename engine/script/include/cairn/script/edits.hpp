@@ -13,6 +13,8 @@ Value edit_call(Entity entity, const std::string& method, List arguments);
 /// The line knows the entity as `it`.
 Value edit_by_lua(const std::string& line, Entity entity);
 Value edit_by_loading(const std::string& slot);
+/// Takes back a `cairn.quit`.
+Value edit_by_going_on();
 
 struct EditOutcome {
     /// A refused edit ends no game.
