@@ -168,8 +168,7 @@ void Triggers::gather_checks() {
         if (body == nullptr) {
             continue;
         }
-        for (const JPH::BodyID id :
-             engine.within(swept_bounds(*body, travel), BodyTree::triggers)) {
+        for (const JPH::BodyID id : engine.within(swept_bounds(*body, travel), BodyTree::triggers)) {
             add_check(entity_of(engine.body(id)), visitor, travel);
         }
         visits_.with_second(visitor, keys_);

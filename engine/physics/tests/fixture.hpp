@@ -41,7 +41,8 @@ protected:
 
     template <class Part = Body>
     Status set(Entity entity, const char* field, Value value) {
-        return set_field(world, entity, store_of<Part>(world), ok(Part::schema().find(field)), std::move(value), entity_lookup(world));
+        return set_field(world, entity, store_of<Part>(world), ok(Part::schema().find(field)), std::move(value),
+                         entity_lookup(world));
     }
 
     /// How far a ray goes before it hits, or -1.

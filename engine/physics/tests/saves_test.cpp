@@ -53,7 +53,8 @@ struct Yard {
         const Function& flat = *std::ranges::find(world.functions, "heightmap.new", &Function::name);
         List arguments{Map{{"width", 65}, {"height", 65}}};
         ok(conform_arguments(flat, arguments, {}));
-        ok(spawn(world, Map{{"name", "land"}, {"Terrain", Map{{"heightmap", ok(flat.invoke({world, {}}, arguments))}}}}));
+        ok(spawn(world,
+                 Map{{"name", "land"}, {"Terrain", Map{{"heightmap", ok(flat.invoke({world, {}}, arguments))}}}}));
         make(R"({"name": "sleeper", "position": [20, 0.5, 20], "Body": {}, "Diary": {}})");
         make(R"({"name": "idler", "position": [-20, 0, 20], "Character": {}, "Diary": {}})");
         make(R"({"name": "lift", "position": [10, 1, 0], "scale": [4, 0.5, 4], "Body": {"motion": "kinematic"}})");
@@ -67,9 +68,10 @@ struct Yard {
                  "Joint": {"type": "hinge", "motor_speed": 2, "motor_strength": 300}})");
         for (int link = 0; link < 8; ++link) {
             const char* type = std::array{"ball", "cone", "hinge", "distance"}[link % 4];
-            make(fmt(R"({{"name": "link{}", "position": [{}, 9, -6], "scale": [0.9, 0.2, 0.2], "Body": {{}}, "Diary": {{}},
+            make(fmt(
+                R"({{"name": "link{}", "position": [{}, 9, -6], "scale": [0.9, 0.2, 0.2], "Body": {{}}, "Diary": {{}},
                          "Joint": {{"type": "{}", "anchor": [-0.5, 0, 0], "axis": [0, 0, 1], "break_force": {} {}}}}})",
-                     link, link, type, link == 5 ? 45 : 1e6, link > 0 ? fmt(R"(, "other": "link{}")", link - 1) : ""));
+                link, link, type, link == 5 ? 45 : 1e6, link > 0 ? fmt(R"(, "other": "link{}")", link - 1) : ""));
         }
     }
 
@@ -178,8 +180,7 @@ TEST(PhysicsSaves, AnotherBuildStartsFromTheFieldsAndRepeatsNoEvent) {
             << name;
     }
     for (const char* name : {"sleeper", "idler"}) {
-        EXPECT_EQ(part_of<Diary>({loader.world, loader.named(name)}).text,
-                  fmt("+{}@1 ", loader.named("land").index));
+        EXPECT_EQ(part_of<Diary>({loader.world, loader.named(name)}).text, fmt("+{}@1 ", loader.named("land").index));
     }
     EXPECT_FALSE(part_of<Character>({loader.world, loader.named("idler")}).crouching);
 }

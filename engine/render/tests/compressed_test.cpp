@@ -18,8 +18,9 @@ TEST_P(Compressed, AFileIsDrawnAsItsDecodedPicture) {
     ASSERT_TRUE(is_compressed(blocks.format));
     request.size = {decoded.width, decoded.height};
     add_flat_view();
-    add(fmt(R"({{"Model": {{"asset": "{}", "material": {{"shading": "unlit", "alpha_mode": "blend", "texture": "{}"}}}}}})",
-            make_model(make_wall()), assets.add(blocks)));
+    add(fmt(
+        R"({{"Model": {{"asset": "{}", "material": {{"shading": "unlit", "alpha_mode": "blend", "texture": "{}"}}}}}})",
+        make_model(make_wall()), assets.add(blocks)));
     draw();
 
     double worst = 0;

@@ -32,7 +32,8 @@ protected:
 
     /// Red at the left and green at the right.
     std::string two_colors() {
-        return make_image({8, 8}, [](int x, int) { return x < 4 ? glm::ivec4(255, 0, 0, 255) : glm::ivec4(0, 128, 0, 255); });
+        return make_image({8, 8},
+                          [](int x, int) { return x < 4 ? glm::ivec4(255, 0, 0, 255) : glm::ivec4(0, 128, 0, 255); });
     }
 };
 
@@ -88,7 +89,9 @@ TEST_F(InterfacePicture, ASkinKeepsItsBorder) {
     const std::string id = make_image({12, 12}, [](int x, int y) {
         return std::min({x, y, 11 - x, 11 - y}) < 4 ? glm::ivec4(255, 0, 0, 255) : glm::ivec4(0, 255, 0, 255);
     });
-    add(fmt(R"({{"Theme": {{"panel_image": "{}", "slice": 4}}, "Panel": {{"offset": [10, 10], "width": 80, "height": 50}}}})", id));
+    add(fmt(
+        R"({{"Theme": {{"panel_image": "{}", "slice": 4}}, "Panel": {{"offset": [10, 10], "width": 80, "height": 50}}}})",
+        id));
     draw();
     EXPECT_EQ(ink(1), 72 * 42);
     EXPECT_EQ(ink(0), 80 * 50 - 72 * 42);
@@ -97,7 +100,8 @@ TEST_F(InterfacePicture, ASkinKeepsItsBorder) {
 TEST_F(InterfacePicture, OverlayMeshesGoOverEverythingWithinTheirClipsAndFollowTheirImage) {
     add(R"({"Panel": {"offset": [0, 0], "grow": 1, "background": "#0000ff"}})");
     const auto image = std::make_shared<Image>(1, 1, std::vector<std::uint8_t>{255, 255, 0, 255});
-    const std::array<OverlayVertex, 3> red{{{0, 0, 0, 0, 0xff0000ff}, {400, 0, 0, 0, 0xff0000ff}, {0, 400, 0, 0, 0xff0000ff}}};
+    const std::array<OverlayVertex, 3> red{
+        {{0, 0, 0, 0, 0xff0000ff}, {400, 0, 0, 0, 0xff0000ff}, {0, 400, 0, 0, 0xff0000ff}}};
     const std::array<OverlayVertex, 3> white{{{0, 0}, {400, 0}, {0, 400}}};
     std::array<std::uint16_t, 3> indices{0, 1, 2};
     const std::array<OverlayMesh, 3> meshes{{

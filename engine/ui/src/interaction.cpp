@@ -49,7 +49,8 @@ Result<Value> save(World& world) {
 
 Status restore(World& world, const Kept& kept) {
     const bool is_readable = kept.exact && !kept.state.is_nil();
-    Result<Interaction> state = is_readable ? decode<Interaction>(kept.state, entity_lookup(world)) : Interaction{.focus = interface_of(world).state.focus};
+    Result<Interaction> state = is_readable ? decode<Interaction>(kept.state, entity_lookup(world))
+                                            : Interaction{.focus = interface_of(world).state.focus};
     CAIRN_TRY(state);
     interface_of(world).state = std::move(*state);
     interface_of(world).canvas.begin_tick();

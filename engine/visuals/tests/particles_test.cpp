@@ -6,7 +6,6 @@
 #include <cairn/visuals/particles.hpp>
 #include <cairn/world/save.hpp>
 
-
 namespace cairn {
 namespace {
 
