@@ -2,6 +2,17 @@
 add_executable(bench_pile_jolt EXCLUDE_FROM_ALL pile/jolt.cpp)
 target_link_libraries(bench_pile_jolt PRIVATE Jolt::Jolt cairn_warnings)
 
+set(floor_shaders "")
+foreach(stage vert frag)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/floor.${stage})
+  add_custom_command(OUTPUT ${output} COMMAND ${CAIRN_GLSLC} -O -o ${output} ${CMAKE_CURRENT_SOURCE_DIR}/cubes/floor.${stage}
+    DEPENDS cubes/floor.${stage} VERBATIM)
+  list(APPEND floor_shaders ${output})
+endforeach()
+add_executable(bench_cubes_floor EXCLUDE_FROM_ALL cubes/floor.cpp ${floor_shaders})
+target_compile_definitions(bench_cubes_floor PRIVATE CAIRN_BUILD="${PROJECT_BINARY_DIR}")
+target_link_libraries(bench_cubes_floor PRIVATE SDL3::SDL3 glm::glm-header-only cairn_warnings)
+
 add_executable(bench_load EXCLUDE_FROM_ALL load/load.cpp)
 target_link_libraries(bench_load PRIVATE cairn_import cairn_warnings assimp::assimp)
 

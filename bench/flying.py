@@ -2,7 +2,6 @@
 
 import functools
 import json
-import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -27,17 +26,6 @@ def scratch() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory()
 
 
-@functools.cache
-def panda_python() -> Path:
-    prefix = Path(os.environ["CAIRN_CACHE"], "panda3d-1.10")
-    if not (prefix / "bin/python").exists():
-        if shutil.which("micromamba") is None:
-            raise sides.NotInstalledError("micromamba, to fetch Panda3D from conda-forge")
-        channel = ["--override-channels", "--channel", "conda-forge"]
-        process.run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix, *channel, "panda3d=1.10"])
-    return prefix / "bin/python"
-
-
 def cairn(name: str, samples: int, cell: int) -> sides.Side:
     def measure(_scene: str, ticks: int) -> sides.Reading:
         flags = ["--headless", "--render", "--size", "1280x720", "--ticks", str(ticks)]
@@ -54,7 +42,7 @@ def panda3d(name: str, block_size: int, far: int) -> sides.Side:
     def measure(_scene: str, ticks: int) -> sides.Reading:
         script = sides.BENCH / "flight/panda3d/main.py"
         arguments = [str(landscape(8193, 2)), str(ticks), str(block_size), str(far)]
-        finished = process.run([*sides.display_wrapper(), panda_python(), script, *arguments])
+        finished = process.run([*sides.display_wrapper(), sides.panda_python(), script, *arguments])
         milliseconds, triangles = finished.numbers("milliseconds")[0], int(finished.numbers("triangles")[0])
         return sides.Reading(milliseconds, finished.peak_megabytes, finished.numbers("checksum"), triangles=triangles)
 

@@ -49,9 +49,9 @@ def agree(first: list[float], second: list[float], tolerance: float) -> bool:
     )
 
 
-def checksum_errors(readings: dict[str, list[Reading]], tolerance: float) -> list[str]:
+def checksum_errors(readings: dict[str, list[Reading]], tolerance: float | None) -> list[str]:
     checksums = [(side, reading.checksum) for side, rounds in readings.items() for reading in rounds]
-    if not checksums:
+    if not checksums or tolerance is None:
         return []
     reference_side, reference = checksums[0]
     wrong = {side: checksum for side, checksum in checksums if not agree(checksum, reference, tolerance)}

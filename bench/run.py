@@ -11,11 +11,13 @@ import sys
 from pathlib import Path
 
 import crowds
+import extremes
 from process import RunError
 from results import SceneResult, summarise
 from scenes import CORES, SCENES, Scene
 from sides import NotInstalledError, Reading
 
+OTHERS = crowds.BENCHMARKS | extremes.BENCHMARKS
 VERDICT_WORDS = {True: "met", False: "MISSED", None: "not measured"}
 
 
@@ -51,12 +53,12 @@ def print_table(result: SceneResult) -> None:
     print(f"\n{title:<28}{'ms':>9}{'range':>18}{'/ Cairn':>10}{'peak MB':>10}")
     for name, side in result.sides.items():
         times = [reading.milliseconds for reading in side.rounds]
-        spread = f"{min(times):.2f} - {max(times):.2f}"
+        spread = f"{min(times):.3g} - {max(times):.3g}"
         ratio = "-" if side.ratio_to_cairn is None else f"{side.ratio_to_cairn:.2f}x"
         draw_calls = side.rounds[-1].draw_calls
         note = "" if draw_calls is None else f"  draw calls: {draw_calls}"
         note += "" if side.rounds[-1].triangles is None else f"  triangles: {side.rounds[-1].triangles}"
-        print(f"  {name:<26}{side.milliseconds:>9.2f}{spread:>18}{ratio:>10}{side.peak_megabytes:>10.0f}{note}")
+        print(f"  {name:<26}{side.milliseconds:>9.4g}{spread:>18}{ratio:>10}{side.peak_megabytes:>10.0f}{note}")
     for name, package in result.missing.items():
         print(f"  {name:<26}  missing: install {package if ' ' in package else f"Debian's {package}"}")
     for verdict in result.verdicts:
@@ -67,7 +69,7 @@ def print_table(result: SceneResult) -> None:
 
 
 def parse_arguments() -> argparse.Namespace:
-    names = [scene.name for scene in SCENES] + list(crowds.BENCHMARKS)
+    names = [scene.name for scene in SCENES] + list(OTHERS)
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("scenes", nargs="*", metavar="SCENE", default=names, help=f"{', '.join(names)} (default: all)")
     parser.add_argument("--rounds", type=int, default=3, metavar="N", help="runs of each side (default: 3)")
@@ -91,7 +93,7 @@ def main() -> int:
         if scene.name in arguments.scenes:
             results.append(run_scene(scene, arguments.rounds))
             print_table(results[-1])
-    for name, measure in crowds.BENCHMARKS.items():
+    for name, measure in OTHERS.items():
         if name in arguments.scenes:
             measure(arguments.rounds)
     if arguments.json:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import flying
 import sides
@@ -26,7 +27,7 @@ class Scene:
     ticks: int
     sides: list[sides.Side]  # Cairn first: the ratios are to it
     goals: list[Goal]
-    checksum_tolerance: float  # relative
+    checksum_tolerance: float | None  # relative; None where the sides do different work
     draw_call_limit: int | None = None
     triangle_goals: Sequence[Goal] = ()  # on the ratio of triangles, and not of time
 
@@ -44,8 +45,15 @@ def load(name: str, file: str) -> Scene:
     return Scene(name, "median load", 21, readers, [faster_than("Assimp", 5)], checksum_tolerance=0)
 
 
-def herd(name: str, threads: int, *layers: str) -> sides.Side:
-    return sides.cairn(name, threads, "tick_ms", layers=["../examples/animation", "herd/cairn", *layers])
+HERD = ["../examples/animation", "herd/cairn"]
+
+
+def ticking(name: str, *layers: str) -> sides.Side:
+    return sides.cairn(name, CORES, "tick_ms", layers=layers)
+
+
+def first_frame() -> list[str | Path]:
+    return [sides.PROGRAMS / "cairn", "run", sides.ROOT / "examples/physics", "--headless", "--render", "--ticks", "1"]
 
 
 def drawing(name: str, *layers: str) -> sides.Side:
@@ -66,7 +74,7 @@ SCENES = [
             GODOT_NOT_DRAWING,
             sides.luajit_floor("LuaJIT alone"),
         ],
-        goals=[faster_than("Godot", 8)],
+        goals=[faster_than("Godot", 12), Goal("LuaJIT alone", 1 / 2, "within 2x of LuaJIT alone")],
         # Godot's vectors are single precision. One tick too few would be 0.7% out.
         checksum_tolerance=0.001,
     ),
@@ -75,8 +83,39 @@ SCENES = [
         statistic="median tick",
         ticks=120,
         sides=[sides.cairn("Cairn", CORES, "tick_ms"), GODOT_NOT_DRAWING],
-        goals=[faster_than("Godot", 4)],
+        goals=[faster_than("Godot", 6)],
         checksum_tolerance=0.001,
+    ),
+    Scene(
+        name="hierarchy",
+        statistic="median tick",
+        ticks=120,
+        sides=[ticking("Cairn"), GODOT_NOT_DRAWING],
+        goals=[faster_than("Godot", 10)],
+        checksum_tolerance=0.001,
+    ),
+    Scene(
+        name="hierarchy-few",
+        statistic="median tick",
+        ticks=120,
+        sides=[
+            ticking("Cairn", "hierarchy/cairn", "hierarchy/few"),
+            ticking("all moving", "hierarchy/cairn"),
+            ticking("none moving", "hierarchy/cairn", "hierarchy/none"),
+        ],
+        goals=[Goal("all moving", 1 / 0.03, "under 3% of all moving")],
+        checksum_tolerance=None,
+    ),
+    Scene(
+        name="idle",
+        statistic="median tick",
+        ticks=3000,
+        sides=[
+            ticking("Cairn", "../examples/physics", "idle/silent", "idle/cairn"),
+            ticking("without them", "../examples/physics", "idle/silent"),
+        ],
+        goals=[within_percent("without them", 5)],
+        checksum_tolerance=0,
     ),
     Scene(
         name="particles",
@@ -95,12 +134,11 @@ SCENES = [
         statistic="median tick",
         ticks=120,
         sides=[
-            herd("Cairn", CORES),
+            ticking("Cairn", *HERD),
             GODOT_NOT_DRAWING,
-            herd("Cairn, 1 thread", 1),
-            herd("Cairn, 10,000", CORES, "herd/tenfold"),
+            sides.cairn("Cairn, 1 thread", 1, "tick_ms", layers=HERD),
         ],
-        goals=[faster_than("Godot", 10)],
+        goals=[faster_than("Godot", 20)],
         # One tick too few would be 1% out.
         checksum_tolerance=0.001,
     ),
@@ -118,7 +156,7 @@ SCENES = [
             sides.cairn("Cairn, 1 thread", 1, "mean_tick_ms"),
             sides.jolt("Jolt alone, 1 thread", 1),
         ],
-        goals=[faster_than("Bullet", 2.4), within_percent("Jolt alone", 10)],
+        goals=[faster_than("Bullet", 2.4), within_percent("Jolt alone", 5)],
         # Different solvers leave different heaps, 1.6 to 1.9 m high on average. The bodies start at 6.85 m.
         checksum_tolerance=0.2,
     ),
@@ -131,10 +169,23 @@ SCENES = [
             # GLES3 is Godot's default, and shades in linear light as Cairn does. GLES2 is its cheaper fallback.
             sides.godot("Godot", "--video-driver", "GLES3"),
             sides.godot("Godot, GLES2", "--video-driver", "GLES2"),
+            sides.panda3d("Panda3D"),
+            sides.draw_floor("One draw alone"),
         ],
-        goals=[faster_than("Godot", 3)],
+        goals=[faster_than("Godot", 4), faster_than("Panda3D", 1)],
         checksum_tolerance=0.001,
         draw_call_limit=10,
+    ),
+    Scene(
+        name="start",
+        statistic="median start",
+        ticks=5,
+        sides=[
+            sides.started("Cairn", first_frame),
+            sides.started("One draw alone", lambda: [sides.built("bench_cubes_floor"), "1"]),
+        ],
+        goals=[Goal("One draw alone", 1 / 3, "within 3x of one draw alone")],
+        checksum_tolerance=None,
     ),
     Scene(
         name="lights",

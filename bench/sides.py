@@ -7,8 +7,10 @@ import functools
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,10 +49,11 @@ def cairn(
     render_size: str | None = None,
     layers: Sequence[str] = (),
     checksum_statistic: str | None = None,
+    scale: int = 1,
 ) -> Side:
     """`layers` are folders of bench/ that are laid over each other to make the game, in place of the scene's own.
 
-    `checksum_statistic` is one of --stats, in place of what the game prints.
+    `checksum_statistic` is one of --stats, in place of what the game prints. A scene reads `scale` as a stored value.
     """
 
     def measure(scene: str, ticks: int) -> Reading:
@@ -61,12 +64,30 @@ def cairn(
             game, stats_file = Path(folder, "game"), Path(folder, "stats.json")
             for layer in layers or [f"{scene}/cairn"]:
                 shutil.copytree(BENCH / layer, game, dirs_exist_ok=True)
-            finished = process.run([PROGRAMS / "cairn", "run", game, *flags, "--stats", stats_file])
+            Path(folder, "scale.json").write_text(json.dumps({"value": scale}))
+            flags += ["--saves", folder, "--stats", str(stats_file)]
+            finished = process.run([PROGRAMS / "cairn", "run", game, *flags])
             stats = json.loads(stats_file.read_text())
         if render_size:
             return Reading(stats[statistic], finished.peak_megabytes, [stats["triangles"]], stats["draw_calls"])
         checksum = [stats[checksum_statistic]] if checksum_statistic else finished.numbers("checksum")
         return Reading(stats[statistic], finished.peak_megabytes, checksum)
+
+    return Side(name, measure)
+
+
+def started(name: str, command: Callable[[], Sequence[str | Path]]) -> Side:
+    """Times a whole process from outside, after one run to warm the caches."""
+
+    def measure(_scene: str, times: int) -> Reading:
+        words = command()
+        peak = process.run(words).peak_megabytes
+        seconds = []
+        for _ in range(times):
+            start = time.perf_counter()
+            process.run(words)
+            seconds.append(time.perf_counter() - start)
+        return Reading(1000 * statistics.median(seconds), peak, [])
 
     return Side(name, measure)
 
@@ -96,6 +117,17 @@ def bullet(name: str) -> Side:
 
 def jolt(name: str, threads: int) -> Side:
     return Side(name, lambda scene, ticks: self_timed([built(f"bench_{scene}_jolt"), str(ticks), str(threads)]))
+
+
+def draw_floor(name: str) -> Side:
+    return Side(name, lambda _scene, ticks: self_timed([built("bench_cubes_floor"), str(ticks)]))
+
+
+def panda3d(name: str) -> Side:
+    def measure(scene: str, ticks: int) -> Reading:
+        return self_timed([*display_wrapper(), panda_python(), BENCH / scene / "panda3d/main.py", str(ticks)])
+
+    return Side(name, measure)
 
 
 def model_reader(name: str, reader: str, file: str) -> Side:
@@ -132,3 +164,14 @@ def built(target: str) -> Path:
     if subprocess.run([ROOT / "dev", "build", target], check=False).returncode != 0:
         raise process.RunError(f"{target} did not build")
     return PROGRAMS / target
+
+
+@functools.cache
+def panda_python() -> Path:
+    prefix = Path(os.environ["CAIRN_CACHE"], "panda3d-1.10")
+    if not (prefix / "bin/python").exists():
+        if shutil.which("micromamba") is None:
+            raise NotInstalledError("micromamba, to fetch Panda3D from conda-forge")
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        process.run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix, *channel, "panda3d=1.10"])
+    return prefix / "bin/python"

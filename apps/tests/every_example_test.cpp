@@ -52,7 +52,8 @@ TEST_P(EveryExample, GoesOnFromASaveInANewProcessAsTheUnbrokenRunDoes) {
         cairn.spawn { Saver = {} })");
     const Ended saved = run("--random-input --seed 2 --ticks 152");
     EXPECT_FALSE(contains(saved.said, "warning")) << saved.said;
-    EXPECT_EQ(hash_of("--load middle --seed 2 --ticks 100"), hash_of("--random-input --seed 2 --ticks 252"));
+    EXPECT_EQ(hash_of("--load middle --random-input --seed 3 --ticks 100"),
+              hash_of("--random-input --seed 2 --ticks 252"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Examples, EveryExample, testing::ValuesIn(example_names()),

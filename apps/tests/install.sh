@@ -50,6 +50,8 @@ with_compiler() { hiding "$root" "$environment/include" "$environment/lib/cmake"
 cp -r "$home/examples/cpp" orbits
 with_compiler cmake -S orbits -B orbits/build -G Ninja -DCMAKE_CXX_COMPILER=g++ -DCMAKE_PREFIX_PATH="$home"
 with_compiler cmake --build orbits/build
+awk '/^```/ { inside = $0 == "```cpp"; next } inside' "$home/docs/cpp.md" >sample.cpp
+with_compiler g++ -std=c++23 -fsyntax-only -I"$home/include" sample.cpp
 alone orbits/build/orbits check orbits/game
 alone orbits/build/orbits test orbits/game
 alone orbits/build/orbits api | grep '@class Attractor$'

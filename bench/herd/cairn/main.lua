@@ -1,5 +1,5 @@
 -- The animation example's hiker, many times over: each blends Walk and Run by its own weight, at its own time.
-local COUNT = require("count")
+local COUNT = 1000 * (cairn.stored("scale") or 1)
 
 -- Prints the mean place of the left hand.
 local Checksum = cairn.part("Checksum", {})

@@ -29,7 +29,7 @@ for row = 0.5, SIDE do
 end
 
 local centers = {}
-for index = 1, LOAD.lights do
+for index = 1, LOAD.lights * (cairn.stored("scale") or 1) do
   centers[index] = vec3((math.random() - 0.5) * WIDTH, 1.5, (math.random() - 0.5) * WIDTH)
 end
 

@@ -3,7 +3,7 @@
 -- In the order in which the engine updates them, which the peer repeats.
 local KINDS =
   { "Bouncer", "Chaser", "Coward", "Follower", "Hauler", "Missile", "Orbiter", "Patroller", "Sentry", "Spring" }
-local PER_KIND = 10000
+local PER_KIND = 10000 * (cairn.stored("scale") or 1)
 -- A prime, so that neighbours in memory have targets that are far apart in memory.
 local TARGET_STRIDE = 7919
 

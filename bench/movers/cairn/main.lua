@@ -1,5 +1,5 @@
 -- 100,000 entities, each moved by its own script.
-local COUNT = 100000
+local COUNT = 100000 * (cairn.stored("scale") or 1)
 
 local Mover = cairn.part("Mover", { t = 0 })
 

@@ -1,5 +1,5 @@
 -- 100,000 particles, from 100 emitters that scripts move. Half of them end and are born again in every second.
-local EMITTERS = 100
+local EMITTERS = 100 * (cairn.stored("scale") or 1)
 
 local Circler = cairn.part("Circler", { t = 0 })
 

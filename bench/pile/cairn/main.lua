@@ -1,5 +1,5 @@
 -- 20 x 10 x 20 boxes, spheres and capsules fall into a heap and never sleep. ../pile.hpp is the same scene in C++.
-local SIDE = 20
+local SIDE = math.floor(20 * math.sqrt(cairn.stored("scale") or 1))
 local LAYERS = 10
 local SPACING = 1.3
 local ODD_LAYER_OFFSET = 0.3

@@ -135,7 +135,7 @@ Map save_all(Loader& loader) {
 template <class T>
 Result<Asset<void>> restore_one(Loader& loader, const std::string& id, const std::string& bytes) {
     const auto* slot = loader.shelf<T>().find(id);
-    const std::shared_ptr<T> present = slot != nullptr ? slot->asset.lock() : nullptr;
+    std::shared_ptr<T> present = slot != nullptr ? slot->asset.lock() : nullptr;
     if (present && bytes_of(*present) == bytes) {
         return present;
     }

@@ -41,6 +41,12 @@ void JobPool::submit(std::function<void()> job) {
 }
 
 void JobPool::for_each(std::size_t count, const std::function<void(std::size_t)>& job) {
+    if (count <= 1 || threads_ == 1) {
+        for (std::size_t index = 0; index < count; ++index) {
+            job(index);
+        }
+        return;
+    }
     struct Progress {
         std::atomic<std::size_t> taken;
         std::atomic<std::size_t> done;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <queue>
 
 namespace cairn::nav {
 namespace {
@@ -20,6 +19,12 @@ constexpr int least_turns = 32;
 
 double rate_of(const Crowd::Traits& traits) {
     return static_cast<double>(Crowd::one_tick) / static_cast<double>(traits.pace);
+}
+
+template <class Item>
+std::vector<Item>& emptied(std::vector<Item>& items) {
+    items.clear();
+    return items;
 }
 
 } // namespace
@@ -84,22 +89,23 @@ Cell Crowd::nearest_floor(int x, int y, int size, int reach) const {
 
 // The accepted cell that is nearest in a straight line, among those that can be walked to without going farther.
 Cell Crowd::flood(Cell from, int size, const std::function<bool(Cell)>& accepts) {
-    using Entry = std::pair<int, Cell>;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
-    std::vector<Cell> seen;
+    auto& open = emptied(scratch_.open);
+    auto& seen = emptied(scratch_.seen);
     const auto see = [&](Cell cell) {
         if (!flooded_[cell]) {
             flooded_[cell] = true;
             seen.push_back(cell);
             const int across = grid_.x_of(cell) - grid_.x_of(from);
             const int down = grid_.y_of(cell) - grid_.y_of(from);
-            open.emplace(across * across + down * down, cell);
+            open.emplace_back(across * across + down * down, cell);
+            std::ranges::push_heap(open, std::greater());
         }
     };
     Cell found = no_cell;
     for (see(from); found == no_cell && !open.empty();) {
-        const Cell cell = open.top().second;
-        open.pop();
+        std::ranges::pop_heap(open, std::greater());
+        const Cell cell = open.back().second;
+        open.pop_back();
         found = grid_.fits(cell, size) && accepts(cell) ? cell : no_cell;
         for (unsigned links = found == no_cell ? grid_.links(cell, size) & 15U : 0; links != 0; links &= links - 1) {
             see(grid_.beside(cell, std::countr_zero(links)));
@@ -198,9 +204,10 @@ void Crowd::aim(int walker, Cell target) {
 void Crowd::claim_near(int walker, Cell spot) {
     const int size = size_of(walker);
     const auto is_claimed = [&](Cell cell) { return claims_[cell] != nobody && claims_[cell] != walker; };
-    const Cell home = flood(spot, size, [&](Cell cell) {
+    const auto is_free = [&](Cell cell) {
         return !grid_.any_covered(cell, size, is_claimed) && (cell == cell_of(walker) || !is_barrier(walker, cell));
-    });
+    };
+    const Cell home = flood(spot, size, std::cref(is_free));
     aim(walker, home == no_cell ? cell_of(walker) : home);
     if (home != no_cell) {
         members_[walker].claimed = true;
@@ -333,8 +340,8 @@ void Crowd::take_turns() {
 
 // Gives each step of the stepper's round its time, and ends the round.
 void Crowd::commit_moves() {
-    std::vector<int> movers;
-    std::vector<std::pair<int, int>> follows;
+    auto& movers = emptied(scratch_.movers);
+    auto& follows = emptied(scratch_.follows);
     const auto diagonal_of = [&](Cell from, Direction step) -> Time& {
         const Cell square = from + std::min(step_x[step], 0) + std::min(step_y[step], 0) * grid_.stride();
         return passages_[square].crossed[step % 2];

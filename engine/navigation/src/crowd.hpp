@@ -236,6 +236,13 @@ private:
     std::vector<int> claims_;
     std::vector<Passage> passages_;
     std::vector<bool> flooded_;
+    /// Kept between calls for their room alone.
+    struct {
+        std::vector<std::pair<int, Cell>> open;
+        std::vector<Cell> seen;
+        std::vector<int> movers;
+        std::vector<std::pair<int, int>> follows;
+    } scratch_;
     std::vector<Tolls> tolls_;
     /// The steps of all the ways that are counted in `tolls_`.
     std::int64_t traffic_ = 0;

@@ -64,34 +64,33 @@ Result<std::vector<std::pair<Entity, double>>> TerrainBodies::follow(World& worl
         }
     }
     std::vector<std::pair<Entity, double>> buried;
-    const Status followed =
-        each_terrain(world, [&](Entity entity, const Terrain& terrain, const Ground& ground) -> Status {
-            auto link = std::ranges::find(links_, entity, &Link::entity);
-            if (link == links_.end() || !terrain.collide || link->replaced || link->ground.relief != ground.relief ||
-                link->ground.placement != ground.placement) {
-                remove(engine, entity);
-                if (!terrain.collide) {
-                    return {};
-                }
-                CAIRN_TRY(add(engine, entity, ground));
-                link = links_.end() - 1;
+    const auto follow_one = [&](Entity entity, const Terrain& terrain, const Ground& ground) -> Status {
+        auto link = std::ranges::find(links_, entity, &Link::entity);
+        if (link == links_.end() || !terrain.collide || link->replaced || link->ground.relief != ground.relief ||
+            link->ground.placement != ground.placement) {
+            remove(engine, entity);
+            if (!terrain.collide) {
+                return {};
             }
-            link->body->SetFriction(static_cast<float>(terrain.friction));
-            link->body->SetRestitution(static_cast<float>(terrain.restitution));
-            std::vector changes = std::exchange(link->changes, {});
-            changes.append_range(
-                ground.relief->changes_since(std::exchange(link->revision, ground.relief->revision())));
-            if (!changes.empty()) {
-                engine.bodies().NotifyShapeChanged(link->body->GetID(), JPH::Vec3::sZero(), false,
-                                                   JPH::EActivation::DontActivate);
-            }
-            double rise = 0;
-            for (const Relief::Change& change : changes) {
-                rise += change.rise * ground.placement.step.y;
-                disturb(world, engine, ground, change, rise, buried);
-            }
-            return {};
-        });
+            CAIRN_TRY(add(engine, entity, ground));
+            link = links_.end() - 1;
+        }
+        link->body->SetFriction(static_cast<float>(terrain.friction));
+        link->body->SetRestitution(static_cast<float>(terrain.restitution));
+        std::vector changes = std::exchange(link->changes, {});
+        changes.append_range(ground.relief->changes_since(std::exchange(link->revision, ground.relief->revision())));
+        if (!changes.empty()) {
+            engine.bodies().NotifyShapeChanged(link->body->GetID(), JPH::Vec3::sZero(), false,
+                                               JPH::EActivation::DontActivate);
+        }
+        double rise = 0;
+        for (const Relief::Change& change : changes) {
+            rise += change.rise * ground.placement.step.y;
+            disturb(world, engine, ground, change, rise, buried);
+        }
+        return {};
+    };
+    const Status followed = each_terrain(world, std::cref(follow_one));
     return followed.transform([&] { return std::move(buried); });
 }
 

@@ -95,6 +95,15 @@ void Host::connect_bridge() {
     bridge_.touch = [](Bridge* bridge, uint32_t index, uint32_t generation) {
         of(bridge).world_.transforms.touch({index, generation});
     };
+    bridge_.world_transform = [](Bridge* bridge, uint32_t index, uint32_t generation) {
+        return &of(bridge).world_.transforms.world({index, generation})[0].x;
+    };
+    bridge_.world_position = [](Bridge* bridge, uint32_t index, uint32_t generation) {
+        World& world = of(bridge).world_;
+        const Entity entity{index, generation};
+        return world.hierarchy.parent(entity) ? &world.transforms.world(entity)[3].x
+                                              : &world.transforms.local(entity).position.x;
+    };
     bridge_.random = [](Bridge* bridge) { return of(bridge).world_.random.next(); };
 }
 

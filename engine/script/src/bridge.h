@@ -74,5 +74,9 @@ struct Bridge {
     struct BridgeParts* (*parts)(struct Bridge*, int32_t type);
     // Before writing to an armed pose.
     void (*touch)(struct Bridge*, uint32_t index, uint32_t generation);
+    // Twelve numbers: the three axes, then the origin.
+    const double* (*world_transform)(struct Bridge*, uint32_t index, uint32_t generation);
+    // That origin alone, which for a root needs no transform.
+    const double* (*world_position)(struct Bridge*, uint32_t index, uint32_t generation);
     double (*random)(struct Bridge*);
 };

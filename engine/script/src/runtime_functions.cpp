@@ -72,11 +72,6 @@ Entity entity_at(const Self& self, double index, double generation) {
     return self.world.entities.exists(entity) ? entity : Entity();
 }
 
-std::vector<Vec3> world_axes(const Self& self, Entity entity) {
-    const Affine& transform = self.world.transforms.world(entity);
-    return {transform[0], transform[1], transform[2], transform[3]};
-}
-
 Result<double> start_timer(const Self& self, double ticks, bool repeats, Entity entity, std::optional<int> type,
                            std::optional<std::string> method) {
     Timer timer{static_cast<std::int64_t>(ticks), repeats, entity, type ? &store_at(self, *type) : nullptr,
@@ -169,7 +164,6 @@ std::vector<Function> runtime_functions() {
         function<declare_method>("runtime.declare_method", {"type", "name"}, writes, ""),
         function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
         function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),
-        function<world_axes>("runtime.world_axes", {"entity"}, reads, ""),
         function<start_timer>("runtime.start_timer", {"ticks", "repeats", "entity", "type", "method"}, writes, ""),
         function<cancel_timer>("runtime.cancel_timer", {"id"}, writes, ""),
         function<timer_pending>("runtime.timer_pending", {"id"}, reads, ""),

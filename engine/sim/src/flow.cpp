@@ -281,7 +281,7 @@ const InputRecord& choose_input(World& world, const InputRecord& devices) {
     Flow& flow = flow_of(world);
     flow.devices = devices;
     if (!flow.injected) {
-        return devices;
+        return flow.devices;
     }
     flow.chosen = *std::exchange(flow.injected, std::nullopt);
     return flow.chosen;

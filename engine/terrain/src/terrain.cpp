@@ -190,7 +190,7 @@ Status Terrain::changed(const Self& self, std::string_view field) {
         TerrainService& service = *self.world.service<TerrainService>();
         *service.busy = true;
         const std::shared_ptr<Relief> known = take_back(self.world, **map);
-        loaded.relief = known ? known : std::make_shared<Relief>(std::move(*map), service.jobs);
+        loaded.relief = known ? known : std::make_shared<Relief>(*map, service.jobs);
         *service.busy = false;
     } else if (field == "_edits") {
         if (loaded.relief->is_stale()) {

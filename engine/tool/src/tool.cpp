@@ -60,6 +60,8 @@ int run_tool(int argument_count, char** arguments, SetUp set_up) {
         ->type_name("TEXT");
     test.add_flag("--update", tests.update, "Store the screenshots that differ, instead of failing");
     test.add_option("--junit", tests.junit, "Write the results as JUnit XML")->type_name("F.xml");
+    test.add_option("--stats", tests.run.stats, "Write the timings of the last test, as `run` does")
+        ->type_name("F.json");
     add_engine_flags(test, tests.run);
 
     std::filesystem::path file;

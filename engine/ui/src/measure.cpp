@@ -18,7 +18,9 @@ std::string readout_of(const Slider& slider, double value) {
     const double step =
         slider.step > 0 ? slider.step : std::pow(10, std::floor(std::log10(slider.max - slider.min)) - 2);
     int decimals = 0;
-    for (double scaled = step; decimals < 6 && std::abs(scaled - std::round(scaled)) > 1e-6 * scaled; scaled *= 10) {
+    double scaled = step;
+    while (decimals < 6 && std::abs(scaled - std::round(scaled)) > 1e-6 * scaled) {
+        scaled *= 10;
         ++decimals;
     }
     return fmt("{:.{}f}{}", std::clamp(value, slider.min, slider.max), decimals, *slider.unit);

@@ -213,7 +213,8 @@ TEST_F(GameFonts, ABadFileIsNamed) {
 }
 
 TEST_F(GameFonts, ADamagedOneIsRefusedOrDrawnWithoutHarm) {
-    std::mt19937 random(1);
+    Random generator{1};
+    const auto random = [&] { return static_cast<std::size_t>(generator.next() * 0x1p32); };
     int refused = 0;
     for (int round = 0; round < 60; ++round) {
         std::string bytes = mono;

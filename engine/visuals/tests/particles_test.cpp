@@ -36,6 +36,7 @@ protected:
     std::vector<Vec3> places(Entity entity) {
         const Swarm& swarm = part<Particles>(entity).swarm;
         std::vector<Vec3> all;
+        all.reserve(swarm.particles.size());
         for (const Particle& particle : swarm.particles) {
             all.push_back(swarm.space == ParticleSpace::world
                               ? swarm.origin + Vec3(particle.position)

@@ -80,7 +80,7 @@ Status set(World& world, Entity entity, std::string_view name, Value value) {
     const Result<Place> place = locate(world, entity, name);
     CAIRN_TRY(place);
     if (place->store == nullptr || place->find(Form::getter) != nullptr) {
-        CAIRN_TRY(invoke(world, entity, *place, Form::setter, List(1, std::move(value))));
+        CAIRN_TRY(invoke(world, entity, *place, Form::setter, List(1, value)));
         return {};
     }
     return place->store->schema().find(place->name).and_then([&](std::size_t field) {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -66,14 +67,16 @@ public:
             return Dial{world, target, *index};
         }
         const std::vector<Function>& members = entity_members();
-        std::vector<std::string> names;
+        const auto is_pose = [](const Function& member) {
+            return member.form == Form::setter && member.effect == Effect::poses;
+        };
         for (std::size_t index = 1; index < members.size(); ++index) {
-            if (members[index].form == Form::setter && members[index].effect == Effect::poses) {
-                if (names.emplace_back(members[index].name) == name) {
-                    return Dial{world, target, index};
-                }
+            if (is_pose(members[index]) && members[index].name == name) {
+                return Dial{world, target, index};
             }
         }
+        const std::vector names(std::from_range,
+                                members | std::views::filter(is_pose) | std::views::transform(&Function::name));
         return fail("an entity has no '{}' to tween{}", name, suggest(name, names));
     }
 

@@ -31,7 +31,7 @@ end
 function Cord:late_update()
   local joint = self.entity.Joint
   local from, to = self.entity:to_world(joint.anchor), joint.other_anchor
-  if from ~= to then
+  if to and from ~= to then
     self.line.position, self.line.rotation = (from + to) / 2, quat.between(vec3.up, to - from)
     self.line.scale = vec3(0.06, from:distance(to), 0.06)
   end

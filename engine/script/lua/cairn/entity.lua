@@ -12,6 +12,7 @@ local registry = require("cairn.registry")
 local type, istype, abs, bor = type, ffi.istype, math.abs, bit.bor
 local shared, Vec3, Quat, Mat4, Entity = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Mat4, bridge.Entity
 local touch, finders, axis_angle = shared.touch, registry.finders, quat.axis_angle
+local world_transform, world_position = shared.world_transform, shared.world_position
 
 --- The square of the longest position that C++ is sure to take.
 local LARGEST_SQUARED = 1e24
@@ -73,6 +74,11 @@ local function add_quick_members()
     return (Vec3(pose.sx, pose.sy, pose.sz))
   end
 
+  function getters.world_position(self)
+    local origin = world_position(shared, self._index, self._generation)
+    return (Vec3(origin[0], origin[1], origin[2]))
+  end
+
   function getters.id(self)
     return self._serial
   end
@@ -117,8 +123,8 @@ local function add_lua_members()
   local add_part = methods.add_part
 
   function getters.world_matrix(self)
-    local x, y, z, origin = unpack(native.runtime.world_axes(self))
-    return (Mat4(x.x, y.x, z.x, origin.x, x.y, y.y, z.y, origin.y, x.z, y.z, z.z, origin.z, 0, 0, 0, 1))
+    local m = world_transform(shared, self._index, self._generation)
+    return (Mat4(m[0], m[3], m[6], m[9], m[1], m[4], m[7], m[10], m[2], m[5], m[8], m[11], 0, 0, 0, 1))
   end
 
   function methods.add_part(self, name, fields)

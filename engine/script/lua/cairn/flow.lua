@@ -89,7 +89,10 @@ end
 ---@param inputs table[]?
 function members.restore(snapshot, inputs)
   if getmetatable(snapshot) == "a snapshot" then
-    snapshot = snapshot.bytes or errors.raise("a snapshot is taken after its tick, so this one cannot be restored yet")
+    if not snapshot.bytes then
+      errors.raise("a snapshot is taken after its tick, so this one cannot be restored yet")
+    end
+    snapshot = snapshot.bytes
   elseif type(snapshot) ~= "string" then
     errors.expected("cairn.restore", "a snapshot or its bytes", snapshot)
   end

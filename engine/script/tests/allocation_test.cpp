@@ -1,0 +1,140 @@
+// Counts the C++ side's allocations by standing in for malloc. LuaJIT has an allocator of its own.
+#include "test_game.hpp"
+
+// The sanitizer stands in for it too.
+#ifndef __SANITIZE_ADDRESS__
+
+namespace {
+
+thread_local bool is_counting = false;
+thread_local int allocations = 0;
+
+/// The place for a breakpoint, to see who allocates.
+void count_allocation() {
+    ++allocations;
+}
+
+void count() {
+    if (is_counting) {
+        count_allocation();
+    }
+}
+
+} // namespace
+
+// NOLINTBEGIN: these names are the C library's.
+extern "C" {
+void* __libc_malloc(std::size_t size);
+void* __libc_realloc(void* block, std::size_t size);
+void* __libc_memalign(std::size_t alignment, std::size_t size);
+
+void* malloc(std::size_t size) {
+    count();
+    return __libc_malloc(size);
+}
+
+void* realloc(void* block, std::size_t size) {
+    count();
+    return __libc_realloc(block, size);
+}
+
+void* aligned_alloc(std::size_t alignment, std::size_t size) {
+    count();
+    return __libc_memalign(alignment, size);
+}
+
+int posix_memalign(void** block, std::size_t alignment, std::size_t size) {
+    *block = aligned_alloc(alignment, size);
+    return *block != nullptr ? 0 : ENOMEM;
+}
+}
+// NOLINTEND
+
+namespace cairn {
+namespace {
+
+/// In 600 ticks, after as many to settle. `each_tick` is the body of an update.
+int allocations_of(const std::string& set_up, const std::string& each_tick = "") {
+    TestGame game({{"rig.glb", "figure"},
+                   {"main.lua", fmt(R"(
+        cairn.spawn {{ position = vec3(0, -0.5, 0), scale = vec3(400, 1, 400), Body = {{ motion = "static" }} }}
+        {}
+        local Driver = cairn.part("Driver", {{ t = 0 }})
+        function Driver:update(dt) self.t = self.t + dt {} end
+        function Driver:on_ping() end
+        cairn.spawn {{ Driver = {{}} }})",
+                                    set_up, each_tick)}});
+    ok(game.load());
+    allocations = 0;
+    for (int step = 0; step < 1200; ++step) {
+        is_counting = step >= 600;
+        const Status ticked = tick(game.world, {.viewport = {1280, 720}});
+        is_counting = false;
+        ok(ticked);
+    }
+    return allocations;
+}
+
+TEST(ASteadyTick, IsSeenToAllocateWhenItSpawns) {
+    EXPECT_GE(allocations_of("", "cairn.spawn { name = 'a name that is too long to be kept in place' }"), 600);
+}
+
+TEST(ASteadyTick, AllocatesNothingForScriptsInputTimersOrTweens) {
+    EXPECT_EQ(allocations_of(R"(
+        local arm = cairn.spawn { Model = {}, Light = {}, children = { { name = "hand" } } }
+        local hand = arm:find("hand")
+        cairn.tween(arm.Light, { intensity = 3 }, 1, { loop = "ping_pong" })
+        cairn.tween(hand, { position = vec3.up }, 1, { loop = "restart" })
+        cairn.every(0.1, function() end))",
+                             R"(
+        arm:rotate(vec3.up, dt) arm:look_at(hand.world_position + vec3.right) arm.Light.range = 1 + self.t
+        if cairn.input.down("space") or cairn.input.axis("gamepad_left_x") > 0 or not cairn.find("hand") then error() end
+        self.entity:send("ping"))"),
+              0);
+}
+
+/// Jolt takes two arrays of its own each time that it rebuilds a tree of moving bodies.
+constexpr int jolts_own = 2 * 600;
+
+TEST(ASteadyTick, AllocatesNothingOutsideJoltForBodiesJointsOrTriggers) {
+    EXPECT_LE(
+        allocations_of(R"(
+        for index = 1, 20 do cairn.spawn { position = vec3(0, index, 0), Body = { can_sleep = false } } end
+        cairn.spawn { position = vec3(9, 5, 0), Body = { angular_damping = 0 }, Joint = { type = "ball", anchor = vec3.right } }
+        cairn.spawn { position = vec3(0, 3, 0), Trigger = {} }
+        local lift = cairn.spawn { position = vec3(20, 2, 0), Body = { motion = "kinematic" } }
+        local ball = cairn.spawn { position = vec3(30, 1, 0), Body = { shapes = { { type = "sphere" } } } })",
+                       "lift.position = vec3(20, 2 + math.sin(self.t), 0) ball.Body:apply_force(vec3(0.1, 0, 0))"),
+        jolts_own);
+}
+
+TEST(ASteadyTick, AllocatesNothingOutsideJoltForACharacter) {
+    EXPECT_LE(allocations_of("local hero = cairn.spawn { position = vec3(5, 0, 5), Character = {} }",
+                             "hero.Character.desired_velocity = vec3(math.cos(self.t), 0, math.sin(self.t))"),
+              jolts_own / 2);
+}
+
+TEST(ASteadyTick, AllocatesNothingForAnimationParticlesOrTheInterface) {
+    EXPECT_EQ(allocations_of(R"(
+        local rig = cairn.spawn { Model = { asset = "game:rig" }, Animator = {} }
+        rig.Animator:play(rig.Animator.clips[1])
+        cairn.spawn { parent = rig, Socket = { joint = rig.Animator.joints[2] } }
+        cairn.spawn { Particles = { rate = 600 } }
+        cairn.spawn { Modal = {}, Panel = {}, children = { { Text = { text = "Still" } }, { Button = { text = "Go" } } } })"),
+              0);
+}
+
+TEST(ASteadyTick, AllocatesNothingForAgentsOnPatrol) {
+    EXPECT_EQ(allocations_of(R"(
+        local grid = cairn.spawn { NavGrid = { map = { "......", "..#...", "......" } } }.NavGrid
+        for row = 0, 2 do
+          local from, to = grid:cell_center(0, row), grid:cell_center(5, 2 - row)
+          cairn.spawn { position = from, Agent = { speed = 8 } }.Agent:patrol { to, from }
+        end)"),
+              0);
+}
+
+} // namespace
+} // namespace cairn
+
+#endif
