@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.29)
 project(cairn VERSION 0.1.0 LANGUAGES CXX)
 
 option(CAIRN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CAIRN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(CAIRN_WERROR "Stop at the first warning in the engine's own code" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_TRACY "Send each system's and part type's time to the Tracy profiler" OFF)
 
@@ -14,6 +15,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
+if(CAIRN_SANITIZE)
+  include(cmake/sanitize.cmake)
+endif()
 include(cmake/modules.cmake)
 include(cmake/embed.cmake)
 include(cmake/game.cmake)

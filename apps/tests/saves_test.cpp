@@ -56,8 +56,7 @@ TEST_F(Saves, OnAFullDiskLeaveTheOldOneWholeAndTellTheGame) {
         cairn.save("a"))");
     hash_of("--ticks 0");
     const std::string old = ok(read_file(output.path() / "saves/a.save"));
-    Process process(
-        fmt(R"(sh -c 'trap "" XFSZ; ulimit -f 4; exec "$@"' sh {} {})", tool, run_line("--ticks 0 --seed 2")));
+    Process process(fmt(R"(sh -c 'ulimit -f 4; exec "$@"' sh {} {})", tool, run_line("--ticks 0 --seed 2")));
     EXPECT_EQ(process.wait(), 0);
     EXPECT_TRUE(contains(process.out(), "a\ta.save: cannot be written"));
     EXPECT_EQ(ok(read_file(output.path() / "saves/a.save")), old);

@@ -146,17 +146,18 @@ Status Game::start_tape(const Settings& settings, const InputRecord& picture) {
         .start({std::string(engine_build()), options_.seed, encode(settings), picture, content_digests(assets_)});
 }
 
+void Game::record_death(const std::string& cause) {
+    if (const std::string note = recorder_ ? recorder_->died_of(cause) : ""; !note.empty()) {
+        log::info(note);
+    }
+}
+
 Status Game::start_scripts(const Settings& settings) {
-    const auto last_words = [this](const std::string& error) {
-        if (recorder_) {
-            log::info(recorder_->died_of(error));
-        }
-    };
     CAIRN_TRY(add_script(world_, {.timeout = settings.script_timeout,
                                   .jit = options_.jit,
                                   .on_print = on_print,
                                   .live = !options_.headless && !options_.pack,
-                                  .on_timeout = last_words}));
+                                  .on_timeout = [this](const std::string& error) { record_death(error); }}));
     CAIRN_TRY(options_.start ? options_.start(world_) : load_game(world_, settings));
     if (!options_.load.empty()) {
         const Result<EditOutcome> loaded = edit(edit_by_loading(options_.load));
@@ -182,6 +183,8 @@ Status Game::load(const Settings& settings, const InputRecord& picture,
     }
     CAIRN_TRY(start_tape(settings, picture));
     CAIRN_TRY(noted(start_scripts(settings)));
+    patience_.emplace();
+    last_words_.emplace([this] { record_death("the process was ended in mid-step"); });
     return after_step();
 }
 
@@ -197,7 +200,7 @@ Result<std::vector<Error>> Game::reload(const std::vector<std::string>& files) {
 }
 
 bool Game::is_over() const {
-    return world_.exit_code || (options_.ticks && steps_ >= *options_.ticks) ||
+    return world_.exit_code || ending::is_asked() || (options_.ticks && steps_ >= *options_.ticks) ||
            (replayer_ && replayer_->next_input() == nullptr);
 }
 
@@ -277,6 +280,7 @@ Status Game::draw(Renderer& renderer, const Moment& moment) {
         if (interpolator_) {
             interpolate_animation(world_, moment.blend);
         }
+        const int lost_before = std::exchange(lost_frames_, 0);
         CAIRN_TRY(noted(run_phase(world_, Phase::frame_update, moment.dt)));
         Result<FrameCounts> counts = renderer.draw({.world = &world_,
                                                     .size = moment.pending.viewport,
@@ -285,6 +289,7 @@ Status Game::draw(Renderer& renderer, const Moment& moment) {
                                                     .meshes = moment.meshes,
                                                     .wait = measured,
                                                     .blend = moment.blend});
+        lost_frames_ = counts ? 0 : lost_before + 1;
         CAIRN_TRY(counts);
         last_frame_ = *counts;
         return {};
@@ -302,14 +307,26 @@ Status Game::draw_checked(Renderer& renderer) {
 }
 
 Result<int> Game::finish(Renderer* renderer) {
-    CAIRN_TRY(recorder_ ? recorder_->finish() : end_replay());
-    if (!options_.screenshot.empty()) {
-        CAIRN_TRY(write_output(options_.screenshot, renderer->read_back().and_then(encode_png)));
+    CAIRN_TRY(end_replay());
+    Status outcome;
+    const auto note = [&](Status status) {
+        if (!status) {
+            if (!outcome) {
+                log::error(describe(outcome.error()));
+            }
+            outcome = std::move(status);
+        }
+    };
+    note(recorder_ ? recorder_->finish() : Status());
+    if (!options_.screenshot.empty() && renderer != nullptr) {
+        note(write_output(options_.screenshot, renderer->read_back().and_then(encode_png)));
     }
     if (!options_.stats.empty()) {
-        CAIRN_TRY(write_stats(renderer));
+        note(write_stats(renderer));
     }
-    CAIRN_TRY(noted(shut_down_world(world_)));
+    // This is where a game saves for the last time.
+    note(noted(shut_down_world(world_)));
+    CAIRN_TRY(outcome);
     return world_.exit_code.value_or(0);
 }
 

@@ -49,15 +49,18 @@ Recorder::~Recorder() {
 }
 
 Status Recorder::start(const RecordingHeader& header) {
-    std::ignore = writer_.open(path_, header);
-    return flush();
+    last_flush_ = Clock::now();
+    Status opened = writer_.open(path_, header);
+    // A game goes on without a recording that no one asked for.
+    return opened || !is_asked_for_ ? Status() : in_file(std::move(opened.error()), path_.string());
 }
 
-Status Recorder::flush() {
+void Recorder::flush() {
     last_flush_ = Clock::now();
-    Status flushed = writer_.flush();
-    // A game goes on without a recording that no one asked for.
-    return flushed || !is_asked_for_ ? Status() : in_file(std::move(flushed.error()), path_.string());
+    if (Status flushed = writer_.flush(); !flushed && is_asked_for_ && written_) {
+        written_ = in_file(std::move(flushed.error()), path_.string());
+        log::warning(fmt("{}, so the recording ends here", summarize(written_.error())));
+    }
 }
 
 Status Recorder::add_checkpoint() {
@@ -74,7 +77,10 @@ Status Recorder::after_step(std::int64_t step) {
         const auto seconds = is_asked_for_ ? 1 : static_cast<std::int64_t>(std::ceil(1000 * cost));
         next_checkpoint_ = step + hash_every_.value_or(second * seconds);
     }
-    return step % second == 0 || Clock::now() - last_flush_ > std::chrono::seconds(1) ? flush() : Status();
+    if (step % second == 0 || Clock::now() - last_flush_ > std::chrono::seconds(1)) {
+        flush();
+    }
+    return {};
 }
 
 Status Recorder::finish() {
@@ -84,7 +90,8 @@ Status Recorder::finish() {
         return {};
     }
     CAIRN_TRY(add_checkpoint());
-    return flush();
+    flush();
+    return written_;
 }
 
 std::string Recorder::died_of(const std::string& error) {

@@ -1,6 +1,7 @@
 #include <cairn/app/game.hpp>
 
 #include <cairn/assets/pack.hpp>
+#include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>
 
 namespace cairn {
@@ -30,6 +31,7 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
 }
 
 int run_game(RunOptions options) {
+    ending::listen();
     std::error_code ignored;
     if (!std::filesystem::is_directory(options.folder, ignored)) {
         log::error(fmt("'{}' is not a folder; a game is a folder with a main.lua, and `cairn new DIR` makes one",
@@ -49,6 +51,10 @@ int run_game(RunOptions options) {
     const Result<int> exit_code = options.headless ? run_headless(options, jobs) : run_windowed(options, jobs);
     if (!exit_code) {
         log::error(describe(exit_code.error()));
+    }
+    // In a window an interrupt is one more way to close it.
+    if (options.headless) {
+        ending::pass_on();
     }
     return exit_code.value_or(1);
 }

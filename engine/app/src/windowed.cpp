@@ -4,6 +4,7 @@
 
 #include <cairn/app/onlooker.hpp>
 #include <cairn/audio/speaker.hpp>
+#include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/platform/window.hpp>
 
@@ -40,7 +41,7 @@ public:
         while (true) {
             Result<std::optional<int>> ended = settings.and_then([&](const Settings& each) { return play(each); });
             // A run of a set length, or one whose window is closed, has no one to wait for.
-            if (ended ? ended->has_value() : options_.ticks || !options_.replay.empty() || !open_) {
+            if (ended ? ended->has_value() : options_.ticks || !options_.replay.empty() || !poll()) {
                 return ended.transform([](std::optional<int> exit_code) { return *exit_code; });
             }
             if (!ended) {
@@ -57,7 +58,7 @@ public:
     }
 
 private:
-    bool poll() { return open_ = open_ && window_.poll(input_); }
+    bool poll() { return open_ = open_ && window_.poll(input_) && !ending::is_asked(); }
 
     void watch(const std::vector<fs::path>& folders) {
         if (watcher_) {
@@ -95,8 +96,10 @@ private:
         if (onlooker_) {
             game.on_print = [this](std::string_view line) { onlooker_->hear(line, /*is_error=*/false); };
         }
+        loading_ = true;
         const Status loaded = game.load(settings, {.viewport = window_.size(), .display_scale = window_.scale()},
                                         [&](const ImportProgress& step) { show(step); });
+        loading_ = false;
         watch(game.world().assets.folders());
         CAIRN_TRY(loaded);
         game.interpolate();
@@ -104,7 +107,7 @@ private:
         reload_errors_.clear();
         last_frame_ = Clock::now();
         owed_ = 0;
-        while (!game.is_over() && poll()) {
+        while (poll() && !game.is_over()) {
             const Result<bool> goes_on = reload(game);
             CAIRN_TRY(goes_on);
             if (!*goes_on) {
@@ -217,8 +220,26 @@ private:
         window_.follow(game.world());
         speaker_.follow(game.world());
         const double blend = std::min(owed_ / game.world().tick_length, 1.0);
-        return game.draw(renderer_,
-                         {input_.pending(), elapsed, window_.scale(), blend, banner_.overlay(), wishes->meshes});
+        return draw(game, {input_.pending(), elapsed, window_.scale(), blend, banner_.overlay(), wishes->meshes});
+    }
+
+    /// A GPU may be short of memory for a moment. If it stays so, the game is sound, and so may end in good order.
+    Status draw(Game& game, const Game::Moment& moment) {
+        constexpr int most_lost = 5;
+        Status drawn = game.draw(renderer_, moment);
+        if (game.lost_frames() == 0) {
+            return drawn;
+        }
+        if (game.lost_frames() == 1) {
+            log::warning(fmt("a frame was left out: {}", summarize(drawn.error())));
+        }
+        if (game.lost_frames() < most_lost) {
+            return {};
+        }
+        if (const Result<int> finished = game.finish(nullptr); !finished) {
+            log::error(describe(finished.error()));
+        }
+        return drawn;
     }
 
     Status draw_page(std::span<const Text> page) {
@@ -227,7 +248,10 @@ private:
     }
 
     void show(const ImportProgress& progress) {
-        poll();
+        // An import cannot be stopped half way, and a game that has not started has nothing to lose.
+        if (!poll() && loading_) {
+            ending::now(0);
+        }
         // A picture that cannot be drawn is met again by the next frame.
         std::ignore = draw_page(
             std::array{Text{.text = describe(progress), .anchor = Anchor::center, .offset = {0, 0}, .size = 22}});
@@ -266,6 +290,7 @@ private:
     Speaker speaker_;
     InputQueue input_;
     bool open_ = true;
+    bool loading_ = false;
     std::vector<Error> reload_errors_;
     Banner banner_;
     Clock::time_point next_banner_;

@@ -26,10 +26,19 @@ Result<T> labelled(Result<T> result, const std::string& label) {
     return result;
 }
 
+/// A file that is too large for this machine is an error like any other, on whichever thread it is imported.
+auto within_memory(const auto& import) -> decltype(import()) {
+    try {
+        return import();
+    } catch (const std::bad_alloc&) {
+        return fail("there is not enough memory to import it");
+    }
+}
+
 template <class T>
 Result<T> unpack(const Pack& pack, Pack::Section section, const std::string& label,
                  Result<T> (*from_bytes)(std::string_view)) {
-    return labelled(pack.read(section, label).and_then(from_bytes), label);
+    return labelled(within_memory([&] { return pack.read(section, label).and_then(from_bytes); }), label);
 }
 
 /// `still_same` is asked before the result is stored, since the bytes are read after their hash was taken.
@@ -139,7 +148,7 @@ Result<Image> import_image_file(const ImportContext& context, const std::filesys
         return import_image_cached(
             context, hash, [&] { return read_file(path); }, [&] { return is_unchanged(provenance); });
     };
-    return labelled(context.cache.hash_of(path).and_then(import), label);
+    return labelled(within_memory([&] { return context.cache.hash_of(path).and_then(import); }), label);
 }
 
 std::string picture_label(const AssetFile& file, const std::string& name) {
@@ -151,14 +160,17 @@ Result<Image> import_image_bytes(const ImportContext& context, std::string_view 
         return unpack(*context.options.pack, Pack::Section::image, label, image_from_bytes);
     }
     const auto read = [&] { return Result<std::string_view>(bytes); };
-    return labelled(import_image_cached(context, fmt("{:016x}", hash_bytes(bytes)), read, [] { return true; }), label);
+    const auto import = [&] {
+        return import_image_cached(context, fmt("{:016x}", hash_bytes(bytes)), read, [] { return true; });
+    };
+    return labelled(within_memory(import), label);
 }
 
 Result<ModelData> import_model_file(const ImportContext& context, const AssetFile& file, Provenance& provenance) {
     if (context.options.pack) {
         return unpack(*context.options.pack, Pack::Section::model, file.label(), sound_model_from_bytes);
     }
-    return labelled(ModelImport(context, file, provenance).run(), file.label());
+    return labelled(within_memory([&] { return ModelImport(context, file, provenance).run(); }), file.label());
 }
 
 Result<Heightmap> import_heightmap_file(const ImportContext& context, const AssetFile& file, Provenance& provenance) {
@@ -168,8 +180,9 @@ Result<Heightmap> import_heightmap_file(const ImportContext& context, const Asse
     const Importers& importers = context.options.importers;
     provenance.note(file.location());
     const auto import = [&](const HeightmapSettings& settings) {
-        return importers.heightmap != nullptr ? importers.heightmap(file.location(), settings)
-                                              : fail("this program cannot import heightmaps");
+        return importers.heightmap != nullptr
+                   ? within_memory([&] { return importers.heightmap(file.location(), settings); })
+                   : fail("this program cannot import heightmaps");
     };
     const Value& written = file.pin->import;
     return labelled(decode<HeightmapSettings>(written.is_nil() ? Map() : written).and_then(import), file.label());

@@ -1,9 +1,9 @@
+#include "heap.hpp"
 #include "packages.hpp"
 
 #include <cairn/core/jobs.hpp>
 
 #include <latch>
-#include <malloc.h>
 
 namespace cairn {
 namespace {
@@ -40,7 +40,7 @@ TEST_F(Loading, AThousandLoadsLeaveMemoryFlat) {
             ok(library->material(Material{.metallic = imports / 1e6}));
             library->release(library->add(Image{1, 1, {1, 2, 3, 4}}));
         }
-        return static_cast<double>(mallinfo2().uordblks);
+        return static_cast<double>(heap_in_use());
     };
     open();
     const double settled = cycle(100);
@@ -70,6 +70,17 @@ TEST_F(Loading, AnImportIsCachedByItsContentsSettingsAndCompanions) {
         cache.write(entry, ok(read_file(cache.path() / entry)).replace(1, 1, "?"));
     }
     EXPECT_EQ(imports_of_a_run(26), 2) << "a damaged cache is passed over";
+}
+
+TEST_F(Loading, AnImportThatRunsOutOfMemoryIsAnErrorOnAnyThread) {
+    game.write("bark.png", "22");
+    JobPool jobs(2);
+    options.jobs = &jobs;
+    options.importers.image = [](std::string_view) -> Result<Image> { throw std::bad_alloc(); };
+    options.importers.model = [](const auto&, const auto&) -> Result<ModelData> { throw std::bad_alloc(); };
+    EXPECT_TRUE(open().preload(Ids{"game:bark", "game:grain"}).empty());
+    EXPECT_TRUE(contains(error_of(library->image("game:bark")), "bark.png: there is not enough memory"));
+    EXPECT_TRUE(contains(error_of(library->model("game:chest")), "chest.glb: there is not enough memory"));
 }
 
 TEST_F(Loading, ImportsRunSideBySideAndALongOneShowsProgress) {

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -77,8 +78,13 @@ Result<ChildProcess> ChildProcess::start(const std::filesystem::path& program, s
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     std::string name = program.string();
     const std::array<char*, 2> arguments{name.data(), nullptr};
+    // In a group of its own, Ctrl-C does not reach it, and so is not taken for its crash.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     pid_t id = 0;
-    const int problem = posix_spawn(&id, name.c_str(), &actions, nullptr, arguments.data(), environ);
+    const int problem = posix_spawn(&id, name.c_str(), &actions, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     if (problem != 0) {
@@ -87,8 +93,13 @@ Result<ChildProcess> ChildProcess::start(const std::filesystem::path& program, s
     child.id_ = id;
     // It is sent nothing before these are set. The limit on its processor time ends it even if this process dies.
     const auto seconds = static_cast<rlim_t>(std::chrono::ceil<std::chrono::seconds>(time).count() + 1);
-    for (const auto& [resource, most] :
-         {std::pair(RLIMIT_AS, rlim_t{memory}), {RLIMIT_CPU, seconds}, {RLIMIT_CORE, 0}}) {
+#ifdef __SANITIZE_ADDRESS__
+    // The sanitizer reserves terabytes of addresses.
+    const rlim_t addresses = RLIM_INFINITY;
+#else
+    const rlim_t addresses = memory;
+#endif
+    for (const auto& [resource, most] : {std::pair(RLIMIT_AS, addresses), {RLIMIT_CPU, seconds}, {RLIMIT_CORE, 0}}) {
         const rlimit limit{most, most};
         prlimit(id, resource, &limit, nullptr);
     }
@@ -140,6 +151,8 @@ bool send_to_parent(std::string_view message) {
 }
 
 std::optional<std::string> receive_from_parent() {
+    // No one would read its answer.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     return Link().receive(std::string().max_size());
 }
 

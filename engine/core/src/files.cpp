@@ -1,5 +1,6 @@
 #include <cairn/core/files.hpp>
 
+#include <cairn/core/ending.hpp>
 #include <cairn/core/system.hpp>
 
 #include <algorithm>
@@ -61,11 +62,21 @@ Status write_in_place(const fs::path& path, std::string_view contents) {
 
 Status replace_file(const fs::path& path, std::string_view contents, bool durably) {
     std::error_code problem;
-    // A link, a pipe or a device such as /dev/stdout is written through, never replaced.
+    // A link stays, and what it leads to is replaced. The system's own links lead to files that are open.
+    if (fs::is_symlink(path, problem) && fs::is_regular_file(path, problem) && !path.string().starts_with("/dev/") &&
+        !path.string().starts_with("/proc/")) {
+        return replace_file(path.parent_path() / fs::read_symlink(path, problem), contents, durably);
+    }
+    // A pipe or a device such as /dev/stdout is written through, never replaced.
     if (const fs::file_status old = fs::symlink_status(path, problem); fs::exists(old) && !fs::is_regular_file(old)) {
         return write_in_place(path, contents);
     }
-    fs::create_directories(path.parent_path(), problem);
+    const ending::Whole whole;
+    if (path.has_parent_path()) {
+        if (fs::create_directories(path.parent_path(), problem); problem) {
+            return fail("cannot be written: {}", problem.message());
+        }
+    }
     // Hidden from `list_files`, and apart from any other writer's.
     const fs::path draft = path.parent_path() / fmt(".{:08x}.partial", std::random_device()());
     Status written = write_in_place(draft, contents);

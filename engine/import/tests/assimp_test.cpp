@@ -181,7 +181,7 @@ TEST(Assimp, RubbishIsAnErrorInEveryFormat) {
     EXPECT_TRUE(contains(error_of(import_bytes(".obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n")), "out of range"));
 }
 
-TEST(Assimp, AnImporterThatCrashesHangsOrEatsMemoryIsAnError) {
+TEST(Assimp, AnImporterThatCrashesOrHangsIsAnError) {
     const TempFolder folder;
     const auto with_program = [&](const std::string& script, std::chrono::milliseconds time) {
         folder.write("importer", "#!/bin/sh\n" + script);
@@ -190,7 +190,9 @@ TEST(Assimp, AnImporterThatCrashesHangsOrEatsMemoryIsAnError) {
     };
     EXPECT_EQ(with_program("kill -SEGV $$", 60s), "the importer crashed (Segmentation fault)");
     EXPECT_EQ(with_program("exec sleep 60", 200ms), "the importer was stopped at its limit of 0.2 s");
+}
 
+TEST(Assimp, AnImporterThatEatsTooMuchUnderAMemoryLimitIsAnError) {
     std::string large = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
     while (large.size() < 12'000'000) {
         large += "f 1 2 3\n";

@@ -109,7 +109,12 @@ Result<Problem> store(const Self& self, const std::string& key, const Value& val
     const std::string file = key + ".json";
     const std::string text = to_json(Map{{"version", stored_version}, {"value", value}});
     const auto write = [&] { return as_answer(value.is_nil() ? storage.remove(file) : storage.write(file, text)); };
-    return problem_in(storage.ask("store " + key, write), file);
+    Problem problem = problem_in(storage.ask("store " + key, write), file);
+    // As for a save: few games look at the answer.
+    if (problem) {
+        log::warning(*problem);
+    }
+    return problem;
 }
 
 Result<Value> stored(const Self& self, const std::string& key) {

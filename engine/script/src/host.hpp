@@ -67,6 +67,9 @@ public:
 
     void print(std::string_view line) const;
 
+    /// Gives the bytes that are still in use.
+    std::size_t collect_garbage();
+
 private:
     struct Callable {
         const Function* function;

@@ -15,4 +15,8 @@ Result<bool> resume_test(World& world, const std::optional<std::string>& problem
     });
 }
 
+std::size_t live_script_bytes(World& world) {
+    return Host::of(world).collect_garbage();
+}
+
 } // namespace cairn

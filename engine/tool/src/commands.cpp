@@ -2,11 +2,13 @@
 
 #include "check.hpp"
 #include <cairn/core/embedded.hpp>
+#include <cairn/core/ending.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/sim/sim.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace cairn {
 
@@ -33,8 +35,19 @@ Status new_game(const std::filesystem::path& folder, const SetUp& set_up) {
         std::ranges::any_of(files, is_there)) {
         return fail("'{}' is not an empty folder, so nothing was written", folder.string());
     }
+    const ending::Whole whole;
+    std::set<std::filesystem::path, std::greater<>> made;
     for (const EmbeddedFile& file : files) {
+        for (auto path = folder / file.name; !path.empty() && std::filesystem::symlink_status(path, ignored).type() ==
+                                                                  std::filesystem::file_type::not_found;
+             path = path.parent_path()) {
+            made.insert(path);
+        }
         if (Status written = write_file(folder / file.name, file.contents); !written) {
+            // Half a game would stand in the way of the next try. The deepest go first.
+            for (const std::filesystem::path& path : made) {
+                std::filesystem::remove(path, ignored);
+            }
             return in_file(std::move(written.error()), (folder / file.name).string());
         }
     }

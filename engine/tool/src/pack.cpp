@@ -3,6 +3,7 @@
 
 #include <cairn/app/game.hpp>
 #include <cairn/assets/packing.hpp>
+#include <cairn/core/ending.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/system.hpp>
@@ -18,19 +19,27 @@ namespace fs = std::filesystem;
 /// All that a packed game's folder holds.
 constexpr std::array<std::string_view, 4> packed_names{"play", pack_file, "lib", "licenses"};
 
-/// A hidden folder that is removed with all that is left in it.
+/// A hidden folder that is removed with all that is left in it, even if the process is interrupted.
 class Draft {
 public:
     explicit Draft(const fs::path& beside)
         : path(beside.parent_path() / fmt(".{:08x}.partial", std::random_device()())) {}
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
-    ~Draft() {
-        std::error_code ignored;
-        fs::remove_all(path, ignored);
-    }
+    ~Draft() { discard(); }
 
     const fs::path path;
+
+private:
+    void discard() const {
+        // Under another name, nothing more can be added to it meanwhile.
+        const fs::path doomed = fs::path(path) += ".old";
+        std::error_code problem;
+        fs::rename(path, doomed, problem);
+        fs::remove_all(problem ? path : doomed, problem);
+    }
+
+    ending::LastWords last_words_{[this] { discard(); }};
 };
 
 Status check_place(const fs::path& out) {
@@ -79,7 +88,8 @@ Status copy_player(const fs::path& folder) {
             return fail("{} is missing: in a checkout of Cairn, `./dev build` makes it", from.string());
         }
         if (fs::copy(from, folder / name, fs::copy_options::recursive, problem); problem) {
-            return fail("{} cannot be copied: {}", from.string(), problem.message());
+            return fail("{} cannot be copied into '{}': {}", from.string(), folder.parent_path().string(),
+                        problem.message());
         }
     }
     return {};
@@ -87,6 +97,7 @@ Status copy_player(const fs::path& folder) {
 
 /// What someone has added to an earlier pack, such as a README, stays.
 Status put_in_place(const fs::path& draft, const fs::path& out) {
+    const ending::Whole whole;
     std::error_code problem;
     if (!fs::exists(out, problem)) {
         fs::rename(draft, out, problem);
@@ -114,7 +125,7 @@ Status pack_game(const RunOptions& game, const fs::path& given) {
         return fail("nothing was packed");
     }
     const Draft draft(out);
-    if (fs::create_directories(draft.path, problem); problem) {
+    if (const ending::Whole whole; !fs::create_directories(draft.path, problem)) {
         return fail("'{}' cannot be written: {}", given.string(), problem.message());
     }
     CAIRN_TRY(copy_player(draft.path));

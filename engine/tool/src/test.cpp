@@ -5,6 +5,7 @@
 #include <cairn/app/game.hpp>
 
 #include <cairn/assets/png.hpp>
+#include <cairn/core/ending.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/system.hpp>
@@ -99,6 +100,10 @@ private:
             if (game_.steps() >= most_ticks) {
                 return fail("the test has not ended after {} ticks", most_ticks);
             }
+            if (ending::is_asked()) {
+                CAIRN_TRY(game_.finish(nullptr));
+                return fail("the test was interrupted");
+            }
             CAIRN_TRY(game_.tick(hands().input));
             hands().input = without_amounts(hands().input);
         }
@@ -175,7 +180,7 @@ public:
         }
         const auto declared = trial->hands().declared;
         for (const auto& [index, test] : std::views::enumerate(declared)) {
-            if (is_wanted({file, test.first})) {
+            if (is_wanted({file, test.first}) && !ending::is_asked()) {
                 report({file, test.first},
                        run_test(file, static_cast<int>(index), test, std::exchange(trial, nullptr)));
             }
@@ -226,9 +231,10 @@ private:
 int test_game(const TestOptions& options) {
     // Stored pictures must not depend on whose machine drew them.
     set_default_variable("CAIRN_GPU", "software");
+    const ending::Patience patience;
     Runner runner(options);
     for (const std::string& file : list_files(options.run.folder / "tests")) {
-        if (file.ends_with("_test.lua")) {
+        if (file.ends_with("_test.lua") && !ending::is_asked()) {
             runner.run_file("tests/" + file);
         }
     }
@@ -238,6 +244,7 @@ int test_game(const TestOptions& options) {
             return 1;
         }
     }
+    ending::pass_on();
     if (runner.results.empty()) {
         log::error(options.filter.empty() ? fmt("there is no tests/*_test.lua in '{}'", options.run.folder.string())
                                           : fmt("no test has '{}' in its file's name or its own", options.filter));

@@ -5,6 +5,7 @@
 #include "test.hpp"
 
 #include <cairn/app/flags.hpp>
+#include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/import/model.hpp>
 #include <cairn/inspector/inspector.hpp>
@@ -26,6 +27,12 @@ void add_paths_flags(CLI::App& paths, PathsOptions& options) {
     paths.add_option("--output", options.output, "Write the result and every path")->type_name("F.json");
     add_number<std::uint64_t>(paths, "--seed", options.seed, 0, UINT64_MAX, "Seeds the search (default: 0)");
     add_number(paths, "--threads", options.threads, 1, 256, "Threads to work on (default: one for each core)");
+}
+
+Status print(const std::string& page) {
+    return std::cout << page << std::flush
+               ? Status()
+               : fail("standard output cannot be written: {}", std::generic_category().message(errno));
 }
 
 int exit_code_of(const Status& status) {
@@ -114,6 +121,7 @@ int run_tool(int argument_count, char** arguments, SetUp set_up) {
         return tool.exit(error) == 0 ? 0 : wrong_usage;
     }
 
+    ending::listen();
     if (create.parsed()) {
         return exit_code_of(new_game(new_folder, options.set_up));
     }
@@ -138,7 +146,7 @@ int run_tool(int argument_count, char** arguments, SetUp set_up) {
     if (info.parsed() || api.parsed()) {
         const Result<std::string> text =
             info.parsed() ? describe_file(file, import, json, options) : describe_api(wanted, options.set_up);
-        return exit_code_of(text.transform([](const std::string& page) { std::cout << page; }));
+        return exit_code_of(text.and_then(print));
     }
     std::cerr << tool.help();
     return wrong_usage;

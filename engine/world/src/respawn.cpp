@@ -256,6 +256,7 @@ Result<Respawner::Edit> Respawner::change(Entity root, Value description) {
 }
 
 std::vector<Error> Respawner::follow_scenes() {
+    std::erase_if(instances_, [&](const auto& each) { return !world_.entities.alive(each.second->entities[0]); });
     std::vector<std::pair<Entity, Value>> users;
     for (const auto& [serial, instance] : instances_) {
         if (uses_prefab(instance->written)) {

@@ -3,6 +3,7 @@
 #include <cairn/app/tape.hpp>
 
 #include <cairn/app/run.hpp>
+#include <cairn/core/ending.hpp>
 #include <cairn/render/renderer.hpp>
 #include <cairn/script/edits.hpp>
 #include <cairn/sim/random_input.hpp>
@@ -28,7 +29,8 @@ class Game {
 public:
     Game(const RunOptions& options, JobPool& jobs);
 
-    /// Long imports are logged, and given to `show_progress` if there is one.
+    /// Long imports are logged, and given to `show_progress` if there is one. Until it returns there is nothing to
+    /// lose, so an interrupt ends the process at once.
     Status load(const Settings& settings, const InputRecord& picture,
                 const std::function<void(const ImportProgress&)>& show_progress = {});
 
@@ -41,7 +43,8 @@ public:
     World& world() { return world_; }
     const FrameCounts& last_frame() const { return last_frame_; }
 
-    /// Whether the game has quit, has had the ticks that were asked for, or has come to the end of its recording.
+    /// Whether the game has quit, has been interrupted, has had the ticks that were asked for, or has come to the end
+    /// of its recording.
     bool is_over() const;
     /// The ticks of this run, which a save that is loaded does not change.
     std::int64_t steps() const { return steps_; }
@@ -72,6 +75,9 @@ public:
     /// Runs `frame_update` and draws, leaving the world as it was.
     Status draw(Renderer& renderer, const Moment& moment);
 
+    /// How many frames in a row have failed in the renderer, and not in the game's own code.
+    int lost_frames() const { return lost_frames_; }
+
     /// Draws the last tick as it stands.
     Status draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay = {});
 
@@ -79,7 +85,7 @@ public:
     Status draw_checked(Renderer& renderer);
 
     /// Writes the screenshot, which is the renderer's last frame, and the stats. Then shuts every part down and returns
-    /// the exit code.
+    /// the exit code. With no renderer there is no screenshot. A file that cannot be written stops none of the rest.
     Result<int> finish(Renderer* renderer);
 
 private:
@@ -87,6 +93,8 @@ private:
     Status start_tape(const Settings& settings, const InputRecord& picture);
     Status start_scripts(const Settings& settings);
     Status after_step();
+    /// Just before the process is ended, on any thread.
+    void record_death(const std::string& cause);
     /// An error, with what the recording has to say of it.
     Status noted(Status status);
     Status write_stats(const Renderer* renderer);
@@ -103,6 +111,9 @@ private:
     std::vector<double> tick_ms_;
     std::vector<double> frame_ms_;
     FrameCounts last_frame_;
+    int lost_frames_ = 0;
+    std::optional<ending::Patience> patience_;
+    std::optional<ending::LastWords> last_words_;
 };
 
 Result<int> run_headless(const RunOptions& options, JobPool& jobs);

@@ -19,7 +19,8 @@ public:
     Status start(const RecordingHeader& header);
     void add(const RecordedEvent& event) { writer_.add(event); }
 
-    /// Once the game has loaded, and after each tick. `step` counts the ticks.
+    /// Once the game has loaded, and after each tick. `step` counts the ticks. A disk that has filled up is a warning
+    /// here, so that the player can go on, and an error from `finish`.
     Status after_step(std::int64_t step);
     Status finish();
 
@@ -28,13 +29,15 @@ public:
 
 private:
     Status add_checkpoint();
-    Status flush();
+    void flush();
 
     World& world_;
     std::filesystem::path path_;
     bool is_asked_for_;
     std::optional<int> hash_every_;
     RecordingWriter writer_;
+    /// The first failure to write a recording that was asked for.
+    Status written_;
     std::int64_t next_checkpoint_ = 0;
     std::atomic<bool> died_ = false;
     std::chrono::steady_clock::time_point last_flush_;

@@ -1,0 +1,8 @@
+# ./dev test --sanitize: everything of ours under the address and undefined-behaviour sanitizers, with the standard
+# library's own checks of indices. The check of virtual calls needs type information, which Jolt is built without.
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=vptr -fno-sanitize-recover=all)
+add_compile_options(-O1 -fno-omit-frame-pointer ${sanitizers})
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(${sanitizers})
+# GCC warns falsely about instrumented code.
+set(CAIRN_WERROR OFF)

@@ -1,0 +1,21 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# What `./dev test --sanitize` changes. It is read by ./dev.
+build=$root/build/sanitize
+options=(-DCAIRN_SANITIZE=ON)
+
+# The usual exit code of a finding is 1, which many tests expect of the tool.
+export ASAN_OPTIONS=exitcode=86
+export UBSAN_OPTIONS=exitcode=86:print_stacktrace=1
+export LSAN_OPTIONS="suppressions='$root/tools/leaks.txt':print_suppressions=0"
+# A driver that has been unloaded has no name to be known by in leaks.txt.
+export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
+
+left_out=(
+  # They build and install the ordinary program.
+  'kit\.install' 'kit\.fetch'
+  # It weighs the ordinary player.
+  ThePlayerIsSmall
+  # The address sanitizer reserves terabytes of addresses, which neither qemu nor a limit on memory allows.
+  AProcessorWithoutAvx2 UnderAMemoryLimit
+)
+unsanitizable=$(IFS='|' && echo "${left_out[*]}")
