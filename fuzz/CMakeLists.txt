@@ -1,0 +1,22 @@
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(cairn_fuzz STATIC ${sources})
+target_include_directories(cairn_fuzz PUBLIC src)
+target_link_libraries(cairn_fuzz PUBLIC cairn_import cairn_script PRIVATE cairn_warnings)
+set_source_files_properties(src/target.cpp PROPERTIES COMPILE_OPTIONS "-DCAIRN_ROOT=\"${PROJECT_SOURCE_DIR}\"")
+
+# Only Clang can link it, but the linter and the compiler's warnings see it in every build.
+add_library(cairn_fuzz_main OBJECT main.cpp)
+target_link_libraries(cairn_fuzz_main PRIVATE cairn_fuzz cairn_warnings)
+
+if(CAIRN_FUZZ)
+  include(instrument.cmake)
+  cairn_instrument(cairn_fuzz cairn/sim/settings.hpp)
+  add_executable(cairn-fuzz)
+  target_link_libraries(cairn-fuzz PRIVATE cairn_fuzz_main cairn_fuzz)
+  target_link_options(cairn-fuzz PRIVATE -fsanitize=fuzzer)
+  target_compile_options(cairn_fuzz_main PRIVATE -O1 -w)
+else()
+  target_compile_options(cairn_fuzz PRIVATE -O0)
+endif()
+
+cairn_tests(fuzz cairn_fuzz)

@@ -1,0 +1,110 @@
+// The readers of the text files that a game's maker writes.
+#include "stage.hpp"
+
+#include <cairn/core/files.hpp>
+#include <cairn/navigation/map_text.hpp>
+#include <cairn/schema/json.hpp>
+#include <cairn/world/save.hpp>
+#include <cairn/world/spawn.hpp>
+
+#include <ranges>
+
+namespace cairn::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+Status run_map(std::string_view input) {
+    const auto [map_text, scenario_text] = halves(input);
+    const Result<nav::Map> map = nav::parse_map(map_text);
+    CAIRN_TRY(map);
+    const nav::Grid grid(map->width, map->height, map->costs, false);
+    const Result<nav::Scenario> scenario = nav::parse_scenario(scenario_text, grid);
+    CAIRN_TRY(scenario);
+    JobPool jobs(1);
+    return nav::solve(grid, scenario->journeys, {.first = true, .most_tries = 200}, jobs).transform([](const auto&) {});
+}
+
+Inputs map_fixtures() {
+    return game_files(".map");
+}
+
+Status run_scene(std::string_view input) {
+    const Result<Value> description = parse_document(input, "input.scene.json", 1);
+    CAIRN_TRY(description);
+    Stage stage;
+    must(stage.open());
+    if (const Result<Entity> made = spawn(stage.world, *description); !made) {
+        // What `cairn check` does with it.
+        check_description(stage.world, *description, [](const Error&) {});
+        return std::unexpected(made.error());
+    }
+    stage.stir();
+    CAIRN_TRY(stage.play(3));
+    // A world that runs can be saved, and its save loaded.
+    must(restore_world(stage.world, must(save_world(stage.world, {.for_disk = false}))));
+    CAIRN_TRY(stage.play(1));
+    return shut_down_world(stage.world);
+}
+
+Inputs scene_fixtures() {
+    return files_in("apps/tests/formats", ".scene.json");
+}
+
+/// The sample assets, without their manifest, in a folder that is the package `game` and has one called `extra`.
+const fs::path& game_folder() {
+    static const Inputs files = files_in("apps/tests/formats/content");
+    const fs::path& folder = empty_folder();
+    for (const auto& [name, bytes] : files) {
+        must(write_file(folder / name, bytes));
+    }
+    return folder;
+}
+
+Status run_settings(std::string_view input) {
+    const fs::path& folder = empty_folder();
+    must(write_file(folder / settings_file, input));
+    const Result<Settings> settings = load_settings(folder);
+    CAIRN_TRY(settings);
+    // Not its `packages`, which may name any folder of this machine.
+    Stage stage;
+    CAIRN_TRY(stage.open(sample_assets(), small_settings(*settings)));
+    CAIRN_TRY(stage.spawn(R"({"Body": {}, "children": [{"Character": {}, "Button": {}}]})"));
+    return stage.play(2);
+}
+
+Status run_pins(std::string_view input) {
+    CAIRN_TRY(parse_json(input, "assets.json"));
+    const fs::path& folder = game_folder();
+    must(write_file(folder / "assets.json", input));
+    const LibraryOptions options{.root = folder, .packages = {"extra"}};
+    Stage stage;
+    CAIRN_TRY(stage.open(options));
+    // Opening has brought the manifest up to date, and what it wrote must be readable.
+    must(AssetLibrary().open(options));
+    std::ignore = stage.use_assets();
+    return {};
+}
+
+/// A text is at most one of the two, unless it is empty.
+Status run_manifest(std::string_view input) {
+    const Status as_settings = run_settings(input);
+    const Status as_pins = as_settings ? as_settings : run_pins(input);
+    return as_pins ? as_pins : fail("{}; {}", summarize(as_settings.error()), summarize(as_pins.error()));
+}
+
+Inputs manifest_fixtures() {
+    Inputs files = game_files("cairn.json");
+    files.merge(files_in("apps/tests/formats", "content/assets.json"));
+    return files;
+}
+
+} // namespace
+
+std::vector<Target> content_targets() {
+    return {{"maps", run_map, map_fixtures},
+            {"scenes", run_scene, scene_fixtures, true},
+            {"manifests", run_manifest, manifest_fixtures, true}};
+}
+
+} // namespace cairn::fuzz

@@ -1,0 +1,93 @@
+// The readers of other programs' files.
+#include "stage.hpp"
+
+#include <cairn/assets/stored.hpp>
+#include <cairn/core/files.hpp>
+#include <cairn/import/heightmap.hpp>
+#include <cairn/import/image.hpp>
+#include <cairn/import/model.hpp>
+#include <cairn/schema/json.hpp>
+
+namespace cairn::fuzz {
+namespace {
+
+/// What was imported must come back from the cache and from a pack, which check all that an image promises.
+Status read_image(std::string_view input) {
+    return import_image(input).transform([](const Image& image) { must(image_from_bytes(to_bytes(image))); });
+}
+
+Status run_dds(std::string_view input) {
+    return input.starts_with("DDS ") ? read_image(input) : fail("is no DDS");
+}
+
+Status run_hdr(std::string_view input) {
+    return input.starts_with("#?") ? read_image(input) : fail("is no HDR");
+}
+
+/// No other format's signature has a zero or a one for its second byte.
+Status run_tga(std::string_view input) {
+    return input.size() > 1 && (input[1] == 0 || input[1] == 1) ? read_image(input) : fail("is no TGA");
+}
+
+Status use_folder(const std::filesystem::path& folder) {
+    Stage stage;
+    return stage.open({.root = folder, .pinning = Pinning::leave}).and_then([&] { return stage.use_assets(); });
+}
+
+Status run_gltf(std::string_view input) {
+    const bool is_binary = input.starts_with("glTF");
+    const auto [text, buffer] = is_binary ? std::pair(input, std::string_view()) : halves(input);
+    const std::string extension = is_binary ? ".glb" : ".gltf";
+    const auto read = [&](const std::string& name) {
+        return name == "a b.bin" ? Result<std::string>(buffer) : fail("there is no file '{}'", name);
+    };
+    const Result<ModelData> model = import_model({extension, text, read}, {});
+    CAIRN_TRY(model);
+    must(sound_model_from_bytes(to_bytes(*model)));
+
+    const std::filesystem::path& folder = empty_folder();
+    must(write_file(folder / ("model" + extension), text));
+    must(write_file(folder / "a b.bin", buffer));
+    return use_folder(folder);
+}
+
+Inputs gltf_fixtures() {
+    return game_files(".gltf");
+}
+
+Status run_elevation(std::string_view input) {
+    const auto [text, bytes] = halves(input);
+    const Result<Value> pin = parse_json(text, "pin");
+    CAIRN_TRY(pin);
+    const Value* file = pin->find("file");
+    const Value* settings = pin->find("import");
+    const auto* name = file != nullptr ? file->get_if<std::string>() : nullptr;
+    if (name == nullptr || name->contains('/') || settings == nullptr) {
+        return fail("is no pin");
+    }
+    const Result<HeightmapSettings> import = decode<HeightmapSettings>(*settings);
+    CAIRN_TRY(import);
+    const std::filesystem::path path = empty_folder() / *name;
+    CAIRN_TRY(write_file(path, bytes));
+    looks_like_elevation(path);
+    Result<Heightmap> map = import_heightmap(path, *import);
+    CAIRN_TRY(map);
+    must(heightmap_from_bytes(to_bytes(*map)));
+
+    Stage stage;
+    must(stage.open({.root = empty_folder(), .pinning = Pinning::leave}));
+    return stage.use(AssetKind::heightmap, must(stage.assets.add([&](JobPool&) { return std::move(map); })))
+        .and_then([&] { return stage.play(1); });
+}
+
+} // namespace
+
+std::vector<Target> import_targets() {
+    return {{"gltf", run_gltf, gltf_fixtures, true},
+            {"dds", run_dds},
+            {"tga", run_tga},
+            {"hdr", run_hdr},
+            {"elevation", run_elevation, nullptr, true}};
+}
+
+} // namespace cairn::fuzz

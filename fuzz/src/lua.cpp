@@ -1,0 +1,150 @@
+// Calls Lua's interface wrongly, by fuzz/lua/misuse.lua. An input's first byte chooses a part or a table of functions.
+// If that is all, each of its members gets each wrong value and each edge in turn. Any more bytes are the choices of a
+// run of calls with any values at all.
+#include "stage.hpp"
+
+#include <cairn/schema/json.hpp>
+#include <cairn/script/script.hpp>
+#include <cairn/world/api.hpp>
+#include <cairn/world/save.hpp>
+#include <cairn/world/tweens.hpp>
+
+#include <ranges>
+
+namespace cairn::fuzz {
+namespace {
+
+/// The schema as plain data: each record's fields, and each subject's members.
+class Description {
+public:
+    explicit Description(const World& world) {
+        add_record(TweenOptions::schema());
+        for (const auto& store : world.parts.registered()) {
+            for (const Field& field : store->schema().fields) {
+                if (!field.name.starts_with('_')) {
+                    add_member(store->name(), field.name, field.role == Role::derived ? "getter" : "setter",
+                               {parameter(field.name, field.type)});
+                }
+            }
+            for (const Function& method : store->methods()) {
+                add_function(store->name(), method.name, method);
+            }
+        }
+        for (const Function& member : entity_members()) {
+            add_function("Entity", member.name, member);
+        }
+        for (const Function& function : world.functions) {
+            const std::string path = "cairn." + function.name;
+            if (const std::size_t dot = path.rfind('.'); !path.starts_with("cairn.runtime.")) {
+                add_function(path.substr(0, dot), path.substr(dot + 1), function);
+            }
+        }
+    }
+
+    Value value() const { return Map{{"records", records_}, {"members", members_}}; }
+
+private:
+    Value type_of(const Type& type) {
+        constexpr std::array kinds{"any",  "boolean", "integer", "number", "string", "choice", "asset", "pair",
+                                   "vec3", "quat",    "color",   "entity", "list",   "map",    "record"};
+        return Map{{"kind", kinds.at(std::to_underlying(type.kind))},
+                   {"optional", type.optional},
+                   {"or_asset", type.or_asset},
+                   {"min", type.range.min},
+                   {"max", type.range.max},
+                   {"choices", encode(type.choices)},
+                   {"element", type.element ? type_of(*type.element) : Value()},
+                   {"record", type.record != nullptr ? add_record(*type.record) : Value()}};
+    }
+
+    Value parameter(const std::string& name, const Type& type) { return Map{{"name", name}, {"type", type_of(type)}}; }
+
+    Value add_record(const Record& record) {
+        if (known_.insert(&record).second) {
+            List fields;
+            for (const Field& field : record.fields) {
+                fields.push_back(parameter(field.name, field.type));
+            }
+            records_.push_back({record.name, std::move(fields)});
+        }
+        return record.name;
+    }
+
+    void add_member(const std::string& subject, const std::string& name, const char* form, List parameters) {
+        members_.emplace_back(
+            Map{{"subject", subject}, {"name", name}, {"form", form}, {"parameters", std::move(parameters)}});
+    }
+
+    void add_function(const std::string& subject, const std::string& name, const Function& function) {
+        List parameters;
+        for (const Parameter& each : function.parameters) {
+            parameters.push_back(parameter(each.name, each.type));
+        }
+        constexpr std::array forms{"call", "getter", "setter"};
+        add_member(subject, name, forms.at(std::to_underlying(function.form)), std::move(parameters));
+    }
+
+    std::set<const Record*> known_;
+    Map records_;
+    List members_;
+};
+
+/// Declares the globals of misuse.lua.
+void start(Stage& stage, std::string_view input) {
+    static const Inputs sources = files_in("fuzz/lua");
+    must(stage.open());
+    must(stage.add_lua());
+    static const Value description = Description(stage.world).value();
+    Map scenes;
+    for (const auto& [name, text] : files_in("fuzz/seeds/scenes")) {
+        scenes.push_back({text, must(parse_json(text, name))});
+    }
+    const bool tells = std::getenv("CAIRN_FUZZ_TELL") != nullptr;
+    for (const char* file : {"values.lua", "members.lua", "misuse.lua"}) {
+        must(run_source(stage.world, file, sources.at(file), {description, scenes, std::string(input), tells}));
+    }
+}
+
+Status run_lua(std::string_view input) {
+    Stage stage;
+    start(stage, input);
+    // A tick may refuse what a call could not, as it does a sheared body. A game in a window goes on after that.
+    Status played;
+    while (must(evaluate(stage.world, fmt("Misuse.step({})", played.has_value()), {})) != "false") {
+        played = stage.play(1);
+    }
+    if (played) {
+        // A save is refused for want of an asset that was released, but never taken for a damaged one.
+        const Status loaded = save_world(stage.world, {.for_disk = false}).and_then([&](const std::string& save) {
+            return restore_world(stage.world, save);
+        });
+        must(!loaded && loaded.error().message.contains("damaged") ? loaded : Status());
+    }
+    std::ignore = shut_down_world(stage.world);
+    return {};
+}
+
+Inputs lua_fixtures() {
+    Stage stage;
+    start(stage, "");
+    Inputs inputs;
+    Random random;
+    const std::string subjects = must(evaluate(stage.world, "table.concat(Misuse.subjects, ' ')", {}));
+    for (const auto [number, word] : std::views::split(subjects, ' ') | std::views::enumerate) {
+        std::string name(std::from_range, word);
+        std::erase(name, '"');
+        std::string input(1, static_cast<char>(number));
+        inputs[name] = input;
+        std::generate_n(std::back_inserter(input), 400, [&] { return static_cast<char>(random.next_bits()); });
+        inputs[name + ".seeded"] = input;
+    }
+    return inputs;
+}
+
+} // namespace
+
+Target lua_target() {
+    return {"lua", run_lua, lua_fixtures};
+}
+
+} // namespace cairn::fuzz

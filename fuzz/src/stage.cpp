@@ -1,0 +1,132 @@
+#include "stage.hpp"
+
+#include <cairn/animation/animation.hpp>
+#include <cairn/assets/heightmap.hpp>
+#include <cairn/import/model.hpp>
+#include <cairn/schema/json.hpp>
+#include <cairn/script/script.hpp>
+#include <cairn/sim/sim.hpp>
+#include <cairn/world/by_name.hpp>
+#include <cairn/world/frame.hpp>
+#include <cairn/world/queries.hpp>
+#include <cairn/world/spawn.hpp>
+
+#include <ranges>
+
+namespace cairn::fuzz {
+
+LibraryOptions sample_assets() {
+    return {.root = in_checkout("apps/tests/formats/content"), .packages = {"extra"}, .pinning = Pinning::leave};
+}
+
+Settings small_settings(Settings settings) {
+    settings.input.actions.try_emplace("jump", std::vector<std::string>{"space"});
+    settings.physics.max_bodies = std::min(settings.physics.max_bodies, 256);
+    settings.physics.max_contacts = std::min(settings.physics.max_contacts, 256);
+    return settings;
+}
+
+Status Stage::open(LibraryOptions options, const Settings& settings) {
+    options.importers = all_importers();
+    CAIRN_TRY(assets.open(std::move(options)));
+    return set_up_world(world, settings, jobs, 0);
+}
+
+Status Stage::add_lua() {
+    static const std::string source = files_in("fuzz/lua").at("log.lua");
+    CAIRN_TRY(add_script(world, {}));
+    return run_source(world, "log.lua", source, {});
+}
+
+Result<Entity> Stage::spawn(std::string_view json) {
+    return parse_document(json, "input.scene.json", 1).and_then([&](Value&& description) {
+        return cairn::spawn(world, std::move(description));
+    });
+}
+
+void Stage::stir() {
+    const auto call_each = [&](const std::string& part, const std::string& method, const Vec3& offset,
+                               const List& more) {
+        for (const Entity entity : owners_of(*must(world.parts.find(part)))) {
+            List arguments{world.transforms.world_position(entity) + offset};
+            arguments.append_range(more);
+            std::ignore = call(world, entity, part + "." + method, std::move(arguments));
+        }
+    };
+    call_each("Agent", "go_to", {4, 0, 2}, {});
+    call_each("Terrain", "raise", {0, 0, 0}, {2, 1});
+}
+
+Status Stage::play(int ticks) {
+    for (int step = 0; step < ticks; ++step) {
+        CAIRN_TRY(tick(world, {}));
+    }
+    CAIRN_TRY(state_hash(world));
+    const Frame frame(world, {});
+    interpolate_animation(world, 0.5);
+    return run_phase(world, Phase::frame_update, 0.01);
+}
+
+Status Stage::use_assets() {
+    Status first;
+    for (const AssetKind kind : asset_kinds) {
+        for (const std::string& id : assets.ids(kind)) {
+            const Status used = id.starts_with("core:") ? Status() : use(kind, id);
+            first = first ? used : first;
+        }
+    }
+    stir();
+    const Status played = play(2);
+    return first ? played : first;
+}
+
+Status Stage::use(AssetKind kind, const std::string& id) {
+    const auto make = [&](Map description) {
+        return cairn::spawn(world, std::move(description)).transform([](Entity) {});
+    };
+    switch (kind) {
+    case AssetKind::image:
+        CAIRN_TRY(make({{"Image", Map{{"asset", id}}}}));
+        return call(world, {}, "texture.info", {id}).transform([](const Value&) {});
+    case AssetKind::material:
+        return make({{"Model", Map{{"material", id}}}});
+    case AssetKind::model:
+        return use_model(id);
+    case AssetKind::scene:
+        return make({{"prefab", id}});
+    case AssetKind::shader:
+        return assets.shader(id).transform([](const auto&) {});
+    case AssetKind::heightmap: {
+        const Result<Asset<Heightmap>> map = assets.heightmap(id);
+        CAIRN_TRY(map);
+        CAIRN_TRY(make({{"Terrain", Map{{"heightmap", id}}}}));
+        return make({{"position", Vec3(0, (*map)->at((*map)->width / 2, (*map)->height / 2), 0)}, {"Body", Map()}});
+    }
+    case AssetKind::map:
+        CAIRN_TRY(make({{"NavGrid", Map{{"map", id}}}}));
+        return make({{"Agent", Map()}});
+    case AssetKind::sound:
+        return make({{"Sound", Map{{"asset", id}}}});
+    case AssetKind::font:
+        return make({{"Text", Map{{"font", id}, {"text", "Words"}}}});
+    }
+    return {};
+}
+
+Status Stage::use_model(const std::string& id) {
+    const Result<Asset<ModelData>> model = assets.model_data(id);
+    CAIRN_TRY(model);
+    // A sound model may still have no triangles to collide with, or name a picture that is not there.
+    const auto try_with = [&](Map description) { std::ignore = cairn::spawn(world, std::move(description)); };
+    try_with({{"prefab", id}});
+    for (const char* type : {"mesh", "hull"}) {
+        try_with({{"Body", Map{{"motion", "static"}, {"shapes", List{Map{{"type", type}, {"model", id}}}}}}});
+    }
+    for (const ModelData::Clip& clip : (*model)->clips | std::views::take(3)) {
+        try_with({{"Model", Map{{"asset", id}}}, {"Animator", Map{{"clip", clip.name}, {"speed", 20}}}});
+    }
+    std::ignore = call(world, {}, "mesh.get", {id});
+    return {};
+}
+
+} // namespace cairn::fuzz

@@ -1,0 +1,246 @@
+// The readers of Cairn's own files. A changed byte would not get past their checksums, so an input is the bytes within,
+// which are sealed here. One that starts with the format's mark is the whole file.
+#include "stage.hpp"
+
+#include <cairn/assets/pack.hpp>
+#include <cairn/core/compress.hpp>
+#include <cairn/core/files.hpp>
+#include <cairn/core/hash.hpp>
+#include <cairn/core/version.hpp>
+#include <cairn/schema/binary.hpp>
+#include <cairn/script/edits.hpp>
+#include <cairn/sim/recording.hpp>
+#include <cairn/sim/storage.hpp>
+#include <cairn/world/save.hpp>
+
+#include <ranges>
+
+namespace cairn::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint32_t version = 1;
+
+std::string stored_file(const std::string& name) {
+    return must(read_file(in_checkout("apps/tests/formats") / name));
+}
+
+// Packs.
+
+/// Comes before each entry, so that one can grow or shrink without spoiling those after it.
+constexpr std::string_view entry_mark = "<entry>";
+
+/// An entry is its section in one byte, its name up to a zero byte, and its contents.
+void seal_pack(const fs::path& path, std::string_view input) {
+    PackWriter writer(path);
+    for (const auto piece : std::views::split(input, entry_mark) | std::views::take(32)) {
+        if (const std::string_view entry(piece); !entry.empty()) {
+            const auto [name, bytes] = halves(entry.substr(1));
+            writer.add({static_cast<Pack::Section>(entry[0]), std::string(name), std::string(bytes)});
+        }
+    }
+    must(writer.finish());
+}
+
+Status run_pack(std::string_view input) {
+    const fs::path path = empty_folder() / pack_file;
+    input.starts_with("CAIRNPAK") ? must(write_file(path, input)) : seal_pack(path, input);
+    const Result<std::shared_ptr<const Pack>> pack = Pack::open(path);
+    CAIRN_TRY(pack);
+    const Result<Settings> settings = load_settings(**pack);
+    CAIRN_TRY(settings);
+    Stage stage;
+    CAIRN_TRY(stage.open({.pack = *pack}, small_settings(*settings)));
+    return stage.use_assets();
+}
+
+Inputs pack_fixtures() {
+    return {{"1.pack", stored_file("1.pack")}};
+}
+
+// Recordings.
+
+std::string seal_recording(std::string_view events) {
+    const auto size = static_cast<std::uint32_t>(events.size());
+    ByteWriter out{"CAIRNREC"};
+    out.put(version, size, ~size, static_cast<std::uint32_t>(hash_bytes(events)));
+    return out.bytes.append(events);
+}
+
+std::string unseal_recording(std::string_view file) {
+    ByteReader in(file);
+    in.take(12);
+    std::string events;
+    while (in.left() > 0) {
+        events += in.take(in.get<std::array<std::uint32_t, 3>>()[0]);
+    }
+    return events;
+}
+
+/// With things that input and edits can reach.
+Status set_scene(Stage& stage) {
+    static const Inputs scenes = files_in("fuzz/seeds/scenes");
+    CAIRN_TRY(stage.add_lua());
+    CAIRN_TRY(stage.spawn(scenes.at("interface.json")));
+    CAIRN_TRY(stage.spawn(R"({"Log": {}, "Character": {}, "PlayerController": {}})"));
+    return stage.spawn(R"({"Camera": {}, "FlyCamera": {}})").transform([](Entity) {});
+}
+
+/// As `Replayer` does, but for its comparisons.
+Status replay(RecordingReader& reader, Stage& stage) {
+    constexpr int most_events = 40;
+    stage.world.service<Storage>()->go_between = [&](const std::string&, const Storage::Question&) -> Result<Value> {
+        const std::optional<RecordedEvent> event = reader.next().value_or(std::nullopt);
+        const auto* answer = event ? std::get_if<recorded::Answer>(&*event) : nullptr;
+        return answer != nullptr ? answer->value : fail("is not in the recording");
+    };
+    for (int count = 0;; ++count) {
+        const Result<std::optional<RecordedEvent>> event = reader.next();
+        CAIRN_TRY(event);
+        if (!*event) {
+            return stage.play(0);
+        }
+        if (const auto* step = std::get_if<recorded::Tick>(&**event); step != nullptr && count < most_events) {
+            CAIRN_TRY(tick(stage.world, step->input));
+        } else if (const auto* edit = std::get_if<recorded::Edit>(&**event); edit != nullptr && count < most_events) {
+            CAIRN_TRY(apply_edit(stage.world, edit->change));
+        }
+    }
+}
+
+Status run_recording(std::string_view input) {
+    Result<RecordingReader> reader =
+        RecordingReader::open(input.starts_with("CAIRNREC") ? std::string(input) : seal_recording(input));
+    CAIRN_TRY(reader);
+    const Result<Settings> settings = decode<Settings>(reader->header().settings);
+    CAIRN_TRY(settings);
+    Stage stage;
+    stage.world.input.records.current = reader->header().picture;
+    CAIRN_TRY(stage.open(sample_assets(), small_settings(*settings)));
+    CAIRN_TRY(set_scene(stage));
+    return replay(*reader, stage);
+}
+
+/// One with every kind of event.
+std::string record_edits() {
+    Stage stage;
+    must(stage.open());
+    must(set_scene(stage));
+    const Entity entity = stage.world.entities.all().back();
+    InputRecord typing;
+    typing.text = "é";
+    typing.keys.set(44);
+    const std::string empty_save = [] {
+        Stage other;
+        must(other.open());
+        return must(save_world(other.world, {.for_disk = false}));
+    }();
+    const fs::path path = empty_folder() / "edits.replay";
+    RecordingWriter writer;
+    must(writer.open(path, {.settings = Map(), .files = {{"main.lua", 1}}}));
+    for (const RecordedEvent& event : std::vector<RecordedEvent>{
+             recorded::Tick{typing},
+             Checkpoint{{"transforms", 1}},
+             recorded::Edit{edit_field(entity, *must(stage.world.parts.find("Camera")), "near", 0.5)},
+             recorded::Edit{edit_property(entity, "position", Vec3(1, 2, 3))},
+             recorded::Edit{edit_call(entity, "add_part", {"Body", Map{{"mass", 2}}})},
+             recorded::Edit{edit_by_lua("cairn.list_saves()", entity)},
+             recorded::Answer{"list", List{Map{{"slot", "1"}}}},
+             recorded::Edit{edit_by_lua("cairn.stored('a')", entity)},
+             recorded::Answer{"stored", "[1]"},
+             recorded::Edit{edit_by_lua("cairn.store('a', 1)", entity)},
+             recorded::Answer{"store", Value()},
+             recorded::Tick{},
+             recorded::Edit{edit_by_loading("1")},
+             recorded::Answer{"load", empty_save},
+             recorded::Reload{"main.lua"},
+             recorded::Failure{"it died"},
+         }) {
+        writer.add(event);
+    }
+    must(writer.flush());
+    return must(read_file(path));
+}
+
+Inputs recording_fixtures() {
+    const std::string stored = stored_file("1.replay");
+    return {{"1.replay", stored}, {"1.events", unseal_recording(stored)}, {"edits", unseal_recording(record_edits())}};
+}
+
+// Saves.
+
+std::string seal_save(std::string_view body) {
+    ByteWriter out{"CAIRNSAV"};
+    out.put(version);
+    put_value(out, {});
+    out.put(false);
+    out.bytes += body;
+    out.put(hash_bytes(out.bytes));
+    return std::move(out.bytes);
+}
+
+std::string unseal_save(std::string_view file) {
+    ByteReader in(file);
+    in.take(12);
+    get_value(in);
+    const bool is_compressed = in.get<bool>();
+    const std::string_view body = in.take(in.left() - sizeof(std::uint64_t));
+    return is_compressed ? must(decompress(body, 1U << 20U)) : std::string(body);
+}
+
+/// A body starts with the name of the build that wrote it. An input has one byte in its place, so that it means the
+/// same to every build: `=` for this one, whose private state is then read too.
+std::string with_build(std::string_view input) {
+    ByteWriter out;
+    out.put_all(input.starts_with('=') ? engine_build() : "another");
+    return out.bytes.append(input.substr(input.empty() ? 0 : 1));
+}
+
+std::string without_build(std::string_view body, char mark) {
+    ByteReader in(body);
+    in.get_text();
+    return mark + std::string(in.take(in.left()));
+}
+
+Status run_save(std::string_view input) {
+    const std::string file = input.starts_with("CAIRNSAV") ? std::string(input) : seal_save(with_build(input));
+    CAIRN_TRY(save_info(file));
+    Stage stage;
+    must(stage.open());
+    must(stage.add_lua());
+    const Status loaded = load_world(stage.world, file);
+    const Status played = stage.play(3);
+    CAIRN_TRY(loaded);
+    CAIRN_TRY(played);
+    CAIRN_TRY(save_world(stage.world, {.for_disk = false}));
+    return shut_down_world(stage.world);
+}
+
+Inputs save_fixtures() {
+    const std::string stored = stored_file("1.save");
+    Inputs saves{{"1.save", stored}, {"1.body", without_build(unseal_save(stored), '-')}};
+    for (const auto& [name, scene] : files_in("fuzz/seeds/scenes")) {
+        Stage stage;
+        must(stage.open());
+        must(stage.add_lua());
+        must(stage.spawn(scene));
+        must(stage.spawn(R"({"Log": {}})"));
+        stage.stir();
+        must(stage.play(4));
+        const std::string body = unseal_save(must(save_world(stage.world)));
+        saves[name + ".same"] = without_build(body, '=');
+        saves[name + ".other"] = without_build(body, '-');
+    }
+    return saves;
+}
+
+} // namespace
+
+std::vector<Target> stored_targets() {
+    return {{"packs", run_pack, pack_fixtures},
+            {"recordings", run_recording, recording_fixtures},
+            {"saves", run_save, save_fixtures}};
+}
+
+} // namespace cairn::fuzz

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cairn/core/error.hpp>
+
+#include <filesystem>
+#include <map>
+#include <vector>
+
+namespace cairn::fuzz {
+
+/// Inputs, by name.
+using Inputs = std::map<std::string, std::string>;
+
+/// One reader, with what uses its result. docs/robustness.md gives the form of each one's input.
+struct Target {
+    std::string name;
+    /// An error is a refusal, which is what bad input deserves. A finding is a crash, a hang or an exception.
+    Status (*run)(std::string_view input) = nullptr;
+    /// The project's own files that are seeds, besides those in fuzz/seeds. None may be refused.
+    Inputs (*fixtures)() = nullptr;
+    /// Whether an input is JSON, up to its first zero byte.
+    bool is_json = false;
+
+    Inputs seeds() const;
+    /// What once broke it.
+    Inputs findings() const;
+};
+
+std::vector<Target> all_targets();
+
+std::vector<Target> import_targets();
+std::vector<Target> content_targets();
+std::vector<Target> stored_targets();
+Target lua_target();
+
+/// A file or folder of the checkout.
+std::filesystem::path in_checkout(std::string_view path);
+
+/// The files under a folder of the checkout whose names have this ending.
+Inputs files_in(std::string_view folder, std::string_view ending = "");
+
+/// The same among the examples and the tool's tests.
+Inputs game_files(std::string_view ending);
+
+/// A folder of this process's own, emptied for each input.
+const std::filesystem::path& empty_folder();
+
+/// What comes before the first zero byte, and what comes after it.
+std::pair<std::string_view, std::string_view> halves(std::string_view input);
+
+/// The value of what must not fail, whatever the input is.
+template <class T>
+T must(Result<T> result) {
+    if (!result) {
+        throw std::runtime_error(describe(result.error()));
+    }
+    if constexpr (!std::is_void_v<T>) {
+        return std::move(*result);
+    }
+}
+
+} // namespace cairn::fuzz
