@@ -28,8 +28,20 @@ def main() -> None:
     for name, (ticks, size) in SHOTS.items():
         picture = ROOT / f"docs/images/{name}.png"
         with tempfile.TemporaryDirectory() as saves:
-            flags = ["--headless", "--ticks", str(ticks), "--size", size, "--saves", saves, "--screenshot", str(picture)]
-            subprocess.run([ROOT / "build/release/bin/cairn", "run", ROOT / "examples" / name, *flags], env=environment, check=True)
+            flags = [
+                "--headless",
+                "--ticks",
+                str(ticks),
+                "--size",
+                size,
+                "--saves",
+                saves,
+                "--screenshot",
+                str(picture),
+            ]
+            subprocess.run(
+                [ROOT / "build/release/bin/cairn", "run", ROOT / "examples" / name, *flags], env=environment, check=True
+            )
         print(picture.relative_to(ROOT))
 
 

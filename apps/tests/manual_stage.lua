@@ -10,10 +10,10 @@ hero = cairn.spawn {
 }
 animator = hero.Animator
 crate = cairn.spawn { position = vec3(40, 0, 0), Body = {} }
-terrain = cairn.spawn {
+terrain = cairn.spawn({
   position = vec3(0, -900, 0),
   Terrain = { heightmap = cairn.heightmap.new { width = 33, height = 33 }, scatter = { { model = "core:cone" } } },
-}.Terrain
+}).Terrain
 for _, name in ipairs { "player", "handle", "enemy", "guard", "knight", "gun", "ship", "bomb", "entity" } do
   _G[name] = cairn.spawn { position = vec3(0, 5, 0) }
 end
@@ -29,4 +29,4 @@ end
 
 local Owner = cairn.part("Owner")
 function Owner:fire() end
-self = cairn.spawn { Owner = {} }.Owner
+self = cairn.spawn({ Owner = {} }).Owner

@@ -87,7 +87,8 @@ protected:
 
     void reset() const {
         put("main.lua", "");
-        put("cairn.json", R"({"input": {"actions": {"jump": ["space"]}, "axes": {"steer": ["d", "-a"]}}})");
+        put("cairn.json", R"({"input": {"actions": {"jump": ["space"]}, "axes": {"steer": ["d", "-a"]}},
+                              "physics": {"layers": {"player": {}}}})");
         put("assets.json",
             R"({"models": {"fox": {"file": "fox.glb", "import": {"clips": {"Jump": {"from": "Wave"}}}}}})");
     }
@@ -114,7 +115,7 @@ protected:
     }
 
     Ended run_json(const std::string& text) const {
-        if (text.contains("\"name\"")) {
+        if (text.contains("\"name\"") && !text.contains("\"file\"")) {
             put("sample.scene.json", text);
             put("main.lua", "cairn.spawn { prefab = 'game:sample' }");
         } else if (text.contains("\"file\"")) {

@@ -155,6 +155,13 @@ TEST_F(UnderAMemoryLimit, AnImageThatDoesNotFitIsNamed) {
     EXPECT_TRUE(contains(ended.said, "vast.tga: there is not enough memory to import it"));
 }
 
+TEST_F(UnderAMemoryLimit, ACallThatDoesNotFitIsNamed) {
+    game.write("main.lua", "\ncairn.texture.new { width = 16384, height = 16384 }");
+    const Ended ended = run("--ticks 0 --threads 1", with_900_megabytes);
+    EXPECT_EQ(ended.code, 1);
+    EXPECT_TRUE(contains(ended.said, "main.lua:2: texture.new: there is not enough memory"));
+}
+
 TEST_F(UnderAMemoryLimit, AnythingElseThatDoesNotFitEndsWithAMessage) {
     game.write("cairn.json", "");
     fs::resize_file(played / "cairn.json", 1'000'000'000);

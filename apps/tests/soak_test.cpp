@@ -1,4 +1,4 @@
-// A long game that must not grow. docs/faults.md says how to run it for a million ticks.
+// A long game that must not grow. docs/robustness.md says how to run it for a million ticks.
 #include "command_fixture.hpp"
 #include "heap.hpp"
 

@@ -15,6 +15,7 @@ Members = description.members
 local TYPES = {
   seconds = { kind = "number", min = 0, max = 1.7976931348623157e308 },
   index = { kind = "integer", min = 1, max = 4 },
+  player = { kind = "integer", min = 1, max = 8 },
   goals = { kind = "map", element = { kind = "any" } },
   options = { kind = "record", record = "TweenOptions" },
   inputs = { kind = "list", element = { kind = "record", record = "InputState" } },
@@ -27,6 +28,7 @@ local TYPES = {
 local function add(subject, name, signature, call)
   local parameters = {}
   for kind, mark in signature:gmatch("(%w+)(%??)") do
+    ---@type table<string, any>
     local type = { optional = mark == "?" }
     for key, value in pairs(TYPES[kind] or { kind = kind }) do
       type[key] = value
@@ -47,7 +49,7 @@ local SIGNATURES = {
     .. " every(seconds callback) start(callback any) wait(seconds) wait_ticks(seconds?)"
     .. " tween(owner goals seconds options?) cancel(owner string) save(any any) load(any) list_saves()"
     .. " delete_save(any) store(string any) stored(string) snapshot() restore(any inputs?)",
-  ["cairn.input"] = "player(index)",
+  ["cairn.input"] = "player(player)",
   ["cairn.heightmap"] = "from_function(any callback)",
   vec3 = "dot(vector vector) cross(vector vector) length(vector) length_squared(vector) distance(vector vector)"
     .. " normalized(vector) lerp(vector vector real) angle_to(vector vector) unpack(vector)",

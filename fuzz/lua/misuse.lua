@@ -56,7 +56,8 @@ end
 ---@return string
 local function show(value, depth)
   if type(value) ~= "table" or getmetatable(value) or depth > 3 then
-    local _, text = pcall(type(value) == "string" and string.format or tostring, type(value) == "string" and "%q" or value, value)
+    local _, text =
+      pcall(type(value) == "string" and string.format or tostring, type(value) == "string" and "%q" or value, value)
     return text:sub(1, 60)
   end
   local items = {}
@@ -126,7 +127,10 @@ local function try_wrong_values(subject, dead)
     for_each_value(member, Values.wrong, function(arguments, name)
       local taken, problem = try(object, member, arguments)
       if taken or not (member.call or problem:find(name, 1, true) or member.name == "translate") then
-        faults[#faults + 1] = ("%s: %s"):format(show_call(member, arguments), taken and "no error" or problem:sub(1, 200))
+        faults[#faults + 1] = ("%s: %s"):format(
+          show_call(member, arguments),
+          taken and "no error" or problem:sub(1, 200)
+        )
       end
     end)
     local function try_dead(arguments)
@@ -161,7 +165,12 @@ local function try_edges(subject)
   for _, member in ipairs(members_of[subject]) do
     local function visit(arguments)
       local found, object = pcall(object_of, subject)
-      local has_old, old = pcall(perform, object, { form = "getter", name = member.name, parameters = {} }, {})
+      local has_old, old = pcall(
+        perform,
+        object,
+        { subject = subject, form = "getter", name = member.name, parameters = {} },
+        {}
+      )
       if found and try(object, member, arguments) then
         coroutine.yield()
         read_all(subject)
@@ -203,7 +212,8 @@ local function run()
   end
   local doomed = is_part(subject) and part_named(subject).entity:clone() or cairn.spawn { Log = {} }
   local dead = is_part(subject) and doomed[subject] or subject == "Entity" and doomed or nil
-  entities.dead, entities.part, entities.living = doomed, doomed[is_part(subject) and subject or "Log"], cairn.find("door")
+  entities.dead, entities.part, entities.living =
+    doomed, doomed[is_part(subject) and subject or "Log"], cairn.find("door")
   entities.own_part = part_named(is_part(subject) and subject or "Body")
   entities.own = entities.own_part.entity
   doomed:destroy()

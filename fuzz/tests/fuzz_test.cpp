@@ -20,7 +20,7 @@ TEST_P(Fuzz, TakesEverySeed) {
     EXPECT_FALSE(seeds.empty());
     for (const auto& [name, input] : seeds) {
         SCOPED_TRACE(name);
-        EXPECT_EQ(error_of(target().run(input)), "no error");
+        EXPECT_NO_THROW(EXPECT_EQ(error_of(target().run(input)), "no error"));
     }
 }
 

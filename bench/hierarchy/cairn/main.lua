@@ -32,7 +32,8 @@ cairn.spawn { Checksum = {} }
 for chain = 0, CHAINS - 1 do
   local links = {}
   for index = 1, LINKS do
-    links[index] = cairn.spawn { parent = links[index - 1], position = vec3(1, 0, 0), rotation = quat.axis_angle(vec3.up, 0.1) }
+    links[index] =
+      cairn.spawn { parent = links[index - 1], position = vec3(1, 0, 0), rotation = quat.axis_angle(vec3.up, 0.1) }
   end
   if MOVING > 0 and chain % (CHAINS / MOVING) == 0 then
     links[1]:add_part("Root", { t = chain / CHAINS, links = links })

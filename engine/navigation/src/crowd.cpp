@@ -343,6 +343,8 @@ void Crowd::take_turns() {
 void Crowd::commit_moves() {
     auto& movers = emptied(scratch_.movers);
     auto& follows = emptied(scratch_.follows);
+    movers.reserve(members_.capacity());
+    follows.reserve(members_.capacity());
     const auto diagonal_of = [&](Cell from, Direction step) -> Time& {
         const Cell square = from + std::min(step_x[step], 0) + std::min(step_y[step], 0) * grid_.stride();
         return passages_[square].crossed[step % 2];

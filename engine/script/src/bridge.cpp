@@ -182,7 +182,11 @@ Result<Value> Host::call(int function_id, Entity entity) {
         if (!arguments.empty()) {
             CAIRN_TRY(conform_arguments(*function, arguments, lookup_));
         }
-        return function->invoke({world_, entity}, arguments);
+        try {
+            return function->invoke({world_, entity}, arguments);
+        } catch (const std::bad_alloc&) {
+            return fail("there is not enough memory");
+        }
     };
     Result<Value> result = invoke();
     stack_.resize(base);

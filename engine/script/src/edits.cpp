@@ -43,7 +43,7 @@ Result<std::string> perform(World& world, Edit edit) {
         return "";
     }
     if (edit.action == Action::load) {
-        const Result<std::optional<std::string>> problem = request_load(world, edit.name);
+        const Result<std::optional<std::string>> problem = request_load(world, edit.name, /*must_load=*/true);
         CAIRN_TRY(problem);
         return *problem ? fail("{}", **problem) : Result<std::string>();
     }

@@ -124,13 +124,18 @@ TEST(ASteadyTick, AllocatesNothingForAnimationParticlesOrTheInterface) {
               0);
 }
 
-TEST(ASteadyTick, AllocatesNothingForAgentsOnPatrol) {
+/// A new order is no part of a steady tick: it makes a table of distances.
+TEST(ASteadyTick, AllocatesNothingForAgentsOnTheirWay) {
     EXPECT_EQ(allocations_of(R"(
-        local grid = cairn.spawn { NavGrid = { map = { "......", "..#...", "......" } } }.NavGrid
-        for row = 0, 2 do
-          local from, to = grid:cell_center(0, row), grid:cell_center(5, 2 - row)
-          cairn.spawn { position = from, Agent = { speed = 8 } }.Agent:patrol { to, from }
-        end)"),
+        local row = ("...#...."):rep(12)
+        local grid = cairn.spawn { NavGrid = { map = { row, ("."):rep(96), row:reverse() } } }.NavGrid
+        local agents = {}
+        for index = 0, 5 do
+          local from = index % 2 * 60 + index
+          agents[index] = cairn.spawn { position = grid:cell_center(from, 1), Agent = { speed = 3 } }.Agent
+          agents[index]:go_to(grid:cell_center(index % 2 == 0 and 95 - index or index, 1))
+        end)",
+                             "assert(self.t < 1 or agents[0].status == 'moving')"),
               0);
 }
 

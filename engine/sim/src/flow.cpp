@@ -236,7 +236,7 @@ Status request_save(World& world, const std::string& slot, Value info) {
     return {};
 }
 
-Result<std::optional<std::string>> request_load(World& world, const std::string& slot) {
+Result<std::optional<std::string>> request_load(World& world, const std::string& slot, bool must_load) {
     CAIRN_TRY(check_storage_name("a save", slot));
     const Storage& storage = *world.service<Storage>();
     const Result<Value> read = storage.ask("load " + slot, [&]() -> Result<Value> {
@@ -247,8 +247,11 @@ Result<std::optional<std::string>> request_load(World& world, const std::string&
     if (!read || read->get_if<std::string>() == nullptr) {
         return about_slot(slot, read.error_or(Error{"is damaged"}));
     }
-    flow_of(world).requests.emplace_back([&world, slot, bytes = read->as<std::string>()] {
+    flow_of(world).requests.emplace_back([&world, slot, must_load, bytes = read->as<std::string>()]() -> Status {
         const Status loaded = go_back(world, bytes, /*keep_buttons=*/true);
+        if (!loaded && must_load) {
+            return in_file(loaded.error(), slot_file(slot));
+        }
         return loaded ? broadcast(world, "on_load", {}) : report_failure(world, "on_load_failed", slot, loaded.error());
     });
     return std::nullopt;

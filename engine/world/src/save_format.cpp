@@ -174,9 +174,12 @@ Result<Envelope> open_envelope(std::string_view bytes) {
 
 } // namespace
 
-std::string to_bytes(const SavedWorld& saved, bool compressed) {
+Result<std::string> to_bytes(const SavedWorld& saved, bool compressed) {
     Writer body;
     body(saved);
+    if (body.out.bytes.size() > largest_body) {
+        return fail("would hold {} bytes, and the limit is 2 GiB", body.out.bytes.size());
+    }
     ByteWriter out{std::string(mark)};
     out.put(version);
     put_value(out, saved.info);

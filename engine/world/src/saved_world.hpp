@@ -72,7 +72,8 @@ inline std::uint8_t shape_of(const Type& type) {
 /// `warn` is told of what is left out.
 Result<SavedWorld> capture_world(World& world, bool for_disk, const std::function<void(const std::string&)>& warn);
 
-std::string to_bytes(const SavedWorld& saved, bool compressed);
+/// Refuses what would be too large to read back.
+Result<std::string> to_bytes(const SavedWorld& saved, bool compressed);
 /// For untrusted bytes: every index in the result is sound.
 Result<SavedWorld> saved_world_from(std::string_view bytes);
 

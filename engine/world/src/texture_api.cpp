@@ -97,6 +97,9 @@ Result<std::size_t> pixel_index(const Image& image, int x, int y) {
 
 Result<Image> to_image(const TextureData& data) {
     const std::size_t count = static_cast<std::size_t>(data.width) * data.height;
+    if (data.hdr && count * 8 > std::size_t{1} << 30U) {
+        return fail("{} by {} half floats are more than the 1 GiB that a texture may take", data.width, data.height);
+    }
     if (!data.pixels.empty() && data.pixels.size() != count) {
         return fail("pixels: {} by {} needs {} colours, got {}", data.width, data.height, count, data.pixels.size());
     }

@@ -12,8 +12,9 @@ inline constexpr std::string_view save_extension = ".save";
 
 Status request_save(World& world, const std::string& slot, Value info);
 
-/// Gives why the slot cannot be loaded, or nothing if it will be.
-Result<std::optional<std::string>> request_load(World& world, const std::string& slot);
+/// Gives why the slot cannot be loaded, or nothing if it will be. If it then fails after all, the game hears of it, or
+/// with `must_load` the step fails.
+Result<std::optional<std::string>> request_load(World& world, const std::string& slot, bool must_load = false);
 
 /// `take` is given the bytes.
 void request_snapshot(World& world, std::function<Status(std::string)> take);
