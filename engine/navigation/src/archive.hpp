@@ -70,6 +70,9 @@ private:
         } else {
             static_assert(is_plain<T>);
             reads_ ? void(member = reader_.get<T>()) : writer_.put(member);
+            if constexpr (std::floating_point<T> || std::same_as<T, Vec3>) {
+                expect(std::isfinite(glm::length(member)));
+            }
         }
     }
 

@@ -139,6 +139,8 @@ int Crowd::join(int x, int y, int size, const Traits& traits) {
     free_members_.pop_back();
     members_[walker].present = true;
     members_[walker].traits = traits;
+    // One that is pushed in mid-step has two.
+    members_[walker].moves.reserve(2);
     total_rate_ += rate_of(traits);
     stepper_.place(walker, cell, size);
     claim_near(walker, cell);

@@ -106,7 +106,9 @@ public:
     void hash(Hasher& hasher) const;
     /// Between ticks. It is read into a new crowd on an equal grid.
     void keep(Archive& archive);
-    bool has(int walker) const { return walker >= 0 && walker < std::ssize(members_) && members_[walker].present; }
+    /// One more than the highest number that a walker has had.
+    int numbers() const { return static_cast<int>(members_.size()); }
+    bool has(int walker) const { return walker >= 0 && walker < numbers() && members_[walker].present; }
 
 private:
     /// A step of a way, and whether it leads into a corridor.
@@ -209,6 +211,8 @@ private:
     bool make_way(int walker);
 
     // crowd_saves.cpp
+    bool is_sound(const Member& member, const Stepper::Walker& own) const;
+    bool lists_are_sound() const;
     void put_back(int walker);
     void keep_tables(Archive& archive);
     void keep_passages(Archive& archive);

@@ -29,7 +29,8 @@ std::array<std::uint16_t, 9> DistanceTable::around(int x, int y) const {
 
 void DistanceTable::keep(Archive& archive) {
     archive(made, revision, is_shared, first_column_, first_row_, columns_, rows_, index_, tiles_);
-    archive.expect(!tiles_.empty() && index_.size() == std::size_t{columns_} * rows_ &&
+    archive.expect(std::max<unsigned>(first_column_, first_row_) < Grid::longest_side && !tiles_.empty() &&
+                   index_.size() == std::size_t{columns_} * rows_ &&
                    std::ranges::all_of(index_, [&](std::uint32_t tile) { return tile < tiles_.size(); }));
 }
 
@@ -217,19 +218,49 @@ DistanceTable DistanceSearch::table(std::int64_t& work) const {
     return table;
 }
 
+bool DistanceSearch::lists_are_sound() const {
+    int open = 0;
+    for (int entry : ring_) {
+        for (auto after = std::ssize(entries_); entry >= 0; after = std::exchange(entry, entries_[entry].next)) {
+            if (entry >= after || ++open > waiting_) {
+                return false;
+            }
+        }
+    }
+    const auto leads_to_the_source = [&](Cell cell) {
+        const Direction step = std::min(steps_[cell], stay);
+        return distance_of(cell) < unreached / 4 * 3 &&
+               (steps_[cell] == stay ||
+                (grid_.contains(grid_.x_of(cell) + step_x[step], grid_.y_of(cell) + step_y[step]) &&
+                 distance_of(grid_.beside(cell, step)) < distance_of(cell)));
+    };
+    return open == waiting_ && std::ranges::all_of(entries_, leads_to_the_source, &Entry::cell);
+}
+
 void DistanceSearch::keep(Archive& archive) {
     archive(query_.goal, query_.start, query_.size, query_.extent, query_.friends, query_.friend_toll, query_.greed,
             query_.has_barriers);
     archive(greed_, coarseness_, entries_, bound_, waiting_, corridor_);
     archive.in_place(ring_);
-    const auto is_cell = [&](Cell cell) { return cell >= 0 && cell < grid_.cell_count(); };
-    if (!archive.expect(std::ranges::all_of(entries_, is_cell, &Entry::cell) &&
-                        std::ranges::all_of(corridor_, is_cell))) {
+    const auto is_within = [](int number, int most) { return number >= 0 && number <= most; };
+    const auto is_cell = [&](Cell cell) {
+        return query_.size > 0 && query_.size <= Grid::largest_walker && cell >= 0 &&
+               grid_.contains(grid_.x_of(cell) + query_.size - 1, grid_.y_of(cell) + query_.size - 1);
+    };
+    const auto is_tile = [&](Cell cell) {
+        return grid_.contains(grid_.x_of(cell), grid_.y_of(cell)) &&
+               (grid_.x_of(cell) | grid_.y_of(cell)) % tile_side == 0;
+    };
+    if (!archive.expect(is_cell(query_.goal) && is_cell(query_.start) && is_within(query_.friend_toll, barrier_toll) &&
+                        is_within(query_.greed, 1000) && is_within(greed_, 1000) && is_within(coarseness_, 8) &&
+                        is_within(bound_, unreached / 2) && std::ranges::all_of(entries_, is_cell, &Entry::cell) &&
+                        std::ranges::all_of(corridor_, is_tile))) {
         return;
     }
     for (const Entry& entry : entries_) {
         archive(label(entry.cell), steps_[entry.cell]);
     }
+    archive.expect(!archive.reads() || lists_are_sound());
     for (const Cell tile : corridor_) {
         in_corridor_[tile_of(tile)] = 1;
     }

@@ -116,6 +116,7 @@ private:
     void open(Cell cell, int distance, Direction step);
     void expand(Cell cell);
     void confine_to_corridor();
+    bool lists_are_sound() const;
     int tile_of(Cell cell) const { return grid_.cell(grid_.x_of(cell), grid_.y_of(cell) / 8) / 8; }
 
     const Grid& grid_;

@@ -260,8 +260,10 @@ void Floor::keep(nav::Archive& archive) {
     }
     archive(origin, cell_size, headroom, heights, in_motion, map_hash, map.width, map.height, map.costs, cuts,
             diagonals);
-    if (!archive.expect(map.width > 0 && std::ssize(map.costs) == std::int64_t{map.width} * map.height &&
-                        cuts.size() == map.costs.size())) {
+    if (!archive.expect(std::min(map.width, map.height) > 0 && std::max(map.width, map.height) <= Grid::longest_side &&
+                        std::ssize(map.costs) == std::int64_t{map.width} * map.height &&
+                        cuts.size() == map.costs.size() && std::ranges::max(map.costs) <= Grid::highest_cost &&
+                        cell_size > 1e-6 && cell_size < 1e9)) {
         return;
     }
     if (archive.reads()) {

@@ -6,6 +6,9 @@
 #include <cairn/core/hash.hpp>
 #include <cairn/world/queries.hpp>
 
+#include <bit>
+#include <ranges>
+
 namespace cairn {
 
 using nav::Archive;
@@ -64,22 +67,35 @@ void Navigator::keep_orders(Archive& archive) {
 // Who is on a floor, and what lies on it.
 void Navigator::keep_places(Archive& archive, Floor& floor) {
     floor.agents.resize(archive.length(floor.agents.size()), PartStore::no_slot);
+    const auto is_walkers = [&](std::size_t bit) { return bit < floor.agents.size(); };
+    archive.expect(std::ssize(floor.agents) == floor.crowd->numbers() && !is_walkers(64 * floor.in_motion.size()));
+    for (const auto [word, bits] : std::views::enumerate(floor.in_motion)) {
+        archive.expect(bits == 0 || is_walkers(64 * word + std::bit_width(bits) - 1));
+    }
     for (int walker = 0; walker < std::ssize(floor.agents); ++walker) {
         Entity agent = floor.agents[walker] == PartStore::no_slot ? Entity() : links_[floor.agents[walker]].entity;
         archive(agent);
-        if (agent && archive.expect(world_.entities.exists(agent) && is_linked(agent) && floor.crowd->has(walker))) {
+        const bool can_be_there = agent && world_.entities.exists(agent) && is_linked(agent) &&
+                                  (!archive.reads() || link_of(agent).floor == nullptr);
+        if (archive.expect(can_be_there == floor.crowd->has(walker)) && can_be_there) {
             floor.agents[walker] = agents_.slot_of(agent);
             Link& link = link_of(agent);
             link.floor = &floor;
             link.walker = walker;
             archive(link.size, link.shown, link.slack, link.speed, link.turn_speed, link.yaw, link.part->velocity);
+            archive.expect(link.size == floor.crowd->size_of(walker) && link.slack >= 0 && link.speed > 0);
         }
     }
     for (auto& [serial, blockage] : blockages_) {
         if (archive.reads()) {
             blockage.cells.emplace_back(&floor, std::vector<nav::Cell>());
         }
-        archive(std::ranges::find(blockage.cells, &floor, [](const auto& cells) { return cells.first; })->second);
+        auto& cells = std::ranges::find(blockage.cells, &floor, [](const auto& each) { return each.first; })->second;
+        archive(cells);
+        const auto is_cell = [&](nav::Cell cell) { return cell >= 0 && cell < floor.grid().cell_count(); };
+        if (!archive.expect(std::ranges::all_of(cells, is_cell))) {
+            cells.clear();
+        }
     }
 }
 
