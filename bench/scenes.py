@@ -45,6 +45,14 @@ def load(name: str, file: str) -> Scene:
     return Scene(name, "median load", 21, readers, [faster_than("Assimp", 5)], checksum_tolerance=0)
 
 
+def recorded(name: str, ticks: int) -> Scene:
+    both = [
+        sides.cairn(side, CORES, "mean_tick_ms", layers=[f"{name}/cairn"], records=side == "Cairn")
+        for side in ("Cairn", "not recorded")
+    ]
+    return Scene(f"{name}-recorded", "mean tick", ticks, both, [within_percent("not recorded", 10)], 0)
+
+
 HERD = ["../examples/animation", "herd/cairn"]
 
 
@@ -160,6 +168,8 @@ SCENES = [
         # Different solvers leave different heaps, 1.6 to 1.9 m high on average. The bodies start at 6.85 m.
         checksum_tolerance=0.2,
     ),
+    recorded("pile", 300),
+    recorded("movers", 600),
     Scene(
         name="cubes",
         statistic="median frame",

@@ -50,6 +50,7 @@ def cairn(
     layers: Sequence[str] = (),
     checksum_statistic: str | None = None,
     scale: int = 1,
+    records: bool = False,
 ) -> Side:
     """`layers` are folders of bench/ that are laid over each other to make the game, in place of the scene's own.
 
@@ -66,6 +67,7 @@ def cairn(
                 shutil.copytree(BENCH / layer, game, dirs_exist_ok=True)
             Path(folder, "scale.json").write_text(json.dumps({"value": scale}))
             flags += ["--saves", folder, "--stats", str(stats_file)]
+            flags += ["--record", f"{folder}/run.replay"] if records else []
             finished = process.run([PROGRAMS / "cairn", "run", game, *flags])
             stats = json.loads(stats_file.read_text())
         if render_size:
