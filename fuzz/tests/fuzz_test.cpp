@@ -42,5 +42,22 @@ TEST(Findings, EachHasItsOutcome) {
     }
 }
 
+/// The private state has no lasting layout, so what was found in it cannot be kept as files. This changes each byte
+/// of a seed from a word on, and gives all that was said.
+std::string spoil_each_byte(const std::string& seed, std::string_view word, char byte) {
+    const Target saves = stored_targets().back();
+    const std::string sound = saves.seeds().at(seed + ".json.same");
+    std::string said;
+    for (std::size_t place = sound.find(word); place < sound.size(); ++place) {
+        said += error_of(saves.run(std::string(sound).replace(place, 1, 1, byte)));
+    }
+    return said;
+}
+
+TEST(Findings, NoByteOfASavesBodiesCrashesIt) {
+    EXPECT_TRUE(spoil_each_byte("physics", "bodies", '\xff').contains("the bodies are damaged"));
+    EXPECT_TRUE(spoil_each_byte("terrain", "bodies", '\x7f').contains("the bodies are damaged"));
+}
+
 } // namespace
 } // namespace cairn::fuzz

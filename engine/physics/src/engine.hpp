@@ -63,8 +63,8 @@ public:
     void save(ByteWriter& out) const;
     /// With no bodies. False if the saved ones do not fit.
     bool prepare(ByteReader& in);
-    /// False, with nothing restored, if the bodies are not the ones that were saved.
-    bool restore(ByteReader& in);
+    /// False if the bodies are not the ones that were saved, or their contacts no longer fit.
+    Result<bool> restore(ByteReader& in);
 
 private:
     struct Parts;

@@ -5,9 +5,23 @@
 namespace cairn {
 namespace {
 
-/// Jolt would know constraints by their places in a list whose order we do not keep, so joints save their own.
-constexpr JPH::EStateRecorderState all_but_constraints =
-    JPH::EStateRecorderState::Global | JPH::EStateRecorderState::Bodies | JPH::EStateRecorderState::Contacts;
+/// Jolt would know constraints by their places in a list whose order we do not keep, so joints save their own. It
+/// trusts what it reads of bodies, so they go one by one, to be checked.
+constexpr JPH::EStateRecorderState shared_state = JPH::EStateRecorderState::Global | JPH::EStateRecorderState::Contacts;
+
+bool restore_body(JPH::PhysicsSystem& system, JPH::Body& body, std::string_view state) {
+    // The first byte is whether it is awake.
+    if (state.empty() || (state[0] != 0 && (state[0] != 1 || body.IsStatic()))) {
+        return false;
+    }
+    ByteReader in(state);
+    JoltBytes bytes(in);
+    system.RestoreBodyState(body, bytes);
+    const auto is_bounded = [](JPH::Vec3Arg vector) { return vector.Length() < 1e15F; };
+    return in.ok() && is_bounded(body.GetPosition()) && body.GetRotation().IsNormalized(1e-2F) &&
+           is_bounded(body.GetLinearVelocity()) && is_bounded(body.GetAngularVelocity()) &&
+           (!body.IsDynamic() || (is_bounded(body.GetAccumulatedForce()) && is_bounded(body.GetAccumulatedTorque())));
+}
 
 } // namespace
 
@@ -35,14 +49,23 @@ void Engine::save(ByteWriter& out) const {
     for (const JPH::AABox& reach : to_wake_) {
         out.put(from_jolt(reach.mMin), from_jolt(reach.mMax));
     }
+    ByteWriter state;
+    for (const JPH::BodyID id : ids) {
+        JoltBytes bytes(state);
+        system_.SaveBodyState(body(id), bytes);
+        out.put_all(state.bytes);
+        state.bytes.clear();
+    }
     JoltBytes bytes(out);
-    system_.SaveState(bytes, all_but_constraints);
+    system_.SaveState(bytes, shared_state);
 }
 
 bool Engine::prepare(ByteReader& in) {
     ids_made_ = in.get<std::uint32_t>();
     free_ids_ = in.get_all<JPH::BodyID>();
-    const auto was_made = [&](JPH::BodyID id) { return !id.IsInvalid() && id.GetIndex() < ids_made_; };
+    const auto was_made = [&](JPH::BodyID id) {
+        return (id.GetIndexAndSequenceNumber() & JPH::BodyID::cBroadPhaseBit) == 0 && id.GetIndex() < ids_made_;
+    };
     bool fits = std::cmp_less_equal(ids_made_, settings_.max_bodies) && std::ranges::all_of(free_ids_, was_made);
     expected_.clear();
     for (std::size_t left = in.get_length(); left > 0; --left) {
@@ -55,7 +78,7 @@ bool Engine::prepare(ByteReader& in) {
     return fits && in.ok();
 }
 
-bool Engine::restore(ByteReader& in) {
+Result<bool> Engine::restore(ByteReader& in) {
     const auto expected = std::exchange(expected_, {});
     const auto is_back = [&](const auto& entry) { return bodies().IsAdded(entry.second.id); };
     if (expected.size() != system_.GetNumBodies() || !std::ranges::all_of(expected, is_back)) {
@@ -74,6 +97,12 @@ bool Engine::restore(ByteReader& in) {
     for (JPH::AABox& reach : to_wake_) {
         reach.mMin = to_jolt(in.get<Vec3>());
         reach.mMax = to_jolt(in.get<Vec3>());
+    }
+    JPH::BodyIDVector ids;
+    system_.GetBodies(ids);
+    const auto is_restored = [&](JPH::BodyID id) { return restore_body(system_, body(id), in.get_text()); };
+    if (!std::ranges::all_of(ids, is_restored) || ByteReader(in).get<JPH::EStateRecorderState>() != shared_state) {
+        return fail("the bodies are damaged");
     }
     JoltBytes bytes(in);
     return system_.RestoreState(bytes);

@@ -73,11 +73,12 @@ Status Space::restore(const Kept& kept) {
     joints_->restore(in);
     touches_.restore(kept.state.find("touches"));
 
-    const bool exact = loading && engine_->restore(loading->bodies);
+    const Result<bool> exact = loading ? engine_->restore(loading->bodies) : false;
+    CAIRN_TRY(exact);
     parts_.each([&](Entity entity, Body& part) {
         if (Link* link = links_.find(entity)) {
             link->jumps = jumps_above(world_, entity);
-            part.sleeping = exact && loading->links[entity.index].second;
+            part.sleeping = *exact && loading->links[entity.index].second;
         }
     });
     return {};

@@ -50,7 +50,9 @@ public:
         const Vec3 low = placement_.to_grid(from_jolt(box.mMin) - 0.01);
         const Vec3 high = placement_.to_grid(from_jolt(box.mMax) + 0.01);
         const auto cell_at = [](const Vec3& grid) {
-            return glm::ivec2(glm::clamp(glm::floor(Vec2(grid.x, grid.z)), -1.0, 1e6));
+            // In this order, NaN is off the grid.
+            const auto within = [](double place) { return std::min(1e6, std::max(-1.0, std::floor(place))); };
+            return glm::ivec2(within(grid.x), within(grid.z));
         };
         const GridRect under{cell_at(low), cell_at(high)};
         bool goes_on = true;

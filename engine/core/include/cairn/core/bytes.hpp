@@ -65,7 +65,11 @@ public:
     T get() {
         T value{};
         if (const std::string_view taken = take(sizeof value); !taken.empty()) {
-            std::memcpy(static_cast<void*>(&value), taken.data(), sizeof value);
+            if constexpr (std::same_as<T, bool>) {
+                value = taken[0] != 0;
+            } else {
+                std::memcpy(static_cast<void*>(&value), taken.data(), sizeof value);
+            }
         }
         return value;
     }
