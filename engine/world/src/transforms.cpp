@@ -77,17 +77,21 @@ void Transforms::end_preview() {
 }
 
 void Transforms::compute_world(Entity entity) {
-    for (Entity at = entity; at && (armed_[at.index] & fresh) == 0; at = hierarchy_.parent(at)) {
-        stale_chain_.push_back(at);
-    }
-    for (const Entity at : std::views::reverse(stale_chain_)) {
+    const auto is_stale = [&](Entity at) { return at && (armed_[at.index] & fresh) == 0; };
+    const auto compute = [&] [[gnu::flatten]] (Entity at) {
         const Entity parent = hierarchy_.parent(at);
         const Affine own = to_affine(local(at));
         world_[at.index] = parent ? compose(world_[parent.index], own) : own;
         armed_[at.index] |= fresh;
+        ++computations_;
+    };
+    for (Entity above = hierarchy_.parent(entity); is_stale(above); above = hierarchy_.parent(above)) {
+        stale_chain_.push_back(above);
     }
-    computations_ += stale_chain_.size();
-    stale_chain_.clear();
+    for (; !stale_chain_.empty(); stale_chain_.pop_back()) {
+        compute(stale_chain_.back());
+    }
+    compute(entity);
 }
 
 Quat Transforms::world_rotation(Entity entity) const {
