@@ -116,23 +116,23 @@ Status put_in_place(const fs::path& draft, const fs::path& out) {
 
 } // namespace
 
-Status pack_game(const RunOptions& game, const fs::path& given) {
+Status pack_game(const RunOptions& game, const fs::path& out) {
     std::error_code problem;
-    fs::path out = fs::weakly_canonical(fs::absolute(given, problem), problem);
-    out = out.has_filename() ? out : out.parent_path();
-    CAIRN_TRY(check_place(out));
+    fs::path place = fs::weakly_canonical(fs::absolute(out, problem), problem);
+    place = place.has_filename() ? place : place.parent_path();
+    CAIRN_TRY(check_place(place));
     if (!check_folder(game, Pinning::update)) {
         return fail("nothing was packed");
     }
-    const Draft draft(out);
+    const Draft draft(place);
     if (const ending::Whole whole; !fs::create_directories(draft.path, problem)) {
-        return fail("'{}' cannot be written: {}", given.string(), problem.message());
+        return fail("'{}' cannot be written: {}", out.string(), problem.message());
     }
     CAIRN_TRY(copy_player(draft.path));
     CAIRN_TRY(write_pack(game, draft.path / pack_file));
     const auto content = static_cast<double>(stamp_of(draft.path / pack_file).size);
-    CAIRN_TRY(put_in_place(draft.path, out));
-    log::info(fmt("packed {:.0f} kB of content. Play it with: \"{}\"", content / 1e3, (given / "play").string()));
+    CAIRN_TRY(put_in_place(draft.path, place));
+    log::info(fmt("packed {:.0f} kB of content. Play it with: \"{}\"", content / 1e3, (out / "play").string()));
     return {};
 }
 
