@@ -21,8 +21,8 @@ namespace cairn::nav {
 /// move is then given a time such that it starts and ends no earlier than the move that frees its cell. So there is no
 /// common beat, and yet the centres of two walkers of size 1 are never nearer than half a cell's diagonal.
 ///
-/// crowd.cpp has orders and the tick; crowd_plans.cpp what is done within the budget; crowd_tangles.cpp the last
-/// resort; crowd_saves.cpp all that lasts.
+/// crowd.cpp has places and orders; crowd_turns.cpp the tick; crowd_plans.cpp what is done within the budget;
+/// crowd_tangles.cpp the last resort; crowd_saves.cpp all that lasts.
 class Crowd final : private Guide {
 public:
     /// The game's time, in parts of a tick that is not slowed.
@@ -174,7 +174,6 @@ private:
     Yield yields(int walker, int to) const override;
 
     // crowd.cpp
-    bool outranks(int walker, int other) const;
     bool is_home(int walker) const { return members_[walker].claimed && cell_of(walker) == members_[walker].target; }
     bool is_due(int walker) const { return members_[walker].next_turn < tick_end_; }
     void wake(int walker);
@@ -183,6 +182,9 @@ private:
     void aim(int walker, Cell target);
     void claim_near(int walker, Cell spot);
     Cell flood(Cell from, int size, const std::function<bool(Cell)>& accepts);
+
+    // crowd_turns.cpp
+    bool outranks(int walker, int other) const;
     void take_turns();
     void commit_moves();
     void finish_moves();
