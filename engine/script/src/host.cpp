@@ -37,10 +37,13 @@ Host::Host(World& world, ScriptOptions options)
 
 Host::~Host() = default;
 
-std::size_t Host::collect_garbage() {
+void Host::collect_garbage() {
     // What has a finaliser goes only in the second round.
     lua_gc(state_.get(), LUA_GCCOLLECT, 0);
     lua_gc(state_.get(), LUA_GCCOLLECT, 0);
+}
+
+std::size_t Host::bytes_held() const {
     return std::size_t{1024} * lua_gc(state_.get(), LUA_GCCOUNT, 0) + lua_gc(state_.get(), LUA_GCCOUNTB, 0);
 }
 

@@ -67,8 +67,9 @@ public:
 
     void print(std::string_view line) const;
 
-    /// Gives the bytes that are still in use.
-    std::size_t collect_garbage();
+    void collect_garbage();
+    /// Garbage included.
+    std::size_t bytes_held() const;
 
 private:
     struct Callable {

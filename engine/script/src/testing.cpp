@@ -15,8 +15,13 @@ Result<bool> resume_test(World& world, const std::optional<std::string>& problem
     });
 }
 
+std::size_t script_bytes(World& world) {
+    return Host::of(world).bytes_held();
+}
+
 std::size_t live_script_bytes(World& world) {
-    return Host::of(world).collect_garbage();
+    Host::of(world).collect_garbage();
+    return script_bytes(world);
 }
 
 } // namespace cairn

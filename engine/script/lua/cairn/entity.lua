@@ -36,7 +36,8 @@ local function raise_destroyed(self, key)
   )
 end
 
---- The pose to write to, once the world has been told. This is `Transforms::edit`.
+--- The pose to write to, once the world has been told. This is `Transforms::edit`. Take a vector apart first: one that
+--- is read after a call into C++ has to be allocated.
 ---@param self any
 ---@return any
 local function edit(self)
@@ -85,8 +86,9 @@ local function add_quick_members()
 
   function setters.position(self, position)
     if istype(Vec3, position) and position:dot(position) < LARGEST_SQUARED then
+      local x, y, z = position.x, position.y, position.z
       local pose = edit(self)
-      pose.x, pose.y, pose.z = position.x, position.y, position.z
+      pose.x, pose.y, pose.z = x, y, z
     else
       set_position(self, position)
     end
@@ -94,8 +96,9 @@ local function add_quick_members()
 
   function setters.rotation(self, rotation)
     if istype(Quat, rotation) and abs(rotation:dot(rotation) - 1) <= 1e-12 then
+      local x, y, z, w = rotation.x, rotation.y, rotation.z, rotation.w
       local pose = edit(self)
-      pose.qx, pose.qy, pose.qz, pose.qw = rotation.x, rotation.y, rotation.z, rotation.w
+      pose.qx, pose.qy, pose.qz, pose.qw = x, y, z, w
     else
       set_rotation(self, rotation)
     end

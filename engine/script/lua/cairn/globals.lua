@@ -139,7 +139,7 @@ return function(cairn)
     coroutine = copy_of(coroutine),
     math = copy_of(math),
     string = copy_of(string, "dump"),
-    table = copy_of(table, "foreach"),
+    table = copy_of(table, "foreach", "new"),
     os = { clock = os.clock, date = os.date, difftime = os.difftime, time = os.time },
     debug = { traceback = debug.traceback },
   }

@@ -1,6 +1,7 @@
 -- Carries values to and from C++: pushed on its stack one way, read from its cells the other.
 
 local ffi = require("ffi")
+local new_table = require("table.new")
 local bridge = require("cairn.bridge")
 local kinds = require("cairn.kinds")
 local ordered = require("cairn.ordered")
@@ -192,8 +193,10 @@ values.read = read
 
 function read_table(at)
   end_trace()
-  local t, cell = {}, shared.cells[at]
+  local cell = shared.cells[at]
   local is_map = cell.kind == MAP
+  -- Made at its size, a short list lies in one piece with its table, which saves a cache miss on every use.
+  local t = is_map and {} or new_table(cell.size, 0)
   at = at + 1
   for index = 1, cell.size do
     ---@type any, any
