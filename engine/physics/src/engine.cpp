@@ -66,14 +66,17 @@ struct Engine::Parts {
     }
 
     Parts(const PhysicsSettings& settings, const NamedLayers& layers, JobPool& workers)
-        : pool(workers), pair_filter(layers), scratch(scratch_bytes(settings)), jobs(make_job_system(pool)) {}
+        : pool(workers), pair_filter(layers), scratch(scratch_bytes(settings)), jobs(make_job_system(pool)),
+          jobs_alone(make_job_system(alone)) {}
 
     JobPool& pool;
+    JobPool alone{1};
     Trees trees;
     TreeFilter tree_filter;
     PairFilter pair_filter;
     JPH::TempAllocatorImplWithMallocFallback scratch;
     std::unique_ptr<JPH::JobSystem> jobs;
+    std::unique_ptr<JPH::JobSystem> jobs_alone;
 };
 
 Engine::Engine(const PhysicsSettings& settings, const NamedLayers& layers, PassThrough pass_through, JobPool& pool)
@@ -181,10 +184,12 @@ std::span<const JPH::BodyID> Engine::wake_within(const JPH::AABox& reach) {
 
 Status Engine::step(double dt) {
     added_since_rebuild_ = 0;
-    const bool heavy = system_.GetNumActiveBodies(JPH::EBodyType::RigidBody) > 1000;
+    const JPH::uint awake = system_.GetNumActiveBodies(JPH::EBodyType::RigidBody);
+    const bool heavy = awake > 1000;
+    // A few bodies are done sooner than a worker wakes.
+    JPH::JobSystem* jobs = awake < 64 ? parts_->jobs_alone.get() : parts_->jobs.get();
     parts_->pool.stay_awake_for(std::chrono::milliseconds(heavy ? 100 : 0));
-    const JPH::EPhysicsUpdateError error =
-        system_.Update(static_cast<float>(dt), 1, &parts_->scratch, parts_->jobs.get());
+    const JPH::EPhysicsUpdateError error = system_.Update(static_cast<float>(dt), 1, &parts_->scratch, jobs);
     parts_->pool.stay_awake_for(std::chrono::milliseconds(heavy ? 2 : 0));
     if (error != JPH::EPhysicsUpdateError::None) {
         return fail("there is room for {} contacts between bodies: raise physics.max_contacts in cairn.json",

@@ -66,6 +66,12 @@ struct Yard {
         make(R"({"position": [0, 2, 0], "scale": [4, 1, 4], "Trigger": {}, "Diary": {}})");
         make(R"({"name": "wheel", "position": [0, 0.6, 3], "scale": [4, 1, 0.3], "Body": {"mass": 20},
                  "Joint": {"type": "hinge", "motor_speed": 2, "motor_strength": 300}})");
+        // Enough that each step is shared among the threads.
+        for (int ball = 0; ball < 64; ++ball) {
+            make(fmt(
+                R"({{"position": [{}, 0.5, {}], "Body": {{"shapes": [{{"type": "sphere"}}], "can_sleep": false}}}})",
+                ball % 8 - 25, ball / 8 - 25));
+        }
         for (int link = 0; link < 8; ++link) {
             const char* type = std::array{"ball", "cone", "hinge", "distance"}[link % 4];
             make(fmt(
