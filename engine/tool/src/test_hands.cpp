@@ -65,6 +65,9 @@ Status hold(const Self& self, const std::string& name, std::optional<Hold> optio
     double best = 0;
     std::tuple<Control, int, double> chosen;
     for (const Control control : std::views::values(controls_by_name())) {
+        if (!trial.depends_on(name, control)) {
+            continue;
+        }
         for (int gamepad = 0; gamepad < (is_on_gamepad(control) ? max_gamepads : 1); ++gamepad) {
             for (const double value : {wish.value, -wish.value}) {
                 if (const double near = nearness(control, gamepad, value); near > best) {

@@ -202,6 +202,19 @@ Result<Input::Reading> Input::read(const std::string& name, std::optional<int> p
     return all;
 }
 
+bool Input::depends_on(const std::string& name, Control control) const {
+    const auto is_it = [&](Control other) { return other.kind == control.kind && other.code == control.code; };
+    if (!anyone_.bindings.contains(name)) {
+        const auto own = controls_by_name().find(name);
+        return own != controls_by_name().end() && is_it(own->second);
+    }
+    const auto binds = [&](const Player& whose) {
+        const auto bound = whose.bindings.find(name);
+        return bound != whose.bindings.end() && std::ranges::any_of(bound->second, is_it, &Binding::control);
+    };
+    return binds(anyone_) || std::ranges::any_of(players_, binds);
+}
+
 Result<bool> Input::connected(int player) const {
     CAIRN_TRY(check_player(player));
     const Player& whose = players_[player - 1];

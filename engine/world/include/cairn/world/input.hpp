@@ -55,6 +55,9 @@ public:
     /// For one player, counted from 1, or with none for all of them together.
     Result<Reading> read(const std::string& name, std::optional<int> player) const;
 
+    /// Whether the name is the control's own, or is bound to it for any player.
+    bool depends_on(const std::string& name, Control control) const;
+
     int player_count() const { return static_cast<int>(players_.size()); }
     /// Whether any of the player's devices is plugged in.
     Result<bool> connected(int player) const;
