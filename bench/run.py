@@ -17,7 +17,8 @@ from results import SceneResult, summarise
 from scenes import CORES, SCENES, Scene
 from sides import NotInstalledError, Reading
 
-OTHERS = crowds.BENCHMARKS | extremes.BENCHMARKS
+# Checking plans makes this driver large, which would count in the peak memory of every later program.
+OTHERS = extremes.BENCHMARKS | crowds.BENCHMARKS
 VERDICT_WORDS = {True: "met", False: "MISSED", None: "not measured"}
 
 

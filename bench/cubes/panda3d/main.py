@@ -3,6 +3,7 @@
 Panda3D's Z is up, and its Y is Cairn's -Z.
 """
 
+import ctypes
 import itertools
 import statistics
 import sys
@@ -36,8 +37,7 @@ def make_cube() -> Any:
 
 def main() -> None:
     settings = ["load-display pandagl", "win-size 1280 720", "audio-library-name null", "sync-video false"]
-    # The last makes a frame end only when it has been drawn, as Cairn's figure does.
-    core.load_prc_file_data("", "\n".join([*settings, "gl-finish true"]))
+    core.load_prc_file_data("", "\n".join(settings))
     base = ShowBase(windowType="offscreen")
     base.disable_mouse()
     base.camLens.set_min_fov(60)
@@ -55,10 +55,13 @@ def main() -> None:
         node.add_geom(cube)
         base.render.attach_new_node(node).set_pos(core.Vec3(column - (SIDE - 1) / 2, row - (SIDE - 1) / 2, 0) * SPACING)
 
+    # A frame ends when it has been drawn, as Cairn's does. The `gl-finish` setting would wait after every node.
+    finish = ctypes.CDLL("libGL.so.1").glFinish
     seconds = []
     for _ in range(int(sys.argv[1])):
         start = time.perf_counter()
         base.graphicsEngine.render_frame()
+        finish()
         seconds.append(time.perf_counter() - start)
     view = base.camLens.make_bounds()
     view.xform(base.cam.get_mat(base.render))

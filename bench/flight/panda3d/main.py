@@ -3,6 +3,7 @@
 Blocks are at their coarsest from FAR cells away. Panda3D's Z is up, and its Y is Cairn's -Z.
 """
 
+import ctypes
 import itertools
 import math
 import statistics
@@ -93,8 +94,7 @@ def pixel_error(terrain: Any, base: Any) -> float:
 
 def main() -> None:
     settings = ["load-display pandagl", "win-size 1280 720", "audio-library-name null", "sync-video false"]
-    # The last makes a frame end only when it has been drawn, as Cairn's figure does.
-    core.load_prc_file_data("", "\n".join([*settings, "textures-power-2 none", "gl-finish true"]))
+    core.load_prc_file_data("", "\n".join([*settings, "textures-power-2 none"]))
     base = ShowBase(windowType="offscreen")
     base.disable_mouse()
     base.set_background_color(0.5, 0.66, 0.88)
@@ -105,12 +105,15 @@ def main() -> None:
     terrain.generate()
 
     heights = 0.0
+    # A frame ends when it has been drawn, as Cairn's does. The `gl-finish` setting would wait after every node.
+    finish = ctypes.CDLL("libGL.so.1").glFinish
     seconds = []
     for tick in range(1, int(sys.argv[2]) + 1):
         start = time.perf_counter()
         heights += fly(terrain, base.camera, tick)
         terrain.update()
         base.graphicsEngine.render_frame()
+        finish()
         seconds.append(time.perf_counter() - start)
     print("checksum", heights)
     print("milliseconds", 1000 * statistics.median(seconds))
