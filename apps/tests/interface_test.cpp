@@ -64,7 +64,7 @@ TEST_F(InterfaceWindow, TheMenusAndTheHudAnswerToRealClicksAndKeys) {
     xdotool("type 'Ada x'");
     xdotool("key BackSpace");
     ASSERT_TRUE(becomes("greeting", "Welcome, Ada "));
-    xdotool("key ctrl+a ctrl+x");
+    xdotool("keydown ctrl key a x keyup ctrl");
     ASSERT_TRUE(becomes("greeting", "Welcome, stranger"));
     xdotool("key ctrl+v ctrl+v");
     ASSERT_TRUE(becomes("greeting", "Welcome, Ada Ada "));

@@ -18,9 +18,15 @@ inline std::string shell_word(const std::filesystem::path& path) {
 inline const std::string tool = shell_word(std::filesystem::path(CAIRN_TOOL));
 inline const std::filesystem::path examples = std::filesystem::path(CAIRN_ROOT) / "examples";
 
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::chrono::seconds patience(400);
+#else
+constexpr std::chrono::seconds patience(60);
+#endif
+
 /// Asks again and again, for longer than a busy machine needs.
 inline bool eventually(const auto& holds) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+    const auto deadline = std::chrono::steady_clock::now() + patience;
     while (!holds()) {
         if (std::chrono::steady_clock::now() > deadline) {
             return false;
