@@ -4,6 +4,7 @@
 #include "window_fixture.hpp"
 
 #include <cairn/app/run.hpp>
+#include <cairn/core/ending.hpp>
 
 #include <SDL3/SDL_events.h>
 
@@ -60,6 +61,18 @@ TEST_F(Interrupt, OneIsEnoughWhileTheGameLoads) {
     ASSERT_TRUE(process.says("loading"));
     process.send(SIGTERM);
     EXPECT_EQ(process.wait(), 128 + SIGTERM);
+}
+
+TEST_F(Interrupt, ThatIsMetAtOnceDoesNotEndTheProcessAfterwards) {
+    const auto meet = [] {
+        ending::listen();
+        if (const ending::Patience waiting; std::raise(SIGTERM) != 0 || !ending::is_asked()) {
+            std::_Exit(1);
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        std::_Exit(0);
+    };
+    EXPECT_EXIT(meet(), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(Interrupt, EndsATestRunWithTheResultsSoFar) {

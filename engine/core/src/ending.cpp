@@ -26,6 +26,8 @@ struct State {
     /// Posting to it is one of the few things that a signal's handler may do.
     sem_t heard{};
     std::atomic<int> patient = 0;
+    /// Whether a `Patience` lived when the signal came. It may have done its work before the watcher wakes.
+    std::atomic<bool> is_awaited = false;
     std::atomic<int> wholes = 0;
     std::recursive_mutex mutex;
     std::vector<const std::function<void()>*> last_words;
@@ -39,6 +41,9 @@ State& state() {
 }
 
 void hear(int signal) {
+    if (state().patient > 0) {
+        state().is_awaited = true;
+    }
     int none = 0;
     state().asked_by.compare_exchange_strong(none, signal);
     sem_post(&state().heard);
@@ -67,7 +72,7 @@ void say_last_words() {
 
 void watch() {
     wait_for_signal();
-    if (state().patient > 0) {
+    if (state().is_awaited) {
         // `timeout` and some shells send one interrupt twice.
         std::this_thread::sleep_for(200ms);
         while (sem_trywait(&state().heard) == 0) {
