@@ -15,9 +15,9 @@ protected:
         std::string said;
     };
 
-    static Ended call(const std::string& arguments, const std::string& environment = "") {
+    Ended call(const std::string& arguments, const std::string& environment = "") const {
         Process process(fmt("{} {} {}", environment, tool, arguments));
-        const int code = process.wait();
+        const int code = process.wait(patience);
         return {code, process.out() + process.log()};
     }
 
@@ -46,6 +46,7 @@ protected:
     TempFolder game;
     TempFolder output;
     std::filesystem::path played = game.path();
+    std::chrono::seconds patience = usual_patience;
 };
 
 inline const std::filesystem::path test_files = std::filesystem::path(CAIRN_ROOT) / "apps/tests";

@@ -29,9 +29,12 @@ TEST_P(EveryExample, PassesItsOwnTests) {
 }
 
 TEST_P(EveryExample, PlaysAlikeOnAnyThreadsWithOrWithoutTheJitAndFma) {
-    const char* ticks = std::getenv("CAIRN_TICKS");
-    const std::string hash = hash_of(fmt("--random-input --seed 1 --ticks {} --threads 1 --record {}",
-                                         ticks != nullptr ? ticks : "400", file("run.replay")));
+    constexpr int usual_ticks = 400;
+    const char* asked = std::getenv("CAIRN_TICKS");
+    const int ticks = asked != nullptr ? std::stoi(asked) : usual_ticks;
+    patience *= std::max(ticks / usual_ticks, 1);
+    const std::string hash =
+        hash_of(fmt("--random-input --seed 1 --ticks {} --threads 1 --record {}", ticks, file("run.replay")));
     const std::string replay = "--replay " + file("run.replay");
     EXPECT_EQ(hash_of(replay + " --threads 2 --jit off"), hash);
     EXPECT_EQ(hash_of(replay + " --threads 4", "GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-FMA4"), hash);

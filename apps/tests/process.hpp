@@ -19,13 +19,13 @@ inline const std::string tool = shell_word(std::filesystem::path(CAIRN_TOOL));
 inline const std::filesystem::path examples = std::filesystem::path(CAIRN_ROOT) / "examples";
 
 #ifdef __SANITIZE_ADDRESS__
-constexpr std::chrono::seconds patience(400);
+constexpr std::chrono::seconds usual_patience(400);
 #else
-constexpr std::chrono::seconds patience(60);
+constexpr std::chrono::seconds usual_patience(60);
 #endif
 
 /// Asks again and again, for longer than a busy machine needs.
-inline bool eventually(const auto& holds) {
+inline bool eventually(const auto& holds, std::chrono::seconds patience = usual_patience) {
     const auto deadline = std::chrono::steady_clock::now() + patience;
     while (!holds()) {
         if (std::chrono::steady_clock::now() > deadline) {
@@ -72,8 +72,8 @@ public:
     }
 
     /// The exit code, or -1 if it does not end.
-    int wait() {
-        eventually([&] { return !is_running(); });
+    int wait(std::chrono::seconds patience = usual_patience) {
+        eventually([&] { return !is_running(); }, patience);
         return exit_code_.value_or(-1);
     }
 

@@ -35,7 +35,7 @@ protected:
     }
 
     /// Calls the tool, which must leave the disk as it was.
-    static Ended call_in_vain(const std::string& arguments, const TempFolder& disk, int kilobytes = 0) {
+    Ended call_in_vain(const std::string& arguments, const TempFolder& disk, int kilobytes = 0) const {
         const auto before = all_in(disk);
         Ended ended = call(arguments, with_room(disk, kilobytes));
         EXPECT_TRUE(all_in(disk) == before) << arguments;
