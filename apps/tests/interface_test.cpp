@@ -1,32 +1,17 @@
 // The interface example in a real window under Xvfb, worked by xdotool.
-#include "process.hpp"
+#include "window_fixture.hpp"
 
 namespace cairn {
 namespace {
 
 constexpr std::string_view probe_file = "apps/tests/interface_probe.lua";
 
-class InterfaceWindow : public testing::Test {
+class InterfaceWindow : public WindowTest {
 protected:
-    void SetUp() override {
-        if (!installed({"Xvfb", "xdotool"})) {
-            GTEST_SKIP() << "needs Xvfb and xdotool";
-        }
-        server.emplace("Xvfb -displayfd 1 -screen 0 1024x768x24 -nolisten tcp -noreset");
-        ASSERT_TRUE(eventually([&] { return server->out().ends_with('\n'); })) << server->log();
-        display = fmt("DISPLAY=:{}", std::stoi(server->out()));
-
+    void open() {
         std::filesystem::copy(examples / "interface", folder.path(), std::filesystem::copy_options::recursive);
         std::filesystem::copy(std::filesystem::path(CAIRN_ROOT) / probe_file, folder.path() / "parts");
-        game.emplace(fmt("{} CAIRN_GPU=software {} run {} --size 480x600", display, tool, shell_word(folder.path())));
-        window = std::to_string(std::stol(xdotool("search --sync --onlyvisible --name 'Cairn interface'")));
-        xdotool(fmt("windowfocus --sync {}", window));
-    }
-
-    std::string xdotool(const std::string& commands) const {
-        Process process(fmt("{} xdotool {}", display, commands));
-        EXPECT_EQ(process.wait(), 0) << commands << process.log();
-        return process.out();
+        start("Cairn interface", "", {480, 600});
     }
 
     /// What the probe last said of this.
@@ -48,15 +33,10 @@ protected:
     void click(std::string_view widget) {
         xdotool(fmt("mousemove --window {} {} click 1", window, latest(fmt("at {}", widget))));
     }
-
-    TempFolder folder;
-    std::optional<Process> server;
-    std::string display;
-    std::optional<Process> game;
-    std::string window;
 };
 
 TEST_F(InterfaceWindow, TheMenusAndTheHudAnswerToRealClicksAndKeys) {
+    open();
     ASSERT_TRUE(becomes("page", "title"));
     click("open settings");
     ASSERT_TRUE(becomes("page", "settings"));

@@ -25,11 +25,11 @@ protected:
     }
 
     /// Starts the game in `folder`, and gives its window the keyboard and the pointer.
-    void start(const std::string& title, const std::string& flags = "") {
-        game.emplace(
-            fmt("{} CAIRN_GPU=software {} run {} --size 640x360 {}", display, tool, shell_word(folder.path()), flags));
+    void start(const std::string& title, const std::string& flags = "", glm::ivec2 size = {640, 360}) {
+        game.emplace(fmt("{} CAIRN_GPU=software {} run {} --size {}x{} {}", display, tool, shell_word(folder.path()),
+                         size.x, size.y, flags));
         window = std::to_string(std::stol(xdotool(fmt("search --sync --onlyvisible --name '{}'", title))));
-        xdotool(fmt("windowfocus --sync {0} mousemove --window {0} 320 180", window));
+        xdotool(fmt("windowfocus --sync {0} mousemove --window {0} {1} {2}", window, size.x / 2, size.y / 2));
     }
 
     /// How many of the pixels that the window shows now are such.
