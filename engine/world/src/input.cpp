@@ -203,14 +203,13 @@ Result<Input::Reading> Input::read(const std::string& name, std::optional<int> p
 }
 
 bool Input::depends_on(const std::string& name, Control control) const {
-    const auto is_it = [&](Control other) { return other.kind == control.kind && other.code == control.code; };
     if (!anyone_.bindings.contains(name)) {
         const auto own = controls_by_name().find(name);
-        return own != controls_by_name().end() && is_it(own->second);
+        return own != controls_by_name().end() && own->second == control;
     }
     const auto binds = [&](const Player& whose) {
         const auto bound = whose.bindings.find(name);
-        return bound != whose.bindings.end() && std::ranges::any_of(bound->second, is_it, &Binding::control);
+        return bound != whose.bindings.end() && std::ranges::contains(bound->second, control, &Binding::control);
     };
     return binds(anyone_) || std::ranges::any_of(players_, binds);
 }

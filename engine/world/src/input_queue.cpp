@@ -43,6 +43,14 @@ bool changes_twice(const Bits& start, const Bits& now, const Bits& next) {
     return ((start ^ now) & (now ^ next)).any();
 }
 
+/// Whether a key or a click would lose the Ctrl, Shift, Alt or Super that it was made with.
+bool breaks_chord(const InputRecord& start, const InputRecord& now, const InputRecord& next) {
+    // Their USB HID usages are the eight from 224.
+    const auto modifiers = decltype(now.keys)(0xFF) << 224;
+    const bool has_press = (now.keys & ~start.keys).any() || (now.mouse_buttons & ~start.mouse_buttons).any();
+    return has_press && (now.keys & ~next.keys & modifiers).any();
+}
+
 /// Whether going on from `now` to `next` would hide something that has happened since `start`.
 bool must_wait(const InputRecord& start, const InputRecord& now, const InputRecord& next) {
     for (int index = 0; index < max_gamepads; ++index) {
@@ -55,7 +63,8 @@ bool must_wait(const InputRecord& start, const InputRecord& now, const InputReco
     // A Backspace that follows some letters must not be taken to come before them.
     const bool follows_text =
         !now.text.empty() && ((next.keys & ~now.keys).any() || next.mouse_buttons != now.mouse_buttons);
-    return leaves_click || follows_text || changes_twice(start.keys, now.keys, next.keys) ||
+    return leaves_click || follows_text || breaks_chord(start, now, next) ||
+           changes_twice(start.keys, now.keys, next.keys) ||
            changes_twice(start.mouse_buttons, now.mouse_buttons, next.mouse_buttons);
 }
 

@@ -37,6 +37,19 @@ TEST_F(InputTest, EachPressAndReleaseOfOneFrameReachesItsOwnTick) {
     EXPECT_EQ(history("space", 7), "PRPRP==");
 }
 
+TEST_F(InputTest, APressComesWithTheModifierThatWasHeldForIt) {
+    for (const char* pressed : {"x", "mouse_left"}) {
+        set("right_ctrl", true);
+        step();
+        set(pressed, true);
+        set("right_ctrl", false);
+        step();
+        EXPECT_TRUE(read(pressed).down && read("right_ctrl").down) << pressed;
+        step();
+        EXPECT_FALSE(read("right_ctrl").down) << pressed;
+    }
+}
+
 TEST_F(InputTest, LosingFocusReleasesWhatWasPressedJustBefore) {
     set("mouse_left", true);
     queue.push(input_event::FocusLost());

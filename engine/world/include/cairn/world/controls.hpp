@@ -78,6 +78,8 @@ struct Control {
 
     Kind kind = Kind::key;
     int code = 0;
+
+    bool operator==(const Control&) const = default;
 };
 
 /// Every control by its name: `w`, `left_shift`, `mouse_left`, `gamepad_south`.
