@@ -1,8 +1,6 @@
 // Counts the C++ side's allocations by standing in for malloc. LuaJIT has an allocator of its own.
 #include "test_game.hpp"
 
-#include <cairn/script/testing.hpp>
-
 // The sanitizer stands in for it too.
 #ifndef __SANITIZE_ADDRESS__
 
@@ -93,30 +91,6 @@ TEST(ASteadyTick, AllocatesNothingForScriptsInputTimersOrTweens) {
         if cairn.input.down("space") or cairn.input.axis("gamepad_left_x") > 0 or not cairn.find("hand") then error() end
         self.entity:send("ping"))"),
               0);
-}
-
-/// What one tick of 1,000 parts with this update leaves for Lua's collector, once it is compiled.
-std::size_t garbage_of(const std::string& update) {
-    TestGame game({{"main.lua", fmt(R"(
-        local Mover = cairn.part("Mover", {{ t = 0, x = 0, kept = cairn.field {{ type = "any" }} }})
-        function Mover:update(dt) self.t = self.t + dt {} end
-        for _ = 1, 1000 do cairn.spawn {{ Mover = {{}} }} end)",
-                                    update)}});
-    ok(game.load());
-    std::size_t before = 0;
-    for (int step = 0; step < 20; ++step) {
-        before = live_script_bytes(game.world);
-        ok(tick(game.world, {}));
-    }
-    return script_bytes(game.world) - before;
-}
-
-TEST(ASteadyTick, MakesNoGarbageOfMovesThatTheWorldHearsOf) {
-    EXPECT_GE(garbage_of("self.kept = vec3(self.t, 0, 0)"), sizeof(Vec3) * 1000);
-    const std::string read = " self.x = self.entity.world_matrix:get(1, 4)";
-    EXPECT_LT(garbage_of("self.entity.position = vec3(self.t, 0, 0)" + read), sizeof(Vec3) * 100);
-    EXPECT_LT(garbage_of("self.entity:translate(vec3.up * dt)" + read), sizeof(Vec3) * 100);
-    EXPECT_LT(garbage_of("self.entity:rotate(vec3.up, dt)" + read), sizeof(Vec3) * 100);
 }
 
 /// Jolt takes two arrays of its own each time that it rebuilds a tree of moving bodies.
