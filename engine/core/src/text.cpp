@@ -10,7 +10,8 @@ char lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
-/// Insertions, deletions, changes and swaps of neighbours that turn one name into the other, ignoring case.
+} // namespace
+
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector cost(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
     const auto same = [&](std::size_t i, std::size_t j) { return lower(from[i - 1]) == lower(to[j - 1]); };
@@ -28,8 +29,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     }
     return cost.back().back();
 }
-
-} // namespace
 
 std::string format_arguments(std::string_view pattern, std::format_args arguments) {
     return std::vformat(pattern, arguments);

@@ -48,8 +48,8 @@ Result<Value> declare_part(const Self& self, const std::string& name, Value fiel
     return layout;
 }
 
-void declare_method(const Self& self, int type, std::string name) {
-    static_cast<ScriptStore&>(store_at(self, type)).add_method(std::move(name));
+void declare_method(const Self& self, int type, const std::string& name, const std::string& place) {
+    static_cast<ScriptStore&>(store_at(self, type)).add_method(name, place);
 }
 
 /// Lua's own setters take the usual cases and leave the rest, errors above all, to this. It returns the value
@@ -161,7 +161,7 @@ std::vector<Function> runtime_functions() {
     using enum Effect;
     return {
         function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in", "type"}, writes, ""),
-        function<declare_method>("runtime.declare_method", {"type", "name"}, writes, ""),
+        function<declare_method>("runtime.declare_method", {"type", "name", "place"}, writes, ""),
         function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
         function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),
         function<start_timer>("runtime.start_timer", {"ticks", "repeats", "entity", "type", "method"}, writes, ""),

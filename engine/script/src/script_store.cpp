@@ -1,8 +1,10 @@
 #include "script_store.hpp"
 
+#include "callbacks.hpp"
 #include "host.hpp"
 
 #include <cairn/core/hash.hpp>
+#include <cairn/core/log.hpp>
 
 namespace cairn {
 namespace {
@@ -114,6 +116,22 @@ void ScriptStore::renew_pointers() {
     shared_.order = order().data();
 }
 
+void ScriptStore::add_method(const std::string& name, const std::string& place) {
+    methods_.insert(name);
+    if (const std::optional<std::string_view> meant = callback_meant_by(name)) {
+        slips_.emplace_back(*meant,
+                            fmt("{}: {}:{} is not a callback; did you mean '{}'?", place, record_.name, name, *meant));
+    }
+}
+
+void ScriptStore::warn_of_slips() {
+    for (const auto& [meant, warning] : std::exchange(slips_, {})) {
+        if (!handles(meant)) {
+            log::warning(warning);
+        }
+    }
+}
+
 Status ScriptStore::construct(Slot slot, Entity entity) {
     slot_count_ = std::max<std::size_t>(slot_count_, slot + 1);
     rows_.resize(slot_count_ * defaults_.size());
@@ -164,6 +182,7 @@ Status ScriptStore::call(Slot slot, std::string_view method, std::span<const Val
 
 Status ScriptStore::run(Phase phase, double dt) {
     constexpr std::array callbacks{"update", "late_update", "frame_update"};
+    warn_of_slips();
     const auto count = static_cast<double>(running(phase));
     if (count == 0 || !handles(callbacks[static_cast<int>(phase)])) {
         return {};

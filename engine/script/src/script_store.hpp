@@ -28,7 +28,8 @@ public:
     void renew_pointers();
     /// The half of `set` that does not call Lua.
     void set_in_row(Slot slot, std::size_t field, const Value& value);
-    void add_method(std::string name) { methods_.insert(std::move(name)); }
+    /// `place` is its file and line.
+    void add_method(const std::string& name, const std::string& place);
 
     Result<Value> get(Slot slot, std::size_t field) override;
     Status set(Slot slot, std::size_t field, Value value) override;
@@ -42,6 +43,7 @@ private:
 
     Status construct(Slot slot, Entity entity) override;
     Status destruct(Slot slot) override;
+    void warn_of_slips();
     double* row(Slot slot) { return rows_.data() + slot * defaults_.size(); }
 
     World& world_;
@@ -56,6 +58,8 @@ private:
     std::vector<double> rows_;
     BridgeParts shared_{};
     std::set<std::string, std::less<>> methods_;
+    /// By callback: what to say in the next tick, unless the type has that callback too by then.
+    std::vector<std::pair<std::string_view, std::string>> slips_;
 };
 
 /// Reads the fields that were given to `cairn.part`: each as `cairn.field` takes it.

@@ -80,6 +80,35 @@ TEST(ScriptErrors, OfEveryOtherKindHaveAPlace) {
     EXPECT_TRUE(contains(failure_of({}), "there is no main.lua"));
 }
 
+/// What is logged in the first ticks of a part type with methods of these names.
+std::string warnings_of(const std::string& methods) {
+    testing::internal::CaptureStderr();
+    const std::string source =
+        fmt("local P = cairn.part('P')\nfor _, name in ipairs {{ {} }} do P[name] = function() end end", methods);
+    EXPECT_EQ(failure_of({{"main.lua", source + " cairn.spawn { P = {} }"}}), "no error");
+    return testing::internal::GetCapturedStderr();
+}
+
+TEST(ScriptWarnings, NameAMisspeltCallbackOnce) {
+    EXPECT_EQ(warnings_of("'udpate'"),
+              "cairn: warning: main.lua:2: P:udpate is not a callback; did you mean 'update'?\n");
+    const std::vector<std::pair<const char*, const char*>> slips{
+        {"Init", "init"},
+        {"lateUpdate", "late_update"},
+        {"shut_down", "shutdown"},
+        {"onClick", "on_click"},
+        {"on_colision_enter", "on_collision_enter"},
+    };
+    for (const auto& [written, meant] : slips) {
+        EXPECT_TRUE(contains(warnings_of(fmt("'{}'", written)), fmt("did you mean '{}'?", meant)));
+    }
+}
+
+TEST(ScriptWarnings, LeaveAGamesOwnNamesAlone) {
+    EXPECT_EQ(warnings_of("'unit', 'updates', 'on_charge', 'on_save', 'on_trigger_exit', 'on_load_failed'"), "");
+    EXPECT_EQ(warnings_of("'_update', 'update'"), "");
+}
+
 // LuaJIT does not always know the line of an overflow.
 TEST(ScriptErrors, AStackOverflowNamesItsFile) {
     for (const auto jit : {ScriptOptions::Jit::on, ScriptOptions::Jit::off}) {

@@ -96,7 +96,8 @@ local function watch_methods(part_type, getters)
         errors.raise("%s already has a field '%s', so a method cannot have that name", part_type.name, key)
       end
       if type(key) == "string" and type(value) == "function" then
-        runtime.declare_method(part_type.id, key)
+        local defined = debug.getinfo(value, "S")
+        runtime.declare_method(part_type.id, key, defined.source:sub(2) .. ":" .. defined.linedefined)
         errors.function_names[value] = part_type.name .. ":" .. key
         registry.methods_changed()
       end

@@ -28,6 +28,9 @@ std::string join(auto&& texts, std::string_view separator = ", ") {
     return joined;
 }
 
+/// Insertions, deletions, changes and swaps of neighbours that turn one name into the other, ignoring case.
+std::size_t edit_distance(std::string_view from, std::string_view to);
+
 /// The end of a message about an unknown name: the valid name nearest to it, else a short list of them all, else "".
 std::string suggest(std::string_view unknown, std::span<const std::string> valid);
 
