@@ -8,6 +8,7 @@ from pathlib import Path
 import crowds
 import flying
 import process
+import results
 import sides
 from scenes import CORES, HERD
 
@@ -24,18 +25,22 @@ GROWN: dict[str, tuple[str, int, str | None, list[str]]] = {
 }
 
 
-def print_growth(name: str, plain: sides.Reading, grown: sides.Reading) -> None:
-    times = f"{plain.milliseconds:>9.3g}{grown.milliseconds:>9.4g}{grown.milliseconds / plain.milliseconds:>8.1f}x"
+def print_growth(name: str, scene: str, both: list[sides.Side], ticks: int, rounds: int) -> None:
+    """The two sizes take turns, and the growth is the median of each round's own."""
+    pairs = [[side.measure(scene, ticks) for side in both] for _ in range(rounds)]
+    plain, grown = (results.summarise_side(list(readings), None) for readings in zip(*pairs, strict=True))
+    growth = statistics.median(large.milliseconds / small.milliseconds for small, large in pairs)
+    times = f"{plain.milliseconds:>9.3g}{grown.milliseconds:>9.4g}{growth:>8.1f}x"
     print(f"  {name:<26}{times}{plain.peak_megabytes:>9.0f}{grown.peak_megabytes:>9.0f}", flush=True)
 
 
-def tenfold(_rounds: int) -> None:
-    print(f"\n{'tenfold, one round':<28}{'ms':>9}{'at 10x':>9}{'':>9}{'peak MB':>9}{'at 10x':>9}")
+def tenfold(rounds: int) -> None:
+    print(f"\n{'tenfold':<28}{'ms':>9}{'at 10x':>9}{'':>9}{'peak MB':>9}{'at 10x':>9}")
     for name, (statistic, ticks, size, layers) in GROWN.items():
         both = [sides.cairn(name, CORES, statistic, size, layers, scale=scale) for scale in (1, 10)]
-        print_growth(name, *(side.measure(name, ticks) for side in both))
+        print_growth(name, name, both, ticks, rounds)
     # Ten times as many samples would be past the limit.
-    print_growth("flight, at 4x", *(flying.cairn("", side, 2).measure("flight", 20) for side in (8193, 16385)))
+    print_growth("flight, at 4x", "flight", [flying.cairn("", side, 2) for side in (8193, 16385)], 20, rounds)
 
 
 def island(rounds: int) -> None:
