@@ -53,8 +53,15 @@ void Animation::for_each_player(const std::function<void(Player&)>& job) {
     // Enough work to be worth handing to another thread.
     constexpr std::size_t share = 32;
     jobs_.for_each((players_.size() + share - 1) / share, [&](std::size_t chunk) {
-        for (std::size_t index = chunk * share; index < std::min((chunk + 1) * share, players_.size()); ++index) {
-            job(*players_[index]);
+        const std::span own =
+            std::span(players_).subspan(chunk * share, std::min(share, players_.size() - chunk * share));
+        // Thousands outgrow the caches. In so short a loop the processor waits for many misses at once.
+        for (const Player* player : own) {
+            player->prefetch_tracks();
+        }
+        for (std::size_t index = 0; index < own.size(); ++index) {
+            own[std::min(index + 1, own.size() - 1)]->prefetch_pose();
+            job(*own[index]);
         }
     });
 }

@@ -9,6 +9,14 @@ namespace {
 /// In one layer. More than this are only there if a new clip is started on every tick of a long fade.
 constexpr std::size_t most_tracks = 16;
 
+void prefetch(const auto& items) {
+    constexpr std::size_t cache_line = 64;
+    const std::span bytes = std::as_bytes(std::span(items));
+    for (std::size_t at = 0; at < bytes.size(); at += cache_line) {
+        __builtin_prefetch(&bytes[at]);
+    }
+}
+
 } // namespace
 
 Track* Player::top_track(std::size_t layer) {
@@ -168,6 +176,23 @@ void Player::advance_layer(std::size_t layer, double dt) {
                       glm::mix(stride.yaw, own.yaw, presence_of(track))};
         }
     }
+}
+
+void Player::prefetch_tracks() const {
+    prefetch(std::span(this, 1));
+    prefetch(std::span(&animator_, 1));
+    prefetch(animator_.tracks);
+    for (const Track& track : animator_.tracks) {
+        if (track.motion != nullptr) {
+            prefetch(track.motion->points);
+            __builtin_prefetch(track.motion->axes[0]);
+        }
+    }
+}
+
+void Player::prefetch_pose() const {
+    prefetch(previous_.blocks);
+    prefetch(matrices_);
 }
 
 void Player::step(double dt) {

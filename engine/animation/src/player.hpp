@@ -50,6 +50,9 @@ public:
     void place_goals(World& world, Entity entity);
     /// Takes any transitions, moves the tracks on by `dt`, and poses.
     void step(double dt);
+    /// Asks the processor's caches for what `step` will read, and for what it will write.
+    void prefetch_tracks() const;
+    void prefetch_pose() const;
     /// After a change that the pose depends on.
     void touch() { stale_ = true; }
     /// Of the fields as they are now.
