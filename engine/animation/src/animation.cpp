@@ -51,7 +51,7 @@ Result<Player*> Animation::player_of(Entity entity, Animator& animator, bool ren
 
 void Animation::for_each_player(const std::function<void(Player&)>& job) {
     // Enough work to be worth handing to another thread.
-    constexpr std::size_t share = 32;
+    static constexpr std::size_t share = 32;
     jobs_.for_each((players_.size() + share - 1) / share, [&](std::size_t chunk) {
         const std::span own =
             std::span(players_).subspan(chunk * share, std::min(share, players_.size() - chunk * share));
