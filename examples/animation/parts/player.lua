@@ -4,7 +4,7 @@ local spawn_hiker = require("hiker")
 local Player = cairn.part("Player", { steps = 0, crowd = 0 })
 
 local input = cairn.input
-local HELP = "WASD\tWalk\nShift\tRun\nSpace\tWave\nC\tAdd 1,000\nDrag\tLook around\n\n%d steps, %d others"
+local HELP = "WASD\tWalk\nShift\tRun\nSpace\tWave\nC\tAdd or remove 1,000\nDrag\tLook around\n\n%d steps, %d others"
 
 function Player:update()
   local entity, camera = self.entity, assert(cairn.camera)
@@ -19,24 +19,33 @@ function Player:update()
   if input.pressed("wave") then
     entity.Walker:wave()
   end
-  if input.pressed("crowd") then
+  if input.pressed("crowd") and self.crowd == 0 then
     self:add_crowd()
+  elseif input.pressed("crowd") then
+    self:remove_crowd()
   end
   entity.Text.text = HELP:format(self.steps, self.crowd)
 end
 
 --- Rings of fifty, each of which walks or runs as one.
 function Player:add_crowd()
-  for index = self.crowd, self.crowd + 999 do
+  for index = 0, 999 do
     local ring = math.floor(index / 50)
     local place = quat.euler(0, (index + math.random() / 2) / 50 * 2 * math.pi) * vec3(12 + ring * 1.3, 0, 0)
     local wanderer = { pace = 1 + ring % 4, next_wave = cairn.time.seconds + 10 * math.random() }
-    local other = spawn_hiker(place, { Walker = {}, Wanderer = wanderer })
+    local other = spawn_hiker(place, { tags = { "crowd" }, Walker = {}, Wanderer = wanderer })
     other.Model.tint = { 0.4 + 0.6 * math.random(), 0.5 + math.random(), 0.5 + 1.5 * math.random() }
     other.Animator.time = math.random()
   end
-  self.crowd = self.crowd + 1000
+  self.crowd = 1000
   cairn.camera.OrbitCamera.distance = 14
+end
+
+function Player:remove_crowd()
+  for _, other in ipairs(cairn.find_tagged("crowd")) do
+    other:destroy()
+  end
+  self.crowd = 0
 end
 
 --- The footfalls are declared in assets.json.

@@ -56,3 +56,11 @@ test("C adds a crowd, and a snapshot in the middle of a wave goes on exactly", f
   test.step(0)
   test.equal(play(), unbroken)
 end)
+
+test("C again removes the crowd", function()
+  for _, walkers in ipairs { 1001, 1 } do
+    test.press("crowd")
+    test.step(2)
+    test.equal(#cairn.find_all("Walker"), walkers)
+  end
+end)
