@@ -46,7 +46,8 @@ protected:
     TempFolder game;
     TempFolder output;
     std::filesystem::path played = game.path();
-    std::chrono::seconds patience = usual_patience;
+    /// For a whole command, which may play a game through.
+    std::chrono::seconds patience = 4 * usual_patience;
 };
 
 inline const std::filesystem::path test_files = std::filesystem::path(CAIRN_ROOT) / "apps/tests";
