@@ -1,7 +1,7 @@
 -- The first Lua that runs. It makes the runtime's files loadable and returns the hooks that C++ calls.
 
----@type table<string, string>, lightuserdata, function, function, "on"|"off"|"log"
-local sources, bridge, reenter, end_trace, jit_mode = ...
+---@type table<string, string>, lightuserdata, function, function, "on"|"off"|"log", thread
+local sources, bridge, reenter, end_trace, jit_mode, main_thread = ...
 
 -- The defaults suit small scripts. A game's update, with every accessor inlined, makes long traces and many of them.
 require("jit.opt").start(
@@ -22,6 +22,7 @@ end
 
 ---@class cairn.Boot
 local boot = { bridge = bridge, reenter = reenter, end_trace = end_trace, header = sources["src/bridge.h"] }
+boot.main_thread = main_thread
 
 ---@type table<string, string>
 local bytecode = {}

@@ -65,7 +65,8 @@ Status Host::boot() {
         lua_pushcclosure(state, reenter, 1);
         lua_pushcfunction(state, [](lua_State*) { return 0; });
         lua_pushstring(state, std::array{"on", "off", "log"}[static_cast<int>(options_.jit)]);
-        failed = lua_pcall(state, 5, 1, 0);
+        lua_pushthread(state);
+        failed = lua_pcall(state, 6, 1, 0);
     }
     if (failed != 0) {
         return fail("the Lua runtime did not start: {}", lua_tostring(state, -1));
@@ -117,6 +118,10 @@ Status Host::enter(Hook hook, std::initializer_list<double> numbers, const Value
     ++depth_;
     const int failed = lua_pcall(state, static_cast<int>(numbers.size()), 0, top + 2);
     --depth_;
+    if (failed != 0 && failed != LUA_ERRMEM && !lua_istable(state, -1)) {
+        // An overflow left the handler no room. There is some now, though the frames have gone.
+        lua_pcall(state, 1, 1, 0);
+    }
     Status status = failed != 0 ? std::unexpected(take_error()) : Status();
     lua_settop(state, top);
     return status;
@@ -131,7 +136,7 @@ Result<Value> Host::ask(std::string_view module, std::string_view function, List
 Error Host::take_error() {
     lua_State* state = thread_;
     if (!lua_istable(state, -1)) {
-        // Out of memory, or out of stack for the handler.
+        // Out of memory.
         const char* text = lua_tostring(state, -1);
         return {.message = text != nullptr ? text : "unknown error"};
     }

@@ -109,11 +109,25 @@ TEST(ScriptWarnings, LeaveAGamesOwnNamesAlone) {
     EXPECT_EQ(warnings_of("'_update', 'update'"), "");
 }
 
-// LuaJIT does not always know the line of an overflow.
-TEST(ScriptErrors, AStackOverflowNamesItsFile) {
+// Whether LuaJIT leaves room to read the stack depends on where the last frame ends, so frames of many sizes are tried.
+TEST(ScriptErrors, AStackOverflowNamesTheRecursionOrElseItsCallback) {
+    const std::string recursion = "main.lua:2: entity \"e\": P: stack overflow\ntraceback:\n  main.lua:2: in f\n";
+    const std::string callback = "main.lua:3: entity \"e\": P: stack overflow\ntraceback:\n"
+                                 "  main.lua:3: in P:update, or what it called";
     for (const auto jit : {ScriptOptions::Jit::on, ScriptOptions::Jit::off}) {
-        const std::string text = failure_of({{"main.lua", "\nlocal function f() return 1 + f() end f()"}}, jit);
-        EXPECT_TRUE(text == "main.lua:2: stack overflow" || text == "main.lua: stack overflow") << text;
+        std::string locals;
+        int traced = 0;
+        for (int size = 0; size < 20; ++size, locals += "local a = 1 ") {
+            const std::string game = fmt("local P = cairn.part('P')\nlocal function f() {} return 1 + f() end\n"
+                                         "function P:update() f() end cairn.spawn{{name = 'e', P = {{}}}}",
+                                         locals);
+            const std::string text = failure_of({{"main.lua", game}}, jit);
+            traced += text.starts_with(recursion) ? 1 : 0;
+            EXPECT_TRUE(text.starts_with(recursion) || text == callback) << text;
+        }
+        EXPECT_GT(traced, 10);
+        EXPECT_TRUE(
+            failure_of({{"main.lua", "local function f() return 1 + f() end f()"}}, jit).starts_with("main.lua:"));
     }
 }
 

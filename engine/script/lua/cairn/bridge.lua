@@ -19,6 +19,7 @@ local bridge = {
   --- A C function that does nothing. LuaJIT ends a trace at it, and counts that as a success.
   end_trace = boot.end_trace,
   load = boot.load,
+  main_thread = boot.main_thread,
   Vec3 = ffi.typeof("struct { const double x, y, z; }"),
   Quat = ffi.typeof("struct { const double x, y, z, w; }"),
   Mat4 = ffi.typeof([[struct { const double

@@ -70,13 +70,14 @@ local function locate(report, thread)
       lines[#lines + 1] = "  " .. file .. ":" .. line .. ": in " .. frame_name(info)
     end
   end
-  -- A callback that ends in `return f(...)` has left the stack by the time that f fails.
+  -- A callback that ends in `return f(...)` has left the stack by the time that f fails, and an overflow may unwind it.
   local callback = #lines == 0 and errors.callback and debug.getinfo(errors.callback, "Sf")
   if callback and callback.source:sub(1, 1) == "@" and (report.file or "") == "" then
     report.file, report.line = callback.source:sub(2), callback.linedefined
-    lines[1] = callback.what ~= "main"
-        and "  " .. report.file .. ":" .. report.line .. ": in " .. frame_name(callback) .. ", at a return"
-      or nil
+    if callback.what ~= "main" then
+      local how = report.message == "stack overflow" and ", or what it called" or ", at a return"
+      lines[1] = "  " .. report.file .. ":" .. report.line .. ": in " .. frame_name(callback) .. how
+    end
   end
   if #lines > 0 and (report.traceback or "") == "" then
     report.traceback = "traceback:\n" .. table.concat(lines, "\n")
@@ -146,12 +147,14 @@ function errors.explain(problem, thread)
   return locate(report, thread)
 end
 
---- The handler for xpcall. After a stack overflow it has no room to work in, and leaves that to `throw` or C++.
+--- The handler for xpcall. A stack that has overflowed leaves it little room, so it then works from a new one. With less
+--- room still, LuaJIT does not call it, and xpcall gives the bare text.
 ---@param problem any
 ---@return cairn.Report|string
 function errors.report(problem)
   if type(problem) == "string" and problem ~= thrown_text and problem:find("stack overflow", 1, true) then
-    return problem
+    local overflowed = coroutine.running() or bridge.main_thread
+    return (select(2, coroutine.resume(coroutine.create(errors.explain), problem, overflowed)))
   end
   return errors.explain(problem)
 end
