@@ -41,6 +41,12 @@ def cube(name, color):
     return mesh
 
 
+def solid(name, vertices, faces):
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(vertices, [], faces)
+    return mesh
+
+
 def body(source, shape, kind="ACTIVE"):
     bpy.context.view_layer.objects.active = source
     bpy.ops.rigidbody.object_add(type=kind)
@@ -61,6 +67,19 @@ shelf["Loot.owner"] = crate
 add("Jar", box, shelf, location=(1, 0, 3))
 add("Row", box, location=(-9, 0, 0.5)).modifiers.new("Array", "ARRAY").count = 3
 body(add("Wall", box, location=(0, 15, 0.5), hide_render=True), "CYLINDER", "PASSIVE")
+
+# A roof 2 m wide and 1 m high with its ridge along Y, and the same upside down, which has no inside.
+eaves = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)]
+slopes = [(0, 4, 5, 3), (1, 2, 5, 4)]
+roof = solid("Roof", [*eaves, (0, -1, 1), (0, 1, 1)], slopes)
+gutter = solid("Gutter", [*((x, y, 1) for x, y, _ in eaves), (0, -1, 0), (0, 1, 0)], slopes)
+body(add("Hull", roof, location=(30, 0, 0), scale=(1, 1, 2)), "CONVEX_HULL", "PASSIVE")
+body(add("Mesh", gutter, location=(30, 4, 0)), "MESH", "PASSIVE")
+body(add("Unseen", gutter, location=(30, 8, 0), hide_render=True), "MESH", "PASSIVE")
+body(add("Sheet", solid("Sheet", eaves, [(0, 1, 2, 3)]), location=(30, 12, 2)), "CONVEX_HULL", "PASSIVE")
+shed = body(add("Shed", box, location=(30, 16, 0)), "COMPOUND", "PASSIVE")
+body(add("Piece", gutter, shed, location=(0, 0, 1), scale=(-2, 1, 1)), "MESH", "PASSIVE")
+body(add("Tent", roof, location=(15, -15, 2)), "MESH")
 
 kit = bpy.data.collections.new("Kit")
 add("Peg", box, collection=kit, location=(0, 0, 1))
@@ -96,5 +115,7 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, add_ons)
 __import__("cairn_export").register()
 add("Anvil", cube("Anvil", (1, 1, 1)), location=(0, 9, 0))
+before = (set(bpy.data.objects), set(bpy.data.meshes), bpy.context.selected_objects)
 assert bpy.ops.export_scene.cairn(filepath=edited_scene) == {"FINISHED"}
 assert tuple(rig.location) == (-5, 5, 0), "the export left the rig moved"
+assert before == (set(bpy.data.objects), set(bpy.data.meshes), bpy.context.selected_objects), "or its copies behind"

@@ -16,6 +16,12 @@ assert(find("Jar").Model.asset == find("Crate").Model.asset and find("Peg").Mode
 near("a modifier", cairn.mesh.bounds(find("Row").Model.asset).max.x, 2.5)
 assert(not find("Wall").Model and find("Wall").Body.shapes[1].type == "cylinder")
 
+for name, height in pairs { Hull = 1.5, Mesh = 0.25, Unseen = 0.25, Sheet = 2, Shed = 1.125 } do
+  local hit = cairn.physics.raycast(find(name).position + vec3(0.25, 5, 0), vec3(0, -1, 0), 10)
+  near("the top of " .. name, hit and hit.point.y or -1, height)
+end
+assert(find("Mesh").Body.shapes[1].model == find("Mesh").Model.asset and find("Tent").Body.shapes[1].type == "hull")
+
 assert(find("Crate").Loot.coins == 5 and find("Crate").Loot.cursed and find("Crate"):has_tag("heavy"))
 assert(find("Shelf").Loot.coins == 2 and find("Shelf").Loot.owner == find("Crate"))
 
@@ -33,6 +39,7 @@ assert(cairn.assets.exists("game:yard.Guard#Hop") and not find("Skin"))
 
 cairn.after(3, function()
   near("the fallen crate", find("Crate").position, vec3(0, 1, 0))
+  near("the fallen hull", find("Tent").position, vec3(15, 0, 15))
   assert(find("Crate").Body.mass == 7)
   print("as built")
   cairn.quit()

@@ -112,3 +112,33 @@ def alone_at_origin(rig: Any, members: list[Any]) -> Iterator[None]:
         for each in linked:
             scene_objects.unlink(each)
         layer.update()
+
+
+def export_copies(places: dict[Any, Any]) -> Glb:
+    """The triangles alone of each object's mesh, moved by its matrix, whether it is drawn or not."""
+    layer, graph = bpy.context.view_layer, bpy.context.evaluated_depsgraph_get()
+    selected = [each for each in layer.objects if each.select_get()]
+    copies: dict[str, Any] = {}
+    try:
+        for source, place in places.items():
+            mesh = bpy.data.meshes.new_from_object(source.evaluated_get(graph))
+            mesh.name = f"{source.name}.collider"
+            copies[source.name] = bpy.data.objects.new(mesh.name, mesh)
+            mesh.materials.clear()
+            mesh.transform(place)
+            if place.is_negative:
+                mesh.flip_normals()
+        for copy in copies.values():
+            bpy.context.scene.collection.objects.link(copy)
+        layer.update()
+        for each in layer.objects:
+            each.select_set(each in copies.values())
+        glb = export_glb(list(copies.values()), selected_only=True)
+        return Glb(glb.contents, {name: glb.meshes[copy.name] for name, copy in copies.items()})
+    finally:
+        for copy in copies.values():
+            # Its object goes with it.
+            bpy.data.meshes.remove(copy.data)
+        layer.update()
+        for each in selected:
+            each.select_set(True)

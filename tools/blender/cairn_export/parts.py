@@ -1,11 +1,11 @@
-"""An object's parts: from its light, camera and rigid body, and from its custom properties."""
+"""An object's parts: from its light or camera, and from its custom properties."""
 
 import json
 import math
 from typing import Any
 
 import bpy
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from .project import ExportError, Json
 
@@ -63,51 +63,6 @@ def camera_fields(camera: Any, is_current: bool) -> Json:
         sensor = camera.sensor_height if camera.sensor_fit == "VERTICAL" else camera.sensor_width
         fields["fov_degrees"] = rounded(math.degrees(2 * math.atan(sensor * share / (2 * camera.lens))))
     return fields | {"near": rounded(max(camera.clip_start, 1e-4)), "far": rounded(camera.clip_end)}
-
-
-def shapes_of(source: Any, into_body: Any, warnings: list[str]) -> list[Json]:
-    """Each is fitted to its object's bounding box."""
-    kind = source.rigid_body.collision_shape
-    if kind == "COMPOUND":
-        children = sorted((child for child in source.children if child.rigid_body), key=lambda child: child.name)
-        return [shape for child in children for shape in shapes_of(child, into_body @ child.matrix_local, warnings)]
-    corners = [Vector(corner) for corner in source.evaluated_get(bpy.context.evaluated_depsgraph_get()).bound_box]
-    low, high = corners[0], corners[6]
-    pose = pose_fields(Y_UP @ into_body @ Matrix.Translation((low + high) / 2) @ Y_UP.inverted())
-    pose.pop("scale", None)
-    x, z, y = (max(abs(side * scale), 0.002) for side, scale in zip(high - low, into_body.to_scale(), strict=True))
-    if kind in ("MESH", "CONVEX_HULL") and len(source.data.vertices) > 8:
-        warnings.append(f"{source.name}: the engine has no {kind.lower()} shape, so its bounding box is used")
-    if kind == "SPHERE":
-        return [{"type": "sphere", "radius": rounded(max(x, y, z) / 2), **pose}]
-    if kind in ("CAPSULE", "CYLINDER", "CONE"):
-        height = max(x, y, z) if kind == "CAPSULE" else y
-        return [{"type": kind.lower(), "radius": rounded(max(x, z) / 2), "height": rounded(height), **pose}]
-    return [{"type": "box", "size": numbers((x, y, z)), **pose}]
-
-
-def has_own_body(source: Any) -> bool:
-    parent_body = source.parent.rigid_body if source.parent else None
-    return bool(source.rigid_body) and not (parent_body and parent_body.collision_shape == "COMPOUND")
-
-
-def body_fields(source: Any, warnings: list[str]) -> Json:
-    body = source.rigid_body
-    shapes = shapes_of(source, Matrix(), warnings)
-    if not shapes:
-        raise ExportError(f"{source.name}: its shape is Compound Parent, and none of its children is a rigid body")
-    motion = "kinematic" if body.kinematic else "dynamic" if body.type == "ACTIVE" and body.enabled else "static"
-    fields = {
-        "motion": motion,
-        "shapes": shapes,
-        "friction": rounded(body.friction),
-        "restitution": rounded(min(body.restitution, 1)),
-    }
-    if motion == "dynamic":
-        # Blender gives the share of the speed that is lost in a second.
-        linear, angular = (-math.log(max(1 - share, 1e-9)) for share in (body.linear_damping, body.angular_damping))
-        fields |= {"mass": rounded(body.mass), "linear_damping": rounded(linear), "angular_damping": rounded(angular)}
-    return fields
 
 
 def environment_fields(world: Any) -> Json | None:

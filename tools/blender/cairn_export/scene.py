@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from . import models, parts
+from . import bodies, models, parts
 from .project import SCENE_SUFFIX, ExportError, Json, model_id, scene_text, write_if_changed
 
 DRAWN = ("MESH", "CURVE", "SURFACE", "FONT", "META")
@@ -37,6 +37,8 @@ class Exporter:
         self.assets: dict[Any, str] = {}
         # The meshes that a rig's model holds.
         self.in_rigs: set[Any] = set()
+        # By object: the ID of the model that its hull or mesh shape is made from.
+        self.colliders: dict[Any, str] = {}
 
     def add_file(self, stem: str, glb: models.Glb) -> str:
         path = self.folder / f"{stem}.glb"
@@ -66,6 +68,17 @@ class Exporter:
             if each.name in whole.meshes and each not in self.in_rigs:
                 self.assets[each] = f"{whole_id}#{whole.meshes[each.name]}"
 
+    def export_colliders(self, objects: list[Any]) -> None:
+        """A body that is drawn shares its Model's mesh. Others, and the pieces of compounds, get a file of copies."""
+        shaped = [each for each in objects if bodies.needs_model(each)]
+        self.colliders = {
+            each: self.assets[each] for each in shaped if each in self.assets and bodies.has_own_body(each)
+        }
+        if places := {each: bodies.into_body(each) for each in shaped if each not in self.colliders}:
+            glb = models.export_copies(places)
+            file_id = self.add_file(f"{self.name}-colliders", glb)
+            self.colliders |= {each: f"{file_id}#{glb.meshes[each.name]}" for each in places}
+
     def entities(self, objects: Any, parent: Any, into_parent: Any) -> list[Json]:
         """Those of `objects` that are right under `parent`, or with None, under no other of them."""
         found = []
@@ -87,8 +100,8 @@ class Exporter:
             entity["Light"] = parts.light_fields(source.data)
         if source.type == "CAMERA":
             entity["Camera"] = parts.camera_fields(source.data, source == bpy.context.scene.camera)
-        if parts.has_own_body(source):
-            entity["Body"] = parts.body_fields(source, self.warnings)
+        if bodies.has_own_body(source):
+            entity["Body"] = bodies.body_fields(source, self.colliders, self.warnings)
         parts.add_custom_properties(source, entity)
         entity["children"] = self.entities(objects, source, frame.inverted_safe())
         if (collection := instanced_by(source)) and "prefab" not in source:
@@ -108,6 +121,7 @@ def export_scene(path: Path) -> list[str]:
     scene, objects = bpy.context.scene, set(bpy.context.view_layer.objects)
     exporter = Exporter(path.parent.resolve(), name)
     exporter.export_models(with_instanced(objects))
+    exporter.export_colliders(with_instanced(objects))
 
     root: Json = {"version": 1, "name": name}
     if scene.world and (environment := parts.environment_fields(scene.world)):
