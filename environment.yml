@@ -25,6 +25,7 @@ dependencies:
   - libpng=1.6
   - zlib=1.3
   - libjpeg-turbo=3.2
+  - libexif=0.6
   - libwebp=1.6
   - libtiff=4.7
   - draco=1.5
@@ -33,9 +34,12 @@ dependencies:
   - xxhash=0.8
   - freetype=2.14
   - harfbuzz=14.6
+  - icu=78
+  - utfcpp=4.09
   - font-ttf-ibm-plex-sans=1.1
   - openal-soft=1.25
   - libsndfile=1.2
+  - mpg123=1.33
   - zstd=1.5
   # The tool
   - cli11=2.7

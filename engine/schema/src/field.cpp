@@ -12,6 +12,7 @@ Field detail::make_field(std::string_view name, std::string_view doc, const Fiel
         .type = std::move(type),
         .role = options.role,
         .initial = get(default_object),
+        .is_late = options.is_late,
         .get = get,
         .set = set,
     };

@@ -59,7 +59,9 @@ Status PartStore::hash(Hasher& hasher) {
             if (fields[field].is_lasting()) {
                 Result<Value> value = get(slot, field);
                 CAIRN_TRY(value);
-                cairn::hash(hasher, *value);
+                if (!fields[field].is_late || *value != fields[field].initial) {
+                    cairn::hash(hasher, *value);
+                }
             }
         }
     }

@@ -8,6 +8,8 @@ struct FieldOptions {
     std::string_view unit;
     std::optional<Range> range;
     Role role = Role::authored;
+    /// See `Field::is_late`.
+    bool is_late = false;
 };
 
 namespace detail {

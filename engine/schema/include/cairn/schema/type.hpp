@@ -69,6 +69,9 @@ struct Field {
     Type type;
     Role role = Role::authored;
     Value initial;
+    /// Set on a field that joined a part after its release. The state hash skips it while it holds `initial`, so
+    /// recordings made without it still match.
+    bool is_late = false;
     /// Access to the member of a C++ struct. Null for a record that a script declared.
     Value (*get)(const void* object) = nullptr;
     void (*set)(void* object, const Value& conformed) = nullptr;

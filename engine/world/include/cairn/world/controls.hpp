@@ -60,6 +60,8 @@ struct InputRecord {
     double display_scale = 1;
     /// Typed or pasted since the tick before, as UTF-8.
     std::string text;
+    /// The keyboard's layout: the character on each key that bears another than on a US keyboard, by HID usage.
+    std::map<std::uint8_t, char32_t> layout;
 
     bool operator==(const InputRecord&) const = default;
 };
