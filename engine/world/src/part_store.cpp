@@ -3,6 +3,7 @@
 #include <cairn/core/hash.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace cairn {
 
@@ -46,6 +47,10 @@ void PartStore::begin_tick() {
         gaps_ = 0;
     }
     running_ = order_.size();
+}
+
+std::vector<std::string> PartStore::method_names() const {
+    return {std::from_range, std::views::transform(methods(), &Function::name)};
 }
 
 Status PartStore::hash(Hasher& hasher) {

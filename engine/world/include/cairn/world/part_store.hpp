@@ -66,6 +66,8 @@ public:
 
     /// Whether `call` would find a method of this name, such as `on_collision_enter`.
     virtual bool handles(std::string_view method) const = 0;
+    /// The names that `handles` accepts.
+    virtual std::vector<std::string> method_names() const;
     /// Calls `init`, `shutdown` or a handler on one part. One that the type lacks does nothing.
     virtual Status call(Slot slot, std::string_view method, std::span<const Value> arguments) = 0;
     virtual Status run(Phase phase, double dt) = 0;
