@@ -106,8 +106,10 @@ const Record& Body::schema() {
             field<&Body::can_sleep>("can_sleep", "Whether it stops being simulated after half a second below 3 cm/s."),
             field<&Body::velocity>("velocity", "Of its centre of mass, in world space. Held to 1000 m/s.",
                                    {.unit = "m/s", .range = Range{-1e12, 1e12}, .role = Role::state}),
-            field<&Body::angular_velocity>("angular_velocity", "In world space. Held to 200 rad/s.",
-                                           {.unit = "rad/s", .range = Range{-1e12, 1e12}, .role = Role::state}),
+            field<&Body::angular_velocity>(
+                "angular_velocity",
+                "In world space. Held to 200 rad/s, or to what a smaller body needs to roll at 100 m/s.",
+                {.unit = "rad/s", .range = Range{-1e12, 1e12}, .role = Role::state}),
             field<&Body::sleeping>("sleeping", "Whether it was at rest after the last step.", {.role = Role::derived}),
         },
     };

@@ -7,12 +7,14 @@
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SliderConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
+#include <Jolt/Physics/StateRecorder.h>
+
+#include <numbers>
 
 namespace cairn {
 namespace {
 
-using SubType = JPH::EConstraintSubType;
-
+constexpr double whole_turn = 2 * std::numbers::pi;
 constexpr double unlimited = std::numeric_limits<float>::max();
 
 /// An end as Jolt takes it: from the centre of mass.
@@ -39,19 +41,11 @@ JPH::Ref<JPH::TwoBodyConstraint> make(const JointEnd& own, const JointEnd& other
             std::tie(first.point, first.axis, first.normal, second.point, second.axis, second.normal);
     }
     settings.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
-    // With the ten and two that suit contacts, a chain of a dozen links stretches visibly.
-    settings.mNumVelocityStepsOverride = 24;
-    settings.mNumPositionStepsOverride = 8;
     return settings.Create(other.body, own.body);
 }
 
 float narrow(double number) {
     return static_cast<float>(number);
-}
-
-JPH::SpringSettings spring_of(const Joint& joint) {
-    return {JPH::ESpringMode::FrequencyAndDamping, narrow(joint.spring_frequency.value_or(0)),
-            narrow(joint.spring_damping)};
 }
 
 JPH::MotorSettings motor_of(const Joint& joint) {
@@ -66,52 +60,6 @@ JPH::EMotorState motor_state_of(const Joint& joint) {
     }
     return joint.motor_speed ? JPH::EMotorState::Velocity : JPH::EMotorState::Off;
 }
-
-glm::vec2 turning_limits_of(const Joint& joint) {
-    return glm::radians(joint.limits_degrees.value_or(Vec2(-180, 180)));
-}
-
-void tune(JPH::HingeConstraint& hinge, const Joint& joint) {
-    hinge.SetLimits(turning_limits_of(joint).x, turning_limits_of(joint).y);
-    hinge.SetLimitsSpringSettings(spring_of(joint));
-    hinge.SetMaxFrictionTorque(narrow(joint.friction.value_or(0)));
-    hinge.GetMotorSettings() = motor_of(joint);
-    hinge.SetMotorState(motor_state_of(joint));
-    hinge.SetTargetAngularVelocity(narrow(joint.motor_speed.value_or(0)));
-    hinge.SetTargetAngle(narrow(joint.motor_target.value_or(0)));
-}
-
-void tune(JPH::SliderConstraint& slider, const Joint& joint) {
-    const glm::vec2 limits = joint.limits.value_or(Vec2(-unlimited, unlimited));
-    slider.SetLimits(limits.x, limits.y);
-    slider.SetLimitsSpringSettings(spring_of(joint));
-    slider.SetMaxFrictionForce(narrow(joint.friction.value_or(0)));
-    slider.GetMotorSettings() = motor_of(joint);
-    slider.SetMotorState(motor_state_of(joint));
-    slider.SetTargetVelocity(narrow(joint.motor_speed.value_or(0)));
-    slider.SetTargetPosition(narrow(joint.motor_target.value_or(0)));
-}
-
-void tune(JPH::DistanceConstraint& rod, const Joint& joint) {
-    const glm::vec2 limits = joint.limits.value_or(Vec2(joint.rest.value_or(JointRest()).length));
-    rod.SetDistance(limits.x, limits.y);
-    rod.SetLimitsSpringSettings(spring_of(joint));
-}
-
-void tune(JPH::SwingTwistConstraint& cone, const Joint& joint) {
-    const float swing = narrow(glm::radians(joint.swing_degrees.value_or(45)));
-    cone.SetNormalHalfConeAngle(swing);
-    cone.SetPlaneHalfConeAngle(swing);
-    cone.SetTwistMinAngle(turning_limits_of(joint).x);
-    cone.SetTwistMaxAngle(turning_limits_of(joint).y);
-    cone.SetMaxFrictionTorque(narrow(joint.friction.value_or(0)));
-}
-
-double length_of(const JPH::Vector<2>& across, float along) {
-    return glm::length(Vec3(across[0], across[1], along));
-}
-
-} // namespace
 
 JPH::Ref<JPH::TwoBodyConstraint> make_constraint(JointType type, const JointEnd& own, const JointEnd& other) {
     using Fixed = JPH::FixedConstraintSettings;
@@ -141,77 +89,216 @@ JPH::Ref<JPH::TwoBodyConstraint> make_constraint(JointType type, const JointEnd&
                 &Cone::mTwistAxis2, &Cone::mPlaneAxis2);
 }
 
-void tune_constraint(JPH::TwoBodyConstraint& constraint, const Joint& joint) {
-    switch (constraint.GetSubType()) {
-    case SubType::Hinge:
-        tune(static_cast<JPH::HingeConstraint&>(constraint), joint);
-        break;
-    case SubType::Slider:
-        tune(static_cast<JPH::SliderConstraint&>(constraint), joint);
-        break;
-    case SubType::Distance:
-        tune(static_cast<JPH::DistanceConstraint&>(constraint), joint);
-        break;
-    case SubType::SwingTwist:
-        tune(static_cast<JPH::SwingTwistConstraint&>(constraint), joint);
-        break;
-    default:
-        break;
+double length_of(const JPH::Vector<2>& across) {
+    return glm::length(Vec2(across[0], across[1]));
+}
+
+/// The angle that differs from `angle` by whole turns and is nearest to `near`.
+double nearest_turn(double angle, double near) {
+    return near + std::remainder(angle - near, whole_turn);
+}
+
+} // namespace
+
+JointConstraint::JointConstraint(JointType type, const JointEnd& own, const JointEnd& other,
+                                 std::optional<double> last_angle)
+    : TwoBodyConstraint(other.body, own.body, JPH::PointConstraintSettings()), type_(type),
+      inner_(make_constraint(type, own, other)), local_axes_{Frame(other).axis, Frame(own).axis},
+      last_angle_(last_angle) {
+    // With the ten and two that suit contacts, a chain of a dozen links stretches visibly.
+    SetNumVelocityStepsOverride(24);
+    SetNumPositionStepsOverride(8);
+}
+
+void JointConstraint::tune(const Joint& joint) {
+    const float friction = narrow(joint.friction.value_or(0));
+    const std::optional<Vec2> degrees = joint.limits_degrees;
+    main_limit_.range = degrees ? std::optional(glm::radians(*degrees)) : joint.limits;
+    main_limit_.spring_frequency = joint.spring_frequency.value_or(0);
+    main_limit_.spring_damping = joint.spring_damping;
+
+    if (type_ == JointType::hinge) {
+        auto& hinge = inner<JPH::HingeConstraint>();
+        hinge.SetMaxFrictionTorque(friction);
+        hinge.GetMotorSettings() = motor_of(joint);
+        hinge.SetMotorState(motor_state_of(joint));
+        hinge.SetTargetAngularVelocity(narrow(joint.motor_speed.value_or(0)));
+        motor_angle_ = joint.motor_target.transform([&](double target) { return main_limit_.clamp(target); });
+    } else if (type_ == JointType::slider) {
+        auto& slider = inner<JPH::SliderConstraint>();
+        slider.SetMaxFrictionForce(friction);
+        slider.GetMotorSettings() = motor_of(joint);
+        slider.SetMotorState(motor_state_of(joint));
+        slider.SetTargetVelocity(narrow(joint.motor_speed.value_or(0)));
+        slider.SetTargetPosition(narrow(main_limit_.clamp(joint.motor_target.value_or(0))));
+    } else if (type_ == JointType::distance) {
+        inner<JPH::DistanceConstraint>().SetDistance(0, unlimited);
+        main_limit_.range = joint.limits.value_or(Vec2(joint.rest.value_or(JointRest()).length));
+    } else if (type_ == JointType::cone) {
+        const double swing = glm::radians(joint.swing_degrees.value_or(45));
+        swing_limit_.range = swing < std::numbers::pi ? std::optional(Vec2(-whole_turn, swing)) : std::nullopt;
+        auto& cone = inner<JPH::SwingTwistConstraint>();
+        // Jolt's stays too. From the very middle, a lean has no direction for a limit to look ahead in.
+        cone.SetNormalHalfConeAngle(narrow(swing));
+        cone.SetPlaneHalfConeAngle(narrow(swing));
+        cone.SetTwistMinAngle(-JPH::JPH_PI);
+        cone.SetTwistMaxAngle(JPH::JPH_PI);
+        cone.SetMaxFrictionTorque(friction);
     }
 }
 
-JointImpulses impulses_of(const JPH::TwoBodyConstraint& constraint) {
-    switch (constraint.GetSubType()) {
-    case SubType::Fixed: {
-        const auto& fixed = static_cast<const JPH::FixedConstraint&>(constraint);
+JointImpulses JointConstraint::impulses() const {
+    Vec3 pivot = main_limit_.linear_impulse() + swing_limit_.linear_impulse();
+    const double at_limit = main_limit_.total;
+    switch (type_) {
+    case JointType::fixed: {
+        const auto& fixed = inner<JPH::FixedConstraint>();
         return {fixed.GetTotalLambdaPosition().Length(), fixed.GetTotalLambdaRotation().Length()};
     }
-    case SubType::Hinge: {
-        const auto& hinge = static_cast<const JPH::HingeConstraint&>(constraint);
-        return {hinge.GetTotalLambdaPosition().Length(),
-                length_of(hinge.GetTotalLambdaRotation(), hinge.GetTotalLambdaRotationLimits())};
+    case JointType::hinge: {
+        const auto& hinge = inner<JPH::HingeConstraint>();
+        pivot += from_jolt(hinge.GetTotalLambdaPosition());
+        return {glm::length(pivot), glm::length(Vec2(length_of(hinge.GetTotalLambdaRotation()), at_limit))};
     }
-    case SubType::Slider: {
-        const auto& slider = static_cast<const JPH::SliderConstraint&>(constraint);
-        return {length_of(slider.GetTotalLambdaPosition(), slider.GetTotalLambdaPositionLimits()),
+    case JointType::slider: {
+        const auto& slider = inner<JPH::SliderConstraint>();
+        return {glm::length(Vec2(length_of(slider.GetTotalLambdaPosition()), at_limit)),
                 slider.GetTotalLambdaRotation().Length()};
     }
-    case SubType::Point:
-        return {static_cast<const JPH::PointConstraint&>(constraint).GetTotalLambdaPosition().Length()};
-    case SubType::Distance:
-        return {std::abs(static_cast<const JPH::DistanceConstraint&>(constraint).GetTotalLambdaPosition())};
-    default: {
-        const auto& cone = static_cast<const JPH::SwingTwistConstraint&>(constraint);
-        return {
-            cone.GetTotalLambdaPosition().Length(),
-            glm::length(Vec3(cone.GetTotalLambdaTwist(), cone.GetTotalLambdaSwingY(), cone.GetTotalLambdaSwingZ()))};
+    case JointType::ball:
+        return {inner<JPH::PointConstraint>().GetTotalLambdaPosition().Length()};
+    case JointType::distance:
+        return {std::abs(at_limit)};
+    case JointType::cone:
+        break;
     }
-    }
+    const auto& cone = inner<JPH::SwingTwistConstraint>();
+    pivot += from_jolt(cone.GetTotalLambdaPosition());
+    const double leaning = glm::length(Vec2(cone.GetTotalLambdaSwingY(), cone.GetTotalLambdaSwingZ()));
+    return {glm::length(pivot), glm::length(Vec2(at_limit, leaning + std::abs(swing_limit_.total)))};
 }
 
-double angle_of(const JPH::TwoBodyConstraint& constraint) {
-    if (constraint.GetSubType() == SubType::SwingTwist) {
-        const auto& cone = static_cast<const JPH::SwingTwistConstraint&>(constraint);
-        return cone.GetRotationInConstraintSpace().GetRotationAngle(JPH::Vec3::sAxisX());
+double JointConstraint::wrapped_angle() const {
+    if (type_ == JointType::cone) {
+        return inner<JPH::SwingTwistConstraint>().GetRotationInConstraintSpace().GetRotationAngle(JPH::Vec3::sAxisX());
     }
-    const bool is_hinge = constraint.GetSubType() == SubType::Hinge;
-    return is_hinge ? static_cast<const JPH::HingeConstraint&>(constraint).GetCurrentAngle() : 0;
+    return type_ == JointType::hinge ? inner<JPH::HingeConstraint>().GetCurrentAngle() : 0;
 }
 
-double distance_of(const JPH::TwoBodyConstraint& constraint) {
-    if (constraint.GetSubType() == SubType::Slider) {
-        return static_cast<const JPH::SliderConstraint&>(constraint).GetCurrentPosition();
+double JointConstraint::angle() const {
+    const double wrapped = wrapped_angle();
+    if (!turns() || !main_limit_.range) {
+        return wrapped;
     }
-    const auto [other, own] = anchors_of(constraint);
+    // Only a teleport turns a body between two steps, and that tells nothing of the way that it went round.
+    const double followed = nearest_turn(wrapped, last_angle_.value_or(0));
+    const bool is_continuous = last_angle_ && std::abs(followed - *last_angle_) < 0.1;
+    return is_continuous ? followed : nearest_turn(wrapped, (main_limit_.range->x + main_limit_.range->y) / 2);
+}
+
+double JointConstraint::distance() const {
+    if (type_ == JointType::slider) {
+        return inner<JPH::SliderConstraint>().GetCurrentPosition();
+    }
+    const auto [other, own] = anchors();
     return glm::distance(other, own);
 }
 
-std::array<Vec3, 2> anchors_of(const JPH::TwoBodyConstraint& constraint) {
+std::array<Vec3, 2> JointConstraint::anchors() const {
     const auto anchor = [](const JPH::Body* body, JPH::Mat44Arg frame) {
-        return from_jolt(body->GetCenterOfMassTransform() * frame.GetTranslation());
+        return from_jolt(body->GetCenterOfMassPosition()) + from_jolt(body->GetRotation() * frame.GetTranslation());
     };
-    return {anchor(constraint.GetBody1(), constraint.GetConstraintToBody1Matrix()),
-            anchor(constraint.GetBody2(), constraint.GetConstraintToBody2Matrix())};
+    return {anchor(mBody1, GetConstraintToBody1Matrix()), anchor(mBody2, GetConstraintToBody2Matrix())};
+}
+
+std::array<Vec3, 2> JointConstraint::axes() const {
+    return {from_jolt(mBody1->GetRotation() * local_axes_[0]), from_jolt(mBody2->GetRotation() * local_axes_[1])};
+}
+
+Coordinate JointConstraint::main_coordinate() const {
+    const auto [other, own] = anchors();
+    const auto [other_axis, own_axis] = axes();
+    if (turns()) {
+        // The rate of the twist in a swing-twist decomposition. A hinge's two axes are one.
+        const Vec3 axis = (other_axis + own_axis) / std::max(1 + glm::dot(other_axis, own_axis), 1e-3);
+        return turn_about(*mBody1, *mBody2, {other, own}, axis, nearest_turn(wrapped_angle(), last_angle_.value_or(0)));
+    }
+    const double length = distance();
+    const Vec3 direction = type_ == JointType::distance && length > 1e-6 ? (own - other) / length : other_axis;
+    return travel_along(*mBody1, *mBody2, own, direction, length);
+}
+
+Coordinate JointConstraint::swing_coordinate() const {
+    const auto [other_axis, own_axis] = axes();
+    const Vec3 across = glm::cross(other_axis, own_axis);
+    const double sine = glm::length(across);
+    return turn_about(*mBody1, *mBody2, anchors(), sine > 1e-6 ? across / sine : Vec3(0),
+                      std::atan2(sine, glm::dot(other_axis, own_axis)));
+}
+
+void JointConstraint::NotifyShapeChanged(const JPH::BodyID& body, JPH::Vec3Arg shift) {
+    inner_->NotifyShapeChanged(body, shift);
+}
+
+void JointConstraint::ResetWarmStart() {
+    inner_->ResetWarmStart();
+    main_limit_.total = swing_limit_.total = 0;
+}
+
+void JointConstraint::SetupVelocityConstraint(float dt) {
+    // Short of half a turn, past which it would count as a turn the other way.
+    constexpr double longest_turn = 3;
+    last_angle_ = angle();
+    if (motor_angle_) {
+        // Jolt's motor takes the shorter way round, even if a stop is in it.
+        const double ahead = main_limit_.range ? std::clamp(*motor_angle_ - *last_angle_, -longest_turn, longest_turn)
+                                               : *motor_angle_ - *last_angle_;
+        inner<JPH::HingeConstraint>().SetTargetAngle(narrow(std::remainder(*last_angle_ + ahead, whole_turn)));
+    }
+    inner_->SetupVelocityConstraint(dt);
+    main_limit_.prepare(main_limit_.range ? main_coordinate() : Coordinate(), dt, turns() ? longest_turn : unlimited);
+    swing_limit_.prepare(swing_limit_.range ? swing_coordinate() : Coordinate(), dt, unlimited);
+}
+
+void JointConstraint::WarmStartVelocityConstraint(float ratio) {
+    inner_->WarmStartVelocityConstraint(ratio);
+    main_limit_.warm_start(*mBody1, *mBody2, ratio);
+    swing_limit_.warm_start(*mBody1, *mBody2, ratio);
+}
+
+bool JointConstraint::SolveVelocityConstraint(float dt) {
+    const bool held = inner_->SolveVelocityConstraint(dt);
+    const bool stopped = main_limit_.solve_velocity(*mBody1, *mBody2);
+    return swing_limit_.solve_velocity(*mBody1, *mBody2) || stopped || held;
+}
+
+bool JointConstraint::SolvePositionConstraint(float dt, float baumgarte) {
+    bool moved = inner_->SolvePositionConstraint(dt, baumgarte);
+    if (main_limit_.range) {
+        const Coordinate coordinate = main_coordinate();
+        last_angle_ = coordinate.value;
+        moved |= main_limit_.solve_position(*mBody1, *mBody2, coordinate, baumgarte);
+    }
+    return moved;
+}
+
+void JointConstraint::SaveState(JPH::StateRecorder& state) const {
+    inner_->SaveState(state);
+    for (const double number : {main_limit_.total, swing_limit_.total, last_angle_.value_or(NAN)}) {
+        state.Write(number);
+    }
+}
+
+void JointConstraint::RestoreState(JPH::StateRecorder& state) {
+    inner_->RestoreState(state);
+    const auto read = [&] {
+        double number = 0;
+        state.Read(number);
+        return std::abs(number) < 1e30 ? std::optional(number) : std::nullopt;
+    };
+    main_limit_.total = read().value_or(0);
+    swing_limit_.total = read().value_or(0);
+    last_angle_ = read();
 }
 
 } // namespace cairn

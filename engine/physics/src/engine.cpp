@@ -90,6 +90,8 @@ Engine::Engine(const PhysicsSettings& settings, const NamedLayers& layers, PassT
     JPH::PhysicsSettings tuning;
     // Jolt's own 2 cm shows: a box rests visibly sunk into the floor.
     tuning.mPenetrationSlop = 0.005F;
+    // As a share of a swept body's radius. With Jolt's own quarter, a marble that is dropped stays sunk into the floor.
+    tuning.mLinearCastMaxPenetration = 0.02F;
     system_.SetPhysicsSettings(tuning);
 }
 
@@ -182,7 +184,9 @@ std::span<const JPH::BodyID> Engine::wake_within(const JPH::AABox& reach) {
     return found;
 }
 
-Status Engine::step(double dt) {
+Status Engine::step(double dt, JPH::ContactListener* listener) {
+    seams_.listener = listener;
+    seams_.step_length = static_cast<float>(dt);
     added_since_rebuild_ = 0;
     const JPH::uint awake = system_.GetNumActiveBodies(JPH::EBodyType::RigidBody);
     const bool heavy = awake > 1000;

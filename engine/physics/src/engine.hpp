@@ -2,6 +2,7 @@
 
 #include "group_filter.hpp"
 #include "layers.hpp"
+#include "seams.hpp"
 
 #include <cairn/core/bytes.hpp>
 
@@ -54,8 +55,8 @@ public:
     /// Does what was put off so that many changes could share its cost.
     void settle();
 
-    /// Of no more than a sixtieth of a second.
-    Status step(double dt);
+    /// Of no more than a sixtieth of a second. `listener` is told of its contacts, unless it is null.
+    Status step(double dt, JPH::ContactListener* listener);
 
     // Jolt's saved state makes no bodies. Between `prepare` and `restore` their owners add them again, and each gets
     // the ID that it had.
@@ -87,6 +88,7 @@ private:
     std::unique_ptr<Parts> parts_;
     JPH::RefConst<JPH::GroupFilter> groups_;
     JPH::PhysicsSystem system_;
+    SeamFilter seams_{system_};
     /// Jolt does not save its own list of free IDs, so a restored world would diverge at the next spawn.
     std::vector<JPH::BodyID> free_ids_;
     std::uint32_t ids_made_ = 0;

@@ -110,13 +110,13 @@ Joints& joints_of(const Self& self) {
 }
 
 double angle(const Self& self) {
-    const JPH::TwoBodyConstraint* constraint = joints_of(self).constraint_of(self.entity);
-    return constraint != nullptr ? angle_of(*constraint) : 0;
+    const JointConstraint* constraint = joints_of(self).constraint_of(self.entity);
+    return constraint != nullptr ? constraint->angle() : 0;
 }
 
 double distance(const Self& self) {
-    const JPH::TwoBodyConstraint* constraint = joints_of(self).constraint_of(self.entity);
-    return constraint != nullptr ? distance_of(*constraint) : 0;
+    const JointConstraint* constraint = joints_of(self).constraint_of(self.entity);
+    return constraint != nullptr ? constraint->distance() : 0;
 }
 
 double force(const Self& self) {
@@ -193,7 +193,9 @@ const Record& Joint::schema() {
 
 std::vector<Function> Joint::methods() {
     return {
-        getter<angle>("angle", "How far a `hinge` or `cone` has turned about its axis, from -π to π."),
+        getter<angle>(
+            "angle",
+            "How far a `hinge` or `cone` has turned about its axis: within its limits, or with none from -π to π."),
         getter<distance>("distance", "A `slider`'s travel along its axis, or a `distance` joint's length, in metres."),
         getter<force>("force", "What it took to hold the ends together in the last step, in newtons."),
         getter<torque>("torque", "The same in N m, for keeping them from turning."),

@@ -42,7 +42,7 @@ void Joints::tune(Entity entity) {
         return;
     }
     const Joint& part = *links_.parts.find(entity);
-    tune_constraint(*link->constraint, part);
+    link->constraint->tune(part);
     wake(*link);
     if (part.break_force || part.break_torque) {
         fragile_[world_.entities.serial(entity)] = entity;
@@ -58,6 +58,7 @@ void Joints::wake(const Link& link) {
 void Joints::unfasten(Link& link) {
     if (link.constraint != nullptr) {
         wake(link);
+        link.angle = link.constraint->angle();
         space_.engine()->system().RemoveConstraint(link.constraint);
         link.constraint = nullptr;
     }
@@ -123,8 +124,8 @@ void Joints::fasten(Entity entity, const JointRest& rest) {
         space_.regroup(body);
         return JointEnd{*space_.solid_of(body), position * space_.pose_of(body).scale, rotation};
     };
-    link.constraint = make_constraint(links_.parts.find(entity)->type, end(link.body, rest.position, rest.rotation),
-                                      end(link.other, rest.other_position, rest.other_rotation));
+    link.constraint = new JointConstraint(links_.parts.find(entity)->type, end(link.body, rest.position, rest.rotation),
+                                          end(link.other, rest.other_position, rest.other_rotation), link.angle);
     // Jolt would otherwise solve them in an order that depends on which have been removed, which no save holds.
     link.constraint->SetConstraintPriority(~static_cast<std::uint32_t>(world_.entities.serial(entity)));
     space_.engine()->system().AddConstraint(link.constraint);
@@ -181,20 +182,20 @@ Status Joints::send_events() {
     return {};
 }
 
-const JPH::TwoBodyConstraint* Joints::constraint_of(Entity entity) {
+const JointConstraint* Joints::constraint_of(Entity entity) {
     const Link* link = links_.find(entity);
     return link != nullptr ? link->constraint.GetPtr() : nullptr;
 }
 
 JointImpulses Joints::load_on(Entity entity) {
-    const JPH::TwoBodyConstraint* constraint = constraint_of(entity);
-    const auto [linear, angular] = constraint != nullptr ? impulses_of(*constraint) : JointImpulses();
+    const JointConstraint* constraint = constraint_of(entity);
+    const auto [linear, angular] = constraint != nullptr ? constraint->impulses() : JointImpulses();
     return {linear / last_step_, angular / last_step_};
 }
 
 void Joints::save(ByteWriter& out) {
     links_.parts.each([&](Entity entity, const Joint& /*part*/) {
-        if (const JPH::TwoBodyConstraint* constraint = constraint_of(entity)) {
+        if (const JointConstraint* constraint = constraint_of(entity)) {
             ByteWriter state;
             JoltBytes bytes(state);
             constraint->SaveState(bytes);

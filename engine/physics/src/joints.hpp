@@ -41,7 +41,7 @@ public:
     Status send_events();
 
     /// Null while it is waiting or broken.
-    const JPH::TwoBodyConstraint* constraint_of(Entity entity);
+    const JointConstraint* constraint_of(Entity entity);
     /// In newtons and newton metres.
     JointImpulses load_on(Entity entity);
 
@@ -52,7 +52,9 @@ private:
     struct Link {
         Entity body;
         Entity other;
-        JPH::Ref<JPH::TwoBodyConstraint> constraint;
+        JPH::Ref<JointConstraint> constraint;
+        /// When it was last unfastened, with any whole turns.
+        std::optional<double> angle;
 
         explicit operator bool() const { return static_cast<bool>(body); }
     };

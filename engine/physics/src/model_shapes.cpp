@@ -27,12 +27,12 @@ JPH::TriangleList triangles_of(const LoadedModel& model, const Mat3& axes) {
     return triangles;
 }
 
-Result<Collider> make_hull(const JPH::TriangleList& triangles, const JPH::AABox& bounds) {
+Result<Collider> make_hull(const JPH::TriangleList& triangles, const JPH::AABox& bounds, Edges edges) {
     JPH::VertexList vertices;
     JPH::IndexedTriangleList unused;
     JPH::Indexify(triangles, vertices, unused);
     JPH::ConvexHullShapeSettings hull;
-    hull.mMaxConvexRadius = std::min(JPH::cDefaultConvexRadius, bounds.GetExtent().ReduceMin() / 10);
+    hull.mMaxConvexRadius = edge_radius(edges, bounds.GetExtent());
     for (const JPH::Float3& vertex : vertices) {
         hull.mPoints.emplace_back(vertex);
     }
@@ -46,7 +46,7 @@ Result<Collider> make_hull(const JPH::TriangleList& triangles, const JPH::AABox&
 
 } // namespace
 
-Result<Collider> make_model_solid(ShapeType type, const LoadedModel& model, const Mat3& axes) {
+Result<Collider> make_model_solid(ShapeType type, const LoadedModel& model, const Mat3& axes, Edges edges) {
     constexpr float smallest = 5e-4F;
     constexpr float farthest = 1e6F;
     const JPH::TriangleList triangles = triangles_of(model, axes);
@@ -62,7 +62,8 @@ Result<Collider> make_model_solid(ShapeType type, const LoadedModel& model, cons
         return fail("would be {:.3g} m across at the entity's scale, and must be from {} to {} m",
                     bounds.GetSize().ReduceMax(), smallest, farthest);
     }
-    return type == ShapeType::hull ? make_hull(triangles, bounds) : create_collider(JPH::MeshShapeSettings(triangles));
+    return type == ShapeType::hull ? make_hull(triangles, bounds, edges)
+                                   : create_collider(JPH::MeshShapeSettings(triangles));
 }
 
 } // namespace cairn

@@ -146,11 +146,11 @@ Color color_of(const World& world, const JPH::Body& body) {
     return body.IsStatic() ? Color{0.02, 0.7, 0.05} : Color{0, 0.8, 0.9};
 }
 
-void outline_joint(World& world, const JPH::TwoBodyConstraint& constraint) {
+void outline_joint(World& world, const JointConstraint& constraint) {
     const auto line = [&](const Vec3& from, const Vec3& to) {
         add_debug_line(world, {.from = from, .to = to, .on_top = true, .last_tick = world.tick});
     };
-    const auto [other, own] = anchors_of(constraint);
+    const auto [other, own] = constraint.anchors();
     line(other, own);
     line(own, from_jolt(constraint.GetBody2()->GetCenterOfMassPosition()));
     for (int axis = 0; axis < 3; ++axis) {
@@ -178,7 +178,7 @@ void outline_colliders(World& world) {
         }
     }
     store_of<Joint>(world).each([&](Entity entity, const Joint& /*part*/) {
-        const JPH::TwoBodyConstraint* constraint = space.joints().constraint_of(entity);
+        const JointConstraint* constraint = space.joints().constraint_of(entity);
         if (constraint != nullptr && constraint->GetBody2()->GetWorldSpaceBounds().Overlaps(reach)) {
             outline_joint(world, *constraint);
         }

@@ -73,19 +73,15 @@ bool keeps_its_kind(ShapeType type, const Vec3& scale) {
     return type == ShapeType::box || (same(scale.x, scale.z) && (!round_ends || same(scale.x, scale.y)));
 }
 
-/// Jolt rounds edges by this much, which is far quicker than sharp ones; a small solid gets less.
-float edge_radius(const Vec3& half) {
-    return std::min(JPH::cDefaultConvexRadius, to_jolt(half).ReduceMin() / 10);
-}
-
-Result<Collider> make_primitive(ShapeType type, const Vec3& half) {
+Result<Collider> make_primitive(ShapeType type, const Vec3& half, Edges edges) {
+    const float rounding = edge_radius(edges, to_jolt(half));
     const auto radius = static_cast<float>(half.x);
     const auto half_height = static_cast<float>(half.y);
     switch (type) {
     case ShapeType::box:
-        return create_collider(JPH::BoxShapeSettings(to_jolt(half), edge_radius(half)));
+        return create_collider(JPH::BoxShapeSettings(to_jolt(half), rounding));
     case ShapeType::cylinder:
-        return create_collider(JPH::CylinderShapeSettings(half_height, radius, edge_radius(half)));
+        return create_collider(JPH::CylinderShapeSettings(half_height, radius, rounding));
     case ShapeType::cone:
         return create_collider(JPH::TaperedCylinderShapeSettings(half_height, 0, radius, 0));
     default:
@@ -123,12 +119,12 @@ std::vector<Vec3> surface_points(ShapeType type, const Vec3& half) {
     return points;
 }
 
-Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape, const Vec3& body_scale) {
+Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape, const Vec3& body_scale, Edges edges) {
     constexpr double smallest = 5e-4;
     constexpr double largest = 1e6;
     if (is_of_model(shape.type)) {
         const Mat3 axes = Mat3(to_affine({.scale = body_scale})) * glm::mat3_cast(shape.rotation);
-        Result<Collider> solid = make_model_solid(shape.type, *shape.loaded, axes);
+        Result<Collider> solid = make_model_solid(shape.type, *shape.loaded, axes, edges);
         if (!solid) {
             return fail("'{}' {}", shape.model.text, solid.error().message);
         }
@@ -156,10 +152,10 @@ Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape,
         const Vec3 y = axes[1] / scale.y;
         const Vec3 z = axes[2] / scale.z;
         rotation = glm::normalize(glm::quat_cast(Mat3(glm::cross(y, z), y, z)));
-        solid = make_primitive(shape.type, *half * scale);
+        solid = make_primitive(shape.type, *half * scale, edges);
     } else {
         JPH::ConvexHullShapeSettings hull;
-        hull.mMaxConvexRadius = edge_radius(*half * scale);
+        hull.mMaxConvexRadius = edge_radius(edges, to_jolt(*half * scale));
         for (const Vec3& point : surface_points(shape.type, *half)) {
             hull.mPoints.push_back(to_jolt(axes * point));
         }
@@ -170,13 +166,13 @@ Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape,
     return {};
 }
 
-Result<Collider> make_collider(std::span<const Shape> shapes, const Vec3& scale) {
+Result<Collider> make_collider(std::span<const Shape> shapes, const Vec3& scale, Edges edges) {
     if (shapes.empty()) {
         return fail("a body needs at least one shape");
     }
     JPH::StaticCompoundShapeSettings compound;
     for (std::size_t i = 0; i < shapes.size(); ++i) {
-        if (Status added = add_solid(compound, shapes[i], scale); !added) {
+        if (Status added = add_solid(compound, shapes[i], scale, edges); !added) {
             return in_field(std::move(added.error()), fmt("[{}]", i + 1));
         }
     }
@@ -185,6 +181,11 @@ Result<Collider> make_collider(std::span<const Shape> shapes, const Vec3& scale)
 }
 
 } // namespace
+
+float edge_radius(Edges edges, JPH::Vec3Arg half) {
+    constexpr std::array most{JPH::cDefaultConvexRadius, 0.005F, 0.0F};
+    return std::min(most[std::to_underlying(edges)], half.ReduceMin() / 10);
+}
 
 Result<Collider> create_collider(const JPH::ShapeSettings& settings) {
     const JPH::ShapeSettings::ShapeResult made = settings.Create();
@@ -203,9 +204,9 @@ Status require_solid(std::span<const Shape> shapes, std::string_view user) {
                     fmt("[{}]", mesh - shapes.begin() + 1));
 }
 
-Result<Collider> Colliders::get(World& world, Entity owner, std::span<Shape> shapes, const Vec3& scale) {
+Result<Collider> Colliders::get(World& world, Entity owner, std::span<Shape> shapes, const Vec3& scale, Edges edges) {
     Made made;
-    std::vector key{scale.x, scale.y, scale.z};
+    std::vector key{scale.x, scale.y, scale.z, static_cast<double>(edges)};
     for (Shape& shape : shapes) {
         if (Status found = load_model(world, owner, shape); !found) {
             return in_field(std::move(found.error()), fmt("[{}]", &shape - shapes.data() + 1));
@@ -230,7 +231,7 @@ Result<Collider> Colliders::get(World& world, Entity owner, std::span<Shape> sha
         std::erase_if(made_, [](const auto& entry) { return entry.second.collider->GetRefCount() == 1; });
         sweep_at_ = 2 * made_.size() + 64;
     }
-    Result<Collider> collider = make_collider(shapes, scale);
+    Result<Collider> collider = make_collider(shapes, scale, edges);
     CAIRN_TRY(collider);
     made.collider = *collider;
     made_[std::move(key)] = std::move(made);

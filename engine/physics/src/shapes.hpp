@@ -12,8 +12,15 @@ using Collider = JPH::RefConst<JPH::Shape>;
 
 Result<Collider> create_collider(const JPH::ShapeSettings& settings);
 
+/// Jolt collides rounded edges far more quickly than sharp ones, but between solids that lie side by side they leave a
+/// groove.
+enum class Edges : std::uint8_t { rounded, barely_rounded, sharp };
+
+/// Of a solid whose box has these half sides.
+float edge_radius(Edges edges, JPH::Vec3Arg half);
+
 /// A `hull` or a `mesh` of a model, whose points are first multiplied by `axes`.
-Result<Collider> make_model_solid(ShapeType type, const LoadedModel& model, const Mat3& axes);
+Result<Collider> make_model_solid(ShapeType type, const LoadedModel& model, const Mat3& axes, Edges edges);
 
 /// Fails at the first `mesh`, which `user` cannot have because it needs an inside.
 Status require_solid(std::span<const Shape> shapes, std::string_view user);
@@ -24,7 +31,8 @@ public:
     /// One shape for a body's solids, with `scale` (which may be uneven or mirrored) built in.
     /// It loads their models, and gives `owner`'s to those that name none. An error's field is the path within the
     /// list.
-    Result<Collider> get(World& world, Entity owner, std::span<Shape> shapes, const Vec3& scale);
+    Result<Collider> get(World& world, Entity owner, std::span<Shape> shapes, const Vec3& scale,
+                         Edges edges = Edges::rounded);
 
 private:
     struct Made {

@@ -13,7 +13,35 @@ namespace cairn {
 namespace {
 
 constexpr double top_speed = 1000;
-constexpr double top_spin = 200;
+
+/// In radians a second: 200, or what a smaller body needs to roll at 100 m/s.
+double top_spin_of(const JPH::Shape& shape) {
+    const Vec3 half = from_jolt(shape.GetLocalBounds().GetExtent());
+    std::array sides{half.x, half.y, half.z};
+    std::ranges::sort(sides);
+    // A coin, a ball and a pencil all roll on their middle one.
+    return std::max(200.0, 100 / std::max(sides[1], 1e-4));
+}
+
+/// Jolt takes an inertia below 1e-6 kg m^2 for a mistake, and uses that of a ball of radius 1 m in its place.
+void set_inertia(JPH::Body& body, double mass) {
+    JPH::MassProperties solid = body.GetShape()->GetMassProperties();
+    const float size = solid.mInertia.GetDiagonal3().ReduceMax();
+    solid.mInertia = solid.mInertia * (1 / size);
+    JPH::Mat44 axes{};
+    JPH::Vec3 moments{};
+    if (std::isnormal(size) && solid.DecomposePrincipalMomentsOfInertia(axes, moments)) {
+        const Vec3 inertia = from_jolt(moments) * (mass * size / solid.mMass);
+        body.GetMotionProperties()->SetInverseInertia(to_jolt(1.0 / inertia), axes.GetQuaternion());
+    }
+}
+
+Edges edges_of(const Body& part) {
+    if (part.motion != Motion::dynamic) {
+        return Edges::sharp;
+    }
+    return part.shapes.size() > 1 ? Edges::barely_rounded : Edges::rounded;
+}
 
 JPH::EMotionType to_jolt(Motion motion) {
     constexpr std::array types{JPH::EMotionType::Dynamic, JPH::EMotionType::Static, JPH::EMotionType::Kinematic};
@@ -117,7 +145,7 @@ Status Space::build(Entity entity, std::string_view assigned) {
     }
     const bool is_dynamic = part.motion == Motion::dynamic;
     auto collider = (is_dynamic ? require_solid(part.shapes, "a dynamic body") : Status()).and_then([&] {
-        return colliders_.get(world_, entity, part.shapes, link->pose.scale);
+        return colliders_.get(world_, entity, part.shapes, link->pose.scale, edges_of(part));
     });
     if (!collider) {
         return in_field_unless(std::move(collider.error()), "shapes", assigned);
@@ -132,13 +160,16 @@ Status Space::build(Entity entity, std::string_view assigned) {
                                                   : JPH::EOverrideMassProperties::MassAndInertiaProvided;
     settings.mMassPropertiesOverride = {static_cast<float>(part.mass), JPH::Mat44::sIdentity()};
     settings.mMaxLinearVelocity = top_speed;
-    settings.mMaxAngularVelocity = top_spin;
+    settings.mMaxAngularVelocity = static_cast<float>(top_spin_of(**collider));
     // Jolt sweeps such a body only in the steps in which it moves far for its size.
     settings.mMotionQuality = is_dynamic ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
 
     remove(entity);
     Result<JPH::Body*> body = engine.add(settings);
     CAIRN_TRY(body);
+    if (is_dynamic) {
+        set_inertia(**body, part.mass);
+    }
     link->body = *body;
     link->jumps = jumps_above(world_, entity);
     links_.put(entity, *link);
@@ -186,7 +217,8 @@ void Space::set_velocities(Entity entity, const Vec3& linear, const Vec3& angula
     Link& link = *links_.find(entity);
     const bool moves = !link.body->IsStatic();
     part.velocity = moves ? limited(linear, top_speed) : Vec3(0);
-    part.angular_velocity = moves ? limited(angular, top_spin) : Vec3(0);
+    part.angular_velocity =
+        moves ? limited(angular, link.body->GetMotionProperties()->GetMaxAngularVelocity()) : Vec3(0);
     part.sleeping = false;
     if (moves) {
         // Nothing would start a slow kinematic body again once sleep had stopped it.

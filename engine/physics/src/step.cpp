@@ -77,13 +77,12 @@ Status Space::simulate() {
         return first != nullptr && second != nullptr && !first->IsActive() && !second->IsActive() &&
                (first->IsDynamic() || second->IsDynamic());
     });
-    engine_->system().SetContactListener(listened_to ? &touches_ : nullptr);
 
     // Those that fall asleep in the step have moved in it too.
     engine_->system().GetActiveBodies(JPH::EBodyType::RigidBody, stepped_);
     const int steps = steps_in(world_.dt);
     for (int step = 0; step < steps; ++step) {
-        CAIRN_TRY(engine_->step(world_.dt / steps));
+        CAIRN_TRY(engine_->step(world_.dt / steps, listened_to ? &touches_ : nullptr));
         joints_->break_strained(world_.dt / steps);
     }
     return {};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/world/world.hpp>
+#include <cairn/schema/function.hpp>
 
 namespace cairn {
 

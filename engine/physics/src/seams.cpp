@@ -1,0 +1,300 @@
+// Every place here is relative to the mover's centre of mass at the start of the step, as Jolt has it.
+#include "seams.hpp"
+
+#include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/Shape/ConvexShape.h>
+#include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
+#include <Jolt/Physics/Collision/TransformedShape.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace cairn {
+namespace {
+
+using Hit = JPH::CollideShapeResult;
+
+/// The sine of the angle within which another normal counts as this contact's. One between faces has a less exact
+/// normal than one at a single point, and must not be dropped for that: the body would lose part of its support.
+float same_way_for(const Hit& hit) {
+    return hit.mShape1Face.size() < 2 ? 0.001F : 0.009F;
+}
+
+/// Out of the surface, towards the mover.
+JPH::Vec3 normal_of(const Hit& hit) {
+    return -hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
+}
+
+/// Zero where the surface is curved.
+JPH::Vec3 face_normal_of(const Hit& hit) {
+    const Hit::Face& face = hit.mShape2Face;
+    return face.size() < 3 ? JPH::Vec3::sZero()
+                           : (face[1] - face[0]).Cross(face[2] - face[0]).NormalizedOr(JPH::Vec3::sZero());
+}
+
+bool same_way(JPH::Vec3Arg a, JPH::Vec3Arg b, float sine) {
+    return a.Dot(b) > 0 && a.Cross(b).LengthSq() < sine * sine;
+}
+
+/// Whether the mover lies flat on the face, with its centre over it. Most contacts are so, and none of them is at a
+/// seam.
+bool is_squarely_on_face(const Hit& hit, JPH::Vec3Arg centre) {
+    const JPH::Vec3 normal = face_normal_of(hit);
+    if (!same_way(normal, normal_of(hit), same_way_for(hit))) {
+        return false;
+    }
+    JPH::Vec3 before = hit.mShape2Face.back();
+    return std::ranges::all_of(hit.mShape2Face, [&](JPH::Vec3Arg corner) {
+        const JPH::Vec3 from = std::exchange(before, corner);
+        return (corner - from).Cross(centre - from).Dot(normal) >= 0;
+    });
+}
+
+/// The plane of a contact, which keeps one of the mover's solids on its front side.
+struct ContactPlane {
+    explicit ContactPlane(const Hit& hit)
+        : point(hit.mContactPointOn2), normal(normal_of(hit)), depth(hit.mPenetrationDepth), solid(hit.mSubShapeID1) {}
+
+    float height_of(JPH::Vec3Arg place) const { return (place - point).Dot(normal); }
+
+    JPH::Vec3 point;
+    JPH::Vec3 normal;
+    float depth;
+    JPH::SubShapeID solid;
+};
+
+template <class Collector, class Visit>
+class Visitor final : public Collector {
+public:
+    explicit Visitor(Visit visit) : visit_(std::move(visit)) {}
+    void AddHit(const Collector::ResultType& hit) override { visit_(hit); }
+
+private:
+    Visit visit_;
+};
+
+/// The contacts of one body with the surface that another is a piece of.
+class Surface {
+public:
+    /// The mover is taken to have moved by `travel`. The list of planes is the thread's, so there can be one at a time.
+    Surface(const JPH::PhysicsSystem& system, const JPH::Body& mover, JPH::Vec3Arg travel)
+        : system_(system), mover_(mover), pose_(JPH::Mat44::sRotationTranslation(mover.GetRotation(), travel)),
+          // A lip that is lower than this is no obstacle. The last term is for rounding, far from the origin.
+          flush_(std::min(0.002F, mover.GetShape()->GetInnerRadius() / 20) +
+                 4e-7F * mover.GetCenterOfMassPosition().Abs().ReduceMax()) {
+        planes().clear();
+    }
+
+    /// Gives each contact with one body to `visit`, and notes its plane.
+    void add(const JPH::Body& body, JPH::ECollectFacesMode faces, const auto& visit) {
+        JPH::CollideShapeSettings settings;
+        // Jolt's own handling of a mesh's inner edges turns the normal but leaves the point, which trips a rolling
+        // ball.
+        settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+        settings.mCollectFacesMode = faces;
+        settings.mMaxSeparationDistance = reach();
+        const auto note = [&](const Hit& hit) {
+            planes().emplace_back(hit);
+            visit(hit);
+        };
+        Visitor<JPH::CollideShapeCollector, decltype(note)> collector(note);
+        const JPH::Mat44 pose = body.GetCenterOfMassTransform().PostTranslated(-mover_.GetCenterOfMassPosition());
+        JPH::CollisionDispatch::sCollideShapeVsShape(mover_.GetShape(), body.GetShape(), JPH::Vec3::sOne(),
+                                                     JPH::Vec3::sOne(), pose_, pose, {}, {}, settings, collector);
+    }
+
+    void add(const JPH::Body& body) {
+        add(body, JPH::ECollectFacesMode::NoFaces, [](const Hit&) {});
+    }
+
+    /// Notes the planes of the mover's contacts with every other static and kinematic body.
+    void add_neighbours_of(const JPH::Body& piece) {
+        JPH::AABox bounds = mover_.GetShape()->GetWorldSpaceBounds(
+            pose_.PostTranslated(mover_.GetCenterOfMassPosition()), JPH::Vec3::sOne());
+        bounds.ExpandBy(JPH::Vec3::sReplicate(reach()));
+        const auto add_body = [&](JPH::BodyID id) {
+            const JPH::Body* body = system_.GetBodyLockInterfaceNoLock().TryGetBody(id);
+            // The tree's own bounds depend on its history, which must not show.
+            if (body != nullptr && body != &piece && !body->IsDynamic() &&
+                body->GetWorldSpaceBounds().Overlaps(bounds) &&
+                mover_.GetCollisionGroup().CanCollide(body->GetCollisionGroup())) {
+                add(*body);
+            }
+        };
+        Visitor<JPH::CollideShapeBodyCollector, decltype(add_body)> collector(add_body);
+        system_.GetBroadPhaseQuery().CollideAABox(bounds, collector,
+                                                  system_.GetDefaultBroadPhaseLayerFilter(mover_.GetObjectLayer()),
+                                                  system_.GetDefaultLayerFilter(mover_.GetObjectLayer()));
+    }
+
+    /// Whether another contact keeps the mover from ever reaching this one.
+    bool hides(const Hit& hit) const {
+        return any_plane_over(hit, [&](const ContactPlane& plane) {
+            return std::ranges::all_of(hit.mShape2Face,
+                                       [&](JPH::Vec3Arg corner) { return plane.height_of(corner) <= flush_; });
+        });
+    }
+
+    /// Where a ramp rises from a floor, the mover is nearest to the ramp's edge, but can only ever meet its face.
+    void move_off_crease(Hit& hit) const {
+        const JPH::Vec3 face = face_normal_of(hit);
+        const JPH::Vec3 normal = normal_of(hit);
+        if (face == JPH::Vec3::sZero() || same_way(face, normal, same_way_for(hit))) {
+            return;
+        }
+        const JPH::Vec3 nearest = support_of(hit, -face);
+        const float depth = (hit.mContactPointOn2 - nearest).Dot(face);
+        const auto is_floor = [&](const ContactPlane& plane) {
+            return normal.Dot(plane.normal) < face.Dot(plane.normal) && depth <= plane.depth + flush_;
+        };
+        if (any_plane_over(hit, is_floor)) {
+            hit.mPenetrationAxis = -face;
+            hit.mPenetrationDepth = depth;
+            hit.mContactPointOn1 = nearest;
+            hit.mContactPointOn2 = nearest + face * depth;
+        }
+    }
+
+private:
+    static std::vector<ContactPlane>& planes() {
+        thread_local std::vector<ContactPlane> kept_for_their_memory;
+        return kept_for_their_memory;
+    }
+
+    float reach() const { return system_.GetPhysicsSettings().mSpeculativeContactDistance; }
+
+    /// Of the deeper contacts that face another way, and have this one's point on or behind their planes.
+    bool any_plane_over(const Hit& hit, const auto& passes) const {
+        const float sine = same_way_for(hit);
+        const JPH::Vec3 normal = normal_of(hit);
+        return std::ranges::any_of(planes(), [&](const ContactPlane& plane) {
+            return plane.solid == hit.mSubShapeID1 && plane.depth > hit.mPenetrationDepth &&
+                   !same_way(plane.normal, normal, sine) && plane.height_of(hit.mContactPointOn2) <= flush_ &&
+                   passes(plane);
+        });
+    }
+
+    /// The farthest point in a direction of the mover's solid that made the contact.
+    JPH::Vec3 support_of(const Hit& hit, JPH::Vec3Arg direction) const {
+        JPH::SubShapeID rest;
+        const JPH::TransformedShape solid = mover_.GetShape()->GetSubShapeTransformedShape(
+            hit.mSubShapeID1, pose_.GetTranslation(), mover_.GetRotation(), JPH::Vec3::sOne(), rest);
+        return support_within(*solid.mShape, solid.GetCenterOfMassTransform(), direction);
+    }
+
+    static JPH::Vec3 support_within(const JPH::Shape& shape, JPH::Mat44Arg pose, JPH::Vec3Arg direction) {
+        if (shape.GetSubType() == JPH::EShapeSubType::RotatedTranslated) {
+            const auto& placed = static_cast<const JPH::RotatedTranslatedShape&>(shape);
+            return support_within(*placed.GetInnerShape(), pose * JPH::Mat44::sRotation(placed.GetRotation()),
+                                  direction);
+        }
+        JPH::ConvexShape::SupportBuffer buffer;
+        const JPH::ConvexShape::Support* support = static_cast<const JPH::ConvexShape&>(shape).GetSupportFunction(
+            JPH::ConvexShape::ESupportMode::ExcludeConvexRadius, buffer, JPH::Vec3::sOne());
+        return pose * support->GetSupport(pose.Multiply3x3Transposed(direction)) +
+               direction * support->GetConvexRadius();
+    }
+
+    const JPH::PhysicsSystem& system_;
+    const JPH::Body& mover_;
+    JPH::Mat44 pose_;
+    float flush_;
+};
+
+bool has_seams(const JPH::Body& body) {
+    return !body.IsDynamic() || body.GetShape()->GetType() == JPH::EShapeType::Compound;
+}
+
+void collide_across_seams(const JPH::PhysicsSystem& system, const JPH::Body& mover, const JPH::Body& piece,
+                          const auto& accept) {
+    thread_local std::vector<Hit> doubtful;
+    doubtful.clear();
+    Surface surface(system, mover, JPH::Vec3::sZero());
+    surface.add(piece, JPH::ECollectFacesMode::CollectFaces, [&](const Hit& hit) {
+        if (is_squarely_on_face(hit, JPH::Vec3::sZero())) {
+            accept(hit);
+        } else {
+            doubtful.push_back(hit);
+        }
+    });
+    if (!doubtful.empty() && !piece.IsDynamic()) {
+        surface.add_neighbours_of(piece);
+    }
+    for (Hit& hit : doubtful) {
+        if (!surface.hides(hit)) {
+            surface.move_off_crease(hit);
+            accept(hit);
+        }
+    }
+}
+
+/// The same contact as the second body has it. `offset` leads from the second's centre of mass to the first's.
+Hit reversed(const Hit& hit, JPH::Vec3Arg offset) {
+    Hit turned = hit.Reversed();
+    turned.mContactPointOn1 += offset;
+    turned.mContactPointOn2 += offset;
+    for (Hit::Face* face : {&turned.mShape1Face, &turned.mShape2Face}) {
+        std::ranges::for_each(*face, [&](JPH::Vec3& corner) { corner += offset; });
+    }
+    return turned;
+}
+
+} // namespace
+
+SeamFilter::SeamFilter(JPH::PhysicsSystem& system) : system_(system) {
+    system.SetContactListener(this);
+    // The first is dynamic, since no other pair collides.
+    system.SetSimCollideBodyVsBody([&system](const JPH::Body& first, const JPH::Body& second, JPH::Mat44Arg first_pose,
+                                             JPH::Mat44Arg second_pose, JPH::CollideShapeSettings& settings,
+                                             JPH::CollideShapeCollector& collector, const JPH::ShapeFilter& filter) {
+        if (has_seams(second)) {
+            collide_across_seams(system, first, second, [&](const Hit& hit) { collector.AddHit(hit); });
+        } else if (has_seams(first)) {
+            const JPH::Vec3 offset = second_pose.GetTranslation();
+            collide_across_seams(system, second, first,
+                                 [&](const Hit& hit) { collector.AddHit(reversed(hit, offset)); });
+        } else {
+            JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(first, second, first_pose, second_pose, settings,
+                                                             collector, filter);
+        }
+    });
+}
+
+/// The sweep of a fast body meets seams too.
+JPH::ValidateResult SeamFilter::OnContactValidate(const JPH::Body& mover, const JPH::Body& other,
+                                                  JPH::RVec3Arg /*origin*/, const Hit& hit) {
+    // Only a sweep's hits name their body. The others have been filtered already.
+    if (hit.mBodyID2.IsInvalid() || !has_seams(other)) {
+        return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
+    }
+    const float seconds = static_cast<const JPH::ShapeCastResult&>(hit).mFraction * step_length;
+    const JPH::Vec3 travel = (mover.GetLinearVelocity() - other.GetLinearVelocity()) * seconds;
+    if (is_squarely_on_face(hit, travel)) {
+        return JPH::ValidateResult::AcceptContact;
+    }
+    Surface surface(system_, mover, travel);
+    surface.add(other);
+    if (!other.IsDynamic()) {
+        surface.add_neighbours_of(other);
+    }
+    return surface.hides(hit) ? JPH::ValidateResult::RejectContact : JPH::ValidateResult::AcceptContact;
+}
+
+void SeamFilter::OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
+                                JPH::ContactSettings& settings) {
+    if (listener != nullptr) {
+        listener->OnContactAdded(first, second, manifold, settings);
+    }
+}
+
+void SeamFilter::OnContactPersisted(const JPH::Body& first, const JPH::Body& second,
+                                    const JPH::ContactManifold& manifold, JPH::ContactSettings& settings) {
+    if (listener != nullptr) {
+        listener->OnContactPersisted(first, second, manifold, settings);
+    }
+}
+
+} // namespace cairn
