@@ -65,24 +65,39 @@ void apply_morph(Mesh& mesh, const MorphTarget& morph, float weight) {
     }
 }
 
+/// Reverses each triangle that has been mirrored at most of its corners, so that its front stays its front.
+void rewind_mirrored(std::span<std::uint32_t> indices, const std::vector<bool>& is_mirrored) {
+    for (const auto corners : std::views::chunk(indices, 3)) {
+        if (std::ranges::count_if(corners, [&](std::uint32_t vertex) { return is_mirrored[vertex]; }) >= 2) {
+            std::ranges::reverse(corners);
+        }
+    }
+}
+
 void apply_joints(Mesh& mesh, std::span<const Affine> joints) {
+    std::vector<bool> is_mirrored(mesh.vertices.size());
     for (std::size_t i = 0; i < mesh.influences.size(); ++i) {
         Affine blended(0);
         for (int slot = 0; slot < 4; ++slot) {
             blended += joints[mesh.influences[i].joints[slot]] * static_cast<double>(mesh.influences[i].weights[slot]);
         }
         const Mat3 axes(blended);
+        is_mirrored[i] = glm::determinant(axes) < 0;
         Vertex& vertex = mesh.vertices[i];
         vertex.position = transform_point(blended, vertex.position);
         vertex.normal = normalized_or(glm::transpose(glm::inverse(axes)) * Vec3(vertex.normal), vertex.normal);
         if (!mesh.tangents.empty()) {
             glm::vec4& tangent = mesh.tangents[i];
-            tangent = glm::vec4(normalized_or(axes * Vec3(tangent), tangent), tangent.w);
+            tangent = glm::vec4(normalized_or(axes * Vec3(tangent), tangent), is_mirrored[i] ? -tangent.w : tangent.w);
         }
     }
     const auto stretch = static_cast<float>(std::cbrt(std::abs(glm::determinant(Mat3(joints.front())))));
     for (Lod& lod : mesh.lods) {
         lod.error *= stretch;
+        rewind_mirrored(lod.indices, is_mirrored);
+    }
+    if (mesh.topology == Topology::triangles) {
+        rewind_mirrored(mesh.indices, is_mirrored);
     }
 }
 

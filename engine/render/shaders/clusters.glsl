@@ -77,13 +77,13 @@ void apply_decals(inout Surface s, inout uvec2 items) {
     }
 }
 
-float lamp_shadow(uint lamp, vec3 to_light, float reach) {
+float lamp_shadow(uint lamp, vec3 to_lamp) {
     int tile_count = all_lamps[lamp].tile_count;
     if (tile_count == 0) {
         return 1;
     }
-    int tile = all_lamps[lamp].first_tile + (tile_count > 1 ? cube_face(-to_light) : 0);
-    float lit = lamp_visibility(tile, all_lamps[lamp].texel_slope * reach, this_pixel.position, this_pixel.normal);
+    int tile = all_lamps[lamp].first_tile + (tile_count > 1 ? cube_face(-to_lamp) : 0);
+    float lit = lamp_visibility(tile, all_lamps[lamp].texel_slope, this_pixel.position, this_pixel.normal, to_lamp);
     return mix(1, lit, all_lamps[lamp].shadow_strength);
 }
 
@@ -115,14 +115,15 @@ void add_lamp(Surface s, uint lamp, inout vec3 light, inout vec3 ambient) {
     if (has(with_lamp_options)) {
         vec4 beam = all_lamps[lamp].backward_and_cone_scale;
         float cone = clamp(dot(to_light, beam.xyz) * beam.w + all_lamps[lamp].color_and_cone_offset.w, 0, 1);
-        share *= cone * cone / dot(all_lamps[lamp].attenuation.xyz, vec3(1, distance2 * inverse_distance, distance2));
+        float fading = dot(all_lamps[lamp].attenuation.xyz, vec3(1, distance2 * inverse_distance, distance2));
+        share *= cone * cone / max(fading, 1e-12);
         specular = all_lamps[lamp].specular.rgb;
         ambient += all_lamps[lamp].ambient.rgb * share;
     } else {
         share *= inverse_distance * inverse_distance;
     }
     if (has(with_lamp_shadows | with_parallax) && share > 0 && dot(s.normal, to_light) > 0) {
-        share *= has(with_lamp_shadows) ? lamp_shadow(lamp, to_light, distance2 * inverse_distance) : 1;
+        share *= has(with_lamp_shadows) ? lamp_shadow(lamp, offset) : 1;
         share *= has(with_parallax) ? relief_visibility(to_light) : 1;
     }
     Reflectance response = reflect_light(s, to_light);

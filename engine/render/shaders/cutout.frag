@@ -5,7 +5,12 @@
 #include "material.glsl"
 
 void main() {
-    if (read_material().alpha < look.alpha_cutoff) {
+    if (read_material().alpha < look.alpha_cutoff || is_discarded) {
         discard;
     }
 }
+
+#ifdef CAIRN_GAME
+// The game's code follows, and knows the engine's names by their prefix.
+#define discard cairn_is_discarded = true
+#endif

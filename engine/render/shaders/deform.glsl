@@ -18,7 +18,7 @@ layout(std430, set = 0, binding = FIRST_BUFFER + 1) readonly buffer Deformable {
     uvec4 mesh_words[];
 };
 
-void deform(uint record, inout vec3 position, inout vec3 normal, inout vec3 tangent) {
+void deform(uint record, inout vec3 position, inout vec3 normal, inout vec4 tangent) {
     uvec2 header = uvec2(pose_words[record].xy);
     for (uint index = 1; index <= header.y; ++index) {
         vec4 morph = pose_words[record + index];
@@ -32,7 +32,7 @@ void deform(uint record, inout vec3 position, inout vec3 normal, inout vec3 tang
     uvec4 influence = mesh_words[gl_VertexIndex];
     uvec4 joints = record - header.x + 3 * ((influence.xxyy >> uvec4(0, 16, 0, 16)) & 0xFFFF);
     vec4 weights = vec4(unpackUnorm2x16(influence.z), unpackUnorm2x16(influence.w));
-    weights /= dot(weights, vec4(1));
+    weights /= max(dot(weights, vec4(1)), 1e-9);
     mat3x4 rows = mat3x4(0);
     for (int slot = 0; slot < 4; ++slot) {
         uint at = joints[slot];
@@ -41,7 +41,7 @@ void deform(uint record, inout vec3 position, inout vec3 normal, inout vec3 tang
     mat3 axes = mat3(rows);
     mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     position = vec4(position, 1) * rows;
-    normal = normal * cofactors * sign(dot(axes[0], cofactors[0]));
-    normal *= inversesqrt(max(dot(normal, normal), 1e-30));
-    tangent = tangent * axes;
+    float handedness = sign(dot(axes[0], cofactors[0]));
+    normal = unit_or_zero(normal * cofactors * handedness);
+    tangent = vec4(tangent.xyz * axes, tangent.w * handedness);
 }

@@ -31,12 +31,12 @@ float box_coverage(vec2 local, vec2 half_size) {
 
 // sRGB-encoded, as the picture is.
 vec4 image_color(vec2 local, vec2 half_size) {
-    vec2 share_of_pixel = (source.zw - source.xy) / (2 * half_size);
+    vec2 share_of_pixel = (source.zw - source.xy) / max(2 * half_size, 1e-6);
     // Half a texel in from the region's edges, so that its neighbours in a sheet do not bleed into it.
     vec2 inset = min(0.5 / vec2(textureSize(image, 0)), (source.zw - source.xy) / 2);
-    vec2 uv = clamp(source.xy + (local + half_size) * share_of_pixel, source.xy + inset, source.zw - inset);
+    vec2 uv = min(max(source.xy + (local + half_size) * share_of_pixel, source.xy + inset), source.zw - inset);
     vec4 texel = clamp(textureGrad(image, uv, vec2(share_of_pixel.x, 0), vec2(0, share_of_pixel.y)), 0, 1);
-    vec3 curved = 1.055 * pow(texel.rgb, vec3(1 / 2.4)) - 0.055;
+    vec3 curved = 1.055 * pow(max(texel.rgb, 0.0031308), vec3(1 / 2.4)) - 0.055;
     return vec4(mix(12.92 * texel.rgb, curved, greaterThan(texel.rgb, vec3(0.0031308))), texel.a);
 }
 

@@ -29,7 +29,7 @@ void main() {
     vec2 pixel = quad_centre_and_half_size.xy + local.x * quad_direction + local.y * across;
     // An upright quad can be cut here, so that no fragment is spent on what is hidden.
     if (quad_direction.y == 0) {
-        pixel = clamp(pixel, quad_clip.xy, quad_clip.zw);
+        pixel = min(max(pixel, quad_clip.xy), quad_clip.zw);
     }
     gl_Position = vec4((2 * pixel / picture_size - 1) * vec2(1, -1), 0, 1);
 

@@ -18,7 +18,7 @@ float read_screen_occlusion() {
     vec2 corner = (floor(place) + 1) / size;
     float depth = dot(this_pixel.position, frame.camera_forward);
     vec4 weights = vec4(1 - f.x, f.x, f.x, 1 - f.x) * vec4(f.y, f.y, 1 - f.y, 1 - f.y) + 1e-3;
-    weights /= abs(textureGather(screen_occlusion, corner, 1) - depth) + 0.005 * depth;
+    weights /= abs(textureGather(screen_occlusion, corner, 1) - depth) + 0.005 * abs(depth) + 1e-6;
     return dot(textureGather(screen_occlusion, corner, 0), weights) / dot(weights, vec4(1));
 }
 
@@ -91,7 +91,7 @@ vec4 shade(Surface s) {
             apply_decals(s, items);
         }
     }
-    if (has(with_mask) && s.alpha < look.alpha_cutoff) {
+    if (is_discarded || (has(with_mask) && s.alpha < look.alpha_cutoff)) {
         discard;
     }
 

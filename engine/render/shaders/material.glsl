@@ -5,6 +5,7 @@
 #include "frame.glsl"
 #include "game.glsl"
 #include "look.glsl"
+#include "unit.glsl"
 #include "varyings.glsl"
 
 layout(set = 2, binding = 0) uniform sampler2D base_image;
@@ -26,6 +27,8 @@ struct Fragment {
     vec3 base_texel;
 };
 Fragment this_pixel;
+// A pixel is discarded last of all, since its neighbours' derivatives are undefined from then on.
+bool is_discarded = false;
 
 // Of the first and second UVs, with `w` 1 for a place and 0 for a step.
 vec2 map_uv(uint map, vec4 uvs, float w) {
@@ -71,10 +74,7 @@ mat2x3 map_gradients(uint map, Gradients screen) {
            outerProduct(screen.down, map_uv(map, dFdy(v_uvs), 0));
 }
 
-vec3 unit_or_zero(vec3 direction) {
-    return direction * inversesqrt(max(dot(direction, direction), 1e-30));
-}
-
+#include "mask.glsl"
 #include "relief.glsl"
 
 vec3 mapped_normal(float side) {
@@ -93,7 +93,7 @@ vec3 mapped_normal(float side) {
         right = unit_or_zero(gradients[0]);
         up = -unit_or_zero(gradients[1]);
     }
-    return side * normalize((right * bent.x + up * bent.y) * look.normal_strength + outward * max(bent.z, 1e-3));
+    return side * unit_or_zero((right * bent.x + up * bent.y) * look.normal_strength + outward * max(bent.z, 1e-3));
 }
 
 void read_finish(inout Surface s) {
@@ -118,7 +118,7 @@ Surface read_material() {
     }
     if (needs_position()) {
         this_pixel.position = v_position;
-        s.to_eye = frame.orthographic ? -frame.camera_forward : -normalize(v_position);
+        s.to_eye = frame.orthographic ? -frame.camera_forward : -unit_or_zero(v_position);
     }
     if (needs_uvs()) {
         this_pixel.uvs = v_uvs;
@@ -128,6 +128,9 @@ Surface read_material() {
     }
 
     vec4 texel = has_map(base_map) ? read_map(base_image, base_map) : vec4(1);
+    if (has_map(base_map) && has(with_mask)) {
+        texel = masked_texel(texel);
+    }
     if (game_shader || has(with_vertex_colors)) {
         texel *= v_vertex_color;
     }

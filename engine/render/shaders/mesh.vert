@@ -4,6 +4,8 @@
 
 #define UNIFORM_SET 1
 #define VARYING out
+#include "unit.glsl"
+
 #include "deform.glsl"
 #include "game.glsl"
 #include "look.glsl"
@@ -37,7 +39,7 @@ viewpoint;
 
 #define CAIRN_IMAGE(slot) layout(set = 0, binding = slot) uniform sampler2D
 
-void pass_on_material(Vertex v, vec3 tangent, mat3 rows, float normal_scale) {
+void pass_on_material(Vertex v, vec4 tangent, mat3 rows, float normal_scale) {
     v_color = i_color;
     if (needs_normal()) {
         // The cofactors are the inverse transpose times the determinant, so they keep a normal at right angles to its
@@ -49,7 +51,7 @@ void pass_on_material(Vertex v, vec3 tangent, mat3 rows, float normal_scale) {
         v_uvs = vec4(v.uv, has(with_map_options) ? a_second_uv : vec2(0)) * i_uv_transform.xyxy + i_uv_transform.zwzw;
     }
     if (has(with_tangents)) {
-        v_tangent = vec4(normalize(tangent * rows), a_tangent.w * sign(normal_scale));
+        v_tangent = vec4(unit_or_zero(tangent.xyz * rows), tangent.w * sign(normal_scale));
     }
     if (game_shader || has(with_vertex_colors)) {
         v_vertex_color = v.color;
@@ -74,7 +76,7 @@ void main() {
     precise vec3 origin = (high - viewpoint.camera_high) + (low.xyz - viewpoint.camera_low);
 
     Vertex v = Vertex(a_position, a_normal, a_uv, a_color, vec4(0), mat4(transpose(rows)));
-    vec3 tangent = a_tangent.xyz;
+    vec4 tangent = a_tangent;
     if (has(with_deform)) {
         deform(uint(i_emissive_and_deformation.w), v.position, v.normal, tangent);
     }

@@ -3,6 +3,8 @@
 // How much of its surroundings each pixel sees, from depth alone, after McGuire et al., "Scalable Ambient Obscurance"
 // (2012). Each pixel of a 4 x 4 block looks in other directions, and occlusion_blur.frag averages them.
 
+#include "unit.glsl"
+
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec2 open_and_depth;
 
@@ -48,7 +50,8 @@ void main() {
     if (centre.z >= far * 0.999) {
         return;
     }
-    vec3 normal = normalize(cross(surface_step(texel, centre, ivec2(0, 1)), surface_step(texel, centre, ivec2(1, 0))));
+    vec3 normal =
+        unit_or_zero(cross(surface_step(texel, centre, ivec2(0, 1)), surface_step(texel, centre, ivec2(1, 0))));
     float height = textureSize(depths, 0).y;
     float reach = min(radius / (2 * (base.y + slope.y * centre.z)), 0.25) * height;
     int order = (texel.x & 3) * 4 + (texel.y & 3);
@@ -63,7 +66,8 @@ void main() {
         float distance2 = dot(offset, offset);
         // The bias keeps the facets of a curved mesh from shading each other.
         float elevation = dot(offset, normal) * inversesqrt(distance2 + 1e-12) - 0.1;
-        hidden += in_picture(other) ? max(elevation, 0) * clamp(2 - 2 * distance2 / (radius * radius), 0, 1) : 0;
+        hidden +=
+            in_picture(other) ? max(elevation, 0) * clamp(2 - 2 * distance2 / max(radius * radius, 1e-12), 0, 1) : 0;
     }
     // The factor makes the foot of a high wall see half.
     open_and_depth.x = pow(max(1 - 2.2 * hidden / taps, 0.02), strength);

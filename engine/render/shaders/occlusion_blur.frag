@@ -25,7 +25,7 @@ void main() {
         for (int x = -2; x < 2; ++x) {
             vec2 other = read(ivec2(x, y));
             float stray = abs(other.y - depth - dot(slope, vec2(x, y)));
-            sum += vec2(other.x, 1) * max(1 - stray / (0.04 * depth), 1e-4);
+            sum += vec2(other.x, 1) * max(1 - stray / (0.04 * abs(depth) + 1e-6), 1e-4);
         }
     }
     open_and_depth = vec2(sum.x / sum.y, depth);

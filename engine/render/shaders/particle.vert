@@ -5,6 +5,7 @@
 #define FRAME_SET 1
 #include "frame.glsl"
 #include "tonemap.glsl"
+#include "unit.glsl"
 
 // As in cairn/visuals/emitter.hpp. A vec3 would be padded.
 struct Particle {
@@ -107,7 +108,7 @@ void main() {
     vec4 more_dice = unpackSnorm4x8(particle.seed * 2654435761u >> 7);
 
     float age = particle.age - cloud.rewind;
-    float life = clamp(age / particle.lifetime, 0, 0.99999);
+    float life = clamp(age / max(particle.lifetime, 1e-9), 0, 0.99999);
     vec3 last_velocity = cloud.axes * vec3(particle.vx, particle.vy, particle.vz);
     vec3 velocity = last_velocity - (cloud.gravity - cloud.drag * last_velocity) * cloud.rewind;
     vec3 centre = cloud.origin + cloud.axes * vec3(particle.x, particle.y, particle.z) -
@@ -116,7 +117,7 @@ void main() {
         centre += sway(dice, age) * cloud.wander;
     }
     float depth = dot(centre, frame.camera_forward);
-    vec3 away = frame.orthographic ? frame.camera_forward : normalize(centre);
+    vec3 away = frame.orthographic ? frame.camera_forward : unit_or_zero(centre);
 
     float true_size = size_at(life) * (1 + cloud.size_variation * dice.w);
     // One that is too small would twinkle between the pixels, so it is made larger and fainter.

@@ -65,7 +65,7 @@ vec3 relief_normal() {
     vec2 uv = this_relief.uv;
     vec2 falls = vec2(relief_depth(uv + vec2(texel.x, 0)) - relief_depth(uv - vec2(texel.x, 0)),
                       relief_depth(uv + vec2(0, texel.y)) - relief_depth(uv - vec2(0, texel.y)));
-    return normalize(this_pixel.normal + this_relief.slopes * (falls / (2 * texel)) * look.normal_strength);
+    return unit_or_zero(this_pixel.normal + this_relief.slopes * (falls / (2 * texel)) * look.normal_strength);
 }
 
 // The share of a light that the relief lets through to what the pixel sees.

@@ -13,10 +13,19 @@ int filter_radius() {
     return has(with_wide_filter) ? 3 : 2;
 }
 
-// In texels. With the slope bias of the casters, it keeps a surface from shadowing itself.
-float normal_offset() {
-    return filter_radius() / 2.0;
+// In texels. It lifts a point clear of the four texels around it, at any slant. Casters are drawn with no slope bias,
+// which would make a wall thinner by the filter's radius.
+const float normal_offset = 1.5;
+
+// In texels: how far towards the light the filter looks from, so that it clears a surface with this cosine to the
+// light, and the walls that stand on it.
+float filter_bias(float cosine) {
+    float tangent = sqrt(max(1 - cosine * cosine, 0)) / max(cosine, 0.05);
+    return filter_radius() * max(1.42 * tangent, 2);
 }
+
+// A caster within this many times the filter's bias casts a sharp shadow, as near casters do.
+const float contact_biases = 3;
 
 // A tent filter. A bilinear tap that is placed between two texels reads both in the right ratio, so each takes 2 x 2.
 float filtered_shadow(sampler2DShadow atlas, float side, vec2 texel, float depth) {
@@ -34,13 +43,28 @@ float filtered_shadow(sampler2DShadow atlas, float side, vec2 texel, float depth
     return lit / (radius * radius * radius * radius);
 }
 
+// `depths` are those of the point, of the filter, and of the end of the contact zone.
+float shadow_at(sampler2DShadow atlas, float side, vec2 texel, vec3 depths) {
+    // The filter's inner tail is cut off. It would reach through any wall that is thinner than its radius.
+    const float tail = 0.3;
+    float lit = (filtered_shadow(atlas, side, texel, depths.y) - tail) / (1 - tail);
+    if (lit <= 0) {
+        return 0;
+    }
+    // The filter's bias steps over what is this near.
+    float in_contact =
+        textureLod(atlas, vec3(texel / side, depths.z), 0) - textureLod(atlas, vec3(texel / side, depths.x), 0);
+    return lit * (1 - in_contact);
+}
+
 // `place` and `facing` are along the sun's axes.
 float cascade_shadow(int cascade, vec3 place, vec3 facing) {
     vec4 cube = frame.cascade_cubes[cascade];
-    vec3 inside = (place - cube.xyz) * cube.w + facing * (normal_offset() / frame.cascade_resolution);
+    vec3 inside = (place - cube.xyz) * cube.w + facing * (normal_offset / frame.cascade_resolution);
     vec2 tile = vec2(cascade & 1, cascade >> 1);
     vec2 texel = (tile + 0.5 + vec2(inside.x, -inside.y)) * frame.cascade_resolution;
-    return filtered_shadow(sun_atlas, 2 * frame.cascade_resolution, texel, inside.z + 0.5);
+    vec3 biases = vec3(0, 1, contact_biases) * (filter_bias(facing.z) / frame.cascade_resolution);
+    return shadow_at(sun_atlas, 2 * frame.cascade_resolution, texel, inside.z + 0.5 + biases);
 }
 
 // The share of the sun's light that reaches a point in scene space.
@@ -71,8 +95,12 @@ int cube_face(vec3 direction) {
     return size.y >= size.z ? (direction.y < 0 ? 3 : 2) : (direction.z < 0 ? 5 : 4);
 }
 
-// `texel_size` is in metres, at the point.
-float lamp_visibility(int tile, float texel_size, vec3 point, vec3 facing) {
-    vec4 place = shadow_tiles[tile] * vec4(point + facing * (normal_offset() * texel_size), 1);
-    return filtered_shadow(lamp_atlas, frame.lamp_atlas_side, place.xy / place.w, place.z / place.w);
+// `to_lamp` leads from the point to the lamp, and `texel_slope` is the size of a texel a metre from the lamp.
+float lamp_visibility(int tile, float texel_slope, vec3 point, vec3 facing, vec3 to_lamp) {
+    float reach = max(length(to_lamp), 1e-6);
+    vec4 place = shadow_tiles[tile] * vec4(point + facing * (normal_offset * texel_slope * reach), 1);
+    vec4 way = shadow_tiles[tile] * vec4(to_lamp, 0);
+    vec3 shares = min(vec3(0, 1, contact_biases) * (filter_bias(dot(facing, to_lamp) / reach) * texel_slope), 0.9);
+    vec3 depths = (place.z + way.z * shares) / max(place.w + way.w * shares, 1e-9);
+    return shadow_at(lamp_atlas, frame.lamp_atlas_side, place.xy / max(place.w, 1e-9), depths);
 }

@@ -30,7 +30,9 @@ void main() {
     if (source == from_daylight) {
         light = daylight(sky, direction);
     } else if (source == from_panorama) {
-        vec2 place = vec2(atan(direction.x, -direction.z) / (2 * pi) + 0.5, acos(clamp(direction.y, -1, 1)) / pi);
+        // `atan` is undefined at the poles.
+        float heading = direction.xz == vec2(0) ? 0 : atan(direction.x, -direction.z);
+        vec2 place = vec2(heading / (2 * pi) + 0.5, acos(clamp(direction.y, -1, 1)) / pi);
         light = textureLod(panorama, place, level).rgb;
     } else {
         // Cube map files are left-handed, with +Z ahead.

@@ -26,7 +26,8 @@ vec3 aces_curve(vec3 light) {
 }
 
 vec3 encode_srgb(vec3 linear) {
-    return mix(1.055 * pow(linear, vec3(1 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+    vec3 curved = 1.055 * pow(max(linear, 0.0031308), vec3(1 / 2.4)) - 0.055;
+    return mix(curved, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
 }
 
 // Within what a half float holds. Infinity would come out of either curve as NaN.

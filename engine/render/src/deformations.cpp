@@ -20,6 +20,7 @@ const Deformations::Reach& Deformations::reach_of(const Asset<Mesh>& mesh) {
     }
     reach = {mesh};
     std::map<std::uint32_t, std::pair<glm::vec3, glm::vec3>> boxes;
+    std::map<std::uint32_t, float> weights;
     for (std::size_t vertex = 0; vertex < mesh->influences.size(); ++vertex) {
         const glm::vec3& position = mesh->vertices[vertex].position;
         for (int slot = 0; slot < 4; ++slot) {
@@ -28,11 +29,13 @@ const Deformations::Reach& Deformations::reach_of(const Asset<Mesh>& mesh) {
                     boxes.try_emplace(mesh->influences[vertex].joints[slot], position, position).first->second;
                 low = glm::min(low, position);
                 high = glm::max(high, position);
+                weights[mesh->influences[vertex].joints[slot]] += mesh->influences[vertex].weights[slot];
             }
         }
     }
     for (const auto& [joint, box] : boxes) {
-        reach.joints.push_back({joint, (box.first + box.second) / 2.0F, (box.second - box.first) / 2.0F});
+        reach.joints.push_back(
+            {joint, (box.first + box.second) / 2.0F, (box.second - box.first) / 2.0F, weights[joint]});
     }
     for (const MorphTarget& morph : mesh->morphs) {
         glm::vec3& farthest = reach.morphs.emplace_back(0);
@@ -83,6 +86,7 @@ Placement Deformations::add(const ShownPose& pose, const LoadedModel::Piece& pie
     placement.low -= margin;
     placement.high += margin;
 
+    float handedness = 0;
     // A skinned vertex is a mean of the places that its joints take it to, so it lies within the box around theirs.
     for (std::size_t index = 0; skin >= 0 && index < reach.joints.size(); ++index) {
         const Reach::Joint& joint = reach.joints[index];
@@ -94,7 +98,9 @@ Placement Deformations::add(const ShownPose& pose, const LoadedModel::Piece& pie
             placement.high[axis] = index == 0 ? centre + half_size : std::max(placement.high[axis], centre + half_size);
         }
         placement.stretch = index == 0 ? glm::length(glm::vec3(rows[0])) : placement.stretch;
+        handedness += joint.weight * glm::sign(glm::determinant(glm::mat3(rows[0], rows[1], rows[2])));
     }
+    placement.is_mirrored = handedness < 0;
     return placement;
 }
 

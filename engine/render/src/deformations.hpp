@@ -16,6 +16,8 @@ struct Placement {
     Vec3 high{0};
     /// By how much the skin scales the mesh.
     float stretch = 1;
+    /// Whether the skin mirrors most of the mesh.
+    bool is_mirrored = false;
     /// Its place in `Deformations::words`. The first there deforms nothing.
     std::uint32_t record = 0;
 };
@@ -38,6 +40,8 @@ private:
             /// Of the box around the vertices that it has any weight in.
             glm::vec3 centre{0};
             glm::vec3 half_size{0};
+            /// Over all vertices.
+            float weight = 0;
         };
 
         std::weak_ptr<const Mesh> mesh;

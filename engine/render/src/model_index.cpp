@@ -196,7 +196,8 @@ void ModelIndex::place(World& world, std::uint32_t id, const Placement& placemen
     places_.put({centre, glm::vec3(half_size) + piece.cull_margin, id});
     const double most = std::max({glm::dot(axes[0], axes[0]), glm::dot(axes[1], axes[1]), glm::dot(axes[2], axes[2])});
     piece.scale = static_cast<float>(std::sqrt(most)) * placement.stretch;
-    if (const bool mirrored = instances_[id].normal_scale < 0; mirrored != piece.batch->mirrored) {
+    const bool mirrored = (instances_[id].normal_scale < 0) != placement.is_mirrored;
+    if (mirrored != piece.batch->mirrored) {
         set_batch(piece, &batch_for(piece.batch->look, piece.batch->mesh.lock(), mirrored, piece.batch->declined));
     }
 

@@ -72,14 +72,13 @@ Result<gpu::Shader> fragment_shader(SDL_GPUDevice* device, const Program& progra
     return gpu::make_shader(device, "solid.frag", {});
 }
 
-SDL_GPURasterizerState rasterizer_of(const Preset& preset, MeshPassKind kind, Features features) {
+SDL_GPURasterizerState rasterizer_of(MeshPassKind kind, Features features) {
     const bool is_shadow = kind == MeshPassKind::sun_shadow || kind == MeshPassKind::lamp_shadow;
     return {
         .cull_mode = (features & with_two_sides) != 0 ? SDL_GPU_CULLMODE_NONE : SDL_GPU_CULLMODE_BACK,
         .front_face = SDL_GPU_FRONTFACE_COUNTER_CLOCKWISE,
-        // Away from the light, by as much as a surface's depth changes across the filter's reach.
+        // Away from the light, for rounding. shaders/shadows.glsl allows for a surface's slope.
         .depth_bias_constant_factor = -2,
-        .depth_bias_slope_factor = preset.wide_shadow_filter ? -3.0F : -2.0F,
         .enable_depth_bias = is_shadow,
         // A caster between the sun and a cascade's cube is flattened onto the cube, not cut off.
         .enable_depth_clip = kind != MeshPassKind::sun_shadow,
@@ -140,7 +139,7 @@ Result<gpu::Pipeline> make_surface_pipeline(const Workshop& shop, const SurfaceS
         .primitive_type = has(with_lines)    ? SDL_GPU_PRIMITIVETYPE_LINELIST
                           : has(with_points) ? SDL_GPU_PRIMITIVETYPE_POINTLIST
                                              : SDL_GPU_PRIMITIVETYPE_TRIANGLELIST,
-        .rasterizer_state = rasterizer_of(shop.preset, kind, features),
+        .rasterizer_state = rasterizer_of(kind, features),
         .multisample_state = {.sample_count = is_color ? shop.format.samples : SDL_GPU_SAMPLECOUNT_1},
         .depth_stencil_state = {.compare_op = SDL_GPU_COMPAREOP_GREATER_OR_EQUAL,
                                 .enable_depth_test = true,

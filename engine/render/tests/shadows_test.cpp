@@ -120,6 +120,56 @@ TEST_F(Shadows, AShadowBeginsAtTheFootOfItsCasterWithDefaultSettings) {
     }
 }
 
+/// The camera is in a closed room of 6 x 3 x 12 m with walls of 10 cm, and there is no ambient light.
+class SealedRoom : public Stage {
+protected:
+    SealedRoom() {
+        add_flat_view();
+        add(R"({"position": [0, 1.6, 5], "Camera": {"current": true, "tonemap": "none", "fov_degrees": 80}})");
+        add(R"({"position": [0, -0.5, 0], "scale": [40, 1, 40], "Model": {}})");
+        add(R"({"position": [0, 3.05, 0], "scale": [6.2, 0.1, 12.2], "Model": {}})");
+        for (const int end : {-1, 1}) {
+            add(fmt(R"({{"position": [{}, 1.5, 0], "scale": [0.1, 3, 12.2], "Model": {{}}}})", 3.05 * end));
+            add(fmt(R"({{"position": [0, 1.5, {}], "scale": [6, 3, 0.1], "Model": {{}}}})", 6.05 * end));
+        }
+        request.size = {480, 270};
+    }
+
+    void expect_dark_from_all_round(Entity light) {
+        for (const Quality quality : {Quality::low, Quality::high}) {
+            restart({.quality = quality});
+            for (const Vec3 toward :
+                 {Vec3(3, 1.5, 4), {1, 9, 0.5}, {-5, 0.6, 1}, {0.3, 1, -4}, {-2, 3, -2}, {0.1, 2, 3}}) {
+                world.transforms.edit(light) = {14.0 * glm::normalize(toward), look_rotation(-toward)};
+                draw();
+                int lit = 0;
+                for (int pixel = 0; pixel < picture.width * picture.height; ++pixel) {
+                    lit += at(pixel % picture.width, pixel / picture.width).r > 0 ? 1 : 0;
+                }
+                EXPECT_EQ(lit, 0) << toward.x << " " << toward.y << " " << toward.z;
+            }
+        }
+    }
+};
+
+TEST_F(SealedRoom, LetsInNoSun) {
+    expect_dark_from_all_round(add(R"({"Light": {"shadows": true}})"));
+}
+
+TEST_F(SealedRoom, LetsInNoLamp) {
+    expect_dark_from_all_round(add(R"({"Light": {"type": "point", "shadows": true, "range": 60, "intensity": 200}})"));
+}
+
+TEST_F(Shadows, ASunlitCornerHasNoDarkLine) {
+    // A ledge whose face, at x = 0, the sun falls on.
+    add(R"({"position": [-2, 0, 1], "scale": [4, 20, 2], "Model": {}})");
+    request.size = {1000, 1000};
+    draw();
+    for (int x = 500; x < 520; ++x) {
+        EXPECT_NEAR(at(x, 500).r, lit, step) << x;
+    }
+}
+
 /// A white wall in the plane z = 0. Lamps that do not fade show it as the cosine of their slant.
 class LampShadows : public Stage {
 protected:

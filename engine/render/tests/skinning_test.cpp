@@ -38,6 +38,19 @@ Result<ModelData> import_ball(const ModelSource& /*source*/, const ModelSettings
     return model;
 }
 
+/// The flat view's wall, on one joint that is mirrored along X at rest and in the clip `Still`.
+Result<ModelData> import_mirrored_wall(const ModelSource& /*source*/, const ModelSettings& /*settings*/) {
+    Mesh wall = make_wall();
+    compute_bounds(wall);
+    wall.influences.assign(wall.vertices.size(), {{0, 0, 0, 0}, {1, 0, 0, 0}});
+    ModelData model{.groups = {{"Wall", {{wall}}}}, .skins = {{}}};
+    model.nodes = {{.name = "Joint", .pose = {.scale = {-1, 1, 1}}}, {.name = "Wall", .group = 0, .skin = 0}};
+    model.skins[0].joints.push_back(0);
+    model.skins[0].inverse_binds.emplace_back(1);
+    model.clips = {{"Still", 1, {{.node = 0, .times = {0}, .values = {0, 0, 0}}}}};
+    return model;
+}
+
 class Skinning : public Stage {
 protected:
     Skinning() { ok(add_animation(world, jobs)); }
@@ -84,6 +97,22 @@ TEST_F(Skinning, APoseFarFromItsRestIsDrawnAndAllSuchShareOneDraw) {
     ok(remove_part(world, first, *ok(world.parts.find("Animator"))));
     draw();
     EXPECT_EQ(at(70, 45), Vec3(0)) << "back at rest, out of view";
+}
+
+TEST_F(Skinning, AMirroredSkinShowsItsFrontAndIsLitFromThere) {
+    add_flat_view();
+    add(R"({"Light": {}})");
+    folder.write("wall.glb", "wall");
+    ok(assets.open({.root = folder.path(), .importers = {.model = import_mirrored_wall}}));
+    for (const char* animator : {"", R"(, "Animator": {"clip": "Still"})"}) {
+        for (const int scale : {1, -1}) {
+            const Entity wall =
+                make(fmt(R"({{"scale": [{}, 1, 1], "Model": {{"asset": "game:wall"}}{}}})", scale, animator));
+            draw();
+            EXPECT_NEAR(centre().r, 1, step) << animator << " " << scale;
+            remove(wall);
+        }
+    }
 }
 
 TEST_F(Skinning, TheGpuDrawsAndShadowsWhatTheCpuSkins) {

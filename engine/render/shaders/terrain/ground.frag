@@ -117,7 +117,7 @@ void add_layer(uint index, Ground ground, inout Blend blend) {
 void cover_ground(Ground ground, inout Surface s) {
     vec3 sides = max(abs(ground.normal) - 0.5, 0);
     ground.sides = sides / (sides.x + sides.y + sides.z);
-    ground.angle = acos(ground.normal.y);
+    ground.angle = acos(clamp(ground.normal.y, -1, 1));
     ground.noise = terrain_has(with_noise) ? noise_on(ground) : vec4(0);
     vec2 uv = ground.spot.grid / placement.last_sample;
     mat2 uv_steps = mat2(ground.step_across.xz / placement.step.xz / placement.last_sample,
@@ -170,7 +170,7 @@ void main() {
 
     bool is_wall = v_place.w > 0;
     if (is_wall) {
-        ground.normal = normalize(cross(ground.step_down, ground.step_across));
+        ground.normal = unit_or_zero(cross(unit_or_zero(ground.step_down), unit_or_zero(ground.step_across)));
     }
     Surface s = plain_surface(v_place.xyz, to_scene(ground.normal));
     float depth = terrain_has(with_sea) ? placement.sea_level - maps.z - cover.datum : 0;

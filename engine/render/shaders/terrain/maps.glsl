@@ -92,7 +92,7 @@ vec4 read_maps(Spot spot) {
 
 // From -1 to 1. `place` is in repeats, and `footprint` is a pixel's width in them.
 vec4 read_noise(vec2 place, float footprint) {
-    float level = log2(footprint * textureSize(noise_image, 0).x) + 0.5;
+    float level = log2(max(footprint * textureSize(noise_image, 0).x, 1e-6)) + 0.5;
     return textureLod(noise_image, place, floor(level) + clamp(3 * fract(level) - 1, 0, 1)) * (255.0 / 127) -
            128.0 / 127;
 }
@@ -104,6 +104,6 @@ float murk(float depth) {
 
 Surface plain_surface(vec3 position, vec3 normal) {
     this_pixel = Fragment(position, normal, vec4(0), vec3(1));
-    vec3 to_eye = frame.orthographic ? -frame.camera_forward : -normalize(position);
+    vec3 to_eye = frame.orthographic ? -frame.camera_forward : -unit_or_zero(position);
     return Surface(vec3(1), 1, normal, 0, 1, vec3(0), 32, vec3(0), 1, vec3(0), to_eye, vec2(0), vec4(0));
 }

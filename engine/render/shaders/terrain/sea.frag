@@ -14,9 +14,8 @@ void main() {
     if (max(outside.x, outside.y) < 0) {
         depth = placement.sea_level - read_maps(spot).z - cover.datum;
     }
-    if (depth <= 0) {
-        discard;
-    }
+    is_discarded = depth <= 0;
+    depth = max(depth, 0);
 
     vec4 given = cover.noises[1];
     // A whole number of them in a repeat of the ground's noise, so that the camera's offset serves both.
@@ -36,7 +35,7 @@ void main() {
     s.roughness = mix(0.12, 0.3, clamp(footprint * 30, 0, 1));
 
     float deep = murk(depth);
-    float foam = smoothstep(0.5, 0.1, depth + 0.35 * waves.z) * 0.6;
+    float foam = (1 - smoothstep(0.1, 0.5, depth + 0.35 * waves.z)) * 0.6;
     s.color = mix(mix(cover.sea_color * vec3(3, 6, 3.2), cover.sea_color, deep * deep), vec3(0.8), foam);
     float mirrored = mix(0.02, 0.8, schlick_rise(abs(dot(s.to_eye, s.normal))));
     // The light from all around is its own, since water never mirrors what is below the horizon.
