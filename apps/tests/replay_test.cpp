@@ -44,14 +44,38 @@ TEST_F(Replay, RandomInputIsNotEndedByAQuitButtonThoughItIsByAFailure) {
     EXPECT_EQ(run("--ticks 60 --random-input").code, 4);
 }
 
-TEST_F(Replay, CatchesAScriptThatReadsTheClockAtThatTick) {
-    write_walker("if cairn.time.tick == 83 then self.clock = os.clock() * 1000 + os.time() end");
-    hash_of("--ticks 200 --hash-every 1 " + record);
+TEST_F(Replay, HoldsWhatTheClockGave) {
+    game.write("main.lua", R"(
+        math.randomseed(os.time() + os.clock())
+        local Watch = cairn.part("Watch", { luck = 0, date = "", year = 0, spent = 0 })
+        function Watch:update()
+          self.luck, self.date, self.year, self.spent = math.random(), os.date(), os.date("*t").year, os.clock()
+        end
+        cairn.spawn { Watch = {} })");
+    const std::string hash = hash_of("--ticks 100 --hash-every 1 " + record);
+    EXPECT_NE(hash_of("--ticks 100"), hash);
+    EXPECT_EQ(hash_of(replay), hash);
+}
+
+TEST_F(Replay, WithNoReadingsOfTheClockGivesTheRealOnes) {
+    write_walker("");
+    const std::string hash = hash_of("--ticks 20 " + record);
+    write_walker("assert(os.time() > 1e9)");
+    EXPECT_EQ(hash_of(replay), hash);
+}
+
+TEST_F(Replay, NamesTheTickAndThePartThatDiffer) {
+    const auto record_and_alter = [&](const std::string& flags) {
+        write_walker("");
+        hash_of("--ticks 200 " + flags + record);
+        write_walker("if cairn.time.tick == 83 then self.clock = 1 end");
+    };
+    record_and_alter("--hash-every 1 ");
     const Ended exact = run(replay);
     EXPECT_EQ(exact.code, 1);
-    EXPECT_TRUE(contains(exact.said, "diverged at tick 83: the state differs in Walker\nno file has changed"));
+    EXPECT_TRUE(contains(exact.said, "diverged at tick 83: the state differs in Walker\n"));
 
-    hash_of("--ticks 200 " + record);
+    record_and_alter("");
     EXPECT_TRUE(
         contains(run(replay).said, "diverged at tick 120: the state differs in Walker\nit last agreed at tick 60"));
 }

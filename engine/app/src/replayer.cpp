@@ -43,8 +43,9 @@ void Replayer::start(World& world, bool must_agree) {
         log::warning(fmt("{} was recorded by Cairn {}, and this is {}: it may not replay exactly", file_,
                          header().engine, engine_build()));
     }
-    world.service<Storage>()->go_between = [this](const std::string& topic, const Storage::Question& /*question*/) {
-        return answer(topic);
+    world.service<Storage>()->go_between = [this](const std::string& topic, const Storage::Question& question) {
+        // A recording may lack readings of the clock. The state's hashes then tell whether they mattered.
+        return topic.starts_with(clock_topic) && !has_answer(topic) ? question() : answer(topic);
     };
     advance();
 }
@@ -57,13 +58,17 @@ void Replayer::advance() {
     next_ = std::move(read).value_or(std::nullopt);
 }
 
+bool Replayer::has_answer(const std::string& topic) const {
+    const auto* recorded = next_ ? std::get_if<recorded::Answer>(&*next_) : nullptr;
+    return recorded != nullptr && recorded->topic == topic;
+}
+
 Result<Value> Replayer::answer(const std::string& topic) {
-    auto* recorded = next_ ? std::get_if<recorded::Answer>(&*next_) : nullptr;
-    if (recorded == nullptr || recorded->topic != topic) {
+    if (!has_answer(topic)) {
         unexpected_ = unexpected_.empty() ? topic : unexpected_;
         return fail("is not in the recording");
     }
-    Result<Value> value = std::move(recorded->value);
+    Result<Value> value = std::move(std::get<recorded::Answer>(*next_).value);
     advance();
     return value;
 }
@@ -144,8 +149,7 @@ Status Replayer::diverged(std::int64_t step, const std::string& how) {
         return {};
     }
     const std::string changes = suspects();
-    const std::string hint =
-        "\nno file has changed: does a script read os.clock or os.time, or what frame_update left?";
+    const std::string hint = "\nno file has changed: does a tick read what frame_update left in a variable?";
     const Error error{fmt("the replay diverged at tick {}: {}{}", step, how, changes.empty() ? hint : changes), file_};
     if (!must_agree_) {
         log::warning(summarize(error));

@@ -1,6 +1,7 @@
 #include "stage.hpp"
 
 #include <cairn/assets/mesh_tools.hpp>
+#include <cairn/visuals/visuals.hpp>
 
 #include <cmath>
 #include <numbers>
@@ -265,6 +266,50 @@ TEST_F(Materials, AnEditToAnImageAMaterialOrAModelShowsInTheNextFrame) {
     ok(assets.replace(id, ok(assets.resolve(material))));
     draw();
     EXPECT_EQ(centre(), Vec3(0, 0, 1));
+}
+
+TEST_F(Materials, AMaskCoversTheSameShareHoweverSmallItIsShown) {
+    request.size = {256, 256};
+    // White discs on clear black, whose alpha falls evenly from the middle to 0 at half the width of their squares.
+    const std::string discs = make_image({64, 64}, [](int x, int y) {
+        const double alpha = std::max(1 - glm::length(Vec2(x % 16, y % 16) - 7.5) / 8, 0.0);
+        return ivec4(glm::ivec3(alpha > 0 ? 255 : 0), std::lround(255 * alpha));
+    });
+    for (const double cutoff : {0.3, 0.6}) {
+        for (const int repeats : {1, 7, 32, 256, 5000}) {
+            paint(fmt(R"({{"shading": "unlit", "texture": "{0}", "alpha_mode": "mask", "alpha_cutoff": {1},
+                          "uv_scale": [{2}, {2}]}})",
+                      discs, cutoff, repeats));
+            double light = 0;
+            for (int pixel = 0; pixel < 256 * 256; ++pixel) {
+                light += at(pixel % 256, pixel / 256).r;
+            }
+            const double radius = (1 - cutoff) / 2;
+            EXPECT_NEAR(light / (256 * 256), std::numbers::pi * radius * radius, 0.03) << cutoff << " " << repeats;
+        }
+    }
+}
+
+TEST_F(Materials, ChangesToAModelsMaterialKeepItsOtherFieldsAndFollowIt) {
+    const std::string yellow = plain({255, 255, 0, 255});
+    const std::string id = assets.add(ok(assets.resolve({.shading = Shading::unlit, .texture = {{yellow}}})));
+    paint(fmt(R"("{}")", id));
+    set(wall, "Model", "material_changes", R"({"color": [0, 1, 1], "texture": {"uv_offset": [0.5, 0]}})");
+    draw();
+    EXPECT_TRUE(near(centre(), {0, 1, 0}, step));
+
+    const std::string blue = plain({0, 0, 255, 255});
+    ok(assets.replace(id, ok(assets.resolve({.shading = Shading::unlit, .texture = {{blue}}}))));
+    ok(refresh_changed_materials(world));
+    draw();
+    EXPECT_TRUE(near(centre(), {0, 0, 1}, step));
+
+    set(wall, "Model", "material_changes", R"({"emissive": [1, 0, 0]})");
+    draw();
+    EXPECT_TRUE(near(centre(), {1, 0, 1}, step));
+    set(wall, "Model", "material_changes", "null");
+    draw();
+    EXPECT_TRUE(near(centre(), {0, 0, 1}, step));
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 
 #include <cairn/world/api.hpp>
 
+#include <algorithm>
 #include <ranges>
 
 namespace cairn {
@@ -108,6 +109,7 @@ void Host::connect_bridge() {
 }
 
 Value Host::catalog() {
+    static constexpr std::array table_kinds{Kind::any, Kind::pair, Kind::color, Kind::list, Kind::map, Kind::record};
     const auto list_functions = [this](std::span<const Function> functions, const PartStore* part, bool needs_entity) {
         List listed;
         for (const Function& function : functions) {
@@ -117,6 +119,7 @@ Value Host::catalog() {
                 {"form", std::array{"call", "getter", "setter"}[static_cast<int>(function.form)]},
                 {"arity", static_cast<int>(function.parameters.size())},
                 {"runs_parts", function.effect == Effect::runs_parts},
+                {"gives_table", function.result && std::ranges::contains(table_kinds, function.result->kind)},
             });
             // Whether an entity is alive is the one thing that a handle can still be asked once it is gone.
             callables_.push_back({&function, part, needs_entity && (part != nullptr || function.name != "alive")});

@@ -5,7 +5,9 @@
 
 #include <cairn/assets/library.hpp>
 #include <cairn/core/files.hpp>
+#include <cairn/sim/storage.hpp>
 #include <cairn/world/queries.hpp>
+#include <cairn/world/warnings.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -80,7 +82,8 @@ Result<double> start_timer(const Self& self, double ticks, bool repeats, Entity 
         return fail("this {} was removed from its entity", timer.part->name());
     }
     if (!timer.method.empty() && !timer.part->handles(timer.method)) {
-        return fail("{} has no method '{}'", timer.part->name(), timer.method);
+        return fail("{} has no method '{}'{}", timer.part->name(), timer.method,
+                    suggest(timer.method, timer.part->method_names()));
     }
     return static_cast<double>(self.world.timers.start(self.world, std::move(timer)));
 }
@@ -135,6 +138,21 @@ std::string suggest_name(const Self& /*self*/, const std::string& unknown, std::
     return suggest(unknown, valid);
 }
 
+void warn_unhandled(const Self& self, const std::string& message, const std::string& place) {
+    warn_if_unhandled(self.world, place, message);
+}
+
+Result<Value> record_clock(const Self& self, const std::string& name, const Value& reading) {
+    return self.world.service<Storage>()->ask(fmt("{}{}", clock_topic, name), [&] { return reading; });
+}
+
+Status replace_material(const Self& self, const AssetId& id, Material material) {
+    AssetLibrary& assets = self.world.assets;
+    return assets.resolve(std::move(material)).and_then([&](LoadedMaterial&& loaded) {
+        return assets.replace(id.text, std::move(loaded));
+    });
+}
+
 void print(const Self& self, const std::string& line) {
     Host::of(self.world).print(line);
 }
@@ -174,6 +192,9 @@ std::vector<Function> runtime_functions() {
         function<script_files>("runtime.script_files", {}, reads, ""),
         function<read_script>("runtime.read_script", {"file"}, reads, ""),
         function<suggest_name>("runtime.suggest", {"unknown", "valid"}, reads, ""),
+        function<warn_unhandled>("runtime.warn_unhandled", {"message", "place"}, reads, ""),
+        function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, ""),
+        function<replace_material>("runtime.replace_material", {"id", "material"}, writes, ""),
         function<print>("runtime.print", {"line"}, reads, ""),
         function<begin_run>("runtime.begin_run", {"file"}, reads, ""),
         function<end_run>("runtime.end_run", {"succeeded"}, runs_parts, ""),

@@ -34,6 +34,7 @@ public:
     Result<Value> get(Slot slot, std::size_t field) override;
     Status set(Slot slot, std::size_t field, Value value) override;
     bool handles(std::string_view method) const override { return methods_.contains(method); }
+    std::vector<std::string> method_names() const override { return {std::from_range, methods_}; }
     Status call(Slot slot, std::string_view method, std::span<const Value> arguments) override;
     Status run(Phase phase, double dt) override;
     Status hash(Hasher& hasher) override;

@@ -89,6 +89,26 @@ std::string warnings_of(const std::string& methods) {
     return testing::internal::GetCapturedStderr();
 }
 
+TEST(ScriptWarnings, NameAMessageThatNoPartTypeHandlesOnceWithTheNearest) {
+    testing::internal::CaptureStderr();
+    TestGame game(TestGame::Files{{"main.lua", R"(local door = cairn.spawn {}
+        cairn.tween(door, { position = vec3.up }, 0.02, { done = "opened" })
+        cairn.tween(door, { scale = vec3(2) }, 0.02, { done = "opend" })
+        cairn.part("Door").on_opened = function() end
+        for _ = 1, 3 do door:send("oppened") end
+        cairn.broadcast("on_opened")
+        door:send("opened"))"}});
+    ok(game.load());
+    ok(game.play(5));
+    const auto warning = [](std::string_view sender, std::string_view message) {
+        return fmt("cairn: warning: {0}: no part type has on_{1} to handle the message '{1}'; did you mean 'opened'?\n",
+                   sender, message);
+    };
+    EXPECT_EQ(testing::internal::GetCapturedStderr(), warning("main.lua:5", "oppened") +
+                                                          warning("main.lua:6", "on_opened") +
+                                                          warning("`done` of a tween of scale", "opend"));
+}
+
 TEST(ScriptWarnings, NameAMisspeltCallbackOnce) {
     EXPECT_EQ(warnings_of("'udpate'"),
               "cairn: warning: main.lua:2: P:udpate is not a callback; did you mean 'update'?\n");

@@ -54,6 +54,7 @@ Status tick(World& world, const InputRecord& input) {
         CAIRN_TRY(run("particles", step_particles));
     }
     CAIRN_TRY(run("sound", step_sound));
+    CAIRN_TRY(refresh_changed_materials(world));
     return finish_step(world);
 }
 

@@ -5,6 +5,7 @@
 #include "measure.hpp"
 
 #include <cairn/core/log.hpp>
+#include <cairn/world/warnings.hpp>
 
 namespace cairn {
 namespace ui {
@@ -101,8 +102,9 @@ Status deliver(World& world, const Message& message) {
     // A game that has not named a message may just read the value.
     if (world.entities.alive(message.widget) &&
         !std::ranges::contains(std::array{"", "click", "change", "submit"}, message.name)) {
-        log::warning(fmt("entity {} sent '{}', but no part on it or above it has {}",
-                         world.entities.label(message.widget), message.name, handler));
+        log::warning(fmt("entity {} sent '{}', but no part on it or above it has {}{}",
+                         world.entities.label(message.widget), message.name, handler,
+                         suggest_message(world, message.name)));
     }
     return {};
 }

@@ -1,6 +1,7 @@
 #include "asset_api.hpp"
 
 #include <cairn/assets/lookup.hpp>
+#include <cairn/assets/material_changes.hpp>
 
 #include <algorithm>
 
@@ -69,9 +70,7 @@ Status set_material(const Self& self, const AssetId& id, Value changes) {
     if (changes.as_table() == nullptr) {
         return fail("changes: expected a table of fields, got {}", describe(changes));
     }
-    Value fields = encode_changes((*old)->material);
-    merge(fields, std::move(changes));
-    return decode<Material>(std::move(fields))
+    return with_changes((*old)->material, std::move(changes))
         .and_then([&](Material&& material) { return assets.resolve(std::move(material)); })
         .and_then([&](LoadedMaterial&& loaded) { return assets.replace(id.text, std::move(loaded)); });
 }
@@ -89,7 +88,8 @@ std::vector<Function> asset_functions() {
         function<list>("assets.list", {"kind"}, reads, "The IDs of all files and built-in assets of a kind, sorted."),
         function<new_material>("material.new", {"fields"}, writes, "Makes a material, and gives its ID."),
         function<copy_material>("material.copy", {"id"}, writes, "The ID of a copy to edit. Its images are shared."),
-        function<get_material>("material.get", {"id"}, reads, "A copy of its fields."),
+        function<get_material>("material.get", {"id"}, reads,
+                               "Its fields. A write into them changes it, as `set` does."),
         function<set_material>("material.set", {"id", "changes"}, writes, "Changes some fields, for all its users."),
     };
 }

@@ -5,6 +5,7 @@
 #include <cairn/core/version.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/world/queries.hpp>
+#include <cairn/world/warnings.hpp>
 
 #include <algorithm>
 

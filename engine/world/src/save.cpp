@@ -4,6 +4,7 @@
 #include <cairn/core/log.hpp>
 #include <cairn/core/version.hpp>
 #include <cairn/schema/binary.hpp>
+#include <cairn/world/warnings.hpp>
 
 #include <algorithm>
 
@@ -11,10 +12,6 @@ namespace cairn {
 namespace {
 
 using Warn = std::function<void(const std::string&)>;
-
-struct Warned {
-    std::set<std::string> messages;
-};
 
 void capture_entities(const World& world, SavedWorld& saved) {
     saved.ledger = world.entities.ledger();
@@ -81,13 +78,6 @@ void capture_timers(const World& world, std::span<const PartStore* const> types,
 }
 
 } // namespace
-
-void warn_once(World& world, const std::string& message) {
-    auto* warned = world.service<Warned>();
-    if ((warned != nullptr ? *warned : world.add_service<Warned>()).messages.insert(message).second) {
-        log::warning(message);
-    }
-}
 
 const Function* lasting_setter(const Function& getter, std::span<const Function> functions) {
     if (getter.form != Form::getter) {

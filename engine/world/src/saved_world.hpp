@@ -77,7 +77,4 @@ Result<std::string> to_bytes(const SavedWorld& saved, bool compressed);
 /// For untrusted bytes: every index in the result is sound.
 Result<SavedWorld> saved_world_from(std::string_view bytes);
 
-/// Logs each message once in a world's life.
-void warn_once(World& world, const std::string& message);
-
 } // namespace cairn

@@ -5,6 +5,7 @@
 
 #include <cairn/schema/field.hpp>
 #include <cairn/world/api.hpp>
+#include <cairn/world/warnings.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -266,6 +267,7 @@ Status step_tweens(World& world) {
             return blame(world, tween.entity, tween.part, std::move(ended.error()));
         }
         if (*ended && !tween.options.done.empty()) {
+            warn_if_unhandled(world, fmt("`done` of a tween of {}", tween.field), tween.options.done);
             messages.emplace_back(tween.entity, "on_" + tween.options.done);
         }
         tween.entity = dial && !*ended ? tween.entity : Entity();

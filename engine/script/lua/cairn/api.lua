@@ -8,6 +8,8 @@ local lua_parts = require("cairn.lua_parts")
 local messages = require("cairn.messages")
 local native = require("cairn.native")
 local timers = require("cairn.timers")
+local values = require("cairn.values")
+local views = require("cairn.views")
 
 local api = {}
 
@@ -96,12 +98,14 @@ function api.build(rows)
   timers.dt = cairn.time.dt
   add_players(cairn.input)
   rawset(cairn.heightmap, "from_function", heightmaps.maker(cairn.heightmap.new))
+  rawset(cairn.material, "get", views.getter("a material", cairn.material.get, native.runtime.replace_material))
   for name, member in pairs {
     part = function(part_name, fields, options)
       return lua_parts.declare(part_name, fields, options, api.declaring_built_ins).class
     end,
     field = lua_parts.field,
     type = kinds.of,
+    copy = values.copy,
     broadcast = messages.broadcast,
     after = timers.after,
     every = timers.every,

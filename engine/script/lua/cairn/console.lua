@@ -2,6 +2,7 @@
 
 local modules = require("cairn.modules")
 local ordered = require("cairn.ordered")
+local views = require("cairn.views")
 
 local console = {}
 
@@ -11,7 +12,8 @@ local MOST_ITEMS = 20
 ---@param depth integer
 ---@return string
 function console.show(value, depth)
-  local contents = type(value) == "table" and (ordered.contents[value] or getmetatable(value) == nil and value)
+  value = views.plain(value)
+  local contents = type(value) == "table" and getmetatable(value) == nil and value
   if type(value) == "string" then
     return depth == 0 and value or ("%q"):format(value)
   elseif not contents then

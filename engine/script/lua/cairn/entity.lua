@@ -50,9 +50,11 @@ end
 
 ---@param rows cairn.FunctionRow[]
 local function add_native_members(rows)
-  local by_form = { getter = getters, setter = setters, call = methods }
-  for _, row in ipairs(rows) do
-    by_form[row.form][row.name] = native.bind(row, Entity, "entity")
+  local bound = { native.bind_members(rows, Entity, "entity") }
+  for place, members in ipairs { methods, getters, setters } do
+    for name, member in pairs(bound[place]) do
+      members[name] = member
+    end
   end
 end
 

@@ -85,6 +85,13 @@ local function locate(report, thread)
   return report
 end
 
+--- The game's file and line that led here, as "main.lua:3".
+---@return string
+function errors.place()
+  local report = locate { message = "" }
+  return report.file and report.file .. ":" .. report.line or "a script"
+end
+
 --- Raises a report as an error.
 ---@param report cairn.Report|string
 function errors.throw(report)

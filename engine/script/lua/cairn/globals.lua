@@ -2,15 +2,17 @@
 -- This keeps honest games deterministic. It is no sandbox for hostile code.
 
 local bridge = require("cairn.bridge")
+local clock = require("cairn.clock")
 local coroutines = require("cairn.coroutines")
 local errors = require("cairn.errors")
 local native = require("cairn.native")
 local ordered = require("cairn.ordered")
+local table_functions = require("cairn.table_functions")
 
 local type, floor, select = type, math.floor, select
 local shared, next_random, runtime = bridge.shared, bridge.shared.random, native.runtime
 
-local KEPT = "assert error getmetatable ipairs pcall rawequal rawget rawset select tonumber type unpack xpcall _VERSION"
+local KEPT = "assert error pcall rawequal select tonumber xpcall _VERSION"
 
 --- Why each of the usual globals is missing.
 local LEFT_OUT = {
@@ -108,6 +110,8 @@ end
 local function strong_setmetatable(t, metatable)
   if type(metatable) == "table" and rawget(metatable, "__mode") ~= nil then
     errors.raise("weak tables (__mode) are cleared at different ticks from run to run, so games cannot have them")
+  elseif type(t) == "userdata" then
+    errors.raise("a table that was read from a part cannot have a metatable; cairn.copy gives a table of your own")
   end
   return (setmetatable(t, metatable))
 end
@@ -139,18 +143,20 @@ return function(cairn)
     coroutine = copy_of(coroutine),
     math = copy_of(math),
     string = copy_of(string, "dump"),
-    table = copy_of(table, "foreach", "new"),
-    os = { clock = os.clock, date = os.date, difftime = os.difftime, time = os.time },
+    table = copy_of(table_functions.library),
+    os = copy_of(clock),
     debug = { traceback = debug.traceback },
   }
   for name in KEPT:gmatch("%S+") do
     globals[name] = _G[name]
   end
+  for name, member in pairs(table_functions.base) do
+    globals[name] = member
+  end
   globals._G = globals
   globals.coroutine.resume, globals.coroutine.wrap = coroutines.resume, coroutines.wrap
   globals.math.random = random
   globals.math.randomseed = runtime.seed_random
-  globals.table.unpack = unpack
   globals.string.format = plain_format
   getmetatable("").__index = globals.string
 

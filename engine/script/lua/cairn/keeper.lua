@@ -5,6 +5,7 @@ local kinds = require("cairn.kinds")
 local registry = require("cairn.registry")
 local timers = require("cairn.timers")
 local values = require("cairn.values")
+local views = require("cairn.views")
 
 local keeper = {}
 
@@ -15,6 +16,7 @@ function keeper.save()
 
   ---@param value any
   local function look_at(value)
+    value = views.plain(value)
     local kind = kinds.of(value)
     if (kind ~= "table" and kind ~= "entity") or seen[value] then
       return

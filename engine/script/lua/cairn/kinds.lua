@@ -26,7 +26,7 @@ function kinds.add_part_type(ctype, part_type)
   part_types[id] = part_type
 end
 
---- Like `type`, but with "vec3", "quat", "mat4", "entity" and "part" in place of "cdata".
+--- Like `type`, but with "vec3", "quat", "mat4", "entity" and "part" in place of "cdata". A view is a "table".
 ---@param value any
 ---@return string
 function kinds.of(value)
@@ -34,7 +34,7 @@ function kinds.of(value)
   if kind == "cdata" then
     return by_ctype[tonumber(typeof(value))] or kind
   end
-  return kind
+  return kind == "userdata" and "table" or kind
 end
 
 --- The type of a part's handle; nil for any other value.

@@ -67,12 +67,7 @@ local function checked_setter(part_type, field)
     end
     bridge.end_trace()
     -- A list or map stays the table that was assigned, as it would in a plain Lua table.
-    if
-      field.kind ~= "color"
-      and type(checked) == "table"
-      and type(value) == "table"
-      and not ordered.contents[value]
-    then
+    if field.kind ~= "color" and type(checked) == "table" and type(value) == "table" then
       for key, item in next, checked do
         if type(item) ~= "table" or type(value[key]) ~= "table" then
           value[key] = item
@@ -110,7 +105,7 @@ end
 ---@param options table?
 ---@return { fields: table, options: table }
 local function read_declaration(fields, options)
-  if fields ~= nil and type(fields) ~= "table" then
+  if fields ~= nil and kinds.of(fields) ~= "table" then
     errors.expected("cairn.part", "a table of fields after the name", fields)
   end
   local declared = {}

@@ -22,6 +22,23 @@ local function handler_of(message)
   return "on_" .. message
 end
 
+--- The names that have been reported, so that a message which is sent on every tick costs nothing more.
+---@type table<string, boolean>
+local unhandled = {}
+
+--- The part types that handle a message. If there are none, that is reported once.
+---@param message string
+---@param handler string
+---@return cairn.PartType[]
+local function listeners_of(message, handler)
+  local listeners = registry.listeners(handler)
+  if #listeners == 0 and not unhandled[message] then
+    unhandled[message] = true
+    native.runtime.warn_unhandled(message, errors.place())
+  end
+  return listeners
+end
+
 --- Lets an error name the part that received the message, not the one that sent it.
 ---@param part_type cairn.PartType
 ---@param entity any
@@ -63,7 +80,7 @@ end
 ---@return integer receivers
 function messages.send(entity, message, ...)
   local handler, receivers = handler_of(message), 0
-  for _, part_type in ipairs(registry.listeners(handler)) do
+  for _, part_type in ipairs(listeners_of(message, handler)) do
     receivers = receivers + deliver(part_type, entity, handler, ...)
   end
   return receivers
@@ -75,7 +92,7 @@ end
 ---@return integer receivers
 function messages.broadcast(message, ...)
   local handler, receivers = handler_of(message), 0
-  for _, part_type in ipairs(registry.listeners(handler)) do
+  for _, part_type in ipairs(listeners_of(message, handler)) do
     for _, entity in ipairs(native.runtime.part_owners(part_type.id)) do
       receivers = receivers + deliver(part_type, entity, handler, ...)
     end

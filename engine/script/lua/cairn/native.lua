@@ -2,6 +2,7 @@
 
 local bridge = require("cairn.bridge")
 local errors = require("cairn.errors")
+local views = require("cairn.views")
 
 ---@class cairn.FunctionRow
 ---@field id integer
@@ -9,6 +10,7 @@ local errors = require("cairn.errors")
 ---@field form "call"|"getter"|"setter"
 ---@field arity integer
 ---@field runs_parts boolean
+---@field gives_table boolean
 
 local native = {}
 
@@ -23,6 +25,25 @@ native.runtime = {}
 ---@return function
 function native.bind(row, Receiver, receiver_name)
   return bridge.load("templates/call")(row, Receiver, receiver_name)
+end
+
+--- The methods, getters and setters of a type, each by name.
+---@param rows cairn.FunctionRow[]
+---@param Receiver ffi.ctype*
+---@param receiver_name string
+---@return table<string, function>, table<string, function>, table<string, function>
+function native.bind_members(rows, Receiver, receiver_name)
+  local by_form = { call = {}, getter = {}, setter = {} }
+  for _, row in ipairs(rows) do
+    by_form[row.form][row.name] = native.bind(row, Receiver, receiver_name)
+  end
+  local getters, setters = by_form.getter, by_form.setter
+  for _, row in ipairs(rows) do
+    if row.form == "getter" and row.gives_table then
+      getters[row.name] = views.getter(receiver_name .. "." .. row.name, getters[row.name], setters[row.name])
+    end
+  end
+  return by_form.call, getters, setters
 end
 
 --- Raises "there is no ..." with the nearest of the keys of some tables.

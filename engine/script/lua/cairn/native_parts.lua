@@ -5,51 +5,14 @@ local bridge = require("cairn.bridge")
 local errors = require("cairn.errors")
 local kinds = require("cairn.kinds")
 local native = require("cairn.native")
-local ordered = require("cairn.ordered")
 local registry = require("cairn.registry")
 local values = require("cairn.values")
+local views = require("cairn.views")
 
 local type, shared, push, result = type, bridge.shared, values.push, values.result
 local get_field, set_field, has_part = shared.get_field, shared.set_field, shared.has_part
 
 local native_parts = {}
-
---- A field is read as a copy, so `model.material.color = red` would be lost. This makes each table of named fields
---- in the copy pass its writes on to the part.
----@param copy any
----@param edit fun(change: fun(current: table)) Applies a change to this table in the part's current value.
----@return any
-local function write_through(copy, edit)
-  if type(copy) ~= "table" then
-    return copy
-  end
-  for key, inner in next, copy do
-    if type(inner) == "table" then
-      copy[key] = write_through(inner, function(change)
-        edit(function(current)
-          change(current[key])
-        end)
-      end)
-    end
-  end
-  if type((next(copy))) ~= "string" then
-    return copy
-  end
-  local view = setmetatable({}, {
-    __index = copy,
-    __newindex = function(_, key, value)
-      edit(function(current)
-        if type(current) ~= "table" then
-          errors.raise("the field that this table was read from has changed its shape since")
-        end
-        current[key] = value
-      end)
-      copy[key] = value
-    end,
-  })
-  ordered.contents[view] = copy
-  return view
-end
 
 ---@param type_id integer
 ---@param field integer
@@ -75,16 +38,16 @@ end
 
 ---@param type_id integer
 ---@param field integer
----@param part any
----@param copy table
----@return table
-local function view_of(type_id, field, part, copy)
-  bridge.end_trace()
-  return write_through(copy, function(change)
-    local current = read(type_id, field, part)
-    change(current)
-    write(type_id, field, part, current)
-  end)
+---@return cairn.ViewSource
+local function source_of(type_id, field)
+  return {
+    read = function(part)
+      return (read(type_id, field, part))
+    end,
+    write = function(part, value)
+      write(type_id, field, part, value)
+    end,
+  }
 end
 
 ---@param listed { id: integer, name: string, built_in: boolean, fields: string[], methods: cairn.FunctionRow[] }
@@ -92,14 +55,11 @@ function native_parts.add(listed)
   local id, name = listed.id, listed.name
   local Handle = ffi.typeof("struct { const uint32_t _index, _generation; }")
 
-  local fields, class, getters, setters = {}, {}, {}, {}
+  local fields, sources = {}, {}
   for place, field in ipairs(listed.fields) do
-    fields[field] = place - 1
+    fields[field], sources[field] = place - 1, source_of(id, place - 1)
   end
-  for _, row in ipairs(listed.methods) do
-    local home = row.form == "call" and class or row.form == "getter" and getters or setters
-    home[row.name] = native.bind(row, Handle, "entity." .. name)
-  end
+  local class, getters, setters = native.bind_members(listed.methods, Handle, "entity." .. name)
 
   ---@param part any
   ---@return any
@@ -117,7 +77,7 @@ function native_parts.add(listed)
       if field then
         local value = read(id, field, self)
         if type(value) == "table" then
-          return (view_of(id, field, self, value))
+          return (views.new(value, sources[key], self))
         end
         return value
       elseif key == "entity" then

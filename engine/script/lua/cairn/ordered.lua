@@ -8,17 +8,13 @@ local ffi = require("ffi")
 local bridge = require("cairn.bridge")
 local errors = require("cairn.errors")
 local kinds = require("cairn.kinds")
+local views = require("cairn.views")
 
 local next, type, rawget, rawequal, istype = next, type, rawget, rawequal, ffi.istype
 local shared, Entity, end_trace = bridge.shared, bridge.Entity, bridge.end_trace
 local WEAK_KEYS = { __mode = "k" }
 
 local ordered = {}
-
---- For a table that stands in for another, such as a view of a part's field, the one to walk instead.
----@type table<table, table>
-local contents = setmetatable({}, WEAK_KEYS)
-ordered.contents = contents
 
 ---@class cairn.Order
 ---@field keys any[]
@@ -225,13 +221,25 @@ local function slow_pairs(t, node)
   return order_of(t, node).iterate, t, nil
 end
 
----@param t table
+---@param view any
+---@param key any
+---@return any, any
+local function next_in_view(view, key)
+  key = ordered.next(views.plain(view), key)
+  if rawequal(key, nil) then
+    return nil
+  end
+  return key, view[key]
+end
+
+---@param t any
 ---@return function, table, nil
 function ordered.pairs(t, ...)
-  if type(t) ~= "table" then
+  if type(t) == "userdata" then
+    return next_in_view, t, nil
+  elseif type(t) ~= "table" then
     errors.expected("pairs", "a table", t)
   end
-  t = contents[t] or t
   local node = node_of(t)
   if node and node[ORDER] then
     return node[ORDER].iterate, t, nil
@@ -239,14 +247,15 @@ function ordered.pairs(t, ...)
   return slow_pairs(t, node)
 end
 
----@param t table
+---@param t any
 ---@param key any
 ---@return any, any
 function ordered.next(t, key)
-  if type(t) ~= "table" then
+  if type(t) == "userdata" then
+    return next_in_view(t, key)
+  elseif type(t) ~= "table" then
     errors.expected("next", "a table", t)
   end
-  t = contents[t] or t
   if walking_since ~= shared.moment then
     walking, walking_since = setmetatable({}, WEAK_KEYS), shared.moment
   end

@@ -121,7 +121,7 @@ end
 ---@param depth integer
 ---@return boolean
 local function same(first, second, depth)
-  if type(first) ~= "table" or type(second) ~= "table" or depth > 100 then
+  if kinds.of(first) ~= "table" or kinds.of(second) ~= "table" or depth > 100 then
     return first == second
   end
   for key, item in ordered.pairs(first) do

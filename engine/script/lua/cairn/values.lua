@@ -6,6 +6,7 @@ local bridge = require("cairn.bridge")
 local kinds = require("cairn.kinds")
 local ordered = require("cairn.ordered")
 local pool = require("cairn.pool")
+local views = require("cairn.views")
 
 local type, next, rawequal, getmetatable, istype = type, next, rawequal, getmetatable, ffi.istype
 local shared, Vec3, Quat, Entity = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Entity
@@ -65,8 +66,8 @@ local function push(value, depth, ...)
     push_plain(shared, NIL, 0, 0, 0, 0)
   elseif kind == "boolean" then
     push_plain(shared, BOOLEAN, value and 1 or 0, 0, 0, 0)
-  elseif kind == "table" then
-    return push_contents(ordered.contents[value] or value, depth or 1)
+  elseif kind == "table" or kind == "userdata" then
+    return push_contents(views.plain(value), depth or 1)
   elseif istype(Vec3, value) then
     push_plain(shared, VEC3, value.x, value.y, value.z, 0)
   elseif istype(Quat, value) then
@@ -221,6 +222,7 @@ local function copy_table(t, copies)
   local duplicate = {}
   copies[t] = duplicate
   for key, item in next, t do
+    item = views.plain(item)
     if type(item) == "table" and getmetatable(item) == nil then
       item = copies[item] or copy_table(item, copies)
     end
@@ -229,10 +231,11 @@ local function copy_table(t, copies)
   return duplicate
 end
 
---- A deep copy of plain tables. Anything else is shared.
+--- A deep copy of plain tables and views. Anything else is shared.
 ---@param value any
 ---@return any
 function values.copy(value, ...)
+  value = views.plain(value)
   if type(value) == "table" and getmetatable(value) == nil then
     return copy_table(value, {})
   end

@@ -91,7 +91,8 @@ local function fits_column(value)
   elseif kind == "asset" then
     return type(value) == "string"
   end
-  return kind == "any" or (kind == "enum" and choices[value] == true)
+  -- A field takes a copy of a view, as a save would.
+  return (kind == "any" and type(value) ~= "userdata") or (kind == "enum" and choices[value] == true)
 end
 
 ---@param slot integer

@@ -69,6 +69,7 @@ private:
     Replayer(RecordingReader reader, std::string file) : reader_(std::move(reader)), file_(std::move(file)) {}
 
     void advance();
+    bool has_answer(const std::string& topic) const;
     Result<Value> answer(const std::string& topic);
     Status compare(const Checkpoint& recorded, std::int64_t step);
     /// An error, or if the replay need not agree, a warning the first time.

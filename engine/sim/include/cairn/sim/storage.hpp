@@ -37,6 +37,9 @@ private:
     std::map<std::string, std::string> memory_;
 };
 
+/// Readings of the real clock go through `Storage::ask` too, with topics that start so.
+inline constexpr std::string_view clock_topic = "read os.";
+
 /// Whether a slot or a key can name a file on every system.
 Status check_storage_name(std::string_view what, std::string_view name);
 

@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cairn/assets/library.hpp>
+#include <cairn/assets/material_changes.hpp>
 #include <cairn/visuals/lighting.hpp>
 
 namespace cairn {
 
 /// Registers Model, Camera, Light, Environment and Decal, and `cairn.camera` and `cairn.debug`.
 Status add_visuals(World& world);
+
+/// Lays each Model's `material_changes` over its materials again, if any asset has been edited or reloaded.
+Status refresh_changed_materials(World& world);
 
 struct Model {
     AssetId asset{"core:box"};
@@ -17,6 +21,8 @@ struct Model {
     bool receive_shadows = true;
     bool receive_decals = true;
     double cull_margin = 0;
+    MaterialChanges material_changes;
+    std::map<std::string, MaterialChanges> material_changes_by_name;
 
     /// What the fields above name, loaded.
     struct Loaded {
@@ -25,9 +31,16 @@ struct Model {
         /// Null if `material` is nil.
         Asset<LoadedMaterial> material;
         std::map<std::string, Asset<LoadedMaterial>> materials;
+        /// By the name in the model's file, those that have changes, with them.
+        std::map<std::string, Asset<LoadedMaterial>> changed;
 
         /// What one of the model's pieces is drawn with.
         const Asset<LoadedMaterial>& material_of(const LoadedModel::Piece& piece) const {
+            const auto found = changed.find(piece.material_name);
+            return found != changed.end() ? found->second : unchanged_material_of(piece);
+        }
+
+        const Asset<LoadedMaterial>& unchanged_material_of(const LoadedModel::Piece& piece) const {
             const auto named = materials.find(piece.material_name);
             if (named != materials.end() && named->second) {
                 return named->second;
