@@ -20,6 +20,8 @@ vec3 cell_dice(vec2 cell, vec2 levels) {
 vec4 masked_texel(vec4 filtered) {
     vec2 size = textureSize(base_image, 0);
     vec2 footprint = max(abs(map_uv(base_map, dFdx(v_uvs), 0)), abs(map_uv(base_map, dFdy(v_uvs), 0))) * size;
+    // An edge that the mipmap still shows is cleaner when each pixel takes the texel at its own middle.
+    bool is_edge = fwidth(filtered.a) > 0.3 * min(filtered.a, 1 - filtered.a);
     if (filtered.a == 0 || filtered.a == 1 || max(footprint.x, footprint.y) <= 1) {
         return filtered;
     }
@@ -30,8 +32,8 @@ vec4 masked_texel(vec4 filtered) {
     levels = floor(levels + 0.999 * cell_dice(floor(place * exp2(-coarser)), coarser).z);
     vec2 cell = floor(place * exp2(-levels));
     vec2 chosen = (cell + cell_dice(cell, levels).xy) * exp2(levels);
-    // Where a pixel spans few texels its own middle does as well, and gives a cleaner edge.
-    vec4 texel = textureLod(base_image, mix(place, chosen, greaterThan(levels, vec2(1))) / size, 0);
+    place = is_edge ? place : mix(place, chosen, greaterThan(levels, vec2(1)));
+    vec4 texel = textureLod(base_image, place / size, 0);
     texel = map_has_channels(base_map, 1) ? texel.rrra : texel;
     // The mipmap's colour holds that of the holes too.
     return vec4(mix(texel.rgb, filtered.rgb, smoothstep(0.75, 1, filtered.a)), texel.a);

@@ -17,15 +17,13 @@ int filter_radius() {
 // which would make a wall thinner by the filter's radius.
 const float normal_offset = 1.5;
 
-// In texels: how far towards the light the filter looks from, so that it clears a surface with this cosine to the
-// light, and the walls that stand on it.
-float filter_bias(float cosine) {
+// In texels towards the light, for a surface with this cosine to it: the point; the filter, which must clear that surface
+// and the walls that stand on it; and the end of the zone in which a caster is so near that its shadow is sharp.
+vec3 shadow_biases(float cosine) {
     float tangent = sqrt(max(1 - cosine * cosine, 0)) / max(cosine, 0.05);
-    return filter_radius() * max(1.42 * tangent, 2);
+    float filter_bias = filter_radius() * max(1.42 * tangent, 2);
+    return vec3(0.5, filter_bias, 3 * filter_bias);
 }
-
-// A caster within this many times the filter's bias casts a sharp shadow, as near casters do.
-const float contact_biases = 3;
 
 // A tent filter. A bilinear tap that is placed between two texels reads both in the right ratio, so each takes 2 x 2.
 float filtered_shadow(sampler2DShadow atlas, float side, vec2 texel, float depth) {
@@ -43,7 +41,7 @@ float filtered_shadow(sampler2DShadow atlas, float side, vec2 texel, float depth
     return lit / (radius * radius * radius * radius);
 }
 
-// `depths` are those of the point, of the filter, and of the end of the contact zone.
+// `depths` have the three `shadow_biases`.
 float shadow_at(sampler2DShadow atlas, float side, vec2 texel, vec3 depths) {
     // The filter's inner tail is cut off. It would reach through any wall that is thinner than its radius.
     const float tail = 0.3;
@@ -51,10 +49,9 @@ float shadow_at(sampler2DShadow atlas, float side, vec2 texel, vec3 depths) {
     if (lit <= 0) {
         return 0;
     }
-    // The filter's bias steps over what is this near.
-    float in_contact =
-        textureLod(atlas, vec3(texel / side, depths.z), 0) - textureLod(atlas, vec3(texel / side, depths.x), 0);
-    return lit * (1 - in_contact);
+    // The filter's bias steps over what is this near. At the foot of a lit wall, about half the texels are the wall's.
+    float hidden = max(1 - 3 * textureLod(atlas, vec3(texel / side, depths.x), 0), 0);
+    return lit * (1 - hidden * textureLod(atlas, vec3(texel / side, depths.z), 0));
 }
 
 // `place` and `facing` are along the sun's axes.
@@ -63,7 +60,7 @@ float cascade_shadow(int cascade, vec3 place, vec3 facing) {
     vec3 inside = (place - cube.xyz) * cube.w + facing * (normal_offset / frame.cascade_resolution);
     vec2 tile = vec2(cascade & 1, cascade >> 1);
     vec2 texel = (tile + 0.5 + vec2(inside.x, -inside.y)) * frame.cascade_resolution;
-    vec3 biases = vec3(0, 1, contact_biases) * (filter_bias(facing.z) / frame.cascade_resolution);
+    vec3 biases = shadow_biases(facing.z) / frame.cascade_resolution;
     return shadow_at(sun_atlas, 2 * frame.cascade_resolution, texel, inside.z + 0.5 + biases);
 }
 
@@ -100,7 +97,7 @@ float lamp_visibility(int tile, float texel_slope, vec3 point, vec3 facing, vec3
     float reach = max(length(to_lamp), 1e-6);
     vec4 place = shadow_tiles[tile] * vec4(point + facing * (normal_offset * texel_slope * reach), 1);
     vec4 way = shadow_tiles[tile] * vec4(to_lamp, 0);
-    vec3 shares = min(vec3(0, 1, contact_biases) * (filter_bias(dot(facing, to_lamp) / reach) * texel_slope), 0.9);
+    vec3 shares = min(shadow_biases(dot(facing, to_lamp) / reach) * texel_slope, 0.9);
     vec3 depths = (place.z + way.z * shares) / max(place.w + way.w * shares, 1e-9);
     return shadow_at(lamp_atlas, frame.lamp_atlas_side, place.xy / max(place.w, 1e-9), depths);
 }
