@@ -1,6 +1,7 @@
 #include "gait.hpp"
 
 #include "poses.hpp"
+#include "seams.hpp"
 #include "space.hpp"
 
 #include <Jolt/Physics/Collision/CastResult.h>
@@ -56,6 +57,18 @@ void Gait::OnAdjustBodyVelocity(const JPH::CharacterVirtual* /*character*/, cons
     if (body.IsKinematic() || entity_of(body) == part_.ground) {
         linear = angular = JPH::Vec3::sZero();
     }
+}
+
+/// The edge of the next tile would tilt the round foot up, though it is level with this one.
+bool Gait::OnContactValidate(const JPH::CharacterVirtual* /*character*/, const JPH::BodyID& id,
+                             const JPH::SubShapeID& solid) {
+    if (!striding_ || (id == capsule_.GetGroundBodyID() && solid == capsule_.GetGroundSubShapeID())) {
+        return true;
+    }
+    const JPH::Vec3 normal = capsule_.GetGroundNormal();
+    const JPH::Vec3 foot = to_jolt(position() + (up - from_jolt(normal)) * (part_.radius + character_padding));
+    return !is_flush_ahead(engine_.body(id), solid,
+                           {foot, static_cast<float>(part_.radius), capsule_.GetGroundPosition(), normal});
 }
 
 void Gait::OnContactAdded(const JPH::CharacterVirtual* /*character*/, const JPH::BodyID& id,
@@ -261,7 +274,9 @@ void Gait::walk(double dt) {
     if (standing) {
         const Vec3 wish = level(part_.desired_velocity);
         highest_step_ = start.y + part_.foothold + part_.step_height + step_tolerance;
+        striding_ = true;
         slide(wish, dt);
+        striding_ = false;
         push_bodies(wish + part_.ground_velocity, dt);
         const Vec3 achieved = level(position() - start);
         if (!capsule_.IsSupported()) {

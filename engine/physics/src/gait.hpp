@@ -36,6 +36,8 @@ private:
     bool ShouldCollideLocked(const JPH::Body& body) const override;
     void OnAdjustBodyVelocity(const JPH::CharacterVirtual* character, const JPH::Body& body, JPH::Vec3& linear,
                               JPH::Vec3& angular) override;
+    bool OnContactValidate(const JPH::CharacterVirtual* character, const JPH::BodyID& id,
+                           const JPH::SubShapeID& solid) override;
     void OnContactAdded(const JPH::CharacterVirtual* character, const JPH::BodyID& id, const JPH::SubShapeID& solid,
                         JPH::RVec3Arg point, JPH::Vec3Arg normal, JPH::CharacterContactSettings& settings) override;
     void OnContactPersisted(const JPH::CharacterVirtual* character, const JPH::BodyID& id, const JPH::SubShapeID& solid,
@@ -69,6 +71,8 @@ private:
     Vec3 gravity_;
     /// While it is being carried by the ground, which is no obstacle to that.
     bool riding_ = false;
+    /// While it moves along the ground that it stands on.
+    bool striding_ = false;
     /// While it walks on the ground: the highest that it may step, in the world.
     std::optional<double> highest_step_;
 };

@@ -39,18 +39,24 @@ bool same_way(JPH::Vec3Arg a, JPH::Vec3Arg b, float sine) {
     return a.Dot(b) > 0 && a.Cross(b).LengthSq() < sine * sine;
 }
 
+/// A lip that is lower than this is no obstacle. The last term is for rounding, far from the origin.
+float flush_height(float inner_radius, JPH::Vec3Arg place) {
+    return std::min(0.002F, inner_radius / 20) + 4e-7F * place.Abs().ReduceMax();
+}
+
+bool is_over(const Hit::Face& face, JPH::Vec3Arg normal, JPH::Vec3Arg point) {
+    JPH::Vec3 before = face.back();
+    return std::ranges::all_of(face, [&](JPH::Vec3Arg corner) {
+        const JPH::Vec3 from = std::exchange(before, corner);
+        return (corner - from).Cross(point - from).Dot(normal) >= 0;
+    });
+}
+
 /// Whether the mover lies flat on the face, with its centre over it. Most contacts are so, and none of them is at a
 /// seam.
 bool is_squarely_on_face(const Hit& hit, JPH::Vec3Arg centre) {
     const JPH::Vec3 normal = face_normal_of(hit);
-    if (!same_way(normal, normal_of(hit), same_way_for(hit))) {
-        return false;
-    }
-    JPH::Vec3 before = hit.mShape2Face.back();
-    return std::ranges::all_of(hit.mShape2Face, [&](JPH::Vec3Arg corner) {
-        const JPH::Vec3 from = std::exchange(before, corner);
-        return (corner - from).Cross(centre - from).Dot(normal) >= 0;
-    });
+    return same_way(normal, normal_of(hit), same_way_for(hit)) && is_over(hit.mShape2Face, normal, centre);
 }
 
 /// The plane of a contact, which keeps one of the mover's solids on its front side.
@@ -82,9 +88,7 @@ public:
     /// The mover is taken to have moved by `travel`. The list of planes is the thread's, so there can be one at a time.
     Surface(const JPH::PhysicsSystem& system, const JPH::Body& mover, JPH::Vec3Arg travel)
         : system_(system), mover_(mover), pose_(JPH::Mat44::sRotationTranslation(mover.GetRotation(), travel)),
-          // A lip that is lower than this is no obstacle. The last term is for rounding, far from the origin.
-          flush_(std::min(0.002F, mover.GetShape()->GetInnerRadius() / 20) +
-                 4e-7F * mover.GetCenterOfMassPosition().Abs().ReduceMax()) {
+          flush_(flush_height(mover.GetShape()->GetInnerRadius(), mover.GetCenterOfMassPosition())) {
         planes().clear();
     }
 
@@ -132,9 +136,15 @@ public:
 
     /// Whether another contact keeps the mover from ever reaching this one.
     bool hides(const Hit& hit) const {
-        return any_plane_over(hit, [&](const ContactPlane& plane) {
-            return std::ranges::all_of(hit.mShape2Face,
-                                       [&](JPH::Vec3Arg corner) { return plane.height_of(corner) <= flush_; });
+        return any_plane_over(hit, [&](const ContactPlane& plane) { return is_behind(hit.mShape2Face, plane); });
+    }
+
+    /// The same for a hit of a sweep, where the whole step moves the mover by `motion`. It only grazes what lies behind
+    /// a plane that it slides along.
+    bool hides_from_sweep(const Hit& hit, JPH::Vec3Arg motion) const {
+        return std::ranges::any_of(planes(), [&](const ContactPlane& plane) {
+            return plane.solid == hit.mSubShapeID1 && motion.Dot(plane.normal) > -flush_ &&
+                   plane.height_of(hit.mContactPointOn2) <= flush_ && is_behind(hit.mShape2Face, plane);
         });
     }
 
@@ -165,6 +175,10 @@ private:
     }
 
     float reach() const { return system_.GetPhysicsSettings().mSpeculativeContactDistance; }
+
+    bool is_behind(const Hit::Face& face, const ContactPlane& plane) const {
+        return std::ranges::all_of(face, [&](JPH::Vec3Arg corner) { return plane.height_of(corner) <= flush_; });
+    }
 
     /// Of the deeper contacts that face another way, and have this one's point on or behind their planes.
     bool any_plane_over(const Hit& hit, const auto& passes) const {
@@ -244,6 +258,18 @@ Hit reversed(const Hit& hit, JPH::Vec3Arg offset) {
 
 } // namespace
 
+bool is_flush_ahead(const JPH::Body& body, const JPH::SubShapeID& solid, const Footing& footing) {
+    const float flush = flush_height(footing.radius, footing.foot);
+    const float floor = (footing.floor_point - footing.foot).Dot(footing.floor_normal);
+    Hit::Face face;
+    body.GetTransformedShape().GetSupportingFace(solid, -footing.floor_normal, footing.foot, face);
+    const auto is_level = [&](JPH::Vec3Arg corner) {
+        return std::abs(corner.Dot(footing.floor_normal) - floor) <= flush;
+    };
+    return floor <= flush && face.size() >= 3 && std::ranges::all_of(face, is_level) &&
+           !is_over(face, footing.floor_normal, JPH::Vec3::sZero());
+}
+
 SeamFilter::SeamFilter(JPH::PhysicsSystem& system) : system_(system) {
     system.SetContactListener(this);
     // The first is dynamic, since no other pair collides.
@@ -270,8 +296,8 @@ JPH::ValidateResult SeamFilter::OnContactValidate(const JPH::Body& mover, const 
     if (hit.mBodyID2.IsInvalid() || !has_seams(other)) {
         return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
     }
-    const float seconds = static_cast<const JPH::ShapeCastResult&>(hit).mFraction * step_length;
-    const JPH::Vec3 travel = (mover.GetLinearVelocity() - other.GetLinearVelocity()) * seconds;
+    const JPH::Vec3 motion = (mover.GetLinearVelocity() - other.GetLinearVelocity()) * step_length;
+    const JPH::Vec3 travel = motion * static_cast<const JPH::ShapeCastResult&>(hit).mFraction;
     if (is_squarely_on_face(hit, travel)) {
         return JPH::ValidateResult::AcceptContact;
     }
@@ -280,7 +306,8 @@ JPH::ValidateResult SeamFilter::OnContactValidate(const JPH::Body& mover, const 
     if (!other.IsDynamic()) {
         surface.add_neighbours_of(other);
     }
-    return surface.hides(hit) ? JPH::ValidateResult::RejectContact : JPH::ValidateResult::AcceptContact;
+    return surface.hides_from_sweep(hit, motion) ? JPH::ValidateResult::RejectContact
+                                                 : JPH::ValidateResult::AcceptContact;
 }
 
 void SeamFilter::OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,

@@ -34,4 +34,16 @@ private:
     const JPH::PhysicsSystem& system_;
 };
 
+/// How a character stands, in world space.
+struct Footing {
+    /// The point of its round foot that is nearest to the floor's plane.
+    JPH::Vec3 foot;
+    float radius = 0;
+    JPH::Vec3 floor_point;
+    JPH::Vec3 floor_normal;
+};
+
+/// Whether a solid's top goes on from the floor that a character stands on, and the foot is not yet over it.
+bool is_flush_ahead(const JPH::Body& body, const JPH::SubShapeID& solid, const Footing& footing);
+
 } // namespace cairn

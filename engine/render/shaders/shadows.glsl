@@ -17,8 +17,9 @@ int filter_radius() {
 // which would make a wall thinner by the filter's radius.
 const float normal_offset = 1.5;
 
-// In texels towards the light, for a surface with this cosine to it: the point; the filter, which must clear that surface
-// and the walls that stand on it; and the end of the zone in which a caster is so near that its shadow is sharp.
+// In texels towards the light, for a surface with this cosine to it: the point; the filter, which must clear that
+// surface and the walls that stand on it; and the end of the zone in which a caster is so near that its shadow is
+// sharp.
 vec3 shadow_biases(float cosine) {
     float tangent = sqrt(max(1 - cosine * cosine, 0)) / max(cosine, 0.05);
     float filter_bias = filter_radius() * max(1.42 * tangent, 2);

@@ -30,6 +30,16 @@ TEST_F(Shaders, ASurfaceIsLitAndShadowedLikeAnyOther) {
     EXPECT_EQ(centre(), Vec3(0));
 }
 
+TEST_F(Shaders, ADiscardedPixelIsAHoleAndLeavesItsNeighboursAsTheyWere) {
+    add(R"({"Light": {}})");
+    use("void surface(inout Surface s) {}", R"("roughness": 0.3)");
+    const Vec3 whole = at(51, 50);
+    use("void surface(inout Surface s) { if (s.uv.x < 0.51) discard; else s.alpha = 1; }", R"("roughness": 0.3)");
+    EXPECT_EQ(at(50, 50), Vec3(0));
+    EXPECT_GT(whole.r, 0.5);
+    EXPECT_EQ(at(51, 50), whole);
+}
+
 TEST_F(Shaders, ParametersOfEveryTypeArriveOrKeepTheirDefaults) {
     const std::string source = R"(
         uniform float share = 0.5;

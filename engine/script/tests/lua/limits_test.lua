@@ -66,7 +66,7 @@ test("a hinge with no limits turns freely", function()
     Body = { gravity_scale = 0, angular_damping = 0, angular_velocity = vec3(0, 2 * math.pi, 0) },
     Joint = { type = "hinge" },
   }
-  near(follow({ wheel }, 180)[1].last, 3 * 360, 3)
+  near(follow({ wheel }, 181)[1].last, 3 * 360, 1)
 end)
 
 test("a motor stalls at a stop, and goes round the way that is open", function()
@@ -108,7 +108,7 @@ test("a slider and a rope are not overrun at speed", function()
     }
   end
   local bolt = shot(0, { type = "slider", limits = { -1, 1 } })
-  local weight = shot(1, { type = "distance", limits = { 0, 2 } })
+  local weight = shot(1, { type = "distance", other_anchor = vec3(5, 0, 0), limits = { 0, 2 } })
   local most_bolt, most_weight = 0, 0
   for _ = 1, 30 do
     cairn.wait_ticks(1)
