@@ -18,12 +18,11 @@ int filter_radius() {
 const float normal_offset = 1.5;
 
 // In texels towards the light, for a surface with this cosine to it: the point; the filter, which must clear that
-// surface and the walls that stand on it; and the end of the zone in which a caster is so near that its shadow is
-// sharp.
-vec3 shadow_biases(float cosine) {
+// surface and the walls that stand on it; the end of the casters that touch the point; and that of the near ones.
+vec4 shadow_biases(float cosine) {
     float tangent = sqrt(max(1 - cosine * cosine, 0)) / max(cosine, 0.05);
     float filter_bias = filter_radius() * max(1.42 * tangent, 2);
-    return vec3(0.5, filter_bias, 3 * filter_bias);
+    return vec4(0.5, filter_bias, 3 * filter_bias, 3 * filter_bias + 100);
 }
 
 // A tent filter. A bilinear tap that is placed between two texels reads both in the right ratio, so each takes 2 x 2.
@@ -42,17 +41,21 @@ float filtered_shadow(sampler2DShadow atlas, float side, vec2 texel, float depth
     return lit / (radius * radius * radius * radius);
 }
 
-// `depths` have the three `shadow_biases`.
-float shadow_at(sampler2DShadow atlas, float side, vec2 texel, vec3 depths) {
-    // The filter's inner tail is cut off. It would reach through any wall that is thinner than its radius.
-    const float tail = 0.3;
-    float lit = (filtered_shadow(atlas, side, texel, depths.y) - tail) / (1 - tail);
+// The nearer its caster, the less far light reaches into a shadow, so that none comes through a thin wall. `depths`
+// have the four `shadow_biases`.
+float shadow_at(sampler2DShadow atlas, float side, vec2 texel, vec4 depths) {
+    float lit = filtered_shadow(atlas, side, texel, depths.y);
     if (lit <= 0) {
         return 0;
     }
-    // The filter's bias steps over what is this near. At the foot of a lit wall, about half the texels are the wall's.
-    float hidden = max(1 - 3 * textureLod(atlas, vec3(texel / side, depths.x), 0), 0);
-    return lit * (1 - hidden * textureLod(atlas, vec3(texel / side, depths.z), 0));
+    vec2 uv = texel / side;
+    // The filter's tail is cut off: 1.3 texels into the shadow of a far caster, and half a texel into a near one's.
+    float past_cut = 1 - mix(1.3, 0.5, textureLod(atlas, vec3(uv, depths.w), 0)) / filter_radius();
+    float tail = past_cut * past_cut / 2;
+    // The filter's bias steps over a caster that touches. At the foot of a lit wall, about half the texels are the
+    // wall's.
+    float hidden = max(1 - 3 * textureLod(atlas, vec3(uv, depths.x), 0), 0);
+    return max(lit - tail, 0) / (1 - tail) * (1 - hidden * textureLod(atlas, vec3(uv, depths.z), 0));
 }
 
 // `place` and `facing` are along the sun's axes.
@@ -61,7 +64,7 @@ float cascade_shadow(int cascade, vec3 place, vec3 facing) {
     vec3 inside = (place - cube.xyz) * cube.w + facing * (normal_offset / frame.cascade_resolution);
     vec2 tile = vec2(cascade & 1, cascade >> 1);
     vec2 texel = (tile + 0.5 + vec2(inside.x, -inside.y)) * frame.cascade_resolution;
-    vec3 biases = shadow_biases(facing.z) / frame.cascade_resolution;
+    vec4 biases = shadow_biases(facing.z) / frame.cascade_resolution;
     return shadow_at(sun_atlas, 2 * frame.cascade_resolution, texel, inside.z + 0.5 + biases);
 }
 
@@ -98,7 +101,7 @@ float lamp_visibility(int tile, float texel_slope, vec3 point, vec3 facing, vec3
     float reach = max(length(to_lamp), 1e-6);
     vec4 place = shadow_tiles[tile] * vec4(point + facing * (normal_offset * texel_slope * reach), 1);
     vec4 way = shadow_tiles[tile] * vec4(to_lamp, 0);
-    vec3 shares = min(shadow_biases(dot(facing, to_lamp) / reach) * texel_slope, 0.9);
-    vec3 depths = (place.z + way.z * shares) / max(place.w + way.w * shares, 1e-9);
+    vec4 shares = min(shadow_biases(dot(facing, to_lamp) / reach) * texel_slope, 0.9);
+    vec4 depths = (place.z + way.z * shares) / max(place.w + way.w * shares, 1e-9);
     return shadow_at(lamp_atlas, frame.lamp_atlas_side, place.xy / max(place.w, 1e-9), depths);
 }
