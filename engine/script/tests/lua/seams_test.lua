@@ -144,6 +144,34 @@ test("a box slides down a wall of blocks that it is pressed to", function()
   near(box.Body.velocity, vec3(0, -8, 0), 0.1)
 end)
 
+test("a ball runs up a ramp of tiles as high as its speed along the ramp takes it", function()
+  local slope = math.rad(10)
+  local tilt = quat.axis_angle(vec3(0, 0, 1), slope)
+  floors.tiles { position = vec3(0.5 - LENGTH, 0, 0), rotation = quat.identity }
+  floors.tiles { position = tilt * vec3(0.5, 0, 0), rotation = tilt }
+  local shapes = { { type = "sphere", radius = 0.1 } }
+  local ball = cairn.spawn {
+    position = vec3(-3, 0.1, 0),
+    Body = { shapes = shapes, friction = 0, linear_damping = 0, velocity = vec3(6, 0, 0) },
+  }
+  local top = 0
+  for _ = 1, 270 do
+    cairn.wait_ticks(1)
+    top = math.max(top, ball.position.y)
+  end
+  near(top, 0.1 + (6 * math.cos(slope)) ^ 2 / (2 * -cairn.physics.gravity.y), 0.03)
+end)
+
+test("a fast ball that slides over tiles is stopped by a thin wall", function()
+  floors.tiles { position = vec3.zero, rotation = quat.identity }
+  cairn.spawn { position = vec3(10, 0.5, 0), scale = vec3(0.02, 1, 2), Body = { motion = "static" } }
+  local shapes = { { type = "sphere", radius = 0.1 } }
+  local ball =
+    cairn.spawn { position = vec3(0, 0.1, 0), Body = { shapes = shapes, friction = 0, velocity = vec3(100, 0, 0) } }
+  cairn.wait(0.5)
+  near(ball.position, vec3(9.89, 0.1, 0), 0.005)
+end)
+
 test("a real step and the end of the floor still count", function()
   floors.tiles { position = vec3.zero, rotation = quat.identity }
   cairn.spawn { position = vec3(4, -0.47, 0), scale = vec3(1, 1, 2), Body = { motion = "static" } }
