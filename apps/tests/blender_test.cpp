@@ -15,11 +15,27 @@ namespace fs = std::filesystem;
 const fs::path add_ons = fs::path(CAIRN_ROOT) / "tools/blender";
 const fs::path fixtures = fs::path(CAIRN_ROOT) / "apps/tests/blender";
 
+std::string chosen_blender() {
+    const char* chosen = std::getenv("CAIRN_BLENDER");
+    return chosen != nullptr ? chosen : "blender";
+}
+
+/// One that a developer has named must be there.
+bool has_blender() {
+    return std::getenv("CAIRN_BLENDER") != nullptr || installed({"blender"});
+}
+
 /// With the system's own Python, not the build environment's.
 std::string blender(const std::string& arguments) {
-    const char* chosen = std::getenv("CAIRN_BLENDER");
     return fmt("PATH=/usr/bin:/bin:\"$PATH\" {} --background --factory-startup --python-exit-code 1 {}",
-               chosen != nullptr ? chosen : "blender", arguments);
+               shell_word(chosen_blender()), arguments);
+}
+
+/// Gives its standard output.
+std::string succeeds(const std::string& command) {
+    Process process(command);
+    EXPECT_EQ(process.wait(), 0) << command << process.out() << process.log();
+    return process.out();
 }
 
 void expect_fbx_like_the_scene(const fs::path& file) {
@@ -46,16 +62,11 @@ void expect_fbx_like_the_scene(const fs::path& file) {
 }
 
 TEST(Blender, AnExportedScenePlaysAsItWasBuilt) {
-    CAIRN_SKIP_UNLESS(installed({"blender"}), "Blender");
+    CAIRN_SKIP_UNLESS(has_blender(), "Blender");
     const TempFolder folder;
     const fs::path game = folder.path() / "game";
     const std::string blend = shell_word(folder.path() / "yard.blend");
     folder.write("game/main.lua", ok(read_file(fixtures / "main.lua")));
-    const auto succeeds = [](const std::string& command) {
-        Process process(command);
-        EXPECT_EQ(process.wait(), 0) << command << process.out() << process.log();
-        return process.out();
-    };
     succeeds(blender(fmt("--python {} -- {} {} {}", shell_word(fixtures / "build_scene.py"), shell_word(add_ons), blend,
                          shell_word(game / "art/yard.scene.json"))));
     const std::string play = fmt("CAIRN_GPU=software {} run {} --headless --size 320x180 --screenshot {}", tool,
@@ -85,6 +96,28 @@ TEST(Blender, AnExportedScenePlaysAsItWasBuilt) {
     EXPECT_FALSE(fs::exists(game / "other"));
 
     expect_fbx_like_the_scene(folder.path() / "yard.blend.fbx");
+}
+
+TEST(Blender, WhatIsHiddenInstancedOrAnimatedIsAsARenderShowsIt) {
+    CAIRN_SKIP_UNLESS(has_blender(), "Blender");
+    const TempFolder folder;
+    const fs::path game = folder.path() / "game";
+    const std::string blend = shell_word(folder.path() / "park.blend");
+    folder.write("game/main.lua", ok(read_file(fixtures / "instances.lua")));
+    succeeds(blender(fmt("--python {} -- {}", shell_word(fixtures / "build_instances.py"), blend)));
+    const std::string export_park = blender(fmt("{} --python {} -- {} {}", blend, shell_word(fixtures / "export_twice.py"),
+                                                shell_word(add_ons), shell_word(game / "park.scene.json")));
+    succeeds(export_park);
+    EXPECT_EQ(succeeds(fmt("{} run {} --headless --ticks 1", tool, shell_word(game))), "as built\n");
+    const std::string rig = succeeds(fmt("{} info {} --json", tool, shell_word(game / "park.Guard.glb")));
+    EXPECT_TRUE(contains(rig, "\"triangles\": 12,")) << "one cube, however many instances it has";
+    EXPECT_TRUE(contains(succeeds(fmt("{} info {}", tool, shell_word(game / "park-generated.glb"))), "Green"));
+
+    folder.write("game/park.glb", "someone's own");
+    Process refused(export_park);
+    EXPECT_EQ(refused.wait(), 1);
+    EXPECT_TRUE(contains(refused.log(), "park.glb: is not a model from Blender"));
+    EXPECT_EQ(ok(read_file(game / "park.glb")), "someone's own");
 }
 
 } // namespace

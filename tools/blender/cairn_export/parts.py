@@ -29,13 +29,31 @@ def pose_fields(matrix: Any) -> Json:
     return {key: value for key, value in fields.items() if value != plain[key]}
 
 
-def light_fields(light: Any) -> Json:
+def light_color(light: Any) -> list[float]:
+    """With its temperature, and its Emission node's colour and strength where no other node gives them."""
+    factors = [light.color]
+    if getattr(light, "use_temperature", False):
+        factors.append(light.temperature_color)
+    output = light.node_tree.get_output_node("CYCLES") if light.node_tree and light.use_nodes else None
+    for link in output.inputs["Surface"].links if output else ():
+        if link.from_node.type == "EMISSION":
+            color, strength = link.from_node.inputs["Color"], link.from_node.inputs["Strength"]
+            factors.append([1] * 3 if color.is_linked else color.default_value)
+            factors.append([1 if strength.is_linked else strength.default_value] * 3)
+    return [max(math.prod(factor[channel] for factor in factors), 0) for channel in range(3)]
+
+
+def light_fields(source: Any) -> Json:
     """As bright on a white matte surface as Cycles shows it."""
+    light = source.data
     per_watt = {"SUN": 1 / math.pi, "AREA": 1 / math.pi**2}.get(light.type, 1 / (4 * math.pi**2))
-    intensity = max(light.energy, 0) * per_watt * 2 ** getattr(light, "exposure", 0)
+    area = 1 if getattr(light, "normalize", True) else light.area(matrix_world=source.matrix_world)
+    color = light_color(light)
+    excess = max(*color, 1)
+    intensity = max(light.energy, 0) * per_watt * area * excess * 2 ** getattr(light, "exposure", 0)
     fields = {
         "type": {"SUN": "directional", "POINT": "point"}.get(light.type, "spot"),
-        "color": numbers(light.color),
+        "color": numbers(channel / excess for channel in color),
         "intensity": rounded(intensity),
         "shadows": light.use_shadow,
     }

@@ -43,14 +43,29 @@ def model_id(file: Path) -> str:
     return f"{package}:{name}"
 
 
+def check_replaceable(path: Path) -> None:
+    """Only an earlier export is replaced: a scene, or a model that Blender has written."""
+    stored = path.read_bytes() if path.exists() else b""
+    if not stored:
+        return
+    if path.suffix == ".glb":
+        if not (stored.startswith(b"glTF") and b"glTF Blender I/O" in stored):
+            raise ExportError(f"{path}: is not a model from Blender, so it is not replaced: export under another name")
+    elif not stored.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
+        raise ExportError(f"{path}: is not a scene, so it is not replaced: export under another name")
+
+
 def write_if_changed(path: Path, contents: bytes) -> None:
     """In one step, since a running game may read it at any moment."""
     if path.exists() and path.read_bytes() == contents:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.partial")
-    draft.write_bytes(contents)
-    draft.replace(path)
+    try:
+        draft.write_bytes(contents)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def scene_text(entity: Json, indent: str = "") -> str:
