@@ -105,8 +105,9 @@ TEST(Blender, WhatIsHiddenInstancedOrAnimatedIsAsARenderShowsIt) {
     const std::string blend = shell_word(folder.path() / "park.blend");
     folder.write("game/main.lua", ok(read_file(fixtures / "instances.lua")));
     succeeds(blender(fmt("--python {} -- {}", shell_word(fixtures / "build_instances.py"), blend)));
-    const std::string export_park = blender(fmt("{} --python {} -- {} {}", blend, shell_word(fixtures / "export_twice.py"),
-                                                shell_word(add_ons), shell_word(game / "park.scene.json")));
+    const std::string export_park =
+        blender(fmt("{} --python {} -- {} {}", blend, shell_word(fixtures / "export_twice.py"), shell_word(add_ons),
+                    shell_word(game / "park.scene.json")));
     succeeds(export_park);
     EXPECT_EQ(succeeds(fmt("{} run {} --headless --ticks 1", tool, shell_word(game))), "as built\n");
     const std::string rig = succeeds(fmt("{} info {} --json", tool, shell_word(game / "park.Guard.glb")));
@@ -116,7 +117,7 @@ TEST(Blender, WhatIsHiddenInstancedOrAnimatedIsAsARenderShowsIt) {
     folder.write("game/park.glb", "someone's own");
     Process refused(export_park);
     EXPECT_EQ(refused.wait(), 1);
-    EXPECT_TRUE(contains(refused.log(), "park.glb: is not a model from Blender"));
+    EXPECT_TRUE(refused.says("park.glb: is not a model from Blender"));
     EXPECT_EQ(ok(read_file(game / "park.glb")), "someone's own");
 }
 

@@ -130,6 +130,7 @@ hair.render_type, hair.instance_object, hair.particle_size, hair.display_percent
 
 # Geometry nodes.
 scatter(add("Made", two_points("Made"), location=(0, 24, 0)), "GeometryNodeMeshCube", 0)
+bpy.data.objects["Made"].modifiers[0].show_viewport = False
 field = add("Field", square("Field"), location=(6, 24, 0))
 scatter(field, "GeometryNodeObjectInfo", "Geometry", keeps_itself=True, Object=rock, As_Instance=True)
 scatter(add("Kits", two_points("Kits"), location=(12, 24, 0)), "GeometryNodeCollectionInfo", 0, Collection=kit)
@@ -149,6 +150,8 @@ add("Pipe", wire, location=(0, 32, 0), hide_viewport=True)
 path = wire.copy()
 path.bevel_depth = 0
 scatter(add("Fence", path, location=(6, 32, 0)), "GeometryNodeMeshCube", 0)
+words = add("Words", two_points("Words"), location=(16, 32, 0), instance_type="VERTS")
+add("Word", bpy.data.curves.new("Word", "FONT"), words)["tags"] = "word"
 add("Sign", bpy.data.curves.new("Sign", "FONT"), location=(12, 32, 0)).data.body = "I"
 
 # A rig that is only instanced, with clips that start neither at frame 0 nor within the scene's range.
@@ -178,6 +181,7 @@ rig.hide_render = rig.hide_viewport = True
 bpy.context.view_layer.layer_collection.children["Troop"].exclude = True
 instance("Left", troop, location=(0, 36, 0))
 instance("Right", troop, location=(4, 36, 0))
+scatter(add("Army", two_points("Army"), location=(8, 36, 0)), "GeometryNodeCollectionInfo", 0, Collection=troop)
 
 
 def light(name, kind, **attributes):

@@ -65,9 +65,11 @@ expect("Blob.001", {})
 near("a curve", bounds(expect("Pipe", { { 0, 32, 0 } })[1]).max, vec3(2, 0.25, 0.25))
 expect("Fence", { { 6, 32, 0 }, { 8, 32, 0 } })
 expect("Sign", { { 12, 32, 0 } })
+assert(expect("Words", { { 16, 32, 0 }, { 18, 32, 0 } })[1]:has_tag("word"))
 
 expect("Left", { { 0, 36, 0 } })
 local guard = expect("Right", { { 4, 36, 0 } })[1]
+assert(expect("Army", { { 8, 36, 0 }, { 10, 36, 0 } })[1].Model.asset == guard.Model.asset)
 near("a rig's own space", bounds(guard).max, vec3(0.5, 1, 0.5))
 local animator = cairn.spawn({ Model = { asset = guard.Model.asset }, Animator = {} }).Animator
 for clip, frames in pairs { Early = 12, Hop = 24, Late = 48 } do

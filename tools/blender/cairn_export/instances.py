@@ -14,7 +14,7 @@ NO_LEVEL = 2**31 - 1
 class Instance:
     # In its instancer's space.
     matrix: Any
-    # One or the other: a whole object, or a copy of a mesh that no object has.
+    # A whole object, or a copy of a mesh that no object has. A curve or a text has both.
     source: Any = None
     mesh: Any = None
 
@@ -68,6 +68,11 @@ def find_instances(undo: ExitStack) -> Instances:
             instance.mesh = copies[address]
             if source == instancer and source.type != "MESH" and item.persistent_id[1] == NO_LEVEL:
                 found.own_meshes[source] = instance.mesh
+                continue
+            # The triangles of a curve or a text are the item after it.
+            last = found.by_instancer.get(instancer, [instance])[-1]
+            if source.type != "MESH" and (last.source, last.mesh, last.matrix) == (source, None, instance.matrix):
+                last.mesh = instance.mesh
                 continue
         else:
             continue

@@ -91,6 +91,9 @@ class Exporter:
 
     def generated_model(self, name: str, mesh: Any) -> str:
         if mesh not in self.assets:
+            # Objects from two libraries can have one name.
+            while name in self.generated:
+                name += "@"
             self.generated[name] = mesh
             self.assets[mesh] = f"{model_id(self.folder / f'{self.name}-generated.glb')}#{name}"
         return self.assets[mesh]
@@ -133,11 +136,10 @@ class Exporter:
                 continue
             name = source.name if source else f"{instancer.name}@{numbers.setdefault(instance.mesh, len(numbers) + 1)}"
             entity: Json = {"name": name, **parts.pose_fields(parts.Y_UP @ instance.matrix @ own_axes(source))}
-            if source:
-                # The triangles of a curve or a text come as a further instance.
-                self.add_parts(source, source.type in ("MESH", "ARMATURE", "LIGHT"), entity)
-            else:
+            if instance.mesh and not (source and "prefab" in source):
                 entity["Model"] = {"asset": self.generated_model(name, instance.mesh)}
+            if source:
+                self.add_parts(source, source.type in ("MESH", "ARMATURE", "LIGHT"), entity)
             found.append(entity)
         return found
 

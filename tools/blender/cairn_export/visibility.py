@@ -72,6 +72,9 @@ def show_in_viewports(undo: ExitStack) -> None:
             override(undo, curve, mute=True)
     for each in (*bpy.data.collections, *bpy.data.objects):
         override(undo, each, hide_viewport=False, hide_select=False)
+    for modifier in (modifier for each in bpy.data.objects for modifier in each.modifiers):
+        if modifier.type in ("NODES", "PARTICLE_SYSTEM"):
+            override(undo, modifier, show_viewport=modifier.show_render)
     for each in layers_under(layer.layer_collection):
         override(undo, each, hide_viewport=False)
     layer.update()
@@ -84,15 +87,12 @@ def show_in_viewports(undo: ExitStack) -> None:
 def show_as_rendered(undo: ExitStack) -> None:
     """So that the viewport's instances are those of a render."""
     for each in (*bpy.data.collections, *bpy.data.objects):
-        override(undo, each, hide_viewport=each.hide_render)
+        # An armature is never seen in a render, and its meshes need it.
+        override(undo, each, hide_viewport=each.hide_render and getattr(each, "type", None) != "ARMATURE")
     for settings in bpy.data.particles:
         override(undo, settings, display_method="RENDER", display_percentage=100)
         children = "child_percent" if hasattr(settings, "child_percent") else "child_nbr"
         override(undo, settings, **{children: settings.rendered_child_count})
-    for each in bpy.data.objects:
-        for modifier in each.modifiers:
-            if modifier.type == "PARTICLE_SYSTEM":
-                override(undo, modifier, show_viewport=modifier.show_render)
     bpy.context.view_layer.update()
 
 
