@@ -20,8 +20,9 @@ cairn_add_game(cairn lua_only.cpp)
 set(kit ${PROJECT_BINARY_DIR}/share/cairn/player)
 set(bundler ${PROJECT_SOURCE_DIR}/tools/bundle.py)
 add_custom_command(OUTPUT ${kit}/licenses/README.txt
-  COMMAND ${CAIRN_PYTHON} ${bundler} ${CAIRN_ENVIRONMENT} ${kit} $<TARGET_FILE:cairn-player>
-  DEPENDS ${bundler} ${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake COMMENT "Gathering the player's libraries" VERBATIM)
+  COMMAND ${CAIRN_PYTHON} -B ${bundler} ${CAIRN_ENVIRONMENT} ${kit} $<TARGET_FILE:cairn-player>
+  DEPENDS ${bundler} ${PROJECT_SOURCE_DIR}/tools/licences.py ${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake
+  COMMENT "Gathering the player's libraries" VERBATIM)
 add_custom_target(cairn_player_kit ALL DEPENDS ${kit}/licenses/README.txt)
 add_dependencies(cairn_player_kit cairn-player)
 

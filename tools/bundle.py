@@ -1,13 +1,13 @@
 """Gathers the libraries that programs load from the build environment, stripped, with their licences."""
 
 import functools
-import json
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from licences import MissingLicenceError, Package, licence_texts
 
 ROOT = Path(__file__).resolve().parent.parent
 # Their code or data is inside the programs, so no library leads to them.
@@ -21,24 +21,15 @@ replaced by another build of the same version. conda-forge's recipe of the same 
 """
 
 
-@dataclass(frozen=True)
-class Package:
-    name: str
-    version: str
-    license: str
-    texts: Path
-
-
 class Environment:
     def __init__(self, prefix: Path) -> None:
         self.prefix = prefix
         self.packages: dict[str, Package] = {}
         self.owners: dict[str, Package] = {}
         for record in (prefix / "conda-meta").glob("*.json"):
-            facts = json.loads(record.read_text())
-            texts = Path(facts.get("extracted_package_dir", ""), "info/licenses")
-            package = self.packages[facts["name"]] = Package(facts["name"], facts["version"], facts["license"], texts)
-            self.owners.update(dict.fromkeys(facts["files"], package))
+            package = Package.read(prefix, record)
+            self.packages[package.name] = package
+            self.owners.update(dict.fromkeys(package.files, package))
         # Its library is split off into a package that has no licence file.
         self.owners["lib/libfreetype.so.6"] = self.packages["freetype"]
 
@@ -55,27 +46,28 @@ class Environment:
 
         return set().union(*map(needed_by, programs))
 
-    def licence_files(self, package: Package) -> list[Path]:
-        """From conda's copy of the package, and from the environment, where GCC's libraries keep theirs."""
-        owned = [self.prefix / file for file, owner in self.owners.items() if owner is package and "licenses/" in file]
-        return sorted(owned + [file for file in package.texts.rglob("*") if file.is_file()])
-
 
 def write_licences(environment: Environment, packages: set[Package], folder: Path) -> None:
+    """Where a text cannot be found, building goes on, and MISSING.txt stops `cairn pack` and `./dev package`."""
     (folder / "cairn").mkdir(parents=True)
     shutil.copyfile(ROOT / "LICENSE", folder / "cairn/LICENSE")
     lines = []
+    missing = []
     for package in sorted(packages, key=lambda package: package.name):
-        files = environment.licence_files(package)
-        if not files:
-            print(f"bundle: the licence text of {package.name} is not in conda's cache of packages", file=sys.stderr)
-        for file in files:
-            name = file.relative_to(package.texts) if file.is_relative_to(package.texts) else file.name
+        try:
+            texts = licence_texts(package, environment.packages)
+        except MissingLicenceError as error:
+            missing.append(f"{error}\n")
+            continue
+        for name, file in texts.items():
             copy = folder / package.name / name
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
         lines.append(f"{package.name} {package.version}: {package.license}\n")
     (folder / "README.txt").write_text(NOTICE + "".join(lines))
+    if missing:
+        (folder / "MISSING.txt").write_text("".join(missing))
+        print("bundle: nothing can be shipped without these licences:\n", *missing, sep="", file=sys.stderr)
 
 
 def bundle(environment: Environment, programs: list[Path], folder: Path, also: Iterable[str] = ()) -> None:

@@ -36,6 +36,9 @@ def add_programs(environment: Environment, home: Path) -> None:
         environment.run("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", installed)
 
     kit = Path("share/cairn/player")
+    for missing in (home / "licenses/MISSING.txt", BUILD / kit / "licenses/MISSING.txt"):
+        if missing.exists():
+            raise SystemExit(f"package: Cairn cannot be shipped without its licences:\n{missing.read_text()}")
     copy(BUILD / "bin/cairn-player", home / "bin/cairn-player")
     shutil.copytree(BUILD / kit / "licenses", home / kit / "licenses")
     (home / kit / "lib").mkdir()
