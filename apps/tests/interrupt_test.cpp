@@ -91,21 +91,23 @@ TEST_F(Interrupt, EndsATestRunWithTheResultsSoFar) {
 }
 
 TEST_F(Interrupt, LeavesNoHalfOfAPack) {
-    // A try may come too late, when the pack is already in its place.
-    EXPECT_TRUE(eventually([&] {
-        const TempFolder place;
-        Process process(fmt("{} pack {} -o {}", tool, shell_word(played), shell_word(place.path() / "out")));
-        while (process.is_running() && fs::is_empty(place.path())) {
-            std::this_thread::sleep_for(std::chrono::microseconds(200));
-        }
-        if (process.is_running()) {
-            process.send(SIGINT);
-        }
-        const int code = process.wait();
-        const bool is_packed = fs::exists(place.path() / "out/game.pack");
-        EXPECT_EQ(std::distance(fs::directory_iterator(place.path()), {}), is_packed ? 1 : 0);
-        return !is_packed && code == 128 + SIGINT;
-    }));
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        // A try may come too late, when the pack is already in its place.
+        EXPECT_TRUE(eventually([&] {
+            const TempFolder place;
+            Process process(fmt("{} pack {} -o {}", tool, shell_word(played), shell_word(place.path() / "new/out")));
+            while (process.is_running() && !process.has_open_in(place.path())) {
+                std::this_thread::sleep_for(std::chrono::microseconds(200));
+            }
+            if (process.is_running()) {
+                process.send(signal);
+            }
+            const int code = process.wait();
+            const bool is_packed = fs::exists(place.path() / "new/out/game.pack");
+            EXPECT_EQ(std::distance(fs::directory_iterator(place.path()), {}), is_packed ? 1 : 0);
+            return !is_packed && code == 128 + signal;
+        }));
+    }
 }
 
 TEST_F(WindowTest, AnInterruptClosesItInGoodOrder) {

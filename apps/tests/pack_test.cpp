@@ -1,6 +1,11 @@
 #include "command_fixture.hpp"
 
+#include <cairn/app/digests.hpp>
+#include <cairn/assets/pack.hpp>
 #include <cairn/assets/png.hpp>
+#include <cairn/core/hash.hpp>
+
+#include <algorithm>
 
 namespace cairn {
 namespace {
@@ -102,6 +107,122 @@ TEST_F(Packing, ThePlayerIsSmallAndHasNothingOfTheToolsAndEveryLicence) {
         }
     }
     EXPECT_GT(licences, 20);
+}
+
+/// In lower case, with one space in place of all that is between its words.
+std::string words_of(std::string_view text) {
+    std::string words = " ";
+    for (const char letter : lower_case(text)) {
+        words += std::isalnum(static_cast<unsigned char>(letter)) != 0 ? std::string(1, letter)
+                 : words.ends_with(' ')                                ? ""
+                                                                       : " ";
+    }
+    return words;
+}
+
+TEST_F(Packing, EveryLicenceIsItsRealText) {
+    // From each licence's terms, which a notice that refers to them does not quote.
+    const std::map<std::string, std::string> terms{
+        {"BSD-", "redistribution and use in source and binary forms"},
+        {"BSL-", "permission is hereby granted free of charge"},
+        {"FTL", "royalty free perpetual and irrevocable right"},
+        {"GCC-exception", "eligible compilation process"},
+        {"GPL-", "end of terms and conditions"},
+        {"MIT", "permission is hereby granted"},
+        {"OFL-", "permission is hereby granted free of charge"},
+        {"Unicode-", "permission is hereby granted free of charge"},
+        {"Zlib", "must not be misrepresented"},
+        {"bzip2-", "must not be misrepresented"},
+        {"zlib-", "must not be misrepresented"},
+    };
+    game.write("main.lua", "");
+    const Ended ended = pack();
+    ASSERT_EQ(ended.code, 0) << ended.said;
+    std::istringstream list(bytes_of("out/licenses/README.txt"));
+    for (std::string line; std::getline(list, line);) {
+        if (!line.contains(": ")) {
+            continue;
+        }
+        std::string words;
+        for (const auto& [name, text] : contents_of("out/licenses/" + line.substr(0, line.find(' ')))) {
+            EXPECT_GT(text.size(), 500) << line << ": " << name;
+            words += words_of(text);
+        }
+        int named = 0;
+        for (const auto& [licence, clause] : terms) {
+            named += line.contains(licence) ? 1 : 0;
+            EXPECT_TRUE(!line.contains(licence) || words.contains(clause)) << line << " lacks " << licence;
+        }
+        EXPECT_GT(named, 0) << line;
+    }
+}
+
+TEST_F(Packing, AgainKeepsWhatTheUserAddedOrChangedAndRestoresTheRest) {
+    game.write("main.lua", "");
+    ASSERT_EQ(pack().code, 0);
+    auto expected = contents_of("out");
+    for (const char* name : {"lib/libmine.so", "lib/plugins/a.so", "licenses/mine/LICENSE", "licenses/cairn/NOTE",
+                             "licenses/README.txt", "lib/libzstd.so.1"}) {
+        output.write(fmt("out/{}", name), expected[name] = "mine");
+    }
+    fs::create_symlink("libmine.so", output.path() / "out/lib/libmine.so.1");
+    expected["lib/libmine.so.1"] = "mine";
+    fs::remove(output.path() / "out/lib/libstdc++.so.6");
+    for (int time = 0; time < 2; ++time) {
+        const Ended ended = pack();
+        EXPECT_EQ(ended.code, 0);
+        EXPECT_TRUE(contains(ended.said, "libzstd.so.1: is not as Cairn shipped it, so it is kept"));
+        EXPECT_TRUE(contents_of("out") == expected);
+    }
+    EXPECT_TRUE(fs::is_symlink(output.path() / "out/lib/libmine.so.1"));
+}
+
+TEST_F(Packing, ReplacesAndRemovesWhatAnotherVersionShipped) {
+    game.write("main.lua", "");
+    ASSERT_EQ(pack("fresh").code, 0);
+    Digests shipped;
+    for (const char* name : {"lib/libgone.so", "lib/libzstd.so.1", "licenses/gone/COPYING", "lib/libchanged.so"}) {
+        output.write(fmt("out/{}", name), "older");
+        shipped[name] = hash_bytes("older");
+    }
+    output.write("out/lib/libchanged.so", "mine");
+    PackWriter writer(output.path() / "out/game.pack");
+    writer.add({Pack::Section::about, "shipped", to_bytes(shipped)});
+    ok(writer.finish());
+    ASSERT_EQ(pack().code, 0);
+    auto expected = contents_of("fresh");
+    expected["lib/libchanged.so"] = "mine";
+    EXPECT_TRUE(contents_of("out") == expected);
+    EXPECT_FALSE(fs::exists(output.path() / "out/licenses/gone"));
+}
+
+TEST_F(Packing, OverAPackWithNoListKnowsWhatTheFirstReleaseShipped) {
+    game.write("main.lua", "");
+    ASSERT_EQ(pack("fresh").code, 0);
+    output.write("out/play", "\177ELF");
+    for (const char* name : {"lib/libzstd.so.1", "lib/libz.so.1", "lib/libstdc++.so.6", "licenses/pcre2/COPYING",
+                             "licenses/cairn/LICENSE", "lib/libmine.so", "licenses/zstd/MINE"}) {
+        output.write(fmt("out/{}", name), "older");
+    }
+    fs::copy(test_files / "formats/1.pack", output.path() / "out/game.pack");
+    output.write("out/licenses/README.txt", "changed later");
+    fs::last_write_time(output.path() / "out/licenses/README.txt",
+                        fs::last_write_time(output.path() / "out/game.pack") + std::chrono::minutes(1));
+    ASSERT_EQ(pack().code, 0);
+    auto expected = contents_of("fresh");
+    expected["lib/libmine.so"] = expected["licenses/zstd/MINE"] = "older";
+    expected["licenses/README.txt"] = "changed later";
+    EXPECT_TRUE(contents_of("out") == expected);
+}
+
+TEST_F(Packing, RefusesAFolderWhosePackOrPlayerIsAnotherKindOfFile) {
+    game.write("main.lua", "");
+    output.write("out/game.pack", "another engine's");
+    EXPECT_TRUE(contains(pack().said, "game.pack: is not a Cairn pack"));
+    output.write("out/game.pack", ok(read_file(test_files / "formats/1.pack")));
+    output.write("out/play", "#!/bin/sh");
+    EXPECT_TRUE(contains(pack().said, "play: is not a program"));
+    EXPECT_EQ(bytes_of("out/play"), "#!/bin/sh");
 }
 
 TEST_F(Packing, ABrokenGameLeavesNothingAndAnEarlierPackWhole) {

@@ -64,6 +64,19 @@ public:
     std::string log() const { return read_file(folder_.path() / "log").value_or(""); }
     void send(int signal) const { kill(id_, signal); }
 
+    /// Whether it has a file open under the folder, even one that has no name yet.
+    bool has_open_in(const std::filesystem::path& folder) const {
+        std::error_code problem;
+        std::error_code closed;
+        for (std::filesystem::directory_iterator file(fmt("/proc/{}/fd", id_), problem), end; file != end;
+             file.increment(problem)) {
+            if (std::filesystem::read_symlink(file->path(), closed).string().starts_with((folder / "").string())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     bool is_running() {
         if (int status = 0; !exit_code_ && waitpid(id_, &status, WNOHANG) == id_) {
             exit_code_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

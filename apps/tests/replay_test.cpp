@@ -185,6 +185,16 @@ TEST_F(Replay, TheFirstFormatsOfRecordingAndSaveStillOpen) {
     EXPECT_FALSE(contains(loaded.said, "warning"));
 }
 
+TEST_F(Replay, TheSecondFormatOfSaveStillOpens) {
+    copy_in(test_files / "formats/game");
+    output.write("saves/1.save", ok(read_file(test_files / "formats/2.save")));
+    const Ended loaded = run("--load 1 --ticks 120");
+    EXPECT_EQ(loaded.code, 0);
+    EXPECT_TRUE(contains(loaded.said, "all is as it was saved\nall has gone on"));
+    game.write("cairn.json", R"({"title": "Another"})");
+    EXPECT_TRUE(contains(run("--load 1").said, "belongs to another game, 'Formats'"));
+}
+
 TEST_F(WindowTest, ARunWithRealKeysAndClicksReplaysHeadless) {
     std::filesystem::copy(examples / "physics", folder.path(), std::filesystem::copy_options::recursive);
     std::filesystem::copy(test_files / "probe.lua", folder.path() / "parts");

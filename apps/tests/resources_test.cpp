@@ -45,8 +45,9 @@ protected:
 };
 
 TEST_F(FullDisk, KeepsTheOldScreenshotAndStatsAndPartsStillShutDown) {
-    output.write("shot.png", "old");
-    output.write("kept/stats.json", "old");
+    hash_of("--ticks 1 --size 4x4 --screenshot " + file("shot.png"));
+    fs::create_directory(output.path() / "kept");
+    fs::rename(output.path() / "stats.json", output.path() / "kept/stats.json");
     fs::create_symlink("kept/stats.json", output.path() / "stats.json");
     const std::string line =
         run_line(fmt("--ticks 2 --size 8x8 --screenshot {} --stats {}", file("shot.png"), file("stats.json")));
@@ -101,7 +102,8 @@ TEST_F(FullDisk, LeavesNoHalfOfANewGame) {
 TEST_F(FullDisk, LeavesNoHalfOfAPackAndAnEarlierOneWhole) {
     const std::string line = fmt("pack {} -o {}", shell_word(played), file("out"));
     EXPECT_EQ(call_in_vain(line, output, 100).code, 1);
-    output.write("out/game.pack", "earlier");
+    fs::create_directory(output.path() / "out");
+    fs::copy(test_files / "formats/1.pack", output.path() / "out/game.pack");
     output.write("out/lib/earlier.so", "earlier");
     EXPECT_EQ(call_in_vain(line, output, 100).code, 1);
 }

@@ -83,7 +83,8 @@ TEST_F(Saves, TwoHundredKillsWhileSavingLoseNothing) {
         const Value tick = ok(save_info(ok(read_file(output.path() / "saves/a.save"))));
         ASSERT_GE(tick.as<double>(), confirmed);
     }
-    EXPECT_EQ(run("--ticks 0 --load a").code, 0);
+    EXPECT_EQ(run("--ticks 1 --load a").code, 0);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(output.path() / "saves"), {}), 1) << "no draft is left";
 }
 
 TEST_F(Saves, GoToTheUsersDataFolderUnderTheGamesTitle) {

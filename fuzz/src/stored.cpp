@@ -182,8 +182,12 @@ std::string seal_save(std::string_view body) {
 
 std::string unseal_save(std::string_view file) {
     ByteReader in(file);
-    in.take(12);
+    in.take(save_mark.size());
+    const auto written = in.get<std::uint32_t>();
     get_value(in);
+    if (written >= 2) {
+        get_value(in);
+    }
     const bool is_compressed = in.get<bool>();
     const std::string_view body = in.take(in.left() - sizeof(std::uint64_t));
     return is_compressed ? must(decompress(body, 1U << 20U)) : std::string(body);

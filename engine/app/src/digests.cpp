@@ -39,21 +39,11 @@ bool is_content(const std::string& file) {
     return !file.starts_with("tests/") && (type_of_file(file) || std::ranges::contains(beside_assets, extension));
 }
 
-Digests unpack_digests(const Pack& pack) {
-    const std::string bytes = pack.read(Pack::Section::about, "digests").value_or("");
-    Digests digests;
-    for (ByteReader reader(bytes); reader.left() > 0;) {
-        const std::string file(reader.get_text());
-        digests[file] = reader.get<std::uint64_t>();
-    }
-    return digests;
-}
-
 } // namespace
 
 Digests content_digests(const AssetLibrary& assets) {
     if (assets.pack() != nullptr) {
-        return unpack_digests(*assets.pack());
+        return digests_from(assets.pack()->read(Pack::Section::about, "digests").value_or(""));
     }
     Digests digests;
     for (const auto& [label, path] : source_files(assets)) {
@@ -71,6 +61,15 @@ std::string to_bytes(const Digests& digests) {
         writer.put(digest);
     }
     return std::move(writer.bytes);
+}
+
+Digests digests_from(std::string_view bytes) {
+    Digests digests;
+    for (ByteReader reader(bytes); reader.left() > 0;) {
+        const std::string file(reader.get_text());
+        digests[file] = reader.get<std::uint64_t>();
+    }
+    return digests;
 }
 
 } // namespace cairn

@@ -1,9 +1,9 @@
 #include <cairn/app/game.hpp>
 
 #include <cairn/animation/animation.hpp>
+#include <cairn/app/outputs.hpp>
 #include <cairn/assets/pack.hpp>
 #include <cairn/assets/png.hpp>
-#include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/core/system.hpp>
@@ -38,18 +38,8 @@ double mean(const std::vector<double>& samples) {
     return samples.empty() ? 0 : std::reduce(samples.begin(), samples.end()) / static_cast<double>(samples.size());
 }
 
-Status write_output(const std::filesystem::path& path, const Result<std::string>& contents) {
-    Status written = contents.and_then([&](const std::string& bytes) { return write_file(path, bytes); });
-    return written ? written : in_file(std::move(written.error()), path.string());
-}
-
-std::filesystem::path save_folder_of(const Settings& settings) {
-    std::string name = settings.save_folder.empty() ? settings.title : settings.save_folder;
-    for (char& letter : name) {
-        letter = letter == '.' || check_storage_name("", std::string(1, letter)) ? letter : '_';
-    }
-    name = check_storage_name("", name) ? name : "_" + name.substr(0, 80);
-    return (data_folder().empty() ? std::filesystem::path("saves") : data_folder()) / name;
+std::filesystem::path save_folder_of(const GameIdentity& game) {
+    return (data_folder().empty() ? std::filesystem::path("saves") : data_folder()) / game.folder_name();
 }
 
 } // namespace
@@ -125,7 +115,9 @@ Status Game::load(const Settings& settings, const InputRecord& picture,
     CAIRN_TRY(open_assets(settings, show_progress));
     world_.input.records.current = replayer_ ? replayer_->header().picture : picture;
     CAIRN_TRY(set_up_world(world_, settings, jobs_, replayer_ ? replayer_->header().seed : options_.seed));
-    world_.service<Storage>()->folder = options_.saves.value_or(save_folder_of(settings));
+    Storage& storage = *world_.service<Storage>();
+    storage.game = identify_game(settings, assets_);
+    storage.folder = options_.saves.value_or(save_folder_of(storage.game));
     if (options_.set_up) {
         CAIRN_TRY(options_.set_up(world_));
     }
@@ -267,7 +259,9 @@ Result<int> Game::finish(Renderer* renderer) {
     };
     note(recorder_ ? recorder_->finish() : Status());
     if (!options_.screenshot.empty() && renderer != nullptr) {
-        note(write_output(options_.screenshot, renderer->read_back().and_then(encode_png)));
+        const Result<std::string> png = renderer->read_back().and_then(encode_png);
+        note(png ? write_output(options_.screenshot, png_kind, *png)
+                 : in_file(png.error(), options_.screenshot.string()));
     }
     if (!options_.stats.empty()) {
         note(write_stats(renderer));
@@ -295,7 +289,7 @@ Status Game::write_stats(const Renderer* renderer) {
         {"triangles", static_cast<double>(last_frame_.triangles)},
         {"gpu", renderer != nullptr ? Value(renderer->device_name()) : Value()},
     };
-    return write_output(options_.stats, to_json(stats));
+    return write_output(options_.stats, stats_kind, to_json(stats));
 }
 
 } // namespace cairn

@@ -1,5 +1,6 @@
 #include <cairn/app/tape.hpp>
 
+#include <cairn/app/outputs.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/system.hpp>
@@ -50,6 +51,7 @@ Recorder::~Recorder() {
 
 Status Recorder::start(const RecordingHeader& header) {
     last_flush_ = Clock::now();
+    CAIRN_TRY(check_output(path_, recording_kind));
     Status opened = writer_.open(path_, header);
     // A game goes on without a recording that no one asked for.
     return opened || !is_asked_for_ ? Status() : in_file(std::move(opened.error()), path_.string());

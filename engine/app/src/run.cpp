@@ -1,5 +1,6 @@
 #include <cairn/app/game.hpp>
 
+#include <cairn/app/outputs.hpp>
 #include <cairn/assets/pack.hpp>
 #include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>
@@ -36,6 +37,10 @@ int run_game(RunOptions options) {
     if (!std::filesystem::is_directory(options.folder, ignored)) {
         log::error(fmt("'{}' is not a folder; a game is a folder with a main.lua, and `cairn new DIR` makes one",
                        options.folder.string()));
+        return 1;
+    }
+    if (const Status allowed = check_outputs(options); !allowed) {
+        log::error(describe(allowed.error()));
         return 1;
     }
     // A program with no importers has nothing else to play.

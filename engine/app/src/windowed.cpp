@@ -3,6 +3,7 @@
 #include <cairn/app/game.hpp>
 
 #include <cairn/app/onlooker.hpp>
+#include <cairn/app/outputs.hpp>
 #include <cairn/audio/speaker.hpp>
 #include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>
@@ -80,13 +81,16 @@ private:
         return changes;
     }
 
-    /// A new start is recorded beside the last one, not over it.
+    /// A new start is recorded beside the last one, not over it, under the next number that no other kind of file has.
     void keep_last_recording() {
-        if (!first_recording_.empty()) {
+        if (first_recording_.empty() || is_stream(first_recording_)) {
+            return;
+        }
+        do {
             const std::string name = fmt("{}-{}", first_recording_.stem().string(), ++starts_);
             options_.record.replace_filename(name + first_recording_.extension().string());
-            log::info(fmt("recording to {}", options_.record.string()));
-        }
+        } while (!check_output(options_.record, recording_kind));
+        log::info(fmt("recording to {}", options_.record.string()));
     }
 
     /// Gives the exit code, or nothing if the game must start again.

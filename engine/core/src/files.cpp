@@ -1,12 +1,12 @@
 #include <cairn/core/files.hpp>
 
+#include <cairn/core/draft.hpp>
 #include <cairn/core/ending.hpp>
 #include <cairn/core/system.hpp>
 
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <random>
 
 namespace cairn {
 namespace {
@@ -72,25 +72,13 @@ Status replace_file(const fs::path& path, std::string_view contents, bool durabl
         return write_in_place(path, contents);
     }
     const ending::Whole whole;
-    if (path.has_parent_path()) {
-        if (fs::create_directories(path.parent_path(), problem); problem) {
-            return fail("cannot be written: {}", problem.message());
-        }
+    Result<Draft> draft = Draft::of(path);
+    CAIRN_TRY(draft);
+    CAIRN_TRY(write_in_place(draft->path(), contents));
+    if (durably && !flush_to_disk(draft->path())) {
+        return fail("cannot be written: {}", system_reason());
     }
-    // Hidden from `list_files`, and apart from any other writer's.
-    const fs::path draft = path.parent_path() / fmt(".{:08x}.partial", std::random_device()());
-    Status written = write_in_place(draft, contents);
-    if (written && durably && !flush_to_disk(draft)) {
-        written = fail("cannot be written: {}", system_reason());
-    }
-    if (written) {
-        fs::rename(draft, path, problem);
-        if (problem) {
-            written = fail("cannot be written: {}", problem.message());
-        }
-    }
-    fs::remove(draft, problem);
-    return written;
+    return draft->put_in_place();
 }
 
 } // namespace
@@ -133,15 +121,6 @@ Status write_file(const fs::path& path, std::string_view contents) {
 }
 
 Status write_file_durably(const fs::path& path, std::string_view contents) {
-    // What a process that was killed while writing has left. One that is still writing has touched its own just now.
-    std::error_code ignored;
-    const auto stale = fs::file_time_type::clock::now() - std::chrono::minutes(10);
-    for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path(), ignored)) {
-        if (entry.path().extension() == ".partial" && entry.path().filename().string().starts_with('.') &&
-            entry.last_write_time(ignored) < stale) {
-            fs::remove(entry.path(), ignored);
-        }
-    }
     CAIRN_TRY(replace_file(path, contents, true));
     flush_to_disk(path.parent_path());
     return {};

@@ -8,6 +8,12 @@
 #include <numbers>
 #include <thread>
 
+#include <fstream>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 namespace cairn {
 namespace {
 
@@ -47,6 +53,19 @@ TEST(Files, FailuresGiveTheirCause) {
     EXPECT_EQ(error_of(read_file(folder.path() / "missing")), "cannot be read: No such file or directory");
     EXPECT_EQ(error_of(write_file(folder.path() / "file/under", "new")), "cannot be written: Not a directory");
     EXPECT_EQ(ok(read_file(folder.path() / "file")), "old");
+}
+
+TEST(Files, ADraftThatAKillLeftGoesWithTheNextWriteAndNoOtherFileDoes) {
+    const TempFolder folder;
+    for (const char* name : {".0123abcd.partial", ".notes.partial", "0123abcd.partial", ".4567abcd.partial"}) {
+        std::ofstream(folder.path() / name) << "half";
+    }
+    const int in_use = open((folder.path() / ".4567abcd.partial").c_str(), O_WRONLY);
+    ASSERT_EQ(flock(in_use, LOCK_EX), 0);
+    folder.write("file", "whole");
+    close(in_use);
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / ".0123abcd.partial"));
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 4);
 }
 
 TEST(Files, AreListedSortedAndWithoutHiddenOnes) {

@@ -2,9 +2,9 @@
 #include "host.hpp"
 
 #include <cairn/core/log.hpp>
-#include <cairn/schema/json.hpp>
 #include <cairn/sim/flow.hpp>
 #include <cairn/sim/storage.hpp>
+#include <cairn/sim/stored_values.hpp>
 #include <cairn/world/input_state.hpp>
 #include <cairn/world/save.hpp>
 #include <cairn/world/tweens.hpp>
@@ -16,8 +16,6 @@ namespace {
 
 /// Why something could not be done, or nothing.
 using Problem = std::optional<std::string>;
-
-constexpr int stored_version = 1;
 
 Problem problem_in(const Result<Value>& result, const std::string& file) {
     return result ? Problem() : summarize(in_file(result.error(), file).error());
@@ -39,7 +37,10 @@ Result<Problem> delete_save(const Self& self, const std::string& slot) {
     CAIRN_TRY(check_storage_name("a save", slot));
     Storage& storage = *self.world.service<Storage>();
     const std::string file = slot + std::string(save_extension);
-    return problem_in(storage.ask("delete " + slot, [&] { return as_answer(storage.remove(file)); }), file);
+    const auto remove = [&] {
+        return as_answer(check_own_save(storage, file).and_then([&] { return storage.remove(file); }));
+    };
+    return problem_in(storage.ask("delete " + slot, remove), file);
 }
 
 Result<Value> list_saves(const Self& self) {
@@ -48,7 +49,7 @@ Result<Value> list_saves(const Self& self) {
         List saves;
         for (const std::string& file : storage.files()) {
             if (file.ends_with(save_extension)) {
-                const Result<Value> info = storage.read(file).and_then(save_info);
+                const Result<Value> info = read_save(storage, file).and_then(save_info);
                 saves.emplace_back(Map{{"slot", file.substr(0, file.size() - save_extension.size())},
                                        {"info", info.value_or(Value())},
                                        {"problem", encode(problem_in(info, file))}});
@@ -107,8 +108,7 @@ Result<Problem> store(const Self& self, const std::string& key, const Value& val
     CAIRN_TRY(check_storable(value));
     Storage& storage = *self.world.service<Storage>();
     const std::string file = key + ".json";
-    const std::string text = to_json(Map{{"version", stored_version}, {"value", value}});
-    const auto write = [&] { return as_answer(value.is_nil() ? storage.remove(file) : storage.write(file, text)); };
+    const auto write = [&] { return as_answer(write_stored(storage, file, value)); };
     Problem problem = problem_in(storage.ask("store " + key, write), file);
     // As for a save: few games look at the answer.
     if (problem) {
@@ -122,13 +122,12 @@ Result<Value> stored(const Self& self, const std::string& key) {
     const Storage& storage = *self.world.service<Storage>();
     const std::string file = key + ".json";
     return storage.ask("stored " + key, [&] {
-        const auto parse = [&](const std::string& text) { return parse_document(text, file, stored_version); };
-        const Result<Value> document = storage.has(file) ? storage.read(file).and_then(parse) : Value();
+        const Result<Value> value = read_stored(storage, file);
         // A player's damaged settings must not keep the game from starting.
-        if (const Problem problem = problem_in(document, file)) {
+        if (const Problem problem = problem_in(value, file)) {
             log::warning(*problem);
         }
-        return document && document->find("value") != nullptr ? *document->find("value") : Value();
+        return value.value_or(Value());
     });
 }
 

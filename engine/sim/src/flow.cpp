@@ -3,6 +3,7 @@
 #include <cairn/assets/inventory.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/outputs.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/field.hpp>
@@ -52,6 +53,23 @@ std::string slot_file(const std::string& slot) {
 
 std::string about_slot(const std::string& slot, const Error& error) {
     return summarize(in_file(error, slot_file(slot)).error());
+}
+
+/// A save that is cut short counts, and so does one that a failing disk has filled with zeros.
+bool is_save(std::string_view start) {
+    return save_mark.starts_with(start.substr(0, save_mark.size())) ||
+           start.find_first_not_of('\0') == std::string_view::npos;
+}
+
+Status write_save(World& world, const std::string& file, const Value& info) {
+    Storage& storage = *world.service<Storage>();
+    if (!storage.folder.empty()) {
+        CAIRN_TRY(check_output(storage.folder / file, {"a Cairn save", is_save}));
+    }
+    CAIRN_TRY(check_own_save(storage, file));
+    const Result<std::string> bytes = save_world(world, {.info = info, .game = storage.game.to_value()});
+    CAIRN_TRY(bytes);
+    return storage.write(file, *bytes);
 }
 
 Status report_failure(World& world, std::string_view handler, const std::string& slot, const Error& error) {
@@ -218,18 +236,25 @@ void add_flow(World& world) {
     });
 }
 
+Result<std::string> read_save(const Storage& storage, const std::string& file) {
+    Result<std::string> bytes = storage.read(file);
+    const Result<Value> writer = bytes.and_then(game_of_save);
+    CAIRN_TRY(writer.and_then([&](const Value& game) { return storage.game.check_wrote(game); }));
+    return bytes;
+}
+
+Status check_own_save(const Storage& storage, const std::string& file) {
+    return storage.game.check_wrote(storage.read(file).and_then(game_of_save).value_or(Value()));
+}
+
 Status request_save(World& world, const std::string& slot, Value info) {
     CAIRN_TRY(check_storage_name("a save", slot));
     if (const Foreign* foreign = find_foreign(info)) {
         return fail("a save's info must be plain data, and holds {}", foreign->description);
     }
     flow_of(world).requests.emplace_back([&world, slot, info = std::move(info)] {
-        Storage& storage = *world.service<Storage>();
-        const Result<Value> written = storage.ask("save " + slot, [&] {
-            return save_world(world, {.info = info})
-                .and_then([&](const std::string& bytes) { return storage.write(slot_file(slot), bytes); })
-                .transform([] { return Value(); });
-        });
+        const Result<Value> written = world.service<Storage>()->ask(
+            "save " + slot, [&] { return write_save(world, slot_file(slot), info).transform([] { return Value(); }); });
         return written ? broadcast(world, "on_saved", std::array{Value(slot)})
                        : report_failure(world, "on_save_failed", slot, written.error());
     });
@@ -240,8 +265,8 @@ Result<std::optional<std::string>> request_load(World& world, const std::string&
     CAIRN_TRY(check_storage_name("a save", slot));
     const Storage& storage = *world.service<Storage>();
     const Result<Value> read = storage.ask("load " + slot, [&]() -> Result<Value> {
-        Result<std::string> bytes = storage.read(slot_file(slot));
-        CAIRN_TRY(bytes.and_then(save_info));
+        Result<std::string> bytes = read_save(storage, slot_file(slot));
+        CAIRN_TRY(bytes);
         return std::move(*bytes);
     });
     if (!read || read->get_if<std::string>() == nullptr) {

@@ -1,6 +1,7 @@
 #include <cairn/sim/recording.hpp>
 
 #include <cairn/core/hash.hpp>
+#include <cairn/core/outputs.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/world/input_bytes.hpp>
 
@@ -11,7 +12,6 @@
 namespace cairn {
 namespace {
 
-constexpr std::string_view mark = "CAIRNREC";
 constexpr std::uint32_t version = 1;
 
 /// In the order of `RecordedEvent`.
@@ -72,8 +72,8 @@ RecordingWriter::~RecordingWriter() {
 Status RecordingWriter::open(const std::filesystem::path& path, const RecordingHeader& header) {
     std::error_code ignored;
     std::filesystem::create_directories(path.parent_path(), ignored);
-    file_.open(path, std::ios::binary);
-    ByteWriter start{std::string(mark)};
+    file_.open(path, std::ios::binary | (is_stream(path) ? std::ios::app : std::ios::trunc));
+    ByteWriter start{std::string(recording_mark)};
     start.put(version);
     file_ << start.bytes;
 
@@ -126,7 +126,7 @@ Status RecordingWriter::flush() {
 
 Result<RecordingReader> RecordingReader::open(std::string_view bytes) {
     ByteReader in(bytes);
-    if (in.take(mark.size()) != mark) {
+    if (in.take(recording_mark.size()) != recording_mark) {
         return fail("is not a Cairn recording");
     }
     if (const auto written = in.get<std::uint32_t>(); written > version) {

@@ -49,7 +49,8 @@ const Record& Settings::schema() {
         {
             field<&Settings::title>("title", "Of the window. The folder's name if empty."),
             field<&Settings::save_folder>("save_folder",
-                                          "The name of its folder among the player's data. The title if empty."),
+                                          "Names its folder among the player's data, and tells its saves from other "
+                                          "games'. The title if empty."),
             field<&Settings::window>("window", "The picture's size."),
             field<&Settings::start_scene>("start_scene", "A scene to spawn after `parts/` and before `main.lua`."),
             field<&Settings::packages>("packages",

@@ -8,11 +8,28 @@
 #include <cairn/sim/sim.hpp>
 
 #include <algorithm>
+#include <random>
 #include <set>
 
 namespace cairn {
 
 std::span<const EmbeddedFile> game_template();
+
+namespace {
+
+/// What a player can recognise of the folder's name, then 48 random bits.
+std::string unique_save_folder(const std::filesystem::path& folder) {
+    constexpr std::size_t longest = 40;
+    std::error_code ignored;
+    const std::filesystem::path place = (std::filesystem::absolute(folder, ignored) / "").lexically_normal();
+    std::string name = place.parent_path().filename().string();
+    std::erase_if(name,
+                  [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-' && letter != '_'; });
+    std::random_device random;
+    return fmt("{}-{:08x}{:04x}", name.empty() ? "game" : name.substr(0, longest), random(), random() & 0xFFFFU);
+}
+
+} // namespace
 
 Status new_game(const std::filesystem::path& folder, const SetUp& set_up) {
     std::map<std::string, std::string> for_editors;
@@ -23,6 +40,10 @@ Status new_game(const std::filesystem::path& folder, const SetUp& set_up) {
     CAIRN_TRY(definitions);
     for_editors[".cairn/cairn.lua"] = std::move(*definitions);
     std::vector<EmbeddedFile> files(game_template().begin(), game_template().end());
+    constexpr std::string_view placeholder = "@SAVE_FOLDER@";
+    std::string settings(contents_of(game_template(), settings_file));
+    settings.replace(settings.find(placeholder), placeholder.size(), unique_save_folder(folder));
+    std::ranges::find(files, settings_file, &EmbeddedFile::name)->contents = settings;
     for (const auto& [name, contents] : for_editors) {
         files.push_back({name, contents});
     }

@@ -163,6 +163,10 @@ int view_file(const fs::path& file, const std::string& import, const std::string
         log::error(describe(subject.error()));
         return 1;
     }
+    if (std::error_code ignored; fs::equivalent(file, options.screenshot, ignored)) {
+        log::error(fmt("{}: is the file to show, so it is not replaced by a screenshot", file.string()));
+        return 1;
+    }
     options.folder = subject->options.root;
     options.lone_file = subject->options.lone_file;
     options.lone_import = subject->options.lone_import;

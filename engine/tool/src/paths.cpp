@@ -2,6 +2,7 @@
 
 #include <cairn/core/files.hpp>
 #include <cairn/core/jobs.hpp>
+#include <cairn/core/outputs.hpp>
 #include <cairn/navigation/map_text.hpp>
 
 #include <cstdio>
@@ -15,6 +16,13 @@ template <class T>
 Result<T> named(Result<T> result, const std::filesystem::path& file) {
     return result ? std::move(result) : in_file(std::move(result.error()), file.string());
 }
+
+/// A plan can be longer than what is looked at, so it is not parsed.
+bool is_plan(std::string_view start) {
+    return start.starts_with('{') && start.contains(R"("solved")") && start.contains(R"("sum_of_costs")");
+}
+
+constexpr OutputKind plan_kind{"a plan from `cairn paths`", is_plan};
 
 /// By hand, with a path on each line: a plan can have millions of steps.
 std::string to_json(const nav::Grid& grid, const nav::Solution& solution, double milliseconds) {
@@ -35,6 +43,7 @@ std::string to_json(const nav::Grid& grid, const nav::Solution& solution, double
 } // namespace
 
 Status solve_paths(const PathsOptions& options) {
+    CAIRN_TRY(check_output(options.output, plan_kind));
     const Clock::time_point began = Clock::now();
     const Result<nav::Map> map = named(read_text(options.map).and_then(nav::parse_map), options.map);
     CAIRN_TRY(map);
@@ -56,8 +65,8 @@ Status solve_paths(const PathsOptions& options) {
                    {.deadline = began + time, .first = options.first, .seed = options.seed}, jobs);
     const double milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - began).count();
     if (!options.output.empty()) {
-        CAIRN_TRY(named(write_file(options.output, to_json(grid, solution.value_or(nav::Solution()), milliseconds)),
-                        options.output));
+        const std::string plan = to_json(grid, solution.value_or(nav::Solution()), milliseconds);
+        CAIRN_TRY(write_output(options.output, plan_kind, plan));
     }
     if (!solution) {
         Error& error = solution.error();

@@ -4,6 +4,7 @@
 #include "test_report.hpp"
 #include <cairn/app/game.hpp>
 
+#include <cairn/app/outputs.hpp>
 #include <cairn/assets/png.hpp>
 #include <cairn/core/ending.hpp>
 #include <cairn/core/files.hpp>
@@ -121,18 +122,19 @@ private:
     }
 
     Status write_picture(const std::string& file, const Image& image) const {
-        Status written =
-            encode_png(image).and_then([&](const std::string& png) { return write_file(run_.folder / file, png); });
-        return written ? written : in_file(std::move(written.error()), file);
+        const Result<std::string> png = encode_png(image);
+        return png ? write_output(run_.folder / file, png_kind, *png) : in_file(png.error(), file);
     }
 
     Status check_screenshot(const std::string& name) {
         const Result<Image> drawn = draw();
         CAIRN_TRY(drawn);
         const std::string stem = "tests/screenshots/" + name;
-        std::error_code ignored;
-        fs::remove(run_.folder / (stem + ".actual.png"), ignored);
-        fs::remove(run_.folder / (stem + ".diff.png"), ignored);
+        for (const char* ending : {".actual.png", ".diff.png"}) {
+            if (std::error_code ignored; check_output(run_.folder / (stem + ending), png_kind)) {
+                fs::remove(run_.folder / (stem + ending), ignored);
+            }
+        }
 
         const Result<Image> stored =
             read_file(run_.folder / (stem + ".png")).and_then([](const std::string& png) { return import_image(png); });
@@ -141,8 +143,9 @@ private:
             return {};
         }
         if (options_.update) {
+            CAIRN_TRY(write_picture(stem + ".png", *drawn));
             say(fmt("     stored {}.png", stem));
-            return write_picture(stem + ".png", *drawn);
+            return {};
         }
         CAIRN_TRY(write_picture(stem + ".actual.png", *drawn));
         if (!stored) {
@@ -229,6 +232,11 @@ private:
 } // namespace
 
 int test_game(const TestOptions& options) {
+    if (const Status allowed = check_outputs({{options.junit, junit_kind}, {options.run.stats, stats_kind}});
+        !allowed) {
+        log::error(summarize(allowed.error()));
+        return 1;
+    }
     // Stored pictures must not depend on whose machine drew them.
     set_default_variable("CAIRN_GPU", "software");
     const ending::Patience patience;
@@ -239,8 +247,8 @@ int test_game(const TestOptions& options) {
         }
     }
     if (!options.junit.empty()) {
-        if (const Status written = write_file(options.junit, to_junit(runner.results)); !written) {
-            log::error(summarize(in_file(written.error(), options.junit.string()).error()));
+        if (const Status written = write_output(options.junit, junit_kind, to_junit(runner.results)); !written) {
+            log::error(summarize(written.error()));
             return 1;
         }
     }

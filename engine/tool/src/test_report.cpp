@@ -41,7 +41,17 @@ std::string totals_of(std::span<const TestResult> results) {
     return fmt(R"(tests="{}" failures="{}" time="{:.3f}")", results.size(), failures, seconds);
 }
 
+/// By its first element.
+bool is_junit(std::string_view start) {
+    if (start.starts_with("<?xml")) {
+        start.remove_prefix(std::min(start.find('<', 1), start.size()));
+    }
+    return start.starts_with("<testsuite");
+}
+
 } // namespace
+
+const OutputKind junit_kind{"a JUnit report", is_junit};
 
 std::string to_junit(std::span<const TestResult> results) {
     std::string xml = fmt("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", totals_of(results));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/core/error.hpp>
+#include <cairn/core/outputs.hpp>
 
 #include <optional>
 
@@ -18,5 +18,7 @@ struct TestResult {
 
 /// As JUnit's XML, which CI services read.
 std::string to_junit(std::span<const TestResult> results);
+
+extern const OutputKind junit_kind;
 
 } // namespace cairn

@@ -141,6 +141,7 @@ Result<std::string> save_world(World& world, const SaveOptions& options) {
         capture_world(world, options.for_disk, [&](const std::string& message) { warn_once(world, message); });
     CAIRN_TRY(saved);
     saved->info = options.info;
+    saved->game = options.game;
     return to_bytes(*saved, options.for_disk);
 }
 

@@ -1,4 +1,4 @@
-// A save is the mark, the format's version, the game's info, the body (compressed or not), and a checksum of all that.
+// A save is the mark, the format's version, its info, its game, the body (compressed or not), and a checksum.
 #include "saved_world.hpp"
 
 #include <cairn/core/compress.hpp>
@@ -12,8 +12,7 @@
 namespace cairn {
 namespace {
 
-constexpr std::string_view mark = "CAIRNSAV";
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t version = 2;
 constexpr std::size_t largest_body = std::size_t{1} << 31U;
 
 /// `Candidate` is `T` or `const T`, so that one list of members serves for writing and for reading.
@@ -148,17 +147,18 @@ bool is_sound(const SavedWorld& saved) {
 
 struct Envelope {
     Value info;
+    Value game;
     bool compressed = false;
     std::string_view body;
 };
 
 Result<Envelope> open_envelope(std::string_view bytes) {
-    if (!bytes.starts_with(mark)) {
+    if (!bytes.starts_with(save_mark)) {
         return fail("is not a Cairn save");
     }
     const std::string_view covered = bytes.substr(0, bytes.size() - sizeof(std::uint64_t));
     ByteReader in(covered);
-    in.take(mark.size());
+    in.take(save_mark.size());
     const auto written = in.get<std::uint32_t>();
     if (written > version) {
         return fail("was written by a newer version of Cairn: its format is {}, and this one reads up to {}", written,
@@ -167,7 +167,7 @@ Result<Envelope> open_envelope(std::string_view bytes) {
     if (ByteReader(bytes.substr(covered.size())).get<std::uint64_t>() != hash_bytes(covered)) {
         return fail("is damaged or cut short");
     }
-    Envelope envelope{get_value(in), in.get<std::uint8_t>() != 0};
+    Envelope envelope{get_value(in), written >= 2 ? get_value(in) : Value(), in.get<std::uint8_t>() != 0};
     envelope.body = in.take(in.left());
     return in.ok() ? Result<Envelope>(std::move(envelope)) : fail("is damaged");
 }
@@ -180,9 +180,10 @@ Result<std::string> to_bytes(const SavedWorld& saved, bool compressed) {
     if (body.out.bytes.size() > largest_body) {
         return fail("would hold {} bytes, and the limit is 2 GiB", body.out.bytes.size());
     }
-    ByteWriter out{std::string(mark)};
+    ByteWriter out{std::string(save_mark)};
     out.put(version);
     put_value(out, saved.info);
+    put_value(out, saved.game);
     out.put(compressed);
     out.bytes += compressed ? compress(body.out.bytes, 1) : body.out.bytes;
     out.put(hash_bytes(out.bytes));
@@ -195,7 +196,7 @@ Result<SavedWorld> saved_world_from(std::string_view bytes) {
     Result<std::string> unpacked = envelope->compressed ? decompress(envelope->body, largest_body) : std::string();
     CAIRN_TRY(unpacked);
     Reader reader{ByteReader(envelope->compressed ? *unpacked : envelope->body)};
-    SavedWorld saved{.info = std::move(envelope->info)};
+    SavedWorld saved{.info = std::move(envelope->info), .game = std::move(envelope->game)};
     reader(saved);
     if (!reader.in.ok() || !is_sound(saved)) {
         return fail("is damaged");
@@ -205,6 +206,10 @@ Result<SavedWorld> saved_world_from(std::string_view bytes) {
 
 Result<Value> save_info(std::string_view bytes) {
     return open_envelope(bytes).transform([](Envelope&& envelope) { return std::move(envelope.info); });
+}
+
+Result<Value> game_of_save(std::string_view bytes) {
+    return open_envelope(bytes).transform([](Envelope&& envelope) { return std::move(envelope.game); });
 }
 
 } // namespace cairn

@@ -46,6 +46,7 @@ struct SavedWorld {
     };
 
     Value info;
+    Value game;
     std::string engine;
     std::int64_t tick = 0;
     double game_ticks = 0;

@@ -93,7 +93,7 @@ TEST_F(Saves, WithAForgedChecksumNeverCrash) {
 
 TEST_F(Saves, FromANewerVersionSaySo) {
     std::string bytes = ok(save_world(world));
-    bytes[8] = 2;
+    ++bytes[8];
     EXPECT_TRUE(contains(load_world(world, bytes).error().message, "newer version"));
 }
 

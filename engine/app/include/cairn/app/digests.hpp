@@ -12,5 +12,6 @@ Digests content_digests(const AssetLibrary& assets);
 
 /// For a pack.
 std::string to_bytes(const Digests& digests);
+Digests digests_from(std::string_view bytes);
 
 } // namespace cairn

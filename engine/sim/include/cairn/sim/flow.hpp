@@ -10,6 +10,14 @@ void add_flow(World& world);
 
 inline constexpr std::string_view save_extension = ".save";
 
+class Storage;
+
+/// The bytes of a save that is undamaged and this game's own. For a `Storage::Question`.
+Result<std::string> read_save(const Storage& storage, const std::string& file);
+
+/// Fails if the file is another game's save, which this one may neither replace nor delete. For a `Storage::Question`.
+Status check_own_save(const Storage& storage, const std::string& file);
+
 Status request_save(World& world, const std::string& slot, Value info);
 
 /// Gives why the slot cannot be loaded, or nothing if it will be. If it then fails after all, the game hears of it, or

@@ -9,6 +9,9 @@
 // A recording is a header, then all that reached the game from outside, in order. docs/replay.md has the layout.
 namespace cairn {
 
+/// The first bytes of every recording.
+inline constexpr std::string_view recording_mark = "CAIRNREC";
+
 struct RecordingHeader {
     /// See `engine_build`.
     std::string engine;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/schema/value.hpp>
+#include <cairn/sim/identity.hpp>
 
 #include <filesystem>
 #include <functional>
@@ -16,6 +16,8 @@ public:
 
     /// With none, files are kept in memory.
     std::filesystem::path folder;
+    /// Whose files these are. Another game may have the same folder.
+    GameIdentity game;
     /// Stands between the game and its folder. `topic` tells one question from another.
     std::function<Result<Value>(const std::string& topic, const Question& question)> go_between;
 

@@ -9,6 +9,8 @@ struct SaveOptions {
     bool for_disk = true;
     /// The game's own label, which `save_info` gives without loading.
     Value info;
+    /// Which game has written it.
+    Value game;
 };
 
 /// The whole world as bytes, between ticks. It warns, once for each cause, of what cannot be kept. See docs/saves.md.
@@ -16,6 +18,12 @@ Result<std::string> save_world(World& world, const SaveOptions& options = {});
 
 /// Fails if the bytes are no save, are damaged or are from a newer version.
 Result<Value> save_info(std::string_view bytes);
+
+/// `SaveOptions::game`, which is nil in a save of the first format. Fails as `save_info` does.
+Result<Value> game_of_save(std::string_view bytes);
+
+/// The first bytes of every save.
+inline constexpr std::string_view save_mark = "CAIRNSAV";
 
 /// Replaces all that the world holds, between ticks, and runs no script. After an error the world is as it was.
 Status restore_world(World& world, std::string_view bytes);
