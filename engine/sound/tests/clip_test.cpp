@@ -82,5 +82,57 @@ TEST(Clips, NotANumberIsSilence) {
     EXPECT_EQ(samples, (std::array<float, 2>{0, 0}));
 }
 
+/// Two seconds whose bit rate varies, from loud noise to a tone.
+std::string varied_mp3() {
+    Random random;
+    return encode_sound(".mp3",
+                        {[&](double time, int) { return time < 0.2 ? random.next() - 0.5 : sine(440, time); }, 2});
+}
+
+std::vector<float> samples_from(const std::string& bytes, std::int64_t frame) {
+    SoundDecoder decoder(ok(open_clip({"song", bytes})));
+    decoder.seek(frame);
+    std::vector<float> samples(300'000);
+    samples.resize(decoder.read(samples));
+    return samples;
+}
+
+TEST(Mp3, WithNoIndexItsLengthIsCountedAndEveryPartIsReached) {
+    const std::string whole = varied_mp3();
+    const std::string bare = whole.substr(whole.find("\xFF\xFB", 4));
+    ASSERT_FALSE(bare.contains("Xing"));
+    const std::int64_t frames = ok(open_clip({"song", bare}))->frames;
+    // Without the index, the encoder's lead-in and its last block's padding are part of it.
+    EXPECT_NEAR(frames, 96000 + 1152, 1152);
+    ok(check_sound({"song", bare}));
+    const std::vector<float> all = samples_from(bare, 0);
+    ASSERT_EQ(all.size(), frames);
+    const std::vector<float> end = samples_from(bare, 90001);
+    ASSERT_EQ(end.size(), frames - 90001);
+    for (std::size_t index = 0; index < end.size(); ++index) {
+        ASSERT_NEAR(end[index], all[90001 + index], 1e-5);
+    }
+}
+
+TEST(Mp3, TagsAndPaddingAroundItChangeNothing) {
+    using namespace std::string_literals;
+    const std::string whole = varied_mp3();
+    const std::string tag = "ID3\x03\0\0\0\0\0\x05"s + "\xFF\xFB\x90\0\0"s;
+    const std::string zeros(100'000, '\0');
+    for (const std::string& file : {tag + zeros.substr(0, 64) + whole, zeros + whole, tag + tag + whole, "junk" + whole,
+                                    whole + zeros, whole + "TAG" + zeros.substr(0, 125)}) {
+        EXPECT_EQ(ok(open_clip({"song", file}))->seconds(), 2);
+        ok(check_sound({"song", file}));
+        EXPECT_TRUE(samples_from(file, 50000) == samples_from(whole, 50000));
+    }
+}
+
+TEST(Mp3, TwoThatWereJoinedAreAsLongAsBoth) {
+    const std::string both = varied_mp3() + std::string(5000, '\0') + varied_mp3();
+    const std::int64_t frames = ok(open_clip({"song", both}))->frames;
+    EXPECT_NEAR(frames, 2 * 96000, 4 * 1152);
+    EXPECT_EQ(samples_from(both, 0).size(), frames);
+}
+
 } // namespace
 } // namespace cairn

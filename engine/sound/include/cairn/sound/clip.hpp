@@ -19,7 +19,7 @@ struct SoundClip {
     double seconds() const { return static_cast<double>(frames) / rate; }
 };
 
-/// Reads only the header.
+/// Decodes nothing: it reads the header, or counts an MP3 file's blocks.
 Result<std::shared_ptr<const SoundClip>> open_clip(const SoundFile& file);
 
 /// Decodes all of it, which also finds a file that is damaged or cut short.

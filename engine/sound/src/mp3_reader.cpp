@@ -1,0 +1,108 @@
+// mpg123 itself, since through libsndfile the length of a file with no index is a guess from its first block.
+#include "sample_reader.hpp"
+
+#include <mpg123.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace cairn {
+namespace {
+
+/// What follows the ID3v2 tags and the zeros that editors leave after them.
+std::string_view after_tags(std::string_view bytes) {
+    constexpr std::size_t header = 10;
+    while (true) {
+        bytes.remove_prefix(std::min(bytes.find_first_not_of('\0'), bytes.size()));
+        if (!bytes.starts_with("ID3") || bytes.size() < header) {
+            return bytes;
+        }
+        std::size_t size = 0;
+        for (const unsigned char seven_bits : bytes.substr(6, 4)) {
+            size = size * 128 + seven_bits % 128;
+        }
+        const bool has_footer = (static_cast<unsigned char>(bytes[5]) & 0x10U) != 0;
+        bytes.remove_prefix(std::min(size + (has_footer ? 2 : 1) * header, bytes.size()));
+    }
+}
+
+class Mp3Reader final : public SampleReader {
+public:
+    explicit Mp3Reader(std::string_view bytes) : bytes_(after_tags(bytes)) {}
+
+    bool open() {
+        // A block may keep its data in the 511 bytes before it, which at the lowest bit rates are many blocks.
+        constexpr long blocks_before_a_seek = 16;
+        constexpr std::int64_t most_leading_bytes = 8192;
+        mpg123_handle* handle = handle_.get();
+        mpg123_param(handle, MPG123_ADD_FLAGS, MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_SKIP_ID3V2, 0);
+        mpg123_param(handle, MPG123_PREFRAMES, blocks_before_a_seek, 0);
+        mpg123_reader64(handle, copy, move, nullptr);
+        long hertz = 0;
+        int encoding = 0;
+        if (mpg123_open_handle64(handle, this) != MPG123_OK ||
+            mpg123_getformat(handle, &hertz, &channels, &encoding) != MPG123_OK ||
+            mpg123_framepos64(handle) > most_leading_bytes) {
+            return false;
+        }
+        rate = static_cast<int>(hertz);
+        // Files that were joined may have padding between them, and differ in their channels.
+        mpg123_param(handle, MPG123_RESYNC_LIMIT, -1, 0);
+        mpg123_format_none(handle);
+        mpg123_format(handle, hertz, channels, MPG123_ENC_FLOAT_32);
+        // An index comes after the first block's header and side information.
+        const std::string_view start = bytes_.substr(0, 42);
+        claimed_frames = start.contains("Xing") || start.contains("Info") ? mpg123_length64(handle) : 0;
+        return encoding == MPG123_ENC_FLOAT_32;
+    }
+
+    std::int64_t count_frames() override {
+        return mpg123_scan(handle_.get()) == MPG123_OK ? mpg123_length64(handle_.get()) : 0;
+    }
+
+    bool seek(std::int64_t frame) override { return mpg123_seek64(handle_.get(), frame, SEEK_SET) >= 0; }
+
+    std::size_t read(std::span<float> samples) override {
+        const std::span room = std::as_writable_bytes(samples.first(samples.size() - samples.size() % channels));
+        std::size_t filled = 0;
+        for (int outcome = MPG123_NEW_FORMAT; outcome == MPG123_NEW_FORMAT && filled < room.size();) {
+            std::size_t more = 0;
+            outcome = mpg123_read(handle_.get(), &room[filled], room.size() - filled, &more);
+            filled += more;
+        }
+        return filled / sizeof(float) / channels;
+    }
+
+private:
+    static int copy(void* user, void* into, std::size_t wanted, std::size_t* given) {
+        auto& self = *static_cast<Mp3Reader*>(user);
+        *given = self.bytes_.copy(static_cast<char*>(into), wanted, self.at_);
+        self.at_ += static_cast<std::int64_t>(*given);
+        return 0;
+    }
+
+    static std::int64_t move(void* user, std::int64_t offset, int whence) {
+        auto& self = *static_cast<Mp3Reader*>(user);
+        const std::int64_t end = std::ssize(self.bytes_);
+        const std::int64_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? self.at_ : end;
+        return self.at_ = base + std::clamp(offset, -base, end - base);
+    }
+
+    std::string_view bytes_;
+    std::int64_t at_ = 0;
+    std::unique_ptr<mpg123_handle, void (*)(mpg123_handle*)> handle_{mpg123_new(nullptr, nullptr), mpg123_delete};
+};
+
+} // namespace
+
+bool starts_as_mp3(std::string_view bytes) {
+    bytes = after_tags(bytes);
+    return bytes.size() >= 2 && bytes[0] == '\xFF' && static_cast<unsigned char>(bytes[1]) >= 0xE0;
+}
+
+std::unique_ptr<SampleReader> open_mp3(std::string_view bytes) {
+    auto reader = std::make_unique<Mp3Reader>(bytes);
+    return reader->open() ? std::move(reader) : nullptr;
+}
+
+} // namespace cairn
