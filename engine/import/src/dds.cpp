@@ -1,4 +1,5 @@
 // DirectDraw Surface files, by Microsoft's "Programming Guide for DDS" and the DXGI_FORMAT list.
+#include "dds_normals.hpp"
 #include "image_readers.hpp"
 
 #include <glm/gtc/packing.hpp>
@@ -13,7 +14,16 @@ namespace {
 
 /// How a file stores its pixels.
 struct Layout {
-    enum class Storage : std::uint8_t { blocks, signed_blocks, masks, halves, floats, small_floats, shared_exponent };
+    enum class Storage : std::uint8_t {
+        blocks,
+        signed_blocks,
+        masks,
+        signed_masks,
+        halves,
+        floats,
+        small_floats,
+        shared_exponent
+    };
 
     Storage storage = Storage::blocks;
     PixelFormat format = PixelFormat::rgba8;
@@ -29,6 +39,11 @@ Layout packed(std::size_t size, std::uint64_t red, std::uint64_t green, std::uin
     return {masks, PixelFormat::rgba8, size, {red, green, blue, alpha}};
 }
 
+Layout packed_signed(std::size_t size, std::uint64_t red, std::uint64_t green, std::uint64_t blue,
+                     std::uint64_t alpha) {
+    return {signed_masks, PixelFormat::rgba8, size, {red, green, blue, alpha}};
+}
+
 /// Typeless, UNORM and sRGB forms are one here, since the slot that uses an image decides its colour space.
 std::optional<Layout> dxgi_layout(std::uint32_t code) {
     using enum PixelFormat;
@@ -42,14 +57,19 @@ std::optional<Layout> dxgi_layout(std::uint32_t code) {
         {6, 6, {floats, rgba16f, 12}},
         {10, 10, {halves, rgba16f, 8}},
         {11, 11, packed(8, 0xFFFF, 0xFFFF0000, 0xFFFF00000000, 0xFFFF000000000000)},
-        {16, 16, {floats, rgba16f, 8}},
+        {13, 13, packed_signed(8, 0xFFFF, 0xFFFF0000, 0xFFFF00000000, 0xFFFF000000000000)},
+        {15, 16, {floats, rgba16f, 8}},
         {23, 24, packed(4, 0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000)},
         {26, 26, {small_floats, rgba16f, 4}},
         {27, 29, packed(4, 0xFF, 0xFF00, 0xFF0000, 0xFF000000)},
+        {31, 31, packed_signed(4, 0xFF, 0xFF00, 0xFF0000, 0xFF000000)},
+        {33, 33, packed(4, 0xFFFF, 0xFFFF0000, 0, 0)},
         {34, 34, {halves, rgba16f, 4}},
-        {35, 35, packed(4, 0xFFFF, 0xFFFF0000, 0, 0)},
+        {35, 36, packed(4, 0xFFFF, 0xFFFF0000, 0, 0)},
+        {37, 38, packed_signed(4, 0xFFFF, 0xFFFF0000, 0, 0)},
         {41, 41, {floats, rgba16f, 4}},
-        {48, 49, packed(2, 0xFF, 0xFF00, 0, 0)},
+        {48, 50, packed(2, 0xFF, 0xFF00, 0, 0)},
+        {51, 52, packed_signed(2, 0xFF, 0xFF00, 0, 0)},
         {54, 54, {halves, rgba16f, 2}},
         {56, 56, packed(2, 0xFFFF, 0xFFFF, 0xFFFF, 0)},
         {60, 61, packed(1, 0xFF, 0xFF, 0xFF, 0)},
@@ -89,10 +109,22 @@ std::uint32_t dxgi_code_of(std::string_view code) {
                                                                                       {"BC4U", 80},
                                                                                       {"BC4S", 81},
                                                                                       {"ATI2", 83},
+                                                                                      {"A2XY", 83},
                                                                                       {"BC5U", 83},
                                                                                       {"BC5S", 84}});
-    constexpr auto numbered = std::to_array<std::pair<std::uint32_t, std::uint32_t>>(
-        {{36, 11}, {111, 54}, {112, 34}, {113, 10}, {114, 41}, {115, 16}, {116, 2}});
+    constexpr auto numbered = std::to_array<std::pair<std::uint32_t, std::uint32_t>>({{34, 35},
+                                                                                      {36, 11},
+                                                                                      {60, 51},
+                                                                                      {63, 31},
+                                                                                      {64, 37},
+                                                                                      {110, 13},
+                                                                                      {111, 54},
+                                                                                      {112, 34},
+                                                                                      {113, 10},
+                                                                                      {114, 41},
+                                                                                      {115, 16},
+                                                                                      {116, 2},
+                                                                                      {117, 51}});
     for (const auto& [name, dxgi] : named) {
         if (name == code) {
             return dxgi;
@@ -113,6 +145,8 @@ Result<Layout> legacy_layout(std::string_view header) {
     constexpr std::uint32_t four_characters = 0x4;
     constexpr std::uint32_t rgb = 0x40;
     constexpr std::uint32_t luminance = 0x20000;
+    constexpr std::uint32_t bump_and_luminance = 0x40000;
+    constexpr std::uint32_t bump = 0x80000;
     if (has(four_characters)) {
         std::string code(header.substr(84, 4));
         if (const std::optional<Layout> layout = dxgi_layout(dxgi_code_of(code))) {
@@ -122,10 +156,13 @@ Result<Layout> legacy_layout(std::string_view header) {
         return fail("is a DDS in the format '{}', which Cairn does not read: use BC1 to BC7 or plain RGBA", code);
     }
     const std::uint32_t bits = word(88);
-    if (!has(alpha | rgb | luminance) || bits == 0 || bits > 32 || bits % 8 != 0) {
+    if (!has(alpha | rgb | luminance | bump | bump_and_luminance) || bits == 0 || bits > 32 || bits % 8 != 0) {
         return fail("is a DDS whose pixels are neither RGB, grey nor BC1 to BC7");
     }
-    const bool grey = has(luminance);
+    if (has(bump | bump_and_luminance)) {
+        return packed_signed(bits / 8, word(92), word(96), has(bump) ? word(100) : 0, has(bump) ? word(104) : 0);
+    }
+    const bool grey = has(luminance) && word(96) == 0;
     return packed(bits / 8, word(92), word(grey ? 92 : 96), word(grey ? 92 : 100), has(alpha) ? word(104) : 0);
 }
 
@@ -150,12 +187,18 @@ void convert_masked(const Layout& layout, std::string_view stored, std::uint8_t*
             continue;
         }
         const std::uint64_t largest = mask >> std::countr_zero(mask);
-        pixel[channel] =
-            static_cast<std::uint8_t>((((bits & mask) >> std::countr_zero(mask)) * 255 + largest / 2) / largest);
+        std::uint64_t value = (bits & mask) >> std::countr_zero(mask);
+        std::uint64_t span = largest;
+        if (layout.storage == signed_masks && largest > 1) {
+            // From -1..1 to 0..1. The two lowest numbers both mean -1.
+            value = std::max<std::uint64_t>(value ^ (largest / 2 + 1), 1) - 1;
+            span = largest - 1;
+        }
+        pixel[channel] = static_cast<std::uint8_t>((value * 255 + span / 2) / span);
     }
 }
 
-void convert_float(const Layout& layout, std::string_view stored, std::uint8_t* pixel) {
+glm::vec4 float_pixel(const Layout& layout, std::string_view stored) {
     glm::vec4 color(0, 0, 0, 1);
     if (layout.storage == small_floats || layout.storage == shared_exponent) {
         const auto bits = number_at<std::uint32_t>(stored, 0);
@@ -168,7 +211,23 @@ void convert_float(const Layout& layout, std::string_view stored, std::uint8_t* 
         }
         color = layout.size == step ? glm::vec4(glm::vec3(color.r), 1) : color;
     }
-    put_half_pixel(pixel, color.r, color.g, color.b, color.a);
+    return color;
+}
+
+/// Whether two channels of floats run from -1 to 1, as a normal's X and Y may: some are negative, or all are zero.
+bool has_signed_pairs(const Layout& layout, std::string_view stored) {
+    if (layout.size != (layout.storage == halves ? 4U : 8U) || (layout.storage != halves && layout.storage != floats)) {
+        return false;
+    }
+    float low = 0;
+    float high = 0;
+    for (std::size_t at = 0; at < stored.size(); at += layout.size) {
+        const glm::vec4 pair = float_pixel(layout, stored.substr(at));
+        low = std::min({low, pair.x, pair.y});
+        high = std::max({high, pair.x, pair.y});
+    }
+    constexpr float slack = 0.01F;
+    return (low < -slack || high <= slack) && std::max(-low, high) <= 1 + slack;
 }
 
 Result<Image> read_pixels(Image image, const Layout& layout, std::string_view stored) {
@@ -184,9 +243,15 @@ Result<Image> read_pixels(Image image, const Layout& layout, std::string_view st
         return image;
     }
     image.pixels.resize(image.expected_bytes());
-    const auto convert = layout.storage == masks ? convert_masked : convert_float;
+    const bool is_signed = has_signed_pairs(layout, stored.substr(0, needed));
     for (std::size_t pixel = 0; pixel < image.pixels.size() / step; ++pixel) {
-        convert(layout, stored.substr(pixel * layout.size), &image.pixels[pixel * step]);
+        if (layout.format == PixelFormat::rgba8) {
+            convert_masked(layout, stored.substr(pixel * layout.size), &image.pixels[pixel * step]);
+            continue;
+        }
+        const glm::vec4 color = float_pixel(layout, stored.substr(pixel * layout.size));
+        const glm::vec2 pair = is_signed ? (glm::vec2(color) + 1.0F) / 2.0F : glm::vec2(color);
+        put_half_pixel(&image.pixels[pixel * step], pair.x, pair.y, color.b, color.a);
     }
     return image;
 }
@@ -228,7 +293,17 @@ Result<Image> read_dds(std::string_view bytes) {
     const Result<Layout> layout = modern ? *modern : legacy_layout(bytes);
     CAIRN_TRY(layout);
     image.format = layout->format;
-    return read_pixels(std::move(image), *layout, bytes.substr(header_size));
+    Result<Image> read = read_pixels(std::move(image), *layout, bytes.substr(header_size));
+    CAIRN_TRY(read);
+    // NVIDIA's tools set this flag, and AMD's name the order of the channels in place of the bit count.
+    constexpr std::uint32_t normals = 0x80000000;
+    if (read->format == PixelFormat::bc3) {
+        unpack_dxt5nm(*read,
+                      (word(80) & normals) != 0 || bytes.substr(88, 4) == "A2D5" || bytes.substr(88, 4) == "xGxR");
+    } else if (layout->masks == std::array<std::uint64_t, 4>{0xFF, 0xFF, 0xFF, 0xFF00}) {
+        unpack_grey_and_alpha_normals(*read);
+    }
+    return read;
 }
 
 } // namespace cairn

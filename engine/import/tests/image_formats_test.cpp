@@ -129,6 +129,53 @@ TEST(Dds, SignedBlocksAreMovedToTheUnsignedRange) {
               (Bytes{255, 0, 1, 2, 3, 4, 5, 6}));
 }
 
+/// One pixel or block under a Direct3D 9 header. `format` is its flags, four characters, bit count and masks.
+std::string legacy_dds(std::initializer_list<std::uint32_t> format, const std::string& pixels) {
+    return "DDS " + u32({124, 0, 1, 1, 0, 0, 0}) + std::string(44, '\0') + u32({32}) + u32(format) +
+           std::string(20, '\0') + pixels;
+}
+
+TEST(Dds, TwoChannelsAreRedAndGreenWithNoBlue) {
+    // 0.6 and 0, from -1..1.
+    for (const std::string& file : {
+             Dds{.dxgi = 49}.with(u8({204, 128})),
+             Dds{.dxgi = 35}.with(u16({52428, 32768})),
+             Dds{.dxgi = 51}.with(u8({76, 0})),
+             Dds{.dxgi = 37}.with(u16({19660, 0})),
+             legacy_dds({0x40, 0, 32, 0xFFFF, 0xFFFF0000, 0, 0}, u16({52428, 32768})),
+             legacy_dds({0x80000, 0, 16, 0xFF, 0xFF00, 0, 0}, u8({76, 0})),
+             legacy_dds({0x80000, 0, 32, 0xFFFF, 0xFFFF0000, 0, 0}, u16({19660, 0})),
+         }) {
+        EXPECT_EQ(ok(import_image(file)).pixels, (Bytes{204, 128, 0, 255}));
+    }
+    EXPECT_EQ(ok(import_image(Dds{.dxgi = 51}.with(u8({0x80, 0x81})))).pixels, (Bytes{0, 0, 0, 255}));
+    const auto pair = [](float x, float y) {
+        return half_pixel(ok(import_image(Dds{.dxgi = 16}.with(bytes_of<float>({x, y})))), 0);
+    };
+    EXPECT_EQ(pair(0.75, 0.5), glm::vec4(0.75, 0.5, 0, 1));
+    EXPECT_EQ(pair(0.5, -0.5), glm::vec4(0.75, 0.25, 0, 1));
+    EXPECT_EQ(pair(0, 0), glm::vec4(0.5, 0.5, 0, 1));
+}
+
+TEST(Dds, NormalsInAlphaAreMovedToRedAndGreenButAPicturesAlphaStays) {
+    const auto grey_and_alpha = [](std::uint8_t grey, std::uint8_t alpha) {
+        return ok(import_image(legacy_dds({0x20001, 0, 16, 0xFF, 0, 0, 0xFF00}, u8({grey, alpha})))).pixels;
+    };
+    EXPECT_EQ(grey_and_alpha(132, 125), (Bytes{132, 125, 0, 255}));
+    EXPECT_EQ(grey_and_alpha(132, 255), (Bytes{132, 132, 132, 255}));
+
+    // Greens of 31 and 33 sixty-thirds, which are 125 and 134. The first two texels take the second.
+    const auto dxt5 = [](std::uint32_t flags, std::uint8_t alpha) {
+        return ok(import_image(
+            legacy_dds({flags, 0x35545844, 0, 0, 0, 0, 0},
+                       u8({alpha, 0, 0, 0, 0, 0, 0, 0}) + u16({0xF800 + 31 * 32, 0xF800 + 33 * 32}) + u32({5}))));
+    };
+    EXPECT_EQ(dxt5(4, 130).format, PixelFormat::bc5);
+    EXPECT_EQ(dxt5(4, 130).pixels, (Bytes{130, 0, 0, 0, 0, 0, 0, 0, 134, 125, 0x40, 0x92, 0x24, 0x49, 0x92, 0x24}));
+    EXPECT_EQ(dxt5(4, 255).format, PixelFormat::bc3) << "orange";
+    EXPECT_EQ(dxt5(0x80000004, 255).format, PixelFormat::bc5);
+}
+
 TEST(Dds, WhatCannotBeReadIsRefusedByName) {
     EXPECT_TRUE(contains(error_of(import_image(Dds{.dxgi = 103}.with("...."))), "DXGI format 103"));
     EXPECT_TRUE(contains(error_of(import_image(Dds{.array = 3}.with("...."))), "volume or array"));

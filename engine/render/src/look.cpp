@@ -27,16 +27,31 @@ std::array<MapField, map_count> maps_in_use(const Material& material) {
     };
 }
 
-float channels_of(PixelFormat format) {
-    return format == PixelFormat::bc4 ? 1 : format == PixelFormat::bc5 ? 2 : 4;
+/// A normal's Z is never -1, so a blue of zero is a channel that is not there. Z follows from X and Y for any normal,
+/// so one pixel is evidence enough, and blocks need not be looked into.
+bool may_lack_z(const Image& image) {
+    if (is_compressed(image.format)) {
+        return true;
+    }
+    const std::size_t channel = byte_size(image.format, 1, 1) / 4;
+    // For a half float, the high byte. Lossy formats leave a little.
+    constexpr int noise = 8;
+    return image.pixels[3 * channel - 1] <= noise;
 }
 
-std::array<glm::vec4, 2> rows_of(const TextureMap& map, const Image& image) {
+float channels_of(const Image& image, bool holds_normals) {
+    if (image.format == PixelFormat::bc4) {
+        return 1;
+    }
+    return holds_normals && may_lack_z(image) ? 2 : 4;
+}
+
+std::array<glm::vec4, 2> rows_of(const TextureMap& map, float channels) {
     const double cosine = std::cos(map.uv_rotation);
     const double sine = std::sin(map.uv_rotation);
     return {
         glm::vec4(cosine * map.uv_scale.x, sine * map.uv_scale.y, map.uv_offset.x, map.uv_set - 1),
-        glm::vec4(-sine * map.uv_scale.x, cosine * map.uv_scale.y, map.uv_offset.y, channels_of(image.format)),
+        glm::vec4(-sine * map.uv_scale.x, cosine * map.uv_scale.y, map.uv_offset.y, channels),
     };
 }
 
@@ -50,7 +65,7 @@ void add_maps(Look& look, const LoadedMaterial& loaded, Hasher& hasher) {
         }
         const Asset<Image>& image = loaded.maps[slot - map_slots.begin()];
         const TextureMap& map = loaded.material.*slot->map;
-        const std::array<glm::vec4, 2> rows = rows_of(map, *image);
+        const std::array<glm::vec4, 2> rows = rows_of(map, channels_of(*image, number == normal_map));
         std::ranges::copy(rows, &look.uniforms.map_rows[2 * number]);
         look.uniforms.features |= (1U << number) | only_if(rows != plain_rows, with_map_options);
         look.maps[number] = {image, slot->is_color, {map.wrap_u, map.wrap_v, map.filter}};

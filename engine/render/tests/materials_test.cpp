@@ -119,6 +119,17 @@ TEST_F(Materials, CompressedBlocksAreReadAsTheirSpecificationSays) {
     EXPECT_NEAR(centre().r, 0.2 * 0.8, step / 2);
 }
 
+TEST_F(Materials, ANormalMapOfTwoChannelsGetsItsZInAnyFormat) {
+    add(R"({"Light": {"intensity": 0.2}})");
+    // An x of 0.6 and a y of 0, as bytes, half floats and a BC1 block, whose red is 25 of 31.
+    for (const Image& image :
+         {Image{1, 1, {204, 128, 0, 255}}, Image{1, 1, {0x66, 0x3A, 0, 0x38, 0, 0, 0, 0x3C}, PixelFormat::rgba16f},
+          Image{4, 4, {0, 0xCC, 0, 0, 0, 0, 0, 0}, PixelFormat::bc1}}) {
+        paint(fmt(R"({{"normal_map": "{}"}})", assets.add(image)));
+        EXPECT_NEAR(centre().r, 0.2 * 0.8, step);
+    }
+}
+
 TEST_F(Materials, ALongThinImageHasMipmapsAllTheWayDown) {
     const std::string stripes = make_image({64, 2}, [](int x, int) { return ivec4(x % 4 == 0 ? 255 : 0); });
     paint(fmt(R"({{"shading": "unlit", "texture": "{}", "uv_scale": [500, 500]}})", stripes));
