@@ -80,8 +80,8 @@ Result<std::vector<Package>> open_packages(const LibraryOptions& options) {
 
 /// Leaves out what belongs to a package inside this one, whether that is in use or only has its assets.json. So too
 /// a packed game, and a CMake build.
-std::vector<std::string> list_package(const Package& package, std::span<const Package> all) {
-    std::vector<std::string> files = list_files(package.root);
+Result<std::vector<std::string>> list_package(const Package& package, std::span<const Package> all) {
+    auto [files, loops] = list_folder(package.root);
     std::vector<std::string> inner;
     for (const Package& other : all) {
         inner.push_back(other.root.lexically_relative(package.root).generic_string() + "/");
@@ -93,9 +93,15 @@ std::vector<std::string> list_package(const Package& package, std::span<const Pa
         }
     }
     for (const std::string& folder : inner) {
-        std::erase_if(files, [&](const std::string& file) { return file.starts_with(folder); });
+        const auto is_inner = [&](const std::string& file) { return file.starts_with(folder); };
+        std::erase_if(files, is_inner);
+        std::erase_if(loops, is_inner);
     }
-    return files;
+    if (!loops.empty()) {
+        return fail("{}{} is a link that loops, back to itself or to a folder that holds it: remove it", package.prefix,
+                    loops.front());
+    }
+    return std::move(files);
 }
 
 void reconcile_package(Package& package, ImportCache& cache, bool prune) {
@@ -189,7 +195,9 @@ Result<Catalog> Catalog::scan(const LibraryOptions& options, ImportCache& cache)
             CAIRN_TRY(pin_lone_file(package, options.lone_file, options.lone_import));
             continue;
         }
-        package.files = list_package(package, *packages);
+        Result<std::vector<std::string>> files = list_package(package, *packages);
+        CAIRN_TRY(files);
+        package.files = std::move(*files);
         const std::string before = manifest_text(package.manifest);
         reconcile_package(package, cache, options.pinning == Pinning::prune);
         const std::string after = manifest_text(package.manifest);

@@ -82,6 +82,8 @@ const Record& Pin::schema() {
             field<&Pin::file>("file", "From the package's folder."),
             field<&Pin::hash>("hash", "Of the file's contents, to find it by when it moves."),
             field<&Pin::import>("import", "A model's or a heightmap's settings."),
+            field<&Pin::backup_of>(
+                "backup_of", "Where the file was before it was renamed as a backup. A new file there takes its place."),
         },
     };
     return record;
@@ -116,6 +118,9 @@ std::string manifest_text(const Manifest& manifest) {
             Map fields{{"file", pin.file}, {"hash", pin.hash}};
             if (!pin.import.is_nil()) {
                 fields.push_back({"import", pin.import});
+            }
+            if (!pin.backup_of.empty()) {
+                fields.push_back({"backup_of", pin.backup_of});
             }
             if (!pin.provisional) {
                 lines.push_back(fmt("    {}: {}", to_json_line(name), to_json_line(fields)));

@@ -15,6 +15,8 @@ struct Pin {
     std::string hash;
     /// As it was written, so that it is written back the same.
     Value import;
+    /// Where the file was, if it has since been renamed as a backup is. A new file there gets the name.
+    std::string backup_of;
 
     // The rest is not stored.
 

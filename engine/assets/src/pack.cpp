@@ -2,6 +2,7 @@
 
 #include <cairn/core/bytes.hpp>
 #include <cairn/core/compress.hpp>
+#include <cairn/core/files.hpp>
 #include <cairn/core/hash.hpp>
 
 #include <cerrno>
@@ -47,7 +48,8 @@ Result<std::shared_ptr<const Pack>> Pack::open(const std::filesystem::path& path
     Header header{.mark = {}};
     if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(&header), sizeof header) ||
         header.mark != pack_mark) {
-        return refuse("is not a pack, or is damaged");
+        const Status fetched = check_not_lfs_pointer({reinterpret_cast<const char*>(&header), sizeof header});
+        return refuse(fetched ? "is not a pack, or is damaged" : fetched.error().message);
     }
     if (header.version != pack_version) {
         return refuse(fmt("is version {} of its format, and Cairn {} reads up to version {}: update Cairn",

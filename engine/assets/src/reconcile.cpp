@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace cairn {
 namespace {
@@ -23,6 +24,68 @@ std::pair<std::string, std::string> split_override(const std::string& file) {
 
 std::string stem_of(const std::string& file) {
     return lower_case(file_name_of(without_extension(file)));
+}
+
+/// The runs of letters in a path, in lower case. A capital after a small letter starts a new one.
+std::multiset<std::string> words_of(const std::string& file) {
+    std::multiset<std::string> words;
+    std::string word;
+    for (const unsigned char letter : without_extension(file) + " ") {
+        const bool is_new = std::isupper(letter) != 0 && !word.empty() && word.back() >= 'a';
+        if (std::isalpha(letter) == 0 || is_new) {
+            words.insert(lower_case(std::exchange(word, "")));
+        }
+        word.append(std::isalpha(letter) != 0 ? 1 : 0, static_cast<char>(letter));
+    }
+    return words;
+}
+
+/// Whether a move looks like setting a file aside: to `crate_2.png` or `crate (copy).png` beside `crate.png`, or to a
+/// path with a new word such as `old`.
+bool is_backup(const std::string& file, const std::string& original) {
+    const auto folder_of = [](const std::string& path) { return path.substr(0, path.rfind('/') + 1); };
+    if (folder_of(file) == folder_of(original) && stem_of(file) != stem_of(original) &&
+        stem_of(file).contains(stem_of(original))) {
+        return true;
+    }
+    constexpr std::array marks{"archive", "bak",      "backup",    "backups", "bkp",      "copy", "old",
+                               "orig",    "original", "originals", "prev",    "previous", "temp", "tmp"};
+    const std::multiset<std::string> now = words_of(file);
+    const std::multiset<std::string> before = words_of(original);
+    return std::ranges::any_of(marks, [&](const char* mark) { return now.count(mark) > before.count(mark); });
+}
+
+void follow(Pin& pin, const std::string& file, const std::string& hash) {
+    const std::string original = pin.backup_of.empty() ? pin.file : pin.backup_of;
+    pin.backup_of = is_backup(file, original) ? original : "";
+    pin.file = file;
+    pin.hash = hash;
+    pin.gone = false;
+}
+
+/// A new file where one was set aside takes its name, whatever its format. The backup is then a new file itself.
+void leave_backups(Pins& pins, Unclaimed& unclaimed) {
+    Unclaimed backups;
+    for (auto& [name, pin] : pins) {
+        if (pin.backup_of.empty()) {
+            continue;
+        }
+        const auto is_successor = [&](const auto& file) {
+            return without_extension(file.first) == without_extension(pin.backup_of);
+        };
+        const auto successor = unclaimed.contains(pin.backup_of) ? unclaimed.find(pin.backup_of)
+                                                                 : std::ranges::find_if(unclaimed, is_successor);
+        if (successor != unclaimed.end()) {
+            if (!pin.gone) {
+                backups.emplace(pin.file, pin.hash);
+            }
+            follow(pin, successor->first, successor->second);
+        }
+    }
+    unclaimed.merge(backups);
+    for (const auto& [name, pin] : pins) {
+        unclaimed.erase(pin.file);
+    }
 }
 
 /// Reasons to take a new file for one that is gone, from the strongest.
@@ -67,9 +130,7 @@ void find_moved(Pins& pins, Unclaimed& unclaimed, Evidence evidence) {
             files.size() == 1 && std::ranges::all_of(claimants, [&](const Pin* pin) { return pin->file == old_file; });
         for (Pin* pin : claimants) {
             if (certain) {
-                pin->file = files.front();
-                pin->hash = unclaimed[files.front()];
-                pin->gone = false;
+                follow(*pin, files.front(), unclaimed[files.front()]);
             } else {
                 pin->candidates = files;
             }
@@ -150,7 +211,8 @@ void reconcile(Pins& pins, std::span<const std::string> files,
     for (auto& [name, pin] : pins) {
         const auto found = unclaimed.find(pin.file);
         pin.gone = found == unclaimed.end();
-        pin.hash = pin.gone ? pin.hash : found->second;
+        // One that cannot be read, such as a Git LFS pointer, has no hash.
+        pin.hash = pin.gone || found->second.empty() ? pin.hash : found->second;
     }
     for (const auto& [name, pin] : pins) {
         unclaimed.erase(pin.file);
@@ -158,10 +220,12 @@ void reconcile(Pins& pins, std::span<const std::string> files,
     if (unclaimed.empty()) {
         return;
     }
+    leave_backups(pins, unclaimed);
     using enum Evidence;
     for (const Evidence evidence : {content_and_name, content, file_name, stem, asset_name}) {
         find_moved(pins, unclaimed, evidence);
     }
+    leave_backups(pins, unclaimed);
     name_new_files(pins, unclaimed, files);
 }
 

@@ -66,6 +66,44 @@ TEST_F(Naming, AMovedFileIsFoundByItsContentOrItsName) {
     EXPECT_TRUE(contains(manifest(), R"("crate": { "file": "props/box.png")"));
 }
 
+TEST_F(Naming, ANewFileInThePlaceOfOneThatWasRenamedAsABackupGetsItsId) {
+    game.write("art/crate.png", "1");
+    open();
+    int width = 1;
+    for (const char* backup :
+         {"art/crate_old.png", "art/crate (1).png", "Backup/crate.png", "art/crate.png~", "prev.png"}) {
+        move("art/crate.png", backup);
+        open();
+        game.write("art/crate.png", std::string(++width, 'x'));
+        EXPECT_EQ(open().id_of("art/crate.png"), "game:crate") << backup;
+        EXPECT_EQ(width_of("game:crate"), width);
+    }
+    EXPECT_EQ(width_of("game:crate_old"), 1);
+    EXPECT_FALSE(contains(manifest(), "backup_of"));
+
+    move("art/crate.png", "art/crate.bak.png");
+    game.write("art/crate.webp", "in another format");
+    EXPECT_EQ(open().id_of("art/crate.webp"), "game:crate");
+}
+
+TEST_F(Naming, AFileThatWasMovedForGoodKeepsItsIdFromANewOne) {
+    game.write("crate.png", "1");
+    open();
+    move("crate.png", "props/box.png");
+    open();
+    game.write("crate.png", "22");
+    EXPECT_EQ(open().id_of("props/box.png"), "game:crate");
+}
+
+TEST_F(Naming, AGitLfsPointerLeavesTheManifestAsItWas) {
+    game.write("crate.png", "1");
+    open();
+    const std::string before = manifest();
+    game.write("crate.png", "version https://git-lfs.github.com/spec/v1\n");
+    EXPECT_EQ(error_of(open().image("game:crate")), "crate.png: is only a Git LFS pointer: run `git lfs pull`");
+    EXPECT_EQ(manifest(), before);
+}
+
 TEST_F(Naming, TwoCandidatesAreNeverGuessedBetween) {
     game.write("crate.png", "1");
     open();

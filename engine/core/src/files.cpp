@@ -83,6 +83,11 @@ Status replace_file(const fs::path& path, std::string_view contents, bool durabl
 
 } // namespace
 
+Status check_not_lfs_pointer(std::string_view start) {
+    return start.starts_with("version https://git-lfs") ? fail("is only a Git LFS pointer: run `git lfs pull`")
+                                                        : Status();
+}
+
 Result<std::string> read_file(const fs::path& path) {
     std::error_code problem;
     const std::uintmax_t size = fs::file_size(path, problem);
@@ -101,6 +106,7 @@ Result<std::string> read_file(const fs::path& path) {
     if (!file) {
         return fail("cannot be read: {}", system_reason());
     }
+    CAIRN_TRY(check_not_lfs_pointer(contents));
     return contents;
 }
 
@@ -124,22 +130,6 @@ Status write_file_durably(const fs::path& path, std::string_view contents) {
     CAIRN_TRY(replace_file(path, contents, true));
     flush_to_disk(path.parent_path());
     return {};
-}
-
-std::vector<std::string> list_files(const fs::path& root, int deepest) {
-    constexpr auto options =
-        fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink;
-    std::vector<std::string> files;
-    std::error_code problem;
-    for (fs::recursive_directory_iterator entry(root, options, problem), end; entry != end; entry.increment(problem)) {
-        if (entry->path().filename().string().starts_with('.') || entry.depth() > deepest) {
-            entry.disable_recursion_pending();
-        } else if (entry->is_regular_file(problem)) {
-            files.push_back(entry->path().lexically_relative(root).generic_string());
-        }
-    }
-    std::ranges::sort(files);
-    return files;
 }
 
 FileStamp stamp_of(const fs::path& path) {

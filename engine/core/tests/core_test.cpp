@@ -76,6 +76,31 @@ TEST(Files, AreListedSortedAndWithoutHiddenOnes) {
     EXPECT_EQ(list_files(folder.path()), (std::vector<std::string>{"a/z.lua", "b.lua"}));
 }
 
+TEST(Files, LinksAreFollowedUnlessTheyLoop) {
+    const TempFolder folder;
+    folder.write("a/x.lua", "");
+    folder.write("b/y.lua", "");
+    for (const auto& [link, target] :
+         {std::pair("a/up", ".."), {"a/here", "."}, {"a/root", "/"}, {"c", "b"}, {"one", "two"}, {"two", "one"}}) {
+        std::filesystem::create_symlink(target, folder.path() / link);
+    }
+    const Listing listing = list_folder(folder.path());
+    EXPECT_EQ(listing.files, (std::vector<std::string>{"a/x.lua", "b/y.lua", "c/y.lua"}));
+    EXPECT_EQ(listing.loops, (std::vector<std::string>{"a/here", "a/root", "a/up", "one", "two"}));
+    EXPECT_TRUE(contains(error_of(write_file(folder.path() / "one", "")), "symbolic links"));
+}
+
+TEST(Files, FoldersThatAllLinkToEachOtherAreNotWalkedInEveryOrder) {
+    const TempFolder folder;
+    for (int from = 0; from < 14; ++from) {
+        folder.write(fmt("{}/file", from), "");
+        for (int to = 0; to < 14; ++to) {
+            std::filesystem::create_symlink(fmt("../{}", to), folder.path() / fmt("{}/to{}", from, to));
+        }
+    }
+    EXPECT_LT(list_files(folder.path()).size(), 20'000) << "of 14!";
+}
+
 TEST(Random, GivesSplitMix64sPublishedSequence) {
     Random random{1234567};
     EXPECT_EQ(random.next_bits(), 6457827717110365317ULL);

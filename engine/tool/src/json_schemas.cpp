@@ -163,7 +163,7 @@ std::string assets_schema() {
     Writer writer;
     Map sections{{"package", of_type("string")}};
     for (const AssetKind kind : asset_kinds) {
-        Map pin{{"file", of_type("string")}, {"hash", of_type("string")}};
+        Map pin{{"file", of_type("string")}, {"hash", of_type("string")}, {"backup_of", of_type("string")}};
         if (kind == AssetKind::model || kind == AssetKind::image || kind == AssetKind::heightmap) {
             pin.push_back({"import", writer.record(kind == AssetKind::model ? ModelSettings::schema()
                                                                             : HeightmapSettings::schema())});

@@ -7,6 +7,10 @@
 
 namespace cairn {
 
+/// Refuses the note that Git LFS leaves in place of a file that it has not fetched, by a file's first 23 bytes or more.
+/// The functions that read do so themselves.
+Status check_not_lfs_pointer(std::string_view start);
+
 /// Errors from these functions give the cause alone: the caller knows by which name the user knows the file.
 Result<std::string> read_file(const std::filesystem::path& path);
 
@@ -20,8 +24,17 @@ Status write_file(const std::filesystem::path& path, std::string_view contents);
 Status write_file_durably(const std::filesystem::path& path, std::string_view contents);
 
 /// Every file under `root`, sorted, as relative paths with forward slashes. Names that start with a dot are left out.
-/// The limit on depth is also what ends a loop of links.
+/// Links are followed, except those that loop.
 std::vector<std::string> list_files(const std::filesystem::path& root, int deepest = 32);
+
+struct Listing {
+    std::vector<std::string> files;
+    /// The links that lead back to themselves, or to a folder that they are in. Sorted.
+    std::vector<std::string> loops;
+};
+
+/// What `list_files` gives, and the links that it does not follow.
+Listing list_folder(const std::filesystem::path& root, int deepest = 32);
 
 /// What changes when a file is saved.
 struct FileStamp {
