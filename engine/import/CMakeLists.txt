@@ -1,5 +1,5 @@
 cairn_module(import USES assets
-  PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::tiff PkgConfig::turbojpeg PkgConfig::webp PNG::PNG)
+  PRIVATE draco::draco JPEG::JPEG meshoptimizer::meshoptimizer PkgConfig::exif PkgConfig::tiff PkgConfig::webp PNG::PNG)
 
 # The only program that links Assimp.
 file(GLOB sources CONFIGURE_DEPENDS assimp/*.cpp)

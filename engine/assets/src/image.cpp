@@ -1,6 +1,7 @@
 #include <cairn/assets/image.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 namespace cairn {
 namespace {
@@ -36,6 +37,23 @@ std::size_t Image::expected_bytes() const {
 std::span<const std::uint8_t> Image::level(int index, int face) const {
     const std::size_t start = face * size_of_levels(*this, levels) + size_of_levels(*this, index);
     return std::span(pixels).subspan(start, level_size(*this, index));
+}
+
+Image turn_upright(Image stored, Orientation orientation) {
+    if (orientation.is_upright() || stored.format != PixelFormat::rgba8 || stored.levels > 1 || stored.faces > 1) {
+        return stored;
+    }
+    const bool swaps = orientation.swaps_sides();
+    Image upright{swaps ? stored.height : stored.width, swaps ? stored.width : stored.height,
+                  std::vector<std::uint8_t>(stored.pixels.size())};
+    std::uint8_t* pixel = upright.pixels.data();
+    for (int y = 0; y < upright.height; ++y) {
+        for (int x = 0; x < upright.width; ++x, pixel += 4) {
+            const Orientation::Place from = orientation.stored_at({x, y}, stored.width, stored.height);
+            std::memcpy(pixel, &stored.pixels[4 * (static_cast<std::size_t>(from.y) * stored.width + from.x)], 4);
+        }
+    }
+    return upright;
 }
 
 } // namespace cairn

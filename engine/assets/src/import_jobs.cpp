@@ -7,6 +7,7 @@
 #include <cairn/assets/stored.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
+#include <cairn/core/log.hpp>
 #include <cairn/schema/json.hpp>
 
 #include <atomic>
@@ -42,8 +43,8 @@ Result<T> unpack(const Pack& pack, Pack::Section section, const std::string& lab
 }
 
 /// `still_same` is asked before the result is stored, since the bytes are read after their hash was taken.
-Result<Image> import_image_cached(const ImportContext& context, const std::string& hash, const auto& read,
-                                  const auto& still_same) {
+Result<Image> import_image_cached(const ImportContext& context, const std::string& hash, const std::string& label,
+                                  const auto& read, const auto& still_same) {
     const std::string key = "image " + hash;
     if (const std::optional<std::string> stored = context.cache.get(key)) {
         if (Result<Image> image = image_from_bytes(*stored)) {
@@ -54,6 +55,11 @@ Result<Image> import_image_cached(const ImportContext& context, const std::strin
         return fail("this program cannot import images");
     }
     Result<Image> image = read().and_then(context.options.importers.image);
+    if (image && !image->warning.empty()) {
+        // Left out of the cache, so that each run tells of it.
+        log::warning(fmt("{}: {}", label, image->warning));
+        return image;
+    }
     // Reading a compressed image is as quick as reading a copy of it.
     if (image && !is_compressed(image->format) && still_same()) {
         context.cache.put(key, to_bytes(*image));
@@ -63,6 +69,12 @@ Result<Image> import_image_cached(const ImportContext& context, const std::strin
 
 bool is_unchanged(const Provenance& provenance) {
     return std::ranges::all_of(provenance.files, [](const auto& file) { return stamp_of(file.first) == file.second; });
+}
+
+/// A model or its companion. These text formats may have been saved with a byte-order mark, or as UTF-16.
+Result<std::string> read_model_file(const std::filesystem::path& path) {
+    constexpr std::array texts{".gltf", ".obj", ".mtl"};
+    return std::ranges::contains(texts, lower_case(path.extension().string())) ? read_text(path) : read_file(path);
 }
 
 /// Imports one model file, or finds it in the cache.
@@ -121,11 +133,12 @@ private:
         if (context_.options.importers.model == nullptr) {
             return fail("this program cannot import models");
         }
-        Result<std::string> bytes = read_file(file_.location());
+        Result<std::string> bytes = read_model_file(file_.location());
         CAIRN_TRY(bytes);
         const ReadReference read = [&](const std::string& reference) {
             references += reference + '\0';
-            return locate(reference).and_then([&](const auto& path) { return labelled(read_file(path), reference); });
+            return locate(reference).and_then(
+                [&](const auto& path) { return labelled(read_model_file(path), reference); });
         };
         return context_.options.importers.model({extension_, *bytes, read}, file_.pin->settings);
     }
@@ -146,9 +159,36 @@ Result<Image> import_image_file(const ImportContext& context, const std::filesys
     provenance.note(path);
     const auto import = [&](const std::string& hash) {
         return import_image_cached(
-            context, hash, [&] { return read_file(path); }, [&] { return is_unchanged(provenance); });
+            context, hash, label, [&] { return read_file(path); }, [&] { return is_unchanged(provenance); });
     };
     return labelled(within_memory([&] { return context.cache.hash_of(path).and_then(import); }), label);
+}
+
+Orientation orientation_of_file(const ImportContext& context, const std::filesystem::path& path,
+                                const std::string& label) {
+    const auto from_digit = [](const std::string& digit) { return Orientation{digit.empty() ? 1 : digit[0] - '0'}; };
+    if (const auto& pack = context.options.pack) {
+        return from_digit(pack->read(Pack::Section::about, orientation_entry(label)).value_or(""));
+    }
+    const FileStamp stamp = stamp_of(path);
+    const Result<std::string> hash = context.cache.hash_of(path);
+    if (!hash || context.options.importers.orientation == nullptr) {
+        return {};
+    }
+    const std::string key = "orientation " + *hash;
+    if (const std::optional<std::string> stored = context.cache.get(key)) {
+        return from_digit(*stored);
+    }
+    const Result<Orientation> read =
+        within_memory([&] { return read_file(path).transform(context.options.importers.orientation); });
+    if (read && stamp_of(path) == stamp) {
+        context.cache.put(key, std::to_string(read->is_upright() ? 1 : read->code));
+    }
+    return read.value_or(Orientation());
+}
+
+std::string orientation_entry(const std::string& label) {
+    return "orientation of " + label;
 }
 
 std::string picture_label(const AssetFile& file, const std::string& name) {
@@ -161,7 +201,7 @@ Result<Image> import_image_bytes(const ImportContext& context, std::string_view 
     }
     const auto read = [&] { return Result<std::string_view>(bytes); };
     const auto import = [&] {
-        return import_image_cached(context, fmt("{:016x}", hash_bytes(bytes)), read, [] { return true; });
+        return import_image_cached(context, fmt("{:016x}", hash_bytes(bytes)), label, read, [] { return true; });
     };
     return labelled(within_memory(import), label);
 }

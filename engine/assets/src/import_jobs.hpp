@@ -13,8 +13,16 @@ struct ImportContext {
     ImportCache& cache;
 };
 
+/// As it is stored.
 Result<Image> import_image_file(const ImportContext& context, const std::filesystem::path& path,
                                 const std::string& label, Provenance& provenance);
+
+/// Upright for a file that cannot be read, which importing it reports.
+Orientation orientation_of_file(const ImportContext& context, const std::filesystem::path& path,
+                                const std::string& label);
+
+/// The entry in which a pack holds that as a digit, for an image that is not stored upright.
+std::string orientation_entry(const std::string& label);
 
 /// For an image that is inside a model's file.
 std::string picture_label(const AssetFile& file, const std::string& name);

@@ -92,6 +92,7 @@ private:
 
     /// As it is written, in its own file or in a model's, and the document that gives an error its line.
     Result<std::pair<Material, Value>> read_material(const std::string& id, Provenance& provenance);
+    std::string shared_picture_id(const ModelFile& model, const std::string& name, Provenance& provenance);
     std::string picture_id(const ModelFile& model, const std::string& name, Provenance& provenance);
     Result<Asset<LoadedMaterial>> material_of(const ModelFile& model, int index);
     void add_images_of(const std::string& id, std::set<std::string>& images);

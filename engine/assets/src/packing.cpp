@@ -65,6 +65,10 @@ private:
         CAIRN_TRY(image);
         Parcels parcels = std::move(heights).value_or(Parcels());
         parcels.push_back(parcel_of(file_.label(), *image));
+        if (const Orientation turn = orientation_of_file(context_, file_.location(), file_.label());
+            !turn.is_upright()) {
+            parcels.emplace_back(Section::about, orientation_entry(file_.label()), std::to_string(turn.code));
+        }
         return parcels;
     }
 

@@ -63,16 +63,19 @@ Status AssetLibrary::Loader::plan(Job<ModelFile>& job) {
 }
 
 Status AssetLibrary::Loader::plan(Job<Image>& job) {
-    const auto from_file = [&](const std::filesystem::path& path, const std::string& label) {
+    const auto from_file = [&](const std::filesystem::path& path, const std::string& label, bool is_upright) {
         job.label = label;
-        job.work = [context = ImportContext{options, *cache}, path, label](Provenance& provenance) {
-            return import_image_file(context, path, label, provenance);
+        job.work = [context = ImportContext{options, *cache}, path, label, is_upright](Provenance& provenance) {
+            return import_image_file(context, path, label, provenance).transform([&](Image&& stored) {
+                return turn_upright(std::move(stored),
+                                    is_upright ? orientation_of_file(context, path, label) : Orientation());
+            });
         };
     };
     const SplitId id(job.id);
     if (id.piece.empty()) {
         return locate(AssetKind::image, job.id, job.provenance).transform([&](const AssetFile& file) {
-            from_file(file.location(), file.label());
+            from_file(file.location(), file.label(), /*is_upright=*/true);
         });
     }
     Result<Asset<ModelFile>> model = model_file(id.file, job.provenance);
@@ -89,12 +92,18 @@ Status AssetLibrary::Loader::plan(Job<Image>& job) {
         };
         return {};
     }
+    const std::string shared = shared_picture_id(**model, picture.name, job.provenance);
+    if (catalog.get(AssetKind::image, shared) != nullptr) {
+        return locate(AssetKind::image, shared, job.provenance).transform([&](const AssetFile& own) {
+            from_file(own.location(), own.label(), /*is_upright=*/false);
+        });
+    }
     const Result<FoundFile> found = find_reference(catalog.current(*file.package).files, file.pin->file,
                                                    picture.reference, (*model)->data.loose_references);
     if (!found) {
         return fail("{}: {}", file.label(), found.error().message);
     }
-    from_file(file.package->root / found->path, file.package->prefix + found->path);
+    from_file(file.package->root / found->path, file.package->prefix + found->path, /*is_upright=*/false);
     return {};
 }
 
@@ -109,7 +118,8 @@ Result<Image> AssetLibrary::Loader::read(const std::string& id, Provenance& prov
 
 /// A picture beside the model goes by its own ID if it has one, so that there is one copy, which a mod can override.
 /// Empty for one that is done without.
-std::string AssetLibrary::Loader::picture_id(const ModelFile& model, const std::string& name, Provenance& provenance) {
+std::string AssetLibrary::Loader::shared_picture_id(const ModelFile& model, const std::string& name,
+                                                    Provenance& provenance) {
     const auto picture = std::ranges::find(model.data.pictures, name, &ModelData::Picture::name);
     if (picture == model.data.pictures.end() || picture->reference.empty()) {
         return model.id_of(name);
@@ -136,6 +146,18 @@ std::string AssetLibrary::Loader::picture_id(const ModelFile& model, const std::
         warn(fmt("{}: {}, so that map is left out", model.file.label(), found.error().message));
     }
     return loose ? "" : model.id_of(name);
+}
+
+/// A photo's own ID gives it upright, and a model's UVs follow its rows as they are stored.
+std::string AssetLibrary::Loader::picture_id(const ModelFile& model, const std::string& name, Provenance& provenance) {
+    const std::string shared = shared_picture_id(model, name, provenance);
+    const auto is_turned = [this, shared] {
+        const AssetFile* file = catalog.get(AssetKind::image, shared);
+        return file != nullptr && !orientation_of_file({options, *cache}, file->location(), file->label()).is_upright();
+    };
+    const bool was_turned = is_turned();
+    provenance.changes.emplace_back([is_turned, was_turned] { return is_turned() != was_turned; });
+    return was_turned ? model.id_of(name) : shared;
 }
 
 Result<std::pair<Material, Value>> AssetLibrary::Loader::read_material(const std::string& id, Provenance& provenance) {

@@ -22,6 +22,8 @@ struct Provenance {
     std::vector<Lookup> lookups;
     /// Stamped before they were read.
     std::vector<std::pair<std::filesystem::path, FileStamp>> files;
+    /// For what it took from a file that it does not otherwise depend on: whether that is now different.
+    std::vector<std::function<bool()>> changes;
     /// Something was missing, which any new file could be.
     bool incomplete = false;
 
@@ -36,11 +38,12 @@ struct Provenance {
     void add(const Provenance& other) {
         lookups.append_range(other.lookups);
         files.append_range(other.files);
+        changes.append_range(other.changes);
         incomplete |= other.incomplete;
     }
 
     bool is_stale(const Catalog& catalog) const {
-        return incomplete ||
+        return incomplete || std::ranges::any_of(changes, [](const auto& has_changed) { return has_changed(); }) ||
                std::ranges::any_of(lookups,
                                    [&](const Lookup& old) { return old != look_up(catalog, old.kind, old.id); }) ||
                std::ranges::any_of(files, [](const auto& file) { return stamp_of(file.first) != file.second; });

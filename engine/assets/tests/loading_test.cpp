@@ -184,5 +184,17 @@ TEST(MeshTools, AMirroredSeamGetsATangentForEachSide) {
     }
 }
 
+TEST_F(Loading, AModelsTextureIsAsItIsStoredThroughAnOverrideAndAReload) {
+    options.importers.orientation = [](std::string_view bytes) { return Orientation{bytes.starts_with('6') ? 6 : 1}; };
+    game.write("mod/overrides/game/grain.png", "22");
+    options.packages = {"mod"};
+    const Asset<LoadedMaterial> material = ok(open().material("game:chest#Wood"));
+    EXPECT_EQ(material->maps[0], ok(library->image("game:grain")));
+    game.write("mod/overrides/game/grain.png", "6..");
+    library->reload();
+    EXPECT_EQ(material->maps[0]->width, 3);
+    EXPECT_EQ(ok(library->material("game:oak"))->maps[0]->height, 3);
+}
+
 } // namespace
 } // namespace cairn

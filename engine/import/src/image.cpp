@@ -1,32 +1,12 @@
 #include "image_readers.hpp"
 
 #include <glm/gtc/packing.hpp>
-#include <turbojpeg.h>
 #include <webp/decode.h>
 
 #include <algorithm>
-#include <memory>
 
 namespace cairn {
 namespace {
-
-Result<Image> read_jpeg(std::string_view bytes) {
-    const std::unique_ptr<void, void (*)(tjhandle)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
-    const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-    const auto unreadable = [&] { return fail("is a JPEG that cannot be read: {}", tj3GetErrorStr(decoder.get())); };
-    // A progressive file can otherwise ask for endless work.
-    tj3Set(decoder.get(), TJPARAM_SCANLIMIT, 500);
-    if (tj3DecompressHeader(decoder.get(), data, bytes.size()) != 0) {
-        return unreadable();
-    }
-    Result<Image> image =
-        allocate_image(tj3Get(decoder.get(), TJPARAM_JPEGWIDTH), tj3Get(decoder.get(), TJPARAM_JPEGHEIGHT));
-    CAIRN_TRY(image);
-    if (tj3Decompress8(decoder.get(), data, bytes.size(), image->pixels.data(), 0, TJPF_RGBA) != 0) {
-        return unreadable();
-    }
-    return image;
-}
 
 Result<Image> read_webp(std::string_view bytes) {
     const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
@@ -95,9 +75,6 @@ Result<Image> import_image(std::string_view bytes) {
     }
     if (bytes.starts_with("\xABKTX")) {
         return fail("is a KTX image, which Cairn does not read: use PNG, JPEG, WebP or DDS");
-    }
-    if (bytes.starts_with("version https://git-lfs")) {
-        return fail("is only a Git LFS pointer: run `git lfs pull`");
     }
     return fail("is {}", bytes.empty() ? "empty" : "not a PNG, JPEG, WebP, TGA, Radiance HDR or DDS image");
 }

@@ -22,6 +22,7 @@ T number_at(std::string_view bytes, std::size_t offset) {
     return number;
 }
 
+Result<Image> read_jpeg(std::string_view bytes);
 Result<Image> read_png(std::string_view bytes);
 Result<Image> read_radiance(std::string_view bytes);
 Result<Image> read_dds(std::string_view bytes);

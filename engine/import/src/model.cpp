@@ -174,9 +174,6 @@ Result<ModelData> import_model(const ModelSource& source, const ModelSettings& s
     if (source.bytes.empty()) {
         return fail("is empty");
     }
-    if (source.bytes.starts_with("version https://git-lfs")) {
-        return fail("is only a Git LFS pointer: run `git lfs pull`");
-    }
     const bool is_gltf = source.extension == ".gltf" || source.extension == ".glb";
     Result<ModelData> model = is_gltf ? read_gltf(source) : read_with_assimp(source, sandbox_for(source.bytes.size()));
     CAIRN_TRY(model);
@@ -198,7 +195,7 @@ Result<ModelData> import_model(const ModelSource& source, const ModelSettings& s
 }
 
 Importers all_importers() {
-    return {import_image, import_model, import_heightmap};
+    return {import_image, import_model, import_heightmap, read_orientation};
 }
 
 } // namespace cairn

@@ -5,6 +5,9 @@
 
 #include <png.h>
 #include <turbojpeg.h>
+#include <webp/encode.h>
+
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -19,10 +22,11 @@ Image flag() {
     return image;
 }
 
-std::string jpeg_of(const Image& image) {
+std::string jpeg_of(const Image& image, bool progressive = false) {
     const std::unique_ptr<void, void (*)(tjhandle)> encoder(tj3Init(TJINIT_COMPRESS), tj3Destroy);
     tj3Set(encoder.get(), TJPARAM_QUALITY, 95);
     tj3Set(encoder.get(), TJPARAM_SUBSAMP, TJSAMP_444);
+    tj3Set(encoder.get(), TJPARAM_PROGRESSIVE, progressive ? 1 : 0);
     unsigned char* bytes = nullptr;
     std::size_t size = 0;
     tj3Compress8(encoder.get(), image.pixels.data(), image.width, 0, image.height, TJPF_RGBA, &bytes, &size);
@@ -66,8 +70,10 @@ TEST(Image, AJpegComesOutTheRightWayUp) {
 
 TEST(Image, EveryTruncationIsAnError) {
     const std::string png = ok(encode_png(flag()));
-    // The last 12 bytes of a PNG, and the checksum before them, hold no pixels.
-    for (const std::string& whole : {png.substr(0, png.size() - 20), jpeg_of(flag())}) {
+    const auto unended = [](const std::string& jpeg) { return jpeg.substr(0, jpeg.size() - 2); };
+    // The last 12 bytes of a PNG, the checksum before them, and the last 2 bytes of a JPEG hold no pixels.
+    for (const std::string& whole :
+         {png.substr(0, png.size() - 20), unended(jpeg_of(flag())), unended(jpeg_of(flag(), true))}) {
         for (std::size_t length = 0; length < whole.size(); ++length) {
             EXPECT_FALSE(import_image(whole.substr(0, length))) << length << " of " << whole.size();
         }
@@ -78,6 +84,68 @@ TEST(Image, EveryTruncationIsAnError) {
 TEST(Image, OneThatIsTooWideIsRefused) {
     const Image wide{Image::longest_side + 1, 1, std::vector<std::uint8_t>(4UL * (Image::longest_side + 1))};
     EXPECT_EQ(error_of(import_image(ok(encode_png(wide)))), "is 16385 by 1 pixels, and the limit is 16384 a side");
+}
+
+TEST(Image, AJpegWithFaultsAroundItsPixelsOpensWhole) {
+    for (const bool progressive : {false, true}) {
+        const std::string whole = jpeg_of(flag(), progressive);
+        const auto with_stray_bytes = [&](std::size_t at) { return std::string(whole).insert(at, "stray bytes"); };
+        const std::string odd_version = std::string(whole).replace(whole.find("JFIF") + 5, 1, "\x09");
+        for (const std::string& file : {with_stray_bytes(whole.find("\xFF\xDB")), with_stray_bytes(whole.size() - 2),
+                                        odd_version, whole.substr(0, whole.size() - 2), whole + "a video"}) {
+            EXPECT_EQ(ok(import_image(file)).pixels, ok(import_image(whole)).pixels);
+            EXPECT_EQ(ok(import_image(file)).warning, "");
+        }
+        EXPECT_EQ(error_of(import_image(with_stray_bytes(whole.find("\xFF\xDB")).substr(0, whole.size() - 9))),
+                  "is a JPEG that cannot be read: it is cut short");
+    }
+}
+
+TEST(Image, AJpegWithLostDataOpensWithAWarning) {
+    std::string file = jpeg_of(flag());
+    EXPECT_TRUE(contains(ok(import_image(file.erase(file.size() - 12, 10))).warning, "a damaged part"));
+}
+
+/// A TIFF directory whose one entry is the orientation.
+std::string exif_of(char code, bool big_endian) {
+    using namespace std::string_literals;
+    return big_endian ? "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s + code + std::string(6, '\0')
+                      : "II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0"s + code + std::string(7, '\0');
+}
+
+TEST(Orientation, IsReadFromJpegPngAndWebp) {
+    using namespace std::string_literals;
+    std::uint8_t* encoded = nullptr;
+    const std::size_t size = WebPEncodeLosslessRGBA(flag().pixels.data(), 16, 32, 64, &encoded);
+    const std::string webp(reinterpret_cast<const char*>(encoded), size);
+    WebPFree(encoded);
+    for (char code = 1; code <= 8; ++code) {
+        const std::string exif = exif_of(code, code % 2 == 0);
+        // After stray bytes, and another segment with the same marker.
+        const std::string jpeg = jpeg_of(flag()).insert(20, "??\xFF\xE1\0\x05xmp\xFF\xE1\0\x22"s + "Exif\0\0"s + exif);
+        const std::string png = ok(encode_png(flag())).insert(33, "\0\0\0\x1A"s + "eXIf" + exif + "crc!");
+        for (const std::string& file : {jpeg, png, webp + "EXIF\x1A\0\0\0"s + exif}) {
+            EXPECT_EQ(read_orientation(file).code, code);
+            for (std::size_t length = 0; length < 50; ++length) {
+                EXPECT_TRUE(read_orientation(file.substr(0, length)).is_upright());
+            }
+        }
+    }
+    EXPECT_TRUE(read_orientation(jpeg_of(flag())).is_upright());
+}
+
+TEST(Orientation, PutsTheFirstRowAndColumnWhereExifSays) {
+    // Stored as 1 2 3 over 4 5 6. For 6, the first row is the right side and the first column is the top.
+    const std::array upright{"123456", "321654", "654321", "456123", "142536", "415263", "635241", "362514"};
+    Image stored{3, 2, {}};
+    for (const std::uint8_t digit : std::string_view("123456")) {
+        stored.pixels.insert(stored.pixels.end(), 4, digit);
+    }
+    for (int code = 1; code <= 8; ++code) {
+        const Image image = turn_upright(stored, {code});
+        EXPECT_EQ(image.width, code <= 4 ? 3 : 2);
+        EXPECT_EQ(std::string(std::from_range, std::views::stride(image.pixels, 4)), upright[code - 1]);
+    }
 }
 
 } // namespace

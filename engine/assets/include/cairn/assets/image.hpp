@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cairn/assets/orientation.hpp>
+
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace cairn {
@@ -47,10 +50,15 @@ struct Image {
     /// Six for a cube map, in the order +X, -X, +Y, -Y, +Z, -Z.
     int faces = 1;
     std::uint32_t revision = 0;
+    /// From an importer that got past damage, for the log. It is not stored.
+    std::string warning;
 
     /// What `pixels` must hold.
     std::size_t expected_bytes() const;
     std::span<const std::uint8_t> level(int index, int face = 0) const;
 };
+
+/// Only an `rgba8` image of one level and one face is turned.
+Image turn_upright(Image stored, Orientation orientation);
 
 } // namespace cairn

@@ -18,7 +18,7 @@ class Pack {
 public:
     /// Packs hold these numbers.
     enum class Section : std::uint8_t {
-        /// The title, the catalog, and the digests that recordings hold.
+        /// The title, the catalog, the digests that recordings hold, and the orientations of photos.
         about = 0,
         /// As it was, by its path from the game's folder. Text is UTF-8.
         file = 1,

@@ -8,7 +8,7 @@ namespace cairn {
 /// untrusted bytes.
 Result<ModelData> import_model(const ModelSource& source, const ModelSettings& settings);
 
-/// `import_image`, `import_model` and `import_heightmap`.
+/// `import_image`, `import_model`, `import_heightmap` and `read_orientation`.
 Importers all_importers();
 
 } // namespace cairn
