@@ -27,7 +27,8 @@ Heightmap::Tile tile_spanning(double low, double high) {
 
 } // namespace
 
-std::pair<float, float> store_tile(Heightmap& map, int column, int row, const float* heights, std::size_t stride) {
+std::pair<float, float> store_tile(Heightmap& map, int column, int row, const float* heights, std::size_t stride,
+                                   bool keeps_zero) {
     const int columns = std::min(side, map.width - column);
     const int rows = std::min(side, map.height - row);
     float low = std::numeric_limits<float>::infinity();
@@ -38,7 +39,11 @@ std::pair<float, float> store_tile(Heightmap& map, int column, int row, const fl
             high = is_height(sample) ? std::max(high, sample) : high;
         }
     }
-    const Heightmap::Tile tile = tile_spanning(low, high);
+    Heightmap::Tile tile = tile_spanning(low, high);
+    if (keeps_zero && tile.step > 0) {
+        tile = tile_spanning(low, high + 2 * tile.step);
+        tile.base = std::floor(low / tile.step) * tile.step;
+    }
     map.tiles[map.tile_index(column, row)] = tile;
     const double per_step = tile.step > 0 ? 1 / tile.step : 0;
     for (int z = 0; z < rows; ++z) {

@@ -1,10 +1,12 @@
-// TIFF through libtiff, and the few keys of OGC GeoTIFF 1.1 that give a scale.
+// Heights from a TIFF, through libtiff.
+#include "georeference.hpp"
 #include "heightmap_readers.hpp"
+
+#include <cairn/assets/orientation.hpp>
 
 #include <tiffio.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
 #include <memory>
 
@@ -16,15 +18,10 @@ constexpr std::uint32_t pixel_scale = 33550;
 constexpr std::uint32_t tie_points = 33922;
 constexpr std::uint32_t transformation = 34264;
 constexpr std::uint32_t key_directory = 34735;
+constexpr std::uint32_t key_doubles = 34736;
+constexpr std::uint32_t gdal_metadata = 42112;
 constexpr std::uint32_t no_data = 42113;
 } // namespace tag
-
-namespace key {
-constexpr int model_type = 1024;
-constexpr int projection = 3072;
-constexpr int linear_units = 3076;
-constexpr int vertical_units = 4099;
-} // namespace key
 
 /// For a strip, a tile or a row of tiles.
 constexpr std::int64_t most_bytes_at_once = 512 << 20;
@@ -47,11 +44,22 @@ Converter converter_for(int format, int bits) {
     return found == converters.end() ? nullptr : found->second;
 }
 
-/// By EPSG code.
-double metres_in(int unit) {
-    constexpr int foot = 9002;
-    constexpr int survey_foot = 9003;
-    return unit == foot ? 0.3048 : unit == survey_foot ? 1200.0 / 3937 : 1;
+Result<Heightmap> turn_upright(const Heightmap& stored, Orientation orientation) {
+    const glm::ivec2 size =
+        orientation.swaps_sides() ? glm::ivec2(stored.height, stored.width) : glm::ivec2(stored.width, stored.height);
+    HeightmapBuilder builder(size.x, size.y);
+    std::vector<float> row(size.x);
+    for (int z = 0; z < size.y; ++z) {
+        for (int x = 0; x < size.x; ++x) {
+            const Orientation::Place from = orientation.stored_at({x, z}, stored.width, stored.height);
+            row[x] = stored.at(from.x, from.y);
+        }
+        builder.add_row(row);
+    }
+    return builder.finish().transform([&](Heightmap&& upright) {
+        upright.voids = stored.voids;
+        return std::move(upright);
+    });
 }
 
 class GeoTiff {
@@ -85,22 +93,31 @@ public:
                 bands, bits);
         }
         stride_ = bits / 8 * (number<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG ? bands : 1);
-        no_data_ = settings.no_data ? settings.no_data : own_no_data();
+        no_data_ = settings.no_data ? settings.no_data : number_in(text(tag::no_data));
 
-        HeightSource source{.cell_size = cell_size()};
+        const Georeference place = georeference();
+        HeightSource source{.cell_size = place.cell_size(size_)};
         if (source.cell_size && (source.cell_size->x < 0 || source.cell_size->y < 0) && !settings.cell_size) {
             return fail("is mirrored: warp it to have north at the top, or give its `cell_size` to take it as it lies");
         }
         if (format == SAMPLEFORMAT_UINT && bits <= 16) {
             source.white = (1U << bits) - 1;
         }
-        if (source.cell_size || !source.white) {
-            source.metres_per_unit = metres_in(geo_key(key::vertical_units));
+        if (const Georeference::Heights heights = place.heights();
+            source.cell_size || !source.white || heights.is_given) {
+            source.metres_per_unit = heights.scale;
+            source.metres_at_zero = heights.offset;
         }
         HeightmapBuilder builder(size_.x, size_.y);
         CAIRN_TRY(TIFFIsTiled(tiff_.get()) != 0 ? read_tiles(builder) : read_strips(builder));
         Result<Heightmap> map = builder.finish();
+        // A georeference places the rows as they are stored.
+        if (const Orientation turn{number<std::uint16_t>(TIFFTAG_ORIENTATION)};
+            map && !source.cell_size && !turn.is_upright()) {
+            map = turn_upright(*map, turn);
+        }
         CAIRN_TRY(map);
+        source.is_void = builder.take_voids();
         source.map = std::move(*map);
         source.map.above_sea = source.cell_size.has_value();
         return source;
@@ -145,52 +162,25 @@ private:
         return {items, items != nullptr ? count : 0};
     }
 
-    /// Zero if it is not given.
-    int geo_key(int which) const {
-        const std::span keys = array<std::uint16_t>(tag::key_directory, TIFF_SHORT);
-        for (std::size_t at = 4; at + 4 <= keys.size(); at += 4) {
-            if (keys[at] == which && keys[at + 1] == 0) {
-                return keys[at + 3];
-            }
-        }
-        return 0;
+    std::string_view text(std::uint32_t which) const { return std::string_view(array<char>(which, TIFF_ASCII)); }
+
+    Georeference georeference() const {
+        return {.pixel_scale = array<double>(tag::pixel_scale, TIFF_DOUBLE),
+                .tie_points = array<double>(tag::tie_points, TIFF_DOUBLE),
+                .transformation = array<double>(tag::transformation, TIFF_DOUBLE),
+                .keys = array<std::uint16_t>(tag::key_directory, TIFF_SHORT),
+                .key_doubles = array<double>(tag::key_doubles, TIFF_DOUBLE),
+                .gdal_metadata = text(tag::gdal_metadata)};
     }
 
-    std::optional<double> own_no_data() const {
-        const std::span text = array<char>(tag::no_data, TIFF_ASCII);
-        const char* end = text.data() + text.size();
-        double value = 0;
-        const auto parsed =
-            std::from_chars(std::find_if(text.data(), end, [](char c) { return c != ' '; }), end, value);
-        return parsed.ec == std::errc() ? std::optional(value) : std::nullopt;
+    /// A sparse file leaves out the strips or tiles that have no data.
+    bool is_absent(std::uint32_t block) const {
+        int failed = 0;
+        return TIFFGetStrileByteCountWithErr(tiff_.get(), block, &failed) == 0 && failed == 0;
     }
 
-    std::optional<Vec2> cell_size() const {
-        const std::span scale = array<double>(tag::pixel_scale, TIFF_DOUBLE);
-        const std::span tie = array<double>(tag::tie_points, TIFF_DOUBLE);
-        const std::span matrix = array<double>(tag::transformation, TIFF_DOUBLE);
-        Vec2 cell;
-        // Of the middle, in the file's own units.
-        std::optional<double> north;
-        if (scale.size() >= 2) {
-            cell = {scale[0], scale[1]};
-            north = tie.size() >= 6 ? std::optional(tie[4] + (tie[1] - size_.y / 2.0) * cell.y) : std::nullopt;
-        } else if (matrix.size() >= 16) {
-            const bool mirrored = matrix[0] * matrix[5] - matrix[1] * matrix[4] > 0;
-            cell = {std::hypot(matrix[0], matrix[4]), std::hypot(matrix[1], matrix[5]) * (mirrored ? -1 : 1)};
-            north = matrix[7] + (matrix[4] * size_.x + matrix[5] * size_.y) / 2;
-        } else {
-            return std::nullopt;
-        }
-        constexpr int geographic = 2;
-        constexpr int web_mercator = 3857;
-        if (geo_key(key::model_type) == geographic) {
-            return north.transform([&](double latitude) { return cell_in_metres(cell, latitude); });
-        }
-        // That projection's metres are true only on the equator.
-        const double stretch = geo_key(key::projection) == web_mercator ? std::cosh(north.value_or(0) / 6378137) : 1;
-        return cell * metres_in(geo_key(key::linear_units)) / stretch;
-    }
+    /// As GDAL reads them.
+    float absent_sample() const { return no_data_ ? NAN : 0; }
 
     Status read_strips(HeightmapBuilder& builder) {
         const std::int64_t length = TIFFScanlineSize(tiff_.get());
@@ -200,10 +190,13 @@ private:
         std::vector<char> bytes(length);
         std::vector<float> row(size_.x);
         for (int z = 0; z < size_.y; ++z) {
-            if (TIFFReadScanline(tiff_.get(), bytes.data(), z) < 0) {
+            if (is_absent(TIFFComputeStrip(tiff_.get(), z, 0))) {
+                std::ranges::fill(row, absent_sample());
+            } else if (TIFFReadScanline(tiff_.get(), bytes.data(), z) >= 0) {
+                convert_(bytes.data(), stride_, row, no_data_);
+            } else {
                 return damaged();
             }
-            convert_(bytes.data(), stride_, row, no_data_);
             builder.add_row(row);
         }
         return {};
@@ -223,16 +216,14 @@ private:
         for (std::int64_t top = 0; top < size_.y; top += down) {
             const std::int64_t rows = std::min(down, size_.y - top);
             for (std::int64_t left = 0; left < size_.x; left += across) {
-                // A sparse file leaves out the tiles that have no data.
-                const bool absent =
-                    TIFFGetStrileByteCount(tiff_.get(), TIFFComputeTile(tiff_.get(), left, top, 0, 0)) == 0;
+                const bool absent = is_absent(TIFFComputeTile(tiff_.get(), left, top, 0, 0));
                 if (!absent && TIFFReadTile(tiff_.get(), bytes.data(), left, top, 0, 0) < 0) {
                     return damaged();
                 }
                 for (std::int64_t z = 0; z < rows; ++z) {
                     const std::span to(&band[z * size_.x + left], std::min(across, size_.x - left));
                     if (absent) {
-                        std::ranges::fill(to, no_data_ ? NAN : 0);
+                        std::ranges::fill(to, absent_sample());
                     } else {
                         convert_(&bytes[z * across * stride_], stride_, to, no_data_);
                     }

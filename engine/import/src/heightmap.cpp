@@ -36,7 +36,7 @@ Result<glm::ivec2> raw_size(const fs::path& file, std::int64_t sample_bytes, std
 }
 
 template <class T>
-Result<Heightmap> read_rows(const fs::path& file, const RawLayout& layout, std::optional<int> width) {
+Result<HeightSource> read_rows(const fs::path& file, const RawLayout& layout, std::optional<int> width) {
     Result<glm::ivec2> size = raw_size(file, sizeof(T), width);
     CAIRN_TRY(size);
     std::ifstream stream(file, std::ios::binary);
@@ -53,10 +53,11 @@ Result<Heightmap> read_rows(const fs::path& file, const RawLayout& layout, std::
         convert_samples<T>(bytes.data(), sizeof(T), row, layout.no_data);
         builder.add_row(row);
     }
-    return builder.finish();
+    return builder.finish().transform(
+        [&](Heightmap&& map) { return HeightSource{.map = std::move(map), .is_void = builder.take_voids()}; });
 }
 
-Result<Heightmap> read_samples(const fs::path& file, const RawLayout& layout, std::optional<int> width) {
+Result<HeightSource> read_samples(const fs::path& file, const RawLayout& layout, std::optional<int> width) {
     switch (layout.encoding) {
     case HeightEncoding::uint16:
         return read_rows<std::uint16_t>(file, layout, width);
@@ -84,9 +85,9 @@ Result<HeightSource> read_raw(const fs::path& file, bool is_r32, const Heightmap
         return fail("is a raw file, which does not say its scale: give its `cell_size`{} in its import settings",
                     is_shades ? " and `height_range`" : "");
     }
-    return read_samples(file, layout, settings.width).transform([&](Heightmap&& map) {
-        return is_shades ? HeightSource{.map = std::move(map), .white = 65535}
-                         : HeightSource{.map = std::move(map), .metres_per_unit = 1};
+    return read_samples(file, layout, settings.width).transform([&](HeightSource&& source) {
+        (is_shades ? source.white : source.metres_per_unit) = is_shades ? 65535 : 1;
+        return std::move(source);
     });
 }
 
@@ -105,10 +106,11 @@ std::optional<double> latitude_in(const std::string& name) {
 }
 
 Result<HeightSource> read_srtm(const fs::path& file, const HeightmapSettings& settings) {
-    Result<Heightmap> map =
+    Result<HeightSource> read =
         read_samples(file, {HeightEncoding::int16, true, settings.no_data.value_or(-32768)}, settings.width);
-    CAIRN_TRY(map);
-    HeightSource source{.map = std::move(*map), .metres_per_unit = 1};
+    CAIRN_TRY(read);
+    HeightSource source = std::move(*read);
+    source.metres_per_unit = 1;
     source.map.above_sea = true;
     if (const std::optional<double> latitude = latitude_in(lower_case(file.stem().string()))) {
         source.cell_size = cell_in_metres(1.0 / Vec2(source.map.width - 1, source.map.height - 1), *latitude);
@@ -126,7 +128,7 @@ Result<Heightmap> bring_to_scale(HeightSource source, const HeightmapSettings& s
     const double cells = std::max(map.width, map.height) - 1;
     std::optional<Vec2> cell = settings.cell_size ? Vec2(*settings.cell_size) : source.cell_size;
     std::optional<double> scale = source.metres_per_unit;
-    double offset = 0;
+    double offset = source.metres_at_zero;
     if (settings.height_range) {
         if (!source.white) {
             return fail("holds heights, not shades of grey, so it takes no `height_range`: use `height_scale`");
@@ -155,6 +157,9 @@ Result<Heightmap> bring_to_scale(HeightSource source, const HeightmapSettings& s
     if (Status scaled = rescale(map, *scale * settings.height_scale, offset * settings.height_scale); !scaled) {
         return fail("{}: check its `encoding`, `no_data` and `height_scale`", scaled.error().message);
     }
+    if (map.above_sea && !source.is_void.empty()) {
+        level_sea(map, source.is_void, settings.height_scale);
+    }
     return std::move(map);
 }
 
@@ -164,9 +169,7 @@ Result<HeightSource> read_source(const fs::path& file, const HeightmapSettings& 
     if (stream.read(start.data(), std::ssize(start)).gcount() == 0) {
         return fail("{}", stream.is_open() ? "is empty" : "cannot be opened");
     }
-    if (start == "version https://git-lfs") {
-        return fail("is only a Git LFS pointer: run `git lfs pull`");
-    }
+    CAIRN_TRY(check_not_lfs_pointer(start));
     const std::string extension = lower_case(file.extension().string());
     if (extension == ".png") {
         return read_height_png(file, settings);

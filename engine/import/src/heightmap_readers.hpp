@@ -17,6 +17,9 @@ struct HeightSource {
     std::optional<double> white;
     /// Nothing if the samples are only shades between black and white.
     std::optional<double> metres_per_unit;
+    double metres_at_zero = 0;
+    /// By sample. Empty if there are none.
+    std::vector<bool> is_void;
     Unscaled unscaled = Unscaled::refuse;
 };
 

@@ -49,6 +49,10 @@ struct Georeference {
     std::vector<double> tie{0, 0, 0, 500000, 4000000, 0};
     std::vector<std::uint16_t> keys;
     std::string no_data;
+    std::string metadata;
+    /// Rows above this are left out of the file.
+    int first_row = 0;
+    int orientation = ORIENTATION_TOPLEFT;
 };
 
 class Heightmaps : public testing::Test {
@@ -91,9 +95,10 @@ protected:
     void write_tiff(const char* mode, bool tiled, const Heights& at, const Georeference& place = {}) const {
         TIFF* tiff = TIFFOpen((folder.path() / "land.tif").c_str(), mode);
         std::string name = "geo";
-        const std::array<TIFFFieldInfo, 4> tags{{{33550, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, name.data()},
+        const std::array<TIFFFieldInfo, 5> tags{{{33550, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, name.data()},
                                                  {33922, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, name.data()},
                                                  {34735, -1, -1, TIFF_SHORT, FIELD_CUSTOM, 1, 1, name.data()},
+                                                 {42112, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()},
                                                  {42113, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()}}};
         TIFFMergeFieldInfo(tiff, tags.data(), tags.size());
         const int format = std::floating_point<T> ? SAMPLEFORMAT_IEEEFP
@@ -104,6 +109,7 @@ protected:
                                                            {TIFFTAG_BITSPERSAMPLE, 8 * sizeof(T)},
                                                            {TIFFTAG_SAMPLEFORMAT, format},
                                                            {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+                                                           {TIFFTAG_ORIENTATION, place.orientation},
                                                            {TIFFTAG_COMPRESSION, COMPRESSION_LZW}}) {
             TIFFSetField(tiff, tag, value);
         }
@@ -117,12 +123,15 @@ protected:
         if (!place.no_data.empty()) {
             TIFFSetField(tiff, 42113, place.no_data.c_str());
         }
+        if (!place.metadata.empty()) {
+            TIFFSetField(tiff, 42112, place.metadata.c_str());
+        }
         const glm::ivec2 block = tiled ? glm::ivec2(32, 16) : glm::ivec2(width, 1);
         TIFFSetField(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, tiled ? block.y : 7);
         if (tiled) {
             TIFFSetField(tiff, TIFFTAG_TILEWIDTH, block.x);
         }
-        for (int top = 0; top < height; top += block.y) {
+        for (int top = place.first_row; top < height; top += block.y) {
             for (int left = 0; left < width; left += block.x) {
                 std::vector samples =
                     samples_of<T>(block.x, block.y, [&](int x, int z) { return at(left + x, top + z); });
@@ -195,6 +204,77 @@ TEST_F(Heightmaps, AGeoTiffsDegreesAndFeetBecomeMetres) {
     EXPECT_NEAR(ok(read("land.tif")).min_height, 30.48, 1e-9);
     write_tiff<std::uint16_t>("w", false, slope, {.scale = {}});
     EXPECT_TRUE(contains(error_of(read("land.tif")), "give its `cell_size` and `height_range`"));
+}
+
+TEST_F(Heightmaps, AGeoTiffsUnitsComeFromItsEpsgCodes) {
+    const auto units = [&](std::vector<std::uint16_t> keys) {
+        keys.insert(keys.begin(), {1, 1, 1, static_cast<std::uint16_t>(keys.size() / 4)});
+        write_tiff<float>("w", false, slope, {.keys = keys});
+        const Heightmap map = ok(read("land.tif"));
+        return Vec3(map.cell_size.x / 30, map.at(0, 0) / 100.0, 0);
+    };
+    constexpr double survey_foot = 1200.0 / 3937;
+    EXPECT_TRUE(near(units({3072, 0, 1, 2263, 4096, 0, 1, 6360}), {survey_foot, survey_foot, 0}, 1e-7))
+        << "Long Island";
+    EXPECT_TRUE(near(units({3072, 0, 1, 2222, 4096, 0, 1, 5703}), {0.3048, 1, 0}, 1e-7)) << "Arizona East; NAVD88";
+    EXPECT_TRUE(near(units({3072, 0, 1, 8767}), {survey_foot, survey_foot, 0}, 1e-7)) << "a compound system";
+    EXPECT_TRUE(near(units({3072, 0, 1, 32618, 4096, 0, 1, 5715}), {1, -1, 0}, 1e-7)) << "UTM; depth";
+    EXPECT_TRUE(
+        near(units({3072, 0, 1, 2263, 3076, 0, 1, 9001, 4096, 0, 1, 5703, 4099, 0, 1, 1033}), {1, 0.01, 0}, 1e-7))
+        << "keys for metres and centimetres override the systems";
+    // NTF (Paris) is in grads. On the equator a degree of longitude is 111,319 m.
+    write_tiff<float>("w", false, slope,
+                      {{0.001, 0.001, 0}, {0, 0, 0, 0, 0, 0}, {1, 1, 1, 2, 1024, 0, 1, 2, 2048, 0, 1, 4807}});
+    EXPECT_NEAR(ok(read("land.tif")).cell_size.x, 0.9 * 111.319, 0.001);
+}
+
+TEST_F(Heightmaps, AGeoTiffsVerticalScaleAndOffsetAreApplied) {
+    const auto error_against = [&](const Georeference& place, double scale, double offset) {
+        write_tiff<std::uint16_t>("w", false, slope, place);
+        return worst_error(ok(read("land.tif")), [=](int x, int z) { return offset + scale * slope(x, z); });
+    };
+    const std::string items = R"(<GDALMetadata><Item name="SCALE" sample="1" role="scale">5</Item>
+        <Item name="OFFSET" sample="0" role="offset">200</Item><Item name="SCALE" sample="0" role="scale">0.1</Item>)";
+    EXPECT_LT(error_against({.metadata = items}, 0.1, 200), 1e-4);
+    EXPECT_LT(error_against({.metadata = items + R"(<Item sample="0" role="unittype">ft</Item>)"}, 0.03048, 60.96),
+              1e-4);
+    EXPECT_LT(error_against({{30, 20, 0.5}, {0, 0, 100, 500000, 4000000, 70}}, 0.5, 20), 1e-4);
+    EXPECT_LT(error_against({{30, 30, 30}}, 1, 0), 1e-4);
+}
+
+TEST_F(Heightmaps, TheStripsOrTilesThatASparseFileLeavesOutAreVoids) {
+    for (const auto& [tiled, rows] : {std::pair(false, 14), {true, 16}}) {
+        write_tiff<float>("w", tiled, slope, {.no_data = "-9999", .first_row = rows});
+        const Heightmap map = ok(read("land.tif"));
+        EXPECT_EQ(map.voids, width * rows);
+        EXPECT_EQ(map.at(5, rows), slope(5, rows));
+        EXPECT_EQ(map.min_height, slope(0, rows));
+    }
+}
+
+TEST_F(Heightmaps, ATiffWithNoGeoreferenceIsTurnedByItsOrientation) {
+    write_tiff<float>("w", false, slope, {.scale = {}, .orientation = ORIENTATION_BOTLEFT});
+    EXPECT_EQ(
+        worst_error(ok(read("land.tif", {.cell_size = 1})), [](int x, int z) { return slope(x, height - 1 - z); }), 0);
+}
+
+TEST_F(Heightmaps, VoidsOffACoastAreSeaAndThoseInlandAreFilled) {
+    const auto is_sea = [](int x, int z) { return x < 20 + z % 7; };
+    const auto land = [](int x, int) { return (x - 22) * 7.3; };
+    const Heights coast = [&](int x, int z) {
+        const bool is_gap = (x > 45 && x < 55 && z > 10 && z < 20) || (x == 28 && z == 0);
+        return is_sea(x, z) || is_gap ? NAN : land(x, z);
+    };
+    write_tiff<float>("w", false, coast, {.keys = {1, 1, 0, 1, 4099, 0, 1, 9002}});
+    const Heightmap map = ok(read("land.tif"));
+    for (int z = 0; z < height; ++z) {
+        for (int x = 0; x < width; ++x) {
+            ASSERT_NEAR(map.at(x, z), is_sea(x, z) ? 0 : 0.3048 * land(x, z), is_sea(x, z) ? 0 : 0.1) << x << ", " << z;
+        }
+    }
+    // The same outline high above the sea is the edge of a survey.
+    write_tiff<float>("w", false, [&](int x, int z) { return 800 + coast(x, z); });
+    EXPECT_GT(ok(read("land.tif")).at(0, 0), 780);
 }
 
 TEST_F(Heightmaps, VoidsInASlopeAreFilledWithThatSlope) {

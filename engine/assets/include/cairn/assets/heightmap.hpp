@@ -35,7 +35,7 @@ struct Heightmap {
     bool above_sea = false;
     /// Whether Cairn chose a scale that neither the file nor its settings gave.
     bool scale_guessed = false;
-    /// How many samples had no value, and were filled from their neighbours.
+    /// How many samples had no value, and became sea or were filled from their neighbours.
     std::int64_t voids = 0;
     std::vector<std::uint16_t> samples;
     std::vector<Tile> tiles;
@@ -57,6 +57,10 @@ Status check_heightmap_size(std::int64_t width, std::int64_t height);
 /// Turns every height `h` into `offset + scale * h`. Fails if one is then out of range.
 Status rescale(Heightmap& map, double scale, double offset);
 
+/// Sets to exactly 0 the voids that are sea: those that reach the map's edge, and border on land that is near sea
+/// level. The heights must be metres above the sea, times `exaggeration`.
+void level_sea(Heightmap& map, const std::vector<bool>& is_void, double exaggeration);
+
 /// Makes a heightmap from its rows in turn, so that no more than a few of them are ever held as floats.
 class HeightmapBuilder {
 public:
@@ -68,6 +72,9 @@ public:
 
     /// After the last row. Fills the voids, and fails if there is nothing else.
     Result<Heightmap> finish();
+
+    /// After that: which samples were voids. Empty if none was.
+    std::vector<bool> take_voids() { return std::move(is_void_); }
 
 private:
     void store_band();
