@@ -4,12 +4,13 @@
 
 namespace cairn {
 
-Result<std::string> encode_png(const Image& image) {
+Result<std::string> encode_png(const Image& image, PngEffort effort) {
     png_image png{
         .version = PNG_IMAGE_VERSION,
         .width = static_cast<png_uint_32>(image.width),
         .height = static_cast<png_uint_32>(image.height),
         .format = PNG_FORMAT_RGBA,
+        .flags = effort == PngEffort::quick ? PNG_IMAGE_FLAG_FAST : 0U,
     };
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     std::string bytes(size, '\0');

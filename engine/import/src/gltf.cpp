@@ -23,6 +23,7 @@ constexpr auto known_extensions = std::to_array<std::string_view>({
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
@@ -280,7 +281,7 @@ Result<ModelData> read_model(File& file) {
 
 Result<ModelData> read_chunks(const Chunks& chunks, const ReadReference& read) {
     // The JSON chunk should be padded with spaces, and sometimes is with zeros.
-    const Result<Value> document = parse_json(chunks.json.substr(0, chunks.json.find_last_not_of('\0') + 1), "");
+    const Result<Value> document = parse_foreign_json(chunks.json.substr(0, chunks.json.find_last_not_of('\0') + 1));
     CAIRN_TRY(document);
     try {
         File file(*document, chunks.binary, read);

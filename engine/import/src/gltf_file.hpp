@@ -31,6 +31,9 @@ public:
 
     std::string_view view(const Json& index);
 
+    /// Of a file beside the model.
+    Result<std::string> read(const std::string& reference) const { return read_(reference); }
+
     /// An accessor of one of these types, such as `VEC3`, with any component type.
     Numbers numbers(const Json& index, std::initializer_list<std::string_view> types);
     std::vector<std::uint32_t> indices(const Json& index);
@@ -67,7 +70,7 @@ std::string path_of(const Json& uri);
 
 void read_pictures(File& file, ModelData& model);
 /// After the pictures.
-void read_materials(const File& file, ModelData& model);
+void read_materials(File& file, ModelData& model);
 ModelData::Group read_group(File& file, const Json& mesh);
 
 /// A primitive with KHR_draco_mesh_compression.

@@ -18,6 +18,12 @@ public:
     Json operator[](std::string_view key) const;
     Json extension(std::string_view name) const { return (*this)["extensions"][name]; }
 
+    /// This if it is a `T`, and else nothing. For `extras`, which may be any JSON.
+    template <class T>
+    Json only() const {
+        return {value_ != nullptr && value_->get_if<T>() != nullptr ? value_ : nullptr, *this, path_};
+    }
+
     /// Of an array. None if there is nothing.
     std::vector<Json> items() const;
     std::size_t size() const;

@@ -1,5 +1,6 @@
 // Sections 3.8 and 3.9 of the glTF 2.0 specification, and the extensions that add to them.
 #include "gltf_file.hpp"
+#include "gltf_specular.hpp"
 #include "model_tools.hpp"
 
 #include <algorithm>
@@ -52,7 +53,7 @@ TextureMap read_map(const File& file, ModelData& model, const Json& info) {
     return map;
 }
 
-Material read_material(const File& file, ModelData& model, const Json& json) {
+Material read_material(const File& file, ModelData& model, SpecularConverter& specular, const Json& json) {
     const auto map = [&](const Json& info) { return read_map(file, model, info); };
     const auto share = [](const Json& factor) { return std::clamp(factor.number(1), 0.0, 1.0); };
     const Json pbr = json["pbrMetallicRoughness"];
@@ -64,13 +65,22 @@ Material read_material(const File& file, ModelData& model, const Json& json) {
         .alpha_cutoff = json["alphaCutoff"].number(0.5),
         .double_sided = json["doubleSided"].flag(),
     };
+    const Json glossy = json.extension("KHR_materials_pbrSpecularGlossiness");
     if (json.extension("KHR_materials_unlit")) {
         material.shading = Shading::unlit;
+        if (glossy && !pbr) {
+            const auto diffuse = glossy["diffuseFactor"].numbers<4>({1, 1, 1, 1});
+            material.color = {diffuse[0], diffuse[1], diffuse[2], std::clamp(diffuse[3], 0.0, 1.0)};
+            material.texture = map(glossy["diffuseTexture"]);
+        }
         return material;
     }
     material.metallic = share(pbr["metallicFactor"]);
     material.roughness = share(pbr["roughnessFactor"]);
     material.metallic_map = material.roughness_map = map(pbr["metallicRoughnessTexture"]);
+    if (glossy) {
+        specular.convert(glossy, map(glossy["diffuseTexture"]), map(glossy["specularGlossinessTexture"]), material);
+    }
 
     const auto emissive = json["emissiveFactor"].numbers<3>({0, 0, 0});
     const double strength = json.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(1);
@@ -103,9 +113,10 @@ void read_pictures(File& file, ModelData& model) {
     }
 }
 
-void read_materials(const File& file, ModelData& model) {
+void read_materials(File& file, ModelData& model) {
+    SpecularConverter specular(file, model);
     for (const Json& material : file.root["materials"].items()) {
-        model.materials.push_back({material["name"].text(""), read_material(file, model, material)});
+        model.materials.push_back({material["name"].text(""), read_material(file, model, specular, material)});
     }
 }
 

@@ -180,9 +180,10 @@ ModelData::Group read_group(File& file, const Json& mesh) {
                 {PrimitiveReader(file, primitive).read(), primitive["material"].index_in(file.root["materials"])});
         }
     }
+    const Json target_names = mesh["extras"].only<Map>()["targetNames"].only<List>();
     UniqueNames names;
     for (std::size_t morph = 0; morph < morphs; ++morph) {
-        const std::string name = mesh["extras"]["targetNames"].item(morph).text("");
+        const std::string name = target_names.item(morph).only<std::string>().text("");
         group.morph_names.push_back(names.take(name.empty() ? fmt("morph{}", morph) : name));
         group.morph_weights.push_back(static_cast<float>(mesh["weights"].item(morph).number(0)));
     }

@@ -148,6 +148,24 @@ TEST_F(Gltf, ClipsMoveNodesAndMorphs) {
     EXPECT_NEAR(corners[0].position.z, 4 * 2 / 8.0, 1e-6);
 }
 
+TEST_F(Gltf, ExtrasMayBeAnyJson) {
+    const auto morph_name = [&](const std::string& extras) {
+        std::string text =
+            json(R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}],
+            "extras": "?"}], "extras": "?"}], "nodes": [{"mesh": 0, "extras": "?"}], "extras": "?")");
+        while (text.contains("\"?\"")) {
+            text.replace(text.find("\"?\""), 3, extras);
+        }
+        return ok(import_bytes(".gltf", text, {{"a b.bin", buffer}})).groups.at(0).morph_names.at(0);
+    };
+    for (const char* extras :
+         {R"("by hand")", "7", "true", "null", "[1]", R"({"targetNames": "Big"})", R"({"targetNames": {"0": "Big"}})",
+          R"({"targetNames": [7]})", R"({"targetNames": []})"}) {
+        EXPECT_EQ(morph_name(extras), "morph0") << extras;
+    }
+    EXPECT_EQ(morph_name(R"({"targetNames": 1, "a": 2, "targetNames": ["Big"]})"), "Big");
+}
+
 TEST_F(Gltf, SettingsCutClipsGiveThemEventsAndHideNodes) {
     add(floats({0, 2, 4}), R"("componentType": 5126, "type": "SCALAR", "count": 3)");
     const std::string take =

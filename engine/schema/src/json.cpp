@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
-#include <set>
+#include <map>
 #include <sstream>
 #include <utility>
 
@@ -42,8 +42,9 @@ void blank_trailing_commas(std::string& text) {
 /// Builds a value from the parser's events, noting the line that the parser has reached at each.
 class Builder : public Json::json_sax_t {
 public:
-    Builder(const std::string& text, std::string_view file)
-        : text_(text), stream_(text), file_(std::make_shared<const std::string>(file)) {}
+    Builder(const std::string& text, std::string_view file, bool allows_repeats)
+        : text_(text), stream_(text), file_(std::make_shared<const std::string>(file)),
+          allows_repeats_(allows_repeats) {}
 
     Result<Value> build() {
         if (!Json::sax_parse(stream_, this, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true)) {
@@ -65,10 +66,15 @@ public:
     bool end_array() override { return close(); }
 
     bool key(string_t& name) override {
-        if (!open_.back().keys.insert(name).second) {
+        Container& object = open_.back();
+        Map& entries = *object.value.get_if<Map>();
+        const auto [known, is_new] = object.keys.try_emplace(name, entries.size());
+        if (is_new) {
+            entries.push_back({located(std::move(name)), {}});
+        } else if (!allows_repeats_) {
             return refuse(fmt("'{}' is given twice", name));
         }
-        open_.back().value.get_if<Map>()->push_back({located(std::move(name)), {}});
+        object.current = known->second;
         return true;
     }
 
@@ -83,7 +89,9 @@ public:
 private:
     struct Container {
         Value value;
-        std::set<std::string> keys;
+        /// The index of each, and of the one whose value comes next.
+        std::map<std::string, std::size_t> keys;
+        std::size_t current = 0;
     };
 
     /// The last character read is not counted: after a number it may be the line's end.
@@ -109,7 +117,7 @@ private:
         } else if (auto* list = open_.back().value.get_if<List>()) {
             list->push_back(std::move(value));
         } else {
-            open_.back().value.get_if<Map>()->back().value = std::move(value);
+            (*open_.back().value.get_if<Map>())[open_.back().current].value = std::move(value);
         }
         return true;
     }
@@ -133,6 +141,7 @@ private:
     std::string_view text_;
     std::istringstream stream_;
     std::shared_ptr<const std::string> file_;
+    bool allows_repeats_;
     std::size_t counted_ = 0;
     int line_ = 1;
     std::vector<Container> open_;
@@ -174,12 +183,20 @@ Json to_library_json(const Value& value) {
     return nullptr;
 }
 
+Result<Value> parse(std::string_view text, std::string_view file, bool allows_repeats) {
+    std::string tidied(text);
+    blank_trailing_commas(tidied);
+    return Builder(tidied, file, allows_repeats).build();
+}
+
 } // namespace
 
 Result<Value> parse_json(std::string_view text, std::string_view file) {
-    std::string tidied(text);
-    blank_trailing_commas(tidied);
-    return Builder(tidied, file).build();
+    return parse(text, file, /*allows_repeats=*/false);
+}
+
+Result<Value> parse_foreign_json(std::string_view text) {
+    return parse(text, "", /*allows_repeats=*/true);
 }
 
 Result<Value> parse_document(std::string_view text, std::string_view file, int newest_version) {
