@@ -214,8 +214,13 @@ Vec3 Record::vector(std::string_view property, const Vec3& fallback) const {
                : Vec3(found->data[4].number, found->data[5].number, found->data[6].number);
 }
 
-Document::Document(std::string_view bytes) {
-    if (std::string_view rest = bytes; !bytes.starts_with("Kaydara FBX Binary")) {
+std::string_view Record::text(std::string_view property) const {
+    const Record* found = property_of(*this, property);
+    return found == nullptr || found->data.size() < 5 ? "" : found->data[4].text;
+}
+
+Document::Document(std::string_view bytes) : is_binary(bytes.starts_with("Kaydara FBX Binary")) {
+    if (std::string_view rest = bytes; !is_binary) {
         root.children = read_text(rest);
     } else {
         take(rest, 23);

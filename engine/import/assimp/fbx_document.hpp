@@ -41,6 +41,7 @@ struct Record {
     std::string_view kind() const { return data.at(2).text; }
     double number(std::string_view property, double fallback = 0) const;
     Vec3 vector(std::string_view property, const Vec3& fallback = Vec3(0)) const;
+    std::string_view text(std::string_view property) const;
 };
 
 class Document {
@@ -57,6 +58,7 @@ public:
     /// The objects of a record name that are connected to `object`, or with null to the scene, in the file's order.
     std::vector<Link> under(const Record* object, std::string_view name) const;
 
+    bool is_binary;
     Record root;
 
 private:

@@ -1,6 +1,7 @@
 #include "fbx_scene.hpp"
 
 #include "convert.hpp"
+#include "fbx_materials.hpp"
 #include "model_tools.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
@@ -107,40 +108,57 @@ void name_morphs(Scene& scene, int node) {
     }
 }
 
-/// One that Assimp left out, since only a second instance of a mesh uses it.
-void add_material(const aiScene& converted, Scene& scene, const Record& object) {
-    aiMaterial material;
-    const aiString name(object.label());
-    material.AddProperty(&name, AI_MATKEY_NAME);
-    const auto add_color = [&](const glm::vec3& color, auto... key) { material.AddProperty(&color.x, 3, key...); };
-    add_color(object.vector("DiffuseColor", Vec3(0.8)), AI_MATKEY_COLOR_DIFFUSE);
-    add_color(object.vector("EmissiveColor") * object.number("EmissiveFactor", 1), AI_MATKEY_COLOR_EMISSIVE);
-    const auto add_number = [&](float number, auto... key) { material.AddProperty(&number, 1, key...); };
-    add_number(object.number("Opacity", 1), AI_MATKEY_OPACITY);
-    add_number(1 - std::sqrt(object.number("ShininessExponent")) / 10, AI_MATKEY_ROUGHNESS_FACTOR);
-    const std::map<std::string_view, aiTextureType> slots{{"DiffuseColor", aiTextureType_DIFFUSE},
-                                                          {"EmissiveColor", aiTextureType_EMISSIVE},
-                                                          {"NormalMap", aiTextureType_NORMALS}};
-    for (const auto& [texture, property] : scene.document.under(&object, "Texture")) {
-        if (slots.contains(property)) {
-            const aiString path{std::string((*texture)["RelativeFilename"].data.at(0).text)};
-            material.AddProperty(&path, AI_MATKEY_TEXTURE(slots.at(property), 0));
+/// The model's materials: Assimp's in its order, then those that it left out.
+class Materials {
+public:
+    Materials(const aiScene& converted, Scene& scene, const ReadReference& read)
+        : reader_(scene.document), converter_(scene.model, read), model_(scene.model) {
+        // The `Material` behind each of Assimp's, and a `Model` that has it. Two may share a name.
+        std::vector<std::pair<const Record*, const Record*>> sources(converted.mNumMaterials);
+        for (std::size_t node = 1; node < scene.objects.size(); ++node) {
+            const int group = model_.nodes[node].group;
+            if (group < 0) {
+                continue;
+            }
+            for (const Record* material : objects_under(scene.document, scene.objects[node], "Material")) {
+                for (const ModelData::Primitive& primitive : model_.groups[group].primitives) {
+                    const int index = primitive.material;
+                    if (sources.at(index).first == nullptr && !indices_.contains(material) &&
+                        material->label() == converted.mMaterials[index]->GetName().C_Str()) {
+                        sources[index] = {material, scene.objects[node]};
+                        indices_[material] = index;
+                    }
+                }
+            }
+        }
+        for (const auto& [index, source] : std::views::enumerate(sources)) {
+            const SourceMaterial known = describe_material(converted, *converted.mMaterials[index]);
+            converter_.add(source.first == nullptr ? known : reader_.read(*source.first, *source.second, known));
         }
     }
-    add_materials(converted, std::array<const aiMaterial*, 1>{&material}, scene.model);
-}
+
+    int index_of(const Record& material, const Record& user) {
+        const auto [index, is_new] = indices_.try_emplace(&material, model_.materials.size());
+        if (is_new) {
+            converter_.add(reader_.read(material, user, std::nullopt));
+        }
+        return index->second;
+    }
+
+private:
+    MaterialReader reader_;
+    MaterialConverter converter_;
+    ModelData& model_;
+    std::map<const Record*, int> indices_;
+};
 
 /// Assimp gives every instance of a mesh the materials of just one of them.
-void give_own_materials(const aiScene& converted, Scene& scene, std::span<const int> users) {
+void give_own_materials(Materials& materials, Scene& scene, std::span<const int> users) {
     ModelData& model = scene.model;
     const auto materials_of = [&](int node) {
         std::vector<int> slots;
         for (const Record* material : objects_under(scene.document, scene.objects[node], "Material")) {
-            const auto found = std::ranges::find(model.materials, material->label(), &ModelData::NamedMaterial::name);
-            slots.push_back(static_cast<int>(found - model.materials.begin()));
-            if (found == model.materials.end()) {
-                add_material(converted, scene, *material);
-            }
+            slots.push_back(materials.index_of(*material, *scene.objects[node]));
         }
         return slots;
     };
@@ -171,10 +189,11 @@ void give_own_materials(const aiScene& converted, Scene& scene, std::span<const 
     }
 }
 
-Status mend(const aiScene& converted, const Document& document, ModelData& model) {
+Status mend(const aiScene& converted, const Document& document, const ReadReference& read, ModelData& model) {
     const std::vector names_in_assimp(std::from_range, std::views::transform(model.nodes, &ModelData::Node::name));
     Scene scene{document, model};
     CAIRN_TRY(find_objects(scene));
+    Materials materials(converted, scene, read);
     std::map<int, std::vector<int>> users;
     for (int index = 1; index < std::ssize(model.nodes); ++index) {
         ModelData::Node& node = model.nodes[index];
@@ -190,7 +209,7 @@ Status mend(const aiScene& converted, const Document& document, ModelData& model
         }
         name_morphs(scene, nodes.front());
         if (nodes.size() > 1) {
-            give_own_materials(converted, scene, nodes);
+            give_own_materials(materials, scene, nodes);
         }
     }
     evaluate_motion(scene);
@@ -200,9 +219,9 @@ Status mend(const aiScene& converted, const Document& document, ModelData& model
 } // namespace
 } // namespace fbx
 
-Status mend_fbx(const aiScene& scene, std::string_view bytes, ModelData& model) {
+Status mend_fbx(const aiScene& scene, const ModelSource& source, ModelData& model) {
     try {
-        return fbx::mend(scene, fbx::Document(bytes), model);
+        return fbx::mend(scene, fbx::Document(source.bytes), source.read, model);
     } catch (const std::exception& damage) {
         return fail("is a damaged FBX: {}", std::string_view(damage.what()));
     }

@@ -1,5 +1,6 @@
 // cairn-import: runs Assimp apart from the engine, so that its crash is an import error. See `read_with_assimp`.
 #include "convert.hpp"
+#include "materials.hpp"
 #include "readers.hpp"
 
 #include <cairn/assets/stored.hpp>
@@ -14,6 +15,16 @@
 
 namespace cairn {
 namespace {
+
+Result<std::string> ask_parent(const std::string& reference) {
+    const std::optional<std::string> answer =
+        send_to_parent(tagged(Message::reference, reference)) ? receive_from_parent() : std::nullopt;
+    if (!answer || answer->empty()) {
+        return fail("'{}' was not sent", reference);
+    }
+    return answer->starts_with(std::to_underlying(Message::contents)) ? Result<std::string>(answer->substr(1))
+                                                                      : fail("{}", answer->substr(1));
+}
 
 /// All that Assimp can open: the model, and what the parent agrees to send.
 class ParentFiles : public Assimp::IOSystem {
@@ -36,12 +47,11 @@ public:
 private:
     const std::string* fetch(const std::string& name) const {
         const auto [file, is_new] = files_.try_emplace(name);
-        if (is_new && send_to_parent(tagged(Message::reference, name))) {
-            const std::string answer = receive_from_parent().value_or(tagged(Message::error, ""));
-            if (answer.starts_with(std::to_underlying(Message::contents))) {
-                file->second = answer.substr(1);
+        if (is_new) {
+            if (Result<std::string> bytes = ask_parent(trimmed_path(name))) {
+                file->second = std::move(*bytes);
             } else {
-                refusals_.push_back(answer.substr(1));
+                refusals_.push_back(bytes.error().message);
             }
         }
         return file->second ? &*file->second : nullptr;
@@ -70,7 +80,7 @@ Result<ModelData> import(const std::string& extension, const std::string& bytes)
         }
         return fail("cannot be read as {}: {}", extension, reason);
     }
-    Result<ModelData> model = convert_scene(*scene, extension, bytes);
+    Result<ModelData> model = convert_scene(*scene, {extension, bytes, ask_parent});
     if (model && model->groups.empty() && extension == ".obj") {
         return fail("cannot be read as .obj: it has no faces, lines or points");
     }

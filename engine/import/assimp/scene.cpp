@@ -1,4 +1,5 @@
 #include "convert.hpp"
+#include "materials.hpp"
 #include "model_tools.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
@@ -76,9 +77,12 @@ class SceneConverter {
 public:
     SceneConverter(const aiScene& scene, std::string_view extension) : scene_(scene), is_fbx_(extension == ".fbx") {}
 
-    Result<ModelData> run(std::string_view bytes) {
+    Result<ModelData> run(const ModelSource& source) {
         model_.loose_references = true;
-        add_materials(scene_, {scene_.mMaterials, scene_.mNumMaterials}, model_);
+        MaterialConverter materials(model_, source.read);
+        for (const aiMaterial* material : std::span(scene_.mMaterials, is_fbx_ ? 0 : scene_.mNumMaterials)) {
+            materials.add(describe_material(scene_, *material));
+        }
         list_nodes();
         for (std::size_t node = 0; node < sources_.size(); ++node) {
             add_meshes(static_cast<int>(node));
@@ -87,7 +91,7 @@ public:
         for (const aiAnimation* animation : std::span(scene_.mAnimations, is_fbx_ ? 0 : scene_.mNumAnimations)) {
             add_clip(*animation);
         }
-        CAIRN_TRY(is_fbx_ ? mend_fbx(scene_, bytes, model_) : Status());
+        CAIRN_TRY(is_fbx_ ? mend_fbx(scene_, source, model_) : Status());
         CAIRN_TRY(check_items(model_));
         shorten_clip_names(model_);
         dissolve_root();
@@ -315,8 +319,8 @@ private:
 
 } // namespace
 
-Result<ModelData> convert_scene(const aiScene& scene, std::string_view extension, std::string_view bytes) {
-    return SceneConverter(scene, extension).run(bytes);
+Result<ModelData> convert_scene(const aiScene& scene, const ModelSource& source) {
+    return SceneConverter(scene, source.extension).run(source);
 }
 
 } // namespace cairn

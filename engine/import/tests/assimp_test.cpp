@@ -126,6 +126,9 @@ TEST(SharedFbx, NamesMaterialsAndMorphsComeThrough) {
     EXPECT_EQ(material.metallic_map.image.text, "#checkerboard_metallic");
     EXPECT_EQ(material.roughness_map.image.text, "#checkerboard_roughness");
     EXPECT_EQ(material.height_map.image.text, "#checkerboard_bump");
+    EXPECT_EQ(named(physical.pictures, "checkerboard_bump").bytes,
+              ok(read_file(shared_data("fbx/max/textures/checkerboard_bump.png"))));
+    EXPECT_TRUE(contains(join(physical.warnings), "displacement_map (checkerboard_displacement.png)"));
 
     const ModelData shapes = load("maya/maya_blend_shape_cube_7700_binary.fbx");
     EXPECT_EQ(shapes.groups.at(0).morph_names, (std::vector<std::string>{"TopH", "TopV"}));
