@@ -1,11 +1,12 @@
 #include "check.hpp"
 
-#include "lua_strings.hpp"
+#include "string_uses.hpp"
 
 #include <cairn/app/game.hpp>
 #include <cairn/assets/lookup.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/jobs.hpp>
+#include <cairn/core/log.hpp>
 #include <cairn/navigation/navigation.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/sim.hpp>
@@ -46,13 +47,19 @@ public:
         }
         std::ranges::for_each(assets_.lost_files(), [&](const Error& error) { tell(error); });
         check_assets();
+        StringUses uses(world_);
         run_scripts(settings, scripts);
-        for (const std::string& id : assets_.ids(AssetKind::scene)) {
-            check_scene(id);
-        }
+        StringUses::Scripts values;
         for (const std::string& file : scripts) {
-            for (const auto& [text, line] : whole_strings(read_text(folder / file).value_or(""))) {
-                check_id(text, file, line);
+            values[file] = lua_values(read_text(folder / file).value_or(""));
+        }
+        uses.follow(world_, values);
+        for (const std::string& id : assets_.ids(AssetKind::scene)) {
+            check_scene(id, uses);
+        }
+        for (const auto& [file, all] : values) {
+            for (const LuaValue& value : std::views::filter(all, &LuaValue::is_string)) {
+                check_id(value.text, file, value.line, uses.of_target(value.target, file));
             }
         }
     }
@@ -126,38 +133,60 @@ private:
         }
     }
 
-    void check_scene(const std::string& id) {
+    void check_scene(const std::string& id, const StringUses& uses) {
         const Result<Asset<SceneAsset>> scene = assets_.scene(id);
         if (note(scene)) {
             check_description(world_, (*scene)->description, [&](const Error& error) { tell(error); });
             note(finish_destruction(world_));
-            check_ids((*scene)->description);
+            check_ids((*scene)->description, uses);
         }
     }
 
-    void check_ids(const Value& value) {
+    /// A game's own field has no other place where its ID would be checked, so there it is taken for one.
+    void check_ids(const Value& value, const StringUses& uses) {
         if (const auto* text = value.get_if<std::string>(); text != nullptr && value.origin.file) {
-            check_id(*text, *value.origin.file, value.origin.line);
+            check_id(*text, *value.origin.file, value.origin.line, StringUse::asset);
         } else if (const auto* list = value.get_if<List>()) {
-            std::ranges::for_each(*list, [&](const Value& item) { check_ids(item); });
+            std::ranges::for_each(*list, [&](const Value& item) { check_ids(item, uses); });
         } else if (const auto* map = value.get_if<Map>()) {
-            std::ranges::for_each(*map, [&](const Entry& entry) { check_ids(entry.value); });
+            for (const Entry& entry : *map) {
+                const auto* key = entry.key.get_if<std::string>();
+                if (key == nullptr || uses.of_field(*key) != StringUse::text) {
+                    check_ids(entry.value, uses);
+                }
+            }
         }
     }
 
-    /// If a text looks like a whole ID, that must exist.
-    void check_id(const std::string& text, const std::string& file, int line) {
+    /// Whether a text names a piece of a model, a file that is gone, or all but spells an ID.
+    bool resembles_asset(const std::string& text) {
+        const std::size_t slips = text.size() - text.find(':') > 6 ? 2 : 1;
+        const auto is_near = [&](const std::string& id) { return edit_distance(text, id) <= slips; };
+        const auto is_lost = [&](const Error& lost) { return lost.message.contains(fmt("'{}'", text)); };
+        return text.contains('#') || type_of_file(text) || std::ranges::any_of(assets_.lost_files(), is_lost) ||
+               std::ranges::any_of(asset_kinds,
+                                   [&](AssetKind kind) { return std::ranges::any_of(assets_.ids(kind), is_near); });
+    }
+
+    /// If a text looks like a whole ID and may be used as one, that must exist.
+    void check_id(const std::string& text, const std::string& file, int line, StringUse use) {
         const std::size_t colon = text.find(':');
-        if (colon == std::string::npos || !packages_.contains(text.substr(0, colon)) || colon + 1 == text.size() ||
-            text[colon + 1] == ' ' || text.find_first_of("%\\") != std::string::npos) {
+        if (use == StringUse::text || colon == std::string::npos || !packages_.contains(text.substr(0, colon)) ||
+            colon + 1 == text.size() || text[colon + 1] == ' ' || text.find_first_of("%\\") != std::string::npos) {
             return;
         }
         const auto covers = [&](const Error& old) {
             return old.file == file && old.line <= line && old.line + 10 > line &&
                    old.message.contains(fmt("'{}'", text));
         };
-        if (const auto kinds = kinds_named(assets_, text); !kinds && std::ranges::none_of(told_, covers)) {
+        const auto kinds = kinds_named(assets_, text);
+        if (kinds || std::ranges::any_of(told_, covers)) {
+            return;
+        }
+        if (use == StringUse::asset || resembles_asset(text)) {
             tell({.message = kinds.error().message, .file = file, .line = line});
+        } else {
+            log::warning(fmt("{}:{}: '{}' is spelt like an ID, and there is no such asset", file, line, text));
         }
     }
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "lua_tokens.hpp"
+
+#include <optional>
+
+namespace cairn {
+
+/// Where a value goes, as far as the source shows.
+struct LuaTarget {
+    /// The variable or field that it is put in, and the one that holds that table. Either may be empty.
+    std::string name;
+    std::string table;
+    /// Or the function that it is given to, with its whole path, and which argument it is, from 0.
+    std::string function;
+    int argument = 0;
+};
+
+/// A quoted string or a variable that is passed on whole: not joined, compared, called or used as a key.
+struct LuaValue {
+    bool is_string = false;
+    /// The string, or the last name in the variable's path.
+    std::string text;
+    bool is_field = false;
+    int line = 1;
+    LuaTarget target;
+    /// If the variable is a parameter of a named function: that function, and its place.
+    std::optional<LuaTarget> parameter;
+};
+
+std::vector<LuaValue> lua_values(std::string_view source);
+
+} // namespace cairn
