@@ -3,14 +3,15 @@
 #include <png.h>
 
 namespace cairn {
+namespace {
 
-Result<std::string> encode_png(const Image& image, PngEffort effort) {
+Result<std::string> encode(const Image& image, png_uint_32 flags) {
     png_image png{
         .version = PNG_IMAGE_VERSION,
         .width = static_cast<png_uint_32>(image.width),
         .height = static_cast<png_uint_32>(image.height),
         .format = PNG_FORMAT_RGBA,
-        .flags = effort == PngEffort::quick ? PNG_IMAGE_FLAG_FAST : 0U,
+        .flags = flags,
     };
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
     std::string bytes(size, '\0');
@@ -19,6 +20,16 @@ Result<std::string> encode_png(const Image& image, PngEffort effort) {
     }
     bytes.resize(size);
     return bytes;
+}
+
+} // namespace
+
+Result<std::string> encode_png(const Image& image) {
+    return encode(image, 0);
+}
+
+Result<std::string> encode_png_quickly(const Image& image) {
+    return encode(image, PNG_IMAGE_FLAG_FAST);
 }
 
 } // namespace cairn

@@ -30,7 +30,7 @@ Result<std::string> invert(std::string_view bytes) {
     for (std::size_t at = 0; at < image->pixels.size(); ++at) {
         image->pixels[at] = at % 4 == 3 ? 255 : 255 - image->pixels[at];
     }
-    return encode_png(*image, PngEffort::quick);
+    return encode_png_quickly(*image);
 }
 
 } // namespace

@@ -123,7 +123,7 @@ Image SpecularConverter::decode(const Json& place, const TextureMap& map) const 
 }
 
 std::string SpecularConverter::add_picture(const Json& place, const std::string& name, const Image& image) {
-    Result<std::string> bytes = encode_png(image, PngEffort::quick);
+    Result<std::string> bytes = encode_png_quickly(image);
     if (!bytes) {
         place.refuse(bytes.error().message);
     }

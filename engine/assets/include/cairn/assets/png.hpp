@@ -5,9 +5,9 @@
 
 namespace cairn {
 
-enum class PngEffort { small, quick };
-
 /// Of an image in `rgba8`.
-Result<std::string> encode_png(const Image& image, PngEffort effort = PngEffort::small);
+Result<std::string> encode_png(const Image& image);
+/// Larger, in a fraction of the time.
+Result<std::string> encode_png_quickly(const Image& image);
 
 } // namespace cairn
