@@ -11,12 +11,15 @@ from licences import MissingLicenceError, Package, licence_texts
 
 ROOT = Path(__file__).resolve().parent.parent
 # Their code or data is inside the programs, so no library leads to them.
-COMPILED_IN = ("cli11", "font-ttf-ibm-plex-sans", "glm", "nlohmann_json", "taskflow", "xsimd")
+COMPILED_IN = ("cli11", "font-ttf-ibm-plex-sans", "glm", "libharfbuzz", "nlohmann_json", "taskflow", "xsimd")
+# The programs hold what they use of it: see cut_icu_data.py.
+ICU_DATA = "libicudata.so.78"
 NOTICE = """\
 This program is built on the Cairn engine and the libraries below. Each folder here holds the licence of one.
 
 Each library in the lib folder is a file of its own, as conda-forge built it less its debugging symbols, and can be
 replaced by another build of the same version. conda-forge's recipe of the same name gives the source of each.
+ICU's data is in the program, so libicuuc is also less its link to libicudata.
 
 """
 
@@ -42,6 +45,7 @@ class Environment:
         @functools.cache
         def needed_by(file: Path) -> set[str]:
             names = {name for name in self.run("patchelf", "--print-needed", file) if f"lib/{name}" in self.owners}
+            names.discard(ICU_DATA)
             return names.union(*(needed_by(self.prefix / "lib" / name) for name in names))
 
         return set().union(*map(needed_by, programs))
@@ -78,6 +82,8 @@ def bundle(environment: Environment, programs: list[Path], folder: Path, also: I
     libraries = environment.libraries_of(programs)
     for name in libraries:
         environment.run("strip", "--strip-unneeded", "-o", folder / "lib" / name, environment.prefix / "lib" / name)
+        if name.startswith("libicu"):
+            environment.run("patchelf", "--remove-needed", ICU_DATA, folder / "lib" / name)
     packages = {environment.owners[f"lib/{name}"] for name in libraries}
     packages.update(environment.packages[name] for name in (*COMPILED_IN, *also))
     write_licences(environment, packages, folder / "licenses")

@@ -165,7 +165,7 @@ TEST_F(Replay, ACutIsReadUpToThereAndDamageIsRefused) {
     }
     EXPECT_GT(before, 120);
 
-    output.write("run.replay", bytes.substr(0, 8) + "\x02" + bytes.substr(9));
+    output.write("run.replay", bytes.substr(0, 8) + "\x03" + bytes.substr(9));
     EXPECT_TRUE(contains(run(replay).said, "run.replay: was written by a newer version"));
 }
 
@@ -193,6 +193,13 @@ TEST_F(Replay, TheSecondFormatOfSaveStillOpens) {
     EXPECT_TRUE(contains(loaded.said, "all is as it was saved\nall has gone on"));
     game.write("cairn.json", R"({"title": "Another"})");
     EXPECT_TRUE(contains(run("--load 1").said, "belongs to another game, 'Formats'"));
+}
+
+TEST_F(Replay, TheSecondFormatOfRecordingStillOpens) {
+    copy_in(test_files / "formats/layout");
+    const Ended replayed = run(fmt("--unchecked --replay {}", shell_word(test_files / "formats/2.replay")));
+    EXPECT_EQ(replayed.code, 0);
+    EXPECT_TRUE(contains(replayed.said, "ahead is Z"));
 }
 
 TEST_F(WindowTest, ARunWithRealKeysAndClicksReplaysHeadless) {

@@ -1,4 +1,4 @@
-cairn_module(core PRIVATE Taskflow::Taskflow PkgConfig::xxhash PkgConfig::zstd)
+cairn_module(core PRIVATE Taskflow::Taskflow PkgConfig::xxhash PkgConfig::zstd $<COMPILE_ONLY:ICU::uc>)
 target_link_libraries(cairn_core PUBLIC glm::glm-header-only)
 # Fused multiply-adds round differently, so the compiler must not make any.
 target_compile_options(cairn_core PUBLIC -ffp-contract=off)

@@ -1,4 +1,4 @@
-cairn_module(tool USES app PRIVATE cairn_import cairn_inspector CLI11::CLI11)
+cairn_module(tool USES app PRIVATE cairn_import cairn_inspector CLI11::CLI11 $<COMPILE_ONLY:ICU::uc>)
 # It runs once, and is slow to optimise.
 set_source_files_properties(src/tool.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

@@ -1,9 +1,21 @@
-cairn_module(ui USES visuals world PRIVATE Freetype::Freetype harfbuzz::harfbuzz)
+# HarfBuzz's shared library loads GLib and PCRE2, 2 MB that it never calls. The copy joins the installed libcairn.a.
+set(harfbuzz ${CMAKE_CURRENT_BINARY_DIR}/libharfbuzz.a)
+configure_file(${CAIRN_ENVIRONMENT}/lib/libharfbuzz.a ${harfbuzz} COPYONLY)
+cairn_module(ui USES visuals world
+  PRIVATE $<COMPILE_ONLY:harfbuzz::harfbuzz> ${harfbuzz} PkgConfig::graphite Freetype::Freetype ICU::uc)
+
+set(icu_data ${CMAKE_CURRENT_BINARY_DIR}/icu.dat)
+set(icu_cutter ${PROJECT_SOURCE_DIR}/tools/cut_icu_data.py)
+string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})
+add_custom_command(OUTPUT ${icu_data}
+  COMMAND ${CAIRN_PYTHON} ${icu_cutter} ${ICU_DATA_LIBRARY} ${icu_major} ${icu_data} DEPENDS ${icu_cutter} VERBATIM)
+set_source_files_properties(src/unicode.cpp PROPERTIES
+  OBJECT_DEPENDS ${icu_data} COMPILE_OPTIONS --embed-dir=${CMAKE_CURRENT_BINARY_DIR})
 
 configure_file(${CAIRN_FONT} ${CMAKE_CURRENT_BINARY_DIR}/font.ttf COPYONLY)
 cairn_embed(cairn_ui ui_files ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR}/font.ttf)
 
-cairn_tests(ui cairn_ui)
+cairn_tests(ui cairn_ui ICU::uc)
 if(TARGET ui_tests)
   target_include_directories(ui_tests PRIVATE src)
   # The environment's other fonts stand in for a game's own.

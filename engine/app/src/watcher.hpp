@@ -1,18 +1,18 @@
 #pragma once
 
+#include "notifier.hpp"
+
 #include <cairn/core/files.hpp>
 
-#include <map>
 #include <mutex>
-#include <set>
 #include <thread>
 
 namespace cairn {
 
 /// Notices files that are saved, added or removed, on a thread of its own.
 ///
-/// It lists the folders again and again instead of asking the system to tell it. That works the same everywhere, on
-/// network drives too, and however an editor saves.
+/// The kernel says where to look, and a file's stamp says whether it has changed, however an editor saves. The kernel
+/// says nothing of another machine's writes to a network drive, so the folders are also listed now and then.
 class Watcher {
 public:
     /// `deepest` is that of `list_files`.
@@ -28,18 +28,40 @@ public:
     std::set<std::filesystem::path> take_changes();
 
 private:
+    using Clock = std::chrono::steady_clock;
+    using Paths = std::set<std::filesystem::path>;
     using Stamps = std::map<std::filesystem::path, FileStamp>;
 
-    Stamps look(const std::set<std::filesystem::path>& folders) const;
+    /// Lists the folders, and listens to each that it meets.
+    Stamps survey(const Paths& roots);
+    void survey_folder(const std::filesystem::path& folder, Paths& above, Stamps& stamps);
+    void follow_link(const std::filesystem::path& link);
+
+    /// Adds the files that the news is about. False if only a survey can tell.
+    bool note(const Notifier::News& news, Paths& suspects) const;
+    void note_survey(Paths& suspects);
+    void settle(const Paths& suspects);
     void watch(const std::stop_token& stop);
 
     std::filesystem::path folder_;
     int deepest_;
+    Notifier notifier_;
+
+    // The thread's own.
+
+    Paths surveyed_folders_;
+    /// What links lead to or through, with those links.
+    std::map<std::filesystem::path, Paths> links_;
+    /// Files that differ from `known_`, as they were a moment ago.
+    Stamps unsettled_;
+    Clock::time_point next_survey_;
+
     std::mutex mutex_;
-    std::set<std::filesystem::path> folders_;
+    Paths roots_;
+    bool has_new_roots_ = false;
     /// As the changes were last given out.
     Stamps known_;
-    std::set<std::filesystem::path> changes_;
+    Paths changes_;
     std::jthread thread_;
 };
 

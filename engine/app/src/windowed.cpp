@@ -101,8 +101,8 @@ private:
             game.on_print = [this](std::string_view line) { onlooker_->hear(line, /*is_error=*/false); };
         }
         loading_ = true;
-        const Status loaded = game.load(settings, {.viewport = window_.size(), .display_scale = window_.scale()},
-                                        [&](const ImportProgress& step) { show(step); });
+        const Status loaded =
+            game.load(settings, window_.first_input(), [&](const ImportProgress& step) { show(step); });
         loading_ = false;
         watch(game.world().assets.folders());
         CAIRN_TRY(loaded);
@@ -312,7 +312,9 @@ Result<int> run_windowed(const RunOptions& options, JobPool& jobs) {
         CAIRN_TRY(loaded);
     }
     const Settings settings = loaded.value_or(Settings{.title = "Cairn"});
-    Result<std::unique_ptr<Window>> window = Window::open({settings.title, first_size(options, settings)});
+    // `--size` and a recording give the picture's own pixels.
+    const bool scales = !options.size && options.replay.empty();
+    Result<std::unique_ptr<Window>> window = Window::open({settings.title, first_size(options, settings), scales});
     CAIRN_TRY(window);
     Result<std::unique_ptr<Renderer>> renderer = Renderer::create(renderer_options(options, settings, window->get()));
     CAIRN_TRY(renderer);

@@ -4,6 +4,8 @@
 #include <AL/alext.h>
 
 #include <algorithm>
+#include <cstdarg>
+#include <dlfcn.h>
 
 namespace cairn::audio {
 namespace {
@@ -11,6 +13,21 @@ namespace {
 ALsizei pull_from_feed(ALvoid* feed, ALvoid* into, ALsizei bytes) noexcept {
     const std::span samples(static_cast<float*>(into), bytes / sizeof(float));
     return static_cast<ALsizei>(static_cast<Feed*>(feed)->pull(samples) * sizeof(float));
+}
+
+/// OpenAL Soft 1.25 takes any `dlerror` after its `dlopen` for a failure, and libsystemd, which libpulse loads, leaves
+/// one as it starts. Once they are loaded there is none. A machine without libpulse has nothing to load.
+void load_pulse_first() {
+    [[maybe_unused]] static void* const library = dlopen("libpulse.so.0", RTLD_NOW);
+}
+
+/// ALSA prints eight lines whenever it finds no card.
+void silence_alsa_on_this_thread() {
+    using Handler = void (*)(const char*, int, const char*, int, const char*, va_list);
+    static void* const library = dlopen("libasound.so.2", RTLD_NOW | RTLD_NOLOAD);
+    if (void* set_handler = library != nullptr ? dlsym(library, "snd_lib_error_set_local") : nullptr) {
+        reinterpret_cast<Handler (*)(Handler)>(set_handler)([](auto...) {});
+    }
 }
 
 } // namespace
@@ -26,6 +43,9 @@ void Mixer::Close::operator()(ALCcontext* context) const {
 
 std::unique_ptr<Mixer> Mixer::open(Speaker::Output output) {
     const bool to_memory = output == Speaker::Output::memory;
+    if (!to_memory) {
+        load_pulse_first();
+    }
     auto mixer = std::make_unique<Mixer>();
     mixer->device_.reset(to_memory ? alcLoopbackOpenDeviceSOFT(nullptr) : alcOpenDevice(nullptr));
     if (!mixer->device_) {
@@ -46,7 +66,15 @@ std::unique_ptr<Mixer> Mixer::open(Speaker::Output output) {
     mixer->make_current();
     // A playback's gain has the falloff in it, so that it is known which are loudest.
     alDistanceModel(AL_NONE);
+    alcSetThreadContext(nullptr);
     return mixer;
+}
+
+std::future<std::unique_ptr<Mixer>> Mixer::open_in_background() {
+    return std::async(std::launch::async, [] {
+        silence_alsa_on_this_thread();
+        return open(Speaker::Output::device);
+    });
 }
 
 void Mixer::make_current() const {

@@ -7,6 +7,8 @@
 
 #include <AL/alc.h>
 
+#include <future>
+
 /// All that knows of OpenAL.
 namespace cairn::audio {
 
@@ -15,6 +17,8 @@ class Mixer {
 public:
     /// Null if there is no device.
     static std::unique_ptr<Mixer> open(Speaker::Output output);
+    /// For trying again: it prints nothing, and a slow sound server holds up no frame.
+    static std::future<std::unique_ptr<Mixer>> open_in_background();
 
     /// On this thread.
     void make_current() const;

@@ -11,6 +11,10 @@ namespace cairn {
 namespace {
 
 using Stage = Playback::Stage;
+using Clock = std::chrono::steady_clock;
+
+/// Between tries at opening a device, while there is none and something to hear.
+constexpr std::chrono::milliseconds retry_period(500);
 
 /// What the speaker knows of a playback.
 struct Track {
@@ -42,7 +46,9 @@ struct Speaker::State {
     void give_voice(Track& track);
 
     Output output = Output::device;
-    bool has_no_device = false;
+    /// Set while there is no device.
+    std::optional<Clock::time_point> next_try;
+    std::future<std::unique_ptr<audio::Mixer>> opening;
     /// Before `tracks`, so that it outlives their voices.
     std::unique_ptr<audio::Mixer> mixer;
     audio::SampleCache samples;
@@ -98,7 +104,8 @@ void Speaker::State::list_audible(const Soundscape& soundscape) {
             track.first_frame = frame;
         }
         track.last_frame = frame;
-        const bool finished = track.voice && track.voice->finished();
+        // A device that is unplugged stops its voices too.
+        const bool finished = track.voice && track.voice->finished() && mixer->connected();
         track.played_out = (track.played_out || finished) && !playback->loop;
         const bool is_over =
             track.played_out || (playback->stage == Stage::ended && !track.voice && track.first_frame != frame);
@@ -113,12 +120,24 @@ void Speaker::State::list_audible(const Soundscape& soundscape) {
 }
 
 bool Speaker::State::open() {
-    if (!mixer && !has_no_device) {
+    if (mixer) {
+        return true;
+    }
+    if (!next_try) {
         mixer = audio::Mixer::open(output);
         if (!mixer) {
-            has_no_device = true;
+            next_try = Clock::now() + retry_period;
             log::warning("there is no audio device, so the game is silent");
         }
+    } else if (opening.valid() && opening.wait_for(Clock::duration(0)) == std::future_status::ready) {
+        mixer = opening.get();
+        next_try = Clock::now() + retry_period;
+    } else if (!opening.valid() && output == Output::device && Clock::now() >= *next_try) {
+        opening = audio::Mixer::open_in_background();
+    }
+    if (mixer) {
+        next_try.reset();
+        mixer->make_current();
     }
     return mixer != nullptr;
 }
@@ -146,7 +165,7 @@ Speaker::~Speaker() {
 }
 
 void Speaker::follow(const World& world) {
-    if (const Soundscape* soundscape = soundscape_of(world); soundscape != nullptr && !state_->has_no_device) {
+    if (const Soundscape* soundscape = soundscape_of(world); soundscape != nullptr) {
         state_->follow(*soundscape);
     } else {
         silence();

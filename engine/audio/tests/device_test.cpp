@@ -70,5 +70,20 @@ TEST_F(Devices, TheMixersOwnThreadPlaysASoundToItsEndWhileVoicesComeAndGo) {
     EXPECT_EXIT(with_device(folder.path() / "out.wav", game), testing::ExitedWithCode(0), "^1 then 0$");
 }
 
+TEST_F(Devices, OneThatAppearsLaterTakesUpWhatIsPlaying) {
+    const auto game = [&](Speaker& speaker) {
+        play(R"("loop": true)");
+        show_frames(speaker);
+        std::cerr << speaker.voices();
+        std::filesystem::create_directory(folder.path() / "missing");
+        for (int wait = 0; wait < 1000 && speaker.voices() == 0; ++wait) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            speaker.follow(world);
+        }
+        std::cerr << " then " << speaker.voices();
+    };
+    EXPECT_EXIT(with_device(folder.path() / "missing/out.wav", game), testing::ExitedWithCode(0), "\n0 then 1$");
+}
+
 } // namespace
 } // namespace cairn

@@ -4,8 +4,13 @@
 #include <cairn/core/ending.hpp>
 #include <cairn/core/system.hpp>
 
+#include <unicode/utf16.h>
+#include <unicode/utf8.h>
+
 #include <algorithm>
+#include <bit>
 #include <cerrno>
+#include <cstring>
 #include <fstream>
 
 namespace cairn {
@@ -19,34 +24,21 @@ std::string system_reason() {
     return std::generic_category().message(errno);
 }
 
-void append_utf8(std::string& text, char32_t code) {
-    const auto put = [&](char32_t bits) { text += static_cast<char>(bits); };
-    if (code < 0x80) {
-        put(code);
-        return;
-    }
-    const int trailing = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
-    put((0xFF80U >> trailing) | (code >> (6 * trailing)));
-    for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
-        put(0x80U | ((code >> shift) & 0x3FU));
-    }
-}
-
+/// Half of a surrogate pair becomes the replacement character.
 std::string utf16_to_utf8(std::string_view bytes, bool big_endian) {
-    const auto unit = [&](std::size_t at) -> char32_t {
-        const auto first = static_cast<unsigned char>(bytes[at]);
-        const auto second = static_cast<unsigned char>(bytes[at + 1]);
-        return big_endian ? first * 256U + second : second * 256U + first;
-    };
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        char32_t code = unit(at);
-        if (code >= 0xD800 && code < 0xDC00 && at + 3 < bytes.size()) {
-            at += 2;
-            code = 0x10000 + ((code - 0xD800) << 10U) + (unit(at) & 0x3FFU);
-        }
-        append_utf8(text, code);
+    std::u16string units(bytes.size() / 2, 0);
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+    if (big_endian) {
+        std::ranges::transform(units, units.begin(), std::byteswap<char16_t>);
     }
+    std::string text(3 * units.size(), 0);
+    std::size_t length = 0;
+    for (std::size_t at = 0; at < units.size();) {
+        UChar32 code = 0;
+        U16_NEXT_OR_FFFD(units, at, units.size(), code);
+        U8_APPEND_UNSAFE(text, length, code);
+    }
+    text.resize(length);
     return text;
 }
 

@@ -45,6 +45,8 @@ TEST(Files, TextIsReadAlikeInEveryEncoding) {
     for (const char* name : {"marked", "little", "big"}) {
         EXPECT_EQ(ok(read_text(folder.path() / name)), "é€😀") << name;
     }
+    folder.write("halves", "\xFF\xFE\x3D\xD8\xE9\x00\x00\xDE\x3D\xD8"sv);
+    EXPECT_EQ(ok(read_text(folder.path() / "halves")), "\uFFFDé\uFFFD\uFFFD");
 }
 
 TEST(Files, FailuresGiveTheirCause) {

@@ -12,7 +12,7 @@ int code_of(std::string_view key) {
 }
 
 /// Those that editing text and moving about need.
-ImGuiKey key_of(int code) {
+ImGuiKey key_of(int code, const KeyboardLayout& layout) {
     static const std::map<int, ImGuiKey> keys{
         {code_of("enter"), ImGuiKey_Enter},    {code_of("keypad_enter"), ImGuiKey_KeypadEnter},
         {code_of("escape"), ImGuiKey_Escape},  {code_of("backspace"), ImGuiKey_Backspace},
@@ -21,8 +21,10 @@ ImGuiKey key_of(int code) {
         {code_of("left"), ImGuiKey_LeftArrow}, {code_of("right"), ImGuiKey_RightArrow},
         {code_of("up"), ImGuiKey_UpArrow},     {code_of("down"), ImGuiKey_DownArrow},
     };
-    if (const int letter = code - code_of("a"); letter >= 0 && letter < 26) {
-        return static_cast<ImGuiKey>(ImGuiKey_A + letter);
+    for (char letter = 'a'; letter <= 'z'; ++letter) {
+        if (shortcut_key(layout, letter) == code) {
+            return static_cast<ImGuiKey>(ImGuiKey_A + letter - 'a');
+        }
     }
     return keys.contains(code) ? keys.at(code) : ImGuiKey_None;
 }
@@ -54,7 +56,7 @@ Canvas::~Canvas() {
     ImGui::DestroyContext(context_);
 }
 
-void Canvas::feed(const InputEvent& event) {
+void Canvas::feed(const InputEvent& event, const KeyboardLayout& layout) {
     ImGuiIO& io = ImGui::GetIO();
     const auto* button = std::get_if<input_event::Button>(&event);
     if (button != nullptr && button->control.kind == Control::Kind::mouse_button) {
@@ -66,7 +68,7 @@ void Canvas::feed(const InputEvent& event) {
         io.AddKeyEvent(ImGuiMod_Ctrl, has_ctrl);
         io.AddKeyEvent(ImGuiMod_Shift, keys_[code_of("left_shift")] || keys_[code_of("right_shift")]);
         // ImGui takes a key and then text in frames of their own, so letters that are typed would fall behind.
-        const ImGuiKey key = key_of(button->control.code);
+        const ImGuiKey key = key_of(button->control.code, layout);
         if (key < ImGuiKey_A || key > ImGuiKey_Z || has_ctrl || !button->down) {
             io.AddKeyEvent(key, button->down);
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cairn/app/onlooker.hpp>
+#include <cairn/world/keyboard.hpp>
 
 #include <map>
 
@@ -16,7 +17,7 @@ public:
     Canvas& operator=(const Canvas&) = delete;
     ~Canvas();
 
-    void feed(const InputEvent& event);
+    void feed(const InputEvent& event, const KeyboardLayout& layout = {});
 
     void begin(glm::ivec2 size, double scale, double seconds);
     /// Valid until the next `begin`.

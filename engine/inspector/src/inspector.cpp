@@ -29,11 +29,13 @@ public:
         }
         if (const auto* motion = std::get_if<input_event::MouseMotion>(&event)) {
             pointer_ = motion->position;
+        } else if (const auto* keymap = std::get_if<input_event::Keymap>(&event)) {
+            layout_ = keymap->layout;
         }
         if (!is_open_) {
             return true;
         }
-        canvas_->feed(event);
+        canvas_->feed(event, layout_);
         return !takes(event);
     }
 
@@ -176,6 +178,7 @@ private:
     float pace_ = 1;
     int steps_ = 0;
     Vec2 pointer_{0};
+    KeyboardLayout layout_;
     /// Where the game shows between the panels.
     Vec2 gap_from_{0};
     Vec2 gap_to_{0};

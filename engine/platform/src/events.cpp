@@ -28,11 +28,36 @@ void translate_click(const SDL_MouseButtonEvent& click, double pixel_density, In
 
 } // namespace
 
+KeyboardLayout keyboard_layout() {
+    KeyboardLayout layout;
+    for (int key = 0; key < static_cast<int>(key_count); ++key) {
+        const char32_t on_us_keyboard = character_on({}, key);
+        if (on_us_keyboard == 0) {
+            continue;
+        }
+        const auto typed = [&](SDL_Keymod modifiers) {
+            return SDL_GetKeyFromScancode(static_cast<SDL_Scancode>(key), modifiers, /*key_event=*/false);
+        };
+        const SDL_Keycode plain = typed(SDL_KMOD_NONE);
+        const bool is_character = plain > U' ' && (plain & (SDLK_SCANCODE_MASK | SDLK_EXTENDED_MASK)) == 0;
+        // Players call the top row by its digits, even where those need Shift, as in France.
+        const bool is_digit =
+            key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_0 && typed(SDL_KMOD_LSHIFT) == on_us_keyboard;
+        if (is_character && !is_digit && plain != on_us_keyboard) {
+            layout[key] = plain;
+        }
+    }
+    return layout;
+}
+
 void translate_window_event(const SDL_Event& event, double pixel_density, InputQueue& input) {
     switch (event.type) {
     case SDL_EVENT_KEY_DOWN:
     case SDL_EVENT_KEY_UP:
         translate_key(event.key, input);
+        break;
+    case SDL_EVENT_KEYMAP_CHANGED:
+        input.push(input_event::Keymap{keyboard_layout()});
         break;
     case SDL_EVENT_TEXT_INPUT:
         input.push(input_event::Text{event.text.text});

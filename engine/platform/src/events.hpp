@@ -1,10 +1,14 @@
 #pragma once
 
 #include <cairn/world/input_queue.hpp>
+#include <cairn/world/keyboard.hpp>
 
 #include <SDL3/SDL_events.h>
 
 namespace cairn {
+
+/// As the system has it now.
+KeyboardLayout keyboard_layout();
 
 /// Queues what an event of the keyboard, the mouse or the window means to a game, if anything.
 /// `pixel_density` is the pixels in one unit of SDL's window coordinates.

@@ -1,5 +1,7 @@
 #include <cairn/platform/subsystem.hpp>
 
+#include "decorations.hpp"
+
 #include <SDL3/SDL_hints.h>
 #include <SDL3/SDL_init.h>
 #include <SDL3/SDL_video.h>
@@ -12,19 +14,21 @@ bool shows_windows(std::string_view driver) {
     return driver != "offscreen" && driver != "dummy" && driver != "evdev";
 }
 
-/// Where there is no Wayland session, merely trying its driver prints an error.
-void skip_absent_wayland() {
-#ifdef SDL_PLATFORM_LINUX
+/// The user's own `SDL_VIDEO_DRIVER` comes first.
+void choose_drivers() {
     if (SDL_getenv("XDG_RUNTIME_DIR") == nullptr && SDL_getenv("WAYLAND_DISPLAY") == nullptr) {
+        // Where there is no Wayland session, merely trying its driver prints an error.
         SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm,offscreen", SDL_HINT_DEFAULT);
+    } else if (SDL_GetHint(SDL_HINT_VIDEO_DRIVER) == nullptr && wayland_lacks_decorations()) {
+        // This SDL is built without libdecor, so it draws no title bar. Through XWayland the desktop does.
+        SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11,wayland", SDL_HINT_DEFAULT);
     }
-#endif
 }
 
 } // namespace
 
 Result<Subsystem> Subsystem::display() {
-    skip_absent_wayland();
+    choose_drivers();
     Result<Subsystem> video = start(SDL_INIT_VIDEO, "video");
     if (video && shows_windows(SDL_GetCurrentVideoDriver())) {
         return video;

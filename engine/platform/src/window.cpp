@@ -21,6 +21,17 @@ double or_one(float scale) {
     return scale > 0 ? scale : 1;
 }
 
+/// From pixels of an ordinary display to SDL's window units. Wayland has those already; X11 has real pixels. A window
+/// does not grow past the room on its display.
+glm::ivec2 in_window_units(glm::ivec2 size, SDL_DisplayID display) {
+    double scale = or_one(SDL_GetDisplayContentScale(display));
+    if (SDL_Rect room{}; SDL_GetDisplayUsableBounds(display, &room)) {
+        const Vec2 most = Vec2(room.w, room.h) / Vec2(size);
+        scale = std::min(scale, std::max(std::min(most.x, most.y), 1.0));
+    }
+    return glm::max(glm::round(Vec2(size) * scale), 1.0);
+}
+
 void paste(InputQueue& input) {
     // More than a field can hold, and little enough for a recording.
     constexpr std::size_t most_bytes = 16384;
@@ -44,7 +55,8 @@ void grant(SDL_Window* window, const WindowWishes& wishes, const WindowWishes& g
         SDL_SetWindowResizable(window, wishes.resizable);
     }
     if (is_due(wishes.resize, granted.resize)) {
-        SDL_SetWindowSize(window, wishes.resize.value.x, wishes.resize.value.y);
+        const glm::ivec2 size = in_window_units(wishes.resize.value, SDL_GetDisplayForWindow(window));
+        SDL_SetWindowSize(window, size.x, size.y);
     }
     if (is_due(wishes.copy, granted.copy)) {
         SDL_SetClipboardText(wishes.copy.value.c_str());
@@ -80,7 +92,8 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
         log::warning(gamepads.error().message);
     }
 
-    const glm::ivec2 size = glm::max(options.size, 1);
+    const glm::ivec2 asked = glm::max(options.size, 1);
+    const glm::ivec2 size = options.scales ? in_window_units(asked, SDL_GetPrimaryDisplay()) : asked;
     constexpr SDL_WindowFlags flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY;
     state->window.reset(SDL_CreateWindow(options.title.c_str(), size.x, size.y, flags));
     if (!state->window) {
@@ -96,6 +109,7 @@ Window::~Window() = default;
 bool Window::poll(InputQueue& input) {
     if (!std::exchange(state_->size_reported, true)) {
         input.push(input_event::Resize{size()});
+        input.push(input_event::Keymap{keyboard_layout()});
     }
     if (std::exchange(state_->reported_scale, scale()) != scale()) {
         input.push(input_event::Rescale{scale()});
@@ -160,6 +174,10 @@ glm::ivec2 Window::size() const {
 
 double Window::scale() const {
     return or_one(SDL_GetWindowDisplayScale(handle()));
+}
+
+InputRecord Window::first_input() const {
+    return {.viewport = size(), .display_scale = scale(), .layout = keyboard_layout()};
 }
 
 SDL_Window* Window::handle() const {

@@ -12,7 +12,8 @@
 namespace cairn {
 namespace {
 
-constexpr std::uint32_t version = 1;
+/// 2 added the keyboard's layout to the input.
+constexpr std::uint32_t version = 2;
 
 /// In the order of `RecordedEvent`.
 enum class Tag : std::uint8_t { tick, checkpoint, answer, edit, reload, failure };

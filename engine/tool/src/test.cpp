@@ -49,8 +49,10 @@ public:
         }
         CAIRN_TRY(game_.end_replay());
         const InputRecord& last = game_.world().input.records.current;
-        hands().input = {
-            .mouse_position = last.mouse_position, .viewport = last.viewport, .display_scale = last.display_scale};
+        hands().input = {.mouse_position = last.mouse_position,
+                         .viewport = last.viewport,
+                         .display_scale = last.display_scale,
+                         .layout = last.layout};
         return play(file, std::nullopt);
     }
 

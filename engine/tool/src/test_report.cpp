@@ -1,32 +1,27 @@
 #include "test_report.hpp"
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 #include <ranges>
 
 namespace cairn {
 namespace {
 
-/// How many bytes the UTF-8 character at the start takes, or zero if it is malformed.
-std::size_t character_size(std::string_view text) {
-    const auto first = static_cast<unsigned char>(text.front());
-    const std::size_t size = first < 0x80 ? 1 : std::countl_one(first);
-    const auto follows = [](char byte) { return std::countl_one(static_cast<unsigned char>(byte)) == 1; };
-    const bool starts = first < 0x80 || (first >= 0xC2 && first <= 0xF4);
-    return starts && size <= text.size() && std::ranges::all_of(text.substr(1, size - 1), follows) ? size : 0;
-}
-
 /// What XML cannot hold at all becomes a question mark.
 std::string escaped(std::string_view text) {
     std::string safe;
-    while (!text.empty()) {
-        const std::size_t size = character_size(text);
-        const char first = text.front();
-        if (std::string_view("<>&\"\n\t").contains(first)) {
-            safe += fmt("&#{};", static_cast<int>(first));
+    for (std::size_t end = 0; end < text.size();) {
+        const std::size_t first = end;
+        // Negative for bytes that are not UTF-8.
+        UChar32 code = 0;
+        // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
+        U8_NEXT(text, end, text.size(), code);
+        if (std::u32string_view(U"<>&\"\n\t").contains(static_cast<char32_t>(code))) {
+            safe += fmt("&#{};", code);
         } else {
-            safe += size == 0 || (size == 1 && first < ' ') ? "?" : text.substr(0, size);
+            safe += code < ' ' || code == 0xFFFE || code == 0xFFFF ? "?" : text.substr(first, end - first);
         }
-        text.remove_prefix(std::max<std::size_t>(size, 1));
     }
     return safe;
 }

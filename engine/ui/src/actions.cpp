@@ -41,6 +41,7 @@ void Actions::with_editor(TextField& field, const auto& change) {
 
 void Actions::press(const Spot& spot, Vec2 pointer) {
     const Entity entity = spot.entity();
+    state_.pressed_camera = spot.placement.camera;
     if (spot.placed().overflow > 0) {
         const Rect handle = scroll_handle_of(spot);
         state_.dragged = entity;

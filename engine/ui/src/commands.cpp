@@ -5,7 +5,10 @@
 namespace cairn::ui {
 namespace {
 
-using Table = std::array<Switches, command_count>;
+/// Those of the commands from `select_all` on.
+constexpr std::string_view shortcut_letters = "acx";
+
+using Table = std::array<Switches, command_count - shortcut_letters.size()>;
 
 Table make_table(bool typing) {
     const auto for_typing = [&](std::string_view names) { return typing ? switches_named(names) : Switches(); };
@@ -20,9 +23,6 @@ Table make_table(bool typing) {
         for_typing("delete"),
         for_typing("home"),
         for_typing("end"),
-        for_typing("a"),
-        for_typing("c"),
-        for_typing("x"),
     };
 }
 
@@ -38,7 +38,11 @@ Switches all_taken(bool typing) {
 
 } // namespace
 
-const Switches& switches_for(Command command, bool typing) {
+Switches switches_for(Command command, bool typing, const KeyboardLayout& layout) {
+    if (command >= Command::select_all) {
+        const char letter = shortcut_letters[std::to_underlying(command) - std::to_underlying(Command::select_all)];
+        return Switches().set(shortcut_key(layout, letter), typing);
+    }
     static const std::array tables{make_table(false), make_table(true)};
     return tables[typing ? 1 : 0][std::to_underlying(command)];
 }

@@ -2,6 +2,8 @@
 
 #include "switches.hpp"
 
+#include <cairn/world/keyboard.hpp>
+
 namespace cairn::ui {
 
 /// What a key or a gamepad asks of the control that has the focus. Those from `erase_back` on are for a TextField, and
@@ -10,8 +12,8 @@ enum class Command { up, down, left, right, next, accept, erase_back, erase_ahea
 
 inline constexpr int command_count = static_cast<int>(Command::cut) + 1;
 
-/// In a TextField a space is a letter, and accepts nothing.
-const Switches& switches_for(Command command, bool typing);
+/// In a TextField a space is a letter, and accepts nothing. Shortcuts go by the letters on the keys.
+Switches switches_for(Command command, bool typing, const KeyboardLayout& layout);
 
 /// All that the interface takes while a control has the focus. Escape is left out.
 const Switches& focus_switches(bool typing);

@@ -108,7 +108,7 @@ void focus_towards(World& world, int axis, int direction) {
     Entity best;
     std::optional<std::tuple<bool, double>> least;
     for (int index = 0; index < std::ssize(from->tree->nodes); ++index) {
-        const Spot spot{from->tree, index};
+        const Spot spot{from->tree, index, from->placement};
         const Rect there = spot.rect();
         const double ahead = (there.centre() - here.centre())[axis] * direction;
         const double aside = gap_between(here, there, 1 - axis);

@@ -130,7 +130,6 @@ void Font::shape(std::string_view line, const TextRun& run, std::vector<ShapedGl
             .first_byte = found[index].cluster,
             .end_byte = next < count ? found[next].cluster : run.end_byte,
             .level = run.level,
-            .is_space = line[found[index].cluster] == ' ',
         });
     }
 }

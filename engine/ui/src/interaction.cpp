@@ -36,7 +36,7 @@ namespace {
 /// A save holds no handle of an entity that is gone.
 Interaction without_the_dead(const World& world) {
     Interaction state = interface_of(world).state;
-    for (Entity* entity : {&state.focus, &state.dragged, &state.listening}) {
+    for (Entity* entity : {&state.focus, &state.dragged, &state.pressed_camera, &state.listening}) {
         *entity = world.entities.alive(*entity) ? *entity : Entity();
     }
     std::erase_if(state.earlier_focus, [&](Entity entity) { return !world.entities.alive(entity); });
@@ -59,10 +59,12 @@ Status restore(World& world, const Kept& kept) {
 
 void add_to_hash(World& world, Hasher& hasher) {
     Interaction state = without_the_dead(world);
-    // These are input, which counts only by what it does.
+    // These and `pressed_camera` are input, which counts only by what it does.
     state.held.reset();
     state.pressed_control.reset();
-    hash(hasher, encode(state));
+    Map fields = encode(state).as<Map>();
+    std::erase_if(fields, [](const Entry& field) { return field.key == Value("pressed_camera"); });
+    hash(hasher, fields);
 }
 
 } // namespace
@@ -78,6 +80,7 @@ const Record& Interaction::schema() {
             field<&Interaction::focus>("focus", ""),
             field<&Interaction::earlier_focus>("earlier_focus", ""),
             field<&Interaction::dragged>("dragged", ""),
+            field<&Interaction::pressed_camera>("pressed_camera", ""),
             field<&Interaction::grip>("grip", ""),
             field<&Interaction::listening>("listening", ""),
             field<&Interaction::repeating>("repeating", ""),

@@ -19,6 +19,8 @@ struct Interaction {
     std::vector<Entity> earlier_focus;
     /// What the left button went down on, while it is held.
     Entity dragged;
+    /// The camera in whose viewport it last went down on a widget that is anchored in the world.
+    Entity pressed_camera;
     /// For a scroll bar: how far below the top of its handle it is held.
     double grip = 0;
     /// The BindingField that waits for a control.

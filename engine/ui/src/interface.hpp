@@ -60,6 +60,7 @@ struct Stacking {
 struct Interface::Root {
     Tree* tree = nullptr;
     Stacking stacking;
+    Placement placement;
 };
 
 inline Interface& interface_of(const World& world) {
@@ -80,7 +81,7 @@ Stacking stacking_of(const World& world, Entity root);
 /// The shown Modal that lies on top, or none.
 Entity top_modal(const World& world);
 
-/// Every tree that is shown, laid out for a picture of this size, the lowest first. It lasts until the next call.
+/// Every place where a tree is shown, in a picture of this size, the lowest first. It lasts until the next call.
 std::span<const Interface::Root> shown_trees(World& world, glm::ivec2 picture);
 
 /// Lays out the widget's tree for the tick's picture. Nothing if the entity has no widget that is shown.

@@ -148,6 +148,18 @@ private:
     int axis_;
 };
 
+/// In the middle of the room.
+Rect largest_within(const Rect& room, Vec2 proportions) {
+    const Vec2 scales = room.size() / proportions;
+    const Vec2 size = glm::round(proportions * std::min(scales.x, scales.y));
+    // The room has these proportions already, as nearly as whole pixels can.
+    if (glm::round(proportions * std::max(scales.x, scales.y)) == room.size()) {
+        return room;
+    }
+    const Vec2 corner = room.from + glm::round((room.size() - size) / 2.0);
+    return {corner, corner + size};
+}
+
 } // namespace
 
 void lay_out(std::span<const Item> items, Vec2 picture, std::vector<Placed>& placed) {
@@ -157,6 +169,11 @@ void lay_out(std::span<const Item> items, Vec2 picture, std::vector<Placed>& pla
     }
     for (const int axis : {across, down}) {
         AxisLayout(items, placed, axis).run(picture[axis]);
+    }
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        if (const Vec2 proportions = items[index].proportions; proportions != Vec2(0)) {
+            placed[index].rect = largest_within(placed[index].rect, proportions);
+        }
     }
 }
 

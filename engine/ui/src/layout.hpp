@@ -29,6 +29,8 @@ struct Item {
 
     /// What it needs inside its padding, unless it is a container.
     Vec2 natural{0};
+    /// Unless it is zero, the item takes only as much of its room as has these proportions.
+    Vec2 proportions{0};
     /// If it has one, its height is that of this text, wrapped to its width.
     Paragraph* wrapped = nullptr;
     /// No other text has had it.

@@ -1,6 +1,6 @@
 #include "line_editor.hpp"
 
-#include "shaping.hpp"
+#include "unicode.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ constexpr char32_t replacement_character = 0xfffd;
 std::vector<int> places_in(std::string_view text) {
     std::vector<int> places;
     for (const Character& character : characters_of(text)) {
-        if (!character.is_attached) {
+        if (character.boundary != Boundary::none) {
             places.push_back(static_cast<int>(character.first_byte));
         }
     }
@@ -87,13 +87,18 @@ void LineEditor::insert(std::string_view typed, int max_length) {
     std::string accepted;
     std::ptrdiff_t room = max_length - std::ssize(characters_of(text_));
     const std::vector<Character> characters = characters_of(typed);
-    for (std::size_t index = 0; index < characters.size() && room > 0; ++index) {
-        const auto [code, first_byte, is_attached] = characters[index];
+    std::size_t whole_letters = 0;
+    for (std::size_t index = 0; index < characters.size(); ++index) {
+        const auto [code, first_byte, boundary, level] = characters[index];
         const std::size_t end_byte = index + 1 < characters.size() ? characters[index + 1].first_byte : typed.size();
-        const bool is_blank = code == U'\n' || code == U'\t';
-        if (is_blank || (!is_control(code) && code != replacement_character)) {
-            accepted += is_blank ? " " : typed.substr(first_byte, end_byte - first_byte);
-            --room;
+        whole_letters = boundary == Boundary::none ? whole_letters : accepted.size();
+        const bool becomes_space = std::u32string_view(U"\n\t\u2028\u2029").contains(code);
+        if (becomes_space || (!is_control(code) && code != replacement_character)) {
+            if (--room < 0) {
+                accepted.resize(whole_letters);
+                break;
+            }
+            accepted += becomes_space ? " " : typed.substr(first_byte, end_byte - first_byte);
         }
     }
     text_.insert(caret_, accepted);

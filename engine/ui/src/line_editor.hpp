@@ -4,7 +4,7 @@
 
 namespace cairn::ui {
 
-/// Edits one line of UTF-8. Places are in bytes, and lie between whole letters with their accents.
+/// Edits one line of UTF-8. Places are in bytes, and lie between grapheme clusters.
 class LineEditor {
 public:
     /// What is selected lies between `caret` and `tail`. Each is first moved to a place that the text has.
@@ -19,8 +19,8 @@ public:
 
     /// The selection, or with none, one step from the caret.
     void erase(int direction, Step step);
-    /// In place of the selection, as far as the text stays within `max_length` characters. Breaks and tabs become
-    /// spaces, and other control characters and broken bytes are dropped.
+    /// In place of the selection, as many whole letters as keep the text within `max_length` characters. Breaks and
+    /// tabs become spaces, and other control characters and broken bytes are dropped.
     void insert(std::string_view typed, int max_length);
 
     std::string selection() const;

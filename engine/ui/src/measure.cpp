@@ -35,13 +35,13 @@ double readout_width(const Slider& slider) {
     return std::max(least_readout_width, digit_width * longest);
 }
 
-std::string title_of_binding(const World& world, const BindingField& field) {
+std::string title_of_binding(const World& world, const BindingField& field, const Typeface& face) {
     const Result<std::span<const std::string>> controls = bound_controls(world, field.action, field.player);
     if (!controls || field.slot > std::ssize(*controls)) {
         return "\u2014";
     }
     const std::string& control = (*controls)[field.slot - 1];
-    return title_of_control(field.negative ? turned_round(control) : control);
+    return title_of_control(field.negative ? turned_round(control) : control, world.input.records.current.layout, face);
 }
 
 /// Fills in what is particular to each kind of widget.
@@ -99,6 +99,9 @@ struct Measurer {
             scale = item.fixed[axis] && size[axis] > 0 ? *item.fixed[axis] / size[axis] : scale;
         }
         item.natural = glm::round(glm::min(size * scale, everywhere.to));
+        if (fit_of(*picture, item) == Fit::contain && !region_of(*picture).is_empty()) {
+            item.proportions = size;
+        }
     }
 
     void operator()(const Button* button) const {
@@ -127,17 +130,18 @@ struct Measurer {
         if (ui.state.listening == node.entity) {
             shape_whole(node.entry->content, field->prompt);
         } else {
-            shape_whole(node.entry->content, title_of_binding(world, *field));
+            shape_whole(node.entry->content, title_of_binding(world, *field, ui.fonts.typeface(style.font)));
         }
     }
 };
 
 } // namespace
 
-Item measure(const World& world, Interface& ui, Tree::Node& node, const Style& style) {
+Item measure(const World& world, Interface& ui, Tree::Node& node, int parent, const Style& style) {
     const Widget& widget = *base_of<Widget>(node.entry->part());
     const auto in_pixels = [&](double length) { return style.pixels(length); };
     Item item{
+        .parent = parent,
         .floating = widget.floating,
         .anchor = widget.anchor,
         .offset = widget.offset * style.scale,
@@ -157,6 +161,14 @@ Rect region_of(const Illustration& picture) {
         return {Vec2(picture.region->position), Vec2(picture.region->position + picture.region->size)};
     }
     return {Vec2(0), Vec2(picture.image->width, picture.image->height)};
+}
+
+Fit fit_of(const Illustration& picture, const Item& item) {
+    if (picture.width && picture.height) {
+        return picture.fit.value_or(Fit::stretch);
+    }
+    const bool fills = item.grow > 0 && (item.parent < 0 || item.floating);
+    return picture.fit.value_or(fills ? Fit::cover : Fit::contain);
 }
 
 Vec2 icon_size(const Button& button, const Style& style) {
@@ -199,7 +211,8 @@ double text_shift(const Spot& spot, int caret, double shift) {
     const double room = std::max(text_area_of(spot).size().x, 0.0);
     const double x = content.caret_at(std::max(caret, 0));
     const double most = std::max(std::max(content.natural_size().x, x) - room, 0.0);
-    return std::round(std::clamp(std::clamp(shift, x - room, x), 0.0, most));
+    // After spaces that end a leftward text, the caret is left of the text.
+    return std::round(std::clamp(std::clamp(shift, x - room, x), std::min(x, 0.0), most));
 }
 
 Rect scroll_bar_of(const Spot& spot) {

@@ -6,10 +6,12 @@
 namespace cairn::ui {
 
 /// Shapes the widget's texts and says what room it needs, leaving out its label, whose width goes into the node.
-Item measure(const World& world, Interface& ui, Tree::Node& node, const Style& style);
+Item measure(const World& world, Interface& ui, Tree::Node& node, int parent, const Style& style);
 
-/// What is shown of an Image, in the image's pixels.
+/// An Image's `region`, or else all of it, in the image's pixels.
 Rect region_of(const Illustration& picture);
+/// Its `fit`, or else what its other fields imply.
+Fit fit_of(const Illustration& picture, const Item& item);
 
 /// Of a Button's icon.
 Vec2 icon_size(const Button& button, const Style& style);

@@ -111,16 +111,14 @@ struct Painter {
     }
 
     void operator()(const Illustration* picture) const {
-        const Rect region = region_of(*picture);
-        if (region.is_empty()) {
+        Rect region = region_of(*picture);
+        const Rect rect = spot.rect();
+        if (region.is_empty() || rect.is_empty()) {
             return;
         }
-        Rect rect = spot.rect();
-        if (!picture->width || !picture->height) {
-            const Vec2 fits = rect.size() / region.size();
-            const Vec2 size = glm::round(region.size() * std::min(fits.x, fits.y));
-            rect.from += glm::round((rect.size() - size) / 2.0);
-            rect.to = rect.from + size;
+        if (fit_of(*picture, spot.item()) == Fit::cover) {
+            const Vec2 scales = rect.size() / region.size();
+            region = region.grown((rect.size() / std::max(scales.x, scales.y) - region.size()) / 2.0);
         }
         const Vec2 whole(picture->image->width, picture->image->height);
         add(Sprite{rect, picture->image, {region.from / whole, region.to / whole}, picture->radius * style.scale},

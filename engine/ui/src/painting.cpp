@@ -41,26 +41,28 @@ public:
         }
 
         const auto first_on_screen = std::ranges::find_if(trees, [](auto& root) { return root.stacking.is_on_screen; });
-        std::for_each(trees.begin(), first_on_screen, [&](auto& root) { paint_tree(*root.tree); });
+        std::for_each(trees.begin(), first_on_screen, [&](auto& root) { paint_tree(root); });
         for (const Canvas::Drawing& drawing : ui_.canvas.drawings) {
             if (!drawing.widget) {
                 marks_.push_back(drawing.mark);
             }
         }
-        std::for_each(first_on_screen, trees.end(), [&](auto& root) { paint_tree(*root.tree); });
+        std::for_each(first_on_screen, trees.end(), [&](auto& root) { paint_tree(root); });
     }
 
 private:
     static std::uint32_t widget_index(const Canvas::Drawing* drawing) { return drawing->widget.index; }
 
-    void paint_tree(Tree& tree) {
+    void paint_tree(const Interface::Root& root) {
         const Interaction& state = ui_.state;
-        if (const Modal* modal = ui_.modals->find(tree.nodes.front().entity)) {
+        Tree& tree = *root.tree;
+        const bool is_repeat = std::exchange(last_painted_, &tree) == &tree;
+        if (const Modal* modal = ui_.modals->find(tree.nodes.front().entity); modal != nullptr && !is_repeat) {
             Mark& backdrop = marks_.emplace_back(Box{Rect{Vec2(0), tree.picture}}, modal->backdrop);
             backdrop.color.a *= tree.nodes.front().opacity;
         }
         const auto spots = std::views::iota(0, static_cast<int>(tree.nodes.size())) |
-                           std::views::transform([&](int index) { return Spot{&tree, index}; });
+                           std::views::transform([&](int index) { return Spot{&tree, index, root.placement}; });
         for (const Spot spot : spots) {
             const Entity entity = spot.entity();
             const bool is_hovered = entity == hovered_ && (!state.dragged || state.dragged == entity);
@@ -91,6 +93,7 @@ private:
     /// Sorted by their widgets.
     std::vector<const Canvas::Drawing*> on_widgets_;
     Entity hovered_;
+    const Tree* last_painted_ = nullptr;
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "paragraph.hpp"
 
+#include "unicode.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -7,35 +9,15 @@
 namespace cairn::ui {
 namespace {
 
-using Sort = Paragraph::Sort;
-using Line = Paragraph::Line;
-
-/// In ems.
-constexpr double column_gap = 1;
 /// In pixels. A larger glyph would not fit in the atlas.
 constexpr double largest_font_size = 2048;
 
-/// A line, or as much of it as fits across the room. Lengths are in ems.
-struct SetRow {
-    std::vector<Sort> sorts;
-    double width = 0;
-};
-
-double width_of(std::span<const ShapedGlyph> glyphs) {
-    return std::ranges::fold_left(glyphs | std::views::transform(&ShapedGlyph::advance), 0.0, std::plus());
-}
-
-std::string_view without_ending(std::string_view text, char ending) {
-    return text.substr(0, text.size() - (text.ends_with(ending) ? 1 : 0));
-}
-
 std::vector<Line> shape_lines(const Typeface& face, std::string_view text) {
     std::vector<Line> lines;
-    for (const auto line : std::views::split(without_ending(text, '\n'), '\n')) {
+    for (const std::string_view line : lines_of(text)) {
         Line& cells = lines.emplace_back();
-        for (const auto between_tabs : std::views::split(without_ending(std::string_view(line), '\r'), '\t')) {
-            Paragraph::Cell& cell = cells.emplace_back(shape_line(face, std::string_view(between_tabs)));
-            cell.width = width_of(cell.glyphs);
+        for (const auto between_tabs : std::views::split(line, '\t')) {
+            cells.push_back(shape_cell(face, std::string_view(between_tabs)));
         }
     }
     return lines;
@@ -55,100 +37,9 @@ std::vector<double> column_widths(std::span<const Line> lines) {
     return widths;
 }
 
-/// From the order of reading to that on the page: mirrors each stretch of a level, from the deepest.
-void turn_round(std::span<Sort> sorts) {
-    for (const int level : {2, 1}) {
-        const auto is_within = [&](const Sort& sort) { return sort.glyph.level >= level; };
-        for (auto first = sorts.begin(); (first = std::find_if(first, sorts.end(), is_within)) != sorts.end();) {
-            const std::span stretch(first, std::find_if_not(first, sorts.end(), is_within));
-            double left = endless_room;
-            double right = -endless_room;
-            for (const Sort& sort : stretch) {
-                left = std::min(left, sort.x);
-                right = std::max(right, sort.x + sort.glyph.advance);
-            }
-            for (Sort& sort : stretch) {
-                sort.x = left + right - sort.x - sort.glyph.advance;
-            }
-            first += std::ssize(stretch);
-        }
-    }
+double widest_of(std::span<const SetRow> rows) {
+    return rows.empty() ? 0 : std::ranges::max_element(rows, {}, &SetRow::width)->width;
 }
-
-/// Sets glyphs into rows no wider than `room`, breaking between words where it can.
-struct Typesetter {
-    double room = 0;
-    std::vector<SetRow> rows;
-    double pen = 0;
-    /// Where a row that continues the current cell starts.
-    double indent = 0;
-    /// The current cell's first glyph in the last row.
-    std::size_t cell_start = 0;
-
-    void add_lines(std::span<const Line> lines, std::span<const double> columns) {
-        for (const Line& line : lines) {
-            rows.emplace_back();
-            double start = 0;
-            for (std::size_t column = 0; column < line.size(); ++column) {
-                start += column > 0 ? columns[column - 1] + column_gap : 0;
-                pen = start;
-                // Keeping to a column that starts far to the right would leave a word or less on each row.
-                indent = start <= room * 0.6 ? start : 0;
-                add_cell(line[column].glyphs);
-            }
-        }
-    }
-
-    void add_cell(std::span<const ShapedGlyph> glyphs) {
-        cell_start = rows.back().sorts.size();
-        while (!glyphs.empty()) {
-            const auto word_end = std::ranges::find(glyphs, true, &ShapedGlyph::is_space);
-            add_word({glyphs.begin(), word_end});
-            const auto spaces_end = std::ranges::find(word_end, glyphs.end(), false, &ShapedGlyph::is_space);
-            std::for_each(word_end, spaces_end, [&](const ShapedGlyph& space) { add(space); });
-            glyphs = {spaces_end, glyphs.end()};
-        }
-        finish_cell();
-    }
-
-    void add_word(std::span<const ShapedGlyph> word) {
-        make_room(width_of(word));
-        for (const ShapedGlyph& glyph : word) {
-            make_room(glyph.advance);
-            add(glyph);
-            rows.back().width = pen;
-        }
-    }
-
-    void add(const ShapedGlyph& glyph) {
-        rows.back().sorts.push_back({glyph, pen});
-        pen += glyph.advance;
-    }
-
-    /// Spaces at the end hang outside the row.
-    void finish_cell() {
-        std::span sorts = std::span(rows.back().sorts).subspan(cell_start);
-        while (!sorts.empty() && sorts.back().glyph.is_space) {
-            sorts = sorts.first(sorts.size() - 1);
-        }
-        turn_round(sorts);
-    }
-
-    void make_room(double width) {
-        // An accent has no width, and stays with its letter.
-        if (width > 0 && pen + width > room && pen > indent) {
-            if (rows.back().width > 0) {
-                finish_cell();
-                rows.emplace_back();
-            }
-            rows.back().sorts.clear();
-            cell_start = 0;
-            pen = indent;
-        }
-    }
-
-    double width() const { return rows.empty() ? 0 : std::ranges::max_element(rows, {}, &SetRow::width)->width; }
-};
 
 /// `share` of the way through a glyph, in its direction of reading.
 double x_within(const Sort& sort, double share) {
@@ -175,9 +66,7 @@ bool Paragraph::set(std::string_view text, const Typeface& face, double font_siz
         face_ = face;
         lines_ = shape_lines(face, text);
         columns_ = column_widths(lines_);
-        Typesetter typesetter{.room = endless_room};
-        typesetter.add_lines(lines_, columns_);
-        natural_width_ = typesetter.width();
+        natural_width_ = widest_of(set_rows(lines_, columns_, endless_room));
     }
     return reshaped;
 }
@@ -195,14 +84,13 @@ Vec2 Paragraph::wrap(double room, double alignment) {
     if (std::exchange(wrapped_for_, Vec2(room, alignment)) == Vec2(room, alignment)) {
         return size_;
     }
-    Typesetter typesetter{.room = room / font_size_};
-    typesetter.add_lines(lines_, columns_);
-    const double width = typesetter.width();
-    size_ = {std::ceil(width * font_size_), row_height() * typesetter.rows.size()};
+    std::vector<SetRow> rows = set_rows(lines_, columns_, room / font_size_);
+    const double width = widest_of(rows);
+    size_ = {std::ceil(width * font_size_), row_height() * rows.size()};
 
     placed_.clear();
     Vec2 baseline(0, std::round(face_.font->ascent() * font_size_));
-    for (const SetRow& row : typesetter.rows) {
+    for (const SetRow& row : rows) {
         // Rows keep to their side, unless that would pull columns apart.
         const double shift = columns_.empty() ? (width - row.width) * alignment : 0;
         for (const auto& [glyph, x] : row.sorts) {
@@ -212,7 +100,7 @@ Vec2 Paragraph::wrap(double room, double alignment) {
         }
         baseline.y += row_height();
     }
-    first_row_ = typesetter.rows.empty() ? std::vector<Sort>() : std::move(typesetter.rows.front().sorts);
+    first_row_ = rows.empty() ? std::vector<Sort>() : std::move(rows.front().sorts);
     return size_;
 }
 

@@ -36,21 +36,6 @@ public:
     /// The reverse. It may lie inside a character.
     std::size_t byte_at(double x) const;
 
-    /// A glyph in its row, in ems.
-    struct Sort {
-        ShapedGlyph glyph;
-        double x = 0;
-    };
-
-    /// What lies between two tabs.
-    struct Cell {
-        std::vector<ShapedGlyph> glyphs;
-        double width = 0;
-    };
-
-    /// What lies between two newlines.
-    using Line = std::vector<Cell>;
-
 private:
     double row_height() const;
 

@@ -1,5 +1,8 @@
 #include "rebinding.hpp"
 
+#include "interface.hpp"
+#include "unicode.hpp"
+
 #include <cairn/schema/field.hpp>
 
 #include <algorithm>
@@ -61,6 +64,15 @@ Result<std::vector<std::string>> bindings(const Self& self, const std::string& a
     });
 }
 
+Result<std::string> label(const Self& self, const std::string& control) {
+    if (const std::string name = control.substr(control.starts_with('-') ? 1 : 0); !controls_by_name().contains(name)) {
+        const std::vector names(std::from_range, std::views::keys(controls_by_name()));
+        return fail("there is no control '{}'{}", name, suggest(name, names));
+    }
+    return title_of_control(control, self.world.input.records.current.layout,
+                            interface_of(self.world).fonts.typeface(base_style(self.world).font));
+}
+
 Status reset_bindings(const Self& self) {
     Bindings& all = *self.world.service<Bindings>();
     all.current = all.declared;
@@ -98,6 +110,8 @@ Status add_bindings(World& world, const InputSettings& declared) {
                            "The controls of an action or axis, as cairn.json would list them."),
         function<bind>("input.bind", {"action", "controls", "player"}, Effect::writes,
                        "Gives an action or axis of cairn.json other controls, for one player or for all."),
+        function<label>("input.label", {"control"}, Effect::reads,
+                        "What to call a control for the player: `w` is `Z` on a French keyboard."),
         function<reset_bindings>("input.reset_bindings", {}, Effect::writes, "Goes back to what cairn.json binds."),
     });
     return world.input.configure(declared);
@@ -148,9 +162,24 @@ std::string turned_round(const std::string& control) {
     return control.starts_with('-') ? control.substr(1) : "-" + control;
 }
 
-std::string title_of_control(std::string_view control) {
+std::string title_of_control(std::string_view control, const KeyboardLayout& layout, const Typeface& face) {
     const bool negative = control.starts_with('-');
     std::string title(control.substr(negative ? 1 : 0));
+    const auto named = controls_by_name().find(title);
+    const bool is_key = named != controls_by_name().end() && named->second.kind == Control::Kind::key;
+    if (const char32_t character = is_key ? character_on(layout, named->second.code) : 0;
+        character != 0 && face.font_for(character)->has(character)) {
+        // Turkish has a dotless i too, whose capital is the plain I.
+        if (character == U'i' && key_bearing(layout, U'\u0131')) {
+            return "\u0130";
+        }
+        // A comma is easier to read as the word, which is its key's name on a US keyboard.
+        const std::optional<int> us_key = key_bearing({}, character);
+        if (!us_key) {
+            return capital_of(character);
+        }
+        title = first_name(Switches().set(*us_key)).value_or(title);
+    }
     const bool has_two_ways = title.ends_with("_x") || title.ends_with("_y") || title == "mouse_wheel";
     std::ranges::replace(title, '_', ' ');
     if (title.front() >= 'a' && title.front() <= 'z') {

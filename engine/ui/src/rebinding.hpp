@@ -1,5 +1,8 @@
 #pragma once
 
+#include "shaping.hpp"
+
+#include <cairn/world/keyboard.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn::ui {
@@ -16,7 +19,8 @@ Status rebind(World& world, const std::string& action, std::vector<std::string> 
 /// `a` for `-a`, and `-a` for `a`.
 std::string turned_round(const std::string& control);
 
-/// For a player to read: `Left shift`, `Gamepad left x −`.
-std::string title_of_control(std::string_view control);
+/// For a player to read: `Left shift`, `Gamepad left x −`. A key is called by what is on it in the player's layout, if
+/// the typeface can show that.
+std::string title_of_control(std::string_view control, const KeyboardLayout& layout, const Typeface& face);
 
 } // namespace cairn::ui

@@ -71,12 +71,14 @@ const Record& Modal::schema() {
 const Record& WorldAnchor::schema() {
     static const Record record{
         "WorldAnchor",
-        "Keeps its entity's widget over the entity's place in the world, as the current camera sees it.",
+        "Keeps its entity's widget over the entity's place in the world, in every viewport that sees it.",
         {
             field<&WorldAnchor::pivot>("pivot", "The point of the widget that lies there."),
             field<&WorldAnchor::offset>("offset", "Rightwards and down from there.", offsets),
             field<&WorldAnchor::max_distance>("max_distance", "If given, it is hidden when the camera is farther.",
                                               {.unit = "m", .range = Range{0, 1e9}}),
+            field<&WorldAnchor::camera>("camera", "If given, it shows only in the view of that entity's Camera.",
+                                        {.is_late = true}),
         },
     };
     return record;

@@ -56,12 +56,13 @@ void follow_pointer(World& world, const InputRecord& record, const Claim& claim,
 void follow_keys(World& world, const Claim& claim, Actions& actions) {
     Interaction& state = interface_of(world).state;
     const bool typing = typed_field(world) != nullptr;
+    const KeyboardLayout& layout = world.input.records.current.layout;
     const auto in_ticks = [&](double seconds) {
         return std::max(1, static_cast<int>(std::lround(seconds / world.tick_length)));
     };
     if (state.repeating) {
         const auto command = static_cast<Command>(std::clamp(*state.repeating, 0, command_count - 1));
-        if (!state.focus || (claim.taken & switches_for(command, typing)).none()) {
+        if (!state.focus || (claim.taken & switches_for(command, typing, layout)).none()) {
             state.repeating.reset();
         } else if (--state.ticks_to_repeat <= 0) {
             const bool moves_caret = typing && command > Command::down && command != Command::next;
@@ -71,7 +72,7 @@ void follow_keys(World& world, const Claim& claim, Actions& actions) {
     }
     const Switches pressed = claim.pressed & claim.taken;
     for (int index = 0; pressed.any() && index < command_count; ++index) {
-        if (const auto command = static_cast<Command>(index); (pressed & switches_for(command, typing)).any()) {
+        if (const auto command = static_cast<Command>(index); (pressed & switches_for(command, typing, layout)).any()) {
             actions.obey(command);
             state.repeating = repeats(command) ? std::optional(index) : std::nullopt;
             state.ticks_to_repeat = in_ticks(before_repeating);

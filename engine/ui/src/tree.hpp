@@ -24,6 +24,15 @@ Base* base_of(const AnyWidget& widget) {
 
 struct WidgetEntry;
 
+/// Where a tree is shown. One that is anchored in the world has one for each viewport that sees it.
+struct Placement {
+    /// Added to every place, so that following something in the world takes no layout.
+    Vec2 shift{0};
+    /// Nothing of it shows outside this.
+    Rect area = everywhere;
+    Entity camera;
+};
+
 /// A widget that lies in no container, with all that it contains, parents first. Only those that are shown are in it.
 struct Tree {
     struct Node {
@@ -46,8 +55,8 @@ struct Tree {
     Vec2 picture{0};
     std::vector<Placed> placed;
 
-    /// Added to every place, so that following something in the world takes no layout.
-    Vec2 shift{0};
+    /// The one that counts where only one can, as for a widget's `rect`.
+    Placement main_placement;
 };
 
 /// What the interface keeps for an entity that has a widget.
@@ -68,6 +77,7 @@ struct WidgetEntry {
 struct Spot {
     Tree* tree = nullptr;
     int index = 0;
+    Placement placement;
 
     const Tree::Node& node() const { return tree->nodes[index]; }
     Entity entity() const { return node().entity; }
@@ -75,8 +85,8 @@ struct Spot {
     const Style& style() const { return tree->styles[node().style]; }
     const Item& item() const { return tree->items[index]; }
     const Placed& placed() const { return tree->placed[index]; }
-    Rect rect() const { return placed().rect.moved(tree->shift); }
-    Rect clip() const { return placed().clip.moved(tree->shift); }
+    Rect rect() const { return placed().rect.moved(placement.shift); }
+    Rect clip() const { return placed().clip.moved(placement.shift).within(placement.area); }
 
     template <class Part>
     Part* as() const {

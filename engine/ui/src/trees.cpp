@@ -1,8 +1,7 @@
 // From entities to trees that are laid out.
 #include "interface.hpp"
 #include "measure.hpp"
-
-#include <cairn/visuals/camera.hpp>
+#include "viewports.hpp"
 
 #include <ranges>
 
@@ -54,9 +53,7 @@ void gather(World& world, Interface& ui, Entity root, Tree& tree, const Style& b
             node.style = static_cast<int>(tree.styles.size());
             tree.styles.emplace_back(tree.styles[above.style]).apply(*theme);
         }
-        Item& item = items.emplace_back(measure(world, ui, node, tree.styles[node.style]));
-        item.parent = parent;
-        return item.flow != Flow::none;
+        return items.emplace_back(measure(world, ui, node, parent, tree.styles[node.style])).flow != Flow::none;
     });
 }
 
@@ -83,24 +80,33 @@ class Refresher {
 public:
     Refresher(World& world, glm::ivec2 picture) : world_(world), picture_(picture) {}
 
-    /// Of a root that is shown. Nothing if it is anchored to a place that the camera does not see.
-    std::optional<Interface::Root> refresh(Entity root) {
-        Stacking stacking = stacking_of(world_, root);
-        const WorldAnchor* anchor = ui_.anchors->find(root);
-        std::optional<Vec2> pixel;
-        if (anchor != nullptr) {
-            if (!view_) {
-                view_ = current_view(world_);
-            }
-            const Vec3 place = world_.transforms.world_position(root);
-            stacking.nearness = -glm::distance(place, view_->position);
-            pixel = project(*view_, picture_, place);
-            if (!pixel || !everywhere.contains(*pixel) || -stacking.nearness > anchor->max_distance.value_or(1e30)) {
-                return std::nullopt;
-            }
-        }
-
+    /// Adds each place where a root that is shown lies: none if it is anchored where no camera sees it.
+    void refresh(Entity root, std::vector<Interface::Root>& roots) {
         Tree& tree = ui_.entries[root.index]->tree;
+        const WorldAnchor* anchor = ui_.anchors->find(root);
+        if (anchor == nullptr) {
+            lay_out_tree(root, tree);
+            tree.main_placement = {};
+            roots.push_back({&tree, stacking_of(world_, root)});
+            return;
+        }
+        const std::size_t first = roots.size();
+        add_sightings(root, *anchor, roots);
+        const std::span added = std::span(roots).subspan(first);
+        if (added.empty()) {
+            return;
+        }
+        lay_out_tree(root, tree);
+        const Rect& rect = tree.placed.front().rect;
+        const Vec2 pivot = rect.from + rect.size() * share_of(anchor->pivot);
+        for (Interface::Root& each : added) {
+            each.placement.shift = glm::round(each.placement.shift + anchor->offset * base_.scale - pivot);
+        }
+        tree.main_placement = added.size() == 1 ? added.front().placement : main_placement(root, rect, added);
+    }
+
+private:
+    void lay_out_tree(Entity root, Tree& tree) {
         gather(world_, ui_, root, tree, base_);
         line_up_labels(tree, ui_.next_items);
         if (ui_.next_items != tree.items || tree.picture != picture_) {
@@ -109,21 +115,50 @@ public:
             lay_out(tree.items, picture_, tree.placed);
             ui_.counts.widgets_placed += tree.items.size();
         }
-        tree.shift = Vec2(0);
-        if (pixel) {
-            const Rect& rect = tree.placed.front().rect;
-            const Vec2 pivot = rect.from + rect.size() * share_of(anchor->pivot);
-            tree.shift = glm::round(*pixel + anchor->offset * base_.scale - pivot);
-        }
-        return Interface::Root{&tree, stacking};
     }
 
-private:
+    /// One for each piece of the picture whose camera has the place in front of it, shifted to the place's pixel.
+    void add_sightings(Entity root, const WorldAnchor& anchor, std::vector<Interface::Root>& roots) {
+        if (!views_) {
+            views_ = shown_views(world_, picture_);
+        }
+        const Vec3 place = world_.transforms.world_position(root);
+        Stacking stacking = stacking_of(world_, root);
+        for (const auto& [view, pieces] : *views_) {
+            const double distance = glm::distance(place, view.position);
+            const std::optional<Vec2> pixel = project(view, picture_, place);
+            const bool is_for_another = world_.entities.alive(anchor.camera) && anchor.camera != view.entity;
+            if (is_for_another || !pixel || !everywhere.contains(*pixel) ||
+                distance > anchor.max_distance.value_or(distance)) {
+                continue;
+            }
+            // A Modal's places stay next to each other in the stack, over one backdrop.
+            stacking.nearness = stacking.is_modal ? 0 : -distance;
+            for (const Rect& piece : pieces) {
+                roots.push_back({&ui_.entries[root.index]->tree, stacking, {*pixel, piece, view.entity}});
+            }
+        }
+    }
+
+    /// Where the player took hold of it, or else one where it shows, the current camera's first.
+    Placement main_placement(Entity root, const Rect& rect, std::span<const Interface::Root> places) const {
+        const Entity in_use = ui_.state.dragged ? ui_.state.dragged : ui_.state.focus;
+        const bool is_in_use = world_.entities.alive(in_use) && root_of(world_, in_use) == root;
+        const Entity current = current_camera(world_);
+        const auto claim = [&](const Interface::Root& place) {
+            const auto& [shift, area, camera] = place.placement;
+            const Rect shown = rect.moved(shift).within(area);
+            return std::tuple(is_in_use && camera == ui_.state.pressed_camera, !shown.is_empty(), camera == current,
+                              shown.size().x * shown.size().y);
+        };
+        return std::ranges::max_element(places, {}, claim)->placement;
+    }
+
     World& world_;
     Interface& ui_ = interface_of(world_);
     Vec2 picture_;
     Style base_ = base_style(world_);
-    std::optional<View> view_;
+    std::optional<std::vector<ShownView>> views_;
 };
 
 bool takes_pointer(const Spot& spot) {
@@ -185,9 +220,7 @@ std::span<const Interface::Root> shown_trees(World& world, glm::ivec2 picture) {
             const Entity entity = slot == PartStore::no_slot ? Entity() : store->owner(slot);
             if (entity && ui.entry_of(world, entity) != nullptr && world.hierarchy.shown(entity) &&
                 !container_in(world, ui, entity)) {
-                if (const std::optional<Interface::Root> root = refresher.refresh(entity)) {
-                    ui.roots.push_back(*root);
-                }
+                refresher.refresh(entity, ui.roots);
             }
         }
     }
@@ -199,25 +232,31 @@ std::optional<Spot> find_widget(World& world, Entity entity) {
     if (interface_of(world).entry_of(world, entity) == nullptr || !world.hierarchy.shown(entity)) {
         return std::nullopt;
     }
-    Refresher refresher(world, world.input.records.current.viewport);
-    return refresher.refresh(root_of(world, entity)).transform([&](const Interface::Root& root) {
-        const auto node = std::ranges::find(root.tree->nodes, entity, &Tree::Node::entity);
-        return Spot{root.tree, static_cast<int>(node - root.tree->nodes.begin())};
-    });
+    std::vector<Interface::Root> places;
+    Refresher(world, world.input.records.current.viewport).refresh(root_of(world, entity), places);
+    if (places.empty()) {
+        return std::nullopt;
+    }
+    Tree* tree = places.front().tree;
+    const auto node = std::ranges::find(tree->nodes, entity, &Tree::Node::entity);
+    return Spot{tree, static_cast<int>(node - tree->nodes.begin()), tree->main_placement};
 }
 
 Hit hit_test(std::span<const Interface::Root> trees, Vec2 point) {
-    for (const auto& [tree, stacking] : std::views::reverse(trees)) {
+    const Tree* modal = nullptr;
+    for (const auto& [tree, stacking, placement] : std::views::reverse(trees)) {
+        if (modal != nullptr && tree != modal) {
+            break;
+        }
         for (int index = static_cast<int>(tree->nodes.size()) - 1; index >= 0; --index) {
-            if (const Spot spot{tree, index}; spot.rect().within(spot.clip()).contains(point) && takes_pointer(spot)) {
+            const Spot spot{tree, index, placement};
+            if (spot.rect().within(spot.clip()).contains(point) && takes_pointer(spot)) {
                 return {spot, true};
             }
         }
-        if (stacking.is_modal) {
-            return {.is_blocked = true};
-        }
+        modal = stacking.is_modal ? tree : nullptr;
     }
-    return {};
+    return {.is_blocked = modal != nullptr};
 }
 
 } // namespace cairn::ui

@@ -159,12 +159,19 @@ const Record& PixelRect::schema() {
 
 const Record& Illustration::schema() {
     static const Record record = widget_record(
-        "Image", "A picture, which keeps its shape unless it has both a width and a height. Clicks go through it.",
+        "Image", "A picture, fitted to the room that it is given. Its `rect` is what is drawn. Clicks go through it.",
         {
             field<&Illustration::asset>("asset", "An image's ID, which may be a Camera's `target`."),
             field<&Illustration::region>("region", "If given, the part of the image to show."),
             field<&Illustration::tint>("tint", "Multiplies its colours."),
             field<&Illustration::radius>("radius", "Of its corners.", lengths),
+            field<&Illustration::fit>(
+                "fit",
+                "In room of another shape, `contain` shows all of it in the middle, `cover` fills "
+                "the room and cuts off two sides, and `stretch` fills it out of shape. If nil: "
+                "`stretch` with both a width and a height, `cover` with `grow` outside a "
+                "container's line, and else `contain`.",
+                {.is_late = true}),
         });
     return record;
 }

@@ -43,7 +43,7 @@ const Record& WindowSettings::schema() {
     constexpr FieldOptions side{.unit = "px", .range = Range{1, longest_side}};
     static const Record record{
         "WindowSettings",
-        "How the window starts. Its size is also that of a headless picture.",
+        "How the window starts. Its size grows on a dense display, and is also that of a headless picture.",
         {
             field<&WindowSettings::width>("width", "Across.", side),
             field<&WindowSettings::height>("height", "Down.", side),
@@ -70,7 +70,8 @@ std::optional<ui::Rect> typing_area(const World& world) {
     const ui::Interface& interface = ui::interface_of(world);
     ui::Tree& tree = interface.entry_of(world, ui::root_of(world, interface.state.focus))->tree;
     const auto node = std::ranges::find(tree.nodes, interface.state.focus, &ui::Tree::Node::entity);
-    return node == tree.nodes.end() ? ui::Rect() : ui::Spot{&tree, static_cast<int>(node - tree.nodes.begin())}.rect();
+    const ui::Spot spot{&tree, static_cast<int>(node - tree.nodes.begin()), tree.main_placement};
+    return node == tree.nodes.end() ? ui::Rect() : spot.rect();
 }
 
 std::vector<Function> ui::window_functions() {

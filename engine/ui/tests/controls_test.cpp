@@ -288,6 +288,27 @@ TEST_F(Typing, EditsGoByWholeLettersAndWords) {
     EXPECT_EQ(window_wishes(world).copy.value, "ne x");
 }
 
+TEST_F(Typing, AFlagAnEmojiWithItsToneAndASyllableOfJamoAreEachOneLetter) {
+    type("a\U0001F1EF\U0001F1F5\U0001F1EB\U0001F1F7\U0001F44D\U0001F3FD\u1112\u1161\u11ab");
+    tap("backspace backspace backspace");
+    EXPECT_EQ(value(), "a\U0001F1EF\U0001F1F5");
+    type(std::string(16, 'b') + "e\u0301");
+    EXPECT_TRUE(value().ends_with('b')) << "there is room for half a letter";
+}
+
+TEST_F(Typing, ShortcutsGoByTheLettersOnTheKeysOrWithNoneSuchByTheirPlaces) {
+    type("one");
+    queue.push(input_event::Keymap{{{4, U'q'}, {20, U'a'}}});
+    tap("left_ctrl+a left_ctrl+x");
+    EXPECT_EQ(value(), "one");
+    tap("left_ctrl+q left_ctrl+x");
+    EXPECT_EQ(value(), "");
+    type("two");
+    queue.push(input_event::Keymap{{{4, U'ф'}, {27, U'ч'}}});
+    tap("left_ctrl+a left_ctrl+x");
+    EXPECT_EQ(window_wishes(world).copy.value, "two");
+}
+
 TEST_F(Typing, AHeldBackspaceRepeatsThirtyTimesASecond) {
     type("01234567890123456789");
     hold("backspace");
@@ -355,6 +376,26 @@ TEST_F(Rebinding, AFieldBindsTheNextControlWhichDoesNothingElse) {
     EXPECT_FALSE(game_has("escape"));
     tap("j");
     EXPECT_EQ(bound("jump"), "mouse_left gamepad_south");
+}
+
+TEST_F(Rebinding, AKeyIsShownByWhatIsOnItAndBoundByItsPlace) {
+    const auto label = [&](const char* control) { return ok(call("input.label", {control})).as<std::string>(); };
+    const auto last_glyph = [&] { return std::get<Letters>(painted().back().shape).glyphs.front().id; };
+    tap("down enter q");
+    const std::uint32_t q = last_glyph();
+    tap("enter a");
+    ASSERT_NE(last_glyph(), q);
+
+    queue.push(input_event::Keymap{{{4, U'q'}, {16, U','}, {51, U'ö'}, {26, U'ไ'}, {12, U'ı'}, {52, U'i'}}});
+    step();
+    EXPECT_EQ(last_glyph(), q);
+    EXPECT_EQ(bound("steer"), "d -a");
+    EXPECT_EQ(label("m"), "Comma");
+    EXPECT_EQ(label("semicolon"), "Ö");
+    EXPECT_EQ(label("i") + label("apostrophe"), "Iİ");
+    EXPECT_EQ(label("w"), "W") << "the font has no Thai";
+    EXPECT_EQ(label("-gamepad_left_x"), "Gamepad left x \u2212");
+    EXPECT_TRUE(contains(error_of(call("input.label", {"spcae"})), "did you mean 'space'?"));
 }
 
 TEST_F(Rebinding, TheNegativeSideOfAnAxisTakesAKeyOrAStick) {

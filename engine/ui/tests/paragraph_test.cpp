@@ -140,5 +140,64 @@ TEST_F(ParagraphTest, WhatAFontLacksComesFromTheBuiltInOne) {
     EXPECT_EQ(glyphs()[1].font, face.fallback);
 }
 
+TEST_F(ParagraphTest, ARowMayEndAfterAHyphenOrAZeroWidthSpaceButNotAtANoBreakSpace) {
+    set("11 2a-b22222", 100);
+    EXPECT_TRUE(near(place_of(5), {0, 26, 0}));
+    set("11111\u200b22222", 100);
+    EXPECT_TRUE(near(place_of(5), {0, 26, 0}));
+    set("111 222\u00a0333", 100);
+    EXPECT_TRUE(near(place_of(3), {0, 26, 0}));
+}
+
+TEST_F(ParagraphTest, ASoftHyphenShowsOnlyAtTheEndOfARow) {
+    set("-");
+    const std::uint32_t hyphen = glyphs()[0].id;
+    EXPECT_EQ(set("11111\u00ad22222"), Vec2(120, 26));
+    EXPECT_FALSE(std::ranges::contains(glyphs(), hyphen, &PlacedGlyph::id));
+    set("11111\u00ad22222", 100);
+    const auto shown = std::ranges::find(glyphs(), hyphen, &PlacedGlyph::id);
+    ASSERT_NE(shown, glyphs().end());
+    EXPECT_TRUE(near(place_of(shown - glyphs().begin()), {60, 0, 0}));
+    EXPECT_TRUE(near(place_of(glyphs().size() - 5), {0, 26, 0}));
+}
+
+TEST_F(ParagraphTest, AFullStopTakesTheIdeographBeforeItToTheNextRow) {
+    // The font has none of them, so each is the same box.
+    const double three = set("山山山").x;
+    set("山山山。山", three + 1);
+    EXPECT_EQ(place_of(1).y, 0);
+    EXPECT_TRUE(near(place_of(2), {0, 26, 0}));
+}
+
+TEST_F(ParagraphTest, WithNoRoomALetterOfSeveralGlyphsStaysWhole) {
+    EXPECT_EQ(set("\U0001F1EF\U0001F1F5\U0001F1EB\U0001F1F7", 1).y, 52) << "two flags";
+}
+
+TEST_F(ParagraphTest, BracketsIsolatesAndOverridesFollowTheBidirectionalAlgorithm) {
+    use_dejavu();
+    set("\u05d0 a(b)");
+    EXPECT_EQ(order(), "12340") << "a pair of brackets goes one way";
+    set("\u2067\u05d0\u05d1!\u2069 1");
+    EXPECT_EQ(order(), "2103");
+    set("a\u202ebcd\u202ce");
+    EXPECT_EQ(order(), "03214");
+    set("\u05d0 $1-2");
+    EXPECT_EQ(order(), "12340") << "a number takes in its signs";
+}
+
+TEST_F(ParagraphTest, AWrappedRowKeepsTheDirectionOfItsLine) {
+    use_dejavu();
+    set("\u05d0\u05d0\u05d0 ab!", 50);
+    ASSERT_GT(place_of(3).y, 0);
+    EXPECT_LT(place_of(5).x, place_of(3).x);
+}
+
+TEST_F(ParagraphTest, AfterASpaceThatEndsALeftwardTextTheCaretIsOnItsLeft) {
+    use_dejavu();
+    set("\u05d0\u05d1 ");
+    EXPECT_NEAR(paragraph.caret_at(4), 0, 1e-9);
+    EXPECT_LT(paragraph.caret_at(5), -5);
+}
+
 } // namespace
 } // namespace cairn::ui

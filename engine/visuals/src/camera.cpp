@@ -12,7 +12,8 @@ namespace {
 
 View view_of(const Self& self) {
     Transforms& transforms = self.world.transforms;
-    return {part_of<Camera>(self), transforms.world_position(self.entity), transforms.world_rotation(self.entity)};
+    return {part_of<Camera>(self), transforms.world_position(self.entity), transforms.world_rotation(self.entity),
+            self.entity};
 }
 
 /// The top left and the size of what a camera draws into, in pixels.

@@ -1,6 +1,7 @@
 #include <cairn/world/input_bytes.hpp>
 
 #include <cairn/schema/binary.hpp>
+#include <cairn/world/keyboard.hpp>
 
 #include <cmath>
 
@@ -8,7 +9,7 @@ namespace cairn {
 namespace {
 
 /// The bits of the first count, in the order in which their data follows.
-enum Change : std::uint8_t {
+enum Change : std::uint16_t {
     keys = 1,
     mouse_buttons = 2,
     pointer = 4,
@@ -17,6 +18,7 @@ enum Change : std::uint8_t {
     gamepads = 32,
     picture = 64,
     text = 128,
+    layout = 256,
 };
 
 void put_pair(ByteWriter& out, const Vec2& pair) {
@@ -69,6 +71,24 @@ void get_gamepad(ByteReader& in, GamepadState& state) {
     state.connected = changes[7];
 }
 
+KeyboardLayout get_layout(ByteReader& in) {
+    constexpr std::uint64_t most_keys = 256;
+    constexpr std::uint64_t last_character = 0x10FFFF;
+    KeyboardLayout characters;
+    const std::uint64_t count = in.get_count();
+    bool is_valid = count <= most_keys;
+    for (std::uint64_t index = 0; index < count && is_valid; ++index) {
+        const auto key = in.get<std::uint8_t>();
+        const std::uint64_t character = in.get_count();
+        is_valid = character <= last_character;
+        characters[key] = static_cast<char32_t>(character);
+    }
+    if (!is_valid) {
+        in.refuse();
+    }
+    return characters;
+}
+
 } // namespace
 
 void put_input(ByteWriter& out, const InputRecord& before, const InputRecord& now) {
@@ -117,6 +137,13 @@ void put_input(ByteWriter& out, const InputRecord& before, const InputRecord& no
     if (note(text, !now.text.empty())) {
         data.put_all(now.text);
     }
+    if (note(layout, now.layout != before.layout)) {
+        data.put_count(now.layout.size());
+        for (const auto& [key, character] : now.layout) {
+            data.put(key);
+            data.put_count(character);
+        }
+    }
     out.put_count(changes);
     out.bytes += data.bytes;
 }
@@ -155,6 +182,9 @@ InputRecord get_input(ByteReader& in, const InputRecord& before) {
     }
     if ((changes & text) != 0) {
         now.text = in.get_text();
+    }
+    if ((changes & layout) != 0) {
+        now.layout = get_layout(in);
     }
     return now;
 }

@@ -28,6 +28,7 @@ struct Apply {
     void operator()(const Plug& plug) const { record.gamepads[plug.gamepad] = {.connected = plug.connected}; }
     void operator()(const Resize& resize) const { record.viewport = resize.size; }
     void operator()(const Rescale& rescale) const { record.display_scale = rescale.scale; }
+    void operator()(const Keymap& keymap) const { record.layout = keymap.layout; }
     void operator()(const Text& typed) const { record.text += typed.text; }
     void operator()(const FocusLost& /*event*/) const {
         record.keys.reset();

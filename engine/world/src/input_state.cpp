@@ -120,7 +120,8 @@ Result<InputRecord> to_record(const InputState& state, const InputRecord& pictur
     InputRecord record{.mouse_position = state.mouse_position,
                        .viewport = picture.viewport,
                        .display_scale = picture.display_scale,
-                       .text = state.text};
+                       .text = state.text,
+                       .layout = picture.layout};
     CAIRN_TRY(set_controls(record, state.controls, std::nullopt));
     for (const auto& [gamepad, controls] : std::views::enumerate(state.gamepads)) {
         record.gamepads[gamepad].connected = true;

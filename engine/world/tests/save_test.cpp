@@ -135,6 +135,7 @@ TEST(Bytes, InputIsOneByteWhileNothingChanges) {
     InputRecord busy{.mouse_position = {3.5, 4}, .mouse_delta = {-1, 2}, .wheel = 1, .display_scale = 1.5, .text = "é"};
     busy.keys[225] = busy.mouse_buttons[2] = busy.gamepads[7].buttons[14] = busy.gamepads[7].connected = true;
     busy.gamepads[7].axes[5] = 0.25F;
+    busy.layout = {{4, U'q'}, {26, U'ц'}};
     ByteWriter out;
     put_input(out, {}, busy);
     const std::size_t size = out.bytes.size();

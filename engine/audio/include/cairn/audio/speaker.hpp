@@ -8,7 +8,7 @@ namespace cairn {
 struct World;
 
 /// Plays what a world says is sounding. It opens the device when there is first something to play, and with none it
-/// warns once.
+/// warns once and goes on looking for one.
 class Speaker {
 public:
     enum class Output {

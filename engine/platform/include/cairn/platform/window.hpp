@@ -14,6 +14,8 @@ struct World;
 struct WindowOptions {
     std::string title;
     glm::ivec2 size{1280, 720};
+    /// Whether `size` is in pixels of an ordinary display, and so grows on a dense one.
+    bool scales = true;
 };
 
 /// A resizable window, and the keyboard, mouse and gamepads that go with it.
@@ -41,6 +43,9 @@ public:
     glm::ivec2 size() const;
     /// How much larger than on an ordinary display text should be drawn.
     double scale() const;
+
+    /// Its size and scale and the keyboard's layout, with nothing held.
+    InputRecord first_input() const;
 
     SDL_Window* handle() const;
 

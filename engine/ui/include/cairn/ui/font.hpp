@@ -10,6 +10,10 @@ namespace cairn::ui {
 
 class Font;
 
+/// What lies between two characters, from the weakest. A row may end before a `word`, and with a hyphen before a
+/// `syllable`. A caret may stand before any `letter`, which is a grapheme cluster.
+enum class Boundary : std::uint8_t { none, letter, syllable, word };
+
 /// Lengths are in ems, with y downwards.
 struct ShapedGlyph {
     Font* font = nullptr;
@@ -21,6 +25,8 @@ struct ShapedGlyph {
     std::uint32_t end_byte = 0;
     /// How many times the direction has turned round it: odd where it runs from right to left.
     std::uint8_t level = 0;
+    /// What lies before it.
+    Boundary boundary = Boundary::none;
     bool is_space = false;
 };
 

@@ -87,12 +87,19 @@ struct PixelRect {
     static const Record& schema();
 };
 
+enum class Fit { contain, cover, stretch };
+
+constexpr auto names_of(Fit /*tag*/) {
+    return std::array{"contain", "cover", "stretch"};
+}
+
 /// The part that games call Image.
 struct Illustration : Widget {
     AssetId asset;
     std::optional<PixelRect> region;
     Color tint;
     double radius = 0;
+    std::optional<Fit> fit;
 
     /// Null if `asset` is empty.
     Asset<Image> image;
@@ -203,6 +210,7 @@ struct WorldAnchor {
     Anchor pivot = Anchor::bottom;
     Vec2 offset{0};
     std::optional<double> max_distance;
+    Entity camera;
 
     static const Record& schema();
 };

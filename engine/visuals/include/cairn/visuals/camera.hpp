@@ -59,6 +59,8 @@ struct View {
     Camera camera;
     Vec3 position{0};
     Quat rotation = no_rotation;
+    /// None for the default view.
+    Entity entity;
 };
 
 /// Through the current camera, or with none, a default view of the origin.

@@ -44,6 +44,10 @@ struct Resize {
 struct Rescale {
     double scale = 1;
 };
+/// The keyboard has another layout.
+struct Keymap {
+    decltype(InputRecord::layout) layout;
+};
 /// Typed or pasted, as UTF-8.
 struct Text {
     std::string text;
@@ -53,7 +57,7 @@ struct Text {
 
 using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, input_event::Wheel, input_event::Axis,
                                 input_event::Plug, input_event::FocusLost, input_event::Resize, input_event::Rescale,
-                                input_event::Text>;
+                                input_event::Keymap, input_event::Text>;
 
 /// Turns devices' events, which come by frames, into records, which go by ticks.
 ///
