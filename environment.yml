@@ -35,7 +35,6 @@ dependencies:
   - freetype=2.14
   - harfbuzz=14.6
   - icu=78
-  - utfcpp=4.09
   - font-ttf-ibm-plex-sans=1.1
   - openal-soft=1.25
   - libsndfile=1.2
