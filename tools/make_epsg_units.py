@@ -51,8 +51,8 @@ def main() -> None:
     parser.add_argument("database", type=Path)
     database = sqlite3.connect(parser.parse_args().database)
     units = database.execute(
-        "select code, type, conv_factor from unit_of_measure"
-        " where auth_name = 'EPSG' and type in ('length', 'angle') and conv_factor is not null and name not like '%per %'"
+        "select code, type, conv_factor from unit_of_measure where auth_name = 'EPSG'"
+        " and type in ('length', 'angle') and conv_factor is not null and name not like '%per %'"
     )
     horizontal = sizes_in(database, "projected_crs") | sizes_in(database, "geodetic_crs")
     vertical = sizes_in(database, "vertical_crs")
