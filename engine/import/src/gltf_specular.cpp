@@ -68,7 +68,7 @@ void SpecularConverter::convert(const Json& extension, const TextureMap& diffuse
     set_factors(material, {factors.diffuse, 0, plain.roughness});
     if (!baked) {
         model_.warnings.emplace_back("a specular-glossiness material has a compressed or HDR picture, which cannot be "
-                                  "converted, so only its diffuse map is used");
+                                     "converted, so only its diffuse map is used");
         return;
     }
     material.roughness = 1;
@@ -82,8 +82,9 @@ void SpecularConverter::convert(const Json& extension, const TextureMap& diffuse
         material.color = {};
         material.texture = laid_as(is_set(diffuse) ? diffuse : shine, baked->color);
     } else {
-        model_.warnings.emplace_back("a specular-glossiness material lays its two maps differently, so its metal has the "
-                                  "diffuse colour and not the specular one");
+        model_.warnings.emplace_back(
+            "a specular-glossiness material lays its two maps differently, so its metal has the "
+            "diffuse colour and not the specular one");
     }
 }
 

@@ -10,12 +10,12 @@ namespace {
 constexpr auto text_functions = std::to_array<std::string_view>(
     {"assert", "error", "exists", "find", "format", "gmatch", "gsub", "match", "print", "send", "tostring", "write"});
 
-const Type& innermost(const Type& type) {
+Type innermost(const Type& type) {
     return type.element ? innermost(*type.element) : type;
 }
 
 StringUse use_of(const Type& type) {
-    const Type& item = innermost(type);
+    const Type item = innermost(type);
     if (item.kind == Kind::asset || item.or_asset) {
         return StringUse::asset;
     }
