@@ -45,7 +45,7 @@ function TableOf(subject)
 end
 
 local SIGNATURES = {
-  cairn = "part(string any any) field(any) type(any) broadcast(string any) after(seconds callback)"
+  cairn = "part(string any any) field(any) type(any) copy(any) broadcast(string any) after(seconds callback)"
     .. " every(seconds callback) start(callback any) wait(seconds) wait_ticks(seconds?)"
     .. " tween(owner goals seconds options?) cancel(owner string) save(any any) load(any) list_saves()"
     .. " delete_save(any) store(string any) stored(string) snapshot() restore(any inputs?)",

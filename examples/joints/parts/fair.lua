@@ -19,7 +19,8 @@ function Fair:reset()
   rides.piston(vec3(-3.5, 0, 5.5))
   rides.danglers(vec3(9.3, 5.5, -4))
   rides.buggy(vec3(4.5, 0, 6))
-  rides.doll(BRIDGE + vec3(0.5, 4.5, 0))
+  -- It tumbles along the bridge, and so does not roll off the side.
+  rides.doll(BRIDGE + vec3(0.5, 4.5, 0)).Body.angular_velocity = vec3(0, 0, 4)
 end
 
 function Fair:update()
