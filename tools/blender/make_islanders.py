@@ -81,7 +81,7 @@ def export(name: str, coat: Triple, felt: Triple, clips: dict[str, tuple[float, 
         add_clip(rig, clip, seconds, pose_at)
     for bone in rig.pose.bones:
         bone.matrix_basis.identity()
-    (MODELS / f"{name}.glb").write_bytes(export_glb(list(bpy.context.scene.objects), selected_only=False).contents)
+    (MODELS / f"{name}.glb").write_bytes(export_glb(list(bpy.context.scene.objects), selected_only=False).to_bytes())
 
 
 def main() -> None:

@@ -9,6 +9,7 @@
 #include <Jolt/Physics/Collision/TransformedShape.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -101,8 +102,9 @@ public:
         settings.mCollectFacesMode = faces;
         settings.mMaxSeparationDistance = reach();
         const auto note = [&](const Hit& hit) {
-            planes().emplace_back(hit);
-            visit(hit);
+            const std::optional<Hit> mended = with_true_depth(hit);
+            planes().emplace_back(mended ? *mended : hit);
+            visit(mended ? *mended : hit);
         };
         Visitor<JPH::CollideShapeCollector, decltype(note)> collector(note);
         const JPH::Mat44 pose = body.GetCenterOfMassTransform().PostTranslated(-mover_.GetCenterOfMassPosition());
@@ -175,6 +177,22 @@ private:
     }
 
     float reach() const { return system_.GetPhysicsSettings().mSpeculativeContactDistance; }
+
+    /// Nothing if its depth is right. Now and then Jolt finds a cylinder deep in an edge that it only lies parallel to.
+    std::optional<Hit> with_true_depth(const Hit& hit) const {
+        if (hit.mPenetrationDepth <= flush_) {
+            return std::nullopt;
+        }
+        const JPH::Vec3 normal = normal_of(hit);
+        const float depth = (hit.mContactPointOn2 - support_of(hit, -normal)).Dot(normal);
+        if (hit.mPenetrationDepth <= depth + flush_) {
+            return std::nullopt;
+        }
+        Hit mended = hit;
+        mended.mPenetrationDepth = depth;
+        mended.mContactPointOn1 = hit.mContactPointOn2 - normal * depth;
+        return mended;
+    }
 
     bool is_behind(const Hit::Face& face, const ContactPlane& plane) const {
         return std::ranges::all_of(face, [&](JPH::Vec3Arg corner) { return plane.height_of(corner) <= flush_; });

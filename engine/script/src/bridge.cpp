@@ -206,7 +206,14 @@ Result<Value> Host::call(int function_id, Entity entity) {
 Result<Value> Host::get_field(int type, int field, Entity entity) {
     PartStore& store = *world_.parts.registered()[type];
     CAIRN_TRY(check_handle(entity, &store));
-    return store.get(store.slot_of(entity), field);
+    Result<Value> value = store.get(store.slot_of(entity), field);
+    // An entity that is gone would be a hole in the list.
+    if (auto* list = value ? value->get_if<List>() : nullptr) {
+        std::erase_if(*list, [&](const Value& item) {
+            return item.get_if<Entity>() != nullptr && !world_.entities.exists(item.as<Entity>());
+        });
+    }
+    return value;
 }
 
 Result<Value> Host::set_field(int type, int field, Entity entity) {

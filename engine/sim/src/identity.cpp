@@ -51,7 +51,8 @@ bool is_same_game(const GameIdentity& writer, const GameIdentity& reader) {
         return writer.title == reader.title;
     }
     if (!writer.parts.empty()) {
-        return std::ranges::any_of(writer.parts, [&](const std::string& part) { return reader.parts.contains(part); });
+        const auto is_shared = [&](const std::string& part) { return reader.parts.contains(part); };
+        return 2 * std::ranges::count_if(writer.parts, is_shared) >= std::ssize(writer.parts);
     }
     return writer.title == reader.title || (reader.parts.empty() && !reader.is_titled && reader.save_folder.empty());
 }

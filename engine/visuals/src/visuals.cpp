@@ -70,6 +70,12 @@ Status apply_material_changes(AssetLibrary& assets, Model& model) {
     return {};
 }
 
+Material material_changes_base(const Self& self) {
+    const Model::Loaded& loaded = store_of<Model>(self.world).find(self.entity)->loaded;
+    const bool has_pieces = loaded.model && !loaded.model->pieces.empty();
+    return has_pieces ? loaded.unchanged_material_of(loaded.model->pieces.front())->material : Material();
+}
+
 /// Loads what one field names, without the changes.
 Status load_field(World& world, Model& model, std::string_view field) {
     AssetLibrary& assets = world.assets;
@@ -159,6 +165,12 @@ const Record& Model::schema() {
         },
     };
     return record;
+}
+
+std::vector<Function> Model::methods() {
+    return {getter<material_changes_base>(
+        "material_changes_base",
+        "Its first material with no changes. A tween of `material_changes` starts from this.")};
 }
 
 Status Model::init(const Self& self) {

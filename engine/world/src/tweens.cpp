@@ -92,6 +92,24 @@ public:
                                        : entity_members()[index_ - 1].invoke({*world_, target_.entity}, {});
     }
 
+    /// Its value, over that of the part's property `<field>_base` if it has one, which fills in what a record lacks.
+    Result<Value> start() const {
+        Result<Value> own = get();
+        if (!own || target_.part == nullptr) {
+            return own;
+        }
+        const std::span<const Function> methods = target_.part->methods();
+        const auto base =
+            std::ranges::find(methods, target_.part->schema().fields[index_].name + "_base", &Function::name);
+        if (base == methods.end() || base->form != Form::getter) {
+            return own;
+        }
+        return base->invoke({*world_, target_.entity}, {}).transform([&](Value&& whole) {
+            merge(whole, std::move(*own));
+            return whole;
+        });
+    }
+
     Status set(Value value) const {
         const EntityLookup lookup = entity_lookup(*world_);
         if (target_.part != nullptr) {
@@ -147,7 +165,9 @@ Result<bool> apply(World& world, Tween& tween, const Dial& dial) {
     CAIRN_TRY(present);
     CAIRN_TRY(check_goal(dial.type(), tween.to, world));
     if (tween.from.is_nil() || !conform(dial.type(), tween.from, entity_lookup(world))) {
-        tween.from = *present;
+        Result<Value> start = dial.start();
+        CAIRN_TRY(start);
+        tween.from = std::move(*start);
     }
     const double laps = tween.seconds > 0 ? (tween.elapsed - tween.options.delay) / tween.seconds : 1;
     const bool ends = tween.options.loop == TweenLoop::none && laps >= 1 - slack;

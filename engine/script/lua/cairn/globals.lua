@@ -8,6 +8,7 @@ local errors = require("cairn.errors")
 local native = require("cairn.native")
 local ordered = require("cairn.ordered")
 local table_functions = require("cairn.table_functions")
+local views = require("cairn.views")
 
 local type, floor, select = type, math.floor, select
 local shared, next_random, runtime = bridge.shared, bridge.shared.random, native.runtime
@@ -104,13 +105,13 @@ local function random(low, high)
   return low + floor(next_random(shared) * (high - low + 1))
 end
 
----@param t table
+---@param t any
 ---@param metatable table?
 ---@return table
 local function strong_setmetatable(t, metatable)
   if type(metatable) == "table" and rawget(metatable, "__mode") ~= nil then
     errors.raise("weak tables (__mode) are cleared at different ticks from run to run, so games cannot have them")
-  elseif type(t) == "userdata" then
+  elseif not rawequal(views.plain(t), t) then
     errors.raise("a table that was read from a part cannot have a metatable; cairn.copy gives a table of your own")
   end
   return (setmetatable(t, metatable))

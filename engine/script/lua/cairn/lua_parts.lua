@@ -9,6 +9,7 @@ local ordered = require("cairn.ordered")
 local pool = require("cairn.pool")
 local registry = require("cairn.registry")
 local values = require("cairn.values")
+local views = require("cairn.views")
 
 local runtime = native.runtime
 
@@ -79,6 +80,18 @@ local function checked_setter(part_type, field)
   end
 end
 
+--- A frame reads a copy of a table. A write into that of a built-in part is refused, as one to the whole field is.
+---@param part_type cairn.LuaPartType
+---@param field cairn.FieldLayout
+---@return fun(slot: integer): any
+local function frame_getter(part_type, field)
+  local column = part_type.columns[field.id]
+  local function copy(slot, ...)
+    return (values.copy(column[slot]))
+  end
+  return part_type.built_in and views.getter(field.name, copy, checked_setter(part_type, field)) or copy
+end
+
 --- Makes the class tell C++ of each method that is added to it.
 ---@param part_type cairn.LuaPartType
 ---@param getters table<string, function>
@@ -130,8 +143,14 @@ local function bind_fields(part_type, layout)
       part_type.columns[field.id] = {}
     end
     local column, set_checked = part_type.columns[field.id], checked_setter(part_type, field)
-    getters[field.name], setters[field.name] =
-      bridge.load("templates/field")(field, part_type.shared, layout.width, column, set_checked)
+    getters[field.name], setters[field.name] = bridge.load("templates/field")(
+      field,
+      part_type.shared,
+      layout.width,
+      column,
+      set_checked,
+      frame_getter(part_type, field)
+    )
   end
 end
 

@@ -19,6 +19,7 @@ local views = {}
 --- The state of a view, which is its environment.
 ---@class cairn.ViewState
 ---@field data table Plain tables all the way down.
+---@field taken table? What the source made of `data` in the last write, which may be sorted, or lack its holes.
 ---@field inner table<table, userdata>? The views of the tables in `data`.
 ---@field outer cairn.ViewState? Nil for the whole value, which has the next two instead.
 ---@field source cairn.ViewSource?
@@ -108,21 +109,25 @@ local function root_of(state)
   return not rawequal(key_in_outer(state), nil) and root_of(state.outer) or nil
 end
 
---- Where an item now is in a list that may have been reordered since it was read.
----@param state cairn.ViewState
----@param index integer Where it was.
+--- Where an item of `old` is in `list`, which may have changed since. Nil if that cannot be told.
+---@param old table
+---@param index integer
 ---@param list table
 ---@return integer?
-local function present_index(state, index, list)
-  if equal(list[index], state.data) then
+local function present_index(old, index, list)
+  local matches, has_only_grown = {}, #list >= #old
+  for place, item in ipairs(list) do
+    matches[#matches + 1] = equal(item, old[index]) and place or nil
+    has_only_grown = has_only_grown and (place > #old or equal(item, old[place]))
+  end
+  if #list == #old and (equal(list[index], old[index]) or #matches ~= 1 or equal(old[matches[1]], old[index])) then
     return index
   end
-  for other, item in ipairs(list) do
-    if equal(item, state.data) and not equal(item, state.outer.data[other]) then
-      return other
-    end
-  end
-  return #list == #state.outer.data and index or nil
+  return has_only_grown and index or #matches == 1 and matches[1] or nil
+end
+
+local function raise_moved()
+  errors.raise("this is no longer in the field that it was read from, or no longer in its place: read it again")
 end
 
 --- The keys that lead to a view's table in the whole value as it is now, and that table.
@@ -134,11 +139,11 @@ local function locate(state, whole)
   if state.outer then
     path, found = locate(state.outer, whole)
     local key = key_in_outer(state)
-    key = type(key) == "number" and present_index(state, key, found) or type(key) ~= "number" and key
+    key = type(key) == "number" and present_index(state.outer.data, key, found) or type(key) ~= "number" and key
     path[#path + 1], found = key, found[key]
   end
   if type(found) ~= "table" then
-    errors.raise("this table is no longer in the field that it was read from: read it again")
+    raise_moved()
   end
   return path, found
 end
@@ -180,22 +185,6 @@ function metatable.__index(view, key, ...)
   return state.inner[item]
 end
 
-function metatable.__newindex(view, key, value, ...)
-  bridge.end_trace()
-  local state = getfenv(view)
-  local root = root_of(state)
-  if not root then
-    state.data[key] = plain(value)
-    return
-  end
-  local taken = write(root, state, function(present)
-    present[key] = value
-  end)[key]
-  -- Tags are sorted, so another may have taken this place.
-  local is_text = type(value) == "string" and type(taken) == "string"
-  state.data[key] = is_text and value or refreshed(own_table(state, value), taken)
-end
-
 function metatable.__len(view, ...)
   return #plain(view)
 end
@@ -216,6 +205,61 @@ function views.items(view)
   return items
 end
 
+--- Brings a view of a list up to date, if something else has changed the list. Gives the items that it had then.
+---@param state cairn.ViewState
+---@return table?
+local function catch_up(state)
+  local root = root_of(state)
+  local present = root and select(2, locate(state, root.source.read(root.owner)))
+  if not present or equal(present, state.taken or state.data) then
+    return nil
+  end
+  local old = refreshed({}, state.data)
+  refreshed(state.data, {})
+  -- An item that is still there keeps its table, so that a view of it stays attached.
+  for index in ipairs(old) do
+    local place = present_index(old, index, present)
+    if place and equal(old[index], present[place]) or place and #old == #present then
+      state.data[place] = old[index]
+    end
+  end
+  refreshed(state.data, present)
+  state.taken = nil
+  return old
+end
+
+--- The items in order, with no gaps.
+---@param items table
+---@return table
+local function closed_up(items)
+  local list = {}
+  for index = 1, table.maxn(items) do
+    list[#list + 1] = items[index]
+  end
+  return list
+end
+
+--- Makes one write of a view's new items.
+---@param state cairn.ViewState
+---@param items table
+---@param has_holes boolean? Whether items have been set to nil.
+local function write_items(state, items, has_holes)
+  local root = root_of(state)
+  local taken = root
+    and write(root, state, function(present)
+      refreshed(present, {})
+      refreshed(present, has_holes and closed_up(items) or items)
+    end)
+  local is_in_step = taken and #taken == table.maxn(items)
+  refreshed(state.data, {})
+  for key, item in next, items do
+    -- Texts stay in the game's order, though tags are sorted.
+    local fresh = is_in_step and not (type(item) == "string" and type(taken[key]) == "string") and taken[key]
+    state.data[key] = refreshed(own_table(state, item), fresh or plain(item))
+  end
+  state.taken = taken and not equal(taken, state.data) and taken or nil
+end
+
 --- Lets `change` alter a plain list of the view's items, and makes one write of all that it did.
 ---@param view any
 ---@param change fun(items: table): any
@@ -223,22 +267,42 @@ end
 function views.edit(view, change)
   bridge.end_trace()
   local state = getfenv(view)
-  local root = root_of(state)
-  if root then
-    refreshed(state.data, (select(2, locate(state, root.source.read(root.owner)))))
-  end
+  catch_up(state)
   local items = views.items(view)
   local result = change(items)
-  local taken = root
-    and write(root, state, function(present)
-      refreshed(present, {})
-      refreshed(present, items)
-    end)
-  refreshed(state.data, {})
-  for key, item in next, taken or items do
-    state.data[key] = refreshed(own_table(state, items[key]), plain(item))
-  end
+  write_items(state, items)
   return result
+end
+
+---@param view any
+---@param index integer
+---@param value any
+local function set_item(view, index, value)
+  local state = getfenv(view)
+  local old = catch_up(state)
+  if old then
+    index = index == #old + 1 and #state.data + 1 or present_index(old, index, state.data) or raise_moved()
+  end
+  local items = views.items(view)
+  items[index] = value
+  write_items(state, items, type(value) == "nil" or #closed_up(state.data) < table.maxn(state.data))
+end
+
+function metatable.__newindex(view, key, value, ...)
+  bridge.end_trace()
+  local state = getfenv(view)
+  local root = root_of(state)
+  if not root then
+    state.data[key] = plain(value)
+  elseif type(key) == "number" and type(state.data[1]) ~= "number" then
+    set_item(view, key, value)
+  else
+    -- Named fields, and the numbers of a colour or a pair, have fixed places.
+    local taken = write(root, state, function(present)
+      present[key] = value
+    end)
+    state.data[key] = refreshed(own_table(state, value), taken[key])
+  end
 end
 
 --- Makes a getter give views where it would give tables. With no setter, a write into one is an error.
@@ -249,7 +313,7 @@ end
 function views.getter(name, get, set)
   local source = {
     read = get,
-    write = set or function()
+    write = set or function(_, _)
       errors.raise("%s is read-only; cairn.copy gives a table of your own to change", name)
     end,
   }

@@ -5,10 +5,9 @@
 
 local ffi = require("ffi")
 local bridge = require("cairn.bridge")
-local values = require("cairn.values")
 
----@type cairn.FieldLayout, any, integer, table, fun(slot: integer, value: any)
-local field, parts, width, column, set_checked = ...
+---@type cairn.FieldLayout, any, integer, table, fun(slot: integer, value: any), fun(slot: integer): any
+local field, parts, width, column, set_checked, get_for_frame = ...
 
 local type, istype, abs = type, ffi.istype, math.abs
 local shared, Vec3, Quat, Entity = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Entity
@@ -25,7 +24,7 @@ local function get(slot)
   if offset < 0 then
     -- What a frame writes into a table must not reach the simulation.
     if lasting and shared.in_frame ~= 0 then
-      return (values.copy(column[slot]))
+      return (get_for_frame(slot))
     end
     return column[slot]
   elseif kind == "entity" then

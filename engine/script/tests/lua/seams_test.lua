@@ -123,6 +123,33 @@ test("things cross the seams of a turned floor far from the origin", function()
   cross_all(vec3(300, 40, -200), quat.axis_angle(vec3.up, 0.6), 5)
 end)
 
+test("barrels roll straight over a grid of tiles", function()
+  local barrels = {}
+  for _, radius in ipairs { 0.2, 0.3, 0.5 } do
+    for speed = 2, 10 do
+      local z = 4 * #barrels
+      floors.tiles { position = vec3(0, 0, z), rotation = quat.identity }
+      barrels[#barrels + 1] = cairn.spawn {
+        position = vec3(1.13, radius, z),
+        rotation = quat.axis_angle(vec3.right, math.pi / 2),
+        Body = {
+          shapes = { { type = "cylinder", radius = radius, height = 3 * radius } },
+          angular_damping = 0,
+          velocity = vec3(speed, 0, 0),
+          angular_velocity = vec3(0, 0, -speed / radius),
+        },
+      }
+    end
+  end
+  for _ = 1, 125 do
+    cairn.wait_ticks(1)
+    for index, barrel in ipairs(barrels) do
+      near(barrel.position.y, barrel.Body.shapes[1].radius, 0.003)
+      near(barrel.position.z, 4 * (index - 1), 0.02)
+    end
+  end
+end)
+
 test("a ball that is dropped on a seam bounces straight up", function()
   floors.tiles { position = vec3.zero, rotation = quat.identity }
   local ball = cairn.spawn {

@@ -120,6 +120,72 @@ test("an item is followed when its list changes", function()
   equal(body.shapes[3].radius, 0.25)
 end)
 
+test("tags that are written by place keep the order of the table that was read", function()
+  local e = cairn.spawn { tags = { "a", "b", "c" } }
+  local tags = e.tags
+  for index, tag in ipairs(tags) do
+    tags[index] = "x" .. tag
+  end
+  tags[1], tags[2] = tags[2], tags[1]
+  table.insert(tags, "a")
+  equal(table.remove(tags), "a")
+  listed(e.tags, "xa xb xc")
+  for index = 1, #tags do
+    tags[index] = nil
+  end
+  listed(e.tags, "")
+end)
+
+test("a write through an older list keeps what was added since", function()
+  local e = cairn.spawn { tags = { "m" }, Body = {} }
+  local tags, shapes, first = e.tags, e.Body.shapes, e.tags
+  e:add_tag("b")
+  tags[#tags + 1] = "c"
+  first[1] = "n"
+  listed(e.tags, "b c n")
+  table.insert(e.Body.shapes, { type = "sphere" })
+  shapes[#shapes + 1] = { type = "cone" }
+  listed(types_of(e.Body.shapes), "box sphere cone")
+end)
+
+test("an item that cannot be told from its equals is not guessed at", function()
+  local body = body_of("box", "box", "box")
+  local second = body.shapes[2]
+  table.remove(body.shapes, 1)
+  fails("no longer in its place", function()
+    second.position = vec3.up
+  end)
+end)
+
+test("a list of entities closes up when one is gone", function()
+  local gone, kept = cairn.spawn {}, cairn.spawn { name = "kept" }
+  local body = cairn.spawn({ Body = { ignore = { gone, kept } } }).Body
+  gone:destroy()
+  cairn.wait_ticks(2)
+  table.insert(body.ignore, cairn.spawn { name = "new" })
+  listed(body.ignore, "kept new")
+end)
+
+test("a frame cannot write into a list of a built-in Lua part", function()
+  local controller = cairn.spawn({ Character = {}, PlayerController = {} }).PlayerController
+  local refused = false
+  cairn.part("Meddler").frame_update = function()
+    fails("frame_update", table.insert, controller.jump_buttons, "j")
+    refused = true
+  end
+  cairn.spawn { Meddler = {} }
+  cairn.wait_ticks(3)
+  assert(refused)
+end)
+
+test("a tween of a material's changes starts from the material's own value", function()
+  local model = cairn.spawn({ Model = { material = { color = { 1, 0, 0 }, roughness = 0.5 } } }).Model
+  cairn.tween(model, { material_changes = { color = { 0, 0, 0 }, roughness = 0 } }, 1, { ease = "linear" })
+  cairn.wait_ticks(31)
+  near(vec3(unpack(model.material_changes.color, 1, 3)), vec3(0.5, 0, 0), 1e-9)
+  near(model.material_changes.roughness, 0.25, 1e-9)
+end)
+
 test("an item that was taken out is the game's own", function()
   local body = body_of("box", "sphere")
   local ball = table.remove(body.shapes)

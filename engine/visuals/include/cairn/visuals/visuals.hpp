@@ -50,6 +50,7 @@ struct Model {
     } loaded;
 
     static const Record& schema();
+    static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self) const;
     Status changed(const Self& self, std::string_view field);
