@@ -180,12 +180,9 @@ private:
 
     /// Nothing if its depth is right. Now and then Jolt finds a cylinder deep in an edge that it only lies parallel to.
     std::optional<Hit> with_true_depth(const Hit& hit) const {
-        if (hit.mPenetrationDepth <= flush_) {
-            return std::nullopt;
-        }
         const JPH::Vec3 normal = normal_of(hit);
         const float depth = (hit.mContactPointOn2 - support_of(hit, -normal)).Dot(normal);
-        if (hit.mPenetrationDepth <= depth + flush_) {
+        if (hit.mPenetrationDepth <= depth + flush_ / 20) {
             return std::nullopt;
         }
         Hit mended = hit;
