@@ -182,7 +182,7 @@ private:
     std::optional<Hit> with_true_depth(const Hit& hit) const {
         const JPH::Vec3 normal = normal_of(hit);
         const float depth = (hit.mContactPointOn2 - support_of(hit, -normal)).Dot(normal);
-        if (hit.mPenetrationDepth <= depth + flush_ / 20) {
+        if (hit.mPenetrationDepth <= depth + flush_ / 200) {
             return std::nullopt;
         }
         Hit mended = hit;
