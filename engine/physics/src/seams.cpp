@@ -178,11 +178,20 @@ private:
 
     float reach() const { return system_.GetPhysicsSettings().mSpeculativeContactDistance; }
 
-    /// Nothing if its depth is right. Now and then Jolt finds a cylinder deep in an edge that it only lies parallel to.
+    /// Nothing if its depth is right. Now and then Jolt finds a cylinder too deep in an edge that it lies parallel to.
+    /// An edge is never deeper than the plane through it, nor as deep as the face that it bounds.
     std::optional<Hit> with_true_depth(const Hit& hit) const {
+        const float rounding = flush_ / 200;
+        const auto depth_along = [&](JPH::Vec3Arg way) {
+            return (hit.mContactPointOn2 - support_of(hit, -way)).Dot(way);
+        };
         const JPH::Vec3 normal = normal_of(hit);
-        const float depth = (hit.mContactPointOn2 - support_of(hit, -normal)).Dot(normal);
-        if (hit.mPenetrationDepth <= depth + flush_ / 200) {
+        const JPH::Vec3 face = face_normal_of(hit);
+        float depth = depth_along(normal);
+        if (face.Dot(normal) > 0.999F && !same_way(face, normal, same_way_for(hit))) {
+            depth = std::min(depth, depth_along(face) - rounding);
+        }
+        if (hit.mPenetrationDepth <= depth + rounding) {
             return std::nullopt;
         }
         Hit mended = hit;
