@@ -250,11 +250,11 @@ local function write_items(state, items, has_holes)
       refreshed(present, {})
       refreshed(present, has_holes and closed_up(items) or items)
     end)
-  local is_in_step = taken and #taken == table.maxn(items)
+  local in_step = taken and #taken == table.maxn(items) and taken or {}
   refreshed(state.data, {})
   for key, item in next, items do
     -- Texts stay in the game's order, though tags are sorted.
-    local fresh = is_in_step and not (type(item) == "string" and type(taken[key]) == "string") and taken[key]
+    local fresh = not (type(item) == "string" and type(in_step[key]) == "string") and in_step[key]
     state.data[key] = refreshed(own_table(state, item), fresh or plain(item))
   end
   state.taken = taken and not equal(taken, state.data) and taken or nil
@@ -281,7 +281,11 @@ local function set_item(view, index, value)
   local state = getfenv(view)
   local old = catch_up(state)
   if old then
-    index = index == #old + 1 and #state.data + 1 or present_index(old, index, state.data) or raise_moved()
+    local place = index == #old + 1 and #state.data + 1 or present_index(old, index, state.data)
+    if not place then
+      return raise_moved()
+    end
+    index = place
   end
   local items = views.items(view)
   items[index] = value
@@ -308,12 +312,12 @@ end
 --- Makes a getter give views where it would give tables. With no setter, a write into one is an error.
 ---@param name string For that error.
 ---@param get fun(owner: any): any
----@param set fun(owner: any, value: any)?
----@return fun(owner: any): any
+---@param set function? Takes the owner and the value.
+---@return function getter
 function views.getter(name, get, set)
   local source = {
     read = get,
-    write = set or function(_, _)
+    write = set or function()
       errors.raise("%s is read-only; cairn.copy gives a table of your own to change", name)
     end,
   }
