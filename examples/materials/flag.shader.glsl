@@ -14,6 +14,6 @@ void vertex(inout Vertex v) {
 
 void surface(inout Surface s) {
     float from_middle = abs(s.uv.y - 0.5);
-    float edge = fwidth(s.uv.y);
+    float edge = max(fwidth(s.uv.y), 1e-6);
     s.color = mix(stripe, s.color, smoothstep(0.14 - edge, 0.14 + edge, from_middle));
 }
