@@ -116,8 +116,12 @@ public:
         add(body, JPH::ECollectFacesMode::NoFaces, [](const Hit&) {});
     }
 
-    /// Notes the planes of the mover's contacts with every other static and kinematic body.
+    /// Notes the planes of the mover's contacts with every other static and kinematic body. A dynamic piece has no
+    /// neighbours.
     void add_neighbours_of(const JPH::Body& piece) {
+        if (piece.IsDynamic()) {
+            return;
+        }
         JPH::AABox bounds = mover_.GetShape()->GetWorldSpaceBounds(
             pose_.PostTranslated(mover_.GetCenterOfMassPosition()), JPH::Vec3::sOne());
         bounds.ExpandBy(JPH::Vec3::sReplicate(reach()));
@@ -258,7 +262,7 @@ void collide_across_seams(const JPH::PhysicsSystem& system, const JPH::Body& mov
             doubtful.push_back(hit);
         }
     });
-    if (!doubtful.empty() && !piece.IsDynamic()) {
+    if (!doubtful.empty()) {
         surface.add_neighbours_of(piece);
     }
     for (Hit& hit : doubtful) {
@@ -327,9 +331,7 @@ JPH::ValidateResult SeamFilter::OnContactValidate(const JPH::Body& mover, const 
     }
     Surface surface(system_, mover, travel);
     surface.add(other);
-    if (!other.IsDynamic()) {
-        surface.add_neighbours_of(other);
-    }
+    surface.add_neighbours_of(other);
     return surface.hides_from_sweep(hit, motion) ? JPH::ValidateResult::RejectContact
                                                  : JPH::ValidateResult::AcceptContact;
 }

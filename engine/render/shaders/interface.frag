@@ -1,5 +1,7 @@
 #version 450
 
+#include "tonemap.glsl"
+
 layout(location = 0) flat in vec4 centre_and_half_size;
 layout(location = 1) flat in vec2 direction;
 layout(location = 2) flat in vec4 edge_and_fill;
@@ -36,8 +38,7 @@ vec4 image_color(vec2 local, vec2 half_size) {
     vec2 inset = min(0.5 / vec2(textureSize(image, 0)), (source.zw - source.xy) / 2);
     vec2 uv = min(max(source.xy + (local + half_size) * share_of_pixel, source.xy + inset), source.zw - inset);
     vec4 texel = clamp(textureGrad(image, uv, vec2(share_of_pixel.x, 0), vec2(0, share_of_pixel.y)), 0, 1);
-    vec3 curved = 1.055 * pow(max(texel.rgb, 0.0031308), vec3(1 / 2.4)) - 0.055;
-    return vec4(mix(12.92 * texel.rgb, curved, greaterThan(texel.rgb, vec3(0.0031308))), texel.a);
+    return vec4(encode_srgb(texel.rgb), texel.a);
 }
 
 void main() {

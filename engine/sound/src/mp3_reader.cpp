@@ -28,7 +28,7 @@ std::string_view after_tags(std::string_view bytes) {
 
 class Mp3Reader final : public SampleReader {
 public:
-    explicit Mp3Reader(std::string_view bytes) : bytes_(after_tags(bytes)) {}
+    explicit Mp3Reader(std::string_view bytes) : file_{after_tags(bytes)} {}
 
     bool open() {
         // A block may keep its data in the 511 bytes before it, which at the lowest bit rates are many blocks.
@@ -40,7 +40,7 @@ public:
         mpg123_reader64(handle, copy, move, nullptr);
         long hertz = 0;
         int encoding = 0;
-        if (mpg123_open_handle64(handle, this) != MPG123_OK ||
+        if (mpg123_open_handle64(handle, &file_) != MPG123_OK ||
             mpg123_getformat(handle, &hertz, &channels, &encoding) != MPG123_OK ||
             mpg123_framepos64(handle) > most_leading_bytes) {
             return false;
@@ -51,7 +51,7 @@ public:
         mpg123_format_none(handle);
         mpg123_format(handle, hertz, channels, MPG123_ENC_FLOAT_32);
         // An index comes after the first block's header and side information.
-        const std::string_view start = bytes_.substr(0, 42);
+        const std::string_view start = file_.bytes.substr(0, 42);
         claimed_frames = start.contains("Xing") || start.contains("Info") ? mpg123_length64(handle) : 0;
         return encoding == MPG123_ENC_FLOAT_32;
     }
@@ -75,21 +75,15 @@ public:
 
 private:
     static int copy(void* user, void* into, std::size_t wanted, std::size_t* given) {
-        auto& self = *static_cast<Mp3Reader*>(user);
-        *given = self.bytes_.copy(static_cast<char*>(into), wanted, self.at_);
-        self.at_ += static_cast<std::int64_t>(*given);
+        *given = static_cast<MemoryFile*>(user)->read(into, wanted);
         return 0;
     }
 
     static std::int64_t move(void* user, std::int64_t offset, int whence) {
-        auto& self = *static_cast<Mp3Reader*>(user);
-        const std::int64_t end = std::ssize(self.bytes_);
-        const std::int64_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? self.at_ : end;
-        return self.at_ = base + std::clamp(offset, -base, end - base);
+        return static_cast<MemoryFile*>(user)->seek(offset, whence);
     }
 
-    std::string_view bytes_;
-    std::int64_t at_ = 0;
+    MemoryFile file_;
     std::unique_ptr<mpg123_handle, void (*)(mpg123_handle*)> handle_{mpg123_new(nullptr, nullptr), mpg123_delete};
 };
 

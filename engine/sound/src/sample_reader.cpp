@@ -3,7 +3,6 @@
 #include <sndfile.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace cairn {
 namespace {
@@ -11,10 +10,10 @@ namespace {
 /// libsndfile, reading from memory.
 class SndfileReader final : public SampleReader {
 public:
-    explicit SndfileReader(std::string_view bytes) : bytes_(bytes) {
+    explicit SndfileReader(std::string_view bytes) : file_{bytes} {
         SF_VIRTUAL_IO calls{.get_filelen = size, .seek = move, .read = copy, .tell = tell};
         SF_INFO info{};
-        handle_.reset(sf_open_virtual(&calls, SFM_READ, &info, this));
+        handle_.reset(sf_open_virtual(&calls, SFM_READ, &info, &file_));
         channels = info.channels;
         rate = info.samplerate;
         claimed_frames = info.frames;
@@ -30,30 +29,31 @@ public:
     }
 
 private:
-    static SndfileReader& of(void* user) { return *static_cast<SndfileReader*>(user); }
-    static sf_count_t size(void* user) { return std::ssize(of(user).bytes_); }
-    static sf_count_t tell(void* user) { return of(user).at_; }
-
-    static sf_count_t move(sf_count_t offset, int whence, void* user) {
-        const sf_count_t end = size(user);
-        const sf_count_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? tell(user) : end;
-        return of(user).at_ = base + std::clamp(offset, -base, end - base);
-    }
-
+    static MemoryFile& of(void* user) { return *static_cast<MemoryFile*>(user); }
+    static sf_count_t size(void* user) { return std::ssize(of(user).bytes); }
+    static sf_count_t tell(void* user) { return of(user).position; }
+    static sf_count_t move(sf_count_t offset, int whence, void* user) { return of(user).seek(offset, whence); }
     static sf_count_t copy(void* into, sf_count_t wanted, void* user) {
-        SndfileReader& file = of(user);
-        const sf_count_t count = std::clamp<sf_count_t>(wanted, 0, size(user) - file.at_);
-        std::memcpy(into, file.bytes_.data() + file.at_, count);
-        file.at_ += count;
-        return count;
+        return static_cast<sf_count_t>(of(user).read(into, std::max<sf_count_t>(wanted, 0)));
     }
 
-    std::string_view bytes_;
-    sf_count_t at_ = 0;
+    MemoryFile file_;
     std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> handle_{nullptr, sf_close};
 };
 
 } // namespace
+
+std::int64_t MemoryFile::seek(std::int64_t offset, int whence) {
+    const std::int64_t end = std::ssize(bytes);
+    const std::int64_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? position : end;
+    return position = base + std::clamp(offset, -base, end - base);
+}
+
+std::size_t MemoryFile::read(void* into, std::size_t wanted) {
+    const std::size_t count = bytes.copy(static_cast<char*>(into), wanted, position);
+    position += static_cast<std::int64_t>(count);
+    return count;
+}
 
 Result<std::unique_ptr<SampleReader>> open_samples(std::string_view bytes) {
     bool is_known = starts_as_mp3(bytes);

@@ -8,6 +8,17 @@
 
 namespace cairn {
 
+/// Bytes in memory, as a library's reading callbacks see a file.
+struct MemoryFile {
+    std::string_view bytes;
+    std::int64_t position = 0;
+
+    /// As `lseek` does, but never to outside the bytes.
+    std::int64_t seek(std::int64_t offset, int whence);
+    /// Gives how many there were.
+    std::size_t read(void* into, std::size_t wanted);
+};
+
 /// A sound file that a library has open. It points into the file's bytes.
 class SampleReader {
 public:

@@ -48,10 +48,12 @@ struct ChangedMaterials {
 
 /// Makes `loaded.changed` anew, or leaves it as it is on an error.
 Status apply_material_changes(AssetLibrary& assets, Model& model) {
+    if (!model.loaded.model || (model.material_changes.fields.empty() && model.material_changes_by_name.empty())) {
+        model.loaded.changed.clear();
+        return {};
+    }
     std::map<std::string, Asset<LoadedMaterial>> changed;
-    const bool has_any = !model.material_changes.fields.empty() || !model.material_changes_by_name.empty();
-    for (const auto& piece :
-         has_any&& model.loaded.model ? std::span(model.loaded.model->pieces) : std::span<const LoadedModel::Piece>()) {
+    for (const LoadedModel::Piece& piece : model.loaded.model->pieces) {
         Value changes = model.material_changes.fields;
         if (const auto named = model.material_changes_by_name.find(piece.material_name);
             named != model.material_changes_by_name.end()) {
@@ -71,7 +73,7 @@ Status apply_material_changes(AssetLibrary& assets, Model& model) {
 }
 
 Material material_changes_base(const Self& self) {
-    const Model::Loaded& loaded = store_of<Model>(self.world).find(self.entity)->loaded;
+    const Model::Loaded& loaded = part_of<Model>(self).loaded;
     const bool has_pieces = loaded.model && !loaded.model->pieces.empty();
     return has_pieces ? loaded.unchanged_material_of(loaded.model->pieces.front())->material : Material();
 }

@@ -1,7 +1,6 @@
 #include "saved_world.hpp"
 
 #include <cairn/assets/made.hpp>
-#include <cairn/core/log.hpp>
 #include <cairn/core/version.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/world/warnings.hpp>

@@ -48,16 +48,6 @@ local function edit(self)
   return shared.poses + index
 end
 
----@param rows cairn.FunctionRow[]
-local function add_native_members(rows)
-  local bound = { native.bind_members(rows, Entity, "entity") }
-  for place, members in ipairs { methods, getters, setters } do
-    for name, member in pairs(bound[place]) do
-      members[name] = member
-    end
-  end
-end
-
 local function add_quick_members()
   local set_position, set_rotation = setters.position, setters.rotation
   local translate, rotate = methods.translate, methods.rotate
@@ -190,7 +180,7 @@ local entity = { methods = methods }
 
 ---@param rows cairn.FunctionRow[]
 function entity.start(rows)
-  add_native_members(rows)
+  native.bind_members(rows, Entity, "entity", { call = methods, getter = getters, setter = setters })
   add_quick_members()
   add_lua_members()
 end

@@ -97,6 +97,7 @@ local function random(low, high)
   if type(low) ~= "number" or type(high) ~= "number" then
     errors.expected("math.random", "numbers", type(low) == "number" and high or low)
   end
+  ---@cast low integer
   ---@cast high integer
   low, high = floor(low), floor(high)
   if not (low <= high and high - low < 2 ^ 53) then

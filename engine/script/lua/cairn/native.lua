@@ -27,13 +27,12 @@ function native.bind(row, Receiver, receiver_name)
   return bridge.load("templates/call")(row, Receiver, receiver_name)
 end
 
---- The methods, getters and setters of a type, each by name.
+--- Adds a type's methods, getters and setters to the table for each form, by name.
 ---@param rows cairn.FunctionRow[]
 ---@param Receiver ffi.ctype*
 ---@param receiver_name string
----@return table<string, function>, table<string, function>, table<string, function>
-function native.bind_members(rows, Receiver, receiver_name)
-  local by_form = { call = {}, getter = {}, setter = {} }
+---@param by_form table<"call"|"getter"|"setter", table<string, function>>
+function native.bind_members(rows, Receiver, receiver_name, by_form)
   for _, row in ipairs(rows) do
     by_form[row.form][row.name] = native.bind(row, Receiver, receiver_name)
   end
@@ -43,7 +42,6 @@ function native.bind_members(rows, Receiver, receiver_name)
       getters[row.name] = views.getter(receiver_name .. "." .. row.name, getters[row.name], setters[row.name])
     end
   end
-  return by_form.call, getters, setters
 end
 
 --- Raises "there is no ..." with the nearest of the keys of some tables.

@@ -59,7 +59,8 @@ function native_parts.add(listed)
   for place, field in ipairs(listed.fields) do
     fields[field], sources[field] = place - 1, source_of(id, place - 1)
   end
-  local class, getters, setters = native.bind_members(listed.methods, Handle, "entity." .. name)
+  local class, getters, setters = {}, {}, {}
+  native.bind_members(listed.methods, Handle, "entity." .. name, { call = class, getter = getters, setter = setters })
 
   ---@param part any
   ---@return any
