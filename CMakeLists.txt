@@ -4,6 +4,7 @@ project(cairn VERSION 0.1.0 LANGUAGES CXX)
 option(CAIRN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CAIRN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(CAIRN_WERROR "Stop at the first warning in the engine's own code" ${PROJECT_IS_TOP_LEVEL})
+option(CAIRN_UNITY "Compile each folder of sources as one unit, which is several times quicker" ON)
 option(CAIRN_TRACY "Send each system's and part type's time to the Tracy profiler" OFF)
 
 set(CMAKE_CXX_STANDARD 23)
@@ -30,8 +31,9 @@ if(CAIRN_TESTS)
 endif()
 
 # A module may use only those before it.
-set(CAIRN_SIMULATION_MODULES core schema assets import world visuals sound ui terrain animation physics navigation sim script)
-foreach(module ${CAIRN_SIMULATION_MODULES} platform audio render app inspector tool)
+set(CAIRN_SIMULATION_MODULES core schema assets import input world scene state api
+  visuals sound ui terrain animation physics navigation sim script)
+foreach(module ${CAIRN_SIMULATION_MODULES} window mixer render runner inspector cli)
   add_subdirectory(engine/${module})
 endforeach()
 add_subdirectory(apps)

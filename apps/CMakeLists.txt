@@ -2,16 +2,16 @@
 add_library(cairn_game INTERFACE)
 target_include_directories(cairn_game INTERFACE include)
 target_compile_features(cairn_game INTERFACE cxx_std_23)
-target_link_libraries(cairn_game INTERFACE cairn_world)
+target_link_libraries(cairn_game INTERFACE cairn_api)
 add_library(cairn::cairn ALIAS cairn_game)
 
 add_library(cairn_tool_main STATIC tool.cpp)
-target_link_libraries(cairn_tool_main PRIVATE cairn_game cairn_tool cairn_warnings)
+target_link_libraries(cairn_tool_main PRIVATE cairn_game cairn_cli cairn_warnings)
 add_dependencies(cairn_tool_main cairn-import)
 add_library(cairn::tool ALIAS cairn_tool_main)
 
 add_library(cairn_player_main STATIC player.cpp)
-target_link_libraries(cairn_player_main PRIVATE cairn_game cairn_app cairn_warnings)
+target_link_libraries(cairn_player_main PRIVATE cairn_game cairn_runner cairn_warnings)
 add_library(cairn::player ALIAS cairn_player_main)
 
 cairn_add_game(cairn lua_only.cpp)
@@ -26,10 +26,10 @@ add_custom_command(OUTPUT ${kit}/licenses/README.txt
 add_custom_target(cairn_player_kit ALL DEPENDS ${kit}/licenses/README.txt)
 add_dependencies(cairn_player_kit cairn-player)
 
-cairn_tests(tool cairn_tool cairn_import)
+cairn_tests(apps cairn_cli cairn_import)
 if(CAIRN_TESTS)
-  add_dependencies(tool_tests cairn cairn_player_kit)
-  target_compile_definitions(tool_tests PRIVATE CAIRN_TOOL="$<TARGET_FILE:cairn>" CAIRN_ROOT="${PROJECT_SOURCE_DIR}")
+  add_dependencies(apps_tests cairn cairn_player_kit)
+  target_compile_definitions(apps_tests PRIVATE CAIRN_TOOL="$<TARGET_FILE:cairn>" CAIRN_ROOT="${PROJECT_SOURCE_DIR}")
   foreach(script install fetch)
     add_test(NAME kit.${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/${script}.sh)
     set_tests_properties(kit.${script} PROPERTIES TIMEOUT 1800 SKIP_RETURN_CODE 77)

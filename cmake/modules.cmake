@@ -2,15 +2,33 @@
 add_library(cairn_warnings INTERFACE)
 target_compile_options(cairn_warnings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${CAIRN_WERROR}>:-Werror>)
+if(CAIRN_UNITY)
+  # GCC takes an included .cpp file for a header, and warns of every member whose type is in an anonymous namespace.
+  target_compile_options(cairn_warnings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
+
+# cairn_sources(TARGET FOLDER)
+# Adds the .cpp files in and under FOLDER. With CAIRN_UNITY those of each folder are compiled as one unit, so the names
+# in their anonymous namespaces must differ. CMake leaves out a file that has compile options of its own.
+function(cairn_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CAIRN_UNITY} UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH group)
+    string(MAKE_C_IDENTIFIER ${group} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
 
 # cairn_module(NAME [USES module...] [PRIVATE library...])
 # The library cairn_NAME from src/, with its headers in include/. It sees the headers of USES and of nothing above.
 function(cairn_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
-  file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
   list(TRANSFORM arg_USES PREPEND cairn_)
-  add_library(cairn_${name} STATIC ${sources})
-  target_include_directories(cairn_${name} PUBLIC include)
+  add_library(cairn_${name} STATIC)
+  cairn_sources(cairn_${name} src)
+  target_include_directories(cairn_${name} PUBLIC include PRIVATE src)
   target_link_libraries(cairn_${name} PUBLIC ${arg_USES} PRIVATE cairn_warnings ${arg_PRIVATE})
 endfunction()
 
@@ -20,12 +38,12 @@ function(cairn_tests name)
   if(NOT CAIRN_TESTS)
     return()
   endif()
-  file(GLOB sources CONFIGURE_DEPENDS tests/*.cpp)
-  add_executable(${name}_tests ${sources})
+  add_executable(${name}_tests)
+  cairn_sources(${name}_tests tests)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   # Test bodies are long and run once: optimising them costs more time than it saves.
   target_compile_options(${name}_tests PRIVATE -O0)
-  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/engine/testing)
+  target_include_directories(${name}_tests PRIVATE src ${PROJECT_SOURCE_DIR}/engine/testing)
   target_link_libraries(${name}_tests PRIVATE ${ARGN} cairn_warnings GTest::gtest_main)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()

@@ -1,5 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(cairn_fuzz STATIC ${sources})
+add_library(cairn_fuzz STATIC)
+cairn_sources(cairn_fuzz src)
 target_include_directories(cairn_fuzz PUBLIC src)
 target_link_libraries(cairn_fuzz PUBLIC cairn_import cairn_script PRIVATE cairn_warnings)
 set_source_files_properties(src/target.cpp PROPERTIES COMPILE_OPTIONS "-DCAIRN_ROOT=\"${PROJECT_SOURCE_DIR}\"")

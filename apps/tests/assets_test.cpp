@@ -1,8 +1,8 @@
 // `cairn view`, `info` and `check`, and assets in a headless run.
 #include "process.hpp"
 
-#include <cairn/assets/kinds.hpp>
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/asset_type.hpp>
+#include <cairn/assets/images/png.hpp>
 #include <cairn/import/image.hpp>
 #include <cairn/schema/json.hpp>
 

@@ -1,7 +1,7 @@
 // The add-on in real Blender, from building a scene to playing it.
 #include "process.hpp"
 
-#include <cairn/assets/posing.hpp>
+#include <cairn/assets/models/posing.hpp>
 #include <cairn/import/image.hpp>
 #include <cairn/import/model.hpp>
 

@@ -2,9 +2,9 @@
 // CAIRN_UPDATE_PICTURES=1 and look at what they write.
 #include "process.hpp"
 
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/images/png.hpp>
+#include <cairn/cli/picture_match.hpp>
 #include <cairn/import/image.hpp>
-#include <cairn/tool/picture_match.hpp>
 
 namespace cairn {
 namespace {

@@ -3,8 +3,8 @@
 #include "failing_gpu.hpp"
 #include "window_fixture.hpp"
 
-#include <cairn/app/run.hpp>
 #include <cairn/core/ending.hpp>
+#include <cairn/runner/run.hpp>
 
 #include <SDL3/SDL_events.h>
 

@@ -1,7 +1,7 @@
 // Files as cameras, version control and people leave them, through the tool.
 #include "command_fixture.hpp"
 
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/images/png.hpp>
 
 namespace cairn {
 namespace {

@@ -1,9 +1,9 @@
 #include "command_fixture.hpp"
 
-#include <cairn/app/digests.hpp>
-#include <cairn/assets/pack.hpp>
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/images/png.hpp>
+#include <cairn/assets/packs/pack.hpp>
 #include <cairn/core/hash.hpp>
+#include <cairn/runner/digests.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "command_fixture.hpp"
 
 #include <cairn/core/random.hpp>
-#include <cairn/world/save.hpp>
+#include <cairn/state/save.hpp>
 
 #include <algorithm>
 

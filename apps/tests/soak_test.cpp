@@ -2,8 +2,8 @@
 #include "command_fixture.hpp"
 #include "heap.hpp"
 
-#include <cairn/app/game.hpp>
 #include <cairn/import/model.hpp>
+#include <cairn/runner/game.hpp>
 #include <cairn/script/testing.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "window_fixture.hpp"
 
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/images/png.hpp>
 
 namespace cairn {
 namespace {

@@ -1,5 +1,6 @@
 // Writes the flight's landscape into a folder: heights.r16 for Cairn, and the same as heights.pgm for Panda3D, with
 // normals.rg for its shader. Whatever the size and the cells, the mountains are the same ones.
+#include <cairn/assets/types/heightmap.hpp>
 #include <cairn/core/jobs.hpp>
 #include <cairn/terrain/terrain.hpp>
 
@@ -24,7 +25,7 @@ Status write_landscape(const std::filesystem::path& folder, int side, double cel
     CAIRN_TRY(conform_arguments(make, arguments, {}));
     const Result<Value> id = make.invoke({world, {}}, arguments);
     CAIRN_TRY(id);
-    const Asset<Heightmap> map = *assets.heightmap(id->as<std::string>());
+    const Asset<Heightmap> map = *assets.load<Heightmap>(id->as<std::string>());
 
     std::ofstream raw(folder / "heights.r16", std::ios::binary);
     std::ofstream grey(folder / "heights.pgm", std::ios::binary);

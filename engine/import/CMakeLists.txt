@@ -2,8 +2,8 @@ cairn_module(import USES assets
   PRIVATE draco::draco JPEG::JPEG meshoptimizer::meshoptimizer PkgConfig::exif PkgConfig::tiff PkgConfig::webp PNG::PNG)
 
 # The only program that links Assimp.
-file(GLOB sources CONFIGURE_DEPENDS assimp/*.cpp)
-add_executable(cairn-import ${sources})
+add_executable(cairn-import)
+cairn_sources(cairn-import assimp)
 target_include_directories(cairn-import PRIVATE src)
 target_link_libraries(cairn-import PRIVATE cairn_import cairn_warnings assimp::assimp ZLIB::ZLIB)
 target_link_options(cairn-import PRIVATE LINKER:--as-needed)
@@ -11,5 +11,4 @@ target_link_options(cairn-import PRIVATE LINKER:--as-needed)
 cairn_tests(import cairn_import meshoptimizer::meshoptimizer PkgConfig::tiff PkgConfig::turbojpeg PkgConfig::webp PNG::PNG)
 if(CAIRN_TESTS)
   add_dependencies(import_tests cairn-import)
-  target_include_directories(import_tests PRIVATE src)
 endif()

@@ -3,4 +3,4 @@ set(imgui ${PROJECT_BINARY_DIR}/lib/libcairn-imgui.so)
 execute_process(COMMAND ${CAIRN_PYTHON} ${PROJECT_SOURCE_DIR}/tools/cut_imgui.py ${CAIRN_ENVIRONMENT} ${imgui}
   COMMAND_ERROR_IS_FATAL ANY)
 
-cairn_module(inspector USES app PRIVATE ${imgui})
+cairn_module(inspector USES runner PRIVATE ${imgui})

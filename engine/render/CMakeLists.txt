@@ -1,5 +1,5 @@
 cairn_module(render USES animation terrain visuals ui
-  PRIVATE cairn_platform SDL3::SDL3 PkgConfig::shaderc)
+  PRIVATE cairn_window SDL3::SDL3 PkgConfig::shaderc)
 # The Vulkan loader does not look in the environment by itself, so the renderer finds its driver and layers through this.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cairn)
 file(CREATE_LINK ${CAIRN_ENVIRONMENT}/share/vulkan ${PROJECT_BINARY_DIR}/share/cairn/vulkan SYMBOLIC)
@@ -37,7 +37,4 @@ cairn_embed(cairn_render render_files ${CMAKE_CURRENT_BINARY_DIR} ${embedded})
 file(GLOB shader_sources CONFIGURE_DEPENDS shaders/*.glsl shaders/mesh.* shaders/cutout.frag)
 cairn_embed(cairn_render shader_sources ${CMAKE_CURRENT_SOURCE_DIR}/shaders ${shader_sources})
 
-cairn_tests(render cairn_render cairn_import cairn_platform SDL3::SDL3)
-if(TARGET render_tests)
-  target_include_directories(render_tests PRIVATE src)
-endif()
+cairn_tests(render cairn_render cairn_import cairn_window SDL3::SDL3)

@@ -1,2 +1,2 @@
-cairn_module(sim USES animation navigation physics sound ui visuals)
+cairn_module(sim USES animation api navigation physics sound state ui visuals)
 cairn_tests(sim cairn_sim)

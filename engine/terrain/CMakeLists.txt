@@ -1,2 +1,2 @@
-cairn_module(terrain USES world)
-cairn_tests(terrain cairn_terrain)
+cairn_module(terrain USES api)
+cairn_tests(terrain cairn_terrain cairn_state)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cairn/assets/importers.hpp>
-#include <cairn/assets/mesh_tools.hpp>
+#include <cairn/assets/models/mesh_tools.hpp>
 
 #include <algorithm>
 

@@ -3,9 +3,9 @@
 #include "support.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/world/native_part.hpp>
-#include <cairn/world/spawn.hpp>
 
 namespace cairn {
 

@@ -1,7 +1,7 @@
 # HarfBuzz's shared library loads GLib and PCRE2, 2 MB that it never calls. The copy joins the installed libcairn.a.
 set(harfbuzz ${CMAKE_CURRENT_BINARY_DIR}/libharfbuzz.a)
 configure_file(${CAIRN_ENVIRONMENT}/lib/libharfbuzz.a ${harfbuzz} COPYONLY)
-cairn_module(ui USES visuals world
+cairn_module(ui USES scene visuals
   PRIVATE $<COMPILE_ONLY:harfbuzz::harfbuzz> ${harfbuzz} PkgConfig::graphite Freetype::Freetype ICU::uc)
 
 set(icu_data ${CMAKE_CURRENT_BINARY_DIR}/icu.dat)
@@ -15,9 +15,8 @@ set_source_files_properties(src/unicode.cpp PROPERTIES
 configure_file(${CAIRN_FONT} ${CMAKE_CURRENT_BINARY_DIR}/font.ttf COPYONLY)
 cairn_embed(cairn_ui ui_files ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR}/font.ttf)
 
-cairn_tests(ui cairn_ui ICU::uc)
+cairn_tests(ui cairn_ui cairn_state ICU::uc)
 if(TARGET ui_tests)
-  target_include_directories(ui_tests PRIVATE src)
   # The environment's other fonts stand in for a game's own.
   cmake_path(GET CAIRN_FONT PARENT_PATH fonts)
   target_compile_definitions(ui_tests PRIVATE CAIRN_FONTS="${fonts}")

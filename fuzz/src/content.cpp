@@ -3,9 +3,9 @@
 
 #include <cairn/core/files.hpp>
 #include <cairn/navigation/map_text.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/json.hpp>
-#include <cairn/world/save.hpp>
-#include <cairn/world/spawn.hpp>
+#include <cairn/state/save.hpp>
 
 #include <ranges>
 

@@ -1,7 +1,8 @@
 // The readers of other programs' files.
 #include "stage.hpp"
 
-#include <cairn/assets/stored.hpp>
+#include <cairn/assets/packs/asset_bytes.hpp>
+#include <cairn/assets/types/heightmap.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/import/heightmap.hpp>
 #include <cairn/import/image.hpp>
@@ -43,7 +44,7 @@ Status run_gltf(std::string_view input) {
     };
     const Result<ModelData> model = import_model({extension, text, read}, {});
     CAIRN_TRY(model);
-    must(sound_model_from_bytes(to_bytes(*model)));
+    must(checked_model_from_bytes(to_bytes(*model)));
 
     const std::filesystem::path& folder = empty_folder();
     must(write_file(folder / ("model" + extension), text));
@@ -76,7 +77,8 @@ Status run_elevation(std::string_view input) {
 
     Stage stage;
     must(stage.open({.root = empty_folder(), .pinning = Pinning::leave}));
-    return stage.use(AssetKind::heightmap, must(stage.assets.add([&](JobPool&) { return std::move(map); })))
+    return stage
+        .use(Heightmap::asset_type(), must(stage.assets.add_heightmap([&](JobPool&) { return std::move(map); })))
         .and_then([&] { return stage.play(1); });
 }
 

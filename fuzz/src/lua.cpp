@@ -3,10 +3,10 @@
 // run of calls with any values at all.
 #include "stage.hpp"
 
+#include <cairn/api/api.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/script/script.hpp>
-#include <cairn/world/api.hpp>
-#include <cairn/world/save.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/world/tweens.hpp>
 
 #include <ranges>

@@ -1,15 +1,19 @@
 #include "stage.hpp"
 
 #include <cairn/animation/animation.hpp>
-#include <cairn/assets/heightmap.hpp>
+#include <cairn/api/by_name.hpp>
+#include <cairn/assets/types/font.hpp>
+#include <cairn/assets/types/heightmap.hpp>
+#include <cairn/assets/types/map.hpp>
+#include <cairn/assets/types/scene.hpp>
+#include <cairn/assets/types/sound.hpp>
 #include <cairn/import/model.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/sim.hpp>
-#include <cairn/world/by_name.hpp>
 #include <cairn/world/frame.hpp>
 #include <cairn/world/queries.hpp>
-#include <cairn/world/spawn.hpp>
 
 #include <ranges>
 
@@ -69,9 +73,9 @@ Status Stage::play(int ticks) {
 
 Status Stage::use_assets() {
     Status first;
-    for (const AssetKind kind : asset_kinds) {
-        for (const std::string& id : assets.ids(kind)) {
-            const Status used = id.starts_with("core:") ? Status() : use(kind, id);
+    for (const AssetType* type : asset_types()) {
+        for (const std::string& id : assets.ids(*type)) {
+            const Status used = id.starts_with("core:") ? Status() : use(*type, id);
             first = first ? used : first;
         }
     }
@@ -80,37 +84,40 @@ Status Stage::use_assets() {
     return first ? played : first;
 }
 
-Status Stage::use(AssetKind kind, const std::string& id) {
+Status Stage::use(const AssetType& type, const std::string& id) {
     const auto make = [&](Map description) {
         return cairn::spawn(world, std::move(description)).transform([](Entity) {});
     };
-    switch (kind) {
-    case AssetKind::image:
+    if (&type == &Image::asset_type()) {
         CAIRN_TRY(make({{"Image", Map{{"asset", id}}}}));
         return call(world, {}, "texture.info", {id}).transform([](const Value&) {});
-    case AssetKind::material:
+    }
+    if (&type == &LoadedMaterial::asset_type()) {
         return make({{"Model", Map{{"material", id}}}});
-    case AssetKind::model:
+    }
+    if (&type == &LoadedModel::asset_type()) {
         return use_model(id);
-    case AssetKind::scene:
+    }
+    if (&type == &SceneAsset::asset_type()) {
         return make({{"prefab", id}});
-    case AssetKind::shader:
-        return assets.shader(id).transform([](const auto&) {});
-    case AssetKind::heightmap: {
-        const Result<Asset<Heightmap>> map = assets.heightmap(id);
+    }
+    if (&type == &Heightmap::asset_type()) {
+        const Result<Asset<Heightmap>> map = assets.load<Heightmap>(id);
         CAIRN_TRY(map);
         CAIRN_TRY(make({{"Terrain", Map{{"heightmap", id}}}}));
         return make({{"position", Vec3(0, (*map)->at((*map)->width / 2, (*map)->height / 2), 0)}, {"Body", Map()}});
     }
-    case AssetKind::map:
+    if (&type == &MapFile::asset_type()) {
         CAIRN_TRY(make({{"NavGrid", Map{{"map", id}}}}));
         return make({{"Agent", Map()}});
-    case AssetKind::sound:
+    }
+    if (&type == &SoundFile::asset_type()) {
         return make({{"Sound", Map{{"asset", id}}}});
-    case AssetKind::font:
+    }
+    if (&type == &FontFile::asset_type()) {
         return make({{"Text", Map{{"font", id}, {"text", "Words"}}}});
     }
-    return {};
+    return assets.load(type, id).transform([](const auto&) {});
 }
 
 Status Stage::use_model(const std::string& id) {

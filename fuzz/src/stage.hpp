@@ -31,7 +31,7 @@ public:
     Status play(int ticks);
 
     /// Loads an asset, and gives it to the parts that read it.
-    Status use(AssetKind kind, const std::string& id);
+    Status use(const AssetType& type, const std::string& id);
 
     /// The same for every one, and then plays. The error is the first.
     Status use_assets();

@@ -2,7 +2,7 @@
 // which are sealed here. One that starts with the format's mark is the whole file.
 #include "stage.hpp"
 
-#include <cairn/assets/pack.hpp>
+#include <cairn/assets/packs/pack.hpp>
 #include <cairn/core/compress.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/hash.hpp>
@@ -11,7 +11,7 @@
 #include <cairn/script/edits.hpp>
 #include <cairn/sim/recording.hpp>
 #include <cairn/sim/storage.hpp>
-#include <cairn/world/save.hpp>
+#include <cairn/state/save.hpp>
 
 #include <ranges>
 

@@ -10,12 +10,12 @@ namespace cairn {
 const Asset<ModelData>& Animation::source_of(Entity entity) const {
     static const Asset<ModelData> none;
     const Model* model = entity ? models_.find(entity) : nullptr;
-    return model != nullptr && model->loaded.model ? model->loaded.model->source : none;
+    return model != nullptr && model->asset ? model->asset->source : none;
 }
 
 bool Animation::is_waiting(Entity entity) const {
     const Model* model = entity ? models_.find(entity) : nullptr;
-    return model != nullptr && model->loaded.model && !world_.assets.model(model->asset.text);
+    return model != nullptr && model->asset && !world_.assets.load<LoadedModel>(model->asset.id);
 }
 
 std::shared_ptr<Rig> Animation::rig_of(const Asset<ModelData>& model) {
@@ -170,12 +170,12 @@ Status add_animation(World& world, JobPool& jobs) {
     CAIRN_TRY(register_part<Animator>(world, {.order = 1, .built_in = true}));
     CAIRN_TRY(register_part<Socket>(world, {.order = 2, .built_in = true}));
     world.add_service<Animation>(world, jobs);
-    world.keepers.push_back({
+    world.save_hooks.push_back({
         .name = "animation",
         .save = [](World& saved) -> Result<Value> { return Animation::of(saved).save(); },
         .restore =
-            [](World& loaded, const Kept& kept) {
-                Animation::of(loaded).restore(kept);
+            [](World& loaded, const SavedState& saved) {
+                Animation::of(loaded).restore(saved);
                 return Status();
             },
     });

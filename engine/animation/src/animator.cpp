@@ -262,13 +262,13 @@ void Animator::shutdown(const Self& self) const {
     note_model_change(self.world, self.entity);
 }
 
-Status Animator::changed(const Self& self, std::string_view field) {
-    if (field == "speed" || field == "fade" || field == "root_moves_entity") {
+Status Animator::changed(const Self& self, FieldId field) {
+    if (field.is<&Animator::speed, &Animator::fade, &Animator::root_moves_entity>()) {
         return {};
     }
     Animation& animation = Animation::of(self.world);
-    const PlayOptions options{.loop = field == "loop" ? std::optional(loop) : std::nullopt};
-    if ((field == "clip" || field == "loop") && animation.ready_player(self.entity) != nullptr &&
+    const PlayOptions options{.loop = field.is<&Animator::loop>() ? std::optional(loop) : std::nullopt};
+    if ((field.is<&Animator::clip, &Animator::loop>()) && animation.ready_player(self.entity) != nullptr &&
         player->play(std::string(clip), options)) {
         return {};
     }
@@ -280,10 +280,10 @@ Status Animator::changed(const Self& self, std::string_view field) {
     }
     // The caller puts this field's name in front.
     Error& error = bound.error();
-    if (!error.field.starts_with(field)) {
+    if (!error.field.starts_with(field.name())) {
         return fail("it would break {}: {}", error.field, error.message);
     }
-    error.field.erase(0, field.size() + (error.field.substr(field.size()).starts_with('.') ? 1 : 0));
+    error.field.erase(0, field.name().size() + (error.field.substr(field.name().size()).starts_with('.') ? 1 : 0));
     return std::unexpected(std::move(error));
 }
 

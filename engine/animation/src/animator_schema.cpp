@@ -5,7 +5,6 @@
 namespace cairn {
 namespace {
 
-constexpr FieldOptions share{.range = Range{0, 1}};
 constexpr FieldOptions pace{.range = Range{-1000, 1000}};
 constexpr FieldOptions fade_time{.unit = "s", .range = Range{0, 1000}};
 constexpr FieldOptions bounded{.range = Range{-1e12, 1e12}};
@@ -24,7 +23,7 @@ const Record& BlendPoint::schema() {
             field<&BlendPoint::sync>("sync",
                                      "Whether it is stretched to keep in step with the others. Not for an idle."),
             field<&BlendPoint::offset>(
-                "offset", "The share of its length to start at: 0.5 if it leads with the other foot.", share),
+                "offset", "The share of its length to start at: 0.5 if it leads with the other foot.", zero_to_one),
         },
     };
     return record;
@@ -75,7 +74,7 @@ const Record& AnimationLayer::schema() {
             field<&AnimationLayer::mode>(
                 "mode",
                 "`add` adds a clip's change from its first frame, and `add_from_rest` its change from the rest pose."),
-            field<&AnimationLayer::weight>("weight", "How much of it shows.", share),
+            field<&AnimationLayer::weight>("weight", "How much of it shows.", zero_to_one),
         },
     };
     return record;
@@ -132,7 +131,7 @@ const Record& JointGoal::schema() {
             field<&JointGoal::target>("target", "An entity to follow."),
             field<&JointGoal::point>("point", "In the world, or in the space of `target`.",
                                      {.unit = "m", .range = Range{-1e12, 1e12}}),
-            field<&JointGoal::weight>("weight", "How far to go from the clips' pose.", share),
+            field<&JointGoal::weight>("weight", "How far to go from the clips' pose.", zero_to_one),
             field<&JointGoal::pole>(
                 "pole", "For `reach`: where the elbow or knee points, in the model's space. As in the clips if nil.",
                 bounded),

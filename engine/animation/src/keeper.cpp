@@ -39,9 +39,9 @@ Value Animation::save() {
     return std::move(out.bytes);
 }
 
-void Animation::restore(const Kept& kept) {
+void Animation::restore(const SavedState& saved) {
     messages_.clear();
-    const auto* bytes = kept.exact ? kept.state.get_if<std::string>() : nullptr;
+    const auto* bytes = saved.exact ? saved.state.get_if<std::string>() : nullptr;
     ByteReader in(bytes != nullptr ? std::string_view(*bytes) : "");
     animators_.each([&](Entity /*entity*/, Animator& animator) {
         animator.root_velocity = in.get<Vec3>();

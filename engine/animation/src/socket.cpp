@@ -31,7 +31,7 @@ Status Socket::init(const Self& self) {
     return placed ? placed : in_field(std::move(placed.error()), "joint");
 }
 
-Status Socket::changed(const Self& self, std::string_view /*field*/) {
+Status Socket::changed(const Self& self, FieldId /*field*/) {
     return place_socket(self.world, self.entity, *this);
 }
 

@@ -32,7 +32,7 @@ public:
     void interpolate(double blend);
 
     Value save();
-    void restore(const Kept& kept);
+    void restore(const SavedState& saved);
 
 private:
     struct Message {

@@ -5,13 +5,13 @@
 #include <cairn/animation/animation.hpp>
 #include <cairn/animation/animator.hpp>
 #include <cairn/animation/shown_pose.hpp>
-#include <cairn/assets/posing.hpp>
+#include <cairn/assets/models/posing.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
 #include <cairn/import/model.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/visuals/visuals.hpp>
 #include <cairn/world/frame.hpp>
-#include <cairn/world/save.hpp>
 
 namespace cairn {
 namespace {
@@ -145,7 +145,7 @@ TEST_F(Animating, EveryClipOfTheSharedRigsMatchesThePlainEvaluator) {
           "gltf/Fox/glTF-Binary/Fox.glb", "gltf/MorphStressTest/glTF-Binary/MorphStressTest.glb",
           "gltf/BoxAnimated/glTF-Binary/BoxAnimated.glb"}) {
         const Entity entity = show(path);
-        const LoadedModel& loaded = *part<Model>(entity).loaded.model;
+        const LoadedModel& loaded = *part<Model>(entity).asset;
         const ModelData& model = *loaded.source;
         ASSERT_FALSE(model.clips.empty());
         double worst = 0;

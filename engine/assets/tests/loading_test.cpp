@@ -18,12 +18,12 @@ protected:
 };
 
 TEST_F(Loading, ThereIsOneCopyAndItGoesWithItsLastUser) {
-    Asset<Image> image = ok(open().image("game:grain"));
-    Asset<LoadedMaterial> material = ok(library->material("game:oak"));
-    Asset<LoadedModel> model = ok(library->model("game:chest"));
+    Asset<Image> image = ok(open().load<Image>("game:grain"));
+    Asset<LoadedMaterial> material = ok(library->load<LoadedMaterial>("game:oak"));
+    Asset<LoadedModel> model = ok(library->load<LoadedModel>("game:chest"));
     EXPECT_EQ(material->maps[0], image);
     EXPECT_EQ(model->pieces.at(0).material->maps[0], image);
-    EXPECT_EQ(ok(library->model("game:chest#Lid"))->pieces.at(0).mesh, model->pieces[0].mesh);
+    EXPECT_EQ(ok(library->load<LoadedModel>("game:chest#Lid"))->pieces.at(0).mesh, model->pieces[0].mesh);
     EXPECT_EQ(imports, 2);
 
     const std::weak_ptr<const Image> watched = std::exchange(image, nullptr);
@@ -36,8 +36,8 @@ TEST_F(Loading, ThereIsOneCopyAndItGoesWithItsLastUser) {
 TEST_F(Loading, AThousandLoadsLeaveMemoryFlat) {
     const auto cycle = [&](int times) {
         for (int time = 0; time < times; ++time) {
-            ok(library->model("game:chest"));
-            ok(library->material(Material{.metallic = imports / 1e6}));
+            ok(library->load<LoadedModel>("game:chest"));
+            ok(library->inline_material(Material{.metallic = imports / 1e6}));
             library->release(library->add(Image{1, 1, {1, 2, 3, 4}}));
         }
         return static_cast<double>(heap_in_use());
@@ -53,7 +53,7 @@ TEST_F(Loading, AnImportIsCachedByItsContentsSettingsAndCompanions) {
     options.cache = cache.path();
     const auto imports_of_a_run = [&](double width) {
         imports = 0;
-        EXPECT_EQ(ok(open().model("game:chest"))->max.x * 2, width);
+        EXPECT_EQ(ok(open().load<LoadedModel>("game:chest"))->max.x * 2, width);
         return imports.load();
     };
     game.write("chest.glb", "grain.png +");
@@ -79,8 +79,8 @@ TEST_F(Loading, AnImportThatRunsOutOfMemoryIsAnErrorOnAnyThread) {
     options.importers.image = [](std::string_view) -> Result<Image> { throw std::bad_alloc(); };
     options.importers.model = [](const auto&, const auto&) -> Result<ModelData> { throw std::bad_alloc(); };
     EXPECT_TRUE(open().preload(Ids{"game:bark", "game:grain"}).empty());
-    EXPECT_TRUE(contains(error_of(library->image("game:bark")), "bark.png: there is not enough memory"));
-    EXPECT_TRUE(contains(error_of(library->model("game:chest")), "chest.glb: there is not enough memory"));
+    EXPECT_TRUE(contains(error_of(library->load<Image>("game:bark")), "bark.png: there is not enough memory"));
+    EXPECT_TRUE(contains(error_of(library->load<LoadedModel>("game:chest")), "chest.glb: there is not enough memory"));
 }
 
 TEST_F(Loading, ImportsRunSideBySideAndALongOneShowsProgress) {
@@ -105,8 +105,8 @@ TEST_F(Loading, ImportsRunSideBySideAndALongOneShowsProgress) {
 }
 
 TEST_F(Loading, AReloadChangesEachAssetInPlace) {
-    const Asset<LoadedMaterial> material = ok(open().material("game:oak"));
-    const Asset<LoadedModel> model = ok(library->model("game:chest"));
+    const Asset<LoadedMaterial> material = ok(open().load<LoadedMaterial>("game:oak"));
+    const Asset<LoadedModel> model = ok(library->load<LoadedModel>("game:chest"));
     library->reload();
     EXPECT_EQ(imports, 2) << "nothing has changed";
 
@@ -126,7 +126,7 @@ TEST_F(Loading, AReloadChangesEachAssetInPlace) {
 }
 
 TEST_F(Loading, TheLastGoodVersionStaysWhileAFileIsBrokenOrGone) {
-    const Asset<LoadedMaterial> material = ok(open().material("game:oak"));
+    const Asset<LoadedMaterial> material = ok(open().load<LoadedMaterial>("game:oak"));
     game.write("grain.png", "!half written");
     game.write("oak.material.json", "{\n\"rougness\": 1}");
     library->reload();
@@ -146,12 +146,12 @@ TEST_F(Loading, TheLastGoodVersionStaysWhileAFileIsBrokenOrGone) {
 }
 
 TEST_F(Loading, APlaceholderStandsInUntilTheFileArrives) {
-    EXPECT_FALSE(open().model("game:trunk", IfMissing::placeholder)) << "only where they are granted";
+    EXPECT_FALSE(open().load<LoadedModel>("game:trunk", IfMissing::placeholder)) << "only where they are granted";
     options.placeholders = true;
-    const Asset<LoadedModel> model = ok(open().model("game:trunk", IfMissing::placeholder));
+    const Asset<LoadedModel> model = ok(open().load<LoadedModel>("game:trunk", IfMissing::placeholder));
     EXPECT_EQ(model->pieces.at(0).material->material.shading, Shading::unlit);
     EXPECT_TRUE(contains(summarize(library->problems().at(0)), "there is no model 'game:trunk'"));
-    EXPECT_FALSE(library->model("game:trunk")) << "never for the simulation";
+    EXPECT_FALSE(library->load<LoadedModel>("game:trunk")) << "never for the simulation";
 
     game.write("trunk.glb", "grain.png ");
     library->reload();
@@ -188,12 +188,12 @@ TEST_F(Loading, AModelsTextureIsAsItIsStoredThroughAnOverrideAndAReload) {
     options.importers.orientation = [](std::string_view bytes) { return Orientation{bytes.starts_with('6') ? 6 : 1}; };
     game.write("mod/overrides/game/grain.png", "22");
     options.packages = {"mod"};
-    const Asset<LoadedMaterial> material = ok(open().material("game:chest#Wood"));
-    EXPECT_EQ(material->maps[0], ok(library->image("game:grain")));
+    const Asset<LoadedMaterial> material = ok(open().load<LoadedMaterial>("game:chest#Wood"));
+    EXPECT_EQ(material->maps[0], ok(library->load<Image>("game:grain")));
     game.write("mod/overrides/game/grain.png", "6..");
     library->reload();
     EXPECT_EQ(material->maps[0]->width, 3);
-    EXPECT_EQ(ok(library->material("game:oak"))->maps[0]->height, 3);
+    EXPECT_EQ(ok(library->load<LoadedMaterial>("game:oak"))->maps[0]->height, 3);
 }
 
 } // namespace

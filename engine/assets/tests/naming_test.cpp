@@ -12,8 +12,8 @@ TEST_F(Naming, ANewFileIsNamedByItsStemOrElseItsShortestClearPath) {
          {"art/stone/wall.png", "art/wood/wall.png", "art/wood/Door.PNG", "Door.glb", ".hidden/x.png"}) {
         game.write(file, file);
     }
-    EXPECT_EQ(open().ids(AssetKind::image), (Ids{"game:Door", "game:wall", "game:wood/wall"}));
-    EXPECT_TRUE(library->find(AssetKind::model, "game:Door")) << "each kind has its own names";
+    EXPECT_EQ(open().ids(Image::asset_type()), (Ids{"game:Door", "game:wall", "game:wood/wall"}));
+    EXPECT_TRUE(library->find(LoadedModel::asset_type(), "game:Door")) << "each kind has its own names";
 
     game.write("wall.png", "nearer the top, but later");
     open();
@@ -45,7 +45,7 @@ TEST_F(Naming, TheManifestHasASortedLineForEachAssetAndIsWrittenOnlyWhenItChange
 TEST_F(Naming, ANameThatNoIdCanHoldIsPinnedAndReadBack) {
     game.write("shot 12:30 #1.png", "1");
     open();
-    EXPECT_EQ(open().ids(AssetKind::image), Ids{"game:shot 12_30 _1"});
+    EXPECT_EQ(open().ids(Image::asset_type()), Ids{"game:shot 12_30 _1"});
     EXPECT_EQ(width_of("game:shot 12_30 _1"), 1);
 }
 
@@ -59,7 +59,7 @@ TEST_F(Naming, AMovedFileIsFoundByItsContentOrItsName) {
     game.write("props/barrel.png", "4444");
     std::filesystem::remove(game.path() / "sack.png");
     game.write("sack.webp", "55555");
-    EXPECT_EQ(open().ids(AssetKind::image), (Ids{"game:barrel", "game:crate", "game:sack"}));
+    EXPECT_EQ(open().ids(Image::asset_type()), (Ids{"game:barrel", "game:crate", "game:sack"}));
     EXPECT_EQ(width_of("game:crate"), 1);
     EXPECT_EQ(width_of("game:barrel"), 4);
     EXPECT_EQ(width_of("game:sack"), 5);
@@ -100,7 +100,7 @@ TEST_F(Naming, AGitLfsPointerLeavesTheManifestAsItWas) {
     open();
     const std::string before = manifest();
     game.write("crate.png", "version https://git-lfs.github.com/spec/v1\n");
-    EXPECT_EQ(error_of(open().image("game:crate")), "crate.png: is only a Git LFS pointer: run `git lfs pull`");
+    EXPECT_EQ(error_of(open().load<Image>("game:crate")), "crate.png: is only a Git LFS pointer: run `git lfs pull`");
     EXPECT_EQ(manifest(), before);
 }
 
@@ -110,8 +110,9 @@ TEST_F(Naming, TwoCandidatesAreNeverGuessedBetween) {
     move("crate.png", "a.png");
     game.write("b.png", "1");
     for (int run = 0; run < 2; ++run) {
-        EXPECT_EQ(error_of(open().image("game:crate")), "the file of 'game:crate', crate.png, is gone, and could now "
-                                                        "be a.png or b.png: put the right one in assets.json");
+        EXPECT_EQ(error_of(open().load<Image>("game:crate")),
+                  "the file of 'game:crate', crate.png, is gone, and could now "
+                  "be a.png or b.png: put the right one in assets.json");
     }
     std::filesystem::remove(game.path() / "a.png");
     EXPECT_EQ(open().id_of("b.png"), "game:crate");
@@ -122,10 +123,10 @@ TEST_F(Naming, AFileThatIsGoneKeepsItsPinAndSettingsUntilItIsPruned) {
     game.write("assets.json", R"({"models": {"hero": {"file": "x\\chest.glb", "import": {"scale": 2}}}})");
     EXPECT_EQ(open().lost_files().size(), 1);
     game.write("chest.glb", "grain.png");
-    EXPECT_EQ(ok(open().model("game:hero"))->max.x, 9);
+    EXPECT_EQ(ok(open().load<LoadedModel>("game:hero"))->max.x, 9);
 
     std::filesystem::remove(game.path() / "chest.glb");
-    EXPECT_TRUE(contains(error_of(kinds_named(open(), "game:hero")), "chest.glb, is gone"));
+    EXPECT_TRUE(contains(error_of(types_with_id(open(), "game:hero")), "chest.glb, is gone"));
     options.pinning = Pinning::prune;
     EXPECT_TRUE(open().lost_files().empty());
     EXPECT_FALSE(contains(manifest(), "hero"));
@@ -158,13 +159,13 @@ TEST_F(Naming, AnUnknownIdSuggestsTheNearest) {
     game.write("crate.png", "1");
     game.write("chest.glb", "crate.png");
     open();
-    EXPECT_TRUE(contains(error_of(library->image("game:crat")), "did you mean 'game:crate'"));
-    EXPECT_TRUE(contains(error_of(library->image("game:Crate")), "did you mean 'game:crate'"));
-    EXPECT_TRUE(contains(error_of(library->image("crate")), "did you mean 'game:crate'"));
-    EXPECT_TRUE(contains(error_of(library->model("core:bx")), "did you mean 'core:box'"));
-    EXPECT_TRUE(contains(error_of(library->model("game:crate")), "that is the image crate.png"));
-    EXPECT_TRUE(contains(error_of(library->model("game:chest#Lit")), "did you mean 'Lid'"));
-    EXPECT_EQ(ok(kinds_named(*library, "game:chest#Wood")), std::vector{AssetKind::material});
+    EXPECT_TRUE(contains(error_of(library->load<Image>("game:crat")), "did you mean 'game:crate'"));
+    EXPECT_TRUE(contains(error_of(library->load<Image>("game:Crate")), "did you mean 'game:crate'"));
+    EXPECT_TRUE(contains(error_of(library->load<Image>("crate")), "did you mean 'game:crate'"));
+    EXPECT_TRUE(contains(error_of(library->load<LoadedModel>("core:bx")), "did you mean 'core:box'"));
+    EXPECT_TRUE(contains(error_of(library->load<LoadedModel>("game:crate")), "that is the image crate.png"));
+    EXPECT_TRUE(contains(error_of(library->load<LoadedModel>("game:chest#Lit")), "did you mean 'Lid'"));
+    EXPECT_EQ(ok(types_with_id(*library, "game:chest#Wood")), std::vector{&LoadedMaterial::asset_type()});
 }
 
 TEST_F(Naming, ALaterPackageOverridesAnEarlierOnesIds) {
@@ -175,8 +176,8 @@ TEST_F(Naming, ALaterPackageOverridesAnEarlierOnesIds) {
     game.write("mods/two/overrides/one/sword.png", "4444");
     game.write("mods/two/assets.json", "{}");
     options.packages = {"mods/one"};
-    EXPECT_EQ(open().ids(AssetKind::image), (Ids{"game:crate", "one:sword"}));
-    EXPECT_EQ(ok(library->material("game:chest#Wood"))->maps[0]->width, 3) << "inside a model too";
+    EXPECT_EQ(open().ids(Image::asset_type()), (Ids{"game:crate", "one:sword"}));
+    EXPECT_EQ(ok(library->load<LoadedMaterial>("game:chest#Wood"))->maps[0]->width, 3) << "inside a model too";
     options.packages = {"mods/one", "mods/two"};
     open();
     EXPECT_EQ(width_of("one:sword"), 4);
@@ -194,13 +195,14 @@ TEST_F(Naming, AModelsPicturesAreFoundWithinThePackageAlone) {
     game.write("art/climber.glb", "../../Grain.png");
     game.write("art/bare.fbx", "nowhere.png");
     open();
-    EXPECT_EQ(ok(library->material("game:case#Wood"))->maps[0], ok(library->image("game:Grain")));
-    EXPECT_EQ(ok(library->material("game:artist#Wood"))->maps[0]->width, 2);
-    EXPECT_EQ(ok(library->material("game:bare#Wood"))->maps[0], nullptr);
-    EXPECT_EQ(error_of(library->model("game:climber")),
+    EXPECT_EQ(ok(library->load<LoadedMaterial>("game:case#Wood"))->maps[0], ok(library->load<Image>("game:Grain")));
+    EXPECT_EQ(ok(library->load<LoadedMaterial>("game:artist#Wood"))->maps[0]->width, 2);
+    EXPECT_EQ(ok(library->load<LoadedMaterial>("game:bare#Wood"))->maps[0], nullptr);
+    EXPECT_EQ(error_of(library->load<LoadedModel>("game:climber")),
               "art/climber.glb: the path '../../Grain.png' leaves the package");
     move("art/Textures/Grain.png", "oak.png");
-    EXPECT_EQ(ok(open().material("game:artist#Wood"))->maps[0]->width, 2) << "renamed, and still 'game:Grain'";
+    EXPECT_EQ(ok(open().load<LoadedMaterial>("game:artist#Wood"))->maps[0]->width, 2)
+        << "renamed, and still 'game:Grain'";
 }
 
 } // namespace

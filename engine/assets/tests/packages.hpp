@@ -3,7 +3,7 @@
 #include "support.hpp"
 
 #include <cairn/assets/library.hpp>
-#include <cairn/assets/mesh_tools.hpp>
+#include <cairn/assets/models/mesh_tools.hpp>
 
 #include <atomic>
 
@@ -56,7 +56,7 @@ protected:
         std::filesystem::rename(game.path() / from, game.path() / to);
     }
 
-    int width_of(const std::string& image) { return ok(library->image(image))->width; }
+    int width_of(const std::string& image) { return ok(library->load<Image>(image))->width; }
     std::string manifest() const { return ok(read_text(game.path() / "assets.json")); }
 
     static inline std::atomic<int> imports;

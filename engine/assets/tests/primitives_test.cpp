@@ -1,6 +1,6 @@
 #include "support.hpp"
 
-#include <cairn/assets/mesh.hpp>
+#include <cairn/assets/models/mesh.hpp>
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #include "support.hpp"
 
-#include <cairn/assets/shader.hpp>
+#include <cairn/assets/types/shader.hpp>
 #include <cairn/schema/json.hpp>
 
 namespace cairn {

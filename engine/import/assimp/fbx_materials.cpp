@@ -12,7 +12,7 @@ using enum MapRole;
 using Slot = std::pair<std::string_view, MapRole>;
 
 /// A program's own slots come before the standard ones, which it fills with a rough likeness.
-constexpr auto slots = std::to_array<Slot>({
+constexpr auto map_properties = std::to_array<Slot>({
     // 3ds Max: Physical and OpenPBR.
     {"3dsMax|Parameters|base_color_map", color},
     {"3dsMax|Parameters|metalness_map", metallic},
@@ -188,14 +188,14 @@ SourceMaterial MaterialReader::read(const Record& material, const Record& user, 
     read_own_values(material, source.values);
 
     const auto slot_of = [](const Document::Link& link) {
-        return std::ranges::find(slots, link.property, &Slot::first);
+        return std::ranges::find(map_properties, link.property, &Slot::first);
     };
     std::vector<Document::Link> links = textures_under(document_, material);
     std::ranges::stable_sort(links, {}, slot_of);
     const bool emits = material.number("3dsMax|Parameters|emission", 1) > 0 ||
                        std::ranges::contains(links, "3dsMax|Parameters|emission_map", &Document::Link::property);
     for (const Document::Link& link : links) {
-        MapRole role = slot_of(link) == slots.end() ? other : slot_of(link)->second;
+        MapRole role = slot_of(link) == map_properties.end() ? other : slot_of(link)->second;
         if (link.property == "ShininessExponent") {
             // Blender puts its roughness map there as it is.
             role = is_from_blender_ ? roughness : glossiness;

@@ -2,7 +2,7 @@
 
 #include "fbx_document.hpp"
 
-#include <cairn/assets/model_data.hpp>
+#include <cairn/assets/models/model_data.hpp>
 
 namespace cairn::fbx {
 

@@ -3,7 +3,7 @@
 #include "materials.hpp"
 #include "readers.hpp"
 
-#include <cairn/assets/stored.hpp>
+#include <cairn/assets/packs/asset_bytes.hpp>
 #include <cairn/core/child_process.hpp>
 
 #include <assimp/IOSystem.hpp>

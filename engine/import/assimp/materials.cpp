@@ -1,6 +1,6 @@
 #include "materials.hpp"
 
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/images/png.hpp>
 #include <cairn/import/image.hpp>
 
 #include <algorithm>

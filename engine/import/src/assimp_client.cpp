@@ -1,7 +1,7 @@
 #include "image_readers.hpp"
 #include "readers.hpp"
 
-#include <cairn/assets/stored.hpp>
+#include <cairn/assets/packs/asset_bytes.hpp>
 #include <cairn/core/child_process.hpp>
 #include <cairn/core/system.hpp>
 

@@ -1,6 +1,6 @@
 #include "model_tools.hpp"
 
-#include <cairn/assets/mesh_tools.hpp>
+#include <cairn/assets/models/mesh_tools.hpp>
 
 #include <algorithm>
 

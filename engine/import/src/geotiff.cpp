@@ -2,7 +2,7 @@
 #include "georeference.hpp"
 #include "heightmap_readers.hpp"
 
-#include <cairn/assets/orientation.hpp>
+#include <cairn/assets/images/orientation.hpp>
 
 #include <tiffio.h>
 

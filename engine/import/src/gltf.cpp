@@ -3,7 +3,7 @@
 #include "image_readers.hpp"
 #include "model_tools.hpp"
 #include "readers.hpp"
-#include <cairn/assets/model_check.hpp>
+#include <cairn/assets/models/model_check.hpp>
 
 #include <cairn/schema/json.hpp>
 

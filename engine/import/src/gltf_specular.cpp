@@ -1,6 +1,6 @@
 #include "gltf_specular.hpp"
 
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/images/png.hpp>
 #include <cairn/import/image.hpp>
 
 #include <glm/gtc/type_ptr.hpp>

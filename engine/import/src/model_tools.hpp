@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/assets/model_check.hpp>
+#include <cairn/assets/models/model_check.hpp>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/types/image.hpp>
 #include <cairn/core/math.hpp>
 
 namespace cairn {

@@ -1,6 +1,6 @@
 #include "models.hpp"
 
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/images/png.hpp>
 #include <cairn/import/image.hpp>
 
 namespace cairn {

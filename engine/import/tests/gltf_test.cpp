@@ -1,8 +1,8 @@
 #include "bytes.hpp"
 #include "models.hpp"
 
-#include <cairn/assets/mesh_tools.hpp>
-#include <cairn/assets/stored.hpp>
+#include <cairn/assets/models/mesh_tools.hpp>
+#include <cairn/assets/packs/asset_bytes.hpp>
 #include <cairn/schema/json.hpp>
 
 #include <meshoptimizer.h>
@@ -11,9 +11,6 @@ namespace cairn {
 namespace {
 
 constexpr auto floats = bytes_of<float>;
-constexpr auto u8 = bytes_of<std::uint8_t>;
-constexpr auto u16 = bytes_of<std::uint16_t>;
-constexpr auto u32 = bytes_of<std::uint32_t>;
 
 /// A file with one triangle, (0, 0, 0), (1, 0, 0), (0, 1, 0), as accessor 0, for a test to add to.
 class Gltf : public testing::Test {

@@ -13,9 +13,6 @@ namespace cairn {
 namespace {
 
 using Bytes = std::vector<std::uint8_t>;
-constexpr auto u8 = bytes_of<std::uint8_t>;
-constexpr auto u16 = bytes_of<std::uint16_t>;
-constexpr auto u32 = bytes_of<std::uint32_t>;
 
 glm::vec4 half_pixel(const Image& image, std::size_t index) {
     std::uint64_t halves = 0;

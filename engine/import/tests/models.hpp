@@ -2,7 +2,7 @@
 
 #include "support.hpp"
 
-#include <cairn/assets/posing.hpp>
+#include <cairn/assets/models/posing.hpp>
 #include <cairn/import/model.hpp>
 
 #include <algorithm>

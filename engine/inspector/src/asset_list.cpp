@@ -54,7 +54,7 @@ void AssetList::draw(Desk& desk) {
         rows_.clear();
         // Without their handles, since a game can tell when an asset is held.
         for (const LoadedAsset& asset : loaded_assets(desk.world.assets)) {
-            rows_.push_back({asset.id, name_of(asset.kind), asset.users, asset.bytes});
+            rows_.push_back({asset.id, asset.type->name, asset.users, asset.bytes});
         }
         std::ranges::stable_sort(rows_, std::greater(), &Row::bytes);
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cairn/app/onlooker.hpp>
-#include <cairn/world/keyboard.hpp>
+#include <cairn/input/keyboard.hpp>
+#include <cairn/runner/tool_overlay.hpp>
 
 #include <map>
 

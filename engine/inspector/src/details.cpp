@@ -1,8 +1,8 @@
 #include "panels.hpp"
 
+#include <cairn/api/api.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/script/edits.hpp>
-#include <cairn/world/api.hpp>
 
 #include <imgui.h>
 

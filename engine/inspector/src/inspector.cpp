@@ -20,7 +20,7 @@ bool is_control(const input_event::Button& button, std::string_view name) {
     return button.control.kind == control.kind && button.control.code == control.code;
 }
 
-class Inspector final : public Onlooker {
+class Inspector final : public ToolOverlay {
 public:
     bool passes_on(const InputEvent& event) override {
         const auto* button = std::get_if<input_event::Button>(&event);
@@ -194,7 +194,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Onlooker> make_inspector() {
+std::unique_ptr<ToolOverlay> make_inspector() {
     return std::make_unique<Inspector>();
 }
 

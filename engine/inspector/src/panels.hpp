@@ -2,8 +2,8 @@
 
 #include "value_editor.hpp"
 
-#include <cairn/app/onlooker.hpp>
 #include <cairn/core/profile.hpp>
+#include <cairn/runner/tool_overlay.hpp>
 
 #include <deque>
 
@@ -76,7 +76,7 @@ private:
     std::vector<std::pair<Entity, std::string>> users_;
 };
 
-void draw_timings(const Profile& profile, const Onlooker::Sight& sight);
+void draw_timings(const Profile& profile, const ToolOverlay::Sight& sight);
 
 /// What is drawn over the game's picture.
 struct Views {

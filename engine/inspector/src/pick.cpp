@@ -49,7 +49,7 @@ Entity pick(World& world, Vec2 pixel) {
     double nearest = nowhere;
     store_of<Model>(world).each([&](Entity entity, const Model& part) {
         const Ray inside = into(world.transforms.world(entity), ray);
-        const LoadedModel* model = part.loaded.model.get();
+        const LoadedModel* model = part.asset.get();
         if (model == nullptr || !world.hierarchy.shown(entity) || !meets_box(inside, model->min, model->max)) {
             return;
         }

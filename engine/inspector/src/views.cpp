@@ -73,8 +73,8 @@ private:
 };
 
 void outline(World& world, const Pen& pen, Entity entity, ImU32 color, float thickness) {
-    if (const Model* model = store_of<Model>(world).find(entity); model != nullptr && model->loaded.model) {
-        pen.box(world.transforms.world(entity), model->loaded.model->min, model->loaded.model->max, color, thickness);
+    if (const Model* model = store_of<Model>(world).find(entity); model != nullptr && model->asset) {
+        pen.box(world.transforms.world(entity), model->asset->min, model->asset->max, color, thickness);
     }
 }
 

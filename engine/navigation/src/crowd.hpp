@@ -51,7 +51,7 @@ public:
         Time start = 0;
         Time end = 0;
 
-        void keep(Archive& archive);
+        void serialize(Archive& archive);
     };
 
     /// The end of an errand.
@@ -105,7 +105,7 @@ public:
 
     void hash(Hasher& hasher) const;
     /// Between ticks. It is read into a new crowd on an equal grid.
-    void keep(Archive& archive);
+    void serialize(Archive& archive);
     /// One more than the highest number that a walker has had.
     int numbers() const { return static_cast<int>(members_.size()); }
     bool has(int walker) const { return walker >= 0 && walker < numbers() && members_[walker].present; }
@@ -153,7 +153,7 @@ private:
         int followed = 0;
 
         /// All but the table.
-        void keep(Archive& archive);
+        void serialize(Archive& archive);
     };
 
     /// The last moves that used a cell.
@@ -216,8 +216,8 @@ private:
     bool is_sound(const Member& member, const Stepper::Walker& own) const;
     bool lists_are_sound() const;
     void put_back(int walker);
-    void keep_tables(Archive& archive);
-    void keep_passages(Archive& archive);
+    void serialize_tables(Archive& archive);
+    void serialize_passages(Archive& archive);
 
     Grid grid_;
     Stepper stepper_;

@@ -1,5 +1,4 @@
 // What cannot be worked out again is kept as it is. Tolls, bookings, claims and counts are sums over the members.
-#include "archive.hpp"
 #include "crowd.hpp"
 
 #include <algorithm>
@@ -35,11 +34,11 @@ bool is_sound_move(const Crowd::Move& move) {
 
 } // namespace
 
-void Crowd::Move::keep(Archive& archive) {
+void Crowd::Move::serialize(Archive& archive) {
     archive(from, step, start, end);
 }
 
-void Crowd::Member::keep(Archive& archive) {
+void Crowd::Member::serialize(Archive& archive) {
     archive(present, active);
     if (!present) {
         return;
@@ -108,7 +107,7 @@ void Crowd::put_back(int walker) {
 }
 
 // Each is written where it is first met, and by its number after that. Zero is none.
-void Crowd::keep_tables(Archive& archive) {
+void Crowd::serialize_tables(Archive& archive) {
     std::unordered_map<const DistanceTable*, std::uint32_t> numbers{{nullptr, 0}};
     std::vector<std::shared_ptr<const DistanceTable>> tables{nullptr};
     const auto keep_table = [&](const std::shared_ptr<const DistanceTable>& table) {
@@ -136,7 +135,7 @@ void Crowd::keep_tables(Archive& archive) {
 }
 
 // Those that are over hold no one up.
-void Crowd::keep_passages(Archive& archive) {
+void Crowd::serialize_passages(Archive& archive) {
     std::vector<Cell> cells;
     for (Cell cell = 0; cell < grid_.cell_count() && !archive.reads(); ++cell) {
         if (const Passage& passage = passages_[cell];
@@ -154,7 +153,7 @@ void Crowd::keep_passages(Archive& archive) {
     }
 }
 
-void Crowd::keep(Archive& archive) {
+void Crowd::serialize(Archive& archive) {
     archive(now_, members_, free_members_, active_, total_rate_, beats_, stepper_.random, turns_work_);
     archive(presence_counts_, revision_, opened_revision_);
     archive.in_place(presence_, obstacles_, obstacle_presence_);
@@ -172,8 +171,8 @@ void Crowd::keep(Archive& archive) {
             put_back(walker);
         }
     }
-    keep_tables(archive);
-    keep_passages(archive);
+    serialize_tables(archive);
+    serialize_passages(archive);
     archive(table_queue_, searching_for_);
     if (searching_for_ != nobody) {
         archive(search_began_, search_revision_, search_);

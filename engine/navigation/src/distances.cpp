@@ -1,7 +1,5 @@
 #include "distances.hpp"
 
-#include "archive.hpp"
-
 #include <immintrin.h>
 
 #include <algorithm>
@@ -27,7 +25,7 @@ std::array<std::uint16_t, 9> DistanceTable::around(int x, int y) const {
     return found;
 }
 
-void DistanceTable::keep(Archive& archive) {
+void DistanceTable::serialize(Archive& archive) {
     archive(made, revision, is_shared, first_column_, first_row_, columns_, rows_, index_, tiles_);
     archive.expect(std::max<unsigned>(first_column_, first_row_) < Grid::longest_side && !tiles_.empty() &&
                    index_.size() == std::size_t{columns_} * rows_ &&
@@ -237,7 +235,7 @@ bool DistanceSearch::lists_are_sound() const {
     return open == waiting_ && std::ranges::all_of(entries_, leads_to_the_source, &Entry::cell);
 }
 
-void DistanceSearch::keep(Archive& archive) {
+void DistanceSearch::serialize(Archive& archive) {
     archive(query_.goal, query_.start, query_.size, query_.extent, query_.friends, query_.friend_toll, query_.greed,
             query_.has_barriers);
     archive(greed_, coarseness_, entries_, bound_, waiting_, corridor_);

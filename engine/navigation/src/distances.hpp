@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cairn/navigation/grid.hpp>
+#include <cairn/schema/archive.hpp>
 
 #include <limits>
 
 namespace cairn::nav {
-
-class Archive;
 
 /// Distances to one goal, for some tiles of 8 by 8 cells. Only their differences have meaning.
 class DistanceTable {
@@ -27,7 +26,7 @@ public:
 
     std::size_t bytes() const { return tiles_.size() * sizeof(Tile) + index_.size() * sizeof(index_[0]); }
 
-    void keep(Archive& archive);
+    void serialize(Archive& archive);
 
     /// The time and the grid's revision when its search began.
     std::int64_t made = 0;
@@ -97,7 +96,7 @@ public:
     DistanceTable table(std::int64_t& work) const;
 
     /// For one that is under way. It is read into one that has never begun.
-    void keep(Archive& archive);
+    void serialize(Archive& archive);
 
 private:
     /// More than one step can add to a cell's bound.

@@ -1,7 +1,6 @@
 #include "floor.hpp"
 
-#include "archive.hpp"
-
+#include <cairn/assets/types/map.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/navigation/map_text.hpp>
 #include <cairn/physics/character.hpp>
@@ -93,13 +92,13 @@ Result<nav::Map> read_map(AssetLibrary& assets, const Value& source, Floor& floo
         floor.source_revision = {asset, &asset->revision};
         floor.read_revision = asset->revision;
     };
-    if (!assets.find(AssetKind::map, *id) && assets.find(AssetKind::image, *id)) {
-        const Result<Asset<Image>> image = assets.image(*id);
+    if (!assets.find(MapFile::asset_type(), *id) && assets.find(Image::asset_type(), *id)) {
+        const Result<Asset<Image>> image = assets.load<Image>(*id);
         CAIRN_TRY(image);
         watch(*image);
         return map_of(**image);
     }
-    const Result<Asset<MapFile>> file = assets.map(*id);
+    const Result<Asset<MapFile>> file = assets.load<MapFile>(*id);
     CAIRN_TRY(file);
     watch(*file);
     return map_of(**file);
@@ -244,7 +243,7 @@ bool watch_map(World& world, const NavGrid& part, Floor& floor) {
     return !map || hash_of(*map) == floor.map_hash;
 }
 
-void Floor::keep(nav::Archive& archive) {
+void Floor::serialize(Archive& archive) {
     nav::Map map;
     std::vector<std::uint8_t> cuts;
     bool diagonals = false;

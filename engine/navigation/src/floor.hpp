@@ -4,6 +4,7 @@
 
 #include <cairn/assets/library.hpp>
 #include <cairn/navigation/navigation.hpp>
+#include <cairn/schema/archive.hpp>
 
 namespace cairn {
 
@@ -56,7 +57,7 @@ struct Floor {
     std::vector<nav::Cell> cells_under(const Affine& box) const;
 
     /// All but `agents` and the source. It is read into an empty floor.
-    void keep(nav::Archive& archive);
+    void serialize(Archive& archive);
 };
 
 /// Reads the map and bakes, as the part says. The crowd is empty.

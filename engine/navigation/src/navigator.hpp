@@ -2,6 +2,7 @@
 
 #include "floor.hpp"
 
+#include <cairn/schema/archive.hpp>
 #include <cairn/world/native_part.hpp>
 
 namespace cairn {
@@ -52,7 +53,7 @@ public:
 
     void hash(Hasher& hasher) const;
     Value save();
-    Status restore(const Kept& kept);
+    Status restore(const SavedState& saved);
 
 private:
     using Slot = PartStore::Slot;
@@ -112,10 +113,10 @@ private:
     Result<bool> move(Slot slot, double dt);
     Status move_all(Floor& floor, double dt);
 
-    void keep_costs(nav::Archive& archive);
-    void keep_orders(nav::Archive& archive);
-    void keep_floors(nav::Archive& archive);
-    void keep_places(nav::Archive& archive, Floor& floor);
+    void serialize_costs(Archive& archive);
+    void serialize_orders(Archive& archive);
+    void serialize_floors(Archive& archive);
+    void serialize_places(Archive& archive, Floor& floor);
 
     World& world_;
     NativeStore<NavGrid>& grids_;

@@ -1,6 +1,5 @@
 // A save has three strings. `costs` and `orders` are read by every later version, so a new layout needs a new name.
 // `floors` is all the rest, for the build that wrote it.
-#include "archive.hpp"
 #include "navigator.hpp"
 
 #include <cairn/core/hash.hpp>
@@ -11,9 +10,7 @@
 
 namespace cairn {
 
-using nav::Archive;
-
-void Navigator::keep_costs(Archive& archive) {
+void Navigator::serialize_costs(Archive& archive) {
     struct SetCost {
         std::int32_t column;
         std::int32_t row;
@@ -38,7 +35,7 @@ void Navigator::keep_costs(Archive& archive) {
     }
 }
 
-void Navigator::keep_orders(Archive& archive) {
+void Navigator::serialize_orders(Archive& archive) {
     std::vector<Entity> agents = owners_of(agents_);
     std::erase_if(agents, [&](Entity agent) { return !is_linked(agent); });
     archive(agents);
@@ -65,7 +62,7 @@ void Navigator::keep_orders(Archive& archive) {
 }
 
 // Who is on a floor, and what lies on it.
-void Navigator::keep_places(Archive& archive, Floor& floor) {
+void Navigator::serialize_places(Archive& archive, Floor& floor) {
     floor.agents.resize(archive.length(floor.agents.size()), PartStore::no_slot);
     const auto is_walkers = [&](std::size_t bit) { return bit < floor.agents.size(); };
     archive.expect(std::ssize(floor.agents) == floor.crowd->numbers() && !is_walkers(64 * floor.in_motion.size()));
@@ -100,7 +97,7 @@ void Navigator::keep_places(Archive& archive, Floor& floor) {
 }
 
 // None is read if a map has changed since they were saved.
-void Navigator::keep_floors(Archive& archive) {
+void Navigator::serialize_floors(Archive& archive) {
     bool is_same = true;
     grids_.each([&](Entity grid, const NavGrid& part) {
         const std::uint64_t serial = world_.entities.serial(grid);
@@ -115,7 +112,7 @@ void Navigator::keep_floors(Archive& archive) {
         floors_.clear();
     }
     for (auto& [serial, floor] : floors_) {
-        keep_places(archive, floor);
+        serialize_places(archive, floor);
     }
 }
 
@@ -126,15 +123,15 @@ Value Navigator::save() {
         return archive.take_bytes();
     };
     Map state;
-    state.emplace_back("costs", written(&Navigator::keep_costs));
-    state.emplace_back("orders", written(&Navigator::keep_orders));
-    state.emplace_back("floors", written(&Navigator::keep_floors));
+    state.emplace_back("costs", written(&Navigator::serialize_costs));
+    state.emplace_back("orders", written(&Navigator::serialize_orders));
+    state.emplace_back("floors", written(&Navigator::serialize_floors));
     return state;
 }
 
-Status Navigator::restore(const Kept& kept) {
+Status Navigator::restore(const SavedState& saved) {
     const auto read = [&](std::string_view name, auto keep) -> Status {
-        const Value* state = kept.state.find(name);
+        const Value* state = saved.state.find(name);
         if (state == nullptr || state->get_if<std::string>() == nullptr) {
             return {};
         }
@@ -146,9 +143,9 @@ Status Navigator::restore(const Kept& kept) {
     // The game may have moved some between the last step and the save.
     moved_obstacles_ = owners_of(obstacles_);
     moved_agents_ = owners_of(agents_);
-    CAIRN_TRY(read("costs", &Navigator::keep_costs));
-    CAIRN_TRY(read("orders", &Navigator::keep_orders));
-    return kept.exact ? read("floors", &Navigator::keep_floors) : Status();
+    CAIRN_TRY(read("costs", &Navigator::serialize_costs));
+    CAIRN_TRY(read("orders", &Navigator::serialize_orders));
+    return saved.exact ? read("floors", &Navigator::serialize_floors) : Status();
 }
 
 void Navigator::hash(Hasher& hasher) const {

@@ -216,8 +216,9 @@ void NavGrid::shutdown(const Self& self) {
     Navigator::of(self.world).remove_grid(self.entity);
 }
 
-Status NavGrid::changed(const Self& self, std::string_view field) {
-    return field == "cooperative" || field == "budget" ? Status() : Navigator::of(self.world).rebuild(self.entity);
+Status NavGrid::changed(const Self& self, FieldId field) {
+    return field.is<&NavGrid::cooperative, &NavGrid::budget>() ? Status()
+                                                               : Navigator::of(self.world).rebuild(self.entity);
 }
 
 const Record& Agent::schema() {
@@ -270,7 +271,7 @@ void Agent::shutdown(const Self& self) {
     Navigator::of(self.world).remove_agent(self.entity);
 }
 
-Status Agent::changed(const Self& self, std::string_view /*field*/) {
+Status Agent::changed(const Self& self, FieldId /*field*/) {
     return Navigator::of(self.world).retune(self.entity);
 }
 
@@ -295,7 +296,7 @@ void NavObstacle::shutdown(const Self& self) {
     Navigator::of(self.world).remove_obstacle(self.entity);
 }
 
-void NavObstacle::changed(const Self& self, std::string_view /*field*/) {
+void NavObstacle::changed(const Self& self, FieldId /*field*/) {
     init(self);
 }
 
@@ -304,10 +305,10 @@ Status add_navigation(World& world) {
     CAIRN_TRY(register_part<Agent>(world, {.built_in = true}));
     CAIRN_TRY(register_part<NavObstacle>(world, {.built_in = true}));
     world.add_service<Navigator>(world);
-    world.keepers.push_back({
+    world.save_hooks.push_back({
         .name = "navigation",
         .save = [](World& saved) -> Result<Value> { return Navigator::of(saved).save(); },
-        .restore = [](World& loaded, const Kept& kept) { return Navigator::of(loaded).restore(kept); },
+        .restore = [](World& loaded, const SavedState& saved) { return Navigator::of(loaded).restore(saved); },
         .hash = [](World& hashed, Hasher& hasher) { Navigator::of(hashed).hash(hasher); },
     });
     return {};

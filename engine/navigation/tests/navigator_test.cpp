@@ -2,13 +2,14 @@
 #include "support.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/assets/types/map.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/navigation/navigation.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/json.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/world/native_part.hpp>
 #include <cairn/world/queries.hpp>
-#include <cairn/world/save.hpp>
-#include <cairn/world/spawn.hpp>
 
 namespace cairn {
 namespace {
@@ -47,7 +48,7 @@ struct Yard {
 
     std::uint64_t hash() {
         Hasher hasher;
-        world.keepers.at(0).hash(world, hasher);
+        world.save_hooks.at(0).hash(world, hasher);
         for (const Entity entity : owners_of(store_of<Agent>(world))) {
             hasher.add(world.transforms.local(entity));
             hasher.add(agent(entity).velocity);
@@ -151,9 +152,9 @@ TEST(NavigationSaves, FromAnotherBuildKeepOrdersAndBlockedCells) {
     Yard yard(".........\n.........\n.........");
     Entity walker;
     const std::string save = save_on_the_way(yard, walker);
-    static const auto restore = yard.world.keepers.at(0).restore;
-    yard.world.keepers.at(0).restore = [](World& world, const Kept& kept) {
-        return restore(world, {kept.state, false});
+    static const auto restore = yard.world.save_hooks.at(0).restore;
+    yard.world.save_hooks.at(0).restore = [](World& world, const SavedState& saved) {
+        return restore(world, {saved.state, false});
     };
     ok(load_world(yard.world, save));
     // Saved again before the grid is made anew.
@@ -180,16 +181,16 @@ TEST(NavigationSaves, ThatAreCutShortAreRefused) {
     Yard yard(".........\n.........\n.........");
     Entity walker;
     save_on_the_way(yard, walker);
-    static const Keeper whole = yard.world.keepers.at(0);
+    static const SaveHooks whole = yard.world.save_hooks.at(0);
     static std::size_t length = 0;
     for (length = 0; length < ok(whole.save(yard.world)).find("floors")->as<std::string>().size(); length += 13) {
-        yard.world.keepers.at(0).save = [](World& world) {
+        yard.world.save_hooks.at(0).save = [](World& world) {
             Result<Value> state = whole.save(world);
             state->find("floors")->get_if<std::string>()->resize(length);
             return state;
         };
         const std::string save = ok(save_world(yard.world));
-        yard.world.keepers.at(0) = whole;
+        yard.world.save_hooks.at(0) = whole;
         ASSERT_FALSE(load_world(yard.world, save)) << length;
     }
     expect_arrival_round_the_wall(yard, walker);

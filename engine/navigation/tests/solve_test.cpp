@@ -12,7 +12,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Grid grid_of(std::string_view text) {
+Grid grid_from_text(std::string_view text) {
     const Map map = ok(parse_map(text));
     return {map.width, map.height, map.costs, false};
 }
@@ -84,7 +84,7 @@ protected:
 };
 
 TEST_F(Solve, TheCheckerFindsEachKindOfFault) {
-    const Grid grid = grid_of("...\n.#.");
+    const Grid grid = grid_from_text("...\n.#.");
     const std::vector<Journey> journeys{{0, 1}, {1, 0}};
     EXPECT_EQ(fault_in(grid, journeys, {{0, 1}, {1, 0}}), "a swap");
     EXPECT_EQ(fault_in(grid, journeys, {{0, 1}, {1, 1, 0}}), "a shared cell");
@@ -93,7 +93,7 @@ TEST_F(Solve, TheCheckerFindsEachKindOfFault) {
 }
 
 TEST_F(Solve, TwoPassInACorridorByItsNiche) {
-    const Grid grid = grid_of("##.####\n.......");
+    const Grid grid = grid_from_text("##.####\n.......");
     const std::vector<Journey> journeys{{grid.cell(0, 1), grid.cell(6, 1)}, {grid.cell(6, 1), grid.cell(0, 1)}};
     const Solution solution = ok(first(grid, journeys));
     EXPECT_EQ(fault_in(grid, journeys, solution.paths), "");
@@ -101,19 +101,19 @@ TEST_F(Solve, TwoPassInACorridorByItsNiche) {
 }
 
 TEST_F(Solve, ProvesThatTwoCannotPassInABareCorridor) {
-    EXPECT_EQ(ok(first(grid_of("....."), {{0, 4}, {4, 0}})).verdict, Verdict::impossible);
+    EXPECT_EQ(ok(first(grid_from_text("....."), {{0, 4}, {4, 0}})).verdict, Verdict::impossible);
 }
 
 // Five tiles and one gap, with three tiles to be cycled.
 TEST_F(Solve, SolvesASlidingPuzzleThatNeedsSearch) {
-    const Grid grid = grid_of("...\n...");
+    const Grid grid = grid_from_text("...\n...");
     const std::vector<Journey> journeys{
         {0, 1}, {1, 2}, {2, 0}, {grid.cell(0, 1), grid.cell(0, 1)}, {grid.cell(1, 1), grid.cell(1, 1)}};
     EXPECT_EQ(fault_in(grid, journeys, ok(first(grid, journeys)).paths), "");
 }
 
 TEST_F(Solve, NamesTheJourneyThatCannotBeMade) {
-    const Grid grid = grid_of("...#.");
+    const Grid grid = grid_from_text("...#.");
     EXPECT_TRUE(contains(error_of(first(grid, {{3, 0}})), "the start (3, 0) is blocked"));
     EXPECT_TRUE(contains(error_of(first(grid, {{0, 3}})), "the goal (3, 0) is blocked"));
     EXPECT_TRUE(contains(error_of(first(grid, {{0, 1}, {0, 2}})), "the start (0, 0) is repeated: agent 1"));
@@ -181,7 +181,7 @@ TEST_F(Solve, SolvesTheMovingAiInstances) {
                                                                      {"den520d", 1000},
                                                                      {"Paris_1_256", 1000}};
     for (const auto& [name, agents] : instances) {
-        const Grid grid = grid_of(ok(read_text(shared_data("mapf/" + name + ".map"))));
+        const Grid grid = grid_from_text(ok(read_text(shared_data("mapf/" + name + ".map"))));
         Scenario scenario = ok(parse_scenario(ok(read_text(shared_data("mapf/" + name + "-random-1.scen"))), grid));
         scenario.journeys.resize(agents);
         EXPECT_EQ(fault_in(grid, scenario.journeys, ok(first(grid, scenario.journeys)).paths), "") << name;

@@ -157,9 +157,9 @@ Status Body::shutdown(const Self& self) {
     return space.end_meetings(self.entity);
 }
 
-Status Body::changed(const Self& self, std::string_view field) {
+Status Body::changed(const Self& self, FieldId field) {
     Space& space = Space::of(self.world);
-    if (field == "motion" || field == "shapes" || field == "mass" || field == "layer") {
+    if (field.is<&Body::motion, &Body::shapes, &Body::mass, &Body::layer>()) {
         const bool was_dynamic = space.solid_of(self.entity)->IsDynamic();
         CAIRN_TRY(space.build(self.entity, field));
         // What is picked up must not drift on with the speed that it had.
@@ -168,11 +168,11 @@ Status Body::changed(const Self& self, std::string_view field) {
         }
         return {};
     }
-    if (field == "ignore") {
+    if (field.is<&Body::ignore>()) {
         space.regroup(self.entity);
         space.engine()->wake_around(*space.solid_of(self.entity));
     }
-    if (field == "velocity" || field == "angular_velocity") {
+    if (field.is<&Body::velocity, &Body::angular_velocity>()) {
         if (motion == Motion::fixed && (velocity != Vec3(0) || angular_velocity != Vec3(0))) {
             return fail("a static body cannot move: make its motion 'kinematic'");
         }

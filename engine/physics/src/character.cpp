@@ -7,8 +7,8 @@ namespace cairn {
 namespace {
 
 constexpr Range speeds{-1000, 1000};
-constexpr FieldOptions size{.unit = "m", .range = Range{0.05, 1000}};
-constexpr FieldOptions found{.role = Role::derived};
+constexpr FieldOptions dimension{.unit = "m", .range = Range{0.05, 1000}};
+constexpr FieldOptions measured{.role = Role::derived};
 constexpr FieldOptions found_speed{.unit = "m/s", .role = Role::derived};
 
 Status check_sizes(const Character& part) {
@@ -42,9 +42,10 @@ const Record& Character::schema() {
         "Character",
         "An upright capsule that walks, with its feet at its entity. The entity's rotation and scale do not affect it.",
         {
-            field<&Character::radius>("radius", "Of the capsule.", size),
-            field<&Character::height>("height", "From the feet to the top.", size),
-            field<&Character::crouch_height>("crouch_height", "While crouching. 0.6 of `height` if not given.", size),
+            field<&Character::radius>("radius", "Of the capsule.", dimension),
+            field<&Character::height>("height", "From the feet to the top.", dimension),
+            field<&Character::crouch_height>("crouch_height", "While crouching. 0.6 of `height` if not given.",
+                                             dimension),
             field<&Character::step_height>("step_height", "The highest step that it walks up, or keeps to going down.",
                                            {.unit = "m", .range = Range{0, 1000}}),
             field<&Character::max_slope_degrees>("max_slope_degrees", "It slides down what is steeper.",
@@ -66,10 +67,10 @@ const Record& Character::schema() {
                                             "From gravity, jumps and the ground that it left. Zero once it has landed.",
                                             {.unit = "m/s", .range = Range{-1001, 1001}, .role = Role::state}),
             field<&Character::velocity>("velocity", "How it really moved in the last tick.", found_speed),
-            field<&Character::grounded>("grounded", "Whether it stands on something that is not too steep.", found),
-            field<&Character::crouching>("crouching", "It stays down until there is room to stand.", found),
-            field<&Character::ground>("ground", "What it stands on, or nil.", found),
-            field<&Character::ground_normal>("ground_normal", "Out of the ground. Straight up in the air.", found),
+            field<&Character::grounded>("grounded", "Whether it stands on something that is not too steep.", measured),
+            field<&Character::crouching>("crouching", "It stays down until there is room to stand.", measured),
+            field<&Character::ground>("ground", "What it stands on, or nil.", measured),
+            field<&Character::ground_normal>("ground_normal", "Out of the ground. Straight up in the air.", measured),
             field<&Character::ground_velocity>("ground_velocity", "The share of `velocity` that the ground gave it.",
                                                found_speed),
         },
@@ -99,14 +100,14 @@ Status Character::shutdown(const Self& self) {
     return space.end_meetings(self.entity);
 }
 
-Status Character::changed(const Self& self, std::string_view field) {
+Status Character::changed(const Self& self, FieldId field) {
     Characters& characters = Space::of(self.world).characters();
-    if (field == "radius" || field == "height" || field == "crouch_height" || field == "layer") {
+    if (field.is<&Character::radius, &Character::height, &Character::crouch_height, &Character::layer>()) {
         CAIRN_TRY(check_sizes(*this));
         return characters.build(self.entity, field);
     }
     // These three are set in every tick, and looked at in every step.
-    if (field != "desired_velocity" && field != "crouch" && field != "air_velocity") {
+    if (!field.is<&Character::desired_velocity, &Character::crouch, &Character::air_velocity>()) {
         characters.wake(self.entity);
     }
     return {};

@@ -12,7 +12,7 @@ namespace cairn {
 namespace {
 
 constexpr Vec3 up{0, 1, 0};
-constexpr double top_speed = 1000;
+constexpr double top_walking_speed = 1000;
 /// How much higher than `step_height` a step may be, for rounding.
 constexpr double step_tolerance = 0.01;
 
@@ -152,7 +152,7 @@ double Gait::ride_ground(double dt) {
     const Quat turn = spin != Vec3(0) ? glm::angleAxis(glm::length(spin) * dt, glm::normalize(spin)) : no_rotation;
     // A ball or a barrel rolls under it, and does not throw it off.
     const bool rolls = ground->IsDynamic() && glm::length(spin) > 2;
-    part_.ground_velocity = limited((shift + (rolls ? Vec3(0) : turn * arm - arm)) / dt, top_speed);
+    part_.ground_velocity = limited((shift + (rolls ? Vec3(0) : turn * arm - arm)) / dt, top_walking_speed);
     if (part_.ground_velocity != Vec3(0)) {
         riding_ = true;
         slide(part_.ground_velocity, dt);
@@ -291,7 +291,7 @@ void Gait::walk(double dt) {
     }
     // The mean over the step, so that a jump's height does not depend on the tick's length.
     const Vec3 mean = part_.air_velocity + gravity_ * (dt / 2);
-    part_.air_velocity = limited(part_.air_velocity + gravity_ * dt, top_speed);
+    part_.air_velocity = limited(part_.air_velocity + gravity_ * dt, top_walking_speed);
     // Pushing against a steep slope must not hold it up.
     slide(without_entering(part_.desired_velocity, part_.downhill) + mean, dt);
     push_bodies(part_.desired_velocity + mean, dt);
@@ -319,7 +319,8 @@ double Gait::go(double dt) {
         const bool was_grounded = part_.grounded;
         walk(dt / steps);
         if (was_grounded && !part_.grounded) {
-            part_.air_velocity = limited(part_.air_velocity + std::exchange(part_.ground_velocity, Vec3(0)), top_speed);
+            part_.air_velocity =
+                limited(part_.air_velocity + std::exchange(part_.ground_velocity, Vec3(0)), top_walking_speed);
         }
     }
     weigh_down_ground(dt);

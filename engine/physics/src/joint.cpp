@@ -219,10 +219,11 @@ void Joint::shutdown(const Self& self) {
     joints_of(self).remove(self.entity);
 }
 
-Status Joint::changed(const Self& self, std::string_view field) {
-    constexpr std::array placing{"type", "body", "other", "anchor", "axis", "other_anchor"};
+Status Joint::changed(const Self& self, FieldId field) {
     const bool is_held = joints_of(self).has(self.entity);
-    const bool fastens_anew = std::ranges::contains(placing, field) || (field == "broken" && !broken && !is_held);
+    const bool fastens_anew =
+        field.is<&Joint::type, &Joint::body, &Joint::other, &Joint::anchor, &Joint::axis, &Joint::other_anchor>() ||
+        (field.is<&Joint::broken>() && !broken && !is_held);
     if (!broken) {
         CAIRN_TRY(check_settings(*this, field));
         CAIRN_TRY(fastens_anew ? check_ends(self, *this, field) : Status());
@@ -230,7 +231,7 @@ Status Joint::changed(const Self& self, std::string_view field) {
     if (fastens_anew) {
         rest.reset();
     }
-    if (fastens_anew || broken || field == "_rest") {
+    if (fastens_anew || broken || field.is<&Joint::rest>()) {
         joints_of(self).add(self.entity);
     } else {
         joints_of(self).tune(self.entity);

@@ -1,7 +1,7 @@
 #include "shapes.hpp"
 
-#include <cairn/assets/loaded.hpp>
-#include <cairn/assets/mesh.hpp>
+#include <cairn/assets/models/mesh.hpp>
+#include <cairn/assets/types/model.hpp>
 
 #include <Jolt/Geometry/Indexify.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>

@@ -16,7 +16,7 @@
 namespace cairn {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 /// In metres from the camera.
 constexpr float range = 100;
 

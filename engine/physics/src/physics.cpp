@@ -100,11 +100,11 @@ Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs)
     CAIRN_TRY(register_part<Joint>(world, {.built_in = true}));
     CAIRN_TRY(register_part<Character>(world, {.built_in = true}));
     world.add_service<Space>(world, settings, std::move(*layers), jobs);
-    world.keepers.push_back({
+    world.save_hooks.push_back({
         .name = "physics",
         .save = [](World& saved) { return Space::of(saved).save(); },
-        .prepare = [](World& loaded, const Kept& kept) { return Space::of(loaded).prepare(kept); },
-        .restore = [](World& loaded, const Kept& kept) { return Space::of(loaded).restore(kept); },
+        .prepare = [](World& loaded, const SavedState& saved) { return Space::of(loaded).prepare(saved); },
+        .restore = [](World& loaded, const SavedState& saved) { return Space::of(loaded).restore(saved); },
     });
     world.functions.append_range(std::array{
         function<cast_games_ray>("physics.raycast", {"origin", "direction", "distance", "options"}, Effect::reads,

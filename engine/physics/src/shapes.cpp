@@ -25,24 +25,20 @@ bool is_of_model(ShapeType type) {
 Status load_model(World& world, Entity owner, Shape& shape) {
     const char* name = names_of(shape.type)[static_cast<int>(shape.type)];
     if (!is_of_model(shape.type)) {
-        return shape.model.text.empty() ? Status() : fail("a {} has no model: did you mean 'hull' or 'mesh'?", name);
+        return shape.model.id.empty() ? Status() : fail("a {} has no model: did you mean 'hull' or 'mesh'?", name);
     }
     if (shape.size || shape.radius || shape.height) {
         return fail("a {} has the size of its model, which the entity's scale changes", name);
     }
     const PartStore* models = world.parts.find(Model::schema());
-    if (shape.model.text.empty() && owner && models != nullptr && models->has(owner)) {
-        shape.model = part_of<Model>({world, owner}).asset;
+    if (shape.model.id.empty() && owner && models != nullptr && models->has(owner)) {
+        shape.model.id = part_of<Model>({world, owner}).asset.id;
     }
-    if (shape.model.text.empty()) {
+    if (shape.model.id.empty()) {
         return fail("a {} needs a `model`, or a Model on its entity", name);
     }
-    Result<Asset<LoadedModel>> loaded = world.assets.model(shape.model.text);
-    if (!loaded) {
-        return in_field(std::move(loaded.error()), "model");
-    }
-    shape.loaded = std::move(*loaded);
-    return {};
+    Status loaded = shape.model.load(world.assets);
+    return loaded ? loaded : in_field(std::move(loaded.error()), "model");
 }
 
 /// Half the sides of the box around a solid, which with its type says all about it.
@@ -93,7 +89,7 @@ Result<Collider> make_primitive(ShapeType type, const Vec3& half, Edges edges) {
 
 /// Points on the solid's surface, within Jolt's limit of 256 for a hull, and its six extremes among them.
 std::vector<Vec3> surface_points(ShapeType type, const Vec3& half) {
-    constexpr double pi = std::numbers::pi;
+    using std::numbers::pi;
     std::vector<Vec3> points;
     const auto add_ring = [&](double radius, double y, int count) {
         for (int i = 0; i < count; ++i) {
@@ -124,9 +120,9 @@ Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape,
     constexpr double largest = 1e6;
     if (is_of_model(shape.type)) {
         const Mat3 axes = Mat3(to_affine({.scale = body_scale})) * glm::mat3_cast(shape.rotation);
-        Result<Collider> solid = make_model_solid(shape.type, *shape.loaded, axes, edges);
+        Result<Collider> solid = make_model_solid(shape.type, *shape.model, axes, edges);
         if (!solid) {
-            return fail("'{}' {}", shape.model.text, solid.error().message);
+            return fail("'{}' {}", shape.model.id, solid.error().message);
         }
         compound.AddShape(to_jolt(shape.position * body_scale), JPH::Quat::sIdentity(), solid->GetPtr());
         return {};
@@ -211,15 +207,15 @@ Result<Collider> Colliders::get(World& world, Entity owner, std::span<Shape> sha
         if (Status found = load_model(world, owner, shape); !found) {
             return in_field(std::move(found.error()), fmt("[{}]", &shape - shapes.data() + 1));
         }
-        const auto& [type, size, radius, height, model, position, rotation, loaded] = shape;
+        const auto& [type, size, radius, height, model, position, rotation] = shape;
         const Vec3 sides = size.value_or(Vec3(0));
         key.insert(key.end(),
                    {static_cast<double>(type), sides.x, sides.y, sides.z, radius.value_or(0), height.value_or(0),
                     position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w});
         if (is_of_model(type)) {
-            key.push_back(static_cast<double>(reinterpret_cast<std::uintptr_t>(loaded.get())));
-            key.push_back(loaded->revision);
-            made.models.emplace_back(loaded);
+            key.push_back(static_cast<double>(reinterpret_cast<std::uintptr_t>(model.get())));
+            key.push_back(model->revision);
+            made.models.emplace_back(model.handle);
         }
     }
     const auto known = made_.find(key);

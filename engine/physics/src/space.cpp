@@ -43,7 +43,7 @@ Edges edges_of(const Body& part) {
     return part.shapes.size() > 1 ? Edges::barely_rounded : Edges::rounded;
 }
 
-JPH::EMotionType to_jolt(Motion motion) {
+JPH::EMotionType motion_type_of(Motion motion) {
     constexpr std::array types{JPH::EMotionType::Dynamic, JPH::EMotionType::Static, JPH::EMotionType::Kinematic};
     return types[static_cast<int>(motion)];
 }
@@ -153,7 +153,7 @@ Status Space::build(Entity entity, std::string_view assigned) {
 
     const BodyTree tree = part.motion == Motion::fixed ? BodyTree::fixed : BodyTree::moving;
     JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(link->pose.position), to_jolt(link->pose.rotation),
-                                       to_jolt(part.motion), object_layer(tree, *layer));
+                                       motion_type_of(part.motion), object_layer(tree, *layer));
     settings.mUserData = std::bit_cast<JPH::uint64>(entity);
     // A mesh has no inertia to calculate, and only a dynamic body uses its own.
     settings.mOverrideMassProperties = is_dynamic ? JPH::EOverrideMassProperties::CalculateInertia

@@ -69,10 +69,10 @@ public:
     Status sync();
     Status step();
 
-    // As a Keeper's.
+    // As a SaveHooks's.
     Result<Value> save();
-    Status prepare(const Kept& kept);
-    Status restore(const Kept& kept);
+    Status prepare(const SavedState& saved);
+    Status restore(const SavedState& saved);
 
     /// `cairn.debug.colliders`.
     bool shows_colliders = false;

@@ -35,12 +35,12 @@ Result<Value> Space::save() {
     return state;
 }
 
-Status Space::prepare(const Kept& kept) {
+Status Space::prepare(const SavedState& saved) {
     moved_.clear();
     driven_.clear();
     loading_.reset();
     const auto bytes_of = [&](std::string_view name) {
-        const Value* found = kept.exact ? kept.state.find(name) : nullptr;
+        const Value* found = saved.exact ? saved.state.find(name) : nullptr;
         return found != nullptr ? found->get_if<std::string>() : nullptr;
     };
     if (bytes_of("parts") != nullptr && bytes_of("bodies") != nullptr) {
@@ -60,7 +60,7 @@ Status Space::prepare(const Kept& kept) {
     return {};
 }
 
-Status Space::restore(const Kept& kept) {
+Status Space::restore(const SavedState& saved) {
     std::optional<Loading> loading = std::exchange(loading_, std::nullopt);
     ByteReader nothing("");
     ByteReader& in = loading ? loading->parts : nothing;
@@ -69,9 +69,9 @@ Status Space::restore(const Kept& kept) {
         CAIRN_TRY(terrains_.restore(world_, *engine_, in));
     }
     CAIRN_TRY(characters_->restore(in));
-    CAIRN_TRY(triggers_->restore(in, kept.state.find("visits")));
+    CAIRN_TRY(triggers_->restore(in, saved.state.find("visits")));
     joints_->restore(in);
-    touches_.restore(kept.state.find("touches"));
+    touches_.restore(saved.state.find("touches"));
 
     const Result<bool> exact = loading ? engine_->restore(loading->bodies) : false;
     CAIRN_TRY(exact);

@@ -98,8 +98,8 @@ void TerrainBodies::save(World& world, ByteWriter& out) const {
     out.put_count(links_.size());
     for (const Link& link : links_) {
         const Relief& relief = *link.ground.relief;
-        const bool replaced = link.replaced || relief.is_stale() ||
-                              part_of<Terrain>({world, link.entity}).loaded.relief != link.ground.relief;
+        const bool replaced =
+            link.replaced || relief.is_stale() || part_of<Terrain>({world, link.entity}).relief != link.ground.relief;
         out.put(link.entity, link.ground.placement, replaced);
         std::vector changes = link.changes;
         if (!replaced) {
@@ -120,7 +120,7 @@ Status TerrainBodies::restore(World& world, Engine& engine, ByteReader& in) {
             continue;
         }
         // One that is tilted fails in the next step, as it would have.
-        const std::shared_ptr<Relief>& relief = part_of<Terrain>({world, entity}).loaded.relief;
+        const std::shared_ptr<Relief>& relief = part_of<Terrain>({world, entity}).relief;
         CAIRN_TRY(add(engine, entity, {relief, placement}));
         links_.back().replaced = replaced;
         links_.back().changes = std::move(changes);

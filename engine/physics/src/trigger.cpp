@@ -37,7 +37,7 @@ Status Trigger::shutdown(const Self& self) {
     return Space::of(self.world).triggers().remove(self.entity);
 }
 
-Status Trigger::changed(const Self& self, std::string_view field) {
+Status Trigger::changed(const Self& self, FieldId field) {
     return Space::of(self.world).triggers().build(self.entity, field);
 }
 

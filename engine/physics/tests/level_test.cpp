@@ -5,9 +5,9 @@
 #include <cairn/physics/character.hpp>
 #include <cairn/physics/joint.hpp>
 #include <cairn/physics/trigger.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/visuals/debug_lines.hpp>
 #include <cairn/visuals/visuals.hpp>
-#include <cairn/world/save.hpp>
 
 namespace cairn {
 namespace {

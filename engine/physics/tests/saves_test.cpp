@@ -5,8 +5,8 @@
 #include <cairn/physics/character.hpp>
 #include <cairn/physics/joint.hpp>
 #include <cairn/schema/field.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/terrain/terrain.hpp>
-#include <cairn/world/save.hpp>
 
 namespace cairn {
 namespace {
@@ -173,10 +173,10 @@ TEST(PhysicsSaves, AnotherBuildStartsFromTheFieldsAndRepeatsNoEvent) {
     saver.build();
     saver.play(50);
     Yard loader(1);
-    Keeper& keeper = *std::ranges::find(loader.world.keepers, "physics", &Keeper::name);
-    static const Keeper real = keeper;
-    keeper.prepare = [](World& world, const Kept& kept) { return real.prepare(world, {kept.state, false}); };
-    keeper.restore = [](World& world, const Kept& kept) { return real.restore(world, {kept.state, false}); };
+    SaveHooks& hooks = *std::ranges::find(loader.world.save_hooks, "physics", &SaveHooks::name);
+    static const SaveHooks real = hooks;
+    hooks.prepare = [](World& world, const SavedState& saved) { return real.prepare(world, {saved.state, false}); };
+    hooks.restore = [](World& world, const SavedState& saved) { return real.restore(world, {saved.state, false}); };
     ok(load_world(loader.world, ok(save_world(saver.world))));
     saver.play(5);
     loader.play(5);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cairn/animation/shown_pose.hpp>
-#include <cairn/assets/loaded.hpp>
+#include <cairn/assets/types/model.hpp>
 
 #include <unordered_map>
 

@@ -2,7 +2,7 @@
 
 #include "gpu.hpp"
 
-#include <cairn/platform/subsystem.hpp>
+#include <cairn/window/subsystem.hpp>
 
 namespace cairn {
 

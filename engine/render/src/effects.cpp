@@ -90,10 +90,10 @@ Status Effects::finish(SDL_GPUCommandBuffer* commands, const Scene& scene, SDL_G
         .background = glm::min(rgb_of(scene.lighting.environment->background), 1.0F),
         .tonemap = std::to_underlying(camera.tonemap),
         .bloom = static_cast<float>(camera.bloom),
-        .encode = !camera.target_image,
+        .encode = !camera.target,
     };
     gpu::push_fragment_uniforms(commands, 0, uniforms);
-    const ScreenPass& pass = camera.target_image ? finish_target_ : finish_picture_;
+    const ScreenPass& pass = camera.target ? finish_target_ : finish_picture_;
     pass.run(commands, target, {shop_.unfiltered(light), shop_.flat(*scattered)});
     return {};
 }

@@ -21,7 +21,7 @@ void set_camera(FrameUniforms& frame, const Scene& scene) {
 
 void set_air(FrameUniforms& frame, const Environment& environment, double camera_height) {
     if (const std::optional<Sky>& sky = environment.sky) {
-        const double yaw = environment.sky_image ? glm::radians(sky->yaw_degrees) : 0;
+        const double yaw = environment.sky_image() ? glm::radians(sky->yaw_degrees) : 0;
         frame.sky_turn = {std::cos(yaw), std::sin(yaw)};
         frame.sky_intensity = static_cast<float>(sky->intensity);
         frame.sky_lighting = static_cast<float>(sky->intensity * sky->lighting);

@@ -2,7 +2,7 @@
 
 #include "files.hpp"
 
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/types/image.hpp>
 
 #include <bit>
 

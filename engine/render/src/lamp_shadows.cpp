@@ -10,7 +10,7 @@ namespace {
 /// Tiles along the atlas's side.
 constexpr std::array grids{2, 3, 4, 6, 8, 12};
 /// How far past a lamp's light the filter and the normal offset can together reach.
-constexpr double margin_texels = 5;
+constexpr double tile_margin_texels = 5;
 
 /// A wider beam would waste most of a flat map on its rim.
 bool needs_cube(const ShadowWish& wish) {
@@ -64,7 +64,7 @@ std::vector<ShadowTile> share_shadow_atlas(Lighting& lighting, int atlas_side, s
             continue;
         }
         Lamp& lamp = lighting.lamps[wish.lamp];
-        const double slope = (needs_cube(wish) ? 1 : std::tan(wish.angle)) * side / (side - 2 * margin_texels);
+        const double slope = (needs_cube(wish) ? 1 : std::tan(wish.angle)) * side / (side - 2 * tile_margin_texels);
         const double range = 1 / lamp.inverse_range;
         lamp.first_tile = static_cast<std::int32_t>(tiles.size());
         lamp.tile_count = tiles_for(wish);

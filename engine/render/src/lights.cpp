@@ -137,7 +137,7 @@ void add_decals(World& world, const Vec3& camera_position, std::span<const Plane
             .roughness = static_cast<float>(decal.roughness.value_or(-1)),
             .backward = glm::normalize(axes[2]),
         });
-        lighting.decal_images.push_back(&decal.image);
+        lighting.decal_images.push_back(&decal.texture.handle);
         lighting.reaches.push_back(reach);
     });
 }

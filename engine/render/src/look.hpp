@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/assets/loaded.hpp>
+#include <cairn/assets/types/model.hpp>
 
 namespace cairn {
 

@@ -103,10 +103,10 @@ std::vector<Entity> ModelIndex::reloaded_entities() const {
 void ModelIndex::add(World& world, Entity entity) {
     const Model* model = world.entities.exists(entity) ? store_of<Model>(world).find(entity) : nullptr;
     first_pieces_.resize(std::max<std::size_t>(first_pieces_.size(), entity.index + 1), no_piece);
-    if (model == nullptr || !model->loaded.model || first_pieces_[entity.index] != no_piece) {
+    if (model == nullptr || !model->asset || first_pieces_[entity.index] != no_piece) {
         return;
     }
-    const LoadedModel& loaded = *model->loaded.model;
+    const LoadedModel& loaded = *model->asset;
     const Features declined = only_if(!model->receive_decals, feature::with_decals) |
                               only_if(!model->receive_shadows, feature::with_sun_shadows | feature::with_lamp_shadows);
     // A model with no pieces still takes an ID, since a reload may give it some.
@@ -133,7 +133,7 @@ void ModelIndex::add(World& world, Entity entity) {
         piece.posed = source.node >= 0 && shown_pose(world, entity);
         const Asset<Mesh>& mesh = piece.posed ? source.undeformed : source.mesh;
         piece.mesh = mesh.get();
-        piece.material = model->loaded.material_of(source).get();
+        piece.material = model->material_of(source).get();
         piece.material_revision = piece.material->revision;
         piece.casts_shadows = model->cast_shadows && piece.mesh->topology == Topology::triangles;
         piece.glossy = is_glossy(piece.material->material);

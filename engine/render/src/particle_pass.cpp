@@ -91,8 +91,8 @@ Status ParticlePass::upload(SDL_GPUCommandBuffer* commands, const Scene& scene, 
         const Particles& part = *cloud.part;
         Call& call = calls_.emplace_back(uniforms_of(cloud, scene, rewind), part.swarm.particles.size());
         call.uniforms.first = particles_.size();
-        if (part.image) {
-            Result<TextureCopy> copy = shop_.assets.texture(part.image, Reading::colors);
+        if (part.texture) {
+            Result<TextureCopy> copy = shop_.assets.texture(part.texture.handle, Reading::colors);
             CAIRN_TRY(copy);
             call.texture = copy->texture;
         }

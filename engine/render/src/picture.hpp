@@ -2,7 +2,7 @@
 
 #include "gpu.hpp"
 
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/types/image.hpp>
 
 namespace cairn {
 

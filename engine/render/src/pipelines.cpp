@@ -182,9 +182,9 @@ Status MeshPipelines::make_general_pipelines(Program& program) {
 
 Status MeshPipelines::compile_games_shaders(AssetLibrary& assets) {
     in_reserve_.clear();
-    for (const std::string& id : assets.ids(AssetKind::shader)) {
+    for (const std::string& id : assets.ids(Shader::asset_type())) {
         // One that is broken is reported when a material uses it.
-        if (const Result<Asset<Shader>> shader = assets.shader(id)) {
+        if (const Result<Asset<Shader>> shader = assets.load<Shader>(id)) {
             Result<std::shared_ptr<Program>> program = program_for(*shader);
             CAIRN_TRY(program);
             if (!compiled_[shader->get()].problem) {

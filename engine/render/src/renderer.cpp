@@ -5,8 +5,8 @@
 #include "overlay_pass.hpp"
 #include "scene_pass.hpp"
 
-#include <cairn/platform/window.hpp>
 #include <cairn/ui/window.hpp>
+#include <cairn/window/window.hpp>
 
 #include <cstdlib>
 

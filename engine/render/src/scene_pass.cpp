@@ -52,7 +52,7 @@ Status ScenePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& reque
     CAIRN_TRY(terrain_.update(commands, world));
 
     const std::vector<View> views = views_to_draw(world);
-    const auto fills_picture = [](const View& view) { return !view.camera.viewport && !view.camera.target_image; };
+    const auto fills_picture = [](const View& view) { return !view.camera.viewport && !view.camera.target; };
     if (std::ranges::none_of(views, fills_picture)) {
         clear_picture(commands, picture, {0, 0, 0});
     }
@@ -70,7 +70,7 @@ void ScenePass::forget() {
 }
 
 Status ScenePass::draw_view(SDL_GPUCommandBuffer* commands, World& world, const View& view, const Picture& picture) {
-    const Asset<Image>& image = view.camera.target_image;
+    const Asset<Image>& image = view.camera.target.handle;
     ScreenPass::Target target{picture.color.get()};
     glm::ivec2 size = picture.size;
     if (image) {
@@ -122,8 +122,7 @@ Status ScenePass::draw_scene(SDL_GPUCommandBuffer* commands, const World& world,
 bool ScenePass::can_finish_at_once() const {
     const Camera& camera = scene_.view->camera;
     return !meshes_.pipelines.compiles_ahead() && shop_.format.samples == SDL_GPU_SAMPLECOUNT_1 &&
-           !models_.has_blended() && scene_.clouds.empty() && camera.bloom == 0 && !camera.viewport &&
-           !camera.target_image;
+           !models_.has_blended() && scene_.clouds.empty() && camera.bloom == 0 && !camera.viewport && !camera.target;
 }
 
 Status ScenePass::upload(SDL_GPUCommandBuffer* commands, const World& world) {

@@ -94,7 +94,7 @@ Status SkyPass::update(SDL_GPUCommandBuffer* commands, const Lighting& lighting)
         forget();
         return {};
     }
-    const Asset<Image>& image = environment.sky_image;
+    const Asset<Image> image = environment.sky_image();
     Result<TextureCopy> copy =
         image ? shop_.assets.texture(image, image->faces == 6 ? Reading::cube_of_colors : Reading::colors)
               : TextureCopy();
@@ -173,7 +173,7 @@ void SkyPass::draw_backdrop(const gpu::Recording& recording, const Lighting& lig
     BackdropUniforms uniforms{.shown = Backdrop::background, .finish = finish};
     SDL_GPUTexture* map = nullptr;
     if (const std::optional<Sky>& sky = environment.sky; sky && sky->visible) {
-        uniforms.shown = environment.sky_image || sky->blur > 0 ? Backdrop::map : Backdrop::daylight;
+        uniforms.shown = environment.sky_image() || sky->blur > 0 ? Backdrop::map : Backdrop::daylight;
         uniforms.sky = colors_of(*sky, lighting.sun.toward, lighting.sun.color);
         uniforms.level = static_cast<float>(last_level() * sky->blur * (2 - sky->blur));
         map = sky->blur > 0 ? filtered() : sharp_.texture.get();

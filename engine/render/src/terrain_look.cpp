@@ -64,12 +64,12 @@ std::pair<Features, Features> describe_cover(const Terrain& terrain, const Groun
     const Heightmap& map = ground.relief->map();
     const Vec3 own_eye = placement.unturned(eye - placement.centre);
     std::vector<TerrainLayer> layers = terrain.layers;
-    if (layers.empty() && terrain.loaded.texture) {
+    if (layers.empty() && terrain.texture) {
         layers.push_back({.variation = 0});
     } else if (layers.empty()) {
         layers = natural_layers(terrain, map, placement.step.y);
     }
-    Features own = layers.size() | only_if(terrain.loaded.texture != nullptr, with_drape) |
+    Features own = layers.size() | only_if(terrain.texture.handle != nullptr, with_drape) |
                    only_if(terrain.sea_level.has_value(), with_sea) | only_if(terrain.debug.wireframe, with_wireframe) |
                    only_if(terrain.debug.levels, with_level_colors);
     Features shading = 0;
@@ -78,8 +78,8 @@ std::pair<Features, Features> describe_cover(const Terrain& terrain, const Groun
         uniforms.layers[index] =
             uniforms_of(layer, index, (map.max_height - map.min_height) * placement.step.y, own_eye);
         own |= only_if(layer.splat != SplatChannel::none, with_splat) | only_if(layer.variation > 0, with_noise) |
-               only_if(!layer.texture.text.empty(), with_layer_textures) |
-               only_if(!layer.normal_map.text.empty(), with_layer_normals);
+               only_if(!layer.texture.id.empty(), with_layer_textures) |
+               only_if(!layer.normal_map.id.empty(), with_layer_normals);
         shading |= only_if(layer.roughness < 1, feature::with_gloss);
     }
 
@@ -131,8 +131,8 @@ Status LayerImages::update(Workshop& shop, SDL_GPUCommandBuffer* commands, const
     std::vector<SDL_GPUTexture*> sources;
     std::vector<std::uint64_t> versions;
     int longest = 0;
-    for (const Terrain::Loaded::Layer& layer : terrain.loaded.layers) {
-        const Asset<Image>& image = reading == Reading::colors ? layer.texture : layer.normal_map;
+    for (const TerrainLayer& layer : terrain.layers) {
+        const Asset<Image>& image = reading == Reading::colors ? layer.texture.handle : layer.normal_map.handle;
         Result<TextureCopy> source = image ? shop.assets.texture(image, reading) : TextureCopy();
         CAIRN_TRY(source);
         sources.push_back(source->texture);

@@ -6,11 +6,11 @@ namespace cairn {
 namespace {
 
 constexpr int longest_overview = 2049;
-constexpr int window_side = terrain_feature::window_side;
-constexpr int window_step = terrain_feature::window_step;
+using terrain_feature::window_side;
+using terrain_feature::window_step;
 /// How many texels away the ground is that a place counts as sunken below.
 constexpr int reach = 3;
-constexpr SDL_GPUTextureFormat format = SDL_GPU_TEXTUREFORMAT_R16G16B16A16_FLOAT;
+constexpr SDL_GPUTextureFormat map_format = SDL_GPU_TEXTUREFORMAT_R16G16B16A16_FLOAT;
 
 static_assert((Heightmap::longest_side - 1) >> terrain_feature::most_windows < longest_overview);
 
@@ -172,7 +172,8 @@ Status TerrainMaps::update_overview(SDL_GPUDevice* device, const Relief& relief,
     const glm::ivec2 size = (relief.samples().last >> window_count) + 1;
     if (!overview_) {
         CAIRN_TRY(gpu::keep(
-            overview_, gpu::make_texture(device, {.size = size, .format = format, .levels = gpu::level_count(size)})));
+            overview_,
+            gpu::make_texture(device, {.size = size, .format = map_format, .levels = gpu::level_count(size)})));
     }
     TexelBatch batch(device, overview_.get(), relief, basis_);
     const double stride = 1 << window_count;
@@ -211,7 +212,7 @@ Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Ba
     const std::vector<GridRect> stale = std::exchange(windows.stale, {});
     if (count > 0 && !windows.texture) {
         const gpu::TextureOptions options{.size = glm::ivec2(window_side),
-                                          .format = format,
+                                          .format = map_format,
                                           .type = SDL_GPU_TEXTURETYPE_2D_ARRAY,
                                           .layers = std::max(count, 2) + 0U};
         CAIRN_TRY(gpu::keep(windows.texture, gpu::make_texture(device, options)));

@@ -193,8 +193,8 @@ Status TerrainPass::describe(const Scene& scene, Land& land) {
     land.own_features |= only_if(land.surface.window_count > 0, terrain_feature::with_windows);
 
     land.textures.fill(shop_.flat(nullptr));
-    for (const auto& [slot, image, reading] : {std::tuple(drape, terrain.loaded.texture, Reading::colors),
-                                               {splat, terrain.loaded.splat_map, Reading::numbers}}) {
+    for (const auto& [slot, image, reading] : {std::tuple(drape, terrain.texture.handle, Reading::colors),
+                                               {splat, terrain.splat_map.handle, Reading::numbers}}) {
         Result<TextureCopy> copy = image ? shop_.assets.texture(image, reading) : TextureCopy();
         CAIRN_TRY(copy);
         land.textures[slot] = {shop_.flat(copy->texture).texture, shop_.sampler({Wrap::clamp, Wrap::clamp})};

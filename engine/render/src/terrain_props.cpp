@@ -32,24 +32,24 @@ struct Seen {
 
 double TerrainProps::tallest(const Terrain& terrain) {
     double tallest = 0;
-    for (std::size_t index = 0; index < terrain.loaded.scatter.size(); ++index) {
-        tallest = std::max(tallest, radius_of(*terrain.loaded.scatter[index].model) * terrain.scatter[index].scale.y);
+    for (std::size_t index = 0; index < terrain.scatter.size(); ++index) {
+        tallest = std::max(tallest, radius_of(*terrain.scatter[index].model) * terrain.scatter[index].scale.y);
     }
     return tallest;
 }
 
 void TerrainProps::prepare(const Terrain& terrain, const Ground& ground, const Vec3& eye, Output& output) {
-    if (revision_ != terrain.loaded.scatter_revision || placement_ != ground.placement) {
+    if (revision_ != terrain.scatter_revision || placement_ != ground.placement) {
         plots_.clear();
-        revision_ = terrain.loaded.scatter_revision;
+        revision_ = terrain.scatter_revision;
         placement_ = ground.placement;
     }
     kinds_.clear();
     for (std::size_t index = 0; index < terrain.scatter.size(); ++index) {
-        const Terrain::Loaded::Prop& loaded = terrain.loaded.scatter[index];
-        Kind& kind = kinds_.emplace_back(&terrain.scatter[index], loaded.model.get());
-        for (const LoadedModel::Piece& piece : loaded.model->pieces) {
-            const LoadedMaterial& material = loaded.material ? *loaded.material : *piece.material;
+        const Scatter& rule = terrain.scatter[index];
+        Kind& kind = kinds_.emplace_back(&rule, rule.model.get());
+        for (const LoadedModel::Piece& piece : rule.model->pieces) {
+            const LoadedMaterial& material = rule.material.handle ? *rule.material.handle : *piece.material;
             kind.pieces.emplace_back(&output.batches.emplace_back(batch_of(piece, material)),
                                      instance_of(material.material, {}));
         }

@@ -1,6 +1,6 @@
 #include "stage.hpp"
 
-#include <cairn/assets/mesh_tools.hpp>
+#include <cairn/assets/models/mesh_tools.hpp>
 #include <cairn/visuals/visuals.hpp>
 
 #include <cmath>
@@ -264,7 +264,8 @@ TEST_F(Materials, AnEditToAnImageAMaterialOrAModelShowsInTheNextFrame) {
     paint(fmt(R"("{}")", id));
     EXPECT_EQ(centre(), Vec3(0));
 
-    ok(assets.replace(model, LoadedModel{{{std::make_shared<Mesh>(make_wall()), ok(assets.material(Material()))}}}));
+    ok(assets.replace(model,
+                      LoadedModel{{{std::make_shared<Mesh>(make_wall()), ok(assets.inline_material(Material()))}}}));
     draw();
     EXPECT_EQ(centre(), Vec3(1));
     ok(assets.edit(image, [](Image& edited) {

@@ -1,9 +1,9 @@
 #include "stage.hpp"
 
 #include <cairn/core/jobs.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/visuals/particles.hpp>
-#include <cairn/world/spawn.hpp>
 
 namespace cairn {
 namespace {

@@ -1,12 +1,12 @@
 #include "stage.hpp"
 
 #include <cairn/animation/animation.hpp>
-#include <cairn/assets/mesh_tools.hpp>
-#include <cairn/assets/posing.hpp>
+#include <cairn/assets/models/mesh_tools.hpp>
+#include <cairn/assets/models/posing.hpp>
 #include <cairn/core/jobs.hpp>
 #include <cairn/import/model.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/json.hpp>
-#include <cairn/world/spawn.hpp>
 
 namespace cairn {
 namespace {
@@ -142,7 +142,7 @@ TEST_F(Skinning, TheGpuDrawsAndShadowsWhatTheCpuSkins) {
             remove(entity);
             return picture;
         };
-        LoadedModel posed = *ok(assets.model(id));
+        LoadedModel posed = *ok(assets.load<LoadedModel>(id));
         const ModelData& data = *posed.source;
         const ModelData::Clip& played = *std::ranges::find(data.clips, clip, &ModelData::Clip::name);
         std::vector<PosedPrimitive> primitives = pose_model(data, sample_clip(data, played, played.duration * 0.4));

@@ -214,7 +214,7 @@ TEST_F(Work, AThousandLoadsAndUnloadsLeaveNothingBehind) {
         destroy(world, entity);
         ok(finish_destruction(world));
         // The renderer must not hold it even until its next frame.
-        ASSERT_FALSE(assets.find(AssetKind::model, model));
+        ASSERT_FALSE(assets.find(LoadedModel::asset_type(), model));
     }
     EXPECT_EQ(draw().assets_on_gpu, before);
 }

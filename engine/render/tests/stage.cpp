@@ -1,11 +1,11 @@
 #include "stage.hpp"
 
-#include <cairn/assets/png.hpp>
+#include <cairn/assets/images/png.hpp>
 #include <cairn/import/image.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/ui/ui.hpp>
 #include <cairn/visuals/visuals.hpp>
-#include <cairn/world/spawn.hpp>
 
 #include <SDL3/SDL_stdinc.h>
 #include <glm/gtc/packing.hpp>
@@ -96,7 +96,7 @@ std::string Stage::make_hdr_image(glm::ivec2 size, int faces, const std::functio
 }
 
 std::string Stage::make_model(Mesh mesh) {
-    return assets.add(LoadedModel{{{std::make_shared<Mesh>(std::move(mesh)), ok(assets.material(Material()))}}});
+    return assets.add(LoadedModel{{{std::make_shared<Mesh>(std::move(mesh)), ok(assets.inline_material(Material()))}}});
 }
 
 void Stage::save(const std::string& name, std::string_view contents) {

@@ -32,7 +32,7 @@ protected:
     Landscape() { ok(add_terrain(world, jobs)); }
 
     Entity add_land(glm::ivec2 size, double cell, const Heights& at, std::string_view fields = plain) {
-        const std::string id = ok(assets.add([&](JobPool&) {
+        const std::string id = ok(assets.add_heightmap([&](JobPool&) {
             HeightmapBuilder builder(size.x, size.y);
             std::vector<float> row(size.x);
             for (int z = 0; z < size.y; ++z) {

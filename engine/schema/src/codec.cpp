@@ -17,6 +17,15 @@ void detail::decode_record(const Record& record, const Value& value, void* objec
     }
 }
 
+Status load_assets(const Record& record, void* object, AssetLibrary& library) {
+    for (const Field& field : record.fields) {
+        if (Status loaded = field.load_assets != nullptr ? field.load_assets(object, library) : Status(); !loaded) {
+            return in_field(std::move(loaded.error()), field.name);
+        }
+    }
+    return {};
+}
+
 Value Codec<Vec2>::encode(const Vec2& pair) {
     return List{pair.x, pair.y};
 }

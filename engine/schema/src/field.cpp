@@ -1,21 +1,40 @@
 #include <cairn/schema/field.hpp>
 
+#include <algorithm>
+
 namespace cairn {
+namespace {
+
+bool holds_references(const Type& type) {
+    const auto loads = [](const Field& field) { return field.load_assets != nullptr; };
+    return type.is_reference || (type.element && holds_references(*type.element)) ||
+           (type.record != nullptr && std::ranges::any_of(type.record->fields, loads));
+}
+
+} // namespace
 
 Field detail::make_field(std::string_view name, std::string_view doc, const FieldOptions& options, Type type,
-                         const void* default_object, Value (*get)(const void*), void (*set)(void*, const Value&)) {
+                         const void* default_object, const FieldAccessors& accessors) {
     type.range = options.range.value_or(type.range);
+    const bool loads = holds_references(type);
     return {
         .name = std::string(name),
         .doc = std::string(doc),
         .unit = std::string(options.unit),
         .type = std::move(type),
         .role = options.role,
-        .initial = get(default_object),
+        .initial = accessors.get(default_object),
         .is_late = options.is_late,
-        .get = get,
-        .set = set,
+        .get = accessors.get,
+        .set = accessors.set,
+        .member = accessors.member,
+        .load_assets = loads ? accessors.load_assets : nullptr,
+        .make_undo = loads ? accessors.make_undo : nullptr,
     };
+}
+
+FieldId FieldId::find(const Record& record, const void* member) {
+    return FieldId(record.fields.at(std::ranges::find(record.fields, member, &Field::member) - record.fields.begin()));
 }
 
 } // namespace cairn

@@ -3,7 +3,7 @@
 
 #include "script_store.hpp"
 
-#include <cairn/world/api.hpp>
+#include <cairn/api/api.hpp>
 
 #include <algorithm>
 #include <ranges>

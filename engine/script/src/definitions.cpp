@@ -4,7 +4,7 @@
 #include "documentation.hpp"
 #include "host.hpp"
 
-#include <cairn/world/api.hpp>
+#include <cairn/api/api.hpp>
 #include <cairn/world/tweens.hpp>
 
 namespace cairn {

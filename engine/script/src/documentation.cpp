@@ -1,6 +1,6 @@
 #include "documentation.hpp"
 
-#include <cairn/world/api.hpp>
+#include <cairn/api/api.hpp>
 
 #include <ranges>
 

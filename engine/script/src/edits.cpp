@@ -1,9 +1,9 @@
 #include <cairn/script/edits.hpp>
 
+#include <cairn/api/by_name.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/flow.hpp>
-#include <cairn/world/by_name.hpp>
 
 namespace cairn {
 namespace {

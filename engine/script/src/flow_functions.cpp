@@ -2,11 +2,11 @@
 #include "host.hpp"
 
 #include <cairn/core/log.hpp>
+#include <cairn/input/input_state.hpp>
 #include <cairn/sim/flow.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/sim/stored_values.hpp>
-#include <cairn/world/input_state.hpp>
-#include <cairn/world/save.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/world/tweens.hpp>
 
 #include <cmath>

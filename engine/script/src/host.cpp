@@ -76,16 +76,16 @@ Status Host::boot() {
     world_.timers.on_script_timer = [this](Timers::Id id, const Timer& timer, Timers::Event event) {
         return enter(Hook::timer, {static_cast<double>(id), static_cast<double>(event)}, {}, timer.part);
     };
-    world_.keepers.push_back({
+    world_.save_hooks.push_back({
         .name = "scripts",
         .save = [](World& world) { return of(world).ask("cairn.keeper", "save", {}); },
-        .prepare = [](World& world, const Kept& kept) -> Status {
-            const Value gone = kept.state.is_nil() ? List() : kept.state;
+        .prepare = [](World& world, const SavedState& saved) -> Status {
+            const Value gone = saved.state.is_nil() ? List() : saved.state;
             CAIRN_TRY(decode<std::vector<Vec3>>(gone));
             CAIRN_TRY(of(world).ask("cairn.keeper", "prepare", {gone}));
             return {};
         },
-        .restore = [](World& world, const Kept& /*kept*/) -> Status {
+        .restore = [](World& world, const SavedState& /*kept*/) -> Status {
             CAIRN_TRY(of(world).ask("cairn.keeper", "restore", {}));
             return {};
         },

@@ -3,9 +3,9 @@
 #include "documentation.hpp"
 #include "script_store.hpp"
 
-#include <cairn/assets/heightmap.hpp>
+#include <cairn/api/api.hpp>
+#include <cairn/assets/types/heightmap.hpp>
 #include <cairn/script/script.hpp>
-#include <cairn/world/api.hpp>
 #include <cairn/world/tweens.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "reruns.hpp"
 
-#include <cairn/world/spawn.hpp>
+#include <cairn/scene/spawn.hpp>
 
 #include <algorithm>
 #include <ranges>

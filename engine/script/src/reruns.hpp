@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/world/respawn.hpp>
+#include <cairn/scene/respawn.hpp>
 
 #include <deque>
 

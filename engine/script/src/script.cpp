@@ -2,8 +2,8 @@
 #include "reruns.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/sim/flow.hpp>
-#include <cairn/world/spawn.hpp>
 
 #include <algorithm>
 #include <ranges>

@@ -1,8 +1,8 @@
 #include "test_game.hpp"
 
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
-#include <cairn/world/spawn.hpp>
 
 namespace cairn {
 namespace {

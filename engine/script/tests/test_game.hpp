@@ -6,10 +6,10 @@
 #include <cairn/animation/animation.hpp>
 #include <cairn/assets/library.hpp>
 #include <cairn/core/jobs.hpp>
+#include <cairn/input/input_queue.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/sim.hpp>
 #include <cairn/world/frame.hpp>
-#include <cairn/world/input_queue.hpp>
 
 namespace cairn {
 

@@ -1,19 +1,20 @@
 #include <cairn/sim/flow.hpp>
 
 #include <cairn/assets/inventory.hpp>
+#include <cairn/assets/types/scene.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/outputs.hpp>
 #include <cairn/core/profile.hpp>
+#include <cairn/input/input_bytes.hpp>
+#include <cairn/input/input_state.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/sim/sim.hpp>
 #include <cairn/sim/storage.hpp>
-#include <cairn/world/input_bytes.hpp>
-#include <cairn/world/input_state.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/world/queries.hpp>
-#include <cairn/world/save.hpp>
-#include <cairn/world/spawn.hpp>
 
 #include <algorithm>
 
@@ -151,7 +152,7 @@ Status replace_scene(World& world, const Value& description, std::span<const Ent
 
 Status change_scene(const Self& self, Value scene, std::optional<SceneChange> options) {
     if (const auto* id = scene.get_if<std::string>()) {
-        CAIRN_TRY(self.world.assets.scene(*id));
+        CAIRN_TRY(self.world.assets.load<SceneAsset>(*id));
         scene = Map{{"prefab", scene}};
     } else if (scene.as_table() == nullptr) {
         return fail("expected a scene's ID or a description to spawn, got {}", describe(scene));
@@ -208,8 +209,8 @@ Result<Value> save_injected(World& world) {
     return out.bytes;
 }
 
-Status restore_injected(World& world, const Kept& kept) {
-    const auto* bytes = kept.state.get_if<std::string>();
+Status restore_injected(World& world, const SavedState& saved) {
+    const auto* bytes = saved.state.get_if<std::string>();
     ByteReader in(bytes != nullptr ? std::string_view(*bytes) : "");
     flow_of(world).injected = in.left() > 0 ? std::optional(get_input(in, {})) : std::nullopt;
     return in.ok() ? Status() : fail("is damaged");
@@ -221,7 +222,7 @@ void add_flow(World& world) {
     using enum Effect;
     world.add_service<Flow>();
     world.add_service<Storage>();
-    world.keepers.push_back({.name = "injected input", .save = save_injected, .restore = restore_injected});
+    world.save_hooks.push_back({.name = "injected input", .save = save_injected, .restore = restore_injected});
     world.functions.append_range(std::array{
         getter<paused>("time.paused", "From the next tick on, stops all but the interface and what is `real_time`."),
         setter<set_paused>("time.paused", writes),

@@ -1,6 +1,6 @@
 #include <cairn/sim/random_input.hpp>
 
-#include <cairn/world/input_state.hpp>
+#include <cairn/input/input_state.hpp>
 
 #include <ranges>
 

@@ -2,8 +2,8 @@
 
 #include <cairn/core/hash.hpp>
 #include <cairn/core/outputs.hpp>
+#include <cairn/input/input_bytes.hpp>
 #include <cairn/schema/binary.hpp>
-#include <cairn/world/input_bytes.hpp>
 
 #include <algorithm>
 #include <cerrno>

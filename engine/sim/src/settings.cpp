@@ -1,6 +1,6 @@
 #include <cairn/sim/settings.hpp>
 
-#include <cairn/assets/pack.hpp>
+#include <cairn/assets/packs/pack.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/schema/json.hpp>

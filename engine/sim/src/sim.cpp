@@ -1,6 +1,7 @@
 #include <cairn/sim/sim.hpp>
 
 #include <cairn/animation/animation.hpp>
+#include <cairn/api/api.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/navigation/navigation.hpp>
 #include <cairn/sim/flow.hpp>
@@ -14,6 +15,7 @@ namespace cairn {
 Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::uint64_t seed) {
     world.dt = world.tick_length = 1 / settings.tick_rate;
     world.random = {seed};
+    add_world_functions(world);
     add_flow(world);
     add_tweens(world);
     CAIRN_TRY(add_visuals(world));

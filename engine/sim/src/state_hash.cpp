@@ -1,7 +1,7 @@
 #include <cairn/sim/sim.hpp>
 
 #include <cairn/core/hash.hpp>
-#include <cairn/world/save.hpp>
+#include <cairn/state/save.hpp>
 
 #include <algorithm>
 
@@ -57,9 +57,9 @@ Result<StateHashes> state_hashes(World& world) {
     add("timers", [&](Hasher& hasher) { world.timers.hash(world, hasher); });
     add("math.random", [&](Hasher& hasher) { hasher.add(world.random.state); });
     add("time", [&](Hasher& hasher) { hasher.add(std::array{static_cast<double>(world.tick), world.game_ticks}); });
-    for (const Keeper& keeper : world.keepers) {
-        if (keeper.hash != nullptr) {
-            add(keeper.name, [&](Hasher& hasher) { keeper.hash(world, hasher); });
+    for (const SaveHooks& hooks : world.save_hooks) {
+        if (hooks.hash != nullptr) {
+            add(hooks.name, [&](Hasher& hasher) { hooks.hash(world, hasher); });
         }
     }
     for (const Function& property : world.functions) {

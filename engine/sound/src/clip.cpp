@@ -1,3 +1,4 @@
+#include <cairn/assets/types/sound.hpp>
 #include <cairn/sound/clip.hpp>
 
 #include "sample_reader.hpp"

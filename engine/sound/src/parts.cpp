@@ -52,7 +52,9 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
         return fail("the parent was destroyed: give a position instead");
     }
     // Before there is an entity to blame.
-    const Result<std::shared_ptr<LoadedSound>> loaded = desk_of(world).load(world.assets, id);
+    AssetRef<SoundFile> file{id.text};
+    CAIRN_TRY(file.load(world.assets));
+    const Result<std::shared_ptr<LoadedSound>> loaded = desk_of(world).open(world.assets, file);
     if (!loaded) {
         return std::unexpected(loaded.error());
     }
@@ -63,7 +65,7 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
     NativeStore<Sound>& store = store_of<Sound>(world);
     Result<PartStore::Slot> slot = store.add(entity);
     CAIRN_TRY(slot);
-    store.at(*slot) = {.asset = id,
+    store.at(*slot) = {.asset = std::move(file),
                        .volume = shot.volume,
                        .pitch = shot.pitch,
                        .bus = shot.bus,
@@ -154,10 +156,10 @@ std::vector<Function> Sound::methods() {
 }
 
 Status Sound::init(const Self& self) {
-    if (Status found = changed(self, "bus"); !found) {
+    if (Status found = changed(self, FieldId::of<&Sound::bus>()); !found) {
         return in_field(std::move(found.error()), "bus");
     }
-    Result<std::shared_ptr<LoadedSound>> file = desk_of(self.world).load(self.world.assets, asset);
+    Result<std::shared_ptr<LoadedSound>> file = desk_of(self.world).open(self.world.assets, asset);
     if (!file) {
         return in_field(std::move(file.error()), "asset");
     }
@@ -172,20 +174,20 @@ void Sound::shutdown(const Self& self) {
     renew(self);
 }
 
-Status Sound::changed(const Self& self, std::string_view field) {
+Status Sound::changed(const Self& self, FieldId field) {
     SoundDesk& desk = desk_of(self.world);
-    if (field == "bus") {
+    if (field.is<&Sound::bus>()) {
         Result<std::size_t> index = desk.find_bus(bus);
         CAIRN_TRY(index);
         bus_index = *index;
-    } else if (field == "asset") {
-        Result<std::shared_ptr<LoadedSound>> file = desk.load(self.world.assets, asset);
+    } else if (field.is<&Sound::asset>()) {
+        Result<std::shared_ptr<LoadedSound>> file = desk.open(self.world.assets, asset);
         CAIRN_TRY(file);
         if (std::exchange(loaded, *file) != *file) {
             time = 0;
             renew(self);
         }
-    } else if (field == "time" || (field == "playing" && playing != (playback != nullptr))) {
+    } else if (field.is<&Sound::time>() || (field.is<&Sound::playing>() && playing != (playback != nullptr))) {
         renew(self);
     }
     return {};

@@ -125,15 +125,15 @@ Result<Value> save_volumes(World& world) {
     return volumes;
 }
 
-Status restore_volumes(World& world, const Kept& kept) {
+Status restore_volumes(World& world, const SavedState& saved) {
     SoundDesk& desk = desk_of(world);
     // What was ringing out belongs to the game that was left.
     std::erase_if(desk.soundscape.playbacks, [](const auto& playback) { return playback->stage == Stage::ended; });
     for (SoundBus& bus : desk.buses) {
-        if (const Value* volume = kept.state.find(bus.name)) {
-            Result<BusSettings> saved = decode<BusSettings>(Map{{"volume", *volume}});
-            CAIRN_TRY(saved);
-            bus.volume = saved->volume;
+        if (const Value* volume = saved.state.find(bus.name)) {
+            Result<BusSettings> settings = decode<BusSettings>(Map{{"volume", *volume}});
+            CAIRN_TRY(settings);
+            bus.volume = settings->volume;
         }
     }
     return {};
@@ -150,7 +150,8 @@ void hash_volumes(World& world, Hasher& hasher) {
 Status add_sound(World& world, const SoundSettings& settings) {
     world.add_service<SoundDesk>(settings);
     world.functions.append_range(sound_functions());
-    world.keepers.push_back({.name = "sound", .save = save_volumes, .restore = restore_volumes, .hash = hash_volumes});
+    world.save_hooks.push_back(
+        {.name = "sound", .save = save_volumes, .restore = restore_volumes, .hash = hash_volumes});
     CAIRN_TRY(register_part<Sound>(world, {.built_in = true}));
     return register_part<Listener>(world, {.built_in = true});
 }

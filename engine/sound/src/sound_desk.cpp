@@ -1,5 +1,6 @@
 #include "sound_desk.hpp"
 
+#include <cairn/assets/types/sound.hpp>
 #include <cairn/core/log.hpp>
 
 #include <algorithm>
@@ -30,25 +31,23 @@ Result<std::size_t> SoundDesk::find_bus(const std::string& name) const {
     return fail("there is no bus '{}'{}", name, suggest(name, names));
 }
 
-Result<std::shared_ptr<LoadedSound>> SoundDesk::load(AssetLibrary& assets, const AssetId& id) {
-    if (id.text.empty()) {
+Result<std::shared_ptr<LoadedSound>> SoundDesk::open(const AssetLibrary& assets, const AssetRef<SoundFile>& file) {
+    if (!file) {
         return nullptr;
     }
     refresh(assets);
-    if (const auto found = loaded_.find(id.text); found != loaded_.end()) {
+    if (const auto found = loaded_.find(file.id); found != loaded_.end()) {
         return found->second;
     }
     std::erase_if(loaded_, [](const auto& entry) {
         return entry.second.use_count() == 1 && entry.second->clip->bytes.size() > largest_kept;
     });
-    Result<Asset<SoundFile>> file = assets.sound(id.text);
-    CAIRN_TRY(file);
-    Result<std::shared_ptr<const SoundClip>> clip = open_clip(**file);
+    Result<std::shared_ptr<const SoundClip>> clip = open_clip(*file);
     if (!clip) {
         // In the message, so that the error's place can be the line that asked for it.
         return fail("{} {}", clip.error().file, clip.error().message);
     }
-    return loaded_[id.text] = std::make_shared<LoadedSound>(*file, (*file)->revision, std::move(*clip));
+    return loaded_[file.id] = std::make_shared<LoadedSound>(file.handle, file->revision, std::move(*clip));
 }
 
 void SoundDesk::refresh(const AssetLibrary& assets) {

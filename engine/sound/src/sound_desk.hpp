@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/assets/asset_ref.hpp>
 #include <cairn/sound/parts.hpp>
 #include <cairn/sound/sound.hpp>
 
@@ -23,7 +24,7 @@ public:
     Result<std::size_t> find_bus(const std::string& name) const;
 
     /// Null for an empty ID. A small file stays loaded for good, so that a one-shot does not read it every time.
-    Result<std::shared_ptr<LoadedSound>> load(AssetLibrary& assets, const AssetId& id);
+    Result<std::shared_ptr<LoadedSound>> open(const AssetLibrary& assets, const AssetRef<SoundFile>& file);
     /// Takes in the files that were reloaded. One that is now broken is logged, and its last good version stays.
     void refresh(const AssetLibrary& assets);
 

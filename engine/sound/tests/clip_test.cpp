@@ -1,4 +1,5 @@
 #include "sound_fixture.hpp"
+#include <cairn/assets/types/sound.hpp>
 
 namespace cairn {
 namespace {

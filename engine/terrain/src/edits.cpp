@@ -20,9 +20,9 @@ std::string fingerprint_of(const Relief& relief) {
 Result<Value> save_edits(World& world) {
     Value saved = Map();
     store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& terrain) {
-        const std::string fingerprint = terrain.loaded.relief ? fingerprint_of(*terrain.loaded.relief) : "";
+        const std::string fingerprint = terrain.relief ? fingerprint_of(*terrain.relief) : "";
         if (!fingerprint.empty() && saved.find(fingerprint) == nullptr) {
-            saved.as_table()->emplace_back(fingerprint, terrain.loaded.relief->edits());
+            saved.as_table()->emplace_back(fingerprint, terrain.relief->edits());
         }
     });
     return saved;
@@ -32,16 +32,16 @@ Result<Value> save_edits(World& world) {
 
 void add_terrain_edits(World& world) {
     world.add_service<Loading>();
-    world.keepers.push_back({
+    world.save_hooks.push_back({
         .name = "terrain",
         .save = save_edits,
         .prepare =
-            [](World& loaded, const Kept& kept) {
-                loaded.service<Loading>()->edits = kept.state;
+            [](World& loaded, const SavedState& saved) {
+                loaded.service<Loading>()->edits = saved.state;
                 return Status();
             },
         .restore =
-            [](World& loaded, const Kept& /*kept*/) {
+            [](World& loaded, const SavedState& /*kept*/) {
                 *loaded.service<Loading>() = {};
                 return Status();
             },
@@ -54,13 +54,13 @@ Field edits_field() {
         {.role = Role::state});
     declared.get = [](const void* object) -> Value {
         const auto& terrain = *static_cast<const Terrain*>(object);
-        return terrain.loaded.relief ? fingerprint_of(*terrain.loaded.relief) : terrain.wanted_edits;
+        return terrain.relief ? fingerprint_of(*terrain.relief) : terrain.wanted_edits;
     };
     return declared;
 }
 
 Status fetch_edits(World& world, Terrain& terrain) {
-    Relief& relief = *terrain.loaded.relief;
+    Relief& relief = *terrain.relief;
     const std::string& wanted = terrain.wanted_edits;
     if (wanted.empty() || wanted == fingerprint_of(relief)) {
         return wanted.empty() ? relief.set_edits({}) : Status();
@@ -69,15 +69,14 @@ Status fetch_edits(World& world, Terrain& terrain) {
         const Value* saved = world.service<Loading>()->edits.find(wanted);
         const auto* bytes = saved != nullptr ? saved->get_if<std::string>() : nullptr;
         if (const Status set = bytes != nullptr ? relief.set_edits(*bytes) : fail("the save has none"); !set) {
-            log::warning(fmt("the edits of '{}' are dropped: {}", terrain.heightmap.text, set.error().message));
+            log::warning(fmt("the edits of '{}' are dropped: {}", terrain.heightmap.id, set.error().message));
             return relief.set_edits({});
         }
         return {};
     }
     const Relief* source = nullptr;
     store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& other) {
-        source =
-            other.loaded.relief && fingerprint_of(*other.loaded.relief) == wanted ? other.loaded.relief.get() : source;
+        source = other.relief && fingerprint_of(*other.relief) == wanted ? other.relief.get() : source;
     });
     return source != nullptr ? relief.set_edits(source->edits()) : fail("no terrain has the edits '{}' now", wanted);
 }

@@ -1,5 +1,6 @@
 #include "heightmap_api.hpp"
 
+#include <cairn/assets/types/heightmap.hpp>
 #include <cairn/core/jobs.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/terrain/noise.hpp>
@@ -10,8 +11,7 @@
 namespace cairn {
 namespace {
 
-constexpr FieldOptions side{.range = Range{2, Heightmap::longest_side}};
-constexpr FieldOptions share{.range = Range{0, 1}};
+constexpr FieldOptions side_options{.range = Range{2, Heightmap::longest_side}};
 
 struct HeightNoise {
     int seed = 0;
@@ -34,9 +34,9 @@ struct HeightNoise {
                 field<&HeightNoise::feature_size>("feature_size", "From peak to peak. Half the longer side if nil.",
                                                   {.unit = "m", .range = Range{1e-2, 1e7}}),
                 field<&HeightNoise::roughness>("roughness", "The height of each finer detail, against the last.",
-                                               share),
-                field<&HeightNoise::ridges>("ridges", "0 for rolling hills, 1 for sharp crests.", share),
-                field<&HeightNoise::erosion>("erosion", "How much smoother slopes are than crests.", share),
+                                               zero_to_one),
+                field<&HeightNoise::ridges>("ridges", "0 for rolling hills, 1 for sharp crests.", zero_to_one),
+                field<&HeightNoise::erosion>("erosion", "How much smoother slopes are than crests.", zero_to_one),
                 field<&HeightNoise::island>("island", "Whether the land sinks below 0 towards the edges."),
             },
         };
@@ -57,8 +57,8 @@ struct HeightmapData {
             "HeightmapData",
             "A heightmap's samples, in rows from -Z. Give one of `noise`, `heights` and `bytes`, or none for a plain.",
             {
-                field<&HeightmapData::width>("width", "Samples along X.", side),
-                field<&HeightmapData::height>("height", "Samples along Z.", side),
+                field<&HeightmapData::width>("width", "Samples along X.", side_options),
+                field<&HeightmapData::height>("height", "Samples along Z.", side_options),
                 field<&HeightmapData::cell_size>("cell_size", "From one to the next.",
                                                  {.unit = "m", .range = Range{1e-3, 1e5}}),
                 field<&HeightmapData::noise>("noise", "Heights from a seed."),
@@ -185,13 +185,13 @@ Result<std::string> new_heightmap(const Self& self, const HeightmapData& data) {
         return fail("{} by {} samples need {} bytes, got {}", data.width, data.height, 4 * count, data.bytes.size());
     }
     Result<std::string> id = check_heightmap_size(data.width, data.height).and_then([&] {
-        return self.world.assets.add([&](JobPool& jobs) { return make_heightmap(data, jobs); });
+        return self.world.assets.add_heightmap([&](JobPool& jobs) { return make_heightmap(data, jobs); });
     });
     return id ? id : fail("the heightmap {}", id.error().message);
 }
 
 Result<HeightmapInfo> heightmap_info(const Self& self, const AssetId& id) {
-    return self.world.assets.heightmap(id.text).transform([](const Asset<Heightmap>& map) {
+    return self.world.assets.load<Heightmap>(id.text).transform([](const Asset<Heightmap>& map) {
         return HeightmapInfo{map->width, map->height, map->cell_size, map->min_height, map->max_height, map->above_sea};
     });
 }

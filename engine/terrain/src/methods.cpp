@@ -1,7 +1,7 @@
 // What a script can ask of a Terrain, and do to it.
+#include <cairn/api/bounds.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/terrain/scatter.hpp>
-#include <cairn/world/bounds.hpp>
 #include <cairn/world/native_part.hpp>
 
 namespace cairn {

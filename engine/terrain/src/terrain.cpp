@@ -3,6 +3,7 @@
 #include "edits.hpp"
 #include "heightmap_api.hpp"
 
+#include <cairn/assets/types/heightmap.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/terrain/busy.hpp>
 #include <cairn/world/native_part.hpp>
@@ -12,7 +13,6 @@
 namespace cairn {
 namespace {
 
-constexpr FieldOptions share{.range = Range{0, 1}};
 constexpr FieldOptions altitude{.unit = "m", .range = Range{-1e9, 1e9}};
 constexpr FieldOptions steepness{.range = Range{0, 90}};
 
@@ -53,30 +53,12 @@ Status check_order(const std::optional<Vec2>& range, std::string_view name) {
     return {};
 }
 
-Result<Asset<Image>> image_named(AssetLibrary& assets, const AssetId& id) {
-    return id.text.empty() ? nullptr : assets.image(id.text, IfMissing::placeholder);
-}
-
-/// On failure `into` stays as it was.
-template <class T>
-Status keep(T& into, Result<T> result, std::string_view name = "") {
-    if (!result) {
-        return name.empty() ? std::unexpected(std::move(result.error())) : in_field(std::move(result.error()), name);
-    }
-    into = std::move(*result);
-    return {};
-}
-
-Result<Terrain::Loaded::Layer> load(AssetLibrary& assets, const TerrainLayer& layer) {
+Status check(const TerrainLayer& layer) {
     CAIRN_TRY(check_order(layer.heights, "heights"));
-    CAIRN_TRY(check_order(layer.slopes_degrees, "slopes_degrees"));
-    Terrain::Loaded::Layer loaded;
-    CAIRN_TRY(keep(loaded.texture, image_named(assets, layer.texture), "texture"));
-    CAIRN_TRY(keep(loaded.normal_map, image_named(assets, layer.normal_map), "normal_map"));
-    return loaded;
+    return check_order(layer.slopes_degrees, "slopes_degrees");
 }
 
-Result<Terrain::Loaded::Prop> load(AssetLibrary& assets, const Scatter& rule) {
+Status check(const Scatter& rule) {
     CAIRN_TRY(check_order(rule.heights, "heights"));
     CAIRN_TRY(check_order(rule.slopes_degrees, "slopes_degrees"));
     CAIRN_TRY(check_order(rule.scale, "scale"));
@@ -86,26 +68,19 @@ Result<Terrain::Loaded::Prop> load(AssetLibrary& assets, const Scatter& rule) {
                             .error(),
                         "distance");
     }
-    Terrain::Loaded::Prop loaded;
-    CAIRN_TRY(keep(loaded.model, assets.model(rule.model.text, IfMissing::placeholder), "model"));
-    if (rule.material.in_place) {
-        CAIRN_TRY(keep(loaded.material, assets.material(*rule.material.in_place), "material"));
-    } else if (!rule.material.id.empty()) {
-        CAIRN_TRY(keep(loaded.material, assets.material(rule.material.id, IfMissing::placeholder), "material"));
-    }
-    return loaded;
+    return rule.model ? Status() : in_field(fail("it needs the ID of a model").error(), "model");
 }
 
-template <class Item, class Loaded>
-Status load_all(AssetLibrary& assets, const std::vector<Item>& items, std::vector<Loaded>& into) {
+template <class Item>
+Status check_all(const std::vector<Item>& items) {
     if (items.size() > Item::most) {
         return fail("there can be {} at most, got {}", Item::most, items.size());
     }
-    std::vector<Loaded> all(items.size());
     for (std::size_t index = 0; index < items.size(); ++index) {
-        CAIRN_TRY(keep(all[index], load(assets, items[index]), fmt("[{}]", index + 1)));
+        if (Status checked = check(items[index]); !checked) {
+            return in_field(std::move(checked.error()), fmt("[{}]", index + 1));
+        }
     }
-    into = std::move(all);
     return {};
 }
 
@@ -119,7 +94,7 @@ Status add_terrain(World& world, JobPool& jobs) {
 }
 
 Result<Ground> ground_of(World& world, Entity entity) {
-    std::shared_ptr<Relief>& relief = part_of<Terrain>({world, entity}).loaded.relief;
+    std::shared_ptr<Relief>& relief = part_of<Terrain>({world, entity}).relief;
     if (!relief) {
         return fail("the terrain has not been started");
     }
@@ -137,7 +112,7 @@ Status each_terrain(World& world, const std::function<Status(Entity, const Terra
     }
     NativeStore<Terrain>& store = store_of<Terrain>(world);
     for (const PartStore::Slot slot : store.order()) {
-        if (slot == PartStore::no_slot || !store.at(slot).loaded.relief) {
+        if (slot == PartStore::no_slot || !store.at(slot).relief) {
             continue;
         }
         const Entity entity = store.owner(slot);
@@ -163,55 +138,49 @@ std::function<bool()> terrain_busy_check(const World& world) {
 }
 
 Status Terrain::init(const Self& self) {
-    for (const std::string_view field : {"texture", "layers", "splat_map", "scatter", "heightmap", "_edits"}) {
+    for (const FieldId field : {FieldId::of<&Terrain::layers>(), FieldId::of<&Terrain::scatter>(),
+                                FieldId::of<&Terrain::heightmap>(), FieldId::of<&Terrain::wanted_edits>()}) {
         if (Status found = changed(self, field); !found) {
-            return in_field(std::move(found.error()), field);
+            return in_field(std::move(found.error()), field.name());
         }
     }
     return check_scale(self);
 }
 
 Status Terrain::shutdown(const Self& self) const {
-    set_aside(self.world, loaded.relief);
+    set_aside(self.world, relief);
     for (const auto& listener : self.world.service<TerrainService>()->shutdown_listeners) {
         CAIRN_TRY(listener(self.entity));
     }
     return {};
 }
 
-Status Terrain::changed(const Self& self, std::string_view field) {
-    AssetLibrary& assets = self.world.assets;
-    if (field == "heightmap") {
-        Result<Asset<Heightmap>> map =
-            heightmap.text.empty()
-                ? fail("a terrain needs one: the ID of an elevation file, or of `cairn.heightmap.new`")
-                : assets.heightmap(heightmap.text);
-        CAIRN_TRY(map);
+Status Terrain::changed(const Self& self, FieldId field) {
+    if (field.is<&Terrain::heightmap>()) {
+        if (!heightmap) {
+            return fail("a terrain needs one: the ID of an elevation file, or of `cairn.heightmap.new`");
+        }
         TerrainService& service = *self.world.service<TerrainService>();
         *service.busy = true;
-        const std::shared_ptr<Relief> known = take_back(self.world, **map);
-        loaded.relief = known ? known : std::make_shared<Relief>(*map, service.jobs);
+        const std::shared_ptr<Relief> known = take_back(self.world, *heightmap);
+        relief = known ? known : std::make_shared<Relief>(heightmap.handle, service.jobs);
         *service.busy = false;
-    } else if (field == "_edits") {
-        if (loaded.relief->is_stale()) {
-            loaded.relief = loaded.relief->renewed(self.world.service<TerrainService>()->jobs);
+    } else if (field.is<&Terrain::wanted_edits>()) {
+        if (relief->is_stale()) {
+            relief = relief->renewed(self.world.service<TerrainService>()->jobs);
         }
         return fetch_edits(self.world, *this);
-    } else if (field == "texture") {
-        return keep(loaded.texture, image_named(assets, texture));
-    } else if (field == "splat_map") {
-        return keep(loaded.splat_map, image_named(assets, splat_map));
-    } else if (field == "layers") {
-        return load_all(assets, layers, loaded.layers);
-    } else if (field == "scatter" || field == "sea_level") {
-        ++loaded.scatter_revision;
-        return load_all(assets, scatter, loaded.scatter);
+    } else if (field.is<&Terrain::layers>()) {
+        return check_all(layers);
+    } else if (field.is<&Terrain::scatter, &Terrain::sea_level>()) {
+        ++scatter_revision;
+        return check_all(scatter);
     }
     return {};
 }
 
 Status Terrain::check_scale(const Self& self) const {
-    if (loaded.relief) {
+    if (relief) {
         CAIRN_TRY(ground_of(self.world, self.entity));
     }
     return {};
@@ -227,8 +196,8 @@ const Record& TerrainLayer::schema() {
             field<&Layer::texture>("texture", "Repeated, and laid from the side on cliffs."),
             field<&Layer::normal_map>("normal_map", "Laid the same way. Green is up."),
             field<&Layer::size>("size", "Of one repeat.", {.unit = "m", .range = Range{0.01, 1e5}}),
-            field<&Layer::roughness>("roughness", "As a material's.", share),
-            field<&Layer::variation>("variation", "How much noise mottles it and frays its edges.", share),
+            field<&Layer::roughness>("roughness", "As a material's.", zero_to_one),
+            field<&Layer::variation>("variation", "How much noise mottles it and frays its edges.", zero_to_one),
             field<&Layer::heights>("heights", "The lowest and the highest, above the entity. Any if nil.", altitude),
             field<&Layer::height_blend>("height_blend", "The width of those edges. A twentieth of the relief if nil.",
                                         {.unit = "m", .range = Range{1e-3, 1e6}}),
@@ -251,14 +220,15 @@ const Record& Scatter::schema() {
             field<&Scatter::material>("material", "A table or an ID, in place of all of the model's own."),
             field<&Scatter::spacing>("spacing", "From one to the next, on average.",
                                      {.unit = "m", .range = Range{0.05, 1e5}}),
-            field<&Scatter::coverage>("coverage", "About the share of the ground that has them, in clumps.", share),
+            field<&Scatter::coverage>("coverage", "About the share of the ground that has them, in clumps.",
+                                      zero_to_one),
             field<&Scatter::clump_size>("clump_size", "From one clump to the next.",
                                         {.unit = "m", .range = Range{0.1, 1e6}}),
             field<&Scatter::heights>("heights", "The lowest and the highest, above the entity. All dry land if nil.",
                                      altitude),
             field<&Scatter::slopes_degrees>("slopes_degrees", "The gentlest and the steepest.", steepness),
             field<&Scatter::scale>("scale", "The smallest and the largest.", {.range = Range{1e-3, 1e4}}),
-            field<&Scatter::lean>("lean", "0 stands them upright, and 1 square to the ground.", share),
+            field<&Scatter::lean>("lean", "0 stands them upright, and 1 square to the ground.", zero_to_one),
             field<&Scatter::distance>("distance", "They shrink away before they are this far from the camera.",
                                       {.unit = "m", .range = Range{0, 1e7}}),
             field<&Scatter::cast_shadows>("cast_shadows", "Whether they block a light that has `shadows`."),
@@ -302,7 +272,7 @@ const Record& Terrain::schema() {
             field<&Terrain::cast_shadows>("cast_shadows", "Whether it blocks a light that has `shadows`."),
             field<&Terrain::collide>("collide", "Whether bodies and `cairn.physics.raycast` meet it."),
             field<&Terrain::friction>("friction", "As a Body's.", {.range = Range{0, 100}}),
-            field<&Terrain::restitution>("restitution", "As a Body's.", share),
+            field<&Terrain::restitution>("restitution", "As a Body's.", zero_to_one),
             edits_field(),
             field<&Terrain::debug>("debug", "Wireframe, levels and frozen culling.", {.role = Role::scratch}),
         },

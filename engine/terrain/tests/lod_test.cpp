@@ -3,9 +3,9 @@
 #include <cairn/core/bytes.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/terrain/lod.hpp>
 #include <cairn/terrain/terrain.hpp>
-#include <cairn/world/save.hpp>
 
 namespace cairn {
 namespace {

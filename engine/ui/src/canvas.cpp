@@ -15,7 +15,7 @@ struct DrawStyle {
     std::optional<double> width;
     double radius = 0;
     std::optional<double> size;
-    AssetId font;
+    AssetRef<FontFile> font;
     Anchor pivot = Anchor::top_left;
     Entity widget;
 
@@ -98,7 +98,7 @@ Status line(const Self& self, const Vec3& from, const Vec3& to, const Given& sty
 
 Status image(const Self& self, const AssetId& id, const Vec3& position, const Vec3& size, const Given& style) {
     const Pen pen(self, style);
-    Result<Asset<Image>> loaded = self.world.assets.image(id.text);
+    Result<Asset<Image>> loaded = self.world.assets.load<Image>(id.text);
     CAIRN_TRY(loaded);
     // One that the game made is in memory already, and the game could tell if a frame kept it there.
     if (!id.text.starts_with("made:")) {
@@ -111,8 +111,9 @@ Status image(const Self& self, const AssetId& id, const Vec3& position, const Ve
 Status text(const Self& self, const std::string& words, const Vec3& position, const Given& style) {
     const Pen pen(self, style);
     GameFont* font = pen.theme.font;
-    if (!pen.style.font.text.empty()) {
-        CAIRN_TRY(load_into(self.world, pen.style.font, font));
+    if (AssetRef<FontFile> file = pen.style.font; !file.id.empty()) {
+        CAIRN_TRY(file.load(self.world.assets));
+        CAIRN_TRY(open_font(self.world, file, font));
     }
     const Typeface face = pen.ui.fonts.typeface(font);
     const double size = pen.style.size.value_or(pen.theme.size) * pen.theme.scale;

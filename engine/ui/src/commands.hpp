@@ -2,7 +2,7 @@
 
 #include "switches.hpp"
 
-#include <cairn/world/keyboard.hpp>
+#include <cairn/input/keyboard.hpp>
 
 namespace cairn::ui {
 

@@ -27,12 +27,7 @@ const Record& Button::schema() {
 }
 
 Status Button::init(const Self& self) {
-    CAIRN_TRY(blame_field(changed(self, "icon"), "icon"));
     return enlist(self, this);
-}
-
-Status Button::changed(const Self& self, std::string_view field) {
-    return field == "icon" ? load_into(self.world, icon, icon_image) : Status();
 }
 
 const Record& CheckBox::schema() {
@@ -66,11 +61,11 @@ const Record& Slider::schema() {
 }
 
 Status Slider::init(const Self& self) {
-    CAIRN_TRY(changed(self, "min"));
+    CAIRN_TRY(changed(self, FieldId::of<&Slider::min>()));
     return enlist(self, this);
 }
 
-Status Slider::changed(const Self& /*self*/, std::string_view /*field*/) const {
+Status Slider::changed(const Self& /*self*/, FieldId /*field*/) const {
     return min < max ? Status() : fail("min ({}) must be less than max ({})", min, max);
 }
 
@@ -107,11 +102,11 @@ const Record& BindingField::schema() {
 }
 
 Status BindingField::init(const Self& self) {
-    CAIRN_TRY(blame_field(changed(self, "action"), "action"));
+    CAIRN_TRY(blame_field(changed(self, FieldId::of<&BindingField::action>()), "action"));
     return enlist(self, this);
 }
 
-Status BindingField::changed(const Self& self, std::string_view /*field*/) const {
+Status BindingField::changed(const Self& self, FieldId /*field*/) const {
     CAIRN_TRY(bound_controls(self.world, action, player));
     return {};
 }

@@ -1,5 +1,6 @@
 #include "fonts.hpp"
 
+#include <cairn/assets/types/font.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/ui/ui.hpp>
 
@@ -46,16 +47,16 @@ Font& GameFont::current() {
     return *versions_.back();
 }
 
-Result<GameFont*> Fonts::load(AssetLibrary& assets, const AssetId& id) {
-    if (id.text.empty()) {
+Result<GameFont*> Fonts::open(const AssetRef<FontFile>& file) {
+    if (!file) {
         return nullptr;
     }
-    if (const auto known = loaded_.find(id.text); known != loaded_.end()) {
+    if (const auto known = loaded_.find(file.id); known != loaded_.end()) {
         return &known->second;
     }
-    Result<GameFont> font = assets.font(id.text).and_then(GameFont::open);
+    Result<GameFont> font = GameFont::open(file.handle);
     CAIRN_TRY(font);
-    return &loaded_.emplace(id.text, std::move(*font)).first->second;
+    return &loaded_.emplace(file.id, std::move(*font)).first->second;
 }
 
 Typeface Fonts::typeface(GameFont* font) {

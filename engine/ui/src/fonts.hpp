@@ -2,7 +2,9 @@
 
 #include "shaping.hpp"
 
+#include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/library.hpp>
+#include <cairn/assets/types/font.hpp>
 #include <cairn/schema/codec.hpp>
 
 namespace cairn::ui {
@@ -27,7 +29,7 @@ private:
 class Fonts {
 public:
     /// Null for an empty ID.
-    Result<GameFont*> load(AssetLibrary& assets, const AssetId& id);
+    Result<GameFont*> open(const AssetRef<FontFile>& file);
 
     /// With the built-in font behind it, or for null, in its place.
     Typeface typeface(GameFont* font);

@@ -47,9 +47,9 @@ Result<Value> save(World& world) {
     return encode(without_the_dead(world));
 }
 
-Status restore(World& world, const Kept& kept) {
-    const bool is_readable = kept.exact && !kept.state.is_nil();
-    Result<Interaction> state = is_readable ? decode<Interaction>(kept.state, entity_lookup(world))
+Status restore(World& world, const SavedState& saved) {
+    const bool is_readable = saved.exact && !saved.state.is_nil();
+    Result<Interaction> state = is_readable ? decode<Interaction>(saved.state, entity_lookup(world))
                                             : Interaction{.focus = interface_of(world).state.focus};
     CAIRN_TRY(state);
     interface_of(world).state = std::move(*state);
@@ -94,7 +94,7 @@ const Record& Interaction::schema() {
     return record;
 }
 
-Keeper interaction_keeper() {
+SaveHooks interaction_save_hooks() {
     return {.name = "interface", .save = save, .restore = restore, .hash = add_to_hash};
 }
 

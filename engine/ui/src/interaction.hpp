@@ -42,6 +42,6 @@ struct Interaction {
 };
 
 /// Saves and hashes the world's `Interaction`.
-Keeper interaction_keeper();
+SaveHooks interaction_save_hooks();
 
 } // namespace cairn::ui

@@ -154,13 +154,13 @@ Item measure(const World& world, Interface& ui, Tree::Node& node, int parent, co
 }
 
 Rect region_of(const Illustration& picture) {
-    if (!picture.image) {
+    if (!picture.asset) {
         return {};
     }
     if (picture.region) {
         return {Vec2(picture.region->position), Vec2(picture.region->position + picture.region->size)};
     }
-    return {Vec2(0), Vec2(picture.image->width, picture.image->height)};
+    return {Vec2(0), Vec2(picture.asset->width, picture.asset->height)};
 }
 
 Fit fit_of(const Illustration& picture, const Item& item) {
@@ -173,7 +173,7 @@ Fit fit_of(const Illustration& picture, const Item& item) {
 
 Vec2 icon_size(const Button& button, const Style& style) {
     constexpr double height = 1.2;
-    const Image* icon = button.icon_image.get();
+    const Image* icon = button.icon.get();
     return icon == nullptr ? Vec2(0) : Vec2(style.ems(height * icon->width / icon->height), style.ems(height));
 }
 

@@ -120,8 +120,10 @@ struct Painter {
             const Vec2 scales = rect.size() / region.size();
             region = region.grown((rect.size() / std::max(scales.x, scales.y) - region.size()) / 2.0);
         }
-        const Vec2 whole(picture->image->width, picture->image->height);
-        add(Sprite{rect, picture->image, {region.from / whole, region.to / whole}, picture->radius * style.scale},
+        const Vec2 whole(picture->asset->width, picture->asset->height);
+        add(
+            Sprite{
+                rect, picture->asset.handle, {region.from / whole, region.to / whole}, picture->radius * style.scale},
             picture->tint);
     }
 
@@ -135,12 +137,12 @@ struct Painter {
             add(Box{rect, radius}, lit(attention.has_focus ? style.accent : style.control));
             ink = attention.has_focus ? legible_on(style.accent) : ink;
         }
-        if (button->icon_image) {
+        if (button->icon) {
             const Vec2 icon = icon_size(*button, style);
             const double text = entry.caption.natural_size().x;
             const double taken = icon.x + (text > 0 ? style.ems(0.5) : 0);
             const Vec2 corner = glm::round(rect.centre() - Vec2(taken + text, icon.y) / 2.0);
-            add(Sprite{{corner, corner + icon}, button->icon_image}, {});
+            add(Sprite{{corner, corner + icon}, button->icon.handle}, {});
             rect.from.x += taken;
         }
         write(entry.caption, rect, 0.5, ink);

@@ -84,9 +84,10 @@ Result<Value> save(World& world) {
     return encode(world.service<Bindings>()->changes);
 }
 
-Status prepare(World& world, const Kept& kept) {
+Status prepare(World& world, const SavedState& saved) {
     CAIRN_TRY(reset_bindings({world, {}}));
-    Result<std::vector<Rebinding>> changes = decode<std::vector<Rebinding>>(kept.state.is_nil() ? List() : kept.state);
+    Result<std::vector<Rebinding>> changes =
+        decode<std::vector<Rebinding>>(saved.state.is_nil() ? List() : saved.state);
     CAIRN_TRY(changes);
     for (Rebinding& change : *changes) {
         // One for an action that the game no longer has is dropped.
@@ -99,7 +100,7 @@ Status prepare(World& world, const Kept& kept) {
 
 Status add_bindings(World& world, const InputSettings& declared) {
     world.add_service<Bindings>(declared, declared);
-    world.keepers.push_back({
+    world.save_hooks.push_back({
         .name = "bindings",
         .save = save,
         .prepare = prepare,

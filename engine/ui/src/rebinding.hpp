@@ -2,7 +2,7 @@
 
 #include "shaping.hpp"
 
-#include <cairn/world/keyboard.hpp>
+#include <cairn/input/keyboard.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn::ui {

@@ -5,7 +5,7 @@
 namespace cairn::ui {
 
 void Style::apply(const Theme& theme) {
-    font = theme.loaded.font != nullptr ? theme.loaded.font : font;
+    font = theme.loaded_font != nullptr ? theme.loaded_font : font;
     size = theme.size.value_or(size);
     color = theme.color.value_or(color);
     accent = theme.accent.value_or(accent);
@@ -14,8 +14,8 @@ void Style::apply(const Theme& theme) {
     radius = theme.radius.value_or(radius);
     padding = theme.padding.value_or(padding);
     gap = theme.gap.value_or(gap);
-    panel_image = theme.loaded.panel_image ? theme.loaded.panel_image : panel_image;
-    button_image = theme.loaded.button_image ? theme.loaded.button_image : button_image;
+    panel_image = theme.panel_image ? theme.panel_image.handle : panel_image;
+    button_image = theme.button_image ? theme.button_image.handle : button_image;
     slice = theme.slice.value_or(slice);
 }
 
@@ -43,20 +43,11 @@ const Record& Theme::schema() {
 }
 
 Status Theme::init(const Self& self) {
-    for (const char* name : {"font", "panel_image", "button_image"}) {
-        CAIRN_TRY(blame_field(changed(self, name), name));
-    }
-    return {};
+    return blame_field(open_font(self.world, font, loaded_font), "font");
 }
 
-Status Theme::changed(const Self& self, std::string_view field) {
-    if (field == "panel_image") {
-        return load_into(self.world, panel_image, loaded.panel_image);
-    }
-    if (field == "button_image") {
-        return load_into(self.world, button_image, loaded.button_image);
-    }
-    return field == "font" ? load_into(self.world, font, loaded.font) : Status();
+Status Theme::changed(const Self& self, FieldId field) {
+    return field.is<&Theme::font>() ? open_font(self.world, font, loaded_font) : Status();
 }
 
 const Record& Modal::schema() {

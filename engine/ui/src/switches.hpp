@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/world/controls.hpp>
+#include <cairn/input/controls.hpp>
 
 #include <optional>
 

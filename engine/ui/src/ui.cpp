@@ -7,7 +7,7 @@
 #include "widget_fields.hpp"
 #include "window_functions.hpp"
 
-#include <cairn/world/input_queue.hpp>
+#include <cairn/input/input_queue.hpp>
 
 namespace cairn {
 namespace {
@@ -81,7 +81,7 @@ Status add_ui(World& world, const WindowSettings& window, const InputSettings& i
     interface.modals = &store_of<Modal>(world);
     interface.anchors = &store_of<WorldAnchor>(world);
 
-    world.keepers.push_back(interaction_keeper());
+    world.save_hooks.push_back(interaction_save_hooks());
     world.add_service<PendingFilter>().remove_taken = [](World& shown, InputRecord& pending) {
         claim_input(shown, pending).remove_from(pending);
     };

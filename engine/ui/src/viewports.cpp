@@ -37,7 +37,7 @@ std::vector<Rect> without(std::span<const Rect> pieces, const Rect& hole, Vec2 p
 std::vector<ShownView> shown_views(World& world, Vec2 picture) {
     std::vector<ShownView> shown;
     for (View& view : views_to_draw(world)) {
-        if (!view.camera.target_image) {
+        if (!view.camera.target) {
             const Rect area = area_of(view.camera, picture);
             for (ShownView& under : shown) {
                 under.pieces = without(under.pieces, area, picture);

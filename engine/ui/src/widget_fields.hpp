@@ -20,9 +20,8 @@ Record widget_record(std::string name, std::string doc, std::vector<Field> own);
 /// From a widget's `init`. Fails if the entity has another.
 Status enlist(const Self& self, AnyWidget widget);
 
-/// Makes the last argument what the ID names, or null for an empty one. On failure it stays as it was.
-Status load_into(World& world, const AssetId& id, Asset<Image>& image);
-Status load_into(World& world, const AssetId& id, GameFont*& font);
+/// Makes `font` the opened form of a loaded file, or null for none. On failure it stays as it was.
+Status open_font(World& world, const AssetRef<FontFile>& file, GameFont*& font);
 
 /// Names the field in an error.
 Status blame_field(Status status, std::string_view field);

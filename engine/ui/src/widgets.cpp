@@ -1,6 +1,6 @@
 #include "widget_fields.hpp"
 
-#include <cairn/world/respawn.hpp>
+#include <cairn/scene/respawn.hpp>
 
 namespace cairn::ui {
 namespace {
@@ -60,16 +60,8 @@ std::unexpected<Error> refuse_second_widget() {
     return fail("an entity can have only one widget: give each of the others a child of its own");
 }
 
-Status load_into(World& world, const AssetId& id, Asset<Image>& image) {
-    // Never a placeholder, whose size would reach the layout.
-    Result<Asset<Image>> loaded = id.text.empty() ? nullptr : world.assets.image(id.text);
-    CAIRN_TRY(loaded);
-    image = std::move(*loaded);
-    return {};
-}
-
-Status load_into(World& world, const AssetId& id, GameFont*& font) {
-    Result<GameFont*> loaded = interface_of(world).fonts.load(world.assets, id);
+Status open_font(World& world, const AssetRef<FontFile>& file, GameFont*& font) {
+    Result<GameFont*> loaded = interface_of(world).fonts.open(file);
     CAIRN_TRY(loaded);
     font = *loaded;
     return {};
@@ -137,12 +129,12 @@ const Record& Label::schema() {
 }
 
 Status Label::init(const Self& self) {
-    CAIRN_TRY(blame_field(changed(self, "font"), "font"));
+    CAIRN_TRY(blame_field(open_font(self.world, font, loaded_font), "font"));
     return enlist(self, this);
 }
 
-Status Label::changed(const Self& self, std::string_view field) {
-    return field == "font" ? load_into(self.world, font, loaded_font) : Status();
+Status Label::changed(const Self& self, FieldId field) {
+    return field.is<&Label::font>() ? open_font(self.world, font, loaded_font) : Status();
 }
 
 const Record& PixelRect::schema() {
@@ -177,12 +169,7 @@ const Record& Illustration::schema() {
 }
 
 Status Illustration::init(const Self& self) {
-    CAIRN_TRY(blame_field(changed(self, "asset"), "asset"));
     return enlist(self, this);
-}
-
-Status Illustration::changed(const Self& self, std::string_view field) {
-    return field == "asset" ? load_into(self.world, asset, image) : Status();
 }
 
 Status add_plain_widgets(World& world) {

@@ -1,9 +1,9 @@
 #include "fixture.hpp"
 
 #include <cairn/core/hash.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/ui/window.hpp>
 #include <cairn/world/frame.hpp>
-#include <cairn/world/save.hpp>
 
 namespace cairn::ui {
 namespace {
@@ -436,8 +436,8 @@ TEST_F(Rebinding, ASaveHoldsTheBindingsAndWhatThePlayerIsInTheMiddleOf) {
     const auto play_on = [&] {
         step(10);
         Hasher hasher;
-        for (const Keeper& keeper : world.keepers) {
-            keeper.hash(world, hasher);
+        for (const SaveHooks& hooks : world.save_hooks) {
+            hooks.hash(world, hasher);
         }
         return fmt("{}, {}, {}", get<TextField>("f").value, bound("steer"), hasher.finish());
     };

@@ -2,11 +2,11 @@
 
 #include "world_fixture.hpp"
 
+#include <cairn/input/input_queue.hpp>
 #include <cairn/ui/painting.hpp>
 #include <cairn/ui/ui.hpp>
 #include <cairn/ui/widgets.hpp>
 #include <cairn/visuals/visuals.hpp>
-#include <cairn/world/input_queue.hpp>
 
 namespace cairn::ui {
 

@@ -1,7 +1,7 @@
 #include "fixture.hpp"
 
+#include <cairn/scene/respawn.hpp>
 #include <cairn/world/frame.hpp>
-#include <cairn/world/respawn.hpp>
 
 namespace cairn::ui {
 namespace {

@@ -1,6 +1,6 @@
 #include <cairn/visuals/camera.hpp>
 
-#include "load_image.hpp"
+#include <cairn/world/world.hpp>
 
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
@@ -19,7 +19,7 @@ View view_of(const Self& self) {
 /// The top left and the size of what a camera draws into, in pixels.
 std::pair<Vec2, Vec2> area_of(const Camera& camera, Vec2 picture) {
     const Viewport part = camera.viewport.value_or(Viewport());
-    const Image* target = camera.target_image.get();
+    const Image* target = camera.target.get();
     return {picture * Vec2(part.x, part.y),
             target != nullptr ? Vec2(target->width, target->height) : picture * Vec2(part.width, part.height)};
 }
@@ -122,27 +122,21 @@ std::vector<Function> Camera::methods() {
 }
 
 Status Camera::init(const Self& self) {
-    if (Status loaded = load_image(self.world, target, IfMissing::fail, target_image); !loaded) {
-        return in_field(std::move(loaded.error()), "target");
-    }
-    return changed(self, "current");
+    return changed(self, FieldId::of<&Camera::current>());
 }
 
-Status Camera::changed(const Self& self, std::string_view field) {
+Status Camera::changed(const Self& self, FieldId field) {
     if (near >= far) {
         return fail("near ({}) must be less than far ({})", near, far);
     }
-    if (viewport && !target.text.empty()) {
+    if (viewport && target) {
         return fail("a camera can have a viewport or a target, but not both");
     }
     // Thirds and the like add up to 1 only nearly.
     if (viewport && std::max(viewport->x + viewport->width, viewport->y + viewport->height) > 1 + 1e-6) {
         return fail("the viewport reaches past the picture: x + width and y + height can be at most 1");
     }
-    if (field == "target") {
-        return load_image(self.world, target, IfMissing::fail, target_image);
-    }
-    if (field == "current" && current) {
+    if (field.is<&Camera::current>() && current) {
         make_current(self);
     }
     return {};
@@ -153,7 +147,7 @@ Entity current_camera(const World& world) {
     int best_claim = 0;
     store_of<Camera>(world).each([&](Entity entity, const Camera& camera) {
         const int claim = (camera.viewport ? 1 : 2) + (camera.current ? 2 : 0);
-        if (claim > best_claim && !camera.target_image) {
+        if (claim > best_claim && !camera.target) {
             chosen = entity;
             best_claim = claim;
         }
@@ -202,7 +196,7 @@ std::vector<View> views_to_draw(World& world) {
             }
         });
     };
-    add_shown(&Camera::target_image);
+    add_shown(&Camera::target);
     if (View whole = current_view(world); !whole.camera.viewport) {
         views.push_back(std::move(whole));
     }

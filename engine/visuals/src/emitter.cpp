@@ -1,6 +1,6 @@
 // What a game sees of particles.
-#include "load_image.hpp"
 #include "swarm.hpp"
+#include <cairn/world/world.hpp>
 
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
@@ -10,10 +10,9 @@ namespace {
 
 constexpr int most_particles = 1'000'000;
 constexpr double largest = 1e6;
-constexpr FieldOptions share{.range = Range{0, 1}};
 constexpr FieldOptions length{.unit = "m", .range = Range{0, largest}};
-constexpr FieldOptions number{.range = Range{0, most_particles}};
-constexpr FieldOptions heading{.range = Range{-1e15, 1e15}};
+constexpr FieldOptions number_options{.range = Range{0, most_particles}};
+constexpr FieldOptions heading_options{.range = Range{-1e15, 1e15}};
 
 struct EmitOptions {
     std::optional<Vec3> position;
@@ -24,8 +23,8 @@ struct EmitOptions {
             "EmitOptions",
             "For one burst, in world space.",
             {
-                field<&EmitOptions::position>("position", "In place of the entity's.", {"m", heading.range}),
-                field<&EmitOptions::direction>("direction", "In place of the emitter's.", heading),
+                field<&EmitOptions::position>("position", "In place of the entity's.", {"m", heading_options.range}),
+                field<&EmitOptions::direction>("direction", "In place of the emitter's.", heading_options),
             },
         };
         return record;
@@ -55,15 +54,11 @@ Status check_key_count(std::size_t keys) {
                                         : fail("can have at most {} items, got {}", Particles::most_keys, keys);
 }
 
-/// Does all that setting a field does but for what follows from its being a change.
-Status take_in(World& world, Particles& part, std::string_view field) {
-    if (field == "texture") {
-        return load_image(world, part.texture, IfMissing::placeholder, part.image);
-    }
-    if (field == "color_over_life") {
+Status check_keys(const Particles& part, FieldId field) {
+    if (field.is<&Particles::color_over_life>()) {
         return check_key_count(part.color_over_life.size());
     }
-    if (field == "size_over_life") {
+    if (field.is<&Particles::size_over_life>()) {
         Value sizes = encode(part.size_over_life);
         const auto size = std::make_shared<Type>(Type{.kind = Kind::number, .range = *length.range});
         CAIRN_TRY(conform({.kind = Kind::list, .element = size}, sizes));
@@ -93,10 +88,10 @@ const Record& ParticleVariation::schema() {
         "ParticleVariation",
         "How much particles differ: 0.2 gives each from 80% to 120% of the emitter's value.",
         {
-            field<&ParticleVariation::lifetime>("lifetime", "Of `lifetime`.", share),
-            field<&ParticleVariation::speed>("speed", "Of `speed`.", share),
-            field<&ParticleVariation::size>("size", "Of `size`.", share),
-            field<&ParticleVariation::brightness>("brightness", "Of `color`, without its alpha.", share),
+            field<&ParticleVariation::lifetime>("lifetime", "Of `lifetime`.", zero_to_one),
+            field<&ParticleVariation::speed>("speed", "Of `speed`.", zero_to_one),
+            field<&ParticleVariation::size>("size", "Of `size`.", zero_to_one),
+            field<&ParticleVariation::brightness>("brightness", "Of `color`, without its alpha.", zero_to_one),
         },
     };
     return record;
@@ -111,23 +106,24 @@ const Record& Particles::schema() {
             field<&Particles::emitting>("emitting", "Whether new ones are born. Turning it on starts afresh.",
                                         {.role = Role::state}),
             field<&Particles::rate>("rate", "How many are born in a second.", {.unit = "1/s", .range = Range{0, 1e7}}),
-            field<&Particles::burst>("burst", "How many are born at once when it starts.", number),
+            field<&Particles::burst>("burst", "How many are born at once when it starts.", number_options),
             field<&Particles::duration>("duration", "If given, `emitting` turns false this long after that.",
                                         {.unit = "s", .range = Range{0, largest}}),
             field<&Particles::prewarm>("prewarm", "Whether it starts as if its rate had always held."),
-            field<&Particles::limit>("limit", "None are born while there are this many.", number),
+            field<&Particles::limit>("limit", "None are born while there are this many.", number_options),
             field<&Particles::destroy_at_end>("destroy_at_end",
                                               "Whether the entity is destroyed once none are left or to come."),
             field<&Particles::shape>("shape", "Where they are born. Nil is the entity's origin."),
             field<&Particles::space>("space", "`world` leaves them behind, and `local` carries them along."),
             field<&Particles::lifetime>("lifetime", "How long each lasts.", {.unit = "s", .range = Range{1e-3, 3600}}),
             field<&Particles::direction>("direction", "Along the entity's axes. Zero is away from its origin.",
-                                         heading),
+                                         heading_options),
             field<&Particles::spread_degrees>("spread_degrees", "How far from that they may head. 180 is anywhere.",
                                               {.range = Range{0, 180}}),
             field<&Particles::speed>("speed", "At birth.", {.unit = "m/s", .range = Range{-largest, largest}}),
             field<&Particles::inherit_velocity>(
-                "inherit_velocity", "In `world` space: the share of the entity's velocity that the rate's get.", share),
+                "inherit_velocity", "In `world` space: the share of the entity's velocity that the rate's get.",
+                zero_to_one),
             field<&Particles::gravity>("gravity", "Their acceleration, in the world.",
                                        {.unit = "m/s²", .range = Range{-largest, largest}}),
             field<&Particles::drag>("drag", "Speed falls by `exp(-drag * seconds)`, towards `gravity / drag`.",
@@ -163,9 +159,11 @@ std::vector<Function> Particles::methods() {
 }
 
 Status Particles::init(const Self& self) {
-    for (const std::string_view field : {"texture", "color_over_life", "size_over_life"}) {
-        if (Status taken = take_in(self.world, *this, field); !taken) {
-            return in_field(std::move(taken.error()), field);
+    static const std::array curves{FieldId::of<&Particles::color_over_life>(),
+                                   FieldId::of<&Particles::size_over_life>()};
+    for (const FieldId field : curves) {
+        if (Status checked = check_keys(*this, field); !checked) {
+            return in_field(std::move(checked.error()), field.name());
         }
     }
     was_emitting = emitting;
@@ -179,8 +177,8 @@ void Particles::shutdown(const Self& self) {
     rest_emitter(self.world, *this);
 }
 
-Status Particles::changed(const Self& self, std::string_view field) {
-    CAIRN_TRY(take_in(self.world, *this, field));
+Status Particles::changed(const Self& self, FieldId field) {
+    CAIRN_TRY(check_keys(*this, field));
     if (std::exchange(was_emitting, emitting) != emitting) {
         swarm.elapsed = -1;
     }

@@ -1,20 +1,13 @@
 #include <cairn/visuals/lighting.hpp>
 
-#include "load_image.hpp"
+#include <cairn/world/world.hpp>
 
 #include <cairn/schema/field.hpp>
 
 namespace cairn {
 namespace {
 
-constexpr FieldOptions share{.range = Range{0, 1}};
 constexpr FieldOptions factor{.range = Range{0, 1e9}};
-
-/// Does what setting `field` does, for a part that was made with it.
-Status start(auto& part, const Self& self, std::string_view field) {
-    Status started = part.changed(self, field);
-    return started ? started : in_field(std::move(started.error()), field);
-}
 
 } // namespace
 
@@ -51,7 +44,7 @@ const Record& Light::schema() {
             field<&Light::angle_degrees>("angle_degrees", "For `spot`: from the beam's axis to its edge.",
                                          {.range = Range{0.1, 90}}),
             field<&Light::softness>("softness", "For `spot`: the share of that angle over which the edge fades.",
-                                    share),
+                                    zero_to_one),
             field<&Light::shadows>("shadows", "Whether it casts shadows. Of directional lights, only the oldest can."),
             field<&Light::shadow_distance>("shadow_distance", "How far from the camera its shadows reach.",
                                            {.unit = "m", .range = Range{0.1, 1e6}}),
@@ -61,10 +54,11 @@ const Record& Light::schema() {
 }
 
 Status Light::init(const Self& self) const {
-    return start(*this, self, "attenuation");
+    Status checked = changed(self, FieldId::of<&Light::attenuation>());
+    return checked ? checked : in_field(std::move(checked.error()), "attenuation");
 }
 
-Status Light::changed(const Self& /*self*/, std::string_view /*field*/) const {
+Status Light::changed(const Self& /*self*/, FieldId /*field*/) const {
     if (attenuation && attenuation->constant + attenuation->linear + attenuation->quadratic == 0) {
         return fail("one of constant, linear and quadratic must be above zero");
     }
@@ -83,7 +77,7 @@ const Record& Sky::schema() {
             field<&Sky::ground>("ground", "Likewise, below it."),
             field<&Sky::intensity>("intensity", "Multiplies all of it.", factor),
             field<&Sky::lighting>("lighting", "Also multiplies the light that it sheds, but not how it looks.", factor),
-            field<&Sky::blur>("blur", "Blurs how it looks, but not its reflections.", share),
+            field<&Sky::blur>("blur", "Blurs how it looks, but not its reflections.", zero_to_one),
             field<&Sky::visible>("visible", "If false it still sheds light, and `background` is seen."),
         },
     };
@@ -128,18 +122,6 @@ const Record& Environment::schema() {
     return record;
 }
 
-Status Environment::init(const Self& self) {
-    return start(*this, self, "sky");
-}
-
-Status Environment::changed(const Self& self, std::string_view field) {
-    if (field != "sky") {
-        return {};
-    }
-    Status loaded = load_image(self.world, sky ? sky->image : AssetId(), IfMissing::placeholder, sky_image);
-    return loaded ? loaded : in_field(std::move(loaded.error()), "image");
-}
-
 const Record& Decal::schema() {
     static const Record record{
         "Decal",
@@ -151,18 +133,10 @@ const Record& Decal::schema() {
                                 "The picture's width and height, and the box's depth, before the entity's scale.",
                                 {.unit = "m", .range = Range{1e-4, 1e6}}),
             field<&Decal::emissive>("emissive", "Light that it shows by itself, times the texture."),
-            field<&Decal::roughness>("roughness", "If given, what it covers is no metal, and this rough.", share),
+            field<&Decal::roughness>("roughness", "If given, what it covers is no metal, and this rough.", zero_to_one),
         },
     };
     return record;
-}
-
-Status Decal::init(const Self& self) {
-    return start(*this, self, "texture");
-}
-
-Status Decal::changed(const Self& self, std::string_view field) {
-    return field == "texture" ? load_image(self.world, texture, IfMissing::placeholder, image) : Status();
 }
 
 } // namespace cairn

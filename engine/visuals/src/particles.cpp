@@ -65,10 +65,10 @@ Result<Value> save_swarms(World& world) {
     return std::move(writer.bytes);
 }
 
-Status restore_swarms(World& world, const Kept& kept) {
+Status restore_swarms(World& world, const SavedState& saved) {
     NativeStore<Particles>& store = store_of<Particles>(world);
-    const auto* bytes = kept.state.get_if<std::string>();
-    if (bytes == nullptr || !kept.exact) {
+    const auto* bytes = saved.state.get_if<std::string>();
+    if (bytes == nullptr || !saved.exact) {
         // The particles are lost, but what had burst must not burst again.
         store.each([](Entity /*entity*/, Particles& part) { part.swarm.elapsed = 0; });
         return {};
@@ -118,7 +118,8 @@ void end_idle(World& world, Emitters& emitters) {
 Status add_particles(World& world, JobPool& jobs) {
     // From the world's seed, without drawing on its generator.
     world.add_service<Emitters>(jobs, Random{Random{~world.random.state}.next_bits()});
-    world.keepers.push_back({.name = "particles", .save = save_swarms, .restore = restore_swarms, .hash = hash_swarms});
+    world.save_hooks.push_back(
+        {.name = "particles", .save = save_swarms, .restore = restore_swarms, .hash = hash_swarms});
     return register_part<Particles>(world, {.built_in = true});
 }
 

@@ -12,19 +12,6 @@
 namespace cairn {
 namespace {
 
-/// Null for nil.
-Result<Asset<LoadedMaterial>> load_material(AssetLibrary& assets, MaterialChoice& choice) {
-    if (!choice.in_place) {
-        return choice.id.empty() ? nullptr : assets.material(choice.id, IfMissing::placeholder);
-    }
-    Result<Asset<LoadedMaterial>> loaded = assets.material(*choice.in_place);
-    if (loaded) {
-        // So that many equal ones take the room of one.
-        choice.in_place = {*loaded, &(*loaded)->material};
-    }
-    return loaded;
-}
-
 template <class Item>
 Status check_material_names(const LoadedModel* model, const std::map<std::string, Item>& materials) {
     // A placeholder has no source, and must not turn one error into two.
@@ -46,14 +33,14 @@ struct ChangedMaterials {
     std::uint64_t revision = 0;
 };
 
-/// Makes `loaded.changed` anew, or leaves it as it is on an error.
+/// Makes `changed_materials` anew, or leaves it as it is on an error.
 Status apply_material_changes(AssetLibrary& assets, Model& model) {
-    if (!model.loaded.model || (model.material_changes.fields.empty() && model.material_changes_by_name.empty())) {
-        model.loaded.changed.clear();
+    if (!model.asset || (model.material_changes.fields.empty() && model.material_changes_by_name.empty())) {
+        model.changed_materials.clear();
         return {};
     }
     std::map<std::string, Asset<LoadedMaterial>> changed;
-    for (const LoadedModel::Piece& piece : model.loaded.model->pieces) {
+    for (const LoadedModel::Piece& piece : model.asset->pieces) {
         Value changes = model.material_changes.fields;
         if (const auto named = model.material_changes_by_name.find(piece.material_name);
             named != model.material_changes_by_name.end()) {
@@ -63,50 +50,30 @@ Status apply_material_changes(AssetLibrary& assets, Model& model) {
             continue;
         }
         Result<Asset<LoadedMaterial>> material =
-            with_changes(model.loaded.unchanged_material_of(piece)->material, std::move(changes))
-                .and_then([&](const Material& whole) { return assets.material(whole); });
+            with_changes(model.unchanged_material_of(piece)->material, std::move(changes))
+                .and_then([&](const Material& whole) { return assets.inline_material(whole); });
         CAIRN_TRY(material);
         changed.emplace(piece.material_name, std::move(*material));
     }
-    model.loaded.changed = std::move(changed);
+    model.changed_materials = std::move(changed);
     return {};
 }
 
 Material material_changes_base(const Self& self) {
-    const Model::Loaded& loaded = part_of<Model>(self).loaded;
-    const bool has_pieces = loaded.model && !loaded.model->pieces.empty();
-    return has_pieces ? loaded.unchanged_material_of(loaded.model->pieces.front())->material : Material();
+    const Model& model = part_of<Model>(self);
+    const bool has_pieces = model.asset && !model.asset->pieces.empty();
+    return has_pieces ? model.unchanged_material_of(model.asset->pieces.front())->material : Material();
 }
 
-/// Loads what one field names, without the changes.
-Status load_field(World& world, Model& model, std::string_view field) {
-    AssetLibrary& assets = world.assets;
+/// For the two fields that name the model's materials.
+Status check_names(const World& world, const Model& model, FieldId field) {
     // Names are not checked in a save, where they may be those of an asset that the Model had before.
-    const LoadedModel* named_in = world.loading ? nullptr : model.loaded.model.get();
-    if (field == "asset") {
-        Result<Asset<LoadedModel>> loaded =
-            model.asset.text.empty() ? nullptr : assets.model(model.asset.text, IfMissing::placeholder);
-        CAIRN_TRY(loaded);
-        model.loaded.model = std::move(*loaded);
-    } else if (field == "material") {
-        Result<Asset<LoadedMaterial>> chosen = load_material(assets, model.material);
-        CAIRN_TRY(chosen);
-        model.loaded.material = std::move(*chosen);
-    } else if (field == "materials") {
-        CAIRN_TRY(check_material_names(named_in, model.materials));
-        std::map<std::string, Asset<LoadedMaterial>> all;
-        for (auto& [name, choice] : model.materials) {
-            Result<Asset<LoadedMaterial>> chosen = load_material(assets, choice);
-            if (!chosen) {
-                return in_field(std::move(chosen.error()), name);
-            }
-            all.emplace(name, std::move(*chosen));
-        }
-        model.loaded.materials = std::move(all);
-    } else if (field == "material_changes_by_name") {
-        return check_material_names(named_in, model.material_changes_by_name);
+    const LoadedModel* named_in = world.loading ? nullptr : model.asset.get();
+    if (field.is<&Model::materials>()) {
+        return check_material_names(named_in, model.materials);
     }
-    return {};
+    return field.is<&Model::material_changes_by_name>() ? check_material_names(named_in, model.material_changes_by_name)
+                                                        : Status();
 }
 
 } // namespace
@@ -117,7 +84,7 @@ Status refresh_changed_materials(World& world) {
         return {};
     }
     store_of<Model>(world).each([&](Entity entity, Model& model) {
-        if (model.loaded.changed.empty()) {
+        if (model.changed_materials.empty()) {
             return;
         }
         note_model_change(world, entity);
@@ -176,9 +143,10 @@ std::vector<Function> Model::methods() {
 }
 
 Status Model::init(const Self& self) {
-    for (const std::string_view field : {"asset", "material", "materials", "material_changes_by_name"}) {
-        if (Status found = load_field(self.world, *this, field); !found) {
-            return in_field(std::move(found.error()), field);
+    static const std::array by_name{FieldId::of<&Model::materials>(), FieldId::of<&Model::material_changes_by_name>()};
+    for (const FieldId field : by_name) {
+        if (Status found = check_names(self.world, *this, field); !found) {
+            return in_field(std::move(found.error()), field.name());
         }
     }
     note_model_change(self.world, self.entity);
@@ -190,18 +158,14 @@ void Model::shutdown(const Self& self) const {
     note_model_change(self.world, self.entity);
 }
 
-Status Model::changed(const Self& self, std::string_view field) {
+Status Model::changed(const Self& self, FieldId field) {
     note_model_change(self.world, self.entity);
-    if (field != "asset" && !field.starts_with("material")) {
+    if (!field.is<&Model::asset, &Model::material, &Model::materials, &Model::material_changes,
+                  &Model::material_changes_by_name>()) {
         return {};
     }
-    const Loaded before = loaded;
-    Status accepted =
-        load_field(self.world, *this, field).and_then([&] { return apply_material_changes(self.world.assets, *this); });
-    if (!accepted) {
-        loaded = before;
-    }
-    return accepted;
+    CAIRN_TRY(check_names(self.world, *this, field));
+    return apply_material_changes(self.world.assets, *this);
 }
 
 } // namespace cairn

@@ -2,9 +2,9 @@
 
 #include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
+#include <cairn/state/save.hpp>
 #include <cairn/visuals/emitter.hpp>
 #include <cairn/visuals/particles.hpp>
-#include <cairn/world/save.hpp>
 
 namespace cairn {
 namespace {
@@ -214,7 +214,7 @@ TEST_F(Swarms, ASaveGoesOnExactlyInThisWorldOrANewOne) {
     const auto play_on = [&](World& each) {
         Hasher hasher;
         for (int tick = 0; tick < 100; ++tick) {
-            each.keepers.at(0).hash(each, hasher);
+            each.save_hooks.at(0).hash(each, hasher);
             each.transforms.edit(mover).position.x += 4;
             if (tick % 30 == 0) {
                 hasher.add(ok(spawn(each, Map{{"Particles", Map{{"rate", 40}}}})));

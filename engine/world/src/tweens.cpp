@@ -1,10 +1,9 @@
 #include <cairn/world/tweens.hpp>
 
 #include "easing.hpp"
-#include "entity_api.hpp"
 
 #include <cairn/schema/field.hpp>
-#include <cairn/world/api.hpp>
+#include <cairn/world/entity_members.hpp>
 #include <cairn/world/warnings.hpp>
 
 #include <algorithm>
@@ -67,7 +66,7 @@ public:
             }
             return Dial{world, target, *index};
         }
-        const std::vector<Function>& members = entity_members();
+        const std::vector<Function>& members = entity_properties();
         const auto is_pose = [](const Function& member) {
             return member.form == Form::setter && member.effect == Effect::poses;
         };
@@ -83,13 +82,13 @@ public:
 
     const Type& type() const {
         return target_.part != nullptr ? target_.part->schema().fields[index_].type
-                                       : entity_members()[index_].parameters[0].type;
+                                       : entity_properties()[index_].parameters[0].type;
     }
 
     Result<Value> get() const {
         // A property's getter stands just before its setter.
         return target_.part != nullptr ? target_.part->get(target_.part->slot_of(target_.entity), index_)
-                                       : entity_members()[index_ - 1].invoke({*world_, target_.entity}, {});
+                                       : entity_properties()[index_ - 1].invoke({*world_, target_.entity}, {});
     }
 
     /// Its value, over that of the part's property `<field>_base` if it has one, which fills in what a record lacks.
@@ -115,7 +114,7 @@ public:
         if (target_.part != nullptr) {
             return set_field(*world_, target_.entity, *target_.part, index_, std::move(value), lookup);
         }
-        return set_entity_property({*world_, target_.entity}, entity_members()[index_], std::move(value), lookup);
+        return set_entity_property({*world_, target_.entity}, entity_properties()[index_], std::move(value), lookup);
     }
 
 private:
@@ -193,8 +192,8 @@ void hash_tweens(World& world, Hasher& hasher) {
     }
 }
 
-Status restore(World& world, const Kept& kept) {
-    return decode<std::vector<Tween>>(kept.state.is_nil() ? List() : kept.state, entity_lookup(world))
+Status restore(World& world, const SavedState& saved) {
+    return decode<std::vector<Tween>>(saved.state.is_nil() ? List() : saved.state, entity_lookup(world))
         .transform([&](std::vector<Tween>&& all) { world.service<Tweens>()->all = std::move(all); });
 }
 
@@ -218,7 +217,7 @@ const Record& TweenOptions::schema() {
 
 void add_tweens(World& world) {
     world.add_service<Tweens>();
-    world.keepers.push_back({.name = "tweens", .save = save, .restore = restore, .hash = hash_tweens});
+    world.save_hooks.push_back({.name = "tweens", .save = save, .restore = restore, .hash = hash_tweens});
 }
 
 Status start_tween(World& world, TweenTarget target, Value goals, double seconds, const TweenOptions& options) {

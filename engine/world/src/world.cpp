@@ -1,7 +1,6 @@
 #include <cairn/world/world.hpp>
 
 #include <cairn/core/profile.hpp>
-#include <cairn/world/api.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -81,7 +80,7 @@ Status start_part(World& world, const NewPart& part) {
 
 } // namespace
 
-World::World(AssetLibrary& library) : assets(library), functions(world_functions()) {}
+World::World(AssetLibrary& library) : assets(library) {}
 
 World::~World() = default;
 

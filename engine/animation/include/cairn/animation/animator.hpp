@@ -141,7 +141,7 @@ struct Animator {
     static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self) const;
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 /// Its entity follows a joint of its parent's model.
@@ -155,7 +155,7 @@ struct Socket {
 
     static const Record& schema();
     Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 } // namespace cairn

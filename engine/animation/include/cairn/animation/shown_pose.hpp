@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/assets/model_data.hpp>
+#include <cairn/assets/models/model_data.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cairn/assets/image.hpp>
-#include <cairn/assets/model_data.hpp>
+#include <cairn/assets/models/model_data.hpp>
+#include <cairn/assets/types/image.hpp>
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cairn/assets/kinds.hpp>
-#include <cairn/assets/loaded.hpp>
+#include <cairn/assets/asset_type.hpp>
+#include <cairn/assets/types/model.hpp>
 
 #include <filesystem>
 
@@ -34,7 +34,7 @@ struct LibraryOptions {
     std::string lone_file;
     /// That file's import settings.
     Value lone_import;
-    /// Where imports are kept. Empty for nowhere.
+    /// Where imports are cached. Empty for nowhere.
     std::filesystem::path cache;
     /// Null to decode on one thread.
     JobPool* jobs = nullptr;
@@ -43,37 +43,6 @@ struct LibraryOptions {
     /// Whether `IfMissing::placeholder` is granted. `AssetLibrary::problems` then tells of each.
     bool placeholders = false;
 };
-
-/// A placeholder is only for what is shown: it must never reach the simulation.
-enum class IfMissing { fail, placeholder };
-
-/// The description of an entity, as `spawn` takes it.
-struct SceneAsset {
-    Value description;
-    /// The IDs in it, for `preload`.
-    std::vector<std::string> mentions;
-    std::uint32_t revision = 0;
-};
-
-/// The text of a NavGrid's map.
-struct MapFile {
-    /// For errors.
-    std::string file;
-    std::string text;
-    std::uint32_t revision = 0;
-};
-
-/// A file as it is stored, for the module that can decode it.
-template <AssetKind Kind>
-struct WholeFile {
-    /// For errors.
-    std::string file;
-    std::string bytes;
-    std::uint32_t revision = 0;
-};
-
-using SoundFile = WholeFile<AssetKind::sound>;
-using FontFile = WholeFile<AssetKind::font>;
 
 /// Finds, loads and reloads assets by ID: `package:name`, or `package:name#piece` for a piece of a model file.
 /// `core:` is the engine, `game:` the game's folder, and `made:` what the game has built. See docs/assets.md.
@@ -99,35 +68,32 @@ public:
     const Pack* pack() const;
 
     /// Those of whole files and built-in assets, sorted.
-    std::vector<std::string> ids(AssetKind kind) const;
+    std::vector<std::string> ids(const AssetType& type) const;
     /// The ID of a file of the game's own package. Empty if it has none.
     std::string id_of(const std::string& file) const;
-    /// Whether the ID names a file, a built-in or a made asset of this kind, without loading it or looking for a piece.
-    Status find(AssetKind kind, const std::string& id);
+    /// Whether the ID names a file, a built-in or a made asset of this type, without loading it or looking for a piece.
+    Status find(const AssetType& type, const std::string& id);
     /// Whether the image of this ID has import settings, which only a heightmap needs.
     bool has_settings(const std::string& id) const;
     /// An error for each pinned file that is gone.
     std::vector<Error> lost_files() const;
 
-    Result<Asset<Image>> image(const std::string& id, IfMissing missing = IfMissing::fail);
-    Result<Asset<LoadedMaterial>> material(const std::string& id, IfMissing missing = IfMissing::fail);
-    Result<Asset<LoadedModel>> model(const std::string& id, IfMissing missing = IfMissing::fail);
-    Result<Asset<Shader>> shader(const std::string& id);
-    /// An elevation file, or else the PNG image of that ID.
-    Result<Asset<Heightmap>> heightmap(const std::string& id);
-    Result<Asset<MapFile>> map(const std::string& id);
-    Result<Asset<SoundFile>> sound(const std::string& id);
-    Result<Asset<FontFile>> font(const std::string& id);
-    /// A scene file, or else a model file's nodes as entities.
-    Result<Asset<SceneAsset>> scene(const std::string& id);
+    /// The loaded asset, read now if need be.
+    template <class T>
+    Result<Asset<T>> load(const std::string& id, IfMissing missing = IfMissing::fail) {
+        Result<Asset<void>> asset = load(T::asset_type(), id, missing);
+        CAIRN_TRY(asset);
+        return std::static_pointer_cast<const T>(std::move(*asset));
+    }
+    Result<Asset<void>> load(const AssetType& type, const std::string& id, IfMissing missing = IfMissing::fail);
     /// What a model file holds, without loading its pictures.
     Result<Asset<ModelData>> model_data(const std::string& id);
 
     /// For a material that is written in place. Equal ones share one copy.
-    Result<Asset<LoadedMaterial>> material(const Material& written);
+    Result<Asset<LoadedMaterial>> inline_material(const Material& written);
 
     /// Imports these and the images that they need, side by side on the worker pool. They stay loaded while the result
-    /// is kept. What fails is left for the call that needs it to report.
+    /// is held. What fails is left for the call that needs it to report.
     std::vector<Asset<void>> preload(std::span<const std::string> ids);
 
     /// Whether an import is under way. The one member that any thread may call.
@@ -139,38 +105,43 @@ public:
     /// Why each placeholder is shown, and each reload has failed.
     std::vector<Error> problems() const;
 
-    /// Rises whenever a loaded material or model is changed in place, so that what was worked out from them can be kept
-    /// until then.
+    /// Rises whenever a loaded material or model is changed in place, so that what was worked out from them can be
+    /// cached until then.
     std::uint64_t revision() const;
 
-    // What a game makes, keeps and edits.
+    // What a game makes, retains and edits.
 
-    /// Gives an asset a new `made:` ID, and keeps it.
-    std::string add(Image image);
-    std::string add(LoadedMaterial material);
-    std::string add(LoadedModel model);
-    /// The same for what is slow to make, which counts as an import meanwhile. `make` may use the worker pool.
-    Result<std::string> add(const std::function<Result<Heightmap>(JobPool&)>& make);
-
+    /// Gives an asset a new `made:` ID, and retains it.
+    template <class T>
+    std::string add(T asset) {
+        return add(T::asset_type(), share_asset(std::move(asset)));
+    }
+    /// The same for a heightmap that is slow to make, which counts as an import meanwhile. `make` may use the pool.
+    Result<std::string> add_heightmap(const std::function<Result<Heightmap>(JobPool&)>& make);
     /// Keeps an asset loaded, with or without users, until its ID is released.
-    void keep(const std::string& id, Asset<void> asset);
-    /// False if it was not kept.
+    void retain(const std::string& id, Asset<void> asset);
+    /// False if it was not retained.
     bool release(const std::string& id);
 
-    /// Changes an asset for all of its users, and keeps it so that the change lasts.
+    /// Changes an image for all of its users, and retains it so that the change lasts.
     Status edit(const std::string& id, const std::function<Status(Image&)>& change);
-    Status replace(const std::string& id, LoadedMaterial material);
-    Status replace(const std::string& id, LoadedModel model);
+    /// The same with a whole new asset.
+    template <class T>
+    Status replace(const std::string& id, T asset) {
+        return replace(T::asset_type(), id, &asset);
+    }
 
     /// Loads what a material names.
     Result<LoadedMaterial> resolve(Material material);
 
-    class Loader;
     /// For this module's own functions.
-    Loader& loader() const { return *loader_; }
+    AssetLoader& loader() const { return *loader_; }
 
 private:
-    std::unique_ptr<Loader> loader_;
+    std::string add(const AssetType& type, std::shared_ptr<void> asset);
+    Status replace(const AssetType& type, const std::string& id, void* fresh);
+
+    std::unique_ptr<AssetLoader> loader_;
 };
 
 } // namespace cairn

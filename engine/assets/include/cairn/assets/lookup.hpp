@@ -4,10 +4,16 @@
 
 namespace cairn {
 
-/// The kinds of asset that have this ID, of which there is at least one. A piece's file is loaded to tell. A clip
+/// The types of asset that have this ID, of which there is at least one. A piece's file is loaded to tell. A clip
 /// counts as a model.
-Result<std::vector<AssetKind>> kinds_named(AssetLibrary& assets, const std::string& id);
+Result<std::vector<const AssetType*>> types_with_id(AssetLibrary& assets, const std::string& id);
 
-Result<Asset<void>> load_asset(AssetLibrary& assets, AssetKind kind, const std::string& id);
+/// An argument that is the name of an asset type.
+template <>
+struct Codec<const AssetType*> {
+    static Type type();
+    static Value encode(const AssetType* type) { return std::string(type->name); }
+    static const AssetType* decode(const Value& value);
+};
 
 } // namespace cairn

@@ -10,7 +10,7 @@ Value save_made_assets(const AssetLibrary& library, bool with_contents);
 
 bool holds_made_assets(const Value& saved);
 
-/// For untrusted data. Those that the game had released stay loaded only while the result is kept.
+/// For untrusted data. Those that the game had released stay loaded only while the result is held.
 Result<std::vector<Asset<void>>> restore_made_assets(AssetLibrary& library, const Value& saved);
 
 } // namespace cairn

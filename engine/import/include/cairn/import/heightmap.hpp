@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/assets/heightmap.hpp>
+#include <cairn/assets/types/heightmap.hpp>
 
 #include <filesystem>
 

@@ -28,7 +28,7 @@ struct NavGrid {
     static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 enum class AgentStatus : std::uint8_t { idle, moving, waiting, arrived, unreachable };
@@ -52,7 +52,7 @@ struct Agent {
     static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 struct NavObstacle {
@@ -62,7 +62,7 @@ struct NavObstacle {
     static const Record& schema();
     void init(const Self& self);
     void shutdown(const Self& self);
-    void changed(const Self& self, std::string_view field);
+    void changed(const Self& self, FieldId field);
 };
 
 /// Registers NavGrid, Agent and NavObstacle.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
+#include <cairn/assets/asset_ref.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {
@@ -19,12 +20,9 @@ struct Shape {
     std::optional<Vec3> size;
     std::optional<double> radius;
     std::optional<double> height;
-    AssetId model;
+    AssetRef<LoadedModel> model;
     Vec3 position{0};
     Quat rotation = no_rotation;
-
-    /// What `model` names, once a collider has been made of it.
-    Asset<LoadedModel> loaded;
 
     static const Record& schema();
 };
@@ -55,7 +53,7 @@ struct Body {
     static std::vector<Function> methods();
     Status init(const Self& self);
     Status shutdown(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
     Status check_scale(const Self& self);
 };
 

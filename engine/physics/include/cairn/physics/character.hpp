@@ -39,7 +39,7 @@ struct Character {
     static std::vector<Function> methods();
     Status init(const Self& self);
     Status shutdown(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 } // namespace cairn

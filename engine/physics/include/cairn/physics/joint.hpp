@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/schema/field_id.hpp>
 #include <cairn/schema/function.hpp>
 
 namespace cairn {
@@ -47,7 +48,7 @@ struct Joint {
     static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 } // namespace cairn

@@ -13,7 +13,7 @@ struct Trigger {
     static std::vector<Function> methods();
     Status init(const Self& self);
     Status shutdown(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
     Status check_scale(const Self& self);
 };
 

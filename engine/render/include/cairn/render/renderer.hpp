@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/types/image.hpp>
 #include <cairn/render/shader_compiler.hpp>
 #include <cairn/ui/text.hpp>
 #include <cairn/visuals/quality.hpp>

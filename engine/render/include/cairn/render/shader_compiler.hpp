@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/assets/shader.hpp>
+#include <cairn/assets/types/shader.hpp>
 
 namespace cairn {
 

@@ -12,6 +12,10 @@ namespace cairn {
 template <class T>
 struct Codec;
 
+/// A type that can hold asset references. Its codec also has `load_assets`.
+template <class T>
+concept MayReferToAssets = requires(T& object, AssetLibrary& library) { Codec<T>::load_assets(object, library); };
+
 template <class T>
 Value encode(const T& object) {
     return Codec<T>::encode(object);
@@ -25,7 +29,7 @@ Result<T> decode(Value value, const EntityLookup& lookup = {}) {
     return Codec<T>::decode(value);
 }
 
-/// A field that holds the ID of an asset, such as `core:box`, or nothing.
+/// The ID of an asset of any type, such as `core:box`, or empty. Nothing is loaded for it: see `AssetRef`.
 struct AssetId {
     std::string text;
 
@@ -142,6 +146,9 @@ struct Codec<T> {
         detail::decode_record(T::schema(), value, &object);
         return object;
     }
+    static Status load_assets(T& object, AssetLibrary& library) {
+        return cairn::load_assets(T::schema(), &object, library);
+    }
 };
 
 /// Only the fields that differ from their defaults.
@@ -167,6 +174,11 @@ struct Codec<std::optional<T>> {
     static std::optional<T> decode(const Value& value) {
         return value.is_nil() ? std::nullopt : std::optional(Codec<T>::decode(value));
     }
+    static Status load_assets(std::optional<T>& object, AssetLibrary& library)
+        requires MayReferToAssets<T>
+    {
+        return object ? Codec<T>::load_assets(*object, library) : Status();
+    }
 };
 
 template <class T>
@@ -188,6 +200,16 @@ struct Codec<std::vector<T>> {
         }
         return items;
     }
+    static Status load_assets(std::vector<T>& items, AssetLibrary& library)
+        requires MayReferToAssets<T>
+    {
+        for (std::size_t index = 0; index < items.size(); ++index) {
+            if (Status loaded = Codec<T>::load_assets(items[index], library); !loaded) {
+                return in_field(std::move(loaded.error()), fmt("[{}]", index + 1));
+            }
+        }
+        return {};
+    }
 };
 
 template <class T>
@@ -207,6 +229,16 @@ struct Codec<std::map<std::string, T>> {
             items.emplace(name != nullptr ? *name : describe(entry.key), Codec<T>::decode(entry.value));
         }
         return items;
+    }
+    static Status load_assets(std::map<std::string, T>& items, AssetLibrary& library)
+        requires MayReferToAssets<T>
+    {
+        for (auto& [name, item] : items) {
+            if (Status loaded = Codec<T>::load_assets(item, library); !loaded) {
+                return in_field(std::move(loaded.error()), name);
+            }
+        }
+        return {};
     }
 };
 

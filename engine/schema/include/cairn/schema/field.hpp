@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cairn/schema/codec.hpp>
+#include <cairn/schema/field_id.hpp>
 
 namespace cairn {
 
@@ -12,19 +13,21 @@ struct FieldOptions {
     bool is_late = false;
 };
 
+inline constexpr FieldOptions zero_to_one{.range = Range{0, 1}};
+
 namespace detail {
 
-template <class>
-struct MemberTraits;
-
-template <class TheOwner, class TheMember>
-struct MemberTraits<TheMember TheOwner::*> {
-    using Owner = TheOwner;
-    using Member = TheMember;
+/// The members of `Field` that depend on the C++ member.
+struct FieldAccessors {
+    const void* member = nullptr;
+    decltype(Field::get) get = nullptr;
+    decltype(Field::set) set = nullptr;
+    decltype(Field::load_assets) load_assets = nullptr;
+    decltype(Field::make_undo) make_undo = nullptr;
 };
 
 Field make_field(std::string_view name, std::string_view doc, const FieldOptions& options, Type type,
-                 const void* default_object, Value (*get)(const void*), void (*set)(void*, const Value&));
+                 const void* default_object, const FieldAccessors& accessors);
 
 } // namespace detail
 
@@ -33,12 +36,24 @@ Field make_field(std::string_view name, std::string_view doc, const FieldOptions
 template <auto Pointer>
 Field field(std::string_view name, std::string_view doc, const FieldOptions& options = {}) {
     using Owner = detail::MemberTraits<decltype(Pointer)>::Owner;
-    using MemberCodec = Codec<typename detail::MemberTraits<decltype(Pointer)>::Member>;
+    using Member = detail::MemberTraits<decltype(Pointer)>::Member;
+    detail::FieldAccessors accessors{
+        .member = &detail::member_tag<Pointer>,
+        .get = [](const void* object) { return Codec<Member>::encode(static_cast<const Owner*>(object)->*Pointer); },
+        .set = [](void* object,
+                  const Value& value) { static_cast<Owner*>(object)->*Pointer = Codec<Member>::decode(value); },
+    };
+    if constexpr (MayReferToAssets<Member>) {
+        accessors.load_assets = [](void* object, AssetLibrary& library) {
+            return Codec<Member>::load_assets(static_cast<Owner*>(object)->*Pointer, library);
+        };
+        accessors.make_undo = [](void* object) -> std::function<void()> {
+            Member& member = static_cast<Owner*>(object)->*Pointer;
+            return [&member, old = member] { member = old; };
+        };
+    }
     const Owner defaults;
-    return detail::make_field(
-        name, doc, options, MemberCodec::type(), &defaults,
-        [](const void* object) { return MemberCodec::encode(static_cast<const Owner*>(object)->*Pointer); },
-        [](void* object, const Value& value) { static_cast<Owner*>(object)->*Pointer = MemberCodec::decode(value); });
+    return detail::make_field(name, doc, options, Codec<Member>::type(), &defaults, accessors);
 }
 
 } // namespace cairn

@@ -7,6 +7,7 @@
 
 namespace cairn {
 
+class AssetLibrary;
 struct Record;
 
 enum class Kind {
@@ -47,6 +48,8 @@ struct Type {
     const Record* record = nullptr;
     /// Whether an asset ID may stand in place of the record.
     bool or_asset = false;
+    /// Whether the engine loads the asset that a value names: true for an `AssetRef`, and false for an `AssetId`.
+    bool is_reference = false;
 };
 
 enum class Role {
@@ -75,6 +78,12 @@ struct Field {
     /// Access to the member of a C++ struct. Null for a record that a script declared.
     Value (*get)(const void* object) = nullptr;
     void (*set)(void* object, const Value& conformed) = nullptr;
+    /// Identifies that member. See `FieldId`.
+    const void* member = nullptr;
+    /// Loads the assets that the member refers to. Null if its type holds no asset reference.
+    Status (*load_assets)(void* object, AssetLibrary& library) = nullptr;
+    /// Set with `load_assets`. Its result holds a copy of the member, loaded assets included, and puts that back.
+    std::function<void()> (*make_undo)(void* object) = nullptr;
 
     bool is_lasting() const { return role == Role::authored || role == Role::state; }
 };
@@ -88,6 +97,9 @@ struct Record {
     /// The field's index, or an error that suggests the nearest name.
     Result<std::size_t> find(const Value& key) const;
 };
+
+/// Loads the assets that the fields of a C++ struct refer to. An error names the field.
+Status load_assets(const Record& record, void* object, AssetLibrary& library);
 
 /// Turns an entity or an entity's name into an entity that exists.
 using EntityLookup = std::function<Result<Entity>(const Value&)>;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cairn/core/random.hpp>
-#include <cairn/world/input.hpp>
+#include <cairn/input/input.hpp>
 
 namespace cairn {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cairn/assets/library.hpp>
+#include <cairn/assets/types/sound.hpp>
 
 namespace cairn {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cairn/assets/asset_ref.hpp>
+#include <cairn/assets/types/sound.hpp>
 #include <cairn/sound/playback.hpp>
 #include <cairn/world/world.hpp>
 
@@ -15,7 +17,7 @@ struct LoadedSound {
 
 /// Whether it is playing, and where in its file, follows from ticks and the file's length alone.
 struct Sound {
-    AssetId asset;
+    AssetRef<SoundFile> asset;
     bool playing = true;
     double time = 0;
     bool loop = false;
@@ -40,7 +42,7 @@ struct Sound {
     static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 
     /// Stops the playback, and if it is `playing` begins another from `time`.
     void renew(const Self& self);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
-#include <cairn/assets/heightmap.hpp>
+#include <cairn/assets/types/heightmap.hpp>
 
 #include <algorithm>
 #include <deque>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/library.hpp>
 #include <cairn/terrain/ground.hpp>
 #include <cairn/world/world.hpp>
@@ -20,8 +21,8 @@ struct TerrainLayer {
     static constexpr std::size_t most = 8;
 
     Color color;
-    AssetId texture;
-    AssetId normal_map;
+    DrawnAssetRef<Image> texture;
+    DrawnAssetRef<Image> normal_map;
     double size = 4;
     double roughness = 1;
     double variation = 0.3;
@@ -40,8 +41,8 @@ struct Scatter {
     /// The most spacings that `distance` may be, which bounds the copies in view.
     static constexpr double most_spacings = 250;
 
-    AssetId model;
-    MaterialChoice material;
+    DrawnAssetRef<LoadedModel> model;
+    MaterialRef material;
     double spacing = 10;
     double coverage = 1;
     double clump_size = 200;
@@ -66,10 +67,10 @@ struct TerrainDebug {
 };
 
 struct Terrain {
-    AssetId heightmap;
-    AssetId texture;
+    AssetRef<Heightmap> heightmap;
+    DrawnAssetRef<Image> texture;
     std::vector<TerrainLayer> layers;
-    AssetId splat_map;
+    DrawnAssetRef<Image> splat_map;
     std::optional<double> sea_level;
     Color sea_color{0.004, 0.03, 0.07};
     std::vector<Scatter> scatter;
@@ -82,32 +83,16 @@ struct Terrain {
     /// What the field `_edits` was last set to. Reading the field asks the relief.
     std::string wanted_edits;
 
-    /// What the fields above name. An image or a material is null where none is named.
-    struct Loaded {
-        struct Layer {
-            Asset<Image> texture;
-            Asset<Image> normal_map;
-        };
-        struct Prop {
-            Asset<LoadedModel> model;
-            Asset<LoadedMaterial> material;
-        };
-
-        /// Read it through `ground_of`. Null until the part has started.
-        std::shared_ptr<Relief> relief;
-        Asset<Image> texture;
-        Asset<Image> splat_map;
-        std::vector<Layer> layers;
-        std::vector<Prop> scatter;
-        /// Rises whenever what is scattered may have changed, other than by an edit or a move.
-        std::uint64_t scatter_revision = 0;
-    } loaded;
+    /// Read it through `ground_of`. Null until the part has started.
+    std::shared_ptr<Relief> relief;
+    /// Rises whenever what is scattered may have changed, other than by an edit or a move.
+    std::uint64_t scatter_revision = 0;
 
     static const Record& schema();
     static std::vector<Function> methods();
     Status init(const Self& self);
     Status shutdown(const Self& self) const;
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
     Status check_scale(const Self& self) const;
 };
 

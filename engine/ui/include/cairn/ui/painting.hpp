@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/types/image.hpp>
 #include <cairn/ui/font.hpp>
 #include <cairn/ui/rect.hpp>
 #include <cairn/ui/text.hpp>

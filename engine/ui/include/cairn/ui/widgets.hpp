@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/asset_ref.hpp>
+#include <cairn/assets/types/font.hpp>
+#include <cairn/assets/types/image.hpp>
 #include <cairn/ui/text.hpp>
 
 /// The interface's parts. Their lengths are in pixels of an ordinary display, and grow with a denser one's scale.
@@ -64,7 +66,7 @@ struct Panel : Container {
 /// The part that games call Text.
 struct Label : Widget {
     std::string text;
-    AssetId font;
+    AssetRef<FontFile> font;
     std::optional<double> size;
     std::optional<Color> color;
     Color shadow{0, 0, 0, 0};
@@ -76,7 +78,7 @@ struct Label : Widget {
 
     static const Record& schema();
     Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 /// A rectangle as games see it.
@@ -95,18 +97,15 @@ constexpr auto names_of(Fit /*tag*/) {
 
 /// The part that games call Image.
 struct Illustration : Widget {
-    AssetId asset;
+    /// Never a placeholder, whose size would reach the layout.
+    AssetRef<Image> asset;
     std::optional<PixelRect> region;
     Color tint;
     double radius = 0;
     std::optional<Fit> fit;
 
-    /// Null if `asset` is empty.
-    Asset<Image> image;
-
     static const Record& schema();
     Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field);
 };
 
 /// A widget that the player can use.
@@ -116,15 +115,11 @@ struct Interactive : Widget {
 };
 
 struct Button : Interactive {
-    AssetId icon;
+    AssetRef<Image> icon;
     std::string message = "click";
-
-    /// Null if `icon` is empty.
-    Asset<Image> icon_image;
 
     static const Record& schema();
     Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field);
 };
 
 struct CheckBox : Interactive {
@@ -145,7 +140,7 @@ struct Slider : Interactive {
 
     static const Record& schema();
     Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field) const;
+    Status changed(const Self& self, FieldId field) const;
 };
 
 struct TextField : Interactive {
@@ -169,13 +164,13 @@ struct BindingField : Interactive {
 
     static const Record& schema();
     Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field) const;
+    Status changed(const Self& self, FieldId field) const;
 };
 
 /// What it leaves out comes from the Themes above it.
 struct Theme {
     bool global = false;
-    AssetId font;
+    AssetRef<FontFile> font;
     std::optional<double> size;
     std::optional<Color> color;
     std::optional<Color> accent;
@@ -184,20 +179,16 @@ struct Theme {
     std::optional<double> radius;
     std::optional<double> padding;
     std::optional<double> gap;
-    AssetId panel_image;
-    AssetId button_image;
+    AssetRef<Image> panel_image;
+    AssetRef<Image> button_image;
     std::optional<double> slice;
 
-    /// Each is null if its ID is empty.
-    struct Loaded {
-        GameFont* font = nullptr;
-        Asset<Image> panel_image;
-        Asset<Image> button_image;
-    } loaded;
+    /// Null if `font` is empty.
+    GameFont* loaded_font = nullptr;
 
     static const Record& schema();
     Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 struct Modal {

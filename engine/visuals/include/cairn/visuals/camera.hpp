@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/asset_ref.hpp>
+#include <cairn/assets/types/image.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {
@@ -39,15 +40,12 @@ struct Camera {
     double exposure = 1;
     double bloom = 0;
     std::optional<Viewport> viewport;
-    AssetId target;
-
-    /// Null if `target` is empty.
-    Asset<Image> target_image;
+    AssetRef<Image> target;
 
     static const Record& schema();
     static std::vector<Function> methods();
     Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 /// The camera marked `current`, else the oldest, else none. One with a target does not count, and one with a viewport

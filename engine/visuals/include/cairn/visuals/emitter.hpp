@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/asset_ref.hpp>
+#include <cairn/assets/types/image.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {
@@ -97,7 +98,7 @@ struct Particles {
     std::vector<double> size_over_life;
     Color color;
     std::vector<Color> color_over_life;
-    AssetId texture;
+    DrawnAssetRef<Image> texture;
     int columns = 1;
     int rows = 1;
     bool additive = false;
@@ -106,8 +107,6 @@ struct Particles {
     double stretch = 0;
     double wander = 0;
 
-    /// Null if `texture` is empty.
-    Asset<Image> image;
     Swarm swarm;
     /// Its place among those that are stepped. Nothing while it has no work.
     std::optional<std::size_t> place;
@@ -118,7 +117,7 @@ struct Particles {
     static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self);
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 struct Emitter {

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
-#include <cairn/assets/image.hpp>
+#include <cairn/assets/asset_ref.hpp>
+#include <cairn/assets/types/image.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {
@@ -38,11 +39,11 @@ struct Light {
 
     static const Record& schema();
     Status init(const Self& self) const;
-    Status changed(const Self& self, std::string_view field) const;
+    Status changed(const Self& self, FieldId field) const;
 };
 
 struct Sky {
-    AssetId image;
+    DrawnAssetRef<Image> image;
     double yaw_degrees = 0;
     Color zenith{0.21, 0.37, 0.68};
     Color horizon{0.66, 0.74, 0.84};
@@ -74,27 +75,20 @@ struct Environment {
     double ambient_occlusion_radius = 1;
 
     /// Null unless the sky names one.
-    Asset<Image> sky_image;
+    Asset<Image> sky_image() const { return sky ? sky->image.handle : nullptr; }
 
     static const Record& schema();
-    Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field);
 };
 
 /// A picture thrown along its entity's -Z onto the surfaces inside a box.
 struct Decal {
-    AssetId texture;
+    DrawnAssetRef<Image> texture;
     Color color;
     Vec3 size{1};
     Color emissive{0, 0, 0};
     std::optional<double> roughness;
 
-    /// Null if `texture` is empty.
-    Asset<Image> image;
-
     static const Record& schema();
-    Status init(const Self& self);
-    Status changed(const Self& self, std::string_view field);
 };
 
 } // namespace cairn

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/library.hpp>
-#include <cairn/assets/material_changes.hpp>
+#include <cairn/assets/materials/material_changes.hpp>
 #include <cairn/visuals/lighting.hpp>
 
 namespace cairn {
@@ -13,9 +14,9 @@ Status add_visuals(World& world);
 Status refresh_changed_materials(World& world);
 
 struct Model {
-    AssetId asset{"core:box"};
-    MaterialChoice material;
-    std::map<std::string, MaterialChoice> materials;
+    DrawnAssetRef<LoadedModel> asset{"core:box"};
+    MaterialRef material;
+    std::map<std::string, MaterialRef> materials;
     Color tint;
     bool cast_shadows = true;
     bool receive_shadows = true;
@@ -24,36 +25,28 @@ struct Model {
     MaterialChanges material_changes;
     std::map<std::string, MaterialChanges> material_changes_by_name;
 
-    /// What the fields above name, loaded.
-    struct Loaded {
-        /// Null if `asset` is empty.
-        Asset<LoadedModel> model;
-        /// Null if `material` is nil.
-        Asset<LoadedMaterial> material;
-        std::map<std::string, Asset<LoadedMaterial>> materials;
-        /// By the name in the model's file, those that have changes, with them.
-        std::map<std::string, Asset<LoadedMaterial>> changed;
+    /// The materials that have changes, with those applied, by their names in the model's file.
+    std::map<std::string, Asset<LoadedMaterial>> changed_materials;
 
-        /// What one of the model's pieces is drawn with.
-        const Asset<LoadedMaterial>& material_of(const LoadedModel::Piece& piece) const {
-            const auto found = changed.find(piece.material_name);
-            return found != changed.end() ? found->second : unchanged_material_of(piece);
-        }
+    /// What one of the model's pieces is drawn with.
+    const Asset<LoadedMaterial>& material_of(const LoadedModel::Piece& piece) const {
+        const auto found = changed_materials.find(piece.material_name);
+        return found != changed_materials.end() ? found->second : unchanged_material_of(piece);
+    }
 
-        const Asset<LoadedMaterial>& unchanged_material_of(const LoadedModel::Piece& piece) const {
-            const auto named = materials.find(piece.material_name);
-            if (named != materials.end() && named->second) {
-                return named->second;
-            }
-            return material ? material : piece.material;
+    const Asset<LoadedMaterial>& unchanged_material_of(const LoadedModel::Piece& piece) const {
+        const auto named = materials.find(piece.material_name);
+        if (named != materials.end() && named->second.handle) {
+            return named->second.handle;
         }
-    } loaded;
+        return material.handle ? material.handle : piece.material;
+    }
 
     static const Record& schema();
     static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self) const;
-    Status changed(const Self& self, std::string_view field);
+    Status changed(const Self& self, FieldId field);
 };
 
 } // namespace cairn

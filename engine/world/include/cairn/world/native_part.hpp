@@ -7,27 +7,52 @@
 
 namespace cairn {
 
+/// The share of `NativeStore` that is the same for every struct, so that it is compiled once.
+class NativeStoreBase : public PartStore {
+public:
+    const Record& schema() const final { return schema_; }
+    std::span<const Function> methods() const final { return methods_; }
+
+    Result<Value> get(Slot slot, std::size_t field) final;
+    Status set(Slot slot, std::size_t field, Value value) final;
+    bool handles(std::string_view method) const final;
+    Status call(Slot slot, std::string_view method, std::span<const Value> arguments) final;
+
+protected:
+    NativeStoreBase(World& world, PartTraits traits, const Record& schema, std::vector<Function> methods,
+                    bool has_changed);
+
+    World& world() const { return world_; }
+
+private:
+    virtual void* address(Slot slot) = 0;
+    // Each calls the struct's own, if it has one.
+    virtual Status init(Slot slot) = 0;
+    virtual Status shutdown(Slot slot) = 0;
+    virtual Status changed(Slot slot, FieldId field) = 0;
+
+    World& world_;
+    const Record& schema_;
+    std::vector<Function> methods_;
+    bool has_changed_;
+};
+
 /// The store for parts that are a C++ struct. Beside `schema()`, the struct may have any of these, each returning
 /// `void` or `Status`:
 ///
-///     init(const Self&)                         once all of its spawn's parts exist
-///     update(const Self&, double dt)            also late_update and frame_update
+///     init(const Self&)                 once all of its spawn's parts exist
+///     update(const Self&, double dt)    also late_update and frame_update
 ///     shutdown(const Self&)
-///     changed(const Self&, std::string_view)    after that field of a started part is set; an error undoes it
-///     check_scale(const Self&)                  after its entity is scaled; an error undoes that
+///     changed(const Self&, FieldId)     after that field of a started part is set; an error undoes it
+///     check_scale(const Self&)          after its entity is scaled; an error undoes that
 ///
-/// and `static std::vector<Function> methods()`, where a method named `on_...` receives that message.
+/// and `static std::vector<Function> methods()`, where a method named `on_...` receives that message. The assets that
+/// its fields refer to are loaded before `init` and before `changed`.
 template <Described Part>
-class NativeStore final : public PartStore {
+class NativeStore final : public NativeStoreBase {
 public:
-    NativeStore(World& world, PartTraits traits) : PartStore(traits), world_(world) {
-        if constexpr (requires { Part::methods(); }) {
-            methods_ = Part::methods();
-        }
-    }
-
-    const Record& schema() const override { return Part::schema(); }
-    std::span<const Function> methods() const override { return methods_; }
+    NativeStore(World& world, PartTraits traits)
+        : NativeStoreBase(world, traits, Part::schema(), own_methods(), requires { &Part::changed; }) {}
 
     /// A part stays at one address for its life.
     Part& at(Slot slot) { return parts_[slot]; }
@@ -43,51 +68,6 @@ public:
                 visit(owner(slot), at(slot));
             }
         }
-    }
-
-    Result<Value> get(Slot slot, std::size_t field) override { return schema().fields[field].get(&at(slot)); }
-
-    Status set(Slot slot, std::size_t field, Value value) override {
-        const Field& declared = schema().fields[field];
-        if constexpr (requires { &Part::changed; }) {
-            if (stage(slot) == Stage::started) {
-                const Value old = declared.get(&at(slot));
-                declared.set(&at(slot), value);
-                Status accepted = invoke(slot, &Part::changed, std::string_view(declared.name));
-                if (!accepted) {
-                    declared.set(&at(slot), old);
-                }
-                return accepted;
-            }
-        }
-        declared.set(&at(slot), value);
-        return {};
-    }
-
-    bool handles(std::string_view method) const override {
-        return std::ranges::contains(methods_, method, &Function::name);
-    }
-
-    Status call(Slot slot, std::string_view method, std::span<const Value> arguments) override {
-        if constexpr (requires { &Part::init; }) {
-            if (method == "init") {
-                return invoke(slot, &Part::init);
-            }
-        }
-        if constexpr (requires { &Part::shutdown; }) {
-            if (method == "shutdown") {
-                return invoke(slot, &Part::shutdown);
-            }
-        }
-        const auto found = std::ranges::find(methods_, method, &Function::name);
-        if (found == methods_.end()) {
-            return {};
-        }
-        List conformed(arguments.begin(), arguments.end());
-        conformed.resize(found->parameters.size());
-        CAIRN_TRY(conform_arguments(*found, conformed, entity_lookup(world_)));
-        CAIRN_TRY(found->invoke({world_, owner(slot)}, conformed));
-        return {};
     }
 
     Status run([[maybe_unused]] Phase phase, [[maybe_unused]] double dt) override {
@@ -117,6 +97,36 @@ public:
     }
 
 private:
+    static std::vector<Function> own_methods() {
+        if constexpr (requires { Part::methods(); }) {
+            return Part::methods();
+        }
+        return {};
+    }
+
+    void* address(Slot slot) override { return &at(slot); }
+
+    Status init([[maybe_unused]] Slot slot) override {
+        if constexpr (requires { &Part::init; }) {
+            return invoke(slot, &Part::init);
+        }
+        return {};
+    }
+
+    Status shutdown([[maybe_unused]] Slot slot) override {
+        if constexpr (requires { &Part::shutdown; }) {
+            return invoke(slot, &Part::shutdown);
+        }
+        return {};
+    }
+
+    Status changed([[maybe_unused]] Slot slot, [[maybe_unused]] FieldId field) override {
+        if constexpr (requires { &Part::changed; }) {
+            return invoke(slot, &Part::changed, field);
+        }
+        return {};
+    }
+
     Status construct(Slot slot, Entity /*entity*/) override {
         parts_.resize(std::max<std::size_t>(parts_.size(), slot + 1));
         return {};
@@ -129,7 +139,7 @@ private:
 
     template <class Callback, class... Arguments>
     Status invoke(Slot slot, Callback callback, Arguments... arguments) {
-        const Self self{world_, owner(slot)};
+        const Self self{world(), owner(slot)};
         if constexpr (std::is_void_v<decltype((at(slot).*callback)(self, arguments...))>) {
             (at(slot).*callback)(self, arguments...);
             return {};
@@ -145,16 +155,14 @@ private:
             if (const Slot slot = order()[place]; slot != no_slot) {
                 const Entity entity = owner(slot);
                 if (Status ran = invoke(slot, callback, dt); !ran) {
-                    return blame(world_, entity, name(), std::move(ran.error()));
+                    return blame(world(), entity, name(), std::move(ran.error()));
                 }
             }
         }
         return {};
     }
 
-    World& world_;
     std::deque<Part> parts_;
-    std::vector<Function> methods_;
 };
 
 /// Makes `Part` known to the world by its schema's name.

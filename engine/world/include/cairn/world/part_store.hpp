@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cairn/schema/field_id.hpp>
 #include <cairn/schema/function.hpp>
 
 namespace cairn {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cairn/core/random.hpp>
+#include <cairn/input/input.hpp>
 #include <cairn/world/entities.hpp>
-#include <cairn/world/input.hpp>
 #include <cairn/world/part_store.hpp>
 #include <cairn/world/timers.hpp>
 #include <cairn/world/transforms.hpp>
@@ -15,8 +15,8 @@ class AssetLibrary;
 class Profile;
 struct World;
 
-/// What a keeper is handed while a save is loaded.
-struct Kept {
+/// What a system's `SaveHooks` are given while a save is loaded.
+struct SavedState {
     /// What its `save` gave, in this version or an earlier one. Nil if the save has nothing under its name.
     const Value& state;
     /// Whether this very build of the engine wrote it. State in a private layout may be read only then; otherwise the
@@ -24,17 +24,18 @@ struct Kept {
     bool exact = false;
 };
 
-/// Looks after a module's lasting state that no part's fields hold. Any member but the name may be empty.
+/// Saves, restores and hashes the state of a system that is not in any part's fields. Any member but the name may be
+/// empty.
 ///
 /// Loading shuts down every native part, brings the entities back with their poses, calls each `prepare`, adds the
 /// parts with their fields, runs native parts' `init`, and calls each `restore`.
-struct Keeper {
+struct SaveHooks {
     /// Saves hold it, so it never changes.
     std::string name;
     /// Between ticks. It changes nothing. A string may hold any bytes.
     Result<Value> (*save)(World& world) = nullptr;
-    Status (*prepare)(World& world, const Kept& kept) = nullptr;
-    Status (*restore)(World& world, const Kept& kept) = nullptr;
+    Status (*prepare)(World& world, const SavedState& saved) = nullptr;
+    Status (*restore)(World& world, const SavedState& saved) = nullptr;
     /// Its share of the state hash.
     void (*hash)(World& world, Hasher& hasher) = nullptr;
 };
@@ -57,7 +58,7 @@ struct World {
     Input input;
     Random random;
 
-    std::vector<Keeper> keepers;
+    std::vector<SaveHooks> save_hooks;
 
     /// Zero while the game loads, and 1 in the first update. It goes on while the game is paused.
     std::int64_t tick = 0;

@@ -1,0 +1,1 @@
+cairn_module(api USES scene)

@@ -1,0 +1,102 @@
+#include "function_tables.hpp"
+
+#include <cairn/assets/lookup.hpp>
+#include <cairn/assets/materials/material_changes.hpp>
+#include <cairn/assets/types/scene.hpp>
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+Status load(const Self& self, const std::vector<std::string>& ids) {
+    AssetLibrary& assets = self.world.assets;
+    const std::vector<Asset<void>> preloaded = assets.preload(ids);
+    for (const std::string& id : ids) {
+        const Result<std::vector<const AssetType*>> types = types_with_id(assets, id);
+        CAIRN_TRY(types);
+        for (const AssetType* type : *types) {
+            Result<Asset<void>> asset = assets.load(*type, id);
+            CAIRN_TRY(asset);
+            assets.retain(id, std::move(*asset));
+            // A scene is of no use without its models.
+            const std::vector<std::string> mentions = type == &SceneAsset::asset_type()
+                                                          ? (*assets.load<SceneAsset>(id))->mentions
+                                                          : std::vector<std::string>();
+            for (const Asset<void>& needed : assets.preload(mentions)) {
+                assets.retain(id, needed);
+            }
+        }
+    }
+    return {};
+}
+
+Status load_one_or_many(const Self& self, Value ids) {
+    const auto load_all = [&](const std::vector<std::string>& all) { return load(self, all); };
+    return decode<std::vector<std::string>>(ids.get_if<std::string>() != nullptr ? List{ids} : ids).and_then(load_all);
+}
+
+bool release(const Self& self, const AssetId& id) {
+    return self.world.assets.release(id.text);
+}
+
+bool exists(const Self& self, const AssetId& id, std::optional<const AssetType*> type) {
+    const Result<std::vector<const AssetType*>> types = types_with_id(self.world.assets, id.text);
+    return types && (!type || std::ranges::contains(*types, *type));
+}
+
+std::vector<std::string> list(const Self& self, const AssetType* type) {
+    return self.world.assets.ids(*type);
+}
+
+Result<std::string> new_material(const Self& self, std::optional<Material> fields) {
+    AssetLibrary& assets = self.world.assets;
+    return assets.resolve(std::move(fields).value_or(Material())).transform([&](LoadedMaterial&& loaded) {
+        return assets.add(std::move(loaded));
+    });
+}
+
+Result<std::string> copy_material(const Self& self, const AssetId& id) {
+    AssetLibrary& assets = self.world.assets;
+    return assets.load<LoadedMaterial>(id.text).transform(
+        [&](const Asset<LoadedMaterial>& shared) { return assets.add(*shared); });
+}
+
+Result<Material> get_material(const Self& self, const AssetId& id) {
+    return self.world.assets.load<LoadedMaterial>(id.text).transform(
+        [](const auto& loaded) { return loaded->material; });
+}
+
+Status set_material(const Self& self, const AssetId& id, Value changes) {
+    AssetLibrary& assets = self.world.assets;
+    const Result<Asset<LoadedMaterial>> old = assets.load<LoadedMaterial>(id.text);
+    CAIRN_TRY(old);
+    if (changes.as_table() == nullptr) {
+        return fail("changes: expected a table of fields, got {}", describe(changes));
+    }
+    return with_changes((*old)->material, std::move(changes))
+        .and_then([&](Material&& material) { return assets.resolve(std::move(material)); })
+        .and_then([&](LoadedMaterial&& loaded) { return assets.replace(id.text, std::move(loaded)); });
+}
+
+} // namespace
+
+std::vector<Function> asset_functions() {
+    using enum Effect;
+    return {
+        function<load_one_or_many>(
+            "assets.load", {"ids"}, writes,
+            "Loads an ID, or a list of them side by side, and retains each until it is released."),
+        function<release>("assets.release", {"id"}, writes,
+                          "Lets a loaded, made or edited asset go with its last user. False if it was not retained."),
+        function<exists>("assets.exists", {"id", "type"}, reads, "Whether an asset has that ID."),
+        function<list>("assets.list", {"type"}, reads, "The IDs of all files and built-in assets of a type, sorted."),
+        function<new_material>("material.new", {"fields"}, writes, "Makes a material, and gives its ID."),
+        function<copy_material>("material.copy", {"id"}, writes, "The ID of a copy to edit. Its images are shared."),
+        function<get_material>("material.get", {"id"}, reads,
+                               "Its fields. A write into them changes it, as `set` does."),
+        function<set_material>("material.set", {"id", "changes"}, writes, "Changes some fields, for all its users."),
+    };
+}
+
+} // namespace cairn

@@ -1,0 +1,174 @@
+#include <cairn/assets/library.hpp>
+
+#include "types/readers.hpp"
+
+#include <cairn/assets/asset_ref.hpp>
+#include <cairn/assets/types/heightmap.hpp>
+#include <cairn/core/jobs.hpp>
+
+namespace cairn {
+
+AssetLibrary::AssetLibrary() : loader_(std::make_unique<AssetLoader>()) {}
+
+AssetLibrary::~AssetLibrary() = default;
+
+Status AssetLibrary::open(LibraryOptions options) {
+    std::error_code ignored;
+    loader_->import_cache =
+        std::make_unique<ImportCache>(options.cache, std::filesystem::weakly_canonical(options.root, ignored));
+    loader_->options = std::move(options);
+    return loader_->scan();
+}
+
+const std::filesystem::path& AssetLibrary::root() const {
+    return loader_->options.root;
+}
+
+const std::vector<std::string>& AssetLibrary::files() const {
+    return loader_->catalog.game().files;
+}
+
+Result<std::string> AssetLibrary::read_text(const std::string& file) const {
+    return loader_->catalog.game().read_text(file);
+}
+
+const Pack* AssetLibrary::pack() const {
+    return loader_->options.pack.get();
+}
+
+std::vector<std::filesystem::path> AssetLibrary::folders() const {
+    return std::views::transform(loader_->catalog.packages(), &Package::root) | std::ranges::to<std::vector>();
+}
+
+std::vector<std::string> AssetLibrary::ids(const AssetType& type) const {
+    std::set<std::string> all(std::from_range, type.built_in_ids);
+    all.insert_range(loader_->catalog.ids(type));
+    return {all.begin(), all.end()};
+}
+
+std::string AssetLibrary::id_of(const std::string& file) const {
+    return loader_->catalog.id_of(loader_->catalog.game(), file);
+}
+
+Status AssetLibrary::find(const AssetType& type, const std::string& id) {
+    if (id.starts_with("made:") ? loader_->is_loaded(type, id) : std::ranges::contains(type.built_in_ids, id)) {
+        return {};
+    }
+    const SplitId split(loader_->canonical(type, id));
+    CAIRN_TRY(loader_->catalog.find(split.piece.empty() ? type : LoadedModel::asset_type(), split.file));
+    return {};
+}
+
+bool AssetLibrary::has_settings(const std::string& id) const {
+    const AssetFile* file = loader_->catalog.get(Image::asset_type(), id);
+    return file != nullptr && !file->pin->import.is_nil();
+}
+
+std::vector<Error> AssetLibrary::lost_files() const {
+    std::vector<Error> lost;
+    for (const auto& package : loader_->catalog.packages()) {
+        for (const AssetType* type : asset_types()) {
+            for (const auto& [name, pin] : package->manifest.of(*type)) {
+                const std::string id = name.contains(':') ? name : fmt("{}:{}", package->name, name);
+                if (const auto found = pin.gone ? loader_->catalog.find(*type, id) : AssetFile(); !found) {
+                    lost.push_back(in_file(found.error(), package->prefix + std::string(manifest_file)).error());
+                }
+            }
+        }
+    }
+    return lost;
+}
+
+Result<Asset<void>> AssetLibrary::load(const AssetType& type, const std::string& id, IfMissing missing) {
+    return loader_->load(type, id, missing);
+}
+
+Result<Asset<void>> detail::load_reference(AssetLibrary& library, const AssetType& type, const std::string& id,
+                                           IfMissing missing) {
+    return id.empty() ? nullptr : library.load(type, id, missing);
+}
+
+Result<Asset<ModelData>> AssetLibrary::model_data(const std::string& id) {
+    Provenance unused;
+    return model_file(*loader_, loader_->canonical(LoadedModel::asset_type(), id), unused)
+        .transform([](const auto& model) { return Asset<ModelData>(model, &model->data); });
+}
+
+Result<Asset<LoadedMaterial>> AssetLibrary::inline_material(const Material& written) {
+    return cairn::inline_material(*loader_, written);
+}
+
+std::vector<Asset<void>> AssetLibrary::preload(std::span<const std::string> ids) {
+    return cairn::preload(*loader_, ids);
+}
+
+bool AssetLibrary::is_importing() const {
+    return loader_->importing;
+}
+
+void AssetLibrary::reload() {
+    loader_->reload();
+}
+
+std::vector<Error> AssetLibrary::problems() const {
+    return loader_->problems();
+}
+
+std::uint64_t AssetLibrary::revision() const {
+    return loader_->revision;
+}
+
+std::string AssetLibrary::add(const AssetType& type, std::shared_ptr<void> asset) {
+    std::string id = fmt("made:{}", ++loader_->made_count);
+    // A world that has gone back to a save gives the same IDs again.
+    release(id);
+    retain(id, loader_->cache(type).put(id, std::move(asset)));
+    return id;
+}
+
+Result<std::string> AssetLibrary::add_heightmap(const std::function<Result<Heightmap>(JobPool&)>& make) {
+    JobPool alone(1);
+    loader_->importing = true;
+    Result<Heightmap> made = make(loader_->options.jobs != nullptr ? *loader_->options.jobs : alone);
+    loader_->importing = false;
+    CAIRN_TRY(made);
+    return add(std::move(*made));
+}
+
+void AssetLibrary::retain(const std::string& id, Asset<void> asset) {
+    const auto [first, last] = loader_->retained.equal_range(id);
+    if (std::none_of(first, last, [&](const auto& entry) { return entry.second == asset; })) {
+        loader_->retained.emplace(id, std::move(asset));
+    }
+}
+
+bool AssetLibrary::release(const std::string& id) {
+    return loader_->retained.erase(id) > 0;
+}
+
+Status AssetLibrary::edit(const std::string& id, const std::function<Status(Image&)>& change) {
+    const Result<std::shared_ptr<Image>> image = loader_->load<Image>(id, IfMissing::fail);
+    if (!image) {
+        return std::unexpected(image.error());
+    }
+    const std::uint32_t revision = (*image)->revision;
+    CAIRN_TRY(change(**image));
+    (*image)->revision = revision + 1;
+    retain(id, *image);
+    return {};
+}
+
+Status AssetLibrary::replace(const AssetType& type, const std::string& id, void* fresh) {
+    ++loader_->revision;
+    Result<std::shared_ptr<void>> asset = loader_->load(type, id, IfMissing::fail);
+    CAIRN_TRY(asset);
+    type.overwrite(asset->get(), fresh);
+    retain(id, std::move(*asset));
+    return {};
+}
+
+Result<LoadedMaterial> AssetLibrary::resolve(Material material) {
+    return resolve_material(*loader_, std::move(material));
+}
+
+} // namespace cairn

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "import_jobs.hpp"
+#include "models/model_file.hpp"
+
+#include <atomic>
+#include <set>
+
+namespace cairn {
+
+/// `game:knight#Walk` as `game:knight` and `Walk`.
+struct SplitId {
+    explicit SplitId(const std::string& id)
+        : file(id.substr(0, id.find('#'))), piece(id.substr(std::min(file.size() + 1, id.size()))) {}
+
+    std::string file;
+    std::string piece;
+};
+
+/// An import that can run on any thread, and where its result goes.
+template <class T>
+struct ImportJob {
+    std::string id;
+    /// The file's name in messages.
+    std::string label;
+    std::function<Result<T>(Provenance&)> work;
+    Provenance provenance;
+    Result<T> result = fail("it was not imported");
+};
+
+/// The inside of an `AssetLibrary`: a cache for each type, and reloading. The types' `read` functions are given it.
+class AssetLoader {
+public:
+    /// The loaded asset, read now if need be.
+    Result<std::shared_ptr<void>> load(const AssetType& type, const std::string& id, IfMissing missing);
+    template <class T>
+    Result<std::shared_ptr<T>> load(const std::string& id, IfMissing missing) {
+        Result<std::shared_ptr<void>> asset = load(T::asset_type(), id, missing);
+        CAIRN_TRY(asset);
+        return std::static_pointer_cast<T>(std::move(*asset));
+    }
+
+    AssetCache<void>& cache(const AssetType& type) { return caches_[&type]; }
+    bool is_loaded(const AssetType& type, const std::string& id) { return cache(type).find(id) != nullptr; }
+
+    /// The file behind an ID. The lookup is noted in `provenance`.
+    Result<AssetFile> locate(const AssetType& type, const std::string& id, Provenance& provenance) const;
+    /// The ID itself, unless it is a path that stands for one.
+    std::string canonical(const AssetType& type, const std::string& id);
+
+    ImportContext import_context() const { return {options, *import_cache}; }
+    /// Runs them side by side on the worker pool.
+    template <class T>
+    void run(std::span<ImportJob<T>> jobs);
+    /// During a reload, holds them until its end, so that a model's file is not read again for each of its pieces.
+    void hold_during_reload(std::span<const Asset<void>> assets);
+
+    Status scan();
+    void reload();
+    std::vector<Error> problems();
+    /// Logs each message only once.
+    void warn(const std::string& message);
+
+    LibraryOptions options;
+    std::unique_ptr<ImportCache> import_cache = std::make_unique<ImportCache>("", "");
+    Catalog catalog;
+    /// Models, and the images, materials and scenes inside their files, are all made from these.
+    AssetCache<ModelFile> model_files;
+    /// Why a model file failed, for its other pieces.
+    std::map<std::string, Error> failed_model_files;
+    /// Materials written in place, by the hash of their fields.
+    AssetCache<void> inline_materials;
+    std::multimap<std::string, Asset<void>> retained;
+    std::uint64_t made_count = 0;
+    std::uint64_t revision = 0;
+    std::atomic<bool> importing = false;
+
+private:
+    /// Reads a loaded asset again if it is stale, once in a reload.
+    void refresh(const AssetType& type, const std::string& id);
+
+    std::map<const AssetType*, AssetCache<void>> caches_;
+    /// Of the types that are `stays_loaded`.
+    std::vector<Asset<void>> permanent_;
+    /// Set during a reload.
+    std::optional<std::vector<Asset<void>>> held_for_reload_;
+    std::uint64_t reloads_ = 0;
+    std::optional<Error> scan_error_;
+    std::map<std::pair<const AssetType*, std::string>, std::string> paths_;
+    std::set<std::string> warned_;
+};
+
+template <class T>
+void AssetLoader::run(std::span<ImportJob<T>> jobs) {
+    const auto labels = std::views::transform(jobs, &ImportJob<T>::label) | std::ranges::to<std::vector>();
+    importing = true;
+    run_imports(options, labels, [&](std::size_t index) {
+        ImportJob<T>& job = jobs[index];
+        job.result = job.work(job.provenance);
+    });
+    importing = false;
+}
+
+} // namespace cairn

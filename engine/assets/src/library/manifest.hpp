@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cairn/assets/asset_type.hpp>
+#include <cairn/assets/importers.hpp>
+
+namespace cairn {
+
+inline constexpr std::string_view manifest_file = "assets.json";
+
+/// What ties one name to a file.
+struct Pin {
+    /// From the package's folder, with forward slashes.
+    std::string file;
+    /// Of its contents when it was last seen.
+    std::string hash;
+    /// As it was written, so that it is written back the same.
+    Value import;
+    /// Where the file was, if it has since been renamed as a backup is. A new file there gets the name.
+    std::string backup_of;
+
+    // The rest is not stored.
+
+    /// The file is not there, and was not found anywhere else.
+    bool gone = false;
+    /// For one that is gone: the files that could each be it.
+    std::vector<std::string> candidates;
+    /// The file is such a candidate, so it has its name only until that is settled.
+    bool provisional = false;
+
+    static const Record& schema();
+};
+
+/// Checks the `import` of a pin to a file of that type.
+Status check_settings(const AssetType& type, const Pin& pin);
+
+/// By name. A name that overrides another package's asset is that asset's whole ID.
+using Pins = std::map<std::string, Pin>;
+
+/// A package's assets.json.
+struct Manifest {
+    /// Empty for the name of its folder.
+    std::string package;
+    std::map<const AssetType*, Pins> pins;
+
+    Pins& of(const AssetType& type) { return pins[&type]; }
+    const Pins& of(const AssetType& type) const;
+};
+
+Result<Manifest> parse_manifest(std::string_view text, std::string_view file);
+
+/// Sorted, with one line for each asset.
+std::string manifest_text(const Manifest& manifest);
+
+} // namespace cairn

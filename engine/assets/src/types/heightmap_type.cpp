@@ -1,0 +1,68 @@
+#include "readers.hpp"
+
+#include <cairn/assets/packs/asset_bytes.hpp>
+#include <cairn/assets/types/heightmap.hpp>
+#include <cairn/schema/archive.hpp>
+
+namespace cairn {
+namespace {
+
+/// A larger one would make every save slow, so a game must make it as it starts.
+constexpr std::size_t most_saved_heights = 2049UZ * 2049;
+
+/// An elevation file, or else the PNG image of that ID.
+Result<Heightmap> read_heightmap(AssetLoader& loader, const std::string& id, Provenance& provenance) {
+    Result<AssetFile> file = loader.locate(Heightmap::asset_type(), id, provenance);
+    if (loader.catalog.get(Heightmap::asset_type(), id) == nullptr &&
+        loader.catalog.get(Image::asset_type(), id) != nullptr) {
+        file = loader.locate(Image::asset_type(), id, provenance);
+    }
+    CAIRN_TRY(file);
+    ImportJob<Heightmap> job{id, file->label(), [&](Provenance& noted) {
+                                 return import_heightmap_file(loader.import_context(), *file, noted);
+                             }};
+    loader.run(std::span(&job, 1));
+    provenance.add(job.provenance);
+    if (job.result && job.result->scale_guessed) {
+        loader.warn(fmt(
+            "{} does not say its scale, so it has cells of {:.4g} m and heights from {:.4g} to {:.4g} m: the import "
+            "settings `cell_size` and `height_range` give the true ones",
+            job.label, job.result->cell_size.x, job.result->min_height, job.result->max_height));
+    }
+    return std::move(job.result);
+}
+
+Result<std::vector<PackEntry>> pack_heightmap(const ImportContext& context, const AssetFile& file) {
+    Provenance unused;
+    return import_heightmap_file(context, file, unused).transform([&](const Heightmap& map) {
+        return std::vector<PackEntry>{{Pack::Section::heightmap, file.label(), to_bytes(map), sizeof map.samples[0]}};
+    });
+}
+
+Status serialize_heightmap(Archive& archive, AssetLoader& /*loader*/, Heightmap& map) {
+    archive(map.width, map.height, map.cell_size, map.min_height, map.max_height, map.above_sea, map.samples,
+            map.tiles);
+    archive.expect(!archive.reads() || is_valid(map));
+    return {};
+}
+
+} // namespace
+
+const AssetType& Heightmap::asset_type() {
+    static const AssetTypeOf<Heightmap> type(
+        {
+            .name = "heightmap",
+            .extensions = {".tif", ".tiff", ".hgt", ".r16", ".r32", ".raw"},
+            .settings = &HeightmapSettings::schema(),
+            .pack = pack_heightmap,
+        },
+        {
+            .read = read_heightmap,
+            .size = [](const Heightmap& map) { return bytes_in(map.samples, map.tiles); },
+            .serialize = serialize_heightmap,
+            .too_large_to_save = [](const Heightmap& map) { return map.samples.size() > most_saved_heights; },
+        });
+    return type;
+}
+
+} // namespace cairn

@@ -1,0 +1,269 @@
+#include "test.hpp"
+
+#include "test_hands.hpp"
+#include "test_report.hpp"
+#include <cairn/runner/game.hpp>
+
+#include <cairn/assets/images/png.hpp>
+#include <cairn/cli/picture_match.hpp>
+#include <cairn/core/ending.hpp>
+#include <cairn/core/files.hpp>
+#include <cairn/core/log.hpp>
+#include <cairn/core/system.hpp>
+#include <cairn/import/image.hpp>
+#include <cairn/runner/outputs.hpp>
+#include <cairn/script/testing.hpp>
+#include <cairn/sim/flow.hpp>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+/// Nearly five hours at 60 a second.
+constexpr std::int64_t most_ticks = 1'000'000;
+
+void say(const std::string& line) {
+    std::puts(line.c_str());
+    std::fflush(stdout);
+}
+
+/// One fresh world, and the test that plays it.
+class Trial {
+public:
+    Trial(const TestOptions& options, const TestSetUp& set_up, JobPool& jobs, std::unique_ptr<Renderer>& renderer)
+        : options_(options), run_(run_options(options.run, set_up)), game_(run_, jobs), renderer_(renderer) {}
+
+    /// Loads the game, plays any recording, and runs the file's top level.
+    Status start(const std::string& file) {
+        Result<Settings> settings = settings_for(run_);
+        CAIRN_TRY(settings);
+        settings_ = std::move(*settings);
+        CAIRN_TRY(game_.load(settings_, {.viewport = first_size(run_, settings_)}));
+        while (!run_.replay.empty() && !game_.is_over()) {
+            CAIRN_TRY(game_.tick({}));
+        }
+        CAIRN_TRY(game_.end_replay());
+        const InputRecord& last = game_.world().input.records.current;
+        hands().input = {.mouse_position = last.mouse_position,
+                         .viewport = last.viewport,
+                         .display_scale = last.display_scale,
+                         .layout = last.layout};
+        return play(file, std::nullopt);
+    }
+
+    TestHands& hands() { return *game_.world().service<TestHands>(); }
+
+    Status play(const std::string& file, std::optional<int> number) {
+        CAIRN_TRY(begin_test(game_.world(), file, number));
+        std::optional<std::string> problem;
+        while (true) {
+            const Result<bool> ended = resume_test(game_.world(), std::exchange(problem, std::nullopt));
+            CAIRN_TRY(ended);
+            CAIRN_TRY(finish_step(game_.world()));
+            if (*ended) {
+                return {};
+            }
+            CAIRN_TRY(step(std::exchange(hands().ticks_wanted, 0)));
+            if (const std::string name = std::exchange(hands().screenshot_wanted, ""); !name.empty()) {
+                if (const Status matched = check_screenshot(name); !matched) {
+                    problem = summarize(matched.error());
+                }
+            }
+        }
+    }
+
+    Status finish() {
+        const Result<int> exit_code = game_.finish(nullptr);
+        CAIRN_TRY(exit_code);
+        return *exit_code == 0 ? Status() : fail("the game quit with exit code {}", *exit_code);
+    }
+
+private:
+    static RunOptions run_options(RunOptions run, const TestSetUp& set_up) {
+        run.headless = true;
+        run.saves = "";
+        run.seed = static_cast<std::uint64_t>(set_up.seed);
+        run.size = set_up.size;
+        run.replay = set_up.replay.empty() ? "" : run.folder / set_up.replay;
+        run.unchecked = set_up.unchecked;
+        run.set_up = [own = run.set_up](World& world) {
+            add_test_hands(world);
+            return own ? own(world) : Status();
+        };
+        return run;
+    }
+
+    Status step(std::int64_t ticks) {
+        for (; ticks > 0 && !game_.world().exit_code; --ticks) {
+            if (game_.steps() >= most_ticks) {
+                return fail("the test has not ended after {} ticks", most_ticks);
+            }
+            if (ending::is_asked()) {
+                CAIRN_TRY(game_.finish(nullptr));
+                return fail("the test was interrupted");
+            }
+            CAIRN_TRY(game_.tick(hands().input));
+            hands().input = without_amounts(hands().input);
+        }
+        return {};
+    }
+
+    Result<Image> draw() {
+        if (!renderer_) {
+            Result<std::unique_ptr<Renderer>> made = Renderer::create(renderer_options(run_, settings_, nullptr));
+            CAIRN_TRY(made);
+            renderer_ = std::move(*made);
+        }
+        CAIRN_TRY(game_.draw_checked(*renderer_));
+        return renderer_->read_back();
+    }
+
+    Status write_picture(const std::string& file, const Image& image) const {
+        const Result<std::string> png = encode_png(image);
+        return png ? write_output(run_.folder / file, png_kind, *png) : in_file(png.error(), file);
+    }
+
+    Status check_screenshot(const std::string& name) {
+        const Result<Image> drawn = draw();
+        CAIRN_TRY(drawn);
+        const std::string stem = "tests/screenshots/" + name;
+        for (const char* ending : {".actual.png", ".diff.png"}) {
+            if (std::error_code ignored; check_output(run_.folder / (stem + ending), png_kind)) {
+                fs::remove(run_.folder / (stem + ending), ignored);
+            }
+        }
+
+        const Result<Image> stored =
+            read_file(run_.folder / (stem + ".png")).and_then([](const std::string& png) { return import_image(png); });
+        const PictureMatch match = stored ? match_pictures(*stored, *drawn) : PictureMatch();
+        if (match.alike) {
+            return {};
+        }
+        if (options_.update) {
+            CAIRN_TRY(write_picture(stem + ".png", *drawn));
+            say(fmt("     stored {}.png", stem));
+            return {};
+        }
+        CAIRN_TRY(write_picture(stem + ".actual.png", *drawn));
+        if (!stored) {
+            return fail("{0}.png {1}. If {0}.actual.png looks right, store it with --update", stem,
+                        stored.error().message);
+        }
+        if (!match.difference.pixels.empty()) {
+            CAIRN_TRY(write_picture(stem + ".diff.png", match.difference));
+        }
+        return fail(
+            "the picture is not like {0}.png: {1}. See {0}.actual.png{2}, and store it with --update if it is right",
+            stem, match.verdict, match.difference.pixels.empty() ? "" : " and .diff.png");
+    }
+
+    const TestOptions& options_;
+    RunOptions run_;
+    Game game_;
+    Settings settings_;
+    std::unique_ptr<Renderer>& renderer_;
+};
+
+class Runner {
+public:
+    explicit Runner(const TestOptions& options) : options_(options), jobs_(options.run.threads) {}
+
+    void run_file(const std::string& file) {
+        started_ = Clock::now();
+        auto trial = std::make_unique<Trial>(options_, TestSetUp(), jobs_, renderer_);
+        if (const Status started = trial->start(file); !started || trial->hands().declared.empty()) {
+            // A file that cannot be run might have declared any name, so the filter does not hide it.
+            if (!started || is_wanted({file})) {
+                report({file}, started.and_then([&] { return trial->finish(); }));
+            }
+            return;
+        }
+        const auto declared = trial->hands().declared;
+        for (const auto& [index, test] : std::views::enumerate(declared)) {
+            if (is_wanted({file, test.first}) && !ending::is_asked()) {
+                report({file, test.first},
+                       run_test(file, static_cast<int>(index), test, std::exchange(trial, nullptr)));
+            }
+        }
+    }
+
+    std::vector<TestResult> results;
+
+private:
+    bool is_wanted(const TestResult& test) const {
+        return lower_case(test.title()).contains(lower_case(options_.filter));
+    }
+
+    /// `unused` has run the file's top level and nothing more, so it may serve.
+    Status run_test(const std::string& file, int index, const std::pair<std::string, TestSetUp>& test,
+                    std::unique_ptr<Trial> unused) {
+        std::unique_ptr<Trial> trial = test.second == TestSetUp() ? std::move(unused) : nullptr;
+        if (!trial) {
+            trial = std::make_unique<Trial>(options_, test.second, jobs_, renderer_);
+            CAIRN_TRY(trial->start(file));
+        }
+        const auto& declared = trial->hands().declared;
+        if (std::cmp_greater_equal(index, declared.size()) || declared[index].first != test.first) {
+            return fail("the file did not declare the same tests when it was run again");
+        }
+        CAIRN_TRY(trial->play(file, index + 1));
+        return trial->finish();
+    }
+
+    void report(TestResult result, const Status& status) {
+        result.seconds = std::chrono::duration<double>(Clock::now() - std::exchange(started_, Clock::now())).count();
+        result.failure = status ? std::nullopt : std::optional(status.error());
+        say(fmt("{} {} ({:.2f} s)", status ? "ok  " : "FAIL", result.title(), result.seconds));
+        if (!status) {
+            say(describe(status.error()) + "\n");
+        }
+        results.push_back(std::move(result));
+    }
+
+    const TestOptions& options_;
+    JobPool jobs_;
+    std::unique_ptr<Renderer> renderer_;
+    Clock::time_point started_;
+};
+
+} // namespace
+
+int test_game(const TestOptions& options) {
+    if (const Status allowed = check_outputs({{options.junit, junit_kind}, {options.run.stats, stats_kind}});
+        !allowed) {
+        log::error(summarize(allowed.error()));
+        return 1;
+    }
+    // Stored pictures must not depend on whose machine drew them.
+    set_default_variable("CAIRN_GPU", "software");
+    const ending::Patience patience;
+    Runner runner(options);
+    for (const std::string& file : list_files(options.run.folder / "tests")) {
+        if (file.ends_with("_test.lua") && !ending::is_asked()) {
+            runner.run_file("tests/" + file);
+        }
+    }
+    if (!options.junit.empty()) {
+        if (const Status written = write_output(options.junit, junit_kind, to_junit(runner.results)); !written) {
+            log::error(summarize(written.error()));
+            return 1;
+        }
+    }
+    ending::pass_on();
+    if (runner.results.empty()) {
+        log::error(options.filter.empty() ? fmt("there is no tests/*_test.lua in '{}'", options.run.folder.string())
+                                          : fmt("no test has '{}' in its file's name or its own", options.filter));
+        return 1;
+    }
+    const auto failed =
+        std::ranges::count_if(runner.results, [](const TestResult& result) { return !!result.failure; });
+    say(fmt("{} passed, {} failed", std::ssize(runner.results) - failed, failed));
+    return failed == 0 ? 0 : 1;
+}
+
+} // namespace cairn

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cairn/input/controls.hpp>
+
+#include <deque>
+#include <functional>
+#include <variant>
+
+namespace cairn {
+
+struct World;
+
+namespace input_event {
+
+/// A key, a mouse button or a gamepad's button.
+struct Button {
+    Control control;
+    bool down = false;
+    int gamepad = 0;
+};
+struct MouseMotion {
+    Vec2 position{0};
+    Vec2 delta{0};
+};
+struct Wheel {
+    double notches = 0;
+};
+struct Axis {
+    GamepadAxis axis = GamepadAxis::left_x;
+    float value = 0;
+    int gamepad = 0;
+};
+/// Unplugging releases all that the gamepad held.
+struct Plug {
+    bool connected = false;
+    int gamepad = 0;
+};
+/// Releases everything.
+struct FocusLost {};
+struct Resize {
+    glm::ivec2 size{0};
+};
+/// The window is on a display of another density.
+struct Rescale {
+    double scale = 1;
+};
+/// The keyboard has another layout.
+struct Keymap {
+    decltype(InputRecord::layout) layout;
+};
+/// Typed or pasted, as UTF-8.
+struct Text {
+    std::string text;
+};
+
+} // namespace input_event
+
+using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, input_event::Wheel, input_event::Axis,
+                                input_event::Plug, input_event::FocusLost, input_event::Resize, input_event::Rescale,
+                                input_event::Keymap, input_event::Text>;
+
+/// Turns devices' events, which come by frames, into records, which go by ticks.
+///
+/// A button changes at most once in a record; a second change waits, with all behind it, for the next. So each press
+/// and each release reaches exactly one tick, however many ticks a frame holds. A record's text was typed after
+/// all of its presses.
+class InputQueue {
+public:
+    void push(const InputEvent& event) {
+        if (!admits || admits(event)) {
+            waiting_.push_back(event);
+        }
+    }
+
+    /// If given, it sees each event first.
+    std::function<bool(const InputEvent&)> admits;
+
+    InputRecord next_tick();
+
+    /// The last record with every waiting event applied, for `frame_update`.
+    InputRecord pending() const;
+
+    /// Takes in every waiting event without a tick seeing it. What is held stays held.
+    void discard();
+
+private:
+    InputRecord last_;
+    std::deque<InputEvent> waiting_;
+};
+
+/// A service of a world in which a module above takes its share of each tick's input. It keeps that share from
+/// `cairn.input` in frames too.
+struct PendingFilter {
+    void (*remove_taken)(World& world, InputRecord& pending) = nullptr;
+    /// Whether the frame being shown has had it done.
+    bool is_applied = false;
+};
+
+} // namespace cairn

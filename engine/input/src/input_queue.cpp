@@ -1,0 +1,100 @@
+#include <cairn/input/input_queue.hpp>
+
+namespace cairn {
+namespace {
+
+using namespace input_event;
+
+struct Apply {
+    InputRecord& record;
+
+    void operator()(const Button& button) const {
+        if (button.control.kind == Control::Kind::key) {
+            record.keys[button.control.code] = button.down;
+        } else if (button.control.kind == Control::Kind::mouse_button) {
+            record.mouse_buttons[button.control.code] = button.down;
+        } else {
+            record.gamepads[button.gamepad].buttons[button.control.code] = button.down;
+        }
+    }
+    void operator()(const MouseMotion& motion) const {
+        record.mouse_position = motion.position;
+        record.mouse_delta += motion.delta;
+    }
+    void operator()(const Wheel& wheel) const { record.wheel += wheel.notches; }
+    void operator()(const Axis& axis) const {
+        record.gamepads[axis.gamepad].axes[static_cast<int>(axis.axis)] = axis.value;
+    }
+    void operator()(const Plug& plug) const { record.gamepads[plug.gamepad] = {.connected = plug.connected}; }
+    void operator()(const Resize& resize) const { record.viewport = resize.size; }
+    void operator()(const Rescale& rescale) const { record.display_scale = rescale.scale; }
+    void operator()(const Keymap& keymap) const { record.layout = keymap.layout; }
+    void operator()(const Text& typed) const { record.text += typed.text; }
+    void operator()(const FocusLost& /*event*/) const {
+        record.keys.reset();
+        record.mouse_buttons.reset();
+        for (GamepadState& gamepad : record.gamepads) {
+            gamepad = {.connected = gamepad.connected};
+        }
+    }
+};
+
+template <class Bits>
+bool changes_twice(const Bits& start, const Bits& now, const Bits& next) {
+    return ((start ^ now) & (now ^ next)).any();
+}
+
+/// Whether a key or a click would lose the Ctrl, Shift, Alt or Super that it was made with.
+bool breaks_chord(const InputRecord& start, const InputRecord& now, const InputRecord& next) {
+    // Their USB HID usages are the eight from 224.
+    const auto modifiers = decltype(now.keys)(0xFF) << 224;
+    const bool has_press = (now.keys & ~start.keys).any() || (now.mouse_buttons & ~start.mouse_buttons).any();
+    return has_press && (now.keys & ~next.keys & modifiers).any();
+}
+
+/// Whether going on from `now` to `next` would hide something that has happened since `start`.
+bool must_wait(const InputRecord& start, const InputRecord& now, const InputRecord& next) {
+    for (int index = 0; index < max_gamepads; ++index) {
+        if (changes_twice(start.gamepads[index].buttons, now.gamepads[index].buttons, next.gamepads[index].buttons)) {
+            return true;
+        }
+    }
+    // The tick that gets a click also gets the place where it was made.
+    const bool leaves_click = start.mouse_buttons != now.mouse_buttons && now.mouse_position != next.mouse_position;
+    // A Backspace that follows some letters must not be taken to come before them.
+    const bool follows_text =
+        !now.text.empty() && ((next.keys & ~now.keys).any() || next.mouse_buttons != now.mouse_buttons);
+    return leaves_click || follows_text || breaks_chord(start, now, next) ||
+           changes_twice(start.keys, now.keys, next.keys) ||
+           changes_twice(start.mouse_buttons, now.mouse_buttons, next.mouse_buttons);
+}
+
+} // namespace
+
+InputRecord InputQueue::next_tick() {
+    InputRecord record = without_amounts(last_);
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+        InputRecord next = record;
+        std::visit(Apply{next}, waiting_.front());
+        if (must_wait(last_, record, next)) {
+            break;
+        }
+        record = next;
+    }
+    return last_ = record;
+}
+
+void InputQueue::discard() {
+    last_ = pending();
+    waiting_.clear();
+}
+
+InputRecord InputQueue::pending() const {
+    InputRecord record = without_amounts(last_);
+    for (const InputEvent& event : waiting_) {
+        std::visit(Apply{record}, event);
+    }
+    return record;
+}
+
+} // namespace cairn

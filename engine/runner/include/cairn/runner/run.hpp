@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cairn/assets/library.hpp>
+#include <cairn/core/jobs.hpp>
+#include <cairn/render/shader_compiler.hpp>
+#include <cairn/script/script.hpp>
+
+namespace cairn {
+
+class ToolOverlay;
+
+/// Registers a game's own C++ parts and functions, before any script runs.
+using SetUp = std::function<Status(World&)>;
+
+/// What the tool has, and a shipped game has not.
+struct Tools {
+    Importers importers;
+    ShaderCompiler compile_shader;
+    std::function<std::unique_ptr<ToolOverlay>()> make_overlay;
+};
+
+/// How to run a game: the flags of `cairn run`.
+struct RunOptions {
+    std::filesystem::path folder = ".";
+    bool headless = false;
+    /// Headless: whether to draw every tick.
+    bool render = false;
+    std::optional<std::int64_t> ticks;
+    std::uint64_t seed = 0;
+    /// Zero for one for each core.
+    int threads = 0;
+    /// In place of the size in cairn.json.
+    std::optional<glm::ivec2> size;
+    std::filesystem::path screenshot;
+    std::filesystem::path stats;
+    ScriptOptions::Jit jit = ScriptOptions::Jit::on;
+    std::filesystem::path record;
+    /// Ticks between a recording's state hashes. A second's worth if not given.
+    std::optional<int> hash_every;
+    /// Its seed, settings and picture size take the place of the others.
+    std::filesystem::path replay;
+    /// Whether a replay goes on after it has diverged.
+    bool unchecked = false;
+    /// In place of the devices, seeded by `seed`.
+    bool random_input = false;
+    /// Where saves go, in place of the user's folder for this game. Empty for memory alone.
+    std::optional<std::filesystem::path> saves;
+    /// A slot to load before the first tick.
+    std::string load;
+    SetUp set_up;
+    Tools tools;
+    /// `run_game` opens it, if `folder` holds one.
+    std::shared_ptr<const Pack> pack;
+
+    // For a tool that shows what is in the folder, and leaves its assets.json alone.
+
+    /// Runs in place of the game's scripts and start scene.
+    std::function<Status(World&)> start;
+    /// See `LibraryOptions::lone_file`.
+    std::string lone_file;
+    Value lone_import;
+    /// In place of the one in cairn.json.
+    std::string title;
+};
+
+/// Runs the game to its end, logs any error, and returns the process's exit code.
+int run_game(RunOptions options);
+
+} // namespace cairn

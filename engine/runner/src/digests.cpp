@@ -1,0 +1,75 @@
+#include <cairn/runner/digests.hpp>
+
+#include <cairn/assets/packs/packing.hpp>
+#include <cairn/core/bytes.hpp>
+#include <cairn/core/files.hpp>
+#include <cairn/core/hash.hpp>
+
+#include <algorithm>
+#include <fstream>
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Of a large file only some pieces are read, so that starting a game does not wait for gigabytes.
+std::uint64_t digest_of(const fs::path& path) {
+    constexpr std::uintmax_t piece = 1U << 18U;
+    constexpr std::uintmax_t pieces = 64;
+    const std::uintmax_t size = stamp_of(path).size;
+    if (size <= piece * pieces) {
+        return hash_bytes(read_file(path).value_or(""));
+    }
+    Hasher hasher;
+    hasher.add(size);
+    std::ifstream file(path, std::ios::binary);
+    std::string bytes(piece, '\0');
+    for (std::uintmax_t index = 0; index < pieces; ++index) {
+        file.seekg(static_cast<std::streamoff>((size - piece) / (pieces - 1) * index));
+        file.read(bytes.data(), piece);
+        hasher.add_text(bytes);
+    }
+    return hasher.finish();
+}
+
+bool is_content(const std::string& file) {
+    constexpr std::array beside_assets{".lua", ".json", ".bin", ".mtl"};
+    const std::string extension = lower_case(fs::path(file).extension().string());
+    return !file.starts_with("tests/") && (type_of_file(file) || std::ranges::contains(beside_assets, extension));
+}
+
+} // namespace
+
+Digests content_digests(const AssetLibrary& assets) {
+    if (assets.pack() != nullptr) {
+        return digests_from(assets.pack()->read(Pack::Section::about, "digests").value_or(""));
+    }
+    Digests digests;
+    for (const auto& [label, path] : source_files(assets)) {
+        if (is_content(label)) {
+            digests[label] = digest_of(path);
+        }
+    }
+    return digests;
+}
+
+std::string to_bytes(const Digests& digests) {
+    ByteWriter writer;
+    for (const auto& [file, digest] : digests) {
+        writer.put_all(file);
+        writer.put(digest);
+    }
+    return std::move(writer.bytes);
+}
+
+Digests digests_from(std::string_view bytes) {
+    Digests digests;
+    for (ByteReader reader(bytes); reader.left() > 0;) {
+        const std::string file(reader.get_text());
+        digests[file] = reader.get<std::uint64_t>();
+    }
+    return digests;
+}
+
+} // namespace cairn

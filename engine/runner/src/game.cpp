@@ -1,0 +1,295 @@
+#include <cairn/runner/game.hpp>
+
+#include <cairn/animation/animation.hpp>
+#include <cairn/assets/images/png.hpp>
+#include <cairn/assets/packs/pack.hpp>
+#include <cairn/core/log.hpp>
+#include <cairn/core/profile.hpp>
+#include <cairn/core/system.hpp>
+#include <cairn/core/version.hpp>
+#include <cairn/runner/outputs.hpp>
+#include <cairn/schema/json.hpp>
+#include <cairn/sim/storage.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <numeric>
+
+namespace cairn {
+namespace {
+
+/// Runs `work`, and adds the milliseconds that it took to `samples` if there is anywhere to report them.
+Status timed(bool wanted, std::vector<double>& samples, const auto& work) {
+    const auto start = std::chrono::steady_clock::now();
+    Status status = work();
+    if (wanted) {
+        samples.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    }
+    return status;
+}
+
+/// Zero if there are no samples.
+double quantile(std::vector<double> samples, double share) {
+    std::ranges::sort(samples);
+    return samples.empty() ? 0 : samples[static_cast<std::size_t>(share * static_cast<double>(samples.size()))];
+}
+
+double mean(const std::vector<double>& samples) {
+    return samples.empty() ? 0 : std::reduce(samples.begin(), samples.end()) / static_cast<double>(samples.size());
+}
+
+std::filesystem::path save_folder_of(const GameIdentity& game) {
+    return (data_folder().empty() ? std::filesystem::path("saves") : data_folder()) / game.folder_name();
+}
+
+} // namespace
+
+std::string describe(const ImportProgress& progress) {
+    return fmt("importing {}{}", progress.file,
+               progress.total > 1 ? fmt(" ({} of {})", progress.done + 1, progress.total) : "");
+}
+
+Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs) {}
+
+Status Game::open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress) {
+    LibraryOptions library = library_options(options_, jobs_);
+    library.packages = settings.packages;
+    library.pinning = options_.start ? Pinning::leave : Pinning::update;
+    library.lone_file = options_.lone_file;
+    library.lone_import = options_.lone_import;
+    library.placeholders = !options_.headless && !options_.pack;
+    library.on_progress = [show_progress, logged = std::string()](const ImportProgress& progress) mutable {
+        if (std::exchange(logged, progress.file) != progress.file) {
+            log::info(describe(progress));
+        }
+        if (show_progress) {
+            show_progress(progress);
+        }
+    };
+    return assets_.open(std::move(library));
+}
+
+Status Game::start_tape(const Settings& settings, const InputRecord& picture) {
+    if (replayer_) {
+        replayer_->start(world_, !options_.unchecked);
+        return {};
+    }
+    if (options_.random_input) {
+        random_input_.emplace(options_.seed, settings.input, picture);
+    }
+    if (options_.record.empty() && (options_.headless || options_.start)) {
+        return {};
+    }
+    return recorder_.emplace(world_, options_.record, options_.hash_every)
+        .start({std::string(engine_build()), options_.seed, encode(settings), picture, content_digests(assets_)});
+}
+
+void Game::record_death(const std::string& cause) {
+    if (const std::string note = recorder_ ? recorder_->died_of(cause) : ""; !note.empty()) {
+        log::info(note);
+    }
+}
+
+Status Game::start_scripts(const Settings& settings) {
+    CAIRN_TRY(add_script(world_, {.timeout = settings.script_timeout,
+                                  .jit = options_.jit,
+                                  .on_print = on_print,
+                                  .live = !options_.headless && !options_.pack,
+                                  .on_timeout = [this](const std::string& error) { record_death(error); }}));
+    CAIRN_TRY(options_.start ? options_.start(world_) : load_game(world_, settings));
+    if (!options_.load.empty()) {
+        const Result<EditOutcome> loaded = edit(edit_by_loading(options_.load));
+        CAIRN_TRY(loaded);
+        return loaded->refused ? fail("{}", loaded->text) : Status();
+    }
+    return {};
+}
+
+Status Game::load(const Settings& settings, const InputRecord& picture,
+                  const std::function<void(const ImportProgress&)>& show_progress) {
+    if (!options_.replay.empty()) {
+        Result<Replayer> replayer = Replayer::open(options_.replay);
+        CAIRN_TRY(replayer);
+        replayer_ = std::move(*replayer);
+    }
+    CAIRN_TRY(open_assets(settings, show_progress));
+    world_.input.records.current = replayer_ ? replayer_->header().picture : picture;
+    CAIRN_TRY(set_up_world(world_, settings, jobs_, replayer_ ? replayer_->header().seed : options_.seed));
+    Storage& storage = *world_.service<Storage>();
+    storage.game = identify_game(settings, assets_);
+    storage.folder = options_.saves.value_or(save_folder_of(storage.game));
+    if (options_.set_up) {
+        CAIRN_TRY(options_.set_up(world_));
+    }
+    CAIRN_TRY(start_tape(settings, picture));
+    CAIRN_TRY(noted(start_scripts(settings)));
+    patience_.emplace();
+    last_words_.emplace([this] { record_death("the process was ended in mid-step"); });
+    return after_step();
+}
+
+Result<std::vector<Error>> Game::reload(const std::vector<std::string>& files) {
+    if (options_.start) {
+        assets_.reload();
+        return {};
+    }
+    if (recorder_) {
+        recorder_->add(recorded::Reload{join(files)});
+    }
+    return reload_game(world_, files);
+}
+
+bool Game::is_over() const {
+    return world_.exit_code || ending::is_asked() || (options_.ticks && steps_ >= *options_.ticks) ||
+           (replayer_ && replayer_->next_input() == nullptr);
+}
+
+Status Game::noted(Status status) {
+    if (!status && (recorder_ || replayer_)) {
+        Error& error = status.error();
+        const std::string note =
+            recorder_ ? recorder_->died_of(summarize(error)) : replayer_->died_of(summarize(error), steps_);
+        error.traceback += (error.traceback.empty() || note.empty() ? "" : "\n") + note;
+    }
+    return status;
+}
+
+Status Game::after_step() {
+    if (recorder_) {
+        return recorder_->after_step(steps_);
+    }
+    return replayer_ ? replayer_->after_step(steps_) : Status();
+}
+
+Status Game::tick(const InputRecord& devices) {
+    const InputRecord input = replayer_       ? replayer_->take_input()
+                              : random_input_ ? random_input_->next_tick()
+                                              : devices;
+    if (world_.profile != nullptr) {
+        world_.profile->begin_tick();
+    }
+    ++steps_;
+    if (recorder_) {
+        recorder_->add(recorded::Tick{input});
+    }
+    const auto run = [&] { return noted(cairn::tick(world_, input)).and_then([&] { return after_step(); }); };
+    CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, run));
+    // Sooner or later it finds the Quit button.
+    if (random_input_ && options_.ticks && world_.exit_code == 0) {
+        CAIRN_TRY(edit(edit_by_going_on()));
+    }
+    if (interpolator_) {
+        interpolator_->capture();
+    }
+    return {};
+}
+
+Result<EditOutcome> Game::edit(const Value& change) {
+    if (replayer_) {
+        return EditOutcome{true, "a replay cannot be edited"};
+    }
+    if (recorder_) {
+        recorder_->add(recorded::Edit{change});
+    }
+    Result<EditOutcome> outcome = apply_edit(world_, change);
+    CAIRN_TRY(noted(outcome.transform([](const EditOutcome&) {})));
+    if (interpolator_) {
+        interpolator_->capture();
+    }
+    return outcome;
+}
+
+Status Game::end_replay() {
+    if (replayer_) {
+        CAIRN_TRY(replayer_->check_ending(steps_));
+        world_.service<Storage>()->go_between = nullptr;
+        // Not even what its parts do as they shut down may touch the player's own saves.
+        world_.service<Storage>()->folder.clear();
+        replayer_.reset();
+    }
+    return {};
+}
+
+Status Game::draw(Renderer& renderer, const Moment& moment) {
+    const bool measured = !options_.stats.empty();
+    return timed(measured, frame_ms_, [&]() -> Status {
+        const Frame frame(world_, moment.pending);
+        if (interpolator_ && moment.blend < 1) {
+            interpolator_->apply(moment.blend);
+        }
+        if (interpolator_) {
+            interpolate_animation(world_, moment.blend);
+        }
+        const int lost_before = std::exchange(lost_frames_, 0);
+        CAIRN_TRY(noted(run_phase(world_, Phase::frame_update, moment.dt)));
+        Result<FrameCounts> counts = renderer.draw({.world = &world_,
+                                                    .size = moment.pending.viewport,
+                                                    .text_scale = moment.text_scale,
+                                                    .overlay = moment.overlay,
+                                                    .meshes = moment.meshes,
+                                                    .wait = measured,
+                                                    .blend = moment.blend});
+        lost_frames_ = counts ? 0 : lost_before + 1;
+        CAIRN_TRY(counts);
+        last_frame_ = *counts;
+        return {};
+    });
+}
+
+Status Game::draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay) {
+    return draw(renderer, {without_amounts(world_.input.records.current), world_.tick_length, text_scale, 1, overlay});
+}
+
+Status Game::draw_checked(Renderer& renderer) {
+    CAIRN_TRY(draw_last_tick(renderer, world_.input.records.current.display_scale));
+    const std::vector<Error> problems = renderer.problems();
+    return problems.empty() ? Status() : std::unexpected(problems.front());
+}
+
+Result<int> Game::finish(Renderer* renderer) {
+    CAIRN_TRY(end_replay());
+    Status outcome;
+    const auto note = [&](Status status) {
+        if (!status) {
+            if (!outcome) {
+                log::error(describe(outcome.error()));
+            }
+            outcome = std::move(status);
+        }
+    };
+    note(recorder_ ? recorder_->finish() : Status());
+    if (!options_.screenshot.empty() && renderer != nullptr) {
+        const Result<std::string> png = renderer->read_back().and_then(encode_png);
+        note(png ? write_output(options_.screenshot, png_kind, *png)
+                 : in_file(png.error(), options_.screenshot.string()));
+    }
+    if (!options_.stats.empty()) {
+        note(write_stats(renderer));
+    }
+    // This is where a game saves for the last time.
+    note(noted(shut_down_world(world_)));
+    CAIRN_TRY(outcome);
+    return world_.exit_code.value_or(0);
+}
+
+Status Game::write_stats(const Renderer* renderer) {
+    Result<std::uint64_t> hash = state_hash(world_);
+    CAIRN_TRY(hash);
+    const Map stats{
+        {"ticks", static_cast<double>(steps_)},
+        {"state_hash", fmt("{:016x}", *hash)},
+        {"entities", static_cast<double>(world_.entities.count())},
+        {"threads", jobs_.threads()},
+        {"tick_ms", quantile(tick_ms_, 0.5)},
+        {"mean_tick_ms", mean(tick_ms_)},
+        {"p99_tick_ms", quantile(tick_ms_, 0.99)},
+        {"frames", static_cast<double>(frame_ms_.size())},
+        {"frame_ms", quantile(frame_ms_, 0.5)},
+        {"draw_calls", last_frame_.draw_calls},
+        {"triangles", static_cast<double>(last_frame_.triangles)},
+        {"gpu", renderer != nullptr ? Value(renderer->device_name()) : Value()},
+    };
+    return write_output(options_.stats, stats_kind, to_json(stats));
+}
+
+} // namespace cairn

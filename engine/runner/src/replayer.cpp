@@ -1,0 +1,176 @@
+#include <cairn/runner/tape.hpp>
+
+#include <cairn/core/files.hpp>
+#include <cairn/core/log.hpp>
+#include <cairn/core/version.hpp>
+#include <cairn/script/edits.hpp>
+#include <cairn/sim/storage.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// The keys that only one has, or that they give different values.
+template <class Entries>
+std::vector<std::string> differing(const Entries& first, const Entries& second) {
+    std::set<std::string> keys;
+    for (const auto& [one, other] : {std::pair(&first, &second), {&second, &first}}) {
+        for (const auto& [key, value] : *one) {
+            if (!other->contains(key) || other->at(key) != value) {
+                keys.insert(key);
+            }
+        }
+    }
+    return {keys.begin(), keys.end()};
+}
+
+} // namespace
+
+Result<Replayer> Replayer::open(const std::filesystem::path& path) {
+    Result<RecordingReader> reader = read_file(path).and_then(RecordingReader::open);
+    if (!reader) {
+        return in_file(std::move(reader.error()), path.string());
+    }
+    return Replayer(std::move(*reader), path.string());
+}
+
+void Replayer::start(World& world, bool must_agree) {
+    must_agree_ = must_agree;
+    world_ = &world;
+    if (header().engine != engine_build()) {
+        log::warning(fmt("{} was recorded by Cairn {}, and this is {}: it may not replay exactly", file_,
+                         header().engine, engine_build()));
+    }
+    world.service<Storage>()->go_between = [this](const std::string& topic, const Storage::Question& question) {
+        // A recording may lack readings of the clock. The state's hashes then tell whether they mattered.
+        return topic.starts_with(clock_topic) && !has_answer(topic) ? question() : answer(topic);
+    };
+    advance();
+}
+
+void Replayer::advance() {
+    Result<std::optional<RecordedEvent>> read = reader_.next();
+    if (!read) {
+        unreadable_ = in_file(read.error(), file_).error();
+    }
+    next_ = std::move(read).value_or(std::nullopt);
+}
+
+bool Replayer::has_answer(const std::string& topic) const {
+    const auto* recorded = next_ ? std::get_if<recorded::Answer>(&*next_) : nullptr;
+    return recorded != nullptr && recorded->topic == topic;
+}
+
+Result<Value> Replayer::answer(const std::string& topic) {
+    if (!has_answer(topic)) {
+        unexpected_ = unexpected_.empty() ? topic : unexpected_;
+        return fail("is not in the recording");
+    }
+    Result<Value> value = std::move(std::get<recorded::Answer>(*next_).value);
+    advance();
+    return value;
+}
+
+Status Replayer::after_step(std::int64_t step) {
+    if (const std::string topic = std::exchange(unexpected_, ""); !topic.empty()) {
+        CAIRN_TRY(diverged(step, fmt("the game asked to '{}'", topic)));
+    }
+    while (next_ && next_input() == nullptr) {
+        const RecordedEvent event = std::move(*next_);
+        advance();
+        if (const auto* checkpoint = std::get_if<Checkpoint>(&event)) {
+            CAIRN_TRY(has_diverged_ ? Status() : compare(*checkpoint, step));
+        } else if (const auto* edit = std::get_if<recorded::Edit>(&event)) {
+            CAIRN_TRY(apply_edit(*world_, edit->change));
+        } else if (const auto* reload = std::get_if<recorded::Reload>(&event)) {
+            const std::string note = fmt("after tick {}, the recorded run reloaded {}", step, reload->files);
+            log::warning(note);
+            reloads_ += "\n" + note;
+        } else if (const auto* failure = std::get_if<recorded::Failure>(&event)) {
+            log::info(fmt("the recorded run died at tick {}, and this one has not: {}", step, failure->error));
+        } else {
+            const std::string& topic = std::get<recorded::Answer>(event).topic;
+            CAIRN_TRY(diverged(step, fmt("the game did not '{}'", topic)));
+        }
+    }
+    return unreadable_ ? std::unexpected(*unreadable_) : Status();
+}
+
+const InputRecord* Replayer::next_input() const {
+    const auto* tick = next_ ? std::get_if<recorded::Tick>(&*next_) : nullptr;
+    return tick != nullptr ? &tick->input : nullptr;
+}
+
+InputRecord Replayer::take_input() {
+    InputRecord input = *next_input();
+    advance();
+    return input;
+}
+
+Status Replayer::compare(const Checkpoint& recorded, std::int64_t step) {
+    const Result<StateHashes> hashes = state_hashes(*world_);
+    CAIRN_TRY(hashes);
+    std::vector<std::string> names = differing(recorded, to_checkpoint(*hashes));
+    if (header().engine != engine_build()) {
+        // Another version may have properties that this one lacks, and the other way round.
+        const Checkpoint now = to_checkpoint(*hashes);
+        std::erase_if(names, [&](const std::string& name) {
+            return name.starts_with("cairn.") && recorded.contains(name) != now.contains(name);
+        });
+    }
+    if (names.empty()) {
+        last_agreed_ = step;
+        return {};
+    }
+    std::string how = fmt("the state differs in {}", join(names));
+    if (last_agreed_ < step - 1) {
+        how += fmt("\nit last agreed at tick {}; record with --hash-every 1 to find the very tick", last_agreed_);
+    }
+    return diverged(step, how);
+}
+
+std::string Replayer::suspects() const {
+    const auto now = content_digests(world_->assets);
+    std::string lines = reloads_;
+    for (const std::string& file : differing(header().files, now)) {
+        const char* change = !now.contains(file) ? "is gone" : header().files.contains(file) ? "has changed" : "is new";
+        lines += fmt("\n{} {} since the recording", file, change);
+    }
+    if (header().engine != engine_build()) {
+        lines += fmt("\nit was recorded by Cairn {}, and this is {}", header().engine, engine_build());
+    }
+    return lines;
+}
+
+Status Replayer::diverged(std::int64_t step, const std::string& how) {
+    if (std::exchange(has_diverged_, true)) {
+        return {};
+    }
+    const std::string changes = suspects();
+    const std::string hint = "\nno file has changed: does a tick read what frame_update left in a variable?";
+    const Error error{fmt("the replay diverged at tick {}: {}{}", step, how, changes.empty() ? hint : changes), file_};
+    if (!must_agree_) {
+        log::warning(summarize(error));
+    }
+    return must_agree_ ? std::unexpected(error) : Status();
+}
+
+std::string Replayer::died_of(const std::string& error, std::int64_t step) const {
+    const auto* failure = next_ ? std::get_if<recorded::Failure>(&*next_) : nullptr;
+    return failure != nullptr && failure->error == error
+               ? fmt("The recorded run died of the same error, at tick {}.", step)
+               : fmt("The recorded run did not meet this error at tick {}.{}", step, suspects());
+}
+
+Status Replayer::check_ending(std::int64_t step) {
+    if (world_->exit_code && next_input() != nullptr) {
+        return diverged(step, "the game has quit");
+    }
+    log::info(fmt("replayed {} ticks; the state {}", step,
+                  last_agreed_ == step ? "agrees" : fmt("was last seen to agree at tick {}", last_agreed_)));
+    return {};
+}
+
+} // namespace cairn

@@ -1,0 +1,67 @@
+#include <cairn/runner/game.hpp>
+
+#include <cairn/assets/packs/pack.hpp>
+#include <cairn/core/ending.hpp>
+#include <cairn/core/log.hpp>
+#include <cairn/runner/outputs.hpp>
+
+namespace cairn {
+
+Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
+    Result<Settings> settings = settings_for(options);
+    CAIRN_TRY(settings);
+    const InputRecord no_input{.viewport = first_size(options, *settings)};
+    Game game(options, jobs);
+    CAIRN_TRY(game.load(*settings, no_input));
+
+    const bool draws = options.render || !options.screenshot.empty();
+    Result<std::unique_ptr<Renderer>> renderer =
+        draws ? Renderer::create(renderer_options(options, *settings, nullptr)) : nullptr;
+    CAIRN_TRY(renderer);
+
+    while (!game.is_over()) {
+        CAIRN_TRY(game.tick(no_input));
+        if (options.render && !game.is_over()) {
+            CAIRN_TRY(game.draw_checked(**renderer));
+        }
+    }
+    if (draws) {
+        CAIRN_TRY(game.draw_checked(**renderer));
+    }
+    return game.finish(renderer->get());
+}
+
+int run_game(RunOptions options) {
+    ending::listen();
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(options.folder, ignored)) {
+        log::error(fmt("'{}' is not a folder; a game is a folder with a main.lua, and `cairn new DIR` makes one",
+                       options.folder.string()));
+        return 1;
+    }
+    if (const Status allowed = check_outputs(options); !allowed) {
+        log::error(describe(allowed.error()));
+        return 1;
+    }
+    // A program with no importers has nothing else to play.
+    if (std::filesystem::exists(options.folder / pack_file, ignored) || options.tools.importers.image == nullptr) {
+        Result<std::shared_ptr<const Pack>> pack = Pack::open(options.folder / pack_file);
+        if (!pack) {
+            log::error(describe(pack.error()));
+            return 1;
+        }
+        options.pack = std::move(*pack);
+    }
+    JobPool jobs(options.threads);
+    const Result<int> exit_code = options.headless ? run_headless(options, jobs) : run_windowed(options, jobs);
+    if (!exit_code) {
+        log::error(describe(exit_code.error()));
+    }
+    // In a window an interrupt is one more way to close it.
+    if (options.headless) {
+        ending::pass_on();
+    }
+    return exit_code.value_or(1);
+}
+
+} // namespace cairn

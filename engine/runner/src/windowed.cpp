@@ -1,0 +1,324 @@
+#include "banner.hpp"
+#include "watcher.hpp"
+#include <cairn/runner/game.hpp>
+
+#include <cairn/core/ending.hpp>
+#include <cairn/core/log.hpp>
+#include <cairn/mixer/speaker.hpp>
+#include <cairn/runner/outputs.hpp>
+#include <cairn/runner/tool_overlay.hpp>
+#include <cairn/window/window.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+namespace cairn {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+fs::path resolved(const fs::path& folder) {
+    std::error_code ignored;
+    return fs::weakly_canonical(folder, ignored);
+}
+
+/// A window that plays the game and reloads what is saved. After an error it shows that until a file is saved.
+class Player {
+public:
+    Player(const RunOptions& options, JobPool& jobs, Window& window, Renderer& renderer)
+        : options_(options), jobs_(jobs), window_(window), renderer_(renderer), root_(resolved(options.folder)) {
+        if (!options.pack) {
+            watcher_.emplace(root_, options.lone_file.empty() ? 32 : 1);
+        }
+        if (options.tools.make_overlay) {
+            tool_overlay_ = options.tools.make_overlay();
+            input_.admits = [this](const InputEvent& event) { return tool_overlay_->passes_on(event); };
+        }
+    }
+
+    Result<int> run(Result<Settings> settings) {
+        while (true) {
+            Result<std::optional<int>> ended = settings.and_then([&](const Settings& each) { return play(each); });
+            // A run of a set length, or one whose window is closed, has no one to wait for.
+            if (ended ? ended->has_value() : options_.ticks || !options_.replay.empty() || !poll()) {
+                return ended.transform([](std::optional<int> exit_code) { return *exit_code; });
+            }
+            if (!ended) {
+                log::error(describe(ended.error()));
+                CAIRN_TRY(show_until_saved(ended.error()));
+            }
+            if (!open_) {
+                return 1;
+            }
+            log::info("a file was saved: starting again");
+            settings = settings_for(options_);
+            keep_last_recording();
+        }
+    }
+
+private:
+    bool poll() { return open_ = open_ && window_.poll(input_) && !ending::is_asked(); }
+
+    void watch(const std::vector<fs::path>& folders) {
+        if (watcher_) {
+            watcher_->watch_also(folders);
+            // Loading may have written these, which is no reason to start again after an error.
+            for (const fs::path& folder : folders) {
+                watcher_->accept(folder / "assets.json");
+            }
+        }
+    }
+
+    /// Without what the run itself writes.
+    std::set<fs::path> take_changes() {
+        std::set<fs::path> changes = watcher_ ? watcher_->take_changes() : std::set<fs::path>();
+        std::erase_if(changes, [&](const fs::path& file) {
+            return file == resolved(options_.record) ||
+                   (options_.saves && file.parent_path() == resolved(*options_.saves));
+        });
+        return changes;
+    }
+
+    /// A new start is recorded beside the last one, not over it, under the next number that no other kind of file has.
+    void keep_last_recording() {
+        if (first_recording_.empty() || is_stream(first_recording_)) {
+            return;
+        }
+        do {
+            const std::string name = fmt("{}-{}", first_recording_.stem().string(), ++starts_);
+            options_.record.replace_filename(name + first_recording_.extension().string());
+        } while (!check_output(options_.record, recording_kind));
+        log::info(fmt("recording to {}", options_.record.string()));
+    }
+
+    /// Gives the exit code, or nothing if the game must start again.
+    Result<std::optional<int>> play(const Settings& settings) {
+        window_.set_title(options_.title.empty() ? settings.title : options_.title);
+        Game game(options_, jobs_);
+        if (tool_overlay_) {
+            game.on_print = [this](std::string_view line) { tool_overlay_->hear(line, /*is_error=*/false); };
+        }
+        loading_ = true;
+        const Status loaded =
+            game.load(settings, window_.first_input(), [&](const ImportProgress& step) { show(step); });
+        loading_ = false;
+        watch(game.world().assets.folders());
+        CAIRN_TRY(loaded);
+        game.interpolate();
+
+        reload_errors_.clear();
+        last_frame_ = Clock::now();
+        owed_ = 0;
+        while (poll() && !game.is_over()) {
+            const Result<bool> goes_on = reload(game);
+            CAIRN_TRY(goes_on);
+            if (!*goes_on) {
+                return std::nullopt;
+            }
+            CAIRN_TRY(advance(game));
+        }
+        update_banner(game);
+        if (!options_.screenshot.empty() || !options_.stats.empty()) {
+            CAIRN_TRY(game.draw_last_tick(renderer_, window_.scale(), banner_.overlay()));
+        }
+        return game.finish(&renderer_);
+    }
+
+    /// False if the settings have changed, which only a new start can take in.
+    Result<bool> reload(Game& game) {
+        const std::set<fs::path> changes = take_changes();
+        if (changes.empty() || game.is_replaying()) {
+            return true;
+        }
+        const Result<Settings> settings = load_settings(options_.folder);
+        if (settings && changes.contains(root_ / settings_file)) {
+            return false;
+        }
+        std::vector<std::string> scripts;
+        scripts.reserve(changes.size());
+        for (const fs::path& file : changes) {
+            scripts.push_back(file.lexically_relative(root_).generic_string());
+        }
+        Result<std::vector<Error>> errors = game.reload(scripts);
+        CAIRN_TRY(errors);
+        reload_errors_ = std::move(*errors);
+        if (!settings) {
+            reload_errors_.push_back(settings.error());
+        }
+        next_banner_ = {};
+        // The time that it took is not made up for.
+        last_frame_ = Clock::now();
+        return true;
+    }
+
+    void update_banner(Game& game) {
+        std::vector<Error> problems = reload_errors_;
+        for (const Error& error : game.world().assets.problems()) {
+            if (!std::ranges::contains(problems, error.message, &Error::message)) {
+                problems.push_back(error);
+            }
+        }
+        problems.append_range(renderer_.problems());
+        banner_.show(problems);
+        next_banner_ = Clock::now() + std::chrono::milliseconds(250);
+    }
+
+    /// Lets the tool overlay see the game, and makes the edits that it asks for.
+    Result<ToolOverlay::Wishes> consult(Game& game, double elapsed) {
+        if (!tool_overlay_) {
+            return {};
+        }
+        ToolOverlay::Wishes wishes =
+            tool_overlay_->look({game.world(), window_.size(), window_.scale(), elapsed, game.last_frame()});
+        window_.want_pointer(wishes.needs_pointer);
+        window_.want_text(wishes.needs_text);
+        for (const Value& edit : wishes.edits) {
+            const Result<EditOutcome> outcome = game.edit(edit);
+            CAIRN_TRY(outcome);
+            if (!outcome->text.empty()) {
+                tool_overlay_->hear(outcome->text, outcome->refused);
+            }
+        }
+        return wishes;
+    }
+
+    Status run_ticks(Game& game, double elapsed, const ToolOverlay::Wishes& wishes) {
+        // A machine that cannot keep up slows the game down, instead of falling ever further behind.
+        constexpr double most_owed = 0.25;
+        constexpr Seconds most_work(0.1);
+
+        for (int step = 0; step < wishes.steps && !game.is_over(); ++step) {
+            CAIRN_TRY(game.tick(input_.next_tick()));
+        }
+        const double dt = game.world().tick_length;
+        if (wishes.pace == 0) {
+            // So that the last tick is what shows, and clicks do not pile up.
+            owed_ = dt;
+            input_.discard();
+            return {};
+        }
+        owed_ = std::min(owed_ + elapsed * wishes.pace, most_owed * std::max(wishes.pace, 1.0) + dt);
+        while (owed_ >= dt && !game.is_over() && Clock::now() - last_frame_ < most_work) {
+            CAIRN_TRY(game.tick(input_.next_tick()));
+            owed_ -= dt;
+        }
+        return {};
+    }
+
+    /// Runs the ticks that have come due, and draws one frame.
+    Status advance(Game& game) {
+        // Nothing waits for the display while the window is hidden.
+        constexpr Seconds shortest_frame(0.002);
+
+        std::this_thread::sleep_for(shortest_frame - (Clock::now() - last_frame_));
+        const Clock::time_point now = Clock::now();
+        const double elapsed = Seconds(now - std::exchange(last_frame_, now)).count();
+        const Result<ToolOverlay::Wishes> wishes = consult(game, elapsed);
+        CAIRN_TRY(wishes);
+        CAIRN_TRY(run_ticks(game, elapsed, *wishes));
+        if (now >= next_banner_) {
+            update_banner(game);
+        }
+        window_.follow(game.world());
+        speaker_.follow(game.world());
+        const double blend = std::min(owed_ / game.world().tick_length, 1.0);
+        return draw(game, {input_.pending(), elapsed, window_.scale(), blend, banner_.overlay(), wishes->meshes});
+    }
+
+    /// A GPU may be short of memory for a moment. If it stays so, the game is sound, and so may end in good order.
+    Status draw(Game& game, const Game::Moment& moment) {
+        constexpr int most_lost = 5;
+        Status drawn = game.draw(renderer_, moment);
+        if (game.lost_frames() == 0) {
+            return drawn;
+        }
+        if (game.lost_frames() == 1) {
+            log::warning(fmt("a frame was left out: {}", summarize(drawn.error())));
+        }
+        if (game.lost_frames() < most_lost) {
+            return {};
+        }
+        if (const Result<int> finished = game.finish(nullptr); !finished) {
+            log::error(describe(finished.error()));
+        }
+        return drawn;
+    }
+
+    Status draw_page(std::span<const Text> page) {
+        return renderer_.draw({.size = window_.size(), .text_scale = window_.scale(), .overlay = page})
+            .transform([](const FrameCounts&) {});
+    }
+
+    void show(const ImportProgress& progress) {
+        // An import cannot be stopped half way, and a game that has not started has nothing to lose.
+        if (!poll() && loading_) {
+            ending::now(0);
+        }
+        // A picture that cannot be drawn is met again by the next frame.
+        std::ignore = draw_page(
+            std::array{Text{.text = describe(progress), .anchor = Anchor::center, .offset = {0, 0}, .size = 22}});
+    }
+
+    /// Returns when a file has changed or the window is closed.
+    Status show_until_saved(const Error& error) {
+        constexpr Seconds between_frames(0.05);
+        const std::array page{
+            Text{.text = "The game has stopped", .offset = {32, 24}, .size = 28, .color = {1, 0.25, 0.2}},
+            Text{.text = describe(error) + (watcher_ ? "\n\nSave a file to start it again." : ""),
+                 .offset = {32, 76},
+                 .size = 19},
+        };
+        window_.release_pointer();
+        speaker_.silence();
+        while (poll() && take_changes().empty()) {
+            // What is pressed meanwhile must not reach the next run.
+            input_.discard();
+            CAIRN_TRY(draw_page(page));
+            std::this_thread::sleep_for(between_frames);
+        }
+        return {};
+    }
+
+    RunOptions options_;
+    fs::path first_recording_ = options_.record;
+    int starts_ = 1;
+    JobPool& jobs_;
+    Window& window_;
+    Renderer& renderer_;
+    fs::path root_;
+    /// Started before anything is loaded, so that a file which was read half written counts as saved once it is whole.
+    std::optional<Watcher> watcher_;
+    std::unique_ptr<ToolOverlay> tool_overlay_;
+    Speaker speaker_;
+    InputQueue input_;
+    bool open_ = true;
+    bool loading_ = false;
+    std::vector<Error> reload_errors_;
+    Banner banner_;
+    Clock::time_point next_banner_;
+    Clock::time_point last_frame_;
+    /// Seconds that have passed and not yet been simulated.
+    double owed_ = 0;
+};
+
+} // namespace
+
+Result<int> run_windowed(const RunOptions& options, JobPool& jobs) {
+    // An error in the settings is shown once there is a window to show it in.
+    const Result<Settings> loaded = settings_for(options);
+    if (!options.replay.empty()) {
+        CAIRN_TRY(loaded);
+    }
+    const Settings settings = loaded.value_or(Settings{.title = "Cairn"});
+    // `--size` and a recording give the picture's own pixels.
+    const bool scales = !options.size && options.replay.empty();
+    Result<std::unique_ptr<Window>> window = Window::open({settings.title, first_size(options, settings), scales});
+    CAIRN_TRY(window);
+    Result<std::unique_ptr<Renderer>> renderer = Renderer::create(renderer_options(options, settings, window->get()));
+    CAIRN_TRY(renderer);
+    return Player(options, jobs, **window, **renderer).run(loaded);
+}
+
+} // namespace cairn

@@ -1,0 +1,2 @@
+cairn_module(scene USES world)
+cairn_tests(scene cairn_scene)

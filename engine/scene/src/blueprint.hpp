@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cairn/assets/asset.hpp>
+#include <cairn/scene/spawn.hpp>
+
+namespace cairn {
+
+/// A description as a flat list of entities, with every prefab in it expanded. An index of -1 means none.
+struct Blueprint {
+    struct Node {
+        /// Without its children.
+        Value description;
+        /// Comes before it in the list.
+        int parent = -1;
+        int scope = -1;
+    };
+
+    /// The names of one prefab's entities, which its fields refer to before any others of the same name.
+    struct Scope {
+        int outer = -1;
+        /// Nodes; none for a child that was left out.
+        std::map<std::string, int> names;
+    };
+
+    std::vector<Node> nodes;
+    std::vector<Scope> scopes;
+    /// What its models need, loaded side by side.
+    std::vector<Asset<void>> preloaded;
+};
+
+// With `report`, these two only check: they tell it of each error and go on, and run no script.
+
+Result<Blueprint> draw_up(AssetLibrary& assets, Value description, const Report& report = {});
+
+/// Gives each node's properties and parts to its entity, and starts the new parts. `entities` is by node: where it has
+/// none, one is made, and where it has a dead one, the node is passed over. After an error, what was made is destroyed.
+Status build(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report = {});
+
+/// With `report`, an error goes to that instead.
+inline Status pass_on(Status status, const Report& report) {
+    if (status || !report) {
+        return status;
+    }
+    report(std::move(status.error()));
+    return {};
+}
+
+inline bool is_part_name(std::string_view key) {
+    return !key.empty() && key.front() >= 'A' && key.front() <= 'Z';
+}
+
+/// `false` in place of a part's fields leaves out one that a prefab has.
+inline bool is_left_out(const Value& fields) {
+    return fields == Value(false);
+}
+
+} // namespace cairn

@@ -1,0 +1,282 @@
+#include <cairn/scene/spawn.hpp>
+
+#include "blueprint.hpp"
+#include "prefab.hpp"
+
+#include <cairn/scene/respawn.hpp>
+#include <cairn/world/entity_members.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// The keys of a description that are no property of an entity, nor a part.
+constexpr std::array special_keys{"children", "prefab", "overrides", "rotation_degrees", "look_at"};
+
+/// Those that are in world space.
+constexpr std::array world_keys{"world_position", "world_rotation", "look_at"};
+
+Result<Vec3> vector_of(const Value& value, std::string_view key) {
+    Result<Vec3> vector = decode<Vec3>(value);
+    return vector ? vector : in_field(std::move(vector.error()), key);
+}
+
+Status check_one_of(const Value& description, std::span<const char* const> keys) {
+    const char* given = nullptr;
+    for (const char* key : keys) {
+        if (const Value* value = description.find(key)) {
+            if (given != nullptr) {
+                return at(*value, fail("'{}' and '{}' say the same thing: give only one", given, key));
+            }
+            given = key;
+        }
+    }
+    return {};
+}
+
+/// Adds the part unless the entity has it, and sets its fields, but does not start it.
+Status make_part(World& world, Entity entity, PartStore& store, Value& fields, const EntityLookup& lookup,
+                 const Report& report = {}) {
+    if (fields.as_table() == nullptr) {
+        return blame(world, entity, store.name(),
+                     at(fields, fail("expected a table of fields, got {}", describe(fields))).error());
+    }
+    if (!store.has(entity)) {
+        CAIRN_TRY(store.add(entity));
+    } else if (PartStore::Stage& stage = store.stage(store.slot_of(entity)); stage == PartStore::Stage::started) {
+        // A running part judges each field as it is set, so it is first given them all unawares: some make sense only
+        // together.
+        Value copy = fields;
+        stage = PartStore::Stage::made;
+        const Status given = make_part(world, entity, store, copy, lookup);
+        stage = PartStore::Stage::started;
+        CAIRN_TRY(given);
+    }
+    for (Entry& entry : *fields.as_table()) {
+        Result<std::size_t> field = store.schema().find(entry.key);
+        Status set = field ? set_field(world, entity, store, *field, std::move(entry.value), lookup)
+                           : blame(world, entity, store.name(), std::move(field.error()));
+        CAIRN_TRY(set ? set : pass_on(at(entry.key, std::move(set.error())), report));
+    }
+    return {};
+}
+
+/// Builds in three passes: every entity, so that fields can name any of them; then properties and parts; then `init`.
+class Builder {
+public:
+    Builder(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report)
+        : world_(world), blueprint_(std::move(blueprint)), entities_(entities), report_(report) {}
+
+    Status run() {
+        entities_.resize(blueprint_.nodes.size());
+        std::vector<Entity> made;
+        for (auto&& [node, entity] : std::views::zip(blueprint_.nodes, entities_)) {
+            const Entity parent = node.parent < 0 ? Entity() : entities_[node.parent];
+            if (!entity && parent && !world_.entities.alive(parent)) {
+                entity = parent;
+            } else if (!entity) {
+                entity = made.emplace_back(create_entity(world_, parent));
+                world_.entities.set_name(entity, name_in(node.description));
+            }
+            if (world_.entities.alive(entity)) {
+                nodes_.push_back({entity, node.description, node.scope});
+            }
+        }
+        Status built = finish();
+        // Each of them, since some may have been given other parents.
+        for (const Entity entity : built ? std::span<Entity>() : made) {
+            destroy(world_, entity);
+        }
+        return built;
+    }
+
+private:
+    struct Node {
+        Entity entity;
+        Value& description;
+        int scope;
+    };
+
+    /// Names the entity in an error.
+    Status settle(const Node& node, Status status) const {
+        return status ? status : pass_on(blame(world_, node.entity, "", std::move(status.error())), report_);
+    }
+
+    Status finish() {
+        for (Node& node : nodes_) {
+            CAIRN_TRY(settle(node, fill(node)));
+        }
+        // Poses in the world need every local pose and parent, and the world poses of their ancestors.
+        std::ranges::stable_sort(placed_in_world_, {},
+                                 [&](const Node* node) { return world_.hierarchy.depth(node->entity); });
+        for (const Node* node : placed_in_world_) {
+            CAIRN_TRY(settle(*node, place_in_world(*node)));
+        }
+        if (!report_) {
+            return start_parts(world_, new_parts_);
+        }
+        for (const NewPart& part : new_parts_) {
+            CAIRN_TRY(pass_on(part.store->traits().scripted ? Status() : start_parts(world_, {&part, 1}), report_));
+        }
+        return {};
+    }
+
+    Status fill(Node& node) {
+        const EntityLookup lookup = [this, &node](const Value& value) { return resolve(node.scope, value); };
+        const std::size_t first_part = new_parts_.size();
+        CAIRN_TRY(check_one_of(node.description, position_keys));
+        CAIRN_TRY(check_one_of(node.description, rotation_keys));
+        for (Entry& entry : *node.description.as_table()) {
+            CAIRN_TRY(settle(node, fill_entry(node, entry, lookup)));
+        }
+        if (const Value* angles = node.description.find("rotation_degrees")) {
+            Result<Vec3> degrees = vector_of(*angles, "rotation_degrees");
+            CAIRN_TRY(degrees);
+            world_.transforms.edit(node.entity).rotation = euler_rotation(glm::radians(*degrees));
+        }
+        if (std::ranges::any_of(world_keys, [&](const char* key) { return node.description.find(key) != nullptr; })) {
+            placed_in_world_.push_back(&node);
+        }
+        // A table's order means nothing, so parts start in the order that their types update in.
+        std::ranges::sort(std::span(new_parts_).subspan(first_part), {}, [](const NewPart& part) {
+            return std::pair(part.store->traits().order, std::string_view(part.store->name()));
+        });
+        return {};
+    }
+
+    Status fill_entry(const Node& node, Entry& entry, const EntityLookup& lookup) {
+        const auto* key = entry.key.get_if<std::string>();
+        if (key == nullptr) {
+            return fail("expected named fields and parts, got the key {}; more entities go under 'children'",
+                        describe(entry.key));
+        }
+        if (*key == "overrides") {
+            return at(entry.key, fail("'overrides' needs a 'prefab' beside it"));
+        }
+        if (std::ranges::contains(special_keys, *key) || std::ranges::contains(world_keys, *key)) {
+            return {};
+        }
+        if (!is_part_name(*key)) {
+            Status set = set_property(node.entity, *key, entry.value, lookup);
+            return set ? set : at(entry.key, std::move(set.error()));
+        }
+        Result<PartStore*> store = world_.parts.find(*key);
+        if (!store) {
+            return at(entry.key, std::move(store.error()));
+        }
+        if (is_left_out(entry.value)) {
+            return {};
+        }
+        new_parts_.push_back({node.entity, *store, entry.key.origin});
+        return make_part(world_, node.entity, **store, entry.value, lookup, report_);
+    }
+
+    Status set_property(Entity entity, const std::string& name, const Value& value, const EntityLookup& lookup) {
+        for (const Function& member : entity_properties()) {
+            if (member.form == Form::setter && member.name == name) {
+                return set_entity_property({world_, entity}, member, value, lookup);
+            }
+        }
+        std::vector<std::string> valid(special_keys.begin(), special_keys.end());
+        for (const Function& member : entity_properties()) {
+            if (member.form == Form::setter) {
+                valid.push_back(member.name);
+            }
+        }
+        for (const auto& store : world_.parts.registered()) {
+            valid.push_back(store->name());
+        }
+        return fail("an entity has no '{}'{}", name, suggest(name, valid));
+    }
+
+    Status place_in_world(const Node& node) {
+        for (const char* key : {"world_position", "world_rotation"}) {
+            if (const Value* value = node.description.find(key)) {
+                CAIRN_TRY(set_property(node.entity, key, *value, {}));
+            }
+        }
+        if (const Value* target = node.description.find("look_at")) {
+            Result<Vec3> point = vector_of(*target, "look_at");
+            CAIRN_TRY(point);
+            const Vec3 direction = *point - world_.transforms.world_position(node.entity);
+            if (!std::isnormal(glm::length(direction))) {
+                return at(*target, fail("look_at: there is no direction from the entity to {}", describe(*point)));
+            }
+            world_.transforms.set_world_rotation(node.entity, look_rotation(direction));
+        }
+        return {};
+    }
+
+    Result<Entity> resolve(int scope, const Value& value) const {
+        const auto* name = value.get_if<std::string>();
+        for (; name != nullptr && scope >= 0; scope = blueprint_.scopes[scope].outer) {
+            const std::map<std::string, int>& names = blueprint_.scopes[scope].names;
+            if (const auto found = names.find(*name); found != names.end()) {
+                const Entity named = found->second < 0 ? Entity() : entities_[found->second];
+                return world_.entities.alive(named) ? named : Entity();
+            }
+        }
+        return report_ ? Entity() : entity_lookup(world_)(value);
+    }
+
+    World& world_;
+    Blueprint blueprint_;
+    std::vector<Entity>& entities_;
+    const Report& report_;
+    std::vector<Node> nodes_;
+    std::vector<const Node*> placed_in_world_;
+    std::vector<NewPart> new_parts_;
+};
+
+} // namespace
+
+Status build(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report) {
+    return Builder(world, std::move(blueprint), entities, report).run();
+}
+
+Result<Entity> spawn(World& world, Value description) {
+    if (auto* respawner = world.service<Respawner>(); respawner != nullptr && uses_prefab(description)) {
+        return respawner->spawn(std::move(description));
+    }
+    Result<Blueprint> blueprint = draw_up(world.assets, std::move(description));
+    CAIRN_TRY(blueprint);
+    std::vector<Entity> entities;
+    CAIRN_TRY(build(world, std::move(*blueprint), entities));
+    return entities.front();
+}
+
+void check_description(World& world, Value description, const Report& report) {
+    std::vector<Entity> entities;
+    const auto build_it = [&](Blueprint&& blueprint) { return build(world, std::move(blueprint), entities, report); };
+    std::ignore = pass_on(draw_up(world.assets, std::move(description), report).and_then(build_it), report);
+    for (const Entity entity : entities) {
+        destroy(world, entity);
+    }
+}
+
+Status add_part(World& world, Entity entity, std::string_view name, Value fields) {
+    Result<PartStore*> found = world.parts.find(name);
+    CAIRN_TRY(found);
+    PartStore& store = **found;
+    if (!world.entities.alive(entity)) {
+        return fail("a destroyed entity cannot take a part");
+    }
+    if (store.has(entity)) {
+        return blame(world, entity, "", fail("already has the part {}", name).error());
+    }
+    if (fields.is_nil()) {
+        fields = Map();
+    }
+    const NewPart part{entity, &store};
+    Status added = make_part(world, entity, store, fields, entity_lookup(world)).and_then([&] {
+        return start_parts(world, {&part, 1});
+    });
+    if (!added) {
+        std::ignore = remove_part(world, entity, store);
+    }
+    return added;
+}
+
+} // namespace cairn

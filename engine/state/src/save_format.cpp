@@ -1,0 +1,159 @@
+// A save is the mark, the format's version, its info, its game, the body (compressed or not), and a checksum.
+#include "saved_world.hpp"
+
+#include <cairn/core/compress.hpp>
+#include <cairn/core/hash.hpp>
+#include <cairn/input/input_bytes.hpp>
+#include <cairn/schema/archive.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+constexpr std::uint32_t version = 2;
+constexpr std::size_t largest_body = std::size_t{1} << 31U;
+
+bool entities_are_sound(const SavedWorld& saved, std::vector<bool>& living) {
+    const Entities::Ledger& ledger = saved.ledger;
+    living.assign(ledger.generations.size(), false);
+    std::vector<std::uint64_t> serials;
+    for (const SavedWorld::Node& node : saved.nodes) {
+        const bool has_its_parent = node.parent == 0 || (node.parent <= living.size() && living[node.parent - 1]);
+        if (node.index >= living.size() || living[node.index] || !has_its_parent || node.serial > ledger.last_serial ||
+            std::abs(glm::dot(node.pose.rotation, node.pose.rotation) - 1) > 1e-3) {
+            return false;
+        }
+        living[node.index] = true;
+        serials.push_back(node.serial);
+    }
+    std::vector<bool> taken = living;
+    for (const std::uint32_t index : ledger.free) {
+        if (index >= taken.size() || taken[index]) {
+            return false;
+        }
+        taken[index] = true;
+    }
+    std::ranges::sort(serials);
+    return std::ranges::adjacent_find(serials) == serials.end() && ledger.last_serial < (1ULL << 53U) &&
+           saved.nodes.size() + ledger.free.size() == living.size() && !std::ranges::contains(ledger.generations, 0U) &&
+           !std::ranges::contains(ledger.generations, Entities::vacant);
+}
+
+bool is_sound(const SavedWorld& saved) {
+    constexpr std::int64_t latest = 1LL << 52U;
+    std::vector<bool> living;
+    const auto lives = [&](std::uint32_t index) { return index < living.size() && living[index]; };
+    const auto has_owners = [&](const SavedWorld::Parts& parts) { return std::ranges::all_of(parts.owners, lives); };
+    Timers::Id last_id = 0;
+    const auto can_fire = [&](const SavedWorld::Alarm& timer) {
+        return std::exchange(last_id, timer.id) < timer.id && timer.id < latest && timer.ticks >= 1 &&
+               timer.ticks < latest && lives(timer.owner) && timer.type < saved.parts.size() && !timer.method.empty();
+    };
+    return entities_are_sound(saved, living) && std::ranges::all_of(saved.parts, has_owners) &&
+           std::ranges::all_of(saved.timers, can_fire) && saved.tick >= 0 && saved.tick < latest &&
+           saved.game_ticks >= 0 && saved.game_ticks < latest && saved.dt >= 0 && saved.dt <= 10 &&
+           saved.properties.get_if<Map>() != nullptr && saved.systems.get_if<Map>() != nullptr;
+}
+
+struct Envelope {
+    Value info;
+    Value game;
+    bool compressed = false;
+    std::string_view body;
+};
+
+Result<Envelope> open_envelope(std::string_view bytes) {
+    if (!bytes.starts_with(save_mark)) {
+        return fail("is not a Cairn save");
+    }
+    const std::string_view covered = bytes.substr(0, bytes.size() - sizeof(std::uint64_t));
+    ByteReader in(covered);
+    in.take(save_mark.size());
+    const auto written = in.get<std::uint32_t>();
+    if (written > version) {
+        return fail("was written by a newer version of Cairn: its format is {}, and this one reads up to {}", written,
+                    version);
+    }
+    if (ByteReader(bytes.substr(covered.size())).get<std::uint64_t>() != hash_bytes(covered)) {
+        return fail("is damaged or cut short");
+    }
+    Envelope envelope{get_value(in), written >= 2 ? get_value(in) : Value(), in.get<std::uint8_t>() != 0};
+    envelope.body = in.take(in.left());
+    return in.ok() ? Result<Envelope>(std::move(envelope)) : fail("is damaged");
+}
+
+} // namespace
+
+void SavedWorld::Node::serialize(Archive& archive) {
+    archive(index, serial, parent, visible);
+    archive(pose.position.x, pose.position.y, pose.position.z);
+    archive(pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w);
+    archive(pose.scale.x, pose.scale.y, pose.scale.z);
+    archive(name, tags);
+}
+
+void SavedWorld::Column::serialize(Archive& archive) {
+    archive(field, shape);
+}
+
+void SavedWorld::Parts::serialize(Archive& archive) {
+    archive(type, built_in, columns, owners, values);
+}
+
+void SavedWorld::Alarm::serialize(Archive& archive) {
+    archive(id, due, ticks, repeats, owner, type, method);
+}
+
+void SavedWorld::serialize(Archive& archive) {
+    archive(engine, tick, game_ticks, dt, random);
+    if (archive.reads()) {
+        input = get_input(archive.reader(), {});
+    } else {
+        put_input(archive.writer(), {}, input);
+    }
+    archive(ledger.generations, ledger.free, ledger.last_serial);
+    archive(nodes, parts, timers, properties, systems, made_assets);
+}
+
+Result<std::string> to_bytes(const SavedWorld& saved, bool compressed) {
+    Archive archive(Archive::Layout::save);
+    archive(saved);
+    const std::string body = archive.take_bytes();
+    if (body.size() > largest_body) {
+        return fail("would hold {} bytes, and the limit is 2 GiB", body.size());
+    }
+    ByteWriter out{std::string(save_mark)};
+    out.put(version);
+    put_value(out, saved.info);
+    put_value(out, saved.game);
+    out.put(compressed);
+    out.bytes += compressed ? compress(body, 1) : body;
+    out.put(hash_bytes(out.bytes));
+    return std::move(out.bytes);
+}
+
+Result<SavedWorld> saved_world_from(std::string_view bytes) {
+    Result<Envelope> envelope = open_envelope(bytes);
+    CAIRN_TRY(envelope);
+    Result<std::string> unpacked = envelope->compressed ? decompress(envelope->body, largest_body) : std::string();
+    CAIRN_TRY(unpacked);
+    Archive archive(envelope->compressed ? *unpacked : envelope->body, Archive::Layout::save);
+    SavedWorld saved{.info = std::move(envelope->info), .game = std::move(envelope->game)};
+    archive(saved);
+    if (!archive.ok() || !is_sound(saved)) {
+        return fail("is damaged");
+    }
+    return saved;
+}
+
+Result<Value> save_info(std::string_view bytes) {
+    return open_envelope(bytes).transform([](Envelope&& envelope) { return std::move(envelope.info); });
+}
+
+Result<Value> game_of_save(std::string_view bytes) {
+    return open_envelope(bytes).transform([](Envelope&& envelope) { return std::move(envelope.game); });
+}
+
+} // namespace cairn

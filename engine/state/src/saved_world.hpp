@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cairn/state/save.hpp>
+
+namespace cairn {
+
+class Archive;
+
+/// What a save holds, as plain data that knows types by their names alone. save_format.cpp turns it into bytes and
+/// back.
+struct SavedWorld {
+    struct Node {
+        std::uint32_t index = 0;
+        std::uint64_t serial = 0;
+        /// Its parent's index plus one, or zero.
+        std::uint32_t parent = 0;
+        bool visible = true;
+        Pose pose;
+        std::string name;
+        std::vector<std::string> tags;
+
+        void serialize(Archive& archive);
+    };
+
+    struct Column {
+        std::string field;
+        /// See `shape_of`.
+        std::uint8_t shape = 0;
+
+        void serialize(Archive& archive);
+    };
+
+    struct Parts {
+        std::string type;
+        bool built_in = false;
+        std::vector<Column> columns;
+        /// Entity indices, in the order of updating.
+        std::vector<std::uint32_t> owners;
+        /// Each owner's values in turn, through `put_value`.
+        std::string values;
+
+        void serialize(Archive& archive);
+    };
+
+    struct Alarm {
+        Timers::Id id = 0;
+        double due = 0;
+        std::int64_t ticks = 1;
+        bool repeats = false;
+        std::uint32_t owner = 0;
+        /// An index into `parts`.
+        std::uint32_t type = 0;
+        std::string method;
+
+        void serialize(Archive& archive);
+    };
+
+    Value info;
+    Value game;
+    std::string engine;
+    std::int64_t tick = 0;
+    double game_ticks = 0;
+    double dt = 0;
+    std::uint64_t random = 0;
+    InputRecord input;
+    Entities::Ledger ledger;
+    /// Each after its parent and its elder siblings.
+    std::vector<Node> nodes;
+    std::vector<Parts> parts;
+    std::vector<Alarm> timers;
+    /// Each of these is a map by name.
+    Value properties = Map();
+    Value systems = Map();
+    Value made_assets;
+
+    /// All but `info` and `game`.
+    void serialize(Archive& archive);
+};
+
+/// Tells a field whose type has changed since it was saved.
+inline std::uint8_t shape_of(const Type& type) {
+    return static_cast<std::uint8_t>(16 * static_cast<int>(type.kind) +
+                                     (type.element ? static_cast<int>(type.element->kind) : 0));
+}
+
+/// `warn` is told of what is left out.
+Result<SavedWorld> capture_world(World& world, bool for_disk, const std::function<void(const std::string&)>& warn);
+
+/// Refuses what would be too large to read back.
+Result<std::string> to_bytes(const SavedWorld& saved, bool compressed);
+/// For untrusted bytes: every index in the result is sound.
+Result<SavedWorld> saved_world_from(std::string_view bytes);
+
+} // namespace cairn

@@ -1,0 +1,64 @@
+#include <cairn/world/native_part.hpp>
+
+namespace cairn {
+
+NativeStoreBase::NativeStoreBase(World& world, PartTraits traits, const Record& schema, std::vector<Function> methods,
+                                 bool has_changed)
+    : PartStore(traits), world_(world), schema_(schema), methods_(std::move(methods)), has_changed_(has_changed) {}
+
+Result<Value> NativeStoreBase::get(Slot slot, std::size_t field) {
+    return schema_.fields[field].get(address(slot));
+}
+
+Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
+    const Field& declared = schema_.fields[field];
+    void* part = address(slot);
+    const bool loads = declared.load_assets != nullptr;
+    if (stage(slot) != Stage::started || (!has_changed_ && !loads)) {
+        declared.set(part, value);
+        return {};
+    }
+    if (loads) {
+        // It also holds the old assets, so that one which is named again is not freed and read anew.
+        const std::function<void()> undo = declared.make_undo(part);
+        declared.set(part, value);
+        Status accepted =
+            declared.load_assets(part, world_.assets).and_then([&] { return changed(slot, FieldId(declared)); });
+        if (!accepted) {
+            undo();
+        }
+        return accepted;
+    }
+    const Value old = declared.get(part);
+    declared.set(part, value);
+    Status accepted = changed(slot, FieldId(declared));
+    if (!accepted) {
+        declared.set(part, old);
+    }
+    return accepted;
+}
+
+bool NativeStoreBase::handles(std::string_view method) const {
+    return std::ranges::contains(methods_, method, &Function::name);
+}
+
+Status NativeStoreBase::call(Slot slot, std::string_view method, std::span<const Value> arguments) {
+    if (method == "init") {
+        CAIRN_TRY(load_assets(schema_, address(slot), world_.assets));
+        return init(slot);
+    }
+    if (method == "shutdown") {
+        return shutdown(slot);
+    }
+    const auto found = std::ranges::find(methods_, method, &Function::name);
+    if (found == methods_.end()) {
+        return {};
+    }
+    List conformed(arguments.begin(), arguments.end());
+    conformed.resize(found->parameters.size());
+    CAIRN_TRY(conform_arguments(*found, conformed, entity_lookup(world_)));
+    CAIRN_TRY(found->invoke({world_, owner(slot)}, conformed));
+    return {};
+}
+
+} // namespace cairn
