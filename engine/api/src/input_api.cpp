@@ -7,7 +7,7 @@ namespace {
 
 using Reading = Input::Reading;
 
-/// Without what the interface has taken, or is about to.
+/// Without what the interface has consumed, or is about to.
 const Input& game_input(World& world) {
     auto* filter = world.frame_undo ? world.service<PendingFilter>() : nullptr;
     if (filter != nullptr && !std::exchange(filter->is_applied, true)) {
@@ -38,9 +38,9 @@ Result<double> axis(const Self& self, const std::string& name, std::optional<int
     return game_input(self.world).read(name, player).transform([](Reading reading) { return reading.value; });
 }
 
-template <auto Ask>
-auto of_anyone(const Self& self, const std::string& name) -> decltype(Ask(self, name, std::nullopt)) {
-    return Ask(self, name, std::nullopt);
+template <auto Read>
+auto of_any_player(const Self& self, const std::string& name) -> decltype(Read(self, name, std::nullopt)) {
+    return Read(self, name, std::nullopt);
 }
 
 int player_count(const Self& self) {
@@ -76,11 +76,11 @@ Vec3 window_size(const Self& self) {
 std::vector<Function> input_functions() {
     using enum Effect;
     return {
-        function<of_anyone<down>>("input.down", {"action"}, reads, "Whether an action, key or button is held."),
-        function<of_anyone<pressed>>("input.pressed", {"action"}, reads, "Whether it went down in this tick."),
-        function<of_anyone<released>>("input.released", {"action"}, reads, "Whether it came up in this tick."),
-        function<of_anyone<axis>>("input.axis", {"axis"}, reads,
-                                  "From -1 to 1 for keys and sticks, plus pixels or notches for the mouse."),
+        function<of_any_player<down>>("input.down", {"action"}, reads, "Whether an action, key or button is held."),
+        function<of_any_player<pressed>>("input.pressed", {"action"}, reads, "Whether it went down in this tick."),
+        function<of_any_player<released>>("input.released", {"action"}, reads, "Whether it came up in this tick."),
+        function<of_any_player<axis>>("input.axis", {"axis"}, reads,
+                                      "From -1 to 1 for keys and sticks, plus pixels or notches for the mouse."),
         // For `input.player(n)`.
         function<down>("runtime.player_down", {"action", "player"}, reads, ""),
         function<pressed>("runtime.player_pressed", {"action", "player"}, reads, ""),

@@ -145,8 +145,8 @@ Status set_texture(const Self& self, const AssetId& id, const TextureData& data)
     });
 }
 
-/// Kept, so that a loop over the pixels of one that nothing draws does not load it for each.
-Result<Asset<Image>> kept_image(AssetLibrary& assets, const AssetId& id) {
+/// Retained, so that a loop over the pixels of one that nothing draws does not load it for each.
+Result<Asset<Image>> retained_image(AssetLibrary& assets, const AssetId& id) {
     Result<Asset<Image>> image = assets.load<Image>(id.text);
     if (image && image->use_count() == 1) {
         assets.retain(id.text, *image);
@@ -161,7 +161,7 @@ Result<TextureInfo> info(const Self& self, const AssetId& id) {
 }
 
 Result<Color> get_pixel(const Self& self, const AssetId& id, int x, int y) {
-    const Result<Asset<Image>> image = kept_image(self.world.assets, id);
+    const Result<Asset<Image>> image = retained_image(self.world.assets, id);
     CAIRN_TRY(image);
     return pixel_index(**image, x, y).transform([&](std::size_t index) { return read_pixel(**image, index); });
 }

@@ -4,7 +4,7 @@ namespace cairn {
 namespace {
 
 constexpr int key_a = 4;
-/// From `key_a` on, with a space for each key that bears no character.
+/// From `key_a` on, with a space for each key that types no character.
 constexpr std::u32string_view us_characters = U"abcdefghijklmnopqrstuvwxyz1234567890     -=[]\\ ;'`,./";
 constexpr int end_key = key_a + us_characters.size();
 

@@ -5,9 +5,9 @@
 namespace cairn {
 namespace {
 
-class Drafter {
+class BlueprintMaker {
 public:
-    Drafter(AssetLibrary& assets, const Report& report) : assets_(assets), report_(report) {}
+    BlueprintMaker(AssetLibrary& assets, const Report& report) : assets_(assets), report_(report) {}
 
     Status add(Value description, int parent, int scope, int depth) {
         constexpr int deepest = 256;
@@ -23,7 +23,7 @@ public:
         if (!expansion->mentions.empty()) {
             blueprint.preloaded.append_range(assets_.preload(expansion->mentions));
         }
-        Value children = take(description, "children");
+        Value children = take_key(description, "children");
         if (!children.is_nil() && children.get_if<List>() == nullptr) {
             return at(children, fail("children: expected a list, got {}", describe(children)));
         }
@@ -41,7 +41,7 @@ public:
         blueprint.nodes.push_back({std::move(description), parent, inner});
 
         for (Value& child : children.is_nil() ? std::span<Value>() : *children.get_if<List>()) {
-            CAIRN_TRY(pass_on(add(std::move(child), node, inner, depth + 1), report_));
+            CAIRN_TRY(report_or_return(add(std::move(child), node, inner, depth + 1), report_));
         }
         // Else a reference to a child that was left out would find some other instance's.
         for (const std::string& name : expansion->left_out) {
@@ -65,10 +65,10 @@ private:
 
 } // namespace
 
-Result<Blueprint> draw_up(AssetLibrary& assets, Value description, const Report& report) {
-    Drafter drafter(assets, report);
-    CAIRN_TRY(drafter.add(std::move(description), -1, -1, 0));
-    return std::move(drafter.blueprint);
+Result<Blueprint> make_blueprint(AssetLibrary& assets, Value description, const Report& report) {
+    BlueprintMaker maker(assets, report);
+    CAIRN_TRY(maker.add(std::move(description), -1, -1, 0));
+    return std::move(maker.blueprint);
 }
 
 } // namespace cairn

@@ -28,16 +28,16 @@ struct Blueprint {
     std::vector<Asset<void>> preloaded;
 };
 
-// With `report`, these two only check: they tell it of each error and go on, and run no script.
+// With `report`, these two only check: they pass each error to it and continue, and run no script.
 
-Result<Blueprint> draw_up(AssetLibrary& assets, Value description, const Report& report = {});
+Result<Blueprint> make_blueprint(AssetLibrary& assets, Value description, const Report& report = {});
 
 /// Gives each node's properties and parts to its entity, and starts the new parts. `entities` is by node: where it has
-/// none, one is made, and where it has a dead one, the node is passed over. After an error, what was made is destroyed.
-Status build(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report = {});
+/// none, one is made, and where it has a dead one, the node is skipped. After an error, what was made is destroyed.
+Status instantiate(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report = {});
 
 /// With `report`, an error goes to that instead.
-inline Status pass_on(Status status, const Report& report) {
+inline Status report_or_return(Status status, const Report& report) {
     if (status || !report) {
         return status;
     }

@@ -18,7 +18,7 @@ void change(Value& description, Value changes) {
     for (const auto keys : {std::span<const char* const>(position_keys), std::span<const char* const>(rotation_keys)}) {
         if (std::ranges::any_of(keys, [&](const char* key) { return changes.find(key) != nullptr; })) {
             for (const char* key : keys) {
-                take(description, key);
+                take_key(description, key);
             }
         }
     }
@@ -26,7 +26,7 @@ void change(Value& description, Value changes) {
     Value* new_children = changes.find("children");
     if (old_children != nullptr && new_children != nullptr && old_children->get_if<List>() != nullptr &&
         new_children->get_if<List>() != nullptr) {
-        old_children->get_if<List>()->append_range(take(changes, "children").as<List>());
+        old_children->get_if<List>()->append_range(take_key(changes, "children").as<List>());
     }
     merge(description, std::move(changes));
 }
@@ -60,7 +60,7 @@ Status override_child(Value& description, const std::string& path, Value changes
     if (slash != std::string::npos) {
         return override_child(*child, path.substr(slash + 1), std::move(changes), names);
     }
-    if (const auto* keep = changes.get_if<bool>(); keep != nullptr && !*keep) {
+    if (const auto* flag = changes.get_if<bool>(); flag != nullptr && !*flag) {
         list_names(*child, names.left_out);
         siblings.erase(child);
         return {};
@@ -103,7 +103,7 @@ Status check_for_loops(AssetLibrary& assets, const Value& description, std::vect
 
 } // namespace
 
-Value take(Value& description, std::string_view key) {
+Value take_key(Value& description, std::string_view key) {
     Value* found = description.find(key);
     if (found == nullptr) {
         return {};
@@ -126,7 +126,7 @@ bool uses_prefab(const Value& description) {
 }
 
 Result<Expansion> expand_prefab(AssetLibrary& assets, Value& description) {
-    const Value id = take(description, "prefab");
+    const Value id = take_key(description, "prefab");
     if (id.get_if<std::string>() == nullptr) {
         return at(id, fail("prefab: expected the ID of a scene, such as \"game:lamp\", got {}", describe(id)));
     }
@@ -143,7 +143,7 @@ Result<Expansion> expand_prefab(AssetLibrary& assets, Value& description) {
     names->roots.push_back(name_in(expanded));
     names->mentions.append_range((*scene)->mentions);
 
-    if (Value overrides = take(description, "overrides"); !overrides.is_nil()) {
+    if (Value overrides = take_key(description, "overrides"); !overrides.is_nil()) {
         Status checked = conform(Codec<std::map<std::string, Value>>::type(), overrides);
         if (!checked) {
             return in_field(std::move(checked.error()), "overrides");

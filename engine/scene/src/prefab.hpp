@@ -5,12 +5,12 @@
 
 namespace cairn {
 
-// The keys by which a description can say each of these things.
+// The alternative keys for a position, and for a rotation, in a description.
 inline constexpr std::array position_keys{"position", "world_position"};
 inline constexpr std::array rotation_keys{"rotation", "world_rotation", "rotation_degrees", "look_at"};
 
 /// Takes a key's value out of a description. Nil if it has none.
-Value take(Value& description, std::string_view key);
+Value take_key(Value& description, std::string_view key);
 
 /// Empty if it has none.
 std::string name_in(const Value& description);

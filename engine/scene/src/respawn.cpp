@@ -21,7 +21,7 @@ namespace {
 /// Which old node each fresh one continues.
 struct Matching {
     std::vector<int> old_of_fresh;
-    std::vector<bool> old_is_kept;
+    std::vector<bool> old_is_matched;
 };
 
 Matching match(const World& world, std::span<const Blueprint::Node> old, std::span<const Blueprint::Node> fresh) {
@@ -31,19 +31,19 @@ Matching match(const World& world, std::span<const Blueprint::Node> old, std::sp
     }
     Matching matching{std::vector(fresh.size(), -1), std::vector(old.size(), false)};
     matching.old_of_fresh[0] = 0;
-    matching.old_is_kept[0] = true;
+    matching.old_is_matched[0] = true;
     for (const auto& [index, node] : std::views::enumerate(fresh) | std::views::drop(1)) {
         std::deque<int>& alike = waiting[{matching.old_of_fresh[node.parent], identity_of(world, node.description)}];
         if (!alike.empty()) {
             matching.old_of_fresh[index] = alike.front();
-            matching.old_is_kept[alike.front()] = true;
+            matching.old_is_matched[alike.front()] = true;
             alike.pop_front();
         }
     }
     return matching;
 }
 
-/// What is to be done to one entity that is already there.
+/// The changes to one entity that already exists.
 class Patch {
 public:
     Patch(World& world, Entity entity, Value old, Value fresh) : world_(world), entity_(entity) {
@@ -84,7 +84,7 @@ private:
         if (store != nullptr && is_left_out(part.value)) {
             removed.append_range(std::views::repeat(store, had ? 1 : 0));
         } else if (store == nullptr || part.value.as_table() == nullptr) {
-            // For the building to refuse.
+            // `instantiate` will report the error.
             changes.push_back(part);
         } else if (store->has(entity_)) {
             compare_fields(*store, part, had ? std::move(*before) : Map());
@@ -159,7 +159,7 @@ private:
     Entity entity_;
 };
 
-/// As far as it can be done: the error to report is the one that made it necessary.
+/// Errors are ignored: the one to report is the error that made the rollback necessary.
 void roll_back(World& world, std::map<std::size_t, Patch>& patches, std::span<const Entity> entities) {
     for (auto& [node, patch] : patches) {
         for (PartStore* store : patch.added) {
@@ -167,7 +167,7 @@ void roll_back(World& world, std::map<std::size_t, Patch>& patches, std::span<co
         }
         if (!patch.undo.empty()) {
             std::vector one{entities[node]};
-            std::ignore = build(world, {{{std::move(patch.undo)}}}, one);
+            std::ignore = instantiate(world, {{{std::move(patch.undo)}}}, one);
         }
     }
 }
@@ -178,19 +178,19 @@ std::string identity_of(const World& world, const Value& description) {
     if (const std::string name = name_in(description); !name.empty()) {
         return "name " + name;
     }
-    std::set<std::string> lasting;
+    std::set<std::string> stable;
     std::set<std::string> parts;
     for (const Entry& entry :
          description.get_if<Map>() != nullptr ? std::span(description.as<Map>()) : std::span<const Entry>()) {
         const auto* key = entry.key.get_if<std::string>();
         if (entry.key == "prefab") {
-            lasting.insert(describe(entry.value));
+            stable.insert(describe(entry.value));
         } else if (key != nullptr && is_part_name(*key)) {
             const Result<PartStore*> store = world.parts.find(*key);
-            (store && (*store)->traits().scripted ? lasting : parts).insert(*key);
+            (store && (*store)->traits().scripted ? stable : parts).insert(*key);
         }
     }
-    return join(lasting.empty() ? parts : lasting);
+    return join(stable.empty() ? parts : stable);
 }
 
 Respawner::Respawner(World& world) : world_(world) {}
@@ -198,10 +198,10 @@ Respawner::Respawner(World& world) : world_(world) {}
 Respawner::~Respawner() = default;
 
 Result<Entity> Respawner::spawn(Value description) {
-    Result<Blueprint> blueprint = draw_up(world_.assets, description);
+    Result<Blueprint> blueprint = make_blueprint(world_.assets, description);
     CAIRN_TRY(blueprint);
     auto instance = std::make_unique<Instance>(std::move(description), blueprint->nodes);
-    CAIRN_TRY(build(world_, std::move(*blueprint), instance->entities));
+    CAIRN_TRY(instantiate(world_, std::move(*blueprint), instance->entities));
     if (instances_.size() >= sweep_at_) {
         std::erase_if(instances_, [&](const auto& each) { return !world_.entities.alive(each.second->entities[0]); });
         sweep_at_ = 2 * instances_.size() + 64;
@@ -212,9 +212,9 @@ Result<Entity> Respawner::spawn(Value description) {
 }
 
 Result<Respawner::Edit> Respawner::change(Entity root, Value description) {
-    // A copy, since an `init` may spawn, and so sweep this one away.
+    // A copy, since an `init` may spawn, and so remove this instance from the map.
     const Instance old = *instances_.at(world_.entities.serial(root));
-    Result<Blueprint> blueprint = draw_up(world_.assets, description);
+    Result<Blueprint> blueprint = make_blueprint(world_.assets, description);
     CAIRN_TRY(blueprint);
     Instance fresh{std::move(description), blueprint->nodes, std::vector<Entity>(blueprint->nodes.size())};
 
@@ -229,7 +229,7 @@ Result<Respawner::Edit> Respawner::change(Entity root, Value description) {
                 patches.try_emplace(node, world_, entity, old.nodes[before].description, wanted).first->second.changes;
         }
     }
-    if (Status built = build(world_, std::move(*blueprint), fresh.entities); !built) {
+    if (Status built = instantiate(world_, std::move(*blueprint), fresh.entities); !built) {
         roll_back(world_, patches, fresh.entities);
         return std::unexpected(std::move(built.error()));
     }
@@ -237,7 +237,7 @@ Result<Respawner::Edit> Respawner::change(Entity root, Value description) {
     const auto commit = [this, serial, old, fresh, matching, patches]() -> Status {
         instances_[serial] = std::make_unique<Instance>(fresh);
         for (std::size_t node = 0; node < old.nodes.size(); ++node) {
-            destroy(world_, matching.old_is_kept[node] ? Entity() : old.entities[node]);
+            destroy(world_, matching.old_is_matched[node] ? Entity() : old.entities[node]);
         }
         for (const auto& [node, patch] : patches) {
             for (PartStore* store : patch.removed) {
@@ -268,7 +268,7 @@ std::vector<Error> Respawner::follow_scenes() {
         const auto commit = [](const Edit& edit) { return edit.commit(); };
         const Status changed =
             world_.entities.alive(root) ? change(root, std::move(written)).and_then(commit) : Status();
-        // Each instance of a scene has the same.
+        // Every instance of a scene has the same error.
         if (!changed && !std::ranges::contains(errors, changed.error().message, &Error::message)) {
             errors.push_back(changed.error());
         }

@@ -3,6 +3,7 @@
 #include "blueprint.hpp"
 #include "prefab.hpp"
 
+#include <cairn/assets/inventory.hpp>
 #include <cairn/scene/respawn.hpp>
 #include <cairn/world/entity_members.hpp>
 
@@ -36,6 +37,12 @@ Status check_one_of(const Value& description, std::span<const char* const> keys)
     return {};
 }
 
+bool sets_assets(const Record& schema, const Value& fields) {
+    return std::ranges::any_of(schema.fields, [&](const Field& field) {
+        return field.load_assets != nullptr && fields.find(field.name) != nullptr;
+    });
+}
+
 /// Adds the part unless the entity has it, and sets its fields, but does not start it.
 Status make_part(World& world, Entity entity, PartStore& store, Value& fields, const EntityLookup& lookup,
                  const Report& report = {}) {
@@ -46,8 +53,10 @@ Status make_part(World& world, Entity entity, PartStore& store, Value& fields, c
     if (!store.has(entity)) {
         CAIRN_TRY(store.add(entity));
     } else if (PartStore::Stage& stage = store.stage(store.slot_of(entity)); stage == PartStore::Stage::started) {
-        // A running part judges each field as it is set, so it is first given them all unawares: some make sense only
-        // together.
+        // A running part validates each field as it is set, and some are valid only together. So all are first set
+        // without `changed` being called. That unloads their assets, which are held meanwhile.
+        const std::vector<LoadedAsset> held =
+            sets_assets(store.schema(), fields) ? loaded_assets(world.assets) : std::vector<LoadedAsset>();
         Value copy = fields;
         stage = PartStore::Stage::made;
         const Status given = make_part(world, entity, store, copy, lookup);
@@ -58,15 +67,15 @@ Status make_part(World& world, Entity entity, PartStore& store, Value& fields, c
         Result<std::size_t> field = store.schema().find(entry.key);
         Status set = field ? set_field(world, entity, store, *field, std::move(entry.value), lookup)
                            : blame(world, entity, store.name(), std::move(field.error()));
-        CAIRN_TRY(set ? set : pass_on(at(entry.key, std::move(set.error())), report));
+        CAIRN_TRY(set ? set : report_or_return(at(entry.key, std::move(set.error())), report));
     }
     return {};
 }
 
 /// Builds in three passes: every entity, so that fields can name any of them; then properties and parts; then `init`.
-class Builder {
+class Instantiator {
 public:
-    Builder(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report)
+    Instantiator(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report)
         : world_(world), blueprint_(std::move(blueprint)), entities_(entities), report_(report) {}
 
     Status run() {
@@ -100,25 +109,26 @@ private:
     };
 
     /// Names the entity in an error.
-    Status settle(const Node& node, Status status) const {
-        return status ? status : pass_on(blame(world_, node.entity, "", std::move(status.error())), report_);
+    Status in_entity(const Node& node, Status status) const {
+        return status ? status : report_or_return(blame(world_, node.entity, "", std::move(status.error())), report_);
     }
 
     Status finish() {
         for (Node& node : nodes_) {
-            CAIRN_TRY(settle(node, fill(node)));
+            CAIRN_TRY(in_entity(node, fill(node)));
         }
         // Poses in the world need every local pose and parent, and the world poses of their ancestors.
         std::ranges::stable_sort(placed_in_world_, {},
                                  [&](const Node* node) { return world_.hierarchy.depth(node->entity); });
         for (const Node* node : placed_in_world_) {
-            CAIRN_TRY(settle(*node, place_in_world(*node)));
+            CAIRN_TRY(in_entity(*node, place_in_world(*node)));
         }
         if (!report_) {
             return start_parts(world_, new_parts_);
         }
         for (const NewPart& part : new_parts_) {
-            CAIRN_TRY(pass_on(part.store->traits().scripted ? Status() : start_parts(world_, {&part, 1}), report_));
+            CAIRN_TRY(
+                report_or_return(part.store->traits().scripted ? Status() : start_parts(world_, {&part, 1}), report_));
         }
         return {};
     }
@@ -129,7 +139,7 @@ private:
         CAIRN_TRY(check_one_of(node.description, position_keys));
         CAIRN_TRY(check_one_of(node.description, rotation_keys));
         for (Entry& entry : *node.description.as_table()) {
-            CAIRN_TRY(settle(node, fill_entry(node, entry, lookup)));
+            CAIRN_TRY(in_entity(node, fill_entry(node, entry, lookup)));
         }
         if (const Value* angles = node.description.find("rotation_degrees")) {
             Result<Vec3> degrees = vector_of(*angles, "rotation_degrees");
@@ -232,25 +242,28 @@ private:
 
 } // namespace
 
-Status build(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report) {
-    return Builder(world, std::move(blueprint), entities, report).run();
+Status instantiate(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report) {
+    return Instantiator(world, std::move(blueprint), entities, report).run();
 }
 
 Result<Entity> spawn(World& world, Value description) {
     if (auto* respawner = world.service<Respawner>(); respawner != nullptr && uses_prefab(description)) {
         return respawner->spawn(std::move(description));
     }
-    Result<Blueprint> blueprint = draw_up(world.assets, std::move(description));
+    Result<Blueprint> blueprint = make_blueprint(world.assets, std::move(description));
     CAIRN_TRY(blueprint);
     std::vector<Entity> entities;
-    CAIRN_TRY(build(world, std::move(*blueprint), entities));
+    CAIRN_TRY(instantiate(world, std::move(*blueprint), entities));
     return entities.front();
 }
 
 void check_description(World& world, Value description, const Report& report) {
     std::vector<Entity> entities;
-    const auto build_it = [&](Blueprint&& blueprint) { return build(world, std::move(blueprint), entities, report); };
-    std::ignore = pass_on(draw_up(world.assets, std::move(description), report).and_then(build_it), report);
+    const auto build_it = [&](Blueprint&& blueprint) {
+        return instantiate(world, std::move(blueprint), entities, report);
+    };
+    std::ignore =
+        report_or_return(make_blueprint(world.assets, std::move(description), report).and_then(build_it), report);
     for (const Entity entity : entities) {
         destroy(world, entity);
     }

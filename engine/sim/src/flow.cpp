@@ -36,7 +36,7 @@ Flow& flow_of(const World& world) {
     return *world.service<Flow>();
 }
 
-Status settle(World& world) {
+Status apply_pending_changes(World& world) {
     const auto run = [&](std::string_view name, Status (*system)(World&)) {
         const Zone zone(world.profile, Profile::Group::system, name);
         return system(world);
@@ -78,7 +78,7 @@ Status report_failure(World& world, std::string_view handler, const std::string&
     return broadcast(world, handler, std::array<Value, 2>{slot, about_slot(slot, error)});
 }
 
-/// The buttons that are held now count as held before, or the key that asks for a load would ask again at once.
+/// The buttons that are held now count as held before, or the key that requests a load would request it again at once.
 void keep_held_buttons(InputRecord& loaded, const InputRecord& live) {
     loaded.keys |= live.keys;
     loaded.mouse_buttons |= live.mouse_buttons;
@@ -88,7 +88,7 @@ void keep_held_buttons(InputRecord& loaded, const InputRecord& live) {
     }
 }
 
-Status go_back(World& world, const std::string& bytes, bool keep_buttons) {
+Status restore_with_input(World& world, const std::string& bytes, bool keep_buttons) {
     const InputRecord live = world.input.records.current;
     CAIRN_TRY(restore_world(world, bytes));
     if (keep_buttons) {
@@ -99,7 +99,7 @@ Status go_back(World& world, const std::string& bytes, bool keep_buttons) {
 
 Status catch_up(World& world, std::span<const InputRecord> inputs) {
     Flow& flow = flow_of(world);
-    Status ticked = settle(world);
+    Status ticked = apply_pending_changes(world);
     flow.catching_up = true;
     for (std::size_t next = 0; next < inputs.size() && ticked && !world.exit_code; ++next) {
         flow.injected.reset();
@@ -170,8 +170,8 @@ bool paused(const Self& self) {
     return self.world.paused;
 }
 
-void set_paused(const Self& self, bool wish) {
-    self.world.paused = wish;
+void set_paused(const Self& self, bool value) {
+    self.world.paused = value;
 }
 
 double time_scale(const Self& self) {
@@ -274,7 +274,7 @@ Result<std::optional<std::string>> request_load(World& world, const std::string&
         return about_slot(slot, read.error_or(Error{"is damaged"}));
     }
     flow_of(world).requests.emplace_back([&world, slot, must_load, bytes = read->as<std::string>()]() -> Status {
-        const Status loaded = go_back(world, bytes, /*keep_buttons=*/true);
+        const Status loaded = restore_with_input(world, bytes, /*keep_buttons=*/true);
         if (!loaded && must_load) {
             return in_file(loaded.error(), slot_file(slot));
         }
@@ -289,14 +289,14 @@ void request_snapshot(World& world, std::function<Status(std::string)> take) {
 }
 
 Status request_restore(World& world, std::string snapshot, std::vector<InputRecord> inputs) {
-    if (const Result<Value> whole = save_info(snapshot); !whole) {
-        return fail("the snapshot {}", whole.error().message);
+    if (const Result<Value> info = save_info(snapshot); !info) {
+        return fail("the snapshot {}", info.error().message);
     }
     if (flow_of(world).catching_up) {
         return fail("a snapshot cannot be restored in the ticks that are catching up after another");
     }
     flow_of(world).requests.emplace_back([&world, bytes = std::move(snapshot), inputs = std::move(inputs)]() -> Status {
-        if (Status restored = go_back(world, bytes, inputs.empty()); !restored) {
+        if (Status restored = restore_with_input(world, bytes, inputs.empty()); !restored) {
             restored.error().message += " (restoring a snapshot)";
             return restored;
         }
@@ -317,11 +317,11 @@ const InputRecord& choose_input(World& world, const InputRecord& devices) {
 }
 
 Status finish_step(World& world) {
-    CAIRN_TRY(settle(world));
-    // What these ask for in turn waits for the next tick, so a save cannot load itself for ever.
+    CAIRN_TRY(apply_pending_changes(world));
+    // What these request in turn waits for the next tick, so a save cannot load itself for ever.
     for (const auto& request : std::exchange(flow_of(world).requests, {})) {
         CAIRN_TRY(request());
-        CAIRN_TRY(settle(world));
+        CAIRN_TRY(apply_pending_changes(world));
     }
     return {};
 }

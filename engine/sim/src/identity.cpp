@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-/// Read from the text, since a game asks for its stored values before it has declared its parts.
+/// Read from the text, since a game reads its stored values before it has declared its parts.
 void add_declared_parts(std::string_view source, std::set<std::string>& parts) {
     constexpr std::string_view call = "cairn.part";
     for (std::size_t at = source.find(call); at != std::string_view::npos; at = source.find(call)) {

@@ -12,7 +12,7 @@ Value member(const Value& document, std::string_view key) {
     return value != nullptr ? *value : Value();
 }
 
-/// A game must be able to store over a damaged file, which cannot be told from someone else's. So that is kept aside.
+/// A game must be able to store over a damaged file, which may also be someone else's. So it is copied to a backup.
 Status make_room(Storage& storage, const std::string& file) {
     const Result<std::string> text = storage.read(file);
     CAIRN_TRY(text);

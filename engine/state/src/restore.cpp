@@ -46,7 +46,7 @@ public:
     }
 
 private:
-    /// Scripts hear nothing of it: their entities are not ending, only going back.
+    /// Scripts' `shutdown` is not called, since their entities are about to be restored.
     Status empty_world() {
         for (const auto& store : world_.parts.registered()) {
             for (const PartStore::Slot slot : store->order()) {
@@ -99,7 +99,7 @@ private:
         return nullptr;
     }
 
-    /// Where each saved column goes. Nothing for a field that is gone or no longer lasts.
+    /// Where each saved column goes. Nothing for a field that is gone or no longer persistent.
     static std::vector<std::optional<std::size_t>> fields_for(const SavedWorld::Parts& parts, const Record& schema) {
         std::vector<std::optional<std::size_t>> fields;
         for (const SavedWorld::Column& column : parts.columns) {
@@ -140,11 +140,11 @@ private:
         // A script's table is checked only when it is assigned, so it comes back as it was, whatever has been put in
         // it.
         const bool is_table = value.get_if<List>() != nullptr || value.get_if<Map>() != nullptr;
-        if (store.traits().scripted && field.type.element && is_table && column.shape == shape_of(field.type)) {
+        if (store.traits().scripted && field.type.element && is_table && column.type_code == type_code(field.type)) {
             return true;
         }
         const Status conformed = conform(field.type, value, lookup_);
-        if (!conformed && unfit_.insert(&field).second) {
+        if (!conformed && mismatched_.insert(&field).second) {
             warn_once(world_, fmt("{}.{} gets its default, as the saved value does not fit it: {}", store.name(),
                                   field.name, summarize(conformed.error())));
         }
@@ -180,20 +180,20 @@ private:
 
     std::vector<Timers::Running> saved_timers() {
         std::vector<Timers::Running> timers;
-        for (const SavedWorld::Alarm& alarm : saved_.timers) {
-            PartStore* store = stores_[alarm.type];
-            if (store == nullptr || !store->has(entity_at(alarm.owner))) {
+        for (const SavedWorld::SavedTimer& timer : saved_.timers) {
+            PartStore* store = stores_[timer.type];
+            if (store == nullptr || !store->has(entity_at(timer.owner))) {
                 continue;
             }
-            if (!store->handles(alarm.method)) {
+            if (!store->handles(timer.method)) {
                 warn_once(world_,
-                          fmt("a saved timer is dropped, as {} has no method '{}'", store->name(), alarm.method));
+                          fmt("a saved timer is dropped, as {} has no method '{}'", store->name(), timer.method));
                 continue;
             }
             const double now = store->traits().real_time ? static_cast<double>(world_.tick) : world_.game_ticks;
-            timers.push_back({alarm.id,
-                              {alarm.ticks, alarm.repeats, entity_at(alarm.owner), store, alarm.method},
-                              std::max(alarm.due, now)});
+            timers.push_back({timer.id,
+                              {timer.ticks, timer.repeats, entity_at(timer.owner), store, timer.method},
+                              std::max(timer.due, now)});
         }
         return timers;
     }
@@ -203,7 +203,7 @@ private:
     bool exact_;
     /// For each of the saved types. Null if the game no longer has it.
     std::vector<PartStore*> stores_;
-    std::set<const Field*> unfit_;
+    std::set<const Field*> mismatched_;
     /// A field may go on naming an entity that is gone.
     EntityLookup lookup_ = [](const Value& value) -> Result<Entity> {
         const auto* entity = value.get_if<Entity>();
@@ -216,7 +216,7 @@ private:
 Status restore_world(World& world, std::string_view bytes) {
     const Result<SavedWorld> saved = saved_world_from(bytes);
     CAIRN_TRY(saved);
-    // A sound save can still fail half way, for want of an asset.
+    // An undamaged save can still fail half way, for example because an asset is missing.
     const bool holds_assets = holds_made_assets(saved->made_assets);
     const Result<SavedWorld> before = capture_world(world, holds_assets, [](const std::string&) {});
     CAIRN_TRY(before);

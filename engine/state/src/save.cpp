@@ -34,7 +34,7 @@ Result<SavedWorld::Parts> capture_parts(PartStore& store, const Warn& warn) {
     SavedWorld::Parts parts{store.name(), store.traits().built_in};
     for (const Field& field : fields) {
         if (field.is_lasting()) {
-            parts.columns.push_back({field.name, shape_of(field.type)});
+            parts.columns.push_back({field.name, type_code(field.type)});
         }
     }
     ByteWriter values;

@@ -15,13 +15,13 @@ namespace {
 constexpr std::uint32_t version = 2;
 constexpr std::size_t largest_body = std::size_t{1} << 31U;
 
-bool entities_are_sound(const SavedWorld& saved, std::vector<bool>& living) {
+bool entities_are_valid(const SavedWorld& saved, std::vector<bool>& living) {
     const Entities::Ledger& ledger = saved.ledger;
     living.assign(ledger.generations.size(), false);
     std::vector<std::uint64_t> serials;
     for (const SavedWorld::Node& node : saved.nodes) {
-        const bool has_its_parent = node.parent == 0 || (node.parent <= living.size() && living[node.parent - 1]);
-        if (node.index >= living.size() || living[node.index] || !has_its_parent || node.serial > ledger.last_serial ||
+        const bool has_parent = node.parent == 0 || (node.parent <= living.size() && living[node.parent - 1]);
+        if (node.index >= living.size() || living[node.index] || !has_parent || node.serial > ledger.last_serial ||
             std::abs(glm::dot(node.pose.rotation, node.pose.rotation) - 1) > 1e-3) {
             return false;
         }
@@ -41,30 +41,30 @@ bool entities_are_sound(const SavedWorld& saved, std::vector<bool>& living) {
            !std::ranges::contains(ledger.generations, Entities::vacant);
 }
 
-bool is_sound(const SavedWorld& saved) {
+bool is_valid(const SavedWorld& saved) {
     constexpr std::int64_t latest = 1LL << 52U;
     std::vector<bool> living;
-    const auto lives = [&](std::uint32_t index) { return index < living.size() && living[index]; };
-    const auto has_owners = [&](const SavedWorld::Parts& parts) { return std::ranges::all_of(parts.owners, lives); };
+    const auto exists = [&](std::uint32_t index) { return index < living.size() && living[index]; };
+    const auto has_owners = [&](const SavedWorld::Parts& parts) { return std::ranges::all_of(parts.owners, exists); };
     Timers::Id last_id = 0;
-    const auto can_fire = [&](const SavedWorld::Alarm& timer) {
+    const auto can_fire = [&](const SavedWorld::SavedTimer& timer) {
         return std::exchange(last_id, timer.id) < timer.id && timer.id < latest && timer.ticks >= 1 &&
-               timer.ticks < latest && lives(timer.owner) && timer.type < saved.parts.size() && !timer.method.empty();
+               timer.ticks < latest && exists(timer.owner) && timer.type < saved.parts.size() && !timer.method.empty();
     };
-    return entities_are_sound(saved, living) && std::ranges::all_of(saved.parts, has_owners) &&
+    return entities_are_valid(saved, living) && std::ranges::all_of(saved.parts, has_owners) &&
            std::ranges::all_of(saved.timers, can_fire) && saved.tick >= 0 && saved.tick < latest &&
            saved.game_ticks >= 0 && saved.game_ticks < latest && saved.dt >= 0 && saved.dt <= 10 &&
            saved.properties.get_if<Map>() != nullptr && saved.systems.get_if<Map>() != nullptr;
 }
 
-struct Envelope {
+struct Container {
     Value info;
     Value game;
     bool compressed = false;
     std::string_view body;
 };
 
-Result<Envelope> open_envelope(std::string_view bytes) {
+Result<Container> open_container(std::string_view bytes) {
     if (!bytes.starts_with(save_mark)) {
         return fail("is not a Cairn save");
     }
@@ -79,9 +79,9 @@ Result<Envelope> open_envelope(std::string_view bytes) {
     if (ByteReader(bytes.substr(covered.size())).get<std::uint64_t>() != hash_bytes(covered)) {
         return fail("is damaged or cut short");
     }
-    Envelope envelope{get_value(in), written >= 2 ? get_value(in) : Value(), in.get<std::uint8_t>() != 0};
-    envelope.body = in.take(in.left());
-    return in.ok() ? Result<Envelope>(std::move(envelope)) : fail("is damaged");
+    Container container{get_value(in), written >= 2 ? get_value(in) : Value(), in.get<std::uint8_t>() != 0};
+    container.body = in.take(in.left());
+    return in.ok() ? Result<Container>(std::move(container)) : fail("is damaged");
 }
 
 } // namespace
@@ -95,14 +95,14 @@ void SavedWorld::Node::serialize(Archive& archive) {
 }
 
 void SavedWorld::Column::serialize(Archive& archive) {
-    archive(field, shape);
+    archive(field, type_code);
 }
 
 void SavedWorld::Parts::serialize(Archive& archive) {
     archive(type, built_in, columns, owners, values);
 }
 
-void SavedWorld::Alarm::serialize(Archive& archive) {
+void SavedWorld::SavedTimer::serialize(Archive& archive) {
     archive(id, due, ticks, repeats, owner, type, method);
 }
 
@@ -135,25 +135,25 @@ Result<std::string> to_bytes(const SavedWorld& saved, bool compressed) {
 }
 
 Result<SavedWorld> saved_world_from(std::string_view bytes) {
-    Result<Envelope> envelope = open_envelope(bytes);
-    CAIRN_TRY(envelope);
-    Result<std::string> unpacked = envelope->compressed ? decompress(envelope->body, largest_body) : std::string();
+    Result<Container> container = open_container(bytes);
+    CAIRN_TRY(container);
+    Result<std::string> unpacked = container->compressed ? decompress(container->body, largest_body) : std::string();
     CAIRN_TRY(unpacked);
-    Archive archive(envelope->compressed ? *unpacked : envelope->body, Archive::Layout::save);
-    SavedWorld saved{.info = std::move(envelope->info), .game = std::move(envelope->game)};
+    Archive archive(container->compressed ? *unpacked : container->body, Archive::Layout::save);
+    SavedWorld saved{.info = std::move(container->info), .game = std::move(container->game)};
     archive(saved);
-    if (!archive.ok() || !is_sound(saved)) {
+    if (!archive.ok() || !is_valid(saved)) {
         return fail("is damaged");
     }
     return saved;
 }
 
 Result<Value> save_info(std::string_view bytes) {
-    return open_envelope(bytes).transform([](Envelope&& envelope) { return std::move(envelope.info); });
+    return open_container(bytes).transform([](Container&& container) { return std::move(container.info); });
 }
 
 Result<Value> game_of_save(std::string_view bytes) {
-    return open_envelope(bytes).transform([](Envelope&& envelope) { return std::move(envelope.game); });
+    return open_container(bytes).transform([](Container&& container) { return std::move(container.game); });
 }
 
 } // namespace cairn

@@ -24,8 +24,8 @@ struct SavedWorld {
 
     struct Column {
         std::string field;
-        /// See `shape_of`.
-        std::uint8_t shape = 0;
+        /// See `type_code`.
+        std::uint8_t type_code = 0;
 
         void serialize(Archive& archive);
     };
@@ -42,7 +42,7 @@ struct SavedWorld {
         void serialize(Archive& archive);
     };
 
-    struct Alarm {
+    struct SavedTimer {
         Timers::Id id = 0;
         double due = 0;
         std::int64_t ticks = 1;
@@ -64,10 +64,10 @@ struct SavedWorld {
     std::uint64_t random = 0;
     InputRecord input;
     Entities::Ledger ledger;
-    /// Each after its parent and its elder siblings.
+    /// Each after its parent and its earlier siblings.
     std::vector<Node> nodes;
     std::vector<Parts> parts;
-    std::vector<Alarm> timers;
+    std::vector<SavedTimer> timers;
     /// Each of these is a map by name.
     Value properties = Map();
     Value systems = Map();
@@ -77,18 +77,18 @@ struct SavedWorld {
     void serialize(Archive& archive);
 };
 
-/// Tells a field whose type has changed since it was saved.
-inline std::uint8_t shape_of(const Type& type) {
+/// A code for a field's type, which shows whether that has changed since it was saved.
+inline std::uint8_t type_code(const Type& type) {
     return static_cast<std::uint8_t>(16 * static_cast<int>(type.kind) +
                                      (type.element ? static_cast<int>(type.element->kind) : 0));
 }
 
-/// `warn` is told of what is left out.
+/// `warn` is called for each thing that is left out.
 Result<SavedWorld> capture_world(World& world, bool for_disk, const std::function<void(const std::string&)>& warn);
 
 /// Refuses what would be too large to read back.
 Result<std::string> to_bytes(const SavedWorld& saved, bool compressed);
-/// For untrusted bytes: every index in the result is sound.
+/// For untrusted bytes: every index in the result is valid.
 Result<SavedWorld> saved_world_from(std::string_view bytes);
 
 } // namespace cairn

@@ -10,9 +10,9 @@ namespace cairn {
 namespace {
 
 /// A ball that falls to 1 and keeps half its speed at each of three bounces.
-double bounced(double share) {
+double bounced(double fraction) {
     // The fall takes one unit of time, and the bounces 1, 1/2 and 1/4.
-    double time = share * 2.75 - 1;
+    double time = fraction * 2.75 - 1;
     if (time < 0) {
         return (time + 1) * (time + 1);
     }
@@ -30,29 +30,29 @@ double between(double from, double to, double along, Range range) {
 
 } // namespace
 
-double eased(Ease ease, double share) {
-    if (share <= 0 || share >= 1) {
-        return std::clamp(share, 0.0, 1.0);
+double eased(Ease ease, double fraction) {
+    if (fraction <= 0 || fraction >= 1) {
+        return std::clamp(fraction, 0.0, 1.0);
     }
-    const double left = 1 - share;
+    const double left = 1 - fraction;
     switch (ease) {
     case Ease::linear:
         break;
     case Ease::in:
-        return share * share * share;
+        return fraction * fraction * fraction;
     case Ease::out:
         return 1 - left * left * left;
     case Ease::in_out:
-        return share * share * (3 - 2 * share);
+        return fraction * fraction * (3 - 2 * fraction);
     case Ease::back:
         // Overshoots by a tenth.
         return 1 - left * left * (2.7 * left - 1.7);
     case Ease::bounce:
-        return bounced(share);
+        return bounced(fraction);
     case Ease::elastic:
-        return 1 - left * left * left * left * std::cos(6.5 * std::numbers::pi * share);
+        return 1 - left * left * left * left * std::cos(6.5 * std::numbers::pi * fraction);
     }
-    return share;
+    return fraction;
 }
 
 Status check_blendable(const Type& type, const Value& goal) {

@@ -220,10 +220,10 @@ bool has_tag(const Self& self, const std::string& tag) {
 const std::vector<Function>& entity_properties() {
     using enum Effect;
     static const std::vector<Function> properties{
-        getter<name>("name", "What `cairn.find` knows it by. It need not be unique."),
+        getter<name>("name", "The name that `cairn.find` searches for. It need not be unique."),
         setter<set_name>("name", writes),
         getter<id>("id", "Counts up from 1 as entities are made, and is never used twice."),
-        getter<alive>("alive", "False once it is destroyed. This alone can be read after that tick."),
+        getter<alive>("alive", "False once it is destroyed. It is the only property that can be read after that tick."),
         getter<visible>("visible", "False hides it and all under it."),
         setter<set_visible>("visible", poses),
         getter<parent>("parent", "Assigning keeps the local pose; `set_parent` can keep the world pose."),

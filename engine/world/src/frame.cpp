@@ -7,8 +7,8 @@ namespace cairn {
 Interpolator::Interpolator(World& world)
     : world_(world), watcher_(world.transforms.add_watcher(/*hears_of_new=*/true)) {
     for (const Entity entity : world.entities.all()) {
-        seen_.resize(entity.index + 1);
-        seen_.back() = {world.transforms.local(entity), world.transforms.jumps(entity)};
+        last_poses_.resize(entity.index + 1);
+        last_poses_.back() = {world.transforms.local(entity), world.transforms.jumps(entity)};
         world.transforms.watch(watcher_, entity);
     }
 }
@@ -21,13 +21,13 @@ void Interpolator::capture() {
         if (!world_.entities.exists(entity)) {
             continue;
         }
-        seen_.resize(std::max<std::size_t>(seen_.size(), entity.index + 1));
-        Seen& seen = seen_[entity.index];
-        const Seen now{transforms.local(entity), transforms.jumps(entity)};
-        if (now.jumps == seen.jumps && now.pose != seen.pose) {
-            moving_.emplace_back(entity, seen.pose);
+        last_poses_.resize(std::max<std::size_t>(last_poses_.size(), entity.index + 1));
+        LastPose& last = last_poses_[entity.index];
+        const LastPose now{transforms.local(entity), transforms.jumps(entity)};
+        if (now.jumps == last.jumps && now.pose != last.pose) {
+            moving_.emplace_back(entity, last.pose);
         }
-        seen = now;
+        last = now;
         transforms.watch(watcher_, entity);
     }
 }

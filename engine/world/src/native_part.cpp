@@ -19,7 +19,7 @@ Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
         return {};
     }
     if (loads) {
-        // It also holds the old assets, so that one which is named again is not freed and read anew.
+        // It also holds the old assets, so that one which is named again is not freed and read again.
         const std::function<void()> undo = declared.make_undo(part);
         declared.set(part, value);
         Status accepted =

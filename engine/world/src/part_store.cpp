@@ -38,7 +38,7 @@ Status PartStore::remove(Slot slot) {
 }
 
 void PartStore::begin_tick() {
-    // Waiting for a share of gaps keeps the cost of closing them constant for each removal.
+    // Compacting only when a sixteenth are gaps makes the amortised cost of a removal constant.
     if (gaps_ * 16 > order_.size()) {
         std::erase(order_, no_slot);
         for (std::size_t place = 0; place < order_.size(); ++place) {

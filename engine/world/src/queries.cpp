@@ -9,7 +9,7 @@ namespace cairn {
 namespace {
 
 /// Entities sorted into columns of the ground plane. It is made by the first query, and each later one re-sorts only
-/// those that have moved, so a game that never asks pays nothing.
+/// those that have moved, so a game that never queries pays nothing.
 class ColumnGrid {
 public:
     explicit ColumnGrid(World& world) : world_(world), watcher_(world.transforms.add_watcher(/*hears_of_new=*/true)) {
@@ -27,7 +27,7 @@ public:
             if (world_.entities.exists(entity)) {
                 place(entity);
             } else if (entity.index < places_.size() && places_[entity.index].entity == entity) {
-                lift(places_[entity.index]);
+                remove(places_[entity.index]);
             }
         }
     }
@@ -69,14 +69,14 @@ private:
         const std::uint64_t key = key_of(column_of(position.x), column_of(position.z));
         Place& held = places_[entity.index];
         if (held.entity != entity || held.key != key) {
-            lift(held);
+            remove(held);
             std::vector<Entity>& column = columns_[key];
             held = {entity, key, column.size()};
             column.push_back(entity);
         }
     }
 
-    void lift(Place& place) {
+    void remove(Place& place) {
         if (!std::exchange(place.entity, {})) {
             return;
         }

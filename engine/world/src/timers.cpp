@@ -24,11 +24,11 @@ Timers::Queue& Timers::queue_of(const Timer& timer) {
 }
 
 void Timers::insert(Running running) {
-    Running& kept = running_[running.id] = std::move(running);
-    if (kept.timer.part != nullptr) {
-        by_entity_index_.emplace(kept.timer.entity.index, kept.id);
+    Running& stored = running_[running.id] = std::move(running);
+    if (stored.timer.part != nullptr) {
+        by_entity_index_.emplace(stored.timer.entity.index, stored.id);
     }
-    queue_of(kept.timer)[{kept.due, kept.id}] = &kept;
+    queue_of(stored.timer)[{stored.due, stored.id}] = &stored;
 }
 
 Timers::Id Timers::start(const World& world, Timer timer) {

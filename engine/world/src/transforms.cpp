@@ -144,7 +144,7 @@ Result<Pose> Transforms::pose_under(Entity entity, Entity parent) {
         .rotation = local_rotation_for(world_rotation(entity), parent),
     };
     // The rotation says which way each axis should point. Uneven scales above can bend the real axes away from that,
-    // so they have the last word, unless a zero scale leaves them no direction.
+    // so the real axes are used, unless a zero scale leaves them no direction.
     Mat3 turned = glm::mat3_cast(pose.rotation);
     for (int axis = 0; axis < 3; ++axis) {
         pose.scale[axis] = std::copysign(glm::length(axes[axis]), glm::dot(axes[axis], turned[axis]));

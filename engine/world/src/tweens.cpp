@@ -13,7 +13,7 @@
 namespace cairn {
 namespace {
 
-/// One field on its way. It holds only data, so that it is saved and hashed through its schema.
+/// The animation of one field. It holds only data, so that it is saved and hashed through its schema.
 struct Tween {
     Entity entity;
     /// Empty for the entity itself.
@@ -55,16 +55,16 @@ struct Tweens {
 };
 
 /// A part's field or an entity's property, behind one way to read and write it.
-class Dial {
+class TweenedField {
 public:
-    static Result<Dial> find(World& world, TweenTarget target, const std::string& name) {
+    static Result<TweenedField> find(World& world, TweenTarget target, const std::string& name) {
         if (target.part != nullptr) {
             const Result<std::size_t> index = target.part->schema().find(name);
             CAIRN_TRY(index);
             if (target.part->schema().fields[*index].role == Role::derived) {
                 return fail("'{}' is read-only", name);
             }
-            return Dial{world, target, *index};
+            return TweenedField{world, target, *index};
         }
         const std::vector<Function>& members = entity_properties();
         const auto is_pose = [](const Function& member) {
@@ -72,7 +72,7 @@ public:
         };
         for (std::size_t index = 1; index < members.size(); ++index) {
             if (is_pose(members[index]) && members[index].name == name) {
-                return Dial{world, target, index};
+                return TweenedField{world, target, index};
             }
         }
         const std::vector names(std::from_range,
@@ -118,7 +118,8 @@ public:
     }
 
 private:
-    Dial(World& world, TweenTarget target, std::size_t index) : world_(&world), target_(target), index_(index) {}
+    TweenedField(World& world, TweenTarget target, std::size_t index)
+        : world_(&world), target_(target), index_(index) {}
 
     World* world_;
     TweenTarget target_;
@@ -126,16 +127,16 @@ private:
 };
 
 /// Nothing once its entity, its part or its field is gone.
-std::optional<Dial> dial_of(World& world, const Tween& tween) {
+std::optional<TweenedField> field_of(World& world, const Tween& tween) {
     PartStore* part = tween.part.empty() ? nullptr : world.parts.find(tween.part).value_or(nullptr);
     if (!world.entities.alive(tween.entity) || (!tween.part.empty() && (part == nullptr || !part->has(tween.entity)))) {
         return std::nullopt;
     }
-    const Result<Dial> dial = Dial::find(world, {tween.entity, part}, tween.field);
-    return dial ? std::optional(*dial) : std::nullopt;
+    const Result<TweenedField> tweened = TweenedField::find(world, {tween.entity, part}, tween.field);
+    return tweened ? std::optional(*tweened) : std::nullopt;
 }
 
-/// A save or a reload may have changed the field under the tween, so this is asked at each step.
+/// A save or a reload may have changed the field under the tween, so this is checked at each step.
 Status check_goal(const Type& type, Value& goal, const World& world) {
     CAIRN_TRY(conform(type, goal, entity_lookup(world)));
     return check_blendable(type, goal);
@@ -144,41 +145,41 @@ Status check_goal(const Type& type, Value& goal, const World& world) {
 /// Sums of `dt` fall short by a rounding error.
 constexpr double slack = 1e-9;
 
-/// Marks with no entity each tween that a later one has taken its field from.
+/// Clears the entity of each tween whose field a later one has taken over, which marks it for removal.
 void drop_replaced(std::vector<Tween>& all, std::span<const std::size_t> starting) {
     std::map<decltype(Tween().key()), std::size_t> newest;
     for (const std::size_t index : starting) {
         newest[all[index].key()] = index;
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
-        const auto rival = newest.find(all[index].key());
-        if (all[index].started && rival != newest.end() && rival->second != index) {
+        const auto replacement = newest.find(all[index].key());
+        if (all[index].started && replacement != newest.end() && replacement->second != index) {
             all[index].entity = {};
         }
     }
 }
 
-/// Gives whether the tween has reached its end.
-Result<bool> apply(World& world, Tween& tween, const Dial& dial) {
-    const Result<Value> present = dial.get();
+/// Returns whether the tween has reached its end.
+Result<bool> apply(World& world, Tween& tween, const TweenedField& tweened) {
+    const Result<Value> present = tweened.get();
     CAIRN_TRY(present);
-    CAIRN_TRY(check_goal(dial.type(), tween.to, world));
-    if (tween.from.is_nil() || !conform(dial.type(), tween.from, entity_lookup(world))) {
-        Result<Value> start = dial.start();
+    CAIRN_TRY(check_goal(tweened.type(), tween.to, world));
+    if (tween.from.is_nil() || !conform(tweened.type(), tween.from, entity_lookup(world))) {
+        Result<Value> start = tweened.start();
         CAIRN_TRY(start);
         tween.from = std::move(*start);
     }
-    const double laps = tween.seconds > 0 ? (tween.elapsed - tween.options.delay) / tween.seconds : 1;
-    const bool ends = tween.options.loop == TweenLoop::none && laps >= 1 - slack;
-    double share = ends ? 1 : std::fmod(laps, 1);
-    if (tween.options.loop == TweenLoop::ping_pong && std::fmod(laps, 2) >= 1) {
-        share = 1 - share;
+    const double cycles = tween.seconds > 0 ? (tween.elapsed - tween.options.delay) / tween.seconds : 1;
+    const bool ends = tween.options.loop == TweenLoop::none && cycles >= 1 - slack;
+    double fraction = ends ? 1 : std::fmod(cycles, 1);
+    if (tween.options.loop == TweenLoop::ping_pong && std::fmod(cycles, 2) >= 1) {
+        fraction = 1 - fraction;
     }
-    CAIRN_TRY(dial.set(blend(dial.type(), tween.from, tween.to, eased(tween.options.ease, share), *present)));
+    CAIRN_TRY(tweened.set(blend(tweened.type(), tween.from, tween.to, eased(tween.options.ease, fraction), *present)));
     return ends;
 }
 
-Result<Value> save(World& world) {
+Result<Value> save_tweens(World& world) {
     std::vector<Tween> living = world.service<Tweens>()->all;
     std::erase_if(living, [&](const Tween& tween) { return !world.entities.alive(tween.entity); });
     return encode(living);
@@ -192,7 +193,7 @@ void hash_tweens(World& world, Hasher& hasher) {
     }
 }
 
-Status restore(World& world, const SavedState& saved) {
+Status restore_tweens(World& world, const SavedState& saved) {
     return decode<std::vector<Tween>>(saved.state.is_nil() ? List() : saved.state, entity_lookup(world))
         .transform([&](std::vector<Tween>&& all) { world.service<Tweens>()->all = std::move(all); });
 }
@@ -217,7 +218,7 @@ const Record& TweenOptions::schema() {
 
 void add_tweens(World& world) {
     world.add_service<Tweens>();
-    world.save_hooks.push_back({.name = "tweens", .save = save, .restore = restore, .hash = hash_tweens});
+    world.save_hooks.push_back({.name = "tweens", .save = save_tweens, .restore = restore_tweens, .hash = hash_tweens});
 }
 
 Status start_tween(World& world, TweenTarget target, Value goals, double seconds, const TweenOptions& options) {
@@ -233,16 +234,16 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
     for (Entry& goal : *goals.as_table()) {
         const std::string name =
             goal.key.get_if<std::string>() != nullptr ? goal.key.as<std::string>() : describe(goal.key);
-        const Result<Dial> dial = Dial::find(world, target, name);
-        if (!dial) {
-            return blame(world, target.entity, part, dial.error());
+        const Result<TweenedField> tweened = TweenedField::find(world, target, name);
+        if (!tweened) {
+            return blame(world, target.entity, part, tweened.error());
         }
-        Status sound = check_goal(dial->type(), goal.value, world);
-        if (sound && dial->type().or_asset && dial->get().value_or(Value()).get_if<std::string>() != nullptr) {
-            sound = fail("is an asset's ID, so it has no fields of its own to tween");
+        Status valid = check_goal(tweened->type(), goal.value, world);
+        if (valid && tweened->type().or_asset && tweened->get().value_or(Value()).get_if<std::string>() != nullptr) {
+            valid = fail("is an asset's ID, so it has no fields of its own to tween");
         }
-        if (!sound) {
-            return blame(world, target.entity, part, in_field(std::move(sound.error()), name).error());
+        if (!valid) {
+            return blame(world, target.entity, part, in_field(std::move(valid.error()), name).error());
         }
         made.push_back({target.entity, part, name, {}, std::move(goal.value), seconds, 0, false, options});
         // One message for the call, not one for each field.
@@ -253,7 +254,7 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
 }
 
 Status cancel_tweens(World& world, TweenTarget target, const std::string& field) {
-    CAIRN_TRY(Dial::find(world, target, field));
+    CAIRN_TRY(TweenedField::find(world, target, field));
     const std::string_view part = target.part != nullptr ? std::string_view(target.part->name()) : "";
     std::erase_if(world.service<Tweens>()->all, [&](const Tween& tween) {
         return tween.entity == target.entity && tween.part == part && tween.field == field;
@@ -263,11 +264,11 @@ Status cancel_tweens(World& world, TweenTarget target, const std::string& field)
 
 Status step_tweens(World& world) {
     std::vector<Tween>& all = world.service<Tweens>()->all;
-    const auto pace_of = [&](const Tween& tween) { return tween.options.real_time ? world.tick_length : world.dt; };
+    const auto step_of = [&](const Tween& tween) { return tween.options.real_time ? world.tick_length : world.dt; };
     std::vector<std::size_t> starting;
     for (std::size_t index = 0; index < all.size(); ++index) {
         Tween& tween = all[index];
-        tween.elapsed += pace_of(tween);
+        tween.elapsed += step_of(tween);
         if (!tween.started && tween.elapsed > tween.options.delay + slack && world.entities.alive(tween.entity)) {
             tween.started = true;
             starting.push_back(index);
@@ -279,8 +280,8 @@ Status step_tweens(World& world) {
 
     std::vector<std::pair<Entity, std::string>> messages;
     for (Tween& tween : all) {
-        const std::optional<Dial> dial = dial_of(world, tween);
-        Result<bool> ended = dial && tween.started && pace_of(tween) > 0 ? apply(world, tween, *dial) : false;
+        const std::optional<TweenedField> tweened = field_of(world, tween);
+        Result<bool> ended = tweened && tween.started && step_of(tween) > 0 ? apply(world, tween, *tweened) : false;
         if (!ended) {
             ended.error().message += " (in a tween)";
             return blame(world, tween.entity, tween.part, std::move(ended.error()));
@@ -289,7 +290,7 @@ Status step_tweens(World& world) {
             warn_if_unhandled(world, fmt("`done` of a tween of {}", tween.field), tween.options.done);
             messages.emplace_back(tween.entity, "on_" + tween.options.done);
         }
-        tween.entity = dial && !*ended ? tween.entity : Entity();
+        tween.entity = tweened && !*ended ? tween.entity : Entity();
     }
     std::erase_if(all, [](const Tween& tween) { return !tween.entity; });
     for (const auto& [entity, handler] : messages) {

@@ -12,15 +12,15 @@ namespace {
 
 constexpr std::string_view handler_prefix = "on_";
 
-struct Warned {
+struct LoggedWarnings {
     std::set<std::string> messages;
 };
 
 } // namespace
 
 void warn_once(World& world, const std::string& message) {
-    auto* warned = world.service<Warned>();
-    if ((warned != nullptr ? *warned : world.add_service<Warned>()).messages.insert(message).second) {
+    auto* logged = world.service<LoggedWarnings>();
+    if ((logged != nullptr ? *logged : world.add_service<LoggedWarnings>()).messages.insert(message).second) {
         log::warning(message);
     }
 }

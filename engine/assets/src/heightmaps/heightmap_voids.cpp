@@ -52,7 +52,7 @@ Grid shrink(int width, int height, int factor, const auto& value_at) {
     return coarse;
 }
 
-/// Fills a part of a grid, whose corner is at `corner` of the whole, starting from a coarser picture of the whole.
+/// Fills a part of a grid, whose corner is at `corner` of the whole, starting from a coarser version of the whole.
 void refine(Grid& grid, glm::ivec2 corner, const Grid& coarse, int factor) {
     std::vector<glm::ivec2> holes;
     for (int z = 0; z < grid.height; ++z) {

@@ -9,7 +9,7 @@ namespace cairn {
 std::pair<float, float> store_tile(Heightmap& map, int column, int row, const float* heights, std::size_t stride,
                                    bool keeps_zero = false);
 
-/// Stretches a smooth skin over each hole. There must be a sample that is no void.
+/// Fills each hole by smooth interpolation from its rim. There must be a sample that is no void.
 void fill_voids(Heightmap& map, const std::vector<bool>& is_void);
 
 } // namespace cairn

@@ -9,7 +9,7 @@ namespace cairn {
 
 /// What an asset was read from, and so when it must be read again.
 struct Provenance {
-    /// The catalog's answer for an ID. `file` is empty if it had none.
+    /// The catalog's entry for an ID. `file` is empty if it had none.
     struct Lookup {
         const AssetType* type;
         std::string id;
@@ -59,7 +59,7 @@ public:
         Provenance provenance;
         /// Of the last attempt to read it.
         std::optional<Error> error;
-        /// It has never been read whole.
+        /// It has never been read successfully.
         bool placeholder = false;
         /// The number of the last reload that has looked at it.
         std::uint64_t reload = 0;

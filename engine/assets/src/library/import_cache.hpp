@@ -8,11 +8,11 @@
 
 namespace cairn {
 
-/// What imports gave before, in a folder that any number of games and processes share. A cache that is damaged, full or
-/// read-only only makes loading slower. Safe on any thread.
+/// The results of earlier imports, in a folder that any number of games and processes share. A cache that is damaged,
+/// full or read-only only makes loading slower. Safe on any thread.
 class ImportCache {
 public:
-    /// With an empty `folder` nothing is kept. `game` is whose files' hashes are remembered.
+    /// With an empty `folder` nothing is cached. `game` is whose files' hashes are remembered.
     ImportCache(std::filesystem::path folder, const std::filesystem::path& game);
     ImportCache(const ImportCache&) = delete;
     ImportCache& operator=(const ImportCache&) = delete;

@@ -56,7 +56,7 @@ Result<Image> import_image_cached(const ImportContext& context, const std::strin
     }
     Result<Image> image = read().and_then(context.options.importers.image);
     if (image && !image->warning.empty()) {
-        // Left out of the cache, so that each run tells of it.
+        // Left out of the cache, so that each run logs the warning.
         log::warning(fmt("{}: {}", label, image->warning));
         return image;
     }
@@ -207,7 +207,7 @@ std::string orientation_entry(const std::string& label) {
     return "orientation of " + label;
 }
 
-std::string picture_label(const AssetFile& file, const std::string& name) {
+std::string embedded_image_label(const AssetFile& file, const std::string& name) {
     return fmt("{}: the image '{}'", file.label(), name);
 }
 

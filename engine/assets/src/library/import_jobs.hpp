@@ -30,7 +30,7 @@ Orientation orientation_of_file(const ImportContext& context, const std::filesys
 std::string orientation_entry(const std::string& label);
 
 /// For an image that is inside a model's file.
-std::string picture_label(const AssetFile& file, const std::string& name);
+std::string embedded_image_label(const AssetFile& file, const std::string& name);
 
 Result<Image> import_image_bytes(const ImportContext& context, std::string_view bytes, const std::string& label);
 

@@ -9,7 +9,7 @@ namespace {
 void add_problems(AssetCache<void>& cache, std::vector<Error>& problems) {
     for (const std::string& id : cache.ids()) {
         const std::optional<Error>& error = cache.find(id)->error;
-        // Each piece of a broken file has the same.
+        // Each piece of a broken file has the same error.
         if (error && !std::ranges::contains(problems, error->message, &Error::message)) {
             problems.push_back(*error);
         }

@@ -7,7 +7,7 @@ namespace cairn {
 
 inline constexpr std::string_view manifest_file = "assets.json";
 
-/// What ties one name to a file.
+/// The entry of assets.json that ties one name to a file.
 struct Pin {
     /// From the package's folder, with forward slashes.
     std::string file;

@@ -124,7 +124,7 @@ void generate_smooth_normals(Mesh& mesh) {
     std::vector<std::uint32_t> order(mesh.vertices.size());
     std::ranges::iota(order, 0U);
     std::ranges::sort(order, {}, place_of);
-    // For each vertex, the one that stands for all at its position.
+    // For each vertex, the first one at its position.
     std::vector<std::uint32_t> first(order.size());
     for (std::size_t at = 0; at < order.size(); ++at) {
         first[order[at]] = at > 0 && place_of(order[at]) == place_of(order[at - 1]) ? first[order[at - 1]] : order[at];
@@ -145,7 +145,7 @@ void generate_tangents(Mesh& mesh, int uv_set) {
     const auto uv_of = [&](std::uint32_t index) {
         return Vec2(second ? mesh.second_uvs[index] : mesh.vertices[index].uv);
     };
-    // For each vertex, over the triangles whose picture is the right way round, and over the mirrored ones.
+    // For each vertex, over the triangles whose texture is the right way round, and over the mirrored ones.
     std::vector<std::array<Vec3, 2>> sums(mesh.vertices.size(), {Vec3(0), Vec3(0)});
     std::vector<bool> mirrored(mesh.indices.size());
     bool any = false;

@@ -68,7 +68,7 @@ void add_lathed(Mesh& mesh, const std::vector<OutlinePoint>& outline) {
     }
 }
 
-/// A lid of radius 0.5, facing away from the origin, with the texture laid flat on it.
+/// A cap of radius 0.5, facing away from the origin, with the texture laid flat on it.
 void add_disc(Mesh& mesh, double height) {
     const double facing = height > 0 ? 1 : -1;
     const OutlinePoint centre{{0, height}, {0, facing}};

@@ -62,8 +62,8 @@ static void serialize(Archive& archive, ModelData::Group& group) {
     archive(group.name, group.primitives, group.morph_names, group.morph_weights);
 }
 
-static void serialize(Archive& archive, ModelData::Picture& picture) {
-    archive(picture.name, picture.bytes, picture.reference);
+static void serialize(Archive& archive, ModelData::Picture& image) {
+    archive(image.name, image.bytes, image.reference);
 }
 
 static void serialize(Archive& archive, ModelData::NamedMaterial& named) {

@@ -92,9 +92,9 @@ Result<std::string> Pack::read(Section section, const std::string& name) const {
     return found == index_.end() ? fail("is not in {}", pack_file) : read(found->second);
 }
 
-PackEntry::PackEntry(Pack::Section in, std::string called, std::string bytes, std::size_t stride)
-    : section(in), name(std::move(called)), stored_stride(stride) {
-    // Differences suit photographs and hills, and spoil patterns and palettes. A quick try tells which this is.
+PackEntry::PackEntry(Pack::Section its_section, std::string its_name, std::string bytes, std::size_t stride)
+    : section(its_section), name(std::move(its_name)), stored_stride(stride) {
+    // Differences suit photographs and hills, and spoil patterns and palettes. A quick trial shows which this is.
     constexpr std::size_t sample_size = 1U << 20U;
     const std::string sample = bytes.substr(bytes.size() / 2 - std::min(bytes.size(), sample_size) / 2, sample_size);
     if (stride != 0 && compress(differences(sample, stride), 3).size() >= compress(sample, 3).size()) {

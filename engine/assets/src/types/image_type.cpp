@@ -9,32 +9,31 @@
 namespace cairn {
 namespace {
 
-/// A picture beside the model goes by its own ID if it has one, so that there is one copy, which a mod can override.
-/// Empty for one that is done without.
-std::string shared_picture_id(AssetLoader& loader, const ModelFile& model, const std::string& name,
-                              Provenance& provenance) {
-    const auto picture = std::ranges::find(model.data.pictures, name, &ModelData::Picture::name);
-    if (picture == model.data.pictures.end() || picture->reference.empty()) {
+/// An image beside the model goes by its own ID if it has one, so that there is one copy, which a mod can override.
+/// Empty for one that is missing and left out.
+std::string shared_image_id(AssetLoader& loader, const ModelFile& model, const std::string& name,
+                            Provenance& provenance) {
+    const auto image = std::ranges::find(model.data.pictures, name, &ModelData::Picture::name);
+    if (image == model.data.pictures.end() || image->reference.empty()) {
         return model.id_of(name);
     }
     const Package& package = loader.catalog.current(*model.file.package);
     const bool loose = model.data.loose_references;
-    const Result<FoundFile> found = find_reference(package.files, model.file.pin->file, picture->reference, loose);
+    const Result<FoundFile> found = find_reference(package.files, model.file.pin->file, image->reference, loose);
     provenance.incomplete |= !found;
     if (found) {
         if (found->elsewhere && !loose) {
-            loader.warn(
-                fmt("{}: '{}' is not there, so {} is used", model.file.label(), picture->reference, found->path));
+            loader.warn(fmt("{}: '{}' is not there, so {} is used", model.file.label(), image->reference, found->path));
         }
         const std::string id = loader.catalog.id_of(package, found->path);
         return id.empty() ? model.id_of(name) : id;
     }
     // A file that was renamed still has its old name as its ID.
-    std::string pinned = fmt("{}:{}", package.name, without_extension(file_name_of(picture->reference)));
-    const bool may_be_here = loose || path_within(model.file.pin->file, picture->reference);
+    std::string pinned = fmt("{}:{}", package.name, without_extension(file_name_of(image->reference)));
+    const bool may_be_here = loose || path_within(model.file.pin->file, image->reference);
     if (may_be_here && loader.catalog.get(Image::asset_type(), pinned) != nullptr &&
         loader.catalog.find(Image::asset_type(), pinned)) {
-        loader.warn(fmt("{}: '{}' is not there, so '{}' is used", model.file.label(), picture->reference, pinned));
+        loader.warn(fmt("{}: '{}' is not there, so '{}' is used", model.file.label(), image->reference, pinned));
         return pinned;
     }
     if (loose) {
@@ -63,24 +62,24 @@ Status plan_image(AssetLoader& loader, ImportJob<Image>& job) {
     CAIRN_TRY(model);
     Result<std::size_t> index = (*model)->find((*model)->data.pictures, id.piece, "image");
     CAIRN_TRY(index);
-    const ModelData::Picture& picture = (*model)->data.pictures[*index];
+    const ModelData::Picture& image = (*model)->data.pictures[*index];
     const AssetFile& file = (*model)->file;
-    if (picture.reference.empty()) {
-        job.label = picture_label(file, picture.name);
+    if (image.reference.empty()) {
+        job.label = embedded_image_label(file, image.name);
         job.work = [context = loader.import_context(), label = job.label,
-                    bytes = Asset<std::string>(*model, &picture.bytes)](Provenance&) {
+                    bytes = Asset<std::string>(*model, &image.bytes)](Provenance&) {
             return import_image_bytes(context, *bytes, label);
         };
         return {};
     }
-    const std::string shared = shared_picture_id(loader, **model, picture.name, job.provenance);
+    const std::string shared = shared_image_id(loader, **model, image.name, job.provenance);
     if (loader.catalog.get(Image::asset_type(), shared) != nullptr) {
         return loader.locate(Image::asset_type(), shared, job.provenance).transform([&](const AssetFile& own) {
             from_file(own.location(), own.label(), /*is_upright=*/false);
         });
     }
     const Result<FoundFile> found = find_reference(loader.catalog.current(*file.package).files, file.pin->file,
-                                                   picture.reference, (*model)->data.loose_references);
+                                                   image.reference, (*model)->data.loose_references);
     if (!found) {
         return fail("{}: {}", file.label(), found.error().message);
     }
@@ -165,8 +164,9 @@ std::vector<Asset<void>> load_images(AssetLoader& loader, const std::set<std::st
 }
 
 /// A photo's own ID gives it upright, and a model's UVs follow its rows as they are stored.
-std::string picture_id(AssetLoader& loader, const ModelFile& model, const std::string& name, Provenance& provenance) {
-    const std::string shared = shared_picture_id(loader, model, name, provenance);
+std::string model_image_id(AssetLoader& loader, const ModelFile& model, const std::string& name,
+                           Provenance& provenance) {
+    const std::string shared = shared_image_id(loader, model, name, provenance);
     const auto is_turned = [&loader, shared] {
         const AssetFile* file = loader.catalog.get(Image::asset_type(), shared);
         return file != nullptr &&

@@ -10,7 +10,7 @@ namespace {
 constexpr int material_version = 1;
 
 Result<LoadedMaterial> read_material(AssetLoader& loader, const std::string& id, Provenance& provenance) {
-    // A model's file must outlast the loading of the pictures that are in it.
+    // A model's file must outlast the loading of the images that are in it.
     const Result<Asset<ModelFile>> held = id.contains('#') ? model_file(loader, SplitId(id).file, provenance) : nullptr;
     Result<std::pair<Material, Value>> written = read_material_fields(loader, id, provenance);
     CAIRN_TRY(written);
@@ -83,7 +83,7 @@ Result<std::pair<Material, Value>> read_material_fields(AssetLoader& loader, con
     Material material = (*model)->data.materials[*index].material;
     for (const MapSlot& slot : map_slots) {
         if (std::string& image = (material.*slot.map).image.text; image.starts_with('#')) {
-            image = picture_id(loader, **model, image.substr(1), provenance);
+            image = model_image_id(loader, **model, image.substr(1), provenance);
         }
     }
     return std::pair(std::move(material), Value());

@@ -99,7 +99,7 @@ Result<LoadedModel> read_model(AssetLoader& loader, const std::string& id, Prove
     return loaded;
 }
 
-/// A picture that cannot be imported is left out: `cairn check` has made sure that no material needs it.
+/// An image that cannot be imported is left out: `cairn check` has made sure that no material needs it.
 Result<std::vector<PackEntry>> pack_model(const ImportContext& context, const AssetFile& file) {
     Provenance unused;
     Result<ModelData> model = import_model_file(context, file, unused);
@@ -111,13 +111,13 @@ Result<std::vector<PackEntry>> pack_model(const ImportContext& context, const As
             entries.push_back(image_pack_entry(label, *image));
         }
     };
-    for (ModelData::Picture& picture : model->pictures) {
-        if (picture.reference.empty()) {
-            const std::string label = picture_label(file, picture.name);
-            add(label, import_image_bytes(context, std::exchange(picture.bytes, ""), label));
+    for (ModelData::Picture& source : model->pictures) {
+        if (source.reference.empty()) {
+            const std::string label = embedded_image_label(file, source.name);
+            add(label, import_image_bytes(context, std::exchange(source.bytes, ""), label));
             continue;
         }
-        const auto found = find_reference(package.files, file.pin->file, picture.reference, model->loose_references);
+        const auto found = find_reference(package.files, file.pin->file, source.reference, model->loose_references);
         if (found && !type_of_file(found->path)) {
             const std::string label = package.prefix + found->path;
             add(label, import_image_file(context, package.root / found->path, label, unused));

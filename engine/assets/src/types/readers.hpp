@@ -16,8 +16,9 @@ std::vector<Asset<void>> preload(AssetLoader& loader, std::span<const std::strin
 
 Result<Asset<ModelFile>> model_file(AssetLoader& loader, const std::string& id, Provenance& provenance);
 
-/// The ID of the image that a model's material means by a picture's name. Empty for one that is done without.
-std::string picture_id(AssetLoader& loader, const ModelFile& model, const std::string& name, Provenance& provenance);
+/// The ID of the image that a model's material means by an image's name. Empty for one that is missing and left out.
+std::string model_image_id(AssetLoader& loader, const ModelFile& model, const std::string& name,
+                           Provenance& provenance);
 
 /// Adds the images that an ID of any type needs. Only a model file that is loaded is looked into.
 void add_images_of(AssetLoader& loader, const std::string& id, std::set<std::string>& images);
@@ -30,7 +31,7 @@ Result<LoadedMaterial> resolve_material(AssetLoader& loader, Material material);
 /// For a material that is written in place. Equal ones share one copy.
 Result<Asset<LoadedMaterial>> inline_material(AssetLoader& loader, const Material& material);
 
-// What stands in for an asset that failed: unlit, in magenta and black squares.
+// The placeholders: unlit, in magenta and black squares.
 Image placeholder_image();
 LoadedMaterial placeholder_material();
 

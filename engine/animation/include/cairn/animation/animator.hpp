@@ -5,7 +5,7 @@
 namespace cairn {
 
 struct Motion;
-class Player;
+class AnimationPlayer;
 
 /// One clip of a blend space.
 struct BlendPoint {
@@ -83,12 +83,12 @@ struct Track {
     /// How long its fade is, and how much of that has passed, in seconds.
     double fade = 0;
     double age = 0;
-    /// It has not moved since it was started or sought, so an event at its very place is still to come.
+    /// It has not moved since it was started or seeked, so an event exactly at its position is still to come.
     bool fresh = true;
     /// The clip of a blend space whose events count in this cycle; -1 while one that is not in step is the heaviest.
     int leader = 0;
 
-    // What the names stand for.
+    // What the names resolve to.
     const Motion* motion = nullptr;
     std::size_t layer_index = 0;
 
@@ -114,7 +114,8 @@ struct JointGoal {
     static const Record& schema();
 };
 
-/// Poses its entity's Model. All of its lasting state is in these fields: the `Player` can be made anew from them.
+/// Poses its entity's Model. All of its persistent state is in these fields: the `AnimationPlayer` can be rebuilt from
+/// them.
 struct Animator {
     std::string clip;
     bool loop = true;
@@ -135,7 +136,7 @@ struct Animator {
     Vec3 root_velocity{0};
 
     /// Null until it is needed, and while the entity has no model to pose.
-    std::shared_ptr<Player> player;
+    std::shared_ptr<AnimationPlayer> player;
 
     static const Record& schema();
     static std::vector<Function> methods();

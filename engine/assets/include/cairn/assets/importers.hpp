@@ -50,7 +50,7 @@ struct ModelSource {
     /// In lower case, with its dot.
     std::string extension;
     std::string_view bytes;
-    /// The only way to other files, such as a `.bin` or a `.mtl`. Pictures are left to the library.
+    /// The only way to other files, such as a `.bin` or a `.mtl`. Images are left to the library.
     ReadReference read;
 };
 

@@ -40,7 +40,7 @@ struct LibraryOptions {
     JobPool* jobs = nullptr;
     /// Called on the loading thread several times a second, once imports have taken noticeably long.
     std::function<void(const ImportProgress&)> on_progress;
-    /// Whether `IfMissing::placeholder` is granted. `AssetLibrary::problems` then tells of each.
+    /// Whether `IfMissing::placeholder` is granted. `AssetLibrary::problems` then lists each.
     bool placeholders = false;
 };
 
@@ -86,7 +86,7 @@ public:
         return std::static_pointer_cast<const T>(std::move(*asset));
     }
     Result<Asset<void>> load(const AssetType& type, const std::string& id, IfMissing missing = IfMissing::fail);
-    /// What a model file holds, without loading its pictures.
+    /// What a model file holds, without loading its images.
     Result<Asset<ModelData>> model_data(const std::string& id);
 
     /// For a material that is written in place. Equal ones share one copy.
@@ -99,13 +99,13 @@ public:
     /// Whether an import is under way. The one member that any thread may call.
     bool is_importing() const;
 
-    /// Scans the packages again, and reads anew each loaded asset whose files have changed. One that now fails stays
+    /// Scans the packages again, and reads again each loaded asset whose files have changed. One that now fails stays
     /// as it was, and is tried again next time.
     void reload();
     /// Why each placeholder is shown, and each reload has failed.
     std::vector<Error> problems() const;
 
-    /// Rises whenever a loaded material or model is changed in place, so that what was worked out from them can be
+    /// Rises whenever a loaded material or model is changed in place, so that what was computed from them can be
     /// cached until then.
     std::uint64_t revision() const;
 

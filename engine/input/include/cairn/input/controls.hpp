@@ -13,7 +13,7 @@ inline constexpr int max_gamepads = 8;
 
 enum class MouseButton { left, middle, right, back, forward };
 
-/// Named by place, not by the letter on them, which differs between makers.
+/// Named by position, not by the letter on them, which differs between makers.
 enum class GamepadButton {
     south,
     east,
@@ -43,7 +43,7 @@ struct GamepadState {
     bool operator==(const GamepadState&) const = default;
 };
 
-/// All that a tick learns of the outside world.
+/// All the input of one tick.
 struct InputRecord {
     /// By USB HID usage, which names a key's place whatever the layout. SDL's scancodes are the same numbers.
     std::bitset<256> keys;
@@ -56,11 +56,11 @@ struct InputRecord {
     std::array<GamepadState, max_gamepads> gamepads;
     /// The picture's size in pixels.
     glm::ivec2 viewport{1280, 720};
-    /// How many of them stand for one pixel of an ordinary display.
+    /// How many of those pixels make one pixel of an ordinary display.
     double display_scale = 1;
     /// Typed or pasted since the tick before, as UTF-8.
     std::string text;
-    /// The keyboard's layout: the character on each key that bears another than on a US keyboard, by HID usage.
+    /// The keyboard's layout: the character of each key that differs from a US keyboard, by HID usage.
     std::map<std::uint8_t, char32_t> layout;
 
     bool operator==(const InputRecord&) const = default;

@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// For each action or axis, the names of its controls. A leading `-` turns a control round.
+/// For each action or axis, the names of its controls. A leading `-` inverts a control.
 using NamedBindings = std::map<std::string, std::vector<std::string>>;
 
 struct PlayerSettings {
@@ -29,7 +29,7 @@ struct InputSettings {
     static const Record& schema();
 };
 
-/// Answers for actions, axes and raw controls from this tick's record and the last.
+/// Reads actions, axes and raw controls from this tick's record and the last.
 class Input {
 public:
     struct Records {
@@ -63,7 +63,7 @@ public:
     Result<bool> connected(int player) const;
 
     Records records;
-    /// The game's wish for the pointer to be hidden and held, so that motion has no edge.
+    /// Set by the game: the pointer is hidden and captured, so that its motion is unbounded.
     bool relative_mouse = false;
 
 private:
@@ -88,7 +88,7 @@ private:
     Error unknown(const std::string& name) const;
 
     std::vector<Player> players_;
-    /// Every device, with the shared bindings: what a question about no one player is asked of.
+    /// Every device, with the shared bindings: used when no player is named.
     Player anyone_;
     double dead_zone_ = 0;
 };

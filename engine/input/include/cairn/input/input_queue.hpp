@@ -59,7 +59,7 @@ using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, i
                                 input_event::Plug, input_event::FocusLost, input_event::Resize, input_event::Rescale,
                                 input_event::Keymap, input_event::Text>;
 
-/// Turns devices' events, which come by frames, into records, which go by ticks.
+/// Turns device events, which arrive each frame, into one record for each tick.
 ///
 /// A button changes at most once in a record; a second change waits, with all behind it, for the next. So each press
 /// and each release reaches exactly one tick, however many ticks a frame holds. A record's text was typed after
@@ -72,7 +72,7 @@ public:
         }
     }
 
-    /// If given, it sees each event first.
+    /// If set, events for which it returns false are dropped.
     std::function<bool(const InputEvent&)> admits;
 
     InputRecord next_tick();
@@ -80,7 +80,7 @@ public:
     /// The last record with every waiting event applied, for `frame_update`.
     InputRecord pending() const;
 
-    /// Takes in every waiting event without a tick seeing it. What is held stays held.
+    /// Applies every waiting event without a tick seeing it. What is held stays held.
     void discard();
 
 private:
@@ -88,11 +88,11 @@ private:
     std::deque<InputEvent> waiting_;
 };
 
-/// A service of a world in which a module above takes its share of each tick's input. It keeps that share from
-/// `cairn.input` in frames too.
+/// A world's service, by which a higher module that consumes some of each tick's input (the interface) hides that
+/// input from `cairn.input` in frames too.
 struct PendingFilter {
     void (*remove_taken)(World& world, InputRecord& pending) = nullptr;
-    /// Whether the frame being shown has had it done.
+    /// Whether it has been applied to the current frame.
     bool is_applied = false;
 };
 

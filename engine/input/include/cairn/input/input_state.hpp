@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// One tick's input as data that a game can keep, edit and send.
+/// One tick's input as data that a game can store, edit and send.
 struct InputState {
     std::map<std::string, double> controls;
     std::vector<std::map<std::string, double>> gamepads;

@@ -12,10 +12,10 @@ using KeyboardLayout = decltype(InputRecord::layout);
 /// What the key types with no modifier. Zero for one that is the same on every layout, such as Enter or Space.
 char32_t character_on(const KeyboardLayout& layout, int key);
 
-/// The key that bears a character, if any does.
+/// The key that types a character, if any does.
 std::optional<int> key_bearing(const KeyboardLayout& layout, char32_t character);
 
-/// The key for a shortcut such as Ctrl+C, by its letter from `a` to `z`. Where none bears that, as on a Russian
+/// The key for a shortcut such as Ctrl+C, by its letter from `a` to `z`. Where no key types it, as on a Russian
 /// layout, it is the key in the letter's US place.
 int shortcut_key(const KeyboardLayout& layout, char letter);
 

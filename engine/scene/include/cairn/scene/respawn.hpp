@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// Remembers what entities were spawned from, so that an edit of that can be carried into the running world. Only what
+/// Remembers what entities were spawned from, so that an edit of that can be applied to the running world. Only what
 /// the edit changed is set: a crate that has fallen stays where it lies when its colour changes.
 ///
 /// As a world's service, it gets every spawn that uses a prefab.
@@ -15,7 +15,7 @@ public:
 
     Result<Entity> spawn(Value description);
 
-    /// A change that has been made but for its removals, which could not be taken back. Call one of the two.
+    /// A change that has been applied except for its removals, which cannot be undone. Call one of the two.
     struct Edit {
         std::function<Status()> commit;
         std::function<void()> take_back;
@@ -24,7 +24,7 @@ public:
     /// For a living entity that `spawn` gave. An error changes nothing.
     Result<Edit> change(Entity root, Value description);
 
-    /// Carries in the changes of scenes that were reloaded.
+    /// Applies the changes of scenes that were reloaded.
     std::vector<Error> follow_scenes();
 
 private:
@@ -36,8 +36,8 @@ private:
     std::size_t sweep_at_ = 0;
 };
 
-/// What tells an entity from its siblings across edits: its name, else its prefab and the parts that scripts declared,
-/// else all its parts. Those that are alike are told apart by their order.
+/// A key that identifies an entity among its siblings across edits: its name, else its prefab and the parts that
+/// scripts declared, else all its parts. Siblings with equal keys are matched in order.
 std::string identity_of(const World& world, const Value& description);
 
 } // namespace cairn

@@ -19,7 +19,7 @@ enum class Effect {
     poses,
     /// Changes the simulation.
     writes,
-    /// Also runs parts' callbacks. Scripts reach these through a slower door, one that may be re-entered.
+    /// Also runs parts' callbacks. Scripts reach these through a slower entry point, which may be re-entered.
     runs_parts,
 };
 

@@ -57,7 +57,7 @@ enum class Role {
     authored,
     /// Also changed by the simulation. Part of the game's state.
     state,
-    /// Worked out from other fields, and read-only.
+    /// Computed from other fields, and read-only.
     derived,
     /// Writable, but not hashed, cloned or saved.
     scratch,
@@ -72,7 +72,7 @@ struct Field {
     Type type;
     Role role = Role::authored;
     Value initial;
-    /// Set on a field that joined a part after its release. The state hash skips it while it holds `initial`, so
+    /// Set on a field that was added to a part after a release. The state hash skips it while it holds `initial`, so
     /// recordings made without it still match.
     bool is_late = false;
     /// Access to the member of a C++ struct. Null for a record that a script declared.

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// Plays a game as a restless child would: any key but Escape, the bound ones most often, the mouse and one gamepad.
+/// Random input, for testing a game: any key but Escape, the bound ones most often, the mouse and one gamepad.
 class RandomInput {
 public:
     RandomInput(std::uint64_t seed, const InputSettings& settings, const InputRecord& picture);

@@ -18,7 +18,7 @@ struct RecordingHeader {
     std::uint64_t seed = 0;
     /// The game's `Settings`, encoded.
     Value settings;
-    /// The picture as the game loaded.
+    /// The picture's size and scale when the game loaded.
     InputRecord picture;
     /// A digest of each of the game's files, by path.
     std::map<std::string, std::uint64_t> files;
@@ -35,7 +35,7 @@ namespace recorded {
 struct Tick {
     InputRecord input;
 };
-/// What the game's `Storage` answered.
+/// The result of one of the game's `Storage` queries.
 struct Answer {
     std::string topic;
     Result<Value> value;
@@ -48,7 +48,7 @@ struct Edit {
 struct Reload {
     std::string files;
 };
-/// The run died of this.
+/// The error that ended the run.
 struct Failure {
     std::string error;
 };

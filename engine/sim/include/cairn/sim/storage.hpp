@@ -9,27 +9,27 @@
 namespace cairn {
 
 /// A game's own folder of saves and settings, as a service of its world. What comes from it is input like any other,
-/// so every use goes through `ask`, where a recording can note the answer and a replay can give it.
+/// so every use goes through `ask`, where a recording can store the result and a replay can supply it.
 class Storage {
 public:
     using Question = std::function<Result<Value>()>;
 
-    /// With none, files are kept in memory.
+    /// If it is empty, files are stored in memory.
     std::filesystem::path folder;
     /// Whose files these are. Another game may have the same folder.
     GameIdentity game;
-    /// Stands between the game and its folder. `topic` tells one question from another.
+    /// If set, it is called in place of each query. `topic` identifies the query.
     std::function<Result<Value>(const std::string& topic, const Question& question)> go_between;
 
     Result<Value> ask(const std::string& topic, const Question& question) const {
         return go_between ? go_between(topic, question) : question();
     }
 
-    // For questions alone. Errors give the cause, without the file's name.
+    // Call these only inside a query. Errors give the cause, without the file's name.
 
     bool has(const std::string& file) const;
     Result<std::string> read(const std::string& file) const;
-    /// Whole or not at all, and on the disk before it returns.
+    /// Atomic, and on the disk before it returns.
     Status write(const std::string& file, const std::string& bytes);
     Status remove(const std::string& file);
     /// Sorted.
@@ -39,7 +39,7 @@ private:
     std::map<std::string, std::string> memory_;
 };
 
-/// Readings of the real clock go through `Storage::ask` too, with topics that start so.
+/// Readings of the real clock go through `Storage::ask` too, with topics that start with this.
 inline constexpr std::string_view clock_topic = "read os.";
 
 /// Whether a slot or a key can name a file on every system.

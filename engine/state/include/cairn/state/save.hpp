@@ -13,7 +13,7 @@ struct SaveOptions {
     Value game;
 };
 
-/// The whole world as bytes, between ticks. It warns, once for each cause, of what cannot be kept. See docs/saves.md.
+/// The whole world as bytes, between ticks. It warns, once for each cause, of what cannot be saved. See docs/saves.md.
 Result<std::string> save_world(World& world, const SaveOptions& options = {});
 
 /// Fails if the bytes are no save, are damaged or are from a newer version.

@@ -42,16 +42,16 @@ public:
     void set_tag(Entity entity, const std::string& tag, bool present);
     std::vector<Entity> tagged(const std::string& tag) const;
 
-    /// What decides the handles and serials of entities that are yet to be made.
+    /// The state that decides the handles and serials of future entities.
     struct Ledger {
-        /// By index: of its entity, or else of its next.
+        /// By index: the generation of its entity, or of the next one to use it.
         std::vector<std::uint32_t> generations;
         /// The last is used first.
         std::vector<std::uint32_t> free;
         std::uint64_t last_serial = 0;
     };
     Ledger ledger() const;
-    /// Once every entity is released. `revive` must follow for each index that is not free.
+    /// Call it once every entity is released. `revive` must follow for each index that is not free.
     void restore(Ledger ledger);
     Entity revive(std::uint32_t index, std::uint64_t serial);
 
@@ -64,7 +64,7 @@ private:
     struct Row {
         std::uint64_t serial = 0;
         bool alive = false;
-        /// Of its entity, or else of its next.
+        /// Of its entity, or of the next one to use this row.
         std::uint32_t generation = 1;
         std::string name;
         std::vector<std::string> tags;

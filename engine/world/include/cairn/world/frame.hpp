@@ -4,20 +4,20 @@
 
 namespace cairn {
 
-/// Remembers where things were a tick ago, so that frames can be drawn between ticks. A headless run has none, and so
+/// Stores the poses of the previous tick, so that frames can be drawn between ticks. A headless run has none, and so
 /// pays nothing for it.
 class Interpolator {
 public:
     explicit Interpolator(World& world);
 
-    /// After every tick. Costs only for what moved.
+    /// Call it after every tick. Its cost follows the number of entities that moved.
     void capture();
 
     /// Writes into the world the poses at `blend` from the previous tick (0) to the last (1). Only inside a `Frame`.
     void apply(double blend);
 
 private:
-    struct Seen {
+    struct LastPose {
         Pose pose;
         std::uint32_t jumps = 0;
     };
@@ -25,17 +25,18 @@ private:
     World& world_;
     Transforms::Watcher watcher_;
     /// By entity index, as of the last tick.
-    std::vector<Seen> seen_;
+    std::vector<LastPose> last_poses_;
     /// Those that moved in the last tick, with their poses before it.
     std::vector<std::pair<Entity, Pose>> moving_;
     std::vector<Entity> reported_;
 };
 
-/// While one of these lives, the world is set up for one frame: interpolation and `frame_update` may change poses,
-/// visibility and cosmetic parts, and nothing else. Its end puts everything back, so frames never reach the simulation.
+/// While one exists, the world is set up for one frame: interpolation and `frame_update` may change poses,
+/// visibility and cosmetic parts, and nothing else. Its destructor undoes them all, so frames never reach the
+/// simulation.
 class Frame {
 public:
-    /// `pending` is the input that no tick has had yet, which is what mouse-look needs.
+    /// `pending` is the input that no tick has consumed yet, which is what mouse-look needs.
     Frame(World& world, const InputRecord& pending);
     Frame(const Frame&) = delete;
     Frame& operator=(const Frame&) = delete;

@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-/// Who is whose parent, and what follows from that alone. Nothing here recurses, so any depth is safe.
+/// The links between parents and children, and inherited visibility. Nothing here recurses, so any depth is safe.
 class Hierarchy {
 public:
     /// Starts a new entity as a visible root.

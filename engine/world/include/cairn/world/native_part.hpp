@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// The share of `NativeStore` that is the same for every struct, so that it is compiled once.
+/// The half of `NativeStore` that is the same for every struct, so that it is compiled once.
 class NativeStoreBase : public PartStore {
 public:
     const Record& schema() const final { return schema_; }
@@ -54,7 +54,7 @@ public:
     NativeStore(World& world, PartTraits traits)
         : NativeStoreBase(world, traits, Part::schema(), own_methods(), requires { &Part::changed; }) {}
 
-    /// A part stays at one address for its life.
+    /// A part stays at one address until it is removed.
     Part& at(Slot slot) { return parts_[slot]; }
 
     /// Null if the entity has none.

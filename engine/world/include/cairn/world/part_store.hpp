@@ -19,13 +19,13 @@ struct PartTraits {
     bool cosmetic = false;
     /// Scripted parts start after native ones and shut down before them, so they can rely on a Body being there.
     bool scripted = false;
-    /// Whether it goes on at the usual pace, timers included, while the game is paused or slowed.
+    /// Whether it runs at normal speed, timers included, while the game is paused or slowed.
     bool real_time = false;
 };
 
 /// All the parts of one type, whether it was declared in C++ or in a script.
 ///
-/// A part keeps one slot for its life. This class tracks slots and their order; a subclass holds the data.
+/// A part has the same slot until it is removed. This class tracks slots and their order; a subclass holds the data.
 class PartStore {
 public:
     using Slot = std::int32_t;
@@ -75,7 +75,7 @@ public:
     /// Lets a part refuse a scale that its entity has just been given.
     virtual Status check_scale(Slot /*slot*/) { return {}; }
 
-    /// Adds the owner and the lasting fields of every running part.
+    /// Adds the owner and the persistent fields of every running part.
     virtual Status hash(Hasher& hasher);
 
 protected:
@@ -110,9 +110,9 @@ public:
     Result<PartStore*> find(std::string_view name) const;
     PartStore* find(const Record& schema) const;
 
-    /// In the order of registration, which an index into it keeps for good.
+    /// In the order of registration, so an index into it stays valid.
     std::span<const std::unique_ptr<PartStore>> registered() const { return stores_; }
-    /// In the order of updating. A copy of the pointer stays whole even if a callback declares another type.
+    /// In the order of updating. A copy of the pointer stays unchanged even if a callback declares another type.
     std::shared_ptr<const std::vector<PartStore*>> ordered() const { return ordered_; }
 
 private:

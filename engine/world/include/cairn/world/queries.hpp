@@ -18,7 +18,7 @@ struct NearFilter {
 /// The living entities whose origin is within `radius` of `point`: nearest first, and oldest first among equals.
 Result<std::vector<Entity>> find_near(World& world, const Vec3& point, double radius, const NearFilter& filter = {});
 
-/// Keeps the index behind `find_near` from piling up reports while no one asks. Once a tick.
+/// Call it once a tick, so that move reports do not pile up for the index behind `find_near` between queries.
 void tidy_queries(World& world);
 
 } // namespace cairn

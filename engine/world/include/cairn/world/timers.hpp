@@ -54,10 +54,10 @@ public:
     /// Those that will fire again, by ID.
     std::vector<Running> all(const World& world) const;
     Id last_id() const { return last_id_; }
-    /// Replaces every timer, telling no one.
+    /// Replaces every timer, without calling `on_script_timer`.
     void restore(std::vector<Running> timers, Id last_id);
 
-    /// Set by the script host, which keeps the closure or coroutine for each of its timers.
+    /// Set by the script host, which holds the closure or coroutine for each of its timers.
     std::function<Status(Id, const Timer&, Event)> on_script_timer;
 
 private:

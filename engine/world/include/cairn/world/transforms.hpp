@@ -10,7 +10,7 @@ namespace cairn {
 
 /// Every entity's pose relative to its parent, and its world transform, computed only when it is read.
 ///
-/// Each entity has a byte of "armed" bits, which say who must hear of the next write to it: the cached world
+/// Each entity has a byte of "armed" bits, which say what must be notified of the next write to it: the cached world
 /// transform, a watcher, or something further down the tree. The first write disarms the subtree, and later writes
 /// see a zero byte and do nothing more.
 class Transforms {
@@ -52,16 +52,16 @@ public:
     /// Fails, and changes nothing, if it would make a loop or if the world pose cannot be kept.
     Status set_parent(Entity entity, Entity parent, bool keep_world);
 
-    /// Notes that the entity's move in this tick is a jump, which frames must not interpolate.
+    /// Notes that the entity's move in this tick is a teleport, which frames must not interpolate.
     void jump(Entity entity);
-    /// Changes whenever the entity jumps, and when its index is given to a new entity.
+    /// Changes whenever the entity is teleported, and when its index is given to a new entity.
     std::uint32_t jumps(Entity entity) const { return jumps_[entity.index]; }
 
     /// With `hears_of_new`, every entity made from now on is reported to the watcher as if it had moved.
     Watcher add_watcher(bool hears_of_new);
     /// Reports the entity once, the next time that it or an ancestor is written.
     void watch(Watcher watcher, Entity entity);
-    /// `edit`, for a watcher's own write to an entity that it goes on watching. It still hears of those below.
+    /// `edit`, for a watcher's own write to an entity that it goes on watching. Its descendants are still reported.
     Pose& edit_unheard_by(Watcher watcher, Entity entity) {
         armed_[entity.index] &= ~(first_watcher_bit << watcher.id);
         Pose& pose = edit(entity);
@@ -87,7 +87,7 @@ public:
     void touch(Entity entity);
 
 private:
-    /// The cached world transform is right.
+    /// The cached world transform is up to date.
     static constexpr std::uint8_t fresh = 1;
     /// An entity under this one may be armed.
     static constexpr std::uint8_t armed_below = 2;

@@ -32,8 +32,8 @@ struct TweenTarget {
     PartStore* part = nullptr;
 };
 
-/// How far along, from 0 to 1, at that share of the time. `back` and `elastic` pass 1 on the way.
-double eased(Ease ease, double share);
+/// The progress, from 0 to 1, at that fraction of the time. `back` and `elastic` pass 1 on the way.
+double eased(Ease ease, double fraction);
 
 void add_tweens(World& world);
 

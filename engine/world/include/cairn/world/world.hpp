@@ -17,10 +17,10 @@ struct World;
 
 /// What a system's `SaveHooks` are given while a save is loaded.
 struct SavedState {
-    /// What its `save` gave, in this version or an earlier one. Nil if the save has nothing under its name.
+    /// What its `save` returned, in this version or an earlier one. Nil if the save has nothing under its name.
     const Value& state;
-    /// Whether this very build of the engine wrote it. State in a private layout may be read only then; otherwise the
-    /// module starts afresh from its parts' fields.
+    /// Whether this same build of the engine wrote it. State in a private layout may be read only then; otherwise the
+    /// system rebuilds its state from its parts' fields.
     bool exact = false;
 };
 
@@ -30,13 +30,13 @@ struct SavedState {
 /// Loading shuts down every native part, brings the entities back with their poses, calls each `prepare`, adds the
 /// parts with their fields, runs native parts' `init`, and calls each `restore`.
 struct SaveHooks {
-    /// Saves hold it, so it never changes.
+    /// Saves contain it, so it must never change.
     std::string name;
     /// Between ticks. It changes nothing. A string may hold any bytes.
     Result<Value> (*save)(World& world) = nullptr;
     Status (*prepare)(World& world, const SavedState& saved) = nullptr;
     Status (*restore)(World& world, const SavedState& saved) = nullptr;
-    /// Its share of the state hash.
+    /// Adds its state to the state hash.
     void (*hash)(World& world, Hasher& hasher) = nullptr;
 };
 
@@ -64,7 +64,7 @@ struct World {
     std::int64_t tick = 0;
     /// Real seconds in a tick.
     double tick_length = 1.0 / 60;
-    /// The game's wishes, which hold from the next tick.
+    /// What the game has set, which applies from the next tick.
     double time_scale = 1;
     bool paused = false;
     /// Seconds of the game's time in this tick: `tick_length` scaled, and zero while paused.
@@ -76,9 +76,9 @@ struct World {
     std::optional<int> exit_code;
     /// The game is being shut down, so parts that are made now are never started.
     bool ending = false;
-    /// A save is being loaded: a native `init` keeps its fields as they are, spawns nothing and sends nothing.
+    /// A save is being loaded: a native `init` leaves its fields as they are, spawns nothing and sends nothing.
     bool loading = false;
-    /// Where systems note the time that they take. Null unless someone is looking.
+    /// Where systems note the time that they take. Null unless the inspector is open.
     Profile* profile = nullptr;
 
     /// Destroyed, and waiting for the end of the tick.
@@ -111,7 +111,7 @@ struct Self {
     Entity entity;
 };
 
-/// A bare entity. `spawn` makes one with its parts.
+/// An entity with no parts. `spawn` makes one with its parts.
 Entity create_entity(World& world, Entity parent = {});
 
 /// The entity and all under it stop running and being found now, and are removed by `finish_destruction`.
@@ -152,7 +152,8 @@ Status send(World& world, Entity entity, std::string_view handler, std::span<con
 /// Counts the next tick, and works out its `dt`.
 void advance_clock(World& world);
 
-/// `real_seconds` have passed. Each type gets its own clock's share of them, and none is updated by zero.
+/// `real_seconds` have passed. Each part type gets the time of its own clock, game or real, and none is
+/// updated with a `dt` of zero.
 Status run_phase(World& world, Phase phase, double real_seconds);
 
 /// Accepts an entity that exists, or the name of a living one.

@@ -2,7 +2,7 @@
 
 namespace cairn {
 
-/// How stored rows and columns lie in the upright picture, as TIFF and EXIF number it from 1 to 8. Any other number is
+/// How stored rows and columns lie in the upright image, as TIFF and EXIF number it from 1 to 8. Any other number is
 /// upright, as 1 is.
 struct Orientation {
     int code = 1;
@@ -15,7 +15,7 @@ struct Orientation {
     bool is_upright() const { return code < 2 || code > 8; }
     bool swaps_sides() const { return code >= 5 && code <= 8; }
 
-    /// Where a pixel of the upright picture is stored. `width` and `height` are the stored ones.
+    /// Where a pixel of the upright image is stored. `width` and `height` are the stored ones.
     Place stored_at(Place upright, int width, int height) const {
         const Place place = swaps_sides() ? Place{upright.y, upright.x} : upright;
         const bool mirrors_x = code == 2 || code == 3 || code == 7 || code == 8;

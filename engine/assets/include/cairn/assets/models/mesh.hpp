@@ -48,7 +48,7 @@ struct Mesh {
 
     // Each of these is empty, or has one item for each vertex.
 
-    /// As in glTF: along increasing u, with `cross(normal, tangent) * w` pointing up the picture.
+    /// As in glTF: along increasing u, with `cross(normal, tangent) * w` pointing up the image.
     std::vector<glm::vec4> tangents;
     std::vector<glm::vec2> second_uvs;
     /// Linear.

@@ -39,7 +39,7 @@ struct ModelData {
         std::string reference;
     };
 
-    /// Its maps name the file's pictures as `#name`.
+    /// Its maps name the file's images as `#name`.
     struct NamedMaterial {
         std::string name;
         Material material;
@@ -104,8 +104,8 @@ struct ModelData {
     std::vector<Clip> clips;
     std::vector<Fitting> cameras;
     std::vector<Fitting> lights;
-    /// Whether the format's paths are an artist's own, which are often absolute or stale. Such a picture is looked for
-    /// by its name, and done without if it is not found.
+    /// Whether the format's paths are an artist's own, which are often absolute or stale. Such an image is looked for
+    /// by its name, and left out if it is not found.
     bool loose_references = false;
     /// What was ignored or repaired, to be logged on each load.
     std::vector<std::string> warnings;

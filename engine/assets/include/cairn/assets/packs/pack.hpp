@@ -59,7 +59,7 @@ private:
 /// An entry that is ready to be written. Making it is the slow part, and any thread may do that.
 struct PackEntry {
     /// `stride` is the size of a pixel or a sample, if the bytes are mostly those.
-    PackEntry(Pack::Section in, std::string called, std::string bytes, std::size_t stride = 0);
+    PackEntry(Pack::Section its_section, std::string its_name, std::string bytes, std::size_t stride = 0);
 
     Pack::Section section;
     std::string name;

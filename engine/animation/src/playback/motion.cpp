@@ -44,7 +44,7 @@ double number_of(const Value& parameter) {
 
 // Gradient bands, from Johansen, "Automated Semi-Procedural Animation for Character Locomotion" (2009), section 6.3.
 // They need no triangles, and along one axis they come to plain interpolation between neighbours.
-Mix::Mix(const Motion& motion) {
+BlendWeights::BlendWeights(const Motion& motion) {
     const auto axis = [&](std::size_t index) {
         return motion.axes[index] != nullptr ? number_of(*motion.axes[index]) : 0;
     };
@@ -68,11 +68,11 @@ Mix::Mix(const Motion& motion) {
         if (point.sync) {
             in_step += weights[index];
             duration += weights[index] * point.duration();
-            const bool leads = !motion.points[heaviest_in_step].sync || weights[index] > weights[heaviest_in_step];
-            heaviest_in_step = leads ? index : heaviest_in_step;
+            const bool leads = !motion.points[heaviest_synced].sync || weights[index] > weights[heaviest_synced];
+            heaviest_synced = leads ? index : heaviest_synced;
         }
     }
-    duration = std::max(in_step > 0 ? duration / in_step : motion.points[heaviest_in_step].duration(), shortest_cycle);
+    duration = std::max(in_step > 0 ? duration / in_step : motion.points[heaviest_synced].duration(), shortest_cycle);
 }
 
 double cycles_of(const Motion::Point& point, const Track& track) {
@@ -88,7 +88,7 @@ bool has_ended(const Track& track, double speed) {
     return !track.loop && !track.fresh && (speed < 0 ? track.phase <= 0 : track.phase >= 1);
 }
 
-void advance(Track& track, const Mix& mix, double seconds) {
+void advance(Track& track, const BlendWeights& mix, double seconds) {
     track.seconds += seconds;
     track.phase += seconds / mix.duration;
     if (const double whole = std::round(track.phase);
@@ -99,7 +99,7 @@ void advance(Track& track, const Mix& mix, double seconds) {
     track.fresh = track.fresh && seconds == 0;
 }
 
-void add_passed_events(const Track& before, Track& after, const Mix& mix, std::vector<PassedEvent>& passed) {
+void add_passed_events(const Track& before, Track& after, const BlendWeights& mix, std::vector<PassedEvent>& passed) {
     const std::vector<Motion::Point>& points = before.motion->points;
     const auto add = [&](int index, const Track& from, const Track& to) {
         add_events(points[index], cycles_of(points[index], from), cycles_of(points[index], to), from.loop, from.fresh,
@@ -109,8 +109,8 @@ void add_passed_events(const Track& before, Track& after, const Mix& mix, std::v
     const bool is_quiet = !points[mix.heaviest].sync;
     const double turn = after.phase > before.phase ? std::floor(before.phase) + 1 : std::ceil(before.phase) - 1;
     const bool turns = std::abs(after.phase - before.phase) >= std::abs(turn - before.phase);
-    const int leader = before.fresh || before.leader < 0 ? mix.heaviest_in_step : before.leader;
-    after.leader = is_quiet ? -1 : turns ? mix.heaviest_in_step : leader;
+    const int leader = before.fresh || before.leader < 0 ? mix.heaviest_synced : before.leader;
+    after.leader = is_quiet ? -1 : turns ? mix.heaviest_synced : leader;
     if (is_quiet) {
         add(mix.heaviest, before, after);
     } else if (leader == after.leader) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "player.hpp"
+#include "playback/player.hpp"
 
 #include <cairn/core/jobs.hpp>
 #include <cairn/visuals/visuals.hpp>
@@ -8,24 +8,24 @@
 
 namespace cairn {
 
-/// A world's share of animation.
-class Animation {
+/// The animation service of a world.
+class AnimationSystem {
 public:
-    Animation(World& world, JobPool& jobs)
+    AnimationSystem(World& world, JobPool& jobs)
         : world_(world), jobs_(jobs), animators_(store_of<Animator>(world)), models_(store_of<Model>(world)) {}
 
-    static Animation& of(const World& world) { return *world.service<Animation>(); }
+    static AnimationSystem& of(const World& world) { return *world.service<AnimationSystem>(); }
 
     /// The file behind an entity's Model. Null if there is none.
     const Asset<ModelData>& source_of(Entity entity) const;
-    /// Whether that is only because a placeholder stands in for it.
-    bool is_waiting(Entity entity) const;
+    /// Whether the entity's Model shows a placeholder.
+    bool has_placeholder(Entity entity) const;
     std::shared_ptr<Rig> rig_of(const Asset<ModelData>& model);
 
-    /// The Animator's player, made anew if its model has changed or with `renew`. Null while there is no file to pose.
-    Result<Player*> player_of(Entity entity, Animator& animator, bool renew = false);
+    /// The Animator's player, rebuilt if its model has changed or with `rebuild`. Null while there is no file to pose.
+    Result<AnimationPlayer*> player_of(Entity entity, Animator& animator, bool rebuild = false);
     /// Null unless the entity has one that is right for its model now.
-    Player* ready_player(Entity entity) const;
+    AnimationPlayer* ready_player(Entity entity) const;
 
     Status step();
     Status send_events();
@@ -41,7 +41,7 @@ private:
         List arguments;
     };
 
-    void for_each_player(const std::function<void(Player&)>& job);
+    void for_each_player(const std::function<void(AnimationPlayer&)>& job);
     void move_root(Entity entity, Animator& animator) const;
     Status place_sockets();
     Status follow_moved_goals();
@@ -52,7 +52,7 @@ private:
     NativeStore<Model>& models_;
     std::map<const ModelData*, std::weak_ptr<Rig>> rigs_;
     std::uint64_t assets_revision_ = 0;
-    std::vector<Player*> players_;
+    std::vector<AnimationPlayer*> players_;
     std::vector<Message> messages_;
 };
 

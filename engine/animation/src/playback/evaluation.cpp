@@ -6,11 +6,11 @@
 namespace cairn {
 
 /// `pose` comes in as a copy of `under`, which shows wherever the track's clips move nothing.
-void Player::pose_track(const Track& track, LayerMode mode, const LocalPose& under, LocalPose& pose) const {
+void AnimationPlayer::pose_track(const Track& track, LayerMode mode, const LocalPose& under, LocalPose& pose) const {
     thread_local LocalPose one;
     thread_local LocalPose changed;
     thread_local LocalPose reference;
-    const Mix mix(*track.motion);
+    const BlendWeights mix(*track.motion);
     double total = 0;
     for (const auto& [point, weight] : std::views::zip(track.motion->points, mix.weights)) {
         if (weight == 0) {
@@ -39,7 +39,7 @@ void Player::pose_track(const Track& track, LayerMode mode, const LocalPose& und
 }
 
 /// `pose` comes in as what is under the layer.
-void Player::pose_layer(std::size_t layer, LocalPose& pose) const {
+void AnimationPlayer::pose_layer(std::size_t layer, LocalPose& pose) const {
     thread_local LocalPose unmasked;
     thread_local LocalPose one;
     const bool is_base = layer == 0;
@@ -55,7 +55,7 @@ void Player::pose_layer(std::size_t layer, LocalPose& pose) const {
         if (track.layer_index != layer) {
             continue;
         }
-        const auto presence = static_cast<float>(presence_of(track));
+        const auto presence = static_cast<float>(fade_weight(track));
         LocalPose& target = std::exchange(is_first, false) && presence == 1 ? result : one = under;
         if (track.motion != nullptr) {
             pose_track(track, mode, under, target);
@@ -69,7 +69,7 @@ void Player::pose_layer(std::size_t layer, LocalPose& pose) const {
     }
 }
 
-void Player::evaluate() {
+void AnimationPlayer::evaluate() {
     pose_ = rig_->rest;
     for (std::size_t layer = 0; layer < masks_.size(); ++layer) {
         pose_layer(layer, pose_);
@@ -80,31 +80,31 @@ void Player::evaluate() {
     to_model_space(pose_, rig_->parents, matrices_);
     for (const PlacedGoal& placed : goals_) {
         if (std::isfinite(glm::length(placed.point))) {
-            pursue(*rig_, placed, pose_, matrices_);
+            solve_goal(*rig_, placed, pose_, matrices_);
         }
     }
 }
 
-const std::vector<JointMatrix>& Player::matrices() {
+const std::vector<JointMatrix>& AnimationPlayer::matrices() {
     if (std::exchange(stale_, false)) {
         evaluate();
     }
     return matrices_;
 }
 
-float Player::morph_weight(std::size_t place) {
+float AnimationPlayer::morph_weight(std::size_t place) {
     matrices();
     return pose_.morphs[place];
 }
 
-void Player::place_goals(World& world, Entity entity) {
+void AnimationPlayer::place_goals(World& world, Entity entity) {
     for (PlacedGoal& placed : goals_) {
         const JointGoal& goal = *placed.goal;
         const Vec3 point = world.entities.alive(goal.target)
                                ? transform_point(world.transforms.world(goal.target), goal.point)
                                : goal.point;
         const Affine& model = world.transforms.world(entity);
-        // With its target gone there is nothing to go for, as there is none in a model that is scaled flat.
+        // A goal has no effect if its target is gone, or if the model has a scale of zero.
         const bool is_lost = goal.target && !world.entities.alive(goal.target);
         const Vec3 now =
             is_lost ? Vec3(std::numeric_limits<double>::infinity()) : glm::inverse(Mat3(model)) * (point - model[3]);
@@ -112,16 +112,16 @@ void Player::place_goals(World& world, Entity entity) {
     }
 }
 
-void Player::show_between_ticks(float share) {
+void AnimationPlayer::show_between_ticks(float fraction) {
     has_between_ = !previous_.blocks.empty() && !jumped_;
     if (has_between_) {
         between_ = previous_;
-        blend(between_, pose_, share);
+        blend(between_, pose_, fraction);
         to_model_space(between_, rig_->parents, between_matrices_);
     }
 }
 
-ShownPose Player::shown(bool in_frame) {
+ShownPose AnimationPlayer::shown(bool in_frame) {
     const bool between = in_frame && has_between_;
     return {rig_->model.get(), between ? between_matrices_ : matrices(), (between ? between_ : pose_).morphs,
             rig_->first_morphs};

@@ -5,7 +5,7 @@
 namespace cairn {
 
 /// A move over the ground: a turn about Y, and then a shift.
-struct Stride {
+struct RootDelta {
     Vec3 shift{0};
     double yaw = 0;
 
@@ -20,7 +20,7 @@ public:
     RootMotion(const Rig& rig, std::size_t node, bool turns);
 
     /// In the model's space as that stands at `from`. Both are in cycles.
-    Stride between(const Motion::Point& point, double from, double to, bool loop) const;
+    RootDelta between(const Motion::Point& point, double from, double to, bool loop) const;
 
     /// Puts the joint of a pose that was sampled from `clip` back over where the clip starts.
     void hold_in_place(const BoundClip& clip, LocalPose& pose) const;
@@ -28,7 +28,7 @@ public:
 private:
     Pose sample(const BoundClip& clip, double seconds) const;
     /// What takes the joint from `start` to `now`.
-    Stride travel(const Pose& start, const Pose& now) const;
+    RootDelta travel(const Pose& start, const Pose& now) const;
 
     std::size_t node_;
     bool turns_;

@@ -6,7 +6,7 @@
 namespace cairn {
 namespace {
 
-/// In one layer. More than this are only there if a new clip is started on every tick of a long fade.
+/// In one layer. There can be more only if a new clip is started on every tick of a long fade.
 constexpr std::size_t most_tracks = 16;
 
 void prefetch(const auto& items) {
@@ -19,22 +19,22 @@ void prefetch(const auto& items) {
 
 } // namespace
 
-Track* Player::top_track(std::size_t layer) {
+Track* AnimationPlayer::top_track(std::size_t layer) {
     const auto found = std::ranges::find_last(animator_.tracks, layer, &Track::layer_index);
     return found.empty() ? nullptr : &found.front();
 }
 
-double Player::speed_of(const Track& track) const {
+double AnimationPlayer::speed_of(const Track& track) const {
     constexpr double fastest = 1000;
     return std::clamp(animator_.speed * track.speed * (track.motion != nullptr ? track.motion->speed : 1), -fastest,
                       fastest);
 }
 
-bool Player::has_finished(const Track& track) const {
+bool AnimationPlayer::has_finished(const Track& track) const {
     return track.motion == nullptr || has_ended(track, speed_of(track));
 }
 
-Status Player::play(const std::string& name, const PlayOptions& options) {
+Status AnimationPlayer::play(const std::string& name, const PlayOptions& options) {
     const Result<std::size_t> layer = find_layer(options.layer);
     CAIRN_TRY(layer);
     const Result<const Motion*> motion = find_motion(name);
@@ -46,14 +46,15 @@ Status Player::play(const std::string& name, const PlayOptions& options) {
         if (top->loop != options.loop.value_or(top->loop)) {
             top->phase -= top->loop ? std::floor(top->phase) : 0;
             top->loop = !top->loop;
-            touch();
+            invalidate();
         }
         top->speed = options.speed.value_or(top->speed);
     }
     return {};
 }
 
-void Player::start(std::size_t layer, const std::string& name, const Motion* motion, const PlayOptions& options) {
+void AnimationPlayer::start(std::size_t layer, const std::string& name, const Motion* motion,
+                            const PlayOptions& options) {
     Track track{
         .layer = layer == 0 ? "" : animator_.layers[layer - 1].name,
         .clip = name,
@@ -74,24 +75,24 @@ void Player::start(std::size_t layer, const std::string& name, const Motion* mot
         track.leader = old.front().leader;
     }
     jumped_ |= track.fade == 0;
-    lapped_[layer] = false;
+    looped_[layer] = false;
     animator_.clip = layer == 0 ? track.clip : animator_.clip;
     animator_.tracks.push_back(std::move(track));
     drop_hidden_tracks(layer);
-    touch();
+    invalidate();
 }
 
-void Player::seek(Track& track, double seconds) {
-    const double cycles = track.motion != nullptr ? seconds / Mix(*track.motion).duration : 0;
+void AnimationPlayer::seek(Track& track, double seconds) {
+    const double cycles = track.motion != nullptr ? seconds / BlendWeights(*track.motion).duration : 0;
     track.phase = track.loop ? cycles - std::floor(cycles) : std::clamp(cycles, 0.0, 1.0);
     track.seconds = seconds;
     track.fresh = true;
     jumped_ = true;
-    touch();
+    invalidate();
 }
 
-/// Those under one that has faded in, and one that is all that is left of a layer's fading out.
-void Player::drop_hidden_tracks(std::size_t layer) {
+/// Drops the tracks under one that has fully faded in, and the empty track of a layer that has faded out.
+void AnimationPlayer::drop_hidden_tracks(std::size_t layer) {
     std::vector<Track>& tracks = animator_.tracks;
     double uncovered = 1;
     std::size_t kept = 0;
@@ -100,7 +101,7 @@ void Player::drop_hidden_tracks(std::size_t layer) {
         if (tracks[index].layer_index != layer) {
             continue;
         }
-        const double presence = presence_of(tracks[index]);
+        const double presence = fade_weight(tracks[index]);
         const bool is_hidden = uncovered == 0 || (presence == 1 && tracks[index].motion == nullptr);
         if (!is_hidden && kept++ > 0) {
             faintest = std::min(faintest, {presence * uncovered, index});
@@ -116,13 +117,13 @@ void Player::drop_hidden_tracks(std::size_t layer) {
     }
 }
 
-void Player::take_transition(std::size_t layer) {
+void AnimationPlayer::take_transition(std::size_t layer) {
     const Track* top = top_track(layer);
     const Motion* playing = top != nullptr ? top->motion : nullptr;
     for (const auto& [declared, its_layer, to, condition] : transitions_) {
-        // One from anywhere must not start its target again on every tick that its condition holds.
+        // A transition with no `from` must not start its target again on every tick that its condition holds.
         const bool applies = declared->from.empty() ? to != playing : top != nullptr && declared->from == top->clip;
-        const bool is_over = top == nullptr || (top->loop && playing != nullptr ? lapped_[layer] : has_finished(*top));
+        const bool is_over = top == nullptr || (top->loop && playing != nullptr ? looped_[layer] : has_finished(*top));
         if (its_layer == layer && applies && (is_over || !declared->at_end) && condition.holds()) {
             start(layer, declared->to, to, {.fade = declared->fade, .restart = to == playing});
             return;
@@ -130,7 +131,7 @@ void Player::take_transition(std::size_t layer) {
     }
 }
 
-void Player::advance_layer(std::size_t layer, double dt) {
+void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
     thread_local std::vector<PassedEvent> passed;
     const Track* top = top_track(layer);
     for (Track& track : animator_.tracks) {
@@ -140,9 +141,9 @@ void Player::advance_layer(std::size_t layer, double dt) {
         stale_ |= track.age < track.fade;
         // The margin makes twelve ticks of a sixtieth a whole fifth of a second.
         track.age = track.age + dt * (1 + 1e-6) < track.fade ? track.age + dt : track.fade;
-        Stride own;
+        RootDelta own;
         if (track.motion != nullptr && !has_finished(track)) {
-            const Mix mix(*track.motion);
+            const BlendWeights mix(*track.motion);
             const Track before{.phase = track.phase,
                                .seconds = track.seconds,
                                .loop = track.loop,
@@ -153,7 +154,7 @@ void Player::advance_layer(std::size_t layer, double dt) {
             stale_ |= track.seconds != before.seconds;
             for (const auto& [point, weight] : std::views::zip(track.motion->points, mix.weights)) {
                 if (root_ && layer == 0 && weight > 0) {
-                    const Stride part =
+                    const RootDelta part =
                         root_->between(point, cycles_of(point, before), cycles_of(point, track), track.loop);
                     own = {own.shift + part.shift * weight, own.yaw + part.yaw * weight};
                 }
@@ -162,23 +163,23 @@ void Player::advance_layer(std::size_t layer, double dt) {
                 passed.clear();
                 add_passed_events(before, track, mix, passed);
                 for (const auto& [event, clip] : passed) {
-                    notices.push_back({event, clip->name, layer});
+                    pending_events.push_back({event, clip->name, layer});
                 }
                 if (has_finished(track)) {
-                    notices.push_back({nullptr, track.clip, layer});
+                    pending_events.push_back({nullptr, track.clip, layer});
                 }
-                lapped_[layer] = speed_of(track) < 0 ? std::ceil(track.phase) != std::ceil(before.phase)
+                looped_[layer] = speed_of(track) < 0 ? std::ceil(track.phase) != std::ceil(before.phase)
                                                      : std::floor(track.phase) != std::floor(before.phase);
             }
         }
         if (layer == 0) {
-            stride = {glm::mix(stride.shift, own.shift, presence_of(track)),
-                      glm::mix(stride.yaw, own.yaw, presence_of(track))};
+            root_delta = {glm::mix(root_delta.shift, own.shift, fade_weight(track)),
+                          glm::mix(root_delta.yaw, own.yaw, fade_weight(track))};
         }
     }
 }
 
-void Player::prefetch_tracks() const {
+void AnimationPlayer::prefetch_tracks() const {
     prefetch(std::span(this, 1));
     prefetch(std::span(&animator_, 1));
     prefetch(animator_.tracks);
@@ -190,14 +191,14 @@ void Player::prefetch_tracks() const {
     }
 }
 
-void Player::prefetch_pose() const {
+void AnimationPlayer::prefetch_pose() const {
     prefetch(previous_.blocks);
     prefetch(matrices_);
 }
 
-void Player::step(double dt) {
-    notices.clear();
-    stride = {};
+void AnimationPlayer::step(double dt) {
+    pending_events.clear();
+    root_delta = {};
     for (std::size_t layer = 0; layer < masks_.size(); ++layer) {
         take_transition(layer);
         if (const Track* top = top_track(layer);

@@ -8,17 +8,17 @@
 namespace cairn {
 namespace {
 
-/// Gives what `work` does with the Animator's player. While a placeholder stands in for the model, that is a default.
+/// Returns the result of `work` on the Animator's player, or a default value while the model is a placeholder.
 template <class Work>
-std::invoke_result_t<Work, Player&, Animator&> with_player(const Self& self, const Work& work) {
+std::invoke_result_t<Work, AnimationPlayer&, Animator&> with_player(const Self& self, const Work& work) {
     auto& animator = part_of<Animator>(self);
-    Animation& animation = Animation::of(self.world);
-    const Result<Player*> player = animation.player_of(self.entity, animator);
+    AnimationSystem& animation = AnimationSystem::of(self.world);
+    const Result<AnimationPlayer*> player = animation.player_of(self.entity, animator);
     CAIRN_TRY(player);
     if (*player != nullptr) {
         return work(**player, animator);
     }
-    if (!animation.is_waiting(self.entity)) {
+    if (!animation.has_placeholder(self.entity)) {
         return fail("it needs a Model that is a model file");
     }
     return {};
@@ -26,21 +26,22 @@ std::invoke_result_t<Work, Player&, Animator&> with_player(const Self& self, con
 
 /// The same, with the newest track of a layer. A default if nothing is playing there.
 template <class Work>
-std::invoke_result_t<Work, Player&, Track&> with_track(const Self& self, const std::optional<std::string>& layer,
-                                                       const Work& work) {
-    return with_player(self, [&](Player& player, Animator&) -> std::invoke_result_t<Work, Player&, Track&> {
-        const Result<std::size_t> index = player.find_layer(layer.value_or(""));
-        CAIRN_TRY(index);
-        if (Track* track = player.top_track(*index); track != nullptr && track->motion != nullptr) {
-            return work(player, *track);
-        }
-        return {};
-    });
+std::invoke_result_t<Work, AnimationPlayer&, Track&>
+with_track(const Self& self, const std::optional<std::string>& layer, const Work& work) {
+    return with_player(self,
+                       [&](AnimationPlayer& player, Animator&) -> std::invoke_result_t<Work, AnimationPlayer&, Track&> {
+                           const Result<std::size_t> index = player.find_layer(layer.value_or(""));
+                           CAIRN_TRY(index);
+                           if (Track* track = player.top_track(*index); track != nullptr && track->motion != nullptr) {
+                               return work(player, *track);
+                           }
+                           return {};
+                       });
 }
 
 Status play(const Self& self, const std::string& clip, const std::optional<PlayOptions>& options) {
-    return with_player(self,
-                       [&](Player& player, Animator&) { return player.play(clip, options.value_or(PlayOptions())); });
+    return with_player(
+        self, [&](AnimationPlayer& player, Animator&) { return player.play(clip, options.value_or(PlayOptions())); });
 }
 
 Status stop(const Self& self, const std::optional<PlayOptions>& options) {
@@ -48,7 +49,7 @@ Status stop(const Self& self, const std::optional<PlayOptions>& options) {
 }
 
 Status seek(const Self& self, double seconds, const std::optional<std::string>& layer) {
-    return with_track(self, layer, [&](Player& player, Track& track) {
+    return with_track(self, layer, [&](AnimationPlayer& player, Track& track) {
         player.seek(track, std::clamp(seconds, -1e9, 1e9));
         return Status();
     });
@@ -59,38 +60,42 @@ Status set_time(const Self& self, double seconds) {
 }
 
 Result<double> time(const Self& self) {
-    return with_track(self, {}, [](Player&, const Track& track) -> Result<double> {
-        return (track.loop ? track.phase - std::floor(track.phase) : track.phase) * Mix(*track.motion).duration;
+    return with_track(self, {}, [](AnimationPlayer&, const Track& track) -> Result<double> {
+        return (track.loop ? track.phase - std::floor(track.phase) : track.phase) *
+               BlendWeights(*track.motion).duration;
     });
 }
 
 Result<bool> finished(const Self& self) {
-    return with_track(
-        self, {}, [](const Player& player, const Track& track) -> Result<bool> { return player.has_finished(track); });
-}
-
-Result<std::optional<std::string>> playing(const Self& self, const std::optional<std::string>& layer) {
-    return with_track(self, layer, [](const Player& player, const Track& track) -> Result<std::optional<std::string>> {
-        return player.has_finished(track) ? std::nullopt : std::optional(track.clip);
+    return with_track(self, {}, [](const AnimationPlayer& player, const Track& track) -> Result<bool> {
+        return player.has_finished(track);
     });
 }
 
+Result<std::optional<std::string>> playing(const Self& self, const std::optional<std::string>& layer) {
+    return with_track(self, layer,
+                      [](const AnimationPlayer& player, const Track& track) -> Result<std::optional<std::string>> {
+                          return player.has_finished(track) ? std::nullopt : std::optional(track.clip);
+                      });
+}
+
 Result<double> duration(const Self& self, const std::optional<std::string>& clip) {
-    return with_player(self, [&](Player& player, const Animator& animator) {
+    return with_player(self, [&](AnimationPlayer& player, const Animator& animator) {
         return player.find_motion(clip.value_or(animator.clip)).transform([](const Motion* motion) {
-            return motion != nullptr ? Mix(*motion).duration : 0;
+            return motion != nullptr ? BlendWeights(*motion).duration : 0;
         });
     });
 }
 
 Result<std::vector<std::string>> clips(const Self& self) {
-    return with_player(self, [](const Player& player, const Animator& animator) -> Result<std::vector<std::string>> {
-        return player.clip_names() | std::views::drop(animator.states.size()) | std::ranges::to<std::vector>();
-    });
+    return with_player(
+        self, [](const AnimationPlayer& player, const Animator& animator) -> Result<std::vector<std::string>> {
+            return player.clip_names() | std::views::drop(animator.states.size()) | std::ranges::to<std::vector>();
+        });
 }
 
 Result<std::vector<std::string>> joints(const Self& self) {
-    return with_player(self, [](const Player& player, Animator&) -> Result<std::vector<std::string>> {
+    return with_player(self, [](const AnimationPlayer& player, Animator&) -> Result<std::vector<std::string>> {
         return player.rig().joint_names();
     });
 }
@@ -112,7 +117,7 @@ Status set(const Self& self, const std::string& name, Value value) {
         return fail("value: expected a number within 1e12, true or false, got {}", describe(value));
     }
     if (animator.player && parameter->second != value) {
-        animator.player->touch();
+        animator.player->invalidate();
     }
     parameter->second = std::move(value);
     return {};
@@ -123,7 +128,7 @@ Status trigger(const Self& self, const std::string& name) {
 }
 
 Status set_weight(const Self& self, const std::string& layer, double weight) {
-    return with_player(self, [&](Player& player, Animator& animator) -> Status {
+    return with_player(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
         const Result<std::size_t> index = player.find_layer(layer);
         CAIRN_TRY(index);
         if (*index == 0 || weight < 0 || weight > 1) {
@@ -131,13 +136,13 @@ Status set_weight(const Self& self, const std::string& layer, double weight) {
                         weight);
         }
         animator.layers[*index - 1].weight = weight;
-        player.touch();
+        player.invalidate();
         return {};
     });
 }
 
 Status set_morph(const Self& self, const std::string& name, std::optional<double> weight) {
-    return with_player(self, [&](Player& player, Animator& animator) -> Status {
+    return with_player(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
         CAIRN_TRY(player.find_morph(name));
         animator.morphs.erase(name);
         if (weight) {
@@ -148,7 +153,7 @@ Status set_morph(const Self& self, const std::string& name, std::optional<double
 }
 
 Result<double> morph(const Self& self, const std::string& name) {
-    return with_player(self, [&](Player& player, Animator&) {
+    return with_player(self, [&](AnimationPlayer& player, Animator&) {
         return player.find_morph(name).transform(
             [&](const auto& places) -> double { return player.morph_weight(places.front()); });
     });
@@ -156,7 +161,7 @@ Result<double> morph(const Self& self, const std::string& name) {
 
 /// With no goal, it only takes the joint's old one away.
 Status change_goal(const Self& self, const std::string& joint, const std::optional<JointGoal>& goal) {
-    return with_player(self, [&](Player& player, Animator& animator) -> Status {
+    return with_player(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
         CAIRN_TRY(player.rig().find_joint(joint));
         const std::vector<JointGoal> before = animator.goals;
         const auto old = std::ranges::find(animator.goals, joint, &JointGoal::joint);
@@ -192,7 +197,7 @@ Status release(const Self& self, const std::string& joint) {
 }
 
 Result<Affine> joint_in_model(const Self& self, const std::string& joint) {
-    const auto find = [&](Player& player, Animator&) {
+    const auto find = [&](AnimationPlayer& player, Animator&) {
         return player.rig().find_joint(joint).transform([&](std::size_t node) {
             return std::optional<Affine>(player.shown(self.world.frame_undo.has_value()).nodes[node]);
         });
@@ -253,9 +258,9 @@ std::vector<Function> Animator::methods() {
 Status Animator::init(const Self& self) {
     // It may have lost its model before it was saved.
     if (self.world.loading) {
-        return Animation::of(self.world).player_of(self.entity, *this).transform([](Player*) {});
+        return AnimationSystem::of(self.world).player_of(self.entity, *this).transform([](AnimationPlayer*) {});
     }
-    return with_player(self, [](Player&, Animator&) { return Status(); });
+    return with_player(self, [](AnimationPlayer&, Animator&) { return Status(); });
 }
 
 void Animator::shutdown(const Self& self) const {
@@ -266,15 +271,15 @@ Status Animator::changed(const Self& self, FieldId field) {
     if (field.is<&Animator::speed, &Animator::fade, &Animator::root_moves_entity>()) {
         return {};
     }
-    Animation& animation = Animation::of(self.world);
+    AnimationSystem& animation = AnimationSystem::of(self.world);
     const PlayOptions options{.loop = field.is<&Animator::loop>() ? std::optional(loop) : std::nullopt};
     if ((field.is<&Animator::clip, &Animator::loop>()) && animation.ready_player(self.entity) != nullptr &&
         player->play(std::string(clip), options)) {
         return {};
     }
     // The old one points into what has been replaced. If this fails, the old value comes back and is bound when needed.
-    const std::shared_ptr<Player> old = std::exchange(player, nullptr);
-    Result<Player*> bound = animation.player_of(self.entity, *this);
+    const std::shared_ptr<AnimationPlayer> old = std::exchange(player, nullptr);
+    Result<AnimationPlayer*> bound = animation.player_of(self.entity, *this);
     if (bound) {
         return {};
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rig.hpp"
+#include "pose/rig.hpp"
 
 #include <cairn/animation/animator.hpp>
 
@@ -26,16 +26,16 @@ struct Motion {
     double speed = 1;
 };
 
-/// A motion as its parameters have it now.
-struct Mix {
-    explicit Mix(const Motion& motion);
+/// The weights of a motion's clips, at the present values of its parameters.
+struct BlendWeights {
+    explicit BlendWeights(const Motion& motion);
 
     /// By point. They add up to 1.
     std::array<double, Motion::most_points> weights{};
     /// Of one cycle of the points that are in step, in seconds. Never zero.
     double duration = 0;
     /// The heaviest of those, and the heaviest of all.
-    int heaviest_in_step = 0;
+    int heaviest_synced = 0;
     int heaviest = 0;
 };
 
@@ -52,7 +52,7 @@ double seconds_at(const Motion::Point& point, double cycles, bool loop);
 bool has_ended(const Track& track, double speed);
 
 /// Moves a track on by `seconds` of its own time.
-void advance(Track& track, const Mix& mix, double seconds);
+void advance(Track& track, const BlendWeights& mix, double seconds);
 
 struct PassedEvent {
     const ClipEvent* event;
@@ -60,6 +60,6 @@ struct PassedEvent {
 };
 
 /// Appends each event that lies between two states of a track, in order, and sets the later one's `leader`.
-void add_passed_events(const Track& before, Track& after, const Mix& mix, std::vector<PassedEvent>& passed);
+void add_passed_events(const Track& before, Track& after, const BlendWeights& mix, std::vector<PassedEvent>& passed);
 
 } // namespace cairn

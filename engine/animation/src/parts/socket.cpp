@@ -22,9 +22,9 @@ Status Socket::init(const Self& self) {
     if (self.world.loading) {
         return {};
     }
-    const Animation& animation = Animation::of(self.world);
+    const AnimationSystem& animation = AnimationSystem::of(self.world);
     const Entity parent = self.world.hierarchy.parent(self.entity);
-    if (!animation.source_of(parent) && !animation.is_waiting(parent)) {
+    if (!animation.source_of(parent) && !animation.has_placeholder(parent)) {
         return fail("it needs a parent whose Model is a model file");
     }
     Status placed = place_socket(self.world, self.entity, *this);
@@ -36,7 +36,7 @@ Status Socket::changed(const Self& self, FieldId /*field*/) {
 }
 
 Status place_socket(World& world, Entity entity, Socket& socket) {
-    Animation& animation = Animation::of(world);
+    AnimationSystem& animation = AnimationSystem::of(world);
     const Entity parent = world.hierarchy.parent(entity);
     const Asset<ModelData>& model = animation.source_of(parent);
     // One that is taken from its parent, as a dropped sword is, stays where it is put.
@@ -50,7 +50,7 @@ Status place_socket(World& world, Entity entity, Socket& socket) {
         socket.node = static_cast<int>(*found);
     }
     Affine joint(1);
-    if (Player* player = animation.ready_player(parent)) {
+    if (AnimationPlayer* player = animation.ready_player(parent)) {
         joint = player->shown(world.frame_undo.has_value()).nodes[socket.node];
     } else {
         for (int node = socket.node; node >= 0; node = nodes[node].parent) {

@@ -1,28 +1,26 @@
 #pragma once
 
 #include "condition.hpp"
-#include "goals.hpp"
+#include "pose/inverse_kinematics.hpp"
 #include "root_motion.hpp"
 
 namespace cairn {
-
-class ByteWriter;
 
 /// An Animator's fields with every name looked up in one rig, and the pose that they give.
 ///
 /// binding.cpp does the looking up, playback.cpp moves the tracks, and evaluation.cpp makes the pose. `step` and
 /// `show_between_ticks` touch nothing but this and its Animator, so different players can take them on different
 /// threads.
-class Player {
+class AnimationPlayer {
 public:
     /// A message for the entity's parts. An empty `event` is the end of the clip.
-    struct Notice {
+    struct PendingEvent {
         const ClipEvent* event = nullptr;
         std::string clip;
         std::size_t layer = 0;
     };
 
-    Player(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets);
+    AnimationPlayer(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets);
 
     /// Once, before anything else. `leniently`, a `clip` that is not there is stopped, and is no error.
     Status bind(bool leniently);
@@ -50,27 +48,32 @@ public:
     void place_goals(World& world, Entity entity);
     /// Takes any transitions, moves the tracks on by `dt`, and poses.
     void step(double dt);
-    /// Asks the processor's caches for what `step` will read, and for what it will write.
+    /// Prefetches what `step` will read, and for what it will write.
     void prefetch_tracks() const;
     void prefetch_pose() const;
     /// After a change that the pose depends on.
-    void touch() { stale_ = true; }
+    void invalidate() { stale_ = true; }
     /// Of the fields as they are now.
     const std::vector<JointMatrix>& matrices();
     float morph_weight(std::size_t place);
     Result<std::vector<std::size_t>> find_morph(const std::string& name) const;
 
-    void show_between_ticks(float share);
+    void show_between_ticks(float fraction);
     /// `in_frame` picks what that made, if it has run since the last step.
     ShownPose shown(bool in_frame);
 
-    /// What the last step left for the next.
-    void save(ByteWriter& out) const;
-    void restore(std::string_view bytes);
+    /// What the last step left for the next, for saves.
+    struct LastStep {
+        std::vector<bool> looped;
+        std::vector<Vec3> goal_points;
+    };
+    LastStep last_step() const;
+    /// Does nothing if the layers or the goals differ in number.
+    void restore(const LastStep& step);
 
     // What the last step left for the world.
-    std::vector<Notice> notices;
-    Stride stride;
+    std::vector<PendingEvent> pending_events;
+    RootDelta root_delta;
 
 private:
     struct BoundTransition {
@@ -109,12 +112,12 @@ private:
     std::vector<PlacedGoal> goals_;
     std::vector<std::pair<std::size_t, float>> morphs_;
     /// By layer: whether its newest track came to the end of a cycle in the last step.
-    std::vector<bool> lapped_;
+    std::vector<bool> looped_;
 
     LocalPose pose_;
     std::vector<JointMatrix> matrices_;
     bool stale_ = true;
-    /// The pose of the tick before. Empty if there is no moving from that to this one.
+    /// The pose of the tick before. Empty if the two must not be interpolated.
     LocalPose previous_;
     bool jumped_ = true;
     LocalPose between_;
@@ -122,8 +125,8 @@ private:
     bool has_between_ = false;
 };
 
-/// How much of the layer a track takes from those under it, eased at both ends of its fade.
-inline double presence_of(const Track& track) {
+/// The weight of a track over those under it, eased at both ends of its fade.
+inline double fade_weight(const Track& track) {
     const double t = track.age < track.fade ? track.age / track.fade : 1;
     return t * t * (3 - 2 * t);
 }

@@ -14,6 +14,6 @@ struct PlacedGoal {
 };
 
 /// Turns joints of `pose` toward the goal. `matrices` are those of the pose, before and after.
-void pursue(const Rig& rig, const PlacedGoal& placed, LocalPose& pose, std::vector<JointMatrix>& matrices);
+void solve_goal(const Rig& rig, const PlacedGoal& placed, LocalPose& pose, std::vector<JointMatrix>& matrices);
 
 } // namespace cairn

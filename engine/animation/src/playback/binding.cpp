@@ -24,10 +24,10 @@ Status for_each_in(std::string_view field, auto& list, const auto& bind) {
 
 } // namespace
 
-Player::Player(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets)
+AnimationPlayer::AnimationPlayer(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets)
     : animator_(animator), rig_(std::move(rig)), assets_(assets) {}
 
-Status Player::bind(bool leniently) {
+Status AnimationPlayer::bind(bool leniently) {
     for (const auto& [name, value] : animator_.parameters) {
         if (value.get_if<bool>() == nullptr && !decode<double>(value)) {
             return in_field(fail("expected a number, true or false, got {}", describe(value)).error(),
@@ -56,13 +56,13 @@ Status Player::bind(bool leniently) {
     return bind_tracks(leniently);
 }
 
-bool Player::has_stale_clips() const {
+bool AnimationPlayer::has_stale_clips() const {
     return std::ranges::any_of(libraries_, [&](const auto& library) {
         return assets_.model_data(library.first).value_or(library.second) != library.second;
     });
 }
 
-std::vector<std::string> Player::clip_names() const {
+std::vector<std::string> AnimationPlayer::clip_names() const {
     std::vector names(std::from_range, std::views::keys(animator_.states));
     names.append_range(std::views::transform(rig_->model->clips, &ModelData::Clip::name));
     for (const auto& [id, file] : libraries_ | std::views::take(animator_.clips_from.size())) {
@@ -71,7 +71,7 @@ std::vector<std::string> Player::clip_names() const {
     return names;
 }
 
-Result<std::shared_ptr<const BoundClip>> Player::find_clip(const std::string& name) {
+Result<std::shared_ptr<const BoundClip>> AnimationPlayer::find_clip(const std::string& name) {
     std::vector files{rig_->model};
     files.append_range(libraries_ | std::views::take(animator_.clips_from.size()) | std::views::values);
     const auto has = [&](const std::string& wanted) {
@@ -103,7 +103,7 @@ Result<std::shared_ptr<const BoundClip>> Player::find_clip(const std::string& na
     return bound;
 }
 
-Result<const Motion*> Player::find_motion(const std::string& name) {
+Result<const Motion*> AnimationPlayer::find_motion(const std::string& name) {
     if (const auto known = motions_.find(name); name.empty() || known != motions_.end()) {
         return name.empty() ? nullptr : &known->second;
     }
@@ -112,7 +112,7 @@ Result<const Motion*> Player::find_motion(const std::string& name) {
     });
 }
 
-Result<Motion> Player::bind_state(const std::string& name, const AnimationState& state) {
+Result<Motion> AnimationPlayer::bind_state(const std::string& name, const AnimationState& state) {
     if (state.blend.size() > Motion::most_points ||
         (!state.blend.empty() && (!state.clip.empty() || state.x.empty()))) {
         return fail("expected a `clip`, or else a `blend` of up to {} clips and the parameter `x`",
@@ -139,7 +139,7 @@ Result<Motion> Player::bind_state(const std::string& name, const AnimationState&
     return motion;
 }
 
-Result<std::size_t> Player::find_layer(const std::string& name) const {
+Result<std::size_t> AnimationPlayer::find_layer(const std::string& name) const {
     const auto found = std::ranges::find(animator_.layers, name, &AnimationLayer::name);
     if (name.empty() || found != animator_.layers.end()) {
         return name.empty() ? 0 : found - animator_.layers.begin() + 1;
@@ -148,9 +148,9 @@ Result<std::size_t> Player::find_layer(const std::string& name) const {
     return fail("there is no '{}' in `layers`{}", name, list_choices(name, names));
 }
 
-Status Player::bind_layers() {
+Status AnimationPlayer::bind_layers() {
     masks_.resize(1);
-    lapped_.resize(animator_.layers.size() + 1);
+    looped_.resize(animator_.layers.size() + 1);
     return for_each_in("layers", animator_.layers, [&](const AnimationLayer& layer) -> Status {
         if (*find_layer(layer.name) != masks_.size()) {
             return fail("it needs a name of its own");
@@ -159,7 +159,7 @@ Status Player::bind_layers() {
     });
 }
 
-Status Player::bind_transition(const Transition& transition) {
+Status AnimationPlayer::bind_transition(const Transition& transition) {
     CAIRN_TRY(within("from", find_motion(transition.from)));
     const Result<const Motion*> to = within("to", find_motion(transition.to));
     CAIRN_TRY(to);
@@ -174,9 +174,9 @@ Status Player::bind_transition(const Transition& transition) {
     return {};
 }
 
-Status Player::bind_goals() {
+Status AnimationPlayer::bind_goals() {
     goals_.clear();
-    touch();
+    invalidate();
     return for_each_in("goals", animator_.goals, [&](const JointGoal& goal) -> Status {
         const Result<std::size_t> node = rig_->find_joint(goal.joint);
         CAIRN_TRY(node);
@@ -189,7 +189,7 @@ Status Player::bind_goals() {
     });
 }
 
-Result<std::vector<std::size_t>> Player::find_morph(const std::string& name) const {
+Result<std::vector<std::size_t>> AnimationPlayer::find_morph(const std::string& name) const {
     std::vector<std::size_t> places;
     std::vector<std::string> names;
     for (const ModelData::Node& node : rig_->model->nodes) {
@@ -205,9 +205,9 @@ Result<std::vector<std::size_t>> Player::find_morph(const std::string& name) con
     return places;
 }
 
-Status Player::bind_morphs() {
+Status AnimationPlayer::bind_morphs() {
     morphs_.clear();
-    touch();
+    invalidate();
     for (const auto& [name, weight] : animator_.morphs) {
         const Result<std::vector<std::size_t>> places = within("morphs", find_morph(name));
         CAIRN_TRY(places);
@@ -218,14 +218,14 @@ Status Player::bind_morphs() {
     return {};
 }
 
-Status Player::bind_tracks(bool leniently) {
+Status AnimationPlayer::bind_tracks(bool leniently) {
     if (const Result<const Motion*> wanted = find_motion(animator_.clip); !wanted && leniently) {
         log::warning(fmt("an Animator's model has changed, so it stops: {}", wanted.error().message));
         animator_.clip.clear();
     } else {
         CAIRN_TRY(within("clip", wanted));
     }
-    // What played on a layer goes with it, and so does what the model has no longer.
+    // Drops the tracks of layers that were removed, and of clips that the model no longer has.
     std::erase_if(animator_.tracks,
                   [&](const Track& track) { return !find_layer(track.layer) || !find_motion(track.clip); });
     for (Track& track : animator_.tracks) {

@@ -6,12 +6,12 @@ namespace cairn {
 namespace {
 
 /// `second` is in the space that `first` leads to.
-Stride then(const Stride& first, const Stride& second) {
+RootDelta then(const RootDelta& first, const RootDelta& second) {
     return {first.shift + first.turn() * second.shift, first.yaw + second.yaw};
 }
 
-Stride inverse(const Stride& stride) {
-    return {-(glm::inverse(stride.turn()) * stride.shift), -stride.yaw};
+RootDelta inverse(const RootDelta& root_delta) {
+    return {-(glm::inverse(root_delta.turn()) * root_delta.shift), -root_delta.yaw};
 }
 
 } // namespace
@@ -27,32 +27,33 @@ Pose RootMotion::sample(const BoundClip& clip, double seconds) const {
     return pose;
 }
 
-Stride RootMotion::travel(const Pose& start, const Pose& now) const {
+RootDelta RootMotion::travel(const Pose& start, const Pose& now) const {
     const Quat change = parent_rotation_ * now.rotation * glm::inverse(parent_rotation_ * start.rotation);
-    Stride stride{.yaw = turns_ ? 2 * std::atan2(change.y, change.w) : 0};
-    stride.shift = (transform_point(parent_, now.position) - stride.turn() * transform_point(parent_, start.position)) *
-                   Vec3(1, 0, 1);
-    return stride;
+    RootDelta root_delta{.yaw = turns_ ? 2 * std::atan2(change.y, change.w) : 0};
+    root_delta.shift =
+        (transform_point(parent_, now.position) - root_delta.turn() * transform_point(parent_, start.position)) *
+        Vec3(1, 0, 1);
+    return root_delta;
 }
 
-Stride RootMotion::between(const Motion::Point& point, double from, double to, bool loop) const {
+RootDelta RootMotion::between(const Motion::Point& point, double from, double to, bool loop) const {
     const Pose start = sample(*point.clip, 0);
     const auto up_to = [&](double seconds) { return travel(start, sample(*point.clip, seconds)); };
-    Stride stride = inverse(up_to(seconds_at(point, from, loop)));
+    RootDelta root_delta = inverse(up_to(seconds_at(point, from, loop)));
     if (const auto laps = static_cast<std::int64_t>(loop ? std::floor(to) - std::floor(from) : 0); laps != 0) {
-        const Stride lap = laps > 0 ? up_to(point.duration()) : inverse(up_to(point.duration()));
+        const RootDelta lap = laps > 0 ? up_to(point.duration()) : inverse(up_to(point.duration()));
         for (std::int64_t done = 0; done < std::abs(laps); ++done) {
-            stride = then(stride, lap);
+            root_delta = then(root_delta, lap);
         }
     }
-    stride = then(stride, up_to(seconds_at(point, to, loop)));
-    stride.yaw = std::remainder(stride.yaw, 2 * std::numbers::pi);
-    return stride;
+    root_delta = then(root_delta, up_to(seconds_at(point, to, loop)));
+    root_delta.yaw = std::remainder(root_delta.yaw, 2 * std::numbers::pi);
+    return root_delta;
 }
 
 void RootMotion::hold_in_place(const BoundClip& clip, LocalPose& pose) const {
     Pose joint = pose.get(node_);
-    const Stride back = inverse(travel(sample(clip, 0), joint));
+    const RootDelta back = inverse(travel(sample(clip, 0), joint));
     const Vec3 place = back.turn() * transform_point(parent_, joint.position) + back.shift;
     joint.position = glm::inverse(Mat3(parent_)) * (place - parent_[3]);
     joint.rotation = glm::inverse(parent_rotation_) * back.turn() * parent_rotation_ * joint.rotation;

@@ -17,7 +17,7 @@ public:
     /// Those of its skins, or every node if it has none.
     std::vector<std::string> joint_names() const;
 
-    /// All at and under these joints, but for those at and under one that is written with a `-` before it.
+    /// All at and under these joints, except those at and under one that is written with a `-` before it.
     Result<Mask> mask_of(std::span<const std::string> joints) const;
 
     std::shared_ptr<const BoundClip> bind(const Asset<ModelData>& owner, const ModelData::Clip& clip);
@@ -31,7 +31,7 @@ public:
 
 private:
     std::unordered_map<std::string, std::size_t> nodes_by_name_;
-    /// A bound clip keeps its source's address taken.
+    /// A bound clip holds its source, so that address cannot be reused.
     std::map<const ModelData::Clip*, std::shared_ptr<const BoundClip>> clips_;
 };
 

@@ -75,8 +75,8 @@ Quats slerp(const Quats& a, const Quats& b, Floats t) {
 }
 
 void mix_block(NodeBlock& block, const NodeBlock& to, Floats of_position, Floats of_rotation, Floats of_scale) {
-    const auto mix = [&](std::size_t row, Floats share) {
-        (load(block, row) + (load(to, row) - load(block, row)) * share).store_aligned(block.rows[row].data());
+    const auto mix = [&](std::size_t row, Floats fraction) {
+        (load(block, row) + (load(to, row) - load(block, row)) * fraction).store_aligned(block.rows[row].data());
     };
     for (std::size_t axis = 0; axis < 3; ++axis) {
         mix(NodeBlock::position + axis, of_position);
@@ -125,22 +125,23 @@ void LocalPose::set(std::size_t node, const Pose& pose) {
     }
 }
 
-void interpolate(LocalPose& pose, const LocalPose& to, std::span<const ShareBlock> shares) {
+void interpolate(LocalPose& pose, const LocalPose& to, std::span<const WeightBlock> fractions) {
     for (std::size_t block = 0; block < pose.blocks.size(); ++block) {
-        const auto share = [&](std::size_t row) { return Floats::load_aligned(shares[block].rows[row].data()); };
-        mix_block(pose.blocks[block], to.blocks[block], share(0), share(1), share(2));
+        const auto fraction = [&](std::size_t row) { return Floats::load_aligned(fractions[block].rows[row].data()); };
+        mix_block(pose.blocks[block], to.blocks[block], fraction(0), fraction(1), fraction(2));
     }
 }
 
-void blend(LocalPose& pose, const LocalPose& to, float share, const Mask& mask) {
+void blend(LocalPose& pose, const LocalPose& to, float fraction, const Mask& mask) {
     const bool whole = mask.nodes.empty();
     for (std::size_t block = 0; block < pose.blocks.size(); ++block) {
-        const Floats shares =
-            whole ? Floats(share) : Floats::load_unaligned(&mask.nodes[block * NodeBlock::width]) * share;
-        mix_block(pose.blocks[block], to.blocks[block], shares, shares, shares);
+        const Floats fractions =
+            whole ? Floats(fraction) : Floats::load_unaligned(&mask.nodes[block * NodeBlock::width]) * fraction;
+        mix_block(pose.blocks[block], to.blocks[block], fractions, fractions, fractions);
     }
     for (std::size_t morph = 0; morph < pose.morphs.size(); ++morph) {
-        pose.morphs[morph] += (to.morphs[morph] - pose.morphs[morph]) * (whole ? share : share * mask.morphs[morph]);
+        pose.morphs[morph] +=
+            (to.morphs[morph] - pose.morphs[morph]) * (whole ? fraction : fraction * mask.morphs[morph]);
     }
 }
 

@@ -15,8 +15,8 @@ struct alignas(32) NodeBlock {
     std::array<std::array<float, width>, 10> rows;
 };
 
-/// For the same eight: how far each one's position, rotation and scale are to go.
-struct alignas(32) ShareBlock {
+/// For the same eight: how far each one's position, rotation and scale move toward the other pose.
+struct alignas(32) WeightBlock {
     std::array<std::array<float, NodeBlock::width>, 3> rows;
 };
 
@@ -32,7 +32,7 @@ struct LocalPose {
     void set(std::size_t node, const Pose& pose);
 };
 
-/// How much of each node and each morph a layer reaches, from 0 to 1. Empty for all of all.
+/// How much of each node and each morph a layer reaches, from 0 to 1. Empty means 1 everywhere.
 struct Mask {
     /// Padded to whole blocks.
     std::vector<float> nodes;
@@ -41,11 +41,11 @@ struct Mask {
 
 // The poses given to one call are of one rig. Rotations take the short way, at an even speed.
 
-/// Moves the nodes toward `to`, each by its own shares.
-void interpolate(LocalPose& pose, const LocalPose& to, std::span<const ShareBlock> shares);
+/// Moves the nodes toward `to`, each by its own weights.
+void interpolate(LocalPose& pose, const LocalPose& to, std::span<const WeightBlock> fractions);
 
-/// Moves all of `pose` toward `to` by `share`, times the mask.
-void blend(LocalPose& pose, const LocalPose& to, float share, const Mask& mask = {});
+/// Moves all of `pose` toward `to` by `fraction`, times the mask.
+void blend(LocalPose& pose, const LocalPose& to, float fraction, const Mask& mask = {});
 
 /// Takes the numbers of `from` where `chosen` is not zero.
 void overwrite(LocalPose& pose, const LocalPose& from, const LocalPose& chosen);

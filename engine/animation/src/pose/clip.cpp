@@ -11,44 +11,44 @@ namespace {
 using Channel = ModelData::Channel;
 
 /// Where a moment lies among a channel's keys.
-struct Between {
-    Between(std::span<const float> times, double seconds) {
+struct KeyInterval {
+    KeyInterval(std::span<const float> times, double seconds) {
         const auto time = static_cast<float>(seconds);
         const std::size_t after = std::ranges::upper_bound(times, time) - times.begin();
         key = std::max<std::size_t>(after, 1) - 1;
         next = std::min(after, times.size() - 1);
         span = times[next] - times[key];
-        share = key == next ? 0 : (time - times[key]) / span;
+        fraction = key == next ? 0 : (time - times[key]) / span;
     }
 
     std::size_t key;
     std::size_t next;
     float span;
-    float share;
+    float fraction;
 };
 
 /// One of the `width` numbers of a channel's value, by appendix C of the glTF 2.0 specification.
-float component(const Channel& channel, const Between& at, std::size_t width, std::size_t part) {
+float component(const Channel& channel, const KeyInterval& at, std::size_t width, std::size_t part) {
     if (channel.interpolation != Channel::Interpolation::cubic) {
         const float from = channel.values[at.key * width + part];
         const bool steps = channel.interpolation == Channel::Interpolation::step;
-        return steps ? from : from + (channel.values[at.next * width + part] - from) * at.share;
+        return steps ? from : from + (channel.values[at.next * width + part] - from) * at.fraction;
     }
     const auto stored = [&](std::size_t key, std::size_t third) {
         return channel.values[(key * 3 + third) * width + part];
     };
-    const float t = at.share;
+    const float t = at.fraction;
     return glm::mix(stored(at.key, 1), stored(at.next, 1), t * t * (3 - 2 * t)) +
            at.span * t * (1 - t) * ((1 - t) * stored(at.key, 2) - t * stored(at.next, 0));
 }
 
-Quat rotation_at(const Channel& channel, const Between& at) {
+Quat rotation_at(const Channel& channel, const KeyInterval& at) {
     if (channel.interpolation == Channel::Interpolation::linear) {
         const auto key = [&](std::size_t index) {
             const float* xyzw = &channel.values[index * 4];
             return Quat::wxyz(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
         };
-        return glm::normalize(glm::slerp(key(at.key), key(at.next), static_cast<double>(at.share)));
+        return glm::normalize(glm::slerp(key(at.key), key(at.next), static_cast<double>(at.fraction)));
     }
     const auto part = [&](std::size_t index) { return component(channel, at, 4, index); };
     return glm::normalize(Quat::wxyz(part(3), part(0), part(1), part(2)));
@@ -66,11 +66,11 @@ std::size_t width_of(Channel::Target target) {
 /// Memory that every call on a thread uses again.
 struct Scratch {
     LocalPose next_keys;
-    std::vector<ShareBlock> shares;
+    std::vector<WeightBlock> fractions;
 };
 
 /// Leaves a linear channel's two keys for `interpolate`, and works out any other's value.
-void gather(const Channel& channel, const Between& at, std::size_t node, LocalPose& pose, Scratch& scratch) {
+void gather(const Channel& channel, const KeyInterval& at, std::size_t node, LocalPose& pose, Scratch& scratch) {
     const auto target = std::to_underlying(channel.target);
     const std::size_t row = row_of(channel.target);
     const std::size_t width = width_of(channel.target);
@@ -79,7 +79,7 @@ void gather(const Channel& channel, const Between& at, std::size_t node, LocalPo
             pose.at(node, row + part) = channel.values[at.key * width + part];
             scratch.next_keys.at(node, row + part) = channel.values[at.next * width + part];
         }
-        scratch.shares[node / NodeBlock::width].rows[target][node % NodeBlock::width] = at.share;
+        scratch.fractions[node / NodeBlock::width].rows[target][node % NodeBlock::width] = at.fraction;
         return;
     }
     const Quat turn = width == 4 ? rotation_at(channel, at) : no_rotation;
@@ -142,9 +142,9 @@ void BoundClip::sample(double seconds, LocalPose& pose) const {
     thread_local Scratch scratch;
     overwrite(pose, constants_, is_constant_);
     scratch.next_keys.blocks = pose.blocks;
-    scratch.shares.assign(pose.blocks.size(), {});
+    scratch.fractions.assign(pose.blocks.size(), {});
     for (const Timeline& timeline : timelines_) {
-        const Between at(timeline.times, seconds);
+        const KeyInterval at(timeline.times, seconds);
         for (const auto& [channel, node, first_morph, morphs] : timeline.bindings) {
             if (channel->target != Channel::Target::morph_weights) {
                 gather(*channel, at, node, pose, scratch);
@@ -154,7 +154,7 @@ void BoundClip::sample(double seconds, LocalPose& pose) const {
             }
         }
     }
-    interpolate(pose, scratch.next_keys, scratch.shares);
+    interpolate(pose, scratch.next_keys, scratch.fractions);
 }
 
 void BoundClip::sample_node(double seconds, std::size_t node, Pose& pose) const {
@@ -167,7 +167,7 @@ void BoundClip::sample_node(double seconds, std::size_t node, Pose& pose) const 
             if (binding.node == node && channel.target == Channel::Target::rotation) {
                 pose.rotation = rotation_at(channel, {timeline.times, seconds});
             } else if (binding.node == node && channel.target == Channel::Target::position) {
-                const Between at(timeline.times, seconds);
+                const KeyInterval at(timeline.times, seconds);
                 pose.position = {component(channel, at, 3, 0), component(channel, at, 3, 1),
                                  component(channel, at, 3, 2)};
             }

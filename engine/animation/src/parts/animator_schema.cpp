@@ -23,7 +23,7 @@ const Record& BlendPoint::schema() {
             field<&BlendPoint::sync>("sync",
                                      "Whether it is stretched to keep in step with the others. Not for an idle."),
             field<&BlendPoint::offset>(
-                "offset", "The share of its length to start at: 0.5 if it leads with the other foot.", zero_to_one),
+                "offset", "The fraction of its length to start at: 0.5 if it leads with the other foot.", zero_to_one),
         },
     };
     return record;
@@ -68,7 +68,7 @@ const Record& AnimationLayer::schema() {
         "AnimationLayer",
         "Plays over the base layer and the layers before it.",
         {
-            field<&AnimationLayer::name>("name", "What `play` knows it by."),
+            field<&AnimationLayer::name>("name", "The name to give to `play`."),
             field<&AnimationLayer::mask>(
                 "mask", "The joints that it moves, with all under them; `-Neck` leaves one out. All if empty."),
             field<&AnimationLayer::mode>(

@@ -1,5 +1,5 @@
 // Two-bone inverse kinematics by the law of cosines, and look-at.
-#include "goals.hpp"
+#include "inverse_kinematics.hpp"
 
 #include <algorithm>
 
@@ -28,9 +28,9 @@ public:
 
     Vec3 place(std::size_t node) const { return matrices_[node][3]; }
 
-    /// Turns a joint by `share` of the way that takes one direction in the model's space to another, and by no more
-    /// than `limit`. Between opposite ones it turns about `hinge`.
-    void turn(std::size_t node, const Vec3& from, const Vec3& to, const Vec3& hinge, double share = 1,
+    /// Turns a joint by `fraction` of the way that takes one direction in the model's space to another, and by no more
+    /// than `limit`. KeyInterval opposite ones it turns about `hinge`.
+    void turn(std::size_t node, const Vec3& from, const Vec3& to, const Vec3& hinge, double fraction = 1,
               double limit = 4) {
         const int parent = rig_.parents[node];
         const Mat3 into_parent = parent < 0 ? Mat3(1) : glm::inverse(Mat3(matrices_[parent]));
@@ -40,7 +40,7 @@ public:
             return;
         }
         const Vec3 normal = glm::cross(first, second);
-        const double angle = std::min(std::atan2(glm::length(normal), glm::dot(first, second)), limit) * share;
+        const double angle = std::min(std::atan2(glm::length(normal), glm::dot(first, second)), limit) * fraction;
         const Vec3 axis = unit_or_zero(glm::length(normal) > 1e-6 ? normal : into_parent * hinge);
         Pose joint = pose_.get(node);
         joint.rotation = glm::normalize(glm::angleAxis(angle, axis) * joint.rotation);
@@ -89,7 +89,7 @@ private:
 
 } // namespace
 
-void pursue(const Rig& rig, const PlacedGoal& placed, LocalPose& pose, std::vector<JointMatrix>& matrices) {
+void solve_goal(const Rig& rig, const PlacedGoal& placed, LocalPose& pose, std::vector<JointMatrix>& matrices) {
     Limb limb(rig, pose, matrices);
     if (placed.goal->type == GoalType::reach) {
         limb.reach(placed.node, placed.point, *placed.goal);
