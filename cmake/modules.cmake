@@ -2,24 +2,6 @@
 add_library(cairn_warnings INTERFACE)
 target_compile_options(cairn_warnings INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${CAIRN_WERROR}>:-Werror>)
-if(CAIRN_UNITY)
-  # GCC takes an included .cpp file for a header, and warns of every member whose type is in an anonymous namespace.
-  target_compile_options(cairn_warnings INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-endif()
-
-# cairn_sources(TARGET FOLDER)
-# Adds the .cpp files in and under FOLDER. With CAIRN_UNITY those of each folder are compiled as one unit, so the names
-# in their anonymous namespaces must differ. CMake leaves out a file that has compile options of its own.
-function(cairn_sources target folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
-  target_sources(${target} PRIVATE ${sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CAIRN_UNITY} UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
-  foreach(source ${sources})
-    cmake_path(GET source PARENT_PATH group)
-    string(MAKE_C_IDENTIFIER ${group} group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-endfunction()
 
 # cairn_module(NAME [USES module...] [PRIVATE library...])
 # The library cairn_NAME from src/, with its headers in include/. It sees the headers of USES and of nothing above.

@@ -10,7 +10,7 @@ target_link_libraries(cairn_fuzz_main PRIVATE cairn_fuzz cairn_warnings)
 
 if(CAIRN_FUZZ)
   include(instrument.cmake)
-  cairn_instrument(cairn_fuzz cairn/sim/settings.hpp)
+  cairn_instrument(cairn_fuzz)
   add_executable(cairn-fuzz)
   target_link_libraries(cairn-fuzz PRIVATE cairn_fuzz_main cairn_fuzz)
   target_link_options(cairn-fuzz PRIVATE -fsanitize=fuzzer)
