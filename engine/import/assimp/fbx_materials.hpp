@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fbx_document.hpp"
-#include "materials.hpp"
+#include "material_converter.hpp"
 
 namespace cairn::fbx {
 

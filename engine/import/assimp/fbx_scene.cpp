@@ -1,8 +1,8 @@
 #include "fbx_scene.hpp"
 
-#include "convert.hpp"
+#include "convert_scene.hpp"
 #include "fbx_materials.hpp"
-#include "model_tools.hpp"
+#include "models/model_tools.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 

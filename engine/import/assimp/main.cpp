@@ -1,7 +1,7 @@
 // cairn-import: runs Assimp apart from the engine, so that its crash is an import error. See `read_with_assimp`.
-#include "convert.hpp"
-#include "materials.hpp"
-#include "readers.hpp"
+#include "convert_scene.hpp"
+#include "material_converter.hpp"
+#include "models/model_readers.hpp"
 
 #include <cairn/assets/packs/asset_bytes.hpp>
 #include <cairn/core/child_process.hpp>

@@ -1,5 +1,5 @@
 #include "models.hpp"
-#include "readers.hpp"
+#include "models/model_readers.hpp"
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include <cairn/inspector/inspector.hpp>
 
-#include "canvas.hpp"
+#include "imgui_backend.hpp"
 #include "panels.hpp"
 
 #include <imgui.h>

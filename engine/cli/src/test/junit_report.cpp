@@ -1,4 +1,4 @@
-#include "test_report.hpp"
+#include "junit_report.hpp"
 
 #include <unicode/utf8.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gltf_json.hpp"
+#include "json.hpp"
 
 #include <cairn/assets/importers.hpp>
 

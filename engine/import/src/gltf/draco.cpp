@@ -1,4 +1,4 @@
-#include "gltf_file.hpp"
+#include "file.hpp"
 
 #include <draco/compression/decode.h>
 

@@ -1,5 +1,5 @@
-#include "image_readers.hpp"
-#include "readers.hpp"
+#include "images/image_readers.hpp"
+#include "model_readers.hpp"
 
 #include <cairn/assets/packs/asset_bytes.hpp>
 #include <cairn/core/child_process.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "json_schemas.hpp"
+#include "api/json_schemas.hpp"
 
 #include <cairn/runner/run.hpp>
 

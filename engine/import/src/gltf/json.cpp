@@ -1,4 +1,4 @@
-#include "gltf_json.hpp"
+#include "json.hpp"
 
 #include <algorithm>
 #include <cmath>

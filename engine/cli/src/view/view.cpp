@@ -1,5 +1,5 @@
 // `cairn view` and `cairn info`: one file by itself.
-#include "commands.hpp"
+#include "new/new.hpp"
 
 #include <cairn/assets/lookup.hpp>
 #include <cairn/assets/types/heightmap.hpp>

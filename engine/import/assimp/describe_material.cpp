@@ -1,5 +1,5 @@
 // What Assimp knows of a material.
-#include "materials.hpp"
+#include "material_converter.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // The container, nodes, skins and animations of the glTF 2.0 specification.
-#include "gltf_file.hpp"
-#include "image_readers.hpp"
-#include "model_tools.hpp"
-#include "readers.hpp"
+#include "file.hpp"
+#include "images/image_readers.hpp"
+#include "models/model_tools.hpp"
+#include "models/model_readers.hpp"
 #include <cairn/assets/models/model_check.hpp>
 
 #include <cairn/schema/json.hpp>

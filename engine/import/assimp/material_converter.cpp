@@ -1,4 +1,4 @@
-#include "materials.hpp"
+#include "material_converter.hpp"
 
 #include <cairn/assets/images/png.hpp>
 #include <cairn/import/image.hpp>

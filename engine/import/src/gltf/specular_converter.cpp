@@ -1,4 +1,4 @@
-#include "gltf_specular.hpp"
+#include "specular_converter.hpp"
 
 #include <cairn/assets/images/png.hpp>
 #include <cairn/import/image.hpp>

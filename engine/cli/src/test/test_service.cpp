@@ -1,4 +1,4 @@
-#include "test_hands.hpp"
+#include "test_service.hpp"
 
 #include <cairn/input/input_state.hpp>
 #include <cairn/schema/field.hpp>

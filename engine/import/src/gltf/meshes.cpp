@@ -1,6 +1,6 @@
 // Section 3.7.2 of the glTF 2.0 specification.
-#include "gltf_file.hpp"
-#include "model_tools.hpp"
+#include "file.hpp"
+#include "models/model_tools.hpp"
 #include <cairn/assets/models/model_check.hpp>
 
 #include <numeric>

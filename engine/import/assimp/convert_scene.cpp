@@ -1,6 +1,6 @@
-#include "convert.hpp"
-#include "materials.hpp"
-#include "model_tools.hpp"
+#include "convert_scene.hpp"
+#include "material_converter.hpp"
+#include "models/model_tools.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 

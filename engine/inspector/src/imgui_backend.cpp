@@ -1,4 +1,4 @@
-#include "canvas.hpp"
+#include "imgui_backend.hpp"
 
 #include <imgui.h>
 

@@ -1,6 +1,6 @@
-#include "commands.hpp"
+#include "new.hpp"
 
-#include "check.hpp"
+#include "check/check.hpp"
 #include <cairn/core/embedded.hpp>
 #include <cairn/core/ending.hpp>
 #include <cairn/core/files.hpp>

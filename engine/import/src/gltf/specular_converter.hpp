@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gltf_file.hpp"
-#include "model_tools.hpp"
+#include "file.hpp"
+#include "models/model_tools.hpp"
 #include "specular_glossiness.hpp"
 
 namespace cairn::gltf {

@@ -1,5 +1,5 @@
 // Buffers, buffer views and accessors: section 3.6 of the glTF 2.0 specification, and EXT_meshopt_compression.
-#include "gltf_file.hpp"
+#include "file.hpp"
 
 #include <cairn/assets/models/model_check.hpp>
 

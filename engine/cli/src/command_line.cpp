@@ -1,8 +1,8 @@
 #include <cairn/cli/tool.hpp>
 
-#include "commands.hpp"
-#include "paths.hpp"
-#include "test.hpp"
+#include "new/new.hpp"
+#include "paths/paths.hpp"
+#include "test/test.hpp"
 
 #include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>

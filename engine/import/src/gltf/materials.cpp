@@ -1,7 +1,7 @@
 // Sections 3.8 and 3.9 of the glTF 2.0 specification, and the extensions that add to them.
-#include "gltf_file.hpp"
-#include "gltf_specular.hpp"
-#include "model_tools.hpp"
+#include "file.hpp"
+#include "specular_converter.hpp"
+#include "models/model_tools.hpp"
 
 #include <algorithm>
 

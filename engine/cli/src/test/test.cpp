@@ -1,7 +1,7 @@
 #include "test.hpp"
 
-#include "test_hands.hpp"
-#include "test_report.hpp"
+#include "test_service.hpp"
+#include "junit_report.hpp"
 #include <cairn/runner/game.hpp>
 
 #include <cairn/assets/images/png.hpp>

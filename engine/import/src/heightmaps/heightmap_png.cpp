@@ -1,5 +1,5 @@
 #include "heightmap_readers.hpp"
-#include "png_decoder.hpp"
+#include "images/png_decoder.hpp"
 
 #include <cairn/core/files.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model_tools.hpp"
+#include "models/model_tools.hpp"
 
 #include <cairn/assets/importers.hpp>
 

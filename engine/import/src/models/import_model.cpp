@@ -1,7 +1,7 @@
 #include <cairn/import/model.hpp>
 
 #include "model_tools.hpp"
-#include "readers.hpp"
+#include "model_readers.hpp"
 
 #include <cairn/import/heightmap.hpp>
 #include <cairn/import/image.hpp>

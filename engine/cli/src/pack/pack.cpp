@@ -1,5 +1,5 @@
 // `cairn pack`.
-#include "commands.hpp"
+#include "new/new.hpp"
 #include "pack_folder.hpp"
 
 #include <cairn/assets/packs/packing.hpp>
