@@ -10,9 +10,9 @@ from pathlib import Path
 from licences import MissingLicenceError, Package, licence_texts
 
 ROOT = Path(__file__).resolve().parent.parent
-# Their code or data is inside the programs, so no library leads to them.
+# Packages whose code or data is compiled into the programs, so their licences cannot be found from a linked library.
 COMPILED_IN = ("cli11", "font-ttf-ibm-plex-sans", "glm", "libharfbuzz", "nlohmann_json", "taskflow", "xsimd")
-# The programs hold what they use of it: see cut_icu_data.py.
+# Not bundled, since the programs contain the part of it that they use: see cut_icu_data.py.
 ICU_DATA = "libicudata.so.78"
 NOTICE = """\
 This program is built on the Cairn engine and the libraries below. Each folder here holds the licence of one.
@@ -33,14 +33,14 @@ class Environment:
             package = Package.read(prefix, record)
             self.packages[package.name] = package
             self.owners.update(dict.fromkeys(package.files, package))
-        # Its library is split off into a package that has no licence file.
+        # FreeType's library is split off into a package that has no licence file.
         self.owners["lib/libfreetype.so.6"] = self.packages["freetype"]
 
-    def run(self, tool: str, *words: str | Path) -> list[str]:
-        return subprocess.check_output([self.prefix / "bin" / tool, *words], text=True).split()
+    def run(self, tool: str, *arguments: str | Path) -> list[str]:
+        return subprocess.check_output([self.prefix / "bin" / tool, *arguments], text=True).split()
 
     def libraries_of(self, programs: Iterable[Path]) -> set[str]:
-        """All that they are linked to, at any remove. The C library is the host's, and so is what is opened later."""
+        """The libraries that the programs link, directly or not. libc and those opened later come from the host."""
 
         @functools.cache
         def needed_by(file: Path) -> set[str]:
@@ -52,7 +52,7 @@ class Environment:
 
 
 def write_licences(environment: Environment, packages: set[Package], folder: Path) -> None:
-    """Where a text cannot be found, building goes on, and MISSING.txt stops `cairn pack` and `./dev package`."""
+    """If a licence text is missing, the build continues, but MISSING.txt stops `cairn pack` and `./dev package`."""
     (folder / "cairn").mkdir(parents=True)
     shutil.copyfile(ROOT / "LICENSE", folder / "cairn/LICENSE")
     lines = []
@@ -74,7 +74,7 @@ def write_licences(environment: Environment, packages: set[Package], folder: Pat
         print("bundle: nothing can be shipped without these licences:\n", *missing, sep="", file=sys.stderr)
 
 
-def bundle(environment: Environment, programs: list[Path], folder: Path, also: Iterable[str] = ()) -> None:
+def bundle(environment: Environment, programs: list[Path], folder: Path, extra_packages: Iterable[str] = ()) -> None:
     """Makes `lib` and `licenses` in the folder."""
     for name in ("lib", "licenses"):
         shutil.rmtree(folder / name, ignore_errors=True)
@@ -85,7 +85,7 @@ def bundle(environment: Environment, programs: list[Path], folder: Path, also: I
         if name.startswith("libicu"):
             environment.run("patchelf", "--remove-needed", ICU_DATA, folder / "lib" / name)
     packages = {environment.owners[f"lib/{name}"] for name in libraries}
-    packages.update(environment.packages[name] for name in (*COMPILED_IN, *also))
+    packages.update(environment.packages[name] for name in (*COMPILED_IN, *extra_packages))
     write_licences(environment, packages, folder / "licenses")
 
 

@@ -1,13 +1,13 @@
 -- `cairn view` of a model with clips: lists, plays and scrubs them.
 
---- Empty if none was asked for.
+--- The clip given with --clip, or empty.
 ---@type string
-local wanted = ...
+local requested_clip = ...
 
-local LISTED = 13
+local LISTED_CLIPS = 13
 local BAR_MARKS = 40
 --- In seconds.
-local STEP = 1 / 30
+local SCRUB_STEP = 1 / 30
 --- Dragging across this many pixels goes through the whole clip.
 local DRAG_PIXELS = 600
 
@@ -18,7 +18,7 @@ local animator = subject.Animator
 
 local Clips = cairn.part("Clips", { index = 1 })
 
---- By number; 0 is the rest pose.
+--- Plays a clip by its index; 0 is the rest pose.
 ---@param index integer
 function Clips:choose(index)
   local clips = animator.clips
@@ -31,7 +31,7 @@ function Clips:init()
   for index = #clips, 1, -1 do
     local name = clips[index]:lower()
     local is_idle = name == "idle" or (name:find("idle$") and clips[first]:lower() ~= "idle")
-    first = (clips[index] == wanted or (wanted == "" and is_idle)) and index or first
+    first = (clips[index] == requested_clip or (requested_clip == "" and is_idle)) and index or first
   end
   self:choose(first)
 end
@@ -39,19 +39,19 @@ end
 ---@param less string
 ---@param more string
 ---@return integer
-local function presses(less, more)
+local function pressed_direction(less, more)
   return (input.pressed(more) and 1 or 0) - (input.pressed(less) and 1 or 0)
 end
 
 function Clips:update()
-  if presses("up", "down") ~= 0 then
-    self:choose(self.index + presses("up", "down"))
+  if pressed_direction("up", "down") ~= 0 then
+    self:choose(self.index + pressed_direction("up", "down"))
   end
   if input.pressed("space") then
     animator.speed = 1 - animator.speed
   end
   local drag = input.down("mouse_right") and input.mouse_delta.x / DRAG_PIXELS * animator:duration() or 0
-  local scrub = presses("left", "right") * STEP + drag
+  local scrub = pressed_direction("left", "right") * SCRUB_STEP + drag
   if scrub ~= 0 then
     animator.speed = 0
     animator:seek(animator.time + scrub)
@@ -62,8 +62,8 @@ function Clips:late_update()
   -- In a small picture the panels would hide the model.
   self.entity.visible = cairn.window.size.x >= 700 and cairn.window.size.y >= 400
   local clips, lines = animator.clips, {}
-  local top = math.max(math.min(self.index - math.floor(LISTED / 2), #clips - LISTED + 1), 0)
-  for index = top, math.min(top + LISTED - 1, #clips) do
+  local top = math.max(math.min(self.index - math.floor(LISTED_CLIPS / 2), #clips - LISTED_CLIPS + 1), 0)
+  for index = top, math.min(top + LISTED_CLIPS - 1, #clips) do
     lines[#lines + 1] = (index == self.index and "›\t" or "\t") .. (clips[index] or "(rest pose)")
   end
   self.entity.Text.text = ("Clip %d of %d\n%s"):format(self.index, #clips, table.concat(lines, "\n"))

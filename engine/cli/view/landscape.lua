@@ -5,11 +5,11 @@ local _, id = ...
 
 local FOV_DEGREES = 40
 
-local facts = cairn.heightmap.info(id)
-local size = vec3((facts.width - 1) * facts.cell_size[1], 0, (facts.height - 1) * facts.cell_size[2])
+local info = cairn.heightmap.info(id)
+local size = vec3((info.width - 1) * info.cell_size[1], 0, (info.height - 1) * info.cell_size[2])
 local span = math.max(size.x, size.z)
-local relief = facts.max_height - facts.min_height
-local has_coast = facts.above_sea and facts.min_height <= 0 and facts.max_height > 0
+local relief = info.max_height - info.min_height
+local has_coast = info.above_sea and info.min_height <= 0 and info.max_height > 0
 
 local land = cairn.spawn { Terrain = { heightmap = id, sea_level = has_coast and 0 or nil, pixel_error = 2 } }
 
@@ -20,7 +20,7 @@ local camera = cairn.spawn {
   OrbitCamera = {
     center = vec3(
       0,
-      math.max(facts.min_height, has_coast and 0 or -math.huge) + (has_coast and relief or -relief / 2),
+      math.max(info.min_height, has_coast and 0 or -math.huge) + (has_coast and relief or -relief / 2),
       0
     ),
     distance = math.min(distance, 1e7),
@@ -33,7 +33,7 @@ cairn.spawn {
   Environment = {
     ambient = 0,
     sky = { lighting = 0.6, horizon = { 0.42, 0.58, 0.82 }, ground = { 0.25, 0.3, 0.33 } },
-    fog = { density = math.min(0.12 / distance, 1), height = facts.min_height },
+    fog = { density = math.min(0.12 / distance, 1), height = info.min_height },
   },
 }
 cairn.spawn {
@@ -43,13 +43,13 @@ cairn.spawn {
   Light = { intensity = 2.3, color = "#fff1dc", shadows = true, shadow_distance = math.min(2 * distance, 1e6) },
 }
 
---- After the orbit, so that zooming in ends on the ground and not under it.
+--- Runs after the orbit camera, so that zooming in ends on the ground and not under it.
 local StayAbove = cairn.part("StayAbove", {}, { order = 101 })
 
 function StayAbove:late_update()
   local place = self.entity.position
   local floor = math.max(land.Terrain:height_at(place.x, place.z) or -math.huge, has_coast and 0 or -math.huge)
-  self.entity.position = vec3(place.x, math.max(place.y, floor + facts.cell_size[1] / 2), place.z)
+  self.entity.position = vec3(place.x, math.max(place.y, floor + info.cell_size[1] / 2), place.z)
 end
 
 StayAbove.frame_update = StayAbove.late_update

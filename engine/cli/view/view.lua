@@ -1,20 +1,20 @@
 -- `cairn view`: one asset, framed and lit, with an orbit camera.
 
 ---@type "image"|"material"|"model", string
-local kind, id = ...
+local asset_type, id = ...
 
 local FOV_DEGREES = 35
 
 local TO_KEY_LIGHT = vec3(-1, 2.2, 2):normalized()
 
---- A grey room with three soft lamps, as a panorama: it gives metal something to reflect, and tints nothing.
+--- A grey room with three soft lights, as a panorama: it gives metal something to reflect, and tints nothing.
 ---@return string
 local function studio_image()
   local width, height = 128, 64
-  local lamps = {
-    { toward = TO_KEY_LIGHT, light = 3.5 },
-    { toward = vec3(3, 0.8, 1):normalized(), light = 2.5 },
-    { toward = vec3(-0.6, 1, -2):normalized(), light = 3 },
+  local lights = {
+    { toward = TO_KEY_LIGHT, intensity = 3.5 },
+    { toward = vec3(3, 0.8, 1):normalized(), intensity = 2.5 },
+    { toward = vec3(-0.6, 1, -2):normalized(), intensity = 3 },
   }
   local pixels = {}
   for row = 0.5, height do
@@ -22,8 +22,8 @@ local function studio_image()
     for column = 0.5, width do
       local direction = quat.euler(pitch, (0.5 - column / width) * 2 * math.pi) * vec3(0, 0, -1)
       local light = direction.y < 0 and 0.2 - 0.1 * direction.y or 0.5 - 0.2 * direction.y
-      for _, lamp in ipairs(lamps) do
-        light = light + lamp.light * math.min(math.max((direction:dot(lamp.toward) - 0.95) * 60, 0), 1)
+      for _, source in ipairs(lights) do
+        light = light + source.intensity * math.min(math.max((direction:dot(source.toward) - 0.95) * 60, 0), 1)
       end
       pixels[#pixels + 1] = { light, light, light }
     end
@@ -49,7 +49,7 @@ local function light_studio(bounds)
   }
 end
 
---- The image all around, and balls of chrome and plaster to show the light that it sheds.
+--- Shows the image as the sky, with a chrome ball and a matte ball that it lights.
 local function show_sky()
   local ball = "core:sphere"
   cairn.spawn { Environment = { sky = { image = id } } }
@@ -58,7 +58,7 @@ local function show_sky()
   cairn.spawn { Camera = { fov_degrees = 70 }, OrbitCamera = { distance = 3.5, yaw_degrees = 0, pitch_degrees = 0 } }
 end
 
---- A camera that has all of a box in view.
+--- Spawns a camera that has the whole box in view.
 ---@param bounds Bounds
 ---@param yaw_degrees number
 ---@param pitch_degrees number
@@ -82,7 +82,7 @@ local function frame(bounds, yaw_degrees, pitch_degrees)
       fov_degrees = FOV_DEGREES,
       near = math.min(math.max(radius / 100, 1e-4), 1e6),
       far = math.min(math.max(radius * 1000, 100), 1e9),
-      tonemap = kind == "image" and "none" or "neutral",
+      tonemap = asset_type == "image" and "none" or "neutral",
     },
     OrbitCamera = {
       center = center,
@@ -94,36 +94,36 @@ local function frame(bounds, yaw_degrees, pitch_degrees)
 end
 
 ---@param size TextureInfo
-local function show_picture(size)
+local function show_image(size)
   cairn.spawn { Environment = { background = "#30343c" } }
   local half = vec3(size.width, size.height, 0) / math.max(size.width, size.height) / 2
-  local picture = { image = id, wrap_u = "clamp", wrap_v = "clamp" }
-  picture.filter = math.max(size.width, size.height) <= 128 and "nearest" or "linear"
+  local texture = { image = id, wrap_u = "clamp", wrap_v = "clamp" }
+  texture.filter = math.max(size.width, size.height) <= 128 and "nearest" or "linear"
   cairn.spawn {
     rotation_degrees = vec3(90, 0, 0),
     scale = vec3(half.x * 2, 1, half.y * 2),
     Model = {
       asset = "core:plane",
-      material = { shading = "unlit", texture = picture, alpha_mode = "blend", double_sided = true },
+      material = { shading = "unlit", texture = texture, alpha_mode = "blend", double_sided = true },
     },
   }
   frame({ min = -half, max = half }, 0, 0)
 end
 
-if kind == "image" then
+if asset_type == "image" then
   cairn.assets.load(id)
   local size = cairn.texture.info(id)
   if size.faces == 6 or (size.hdr and size.width == 2 * size.height) then
     show_sky()
   else
-    show_picture(size)
+    show_image(size)
   end
 else
-  local asset = kind == "model" and id or "core:sphere"
-  cairn.spawn { name = "subject", Model = { asset = asset, material = kind == "material" and id or nil } }
+  local asset = asset_type == "model" and id or "core:sphere"
+  cairn.spawn { name = "subject", Model = { asset = asset, material = asset_type == "material" and id or nil } }
   local bounds = cairn.mesh.bounds(asset)
   light_studio(bounds)
-  -- What is nearly flat, as charts and signs are, is best seen from the front.
+  -- A nearly flat model, such as a chart or a sign, is best seen from the front.
   local size = bounds.max - bounds.min
   local is_flat = size.z < 0.25 * math.min(size.x, size.y)
   frame(bounds, is_flat and 0 or 28, is_flat and 0 or 18)

@@ -20,7 +20,7 @@ glm::vec2 to_uv(const aiVector3D& from_bottom) {
     return {from_bottom.x, 1 - from_bottom.y};
 }
 
-/// Without its faces or its skin.
+/// Converts a mesh's vertices and morph targets, but not its faces or its skin.
 Mesh convert_vertices(const aiMesh& source) {
     Mesh mesh;
     for (unsigned index = 0; index < source.mNumVertices; ++index) {
@@ -64,7 +64,7 @@ Channel convert_keys(int node, Channel::Target target, std::span<Key> keys, doub
     return channel;
 }
 
-/// Blender names each take `Armature|Walk`, where its glTF export says `Walk`.
+/// Blender's FBX export names a clip `Armature|Walk`, where its glTF export says `Walk`.
 void shorten_clip_names(ModelData& model) {
     const auto shortened = [](const ModelData::Clip& clip) { return clip.name.substr(clip.name.rfind('|') + 1); };
     const std::multiset<std::string> all(std::from_range, std::views::transform(model.clips, shortened));
@@ -91,10 +91,10 @@ public:
         for (const aiAnimation* animation : std::span(scene_.mAnimations, is_fbx_ ? 0 : scene_.mNumAnimations)) {
             add_clip(*animation);
         }
-        CAIRN_TRY(is_fbx_ ? mend_fbx(scene_, source, model_) : Status());
+        CAIRN_TRY(is_fbx_ ? repair_fbx(scene_, source, model_) : Status());
         CAIRN_TRY(check_items(model_));
         shorten_clip_names(model_);
-        dissolve_root();
+        remove_root();
         return std::move(model_);
     }
 
@@ -115,7 +115,7 @@ private:
         model_.nodes.front().name = "root";
     }
 
-    /// -1 if there is none.
+    /// The node's index, or -1 if there is none.
     int node_named(const std::string& name) const {
         const auto found = nodes_by_name_.find(name);
         return found == nodes_by_name_.end() ? -1 : found->second;
@@ -132,7 +132,7 @@ private:
             ModelData::Skin skin;
             model_.groups.push_back(convert_group(meshes, skin));
             if (!skin.joints.empty()) {
-                bind_loose_vertices(model_.groups.back(), skin, index);
+                bind_unweighted_vertices(model_.groups.back(), skin, index);
                 known->second.second = static_cast<int>(model_.skins.size());
                 model_.skins.push_back(std::move(skin));
             }
@@ -188,8 +188,8 @@ private:
         }
     }
 
-    /// A vertex that no bone moves stays with the mesh's own node.
-    static void bind_loose_vertices(ModelData::Group& group, ModelData::Skin& skin, int node) {
+    /// Binds each vertex that has no weights to the mesh's own node.
+    static void bind_unweighted_vertices(ModelData::Group& group, ModelData::Skin& skin, int node) {
         const std::size_t joint = skin.joints.size();
         bool any = false;
         for (ModelData::Primitive& primitive : group.primitives) {
@@ -232,7 +232,7 @@ private:
                 const Vec3 color(light->mColorDiffuse.r, light->mColorDiffuse.g, light->mColorDiffuse.b);
                 const double brightest = std::max({color.r, color.g, color.b, 1e-9});
                 const Color hue{color.r / brightest, color.g / brightest, color.b / brightest};
-                // These formats have no unit of light, so a lamp's number is taken as it stands, at a metre.
+                // These formats have no unit of light, so a light's value is taken as its intensity at one metre.
                 const double metres = light->mType == aiLightSource_DIRECTIONAL ? 1 : unit();
                 model_.nodes[node].light = static_cast<int>(model_.lights.size());
                 model_.lights.push_back({light_fields(types.at(light->mType), hue, brightest / metres / metres, 0,
@@ -269,14 +269,15 @@ private:
         return fallback;
     }
 
-    /// In metres. An FBX file gives it in centimetres, and the other formats leave it in the root's transform.
+    /// The file's unit in metres. FBX states it in centimetres; for other formats Assimp puts it in the root's
+    /// transform.
     double unit() const {
         const double given = is_fbx_ ? setting("UnitScaleFactor", 1.0F) / 100.0 : model_.nodes.front().pose.scale.y;
         return given >= 1e-9 && given <= 1e9 ? given : 1;
     }
 
-    /// Takes the file's units and axes into the meshes, and drops the root node, which then does nothing.
-    void dissolve_root() {
+    /// Bakes the file's unit and axes into the model, and removes the root node, which then has no effect.
+    void remove_root() {
         ModelData::Node& root = model_.nodes.front();
         Mat3 axes = glm::mat3_cast(root.pose.rotation);
         if (is_fbx_) {
@@ -287,10 +288,10 @@ private:
         }
         const Mat3 rounded(glm::round(axes[0]), glm::round(axes[1]), glm::round(axes[2]));
         const double scale = unit();
-        const bool is_plain = root.pose.position == Vec3(0) && root.group < 0 && root.camera < 0 && root.light < 0 &&
-                              glm::distance(root.pose.scale, Vec3(root.pose.scale.y)) < 1e-5 * root.pose.scale.y &&
-                              glm::distance(rounded * Vec3(1, 2, 4), axes * Vec3(1, 2, 4)) < 1e-4;
-        if (!is_plain) {
+        const bool can_remove = root.pose.position == Vec3(0) && root.group < 0 && root.camera < 0 && root.light < 0 &&
+                                glm::distance(root.pose.scale, Vec3(root.pose.scale.y)) < 1e-5 * root.pose.scale.y &&
+                                glm::distance(rounded * Vec3(1, 2, 4), axes * Vec3(1, 2, 4)) < 1e-4;
+        if (!can_remove) {
             return;
         }
         root.pose = {};
@@ -310,7 +311,7 @@ private:
     const aiScene& scene_;
     bool is_fbx_;
     ModelData model_;
-    /// By node.
+    /// Assimp's node for each of the model's.
     std::vector<const aiNode*> sources_;
     std::map<std::string, int> nodes_by_name_;
     /// For a list of Assimp's meshes: their group and its skin.

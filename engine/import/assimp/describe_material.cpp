@@ -1,4 +1,4 @@
-// What Assimp knows of a material.
+// Reads a `SourceMaterial` from an Assimp material.
 #include "material_converter.hpp"
 
 #include <algorithm>
@@ -20,7 +20,7 @@ constexpr auto roles = std::to_array<std::pair<aiTextureType, MapRole>>({
     {aiTextureType_OPACITY, MapRole::opacity},
 });
 
-double share(const aiMaterial& source, const char* key, unsigned type, unsigned index, double fallback) {
+double read_fraction(const aiMaterial& source, const char* key, unsigned type, unsigned index, double fallback) {
     float value = 0;
     return source.Get(key, type, index, value) == AI_SUCCESS && std::isfinite(value) ? std::clamp(value, 0.0F, 1.0F)
                                                                                      : fallback;
@@ -32,13 +32,13 @@ Color color(const aiMaterial& source, const char* key, unsigned type, unsigned i
     return given ? Color{std::max(value.r, 0.0F), std::max(value.g, 0.0F), std::max(value.b, 0.0F)} : fallback;
 }
 
-/// Of the microfacet lobe that is as wide as the highlight (Walter and others, 2007, section 5.2).
+/// The roughness of the microfacet lobe that is as wide as the Phong highlight (Walter and others, 2007, section 5.2).
 double phong_roughness(const aiMaterial& source) {
     float power = 0;
     source.Get(AI_MATKEY_SHININESS, power);
     const Color specular = color(source, AI_MATKEY_COLOR_SPECULAR, {0, 0, 0});
-    const bool shines = power > 0 && specular.r + specular.g + specular.b > 0;
-    return shines ? std::sqrt(std::sqrt(2 / (power + 2.0))) : 1;
+    const bool has_highlight = power > 0 && specular.r + specular.g + specular.b > 0;
+    return has_highlight ? std::sqrt(std::sqrt(2 / (power + 2.0))) : 1;
 }
 
 TextureMap placement_of(const aiMaterial& source, aiTextureType type) {
@@ -56,7 +56,7 @@ TextureMap placement_of(const aiMaterial& source, aiTextureType type) {
     result.wrap_u = wrap(AI_MATKEY_MAPPINGMODE_U(type, 0));
     result.wrap_v = wrap(AI_MATKEY_MAPPINGMODE_V(type, 0));
     if (aiUVTransform transform; source.Get(AI_MATKEY_UVTRANSFORM(type, 0), transform) == AI_SUCCESS) {
-        // There, v runs up from the bottom.
+        // In the source file, v runs up from the bottom.
         result.uv_scale = {transform.mScaling.x, transform.mScaling.y};
         result.uv_offset = {transform.mTranslation.x, 1 - transform.mScaling.y - transform.mTranslation.y};
     }
@@ -71,7 +71,7 @@ void add_maps(const aiScene& scene, const aiMaterial& source, aiTextureType type
             continue;
         }
         SourceMap map{role, aiTextureTypeToString(type), trimmed_path(path.C_Str()), {}, placement_of(source, type)};
-        // A height of zero marks a whole file, with its size as the width.
+        // A height of zero marks an encoded image file, whose size in bytes is in `mWidth`.
         if (const aiTexture* embedded = scene.GetEmbeddedTexture(path.C_Str());
             embedded != nullptr && embedded->mHeight == 0) {
             map.path = embedded->mFilename.length > 0 ? embedded->mFilename.C_Str() : "image";
@@ -84,12 +84,12 @@ void add_maps(const aiScene& scene, const aiMaterial& source, aiTextureType type
 } // namespace
 
 SourceMaterial describe_material(const aiScene& scene, const aiMaterial& material) {
-    SourceMaterial source{.name = material.GetName().C_Str(), .opacity = share(material, AI_MATKEY_OPACITY, 1)};
+    SourceMaterial source{.name = material.GetName().C_Str(), .opacity = read_fraction(material, AI_MATKEY_OPACITY, 1)};
     source.values.color = color(material, AI_MATKEY_BASE_COLOR, color(material, AI_MATKEY_COLOR_DIFFUSE, {}));
     source.values.emissive = color(material, AI_MATKEY_COLOR_EMISSIVE, {0, 0, 0});
-    source.values.metallic = share(material, AI_MATKEY_METALLIC_FACTOR, 0);
-    source.values.roughness = share(material, AI_MATKEY_ROUGHNESS_FACTOR, phong_roughness(material));
-    source.values.double_sided = share(material, AI_MATKEY_TWOSIDED, 0) > 0;
+    source.values.metallic = read_fraction(material, AI_MATKEY_METALLIC_FACTOR, 0);
+    source.values.roughness = read_fraction(material, AI_MATKEY_ROUGHNESS_FACTOR, phong_roughness(material));
+    source.values.double_sided = read_fraction(material, AI_MATKEY_TWOSIDED, 0) > 0;
     for (const auto& [type, role] : roles) {
         add_maps(scene, material, type, role, source.maps);
     }

@@ -17,14 +17,14 @@ using Curves = std::map<std::tuple<const Record*, std::string_view, int>, Curve>
 /// Maya's "segment scale compensate".
 enum class Inheritance { along_own_axes, plain, none };
 
-/// What stays the same in a node's transform.
-struct Rigging {
-    explicit Rigging(const Record& object)
+/// A node's rest pose, pivots and other transform properties that clips do not change.
+struct NodeTransform {
+    explicit NodeTransform(const Record& object)
         : position(object.vector("Lcl Translation")), degrees(object.vector("Lcl Rotation")),
           scale(object.vector("Lcl Scaling", Vec3(1))), rotation_offset(object.vector("RotationOffset")),
           rotation_pivot(object.vector("RotationPivot")), scaling_offset(object.vector("ScalingOffset")),
-          scaling_pivot(object.vector("ScalingPivot")), before(rotation_of(object.vector("PreRotation"))),
-          after(rotation_of(object.vector("PostRotation"))),
+          scaling_pivot(object.vector("ScalingPivot")), pre_rotation(rotation_of(object.vector("PreRotation"))),
+          post_rotation(rotation_of(object.vector("PostRotation"))),
           order(static_cast<int>(std::clamp(object.number("RotationOrder"), 0.0, 5.0))),
           inheritance(static_cast<Inheritance>(std::clamp(object.number("InheritType"), 0.0, 2.0))) {}
 
@@ -35,8 +35,8 @@ struct Rigging {
     Vec3 rotation_pivot;
     Vec3 scaling_offset;
     Vec3 scaling_pivot;
-    Quat before;
-    Quat after;
+    Quat pre_rotation;
+    Quat post_rotation;
     int order;
     Inheritance inheritance;
 };
@@ -50,28 +50,28 @@ double frame_rate(const Record& settings) {
     return std::clamp(rate > 0 ? rate : settings.number("CustomFrameRate", 30), 24.0, 120.0);
 }
 
-/// Leaves out a key that is the same as both its neighbours, and the second of just two that are the same.
-void drop_repeats(Channel& channel) {
+/// Removes each key that equals both its neighbours, and the last key if it equals the one before.
+void remove_redundant_keys(Channel& channel) {
     const std::size_t width = channel.values.size() / channel.times.size();
     const auto value = [&](std::size_t key) { return std::span(channel.values).subspan(key * width, width); };
-    Channel kept{channel.node, channel.target};
+    Channel reduced{channel.node, channel.target};
     for (std::size_t key = 0; key < channel.times.size(); ++key) {
         if (key == 0 || !std::ranges::equal(value(key), value(key - 1)) ||
             (key + 1 < channel.times.size() && !std::ranges::equal(value(key), value(key + 1)))) {
-            kept.times.push_back(channel.times[key]);
-            kept.values.append_range(value(key));
+            reduced.times.push_back(channel.times[key]);
+            reduced.values.append_range(value(key));
         }
     }
-    channel = std::move(kept);
+    channel = std::move(reduced);
 }
 
-class Evaluator {
+class AnimationBaker {
 public:
-    explicit Evaluator(Scene& scene)
+    explicit AnimationBaker(Scene& scene)
         : scene_(scene), model_(scene.model), count_(static_cast<int>(scene.objects.size())) {
         for (const auto& [node, object] : std::views::zip(model_.nodes, scene.objects)) {
             parents_.push_back(node.parent);
-            riggings_.emplace_back(object != nullptr ? *object : Record());
+            transforms_.emplace_back(object != nullptr ? *object : Record());
         }
         for (const Record& object : scene.document.root["Objects"].children) {
             if (object.name == "AnimationStack") {
@@ -84,9 +84,9 @@ public:
         split_scales();
         for (int node = 1; node < count_; ++node) {
             const Pose pose = pose_of(node, {}, 0);
-            const bool is_split = frames_[node] != node;
+            const bool is_split = unscaled_nodes_[node] != node;
             model_.nodes[node].pose = is_split ? Pose{.scale = pose.scale} : pose;
-            model_.nodes[frames_[node]].pose = is_split ? Pose{pose.position, pose.rotation} : pose;
+            model_.nodes[unscaled_nodes_[node]].pose = is_split ? Pose{pose.position, pose.rotation} : pose;
         }
         for (const auto& [stack, curves] : stacks_) {
             if (!curves.empty()) {
@@ -101,8 +101,8 @@ private:
         std::vector<const Record*> owners(scene_.objects.begin() + 1, scene_.objects.end());
         owners.append_range(scene_.morphs | std::views::values | std::views::join);
         std::set<const Record*> in_clip;
-        for (const Document::Link& layer : document.under(&stack, "AnimationLayer")) {
-            const std::vector<Document::Link> tracks = document.under(layer.object, "AnimationCurveNode");
+        for (const Document::Link& layer : document.connected_to(&stack, "AnimationLayer")) {
+            const std::vector<Document::Link> tracks = document.connected_to(layer.object, "AnimationCurveNode");
             if (in_clip.empty()) {
                 in_clip.insert_range(std::views::transform(tracks, &Document::Link::object));
             } else if (!tracks.empty()) {
@@ -112,9 +112,9 @@ private:
         }
         Curves curves;
         for (const Record* owner : owners) {
-            for (const auto& [track, property] : document.under(owner, "AnimationCurveNode")) {
+            for (const auto& [track, property] : document.connected_to(owner, "AnimationCurveNode")) {
                 for (const auto& [record, name] :
-                     document.under(in_clip.contains(track) ? track : &stack, "AnimationCurve")) {
+                     document.connected_to(in_clip.contains(track) ? track : &stack, "AnimationCurve")) {
                     if (Curve curve(*record); !curve.empty()) {
                         curves.emplace(std::tuple(owner, property,
                                                   name == "d|Y"   ? 1
@@ -138,39 +138,40 @@ private:
         return value;
     }
 
-    /// Whether the node hangs from its parent's unscaled frame.
+    /// Whether the node is attached to its parent's unscaled node.
     bool is_detached(int node) const {
-        return node > 0 && frames_[parents_[node]] != parents_[node] &&
-               riggings_[node].inheritance != Inheritance::plain;
+        return node > 0 && unscaled_nodes_[parents_[node]] != parents_[node] &&
+               transforms_[node].inheritance != Inheritance::plain;
     }
 
-    /// A pose cannot undo its parent's scale, or turn it, without shear. So such a parent becomes two nodes: a frame
-    /// that is not scaled, from which those children hang, and under it the node with its scale.
+    /// A pose cannot cancel or rotate its parent's scale without shear. So such a parent becomes two nodes: an unscaled
+    /// one, to which those children are attached, and under it the original node with its scale.
     void split_scales() {
-        frames_.assign_range(std::views::iota(0, count_));
+        unscaled_nodes_.assign_range(std::views::iota(0, count_));
         for (int node = 1; node < count_; ++node) {
             const int parent = parents_[node];
-            const Vec3 scale = riggings_[parent].scale;
-            const Inheritance inheritance = riggings_[node].inheritance;
-            const Vec3 harmless = inheritance == Inheritance::none ? Vec3(1) : Vec3(scale.x);
-            const bool matters = glm::distance(scale, harmless) > 1e-4 * glm::length(harmless) ||
-                                 scale_changes(parent) ||
-                                 (is_detached(parent) && riggings_[parent].inheritance == Inheritance::along_own_axes);
-            if (parent > 0 && inheritance != Inheritance::plain && matters && frames_[parent] == parent) {
-                frames_[parent] = static_cast<int>(model_.nodes.size());
+            const Vec3 scale = transforms_[parent].scale;
+            const Inheritance inheritance = transforms_[node].inheritance;
+            const Vec3 neutral_scale = inheritance == Inheritance::none ? Vec3(1) : Vec3(scale.x);
+            const bool needs_split =
+                glm::distance(scale, neutral_scale) > 1e-4 * glm::length(neutral_scale) || scale_changes(parent) ||
+                (is_detached(parent) && transforms_[parent].inheritance == Inheritance::along_own_axes);
+            if (parent > 0 && inheritance != Inheritance::plain && needs_split && unscaled_nodes_[parent] == parent) {
+                unscaled_nodes_[parent] = static_cast<int>(model_.nodes.size());
                 model_.nodes.push_back({model_.nodes[parent].name + ".unscaled"});
             }
         }
         for (int node = 1; node < count_; ++node) {
-            model_.nodes[node].parent = frames_[node];
-            model_.nodes[frames_[node]].parent = is_detached(node) ? frames_[parents_[node]] : parents_[node];
+            model_.nodes[node].parent = unscaled_nodes_[node];
+            model_.nodes[unscaled_nodes_[node]].parent =
+                is_detached(node) ? unscaled_nodes_[parents_[node]] : parents_[node];
         }
     }
 
     bool scale_changes(int node) const {
         for (const Curves& curves : std::views::values(stacks_)) {
             for (const double time : key_times(curves, scene_.objects[node])) {
-                const Vec3 rest = riggings_[node].scale;
+                const Vec3 rest = transforms_[node].scale;
                 if (glm::distance(sample(curves, scene_.objects[node], "Lcl Scaling", rest, time), rest) >
                     1e-4 * glm::length(rest)) {
                     return true;
@@ -181,20 +182,22 @@ private:
     }
 
     Pose pose_of(int node, const Curves& curves, double seconds) const {
-        const Rigging& rig = riggings_[node];
-        const auto now = [&](std::string_view property, const Vec3& rest) {
+        const NodeTransform& transform = transforms_[node];
+        const auto current = [&](std::string_view property, const Vec3& rest) {
             return sample(curves, scene_.objects[node], property, rest, seconds);
         };
-        Pose pose{.rotation =
-                      rig.before * rotation_of(now("Lcl Rotation", rig.degrees), rig.order) * glm::inverse(rig.after),
-                  .scale = now("Lcl Scaling", rig.scale)};
+        Pose pose{.rotation = transform.pre_rotation *
+                              rotation_of(current("Lcl Rotation", transform.degrees), transform.order) *
+                              glm::inverse(transform.post_rotation),
+                  .scale = current("Lcl Scaling", transform.scale)};
         pose.position =
-            now("Lcl Translation", rig.position) + rig.rotation_offset + rig.rotation_pivot +
-            pose.rotation * (rig.scaling_offset - rig.rotation_pivot + rig.scaling_pivot * (1.0 - pose.scale));
+            current("Lcl Translation", transform.position) + transform.rotation_offset + transform.rotation_pivot +
+            pose.rotation *
+                (transform.scaling_offset - transform.rotation_pivot + transform.scaling_pivot * (1.0 - pose.scale));
         if (is_detached(node)) {
             const Vec3 inherited = pose_of(parents_[node], curves, seconds).scale;
             pose.position *= inherited;
-            pose.scale *= rig.inheritance == Inheritance::none ? Vec3(1) : inherited;
+            pose.scale *= transform.inheritance == Inheritance::none ? Vec3(1) : inherited;
         }
         return pose;
     }
@@ -242,7 +245,7 @@ private:
                 channel.values.append_range(value_at(key));
             }
             if (!channel.values.empty()) {
-                drop_repeats(channel);
+                remove_redundant_keys(channel);
                 clip.channels.push_back(std::move(channel));
             }
         };
@@ -256,12 +259,12 @@ private:
                                         return pose_of(node, curves, time);
                                     }));
             const auto xyz = [](const Vec3& vector) { return std::array{vector.x, vector.y, vector.z}; };
-            add(frames_[node], Channel::Target::position, times,
+            add(unscaled_nodes_[node], Channel::Target::position, times,
                 [&](std::size_t key) { return xyz(poses[key].position); });
             add(node, Channel::Target::scale, times, [&](std::size_t key) { return xyz(poses[key].scale); });
-            add(frames_[node], Channel::Target::rotation, times, [&](std::size_t key) {
-                const Quat& turn = poses[key].rotation;
-                return std::array{turn.x, turn.y, turn.z, turn.w};
+            add(unscaled_nodes_[node], Channel::Target::rotation, times, [&](std::size_t key) {
+                const Quat& rotation = poses[key].rotation;
+                return std::array{rotation.x, rotation.y, rotation.z, rotation.w};
             });
 
             const std::vector<const Record*>& morphs = scene_.morphs[model_.nodes[node].group];
@@ -282,12 +285,12 @@ private:
 
     Scene& scene_;
     ModelData& model_;
-    /// Of the file's own nodes. The lists below are by those.
+    /// The number of nodes in the file. The vectors below are indexed by those.
     int count_;
     std::vector<int> parents_;
-    std::vector<Rigging> riggings_;
+    std::vector<NodeTransform> transforms_;
     /// The node that holds the position and the rotation: itself, unless its scale is split off.
-    std::vector<int> frames_;
+    std::vector<int> unscaled_nodes_;
     std::vector<std::pair<const Record*, Curves>> stacks_;
 };
 
@@ -302,8 +305,8 @@ Quat rotation_of(const Vec3& degrees, int order) {
     return rotation;
 }
 
-void evaluate_motion(Scene& scene) {
-    Evaluator(scene).run();
+void bake_animation(Scene& scene) {
+    AnimationBaker(scene).run();
 }
 
 } // namespace cairn::fbx

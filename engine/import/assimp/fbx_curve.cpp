@@ -11,7 +11,7 @@ constexpr std::uint32_t constant = 0x2;
 constexpr std::uint32_t cubic = 0x8;
 constexpr std::uint32_t constant_is_next = 0x100;
 constexpr std::uint32_t user_tangents = 0x400;
-constexpr std::uint32_t never_overshoots = 0x4000;
+constexpr std::uint32_t clamped_tangents = 0x4000;
 constexpr std::uint32_t weighted_out = 0x1000000;
 constexpr std::uint32_t weighted_next_in = 0x2000000;
 
@@ -55,13 +55,13 @@ Curve::Curve(const Record& record) {
     }
 }
 
-/// From the key before to the key after.
+/// The slope from the previous key to the next one.
 double Curve::automatic_slope(std::size_t index) const {
     const Key& key = keys_[index];
     const Key& before = keys_[std::max<std::size_t>(index, 1) - 1];
     const Key& after = keys_[std::min(index + 1, keys_.size() - 1)];
     const double slope = after.time > before.time ? (after.value - before.value) / (after.time - before.time) : 0;
-    if ((key.flags & never_overshoots) == 0) {
+    if ((key.flags & clamped_tangents) == 0) {
         return slope;
     }
     if ((key.value - before.value) * (after.value - key.value) <= 0) {
@@ -79,29 +79,29 @@ double Curve::at(double seconds) const {
     }
     const Key& key = *std::prev(next);
     const double span = next->time - key.time;
-    const double share = (seconds - key.time) / span;
+    const double fraction = (seconds - key.time) / span;
     if ((key.flags & constant) != 0) {
-        return (key.flags & constant_is_next) != 0 && share > 0 ? next->value : key.value;
+        return (key.flags & constant_is_next) != 0 && fraction > 0 ? next->value : key.value;
     }
     if ((key.flags & cubic) == 0) {
-        return glm::mix(key.value, next->value, share);
+        return glm::mix(key.value, next->value, fraction);
     }
-    // Time is a Bezier curve too, which only rises, so halving finds the place on it.
+    // Time is a Bezier curve too, and never falls, so bisection finds its parameter.
     double t = 0.5;
     for (int step = 2; step < 30; ++step) {
-        t += std::ldexp(bezier(0, key.out.weight, 1 - next->in.weight, 1, t) < share ? 1 : -1, -step);
+        t += std::ldexp(bezier(0, key.out.weight, 1 - next->in.weight, 1, t) < fraction ? 1 : -1, -step);
     }
     return bezier(key.value, key.value + key.out.slope * key.out.weight * span,
                   next->value - next->in.slope * next->in.weight * span, next->value, t);
 }
 
 void Curve::add_times(std::set<double>& times) const {
-    constexpr double moment = 1e-3;
+    constexpr double step_duration = 1e-3;
     for (std::size_t index = 0; index < keys_.size(); ++index) {
         times.insert(keys_[index].time);
         if ((keys_[index].flags & constant) != 0 && index + 1 < keys_.size()) {
-            const bool at_once = (keys_[index].flags & constant_is_next) != 0;
-            times.insert(at_once ? keys_[index].time + moment : keys_[index + 1].time - moment);
+            const bool steps_at_key = (keys_[index].flags & constant_is_next) != 0;
+            times.insert(steps_at_key ? keys_[index].time + step_duration : keys_[index + 1].time - step_duration);
         }
     }
 }

@@ -8,21 +8,21 @@ namespace cairn::fbx {
 
 inline constexpr double ticks_per_second = 46'186'158'000;
 
-/// One number over time. It holds its ends outside its keys.
+/// An animated number. Before its first key and after its last, it has that key's value.
 class Curve {
 public:
-    /// From an `AnimationCurve`.
+    /// Reads an `AnimationCurve` record.
     explicit Curve(const Record& record);
 
     bool empty() const { return keys_.empty(); }
     double at(double seconds) const;
-    /// Those at which it must be sampled: its keys, and a moment before each jump.
+    /// Adds the times at which the curve must be sampled: its keys, and a millisecond from each step.
     void add_times(std::set<double>& times) const;
 
 private:
     struct Handle {
         double slope = 0;
-        /// How far it reaches, as a share of the way to the next key.
+        /// The handle's length, as a fraction of the time to the next key.
         double weight = 1.0 / 3;
     };
 

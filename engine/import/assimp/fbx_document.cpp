@@ -34,7 +34,7 @@ Datum number_of(auto number) {
 Datum parse_number(std::string_view text) {
     Datum datum;
     std::from_chars(text.data(), text.data() + text.size(), datum.number);
-    std::from_chars(text.data(), text.data() + text.size(), datum.whole);
+    std::from_chars(text.data(), text.data() + text.size(), datum.integer);
     return datum;
 }
 
@@ -58,7 +58,7 @@ Datum take_datum(std::string_view& rest, char type) {
     case 'R':
         return {.text = take(rest, take<std::uint32_t>(rest))};
     default:
-        // A count, whether it is compressed, and its stored size.
+        // An array: its count, whether it is compressed, and its stored size, then its bytes.
         std::string_view size = rest.substr(8);
         return {.text = take(rest, 12 + std::size_t{take<std::uint32_t>(size)}), .array = type};
     }
@@ -149,12 +149,12 @@ std::vector<Datum> items_of(const Record& record) {
     while (items.size() < count) {
         std::string_view pattern = rest;
         items.push_back(take_datum(rest, static_cast<char>(std::toupper(type))));
-        items.back().whole = type == 'f' ? take<std::uint32_t>(pattern) : items.back().whole;
+        items.back().integer = type == 'f' ? take<std::uint32_t>(pattern) : items.back().integer;
     }
     return items;
 }
 
-/// Its name, three words about its type, then its values.
+/// A property's record holds its name, three strings about its type, then its values.
 const Record* property_of(const Record& object, std::string_view name) {
     const std::vector<Record>& all = object["Properties70"].children;
     const auto found =
@@ -174,7 +174,7 @@ template <class T>
 std::vector<T> Record::array() const {
     std::vector<T> numbers;
     for (const Datum& item : items_of(*this)) {
-        numbers.push_back(std::integral<T> ? static_cast<T>(item.whole) : static_cast<T>(item.number));
+        numbers.push_back(std::integral<T> ? static_cast<T>(item.integer) : static_cast<T>(item.number));
     }
     return numbers;
 }
@@ -186,15 +186,15 @@ std::vector<std::uint32_t> Record::bits() const {
     std::vector<std::uint32_t> patterns;
     for (const Datum& item : items_of(*this)) {
         // Older text files write the floats themselves.
-        const bool is_float = data[0].array == '*' && static_cast<double>(item.whole) != item.number;
+        const bool is_float = data[0].array == '*' && static_cast<double>(item.integer) != item.number;
         patterns.push_back(is_float ? std::bit_cast<std::uint32_t>(static_cast<float>(item.number))
-                                    : static_cast<std::uint32_t>(item.whole));
+                                    : static_cast<std::uint32_t>(item.integer));
     }
     return patterns;
 }
 
 std::string Record::label() const {
-    // `Class::name` in text, and the other way round in binary.
+    // Text files write `Class::name`; binary files write the name first.
     const std::string_view full = data.at(1).text;
     const std::size_t zero = full.find('\0');
     const std::size_t colons = full.find("::");
@@ -230,19 +230,19 @@ Document::Document(std::string_view bytes) : is_binary(bytes.starts_with("Kaydar
     std::map<std::int64_t, const Record*> objects;
     for (const Record& object : root["Objects"].children) {
         if (object.data.size() >= 3) {
-            objects[object.data[0].whole] = &object;
+            objects[object.data[0].integer] = &object;
         }
     }
     for (const Record& connection : root["Connections"].children) {
         const std::vector<Datum>& data = connection.data;
-        if (data.size() >= 3 && data[0].text.starts_with('O') && objects.contains(data[1].whole)) {
-            links_[data[2].whole].push_back({objects[data[1].whole], data.size() > 3 ? data[3].text : ""});
+        if (data.size() >= 3 && data[0].text.starts_with('O') && objects.contains(data[1].integer)) {
+            links_[data[2].integer].push_back({objects[data[1].integer], data.size() > 3 ? data[3].text : ""});
         }
     }
 }
 
-std::vector<Document::Link> Document::under(const Record* object, std::string_view name) const {
-    const auto found = links_.find(object == nullptr ? 0 : object->data.at(0).whole);
+std::vector<Document::Link> Document::connected_to(const Record* object, std::string_view name) const {
+    const auto found = links_.find(object == nullptr ? 0 : object->data.at(0).integer);
     std::vector<Link> links = found == links_.end() ? std::vector<Link>() : found->second;
     std::erase_if(links, [&](const Link& link) { return link.object->name != name; });
     return links;

@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
-// The records of an FBX file from 2011 on, binary or text. It has no public specification: the binary layout is as the
-// Blender Foundation described it ("FBX binary file format specification", 2013).
+// The records of an FBX file from 2011 on, binary or text. The format has no public specification: the binary layout is
+// as the Blender Foundation described it ("FBX binary file format specification", 2013).
 //
-// Only files that Assimp has accepted come here, in the child process. Damage that it missed throws.
+// This runs in the child process, on files that Assimp has accepted. It throws on damage that Assimp missed.
 namespace cairn::fbx {
 
 struct Datum {
     double number = 0;
-    std::int64_t whole = 0;
+    std::int64_t integer = 0;
     /// A string, or an array as it is stored.
     std::string_view text;
     /// The letter of a binary array's type, `*` for an array in text, else zero.
@@ -26,16 +26,16 @@ struct Record {
     std::vector<Datum> data;
     std::vector<Record> children;
 
-    /// An empty record if there is none.
+    /// The child with this name, or an empty record if there is none.
     const Record& operator[](std::string_view child) const;
 
-    /// The array that it holds, for `double` and `std::int64_t`.
+    /// The record's array. `T` is `double` or `std::int64_t`.
     template <class T>
     std::vector<T> array() const;
     /// An array of floats as their bit patterns, which is how a text file writes those that hold packed bits.
     std::vector<std::uint32_t> bits() const;
 
-    // For an object.
+    // These are for a record under `Objects`.
 
     std::string label() const;
     std::string_view kind() const { return data.at(2).text; }
@@ -46,17 +46,18 @@ struct Record {
 
 class Document {
 public:
-    /// It points into `bytes`.
+    /// The document points into `bytes`, which must outlive it.
     explicit Document(std::string_view bytes);
 
     struct Link {
         const Record* object;
-        /// Of the object that it is connected to. Empty for the object itself.
+        /// The property of the parent that `object` is connected to. Empty if it is connected to the parent itself.
         std::string_view property;
     };
 
-    /// The objects of a record name that are connected to `object`, or with null to the scene, in the file's order.
-    std::vector<Link> under(const Record* object, std::string_view name) const;
+    /// The objects with this record name that are connected to `object` (or to the scene, for null), in the file's
+    /// order.
+    std::vector<Link> connected_to(const Record* object, std::string_view name) const;
 
     bool is_binary;
     Record root;

@@ -11,7 +11,7 @@ namespace {
 using enum MapRole;
 using Slot = std::pair<std::string_view, MapRole>;
 
-/// A program's own slots come before the standard ones, which it fills with a rough likeness.
+/// An authoring program's own slots come before the standard ones, which it fills with an approximation.
 constexpr auto map_properties = std::to_array<Slot>({
     // 3ds Max: Physical and OpenPBR.
     {"3dsMax|Parameters|base_color_map", color},
@@ -85,7 +85,7 @@ std::string path_of(const Record& object) {
 }
 
 /// 3ds Max has a switch that makes a material's roughness its glossiness, or the other way round.
-bool means_glossiness(const Record& material, std::string_view property) {
+bool is_glossiness_property(const Record& material, std::string_view property) {
     if (property.starts_with("3dsMax|Parameters|roughness")) {
         return material.number("3dsMax|Parameters|roughness_inv") != 0;
     }
@@ -96,7 +96,7 @@ bool means_glossiness(const Record& material, std::string_view property) {
 }
 
 /// Whether the artist has turned a map off, or it only lights Maya's own viewport.
-bool is_idle(const Record& material, std::string_view slot) {
+bool is_disabled(const Record& material, std::string_view slot) {
     constexpr std::string_view stingray = "Maya|TEX_";
     if (slot.starts_with(stingray)) {
         return slot.contains("global_") || slot.ends_with("brdf_lut") ||
@@ -105,7 +105,7 @@ bool is_idle(const Record& material, std::string_view slot) {
     return material.number(fmt("{}_on", slot), 1) == 0;
 }
 
-double share(double number) {
+double clamp_unit(double number) {
     return number > 0 ? std::min(number, 1.0) : 0;
 }
 
@@ -117,31 +117,31 @@ Color to_color(const Vec3& rgb) {
 
 /// For a material that Assimp left out, since only a second instance of a mesh uses it.
 SourceMaterial read_standard_values(const Record& material) {
-    SourceMaterial source{.opacity = share(material.number("Opacity", 1))};
+    SourceMaterial source{.opacity = clamp_unit(material.number("Opacity", 1))};
     source.values.color = to_color(material.vector("DiffuseColor", Vec3(0.8)));
     source.values.emissive = to_color(material.vector("EmissiveColor") * material.number("EmissiveFactor", 1));
-    source.values.roughness = share(1 - std::sqrt(material.number("ShininessExponent")) / 10);
+    source.values.roughness = clamp_unit(1 - std::sqrt(material.number("ShininessExponent")) / 10);
     return source;
 }
 
-void read_own_values(const Record& material, Material& values) {
+void read_pbr_values(const Record& material, Material& values) {
     for (const char* property : {"3dsMax|Parameters|metalness", "3dsMax|Parameters|base_metalness",
                                  "3dsMax|main|metalness", "Maya|metallic", "Maya|metalness"}) {
-        values.metallic = share(material.number(property, values.metallic));
+        values.metallic = clamp_unit(material.number(property, values.metallic));
     }
     for (const char* property :
          {"3dsMax|Parameters|roughness", "3dsMax|Parameters|specular_roughness", "3dsMax|main|roughness",
           "3dsMax|main|glossiness", "Maya|roughness", "Maya|specularRoughness"}) {
         if (const double given = material.number(property, -1); given >= 0) {
-            values.roughness = means_glossiness(material, property) ? 1 - share(given) : share(given);
+            values.roughness = is_glossiness_property(material, property) ? 1 - clamp_unit(given) : clamp_unit(given);
         }
     }
 }
 
-/// 1 or 2.
+/// The UV set that a texture uses: 1 or 2.
 int uv_set_of(const Document& document, const Record& texture, const Record& user) {
     const std::string_view name = texture.text("UVSet");
-    for (const Document::Link& geometry : document.under(&user, "Geometry")) {
+    for (const Document::Link& geometry : document.connected_to(&user, "Geometry")) {
         auto sets = std::views::filter(geometry.object->children,
                                        [](const Record& each) { return each.name == "LayerElementUV"; });
         const auto found = std::ranges::find(sets, name, [](const Record& set) { return text_of(set["Name"]); });
@@ -159,13 +159,13 @@ TextureMap placement_of(const Record& texture) {
     };
     const Vec2 scale(texture.vector("Scaling", pair("ModelUVScaling", 1)));
     const Vec2 offset(texture.vector("Translation", pair("ModelUVTranslation", 0)));
-    // There, v runs up from the bottom.
+    // In the source file, v runs up from the bottom.
     return {.uv_scale = scale, .uv_offset = {offset.x, 1 - scale.y - offset.y}};
 }
 
-std::vector<Document::Link> textures_under(const Document& document, const Record& object) {
-    std::vector<Document::Link> links = document.under(&object, "Texture");
-    links.append_range(document.under(&object, "LayeredTexture"));
+std::vector<Document::Link> connected_textures(const Document& document, const Record& object) {
+    std::vector<Document::Link> links = document.connected_to(&object, "Texture");
+    links.append_range(document.connected_to(&object, "LayeredTexture"));
     return links;
 }
 
@@ -181,30 +181,31 @@ MaterialReader::MaterialReader(const Document& document)
     }
 }
 
-SourceMaterial MaterialReader::read(const Record& material, const Record& user, std::optional<SourceMaterial> known) {
-    SourceMaterial source = known ? std::move(*known) : read_standard_values(material);
+SourceMaterial MaterialReader::read(const Record& material, const Record& user,
+                                    std::optional<SourceMaterial> from_assimp) {
+    SourceMaterial source = from_assimp ? std::move(*from_assimp) : read_standard_values(material);
     source.name = material.label();
     source.maps.clear();
-    read_own_values(material, source.values);
+    read_pbr_values(material, source.values);
 
     const auto slot_of = [](const Document::Link& link) {
         return std::ranges::find(map_properties, link.property, &Slot::first);
     };
-    std::vector<Document::Link> links = textures_under(document_, material);
+    std::vector<Document::Link> links = connected_textures(document_, material);
     std::ranges::stable_sort(links, {}, slot_of);
     const bool emits = material.number("3dsMax|Parameters|emission", 1) > 0 ||
                        std::ranges::contains(links, "3dsMax|Parameters|emission_map", &Document::Link::property);
     for (const Document::Link& link : links) {
         MapRole role = slot_of(link) == map_properties.end() ? other : slot_of(link)->second;
         if (link.property == "ShininessExponent") {
-            // Blender puts its roughness map there as it is.
+            // Blender puts its roughness map in this slot without inverting it.
             role = is_from_blender_ ? roughness : glossiness;
         } else if (role == roughness || role == glossiness) {
-            role = means_glossiness(material, link.property) ? glossiness : roughness;
+            role = is_glossiness_property(material, link.property) ? glossiness : roughness;
         } else if (role == emissive && !emits) {
             role = other;
         }
-        if (!is_idle(material, link.property)) {
+        if (!is_disabled(material, link.property)) {
             seen_textures_.clear();
             const std::string slot(link.property.substr(link.property.rfind('|') + 1));
             add_maps(*link.object, user, {role, slot}, source.maps);
@@ -213,14 +214,14 @@ SourceMaterial MaterialReader::read(const Record& material, const Record& user, 
     return source;
 }
 
-/// A texture may be made of others, as layers are, and 3ds Max's Normal Bump and Color Correction.
+/// A texture may contain other textures, as layered textures and 3ds Max's Normal Bump and Color Correction do.
 void MaterialReader::add_maps(const Record& texture, const Record& user, SourceMap map, std::vector<SourceMap>& maps) {
-    constexpr std::size_t most_textures = 100;
-    if (!seen_textures_.insert(&texture).second || seen_textures_.size() > most_textures) {
+    constexpr std::size_t max_textures = 100;
+    if (!seen_textures_.insert(&texture).second || seen_textures_.size() > max_textures) {
         return;
     }
     map.path = path_of(texture);
-    const std::vector<Document::Link> parts = textures_under(document_, texture);
+    const std::vector<Document::Link> parts = connected_textures(document_, texture);
     if (!map.path.empty() || parts.empty()) {
         map.bytes = content_of(texture);
         map.placement = placement_of(texture);
@@ -239,7 +240,7 @@ void MaterialReader::add_maps(const Record& texture, const Record& user, SourceM
 }
 
 std::string_view MaterialReader::content_of(const Record& texture) {
-    const std::vector<Document::Link> linked = document_.under(&texture, "Video");
+    const std::vector<Document::Link> linked = document_.connected_to(&texture, "Video");
     const Record* video = linked.empty() ? nullptr : linked.front().object;
     if (video == nullptr || text_of((*video)["Content"]).empty()) {
         const auto found = videos_.find(path_of(video == nullptr ? texture : *video));

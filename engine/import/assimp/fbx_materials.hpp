@@ -10,9 +10,9 @@ class MaterialReader {
 public:
     explicit MaterialReader(const Document& document);
 
-    /// `known` is what Assimp made of it, if anything. `user` is a `Model` that has it. The result points into this
-    /// reader and the document.
-    SourceMaterial read(const Record& material, const Record& user, std::optional<SourceMaterial> known);
+    /// `from_assimp` is Assimp's version of the material, if it has one. `user` is a `Model` that uses the material.
+    /// The result points into this reader and the document.
+    SourceMaterial read(const Record& material, const Record& user, std::optional<SourceMaterial> from_assimp);
 
 private:
     void add_maps(const Record& texture, const Record& user, SourceMap map, std::vector<SourceMap>& maps);
@@ -20,11 +20,11 @@ private:
 
     const Document& document_;
     bool is_from_blender_ = false;
-    /// The `Video` that holds each embedded picture, by its path. Others of the same path are written empty.
+    /// The `Video` that holds each embedded image, by its path. Other videos with the same path are stored empty.
     std::map<std::string, const Record*> videos_;
-    /// The pictures of a text file, which has them in base64.
+    /// The decoded images of a text file, which stores them in base64.
     std::map<const Record*, std::vector<std::uint8_t>> decoded_;
-    /// Those that lead to the one being read, which a damaged file may join in a ring.
+    /// The textures visited for the current map, since a damaged file may connect them in a cycle.
     std::set<const Record*> seen_textures_;
 };
 

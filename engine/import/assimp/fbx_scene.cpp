@@ -14,10 +14,12 @@ namespace cairn {
 namespace fbx {
 namespace {
 
-std::vector<const Record*> objects_under(const Document& document, const Record* object, std::string_view name) {
+std::vector<const Record*> connected_objects(const Document& document, const Record* object, std::string_view name) {
     std::vector<const Record*> found;
-    for (const Document::Link& link : document.under(object, name)) {
-        found.append_range(std::views::repeat(link.object, link.property.empty() ? 1 : 0));
+    for (const Document::Link& link : document.connected_to(object, name)) {
+        if (link.property.empty()) {
+            found.push_back(link.object);
+        }
     }
     return found;
 }
@@ -25,20 +27,20 @@ std::vector<const Record*> objects_under(const Document& document, const Record*
 /// The clusters of a mesh's skin, or the channels of its blend shapes.
 std::vector<const Record*> deformers_of(const Document& document, const Record* object, std::string_view kind) {
     std::vector<const Record*> found;
-    for (const Record* geometry : objects_under(document, object, "Geometry")) {
-        for (const Record* deformer : objects_under(document, geometry, "Deformer")) {
-            found.append_range(objects_under(document, deformer, "Deformer"));
+    for (const Record* geometry : connected_objects(document, object, "Geometry")) {
+        for (const Record* deformer : connected_objects(document, geometry, "Deformer")) {
+            found.append_range(connected_objects(document, deformer, "Deformer"));
         }
     }
     std::erase_if(found, [&](const Record* each) { return each->kind() != kind; });
     return found;
 }
 
-/// Both list a node's children in the order of their connections, breadth first.
+/// Finds each node's `Model` object. Assimp lists nodes breadth first, in the order of their connections, as this does.
 Status find_objects(Scene& scene) {
     scene.objects = {nullptr};
     for (std::size_t node = 0; node < scene.objects.size() && node < scene.model.nodes.size(); ++node) {
-        scene.objects.append_range(objects_under(scene.document, scene.objects[node], "Model"));
+        scene.objects.append_range(connected_objects(scene.document, scene.objects[node], "Model"));
     }
     if (scene.objects.size() != scene.model.nodes.size()) {
         return fail("its nodes are not connected as a tree");
@@ -49,20 +51,20 @@ Status find_objects(Scene& scene) {
     return {};
 }
 
-/// From the mesh into its node. The node's children do not inherit it.
+/// The transform from the mesh to its node. The node's children do not inherit it.
 Pose geometric_pose(const Record& object) {
     return {object.vector("GeometricTranslation"), rotation_of(object.vector("GeometricRotation")),
             object.vector("GeometricScaling", Vec3(1))};
 }
 
-/// Assimp finds a joint by its name, which two rigs may share.
+/// Rebinds the joints by their connections. Assimp finds a joint by its name, which two rigs may share.
 void bind_skin(Scene& scene, int node, std::span<const std::string> names_in_assimp) {
     ModelData::Skin& skin = scene.model.skins[scene.model.nodes[node].skin];
     const glm::dmat4 geometric(to_affine(geometric_pose(*scene.objects[node])));
     std::map<std::string, std::pair<int, glm::dmat4>> bindings;
     for (const Record* cluster : deformers_of(scene.document, scene.objects[node], "Cluster")) {
         const auto matrix = (*cluster)["Transform"].array<double>();
-        for (const Record* bone : objects_under(scene.document, cluster, "Model")) {
+        for (const Record* bone : connected_objects(scene.document, cluster, "Model")) {
             const auto joint = std::ranges::find(scene.objects, bone);
             if (joint != scene.objects.end() && matrix.size() == 16) {
                 bindings[bone->label()] = {joint - scene.objects.begin(), glm::make_mat4(matrix.data())};
@@ -86,12 +88,12 @@ void name_morphs(Scene& scene, int node) {
     std::vector<std::size_t> sources;
     UniqueNames names;
     for (const Record* channel : deformers_of(scene.document, scene.objects[node], "BlendShapeChannel")) {
-        // Any shapes before the last are steps on the way to it.
-        const std::vector<const Record*> shapes = objects_under(scene.document, channel, "Geometry");
+        // Any shapes before the last are in-between shapes.
+        const std::vector<const Record*> shapes = connected_objects(scene.document, channel, "Geometry");
         const std::string shape = shapes.empty() ? "" : shapes.back()->label();
         const std::string label = channel->label();
-        for (const std::string& wish : {label + "." + shape, label, shape}) {
-            if (const auto found = std::ranges::find(old_names, wish); found != old_names.end()) {
+        for (const std::string& candidate : {label + "." + shape, label, shape}) {
+            if (const auto found = std::ranges::find(old_names, candidate); found != old_names.end()) {
                 sources.push_back(found - old_names.begin());
                 // Maya puts its deformer's name in front.
                 group.morph_names.push_back(names.take(!shape.empty() && label.ends_with(shape) ? shape : label));
@@ -108,10 +110,10 @@ void name_morphs(Scene& scene, int node) {
     }
 }
 
-/// The model's materials: Assimp's in its order, then those that it left out.
-class Materials {
+/// Builds the model's materials: Assimp's in its order, then those that it left out.
+class MaterialTable {
 public:
-    Materials(const aiScene& converted, Scene& scene, const ReadReference& read)
+    MaterialTable(const aiScene& converted, Scene& scene, const ReadReference& read)
         : reader_(scene.document), converter_(scene.model, read), model_(scene.model) {
         // The `Material` behind each of Assimp's, and a `Model` that has it. Two may share a name.
         std::vector<std::pair<const Record*, const Record*>> sources(converted.mNumMaterials);
@@ -120,7 +122,7 @@ public:
             if (group < 0) {
                 continue;
             }
-            for (const Record* material : objects_under(scene.document, scene.objects[node], "Material")) {
+            for (const Record* material : connected_objects(scene.document, scene.objects[node], "Material")) {
                 for (const ModelData::Primitive& primitive : model_.groups[group].primitives) {
                     const int index = primitive.material;
                     if (sources.at(index).first == nullptr && !indices_.contains(material) &&
@@ -152,12 +154,12 @@ private:
     std::map<const Record*, int> indices_;
 };
 
-/// Assimp gives every instance of a mesh the materials of just one of them.
-void give_own_materials(Materials& materials, Scene& scene, std::span<const int> users) {
+/// Gives each instance of a mesh its own materials. Assimp gives them all the materials of just one instance.
+void assign_instance_materials(MaterialTable& materials, Scene& scene, std::span<const int> users) {
     ModelData& model = scene.model;
     const auto materials_of = [&](int node) {
         std::vector<int> slots;
-        for (const Record* material : objects_under(scene.document, scene.objects[node], "Material")) {
+        for (const Record* material : connected_objects(scene.document, scene.objects[node], "Material")) {
             slots.push_back(materials.index_of(*material, *scene.objects[node]));
         }
         return slots;
@@ -189,11 +191,11 @@ void give_own_materials(Materials& materials, Scene& scene, std::span<const int>
     }
 }
 
-Status mend(const aiScene& converted, const Document& document, const ReadReference& read, ModelData& model) {
+Status repair(const aiScene& converted, const Document& document, const ReadReference& read, ModelData& model) {
     const std::vector names_in_assimp(std::from_range, std::views::transform(model.nodes, &ModelData::Node::name));
     Scene scene{document, model};
     CAIRN_TRY(find_objects(scene));
-    Materials materials(converted, scene, read);
+    MaterialTable materials(converted, scene, read);
     std::map<int, std::vector<int>> users;
     for (int index = 1; index < std::ssize(model.nodes); ++index) {
         ModelData::Node& node = model.nodes[index];
@@ -209,21 +211,21 @@ Status mend(const aiScene& converted, const Document& document, const ReadRefere
         }
         name_morphs(scene, nodes.front());
         if (nodes.size() > 1) {
-            give_own_materials(materials, scene, nodes);
+            assign_instance_materials(materials, scene, nodes);
         }
     }
-    evaluate_motion(scene);
+    bake_animation(scene);
     return {};
 }
 
 } // namespace
 } // namespace fbx
 
-Status mend_fbx(const aiScene& scene, const ModelSource& source, ModelData& model) {
+Status repair_fbx(const aiScene& scene, const ModelSource& source, ModelData& model) {
     try {
-        return fbx::mend(scene, fbx::Document(source.bytes), source.read, model);
-    } catch (const std::exception& damage) {
-        return fail("is a damaged FBX: {}", std::string_view(damage.what()));
+        return fbx::repair(scene, fbx::Document(source.bytes), source.read, model);
+    } catch (const std::exception& error) {
+        return fail("is a damaged FBX: {}", std::string_view(error.what()));
     }
 }
 

@@ -17,7 +17,7 @@ struct Scene {
 };
 
 /// Sets each node's pose and bakes the clips. It may add nodes, after all the others.
-void evaluate_motion(Scene& scene);
+void bake_animation(Scene& scene);
 
 /// Degrees about X, Y and Z, in the order that `RotationOrder` numbers.
 Quat rotation_of(const Vec3& degrees, int order = 0);

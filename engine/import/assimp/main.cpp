@@ -16,7 +16,7 @@
 namespace cairn {
 namespace {
 
-Result<std::string> ask_parent(const std::string& reference) {
+Result<std::string> request_file(const std::string& reference) {
     const std::optional<std::string> answer =
         send_to_parent(tagged(Message::reference, reference)) ? receive_from_parent() : std::nullopt;
     if (!answer || answer->empty()) {
@@ -26,10 +26,11 @@ Result<std::string> ask_parent(const std::string& reference) {
                                                                       : fail("{}", answer->substr(1));
 }
 
-/// All that Assimp can open: the model, and what the parent agrees to send.
-class ParentFiles : public Assimp::IOSystem {
+/// The only files that Assimp can open: the model, and those that the parent process agrees to send.
+class ParentFileSystem : public Assimp::IOSystem {
 public:
-    ParentFiles(const std::string& name, std::string bytes, std::vector<std::string>& refusals) : refusals_(refusals) {
+    ParentFileSystem(const std::string& name, std::string bytes, std::vector<std::string>& file_errors)
+        : file_errors_(file_errors) {
         files_[name] = std::move(bytes);
     }
 
@@ -48,25 +49,25 @@ private:
     const std::string* fetch(const std::string& name) const {
         const auto [file, is_new] = files_.try_emplace(name);
         if (is_new) {
-            if (Result<std::string> bytes = ask_parent(trimmed_path(name))) {
+            if (Result<std::string> bytes = request_file(trimmed_path(name))) {
                 file->second = std::move(*bytes);
             } else {
-                refusals_.push_back(bytes.error().message);
+                file_errors_.push_back(bytes.error().message);
             }
         }
         return file->second ? &*file->second : nullptr;
     }
 
     mutable std::map<std::string, std::optional<std::string>> files_;
-    std::vector<std::string>& refusals_;
+    std::vector<std::string>& file_errors_;
 };
 
 Result<ModelData> import(const std::string& extension, const std::string& bytes) {
     // A name that no file beside the model has, since Assimp tries it with other extensions.
     const std::string name = "$model" + extension;
-    std::vector<std::string> refusals;
+    std::vector<std::string> file_errors;
     Assimp::Importer importer;
-    importer.SetIOHandler(new ParentFiles(name, bytes, refusals));
+    importer.SetIOHandler(new ParentFileSystem(name, bytes, file_errors));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -80,12 +81,12 @@ Result<ModelData> import(const std::string& extension, const std::string& bytes)
         }
         return fail("cannot be read as {}: {}", extension, reason);
     }
-    Result<ModelData> model = convert_scene(*scene, {extension, bytes, ask_parent});
+    Result<ModelData> model = convert_scene(*scene, {extension, bytes, request_file});
     if (model && model->groups.empty() && extension == ".obj") {
         return fail("cannot be read as .obj: it has no faces, lines or points");
     }
-    if (model && !refusals.empty()) {
-        model->warnings.push_back(refusals.front() + ", so it is done without");
+    if (model && !file_errors.empty()) {
+        model->warnings.push_back(file_errors.front() + ", so the model is imported without it");
     }
     return model;
 }
@@ -95,7 +96,7 @@ Result<ModelData> import(const std::string& extension, const std::string& bytes)
 
 int main(int count, char** /*arguments*/) {
     using namespace cairn;
-    // Assimp would catch the exception, and some of its readers would go on.
+    // Exits at once when memory runs out. Assimp would catch `bad_alloc`, and some of its readers would continue.
     std::set_new_handler([] {
         const char message = std::to_underlying(Message::out_of_memory);
         std::_Exit(send_to_parent({&message, 1}) ? 0 : 1);

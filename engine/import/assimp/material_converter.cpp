@@ -8,10 +8,6 @@
 namespace cairn {
 namespace {
 
-bool is_set(const TextureMap& map) {
-    return !map.image.text.empty();
-}
-
 std::string file_name_in(const std::string& path) {
     return path.substr(path.find_last_of("/\\") + 1);
 }
@@ -37,7 +33,7 @@ Result<std::string> invert(std::string_view bytes) {
 
 void MaterialConverter::add(const SourceMaterial& source) {
     source_ = &source;
-    settled_.clear();
+    handled_paths_.clear();
     Material material = source.values;
     material.texture = use(find(MapRole::color));
     material.metallic_map = use(find(MapRole::metallic));
@@ -47,9 +43,9 @@ void MaterialConverter::add(const SourceMaterial& source) {
     material.roughness_map = is_glossiness ? use_inverted(glossiness) : use(roughness);
     material.emissive_map = use(find(MapRole::emissive));
     material.occlusion_map = use(find(MapRole::occlusion));
-    convert_relief(material);
+    convert_normal_and_height(material);
 
-    // In these formats a map stands in place of its value.
+    // In these formats a map replaces its value, and is not multiplied by it.
     material.color = is_set(material.texture) ? Color() : material.color;
     material.emissive = is_set(material.emissive_map) ? Color() : material.emissive;
     material.metallic = is_set(material.metallic_map) ? 1 : material.metallic;
@@ -69,37 +65,37 @@ TextureMap MaterialConverter::use(const SourceMap* map) {
     if (map == nullptr) {
         return {};
     }
-    // An embedded picture may have no path of its own.
+    // An embedded image may have no path, so its address is the key.
     const std::string key = map->bytes.empty() ? map->path : fmt("{}", static_cast<const void*>(map->bytes.data()));
-    const auto [name, is_new] = pictures_.try_emplace(key);
+    const auto [name, is_new] = images_.try_emplace(key);
     if (is_new) {
         name->second = names_.take(stem_in(map->path));
         model_.pictures.push_back({name->second, std::string(map->bytes), map->bytes.empty() ? map->path : ""});
     }
-    settled_.insert(map->path);
+    handled_paths_.insert(map->path);
     TextureMap result = map->placement;
     result.image.text = "#" + name->second;
     return result;
 }
 
 TextureMap MaterialConverter::use_inverted(const SourceMap* map) {
-    settled_.insert(map->path);
-    if (!inverted_pictures_.contains(map->path)) {
+    handled_paths_.insert(map->path);
+    if (!inverted_images_.contains(map->path)) {
         Result<std::string> bytes = map->bytes.empty() ? read_(map->path).and_then(invert) : invert(map->bytes);
         if (!bytes) {
             model_.warnings.push_back(fmt("the glossiness map '{}' of the material '{}' is left out: {}",
                                           file_name_in(map->path), source_->name, bytes.error().message));
             return {};
         }
-        inverted_pictures_[map->path] =
+        inverted_images_[map->path] =
             model_.pictures.emplace_back(names_.take(stem_in(map->path) + ".roughness"), std::move(*bytes)).name;
     }
     TextureMap result = map->placement;
-    result.image.text = "#" + inverted_pictures_[map->path];
+    result.image.text = "#" + inverted_images_[map->path];
     return result;
 }
 
-void MaterialConverter::convert_relief(Material& material) {
+void MaterialConverter::convert_normal_and_height(Material& material) {
     material.normal_map = use(find(MapRole::normal));
     for (const MapRole role : {MapRole::likely_normal, MapRole::likely_height}) {
         const SourceMap* map = find(role);
@@ -121,14 +117,14 @@ void MaterialConverter::convert_opacity(Material& material) {
     if (map != nullptr && is_set(material.texture)) {
         material.alpha_mode = AlphaMode::mask;
         if (map->path != find(MapRole::color)->path) {
-            settled_.insert(map->path);
+            handled_paths_.insert(map->path);
             model_.warnings.push_back(
                 fmt("the material '{}' has an opacity map of its own, {}, which is ignored: put it "
                     "in the colour map's alpha",
                     source_->name, file_name_in(map->path)));
         }
     } else if (source_->opacity > 0 && source_->opacity < 1) {
-        // Not for zero, which exporters that mix up opacity and transparency write for a solid material.
+        // An opacity of zero is ignored: exporters that confuse opacity and transparency write it for a solid material.
         material.alpha_mode = AlphaMode::blend;
         material.color.a = source_->opacity;
     }
@@ -137,8 +133,8 @@ void MaterialConverter::convert_opacity(Material& material) {
 void MaterialConverter::report_unused() {
     std::vector<std::string> unused;
     for (const SourceMap& map : source_->maps) {
-        if (map.path.empty() || settled_.insert(map.path).second) {
-            unused.push_back(fmt("{} ({})", map.slot, map.path.empty() ? "not a picture" : file_name_in(map.path)));
+        if (map.path.empty() || handled_paths_.insert(map.path).second) {
+            unused.push_back(fmt("{} ({})", map.slot, map.path.empty() ? "not an image" : file_name_in(map.path)));
         }
     }
     if (!unused.empty()) {

@@ -8,21 +8,22 @@
 
 namespace cairn {
 
-/// What a picture gives a surface.
+/// The property of a surface that a map controls.
 enum class MapRole {
     color,
     metallic,
     roughness,
-    /// One less the roughness.
+    /// One minus the roughness.
     glossiness,
     emissive,
     occlusion,
     normal,
-    // One slot for both, so the picture's name has to tell. Each is named for what it mostly holds.
+    // These slots hold either a normal map or a height map, so the image's name decides. Each is named for its usual
+    // content.
     likely_normal,
     likely_height,
     opacity,
-    /// Nothing that a Material has.
+    /// A map that `Material` has no slot for.
     other,
 };
 
@@ -30,20 +31,20 @@ struct SourceMap {
     MapRole role = MapRole::other;
     /// The file's own name for that role.
     std::string slot;
-    /// Empty for a map that is computed, not read from a picture.
+    /// Empty for a procedural map, which has no image.
     std::string path;
-    /// Of a picture that is embedded.
+    /// The image file's contents, if it is embedded.
     std::string_view bytes;
     TextureMap placement;
 };
 
-/// A material as a file has it.
+/// A material as the source file describes it.
 struct SourceMaterial {
     std::string name;
-    /// With no maps.
+    /// The colours and factors, with no maps.
     Material values;
     double opacity = 1;
-    /// Of two with one role, the first is used.
+    /// If two maps have the same role, the first is used.
     std::vector<SourceMap> maps;
 };
 
@@ -54,33 +55,33 @@ inline std::string trimmed_path(std::string_view path) {
 
 SourceMaterial describe_material(const aiScene& scene, const aiMaterial& material);
 
-/// Makes each a `pbr` material, so that it is lit like a glTF one beside it. A map that is not used is named in a
+/// Converts source materials to `pbr` ones, so that they are lit like glTF materials. Each unused map is named in a
 /// warning.
 class MaterialConverter {
 public:
     MaterialConverter(ModelData& model, const ReadReference& read) : model_(model), read_(read) {}
 
-    /// Appends to the model's materials and pictures.
+    /// Appends to the model's materials and images.
     void add(const SourceMaterial& source);
 
 private:
     const SourceMap* find(MapRole role) const;
     TextureMap use(const SourceMap* map);
     TextureMap use_inverted(const SourceMap* map);
-    void convert_relief(Material& material);
+    void convert_normal_and_height(Material& material);
     void convert_opacity(Material& material);
     void report_unused();
 
     ModelData& model_;
     const ReadReference& read_;
     UniqueNames names_;
-    /// The pictures' names, by their paths.
-    std::map<std::string, std::string> pictures_;
-    std::map<std::string, std::string> inverted_pictures_;
+    /// The names of the model's images, by their paths.
+    std::map<std::string, std::string> images_;
+    std::map<std::string, std::string> inverted_images_;
 
     const SourceMaterial* source_ = nullptr;
-    /// The paths of its maps that were used or reported.
-    std::set<std::string> settled_;
+    /// The paths of the current material's maps that have been used or reported.
+    std::set<std::string> handled_paths_;
 };
 
 } // namespace cairn

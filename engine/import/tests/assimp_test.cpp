@@ -40,7 +40,7 @@ std::vector<Vertex> reference_corners(const std::string& name, const Mat3& axes,
 struct Reference {
     std::string file;
     std::string obj;
-    /// Of the OBJ, in metres.
+    /// The OBJ's unit, in metres.
     double unit;
     bool z_up = false;
     std::string clip;
@@ -62,7 +62,7 @@ TEST_P(FbxReference, ThePosedMeshIsWhereItsAuthoringProgramPutIt) {
     const auto theirs = reference_corners(obj, z_up ? Mat3(1, 0, 0, 0, 0, -1, 0, 1, 0) : Mat3(1), unit);
     EXPECT_EQ(ours.size(), theirs.size());
     // The tolerance that the loosest of the references states, in its own unit.
-    EXPECT_LT(gap_between(ours, theirs) / unit, 0.01);
+    EXPECT_LT(hausdorff_distance(ours, theirs) / unit, 0.01);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -132,14 +132,15 @@ TEST(SharedFbx, NamesMaterialsAndMorphsComeThrough) {
 
     const ModelData shapes = load("maya/maya_blend_shape_cube_7700_binary.fbx");
     EXPECT_EQ(shapes.groups.at(0).morph_names, (std::vector<std::string>{"TopH", "TopV"}));
-    EXPECT_GT(gap_between(corners_of(shapes), corners_of(shapes, sample_clip(shapes, shapes.clips.at(0), 1))), 1e-3);
+    EXPECT_GT(hausdorff_distance(corners_of(shapes), corners_of(shapes, sample_clip(shapes, shapes.clips.at(0), 1))),
+              1e-3);
 
     EXPECT_EQ(named(load("obj/blender_279_ball_0_obj.obj").materials, "Red").material.alpha_mode, AlphaMode::opaque);
     EXPECT_TRUE(contains(error_of(import_file(shared_data("fbx/max/max7_skin_5000_binary.fbx"))),
                          "export as FBX 2014 or later"));
 }
 
-TEST(SharedFbx, TheRobotMovesAlikeAsFbxAndAsGltf) {
+TEST(SharedFbx, TheRobotHasTheSamePoseAsFbxAndAsGltf) {
     CAIRN_NEED_SHARED_DATA();
     const auto idle = [](const std::string& name) {
         const ModelData model = ok(import_file(shared_data("characters/quaternius_robot/" + name)));
@@ -147,7 +148,7 @@ TEST(SharedFbx, TheRobotMovesAlikeAsFbxAndAsGltf) {
         EXPECT_EQ(named(model.nodes, "Torso").group, -1) << "the bone, not the mesh of that name";
         return corners_of(model, sample_clip(model, named(model.clips, "Robot_Idle"), 0));
     };
-    EXPECT_LT(gap_between(idle("Robot.fbx"), idle("robot.glb")), 0.15) << "of a figure 4.5 m high";
+    EXPECT_LT(hausdorff_distance(idle("Robot.fbx"), idle("robot.glb")), 0.15) << "of a figure 4.5 m high";
 }
 
 TEST(Obj, AConcaveFaceKeepsItsAreaAndItsMaterialIsReadThroughTheParent) {
@@ -172,14 +173,15 @@ TEST(Dae, ItsUnitAndUpAxisAreConverted) {
         <triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles></mesh></geometry></library_geometries>
         <library_visual_scenes><visual_scene id="s"><node name="Sail"><translate>0 30 0</translate><instance_geometry url="#g"/></node>
         </visual_scene></library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>)"));
-    EXPECT_LT(gap_between(corners_of(model), std::array<Vertex, 3>{{{{0, 0, -3}}, {{1, 0, -3}}, {{0, 2, -3}}}}), 1e-5);
+    EXPECT_LT(hausdorff_distance(corners_of(model), std::array<Vertex, 3>{{{{0, 0, -3}}, {{1, 0, -3}}, {{0, 2, -3}}}}),
+              1e-5);
     EXPECT_EQ(named(model.nodes, "Sail").pose.scale, Vec3(1));
 }
 
-TEST(Assimp, RubbishIsAnErrorInEveryFormat) {
+TEST(Assimp, GarbageIsAnErrorInEveryFormat) {
     for (const char* extension : {".fbx", ".3ds", ".dae", ".obj"}) {
-        EXPECT_TRUE(
-            contains(error_of(import_bytes(extension, "this is no model at all, however long it goes on")), extension));
+        EXPECT_TRUE(contains(error_of(import_bytes(extension, "this is not a model at all, however long it goes on")),
+                             extension));
     }
     EXPECT_TRUE(contains(error_of(import_bytes(".obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n")), "out of range"));
 }
@@ -195,7 +197,7 @@ TEST(Assimp, AnImporterThatCrashesOrHangsIsAnError) {
     EXPECT_EQ(with_program("exec sleep 60", 200ms), "the importer was stopped at its limit of 0.2 s");
 }
 
-TEST(Assimp, AnImporterThatEatsTooMuchUnderAMemoryLimitIsAnError) {
+TEST(Assimp, AnImporterThatExceedsItsMemoryLimitIsAnError) {
     std::string large = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
     while (large.size() < 12'000'000) {
         large += "f 1 2 3\n";

@@ -13,7 +13,7 @@ protected:
         properties += fmt("P: \"{}\", \"Float\", \"\", \"A\",{}\n", property, value);
     }
 
-    /// Gives the texture's ID.
+    /// Returns the texture's ID.
     int link(const std::string& slot, const std::string& path, int to = 3, const std::string& more = "") {
         objects +=
             fmt("Texture: {}, \"Texture::t\", \"\" {{\nRelativeFilename: \"{}\"\n{}\n}}\n", ++last_id, path, more);
@@ -91,7 +91,7 @@ TEST_F(FbxMaterials, EachProgramsRoughnessSlotIsUsed) {
     }
 }
 
-TEST_F(FbxMaterials, GlossinessIsOneLessTheRoughness) {
+TEST_F(FbxMaterials, GlossinessIsOneMinusTheRoughness) {
     set("3dsMax|main|useGlossiness", 1);
     set("3dsMax|main|roughness", 0.75);
     set("3dsMax|main|metalness", 0.5);
@@ -132,7 +132,7 @@ TEST_F(FbxMaterials, EveryOtherMapIsReportedUnlessItIsTurnedOff) {
     set("3dsMax|Parameters|metalness_map_on", 0);
     EXPECT_EQ(import().metallic_map, TextureMap());
     for (const char* part :
-         {"lost.png", "coat_map (coat.png)", "cutout_map (holes.png)", "base_color_map (not a picture)"}) {
+         {"lost.png", "coat_map (coat.png)", "cutout_map (holes.png)", "base_color_map (not an image)"}) {
         EXPECT_TRUE(contains(join(model.warnings), part));
     }
     EXPECT_FALSE(contains(join(model.warnings), "off.png"));

@@ -54,13 +54,14 @@ TEST_F(GltfSpecular, MapsAreConvertedTexelByTexel) {
         ok(import(R"("diffuseTexture": {"index": 0}, "specularGlossinessTexture": {"index": 1})"));
     EXPECT_EQ(pixels_of(material.texture),
               (std::vector<std::uint8_t>{200, 0, 0, 128, 255, 226, 157, 255, 200, 0, 0, 128, 255, 226, 157, 255}));
-    const std::vector<std::uint8_t> finish = pixels_of(material.roughness_map);
-    EXPECT_EQ((std::array<int, 4>{finish[1], finish[2], finish[5], finish[6]}), (std::array{204, 0, 0, 255}));
+    const std::vector<std::uint8_t> metal_roughness = pixels_of(material.roughness_map);
+    EXPECT_EQ((std::array<int, 4>{metal_roughness[1], metal_roughness[2], metal_roughness[5], metal_roughness[6]}),
+              (std::array{204, 0, 0, 255}));
     EXPECT_EQ(material.metallic_map, material.roughness_map);
     EXPECT_EQ(material.metallic * material.roughness * material.color.g, 1);
 }
 
-TEST_F(GltfSpecular, WithNoMetalTheDiffusePictureIsKept) {
+TEST_F(GltfSpecular, WithNoMetalTheDiffuseImageIsUsedUnchanged) {
     files["d.png"] = ok(encode_png({1, 1, {200, 0, 0, 255}}));
     files["s.png"] = ok(encode_png({1, 1, {30, 30, 30, 200}}));
     const std::string fields =
@@ -70,7 +71,7 @@ TEST_F(GltfSpecular, WithNoMetalTheDiffusePictureIsKept) {
     EXPECT_EQ(material.metallic, 0);
     EXPECT_EQ(pixels_of(material.roughness_map)[1], 255 - 100);
 
-    files["s.png"] = "no picture";
+    files["s.png"] = "not an image";
     EXPECT_TRUE(contains(error_of(import(fields)), "specularGlossinessTexture: the image 's.png' is not a PNG"));
 }
 

@@ -17,7 +17,7 @@ class Gltf : public testing::Test {
 protected:
     Gltf() { add(floats({0, 0, 0, 1, 0, 0, 0, 1, 0}), R"("componentType": 5126, "type": "VEC3", "count": 3)"); }
 
-    /// Gives the new accessor's index.
+    /// Returns the new accessor's index.
     int add(const std::string& bytes, const std::string& accessor, const std::string& view = "") {
         accessors.push_back(fmt(R"({{"bufferView": {}, {}}})", add_view(bytes, view), accessor));
         return static_cast<int>(accessors.size()) - 1;
@@ -64,7 +64,7 @@ protected:
     std::vector<std::string> accessors;
 };
 
-/// The vertex at a place, wherever optimising has put it.
+/// The index of the vertex at a position, which optimising may have changed.
 std::size_t vertex_at(const Mesh& mesh, const glm::vec3& position) {
     const auto found = std::ranges::find(mesh.vertices, position, &Vertex::position);
     return found == mesh.vertices.end() ? throw std::runtime_error("no such vertex") : found - mesh.vertices.begin();
@@ -187,7 +187,8 @@ TEST_F(Gltf, OnlyTheDefaultSceneIsKeptWithParentsFirstAndNamesUnique) {
     ASSERT_EQ(model.nodes.size(), 2);
     EXPECT_EQ(model.nodes[1].name, "A.2") << "a parent with no mesh has first choice";
     EXPECT_EQ(model.nodes[1].parent, 0);
-    EXPECT_LT(gap_between(corners_of(model), std::array<Vertex, 3>{{{{5, 0, 0}}, {{3, 0, 0}}, {{5, 2, 0}}}}), 1e-6);
+    EXPECT_LT(hausdorff_distance(corners_of(model), std::array<Vertex, 3>{{{{5, 0, 0}}, {{3, 0, 0}}, {{5, 2, 0}}}}),
+              1e-6);
 }
 
 TEST_F(Gltf, MaterialsLightsCamerasAndInstancesAreRead) {
@@ -242,7 +243,7 @@ TEST_F(Gltf, SettingsTurnAndScaleEverythingAboutTheOrigin) {
         for (Vertex& vertex : expected) {
             vertex.position = move(vertex.position);
         }
-        EXPECT_LT(gap_between(corners_of(ok(import(nodes, settings))), expected), 1e-4);
+        EXPECT_LT(hausdorff_distance(corners_of(ok(import(nodes, settings))), expected), 1e-4);
     };
     expect_moved({.scale = 2, .front = FrontAxis::plus_z},
                  [](glm::vec3 p) { return glm::vec3(-p.x, p.y, -p.z) * 2.0F; });
@@ -258,7 +259,7 @@ TEST_F(Gltf, AnUnknownExtensionIsRefusedIfRequiredAndElseWarnedOfOnce) {
               std::vector<std::string>{"ignoring ACME_x, which Cairn does not have"});
 }
 
-TEST_F(Gltf, EachFaultIsNamedWithItsPlace) {
+TEST_F(Gltf, EachErrorNamesItsJsonPath) {
     add(u16({0, 1, 7}), R"("componentType": 5123, "type": "SCALAR", "count": 3)");
     add(floats({0, 0, 0, NAN, 0, 0, 0, 1, 0}), R"("componentType": 5126, "type": "VEC3", "count": 3)");
     add(floats({0, 0, 0}), R"("componentType": 5126, "type": "VEC3", "count": 3)");
@@ -295,15 +296,15 @@ TEST_F(Gltf, EachFaultIsNamedWithItsPlace) {
 }
 
 TEST_F(Gltf, NoTruncationLoadsAndNoChangedByteCrashes) {
-    const std::string whole = glb();
+    const std::string complete = glb();
     int refused = 0;
-    for (std::size_t at = 0; at < whole.size(); ++at) {
-        EXPECT_FALSE(import_bytes(".glb", whole.substr(0, at))) << at;
+    for (std::size_t at = 0; at < complete.size(); ++at) {
+        EXPECT_FALSE(import_bytes(".glb", complete.substr(0, at))) << at;
         for (const char byte : {'9', '\xFF', '['}) {
-            refused += import_bytes(".glb", std::string(whole).replace(at, 1, 1, byte)) ? 0 : 1;
+            refused += import_bytes(".glb", std::string(complete).replace(at, 1, 1, byte)) ? 0 : 1;
         }
     }
-    EXPECT_GT(refused, whole.size());
+    EXPECT_GT(refused, complete.size());
 }
 
 TEST_F(Gltf, ALargeMeshKeepsItsIndicesAndGetsEverCoarserLods) {
@@ -346,7 +347,8 @@ TEST(SharedGltf, EveryFormOfAModelGivesTheSameShape) {
                 forms.push_back(corners_of(model, model.clips.empty() ? rest_pose(model)
                                                                       : sample_clip(model, model.clips[0], 0.6)));
                 EXPECT_EQ(forms.back().size(), forms[0].size()) << file;
-                EXPECT_LT(gap_between(forms.back(), forms[0]), 1 / 255.0) << file << ": the coarsest keys have 8 bits";
+                EXPECT_LT(hausdorff_distance(forms.back(), forms[0]), 1 / 255.0)
+                    << file << ": the coarsest keys have 8 bits";
                 compared += forms.size() > 1 ? 1 : 0;
             }
         }

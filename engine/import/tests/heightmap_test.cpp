@@ -146,7 +146,7 @@ protected:
     TempFolder folder;
 };
 
-TEST_F(Heightmaps, APngKeepsAllOfItsBitsOverItsOwnWhite) {
+TEST_F(Heightmaps, APngIsReadAtFullPrecisionAndScaledByItsBitDepth) {
     const Heights wild = [](int x, int z) { return x + z == 1 ? 65535 : (x * 7919 + z * 104729) % 65536; };
     for (const bool interlaced : {false, true}) {
         write_png("wide.png", 16, PNG_COLOR_TYPE_GRAY, bytes_of(samples_of<std::uint16_t>(width, height, wild), true),
@@ -166,7 +166,7 @@ TEST_F(Heightmaps, APngKeepsAllOfItsBitsOverItsOwnWhite) {
     EXPECT_FALSE(looks_like_elevation(folder.path() / "narrow.png"));
 }
 
-TEST_F(Heightmaps, TerrariumAndTerrainRgbAreToldApartFromEachOtherAndFromPictures) {
+TEST_F(Heightmaps, TerrariumAndTerrainRgbAreDistinguishedFromEachOtherAndFromOrdinaryImages) {
     const Heights land = [](int x, int z) { return slope(x, z) + 0.5; };
     write_rgb("terrarium.png", [&](int x, int z) { return (land(x, z) + 32768) * 256; });
     write_rgb("mapbox.png", [&](int x, int z) { return (land(x, z) + 10000) * 10; });
@@ -297,10 +297,10 @@ TEST_F(Heightmaps, VoidsInASlopeAreFilledWithThatSlope) {
     EXPECT_TRUE(contains(error_of(read("land.tif")), "every sample is a void"));
 }
 
-TEST_F(Heightmaps, ARawFileIsAskedForWhatItDoesNotSay) {
+TEST_F(Heightmaps, ARawFileNeedsItsSizeAndScaleInItsSettings) {
     folder.write("land.r16", bytes_of(samples_of<std::uint16_t>(width, height, slope)));
     EXPECT_TRUE(contains(error_of(read("land.r16")), "give its `width`"));
-    EXPECT_TRUE(contains(error_of(read("land.r16", {.width = 76})), "no whole number of rows"));
+    EXPECT_TRUE(contains(error_of(read("land.r16", {.width = 76})), "not a whole number of rows"));
     EXPECT_TRUE(contains(error_of(read("land.r16", {.width = width})), "`cell_size` and `height_range`"));
     EXPECT_EQ(
         worst_error(ok(read("land.r16", {.cell_size = 1, .height_range = Vec2(0, 65535), .width = width})), slope), 0);
@@ -311,7 +311,7 @@ TEST_F(Heightmaps, ARawFileIsAskedForWhatItDoesNotSay) {
     EXPECT_EQ(worst_error(ok(read("land.hgt", {.cell_size = 5})), slope), 0);
 }
 
-TEST_F(Heightmaps, OnePastTheLimitIsRefusedUnread) {
+TEST_F(Heightmaps, AFileOverTheSizeLimitIsRefusedBeforeItIsRead) {
     folder.write("huge.r32", "");
     std::filesystem::resize_file(folder.path() / "huge.r32", 4LL * 30000 * 30000);
     EXPECT_TRUE(contains(error_of(read("huge.r32", {.cell_size = 1})), "30000 by 30000 samples, and the limit is"));
@@ -322,12 +322,13 @@ TEST_F(Heightmaps, ADamagedFileIsAnErrorOrAHeightmap) {
     for (const bool tiled : {false, true}) {
         write_tiff<float>("w", tiled, slope, {.keys = {1, 1, 0, 1, 1024, 0, 1, 1}, .no_data = "0"});
         for (const std::string name : {"land.tif", "land.png"}) {
-            const std::string whole = ok(read_file(folder.path() / name));
-            folder.write("bad" + name, whole.substr(0, whole.size() / 2));
+            const std::string complete = ok(read_file(folder.path() / name));
+            folder.write("bad" + name, complete.substr(0, complete.size() / 2));
             EXPECT_FALSE(read("bad" + name));
             // A TIFF's directory is at its end.
-            for (std::size_t at = whole.size() - std::min<std::size_t>(whole.size(), 400); at < whole.size(); ++at) {
-                std::string changed = whole;
+            for (std::size_t at = complete.size() - std::min<std::size_t>(complete.size(), 400); at < complete.size();
+                 ++at) {
+                std::string changed = complete;
                 changed[at] = static_cast<char>(changed[at] ^ (at % 2 == 0 ? 0x41 : 0x02));
                 folder.write("bad" + name, changed);
                 const Result<Heightmap> map = read("bad" + name);

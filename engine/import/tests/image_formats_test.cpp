@@ -20,14 +20,14 @@ glm::vec4 half_pixel(const Image& image, std::size_t index) {
     return glm::unpackHalf4x16(halves);
 }
 
-void expect_every_truncation_refused(const std::string& whole) {
-    ok(import_image(whole));
-    for (std::size_t length = 0; length < whole.size(); ++length) {
-        EXPECT_FALSE(import_image(whole.substr(0, length))) << length << " of " << whole.size();
+void expect_every_truncation_refused(const std::string& complete) {
+    ok(import_image(complete));
+    for (std::size_t length = 0; length < complete.size(); ++length) {
+        EXPECT_FALSE(import_image(complete.substr(0, length))) << length << " of " << complete.size();
     }
 }
 
-TEST(Webp, ALosslessOneKeepsEveryByte) {
+TEST(Webp, ALosslessImageKeepsEveryByte) {
     const Bytes pixels{1, 2, 3, 255, 200, 100, 50, 128};
     std::uint8_t* encoded = nullptr;
     const std::size_t size = WebPEncodeLosslessRGBA(pixels.data(), 2, 1, 8, &encoded);
@@ -154,7 +154,7 @@ TEST(Dds, TwoChannelsAreRedAndGreenWithNoBlue) {
     EXPECT_EQ(pair(0, 0), glm::vec4(0.5, 0.5, 0, 1));
 }
 
-TEST(Dds, NormalsInAlphaAreMovedToRedAndGreenButAPicturesAlphaStays) {
+TEST(Dds, NormalsInAlphaAreMovedToRedAndGreenButAnOrdinaryImagesAlphaIsNot) {
     const auto grey_and_alpha = [](std::uint8_t grey, std::uint8_t alpha) {
         return ok(import_image(legacy_dds({0x20001, 0, 16, 0xFF, 0, 0, 0xFF00}, u8({grey, alpha})))).pixels;
     };
@@ -188,7 +188,7 @@ TEST(SharedImages, UncompressedDdsFilesHoldTheirKnownPixels) {
     };
     EXPECT_EQ(load("dds/argb-32bpp_MipMaps-1.dds").pixels, load("dds/argb-32bpp_MipMaps-1.png").pixels);
 
-    // The picture is the cube unfolded into a cross, with these faces' corners.
+    // The PNG is the cube unfolded into a cross, with these faces' corners.
     const Image cube = load("dds/cube/Pretoria Gardens DX10.dds");
     const Image cross = load("dds/cube/Pretoria Gardens DX10.png");
     const std::array<glm::ivec2, 6> corners{{{2, 1}, {0, 1}, {1, 0}, {1, 2}, {1, 1}, {3, 1}}};

@@ -72,31 +72,32 @@ TEST(Image, EveryTruncationIsAnError) {
     const std::string png = ok(encode_png(flag()));
     const auto unended = [](const std::string& jpeg) { return jpeg.substr(0, jpeg.size() - 2); };
     // The last 12 bytes of a PNG, the checksum before them, and the last 2 bytes of a JPEG hold no pixels.
-    for (const std::string& whole :
+    for (const std::string& complete :
          {png.substr(0, png.size() - 20), unended(jpeg_of(flag())), unended(jpeg_of(flag(), true))}) {
-        for (std::size_t length = 0; length < whole.size(); ++length) {
-            EXPECT_FALSE(import_image(whole.substr(0, length))) << length << " of " << whole.size();
+        for (std::size_t length = 0; length < complete.size(); ++length) {
+            EXPECT_FALSE(import_image(complete.substr(0, length))) << length << " of " << complete.size();
         }
     }
     EXPECT_EQ(error_of(import_image("GIF89a")), "is not a PNG, JPEG, WebP, TGA, Radiance HDR or DDS image");
 }
 
-TEST(Image, OneThatIsTooWideIsRefused) {
+TEST(Image, AnImageThatIsTooWideIsRefused) {
     const Image wide{Image::longest_side + 1, 1, std::vector<std::uint8_t>(4UL * (Image::longest_side + 1))};
     EXPECT_EQ(error_of(import_image(ok(encode_png(wide)))), "is 16385 by 1 pixels, and the limit is 16384 a side");
 }
 
-TEST(Image, AJpegWithFaultsAroundItsPixelsOpensWhole) {
+TEST(Image, AJpegWithFaultsAroundItsPixelsDecodesCompletely) {
     for (const bool progressive : {false, true}) {
-        const std::string whole = jpeg_of(flag(), progressive);
-        const auto with_stray_bytes = [&](std::size_t at) { return std::string(whole).insert(at, "stray bytes"); };
-        const std::string odd_version = std::string(whole).replace(whole.find("JFIF") + 5, 1, "\x09");
-        for (const std::string& file : {with_stray_bytes(whole.find("\xFF\xDB")), with_stray_bytes(whole.size() - 2),
-                                        odd_version, whole.substr(0, whole.size() - 2), whole + "a video"}) {
-            EXPECT_EQ(ok(import_image(file)).pixels, ok(import_image(whole)).pixels);
+        const std::string complete = jpeg_of(flag(), progressive);
+        const auto with_stray_bytes = [&](std::size_t at) { return std::string(complete).insert(at, "stray bytes"); };
+        const std::string odd_version = std::string(complete).replace(complete.find("JFIF") + 5, 1, "\x09");
+        for (const std::string& file :
+             {with_stray_bytes(complete.find("\xFF\xDB")), with_stray_bytes(complete.size() - 2), odd_version,
+              complete.substr(0, complete.size() - 2), complete + "a video"}) {
+            EXPECT_EQ(ok(import_image(file)).pixels, ok(import_image(complete)).pixels);
             EXPECT_EQ(ok(import_image(file)).warning, "");
         }
-        EXPECT_EQ(error_of(import_image(with_stray_bytes(whole.find("\xFF\xDB")).substr(0, whole.size() - 9))),
+        EXPECT_EQ(error_of(import_image(with_stray_bytes(complete.find("\xFF\xDB")).substr(0, complete.size() - 9))),
                   "is a JPEG that cannot be read: it is cut short");
     }
 }

@@ -44,7 +44,7 @@ inline std::vector<Vertex> corners_of(const ModelData& model) {
 }
 
 /// The farthest that a position of either list is from every one of the other.
-inline double gap_between(std::span<const Vertex> first, std::span<const Vertex> second) {
+inline double hausdorff_distance(std::span<const Vertex> first, std::span<const Vertex> second) {
     const auto places = [](std::span<const Vertex> vertices) {
         std::set<std::array<float, 3>> unique;
         for (const Vertex& vertex : vertices) {

@@ -18,8 +18,8 @@ bool begin_fields() {
     return true;
 }
 
-/// Those that can be set. An entity's place in the world follows from the others.
-void draw_properties(Desk& desk, ValueEditor& editor, std::span<const Function> functions) {
+/// Draws the writable properties, except the `world_` ones, which follow from the others.
+void draw_properties(PanelContext& context, ValueEditor& editor, std::span<const Function> functions) {
     if (!begin_fields()) {
         return;
     }
@@ -27,50 +27,50 @@ void draw_properties(Desk& desk, ValueEditor& editor, std::span<const Function> 
         if (getter.form != Form::getter || !is_writable(getter, functions) || getter.name.starts_with("world_")) {
             continue;
         }
-        Result<Value> value = getter.invoke({desk.world, desk.selected}, {});
+        Result<Value> value = getter.invoke({context.world, context.selected}, {});
         const Field field{.name = getter.name, .doc = getter.doc, .type = getter.result.value_or(Type())};
-        if (value && editor.row(desk.world, field, *value)) {
-            desk.edits.push_back(edit_property(desk.selected, getter.name, std::move(*value)));
+        if (value && editor.row(context.world, field, *value)) {
+            context.edits.push_back(edit_property(context.selected, getter.name, std::move(*value)));
         }
     }
     ImGui::EndTable();
 }
 
-void draw_part(Desk& desk, ValueEditor& editor, PartStore& store) {
-    bool stays = true;
+void draw_part(PanelContext& context, ValueEditor& editor, PartStore& store) {
+    bool is_attached = true;
     ImGui::PushID(&store);
-    const bool is_open = ImGui::CollapsingHeader(store.name().c_str(), &stays, ImGuiTreeNodeFlags_DefaultOpen);
+    const bool is_open = ImGui::CollapsingHeader(store.name().c_str(), &is_attached, ImGuiTreeNodeFlags_DefaultOpen);
     if (is_open && begin_fields()) {
         for (std::size_t index = 0; index < store.schema().fields.size(); ++index) {
             Field field = store.schema().fields[index];
-            Result<Value> value = store.get(store.slot_of(desk.selected), index);
-            // A recording could not hold it.
+            Result<Value> value = store.get(store.slot_of(context.selected), index);
+            // A value that a recording cannot store is shown as read-only.
             field.role = value && find_foreign(*value) != nullptr ? Role::derived : field.role;
-            if (value && editor.row(desk.world, field, *value)) {
-                desk.edits.push_back(edit_field(desk.selected, store, field.name, std::move(*value)));
+            if (value && editor.row(context.world, field, *value)) {
+                context.edits.push_back(edit_field(context.selected, store, field.name, std::move(*value)));
             }
         }
         ImGui::EndTable();
     }
-    if (!stays) {
-        desk.edits.push_back(edit_call(desk.selected, "remove_part", {store.name()}));
+    if (!is_attached) {
+        context.edits.push_back(edit_call(context.selected, "remove_part", {store.name()}));
     }
     ImGui::PopID();
 }
 
-void draw_actions(Desk& desk) {
+void draw_actions(PanelContext& context) {
     for (const auto& [label, method] : {std::pair("Clone", "clone"), {"Destroy", "destroy"}}) {
         if (ImGui::Button(label)) {
-            desk.edits.push_back(edit_call(desk.selected, method, {}));
+            context.edits.push_back(edit_call(context.selected, method, {}));
         }
         ImGui::SameLine();
     }
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (ImGui::BeginCombo("##add", "Add a part", ImGuiComboFlags_HeightLarge)) {
-        for (const PartStore* store : *desk.world.parts.ordered()) {
+        for (const PartStore* store : *context.world.parts.ordered()) {
             ImGui::PushID(store);
-            if (!store->has(desk.selected) && ImGui::Selectable(store->name().c_str())) {
-                desk.edits.push_back(edit_call(desk.selected, "add_part", {store->name()}));
+            if (!store->has(context.selected) && ImGui::Selectable(store->name().c_str())) {
+                context.edits.push_back(edit_call(context.selected, "add_part", {store->name()}));
             }
             ImGui::PopID();
         }
@@ -80,26 +80,26 @@ void draw_actions(Desk& desk) {
 
 } // namespace
 
-void draw_details(Desk& desk, ValueEditor& editor) {
-    if (!desk.selected) {
+void draw_entity_details(PanelContext& context, ValueEditor& editor) {
+    if (!context.selected) {
         ImGui::SeparatorText("cairn");
-        draw_properties(desk, editor, desk.world.functions);
+        draw_properties(context, editor, context.world.functions);
     } else {
-        // What is being typed for one entity must not reach the next.
-        ImGui::PushID(static_cast<int>(desk.selected.index));
-        ImGui::SeparatorText(fmt("Entity #{}", desk.world.entities.serial(desk.selected)).c_str());
-        draw_properties(desk, editor, entity_members());
-        for (PartStore* store : *desk.world.parts.ordered()) {
-            if (store->has(desk.selected)) {
-                draw_part(desk, editor, *store);
+        // An ID for each entity, so that text being typed does not carry over to the next selection.
+        ImGui::PushID(static_cast<int>(context.selected.index));
+        ImGui::SeparatorText(fmt("Entity #{}", context.world.entities.serial(context.selected)).c_str());
+        draw_properties(context, editor, entity_members());
+        for (PartStore* store : *context.world.parts.ordered()) {
+            if (store->has(context.selected)) {
+                draw_part(context, editor, *store);
             }
         }
         ImGui::Separator();
-        draw_actions(desk);
+        draw_actions(context);
         ImGui::PopID();
     }
-    if (const Entity followed = std::exchange(editor.followed, {})) {
-        desk.selected = followed;
+    if (const Entity clicked_entity = std::exchange(editor.clicked_entity, {})) {
+        context.selected = clicked_entity;
     }
 }
 

@@ -11,7 +11,7 @@ int code_of(std::string_view key) {
     return controls_by_name().find(key)->second.code;
 }
 
-/// Those that editing text and moving about need.
+/// Maps only the keys that text editing and navigation need.
 ImGuiKey key_of(int code, const KeyboardLayout& layout) {
     static const std::map<int, ImGuiKey> keys{
         {code_of("enter"), ImGuiKey_Enter},    {code_of("keypad_enter"), ImGuiKey_KeypadEnter},
@@ -45,18 +45,18 @@ void set_style(float scale) {
 
 } // namespace
 
-Canvas::Canvas() : context_(ImGui::CreateContext()) {
+ImGuiBackend::ImGuiBackend() : context_(ImGui::CreateContext()) {
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasTextures | ImGuiBackendFlags_RendererHasVtxOffset;
     io.Fonts->AddFontDefaultVector();
 }
 
-Canvas::~Canvas() {
+ImGuiBackend::~ImGuiBackend() {
     ImGui::DestroyContext(context_);
 }
 
-void Canvas::feed(const InputEvent& event, const KeyboardLayout& layout) {
+void ImGuiBackend::add_event(const InputEvent& event, const KeyboardLayout& layout) {
     ImGuiIO& io = ImGui::GetIO();
     const auto* button = std::get_if<input_event::Button>(&event);
     if (button != nullptr && button->control.kind == Control::Kind::mouse_button) {
@@ -67,7 +67,8 @@ void Canvas::feed(const InputEvent& event, const KeyboardLayout& layout) {
         const bool has_ctrl = keys_[code_of("left_ctrl")] || keys_[code_of("right_ctrl")];
         io.AddKeyEvent(ImGuiMod_Ctrl, has_ctrl);
         io.AddKeyEvent(ImGuiMod_Shift, keys_[code_of("left_shift")] || keys_[code_of("right_shift")]);
-        // ImGui takes a key and then text in frames of their own, so letters that are typed would fall behind.
+        // ImGui handles a key press and its text in separate frames, so sending plain letter keys would make typing
+        // lag.
         const ImGuiKey key = key_of(button->control.code, layout);
         if (key < ImGuiKey_A || key > ImGuiKey_Z || has_ctrl || !button->down) {
             io.AddKeyEvent(key, button->down);
@@ -85,7 +86,7 @@ void Canvas::feed(const InputEvent& event, const KeyboardLayout& layout) {
     }
 }
 
-void Canvas::begin(glm::ivec2 size, double scale, double seconds) {
+void ImGuiBackend::begin(glm::ivec2 size, double scale, double seconds) {
     if (std::exchange(scale_, scale) != scale) {
         set_style(static_cast<float>(scale));
     }
@@ -96,7 +97,7 @@ void Canvas::begin(glm::ivec2 size, double scale, double seconds) {
     ImGui::NewFrame();
 }
 
-void Canvas::update_textures() {
+void ImGuiBackend::update_textures() {
     for (ImTextureData* texture : ImGui::GetPlatformIO().Textures) {
         if (texture->Status == ImTextureStatus_WantCreate || texture->Status == ImTextureStatus_WantUpdates) {
             std::shared_ptr<Image>& image = textures_[texture->UniqueID];
@@ -113,7 +114,7 @@ void Canvas::update_textures() {
     }
 }
 
-std::span<const OverlayMesh> Canvas::end() {
+std::span<const OverlayMesh> ImGuiBackend::end() {
     static_assert(sizeof(OverlayVertex) == sizeof(ImDrawVert));
     ImGui::Render();
     update_textures();

@@ -9,15 +9,15 @@ struct ImGuiContext;
 
 namespace cairn {
 
-/// Dear ImGui's two back ends: the engine's events go in, and meshes for the renderer come out.
-class Canvas {
+/// Dear ImGui's platform and renderer back ends: the engine's events go in, and meshes for the renderer come out.
+class ImGuiBackend {
 public:
-    Canvas();
-    Canvas(const Canvas&) = delete;
-    Canvas& operator=(const Canvas&) = delete;
-    ~Canvas();
+    ImGuiBackend();
+    ImGuiBackend(const ImGuiBackend&) = delete;
+    ImGuiBackend& operator=(const ImGuiBackend&) = delete;
+    ~ImGuiBackend();
 
-    void feed(const InputEvent& event, const KeyboardLayout& layout = {});
+    void add_event(const InputEvent& event, const KeyboardLayout& layout = {});
 
     void begin(glm::ivec2 size, double scale, double seconds);
     /// Valid until the next `begin`.

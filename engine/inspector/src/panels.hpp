@@ -7,11 +7,11 @@
 
 #include <deque>
 
-// Each draws into the ImGui window that is open.
+// The inspector's panels. Each draws into the current ImGui window.
 namespace cairn {
 
-/// What the panels share during one look.
-struct Desk {
+/// What the panels share during one frame.
+struct PanelContext {
     World& world;
     Entity& selected;
     List& edits;
@@ -19,7 +19,7 @@ struct Desk {
 
 class EntityTree {
 public:
-    void draw(Desk& desk);
+    void draw(PanelContext& context);
 
 private:
     struct Row {
@@ -28,67 +28,67 @@ private:
         bool has_children = false;
     };
 
-    void list_rows(const World& world);
-    void draw_row(Desk& desk, const Row& row);
+    void refresh_rows(const World& world);
+    void draw_row(PanelContext& context, const Row& row);
 
     std::string search_;
-    /// The serials of those whose children are shown.
-    std::set<std::uint64_t> open_;
+    /// The serials of the entities that are expanded.
+    std::set<std::uint64_t> expanded_;
     std::vector<Row> rows_;
-    /// Listing a large world is too slow for every frame.
-    double listed_at_ = -1;
+    /// When `rows_` was last rebuilt, in seconds. A large world is too slow to list every frame.
+    double refreshed_at_ = -1;
     Entity revealed_;
 };
 
-/// The selected entity's own properties and parts, or with none, the properties under `cairn.`.
-void draw_details(Desk& desk, ValueEditor& editor);
+/// Draws the selected entity's properties and parts, or with no selection, the properties under `cairn.`.
+void draw_entity_details(PanelContext& context, ValueEditor& editor);
 
 class Console {
 public:
     void add(std::string_view text, bool is_error);
-    void draw(Desk& desk);
+    void draw(PanelContext& context);
 
 private:
-    void recall(int direction, std::string& line);
+    void browse_history(int direction, std::string& line);
 
     std::deque<std::pair<std::string, bool>> lines_;
-    bool has_grown_ = false;
-    std::string typed_;
+    bool has_new_lines_ = false;
+    std::string input_;
     std::vector<std::string> history_;
-    std::size_t recalled_ = 0;
+    std::size_t history_index_ = 0;
 };
 
 class AssetList {
 public:
-    void draw(Desk& desk);
+    void draw(PanelContext& context);
 
 private:
     struct Row {
         std::string id;
-        std::string_view kind;
+        std::string_view type;
         long users = 0;
         std::size_t bytes = 0;
     };
 
     std::vector<Row> rows_;
-    double listed_at_ = -1;
-    std::string chosen_;
+    double refreshed_at_ = -1;
+    std::string selected_id_;
     std::vector<std::pair<Entity, std::string>> users_;
 };
 
-void draw_timings(const Profile& profile, const ToolOverlay::Sight& sight);
+void draw_timings(const Profile& profile, const ToolOverlay::Sight& frame);
 
-/// What is drawn over the game's picture.
-struct Views {
+/// Which debug drawings are shown over the game's picture.
+struct DebugViews {
     bool bounds = false;
     bool names = false;
-    bool lamps = false;
+    bool light_ranges = false;
 };
 
-void draw_view_switches(Desk& desk, Views& views);
-void draw_views(World& world, const Views& views, Entity selected);
+void draw_debug_view_switches(PanelContext& context, DebugViews& views);
+void draw_debug_views(World& world, const DebugViews& views, Entity selected);
 
 /// The nearest Model, Body or Terrain at a pixel of the picture.
-Entity pick(World& world, Vec2 pixel);
+Entity pick_entity(World& world, Vec2 pixel);
 
 } // namespace cairn

@@ -26,7 +26,7 @@ void draw_row(const Profile::Row& row, std::size_t newest, float top) {
     ImGui::PopID();
 }
 
-/// The slowest first, all to one scale.
+/// Draws a table of timings, slowest first, with all plots on one scale.
 void draw_group(const Profile& profile, Profile::Group group, const char* title, float width) {
     std::vector<const Profile::Row*> rows;
     float top = 0.1F;
@@ -42,7 +42,7 @@ void draw_group(const Profile& profile, Profile::Group group, const char* title,
         ImGui::TableSetupScrollFreeze(0, 1);
         ImGui::TableSetupColumn(title);
         ImGui::TableSetupColumn("mean");
-        ImGui::TableSetupColumn("most");
+        ImGui::TableSetupColumn("max");
         ImGui::TableSetupColumn("ms a tick", ImGuiTableColumnFlags_WidthStretch);
         ImGui::TableHeadersRow();
         for (const Profile::Row* row : rows) {
@@ -54,13 +54,13 @@ void draw_group(const Profile& profile, Profile::Group group, const char* title,
 
 } // namespace
 
-void draw_timings(const Profile& profile, const ToolOverlay::Sight& sight) {
+void draw_timings(const Profile& profile, const ToolOverlay::Sight& frame) {
     float tick = 0;
     for (const Profile::Row& row : profile.rows()) {
         tick += row.samples[profile.newest()];
     }
     ImGui::TextUnformatted(fmt("tick {:.2f} ms   frame {:.1f} ms   {} draw calls   {} triangles", tick,
-                               1000 * sight.seconds, sight.last_frame.draw_calls, sight.last_frame.triangles)
+                               1000 * frame.seconds, frame.last_frame.draw_calls, frame.last_frame.triangles)
                                .c_str());
     draw_group(profile, Profile::Group::system, "system", ImGui::GetContentRegionAvail().x / 2);
     ImGui::SameLine();

@@ -9,50 +9,56 @@
 namespace cairn {
 namespace {
 
-/// A field of any type is edited as what it holds.
-Type type_held(const Type& declared, const Value& value) {
+/// The type to edit a value as. A field declared as `any` takes the type of its current value.
+Type edited_type(const Type& declared, const Value& value) {
     if (declared.or_asset && value.get_if<std::string>() != nullptr) {
         return {.kind = Kind::asset};
     }
     if (declared.kind != Kind::any && (declared.kind != Kind::map || value.get_if<List>() == nullptr)) {
         return declared;
     }
-    // In the order of a value's alternatives.
+    // In the order of the alternatives of `Value::data`.
     constexpr std::array kinds{Kind::any,  Kind::boolean, Kind::number, Kind::string, Kind::vec3,
                                Kind::quat, Kind::entity,  Kind::list,   Kind::map,    Kind::any};
     return {.kind = kinds[value.data.index()],
             .element = declared.element ? declared.element : std::make_shared<Type>()};
 }
 
-/// What is given to a field that was nil, or added to a list.
-Value first_value(const Type& type) {
-    const double least = std::clamp(0.0, type.range.min, type.range.max);
-    const std::array<Value, 9> guesses{least,       false,       "",
-                                       Vec3(least), no_rotation, List{least, least},
-                                       Map(),       List(),      type.choices.empty() ? "" : type.choices.front()};
-    for (Value guess : guesses) {
-        if (type.kind == Kind::record ? guess.get_if<Map>() != nullptr : conform(type, guess).has_value()) {
-            return guess;
+/// The initial value for a field that was nil, or for a new item of a list.
+Value initial_value(const Type& type) {
+    const double nearest_zero = std::clamp(0.0, type.range.min, type.range.max);
+    const std::array<Value, 9> candidates{nearest_zero,
+                                          false,
+                                          "",
+                                          Vec3(nearest_zero),
+                                          no_rotation,
+                                          List{nearest_zero, nearest_zero},
+                                          Map(),
+                                          List(),
+                                          type.choices.empty() ? "" : type.choices.front()};
+    for (Value candidate : candidates) {
+        if (type.kind == Kind::record ? candidate.get_if<Map>() != nullptr : conform(type, candidate).has_value()) {
+            return candidate;
         }
     }
     return {};
 }
 
-bool drag(std::span<double> numbers, const Type& type, const std::string& unit) {
-    const bool whole = type.kind == Kind::integer;
+bool drag_numbers(std::span<double> numbers, const Type& type, const std::string& unit) {
+    const bool is_integer = type.kind == Kind::integer;
     const double span = type.range.max - type.range.min;
-    const double speed = whole ? 0.1 : span <= 2 ? span / 300 : std::max(0.01, std::abs(numbers[0]) / 200);
+    const double speed = is_integer ? 0.1 : span <= 2 ? span / 300 : std::max(0.01, std::abs(numbers[0]) / 200);
     const bool shows_unit = numbers.size() == 1 && !unit.empty() && !unit.contains('%');
-    const std::string format = (whole ? "%.0f" : "%.4g") + (shows_unit ? " " + unit : "");
-    const int flags = ImGuiSliderFlags_AlwaysClamp | (whole ? 0 : ImGuiSliderFlags_NoRoundToFormat);
+    const std::string format = (is_integer ? "%.0f" : "%.4g") + (shows_unit ? " " + unit : "");
+    const int flags = ImGuiSliderFlags_AlwaysClamp | (is_integer ? 0 : ImGuiSliderFlags_NoRoundToFormat);
     const bool changed =
         ImGui::DragScalarN("##", ImGuiDataType_Double, numbers.data(), static_cast<int>(numbers.size()),
                            static_cast<float>(speed), &type.range.min, &type.range.max, format.c_str(), flags);
-    numbers[0] = whole ? std::round(numbers[0]) : numbers[0];
+    numbers[0] = is_integer ? std::round(numbers[0]) : numbers[0];
     return changed;
 }
 
-bool choose(const Type& type, std::string& chosen) {
+bool choice_combo(const Type& type, std::string& chosen) {
     bool changed = false;
     if (ImGui::BeginCombo("##", chosen.c_str())) {
         for (const std::string& choice : type.choices) {
@@ -66,7 +72,7 @@ bool choose(const Type& type, std::string& chosen) {
     return changed;
 }
 
-/// Shown in sRGB, as it is written.
+/// The colour is shown in sRGB, as scripts write it.
 bool pick_color(List& channels) {
     std::array<float, 4> shown{};
     for (std::size_t index = 0; index < shown.size(); ++index) {
@@ -90,7 +96,7 @@ bool are_numbers(const Value& value, std::size_t count) {
 
 } // namespace
 
-std::string title_of(const World& world, Entity entity) {
+std::string entity_label(const World& world, Entity entity) {
     std::string title = world.entities.name(entity);
     if (title.empty()) {
         title = fmt("#{}", world.entities.serial(entity));
@@ -102,19 +108,19 @@ std::string title_of(const World& world, Entity entity) {
 }
 
 bool ValueEditor::rotation(Quat& value) {
-    // Roll about Z, then pitch about X, then yaw about Y, as `quat.euler` has it.
+    // Roll about Z, then pitch about X, then yaw about Y, as in `quat.euler`.
     const Mat3 axes = glm::mat3_cast(value);
     Vec3 degrees = glm::degrees(Vec3(std::asin(std::clamp(-axes[2].y, -1.0, 1.0)), std::atan2(axes[2].x, axes[2].z),
                                      std::atan2(axes[0].y, axes[1].y))) +
                    0.0;
     const unsigned id = ImGui::GetID("##");
-    degrees = turning_ == id ? degrees_ : degrees;
+    degrees = dragged_rotation_id_ == id ? dragged_degrees_ : degrees;
     const bool changed = ImGui::DragScalarN("##", ImGuiDataType_Double, &degrees, 3, 0.5F, nullptr, nullptr, "%.1f°");
     if (ImGui::IsItemActive()) {
-        turning_ = id;
-        degrees_ = degrees;
-    } else if (turning_ == id) {
-        turning_ = 0;
+        dragged_rotation_id_ = id;
+        dragged_degrees_ = degrees;
+    } else if (dragged_rotation_id_ == id) {
+        dragged_rotation_id_ = 0;
     }
     if (changed) {
         const Vec3 angles = glm::radians(degrees);
@@ -125,16 +131,16 @@ bool ValueEditor::rotation(Quat& value) {
 }
 
 bool ValueEditor::entity(const World& world, Value& value) {
-    const Entity named = value.get_if<Entity>() != nullptr ? value.as<Entity>() : Entity();
-    const bool exists = world.entities.exists(named);
-    if (ImGui::Button(((exists ? title_of(world, named) : "none") + "###").c_str(), {-FLT_MIN, 0}) && exists) {
-        followed = named;
+    const Entity target = value.get_if<Entity>() != nullptr ? value.as<Entity>() : Entity();
+    const bool exists = world.entities.exists(target);
+    if (ImGui::Button(((exists ? entity_label(world, target) : "none") + "###").c_str(), {-FLT_MIN, 0}) && exists) {
+        clicked_entity = target;
     }
     ImGui::SetItemTooltip("Click to go to it. Drag an entity here from the tree, or right-click for none.");
     bool changed = ImGui::IsItemClicked(ImGuiMouseButton_Right);
     value = changed ? Value() : value;
     if (ImGui::BeginDragDropTarget()) {
-        if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(dragged_entity)) {
+        if (const ImGuiPayload* payload = ImGui::AcceptDragDropPayload(entity_payload)) {
             value = *static_cast<const Entity*>(payload->Data);
             changed = true;
         }
@@ -152,16 +158,16 @@ bool ValueEditor::leaf(const World& world, const Field& field, const Type& type,
         return ImGui::Checkbox("##", boolean);
     }
     if (auto* number = value.get_if<double>()) {
-        return drag({number, 1}, type, field.unit);
+        return drag_numbers({number, 1}, type, field.unit);
     }
     if (auto* vector = value.get_if<Vec3>()) {
-        return drag({&vector->x, 3}, type, field.unit);
+        return drag_numbers({&vector->x, 3}, type, field.unit);
     }
-    if (auto* turn = value.get_if<Quat>()) {
-        return rotation(*turn);
+    if (auto* quaternion = value.get_if<Quat>()) {
+        return rotation(*quaternion);
     }
     if (auto* text = value.get_if<std::string>()) {
-        return type.kind == Kind::choice ? choose(type, *text)
+        return type.kind == Kind::choice ? choice_combo(type, *text)
                                          : ImGui::InputText("##", text, ImGuiInputTextFlags_EnterReturnsTrue);
     }
     if (type.kind == Kind::color && are_numbers(value, 4)) {
@@ -169,7 +175,7 @@ bool ValueEditor::leaf(const World& world, const Field& field, const Type& type,
     }
     if (type.kind == Kind::pair && are_numbers(value, 2)) {
         std::array pair{value.as<List>()[0].as<double>(), value.as<List>()[1].as<double>()};
-        const bool changed = drag(pair, type, field.unit);
+        const bool changed = drag_numbers(pair, type, field.unit);
         value = List{pair[0], pair[1]};
         return changed;
     }
@@ -178,7 +184,7 @@ bool ValueEditor::leaf(const World& world, const Field& field, const Type& type,
 }
 
 bool ValueEditor::members(const World& world, const Type& type, Value& value) {
-    constexpr std::size_t most_shown = 500;
+    constexpr std::size_t max_shown = 500;
     bool changed = false;
     if (type.kind == Kind::record) {
         for (const Field& field : type.record->fields) {
@@ -190,12 +196,12 @@ bool ValueEditor::members(const World& world, const Type& type, Value& value) {
             }
         }
     } else if (auto* list = value.get_if<List>()) {
-        for (std::size_t index = 0; index < std::min(list->size(), most_shown); ++index) {
+        for (std::size_t index = 0; index < std::min(list->size(), max_shown); ++index) {
             changed |= row(world, {.name = std::to_string(index + 1), .type = *type.element}, (*list)[index]);
         }
     } else {
         Map& map = *value.get_if<Map>();
-        for (Entry& entry : std::span(map).first(std::min(map.size(), most_shown))) {
+        for (Entry& entry : std::span(map).first(std::min(map.size(), max_shown))) {
             const auto* key = entry.key.get_if<std::string>();
             changed |=
                 row(world, {.name = key != nullptr ? *key : describe(entry.key), .type = *type.element}, entry.value);
@@ -205,7 +211,7 @@ bool ValueEditor::members(const World& world, const Type& type, Value& value) {
 }
 
 bool ValueEditor::row(const World& world, const Field& field, Value& value) {
-    const Type type = type_held(field.type, value);
+    const Type type = edited_type(field.type, value);
     const bool is_table = (type.kind == Kind::list && value.get_if<List>() != nullptr) ||
                           ((type.kind == Kind::map || type.kind == Kind::record) && value.get_if<Map>() != nullptr);
     ImGui::PushID(field.name.c_str());
@@ -226,13 +232,13 @@ bool ValueEditor::row(const World& world, const Field& field, Value& value) {
         ImGui::SetItemTooltip("Whether it is set");
         ImGui::SameLine();
         if (changed) {
-            value = is_set ? first_value(field.type) : Value();
+            value = is_set ? initial_value(field.type) : Value();
         }
     }
     if (auto* list = value.get_if<List>(); is_table && list != nullptr) {
         ImGui::TextDisabled("%zu", list->size());
         if (ImGui::SameLine(); ImGui::SmallButton("add")) {
-            list->push_back(list->empty() ? first_value(*type.element) : list->back());
+            list->push_back(list->empty() ? initial_value(*type.element) : list->back());
             changed = true;
         }
         if (ImGui::SameLine(); ImGui::SmallButton("remove last") && !list->empty()) {

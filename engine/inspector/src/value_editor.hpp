@@ -4,17 +4,17 @@
 
 namespace cairn {
 
-/// What an entity that is dragged from the tree is carried as.
-inline constexpr const char* dragged_entity = "entity";
+/// The ImGui payload type of an entity that is dragged from the tree.
+inline constexpr const char* entity_payload = "entity";
 
 /// Draws rows of a two-column table for a value of any type. It knows no part, only the schema.
 class ValueEditor {
 public:
-    /// Gives whether the value was changed.
+    /// Returns whether the value was changed.
     bool row(const World& world, const Field& field, Value& value);
 
-    /// An entity that was clicked, until it is taken.
-    Entity followed;
+    /// The entity whose link was clicked. The caller clears it.
+    Entity clicked_entity;
 
 private:
     bool members(const World& world, const Type& type, Value& value);
@@ -22,12 +22,12 @@ private:
     bool rotation(Quat& value);
     bool entity(const World& world, Value& value);
 
-    /// The angles that are being dragged, since those worked out from a rotation can jump.
-    unsigned turning_ = 0;
-    Vec3 degrees_{0};
+    /// The ID and the angles of the rotation that is being dragged, since angles derived from a quaternion can jump.
+    unsigned dragged_rotation_id_ = 0;
+    Vec3 dragged_degrees_{0};
 };
 
-/// The name, or else the parts, for a list.
-std::string title_of(const World& world, Entity entity);
+/// An entity's name, or if it has none, its serial and its parts.
+std::string entity_label(const World& world, Entity entity);
 
 } // namespace cairn

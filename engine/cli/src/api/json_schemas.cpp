@@ -18,8 +18,8 @@ Map any_of(List choices) {
     return {{"anyOf", std::move(choices)}};
 }
 
-Map list_of(Map items, int least, int most) {
-    return {{"type", "array"}, {"items", std::move(items)}, {"minItems", least}, {"maxItems", most}};
+Map list_of(Map items, int min_items, int max_items) {
+    return {{"type", "array"}, {"items", std::move(items)}, {"minItems", min_items}, {"maxItems", max_items}};
 }
 
 Map table_of(Value values) {
@@ -44,7 +44,7 @@ Map number_in(const Range& range, const char* name = "number") {
     return schema;
 }
 
-class Writer {
+class JsonSchemaWriter {
 public:
     std::string document(const std::string& title, Map properties, Map patterns = {}) {
         properties.push_back({"$schema", of_type("string")});
@@ -66,13 +66,13 @@ public:
         Map properties;
         for (const Field& field : record.fields) {
             if (field.role != Role::derived && !field.name.starts_with('_')) {
-                properties.push_back({field.name, described(field)});
+                properties.push_back({field.name, field_schema(field)});
             }
         }
         return properties;
     }
 
-    Map described(const Field& field) {
+    Map field_schema(const Field& field) {
         Map schema = schema_of(field.type);
         if (field.type.optional || field.type.kind == Kind::entity) {
             schema = any_of({schema, of_type("null")});
@@ -87,7 +87,7 @@ public:
     }
 
     Map record(const Record& record) {
-        // First, since it may hold itself.
+        // The name is registered before the fields are visited, since a record may contain itself.
         if (definitions.try_emplace(record.name).second) {
             Map schema = object_of(properties_of(record));
             schema.push_back({"description", record.doc});
@@ -135,13 +135,13 @@ private:
 };
 
 std::string scene_schema(const World& world) {
-    Writer writer;
+    JsonSchemaWriter writer;
     const auto or_false = [](Map schema) { return any_of({std::move(schema), Map{{"const", false}}}); };
     Map keys;
     for (const Function& getter : entity_members()) {
         if (getter.form == Form::getter && getter.result && is_writable(getter, entity_members())) {
             keys.push_back(
-                {getter.name, writer.described({.name = getter.name, .doc = getter.doc, .type = *getter.result})});
+                {getter.name, writer.field_schema({.name = getter.name, .doc = getter.doc, .type = *getter.result})});
         }
     }
     const auto add = [&](const char* name, Map schema, const char* doc) {
@@ -160,7 +160,7 @@ std::string scene_schema(const World& world) {
 }
 
 std::string assets_schema() {
-    Writer writer;
+    JsonSchemaWriter writer;
     Map sections{{"package", of_type("string")}};
     for (const AssetType* type : asset_types()) {
         Map pin{{"file", of_type("string")}, {"hash", of_type("string")}, {"backup_of", of_type("string")}};
@@ -180,7 +180,7 @@ const std::vector<std::string>& schema_names() {
 }
 
 std::string json_schema(const World& world, const std::string& name) {
-    Writer writer;
+    JsonSchemaWriter writer;
     if (name == "cairn") {
         return writer.document("A Cairn game's settings", writer.properties_of(Settings::schema()));
     }

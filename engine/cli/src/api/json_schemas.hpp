@@ -4,10 +4,11 @@
 
 namespace cairn {
 
-/// The kinds of JSON file that a game has.
+/// The names of the JSON Schemas: one for each kind of JSON file that a game has.
 const std::vector<std::string>& schema_names();
 
-/// A JSON Schema (draft 7) for editors. A scene's knows the parts that `world` does, and lets any other through.
+/// A JSON Schema (draft 7) for editors. The scene schema describes the parts registered in `world`, and allows any
+/// other.
 std::string json_schema(const World& world, const std::string& name);
 
 } // namespace cairn

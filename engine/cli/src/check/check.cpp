@@ -12,6 +12,7 @@
 #include <cairn/core/log.hpp>
 #include <cairn/navigation/navigation.hpp>
 #include <cairn/runner/game.hpp>
+#include <cairn/scene/spawn.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/sim.hpp>
 #include <cairn/sound/clip.hpp>
@@ -29,27 +30,27 @@ public:
     void run(const RunOptions& game, Pinning pinning) {
         const std::filesystem::path& folder = game.folder;
         Result<Settings> loaded = load_settings(folder);
-        note(loaded);
+        report_if_failed(loaded);
         const Settings settings = std::move(loaded).value_or(Settings());
         LibraryOptions options = library_options(game, jobs_);
         options.packages = settings.packages;
         options.pinning = pinning;
-        // Without a catalog, every ID would be wrong.
-        const bool has_assets = note(assets_.open(options));
+        // If the library cannot be opened, asset checks are skipped: every ID would be reported as unknown.
+        const bool has_assets = report_if_failed(assets_.open(options));
         const ScriptOptions quiet{.timeout = settings.script_timeout, .print = [](std::string_view) {}};
-        if (!note(set_up_world(world_, settings, jobs_, 0)) || (game.set_up && !note(game.set_up(world_))) ||
-            !note(add_script(world_, quiet))) {
+        if (!report_if_failed(set_up_world(world_, settings, jobs_, 0)) ||
+            (game.set_up && !report_if_failed(game.set_up(world_))) || !report_if_failed(add_script(world_, quiet))) {
             return;
         }
         std::vector scripts = has_assets ? assets_.files() : list_files(folder);
         std::erase_if(scripts, [](const std::string& file) { return !file.ends_with(".lua"); });
         for (const std::string& file : scripts) {
-            note(compile_script(world_, file));
+            report_if_failed(compile_script(world_, file));
         }
         if (!has_assets) {
             return;
         }
-        std::ranges::for_each(assets_.lost_files(), [&](const Error& error) { tell(error); });
+        std::ranges::for_each(assets_.lost_files(), [&](const Error& error) { report_once(error); });
         check_assets();
         StringUses uses(world_);
         run_scripts(settings, scripts);
@@ -57,7 +58,7 @@ public:
         for (const std::string& file : scripts) {
             values[file] = lua_values(read_text(folder / file).value_or(""));
         }
-        uses.follow(world_, values);
+        uses.add_scripts(world_, values);
         for (const std::string& id : assets_.ids(SceneAsset::asset_type())) {
             check_scene(id, uses);
         }
@@ -69,50 +70,52 @@ public:
     }
 
 private:
-    /// A broken file is met again through all that uses it, and a fault in a script both by running and by reading it.
-    void tell(const Error& error) {
-        const auto is_same = [&](const Error& old) {
-            return old.message == error.message &&
-                   ((old.file == error.file && old.line == error.line) || (old.file.empty() && old.line == 0));
+    /// Reports each error once. A broken file fails again in every asset that uses it, and an error in a script is
+    /// found both by running it and by reading its source.
+    void report_once(const Error& error) {
+        const auto is_same = [&](const Error& earlier) {
+            return earlier.message == error.message && ((earlier.file == error.file && earlier.line == error.line) ||
+                                                        (earlier.file.empty() && earlier.line == 0));
         };
-        if (std::ranges::none_of(told_, is_same)) {
-            told_.push_back(error);
+        if (std::ranges::none_of(reported_, is_same)) {
+            reported_.push_back(error);
             report_(error);
         }
     }
 
     template <class T>
-    bool note(const Result<T>& result) {
+    bool report_if_failed(const Result<T>& result) {
         if (!result) {
-            tell(result.error());
+            report_once(result.error());
         }
         return result.has_value();
     }
 
-    /// Loads it, and decodes what only a module above `assets` can.
+    /// Loads an asset. Types whose contents only a module above `assets` can decode are also decoded.
     Status check_asset(const AssetType& type, const std::string& id) {
-        const auto by = [](auto check) { return [check](const auto& asset) { return check(*asset); }; };
-        const auto drop = [](const auto&) {};
+        const auto dereference = [](auto check) { return [check](const auto& asset) { return check(*asset); }; };
+        const auto discard = [](const auto&) {};
         if (&type == &Shader::asset_type()) {
-            return assets_.load<Shader>(id).and_then(by(compile_shader)).transform(drop);
+            return assets_.load<Shader>(id).and_then(dereference(compile_shader)).transform(discard);
         }
         if (&type == &MapFile::asset_type()) {
-            return assets_.load<MapFile>(id).and_then(by(check_map));
+            return assets_.load<MapFile>(id).and_then(dereference(check_map));
         }
         if (&type == &SoundFile::asset_type()) {
-            return assets_.load<SoundFile>(id).and_then(by(check_sound));
+            return assets_.load<SoundFile>(id).and_then(dereference(check_sound));
         }
         if (&type == &FontFile::asset_type()) {
-            return assets_.load<FontFile>(id).and_then(by(check_font));
+            return assets_.load<FontFile>(id).and_then(dereference(check_font));
         }
-        return assets_.load(type, id).transform(drop);
+        return assets_.load(type, id).transform(discard);
     }
 
-    /// All but scenes, which need the game's parts.
+    /// Checks every asset type except scenes, which need the game's parts.
     void check_assets() {
         std::vector<const AssetType*> types(std::from_range, asset_types());
         std::erase(types, &SceneAsset::asset_type());
-        // What materials name comes first, so that its faults are reported without a material's field.
+        // Images and shaders come first, so that their errors are not reported under a field of a material that uses
+        // them.
         std::ranges::stable_partition(
             types, [](const AssetType* type) { return type == &Image::asset_type() || type == &Shader::asset_type(); });
         for (const AssetType* type : types) {
@@ -120,40 +123,41 @@ private:
             for (const std::string& id : ids) {
                 packages_.insert(id.substr(0, id.find(':')));
             }
-            // A few at a time: enough for the cores, and never the whole game in memory.
-            for (const auto some : std::views::chunk(ids, 2 * jobs_.threads())) {
-                const std::vector<Asset<void>> held = assets_.preload(some);
-                for (const std::string& id : some) {
-                    note(check_asset(*type, id));
+            // Loading in batches uses every core without holding the whole game in memory.
+            for (const auto batch : std::views::chunk(ids, 2 * jobs_.threads())) {
+                const std::vector<Asset<void>> held = assets_.preload(batch);
+                for (const std::string& id : batch) {
+                    report_if_failed(check_asset(*type, id));
                 }
             }
         }
     }
 
-    /// As `load_game` does, but going on after an error.
+    /// Runs the scripts as `load_game` does, but continues after an error.
     void run_scripts(const Settings& settings, std::span<const std::string> scripts) {
         for (const std::string& file : scripts) {
             if (is_part_file(file)) {
-                note(run_script(world_, file));
+                report_if_failed(run_script(world_, file));
             }
         }
-        if (!note(load_game(world_, settings)) && std::ranges::contains(scripts, "main.lua")) {
-            // For the parts that it declares, which scenes may use. What fails now may just follow from the error
-            // above.
+        if (!report_if_failed(load_game(world_, settings)) && std::ranges::contains(scripts, "main.lua")) {
+            // Scenes may use the parts that main.lua declares. Its errors are ignored, since they may follow from the
+            // one above.
             std::ignore = run_script(world_, "main.lua");
         }
     }
 
     void check_scene(const std::string& id, const StringUses& uses) {
         const Result<Asset<SceneAsset>> scene = assets_.load<SceneAsset>(id);
-        if (note(scene)) {
-            check_description(world_, (*scene)->description, [&](const Error& error) { tell(error); });
-            note(finish_destruction(world_));
+        if (report_if_failed(scene)) {
+            check_description(world_, (*scene)->description, [&](const Error& error) { report_once(error); });
+            report_if_failed(finish_destruction(world_));
             check_ids((*scene)->description, uses);
         }
     }
 
-    /// A game's own field has no other place where its ID would be checked, so there it is taken for one.
+    /// Checks the IDs in a scene. A string in a field of the game's own is taken for an asset ID, since nothing else
+    /// would check it.
     void check_ids(const Value& value, const StringUses& uses) {
         if (const auto* text = value.get_if<std::string>(); text != nullptr && value.origin.file) {
             check_id(*text, *value.origin.file, value.origin.line, StringUse::asset);
@@ -169,10 +173,10 @@ private:
         }
     }
 
-    /// Whether a text names a piece of a model, a file that is gone, or all but spells an ID.
+    /// Whether a string names a piece of a model, an asset file or a missing file, or is within a typo or two of an ID.
     bool resembles_asset(const std::string& text) {
-        const std::size_t slips = text.size() - text.find(':') > 6 ? 2 : 1;
-        const auto is_near = [&](const std::string& id) { return edit_distance(text, id) <= slips; };
+        const std::size_t most_typos = text.size() - text.find(':') > 6 ? 2 : 1;
+        const auto is_near = [&](const std::string& id) { return edit_distance(text, id) <= most_typos; };
         const auto is_lost = [&](const Error& lost) { return lost.message.contains(fmt("'{}'", text)); };
         return text.contains('#') || type_of_file(text) || std::ranges::any_of(assets_.lost_files(), is_lost) ||
                std::ranges::any_of(asset_types(), [&](const AssetType* type) {
@@ -180,23 +184,23 @@ private:
                });
     }
 
-    /// If a text looks like a whole ID and may be used as one, that must exist.
+    /// Reports a string that looks like a complete asset ID and may be used as one, if no such asset exists.
     void check_id(const std::string& text, const std::string& file, int line, StringUse use) {
         const std::size_t colon = text.find(':');
         if (use == StringUse::text || colon == std::string::npos || !packages_.contains(text.substr(0, colon)) ||
             colon + 1 == text.size() || text[colon + 1] == ' ' || text.find_first_of("%\\") != std::string::npos) {
             return;
         }
-        const auto covers = [&](const Error& old) {
-            return old.file == file && old.line <= line && old.line + 10 > line &&
-                   old.message.contains(fmt("'{}'", text));
+        const auto is_same_error = [&](const Error& earlier) {
+            return earlier.file == file && earlier.line <= line && earlier.line + 10 > line &&
+                   earlier.message.contains(fmt("'{}'", text));
         };
         const auto types = types_with_id(assets_, text);
-        if (types || std::ranges::any_of(told_, covers)) {
+        if (types || std::ranges::any_of(reported_, is_same_error)) {
             return;
         }
         if (use == StringUse::asset || resembles_asset(text)) {
-            tell({.message = types.error().message, .file = file, .line = line});
+            report_once({.message = types.error().message, .file = file, .line = line});
         } else {
             log::warning(fmt("{}:{}: '{}' is spelt like an ID, and there is no such asset", file, line, text));
         }
@@ -207,17 +211,24 @@ private:
     AssetLibrary assets_;
     World world_{assets_};
     std::set<std::string> packages_{"core", "game"};
-    std::vector<Error> told_;
+    std::vector<Error> reported_;
 };
 
 } // namespace
 
-void check_game(const RunOptions& game, Pinning pinning, const Report& report) {
-    if (std::error_code ignored; !std::filesystem::is_directory(game.folder, ignored)) {
-        report(fail("'{}' is not a folder", game.folder.string()).error());
-        return;
+bool check_game(const RunOptions& game, Pinning pinning) {
+    int errors = 0;
+    const Report log_error = [&](const Error& error) {
+        log::error(summarize(error));
+        ++errors;
+    };
+    if (std::error_code ignored; std::filesystem::is_directory(game.folder, ignored)) {
+        Checker(log_error).run(game, pinning);
+    } else {
+        log_error(fail("'{}' is not a folder", game.folder.string()).error());
     }
-    Checker(report).run(game, pinning);
+    log::info(errors == 0 ? "no errors" : fmt("{} error{}", errors, errors == 1 ? "" : "s"));
+    return errors == 0;
 }
 
 } // namespace cairn

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cairn/runner/run.hpp>
-#include <cairn/scene/spawn.hpp>
 
 namespace cairn {
 
-/// `cairn check`: tells of every error that it can find in a game without playing it, each once. It loads every asset,
-/// tries every scene, compiles every script, runs them as far as the first tick, and looks up the IDs that they spell.
-void check_game(const RunOptions& game, Pinning pinning, const Report& report);
+/// `cairn check`: logs, once each, every error that can be found in a game without playing it, and returns true if
+/// there was none. It loads every asset, tries every scene, compiles every script, runs the scripts as far as the first
+/// tick, and looks up the asset IDs that they contain.
+bool check_game(const RunOptions& game, Pinning pinning);
 
 } // namespace cairn

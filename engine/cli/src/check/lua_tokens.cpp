@@ -11,10 +11,10 @@ constexpr auto keywords =
                                      "in", "local", "not", "or", "repeat", "return", "then", "until", "while"});
 constexpr auto openers = std::to_array<std::string_view>({"(", "[", "{", "function", "if", "do"});
 constexpr auto closers = std::to_array<std::string_view>({")", "]", "}", "end"});
-constexpr auto pairs = std::to_array<std::string_view>({"..", "==", "~=", "<=", ">="});
+constexpr auto two_character_symbols = std::to_array<std::string_view>({"..", "==", "~=", "<=", ">="});
 
 /// The length of the `[[...]]` or `[==[...]==]` that `rest` starts with, or zero.
-std::size_t long_bracket(std::string_view rest) {
+std::size_t long_bracket_length(std::string_view rest) {
     const std::size_t second = rest.starts_with('[') ? rest.find_first_not_of('=', 1) : std::string_view::npos;
     if (second == std::string_view::npos || rest[second] != '[') {
         return 0;
@@ -23,17 +23,17 @@ std::size_t long_bracket(std::string_view rest) {
     return std::min(rest.find(closing), rest.size()) + closing.size();
 }
 
-bool is_letter(unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter >= 0x80;
+bool is_name_character(unsigned char character) {
+    return std::isalnum(character) != 0 || character == '_' || character >= 0x80;
 }
 
-/// The length of what `rest` starts with. `token` is left with no text for a space or a comment.
+/// Reads the token at the start of `rest` and returns its length. For a space or a comment, `token.text` stays empty.
 std::size_t read_token(std::string_view rest, LuaToken& token) {
     if (std::isspace(static_cast<unsigned char>(rest.front())) != 0) {
         return 1;
     }
     if (rest.starts_with("--")) {
-        const std::size_t block = long_bracket(rest.substr(2));
+        const std::size_t block = long_bracket_length(rest.substr(2));
         return block > 0 ? block + 2 : std::min(rest.find_first_of("\r\n"), rest.size());
     }
     if (rest.front() == '"' || rest.front() == '\'') {
@@ -45,13 +45,14 @@ std::size_t read_token(std::string_view rest, LuaToken& token) {
         token.text = rest.substr(1, length - 1);
         return length + 1;
     }
-    if (const std::size_t length = std::ranges::find_if_not(rest, is_letter) - rest.begin(); length > 0) {
+    if (const std::size_t length = std::ranges::find_if_not(rest, is_name_character) - rest.begin(); length > 0) {
         token.text = rest.substr(0, length);
         token.kind = std::ranges::contains(keywords, token.text) ? LuaToken::Kind::keyword : LuaToken::Kind::name;
         return length;
     }
-    token.text = rest.substr(
-        0, std::max<std::size_t>(long_bracket(rest), std::ranges::contains(pairs, rest.substr(0, 2)) ? 2 : 1));
+    token.text =
+        rest.substr(0, std::max<std::size_t>(long_bracket_length(rest),
+                                             std::ranges::contains(two_character_symbols, rest.substr(0, 2)) ? 2 : 1));
     return token.text.size();
 }
 

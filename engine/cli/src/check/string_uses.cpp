@@ -6,7 +6,7 @@
 namespace cairn {
 namespace {
 
-/// Lua's own and the runtime's, by their last names.
+/// Functions of Lua and of the runtime whose string arguments are plain text, by the last name of their path.
 constexpr auto text_functions = std::to_array<std::string_view>(
     {"assert", "error", "exists", "find", "format", "gmatch", "gsub", "match", "print", "send", "tostring", "write"});
 
@@ -31,16 +31,16 @@ StringUses::StringUses(const World& world) {
     for (const auto& store : world.parts.registered()) {
         add_record(store->schema());
     }
-    // These take more than their types can say.
+    // These take asset IDs, which their parameter types do not show.
     arguments_[{"cairn.assets.load", 0}] = StringUse::asset;
     arguments_[{"cairn.change_scene", 0}] = StringUse::asset;
-    is_engines_ = false;
+    is_adding_engine_types_ = false;
 }
 
 void StringUses::add_type(const std::string& name, const Type& type) {
     if (use_of(type) == StringUse::asset) {
         asset_fields_.insert(name);
-    } else if (use_of(type) == StringUse::text && is_engines_) {
+    } else if (use_of(type) == StringUse::text && is_adding_engine_types_) {
         text_fields_.insert(name);
     }
     if (const Record* record = innermost(type).record) {
@@ -65,22 +65,23 @@ void StringUses::add_function(const std::string& path, const Function& function)
     }
 }
 
-void StringUses::follow(const World& world, const Scripts& scripts) {
+void StringUses::add_scripts(const World& world, const Scripts& scripts) {
     for (const auto& store : world.parts.registered()) {
         add_record(store->schema());
     }
-    for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (bool has_changed = true; std::exchange(has_changed, false);) {
         for (const auto& [file, values] : scripts) {
             for (const LuaValue& value : values) {
                 if (value.is_string || of_target(value.target, file) != StringUse::asset) {
                     continue;
                 }
-                if (const std::optional<LuaTarget>& given = value.parameter) {
-                    has_grown |=
-                        !given->function.empty() &&
-                        arguments_.emplace(std::pair(given->function, given->argument), StringUse::asset).second;
+                if (const std::optional<LuaTarget>& parameter = value.parameter) {
+                    has_changed |=
+                        !parameter->function.empty() &&
+                        arguments_.emplace(std::pair(parameter->function, parameter->argument), StringUse::asset)
+                            .second;
                 } else {
-                    has_grown |= (value.is_field ? asset_fields_ : asset_variables_[file]).insert(value.text).second;
+                    has_changed |= (value.is_field ? asset_fields_ : asset_variables_[file]).insert(value.text).second;
                 }
             }
         }

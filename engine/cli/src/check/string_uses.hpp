@@ -11,16 +11,16 @@ namespace cairn {
 
 enum class StringUse { asset, text, unknown };
 
-/// Tells an ID from a text that is spelt like one, such as `game:over`, by where the string goes.
+/// Distinguishes an asset ID from plain text that looks like one, such as `game:over`, by how the string is used.
 class StringUses {
 public:
     using Scripts = std::map<std::string, std::vector<LuaValue>>;
 
-    /// Before any script has run, so that it learns the engine's own fields and functions.
+    /// Call this before any script has run, so that it records only the engine's own fields and functions.
     explicit StringUses(const World& world);
 
-    /// Learns the scripts' parts, and which of their variables, fields and parameters lead to an asset.
-    void follow(const World& world, const Scripts& scripts);
+    /// Adds the scripts' parts, and finds which of their variables, fields and parameters end up used as asset IDs.
+    void add_scripts(const World& world, const Scripts& scripts);
 
     StringUse of_field(const std::string& name) const;
     StringUse of_target(const LuaTarget& target, const std::string& file) const;
@@ -31,13 +31,14 @@ private:
     void add_function(const std::string& path, const Function& function);
 
     std::set<const Record*> records_;
-    /// A script's own string field may hold anything.
-    bool is_engines_ = true;
+    /// True in the constructor. Only the engine's string fields are known to be plain text; a script's may hold
+    /// anything.
+    bool is_adding_engine_types_ = true;
     std::set<std::string> asset_fields_{"prefab"};
     std::set<std::string> text_fields_{"name", "tags"};
     /// By file.
     std::map<std::string, std::set<std::string>> asset_variables_;
-    /// By a function's whole path or only its last name, and an argument's place.
+    /// By a function's dotted path or only its last name, and an argument's index.
     std::map<std::pair<std::string, int>, StringUse> arguments_;
 };
 

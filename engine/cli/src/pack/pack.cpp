@@ -1,5 +1,6 @@
-// `cairn pack`.
-#include "new/new.hpp"
+#include "pack.hpp"
+
+#include "check/check.hpp"
 #include "pack_folder.hpp"
 
 #include <cairn/assets/packs/packing.hpp>
@@ -42,19 +43,19 @@ Status write_pack(const RunOptions& game, const std::string& shipped, const fs::
 } // namespace
 
 Status pack_game(const RunOptions& game, const fs::path& out) {
-    std::error_code problem;
-    fs::path place = fs::weakly_canonical(fs::absolute(out, problem), problem);
-    place = place.has_filename() ? place : place.parent_path();
-    CAIRN_TRY(check_pack_folder(place));
-    if (!check_folder(game, Pinning::update)) {
+    std::error_code error;
+    fs::path folder = fs::weakly_canonical(fs::absolute(out, error), error);
+    folder = folder.has_filename() ? folder : folder.parent_path();
+    CAIRN_TRY(check_pack_folder(folder));
+    if (!check_game(game, Pinning::update)) {
         return fail("nothing was packed");
     }
     const auto write = [&](const std::string& shipped, const fs::path& path) {
         return write_pack(game, shipped, path);
     };
-    CAIRN_TRY(write_pack_folder(place, write));
-    const auto content = static_cast<double>(stamp_of(place / pack_file).size);
-    log::info(fmt("packed {:.0f} kB of content. Play it with: \"{}\"", content / 1e3, (out / "play").string()));
+    CAIRN_TRY(write_pack_folder(folder, write));
+    const auto content_bytes = static_cast<double>(stamp_of(folder / pack_file).size);
+    log::info(fmt("packed {:.0f} kB of content. Play it with: \"{}\"", content_bytes / 1e3, (out / "play").string()));
     return {};
 }
 

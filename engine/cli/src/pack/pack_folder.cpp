@@ -18,21 +18,21 @@
 
 namespace cairn {
 
-std::span<const EmbeddedFile> first_pack_files();
+std::span<const EmbeddedFile> files_shipped_by_0_1_0();
 
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kit_folders{"lib", "licenses"};
+constexpr std::array shipped_folders{"lib", "licenses"};
 
 constexpr OutputKind pack_kind{"a Cairn pack", [](std::string_view start) { return start.starts_with("CAIRNPAK"); }};
 constexpr OutputKind program_kind{"a program", [](std::string_view start) { return start.starts_with("\177ELF"); }};
 
-/// Of all that is in `lib` and `licenses`, by the path from `folder`.
-Digests kit_digests(const fs::path& folder) {
+/// The hash of every file in `lib` and `licenses`, by its path from `folder`.
+Digests shipped_file_digests(const fs::path& folder) {
     Digests digests;
-    for (const char* name : kit_folders) {
+    for (const char* name : shipped_folders) {
         for (const std::string& file : list_files(folder / name)) {
             digests[fmt("{}/{}", name, file)] = hash_bytes(read_file(folder / name / file).value_or(""));
         }
@@ -40,14 +40,15 @@ Digests kit_digests(const fs::path& folder) {
     return digests;
 }
 
-/// A pack of Cairn 0.1.0 has no list, but always shipped the same names, and wrote them between `play` and the pack
-/// itself. So one with another time is the user's, unless many have: then the folder was copied.
-Digests shipped_without_a_list(const fs::path& out, const Digests& present) {
+/// A pack of Cairn 0.1.0 does not list its shipped files, but always shipped the same names, and wrote them after
+/// `play` and before the pack itself. So a file with another modification time was changed by the user, unless a
+/// quarter or more have one: then the folder was copied.
+Digests shipped_by_0_1_0(const fs::path& out, const Digests& present) {
     const auto first = stamp_of(out / "play").written;
     const auto last = stamp_of(out / pack_file).written;
     Digests named;
     Digests untouched;
-    std::istringstream names{std::string(first_pack_files().front().contents)};
+    std::istringstream names{std::string(files_shipped_by_0_1_0().front().contents)};
     for (std::string name; std::getline(names, name);) {
         if (const auto file = present.find(name); file != present.end()) {
             named.insert(*file);
@@ -59,55 +60,56 @@ Digests shipped_without_a_list(const fs::path& out, const Digests& present) {
     return 4 * untouched.size() > 3 * named.size() ? untouched : named;
 }
 
-Digests shipped_earlier(const fs::path& out, const Digests& present) {
+Digests previously_shipped(const fs::path& out, const Digests& present) {
     const auto read_list = [](const auto& pack) {
         return pack->read(Pack::Section::about, std::string(shipped_entry));
     };
     const Result<std::string> list = Pack::open(out / pack_file).and_then(read_list);
-    return list ? digests_from(*list) : shipped_without_a_list(out, present);
+    return list ? digests_from(*list) : shipped_by_0_1_0(out, present);
 }
 
-/// Files that go into a folder together, or, after an error or an interrupt, not at all.
-class Drafts {
+/// Files that are moved into a folder all together, or, after an error or an interrupt, not at all.
+class StagedFiles {
 public:
-    explicit Drafts(fs::path folder) : folder_(std::move(folder)) {}
-    Drafts(const Drafts&) = delete;
-    Drafts& operator=(const Drafts&) = delete;
-    ~Drafts() {
-        const ending::Whole whole;
-        drafts_.clear();
+    explicit StagedFiles(fs::path folder) : folder_(std::move(folder)) {}
+    StagedFiles(const StagedFiles&) = delete;
+    StagedFiles& operator=(const StagedFiles&) = delete;
+    ~StagedFiles() {
+        const ending::Whole uninterruptible;
+        files_.clear();
     }
 
-    /// Gives the path to write to.
+    /// Returns the temporary path to write to.
     Result<fs::path> add(std::string_view name) {
-        const ending::Whole whole;
+        const ending::Whole uninterruptible;
         Result<Draft> draft = Draft::of(folder_ / name);
         if (!draft) {
             return in_file(std::move(draft.error()), (folder_ / name).string());
         }
-        return drafts_.emplace_back(name, std::move(*draft)).second.path();
+        return files_.emplace_back(name, std::move(*draft)).second.path();
     }
 
     Status add_copy(std::string_view name, const fs::path& source) {
         const Result<fs::path> path = add(name);
         CAIRN_TRY(path);
-        std::error_code problem;
-        if (const ending::Whole whole; !fs::copy_file(source, *path, fs::copy_options::overwrite_existing, problem)) {
-            return fail("{} cannot be copied into '{}': {}", source.string(), folder_.string(), problem.message());
+        std::error_code copy_error;
+        if (const ending::Whole uninterruptible;
+            !fs::copy_file(source, *path, fs::copy_options::overwrite_existing, copy_error)) {
+            return fail("{} cannot be copied into '{}': {}", source.string(), folder_.string(), copy_error.message());
         }
         return {};
     }
 
-    /// Also removes the files in `unwanted`, and the folders that they leave empty.
-    Status put_in_place(std::span<const std::string> unwanted) {
-        const ending::Whole whole;
-        for (auto& [name, draft] : drafts_) {
+    /// Moves the files into the folder. Also removes the files in `obsolete`, and any folders that this leaves empty.
+    Status commit(std::span<const std::string> obsolete) {
+        const ending::Whole uninterruptible;
+        for (auto& [name, draft] : files_) {
             if (Status placed = draft.put_in_place(); !placed) {
                 return in_file(std::move(placed.error()), (folder_ / name).string());
             }
         }
         std::error_code ignored;
-        for (const std::string& name : unwanted) {
+        for (const std::string& name : obsolete) {
             fs::path path = folder_ / name;
             while (fs::remove(path, ignored) && !fs::is_symlink(path.parent_path(), ignored)) {
                 path = path.parent_path();
@@ -118,18 +120,18 @@ public:
 
 private:
     fs::path folder_;
-    std::list<std::pair<std::string, Draft>> drafts_;
-    ending::LastWords last_words_{[this] { drafts_.clear(); }};
+    std::list<std::pair<std::string, Draft>> files_;
+    ending::LastWords abort_handler_{[this] { files_.clear(); }};
 };
 
-Status check_kit(const fs::path& kit, const fs::path& player) {
+Status check_player_files(const fs::path& player_folder, const fs::path& player) {
     std::error_code ignored;
-    for (const fs::path& path : {player, kit / "lib", kit / "licenses"}) {
+    for (const fs::path& path : {player, player_folder / "lib", player_folder / "licenses"}) {
         if (!fs::exists(path, ignored)) {
             return fail("{} is missing: in a checkout of Cairn, `./dev build` makes it", path.string());
         }
     }
-    const Result<std::string> missing = read_file(kit / "licenses/MISSING.txt");
+    const Result<std::string> missing = read_file(player_folder / "licenses/MISSING.txt");
     return missing ? fail("the player cannot be shipped without its licences:\n{}", *missing) : Status();
 }
 
@@ -145,7 +147,7 @@ Status check_pack_folder(const fs::path& out) {
     if (!fs::exists(out / pack_file, ignored)) {
         return fail("'{}' is neither an empty folder nor a packed game, so nothing was written", out.string());
     }
-    for (const char* name : kit_folders) {
+    for (const char* name : shipped_folders) {
         if (fs::exists(out / name, ignored) && !fs::is_directory(out / name, ignored)) {
             return fail("'{}' is not a folder, so nothing was written", (out / name).string());
         }
@@ -154,43 +156,46 @@ Status check_pack_folder(const fs::path& out) {
 }
 
 Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
-    const fs::path kit = engine_folder() / "share/cairn/player";
+    const fs::path player_folder = engine_folder() / "share/cairn/player";
     const fs::path player = program_path() += "-player";
-    CAIRN_TRY(check_kit(kit, player));
-    const Digests wanted = kit_digests(kit);
-    const Digests present = kit_digests(out);
-    const Digests earlier = shipped_earlier(out, present);
-    const auto is_as_in = [&](const Digests& digests, const std::string& name) {
+    CAIRN_TRY(check_player_files(player_folder, player));
+    const Digests to_ship = shipped_file_digests(player_folder);
+    const Digests present = shipped_file_digests(out);
+    const Digests previous = previously_shipped(out, present);
+    const auto matches_digest = [&](const Digests& digests, const std::string& name) {
         return digests.contains(name) && present.contains(name) && digests.at(name) == present.at(name);
     };
 
-    Drafts drafts(out);
+    StagedFiles staged(out);
     const auto add_pack = [&] {
-        return drafts.add(pack_file).and_then([&](const fs::path& path) { return write_pack(to_bytes(wanted), path); });
+        return staged.add(pack_file).and_then(
+            [&](const fs::path& path) { return write_pack(to_bytes(to_ship), path); });
     };
-    // In case of a kill between two files: a new folder is a packed game from the first, and an earlier one keeps its
-    // list to the last.
+    // The order guards against a kill between two files. A new folder gets its pack first, so that it is recognised as
+    // a packed game; an existing one gets it last, so that its list of shipped files stays valid.
     const bool is_new = stamp_of(out / pack_file).size == 0;
     CAIRN_TRY(is_new ? add_pack() : Status());
-    std::vector<std::string> kept;
-    for (const std::string& name : std::views::keys(wanted)) {
-        if (is_as_in(wanted, name)) {
+    std::vector<std::string> user_files;
+    for (const std::string& name : std::views::keys(to_ship)) {
+        if (matches_digest(to_ship, name)) {
             continue;
         }
-        if (std::error_code ignored; fs::exists(fs::symlink_status(out / name, ignored)) && !is_as_in(earlier, name)) {
-            kept.push_back(name);
+        if (std::error_code ignored;
+            fs::exists(fs::symlink_status(out / name, ignored)) && !matches_digest(previous, name)) {
+            user_files.push_back(name);
         } else {
-            CAIRN_TRY(drafts.add_copy(name, kit / name));
+            CAIRN_TRY(staged.add_copy(name, player_folder / name));
         }
     }
-    CAIRN_TRY(drafts.add_copy("play", player));
+    CAIRN_TRY(staged.add_copy("play", player));
     CAIRN_TRY(is_new ? Status() : add_pack());
 
-    std::vector<std::string> unwanted;
-    std::ranges::copy_if(std::views::keys(present), std::back_inserter(unwanted),
-                         [&](const std::string& name) { return !wanted.contains(name) && is_as_in(earlier, name); });
-    CAIRN_TRY(drafts.put_in_place(unwanted));
-    for (const std::string& name : kept) {
+    std::vector<std::string> obsolete;
+    std::ranges::copy_if(std::views::keys(present), std::back_inserter(obsolete), [&](const std::string& name) {
+        return !to_ship.contains(name) && matches_digest(previous, name);
+    });
+    CAIRN_TRY(staged.commit(obsolete));
+    for (const std::string& name : user_files) {
         log::warning(fmt("{}: is not as Cairn shipped it, so it is kept. For Cairn's own, delete it and pack again",
                          (out / name).string()));
     }

@@ -17,8 +17,8 @@ Status check_pack_folder(const std::filesystem::path& out);
 /// Writes the pack to `path`, with `shipped` as its `shipped_entry`.
 using WritePack = std::function<Status(const std::string& shipped, const std::filesystem::path& path)>;
 
-/// Puts the pack, the player, its libraries and their licences into the folder, once all of them are written. Of an
-/// earlier pack it replaces or removes only what that shipped and no one has changed.
+/// Moves the pack, the player, its libraries and their licences into the folder, once all of them are written. Over an
+/// earlier pack, it replaces or removes only the files that were shipped with that pack and are unchanged.
 Status write_pack_folder(const std::filesystem::path& out, const WritePack& write_pack);
 
 } // namespace cairn

@@ -13,18 +13,18 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 template <class T>
-Result<T> named(Result<T> result, const std::filesystem::path& file) {
+Result<T> with_file(Result<T> result, const std::filesystem::path& file) {
     return result ? std::move(result) : in_file(std::move(result.error()), file.string());
 }
 
-/// A plan can be longer than what is looked at, so it is not parsed.
+/// Only the start of the file is available, so it is searched rather than parsed.
 bool is_plan(std::string_view start) {
     return start.starts_with('{') && start.contains(R"("solved")") && start.contains(R"("sum_of_costs")");
 }
 
 constexpr OutputKind plan_kind{"a plan from `cairn paths`", is_plan};
 
-/// By hand, with a path on each line: a plan can have millions of steps.
+/// Formats the JSON directly, one path a line, because a plan can have millions of steps.
 std::string to_json(const nav::Grid& grid, const nav::Solution& solution, double milliseconds) {
     std::string json = fmt("{{\n  \"solved\": {},\n  \"sum_of_costs\": {},\n  \"lower_bound\": {},\n"
                            "  \"milliseconds\": {:.3f},\n  \"paths\": [",
@@ -44,16 +44,16 @@ std::string to_json(const nav::Grid& grid, const nav::Solution& solution, double
 
 Status solve_paths(const PathsOptions& options) {
     CAIRN_TRY(check_output(options.output, plan_kind));
-    const Clock::time_point began = Clock::now();
-    const Result<nav::Map> map = named(read_text(options.map).and_then(nav::parse_map), options.map);
+    const Clock::time_point start_time = Clock::now();
+    const Result<nav::Map> map = with_file(read_text(options.map).and_then(nav::parse_map), options.map);
     CAIRN_TRY(map);
     const nav::Grid grid(map->width, map->height, map->costs, /*diagonals=*/false);
     const auto parse = [&](const std::string& text) { return nav::parse_scenario(text, grid); };
-    const Result<nav::Scenario> scenario = named(read_text(options.scenario).and_then(parse), options.scenario);
+    const Result<nav::Scenario> scenario = with_file(read_text(options.scenario).and_then(parse), options.scenario);
     CAIRN_TRY(scenario);
     const std::size_t agents = options.agents.value_or(scenario->journeys.size());
     if (agents == 0 || agents > scenario->journeys.size()) {
-        return named<void>(
+        return with_file<void>(
             fail("has {} agents, and {} are needed", scenario->journeys.size(), std::max<std::size_t>(agents, 1)),
             options.scenario);
     }
@@ -62,8 +62,8 @@ Status solve_paths(const PathsOptions& options) {
     const auto time = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(options.time_limit));
     Result<nav::Solution> solution =
         nav::solve(grid, std::span(scenario->journeys).first(agents),
-                   {.deadline = began + time, .first = options.first, .seed = options.seed}, jobs);
-    const double milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - began).count();
+                   {.deadline = start_time + time, .first = options.first, .seed = options.seed}, jobs);
+    const double milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - start_time).count();
     if (!options.output.empty()) {
         const std::string plan = to_json(grid, solution.value_or(nav::Solution()), milliseconds);
         CAIRN_TRY(write_output(options.output, plan_kind, plan));

@@ -10,9 +10,9 @@ namespace cairn {
 struct PathsOptions {
     std::filesystem::path map;
     std::filesystem::path scenario;
-    /// All, if not given.
+    /// How many of the scenario's agents to take. All, if not given.
     std::optional<std::size_t> agents;
-    /// In seconds, with reading the files.
+    /// In seconds, including the time to read the files.
     double time_limit = 10;
     bool first = false;
     std::filesystem::path output;

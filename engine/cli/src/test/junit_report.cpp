@@ -8,8 +8,8 @@
 namespace cairn {
 namespace {
 
-/// What XML cannot hold at all becomes a question mark.
-std::string escaped(std::string_view text) {
+/// Escapes text for XML. A character that XML cannot hold becomes a question mark.
+std::string escape_xml(std::string_view text) {
     std::string safe;
     for (std::size_t end = 0; end < text.size();) {
         const std::size_t first = end;
@@ -26,7 +26,7 @@ std::string escaped(std::string_view text) {
     return safe;
 }
 
-std::string totals_of(std::span<const TestResult> results) {
+std::string total_attributes(std::span<const TestResult> results) {
     double seconds = 0;
     int failures = 0;
     for (const TestResult& result : results) {
@@ -36,7 +36,7 @@ std::string totals_of(std::span<const TestResult> results) {
     return fmt(R"(tests="{}" failures="{}" time="{:.3f}")", results.size(), failures, seconds);
 }
 
-/// By its first element.
+/// Recognises a JUnit report by its first element.
 bool is_junit(std::string_view start) {
     if (start.starts_with("<?xml")) {
         start.remove_prefix(std::min(start.find('<', 1), start.size()));
@@ -49,18 +49,18 @@ bool is_junit(std::string_view start) {
 const OutputKind junit_kind{"a JUnit report", is_junit};
 
 std::string to_junit(std::span<const TestResult> results) {
-    std::string xml = fmt("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", totals_of(results));
+    std::string xml = fmt("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", total_attributes(results));
     const auto share_a_file = [](const TestResult& first, const TestResult& second) {
         return first.file == second.file;
     };
     for (const std::span<const TestResult> suite : std::views::chunk_by(results, share_a_file)) {
-        const std::string file = escaped(suite.front().file);
-        xml += fmt("  <testsuite name=\"{}\" {}>\n", file, totals_of(suite));
+        const std::string file = escape_xml(suite.front().file);
+        xml += fmt("  <testsuite name=\"{}\" {}>\n", file, total_attributes(suite));
         for (const TestResult& result : suite) {
             xml += fmt(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", file,
-                       result.name.empty() ? file : escaped(result.name), result.seconds);
+                       result.name.empty() ? file : escape_xml(result.name), result.seconds);
             xml += result.failure ? fmt(">\n      <failure message=\"{}\">{}</failure>\n    </testcase>\n",
-                                        escaped(summarize(*result.failure)), escaped(describe(*result.failure)))
+                                        escape_xml(summarize(*result.failure)), escape_xml(describe(*result.failure)))
                                   : "/>\n";
         }
         xml += "  </testsuite>\n";

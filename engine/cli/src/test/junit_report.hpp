@@ -8,7 +8,7 @@ namespace cairn {
 
 struct TestResult {
     std::string file;
-    /// Empty for a file that declares no tests, and so is one.
+    /// Empty for a file that declares no tests, which counts as one test.
     std::string name;
     double seconds = 0;
     std::optional<Error> failure;
@@ -16,7 +16,7 @@ struct TestResult {
     std::string title() const { return name.empty() ? file : fmt("{}: {}", file, name); }
 };
 
-/// As JUnit's XML, which CI services read.
+/// Formats the results as JUnit XML, which CI services read.
 std::string to_junit(std::span<const TestResult> results);
 
 extern const OutputKind junit_kind;

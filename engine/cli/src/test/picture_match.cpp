@@ -9,10 +9,10 @@
 namespace cairn {
 namespace {
 
-/// A distance of about 2.3 in CIELAB can just be seen.
-constexpr double plain_distance = 5;
-constexpr double greatest_mean = 0.5;
-constexpr double greatest_plain_share = 1.0 / 500;
+/// A CIELAB distance that is clearly visible. About 2.3 is just noticeable.
+constexpr double visible_distance = 5;
+constexpr double max_mean_distance = 0.5;
+constexpr double max_visible_fraction = 1.0 / 500;
 
 std::array<std::size_t, 4> block_at(const Image& image, int left, int top) {
     const auto byte_of = [&](int x, int y) {
@@ -38,7 +38,7 @@ Vec3 lab_of(const Image& image, std::span<const std::size_t> block) {
     }
     const Mat3 xyz_rows({0.4124, 0.3576, 0.1805}, {0.2126, 0.7152, 0.0722}, {0.0193, 0.1192, 0.9505});
     const Vec3 xyz = (light * xyz_rows) / (Vec3(1) * xyz_rows);
-    const auto curve = [](double share) { return share > 0.008856 ? std::cbrt(share) : 7.787 * share + 16.0 / 116; };
+    const auto curve = [](double ratio) { return ratio > 0.008856 ? std::cbrt(ratio) : 7.787 * ratio + 16.0 / 116; };
     return {116 * curve(xyz.y) - 16, 500 * (curve(xyz.x) - curve(xyz.y)), 200 * (curve(xyz.y) - curve(xyz.z))};
 }
 
@@ -51,7 +51,7 @@ PictureMatch match_pictures(const Image& first, const Image& second) {
     }
     Image difference = first;
     int blocks = 0;
-    int plain = 0;
+    int visible_blocks = 0;
     double total = 0;
     for (int top = 0; top < first.height; top += 2) {
         for (int left = 0; left < first.width; left += 2) {
@@ -59,18 +59,18 @@ PictureMatch match_pictures(const Image& first, const Image& second) {
             const Vec3 colour = lab_of(first, block);
             const double distance = glm::distance(colour, lab_of(second, block));
             ++blocks;
-            plain += distance > plain_distance ? 1 : 0;
+            visible_blocks += distance > visible_distance ? 1 : 0;
             total += distance;
             const Vec3 shown =
-                glm::mix(Vec3(std::max(colour.x, 0.0)), Vec3(255, 0, 0), std::min(distance / plain_distance, 1.0));
+                glm::mix(Vec3(std::max(colour.x, 0.0)), Vec3(255, 0, 0), std::min(distance / visible_distance, 1.0));
             for (const std::size_t pixel : block) {
                 std::ranges::copy(std::array{shown.x, shown.y, shown.z, 255.0}, &difference.pixels[pixel]);
             }
         }
     }
-    return {total < greatest_mean * blocks && plain < greatest_plain_share * blocks,
-            fmt("{:.2f}% of it differs plainly, and the mean distance in CIELAB is {:.2f}", 100.0 * plain / blocks,
-                total / blocks),
+    return {total < max_mean_distance * blocks && visible_blocks < max_visible_fraction * blocks,
+            fmt("{:.2f}% of it differs plainly, and the mean distance in CIELAB is {:.2f}",
+                100.0 * visible_blocks / blocks, total / blocks),
             std::move(difference)};
 }
 

@@ -1,8 +1,7 @@
 #include "test.hpp"
 
-#include "test_service.hpp"
 #include "junit_report.hpp"
-#include <cairn/runner/game.hpp>
+#include "test_service.hpp"
 
 #include <cairn/assets/images/png.hpp>
 #include <cairn/cli/picture_match.hpp>
@@ -11,6 +10,7 @@
 #include <cairn/core/log.hpp>
 #include <cairn/core/system.hpp>
 #include <cairn/import/image.hpp>
+#include <cairn/runner/game.hpp>
 #include <cairn/runner/outputs.hpp>
 #include <cairn/script/testing.hpp>
 #include <cairn/sim/flow.hpp>
@@ -24,18 +24,18 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-/// Nearly five hours at 60 a second.
-constexpr std::int64_t most_ticks = 1'000'000;
+/// A test fails after this many ticks: nearly five hours at 60 a second.
+constexpr std::int64_t max_ticks = 1'000'000;
 
-void say(const std::string& line) {
+void print_line(const std::string& line) {
     std::puts(line.c_str());
     std::fflush(stdout);
 }
 
-/// One fresh world, and the test that plays it.
-class Trial {
+/// A fresh world in which one test runs.
+class TestSession {
 public:
-    Trial(const TestOptions& options, const TestSetUp& set_up, JobPool& jobs, std::unique_ptr<Renderer>& renderer)
+    TestSession(const TestOptions& options, const TestSetUp& set_up, JobPool& jobs, std::unique_ptr<Renderer>& renderer)
         : options_(options), run_(run_options(options.run, set_up)), game_(run_, jobs), renderer_(renderer) {}
 
     /// Loads the game, plays any recording, and runs the file's top level.
@@ -49,29 +49,29 @@ public:
         }
         CAIRN_TRY(game_.end_replay());
         const InputRecord& last = game_.world().input.records.current;
-        hands().input = {.mouse_position = last.mouse_position,
-                         .viewport = last.viewport,
-                         .display_scale = last.display_scale,
-                         .layout = last.layout};
-        return play(file, std::nullopt);
+        service().input = {.mouse_position = last.mouse_position,
+                           .viewport = last.viewport,
+                           .display_scale = last.display_scale,
+                           .layout = last.layout};
+        return run(file, std::nullopt);
     }
 
-    TestHands& hands() { return *game_.world().service<TestHands>(); }
+    TestService& service() { return *game_.world().service<TestService>(); }
 
-    Status play(const std::string& file, std::optional<int> number) {
+    Status run(const std::string& file, std::optional<int> number) {
         CAIRN_TRY(begin_test(game_.world(), file, number));
-        std::optional<std::string> problem;
+        std::optional<std::string> screenshot_error;
         while (true) {
-            const Result<bool> ended = resume_test(game_.world(), std::exchange(problem, std::nullopt));
+            const Result<bool> ended = resume_test(game_.world(), std::exchange(screenshot_error, std::nullopt));
             CAIRN_TRY(ended);
             CAIRN_TRY(finish_step(game_.world()));
             if (*ended) {
                 return {};
             }
-            CAIRN_TRY(step(std::exchange(hands().ticks_wanted, 0)));
-            if (const std::string name = std::exchange(hands().screenshot_wanted, ""); !name.empty()) {
+            CAIRN_TRY(step(std::exchange(service().requested_ticks, 0)));
+            if (const std::string name = std::exchange(service().requested_screenshot, ""); !name.empty()) {
                 if (const Status matched = check_screenshot(name); !matched) {
-                    problem = summarize(matched.error());
+                    screenshot_error = summarize(matched.error());
                 }
             }
         }
@@ -91,33 +91,33 @@ private:
         run.size = set_up.size;
         run.replay = set_up.replay.empty() ? "" : run.folder / set_up.replay;
         run.unchecked = set_up.unchecked;
-        run.set_up = [own = run.set_up](World& world) {
-            add_test_hands(world);
-            return own ? own(world) : Status();
+        run.set_up = [game_set_up = run.set_up](World& world) {
+            add_test_service(world);
+            return game_set_up ? game_set_up(world) : Status();
         };
         return run;
     }
 
     Status step(std::int64_t ticks) {
         for (; ticks > 0 && !game_.world().exit_code; --ticks) {
-            if (game_.steps() >= most_ticks) {
-                return fail("the test has not ended after {} ticks", most_ticks);
+            if (game_.steps() >= max_ticks) {
+                return fail("the test has not ended after {} ticks", max_ticks);
             }
             if (ending::is_asked()) {
                 CAIRN_TRY(game_.finish(nullptr));
                 return fail("the test was interrupted");
             }
-            CAIRN_TRY(game_.tick(hands().input));
-            hands().input = without_amounts(hands().input);
+            CAIRN_TRY(game_.tick(service().input));
+            service().input = without_amounts(service().input);
         }
         return {};
     }
 
     Result<Image> draw() {
         if (!renderer_) {
-            Result<std::unique_ptr<Renderer>> made = Renderer::create(renderer_options(run_, settings_, nullptr));
-            CAIRN_TRY(made);
-            renderer_ = std::move(*made);
+            Result<std::unique_ptr<Renderer>> created = Renderer::create(renderer_options(run_, settings_, nullptr));
+            CAIRN_TRY(created);
+            renderer_ = std::move(*created);
         }
         CAIRN_TRY(game_.draw_checked(*renderer_));
         return renderer_->read_back();
@@ -132,9 +132,9 @@ private:
         const Result<Image> drawn = draw();
         CAIRN_TRY(drawn);
         const std::string stem = "tests/screenshots/" + name;
-        for (const char* ending : {".actual.png", ".diff.png"}) {
-            if (std::error_code ignored; check_output(run_.folder / (stem + ending), png_kind)) {
-                fs::remove(run_.folder / (stem + ending), ignored);
+        for (const char* suffix : {".actual.png", ".diff.png"}) {
+            if (std::error_code ignored; check_output(run_.folder / (stem + suffix), png_kind)) {
+                fs::remove(run_.folder / (stem + suffix), ignored);
             }
         }
 
@@ -146,7 +146,7 @@ private:
         }
         if (options_.update) {
             CAIRN_TRY(write_picture(stem + ".png", *drawn));
-            say(fmt("     stored {}.png", stem));
+            print_line(fmt("     stored {}.png", stem));
             return {};
         }
         CAIRN_TRY(write_picture(stem + ".actual.png", *drawn));
@@ -169,25 +169,25 @@ private:
     std::unique_ptr<Renderer>& renderer_;
 };
 
-class Runner {
+class TestRunner {
 public:
-    explicit Runner(const TestOptions& options) : options_(options), jobs_(options.run.threads) {}
+    explicit TestRunner(const TestOptions& options) : options_(options), jobs_(options.run.threads) {}
 
     void run_file(const std::string& file) {
         started_ = Clock::now();
-        auto trial = std::make_unique<Trial>(options_, TestSetUp(), jobs_, renderer_);
-        if (const Status started = trial->start(file); !started || trial->hands().declared.empty()) {
+        auto session = std::make_unique<TestSession>(options_, TestSetUp(), jobs_, renderer_);
+        if (const Status started = session->start(file); !started || session->service().declared.empty()) {
             // A file that cannot be run might have declared any name, so the filter does not hide it.
-            if (!started || is_wanted({file})) {
-                report({file}, started.and_then([&] { return trial->finish(); }));
+            if (!started || matches_filter({file})) {
+                report({file}, started.and_then([&] { return session->finish(); }));
             }
             return;
         }
-        const auto declared = trial->hands().declared;
+        const auto declared = session->service().declared;
         for (const auto& [index, test] : std::views::enumerate(declared)) {
-            if (is_wanted({file, test.first}) && !ending::is_asked()) {
-                report({file, test.first},
-                       run_test(file, static_cast<int>(index), test, std::exchange(trial, nullptr)));
+            if (matches_filter({file, test.name}) && !ending::is_asked()) {
+                report({file, test.name},
+                       run_test(file, static_cast<int>(index), test, std::exchange(session, nullptr)));
             }
         }
     }
@@ -195,32 +195,31 @@ public:
     std::vector<TestResult> results;
 
 private:
-    bool is_wanted(const TestResult& test) const {
+    bool matches_filter(const TestResult& test) const {
         return lower_case(test.title()).contains(lower_case(options_.filter));
     }
 
-    /// `unused` has run the file's top level and nothing more, so it may serve.
-    Status run_test(const std::string& file, int index, const std::pair<std::string, TestSetUp>& test,
-                    std::unique_ptr<Trial> unused) {
-        std::unique_ptr<Trial> trial = test.second == TestSetUp() ? std::move(unused) : nullptr;
-        if (!trial) {
-            trial = std::make_unique<Trial>(options_, test.second, jobs_, renderer_);
-            CAIRN_TRY(trial->start(file));
+    /// `unused` has run only the file's top level, so it is reused if the test has the default set-up.
+    Status run_test(const std::string& file, int index, const DeclaredTest& test, std::unique_ptr<TestSession> unused) {
+        std::unique_ptr<TestSession> session = test.set_up == TestSetUp() ? std::move(unused) : nullptr;
+        if (!session) {
+            session = std::make_unique<TestSession>(options_, test.set_up, jobs_, renderer_);
+            CAIRN_TRY(session->start(file));
         }
-        const auto& declared = trial->hands().declared;
-        if (std::cmp_greater_equal(index, declared.size()) || declared[index].first != test.first) {
+        const auto& declared = session->service().declared;
+        if (std::cmp_greater_equal(index, declared.size()) || declared[index].name != test.name) {
             return fail("the file did not declare the same tests when it was run again");
         }
-        CAIRN_TRY(trial->play(file, index + 1));
-        return trial->finish();
+        CAIRN_TRY(session->run(file, index + 1));
+        return session->finish();
     }
 
     void report(TestResult result, const Status& status) {
         result.seconds = std::chrono::duration<double>(Clock::now() - std::exchange(started_, Clock::now())).count();
         result.failure = status ? std::nullopt : std::optional(status.error());
-        say(fmt("{} {} ({:.2f} s)", status ? "ok  " : "FAIL", result.title(), result.seconds));
+        print_line(fmt("{} {} ({:.2f} s)", status ? "ok  " : "FAIL", result.title(), result.seconds));
         if (!status) {
-            say(describe(status.error()) + "\n");
+            print_line(describe(status.error()) + "\n");
         }
         results.push_back(std::move(result));
     }
@@ -241,8 +240,8 @@ int test_game(const TestOptions& options) {
     }
     // Stored pictures must not depend on whose machine drew them.
     set_default_variable("CAIRN_GPU", "software");
-    const ending::Patience patience;
-    Runner runner(options);
+    const ending::Patience graceful_exit;
+    TestRunner runner(options);
     for (const std::string& file : list_files(options.run.folder / "tests")) {
         if (file.ends_with("_test.lua") && !ending::is_asked()) {
             runner.run_file("tests/" + file);
@@ -262,7 +261,7 @@ int test_game(const TestOptions& options) {
     }
     const auto failed =
         std::ranges::count_if(runner.results, [](const TestResult& result) { return !!result.failure; });
-    say(fmt("{} passed, {} failed", std::ssize(runner.results) - failed, failed));
+    print_line(fmt("{} passed, {} failed", std::ssize(runner.results) - failed, failed));
     return failed == 0 ? 0 : 1;
 }
 

@@ -6,9 +6,9 @@ namespace cairn {
 
 /// The flags of `cairn test`.
 struct TestOptions {
-    /// Its folder, threads, JIT mode and C++ parts count.
+    /// Only its folder, threads, JIT mode and C++ parts are used.
     RunOptions run;
-    /// Only the tests whose `file: name` holds this, in either case.
+    /// Runs only the tests whose `file: name` contains this, ignoring case.
     std::string filter;
     /// Stores each screenshot instead of comparing it.
     bool update = false;

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// The second argument of `test`.
+/// The options that Lua's `test` takes as its second argument.
 struct TestSetUp {
     double seed = 0;
     std::optional<Vec2> size;
@@ -15,18 +15,24 @@ struct TestSetUp {
     static const Record& schema();
 };
 
-/// What a test file has declared, is holding down, and has asked of the runner. A service of the test's world.
-struct TestHands {
-    std::vector<std::pair<std::string, TestSetUp>> declared;
-    /// For the next tick.
+struct DeclaredTest {
+    std::string name;
+    TestSetUp set_up;
+};
+
+/// A service of the test's world: the tests that a file has declared, the input that it holds, and its requests to the
+/// runner.
+struct TestService {
+    std::vector<DeclaredTest> declared;
+    /// The input of the next tick.
     InputRecord input;
-    /// The control and the gamepad that stand for each name that is held.
+    /// For each action that is held, the control and the gamepad that are pressed for it.
     std::map<std::string, std::pair<Control, int>> held;
-    std::int64_t ticks_wanted = 0;
-    std::string screenshot_wanted;
+    std::int64_t requested_ticks = 0;
+    std::string requested_screenshot;
 };
 
 /// Adds the service, and the functions that lua/cairn/testing.lua calls.
-void add_test_hands(World& world);
+void add_test_service(World& world);
 
 } // namespace cairn

@@ -14,7 +14,7 @@ namespace {
 
 /// Calls `visit` with a value of the C++ type of a `componentType`.
 auto with_component(const Json& type, const auto& visit) {
-    switch (type.whole()) {
+    switch (type.integer()) {
     case 5120:
         return visit(std::int8_t());
     case 5121:
@@ -28,25 +28,26 @@ auto with_component(const Json& type, const auto& visit) {
     case 5126:
         return visit(float());
     default:
-        type.refuse(fmt("{} is not a component type", type.whole()));
+        type.throw_error(fmt("{} is not a component type", type.integer()));
     }
 }
 
-/// Where the items of an accessor, or of a sparse accessor's two lists, lie.
-struct Items {
-    Items(File& file, const Json& place, const Json& component_type, std::size_t item_count, std::size_t item_width)
+/// The byte layout of an accessor's items, or of one of a sparse accessor's two lists.
+struct AccessorLayout {
+    AccessorLayout(File& file, const Json& json, const Json& component_type, std::size_t item_count,
+                   std::size_t item_width)
         : type(component_type), count(item_count), width(item_width) {
         const std::size_t size = width * with_component(type, [](auto component) { return sizeof component; });
-        const Json view = place["bufferView"].lookup(file.root["bufferViews"]);
-        stride = view["byteStride"].whole(0) == 0 ? size : view["byteStride"].whole();
+        const Json view = json["bufferView"].lookup(file.root["bufferViews"]);
+        stride = view["byteStride"].integer(0) == 0 ? size : view["byteStride"].integer();
         if (stride < size || stride > 252) {
-            view["byteStride"].refuse(fmt("expected {} to 252, got {}", size, stride));
+            view["byteStride"].throw_error(fmt("expected {} to 252, got {}", size, stride));
         }
-        bytes = file.view(place["bufferView"]);
-        const std::size_t start = place["byteOffset"].whole(0);
+        bytes = file.view(json["bufferView"]);
+        const std::size_t start = json["byteOffset"].integer(0);
         const std::size_t end = count == 0 ? start : start + (count - 1) * stride + size;
         if (end > bytes.size()) {
-            place.refuse(fmt("its {} items end at byte {}, and its buffer view has {}", count, end, bytes.size()));
+            json.throw_error(fmt("its {} items end at byte {}, and its buffer view has {}", count, end, bytes.size()));
         }
         bytes.remove_prefix(start);
     }
@@ -73,8 +74,8 @@ struct Items {
 };
 
 void require_unsigned(const Json& type) {
-    if (!std::ranges::contains(std::array{5121U, 5123U, 5125U}, type.whole())) {
-        type.refuse("indices must be unsigned whole numbers");
+    if (!std::ranges::contains(std::array{5121U, 5123U, 5125U}, type.integer())) {
+        type.throw_error("indices must be unsigned whole numbers");
     }
 }
 
@@ -98,7 +99,7 @@ void apply_filter(const Json& filter, std::string& bytes, std::size_t count, std
         nullptr, meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp, meshopt_decodeFilterColor};
     const std::size_t choice = filter.choice({"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"}, "NONE");
     if (!fits[choice]) {
-        filter.refuse(fmt("it does not work with a stride of {}", stride));
+        filter.throw_error(fmt("it does not work with a stride of {}", stride));
     }
     if (decoders[choice] != nullptr) {
         decoders[choice](bytes.data(), count, stride);
@@ -114,7 +115,7 @@ std::optional<std::string> embedded_bytes(const Json& uri) {
     }
     const std::size_t comma = text.find(',');
     if (comma == std::string::npos || !text.substr(0, comma).ends_with(";base64")) {
-        uri.refuse("a data URI must be in base64");
+        uri.throw_error("a data URI must be in base64");
     }
     std::string bytes;
     bytes.reserve(text.size() / 4 * 3);
@@ -123,7 +124,7 @@ std::optional<std::string> embedded_bytes(const Json& uri) {
     for (std::size_t at = comma + 1; at < text.size() && text[at] != '='; ++at) {
         const int digit = base64_digit(text[at]);
         if (digit < 0) {
-            uri.refuse(fmt("character {} is not base64", at + 1));
+            uri.throw_error(fmt("character {} is not base64", at + 1));
         }
         pending = pending << 6U | static_cast<unsigned>(digit);
         bits += 6;
@@ -135,7 +136,7 @@ std::optional<std::string> embedded_bytes(const Json& uri) {
     return bytes;
 }
 
-std::string path_of(const Json& uri) {
+std::string decode_uri(const Json& uri) {
     const std::string text = uri.text();
     std::string path;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -149,56 +150,56 @@ std::string path_of(const Json& uri) {
     return path;
 }
 
-float unit_of(const Json& accessor) {
+float normalization_scale(const Json& accessor) {
     return with_component(accessor["componentType"], [&]<class Component>(Component) {
         const bool normalized = std::integral<Component> && accessor["normalized"].flag();
         return normalized ? 1.0F / static_cast<float>(std::numeric_limits<Component>::max()) : 1.0F;
     });
 }
 
-void File::spend_numbers(const Json& place, std::size_t count) {
+void File::count_numbers(const Json& json, std::size_t count) {
     numbers_ += count;
     if (numbers_ > limits::numbers) {
-        place.refuse(fmt("with this the file holds {} numbers, and the limit is {}", numbers_, limits::numbers));
+        json.throw_error(fmt("with this the file holds {} numbers, and the limit is {}", numbers_, limits::numbers));
     }
 }
 
-void File::spend_vertices(const Json& place, std::size_t count) {
+void File::count_vertices(const Json& json, std::size_t count) {
     vertices_ += count;
     if (vertices_ > limits::vertices) {
-        place.refuse(fmt("with this the file holds {} vertices, and the limit is {}", vertices_, limits::vertices));
+        json.throw_error(fmt("with this the file holds {} vertices, and the limit is {}", vertices_, limits::vertices));
     }
 }
 
 std::string_view File::buffer(const Json& index) {
     const Json buffer = index.lookup(root["buffers"]);
     const Json uri = buffer["uri"];
-    if (!uri && (index.whole() != 0 || binary_chunk_.empty())) {
-        buffer.refuse("it has no uri, and is not a GLB's binary chunk");
+    if (!uri && (index.integer() != 0 || binary_chunk_.empty())) {
+        buffer.throw_error("it has no uri, and is not a GLB's binary chunk");
     }
-    if (uri && !buffers_.contains(index.whole())) {
+    if (uri && !buffers_.contains(index.integer())) {
         std::optional<std::string> embedded = embedded_bytes(uri);
-        Result<std::string> bytes = embedded ? std::move(*embedded) : read_(path_of(uri));
+        Result<std::string> bytes = embedded ? std::move(*embedded) : read_(decode_uri(uri));
         if (!bytes) {
-            uri.refuse(bytes.error().message);
+            uri.throw_error(bytes.error().message);
         }
-        buffers_[index.whole()] = std::move(*bytes);
+        buffers_[index.integer()] = std::move(*bytes);
     }
-    const std::string_view bytes = uri ? buffers_[index.whole()] : binary_chunk_;
-    const std::size_t length = buffer["byteLength"].whole();
+    const std::string_view bytes = uri ? buffers_[index.integer()] : binary_chunk_;
+    const std::size_t length = buffer["byteLength"].integer();
     if (bytes.size() < length) {
-        const std::string name = !uri || uri.text().starts_with("data:") ? "it" : path_of(uri);
-        buffer.refuse(fmt("{} is cut short: it should have {} bytes, and has {}", name, length, bytes.size()));
+        const std::string name = !uri || uri.text().starts_with("data:") ? "it" : decode_uri(uri);
+        buffer.throw_error(fmt("{} is cut short: it should have {} bytes, and has {}", name, length, bytes.size()));
     }
     return bytes.substr(0, length);
 }
 
 std::string_view File::slice(const Json& view) {
     const std::string_view bytes = buffer(view["buffer"]);
-    const std::size_t start = view["byteOffset"].whole(0);
-    const std::size_t length = view["byteLength"].whole();
+    const std::size_t start = view["byteOffset"].integer(0);
+    const std::size_t length = view["byteLength"].integer();
     if (start + length > bytes.size()) {
-        view.refuse(fmt("it ends at byte {}, and its buffer has {}", start + length, bytes.size()));
+        view.throw_error(fmt("it ends at byte {}, and its buffer has {}", start + length, bytes.size()));
     }
     return bytes.substr(start, length);
 }
@@ -206,13 +207,13 @@ std::string_view File::slice(const Json& view) {
 std::string File::decompress(const Json& compression) {
     enum Mode : std::uint8_t { attributes, triangles, sequence };
     const std::size_t mode = compression["mode"].choice({"ATTRIBUTES", "TRIANGLES", "INDICES"});
-    const std::size_t count = compression["count"].whole();
-    const std::size_t stride = compression["byteStride"].whole();
+    const std::size_t count = compression["count"].integer();
+    const std::size_t stride = compression["byteStride"].integer();
     const bool fits = mode == attributes ? stride > 0 && stride <= 256 && stride % 4 == 0 : stride == 2 || stride == 4;
     if (!fits || (mode == triangles && count % 3 != 0)) {
-        compression.refuse(fmt("its mode does not work with {} items and a stride of {}", count, stride));
+        compression.throw_error(fmt("its mode does not work with {} items and a stride of {}", count, stride));
     }
-    spend_numbers(compression["count"], count * stride / sizeof(float));
+    count_numbers(compression["count"], count * stride / sizeof(float));
     const std::string_view packed = slice(compression);
     using Decoder = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
     const std::array<Decoder, 3> decoders{meshopt_decodeVertexBuffer, meshopt_decodeIndexBuffer,
@@ -220,7 +221,7 @@ std::string File::decompress(const Json& compression) {
     std::string bytes(count * stride, '\0');
     if (decoders[mode](bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()),
                        packed.size()) != 0) {
-        compression.refuse("its compressed data is damaged");
+        compression.throw_error("its compressed data is damaged");
     }
     if (mode == attributes) {
         apply_filter(compression["filter"], bytes, count, stride);
@@ -232,10 +233,10 @@ std::string_view File::view(const Json& index) {
     const Json view = index.lookup(root["bufferViews"]);
     for (const char* name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
         if (const Json compression = view.extension(name)) {
-            if (!decompressed_views_.contains(index.whole())) {
-                decompressed_views_[index.whole()] = decompress(compression);
+            if (!decompressed_views_.contains(index.integer())) {
+                decompressed_views_[index.integer()] = decompress(compression);
             }
-            return decompressed_views_[index.whole()];
+            return decompressed_views_[index.integer()];
         }
     }
     return slice(view);
@@ -244,42 +245,44 @@ std::string_view File::view(const Json& index) {
 template <class T>
 std::vector<T> File::read_accessor(const Json& accessor, std::size_t width) {
     const Json type = accessor["componentType"];
-    const std::size_t count = accessor["count"].whole();
-    std::optional<Items> items;
+    const std::size_t count = accessor["count"].integer();
+    std::optional<AccessorLayout> items;
     if (accessor["bufferView"]) {
         items.emplace(*this, accessor, type, count, width);
     } else if (count > limits::vertices) {
-        accessor["count"].refuse(fmt("it is {}, and the limit for one with no data is {}", count, limits::vertices));
+        accessor["count"].throw_error(
+            fmt("it is {}, and the limit for one with no data is {}", count, limits::vertices));
     }
-    spend_numbers(accessor["count"], count * width);
+    count_numbers(accessor["count"], count * width);
     std::vector<T> values = items ? items->read<T>() : std::vector<T>(count * width);
 
     const Json sparse = accessor["sparse"];
     if (!sparse) {
         return values;
     }
-    const std::size_t changes = sparse["count"].whole();
-    spend_numbers(sparse["count"], changes * width);
+    const std::size_t changes = sparse["count"].integer();
+    count_numbers(sparse["count"], changes * width);
     const Json index_type = sparse["indices"]["componentType"];
     require_unsigned(index_type);
-    const auto places = Items(*this, sparse["indices"], index_type, changes, 1).read<std::uint32_t>();
-    const auto changed = Items(*this, sparse["values"], type, changes, width).read<T>();
+    const auto places = AccessorLayout(*this, sparse["indices"], index_type, changes, 1).read<std::uint32_t>();
+    const auto changed = AccessorLayout(*this, sparse["values"], type, changes, width).read<T>();
     for (std::size_t change = 0; change < changes; ++change) {
         if (places[change] >= count) {
-            sparse["indices"].refuse(fmt("the index {} is out of range: there are {} items", places[change], count));
+            sparse["indices"].throw_error(
+                fmt("the index {} is out of range: there are {} items", places[change], count));
         }
         std::copy_n(&changed[change * width], width, &values[places[change] * width]);
     }
     return values;
 }
 
-Numbers File::numbers(const Json& index, std::initializer_list<std::string_view> types) {
+AccessorData File::numbers(const Json& index, std::initializer_list<std::string_view> types) {
     const Json accessor = index.lookup(root["accessors"]);
     const std::string_view type = types.begin()[accessor["type"].choice(types)];
     const std::size_t side = type == "SCALAR" ? 1 : type.back() - '0';
     const std::size_t width = type.starts_with("MAT") ? side * side : side;
-    Numbers numbers{read_accessor<float>(accessor, width), width};
-    if (const float unit = unit_of(accessor); unit != 1) {
+    AccessorData numbers{read_accessor<float>(accessor, width), width};
+    if (const float unit = normalization_scale(accessor); unit != 1) {
         for (float& value : numbers.values) {
             value = std::max(value * unit, -1.0F);
         }

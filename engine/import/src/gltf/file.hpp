@@ -6,8 +6,8 @@
 
 namespace cairn::gltf {
 
-/// What an accessor holds, item after item.
-struct Numbers {
+/// An accessor's values as floats, item after item.
+struct AccessorData {
     std::vector<float> values;
     std::size_t width = 1;
 
@@ -23,7 +23,8 @@ struct Numbers {
     }
 };
 
-/// A glTF's JSON, and the bytes that it points into. Its functions take the place in the JSON that holds an index.
+/// A glTF's JSON, and the buffers that it refers to. Each `index` is the JSON value that holds an index, so that an
+/// error can name it.
 class File {
 public:
     File(const Value& document, std::string_view binary_chunk, const ReadReference& read)
@@ -31,16 +32,16 @@ public:
 
     std::string_view view(const Json& index);
 
-    /// Of a file beside the model.
+    /// Reads a file beside the model.
     Result<std::string> read(const std::string& reference) const { return read_(reference); }
 
-    /// An accessor of one of these types, such as `VEC3`, with any component type.
-    Numbers numbers(const Json& index, std::initializer_list<std::string_view> types);
+    /// Reads an accessor of one of these types, such as `VEC3`, with any component type.
+    AccessorData numbers(const Json& index, std::initializer_list<std::string_view> types);
     std::vector<std::uint32_t> indices(const Json& index);
 
     /// Counts what is about to be allocated against the limits.
-    void spend_numbers(const Json& place, std::size_t count);
-    void spend_vertices(const Json& place, std::size_t count);
+    void count_numbers(const Json& json, std::size_t count);
+    void count_vertices(const Json& json, std::size_t count);
 
     Json root;
 
@@ -60,25 +61,25 @@ private:
     std::size_t vertices_ = 0;
 };
 
-/// What a component of an accessor is multiplied by: 1 unless it is normalised.
-float unit_of(const Json& accessor);
+/// The factor for an accessor's components: 1 unless the accessor is normalised.
+float normalization_scale(const Json& accessor);
 
 /// The bytes of a `data:` URI; nothing for any other.
 std::optional<std::string> embedded_bytes(const Json& uri);
-/// With its escapes undone.
-std::string path_of(const Json& uri);
+/// The URI with its percent escapes decoded.
+std::string decode_uri(const Json& uri);
 
-void read_pictures(File& file, ModelData& model);
-/// After the pictures.
+void read_images(File& file, ModelData& model);
+/// Call this after `read_images`.
 void read_materials(File& file, ModelData& model);
 ModelData::Group read_group(File& file, const Json& mesh);
 
 /// A primitive with KHR_draco_mesh_compression.
-struct Decompressed {
-    std::map<std::string, Numbers> attributes;
+struct DracoPrimitive {
+    std::map<std::string, AccessorData> attributes;
     std::vector<std::uint32_t> indices;
 };
 
-Decompressed read_draco(File& file, const Json& primitive, std::span<const std::string> attributes);
+DracoPrimitive read_draco(File& file, const Json& primitive, std::span<const std::string> attributes);
 
 } // namespace cairn::gltf

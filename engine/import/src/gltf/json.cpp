@@ -8,10 +8,10 @@ namespace cairn::gltf {
 template <class T>
 const T& Json::as(std::string_view expected) const {
     if (value_ == nullptr) {
-        refuse("is missing");
+        throw_error("is missing");
     }
     if (value_->get_if<T>() == nullptr) {
-        refuse(fmt("expected {}, got {}", expected, describe(*value_)));
+        throw_error(fmt("expected {}, got {}", expected, describe(*value_)));
     }
     return value_->as<T>();
 }
@@ -48,14 +48,14 @@ double Json::number(std::optional<double> fallback) const {
     return value_ == nullptr && fallback ? *fallback : as<double>("a number");
 }
 
-std::size_t Json::whole(std::optional<std::size_t> fallback) const {
+std::size_t Json::integer(std::optional<std::size_t> fallback) const {
     if (value_ == nullptr && fallback) {
         return *fallback;
     }
     // The bound keeps sums and products with a stride from overflowing.
     const double value = number();
     if (value < 0 || value > 0x1p48 || value != std::floor(value)) {
-        refuse(fmt("expected a whole number from 0 to 2^48, got {}", value));
+        throw_error(fmt("expected a whole number from 0 to 2^48, got {}", value));
     }
     return static_cast<std::size_t>(value);
 }
@@ -70,7 +70,7 @@ bool Json::flag() const {
 
 void Json::read_numbers(std::span<double> numbers) const {
     if (value_ != nullptr && size() != numbers.size()) {
-        refuse(fmt("expected {} numbers, got {}", numbers.size(), size()));
+        throw_error(fmt("expected {} numbers, got {}", numbers.size(), size()));
     }
     for (std::size_t index = 0; index < size(); ++index) {
         numbers[index] = item(index).number();
@@ -81,27 +81,27 @@ int Json::index_in(const Json& list) const {
     if (value_ == nullptr) {
         return -1;
     }
-    if (whole() >= list.size()) {
-        refuse(fmt("the index {} is out of range: the file has {} {}", whole(), list.size(), list.path_));
+    if (integer() >= list.size()) {
+        throw_error(fmt("the index {} is out of range: the file has {} {}", integer(), list.size(), list.path_));
     }
-    return static_cast<int>(whole());
+    return static_cast<int>(integer());
 }
 
 Json Json::lookup(const Json& list) const {
     index_in(list);
-    return list.item(whole());
+    return list.item(integer());
 }
 
 std::size_t Json::choice(std::initializer_list<std::string_view> names, const char* fallback) const {
     const std::string name = text(fallback);
     const auto* found = std::ranges::find(names, name);
     if (found == names.end()) {
-        refuse(fmt("expected one of {}, got '{}'", join(names), name));
+        throw_error(fmt("expected one of {}, got '{}'", join(names), name));
     }
     return found - names.begin();
 }
 
-void Json::refuse(std::string message) const {
+void Json::throw_error(std::string message) const {
     throw Error{.message = std::move(message), .line = nearest_->origin.line, .field = path_};
 }
 

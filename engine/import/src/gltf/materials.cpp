@@ -1,7 +1,7 @@
 // Sections 3.8 and 3.9 of the glTF 2.0 specification, and the extensions that add to them.
 #include "file.hpp"
-#include "specular_converter.hpp"
 #include "models/model_tools.hpp"
+#include "specular_converter.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@ namespace cairn::gltf {
 namespace {
 
 Wrap read_wrap(const Json& wrap) {
-    switch (wrap.whole(10497)) {
+    switch (wrap.integer(10497)) {
     case 10497:
         return Wrap::repeat;
     case 33071:
@@ -17,7 +17,7 @@ Wrap read_wrap(const Json& wrap) {
     case 33648:
         return Wrap::mirror;
     default:
-        wrap.refuse(fmt("{} is not a wrapping mode", wrap.whole()));
+        wrap.throw_error(fmt("{} is not a wrapping mode", wrap.integer()));
     }
 }
 
@@ -27,16 +27,16 @@ TextureMap read_map(const File& file, ModelData& model, const Json& info) {
     }
     const Json texture = info["index"].lookup(file.root["textures"]);
     const Json webp = texture.extension("EXT_texture_webp")["source"];
-    const int picture = (webp ? webp : texture["source"]).index_in(file.root["images"]);
-    if (picture < 0) {
+    const int image = (webp ? webp : texture["source"]).index_in(file.root["images"]);
+    if (image < 0) {
         return {};
     }
-    TextureMap map{{"#" + model.pictures[picture].name}};
+    TextureMap map{{"#" + model.pictures[image].name}};
     if (texture["sampler"]) {
         const Json sampler = texture["sampler"].lookup(file.root["samplers"]);
         map.wrap_u = read_wrap(sampler["wrapS"]);
         map.wrap_v = read_wrap(sampler["wrapT"]);
-        map.filter = sampler["magFilter"].whole(0) == 9728 ? Filter::nearest : Filter::linear;
+        map.filter = sampler["magFilter"].integer(0) == 9728 ? Filter::nearest : Filter::linear;
     }
     const Json transform = info.extension("KHR_texture_transform");
     const auto offset = transform["offset"].numbers<2>({0, 0});
@@ -44,7 +44,7 @@ TextureMap read_map(const File& file, ModelData& model, const Json& info) {
     map.uv_offset = {offset[0], offset[1]};
     map.uv_scale = {scale[0], scale[1]};
     map.uv_rotation = transform["rotation"].number(0);
-    const std::size_t set = transform["texCoord"].whole(info["texCoord"].whole(0));
+    const std::size_t set = transform["texCoord"].integer(info["texCoord"].integer(0));
     if (set > 1) {
         model.warnings.push_back(fmt("a map uses TEXCOORD_{}, and only two UV sets are read, so it is left out", set));
         return {};
@@ -55,7 +55,7 @@ TextureMap read_map(const File& file, ModelData& model, const Json& info) {
 
 Material read_material(const File& file, ModelData& model, SpecularConverter& specular, const Json& json) {
     const auto map = [&](const Json& info) { return read_map(file, model, info); };
-    const auto share = [](const Json& factor) { return std::clamp(factor.number(1), 0.0, 1.0); };
+    const auto fraction = [](const Json& factor) { return std::clamp(factor.number(1), 0.0, 1.0); };
     const Json pbr = json["pbrMetallicRoughness"];
     const auto color = pbr["baseColorFactor"].numbers<4>({1, 1, 1, 1});
     Material material{
@@ -75,8 +75,8 @@ Material read_material(const File& file, ModelData& model, SpecularConverter& sp
         }
         return material;
     }
-    material.metallic = share(pbr["metallicFactor"]);
-    material.roughness = share(pbr["roughnessFactor"]);
+    material.metallic = fraction(pbr["metallicFactor"]);
+    material.roughness = fraction(pbr["roughnessFactor"]);
     material.metallic_map = material.roughness_map = map(pbr["metallicRoughnessTexture"]);
     if (glossy) {
         specular.convert(glossy, map(glossy["diffuseTexture"]), map(glossy["specularGlossinessTexture"]), material);
@@ -89,27 +89,27 @@ Material read_material(const File& file, ModelData& model, SpecularConverter& sp
     material.normal_map = map(json["normalTexture"]);
     material.normal_strength = json["normalTexture"]["scale"].number(1);
     material.occlusion_map = map(json["occlusionTexture"]);
-    material.occlusion_strength = share(json["occlusionTexture"]["strength"]);
+    material.occlusion_strength = fraction(json["occlusionTexture"]["strength"]);
     return material;
 }
 
 } // namespace
 
-void read_pictures(File& file, ModelData& model) {
+void read_images(File& file, ModelData& model) {
     UniqueNames names;
-    for (const Json& image : file.root["images"].items()) {
-        const std::string name = image["name"].text("");
-        ModelData::Picture picture{names.take(name.empty() ? fmt("image{}", model.pictures.size()) : name)};
-        if (!image["uri"]) {
-            const std::string_view bytes = file.view(image["bufferView"]);
-            file.spend_numbers(image, bytes.size() / sizeof(float));
-            picture.bytes = bytes;
-        } else if (std::optional<std::string> bytes = embedded_bytes(image["uri"])) {
-            picture.bytes = std::move(*bytes);
+    for (const Json& json : file.root["images"].items()) {
+        const std::string name = json["name"].text("");
+        ModelData::Picture image{names.take(name.empty() ? fmt("image{}", model.pictures.size()) : name)};
+        if (!json["uri"]) {
+            const std::string_view bytes = file.view(json["bufferView"]);
+            file.count_numbers(json, bytes.size() / sizeof(float));
+            image.bytes = bytes;
+        } else if (std::optional<std::string> bytes = embedded_bytes(json["uri"])) {
+            image.bytes = std::move(*bytes);
         } else {
-            picture.reference = path_of(image["uri"]);
+            image.reference = decode_uri(json["uri"]);
         }
-        model.pictures.push_back(std::move(picture));
+        model.pictures.push_back(std::move(image));
     }
 }
 

@@ -10,8 +10,8 @@ namespace {
 
 enum Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
-/// Sets of four joints. Past the first, they can only push out weaker ones.
-constexpr int most_joint_sets = 8;
+/// Each set has four joints. Later sets can only replace weaker influences of earlier ones.
+constexpr int max_joint_sets = 8;
 
 /// Loops, strips and fans become lists.
 std::vector<std::uint32_t> as_list(std::vector<std::uint32_t> indices, std::size_t mode) {
@@ -43,8 +43,8 @@ public:
 
     Mesh read() {
         const Json count = attributes_["POSITION"].lookup(file_.root["accessors"])["count"];
-        count_ = count.whole();
-        file_.spend_vertices(count, count_);
+        count_ = count.integer();
+        file_.count_vertices(count, count_);
         if (primitive_.extension("KHR_draco_mesh_compression")) {
             decompress();
         }
@@ -53,7 +53,7 @@ public:
         for (const Json& target : primitive_["targets"].items()) {
             MorphTarget& morph = mesh_.morphs.emplace_back(list<glm::vec3>(target, "POSITION", {"VEC3"}),
                                                            list<glm::vec3>(target, "NORMAL", {"VEC3"}));
-            file_.spend_numbers(target, morph.positions.empty() ? count_ * 3 : 0);
+            file_.count_numbers(target, morph.positions.empty() ? count_ * 3 : 0);
             morph.positions.resize(count_, glm::vec3(0));
         }
         read_indices();
@@ -63,13 +63,13 @@ public:
 private:
     void decompress() {
         std::vector<std::string> names{"POSITION", "NORMAL", "TANGENT", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"};
-        for (int set = 0; set < most_joint_sets; ++set) {
+        for (int set = 0; set < max_joint_sets; ++set) {
             names.insert(names.end(), {fmt("JOINTS_{}", set), fmt("WEIGHTS_{}", set)});
         }
         draco_ = read_draco(file_, primitive_, names);
         // Some encoders leave the accessors with the counts from before they merged or split vertices.
         if (const auto positions = draco_->attributes.find("POSITION"); positions != draco_->attributes.end()) {
-            file_.spend_vertices(primitive_, std::max(positions->second.count(), count_) - count_);
+            file_.count_vertices(primitive_, std::max(positions->second.count(), count_) - count_);
             count_ = positions->second.count();
         }
     }
@@ -82,9 +82,10 @@ private:
             return {};
         }
         const bool compressed = draco_ && &owner == &attributes_ && draco_->attributes.contains(name);
-        const Numbers numbers = compressed ? std::move(draco_->attributes[name]) : file_.numbers(owner[name], types);
+        const AccessorData numbers =
+            compressed ? std::move(draco_->attributes[name]) : file_.numbers(owner[name], types);
         if (numbers.count() != count_) {
-            owner[name].refuse(fmt("it has {} items for {} vertices", numbers.count(), count_));
+            owner[name].throw_error(fmt("it has {} items for {} vertices", numbers.count(), count_));
         }
         std::vector<Vector> items(count_);
         for (std::size_t index = 0; index < count_; ++index) {
@@ -108,7 +109,7 @@ private:
     }
 
     void read_influences() {
-        for (int set = 0; set < most_joint_sets; ++set) {
+        for (int set = 0; set < max_joint_sets; ++set) {
             const std::string name = fmt("JOINTS_{}", set);
             const auto joints = list<glm::vec4>(attributes_, name, {"VEC4"});
             const auto weights = list<glm::vec4>(attributes_, fmt("WEIGHTS_{}", set), {"VEC4"});
@@ -120,7 +121,7 @@ private:
                 for (int slot = 0; slot < 4; ++slot) {
                     const float joint = joints[index][slot];
                     if (!(joint >= 0 && joint < limits::joints)) {
-                        attributes_[name].refuse(fmt("{} is not the index of a joint", joint));
+                        attributes_[name].throw_error(fmt("{} is not the index of a joint", joint));
                     }
                     add_influence(mesh_.influences[index], static_cast<std::size_t>(joint), weights[index][slot]);
                 }
@@ -129,23 +130,23 @@ private:
     }
 
     void read_indices() {
-        const std::size_t mode = primitive_["mode"].whole(triangles);
+        const std::size_t mode = primitive_["mode"].integer(triangles);
         if (mode > triangle_fan) {
-            primitive_["mode"].refuse(fmt("expected 0 to 6, got {}", mode));
+            primitive_["mode"].throw_error(fmt("expected 0 to 6, got {}", mode));
         }
-        const Json place = primitive_["indices"];
+        const Json json = primitive_["indices"];
         std::vector<std::uint32_t> indices;
         if (draco_) {
             indices = std::move(draco_->indices);
-        } else if (place) {
-            indices = file_.indices(place);
+        } else if (json) {
+            indices = file_.indices(json);
         } else {
             indices.resize(count_);
             std::ranges::iota(indices, 0U);
         }
         for (const std::uint32_t index : indices) {
             if (index >= count_) {
-                place.refuse(fmt("the index {} is out of range: there are {} vertices", index, count_));
+                json.throw_error(fmt("the index {} is out of range: there are {} vertices", index, count_));
             }
         }
         mesh_.indices = as_list(std::move(indices), draco_ ? std::size_t{triangles} : mode);
@@ -158,7 +159,7 @@ private:
     Json primitive_;
     Json attributes_;
     std::size_t count_ = 0;
-    std::optional<Decompressed> draco_;
+    std::optional<DracoPrimitive> draco_;
     Mesh mesh_;
 };
 
@@ -168,22 +169,22 @@ ModelData::Group read_group(File& file, const Json& mesh) {
     ModelData::Group group{mesh["name"].text("")};
     const std::size_t morphs = mesh["primitives"].item(0)["targets"].size();
     if (morphs > limits::morphs) {
-        mesh.refuse(fmt("it has {} morph targets, and the limit is {}", morphs, limits::morphs));
+        mesh.throw_error(fmt("it has {} morph targets, and the limit is {}", morphs, limits::morphs));
     }
     for (const Json& primitive : mesh["primitives"].items()) {
         if (primitive["targets"].size() != morphs) {
-            primitive["targets"].refuse(fmt("expected {}, as the mesh's first primitive has", morphs));
+            primitive["targets"].throw_error(fmt("expected {}, as the mesh's first primitive has", morphs));
         }
-        // The specification has one with no positions skipped.
+        // The specification says to skip a primitive with no positions.
         if (primitive["attributes"]["POSITION"]) {
             group.primitives.push_back(
                 {PrimitiveReader(file, primitive).read(), primitive["material"].index_in(file.root["materials"])});
         }
     }
-    const Json target_names = mesh["extras"].only<Map>()["targetNames"].only<List>();
+    const Json target_names = mesh["extras"].if_type<Map>()["targetNames"].if_type<List>();
     UniqueNames names;
     for (std::size_t morph = 0; morph < morphs; ++morph) {
-        const std::string name = target_names.item(morph).only<std::string>().text("");
+        const std::string name = target_names.item(morph).if_type<std::string>().text("");
         group.morph_names.push_back(names.take(name.empty() ? fmt("morph{}", morph) : name));
         group.morph_weights.push_back(static_cast<float>(mesh["weights"].item(morph).number(0)));
     }

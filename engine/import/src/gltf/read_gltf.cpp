@@ -1,8 +1,8 @@
 // The container, nodes, skins and animations of the glTF 2.0 specification.
 #include "file.hpp"
 #include "images/image_readers.hpp"
-#include "models/model_tools.hpp"
 #include "models/model_readers.hpp"
+#include "models/model_tools.hpp"
 #include <cairn/assets/models/model_check.hpp>
 
 #include <cairn/schema/json.hpp>
@@ -36,20 +36,20 @@ struct Chunks {
 };
 
 Result<Chunks> split_glb(std::string_view bytes) {
-    if (bytes.size() < 12 || number_at<std::uint32_t>(bytes, 8) > bytes.size()) {
+    if (bytes.size() < 12 || read_at<std::uint32_t>(bytes, 8) > bytes.size()) {
         return fail("is a GLB that is cut short: it has only {} bytes", bytes.size());
     }
-    if (const auto version = number_at<std::uint32_t>(bytes, 4); version != 2) {
+    if (const auto version = read_at<std::uint32_t>(bytes, 4); version != 2) {
         return fail("is a GLB of version {}, and only version 2 is read", version);
     }
-    bytes = bytes.substr(0, number_at<std::uint32_t>(bytes, 8));
+    bytes = bytes.substr(0, read_at<std::uint32_t>(bytes, 8));
     Chunks chunks;
     for (std::size_t at = 12; at < bytes.size();) {
-        if (at + 8 > bytes.size() || at + 8 + number_at<std::uint32_t>(bytes, at) > bytes.size()) {
+        if (at + 8 > bytes.size() || at + 8 + read_at<std::uint32_t>(bytes, at) > bytes.size()) {
             return fail("is a GLB whose chunk at byte {} runs past its end", at);
         }
         const std::string_view type = bytes.substr(at + 4, 4);
-        const std::string_view contents = bytes.substr(at + 8, number_at<std::uint32_t>(bytes, at));
+        const std::string_view contents = bytes.substr(at + 8, read_at<std::uint32_t>(bytes, at));
         if (type == "JSON" && at == 12) {
             chunks.json = contents;
         } else if (type.starts_with("BIN") && chunks.binary.empty()) {
@@ -63,12 +63,12 @@ Result<Chunks> split_glb(std::string_view bytes) {
 void check_version_and_extensions(const Json& root, ModelData& model) {
     const Json version = root["asset"]["version"];
     if (!version.text().starts_with("2.") || root["asset"]["minVersion"].text("2.0") != "2.0") {
-        version.refuse(fmt("this is glTF {}, and only 2.0 is read", version.text()));
+        version.throw_error(fmt("this is glTF {}, and only 2.0 is read", version.text()));
     }
     for (const Json& required : root["extensionsRequired"].items()) {
         if (const std::string name = required.text(); !std::ranges::contains(known_extensions, name)) {
-            required.refuse(fmt("Cairn does not have the extension {}: export without {}", name,
-                                name == "KHR_texture_basisu" ? "KTX2 textures" : "it"));
+            required.throw_error(fmt("Cairn does not have the extension {}: export without {}", name,
+                                     name == "KHR_texture_basisu" ? "KTX2 textures" : "it"));
         }
     }
     std::set<std::string> ignored;
@@ -101,13 +101,13 @@ std::vector<Pose> read_instances(File& file, const Json& attributes) {
         if (!attributes[name]) {
             return;
         }
-        const std::size_t count = attributes[name].lookup(file.root["accessors"])["count"].whole();
+        const std::size_t count = attributes[name].lookup(file.root["accessors"])["count"].integer();
         if (count > limits::pieces || (!instances.empty() && count != instances.size())) {
-            attributes[name].refuse(fmt("it has {} items: expected as many as the other attributes, and at most {}",
-                                        count, limits::pieces));
+            attributes[name].throw_error(fmt(
+                "it has {} items: expected as many as the other attributes, and at most {}", count, limits::pieces));
         }
-        file.spend_numbers(attributes[name], count * sizeof(Pose) / sizeof(float));
-        const Numbers numbers = file.numbers(attributes[name], {type});
+        file.count_numbers(attributes[name], count * sizeof(Pose) / sizeof(float));
+        const AccessorData numbers = file.numbers(attributes[name], {type});
         instances.resize(count);
         for (std::size_t index = 0; index < count; ++index) {
             store(instances[index], numbers.item<glm::dvec4>(index));
@@ -123,7 +123,7 @@ void read_nodes(File& file, ModelData& model) {
     const Json& root = file.root;
     const Json nodes = root["nodes"];
     if (nodes.size() > limits::nodes) {
-        nodes.refuse(fmt("there are {}, and the limit is {}", nodes.size(), limits::nodes));
+        nodes.throw_error(fmt("there are {}, and the limit is {}", nodes.size(), limits::nodes));
     }
     model.nodes.resize(nodes.size());
     for (std::size_t index = 0; index < nodes.size(); ++index) {
@@ -143,8 +143,8 @@ void read_nodes(File& file, ModelData& model) {
         for (const Json& child : json["children"].items()) {
             int& parent = model.nodes[child.index_in(nodes)].parent;
             if (parent >= 0) {
-                child.refuse(fmt("node {} is already a child of node {}, so this makes a cycle or a second parent",
-                                 child.whole(), parent));
+                child.throw_error(fmt("node {} is already a child of node {}, so this makes a cycle or a second parent",
+                                      child.integer(), parent));
             }
             parent = static_cast<int>(index);
         }
@@ -158,9 +158,9 @@ ModelData::Skin read_skin(File& file, const Json& json) {
     }
     skin.inverse_binds.resize(skin.joints.size(), glm::mat4(1));
     if (const Json matrices = json["inverseBindMatrices"]) {
-        const Numbers numbers = file.numbers(matrices, {"MAT4"});
+        const AccessorData numbers = file.numbers(matrices, {"MAT4"});
         if (numbers.count() < skin.joints.size()) {
-            matrices.refuse(fmt("it has {} matrices for {} joints", numbers.count(), skin.joints.size()));
+            matrices.throw_error(fmt("it has {} matrices for {} joints", numbers.count(), skin.joints.size()));
         }
         for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
             skin.inverse_binds[joint] = glm::make_mat4(&numbers.values[joint * 16]);
@@ -173,7 +173,7 @@ ModelData::Clip read_clip(File& file, const Json& animation) {
     using Channel = ModelData::Channel;
     ModelData::Clip clip{animation["name"].text("")};
     for (const Json& json : animation["channels"].items()) {
-        // One with no node belongs to an extension.
+        // A channel with no node belongs to an extension.
         if (!json["target"]["node"]) {
             continue;
         }
@@ -210,8 +210,8 @@ Map read_light(const Json& light) {
                         light["spot"]["outerConeAngle"].number(std::numbers::pi / 4));
 }
 
-/// Drops the nodes of other scenes, apart from those that a skin needs.
-void keep_default_scene(const Json& root, ModelData& model) {
+/// Removes the nodes of other scenes, except those that a skin needs.
+void remove_other_scenes(const Json& root, ModelData& model) {
     const Json scene = root["scene"] ? root["scene"].lookup(root["scenes"]) : root["scenes"].item(0);
     if (!scene) {
         return;
@@ -225,19 +225,19 @@ void keep_default_scene(const Json& root, ModelData& model) {
         ModelData::Node& node = model.nodes[index];
         shown[index] = shown[index] || (node.parent >= 0 && shown[node.parent]);
     }
-    std::vector<bool> kept = shown;
-    const auto keep_with_parents = [&](int node) {
-        for (; node >= 0 && (shown[node] || !kept[node]); node = model.nodes[node].parent) {
-            kept[node] = true;
+    std::vector<bool> needed = shown;
+    const auto mark_with_parents = [&](int node) {
+        for (; node >= 0 && (shown[node] || !needed[node]); node = model.nodes[node].parent) {
+            needed[node] = true;
         }
     };
     for (const ModelData::Skin& skin : model.skins) {
-        std::ranges::for_each(skin.joints, keep_with_parents);
+        std::ranges::for_each(skin.joints, mark_with_parents);
     }
     for (const Json& node : scene["nodes"].items()) {
-        keep_with_parents(node.index_in(root["nodes"]));
+        mark_with_parents(node.index_in(root["nodes"]));
     }
-    std::erase_if(order, [&](int node) { return !kept[node]; });
+    std::erase_if(order, [&](int node) { return !needed[node]; });
     for (const int index : order) {
         ModelData::Node& node = model.nodes[index];
         node = shown[index] ? ModelData::Node(node) : ModelData::Node{node.name, node.parent, node.pose};
@@ -247,7 +247,7 @@ void keep_default_scene(const Json& root, ModelData& model) {
             return !shown[channel.node] && channel.target == ModelData::Channel::Target::morph_weights;
         });
     }
-    // In the file's own order, by which nodes with no name are numbered.
+    // Restores the file's order, since unnamed nodes are named by their index.
     std::ranges::sort(order);
     select_nodes(model, order);
 }
@@ -256,7 +256,7 @@ Result<ModelData> read_model(File& file) {
     const Json& root = file.root;
     ModelData model;
     check_version_and_extensions(root, model);
-    read_pictures(file, model);
+    read_images(file, model);
     read_materials(file, model);
     for (const Json& mesh : root["meshes"].items()) {
         model.groups.push_back(read_group(file, mesh));
@@ -275,7 +275,7 @@ Result<ModelData> read_model(File& file) {
         model.lights.push_back({read_light(light)});
     }
     CAIRN_TRY(check_hierarchy(model));
-    keep_default_scene(root, model);
+    remove_other_scenes(root, model);
     return model;
 }
 

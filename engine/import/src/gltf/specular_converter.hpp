@@ -6,32 +6,33 @@
 
 namespace cairn::gltf {
 
-/// Turns KHR_materials_pbrSpecularGlossiness into metal-roughness. Where that differs from texel to texel, it adds
-/// pictures to the model.
+/// Converts KHR_materials_pbrSpecularGlossiness to metal-roughness. Where the result differs from texel to texel, it
+/// adds images to the model.
 class SpecularConverter {
 public:
-    /// After the model's own pictures have been read.
+    /// Construct this after the model's own images have been read.
     SpecularConverter(File& file, ModelData& model);
 
     /// Sets the colour, the metalness, the roughness and their maps.
-    void convert(const Json& extension, const TextureMap& diffuse, const TextureMap& shine, Material& material);
+    void convert(const Json& extension, const TextureMap& diffuse, const TextureMap& specular_glossiness,
+                 Material& material);
 
 private:
-    /// The IDs of the pictures that were made. `color` is empty where the diffuse picture serves.
+    /// The IDs of the baked images. `color` is empty if the diffuse image is used unchanged.
     struct Baked {
         std::string color;
-        std::string finish;
+        std::string metal_roughness;
     };
 
     std::optional<Baked> bake(const Json& extension, const SpecularGlossiness& factors, const TextureMap& diffuse,
-                              const TextureMap& shine);
-    Image decode(const Json& place, const TextureMap& map) const;
-    std::string add_picture(const Json& place, const std::string& name, const Image& image);
+                              const TextureMap& specular_glossiness);
+    Image decode(const Json& json, const TextureMap& map) const;
+    std::string add_image(const Json& json, const std::string& name, const Image& image);
 
     File& file_;
     ModelData& model_;
     UniqueNames names_;
-    /// By the pictures and factors that they came from.
+    /// By the images and factors that they were baked from.
     std::map<std::string, std::optional<Baked>> baked_;
 };
 

@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-/// What a surface that is no metal reflects when seen head on.
+/// The reflectance of a non-metal at normal incidence.
 constexpr double dielectric = 0.04;
 
 double brightness_of(const Vec3& color) {
@@ -24,11 +24,11 @@ double solve_metallic(double diffuse, double specular) {
     return std::clamp((root - linear) / (2 * dielectric), 0.0, 1.0);
 }
 
-std::uint8_t to_byte(double share) {
-    return static_cast<std::uint8_t>(std::lround(255 * share));
+std::uint8_t to_byte(double fraction) {
+    return static_cast<std::uint8_t>(std::lround(255 * fraction));
 }
 
-/// By table, since a power for each channel of each texel would take most of the time.
+/// Converts sRGB by lookup tables, since a `pow` for each channel of each texel would take most of the time.
 class SrgbTables {
 public:
     SrgbTables() {
@@ -79,17 +79,17 @@ MetalRoughnessMaps to_metal_roughness(const SpecularGlossiness& factors, const I
     std::size_t at = 0;
     for (int y = 0; y < size.y; ++y) {
         for (int x = 0; x < size.x; ++x, at += 4) {
-            const glm::dvec4 shine = srgb.read(specular_glossiness, {x, y}, size);
+            const glm::dvec4 specular = srgb.read(specular_glossiness, {x, y}, size);
             const MetalRoughness texel =
-                to_metal_roughness({factors.diffuse * srgb.read(diffuse, {x, y}, size), factors.specular * Vec3(shine),
-                                    factors.glossiness * shine.a});
+                to_metal_roughness({factors.diffuse * srgb.read(diffuse, {x, y}, size),
+                                    factors.specular * Vec3(specular), factors.glossiness * specular.a});
             for (int channel = 0; channel < 3; ++channel) {
                 maps.color.pixels[at + channel] = srgb.encode(texel.color[channel]);
             }
             maps.color.pixels[at + 3] = to_byte(texel.color.a);
-            maps.finish.pixels[at + 1] = to_byte(texel.roughness);
-            maps.finish.pixels[at + 2] = to_byte(texel.metallic);
-            maps.has_metal |= maps.finish.pixels[at + 2] > 0;
+            maps.metal_roughness.pixels[at + 1] = to_byte(texel.roughness);
+            maps.metal_roughness.pixels[at + 2] = to_byte(texel.metallic);
+            maps.has_metal |= maps.metal_roughness.pixels[at + 2] > 0;
         }
     }
     return maps;

@@ -25,11 +25,11 @@ MetalRoughness to_metal_roughness(const SpecularGlossiness& surface);
 struct MetalRoughnessMaps {
     Image color;
     /// Roughness in green and metalness in blue.
-    Image finish;
+    Image metal_roughness;
     bool has_metal = false;
 };
 
-/// The same for each texel, with the factors taken in. The images are `rgba8`, and the smaller one is stretched.
+/// Converts each texel, multiplied by the factors. The images are `rgba8`, and the smaller one is stretched.
 MetalRoughnessMaps to_metal_roughness(const SpecularGlossiness& factors, const Image& diffuse,
                                       const Image& specular_glossiness);
 

@@ -2,13 +2,13 @@
 
 namespace cairn::epsg {
 
-// The size of a unit in metres, or of an angle's in degrees, by a code of the EPSG dataset. It is 1 for a code that is
-// not known.
+// Each returns a unit's size in metres (an angle's in degrees) for a code of the EPSG dataset, or 1 for an unknown
+// code.
 
 double size_of_unit(int code);
-/// Of a projected, geographic or compound reference system.
+/// The unit of a projected, geographic or compound reference system.
 double horizontal_unit_of(int system);
-/// Of a vertical or compound one. Negative if it measures depth.
+/// The unit of a vertical or compound reference system. Negative if it measures depth.
 double vertical_unit_of(int system);
 
 } // namespace cairn::epsg

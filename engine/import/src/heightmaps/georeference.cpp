@@ -23,34 +23,34 @@ constexpr int vertical_units = 4099;
 constexpr int user_defined = 32767;
 
 /// A key's value, or its index in the tag `location`.
-std::optional<int> find_key(const Georeference& place, int which, int location = 0) {
-    for (std::size_t at = 4; at + 4 <= place.keys.size(); at += 4) {
-        if (place.keys[at] == which && place.keys[at + 1] == location) {
-            return place.keys[at + 3];
+std::optional<int> find_key(const Georeference& reference, int which, int location = 0) {
+    for (std::size_t at = 4; at + 4 <= reference.keys.size(); at += 4) {
+        if (reference.keys[at] == which && reference.keys[at + 1] == location) {
+            return reference.keys[at + 3];
         }
     }
     return std::nullopt;
 }
 
 /// An EPSG code, or zero.
-int code_of(const Georeference& place, int which) {
-    const int code = find_key(place, which).value_or(0);
+int code_of(const Georeference& reference, int which) {
+    const int code = find_key(reference, which).value_or(0);
     return code == user_defined ? 0 : code;
 }
 
 /// A key that names the unit overrides the system's own.
-double horizontal_unit(const Georeference& place, int unit_key, int system_key) {
-    const int unit = code_of(place, unit_key);
-    return unit != 0 ? epsg::size_of_unit(unit) : epsg::horizontal_unit_of(code_of(place, system_key));
+double horizontal_unit(const Georeference& reference, int unit_key, int system_key) {
+    const int unit = code_of(reference, unit_key);
+    return unit != 0 ? epsg::size_of_unit(unit) : epsg::horizontal_unit_of(code_of(reference, system_key));
 }
 
-double metres_across(const Georeference& place) {
+double horizontal_metres(const Georeference& reference) {
     constexpr int doubles_tag = 34736;
-    const std::optional<int> size = find_key(place, key::linear_unit_size, doubles_tag);
-    if (code_of(place, key::linear_units) == 0 && size && std::cmp_less(*size, place.key_doubles.size())) {
-        return place.key_doubles[*size];
+    const std::optional<int> size = find_key(reference, key::linear_unit_size, doubles_tag);
+    if (code_of(reference, key::linear_units) == 0 && size && std::cmp_less(*size, reference.key_doubles.size())) {
+        return reference.key_doubles[*size];
     }
-    return horizontal_unit(place, key::linear_units, key::projected_system);
+    return horizontal_unit(reference, key::linear_units, key::projected_system);
 }
 
 /// The text of the first band's `<Item sample="0" role="...">`. GDAL escapes each `<` and `"` that is not markup.
@@ -102,42 +102,42 @@ std::optional<double> metres_in(std::string_view unit) {
     return found == sizes.end() ? std::nullopt : std::optional(found->second);
 }
 
-double metres_up(const Georeference& place) {
+double vertical_metres(const Georeference& reference) {
     // A compound system has no key of its own, and is found under any of these.
     double of_system = 1;
     for (const int which : {key::geographic_system, key::projected_system, key::vertical_system}) {
-        const double unit = epsg::vertical_unit_of(code_of(place, which));
+        const double unit = epsg::vertical_unit_of(code_of(reference, which));
         of_system = unit != 1 ? unit : of_system;
     }
-    const int unit = code_of(place, key::vertical_units);
-    const double size = metres_in(gdal_item(place.gdal_metadata, "unittype"))
+    const int unit = code_of(reference, key::vertical_units);
+    const double size = metres_in(gdal_item(reference.gdal_metadata, "unittype"))
                             .value_or(unit != 0 ? epsg::size_of_unit(unit) : of_system);
     return std::copysign(size, of_system);
 }
 
-/// In the file's own unit.
-Georeference::Heights stored_heights(const Georeference& place) {
-    const std::optional<double> scale = number_in(gdal_item(place.gdal_metadata, "scale"));
-    const std::optional<double> offset = number_in(gdal_item(place.gdal_metadata, "offset"));
+/// The scale and offset of the heights, in the file's own unit.
+Georeference::Heights stored_heights(const Georeference& reference) {
+    const std::optional<double> scale = parse_leading_number(gdal_item(reference.gdal_metadata, "scale"));
+    const std::optional<double> offset = parse_leading_number(gdal_item(reference.gdal_metadata, "offset"));
     if (scale.value_or(1) != 1 || offset.value_or(0) != 0) {
         return {scale.value_or(1), offset.value_or(0)};
     }
     // A Z scale of zero means none. Some writers repeat the cell size there, in a file that says nothing of heights.
-    const std::span steps = place.pixel_scale;
-    const bool has_vertical = find_key(place, key::vertical_system) || find_key(place, key::vertical_units);
+    const std::span steps = reference.pixel_scale;
+    const bool has_vertical = find_key(reference, key::vertical_system) || find_key(reference, key::vertical_units);
     if (steps.size() >= 3 && steps[2] != 0 && (has_vertical || steps[2] != steps[0] || steps[2] == 1)) {
-        const std::span tie = place.tie_points;
+        const std::span tie = reference.tie_points;
         return {steps[2], tie.size() >= 6 ? tie[5] - tie[2] * steps[2] : 0};
     }
-    if (steps.empty() && place.transformation.size() >= 16 && place.transformation[10] != 0) {
-        return {place.transformation[10], place.transformation[11]};
+    if (steps.empty() && reference.transformation.size() >= 16 && reference.transformation[10] != 0) {
+        return {reference.transformation[10], reference.transformation[11]};
     }
     return {};
 }
 
 } // namespace
 
-std::optional<double> number_in(std::string_view text) {
+std::optional<double> parse_leading_number(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
     double value = 0;
     const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -147,7 +147,7 @@ std::optional<double> number_in(std::string_view text) {
 std::optional<Vec2> Georeference::cell_size(glm::ivec2 size) const {
     const std::span matrix = transformation;
     Vec2 cell;
-    // Of the middle, in the file's own units.
+    // The latitude or northing of the centre, in the file's own units.
     std::optional<double> north;
     if (pixel_scale.size() >= 2) {
         cell = {pixel_scale[0], pixel_scale[1]};
@@ -167,15 +167,15 @@ std::optional<Vec2> Georeference::cell_size(glm::ivec2 size) const {
         const double degrees = horizontal_unit(*this, key::angular_units, key::geographic_system);
         return north.transform([&](double latitude) { return cell_in_metres(cell * degrees, latitude * degrees); });
     }
-    // That projection's metres are true only on the equator.
+    // Web Mercator's metres are true only on the equator.
     constexpr std::array web_mercator{3857, 3785};
     const bool is_stretched = std::ranges::contains(web_mercator, code_of(*this, key::projected_system));
-    return cell * metres_across(*this) / (is_stretched ? std::cosh(north.value_or(0) / 6378137) : 1);
+    return cell * horizontal_metres(*this) / (is_stretched ? std::cosh(north.value_or(0) / 6378137) : 1);
 }
 
 Georeference::Heights Georeference::heights() const {
     const Heights stored = stored_heights(*this);
-    const double metres = metres_up(*this);
+    const double metres = vertical_metres(*this);
     return {stored.scale * metres, stored.offset * metres, stored.scale != 1 || stored.offset != 0};
 }
 

@@ -25,12 +25,12 @@ struct Georeference {
     std::span<const double> key_doubles;
     std::string_view gdal_metadata;
 
-    /// In metres, for a picture of this size. Negative if it is mirrored.
+    /// In metres, for a raster of this size. Negative if it is mirrored.
     std::optional<Vec2> cell_size(glm::ivec2 size) const;
     Heights heights() const;
 };
 
 /// The number that a tag's text starts with, after any spaces.
-std::optional<double> number_in(std::string_view text);
+std::optional<double> parse_leading_number(std::string_view text);
 
 } // namespace cairn

@@ -23,12 +23,12 @@ constexpr std::uint32_t gdal_metadata = 42112;
 constexpr std::uint32_t no_data = 42113;
 } // namespace tag
 
-/// For a strip, a tile or a row of tiles.
-constexpr std::int64_t most_bytes_at_once = 512 << 20;
+/// The largest allocation for a strip, a tile or a row of tiles.
+constexpr std::int64_t max_allocation = 512 << 20;
 
 using Converter = void (*)(const void*, std::size_t, std::span<float>, std::optional<double>);
 
-/// Null for a kind of sample that is not read.
+/// Null for an unsupported sample format.
 Converter converter_for(int format, int bits) {
     static const std::map<std::pair<int, int>, Converter> converters{
         {{SAMPLEFORMAT_UINT, 8}, convert_samples<std::uint8_t>},
@@ -67,10 +67,10 @@ public:
     explicit GeoTiff(const std::filesystem::path& file) {
         const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                    TIFFOpenOptionsFree);
-        TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_message, &problem_);
-        TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_message, nullptr);
-        TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), most_bytes_at_once);
-        // Not mapped, or the whole file would count as the process's memory.
+        TIFFOpenOptionsSetErrorHandlerExtR(options.get(), store_message, &error_);
+        TIFFOpenOptionsSetWarningHandlerExtR(options.get(), store_message, nullptr);
+        TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), max_allocation);
+        // "m" turns off memory mapping, which would count the whole file as the process's memory.
         tiff_.reset(TIFFOpenExt(file.string().c_str(), "rm", options.get()));
     }
 
@@ -93,28 +93,29 @@ public:
                 bands, bits);
         }
         stride_ = bits / 8 * (number<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG ? bands : 1);
-        no_data_ = settings.no_data ? settings.no_data : number_in(text(tag::no_data));
+        no_data_ = settings.no_data ? settings.no_data : parse_leading_number(text(tag::no_data));
 
-        const Georeference place = georeference();
-        HeightSource source{.cell_size = place.cell_size(size_)};
+        const Georeference reference = georeference();
+        HeightSource source{.cell_size = reference.cell_size(size_)};
         if (source.cell_size && (source.cell_size->x < 0 || source.cell_size->y < 0) && !settings.cell_size) {
-            return fail("is mirrored: warp it to have north at the top, or give its `cell_size` to take it as it lies");
+            return fail("is mirrored: warp it to have north at the top, or give its `cell_size` to use it as it is");
         }
         if (format == SAMPLEFORMAT_UINT && bits <= 16) {
-            source.white = (1U << bits) - 1;
+            source.max_sample = (1U << bits) - 1;
         }
-        if (const Georeference::Heights heights = place.heights();
-            source.cell_size || !source.white || heights.is_given) {
+        if (const Georeference::Heights heights = reference.heights();
+            source.cell_size || !source.max_sample || heights.is_given) {
             source.metres_per_unit = heights.scale;
             source.metres_at_zero = heights.offset;
         }
         HeightmapBuilder builder(size_.x, size_.y);
         CAIRN_TRY(TIFFIsTiled(tiff_.get()) != 0 ? read_tiles(builder) : read_strips(builder));
         Result<Heightmap> map = builder.finish();
-        // A georeference places the rows as they are stored.
-        if (const Orientation turn{number<std::uint16_t>(TIFFTAG_ORIENTATION)};
-            map && !source.cell_size && !turn.is_upright()) {
-            map = turn_upright(*map, turn);
+        // The orientation tag is ignored in a georeferenced file, whose coordinates apply to the rows as they are
+        // stored.
+        if (const Orientation orientation{number<std::uint16_t>(TIFFTAG_ORIENTATION)};
+            map && !source.cell_size && !orientation.is_upright()) {
+            map = turn_upright(*map, orientation);
         }
         CAIRN_TRY(map);
         source.is_void = builder.take_voids();
@@ -124,8 +125,9 @@ public:
     }
 
 private:
-    static int keep_message(TIFF* /*tiff*/, void* kept, const char* /*module*/, const char* format, va_list arguments) {
-        if (auto* text = static_cast<std::string*>(kept); text != nullptr && text->empty()) {
+    static int store_message(TIFF* /*tiff*/, void* target, const char* /*module*/, const char* format,
+                             va_list arguments) {
+        if (auto* text = static_cast<std::string*>(target); text != nullptr && text->empty()) {
             std::array<char, 256> message{};
             std::ignore = std::vsnprintf(message.data(), message.size(), format, arguments);
             *text = message.data();
@@ -133,7 +135,7 @@ private:
         return 1;
     }
 
-    std::unexpected<Error> damaged() const { return fail("is a TIFF that cannot be read: {}", problem_); }
+    std::unexpected<Error> damaged() const { return fail("is a TIFF that cannot be read: {}", error_); }
 
     template <class T>
     T number(std::uint32_t which) const {
@@ -179,12 +181,12 @@ private:
         return TIFFGetStrileByteCountWithErr(tiff_.get(), block, &failed) == 0 && failed == 0;
     }
 
-    /// As GDAL reads them.
+    /// The value of the samples in a missing block, as GDAL reads them.
     float absent_sample() const { return no_data_ ? NAN : 0; }
 
     Status read_strips(HeightmapBuilder& builder) {
         const std::int64_t length = TIFFScanlineSize(tiff_.get());
-        if (length < size_.x * stride_ || length > most_bytes_at_once) {
+        if (length < size_.x * stride_ || length > max_allocation) {
             return fail("is a TIFF whose rows of {} bytes cannot be read", length);
         }
         std::vector<char> bytes(length);
@@ -203,29 +205,30 @@ private:
     }
 
     Status read_tiles(HeightmapBuilder& builder) {
-        const std::int64_t across = number<std::uint32_t>(TIFFTAG_TILEWIDTH);
-        const std::int64_t down = number<std::uint32_t>(TIFFTAG_TILELENGTH);
+        const std::int64_t tile_width = number<std::uint32_t>(TIFFTAG_TILEWIDTH);
+        const std::int64_t tile_height = number<std::uint32_t>(TIFFTAG_TILELENGTH);
         const std::int64_t length = TIFFTileSize(tiff_.get());
-        const std::int64_t band_rows = std::min<std::int64_t>(down, size_.y);
-        if (length <= 0 || length > most_bytes_at_once || length / stride_ / across < down ||
-            band_rows * size_.x * 4 > most_bytes_at_once) {
-            return fail("is a TIFF whose tiles of {} by {} cannot be read: save it with smaller ones", across, down);
+        const std::int64_t band_rows = std::min<std::int64_t>(tile_height, size_.y);
+        if (length <= 0 || length > max_allocation || length / stride_ / tile_width < tile_height ||
+            band_rows * size_.x * 4 > max_allocation) {
+            return fail("is a TIFF whose tiles of {} by {} cannot be read: save it with smaller ones", tile_width,
+                        tile_height);
         }
         std::vector<char> bytes(length);
         std::vector<float> band(band_rows * size_.x);
-        for (std::int64_t top = 0; top < size_.y; top += down) {
-            const std::int64_t rows = std::min(down, size_.y - top);
-            for (std::int64_t left = 0; left < size_.x; left += across) {
+        for (std::int64_t top = 0; top < size_.y; top += tile_height) {
+            const std::int64_t rows = std::min(tile_height, size_.y - top);
+            for (std::int64_t left = 0; left < size_.x; left += tile_width) {
                 const bool absent = is_absent(TIFFComputeTile(tiff_.get(), left, top, 0, 0));
                 if (!absent && TIFFReadTile(tiff_.get(), bytes.data(), left, top, 0, 0) < 0) {
                     return damaged();
                 }
                 for (std::int64_t z = 0; z < rows; ++z) {
-                    const std::span to(&band[z * size_.x + left], std::min(across, size_.x - left));
+                    const std::span to(&band[z * size_.x + left], std::min(tile_width, size_.x - left));
                     if (absent) {
                         std::ranges::fill(to, absent_sample());
                     } else {
-                        convert_(&bytes[z * across * stride_], stride_, to, no_data_);
+                        convert_(&bytes[z * tile_width * stride_], stride_, to, no_data_);
                     }
                 }
             }
@@ -236,7 +239,7 @@ private:
         return {};
     }
 
-    std::string problem_;
+    std::string error_;
     std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
     glm::ivec2 size_{0};
     Converter convert_ = nullptr;

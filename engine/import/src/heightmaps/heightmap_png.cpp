@@ -33,28 +33,28 @@ bool all_fit(HeightEncoding encoding, Row row) {
     return true;
 }
 
-float height_of(HeightEncoding encoding, const std::uint16_t* pixel, bool is_wide) {
+float height_of(HeightEncoding encoding, const std::uint16_t* pixel, bool is_16_bit) {
     if (encoding == HeightEncoding::gray) {
-        return static_cast<float>(is_wide ? pixel[0] : pixel[0] >> 8U);
+        return static_cast<float>(is_16_bit ? pixel[0] : pixel[0] >> 8U);
     }
     const int packed = (pixel[0] >> 8U) * 65536 + (pixel[1] >> 8U) * 256 + (pixel[2] >> 8U);
     return static_cast<float>(encoding == HeightEncoding::terrarium ? packed / 256.0 - 32768 : packed * 0.1 - 10000);
 }
 
-/// A PNG's rows in turn.
+/// Reads a PNG one row at a time.
 class PngRows {
 public:
     explicit PngRows(const std::filesystem::path& file) : stream_(file, std::ios::binary) {}
 
     Status open(std::size_t file_size) {
         png_structp png = decoder_.png;
-        CAIRN_TRY(decoder_.attempt([&] { png_read_info(png, decoder_.info); }));
+        CAIRN_TRY(decoder_.try_call([&] { png_read_info(png, decoder_.info); }));
         width = static_cast<int>(png_get_image_width(png, decoder_.info));
         height = static_cast<int>(png_get_image_height(png, decoder_.info));
-        is_wide = png_get_bit_depth(png, decoder_.info) == 16;
+        is_16_bit = png_get_bit_depth(png, decoder_.info) == 16;
         CAIRN_TRY(check_heightmap_size(width, height));
         CAIRN_TRY(decoder_.check_length(file_size));
-        CAIRN_TRY(decoder_.attempt([&] {
+        CAIRN_TRY(decoder_.try_call([&] {
             png_set_expand_16(png);
             png_set_strip_alpha(png);
             png_set_swap(png);
@@ -62,10 +62,10 @@ public:
             png_read_update_info(png, decoder_.info);
         }));
         channels = png_get_channels(png, decoder_.info);
-        // Every pass of an interlaced file touches rows all over it, so that must be held whole.
-        constexpr int largest_interlaced = 4097;
-        if (passes_ > 1 && std::max(width, height) > largest_interlaced) {
-            return fail("is interlaced, and the limit for that is {} a side: save it without", largest_interlaced);
+        // Every pass of an interlaced file touches rows throughout the image, so the whole image must be in memory.
+        constexpr int max_interlaced_side = 4097;
+        if (passes_ > 1 && std::max(width, height) > max_interlaced_side) {
+            return fail("is interlaced, and the limit for that is {} a side: save it without", max_interlaced_side);
         }
         pixels_.resize(row_length() * (passes_ > 1 ? height : 1));
         for (int row = 0; row < (passes_ - 1) * height; ++row) {
@@ -76,7 +76,7 @@ public:
 
     Result<Row> read(int row) {
         std::uint16_t* to = &pixels_[passes_ > 1 ? row * row_length() : 0];
-        CAIRN_TRY(decoder_.attempt([&] { png_read_row(decoder_.png, reinterpret_cast<png_bytep>(to), nullptr); }));
+        CAIRN_TRY(decoder_.try_call([&] { png_read_row(decoder_.png, reinterpret_cast<png_bytep>(to), nullptr); }));
         return Row(to, row_length());
     }
 
@@ -84,7 +84,7 @@ public:
     int height = 0;
     /// 1 or 3.
     int channels = 1;
-    bool is_wide = false;
+    bool is_16_bit = false;
 
 private:
     std::size_t row_length() const { return static_cast<std::size_t>(width) * channels; }
@@ -97,7 +97,7 @@ private:
     std::vector<std::uint16_t> pixels_;
 };
 
-/// Nothing if `must_fit` and a pixel does not.
+/// Returns nothing if `must_fit` is set and a pixel is not a plausible height in the encoding.
 Result<std::optional<HeightSource>> read_as(const std::filesystem::path& file, HeightEncoding encoding, bool must_fit,
                                             std::optional<double> no_data) {
     PngRows rows(file);
@@ -115,16 +115,16 @@ Result<std::optional<HeightSource>> read_as(const std::filesystem::path& file, H
             return std::nullopt;
         }
         for (int x = 0; x < rows.width; ++x) {
-            heights[x] = height_of(encoding, &(*row)[x * rows.channels], rows.is_wide);
+            heights[x] = height_of(encoding, &(*row)[x * rows.channels], rows.is_16_bit);
         }
         convert_samples<float>(heights.data(), sizeof(float), heights, no_data);
         builder.add_row(heights);
     }
     Result<Heightmap> map = builder.finish();
     CAIRN_TRY(map);
-    HeightSource source{.map = std::move(*map), .unscaled = HeightSource::Unscaled::guess};
+    HeightSource source{.map = std::move(*map), .missing_scale = HeightSource::MissingScale::guess};
     if (is_grey) {
-        source.white = rows.is_wide ? 65535 : 255;
+        source.max_sample = rows.is_16_bit ? 65535 : 255;
     } else {
         source.metres_per_unit = 1;
         source.map.above_sea = true;
@@ -132,8 +132,9 @@ Result<std::optional<HeightSource>> read_as(const std::filesystem::path& file, H
     return source;
 }
 
-/// In Terrarium, red goes up by one as green wraps round, so the ground rises little there. In a picture it leaps.
-bool carries_smoothly(const Heightmap& map) {
+/// In Terrarium, red goes up by one as green wraps round, so the height changes little there. In an ordinary image it
+/// jumps.
+bool is_continuous_across_red(const Heightmap& map) {
     constexpr float one_red = 256;
     int balance = 0;
     for (int z = 0; z < map.height; ++z) {
@@ -151,12 +152,12 @@ bool carries_smoothly(const Heightmap& map) {
 bool looks_like_elevation(const std::filesystem::path& png) {
     PngRows rows(png);
     if (!rows.open(stamp_of(png).size) || rows.channels == 1) {
-        return rows.is_wide && rows.channels == 1;
+        return rows.is_16_bit && rows.channels == 1;
     }
     if (const auto read = read_as(png, HeightEncoding::terrarium, true, {}); read && *read) {
-        return carries_smoothly((*read)->map);
+        return is_continuous_across_red((*read)->map);
     }
-    // A picture with no red at all would be a plain thousands of metres under the sea.
+    // An ordinary image with no red would decode as a plain thousands of metres below sea level.
     const auto read = read_as(png, HeightEncoding::terrain_rgb, true, {});
     return read && *read && (*read)->map.min_height > -500;
 }
@@ -166,10 +167,10 @@ Result<HeightSource> read_height_png(const std::filesystem::path& file, const He
     if (settings.encoding > terrain_rgb) {
         return fail("is a PNG, so its `encoding` is gray, terrarium or terrain_rgb");
     }
-    const bool is_open = settings.encoding == automatic;
+    const bool is_automatic = settings.encoding == automatic;
     for (const HeightEncoding encoding : {gray, terrarium, terrain_rgb}) {
-        if (is_open || encoding == settings.encoding) {
-            Result<std::optional<HeightSource>> source = read_as(file, encoding, is_open, settings.no_data);
+        if (is_automatic || encoding == settings.encoding) {
+            Result<std::optional<HeightSource>> source = read_as(file, encoding, is_automatic, settings.no_data);
             CAIRN_TRY(source);
             if (*source) {
                 return std::move(**source);

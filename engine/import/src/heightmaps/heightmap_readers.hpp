@@ -6,21 +6,21 @@
 
 namespace cairn {
 
-/// The samples of a file as it stores them, and what it says about them.
+/// A file's samples before scaling, and what the file says about their scale.
 struct HeightSource {
     /// What is done about a scale that neither the file nor the settings give.
-    enum class Unscaled { refuse, guess };
+    enum class MissingScale { fail, guess };
 
     Heightmap map;
     std::optional<Vec2> cell_size;
     /// The largest sample that the format holds, if that is unsigned and of 8 or 16 bits.
-    std::optional<double> white;
+    std::optional<double> max_sample;
     /// Nothing if the samples are only shades between black and white.
     std::optional<double> metres_per_unit;
     double metres_at_zero = 0;
-    /// By sample. Empty if there are none.
+    /// For each sample, whether it has no data. Empty if all have data.
     std::vector<bool> is_void;
-    Unscaled unscaled = Unscaled::refuse;
+    MissingScale missing_scale = MissingScale::fail;
 };
 
 /// The size on the WGS 84 ellipsoid of a cell that is so many degrees east by north.
@@ -39,6 +39,8 @@ void convert_samples(const void* from, std::size_t stride, std::span<float> to, 
 }
 
 Result<HeightSource> read_height_png(const std::filesystem::path& file, const HeightmapSettings& settings);
+Result<HeightSource> read_raw(const std::filesystem::path& file, bool is_r32, const HeightmapSettings& settings);
+Result<HeightSource> read_srtm(const std::filesystem::path& file, const HeightmapSettings& settings);
 Result<HeightSource> read_geotiff(const std::filesystem::path& file, const HeightmapSettings& settings);
 
 } // namespace cairn

@@ -27,7 +27,7 @@ struct Layout {
 
     Storage storage = Storage::blocks;
     PixelFormat format = PixelFormat::rgba8;
-    /// Of a pixel that is not in a block.
+    /// Bytes in a pixel, for a format that is not block-compressed.
     std::size_t size = 0;
     /// Red, green, blue and alpha.
     std::array<std::uint64_t, 4> masks{};
@@ -44,7 +44,7 @@ Layout packed_signed(std::size_t size, std::uint64_t red, std::uint64_t green, s
     return {signed_masks, PixelFormat::rgba8, size, {red, green, blue, alpha}};
 }
 
-/// Typeless, UNORM and sRGB forms are one here, since the slot that uses an image decides its colour space.
+/// Typeless, UNORM and sRGB formats are treated alike, since the slot that uses an image decides its colour space.
 std::optional<Layout> dxgi_layout(std::uint32_t code) {
     using enum PixelFormat;
     struct Row {
@@ -131,7 +131,7 @@ std::uint32_t dxgi_code_of(std::string_view code) {
         }
     }
     for (const auto& [number, dxgi] : numbered) {
-        if (number == number_at<std::uint32_t>(code, 0)) {
+        if (number == read_at<std::uint32_t>(code, 0)) {
             return dxgi;
         }
     }
@@ -139,7 +139,7 @@ std::uint32_t dxgi_code_of(std::string_view code) {
 }
 
 Result<Layout> legacy_layout(std::string_view header) {
-    const auto word = [&](std::size_t offset) { return number_at<std::uint32_t>(header, offset); };
+    const auto word = [&](std::size_t offset) { return read_at<std::uint32_t>(header, offset); };
     const auto has = [&](std::uint32_t flags) { return (word(80) & flags) != 0; };
     constexpr std::uint32_t alpha = 0x3;
     constexpr std::uint32_t four_characters = 0x4;
@@ -166,8 +166,8 @@ Result<Layout> legacy_layout(std::string_view header) {
     return packed(bits / 8, word(92), word(grey ? 92 : 96), word(grey ? 92 : 100), has(alpha) ? word(104) : 0);
 }
 
-/// The GPU interface has no signed BC4 or BC5. Moving the two ends of each block from -1..1 to 0..1 keeps their order,
-/// and so all that lies between.
+/// The GPU interface has no signed BC4 or BC5. Moving each block's two endpoints from -1..1 to 0..1 preserves their
+/// order, and so every value between them.
 void make_unsigned(std::span<std::uint8_t> all_blocks) {
     for (std::size_t block = 0; block < all_blocks.size(); block += 8) {
         for (std::uint8_t& end : all_blocks.subspan(block, 2)) {
@@ -201,13 +201,13 @@ void convert_masked(const Layout& layout, std::string_view stored, std::uint8_t*
 glm::vec4 float_pixel(const Layout& layout, std::string_view stored) {
     glm::vec4 color(0, 0, 0, 1);
     if (layout.storage == small_floats || layout.storage == shared_exponent) {
-        const auto bits = number_at<std::uint32_t>(stored, 0);
+        const auto bits = read_at<std::uint32_t>(stored, 0);
         color = {layout.storage == small_floats ? glm::unpackF2x11_1x10(bits) : glm::unpackF3x9_E1x5(bits), 1};
     } else {
         const std::size_t step = layout.storage == halves ? 2 : 4;
         for (std::size_t at = 0; at < layout.size; at += step) {
             color[static_cast<int>(at / step)] =
-                step == 2 ? glm::unpackHalf1x16(number_at<std::uint16_t>(stored, at)) : number_at<float>(stored, at);
+                step == 2 ? glm::unpackHalf1x16(read_at<std::uint16_t>(stored, at)) : read_at<float>(stored, at);
         }
         color = layout.size == step ? glm::vec4(glm::vec3(color.r), 1) : color;
     }
@@ -226,8 +226,8 @@ bool has_signed_pairs(const Layout& layout, std::string_view stored) {
         low = std::min({low, pair.x, pair.y});
         high = std::max({high, pair.x, pair.y});
     }
-    constexpr float slack = 0.01F;
-    return (low < -slack || high <= slack) && std::max(-low, high) <= 1 + slack;
+    constexpr float tolerance = 0.01F;
+    return (low < -tolerance || high <= tolerance) && std::max(-low, high) <= 1 + tolerance;
 }
 
 Result<Image> read_pixels(Image image, const Layout& layout, std::string_view stored) {
@@ -261,7 +261,7 @@ Result<Image> read_pixels(Image image, const Layout& layout, std::string_view st
 Result<Image> read_dds(std::string_view bytes) {
     const bool is_dx10 = bytes.size() >= 88 && bytes.substr(84, 4) == "DX10";
     const std::size_t header_size = is_dx10 ? 148 : 128;
-    const auto word = [&](std::size_t offset) { return number_at<std::uint32_t>(bytes, offset); };
+    const auto word = [&](std::size_t offset) { return read_at<std::uint32_t>(bytes, offset); };
     if (bytes.size() < header_size || word(4) != 124) {
         return fail("is a DDS whose header is damaged or cut short");
     }
@@ -280,22 +280,22 @@ Result<Image> read_dds(std::string_view bytes) {
     }
     image.faces = is_cube ? 6 : 1;
 
-    const auto most_levels = static_cast<std::uint32_t>(std::bit_width(std::max(word(16), word(12))));
-    if (word(28) > most_levels) {
-        return fail("is a DDS with {} mipmaps, and its size allows {}", word(28), most_levels);
+    const auto max_levels = static_cast<std::uint32_t>(std::bit_width(std::max(word(16), word(12))));
+    if (word(28) > max_levels) {
+        return fail("is a DDS with {} mipmaps, and its size allows {}", word(28), max_levels);
     }
     image.levels = std::max(static_cast<int>(word(28)), 1);
 
-    const std::optional<Layout> modern = is_dx10 ? dxgi_layout(word(128)) : std::nullopt;
-    if (is_dx10 && !modern) {
+    const std::optional<Layout> dx10_layout = is_dx10 ? dxgi_layout(word(128)) : std::nullopt;
+    if (is_dx10 && !dx10_layout) {
         return fail("is a DDS in DXGI format {}, which Cairn does not read: use BC1 to BC7 or plain RGBA", word(128));
     }
-    const Result<Layout> layout = modern ? *modern : legacy_layout(bytes);
+    const Result<Layout> layout = dx10_layout ? *dx10_layout : legacy_layout(bytes);
     CAIRN_TRY(layout);
     image.format = layout->format;
     Result<Image> read = read_pixels(std::move(image), *layout, bytes.substr(header_size));
     CAIRN_TRY(read);
-    // NVIDIA's tools set this flag, and AMD's name the order of the channels in place of the bit count.
+    // Marks of DXT5nm: NVIDIA's tools set this flag, and AMD's write the channel order in place of the bit count.
     constexpr std::uint32_t normals = 0x80000000;
     if (read->format == PixelFormat::bc3) {
         unpack_dxt5nm(*read,

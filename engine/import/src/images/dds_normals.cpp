@@ -1,5 +1,5 @@
-// A normal's X and Y in channels other than red and green. Few files say that they hold normals, so they are known by
-// what only normals do: every pair lies within the unit circle, and the pairs average out near its middle.
+// Normal maps with X and Y in channels other than red and green. Few files say that they hold normals, so they are
+// detected from their values: every pair lies within the unit circle, and the mean is near its centre.
 #include "dds_normals.hpp"
 
 #include "image_readers.hpp"
@@ -12,23 +12,23 @@
 namespace cairn {
 namespace {
 
-class PairCensus {
+class NormalMapDetector {
 public:
-    /// Each from 0 to 255.
+    /// `x` and `y` are each from 0 to 255.
     void add(int x, int y) {
-        // Compression moves a pair a little.
-        constexpr double longest = 1.15;
+        // More than 1, to allow for compression error.
+        constexpr double max_length = 1.15;
         const glm::dvec2 pair = glm::dvec2(x, y) / 127.5 - 1.0;
-        are_within_ &= glm::dot(pair, pair) <= longest * longest;
+        all_in_circle_ &= glm::dot(pair, pair) <= max_length * max_length;
         sum_ += pair;
         ++count_;
     }
 
-    bool may_be_normals() const { return are_within_; }
-    bool are_normals() const { return are_within_ && glm::length(sum_) <= 0.1 * count_; }
+    bool may_be_normals() const { return all_in_circle_; }
+    bool are_normals() const { return all_in_circle_ && glm::length(sum_) <= 0.1 * count_; }
 
 private:
-    bool are_within_ = true;
+    bool all_in_circle_ = true;
     glm::dvec2 sum_{0};
     double count_ = 0;
 };
@@ -49,12 +49,14 @@ struct Bc3Block {
                                : (alphas[0] * (steps + 1 - index) + alphas[1] * (index - 1)) / steps;
     }
 
-    int green_end(int end) const { return static_cast<int>((((colors[end] >> 5U) & 63U) * 255 + 31) / 63); }
+    int green_endpoint(int end) const { return static_cast<int>((((colors[end] >> 5U) & 63U) * 255 + 31) / 63); }
 
-    /// How far a texel lies from the first colour to the second.
+    /// How far a texel lies from the first colour to the second, in thirds.
     int thirds(int texel) const { return std::array{0, 3, 1, 2}[(color_indices >> (2 * texel)) & 3U]; }
 
-    int green(int texel) const { return (green_end(0) * (3 - thirds(texel)) + green_end(1) * thirds(texel)) / 3; }
+    int green(int texel) const {
+        return (green_endpoint(0) * (3 - thirds(texel)) + green_endpoint(1) * thirds(texel)) / 3;
+    }
 
     std::array<int, 2> alphas;
     std::uint64_t alpha_indices = 0;
@@ -71,17 +73,17 @@ bool looks_like_dxt5nm(const Image& image) {
     if (!std::ranges::contains(std::array{0U, red, blue, red | blue}, unused)) {
         return false;
     }
-    PairCensus census;
-    for (std::size_t at = 0; at < blocks.size() && census.may_be_normals(); at += 16) {
+    NormalMapDetector detector;
+    for (std::size_t at = 0; at < blocks.size() && detector.may_be_normals(); at += 16) {
         const Bc3Block block(&blocks[at]);
         if (std::ranges::any_of(block.colors, [&](unsigned color) { return (color & (red | blue)) != unused; })) {
             return false;
         }
         for (int texel = 0; texel < 16; ++texel) {
-            census.add(block.alpha(texel), block.green(texel));
+            detector.add(block.alpha(texel), block.green(texel));
         }
     }
-    return census.are_normals();
+    return detector.are_normals();
 }
 
 } // namespace
@@ -90,15 +92,17 @@ void unpack_dxt5nm(Image& image, bool is_marked) {
     if (!is_marked && !looks_like_dxt5nm(image)) {
         return;
     }
-    // BC3's alpha block is already BC5's red one. Green's thirds become the nearest sevenths, from its higher end.
+    // BC3's alpha block is already a valid BC5 red block. Green's thirds become the nearest sevenths, counted from its
+    // higher endpoint.
     for (std::size_t at = 0; at < image.pixels.size(); at += 16) {
         const Bc3Block block(&image.pixels[at]);
-        const bool is_falling = block.green_end(0) > block.green_end(1);
-        std::uint64_t green = block.green_end(is_falling ? 0 : 1) + 256 * block.green_end(is_falling ? 1 : 0);
+        const bool is_falling = block.green_endpoint(0) > block.green_endpoint(1);
+        std::uint64_t green = block.green_endpoint(is_falling ? 0 : 1) + 256 * block.green_endpoint(is_falling ? 1 : 0);
         for (int texel = 0; texel < 16; ++texel) {
             constexpr std::array<std::uint64_t, 4> index_at_third{0, 3, 6, 1};
             const int thirds = is_falling ? block.thirds(texel) : 3 - block.thirds(texel);
-            green |= block.green_end(0) == block.green_end(1) ? 0 : index_at_third[thirds] << (16 + 3 * texel);
+            green |=
+                block.green_endpoint(0) == block.green_endpoint(1) ? 0 : index_at_third[thirds] << (16 + 3 * texel);
         }
         std::memcpy(&image.pixels[at + 8], &green, sizeof green);
     }
@@ -106,11 +110,11 @@ void unpack_dxt5nm(Image& image, bool is_marked) {
 }
 
 void unpack_grey_and_alpha_normals(Image& image) {
-    PairCensus census;
-    for (std::size_t at = 0; at < image.pixels.size() && census.may_be_normals(); at += 4) {
-        census.add(image.pixels[at], image.pixels[at + 3]);
+    NormalMapDetector detector;
+    for (std::size_t at = 0; at < image.pixels.size() && detector.may_be_normals(); at += 4) {
+        detector.add(image.pixels[at], image.pixels[at + 3]);
     }
-    for (std::size_t at = 0; census.are_normals() && at < image.pixels.size(); at += 4) {
+    for (std::size_t at = 0; detector.are_normals() && at < image.pixels.size(); at += 4) {
         std::ranges::copy(std::array<std::uint8_t, 3>{image.pixels[at + 3], 0, 255}, &image.pixels[at + 1]);
     }
 }

@@ -1,4 +1,4 @@
-// Where JPEG, PNG and WebP hold their EXIF data, which libexif reads.
+// Finds the EXIF data in JPEG, PNG and WebP files, for libexif to read.
 #include "image_readers.hpp"
 
 #include <libexif/exif-data.h>
@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view exif_mark("Exif\0\0", 6);
 
-/// As libjpeg does, this passes over stray bytes between the segments.
+/// Skips stray bytes between the segments, as libjpeg does.
 std::string_view exif_in_jpeg(std::string_view bytes) {
     constexpr unsigned char start_of_scan = 0xDA;
     constexpr unsigned char application_1 = 0xE1;
@@ -25,7 +25,7 @@ std::string_view exif_in_jpeg(std::string_view bytes) {
         if (marker == 0 || marker == 0xFF) {
             continue;
         }
-        const std::size_t length = std::max<std::size_t>(std::byteswap(number_at<std::uint16_t>(bytes, at + 1)), 2);
+        const std::size_t length = std::max<std::size_t>(std::byteswap(read_at<std::uint16_t>(bytes, at + 1)), 2);
         const std::string_view segment = bytes.substr(at + 3, length - 2);
         if (marker == application_1 && segment.starts_with(exif_mark)) {
             return segment;
@@ -37,7 +37,7 @@ std::string_view exif_in_jpeg(std::string_view bytes) {
 
 std::string_view exif_in_png(std::string_view bytes) {
     for (std::size_t at = 8; at + 8 <= bytes.size();) {
-        const std::size_t length = std::byteswap(number_at<std::uint32_t>(bytes, at));
+        const std::size_t length = std::byteswap(read_at<std::uint32_t>(bytes, at));
         if (bytes.substr(at + 4, 4) == "eXIf") {
             return bytes.substr(at + 8, length);
         }
@@ -48,7 +48,7 @@ std::string_view exif_in_png(std::string_view bytes) {
 
 std::string_view exif_in_webp(std::string_view bytes) {
     for (std::size_t at = 12; at + 8 <= bytes.size();) {
-        const std::size_t length = number_at<std::uint32_t>(bytes, at + 4);
+        const std::size_t length = read_at<std::uint32_t>(bytes, at + 4);
         if (bytes.substr(at, 4) == "EXIF") {
             return bytes.substr(at + 8, length);
         }

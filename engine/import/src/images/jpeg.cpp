@@ -4,9 +4,9 @@
 #include <csetjmp>
 #include <cstdio>
 
-// It needs <cstdio> first.
+// jpeglib.h needs <cstdio> first.
 #include <jpeglib.h>
-// And this needs that.
+// jerror.h needs jpeglib.h first.
 #include <jerror.h>
 
 namespace cairn {
@@ -26,7 +26,7 @@ public:
     ~JpegDecoder() { jpeg_destroy_decompress(&state_); }
 
     Result<Image> read(std::string_view bytes) {
-        CAIRN_TRY(attempt([&] {
+        CAIRN_TRY(try_call([&] {
             jpeg_create_decompress(&state_);
             state_.progress = &progress_;
             jpeg_mem_src(&state_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
@@ -37,7 +37,7 @@ public:
         }
         Result<Image> image = allocate_image(state_.image_width, state_.image_height);
         CAIRN_TRY(image);
-        CAIRN_TRY(attempt([&] {
+        CAIRN_TRY(try_call([&] {
             state_.out_color_space = JCS_EXT_RGBA;
             jpeg_start_decompress(&state_);
             while (state_.output_scanline < state_.output_height) {
@@ -45,20 +45,20 @@ public:
                 jpeg_read_scanlines(&state_, &row, 1);
             }
         }));
-        if (has_ended_ && !has_every_scan()) {
-            return fail("is a JPEG that cannot be read: {}", cut_short);
+        if (is_truncated_ && !has_every_scan()) {
+            return fail("is a JPEG that cannot be read: {}", truncated);
         }
-        image->warning = damage_.empty() ? "" : "is a JPEG with a damaged part, which may show: " + damage_;
+        image->warning = warning_.empty() ? "" : "is a JPEG with a damaged part, which may show: " + warning_;
         return image;
     }
 
 private:
-    static constexpr std::string_view cut_short = "it is cut short";
+    static constexpr std::string_view truncated = "it is cut short";
 
     /// libjpeg leaves `work` by a long jump, so it must hold nothing that has a destructor.
-    Status attempt(const auto& work) {
+    Status try_call(const auto& work) {
         if (setjmp(exit_) != 0) {
-            return fail("is a JPEG that cannot be read: {}", has_ended_ ? cut_short : problem_);
+            return fail("is a JPEG that cannot be read: {}", is_truncated_ ? truncated : error_);
         }
         work();
         return {};
@@ -86,7 +86,7 @@ private:
     }
 
     [[noreturn]] static void on_error(j_common_ptr common) {
-        of(common).problem_ = message_of(common);
+        of(common).error_ = message_of(common);
         std::longjmp(of(common).exit_, 1);
     }
 
@@ -94,20 +94,20 @@ private:
     static void on_message(j_common_ptr common, int level) {
         JpegDecoder& self = of(common);
         const int code = common->err->msg_code;
-        self.has_ended_ |= code == JWRN_JPEG_EOF;
+        self.is_truncated_ |= code == JWRN_JPEG_EOF;
         if (level < 0 && (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)) {
-            if (self.has_ended_) {
+            if (self.is_truncated_) {
                 on_error(common);
             }
-            self.damage_ = message_of(common);
+            self.warning_ = message_of(common);
         }
     }
 
-    /// A progressive file can otherwise ask for endless work.
+    /// Without a limit, a progressive file can demand unbounded work.
     static void limit_scans(j_common_ptr common) {
-        constexpr int most_scans = 500;
-        if (of(common).state_.input_scan_number > most_scans) {
-            of(common).problem_ = fmt("it has more than {} scans", most_scans);
+        constexpr int max_scans = 500;
+        if (of(common).state_.input_scan_number > max_scans) {
+            of(common).error_ = fmt("it has more than {} scans", max_scans);
             std::longjmp(of(common).exit_, 1);
         }
     }
@@ -116,10 +116,10 @@ private:
     jpeg_error_mgr errors_{};
     jpeg_progress_mgr progress_{.progress_monitor = limit_scans};
     std::jmp_buf exit_{};
-    std::string problem_;
-    std::string damage_;
+    std::string error_;
+    std::string warning_;
     /// The bytes ran out before the marker that ends the image.
-    bool has_ended_ = false;
+    bool is_truncated_ = false;
 };
 
 } // namespace

@@ -12,7 +12,7 @@ Result<Image> read_png(std::string_view bytes) {
         return copied == to.size();
     });
     png_structp png = decoder.png;
-    CAIRN_TRY(decoder.attempt([&] { png_read_info(png, decoder.info); }));
+    CAIRN_TRY(decoder.try_call([&] { png_read_info(png, decoder.info); }));
     const png_uint_32 width = png_get_image_width(png, decoder.info);
     const png_uint_32 height = png_get_image_height(png, decoder.info);
     CAIRN_TRY(check_image_size(width, height));
@@ -22,7 +22,7 @@ Result<Image> read_png(std::string_view bytes) {
     for (std::size_t row = 0; row < height; ++row) {
         rows[row] = &image->pixels[row * width * 4];
     }
-    CAIRN_TRY(decoder.attempt([&] {
+    CAIRN_TRY(decoder.try_call([&] {
         png_set_expand(png);
         png_set_scale_16(png);
         png_set_gray_to_rgb(png);

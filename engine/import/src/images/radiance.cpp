@@ -1,4 +1,4 @@
-// Radiance's picture format: Ward, "Real Pixels" (Graphics Gems II, 1991), and "The RADIANCE File Formats".
+// Radiance's HDR image format: Ward, "Real Pixels" (Graphics Gems II, 1991), and "The RADIANCE File Formats".
 #include "image_readers.hpp"
 
 #include <algorithm>
@@ -32,7 +32,7 @@ public:
             return fail("is a Radiance HDR that is cut short");
         }
         Image image{static_cast<int>(width), static_cast<int>(height), {}, PixelFormat::rgba16f};
-        // Filled as rows arrive, so that a header alone cannot ask for gigabytes.
+        // The image grows row by row, so that a header alone cannot allocate gigabytes.
         image.pixels.reserve(std::min(image.expected_bytes(), rest_.size() * 8));
         row_.resize(width * 4);
         for (std::int64_t y = 0; y < height; ++y) {
@@ -61,7 +61,7 @@ private:
     bool read_row() {
         const std::size_t width = row_.size() / 4;
         if (rest_.size() < 4 || width < 8 || peek(0) != 2 || peek(1) != 2 || peek(2) * 256 + peek(3) != width) {
-            return read_whole_pixels();
+            return read_old_style_row();
         }
         rest_.remove_prefix(4);
         for (std::size_t channel = 0; channel < 4; ++channel) {
@@ -82,7 +82,7 @@ private:
     }
 
     /// The older form, in which the pixel (1, 1, 1, n) repeats the one before it.
-    bool read_whole_pixels() {
+    bool read_old_style_row() {
         unsigned shift = 0;
         for (std::size_t at = 0; at < row_.size(); rest_.remove_prefix(4)) {
             if (rest_.size() < 4) {

@@ -15,11 +15,11 @@ enum class Content : std::uint8_t { mapped = 1, color = 2, grey = 3 };
 
 struct Header {
     explicit Header(std::string_view bytes)
-        : id_size(number_at<std::uint8_t>(bytes, 0)), has_map(number_at<std::uint8_t>(bytes, 1)),
-          type(number_at<std::uint8_t>(bytes, 2)), map_first(number_at<std::uint16_t>(bytes, 3)),
-          map_count(number_at<std::uint16_t>(bytes, 5)), map_bits(number_at<std::uint8_t>(bytes, 7)),
-          width(number_at<std::uint16_t>(bytes, 12)), height(number_at<std::uint16_t>(bytes, 14)),
-          bits(number_at<std::uint8_t>(bytes, 16)), descriptor(number_at<std::uint8_t>(bytes, 17)) {}
+        : id_size(read_at<std::uint8_t>(bytes, 0)), has_map(read_at<std::uint8_t>(bytes, 1)),
+          type(read_at<std::uint8_t>(bytes, 2)), map_first(read_at<std::uint16_t>(bytes, 3)),
+          map_count(read_at<std::uint16_t>(bytes, 5)), map_bits(read_at<std::uint8_t>(bytes, 7)),
+          width(read_at<std::uint16_t>(bytes, 12)), height(read_at<std::uint16_t>(bytes, 14)),
+          bits(read_at<std::uint8_t>(bytes, 16)), descriptor(read_at<std::uint8_t>(bytes, 17)) {}
 
     Content content() const { return static_cast<Content>(type & ~8U); }
     bool is_run_length() const { return (type & 8U) != 0; }
@@ -48,7 +48,7 @@ Pixel color_of(std::string_view stored, bool has_alpha) {
     if (stored.size() > 2) {
         return {byte(2), byte(1), byte(0), stored.size() == 4 ? byte(3) : std::uint8_t{255}};
     }
-    const unsigned packed = number_at<std::uint16_t>(stored, 0);
+    const unsigned packed = read_at<std::uint16_t>(stored, 0);
     const auto five_bits = [&](unsigned shift) {
         return static_cast<std::uint8_t>((packed >> shift & 31U) * 255 / 31);
     };
@@ -70,13 +70,13 @@ public:
         }
         const std::size_t count = std::size_t{header_.width} * header_.height;
         if (count / (header_.is_run_length() ? 64 : 1) > rest_.size()) {
-            return cut_short();
+            return truncated();
         }
         Result<Image> image = allocate_image(header_.width, header_.height);
         for (std::size_t done = 0; done < count;) {
             CAIRN_TRY(read_packet(*image, done, count - done));
         }
-        // Many programs fill the fourth byte with zeros when they mean nothing by it.
+        // Many programs write an alpha of zero everywhere in an image that has no alpha.
         bool invisible = true;
         for (std::size_t alpha = 3; alpha < image->pixels.size(); alpha += 4) {
             invisible &= image->pixels[alpha] == 0;
@@ -88,12 +88,12 @@ public:
     }
 
 private:
-    static std::unexpected<Error> cut_short() { return fail("is a TGA that is cut short"); }
+    static std::unexpected<Error> truncated() { return fail("is a TGA that is cut short"); }
 
     Result<std::string_view> take(unsigned bits) {
         const std::size_t size = (bits + 7) / 8;
         if (size > rest_.size()) {
-            return cut_short();
+            return truncated();
         }
         const std::string_view taken = rest_.substr(0, size);
         rest_.remove_prefix(size);

@@ -15,7 +15,7 @@ namespace {
 Status check_fbx_version(std::string_view bytes) {
     std::uint32_t version = 7100;
     if (bytes.starts_with("Kaydara FBX Binary") && bytes.size() >= 27) {
-        version = number_at<std::uint32_t>(bytes, 23);
+        version = read_at<std::uint32_t>(bytes, 23);
     } else if (const std::size_t at = bytes.substr(0, 4096).find("FBXVersion: "); at != std::string_view::npos) {
         const std::string_view digits = bytes.substr(at + 12, 4);
         std::from_chars(digits.data(), digits.data() + digits.size(), version);
@@ -26,8 +26,8 @@ Status check_fbx_version(std::string_view bytes) {
     return {};
 }
 
-/// The child's last message.
-Result<std::string> converse(const ModelSource& source, const Sandbox& sandbox) {
+/// Sends the model to the child, serves its requests for other files, and returns its last message.
+Result<std::string> run_importer(const ModelSource& source, const Sandbox& sandbox) {
     Result<ChildProcess> child = ChildProcess::start(sandbox.program, sandbox.time, sandbox.memory);
     CAIRN_TRY(child);
     CAIRN_TRY(child->send(source.extension));
@@ -55,7 +55,7 @@ Sandbox sandbox_for(std::size_t file_size) {
 
 Result<ModelData> read_with_assimp(const ModelSource& source, const Sandbox& sandbox) {
     CAIRN_TRY(source.extension == ".fbx" ? check_fbx_version(source.bytes) : Status());
-    const Result<std::string> answer = converse(source, sandbox);
+    const Result<std::string> answer = run_importer(source, sandbox);
     if (!answer) {
         return fail("the importer {}", answer.error().message);
     }

@@ -10,19 +10,19 @@ namespace {
 using Target = ModelData::Channel::Target;
 
 /// With C for the change of space, each point p becomes C p, and each transform T becomes C T C^-1.
-class Conversion {
+class SpaceConversion {
 public:
-    Conversion(const Mat3& axes, double scale) : axes_(axes), scale_(scale) {}
+    SpaceConversion(const Mat3& axes, double scale) : axes_(axes), scale_(scale) {}
 
     void apply(Pose& pose) const {
-        const Vec3 turn = map_of(Target::rotation) * Vec3(pose.rotation.x, pose.rotation.y, pose.rotation.z);
-        pose = {map_of(Target::position) * pose.position, Quat(pose.rotation.w, turn),
-                map_of(Target::scale) * pose.scale};
+        const Vec3 vector_part = matrix_for(Target::rotation) * Vec3(pose.rotation.x, pose.rotation.y, pose.rotation.z);
+        pose = {matrix_for(Target::position) * pose.position, Quat(pose.rotation.w, vector_part),
+                matrix_for(Target::scale) * pose.scale};
     }
 
     void apply(ModelData::Channel& channel) const {
         const std::size_t width = channel.target == Target::rotation ? 4 : 3;
-        const Mat3 map = map_of(channel.target);
+        const Mat3 map = matrix_for(channel.target);
         for (std::size_t at = 0; channel.target != Target::morph_weights && at < channel.values.size(); at += width) {
             float* xyz = &channel.values[at];
             const glm::vec3 mapped = map * Vec3(xyz[0], xyz[1], xyz[2]);
@@ -55,13 +55,13 @@ public:
 
     void apply(ModelData::Fitting& fitting) const {
         fitting.aim = glm::quat_cast(axes_) * fitting.aim;
-        const bool fades = std::ranges::contains(fitting.fields, Value("range"), &Entry::key);
+        const bool has_falloff = std::ranges::contains(fitting.fields, Value("range"), &Entry::key);
         for (auto& [key, value] : fitting.fields) {
             if (key == "range" || key == "near" || key == "height") {
                 value = std::clamp(value.as<double>() * scale_, 1e-3, 1e6);
             } else if (key == "far") {
                 value = std::clamp(value.as<double>() * scale_, 2e-3, 1e8);
-            } else if (key == "intensity" && fades) {
+            } else if (key == "intensity" && has_falloff) {
                 value = std::min(value.as<double>() * scale_ * scale_, 1e9);
             }
         }
@@ -74,8 +74,8 @@ public:
     }
 
 private:
-    /// For a rotation, of its quaternion's vector part.
-    Mat3 map_of(Target target) const {
+    /// The matrix that converts a channel's values. For a rotation, it applies to the quaternion's vector part.
+    Mat3 matrix_for(Target target) const {
         if (target == Target::scale) {
             return {glm::abs(axes_[0]), glm::abs(axes_[1]), glm::abs(axes_[2])};
         }
@@ -92,7 +92,7 @@ void convert_space(ModelData& model, const Mat3& axes, double scale) {
     if (axes == Mat3(1) && scale == 1) {
         return;
     }
-    const Conversion conversion(axes, scale);
+    const SpaceConversion conversion(axes, scale);
     for (ModelData::Node& node : model.nodes) {
         conversion.apply(node.pose);
         conversion.apply(node.instances);

@@ -1,7 +1,7 @@
 #include <cairn/import/model.hpp>
 
-#include "model_tools.hpp"
 #include "model_readers.hpp"
+#include "model_tools.hpp"
 
 #include <cairn/import/heightmap.hpp>
 #include <cairn/import/image.hpp>
@@ -12,34 +12,35 @@
 namespace cairn {
 namespace {
 
-/// Names that the file gives are handed out first, so that one that is made up never takes their place.
-void give_names(auto& list, std::string_view what, const auto& fallback, const std::set<int>& favoured = {}) {
+/// Makes the names unique. Names from the file are assigned first, so that a generated name never takes one of them.
+void assign_names(auto& list, std::string_view item_type, const auto& fallback, const std::set<int>& preferred = {}) {
     UniqueNames names;
     for (const bool first : {true, false}) {
         for (auto&& [index, item] : std::views::enumerate(list)) {
-            if (favoured.contains(static_cast<int>(index)) == first && !item.name.empty()) {
+            if (preferred.contains(static_cast<int>(index)) == first && !item.name.empty()) {
                 item.name = names.take(item.name);
             }
         }
     }
     for (std::size_t index = 0; index < list.size(); ++index) {
         if (list[index].name.empty()) {
-            const std::string wish = fallback(index);
-            list[index].name = names.take(wish.empty() ? fmt("{}{}", what, index) : wish);
+            const std::string preferred_name = fallback(index);
+            list[index].name = names.take(preferred_name.empty() ? fmt("{}{}", item_type, index) : preferred_name);
         }
     }
 }
 
-void give_names(ModelData& model) {
-    const auto nothing = [](std::size_t) { return std::string(); };
+void assign_names(ModelData& model) {
+    const auto no_fallback = [](std::size_t) { return std::string(); };
     std::vector<std::string> first_users(model.groups.size());
     for (const ModelData::Node& node : model.nodes) {
         if (node.group >= 0 && first_users[node.group].empty()) {
             first_users[node.group] = node.name;
         }
     }
-    give_names(model.groups, "mesh", [&](std::size_t group) { return first_users[group]; });
-    // A bone and the mesh on it often share a name, and it is the bone that masks, sockets and other files' clips mean.
+    assign_names(model.groups, "mesh", [&](std::size_t group) { return first_users[group]; });
+    // A bone and its mesh often share a name. The bone gets it, since masks, sockets and other files' clips refer to
+    // bones.
     std::set<int> joints;
     for (const ModelData::Skin& skin : model.skins) {
         joints.insert_range(skin.joints);
@@ -49,12 +50,12 @@ void give_names(ModelData& model) {
             joints.insert(node.parent);
         }
     }
-    give_names(model.nodes, "node", nothing, joints);
-    give_names(model.materials, "material", nothing);
-    give_names(model.clips, "clip", nothing);
+    assign_names(model.nodes, "node", no_fallback, joints);
+    assign_names(model.materials, "material", no_fallback);
+    assign_names(model.clips, "clip", no_fallback);
 }
 
-/// Gives how many vertices had no weight at all. Those follow the first joint.
+/// Returns how many vertices had no weight at all. Those are bound to the first joint.
 std::size_t normalize_weights(Mesh& mesh) {
     std::size_t unweighted = 0;
     for (Influence& influence : mesh.influences) {
@@ -82,8 +83,8 @@ void finish_group(ModelData& model, ModelData::Group& group, const ModelSettings
     }
 }
 
-/// Exporters leave the like of 1e-22 where they mean zero. Its square is a denormal, which a processor is slow over.
-Quat without_noise(Quat rotation) {
+/// Exporters write values such as 1e-22 for zero. Their squares are denormals, which are slow to compute with.
+Quat flush_tiny_components(Quat rotation) {
     rotation = glm::normalize(rotation);
     for (int part = 0; part < 4; ++part) {
         rotation[part] = std::abs(rotation[part]) < 1e-9 ? 0 : rotation[part];
@@ -99,20 +100,20 @@ void finish_clip(ModelData::Clip& clip) {
             continue;
         }
         for (const auto key : std::views::chunk(channel.values, 4)) {
-            const Quat turn = without_noise(Quat::wxyz(key[3], key[0], key[1], key[2]));
-            std::ranges::copy(std::array{turn.x, turn.y, turn.z, turn.w}, key.begin());
+            const Quat rotation = flush_tiny_components(Quat::wxyz(key[3], key[0], key[1], key[2]));
+            std::ranges::copy(std::array{rotation.x, rotation.y, rotation.z, rotation.w}, key.begin());
         }
     }
 }
 
 template <class Named>
 Result<Named*> find_named(std::vector<Named>& list, const std::string& name, std::string_view setting,
-                          std::string_view what) {
+                          std::string_view item_type) {
     if (const auto found = std::ranges::find(list, name, &Named::name); found != list.end()) {
         return &*found;
     }
     const std::vector names(std::from_range, std::views::transform(list, &Named::name));
-    return fail("import.{} in assets.json: it has no {} '{}'{}", setting, what, name, suggest(name, names));
+    return fail("import.{} in assets.json: it has no {} '{}'{}", setting, item_type, name, suggest(name, names));
 }
 
 Status cut_clips(ModelData& model, const std::map<std::string, ClipSettings>& all) {
@@ -124,10 +125,10 @@ Status cut_clips(ModelData& model, const std::map<std::string, ClipSettings>& al
         const double end = settings.end.value_or((*source)->duration);
         ModelData::Clip& clip = cut.emplace_back(name, end - settings.start, (*source)->channels, settings.events);
         std::ranges::stable_sort(clip.events, {}, &ClipEvent::time);
-        // `cairn info` rounds a clip's length, and so will whoever copies it.
-        constexpr double slack = 1e-3;
-        if (clip.duration < 0 || end > (*source)->duration + slack ||
-            (!clip.events.empty() && clip.events.back().time > clip.duration + slack)) {
+        // `cairn info` prints a clip's length rounded, and users copy that into their settings.
+        constexpr double tolerance = 1e-3;
+        if (clip.duration < 0 || end > (*source)->duration + tolerance ||
+            (!clip.events.empty() && clip.events.back().time > clip.duration + tolerance)) {
             return fail("import.clips.{} in assets.json: its start, end or an event lies outside the clip's {:.4g} s",
                         name, (*source)->duration);
         }
@@ -179,14 +180,14 @@ Result<ModelData> import_model(const ModelSource& source, const ModelSettings& s
     CAIRN_TRY(model);
     CAIRN_TRY(check_items(*model));
     CAIRN_TRY(check_hierarchy(*model));
-    give_names(*model);
+    assign_names(*model);
     select_nodes(*model, nodes_from_roots(*model));
     convert_space(*model, axes_of(settings), settings.scale);
     for (ModelData::Group& group : model->groups) {
         finish_group(*model, group, settings);
     }
     for (ModelData::Node& node : model->nodes) {
-        node.pose.rotation = without_noise(node.pose.rotation);
+        node.pose.rotation = flush_tiny_components(node.pose.rotation);
     }
     std::ranges::for_each(model->clips, finish_clip);
     CAIRN_TRY(cut_clips(*model, settings.clips));

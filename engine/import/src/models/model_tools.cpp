@@ -7,30 +7,30 @@ namespace cairn {
 namespace {
 
 /// NaN becomes the lowest.
-double within(double number, double lowest, double highest) {
+double clamp_or_lowest(double number, double lowest, double highest) {
     return number > lowest ? std::min(number, highest) : lowest;
 }
 
 Map with_depth_range(Map fields, double near, double far) {
-    near = within(near, 1e-4, 1e6);
+    near = clamp_or_lowest(near, 1e-4, 1e6);
     fields.push_back({"near", near});
-    fields.push_back({"far", within(far, 2 * near, 1e8)});
+    fields.push_back({"far", clamp_or_lowest(far, 2 * near, 1e8)});
     return fields;
 }
 
 } // namespace
 
 std::vector<int> nodes_from_roots(const ModelData& model) {
-    // By node, after those of the roots.
+    // Entry 0 lists the roots, and entry n + 1 the children of node n.
     std::vector<std::vector<int>> children(model.nodes.size() + 1);
     for (const auto& [index, node] : std::views::enumerate(model.nodes) | std::views::reverse) {
         children[node.parent + 1].push_back(static_cast<int>(index));
     }
     std::vector<int> order;
-    for (std::vector<int> waiting = children.front(); !waiting.empty();) {
-        order.push_back(waiting.back());
-        waiting.pop_back();
-        waiting.append_range(children[order.back() + 1]);
+    for (std::vector<int> stack = children.front(); !stack.empty();) {
+        order.push_back(stack.back());
+        stack.pop_back();
+        stack.append_range(children[order.back() + 1]);
     }
     return order;
 }
@@ -66,7 +66,7 @@ Pose to_pose(const Affine& transform) {
     for (int axis = 0; axis < 3; ++axis) {
         axes[axis] = scale[axis] == 0 ? Vec3(0) : axes[axis] / scale[axis];
     }
-    // One axis that is flattened still has a direction, from the other two.
+    // An axis with a scale of zero gets its direction from the other two.
     for (int axis = 0; axis < 3; ++axis) {
         axes[axis] = scale[axis] == 0 ? glm::cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]) : axes[axis];
     }
@@ -84,35 +84,37 @@ void add_influence(Influence& influence, std::size_t joint, float weight) {
     }
 }
 
-std::string UniqueNames::take(const std::string& wish) {
-    std::string name = wish;
+std::string UniqueNames::take(const std::string& preferred_name) {
+    std::string name = preferred_name;
     while (!taken_.insert(name).second) {
-        name = fmt("{}.{}", wish, next_number_.try_emplace(wish, 2).first->second++);
+        name = fmt("{}.{}", preferred_name, next_number_.try_emplace(preferred_name, 2).first->second++);
     }
     return name;
 }
 
 Map perspective_camera(double fov, double near, double far) {
-    return with_depth_range({{"fov_degrees", within(glm::degrees(fov), 1, 179)}}, near, far);
+    return with_depth_range({{"fov_degrees", clamp_or_lowest(glm::degrees(fov), 1, 179)}}, near, far);
 }
 
 Map orthographic_camera(double height, double near, double far) {
-    return with_depth_range({{"projection", "orthographic"}, {"height", within(height, 1e-3, 1e7)}}, near, far);
+    return with_depth_range({{"projection", "orthographic"}, {"height", clamp_or_lowest(height, 1e-3, 1e7)}}, near,
+                            far);
 }
 
 Map light_fields(std::string_view type, const Color& color, double intensity, double range, double inner_angle,
                  double outer_angle) {
-    const Color safe{within(color.r, 0, 1e3), within(color.g, 0, 1e3), within(color.b, 0, 1e3)};
-    intensity = within(intensity, 0, 1e9);
+    const Color safe{clamp_or_lowest(color.r, 0, 1e3), clamp_or_lowest(color.g, 0, 1e3),
+                     clamp_or_lowest(color.b, 0, 1e3)};
+    intensity = clamp_or_lowest(intensity, 0, 1e9);
     Map fields{{"type", std::string(type)}, {"color", encode(safe)}, {"intensity", intensity}};
     if (type != "directional") {
-        // Where it would show a white surface as less than one step of an 8-bit picture.
-        const double natural = std::sqrt(intensity * std::max({safe.r, safe.g, safe.b}) / 0.0003);
-        fields.push_back({"range", within(range > 0 ? range : natural, 1e-3, 1e7)});
+        // The default range: where the light on a white surface falls below one step of an 8-bit picture.
+        const double default_range = std::sqrt(intensity * std::max({safe.r, safe.g, safe.b}) / 0.0003);
+        fields.push_back({"range", clamp_or_lowest(range > 0 ? range : default_range, 1e-3, 1e7)});
     }
     if (type == "spot") {
-        fields.push_back({"angle_degrees", within(glm::degrees(outer_angle), 0.1, 90)});
-        fields.push_back({"softness", within(1 - inner_angle / outer_angle, 0, 1)});
+        fields.push_back({"angle_degrees", clamp_or_lowest(glm::degrees(outer_angle), 0.1, 90)});
+        fields.push_back({"softness", clamp_or_lowest(1 - inner_angle / outer_angle, 0, 1)});
     }
     return fields;
 }
@@ -126,9 +128,9 @@ Status check_hierarchy(const ModelData& model) {
             return fail("its nodes are nested more than {} deep", limits::depth);
         }
     }
-    if (const std::size_t lost = std::ranges::find(depths, 0) - depths.begin(); lost < depths.size()) {
-        const std::string& name = model.nodes[lost].name;
-        return fail("node {}: its parents form a cycle", name.empty() ? std::to_string(lost) : fmt("'{}'", name));
+    if (const std::size_t unreached = std::ranges::find(depths, 0) - depths.begin(); unreached < depths.size()) {
+        const std::string& name = model.nodes[unreached].name;
+        return fail("node {}: its parents form a cycle", name.empty() ? std::to_string(unreached) : fmt("'{}'", name));
     }
     return {};
 }

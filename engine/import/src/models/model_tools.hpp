@@ -6,7 +6,7 @@
 
 namespace cairn {
 
-// Steps over a whole model, which its readers and `import_model` share.
+// Operations on models that the readers and `import_model` share.
 
 /// Whether the nodes, whose parents must be in range, make trees that are not too deep. The functions below take only
 /// models that pass this and `check_items`.
@@ -15,34 +15,39 @@ Status check_hierarchy(const ModelData& model);
 /// The nodes from the roots down, with parents first. Those in a cycle are missing from it.
 std::vector<int> nodes_from_roots(const ModelData& model);
 
-/// Keeps only these nodes, in this order. Every joint must be among them. One whose parent is not becomes a root.
+/// Removes all other nodes, and puts these in this order. Every joint must be among them. A node whose parent is
+/// removed becomes a root.
 void select_nodes(ModelData& model, std::span<const int> order);
 
-/// Turns and scales a whole model about its origin, leaving no trace of that in its nodes: vertices, poses, skins and
-/// clips are all rewritten. `axes` is a rotation by quarter turns.
+/// Rotates and scales a whole model about its origin, by rewriting its vertices, poses, skins and clips, not by adding
+/// a transform. `axes` is a rotation by multiples of 90 degrees.
 void convert_space(ModelData& model, const Mat3& axes, double scale);
 
-/// Shear is lost. A mirror goes into the scale along X.
+/// Decomposes a transform. Shear is lost, and a reflection becomes a negative scale along X.
 Pose to_pose(const Affine& transform);
 
-/// Keeps the four strongest.
+/// Adds a joint to a vertex, in place of the weakest of its four if that is weaker.
 void add_influence(Influence& influence, std::size_t joint, float weight);
 
 /// Welds, gives normals and tangents where there are none, and orders triangles and vertices for the GPU.
 void optimize_mesh(Mesh& mesh, int normal_map_uv_set);
 void generate_lods(Mesh& mesh);
 
-/// Hands out each name once: a second `Wheel` becomes `Wheel.2`.
+inline bool is_set(const TextureMap& map) {
+    return !map.image.text.empty();
+}
+
+/// Makes names unique: a second `Wheel` becomes `Wheel.2`.
 class UniqueNames {
 public:
-    std::string take(const std::string& wish);
+    std::string take(const std::string& preferred_name);
 
 private:
     std::set<std::string> taken_;
     std::map<std::string, int> next_number_;
 };
 
-// The fields of parts, from a file's numbers. What a part would refuse is brought into its range.
+// These return the fields of a Camera or a Light from a file's numbers, clamped to the ranges that the part accepts.
 
 Map perspective_camera(double fov, double near, double far);
 Map orthographic_camera(double height, double near, double far);

@@ -21,27 +21,29 @@ void apply_remap(Mesh& mesh, const std::vector<std::uint32_t>& remap, std::size_
     meshopt_remapIndexBuffer(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), remap.data());
 }
 
-int are_alike(void* context, unsigned first, unsigned second) {
+int are_vertices_equal(void* context, unsigned first, unsigned second) {
     const Mesh& mesh = *static_cast<const Mesh*>(context);
-    const auto alike = [&](const auto& list) {
+    const auto equal = [&](const auto& list) {
         return list.empty() || std::ranges::equal(std::as_bytes(std::span(&list[first], 1)),
                                                   std::as_bytes(std::span(&list[second], 1)));
     };
-    const auto alike_in = [&](const MorphTarget& morph) { return alike(morph.positions) && alike(morph.normals); };
-    return alike(mesh.vertices) && alike(mesh.tangents) && alike(mesh.second_uvs) && alike(mesh.colors) &&
-           alike(mesh.influences) && std::ranges::all_of(mesh.morphs, alike_in);
+    const auto equal_in_morph = [&](const MorphTarget& morph) {
+        return equal(morph.positions) && equal(morph.normals);
+    };
+    return equal(mesh.vertices) && equal(mesh.tangents) && equal(mesh.second_uvs) && equal(mesh.colors) &&
+           equal(mesh.influences) && std::ranges::all_of(mesh.morphs, equal_in_morph);
 }
 
 void weld(Mesh& mesh) {
     std::vector<std::uint32_t> remap(mesh.vertices.size());
-    const std::size_t count =
-        meshopt_generateVertexRemapCustom(remap.data(), mesh.indices.data(), mesh.indices.size(),
-                                          &mesh.vertices[0].position.x, remap.size(), sizeof(Vertex), are_alike, &mesh);
+    const std::size_t count = meshopt_generateVertexRemapCustom(remap.data(), mesh.indices.data(), mesh.indices.size(),
+                                                                &mesh.vertices[0].position.x, remap.size(),
+                                                                sizeof(Vertex), are_vertices_equal, &mesh);
     apply_remap(mesh, remap, count);
 }
 
 /// Files have normals of any length, and none at all on triangles with no area.
-void mend_normals(Mesh& mesh) {
+void repair_normals(Mesh& mesh) {
     const auto has_normal = [](const Vertex& vertex) { return glm::length(vertex.normal) > 1e-12F; };
     if (mesh.topology == Topology::triangles && std::ranges::none_of(mesh.vertices, has_normal)) {
         mesh.tangents.clear();
@@ -66,7 +68,7 @@ void mend_normals(Mesh& mesh) {
 } // namespace
 
 void optimize_mesh(Mesh& mesh, int normal_map_uv_set) {
-    mend_normals(mesh);
+    repair_normals(mesh);
     weld(mesh);
     if (mesh.topology == Topology::triangles) {
         if (mesh.tangents.empty()) {
@@ -83,9 +85,9 @@ void optimize_mesh(Mesh& mesh, int normal_map_uv_set) {
 }
 
 void generate_lods(Mesh& mesh) {
-    constexpr std::size_t fewest_indices = 3UL * 64;
-    // As a share of the mesh's size. Past this it is a different shape.
-    constexpr float largest_error = 0.1F;
+    constexpr std::size_t min_indices = 3UL * 64;
+    // As a fraction of the mesh's size. A larger error changes the shape.
+    constexpr float max_error = 0.1F;
     constexpr std::array normal_weights{0.25F, 0.25F, 0.25F};
     if (mesh.topology != Topology::triangles) {
         return;
@@ -93,13 +95,13 @@ void generate_lods(Mesh& mesh) {
     const float* positions = &mesh.vertices[0].position.x;
     const std::size_t count = mesh.vertices.size();
     const float size = meshopt_simplifyScale(positions, count, sizeof(Vertex));
-    // The border stays, since another material's mesh may begin there. What bends needs even triangles, not long ones.
-    const bool bends = !mesh.influences.empty() || !mesh.morphs.empty();
-    const unsigned options = meshopt_SimplifyLockBorder | (bends ? meshopt_SimplifyRegularize : 0);
-    // Each is made from the one before, which is quicker, so their errors add up.
+    // The border is locked, since another material's mesh may begin there. A deforming mesh needs regular triangles.
+    const bool deforms = !mesh.influences.empty() || !mesh.morphs.empty();
+    const unsigned options = meshopt_SimplifyLockBorder | (deforms ? meshopt_SimplifyRegularize : 0);
+    // Each level is simplified from the one before, which is quicker, so their errors add up.
     for (float total_error = 0; true;) {
         const std::vector<std::uint32_t>& finer = mesh.lods.empty() ? mesh.indices : mesh.lods.back().indices;
-        if (finer.size() < 2 * fewest_indices) {
+        if (finer.size() < 2 * min_indices) {
             return;
         }
         std::vector<std::uint32_t> indices(finer.size());
@@ -107,7 +109,7 @@ void generate_lods(Mesh& mesh) {
         indices.resize(meshopt_simplifyWithAttributes(indices.data(), finer.data(), finer.size(), positions, count,
                                                       sizeof(Vertex), &mesh.vertices[0].normal.x, sizeof(Vertex),
                                                       normal_weights.data(), normal_weights.size(), nullptr,
-                                                      finer.size() / 6 * 3, largest_error, options, &error));
+                                                      finer.size() / 6 * 3, max_error, options, &error));
         if (indices.empty() || indices.size() > finer.size() * 3 / 4) {
             return;
         }

@@ -8,13 +8,13 @@ namespace cairn {
 
 struct PictureMatch {
     bool alike = false;
-    /// How they differ, in figures.
+    /// A sentence that says how much the pictures differ.
     std::string verdict;
-    /// The first picture, dimmed, with red where the second differs. Empty if their sizes do.
+    /// The first picture, dimmed, with red where the second differs. Empty if their sizes differ.
     Image difference;
 };
 
-/// Whether two 8-bit pictures look the same to the eye, so that another driver's rounding does not count.
+/// Compares two 8-bit pictures perceptually, so that another driver's rounding is not a difference.
 PictureMatch match_pictures(const Image& first, const Image& second);
 
 } // namespace cairn

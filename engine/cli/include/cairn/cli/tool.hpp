@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// The whole of the `cairn` program. See docs/tool.md.
+/// The `main` function of the `cairn` program: parses the arguments and runs a command. See docs/tool.md.
 int run_tool(int argument_count, char** arguments, SetUp set_up);
 
 } // namespace cairn

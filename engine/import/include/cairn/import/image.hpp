@@ -5,11 +5,11 @@
 
 namespace cairn {
 
-/// Reads a PNG, JPEG, WebP, TGA, Radiance HDR or DDS file, told apart by content, with its rows as they are stored.
-/// Takes untrusted bytes.
+/// Reads a PNG, JPEG, WebP, TGA, Radiance HDR or DDS file, recognised by its content, with its rows in their stored
+/// order. Takes untrusted bytes.
 Result<Image> import_image(std::string_view bytes);
 
-/// From the EXIF data of a JPEG, PNG or WebP file. Upright if there is none, or if it is damaged.
+/// Reads the orientation from the EXIF data of a JPEG, PNG or WebP file. Upright if that is missing or damaged.
 Orientation read_orientation(std::string_view bytes);
 
 } // namespace cairn
