@@ -46,21 +46,21 @@ public:
         if (!is_open_) {
             return {};
         }
-        Wishes output{.needs_pointer = true};
+        Wishes requests{.needs_pointer = true};
         selected_ = frame.world.entities.alive(selected_) ? selected_ : Entity();
         game_captures_mouse_ = frame.world.input.relative_mouse;
-        PanelContext context{frame.world, selected_, output.edits};
+        PanelContext context{frame.world, selected_, requests.edits};
         backend_->begin(frame.size, frame.scale, frame.seconds);
         if (click_selects_ && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::GetIO().WantCaptureMouse) {
             selected_ = pick_entity(frame.world, {ImGui::GetMousePos().x, ImGui::GetMousePos().y});
         }
         draw_panels(context, frame);
         draw_debug_views(frame.world, views_, selected_);
-        output.needs_text = ImGui::GetIO().WantTextInput;
-        output.meshes = backend_->end();
-        output.pace = is_paused_ ? 0 : time_scale_;
-        output.steps = std::exchange(steps_, 0);
-        return output;
+        requests.needs_text = ImGui::GetIO().WantTextInput;
+        requests.meshes = backend_->end();
+        requests.pace = is_paused_ ? 0 : time_scale_;
+        requests.steps = std::exchange(steps_, 0);
+        return requests;
     }
 
 private:
