@@ -1,40 +1,45 @@
 cairn_module(render USES animation terrain visuals ui
   PRIVATE cairn_window SDL3::SDL3 PkgConfig::shaderc)
-# The Vulkan loader does not look in the environment by itself, so the renderer finds its driver and layers through this.
+# The Vulkan loader does not look in the environment by itself, so this link gives it the driver and layers.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cairn)
 file(CREATE_LINK ${CAIRN_ENVIRONMENT}/share/vulkan ${PROJECT_BINARY_DIR}/share/cairn/vulkan SYMBOLIC)
 
+# In a unit of its own, so that a program which never calls it (the player) does not link shaderc.
+set_source_files_properties(src/meshes/shader_compiler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+set(src ${CMAKE_CURRENT_SOURCE_DIR}/src)
+set(embedded "")
+
 # compile_shader(NAME SOURCE flag...)
-# Adds shaders/SOURCE to `embedded` as SPIR-V, under NAME.
+# Compiles src/SOURCE to SPIR-V and adds it to `embedded`. C++ finds it by NAME, which has no folder.
 function(compile_shader name source)
-  set(input ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${source})
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
   add_custom_command(OUTPUT ${output}
-    COMMAND ${CAIRN_GLSLC} -O -Werror --target-env=vulkan1.0 ${ARGN} -MD -MF ${output}.d -o ${output} ${input}
-    DEPENDS ${input} DEPFILE ${output}.d COMMENT "Compiling shader ${name}" VERBATIM)
+    COMMAND ${CAIRN_GLSLC} -O -Werror --target-env=vulkan1.0 -I ${src} ${ARGN} -MD -MF ${output}.d -o ${output}
+      ${src}/${source}
+    DEPENDS ${src}/${source} DEPFILE ${output}.d COMMENT "Compiling shader ${name}" VERBATIM)
   set(embedded ${embedded} ${output} PARENT_SCOPE)
 endfunction()
 
-set(embedded "")
-file(GLOB stages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/shaders shaders/*.vert shaders/*.frag shaders/*.comp)
+# Every stage in src/ is compiled under its file name, so those must differ across folders.
+file(GLOB_RECURSE stages CONFIGURE_DEPENDS RELATIVE ${src} src/*.vert src/*.frag src/*.comp)
 foreach(stage ${stages})
-  compile_shader(${stage} ${stage})
+  cmake_path(GET stage FILENAME name)
+  compile_shader(${name} ${stage})
 endforeach()
-# shaders/varyings.glsl says why.
-compile_shader(mesh0.vert mesh.vert -DVARYING_COUNT=0)
+# Variants with fewer varyings, which the software driver runs faster: see src/glsl/varyings.glsl.
+compile_shader(mesh0.vert meshes/mesh.vert -DVARYING_COUNT=0)
 foreach(count 2 4 6)
-  compile_shader(mesh${count}.vert mesh.vert -DVARYING_COUNT=${count})
-  compile_shader(mesh${count}.frag mesh.frag -DVARYING_COUNT=${count})
+  compile_shader(mesh${count}.vert meshes/mesh.vert -DVARYING_COUNT=${count})
+  compile_shader(mesh${count}.frag meshes/mesh.frag -DVARYING_COUNT=${count})
 endforeach()
-foreach(stage ground.vert ground.frag sea.vert sea.frag layer_copy.frag)
-  compile_shader(${stage} terrain/${stage})
-endforeach()
-compile_shader(inspected_ground.vert terrain/ground.vert -DINSPECTED)
-compile_shader(inspected_ground.frag terrain/ground.frag -DINSPECTED)
-cairn_embed(cairn_render render_files ${CMAKE_CURRENT_BINARY_DIR} ${embedded})
+compile_shader(debug_ground.vert terrain/ground.vert -DDEBUG_VIEW)
+compile_shader(debug_ground.frag terrain/ground.frag -DDEBUG_VIEW)
+cairn_embed(cairn_render compiled_shaders ${CMAKE_CURRENT_BINARY_DIR} ${embedded})
 
-# A game's shader is compiled together with these as it runs.
-file(GLOB shader_sources CONFIGURE_DEPENDS shaders/*.glsl shaders/mesh.* shaders/cutout.frag)
-cairn_embed(cairn_render shader_sources ${CMAKE_CURRENT_SOURCE_DIR}/shaders ${shader_sources})
+# A game's shader is compiled at run time together with these, which are found by their paths from src/.
+file(GLOB shader_sources CONFIGURE_DEPENDS src/glsl/*.glsl src/meshes/mesh.vert src/meshes/mesh.frag
+  src/meshes/cutout.frag)
+cairn_embed(cairn_render shader_sources ${src} ${shader_sources})
 
 cairn_tests(render cairn_render cairn_import cairn_window SDL3::SDL3)

@@ -1,6 +1,6 @@
-// A GPU that has no more memory.
+// Tests of a GPU that runs out of memory.
 #include "failing_gpu.hpp"
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 #include <cairn/core/jobs.hpp>
 #include <cairn/terrain/scatter.hpp>
@@ -9,9 +9,9 @@
 namespace cairn {
 namespace {
 
-class Allocation : public Stage {
+class Allocation : public RenderFixture {
 protected:
-    /// Something for every pass.
+    /// Adds something for every pass to draw.
     Allocation() {
         request.size = {32, 32};
         ok(add_terrain(world, jobs));
@@ -39,11 +39,12 @@ protected:
         ok(step_particles(world));
     }
 
-    /// Fails the first call that `work` makes, then in a new try the second, and so on until it gets through.
-    static int fail_in_turn(const auto& work) {
+    /// Fails the first GPU call that `work` makes, then the second in a new run, and so on. Returns the number of
+    /// failures.
+    static int fail_each_call(const auto& work) {
         int failures = 0;
-        for (long spared = 0;; ++spared, ++failures) {
-            failing_gpu::fail_after(spared, 1);
+        for (long successes = 0;; ++successes, ++failures) {
+            failing_gpu::fail_after(successes, 1);
             const std::string error = error_of(work());
             const bool was_reached = failing_gpu::calls >= failing_gpu::first;
             failing_gpu::fail_after(0, 0);
@@ -51,7 +52,7 @@ protected:
                 EXPECT_EQ(error, "no error");
                 return failures;
             }
-            EXPECT_TRUE(contains(error, "the GPU cannot")) << "call " << spared;
+            EXPECT_TRUE(contains(error, "the GPU cannot")) << "call " << successes;
             EXPECT_TRUE(contains(error, "no room in SDL_"));
         }
     }
@@ -59,21 +60,21 @@ protected:
     JobPool jobs{1};
 };
 
-TEST_F(Allocation, ThatFailsInAFrameIsAnErrorAndTheNextFrameIsWhole) {
+TEST_F(Allocation, FailureInAFrameIsAnErrorAndTheNextFrameIsCorrect) {
     draw();
     const Image expected = picture;
     restart({});
-    EXPECT_GT(fail_in_turn([&] { return renderer->draw(request); }), 20);
-    EXPECT_EQ(fail_in_turn([&] { return renderer->read_back(); }), 3);
+    EXPECT_GT(fail_each_call([&] { return renderer->draw(request); }), 20);
+    EXPECT_EQ(fail_each_call([&] { return renderer->read_back(); }), 3);
     picture = ok(renderer->read_back());
-    EXPECT_EQ(distance_from(expected), 0);
+    EXPECT_EQ(max_difference_from(expected), 0);
 }
 
-/// Minutes long, for it starts a renderer for every call: run it with --gtest_also_run_disabled_tests.
-TEST_F(Allocation, DISABLED_ThatFailsAnywhereFromTheStartIsAnErrorAndTheNextFrameIsWhole) {
+/// It takes minutes, because it starts a renderer for every call. Run it with --gtest_also_run_disabled_tests.
+TEST_F(Allocation, DISABLED_FailureAtAnyCallIsAnErrorAndTheNextFrameIsCorrect) {
     draw();
     const Image expected = picture;
-    const int failures = fail_in_turn([&]() -> Status {
+    const int failures = fail_each_call([&]() -> Status {
         renderer.reset();
         Result<std::unique_ptr<Renderer>> made = Renderer::create({});
         CAIRN_TRY(made);
@@ -81,7 +82,7 @@ TEST_F(Allocation, DISABLED_ThatFailsAnywhereFromTheStartIsAnErrorAndTheNextFram
         const Result<FrameCounts> drawn = renderer->draw(request);
         if (!drawn) {
             draw();
-            EXPECT_EQ(distance_from(expected), 0) << summarize(drawn.error());
+            EXPECT_EQ(max_difference_from(expected), 0) << summarize(drawn.error());
         }
         return drawn.transform([](const FrameCounts&) {});
     });

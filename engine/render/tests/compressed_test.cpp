@@ -1,14 +1,14 @@
-// Real DDS files, against pictures of them that another decoder made.
-#include "stage.hpp"
+// Compares real DDS files with images that another decoder made of them.
+#include "render_fixture.hpp"
 
 #include <cairn/import/image.hpp>
 
 namespace cairn {
 namespace {
 
-class Compressed : public Stage, public testing::WithParamInterface<std::string> {};
+class Compressed : public RenderFixture, public testing::WithParamInterface<std::string> {};
 
-TEST_P(Compressed, AFileIsDrawnAsItsDecodedPicture) {
+TEST_P(Compressed, AFileIsDrawnAsItsDecodedImage) {
     CAIRN_NEED_SHARED_DATA();
     const auto read = [](const std::string& extension) {
         return ok(import_image(ok(read_file(shared_data("textures/dds/" + GetParam() + extension)))));
@@ -28,7 +28,7 @@ TEST_P(Compressed, AFileIsDrawnAsItsDecodedPicture) {
         if (at % 4 == 3) {
             continue;
         }
-        // BC5 and BC6H have no sRGB form, so their numbers are light as they stand.
+        // BC5 and BC6H have no sRGB form, so their values are linear.
         const bool is_linear = blocks.format == PixelFormat::bc5 || is_hdr(blocks.format);
         const double stored = decoded.pixels[at] / 255.0;
         const double light = (is_linear ? stored : srgb_to_linear(stored)) * decoded.pixels[at | 3U] / 255.0;

@@ -1,17 +1,17 @@
-#include "device.hpp"
-#include "gpu_assets.hpp"
-#include "stage.hpp"
+#include "gpu/device.hpp"
+#include "gpu/gpu_assets.hpp"
+#include "render_fixture.hpp"
 
 namespace cairn {
 namespace {
 
 class Driver : public testing::Test {
 protected:
-    Driver() { use_checked_software_driver(); }
+    Driver() { use_validated_software_driver(); }
     ~Driver() override { SDL_unsetenv_unsafe("VK_LOADER_LAYERS_DISABLE"); }
 };
 
-TEST_F(Driver, TheValidationLayersAreHeardWhenTheyObject) {
+TEST_F(Driver, ValidationErrorsReachStandardOutput) {
     const Device device = ok(open_device(nullptr));
     testing::internal::CaptureStdout();
     ok(gpu::make_sampler(device.handle.get(), {.min_lod = 2, .max_lod = 1}));
@@ -40,7 +40,8 @@ TEST_F(Driver, AnAssetIsCopiedOnceAndFreedWithItsLastUser) {
     Asset<Mesh> mesh = std::make_shared<Mesh>(make_box());
     const Asset<Image> image = std::make_shared<Image>(1, 1, std::vector<std::uint8_t>(4));
     EXPECT_EQ(ok(copies.mesh(mesh, false)).vertices, ok(copies.mesh(mesh, true)).vertices);
-    EXPECT_EQ(ok(copies.texture(image, Reading::colors)).texture, ok(copies.texture(image, Reading::colors)).texture);
+    EXPECT_EQ(ok(copies.texture(image, TextureKind::srgb)).texture,
+              ok(copies.texture(image, TextureKind::srgb)).texture);
     copies.release_unused();
     EXPECT_EQ(copies.count(), 2);
     mesh.reset();
@@ -58,7 +59,7 @@ TEST_F(Driver, ANewAssetAtAnOldAddressGetsItsOwnCopy) {
     EXPECT_NE(copy_for_new_owner(), copy_for_new_owner());
 }
 
-using Frames = Stage;
+using Frames = RenderFixture;
 
 TEST_F(Frames, AnImpossibleSizeIsAnErrorAndTheNextFrameIsDrawn) {
     restart({.antialiasing = true});

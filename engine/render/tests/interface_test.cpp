@@ -1,5 +1,5 @@
-#include "interface_quads.hpp"
-#include "stage.hpp"
+#include "overlay/interface_quads.hpp"
+#include "render_fixture.hpp"
 
 #include <cairn/schema/json.hpp>
 
@@ -8,12 +8,12 @@ namespace {
 
 using glm::ivec2;
 
-class InterfacePicture : public Stage {
+class InterfacePicture : public RenderFixture {
 protected:
     InterfacePicture() { add_flat_view(); }
 
     /// Calls a function of `cairn.draw` with a list of arguments.
-    void sketch(std::string_view name, std::string_view json) {
+    void call_draw(std::string_view name, std::string_view json) {
         const Function& function = *std::ranges::find(world.functions, fmt("draw.{}", name), &Function::name);
         List arguments = ok(parse_json(json, "test")).as<List>();
         arguments.resize(function.parameters.size());
@@ -21,8 +21,8 @@ protected:
         ok(function.invoke({world, {}}, arguments));
     }
 
-    /// How many pixels' worth of a channel there is, as it is stored.
-    double ink(int channel = 0) const {
+    /// The sum of a channel's stored values over the picture, where a full pixel counts 1.
+    double channel_sum(int channel = 0) const {
         double sum = 0;
         for (std::size_t index = channel; index < picture.pixels.size(); index += 4) {
             sum += picture.pixels[index] / 255.0;
@@ -38,32 +38,32 @@ protected:
 };
 
 TEST_F(InterfacePicture, ShapesCoverTheirAreas) {
-    sketch("rect", R"([[60, 50, 0], [-50, -30, 0], {"color": "#ff0000"}])");
-    sketch("circle", R"([[75, 75, 0], 20, {"color": "#00ff00", "width": 5}])");
-    sketch("line", R"([[10, 55, 0], [40, 95, 0], {"color": "#0000ff", "width": 4}])");
+    call_draw("rect", R"([[60, 50, 0], [-50, -30, 0], {"color": "#ff0000"}])");
+    call_draw("circle", R"([[75, 75, 0], 20, {"color": "#00ff00", "width": 5}])");
+    call_draw("line", R"([[10, 55, 0], [40, 95, 0], {"color": "#0000ff", "width": 4}])");
     EXPECT_EQ(draw().draw_calls, 1);
     EXPECT_EQ(extent().from, ivec2(10, 20));
-    EXPECT_EQ(ink(0), 50 * 30);
-    EXPECT_NEAR(ink(1), std::numbers::pi * (20 * 20 - 15 * 15), 3);
-    EXPECT_NEAR(ink(2), 50 * 4 + std::numbers::pi * 2 * 2, 3);
+    EXPECT_EQ(channel_sum(0), 50 * 30);
+    EXPECT_NEAR(channel_sum(1), std::numbers::pi * (20 * 20 - 15 * 15), 3);
+    EXPECT_NEAR(channel_sum(2), 50 * 4 + std::numbers::pi * 2 * 2, 3);
 }
 
 TEST_F(InterfacePicture, AThinLineFillsOneColumnAndHugeShapesStayInPlace) {
-    sketch("line", R"([[30, -1e12, 0], [30, 1e12, 0], {"color": "#ff0000"}])");
-    sketch("rect", R"([[70, -1e15, 0], [1e15, 2e15, 0], {"color": "#00ff00", "radius": 4}])");
-    sketch("circle", R"([[1e300, 0, 0], 1e299])");
-    sketch("line", R"([[-1e308, 1e308, 0], [1e308, 1e308, 0]])");
-    sketch("text", R"(["far", [1e300, 0, 0]])");
+    call_draw("line", R"([[30, -1e12, 0], [30, 1e12, 0], {"color": "#ff0000"}])");
+    call_draw("rect", R"([[70, -1e15, 0], [1e15, 2e15, 0], {"color": "#00ff00", "radius": 4}])");
+    call_draw("circle", R"([[1e300, 0, 0], 1e299])");
+    call_draw("line", R"([[-1e308, 1e308, 0], [1e308, 1e308, 0]])");
+    call_draw("text", R"(["far", [1e300, 0, 0]])");
     draw();
     EXPECT_EQ(extent().from, ivec2(30, 0));
-    EXPECT_NEAR(ink(0), 100, 0.5);
-    EXPECT_EQ(ink(1), 30 * 100);
+    EXPECT_NEAR(channel_sum(0), 100, 0.5);
+    EXPECT_EQ(channel_sum(1), 30 * 100);
 }
 
 TEST_F(InterfacePicture, ADrawingOnAWidgetIsCutOffAtItsEdges) {
     add(R"({"name": "map", "Panel": {"offset": [20, 30], "width": 40, "height": 40, "background": "#000000"}})");
-    sketch("rect", R"([[10, 10, 0], [500, 500, 0], {"color": "#ff0000", "widget": "map"}])");
-    sketch("line", R"([[-50, -50, 0], [90, 90, 0], {"color": "#00ff00", "widget": "map", "width": 2}])");
+    call_draw("rect", R"([[10, 10, 0], [500, 500, 0], {"color": "#ff0000", "widget": "map"}])");
+    call_draw("line", R"([[-50, -50, 0], [90, 90, 0], {"color": "#00ff00", "widget": "map", "width": 2}])");
     draw();
     EXPECT_EQ(extent().from, ivec2(30, 40));
     EXPECT_EQ(extent().to, ivec2(60, 70));
@@ -80,7 +80,7 @@ TEST_F(InterfacePicture, AnImageShowsItsOwnColorsAndARegionNoneOfItsNeighbours) 
     EXPECT_EQ(draw().draw_calls, 1);
     EXPECT_TRUE(near(at(5, 20), {1, 0, 0}));
     EXPECT_TRUE(near(at(50, 70), {0, srgb_to_linear(128 / 255.0), 0}, 0.005));
-    sketch("image", fmt(R"(["{}", [0, 50, 0], [40, 40, 0]])", two_colors()));
+    call_draw("image", fmt(R"(["{}", [0, 50, 0], [40, 40, 0]])", two_colors()));
     EXPECT_EQ(draw().draw_calls, 2);
     EXPECT_TRUE(near(at(5, 70), {1, 0, 0}));
 }
@@ -93,8 +93,8 @@ TEST_F(InterfacePicture, ASkinKeepsItsBorder) {
         R"({{"Theme": {{"panel_image": "{}", "slice": 4}}, "Panel": {{"offset": [10, 10], "width": 80, "height": 50}}}})",
         id));
     draw();
-    EXPECT_EQ(ink(1), 72 * 42);
-    EXPECT_EQ(ink(0), 80 * 50 - 72 * 42);
+    EXPECT_EQ(channel_sum(1), 72 * 42);
+    EXPECT_EQ(channel_sum(0), 80 * 50 - 72 * 42);
 }
 
 TEST_F(InterfacePicture, OverlayMeshesGoOverEverythingWithinTheirClipsAndFollowTheirImage) {
@@ -113,7 +113,7 @@ TEST_F(InterfacePicture, OverlayMeshesGoOverEverythingWithinTheirClipsAndFollowT
     draw();
     EXPECT_TRUE(near(at(10, 20), {1, 0, 0}));
     EXPECT_TRUE(near(at(80, 80), {1, 1, 0}));
-    EXPECT_EQ(ink(), 20 * 30 + 40 * 40);
+    EXPECT_EQ(channel_sum(), 20 * 30 + 40 * 40);
 
     image->pixels = {0, 128, 0, 255};
     ++image->revision;
@@ -140,16 +140,16 @@ TEST_F(Atlas, ItGrowsOnlyWhenOneFrameNeedsIt) {
     for (int size = 100; size < 200; ++size) {
         EXPECT_EQ(count_quads({.text = "ABC", .size = static_cast<double>(size)}, 4000), 3);
     }
-    EXPECT_EQ(quads.atlas().side(), GlyphAtlas::first_side);
+    EXPECT_EQ(quads.atlas().side(), GlyphAtlas::initial_side);
     EXPECT_EQ(count_quads({.text = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", .size = 400}, 4000), 26);
-    EXPECT_GT(quads.atlas().side(), GlyphAtlas::first_side);
+    EXPECT_GT(quads.atlas().side(), GlyphAtlas::initial_side);
 }
 
 TEST_F(Atlas, AtItsLargestItLeavesOutWhatDoesNotFit) {
     const std::size_t drawn = count_quads({.text = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", .size = 512}, 16000, 4);
     EXPECT_GT(drawn, 0);
     EXPECT_LT(drawn, 26);
-    EXPECT_EQ(quads.atlas().side(), GlyphAtlas::largest_side);
+    EXPECT_EQ(quads.atlas().side(), GlyphAtlas::max_side);
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 #include <cmath>
 
@@ -6,11 +6,11 @@ namespace cairn {
 namespace {
 
 /// A white wall in the plane z = 0 that fills the picture, with the origin in the middle of pixel (50, 50).
-class Lighting : public Stage {
+class Lighting : public RenderFixture {
 protected:
     Lighting() { world.transforms.edit(camera).position = {-0.05, 0.05, 10}; }
 
-    void paint(std::string_view material) { set(wall, "Model", "material", material); }
+    void set_material(std::string_view material) { set(wall, "Model", "material", material); }
 
     Entity camera = add_flat_view();
     Entity wall = add(R"({"position": [0, 0, -0.5], "scale": [20, 20, 1], "Model": {}})");
@@ -34,31 +34,32 @@ TEST_F(Lighting, LightsAmbientAndEmissionAddUp) {
     add(R"({"Environment": {"ambient": [0.2, 0, 0]}})");
     add(R"({"Light": {"color": [0, 1, 0], "intensity": 0.4}})");
     add(R"({"rotation_degrees": [60, 0, 0], "Light": {"color": [0, 1, 0]}})");
-    paint(R"({"color": [1, 0.5, 1], "emissive": [0, 0, 0.3]})");
+    set_material(R"({"color": [1, 0.5, 1], "emissive": [0, 0, 0.3]})");
     draw();
     EXPECT_TRUE(near(centre(), {0.2, (0.4 + 0.5) * 0.5, 0.3}, step));
 }
 
 TEST_F(Lighting, APointLightFadesByTheSquareAndEndsAtItsRange) {
-    const Entity lamp = add(R"({"position": [0, 0, 2], "Light": {"type": "point", "intensity": 2, "range": 1000}})");
+    const Entity local_light =
+        add(R"({"position": [0, 0, 2], "Light": {"type": "point", "intensity": 2, "range": 1000}})");
     draw();
     EXPECT_NEAR(centre().r, 2.0 / 4, step);
     EXPECT_NEAR(at(70, 50).r, 2.0 / 8 * std::sqrt(0.5), step / 2);
-    set(lamp, "Light", "range", "3");
+    set(local_light, "Light", "range", "3");
     draw();
     EXPECT_GT(at(65, 50).r, 0);
     EXPECT_EQ(at(73, 50).r, 0);
 }
 
 TEST_F(Lighting, AttenuationDividesByItsThreeTerms) {
-    const Entity lamp = add(R"({"Light": {"type": "point", "range": 1000,
+    const Entity local_light = add(R"({"Light": {"type": "point", "range": 1000,
                                           "attenuation": {"constant": 1, "linear": 0.5, "quadratic": 0.25}}})");
     for (const auto& [distance, expected] : {std::pair(1.0, 1 / 1.75), {2, 1 / 3.0}, {6, 1 / 13.0}}) {
-        world.transforms.edit(lamp).position.z = distance;
+        world.transforms.edit(local_light).position.z = distance;
         draw();
         EXPECT_NEAR(centre().r, expected, step / 2) << distance;
     }
-    set(lamp, "Light", "attenuation", R"({"constant": 2})");
+    set(local_light, "Light", "attenuation", R"({"constant": 2})");
     draw();
     EXPECT_NEAR(centre().r, 0.5, step / 2);
 }
@@ -79,7 +80,7 @@ TEST_F(Lighting, EachLightIsSwitchedByItself) {
 }
 
 TEST_F(Lighting, AClassicSurfaceTakesEachOfALightsThreeColors) {
-    paint(
+    set_material(
         R"({"shading": "classic", "color": [0.5, 0.5, 0.5], "specular": [0.25, 0.25, 0.25], "ambient": [1, 1, 0.75]})");
     const Entity light = add(R"({"position": [0, 0, 2],
                                  "Light": {"color": [1, 0, 0], "specular": [0, 1, 0], "ambient": [0, 0, 1], "range": 1000}})");
@@ -94,18 +95,18 @@ TEST_F(Lighting, AClassicSurfaceTakesEachOfALightsThreeColors) {
     EXPECT_TRUE(near(centre(), {0, 0, 0.75 / 4}, step));
 }
 
-TEST_F(Lighting, TwoThousandLampsAddUpAtEveryPixelOfASlantedView) {
+TEST_F(Lighting, TwoThousandPointLightsAddUpAtEveryPixelOfASlantedView) {
     const Vec3 eye(0, -5, 6);
     const Entity slanted = add(R"({"position": [0, -5, 6], "look_at": [0, 0, 0],
                                    "Camera": {"current": true, "tonemap": "none", "fov_degrees": 40}})");
-    Random dice;
-    const auto between = [&](double low, double high) { return std::lerp(low, high, dice.next()); };
-    std::vector<std::pair<Vec3, double>> lamps;
+    Random random;
+    const auto between = [&](double low, double high) { return std::lerp(low, high, random.next()); };
+    std::vector<std::pair<Vec3, double>> lights;
     for (int index = 0; index < 2000; ++index) {
-        const Entity lamp = add(R"({"Light": {"type": "point", "intensity": 0.01}})");
-        lamps.emplace_back(Vec3(between(-8, 8), between(-8, 8), between(0.2, 0.5)), between(0.3, 1));
-        world.transforms.edit(lamp).position = lamps.back().first;
-        set(lamp, "Light", "range", fmt("{}", lamps.back().second));
+        const Entity local_light = add(R"({"Light": {"type": "point", "intensity": 0.01}})");
+        lights.emplace_back(Vec3(between(-8, 8), between(-8, 8), between(0.2, 0.5)), between(0.3, 1));
+        world.transforms.edit(local_light).position = lights.back().first;
+        set(local_light, "Light", "range", fmt("{}", lights.back().second));
     }
     request.size = {211, 150};
     draw();
@@ -116,7 +117,7 @@ TEST_F(Lighting, TwoThousandLampsAddUpAtEveryPixelOfASlantedView) {
             world.transforms.world_rotation(slanted) * Vec3((place.x - 105) * pixel, (74.5 - place.y) * pixel, -1);
         const Vec3 point = eye - ray * (eye.z / ray.z);
         double expected = 0;
-        for (const auto& [position, range] : lamps) {
+        for (const auto& [position, range] : lights) {
             const double distance = glm::distance(position, point);
             const double window = std::max(1 - std::pow(distance / range, 4), 0.0);
             expected += 0.01 * window * window * position.z / std::pow(distance, 3);
@@ -125,7 +126,7 @@ TEST_F(Lighting, TwoThousandLampsAddUpAtEveryPixelOfASlantedView) {
     }
 }
 
-TEST_F(Lighting, ALampOutOfViewStillLightsWhatIsInIt) {
+TEST_F(Lighting, ALightOutOfViewStillLightsWhatIsInView) {
     add(R"({"position": [8, 0, 3], "Light": {"type": "point", "intensity": 25, "range": 1000}})");
     draw();
     EXPECT_NEAR(at(90, 50).r, 3.0 / 5, step);
@@ -141,10 +142,10 @@ TEST_F(Lighting, ASpotLightsADiscOfItsAngle) {
 TEST_F(Lighting, APbrHighlightHasThePeakOfGgx) {
     add(R"({"Light": {"intensity": 0.2}})");
     // Head on, pi times D times V is 1 / (4 roughness^4), and a metal reflects its own colour.
-    paint(R"({"metallic": 1, "roughness": 0.5, "color": [1, 0.5, 0]})");
+    set_material(R"({"metallic": 1, "roughness": 0.5, "color": [1, 0.5, 0]})");
     draw();
     EXPECT_TRUE(near(centre(), Vec3(1, 0.5, 0) * 0.2 * 4.0, step));
-    paint(R"({"roughness": 0.3, "color": [0, 0, 0]})");
+    set_material(R"({"roughness": 0.3, "color": [0, 0, 0]})");
     draw();
     EXPECT_NEAR(centre().r, 0.2 * 0.04 / (4 * std::pow(0.3, 4)), step);
 }
@@ -161,13 +162,13 @@ TEST_F(Lighting, AWhiteSphereVanishesInAFurnace) {
 
 TEST_F(Lighting, AClassicHighlightIsBlinnPhongs) {
     add(R"({"rotation_degrees": [0, 60, 0], "Light": {}})");
-    paint(R"({"shading": "classic", "color": [1, 0, 0], "specular": [0, 1, 0], "specular_power": 8})");
+    set_material(R"({"shading": "classic", "color": [1, 0, 0], "specular": [0, 1, 0], "specular_power": 8})");
     draw();
     EXPECT_TRUE(near(centre(), {0.5, std::pow(std::cos(glm::radians(30.0)), 8), 0}, step));
 }
 
 TEST_F(Lighting, ExposureComesBeforeEachToneCurve) {
-    paint(R"({"shading": "unlit", "color": [0.25, 0.25, 0.25]})");
+    set_material(R"({"shading": "unlit", "color": [0.25, 0.25, 0.25]})");
     const auto shown = [&](const char* tonemap, double exposure) {
         set(camera, "Camera", "tonemap", fmt(R"("{}")", tonemap));
         set(camera, "Camera", "exposure", fmt("{}", exposure));
@@ -184,9 +185,9 @@ TEST_F(Lighting, ExposureComesBeforeEachToneCurve) {
     EXPECT_EQ(shown("aces", 1e6), 1);
 }
 
-using DefaultLighting = Stage;
+using DefaultLighting = RenderFixture;
 
-TEST_F(DefaultLighting, TheSunGoesAsSoonAsTheGameHasALightEvenAHiddenOne) {
+TEST_F(DefaultLighting, AnyLightEvenAHiddenOneRemovesTheDefaultSun) {
     add(R"({"position": [0, 0, 5], "Camera": {"tonemap": "none"}})");
     add(R"({"Model": {}})");
     draw();

@@ -1,20 +1,20 @@
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 #include <cmath>
 
 namespace cairn {
 namespace {
 
-using Models = Stage;
+using Models = RenderFixture;
 using glm::ivec2;
 
-constexpr std::string_view glowing = R"("Model": {"material": {"shading": "unlit"}})";
+constexpr std::string_view unlit_model = R"("Model": {"material": {"shading": "unlit"}})";
 
 TEST_F(Models, PerspectiveShrinksWithDistanceAndKeepsPixelsSquare) {
     add_flat_view();
     add(R"({"Camera": {"current": true, "fov_degrees": 90, "tonemap": "none"}})");
     // Its front spans x from 1 to 3 and y from 1 to 2, at a depth where the picture is 10 m high.
-    add(fmt(R"({{"position": [2, 1.5, -5], "scale": [2, 1, 0.001], {}}})", glowing));
+    add(fmt(R"({{"position": [2, 1.5, -5], "scale": [2, 1, 0.001], {}}})", unlit_model));
     request.size = {200, 100};
     draw();
     EXPECT_EQ(extent().from, ivec2(110, 30));
@@ -23,7 +23,7 @@ TEST_F(Models, PerspectiveShrinksWithDistanceAndKeepsPixelsSquare) {
 
 TEST_F(Models, OrthographicSizeIgnoresDistanceUpToTheFarPlane) {
     const Entity camera = add_flat_view();
-    add(fmt(R"({{"position": [-2, -3, -500], "scale": [2, 2, 2], {}}})", glowing));
+    add(fmt(R"({{"position": [-2, -3, -500], "scale": [2, 2, 2], {}}})", unlit_model));
     draw();
     EXPECT_EQ(extent().from, ivec2(20, 70));
     EXPECT_EQ(extent().to, ivec2(40, 90));
@@ -35,7 +35,7 @@ TEST_F(Models, ThePictureFollowsTheCurrentCamera) {
     add_flat_view();
     const Entity behind =
         add(R"({"position": [0, 0, -10], "look_at": [0, 0, 0], "Camera": {"projection": "orthographic"}})");
-    add(fmt(R"({{"position": [3, 0, 0], {}}})", glowing));
+    add(fmt(R"({{"position": [3, 0, 0], {}}})", unlit_model));
     draw();
     EXPECT_EQ(extent().from.x, 75);
     set(behind, "Camera", "current", "true");
@@ -54,10 +54,10 @@ TEST_F(Models, ACentimetreDecidesWhatIsInFrontFiveKilometresAway) {
     EXPECT_TRUE(near(centre(), {1, 0, 0}));
 }
 
-TEST_F(Models, FarFromTheOriginPlacesAreStillExact) {
+TEST_F(Models, PositionsFarFromTheOriginAreStillExact) {
     const Entity camera = add_flat_view();
     world.transforms.edit(camera).position.x = 1e8;
-    add(fmt(R"({{"position": [100000001.3, 0, 0], {}}})", glowing));
+    add(fmt(R"({{"position": [100000001.3, 0, 0], {}}})", unlit_model));
     draw();
     EXPECT_EQ(extent().from.x, 58);
 }
@@ -88,7 +88,7 @@ TEST_F(Models, OnlyWhatReachesIntoViewIsDrawn) {
     EXPECT_EQ(draw().triangles, 24);
 }
 
-TEST_F(Models, HiddenFlatEmptyAndOverflowingOnesAreSkipped) {
+TEST_F(Models, HiddenFlatEmptyAndOverflowingModelsAreSkipped) {
     add_flat_view();
     const Entity parent = add(R"({"children": [{"Model": {}}]})");
     EXPECT_EQ(draw().draw_calls, 1);

@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 #include <cairn/core/jobs.hpp>
 #include <cairn/scene/spawn.hpp>
@@ -10,11 +10,11 @@ namespace {
 
 using glm::ivec2;
 
-class Clouds : public Stage {
+class ParticlePicture : public RenderFixture {
 protected:
-    Clouds() { ok(add_particles(world, jobs)); }
+    ParticlePicture() { ok(add_particles(world, jobs)); }
 
-    /// Still and solid squares 2 m wide, unless the fields say otherwise.
+    /// Spawns an emitter of still, solid squares 2 m wide, unless `fields` says otherwise.
     Entity emitter(std::string_view fields, const Vec3& at = Vec3(0)) {
         Value part =
             Map{{"burst", 1}, {"speed", 0}, {"size", 2}, {"lifetime", 2}, {"spread_degrees", 0}, {"texture", white}};
@@ -35,7 +35,7 @@ protected:
     std::string white = make_image({1, 1}, [](int, int) { return glm::ivec4(255); });
 };
 
-TEST_F(Clouds, SizeAndColourFollowTheirKeysThroughALife) {
+TEST_F(ParticlePicture, SizeAndColourFollowTheirKeysThroughALife) {
     emitter(R"("size_over_life": [1, 3], "color": [1, 1, 0.5], "color_over_life": [[1, 0, 0], [1, 1, 1], [1, 0, 1]])");
     draw_after(30);
     EXPECT_EQ(extent().size(), ivec2(30));
@@ -45,7 +45,7 @@ TEST_F(Clouds, SizeAndColourFollowTheirKeysThroughALife) {
     EXPECT_TRUE(near(centre(), {1, 0.5, 0.5}, step));
 }
 
-TEST_F(Clouds, WithNoTextureOneIsASoftDot) {
+TEST_F(ParticlePicture, AParticleWithNoTextureIsASoftDot) {
     add(R"({"Particles": {"burst": 1, "speed": 0, "size": 8}})");
     draw_after(1);
     EXPECT_NEAR(centre().r, 1, step);
@@ -53,7 +53,7 @@ TEST_F(Clouds, WithNoTextureOneIsASoftDot) {
     EXPECT_EQ(at(80, 80).r, 0);
 }
 
-TEST_F(Clouds, AdditiveOnesAddTheirLightEvenToAPlainBackground) {
+TEST_F(ParticlePicture, AdditiveParticlesAddTheirLightEvenToAPlainBackground) {
     add(R"({"Environment": {"background": [0, 0.25, 0.5]}})");
     const Entity glow = emitter(R"("burst": 3, "additive": true, "color": [0.4, 0.2, 0, 0.5])");
     draw_after(1);
@@ -64,7 +64,7 @@ TEST_F(Clouds, AdditiveOnesAddTheirLightEvenToAPlainBackground) {
     EXPECT_TRUE(near(centre(), Vec3(1), step));
 }
 
-TEST_F(Clouds, BlendedOnesAreDrawnFarthestFirstFromEitherSide) {
+TEST_F(ParticlePicture, BlendedParticlesAreDrawnFarthestFirstFromEitherSide) {
     // The older is red and further along +Z.
     emitter(R"("burst": 0, "rate": 1, "speed": 1, "direction": [0, 0, 1], "lifetime": 4,
                "color_over_life": [[0, 1, 0], [0, 1, 0], [1, 0, 0], [1, 0, 0]], "prewarm": true)");
@@ -75,7 +75,7 @@ TEST_F(Clouds, BlendedOnesAreDrawnFarthestFirstFromEitherSide) {
     EXPECT_EQ(centre(), Vec3(0, 1, 0));
 }
 
-TEST_F(Clouds, TheyAreSortedAmongEachOtherAndPanesAndHiddenByWhatIsOpaque) {
+TEST_F(ParticlePicture, EmittersSortWithBlendedModelsAndAreHiddenByOpaqueOnes) {
     const std::string wall = make_model(make_wall());
     for (const int z : {-1, 1}) {
         add(fmt(R"({{"position": [0, 0, {}], "Model": {{"asset": "{}", "material":
@@ -91,7 +91,7 @@ TEST_F(Clouds, TheyAreSortedAmongEachOtherAndPanesAndHiddenByWhatIsOpaque) {
     EXPECT_EQ(centre(), Vec3(1));
 }
 
-TEST_F(Clouds, AFrameBetweenTicksShowsThemBetweenAndNoneBeforeItsBirth) {
+TEST_F(ParticlePicture, AFrameBetweenTicksInterpolatesParticlesAndHidesThoseNotYetEmitted) {
     emitter(R"("speed": 120, "direction": [1, 0, 0])");
     emitter(R"("burst": 0, "rate": 80, "color": [0, 1, 0])", {0, 3, 0});
     request.blend = 0.5;
@@ -104,7 +104,7 @@ TEST_F(Clouds, AFrameBetweenTicksShowsThemBetweenAndNoneBeforeItsBirth) {
     EXPECT_EQ(at(50, 20).g, 1);
 }
 
-TEST_F(Clouds, EachInViewIsOneDrawAndOneWhoseEdgeAloneShowsIsNotCulled) {
+TEST_F(ParticlePicture, EachVisibleEmitterIsOneDrawEvenIfOnlyItsEdgeShows) {
     const int empty = draw_after(0).draw_calls;
     emitter(R"("burst": 500)", {0, 0, 20});
     emitter(R"("burst": 500)", {9, 0, 0});
@@ -119,7 +119,7 @@ TEST_F(Clouds, EachInViewIsOneDrawAndOneWhoseEdgeAloneShowsIsNotCulled) {
     EXPECT_EQ(two.triangles, one.triangles + 1400);
 }
 
-TEST_F(Clouds, FogDimsAdditiveOnesAndColoursBlendedOnes) {
+TEST_F(ParticlePicture, FogDimsAdditiveParticlesAndColoursBlendedOnes) {
     add(R"({"Environment": {"background": [0, 0, 0], "fog": {"density": 0.1, "color": [0, 0, 1]}}})");
     emitter(R"("color": [1, 0, 0])", {-2, 0, 0});
     emitter(R"("color": [1, 0, 0], "additive": true)", {2, 0, 0});
@@ -129,7 +129,7 @@ TEST_F(Clouds, FogDimsAdditiveOnesAndColoursBlendedOnes) {
     EXPECT_TRUE(near(at(70, 50) - at(50, 50), {through, 0, 0}, step));
 }
 
-TEST_F(Clouds, ALitOneTakesTheAmbientLightAndHalfTheSuns) {
+TEST_F(ParticlePicture, ALitParticleTakesTheAmbientLightAndHalfTheSuns) {
     add(R"({"Environment": {"ambient": [0.2, 0, 0]}})");
     add(R"({"Light": {"color": [0, 1, 0]}})");
     emitter(R"("lit": true)");
@@ -137,7 +137,7 @@ TEST_F(Clouds, ALitOneTakesTheAmbientLightAndHalfTheSuns) {
     EXPECT_TRUE(near(centre(), {0.2, 0.5, 0}, step));
 }
 
-TEST_F(Clouds, ASheetIsPlayedRowByRowAndUpright) {
+TEST_F(ParticlePicture, ASheetIsPlayedRowByRowAndUpright) {
     // The top half of each frame is a step redder than the last.
     const std::string sheet = make_image(
         {32, 32}, [](int x, int y) { return glm::ivec4(y % 16 < 8 ? 60 * (1 + x / 16 + y / 16 * 2) : 0, 0, 0, 255); });
@@ -149,7 +149,7 @@ TEST_F(Clouds, ASheetIsPlayedRowByRowAndUpright) {
     }
 }
 
-TEST_F(Clouds, AStreakTrailsByItsStretchAndALocalOneFollowsItsEntityBetweenTicks) {
+TEST_F(ParticlePicture, AStreakTrailsByItsStretchAndALocalOneFollowsItsEntityBetweenTicks) {
     const Entity entity = emitter(R"("speed": 4, "stretch": 0.5, "size": 1, "space": "local")");
     draw_after(60);
     EXPECT_EQ(extent().from, ivec2(45, 5));

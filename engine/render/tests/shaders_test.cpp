@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 #include <cairn/render/shader_compiler.hpp>
 
@@ -8,7 +8,7 @@ namespace cairn {
 namespace {
 
 /// One wall that fills the flat view.
-class Shaders : public Stage {
+class Shaders : public RenderFixture {
 protected:
     void use(std::string_view source, std::string_view fields = R"("shading": "unlit")") {
         save("own.shader.glsl", source);
@@ -86,7 +86,7 @@ TEST_F(Shaders, AlphaFromASurfaceCutsItsShadowToo) {
     EXPECT_NEAR(at(50, 60).r, 0.7071, step);
 }
 
-TEST_F(Shaders, OneThatStopsCompilingKeepsItsLastGoodVersionUntilItIsMended) {
+TEST_F(Shaders, AShaderThatStopsCompilingUsesItsLastGoodVersionUntilItIsFixed) {
     use("uniform float red = 1;\nvoid surface(inout Surface s) { s.color = vec3(red, 0, 0); }");
     save("own.shader.glsl", "uniform vec2 other;\nvoid surface(inout Surface s) {\n  s.color = blue;\n}");
     draw();
@@ -98,7 +98,7 @@ TEST_F(Shaders, OneThatStopsCompilingKeepsItsLastGoodVersionUntilItIsMended) {
     EXPECT_EQ(problems(), "");
 }
 
-TEST_F(Shaders, OneThatNeverCompiledLeavesItsMaterialPlainAndIsForgottenWithIt) {
+TEST_F(Shaders, AShaderThatNeverCompiledIsIgnoredAndItsErrorEndsWithItsMaterial) {
     use("void surface(inout Surface s) { oops }", R"("shading": "unlit", "color": [0, 1, 0])");
     EXPECT_EQ(centre(), Vec3(0, 1, 0));
     EXPECT_TRUE(contains(problems(), "own.shader.glsl:1:"));
@@ -131,18 +131,18 @@ TEST(ShaderCheck, AMissingBraceOrAWrongSignatureStillNamesTheFile) {
     EXPECT_TRUE(contains(check("void vertex(inout Surface s) {}"), "'void vertex(inout Vertex v)'"));
 }
 
-TEST(ShaderCheck, EverydayNamesAreTheAuthorsToUse) {
+TEST(ShaderCheck, AGameMayReuseTheEnginesPrivateNames) {
     EXPECT_EQ(check(R"(
         uniform vec3 color;
         uniform vec3 position;
         uniform sampler2D height_map;
         uniform sampler2D normal_map;
         uniform float frame;
-        uniform float look;
-        struct Lamp { float glow; };
+        uniform float material;
+        struct GpuLight { float glow; };
         bool has(uint bits) { return bits != 0u; }
-        vec3 unit_or_zero(vec3 v) { return v; }
-        void surface(inout Surface s) { s.color = color * frame * look; if (has(1u)) { discard; } })"),
+        vec3 normalize_or_zero(vec3 v) { return v; }
+        void surface(inout Surface s) { s.color = color * frame * material; if (has(1u)) { discard; } })"),
               "no error");
 }
 

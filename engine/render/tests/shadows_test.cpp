@@ -1,5 +1,5 @@
-#include "cascades.hpp"
-#include "stage.hpp"
+#include "render_fixture.hpp"
+#include "scene/cascades.hpp"
 
 #include <cmath>
 
@@ -7,7 +7,7 @@ namespace cairn {
 namespace {
 
 /// A white wall in the plane z = 0, and a sun 45 degrees to the right: a point (x, y, z) shades (x - z, y, 0).
-class Shadows : public Stage {
+class Shadows : public RenderFixture {
 protected:
     static constexpr double lit = 0.7071;
 
@@ -30,7 +30,7 @@ TEST_F(Shadows, AnEdgeLiesWhereGeometryPutsItAndIsSoft) {
     EXPECT_NEAR(at(400, 400).r, lit / 2, lit / 3);
 }
 
-TEST_F(Shadows, ACasterFarOutOfViewStillCastsUnlessToldNotTo) {
+TEST_F(Shadows, ACasterFarOutOfViewStillCastsUnlessCastingIsOff) {
     const Entity caster = add(R"({"position": [300, 0, 300], "scale": [-2, 2, 2], "Model": {}})");
     draw();
     EXPECT_EQ(centre().r, 0);
@@ -100,7 +100,7 @@ TEST_F(Shadows, TheHolesOfAMaskLetLightThrough) {
     EXPECT_NEAR(at(52, 50).r, lit, step);
 }
 
-TEST_F(Shadows, AModelCanDeclineThem) {
+TEST_F(Shadows, AModelCanOptOutOfReceivingThem) {
     add(R"({"position": [4, 0, 4], "Model": {}})");
     set(wall, "Model", "receive_shadows", "false");
     draw();
@@ -121,7 +121,7 @@ TEST_F(Shadows, AShadowBeginsAtTheFootOfItsCasterWithDefaultSettings) {
 }
 
 /// The camera is in a closed room of 6 x 3 x 12 m with walls of 10 cm, and there is no ambient light.
-class SealedRoom : public Stage {
+class SealedRoom : public RenderFixture {
 protected:
     SealedRoom() {
         add_flat_view();
@@ -156,7 +156,7 @@ TEST_F(SealedRoom, LetsInNoSun) {
     expect_dark_from_all_round(add(R"({"Light": {"shadows": true}})"));
 }
 
-TEST_F(SealedRoom, LetsInNoLamp) {
+TEST_F(SealedRoom, LetsInNoPointLight) {
     expect_dark_from_all_round(add(R"({"Light": {"type": "point", "shadows": true, "range": 60, "intensity": 200}})"));
 }
 
@@ -170,28 +170,28 @@ TEST_F(Shadows, ASunlitCornerHasNoDarkLine) {
     }
 }
 
-/// A white wall in the plane z = 0. Lamps that do not fade show it as the cosine of their slant.
-class LampShadows : public Stage {
+/// A white wall in the plane z = 0. Lights with no attenuation show it as the cosine of their angle of incidence.
+class LocalShadows : public RenderFixture {
 protected:
-    Entity add_lamp(std::string_view type, const Vec3& position) {
-        const Entity lamp = add(fmt(R"({{"Light": {{"type": "{}", "shadows": true, "range": 100, "softness": 0,
+    Entity add_light(std::string_view type, const Vec3& position) {
+        const Entity local_light = add(fmt(R"({{"Light": {{"type": "{}", "shadows": true, "range": 100, "softness": 0,
                                                   "angle_degrees": 55, "attenuation": {{"constant": 1}}}}}})",
-                                    type));
-        world.transforms.edit(lamp).position = position;
-        return lamp;
+                                           type));
+        world.transforms.edit(local_light).position = position;
+        return local_light;
     }
 
     Entity camera = add_flat_view();
     Entity wall = add(R"({"position": [0, 0, -0.5], "scale": [400, 400, 1], "Model": {}})");
 };
 
-TEST_F(LampShadows, AnEdgeLiesWhereSimilarTrianglesPutIt) {
-    // A third of the way from the lamp, so its shadow spans x from 1.5 to 4.5, and y from -1.5 to 1.5.
+TEST_F(LocalShadows, AnEdgeLiesWhereSimilarTrianglesPutIt) {
+    // The caster is a third of the way from the light, so its shadow spans x from 1.5 to 4.5, and y from -1.5 to 1.5.
     add(R"({"position": [1, 0, 4], "scale": [1, 1, 0.001], "Model": {}})");
-    const Entity lamp = add_lamp("spot", {0, 0, 6});
+    const Entity local_light = add_light("spot", {0, 0, 6});
     request.size = {500, 500};
     for (const char* type : {R"("spot")", R"("point")"}) {
-        set(lamp, "Light", "type", type);
+        set(local_light, "Light", "type", type);
         draw();
         for (const glm::ivec2 inside : {glm::ivec2(328, 250), {472, 250}, {400, 178}, {400, 322}}) {
             EXPECT_EQ(at(inside.x, inside.y).r, 0) << type;
@@ -203,10 +203,10 @@ TEST_F(LampShadows, AnEdgeLiesWhereSimilarTrianglesPutIt) {
     }
 }
 
-TEST_F(LampShadows, APointLightCastsThroughEveryFaceOfItsCube) {
+TEST_F(LocalShadows, APointLightCastsThroughEveryFaceOfItsCube) {
     world.hierarchy.set_visible(wall, false);
-    add_lamp("point", {0, 0, 0});
-    // A screen 4 m from the lamp with a small box half way, seen from beside the box.
+    add_light("point", {0, 0, 0});
+    // A screen 4 m from the light with a small box half way, seen from beside the box.
     const Entity rig = add(R"({"children": [
         {"position": [0, 0, -4.5], "scale": [20, 20, 1], "Model": {}},
         {"position": [0.5, 0.5, -2], "scale": [0.5, 0.5, 0.01], "Model": {}},
@@ -221,8 +221,8 @@ TEST_F(LampShadows, APointLightCastsThroughEveryFaceOfItsCube) {
     }
 }
 
-TEST_F(LampShadows, AnOpenSurfaceNeverShadowsItselfAtAnyQuality) {
-    const std::array lights{add_lamp("point", {1, 2, 0.4}), add_lamp("spot", {-3, -3, 2}),
+TEST_F(LocalShadows, AnOpenSurfaceNeverShadowsItselfAtAnyQuality) {
+    const std::array lights{add_light("point", {1, 2, 0.4}), add_light("spot", {-3, -3, 2}),
                             add(R"({"rotation_degrees": [20, 80, 0], "Light": {"shadows": true}})")};
     world.transforms.edit(lights[1]).rotation = look_rotation({1, 1, -0.5});
     for (const Quality quality : {Quality::low, Quality::high}) {
@@ -232,21 +232,21 @@ TEST_F(LampShadows, AnOpenSurfaceNeverShadowsItselfAtAnyQuality) {
         const Image without = picture;
         set(wall, "Model", "cast_shadows", "true");
         draw();
-        EXPECT_EQ(distance_from(without), 0);
+        EXPECT_EQ(max_difference_from(without), 0);
     }
 }
 
-TEST_F(LampShadows, PastTheAtlasRoomTheFarthestLampsGoWithout) {
+TEST_F(LocalShadows, WhenTheAtlasIsFullTheFarthestLightsHaveNoShadows) {
     add(R"({"position": [0, 0, 1], "scale": [400, 400, 0.1], "Model": {}})");
     world.transforms.edit(camera).position.z = 0.5;
-    set(add_lamp("point", {0, 0, 20}), "Light", "color", "[0, 1, 0]");
+    set(add_light("point", {0, 0, 20}), "Light", "color", "[0, 1, 0]");
     // The atlas holds 24 cubes.
     for (int index = 0; index < 23; ++index) {
-        set(add_lamp("point", {0, 0, 2 + index / 10.0}), "Light", "color", "[1, 0, 0]");
+        set(add_light("point", {0, 0, 2 + index / 10.0}), "Light", "color", "[1, 0, 0]");
     }
     draw();
     EXPECT_EQ(centre(), Vec3(0));
-    set(add_lamp("point", {0, 0, 5}), "Light", "color", "[1, 0, 0]");
+    set(add_light("point", {0, 0, 5}), "Light", "color", "[1, 0, 0]");
     draw();
     EXPECT_TRUE(near(centre(), {0, 1, 0}, step));
 }

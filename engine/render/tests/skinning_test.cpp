@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 #include <cairn/animation/animation.hpp>
 #include <cairn/assets/models/mesh_tools.hpp>
@@ -51,7 +51,7 @@ Result<ModelData> import_mirrored_wall(const ModelSource& /*source*/, const Mode
     return model;
 }
 
-class Skinning : public Stage {
+class Skinning : public RenderFixture {
 protected:
     Skinning() { ok(add_animation(world, jobs)); }
 
@@ -62,13 +62,13 @@ protected:
         ok(finish_destruction(world));
     }
 
-    /// The share of the picture's bytes that differ from another's by more than rounding.
-    double share_unlike(const Image& other) const {
-        double unlike = 0;
+    /// The fraction of the picture's bytes that differ from another's by more than rounding.
+    double differing_fraction(const Image& other) const {
+        double differing = 0;
         for (std::size_t at = 0; at < picture.pixels.size(); ++at) {
-            unlike += std::abs(picture.pixels[at] - other.pixels[at]) > 3 ? 1 : 0;
+            differing += std::abs(picture.pixels[at] - other.pixels[at]) > 3 ? 1 : 0;
         }
-        return unlike / static_cast<double>(picture.pixels.size());
+        return differing / static_cast<double>(picture.pixels.size());
     }
 
     JobPool jobs{1};
@@ -153,8 +153,8 @@ TEST_F(Skinning, TheGpuDrawsAndShadowsWhatTheCpuSkins) {
         const Image at_rest = shown(id, "");
         const Image by_cpu = shown(assets.add(posed), "");
         shown(id, fmt(R"("Animator": {{"clip": "{}", "speed": {}}})", clip, played.duration * 0.4 * 60));
-        EXPECT_LT(share_unlike(by_cpu), 0.002) << path;
-        EXPECT_GT(share_unlike(at_rest), 0.02) << path;
+        EXPECT_LT(differing_fraction(by_cpu), 0.002) << path;
+        EXPECT_GT(differing_fraction(at_rest), 0.02) << path;
     }
 }
 

@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 #include <cairn/core/jobs.hpp>
 #include <cairn/terrain/scatter.hpp>
@@ -25,13 +25,13 @@ double flat(int /*x*/, int /*z*/) {
     return 0;
 }
 
-class Landscape : public Stage {
+class TerrainPicture : public RenderFixture {
 protected:
     static constexpr std::string_view plain = R"("layers": [{"variation": 0}])";
 
-    Landscape() { ok(add_terrain(world, jobs)); }
+    TerrainPicture() { ok(add_terrain(world, jobs)); }
 
-    Entity add_land(glm::ivec2 size, double cell, const Heights& at, std::string_view fields = plain) {
+    Entity add_heightmap_terrain(glm::ivec2 size, double cell, const Heights& at, std::string_view fields = plain) {
         const std::string id = ok(assets.add_heightmap([&](JobPool&) {
             HeightmapBuilder builder(size.x, size.y);
             std::vector<float> row(size.x);
@@ -49,7 +49,7 @@ protected:
     }
 
     /// Even white light on a magenta background.
-    void add_even_light() { add(R"({"Environment": {"ambient": [1, 1, 1], "background": [1, 0, 1]}})"); }
+    void add_white_ambient() { add(R"({"Environment": {"ambient": [1, 1, 1], "background": [1, 0, 1]}})"); }
 
     /// `height` metres fill the picture.
     Entity add_flat_camera(const Vec3& position, const Vec3& toward, double height) {
@@ -65,7 +65,8 @@ protected:
         return pixel[0] > pixel[1] + 100;
     }
 
-    /// Going down a column, all is ground from the first pixel of it, since the camera is level and over the terrain.
+    /// Counts background pixels below the first ground pixel of each column. The camera is level and over the terrain,
+    /// so there should be none.
     int holes() const {
         int count = 0;
         for (int x = 0; x < picture.width; ++x) {
@@ -79,11 +80,11 @@ protected:
         return count;
     }
 
-    int holes_in_flight(Entity land, int frames) {
+    int holes_in_flight(Entity entity, int frames) {
         request.size = {320, 180};
-        add_even_light();
+        add_white_ambient();
         const Entity camera = add(R"({"Camera": {"tonemap": "none", "fov_degrees": 80}})");
-        const Ground ground = ok(ground_of(world, land));
+        const Ground ground = ok(ground_of(world, entity));
         int count = 0;
         for (int frame = 0; frame < frames; ++frame) {
             const Vec3 place =
@@ -101,26 +102,28 @@ protected:
     static constexpr Vec3 down{0, -1, 0};
 };
 
-TEST_F(Landscape, AFlightFarFromTheOriginNeverSeesTheBackgroundThroughTheGround) {
-    const Entity land = add_land({1201, 900}, 1, rough);
-    world.transforms.edit(land) = {{50000, 0, -70000}, euler_rotation({0, 0.4, 0})};
-    EXPECT_EQ(holes_in_flight(land, 60), 0);
+TEST_F(TerrainPicture, AFlightFarFromTheOriginNeverSeesTheBackgroundThroughTheGround) {
+    const Entity entity = add_heightmap_terrain({1201, 900}, 1, rough);
+    world.transforms.edit(entity) = {{50000, 0, -70000}, euler_rotation({0, 0.4, 0})};
+    EXPECT_EQ(holes_in_flight(entity, 60), 0);
 }
 
-TEST_F(Landscape, TheSameFlightFindsCracksWithStitchingOff) {
-    const Entity land = add_land({1201, 900}, 1, rough, R"("layers": [{"variation": 0}], "debug": {"stitch": false})");
-    world.transforms.edit(land) = {{50000, 0, -70000}, euler_rotation({0, 0.4, 0})};
-    EXPECT_GT(holes_in_flight(land, 60), 20);
+TEST_F(TerrainPicture, TheSameFlightFindsCracksWithStitchingOff) {
+    const Entity entity =
+        add_heightmap_terrain({1201, 900}, 1, rough, R"("layers": [{"variation": 0}], "debug": {"stitch": false})");
+    world.transforms.edit(entity) = {{50000, 0, -70000}, euler_rotation({0, 0.4, 0})};
+    EXPECT_GT(holes_in_flight(entity, 60), 20);
 }
 
-TEST_F(Landscape, ThePictureMeetsHeightAtToACentimetreAtTheFarCornerAndAfterAnEdit) {
-    add_even_light();
-    const Entity land = add_land({1201, 1201}, 90, [](int x, int z) { return 4000 + (x * 7 + z * 13) % 5 * 3.0; });
+TEST_F(TerrainPicture, ThePictureMeetsHeightAtToACentimetreAtTheFarCornerAndAfterAnEdit) {
+    add_white_ambient();
+    const Entity entity =
+        add_heightmap_terrain({1201, 1201}, 90, [](int x, int z) { return 4000 + (x * 7 + z * 13) % 5 * 3.0; });
     const Entity camera = add(R"({"Camera": {"tonemap": "none"}})");
     // A small black ball shows while any of it is above the ground.
     const Entity ball =
         add(R"({"scale": [0.02, 0.02, 0.02], "Model": {"asset": "core:sphere", "material": {"color": [0, 0, 0]}}})");
-    const Ground ground = ok(ground_of(world, land));
+    const Ground ground = ok(ground_of(world, entity));
     for (const Vec2 place : {Vec2(53955, 53955), Vec2(53921, -53990), Vec2(53955, 53955)}) {
         const Vec3 point = ground.point_at(place.x, place.y)->position;
         world.transforms.edit(camera) = {point + Vec3(0, 0.3, 0), look_rotation(down, {0, 0, -1})};
@@ -133,9 +136,9 @@ TEST_F(Landscape, ThePictureMeetsHeightAtToACentimetreAtTheFarCornerAndAfterAnEd
     }
 }
 
-TEST_F(Landscape, AMetreOverAPlainIsToldFromAMetreUnderItAtAHundredKilometres) {
-    add_even_light();
-    add_land({101, 101}, 1000, flat);
+TEST_F(TerrainPicture, DepthResolvesAMetreAtAHundredKilometres) {
+    add_white_ambient();
+    add_heightmap_terrain({101, 101}, 1000, flat);
     add(R"({"position": [-45000, 9000, -45000], "look_at": [45000, 0, 45000], "Camera": {"tonemap": "none", "far": 300000, "fov_degrees": 1}})");
     const Entity sheet =
         add(R"({"scale": [8000, 1, 8000], "Model": {"asset": "core:plane", "material": {"color": [0, 0, 0]}}})");
@@ -148,17 +151,18 @@ TEST_F(Landscape, AMetreOverAPlainIsToldFromAMetreUnderItAtAHundredKilometres) {
     }
 }
 
-TEST_F(Landscape, ASlopeIsLitByItsAngleThroughEveryWindowAndFollowsEdits) {
+TEST_F(TerrainPicture, ASlopeIsLitByItsAngleThroughEveryWindowAndFollowsEdits) {
     add(R"({"Environment": {"ambient": [0, 0, 0]}})");
     add(R"({"rotation_degrees": [-90, 0, 0], "Light": {}})");
-    const Entity land = add_land({5000, 40}, 1, [](int x, int) { return x < 3000 ? 0 : (x - 3000) * 0.75; });
+    const Entity entity =
+        add_heightmap_terrain({5000, 40}, 1, [](int x, int) { return x < 3000 ? 0 : (x - 3000) * 0.75; });
     const Entity camera = add_flat_camera({}, down, 10);
     for (const double x : {-2490, 400, 2000, 1500, 2490}) {
         world.transforms.edit(camera).position = {x, 2000, 0};
         draw();
         EXPECT_NEAR(centre().g, x < 500 ? 1 : 0.8, step) << x;
     }
-    ok(ground_of(world, land)).relief->write({{4980, 10}, {4999, 29}}, std::vector<float>(400, 1500));
+    ok(ground_of(world, entity)).relief->write({{4980, 10}, {4999, 29}}, std::vector<float>(400, 1500));
     draw();
     EXPECT_NEAR(centre().g, 1, step);
     // From afar, with the step in the middle of the picture.
@@ -169,12 +173,12 @@ TEST_F(Landscape, ASlopeIsLitByItsAngleThroughEveryWindowAndFollowsEdits) {
     EXPECT_NEAR(at(55, 50).g, 0.8, step);
 }
 
-TEST_F(Landscape, LayersGoByHeightSlopeAndSplatMapUnderADrape) {
+TEST_F(TerrainPicture, LayersBlendByHeightSlopeAndSplatMapUnderAColorMap) {
     add_image("splat", {8, 8}, [](int, int y) { return glm::ivec3(0, y < 2 ? 255 : 0, 0); });
     add_image("drape", {8, 8}, [](int, int y) { return glm::ivec3(y < 6 ? 255 : 0); });
-    add_even_light();
+    add_white_ambient();
     add_flat_camera({0, 100, 0}, down, 100);
-    add_land({101, 101}, 1, [](int x, int) { return std::clamp(x - 40, 0, 20); }, R"(
+    add_heightmap_terrain({101, 101}, 1, [](int x, int) { return std::clamp(x - 40, 0, 20); }, R"(
         "splat_map": "game:splat", "texture": "game:drape", "layers": [
             {"variation": 0, "color": [1, 0, 0]},
             {"variation": 0, "color": [0, 1, 0], "heights": [5, 99]},
@@ -188,11 +192,11 @@ TEST_F(Landscape, LayersGoByHeightSlopeAndSplatMapUnderADrape) {
     EXPECT_TRUE(near(at(20, 90), {0, 0, 0}, step));
 }
 
-TEST_F(Landscape, ATextureKeepsItsSizeOnACliff) {
+TEST_F(TerrainPicture, ATextureKeepsItsSizeOnACliff) {
     add_image("stripes", {16, 16}, [](int, int y) { return glm::ivec3(y < 8 ? 255 : 0); });
-    add_even_light();
+    add_white_ambient();
     add_flat_camera({0, 500, 99}, {0, 0, -1}, 40);
-    add_land(
+    add_heightmap_terrain(
         {101, 101}, 1, [](int, int z) { return (100 - z) * 10.0; },
         R"("layers": [{"variation": 0, "texture": "game:stripes", "size": 10}])");
     draw();
@@ -203,90 +207,91 @@ TEST_F(Landscape, ATextureKeepsItsSizeOnACliff) {
     EXPECT_EQ(edges, 7);
 }
 
-TEST_F(Landscape, ALayersNormalMapTiltsTowardsItsRightAndTop) {
+TEST_F(TerrainPicture, ALayersNormalMapTiltsTowardsItsRightAndTop) {
     // Tilted by 30 degrees to the right, and then the same to the top.
     add_image("tilt", {16, 16},
               [](int x, int) { return x < 8 ? glm::ivec3(191, 128, 238) : glm::ivec3(128, 191, 238); });
     add(R"({"Environment": {"ambient": [0, 0, 0]}})");
     add(R"({"position": [1, 1.4142, -1], "look_at": [0, 0, 0], "Light": {}})");
     add_flat_camera({5, 10, 0}, down, 10);
-    add_land({101, 101}, 1, flat, R"("layers": [{"variation": 0, "normal_map": "game:tilt", "size": 10}])");
+    add_heightmap_terrain({101, 101}, 1, flat,
+                          R"("layers": [{"variation": 0, "normal_map": "game:tilt", "size": 10}])");
     draw();
     for (const int x : {25, 75}) {
         EXPECT_NEAR(at(x, 50).g, 0.5 * 0.5 + 0.866 * 0.7071, 2 * step);
     }
 }
 
-TEST_F(Landscape, AHillOffScreenAndAModelBothShadeIt) {
+TEST_F(TerrainPicture, AHillOffScreenAndAModelBothShadeIt) {
     add(R"({"Environment": {"ambient": [0, 0, 0]}})");
     add(R"({"position": [-1, 1, 0], "look_at": [0, 0, 0], "Light": {"shadows": true}})");
     add_flat_camera({0, 50, 0}, down, 20);
-    const Entity land = add_land({201, 201}, 1, [](int x, int) { return x <= 60 ? 35 : 0; });
+    const Entity entity = add_heightmap_terrain({201, 201}, 1, [](int x, int) { return x <= 60 ? 35 : 0; });
     add(R"({"position": [-15, 20, 0], "scale": [2, 2, 2], "Model": {}})");
     draw();
     EXPECT_NEAR(at(20, 20).g, 0, step);
     EXPECT_NEAR(at(30, 20).g, 0.7071, step);
     EXPECT_NEAR(at(75, 50).g, 0, step);
-    set(land, "Terrain", "cast_shadows", "false");
+    set(entity, "Terrain", "cast_shadows", "false");
     draw();
     EXPECT_NEAR(at(20, 20).g, 0.7071, step);
 }
 
-TEST_F(Landscape, TheSeaCoversGroundAtItsOwnLevelAndGoesPastTheEdge) {
-    add_even_light();
+TEST_F(TerrainPicture, TheSeaCoversGroundAtItsOwnLevelAndGoesPastTheEdge) {
+    add_white_ambient();
     add_flat_camera({0, 5000, 0}, down, 20000);
-    add_land(
+    add_heightmap_terrain(
         {101, 101}, 100, [](int x, int) { return x > 60 ? 9 : 0; },
         R"("layers": [{"variation": 0}], "sea_level": 0, "sea_color": [0, 0, 0.5])");
     draw();
     for (int x = 0; x < side; ++x) {
-        // But for the shallows and the rim.
+        // Skips the shallows and the rim.
         if ((x < 50 || x > 56) && std::abs(x - 75) > 1) {
             ASSERT_TRUE(near(at(x, 40), x > 55 && x < 75 ? Vec3(1) : Vec3(0, 0, 0.5), 0.1)) << x;
         }
     }
 }
 
-TEST_F(Landscape, ScatteredCopiesAreWhereTheGameIsToldInOneCall) {
-    add_even_light();
+TEST_F(TerrainPicture, ScatterIsDrawnInOneCallWhereTheGameSeesIt) {
+    add_white_ambient();
     add_flat_camera({0, 50, 0}, down, 100);
-    const Entity land = add_land({101, 101}, 1, flat, R"("layers": [{"variation": 0}],
+    const Entity entity = add_heightmap_terrain({101, 101}, 1, flat, R"("layers": [{"variation": 0}],
         "scatter": [{"model": "core:box", "material": {"color": [0, 0, 0]}, "scale": [3, 3]}])");
     const FrameCounts counts = draw();
-    const Ground ground = ok(ground_of(world, land));
-    const Scatterer scatterer(part_of<Terrain>({world, land}), ground, 0);
+    const Ground ground = ok(ground_of(world, entity));
+    const Scatterer scatterer(part_of<Terrain>({world, entity}), ground, 0);
     std::vector<Scattered> copies;
     scatterer.plots_near({}, 99).each([&](int x, int z) { scatterer.fill({x, z}, copies); });
     ASSERT_EQ(copies.size(), 100);
     for (const Scattered& copy : copies) {
         EXPECT_NEAR(at(static_cast<int>(copy.position.x + 50), static_cast<int>(copy.position.z + 50)).g, 0, step);
     }
-    set(land, "Terrain", "scatter", "[]");
+    set(entity, "Terrain", "scatter", "[]");
     const FrameCounts bare = draw();
     EXPECT_EQ(counts.draw_calls - bare.draw_calls, 1);
     EXPECT_EQ(counts.triangles - bare.triangles, 100 * 12);
 }
 
-TEST_F(Landscape, WhatIsBehindIsCulledAndFreezingKeepsItSo) {
-    add_even_light();
-    const Entity land = add_land({513, 513}, 1, rough);
+TEST_F(TerrainPicture, WhatIsBehindIsCulledAndFreezingKeepsItSo) {
+    add_white_ambient();
+    const Entity entity = add_heightmap_terrain({513, 513}, 1, rough);
     const Entity camera =
         add(R"({"position": [0, 90, 0], "rotation_degrees": [-20, 0, 0], "Camera": {"fov_degrees": 40}})");
-    set(land, "Terrain", "debug", R"({"freeze": true, "wireframe": true, "levels": true})");
+    set(entity, "Terrain", "debug", R"({"freeze": true, "wireframe": true, "levels": true})");
     const std::int64_t ahead = draw().triangles;
     world.transforms.edit(camera) = {{0, 90, 150}, euler_rotation({-1, std::numbers::pi, 0})};
     EXPECT_EQ(draw().triangles, ahead);
     EXPECT_TRUE(is_background(50, 50));
-    set(land, "Terrain", "debug", "{}");
+    set(entity, "Terrain", "debug", "{}");
     draw();
     EXPECT_FALSE(is_background(50, 50));
 }
 
-TEST_F(Landscape, AFirstLampNeedsNoNewPipelineWhenCompilingAhead) {
+TEST_F(TerrainPicture, TheFirstLocalLightNeedsNoNewPipelineWhenCompilingAhead) {
     restart({.antialiasing = true, .compile_ahead = true});
     add(R"({"Environment": {"ambient": [0, 0, 0]}})");
     add_flat_camera({0, 50, 0}, down, 2);
-    add_land({33, 33}, 1, flat);
+    add_heightmap_terrain({33, 33}, 1, flat);
     draw();
     add(R"({"position": [0, 2, 0], "Light": {"type": "point", "range": 1000}})");
     EXPECT_EQ(draw().pipelines_made, 0);

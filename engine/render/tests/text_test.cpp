@@ -1,11 +1,11 @@
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 namespace cairn {
 namespace {
 
 using glm::ivec2;
 
-class TextPicture : public Stage {
+class TextPicture : public RenderFixture {
 protected:
     TextPicture() {
         add_flat_view();

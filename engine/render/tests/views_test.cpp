@@ -1,4 +1,4 @@
-#include "stage.hpp"
+#include "render_fixture.hpp"
 
 #include <cairn/visuals/debug_lines.hpp>
 #include <cairn/world/frame.hpp>
@@ -8,14 +8,14 @@ namespace {
 
 using glm::ivec2;
 
-class Cameras : public Stage {
+class Cameras : public RenderFixture {
 protected:
     Cameras() {
         add(R"({"Environment": {"background": [0, 0, 1]}})");
         add(R"({"position": [100, 0, 0], "scale": [4, 4, 4], "Model": {"material": {"shading": "unlit", "color": [1, 0, 0]}}})");
     }
 
-    /// It sees the red box, 4 m wide in a view 10 m high.
+    /// The camera sees the red box, 4 m wide in a view 10 m high.
     Entity add_camera(std::string_view fields) {
         return add(
             fmt(R"({{"position": [100, 0, 10], "Camera": {{"projection": "orthographic", "tonemap": "none", {}}}}})",
@@ -45,22 +45,22 @@ TEST_F(Cameras, SplitScreensMeetExactlyAndLeaveTheRestBlack) {
 
 TEST_F(Cameras, ATargetShowsOnWhatUsesItsImageInTheSameFrame) {
     const std::string image = make_image({80, 80}, [](int, int) { return glm::ivec4(0, 255, 0, 255); });
-    const Entity spy = add_camera(fmt(R"("target": "{}", "exposure": 0.5)", image));
-    world.transforms.edit(spy).position += Vec3(2, -2, 0);
+    const Entity target_camera = add_camera(fmt(R"("target": "{}", "exposure": 0.5)", image));
+    world.transforms.edit(target_camera).position += Vec3(2, -2, 0);
     add(R"({"position": [0, 0, 10], "Camera": {"projection": "orthographic", "tonemap": "none"}})");
     add(fmt(R"({{"Model": {{"asset": "{}", "material": {{"shading": "unlit", "texture": "{}"}}}}}})",
             make_model(make_wall()), image));
     draw();
     EXPECT_TRUE(near(at(30, 30), {0.5, 0, 0}, step));
     EXPECT_TRUE(near(at(70, 70), {0, 0, 1}, step));
-    // It may see its own picture.
-    world.transforms.edit(spy).position = {0, 0, 10};
+    // A camera may see its own target.
+    world.transforms.edit(target_camera).position = {0, 0, 10};
     draw();
     EXPECT_TRUE(near(at(30, 30), {0.25, 0, 0}, step));
 }
 
 /// A white wall that fills the flat view, in even light.
-class Decals : public Stage {
+class Decals : public RenderFixture {
 protected:
     Decals() { add(R"({"Environment": {"ambient": [1, 1, 1]}})"); }
 
@@ -68,7 +68,7 @@ protected:
     Entity wall = add(fmt(R"({{"Model": {{"asset": "{}"}}}})", make_model(make_wall())));
 };
 
-TEST_F(Decals, APictureIsUprightWithinItsBoxAndNewerOnesCoverIt) {
+TEST_F(Decals, ATextureIsUprightWithinItsBoxAndNewerDecalsCoverIt) {
     const std::string corner =
         make_image({64, 64}, [](int x, int y) { return glm::ivec4(0, 255, 0, x < 32 && y < 32 ? 255 : 0); });
     add(fmt(R"({{"position": [1, 0, 0], "scale": [2, 1, 1], "Decal": {{"texture": "{}", "size": [3, 4, 1]}}}})",
@@ -85,7 +85,7 @@ TEST_F(Decals, APictureIsUprightWithinItsBoxAndNewerOnesCoverIt) {
     EXPECT_TRUE(near(at(50, 40), {0.5, 0.5, 0}, step));
 }
 
-TEST_F(Decals, OneIsLitLikeItsSurfaceAndCanGlow) {
+TEST_F(Decals, ADecalIsLitLikeItsSurfaceAndCanGlow) {
     add(R"({"Environment": {"ambient": [0, 0, 0]}})");
     add(R"({"position": [0, 0, 2], "Light": {"type": "point", "range": 1000}})");
     add(R"({"Decal": {"color": [1, 0, 0], "emissive": [0, 0, 0.5]}})");
@@ -93,7 +93,7 @@ TEST_F(Decals, OneIsLitLikeItsSurfaceAndCanGlow) {
     EXPECT_TRUE(near(centre(), {0.25, 0, 0.5}, step));
 }
 
-TEST_F(Decals, OneMissesWhatIsTooDeepFacesAwayOrDeclinesIt) {
+TEST_F(Decals, ADecalSkipsWhatIsTooDeepFacesAwayOrOptsOut) {
     const Entity decal = add(R"({"position": [0, 0, 0.6], "Decal": {"color": [0, 0, 0]}})");
     draw();
     EXPECT_EQ(centre().r, 1);
@@ -108,7 +108,7 @@ TEST_F(Decals, OneMissesWhatIsTooDeepFacesAwayOrDeclinesIt) {
     EXPECT_EQ(centre().r, 1);
 }
 
-TEST_F(Decals, EachKeepsItsPictureAsOthersComeAndGo) {
+TEST_F(Decals, EachKeepsItsTextureAsOthersComeAndGo) {
     std::vector<Entity> decals;
     for (int index = 0; index < 9; ++index) {
         const std::string grey = make_image({1, 1}, [&](int, int) { return glm::ivec4(25 * index, 0, 0, 255); });
@@ -123,9 +123,9 @@ TEST_F(Decals, EachKeepsItsPictureAsOthersComeAndGo) {
     }
 }
 
-using DebugLines = Stage;
+using DebugLines = RenderFixture;
 
-TEST_F(DebugLines, OneIsHiddenByModelsUnlessOnTopAndGoesAfterItsLastTick) {
+TEST_F(DebugLines, ALineIsHiddenByModelsUnlessOnTopAndExpiresAfterItsLastTick) {
     add_flat_view();
     add(R"({"position": [0, 0, 2], "Model": {}})");
     add_debug_line(world, {{-1e12, 0.05, 0}, {1e12, 0.05, 0}, {1, 0, 0}});
@@ -140,7 +140,7 @@ TEST_F(DebugLines, OneIsHiddenByModelsUnlessOnTopAndGoesAfterItsLastTick) {
     EXPECT_EQ(extent(1).size(), ivec2(1, 60));
 }
 
-TEST_F(DebugLines, OneThatIsAddedInAFrameGoesWithIt) {
+TEST_F(DebugLines, ALineAddedInAFrameEndsWithThatFrame) {
     {
         const Frame frame(world, {});
         add_debug_line(world, {.last_tick = 9});

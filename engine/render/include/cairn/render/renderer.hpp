@@ -17,14 +17,15 @@ struct RendererOptions {
     std::optional<bool> antialiasing;
     /// `CAIRN_QUALITY` overrides it.
     Quality quality = Quality::automatic;
-    /// Whether to make pipelines that can draw any material at the start, so that no later frame waits for one. If not
-    /// given, it is on with a GPU. The software driver compiles when it first draws, so there it would gain nothing.
+    /// Whether to create generic pipelines, which can draw any material, at start-up, so that no later frame waits for
+    /// one. If not given, it is on with a GPU. The software driver compiles at the first draw, so it would gain
+    /// nothing.
     std::optional<bool> compile_ahead;
-    /// For a game's own shaders.
+    /// Turns a game's shader into SPIR-V.
     ShaderCompiler compile_shader = [](const Shader&) { return fail("this program has no shader compiler"); };
 };
 
-/// As Dear ImGui lays its own out.
+/// Has the layout of Dear ImGui's `ImDrawVert`.
 struct OverlayVertex {
     /// In pixels from the top left.
     float x = 0;
@@ -37,23 +38,24 @@ struct OverlayVertex {
 
 /// Triangles over the finished picture.
 struct OverlayMesh {
-    /// Neighbours in a list that have the very same span share one copy on the GPU.
+    /// Consecutive meshes with the same span share one copy on the GPU.
     std::span<const OverlayVertex> vertices;
     std::span<const std::uint16_t> indices;
-    /// The pixels that may be drawn. `clip_to` is just past the last.
+    /// The scissor rectangle, in pixels. `clip_to` is exclusive.
     glm::ivec2 clip_from{0};
     glm::ivec2 clip_to{Image::longest_side};
-    /// Multiplies the colours as it is stored, and is copied again when its revision rises. Null for white.
+    /// Multiplies the vertex colours, with no sRGB decoding. It is uploaded again when its revision rises. Null for
+    /// white.
     Asset<Image> image;
 };
 
-/// What one frame is of.
+/// What to draw in one frame.
 struct FrameRequest {
     /// Null to draw only `overlay`. The renderer reads the world and never writes it.
     World* world = nullptr;
     /// In pixels.
     glm::ivec2 size{1280, 720};
-    /// Of `overlay`. The world's interface goes by the scale in its input.
+    /// The scale of `overlay`. The world's interface uses the scale in the world's input.
     double text_scale = 1;
     /// Drawn over the world's interface.
     std::span<const Text> overlay;
@@ -61,18 +63,18 @@ struct FrameRequest {
     std::span<const OverlayMesh> meshes;
     /// Whether to return only when the GPU has finished, so that the frame can be timed.
     bool wait = false;
-    /// From the tick before (0) to the last one (1), for the `time` that shaders see.
+    /// The interpolation from the previous tick (0) to the last one (1), for particles and the `time` that shaders see.
     double blend = 1;
 };
 
 struct FrameCounts {
     int draw_calls = 0;
     std::int64_t triangles = 0;
-    /// Those of models that were new, changed or moved.
+    /// Instance data of the models that were added, changed or moved.
     std::int64_t instance_bytes_uploaded = 0;
-    /// Models' bounds and groups of them that were tested against a view, a shadow's included.
+    /// Bounding boxes, of models and of groups of them, that were tested against a camera's or a shadow map's frustum.
     std::int64_t bounds_tested = 0;
-    /// Made while the frame waited.
+    /// Pipelines that the frame had to wait for.
     int pipelines_made = 0;
     /// The meshes and textures that the GPU holds copies of.
     int assets_on_gpu = 0;
@@ -81,7 +83,7 @@ struct FrameCounts {
 /// Draws worlds through SDL's GPU API.
 class Renderer {
 public:
-    /// Takes a GPU if there is one, else the software driver, and then says so in the log.
+    /// Uses a GPU if there is one. Otherwise it uses the software driver, and logs that.
     static Result<std::unique_ptr<Renderer>> create(const RendererOptions& options);
     ~Renderer();
 
@@ -91,8 +93,8 @@ public:
     /// The last frame drawn, opaque and in sRGB.
     Result<Image> read_back();
 
-    /// Why each shader in use does not compile. Its last good version is drawn meanwhile, or with none, the material
-    /// without it.
+    /// The compile error of each broken shader in use. Meanwhile its last good version is drawn, or if there is none,
+    /// the material is drawn without it.
     std::vector<Error> problems() const;
 
     const std::string& device_name() const;

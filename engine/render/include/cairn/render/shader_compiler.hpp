@@ -8,17 +8,18 @@ namespace cairn {
 struct MeshCode {
     std::vector<std::uint32_t> vertex;
     std::vector<std::uint32_t> fragment;
-    /// For depth alone, with holes.
+    /// The fragment stage of alpha-tested depth and shadow passes.
     std::vector<std::uint32_t> cutout;
 };
 
 using ShaderCompiler = std::function<Result<MeshCode>(const Shader&)>;
 
-/// The engine's mesh shaders with a game's functions in them. It needs no GPU, and an error names the author's file and
-/// line. Only a program that names this function links the compiler.
+/// Compiles the engine's mesh shaders with a game's functions in them. It needs no GPU, and an error names the author's
+/// file and line. Only a program that refers to this function links shaderc.
 Result<MeshCode> compile_shader(const Shader& shader);
 
-/// Changes with the game's code and with the engine's around it.
+/// The name of the shader's SPIR-V in a pack. It hashes the game's source and the text of the engine's GLSL, comments
+/// included, so SPIR-V that was compiled against other GLSL is never used: the tool compiles the shader again.
 std::string shader_key(const Shader& shader);
 
 std::string to_bytes(const MeshCode& code);

@@ -1,0 +1,93 @@
+// Per-camera uniforms, and the sky and fog functions that read them. `FrameUniforms` in passes/frame_uniforms.hpp has
+// the same layout. Directions and positions are in scene space.
+
+const int cascade_count = 4;
+
+// A vertex stage that includes this file defines FRAME_SET as 1.
+#ifndef FRAME_SET
+#define FRAME_SET 3
+#endif
+
+layout(set = FRAME_SET, binding = 0) uniform Frame {
+    vec3 ambient;
+    float exposure;
+    vec3 background;
+    int tonemap;
+    vec3 to_sun;
+    float seconds;
+    vec3 sun_color;
+    int relief_steps;
+    vec3 sun_specular;
+    // The mip level of the filtered sky map that holds the diffuse light.
+    float last_sky_level;
+    vec3 camera_position;
+    bool orthographic;
+    vec3 camera_forward;
+    float far;
+    // From the middle of the picture to its right and top edges, at a depth of 1.
+    vec3 camera_right;
+    float sky_intensity;
+    vec3 camera_up;
+    float sky_lighting;
+    vec2 pixel_size;
+    // The cosine and sine of the sky's yaw.
+    vec2 sky_rotation;
+
+    vec3 fog_color;
+    bool fog_is_sky;
+    float fog_density;
+    float fog_start;
+    // The camera's height above the level at which the fog has `fog_density`.
+    float fog_camera_height;
+    float fog_falloff;
+
+    ivec3 cluster_counts;
+    int cluster_shift;
+    // From the logarithm of a depth to its slice: a scale and an offset.
+    vec2 cluster_slicing;
+    uint decal_count;
+    // The number of directional lights at the start of the light buffer. They are in no cluster.
+    uint directional_light_count;
+
+    // From scene space to the sun's axes.
+    mat3 scene_to_sun;
+    // For each cascade, the centre of its cube along the sun's axes, and one over the cube's side.
+    vec4 cascade_cubes[cascade_count];
+    // The view depths at which each cascade starts to fade into the next, and ends.
+    vec4 cascade_fade_starts;
+    vec4 cascade_ends;
+    // Texels along the side of one cascade, and of the local lights' shadow atlas.
+    float cascade_resolution;
+    float local_atlas_side;
+    float sky_blur;
+}
+frame;
+
+// Turns a direction in scene space into one in the sky's cube maps.
+vec3 sky_direction(vec3 direction) {
+    vec2 rotation = frame.sky_rotation;
+    return vec3(rotation.x * direction.x - rotation.y * direction.z, direction.y,
+                rotation.y * direction.x + rotation.x * direction.z);
+}
+
+// The mip level of the filtered sky map for a roughness. passes/sky_pass.cpp fills the levels by the inverse.
+float sky_level(float roughness) {
+    return frame.last_sky_level * roughness * (2 - roughness);
+}
+
+// The direction in which the sky gives fog its colour: the view direction, kept above the horizon.
+vec3 fog_sky_direction(vec3 direction) {
+    return normalize(vec3(direction.x, max(direction.y, 0.03), direction.z));
+}
+
+// The fraction of light that fog absorbs along a ray that starts `rise` above the camera: the closed-form integral of a
+// density that falls exponentially with height.
+float fog_amount(float rise, vec3 direction, float ray_length) {
+    float span = max(ray_length - frame.fog_start, 0);
+    float near_end = -frame.fog_falloff * (frame.fog_camera_height + rise + direction.y * frame.fog_start);
+    float climb = frame.fog_falloff * direction.y * span;
+    // Integrating from the denser end avoids overflow.
+    float thickest = exp(min(near_end + max(-climb, 0), 40));
+    float mean = abs(climb) < 1e-2 ? 1 - abs(climb) / 2 : (1 - exp(-abs(climb))) / abs(climb);
+    return 1 - exp(-frame.fog_density * thickest * mean * span);
+}

@@ -1,0 +1,108 @@
+// Samples the shadow atlases, in which depth is 1 nearest the light. The sun's atlas holds 2 x 2 cascades.
+
+layout(set = 2, binding = 11) uniform sampler2DShadow sun_shadow_atlas;
+layout(set = 2, binding = 12) uniform sampler2DShadow local_shadow_atlas;
+
+// For each tile of the local lights' atlas, the transform from scene space to texels and depth.
+layout(std430, set = 2, binding = 19) readonly buffer ShadowTiles {
+    mat4 shadow_tiles[];
+};
+
+// In texels.
+int filter_radius() {
+    return has(with_wide_shadow_filter) ? 3 : 2;
+}
+
+// In texels. It lifts a point clear of the four texels around it, at any angle. Casters are drawn with no slope bias,
+// which would make a wall thinner by the filter's radius.
+const float normal_offset = 1.5;
+
+// Four depth biases, in texels towards the light, for a surface with this cosine to the light. x is for a single tap. y
+// is for the filter, which must clear the surface and the walls that stand on it. Casters within z count as touching
+// the point, and those within w as near.
+vec4 shadow_biases(float cosine) {
+    float tangent = sqrt(max(1 - cosine * cosine, 0)) / max(cosine, 0.05);
+    float filter_bias = filter_radius() * max(1.42 * tangent, 2);
+    return vec4(0.5, filter_bias, 3 * filter_bias, 3 * filter_bias + 100);
+}
+
+// A tent filter. A bilinear tap between texels reads them in the right ratio, so each tap covers 2 x 2.
+float filtered_shadow(sampler2DShadow atlas, float side, vec2 texel, float depth) {
+    int radius = filter_radius();
+    vec2 corner = floor(texel - 0.5) + 1.5 - radius;
+    float lit = 0;
+    for (int y = 0; y < radius; ++y) {
+        for (int x = 0; x < radius; ++x) {
+            vec2 first = corner + 2 * vec2(x, y);
+            vec2 second_weight = radius - abs(first + 1 - texel);
+            vec2 weight = radius - abs(first - texel) + second_weight;
+            lit += weight.x * weight.y * textureLod(atlas, vec3((first + second_weight / weight) / side, depth), 0);
+        }
+    }
+    return lit / (radius * radius * radius * radius);
+}
+
+// The nearer the caster, the less the penumbra extends into the shadow, so that no light leaks through a thin wall.
+// `depths` is the point's depth plus each of the four `shadow_biases`.
+float shadow_at(sampler2DShadow atlas, float side, vec2 texel, vec4 depths) {
+    float lit = filtered_shadow(atlas, side, texel, depths.y);
+    if (lit <= 0) {
+        return 0;
+    }
+    vec2 uv = texel / side;
+    // The filter's tail is cut off: 1.3 texels into the shadow of a far caster, and half a texel into a near one's.
+    float past_cut = 1 - mix(1.3, 0.5, textureLod(atlas, vec3(uv, depths.w), 0)) / filter_radius();
+    float tail = past_cut * past_cut / 2;
+    // The filter's bias skips a touching caster, so a single tap restores the contact shadow. At the foot of a lit
+    // wall, about half the texels are the wall's.
+    float hidden = max(1 - 3 * textureLod(atlas, vec3(uv, depths.x), 0), 0);
+    return max(lit - tail, 0) / (1 - tail) * (1 - hidden * textureLod(atlas, vec3(uv, depths.z), 0));
+}
+
+// `coord` and `normal` are along the sun's axes.
+float cascade_shadow(int cascade, vec3 coord, vec3 normal) {
+    vec4 cube = frame.cascade_cubes[cascade];
+    vec3 inside = (coord - cube.xyz) * cube.w + normal * (normal_offset / frame.cascade_resolution);
+    vec2 tile = vec2(cascade & 1, cascade >> 1);
+    vec2 texel = (tile + 0.5 + vec2(inside.x, -inside.y)) * frame.cascade_resolution;
+    vec4 biases = shadow_biases(normal.z) / frame.cascade_resolution;
+    return shadow_at(sun_shadow_atlas, 2 * frame.cascade_resolution, texel, inside.z + 0.5 + biases);
+}
+
+// The fraction of the sun's light that reaches a point in scene space.
+float sun_visibility(vec3 point, vec3 normal) {
+    float depth = dot(point, frame.camera_forward);
+    if (depth >= frame.cascade_ends.w) {
+        return 1;
+    }
+    int cascade = int(dot(step(frame.cascade_ends, vec4(depth)), vec4(1)));
+    vec3 sun_point = frame.scene_to_sun * point;
+    vec3 sun_normal = frame.scene_to_sun * normal;
+    float lit = cascade_shadow(cascade, sun_point, sun_normal);
+
+    float fade_start = frame.cascade_fade_starts[cascade];
+    if (depth > fade_start) {
+        float next = cascade + 1 < cascade_count ? cascade_shadow(cascade + 1, sun_point, sun_normal) : 1;
+        lit = mix(lit, next, (depth - fade_start) / (frame.cascade_ends[cascade] - fade_start));
+    }
+    return lit;
+}
+
+// The face of a cube that a direction goes through, in the order +X, -X, +Y, -Y, +Z, -Z.
+int cube_face(vec3 direction) {
+    vec3 size = abs(direction);
+    if (size.x >= max(size.y, size.z)) {
+        return direction.x < 0 ? 1 : 0;
+    }
+    return size.y >= size.z ? (direction.y < 0 ? 3 : 2) : (direction.z < 0 ? 5 : 4);
+}
+
+// `to_light` is the offset from the point to the light, and `texel_slope` is a texel's size a metre from the light.
+float local_light_visibility(int tile, float texel_slope, vec3 point, vec3 normal, vec3 to_light) {
+    float light_distance = max(length(to_light), 1e-6);
+    vec4 coord = shadow_tiles[tile] * vec4(point + normal * (normal_offset * texel_slope * light_distance), 1);
+    vec4 light_step = shadow_tiles[tile] * vec4(to_light, 0);
+    vec4 biases = min(shadow_biases(dot(normal, to_light) / light_distance) * texel_slope, 0.9);
+    vec4 depths = (coord.z + light_step.z * biases) / max(coord.w + light_step.w * biases, 1e-9);
+    return shadow_at(local_shadow_atlas, frame.local_atlas_side, coord.xy / max(coord.w, 1e-9), depths);
+}

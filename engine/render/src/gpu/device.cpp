@@ -1,0 +1,154 @@
+#include "device.hpp"
+
+#include <cairn/core/log.hpp>
+#include <cairn/core/system.hpp>
+
+#include <SDL3/SDL_log.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <optional>
+
+namespace cairn {
+namespace {
+
+/// Sets an environment variable for a scope. That is the only way to configure the Vulkan loader through SDL.
+class ScopedVariable {
+public:
+    ScopedVariable(const char* name, const char* value) : name_(name) {
+        if (const char* old = std::getenv(name)) {
+            old_ = old;
+        }
+        SDL_setenv_unsafe(name, value, /*overwrite=*/1);
+    }
+    ScopedVariable(const ScopedVariable&) = delete;
+    ScopedVariable& operator=(const ScopedVariable&) = delete;
+    ~ScopedVariable() {
+        if (old_) {
+            SDL_setenv_unsafe(name_, old_->c_str(), /*overwrite=*/1);
+        } else {
+            SDL_unsetenv_unsafe(name_);
+        }
+    }
+
+private:
+    const char* name_;
+    std::optional<std::string> old_;
+};
+
+/// Collects SDL's GPU warnings for a scope: a warning is SDL's only sign that it continued without validation.
+class GpuWarnings {
+public:
+    GpuWarnings() {
+        SDL_GetLogOutputFunction(&old_output_, &old_context_);
+        SDL_SetLogOutputFunction(collect, &text_);
+        SDL_SetLogPriority(SDL_LOG_CATEGORY_GPU, SDL_LOG_PRIORITY_WARN);
+    }
+    GpuWarnings(const GpuWarnings&) = delete;
+    GpuWarnings& operator=(const GpuWarnings&) = delete;
+    ~GpuWarnings() {
+        SDL_SetLogPriority(SDL_LOG_CATEGORY_GPU, old_priority_);
+        SDL_SetLogOutputFunction(old_output_, old_context_);
+    }
+
+    const std::string& text() const { return text_; }
+
+private:
+    static void collect(void* text, int /*category*/, SDL_LogPriority /*priority*/, const char* message) {
+        *static_cast<std::string*>(text) += message;
+    }
+
+    SDL_LogPriority old_priority_ = SDL_GetLogPriority(SDL_LOG_CATEGORY_GPU);
+    SDL_LogOutputFunction old_output_ = nullptr;
+    void* old_context_ = nullptr;
+    std::string text_;
+};
+
+/// True if the variable is `on`, false if it is `off`, empty or unset, and an error otherwise.
+Result<bool> read_env_flag(const char* name, std::string_view on, std::string_view off) {
+    const char* found = std::getenv(name);
+    const std::string_view value = found != nullptr ? found : "";
+    if (!value.empty() && value != on && value != off) {
+        return fail("{} is '{}', but it can only be '{}' or '{}'", name, value, on, off);
+    }
+    return value == on;
+}
+
+/// Null if there is no such device.
+SDL_GPUDevice* create_device(bool hardware_only, bool validate) {
+    const SDL_PropertiesID properties = SDL_CreateProperties();
+    SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_SHADERS_SPIRV_BOOLEAN, true);
+    SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VERBOSE_BOOLEAN, false);
+    SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_DEBUGMODE_BOOLEAN, validate);
+    SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VULKAN_REQUIRE_HARDWARE_ACCELERATION_BOOLEAN,
+                           hardware_only);
+    SDL_GPUDevice* device = SDL_CreateGPUDeviceWithProperties(properties);
+    SDL_DestroyProperties(properties);
+    return device;
+}
+
+SDL_GPUDevice* create_software_device(bool validate) {
+    // The driver allocates and frees tens of megabytes in every frame, and the page faults take a quarter of the time.
+    keep_freed_memory();
+    // A build tree uses the driver in its environment. An installed or packed program uses the system's.
+    const std::filesystem::path bundled = engine_folder() / "share/cairn/vulkan/icd.d/lvp_icd.x86_64.json";
+    std::error_code ignored;
+    const bool has_bundled = std::filesystem::exists(bundled, ignored);
+    const ScopedVariable driver(has_bundled ? "VK_DRIVER_FILES" : "VK_LOADER_DRIVERS_SELECT",
+                                has_bundled ? bundled.c_str() : "*lvp*");
+    return create_device(/*hardware_only=*/false, validate);
+}
+
+Status choose_driver(Device& device, bool force_software, bool validate) {
+    std::optional<ScopedVariable> layers;
+    if (validate) {
+        layers.emplace("VK_ADD_LAYER_PATH", (engine_folder() / "share/cairn/vulkan/explicit_layer.d").c_str());
+    }
+    const GpuWarnings warnings;
+    if (!force_software) {
+        device.handle.reset(create_device(/*hardware_only=*/true, validate));
+    }
+    if (!device.handle) {
+        device.handle.reset(create_software_device(validate));
+        device.software = true;
+    }
+    if (!device.handle) {
+        return fail("cannot draw: no Vulkan driver would start{}, not even the software one: {}. With no GPU, install "
+                    "Mesa's Vulkan drivers (mesa-vulkan-drivers on Debian and Fedora)",
+                    validate ? " with the validation layers" : "", SDL_GetError());
+    }
+    if (validate && warnings.text().contains("Validation layers not found")) {
+        return fail("CAIRN_VALIDATE is set, but the Vulkan validation layers cannot be loaded");
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Device> open_device(SDL_Window* window) {
+    Result<bool> force_software = read_env_flag("CAIRN_GPU", "software", "auto");
+    CAIRN_TRY(force_software);
+    Result<bool> validate = read_env_flag("CAIRN_VALIDATE", "1", "0");
+    CAIRN_TRY(validate);
+
+    Device device;
+    CAIRN_TRY(gpu::assign(device.video, window != nullptr ? Subsystem::display() : Subsystem::offscreen()));
+    CAIRN_TRY(choose_driver(device, *force_software, *validate));
+    SDL_GPUDevice* handle = device.handle.get();
+    device.name = SDL_GetStringProperty(SDL_GetGPUDeviceProperties(handle), SDL_PROP_GPU_DEVICE_NAME_STRING, "unnamed");
+    if (device.software) {
+        log::info(fmt("{}: drawing with the software Vulkan driver ({}), which is slow",
+                      *force_software ? "CAIRN_GPU is 'software'" : "no GPU found", device.name));
+    }
+
+    if (window != nullptr) {
+        // A claimed window starts with vertical sync and a swapchain that takes sRGB-encoded values as they are.
+        if (!SDL_ClaimWindowForGPUDevice(handle, window)) {
+            return fail("{} cannot draw in the window: {}", device.name, SDL_GetError());
+        }
+        device.window = {window, {handle}};
+    }
+    return device;
+}
+
+} // namespace cairn

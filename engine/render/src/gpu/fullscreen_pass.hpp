@@ -1,0 +1,46 @@
+#pragma once
+
+#include "resources.hpp"
+
+#include <initializer_list>
+#include <optional>
+
+namespace cairn {
+
+/// Runs a fragment shader on every pixel of a target.
+class FullscreenPass {
+public:
+    struct Options {
+        /// The file name of a built-in fragment shader.
+        std::string_view shader;
+        gpu::ShaderSlots slots;
+        SDL_GPUTextureFormat format = SDL_GPU_TEXTUREFORMAT_INVALID;
+        SDL_GPUColorTargetBlendState blend{};
+        /// The format of a depth target. If given, only pixels whose depth is still at the far plane are drawn.
+        std::optional<SDL_GPUTextureFormat> depth;
+        SDL_GPUSampleCount samples = SDL_GPU_SAMPLECOUNT_1;
+    };
+
+    struct Target {
+        SDL_GPUTexture* texture = nullptr;
+        std::uint32_t level = 0;
+        std::uint32_t layer = 0;
+        /// If not given, the whole texture.
+        std::optional<SDL_Rect> area;
+    };
+
+    using Textures = std::initializer_list<SDL_GPUTextureSamplerBinding>;
+
+    Status create(SDL_GPUDevice* device, const Options& options);
+
+    /// Draws in a render pass of its own. The shader's uniforms must have been pushed.
+    void run(SDL_GPUCommandBuffer* commands, const Target& target, Textures textures) const;
+    /// Draws in a render pass that has already begun.
+    void draw(SDL_GPURenderPass* pass, Textures textures) const;
+
+private:
+    gpu::Pipeline pipeline_;
+    bool blends_ = false;
+};
+
+} // namespace cairn

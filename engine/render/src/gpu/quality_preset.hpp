@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cairn/visuals/quality.hpp>
+
+#include <cstddef>
+
+namespace cairn {
+
+/// The settings of one `Quality`. docs/rendering.md has the same table.
+struct QualityPreset {
+    bool antialiasing = false;
+    int anisotropy = 1;
+    /// Texels along the side of each of the sun's cascades, and of the shadow atlas that local lights share.
+    int cascade_side = 0;
+    int local_atlas_side = 0;
+    bool wide_shadow_filter = false;
+    /// The maximum side of the cube maps made from a sky image: the background's, and the prefiltered one for
+    /// reflections.
+    int sky_side = 0;
+    int reflection_side = 0;
+    int decal_side = 0;
+    /// The maximum number of steps that a parallax ray takes through a height map.
+    int relief_steps = 0;
+    int occlusion_taps = 0;
+    /// The screen-space error, in pixels, that a mesh's LOD may have.
+    float lod_error = 0;
+};
+
+/// `quality` must not be `automatic`.
+constexpr QualityPreset preset_of(Quality quality) {
+    constexpr std::array<QualityPreset, 3> presets{{
+        {false, 1, 1024, 2048, false, 512, 128, 256, 16, 8, 1},
+        {true, 4, 1536, 3072, true, 1024, 128, 512, 32, 12, 1},
+        {true, 16, 2048, 4096, true, 1024, 256, 1024, 64, 20, 0.5},
+    }};
+    return presets.at(static_cast<std::size_t>(quality) - static_cast<std::size_t>(Quality::low));
+}
+
+} // namespace cairn

@@ -1,0 +1,165 @@
+#include "resources.hpp"
+
+#include "embedded_shaders.hpp"
+
+#include <cairn/assets/types/image.hpp>
+
+#include <bit>
+
+namespace cairn::gpu {
+namespace {
+
+// SDL has no query for a device's limits, and exceeding them is undefined. These hold on desktop GPUs and on the
+// software driver.
+constexpr int max_texture_side = Image::longest_side;
+constexpr std::size_t max_bytes = std::size_t{1} << 30;
+
+template <class Owner>
+Result<Owner> take_ownership(SDL_GPUDevice* device, typename Owner::pointer created, std::string_view what) {
+    if (created == nullptr) {
+        return fail("the GPU cannot make {}: {}", what, SDL_GetError());
+    }
+    return Owner(created, {device});
+}
+
+Status check_buffer_size(std::size_t bytes) {
+    if (bytes > max_bytes) {
+        return fail("the GPU cannot make a buffer of {} bytes: the most is {}", bytes, max_bytes);
+    }
+    return {};
+}
+
+Status check_texture_size(const TextureOptions& options) {
+    const glm::ivec2 size = options.size;
+    if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > max_texture_side) {
+        return fail("the GPU cannot make a texture of {} x {}: each side must be from 1 to {}", size.x, size.y,
+                    max_texture_side);
+    }
+    const std::size_t row_bytes = SDL_CalculateGPUTextureFormatSize(options.format, size.x, 4, 1) / 4;
+    if ((row_bytes * size.y << options.samples) > max_bytes) {
+        return fail("the GPU cannot make a texture of {} x {}{}: it would take over {} bytes", size.x, size.y,
+                    options.samples == SDL_GPU_SAMPLECOUNT_1 ? "" : " with anti-aliasing", max_bytes);
+    }
+    return {};
+}
+
+} // namespace
+
+std::uint32_t mip_level_count(glm::ivec2 size) {
+    return std::bit_width<unsigned>(std::max(size.x, size.y));
+}
+
+void generate_mipmaps(SDL_GPUCommandBuffer* commands, SDL_GPUTexture* texture, glm::ivec2 size, std::uint32_t layers) {
+    for (std::uint32_t layer = 0; layer < layers; ++layer) {
+        const auto region = [&](std::uint32_t level) {
+            const glm::uvec2 texels = glm::max(glm::uvec2(size) >> level, 1U);
+            return SDL_GPUBlitRegion{texture, level, layer, 0, 0, texels.x, texels.y};
+        };
+        for (std::uint32_t level = 1; level < mip_level_count(size); ++level) {
+            const SDL_GPUBlitInfo blit{.source = region(level - 1),
+                                       .destination = region(level),
+                                       .load_op = SDL_GPU_LOADOP_DONT_CARE,
+                                       .filter = SDL_GPU_FILTER_LINEAR};
+            SDL_BlitGPUTexture(commands, &blit);
+        }
+    }
+}
+
+void set_viewport(SDL_GPURenderPass* pass, const SDL_Rect& area) {
+    const glm::vec4 numbers(area.x, area.y, area.w, area.h);
+    const SDL_GPUViewport viewport{numbers[0], numbers[1], numbers[2], numbers[3], 0, 1};
+    SDL_SetGPUViewport(pass, &viewport);
+    SDL_SetGPUScissor(pass, &area);
+}
+
+Result<Buffer> make_buffer(SDL_GPUDevice* device, SDL_GPUBufferUsageFlags usage, std::size_t bytes) {
+    CAIRN_TRY(check_buffer_size(bytes));
+    const SDL_GPUBufferCreateInfo info{.usage = usage, .size = static_cast<Uint32>(bytes)};
+    return take_ownership<Buffer>(device, SDL_CreateGPUBuffer(device, &info), "a buffer");
+}
+
+Result<TransferBuffer> make_transfer_buffer(SDL_GPUDevice* device, SDL_GPUTransferBufferUsage usage,
+                                            std::size_t bytes) {
+    CAIRN_TRY(check_buffer_size(bytes));
+    const SDL_GPUTransferBufferCreateInfo info{.usage = usage, .size = static_cast<Uint32>(bytes)};
+    return take_ownership<TransferBuffer>(device, SDL_CreateGPUTransferBuffer(device, &info), "a transfer buffer");
+}
+
+Result<Texture> make_texture(SDL_GPUDevice* device, const TextureOptions& options) {
+    CAIRN_TRY(check_texture_size(options));
+    const SDL_GPUTextureCreateInfo info{
+        .type = options.type,
+        .format = options.format,
+        .usage = options.usage,
+        .width = static_cast<Uint32>(options.size.x),
+        .height = static_cast<Uint32>(options.size.y),
+        .layer_count_or_depth = options.layers,
+        .num_levels = options.levels,
+        .sample_count = options.samples,
+    };
+    const std::string what = fmt("a texture of {} x {}", info.width, info.height);
+    return take_ownership<Texture>(device, SDL_CreateGPUTexture(device, &info), what);
+}
+
+Result<Sampler> make_sampler(SDL_GPUDevice* device, const SDL_GPUSamplerCreateInfo& info) {
+    return take_ownership<Sampler>(device, SDL_CreateGPUSampler(device, &info), "a sampler");
+}
+
+Result<Shader> make_shader(SDL_GPUDevice* device, std::span<const std::byte> spirv, SDL_GPUShaderStage stage,
+                           ShaderSlots slots) {
+    const SDL_GPUShaderCreateInfo info{
+        .code_size = spirv.size(),
+        .code = reinterpret_cast<const Uint8*>(spirv.data()),
+        .entrypoint = "main",
+        .format = SDL_GPU_SHADERFORMAT_SPIRV,
+        .stage = stage,
+        .num_samplers = slots.samplers,
+        .num_storage_buffers = slots.storage_buffers,
+        .num_uniform_buffers = slots.uniform_buffers,
+    };
+    return take_ownership<Shader>(device, SDL_CreateGPUShader(device, &info), "a shader");
+}
+
+Result<Shader> make_shader(SDL_GPUDevice* device, std::string_view name, ShaderSlots slots) {
+    const SDL_GPUShaderStage stage =
+        name.ends_with(".vert") ? SDL_GPU_SHADERSTAGE_VERTEX : SDL_GPU_SHADERSTAGE_FRAGMENT;
+    const std::string_view code = contents_of(compiled_shaders(), name);
+    return make_shader(device, std::as_bytes(std::span(code)), stage, slots);
+}
+
+Result<Pipeline> make_pipeline(SDL_GPUDevice* device, const SDL_GPUGraphicsPipelineCreateInfo& info) {
+    return take_ownership<Pipeline>(device, SDL_CreateGPUGraphicsPipeline(device, &info), "a pipeline");
+}
+
+Result<CommandBuffer> begin_commands(SDL_GPUDevice* device) {
+    CommandBuffer commands(SDL_AcquireGPUCommandBuffer(device));
+    if (!commands) {
+        return fail("the GPU cannot take commands: {}", SDL_GetError());
+    }
+    return commands;
+}
+
+Status submit(CommandBuffer commands) {
+    if (!SDL_SubmitGPUCommandBuffer(commands.release())) {
+        return fail("the GPU refused its commands: {}", SDL_GetError());
+    }
+    return {};
+}
+
+Result<Fence> submit_with_fence(SDL_GPUDevice* device, CommandBuffer commands) {
+    SDL_GPUFence* fence = SDL_SubmitGPUCommandBufferAndAcquireFence(commands.release());
+    if (fence == nullptr) {
+        return fail("the GPU refused its commands: {}", SDL_GetError());
+    }
+    return Fence(fence, {device});
+}
+
+Status wait_for(SDL_GPUDevice* device, const Fence& fence) {
+    SDL_GPUFence* const awaited = fence.get();
+    if (!SDL_WaitForGPUFences(device, /*wait_all=*/true, &awaited, 1)) {
+        return fail("the GPU did not finish its commands: {}", SDL_GetError());
+    }
+    return {};
+}
+
+} // namespace cairn::gpu

@@ -1,0 +1,146 @@
+#include "interface_quads.hpp"
+
+#include "gpu/picture.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+using ui::Rect;
+
+/// In pixels. Above it, spacing by whole pixels looks even, and four bitmaps of each glyph would waste the atlas.
+constexpr double max_subpixel_font_size = 48;
+
+glm::vec4 corners_of(const Rect& rect) {
+    return {rect.from, rect.to};
+}
+
+double clamped_radius(const Rect& rect, double radius) {
+    return std::min({radius, rect.size().x / 2, rect.size().y / 2});
+}
+
+/// The part of a line that lies within a rectangle (Liang and Barsky, 1984), if any does.
+std::optional<std::pair<Vec2, Vec2>> clip_segment(const Rect& rect, Vec2 from, Vec2 to) {
+    const Vec2 delta = to - from;
+    double enters = 0;
+    double leaves = 1;
+    for (const int axis : {0, 1}) {
+        if (delta[axis] != 0) {
+            const double first = (rect.from[axis] - from[axis]) / delta[axis];
+            const double second = (rect.to[axis] - from[axis]) / delta[axis];
+            enters = std::max(enters, std::min(first, second));
+            leaves = std::min(leaves, std::max(first, second));
+        }
+    }
+    const std::pair ends(from + delta * enters, from + delta * leaves);
+    // Checking the ends rejects a line that is parallel to an axis and outside, and one too long to clip in doubles.
+    const Rect near = rect.grown(1);
+    return enters <= leaves && near.contains(ends.first) && near.contains(ends.second) ? std::optional(ends)
+                                                                                       : std::nullopt;
+}
+
+} // namespace
+
+std::span<const Quad> InterfaceQuads::build(std::span<const ui::Mark> marks, glm::ivec2 picture_size) {
+    // A full atlas first drops the glyphs of earlier frames, then grows. At its largest, what does not fit is left out.
+    for (int side = atlas_.side(); !add_all(marks, picture_size) && side <= GlyphAtlas::max_side; side *= 2) {
+        atlas_.reset(side);
+    }
+    batches_.back().end = quads_.size();
+    return quads_;
+}
+
+/// Returns whether every glyph fitted in the atlas.
+bool InterfaceQuads::add_all(std::span<const ui::Mark> marks, glm::ivec2 picture_size) {
+    quads_.clear();
+    batches_.assign(1, {});
+    bool fitted = true;
+    for (const ui::Mark& mark : marks) {
+        clip_ = mark.clip.within({Vec2(0), picture_size});
+        if (mark.color.a > 0 && !clip_.is_empty()) {
+            base_quad_ = {.color = to_picture_color(mark.color), .clip = corners_of(clip_)};
+            fitted &= std::visit([&](const auto& shape) { return add(shape); }, mark.shape);
+        }
+    }
+    return fitted;
+}
+
+Quad& InterfaceQuads::add_quad(const Rect& rect, Quad::Fill fill) {
+    Quad& quad = quads_.emplace_back(base_quad_);
+    quad.centre = rect.centre();
+    quad.half_size = rect.size() / 2.0;
+    quad.fill = static_cast<float>(fill);
+    return quad;
+}
+
+bool InterfaceQuads::add(const ui::Box& box) {
+    // The box is cut down to just outside the clip rectangle, so that a box of any size stays precise as floats.
+    const double radius = std::min(clamped_radius(box.rect, box.radius), ui::everywhere.to.x);
+    const Rect rect = box.rect.within(clip_.grown(2 * radius + box.outline + box.blur + 1));
+    if (!rect.is_empty() && !rect.grown(box.blur).within(clip_).is_empty()) {
+        Quad& quad = add_quad(rect, Quad::Fill::color);
+        quad.radius = static_cast<float>(radius);
+        quad.outline = static_cast<float>(box.outline);
+        quad.blur = static_cast<float>(box.blur);
+    }
+    return true;
+}
+
+bool InterfaceQuads::add(const ui::Stroke& stroke) {
+    if (const auto ends = clip_segment(clip_.grown(stroke.width), stroke.from, stroke.to)) {
+        const auto [from, to] = *ends;
+        const double length = glm::distance(from, to);
+        const Vec2 centre = (from + to) / 2.0;
+        Quad& quad =
+            add_quad(Rect{centre, centre}.grown(Vec2(length + stroke.width, stroke.width) / 2.0), Quad::Fill::color);
+        quad.direction = length > 1e-6 ? (to - from) / length : Vec2(1, 0);
+        quad.radius = quad.half_size.y;
+    }
+    return true;
+}
+
+bool InterfaceQuads::add(const ui::Sprite& sprite) {
+    const Rect rect = sprite.rect.within(ui::everywhere);
+    if (rect.within(clip_).is_empty()) {
+        return true;
+    }
+    if (const Asset<Image>* bound = batches_.back().image; bound != nullptr && *bound != sprite.image) {
+        batches_.back().end = quads_.size();
+        batches_.emplace_back();
+    }
+    batches_.back().image = &sprite.image;
+    Quad& quad = add_quad(rect, Quad::Fill::image);
+    quad.radius = static_cast<float>(clamped_radius(rect, sprite.radius));
+    quad.source = corners_of(sprite.region);
+    return true;
+}
+
+bool InterfaceQuads::add(const ui::Letters& letters) {
+    const double steps = letters.font_size <= max_subpixel_font_size ? ui::GlyphKey::phases : 1;
+    const Rect bounds = clip_.grown(1.5 * letters.font_size);
+    for (const ui::PlacedGlyph& glyph : letters.glyphs) {
+        const Vec2 position = letters.origin + glyph.position;
+        if (!bounds.contains(position)) {
+            continue;
+        }
+        const double x = std::round(position.x * steps) / steps;
+        const glm::ivec2 pen(std::floor(x), std::round(position.y));
+        const ui::GlyphKey key{
+            .id = glyph.id,
+            .size = static_cast<int>(std::lround(letters.font_size * 64)),
+            .phase = static_cast<int>((x - pen.x) * ui::GlyphKey::phases),
+        };
+        const GlyphAtlas::Entry* entry = atlas_.find(*glyph.font, key);
+        if (entry == nullptr) {
+            return false;
+        }
+        if (const Rect rect{pen + entry->offset, pen + entry->offset + entry->size}; !rect.is_empty()) {
+            add_quad(rect, Quad::Fill::glyph).source = corners_of({entry->texel, entry->texel + entry->size});
+        }
+    }
+    return true;
+}
+
+} // namespace cairn

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "glyph_atlas.hpp"
+
+#include <cairn/ui/painting.hpp>
+
+namespace cairn {
+
+/// A glyph, a shape or an image as overlay/interface.vert reads it. Lengths are in pixels.
+struct Quad {
+    enum class Fill { glyph, color, image };
+
+    glm::vec2 centre{0};
+    glm::vec2 half_size{0};
+    /// The direction of the quad's x axis.
+    glm::vec2 direction{1, 0};
+    float radius = 0;
+    float outline = 0;
+    float blur = 0;
+    /// A `Fill`.
+    float fill = 0;
+    /// sRGB-encoded, with straight alpha.
+    glm::vec4 color{0};
+    /// A rectangle as two corners, like `clip`: an image's region in UVs, or a glyph's in the atlas's texels.
+    glm::vec4 source{0};
+    glm::vec4 clip{0};
+};
+
+/// Turns the interface's drawing commands into quads, and owns the glyph atlas that those refer to.
+class InterfaceQuads {
+public:
+    /// A run of quads that use at most one image, and so take one draw call.
+    struct Batch {
+        std::uint32_t end = 0;
+        /// Null if no quad uses an image. It points into the argument of `build`.
+        const Asset<Image>* image = nullptr;
+    };
+
+    /// Returns the quads in drawing order. They are valid until the next call.
+    std::span<const Quad> build(std::span<const ui::Mark> marks, glm::ivec2 picture_size);
+
+    std::span<const Batch> batches() const { return batches_; }
+    const GlyphAtlas& atlas() const { return atlas_; }
+
+private:
+    bool add_all(std::span<const ui::Mark> marks, glm::ivec2 picture_size);
+
+    // Each starts from `base_quad_`, skips what is outside `clip_`, and returns whether its glyphs fitted in the atlas.
+    bool add(const ui::Box& box);
+    bool add(const ui::Stroke& stroke);
+    bool add(const ui::Sprite& sprite);
+    bool add(const ui::Letters& letters);
+    Quad& add_quad(const ui::Rect& rect, Quad::Fill fill);
+
+    GlyphAtlas atlas_;
+    std::vector<Quad> quads_;
+    std::vector<Batch> batches_;
+    /// The colour and clip rectangle of the shape that is being added.
+    Quad base_quad_;
+    ui::Rect clip_;
+};
+
+} // namespace cairn

@@ -1,0 +1,128 @@
+#include "particle_pass.hpp"
+
+#include "meshes/mesh_pipelines.hpp"
+
+#include <numeric>
+
+namespace cairn {
+
+Status ParticlePass::create() {
+    Result<gpu::Shader> vertex = gpu::make_shader(context_.device, "particle.vert", {1, 1, 2});
+    CAIRN_TRY(vertex);
+    for (const Features textured : {0U, 1U}) {
+        Result<gpu::Shader> fragment = specialize(context_.device, embedded_spirv("particle.frag"), {textured},
+                                                  SDL_GPU_SHADERSTAGE_FRAGMENT, {.samplers = 1});
+        CAIRN_TRY(fragment);
+        CAIRN_TRY(gpu::assign(pipelines_[textured],
+                              make_surface_pipeline(context_, {vertex->get(), fragment->get()}, MeshPassKind::color,
+                                                    feature::with_blend | feature::with_double_sided)));
+    }
+    return {};
+}
+
+ParticlePass::Uniforms ParticlePass::uniforms_of(const VisibleEmitter& emitter, const Scene& scene,
+                                                 double time_before_tick) {
+    const Particles& part = *emitter.part;
+    const Frustum& frustum = scene.frustum;
+    Uniforms uniforms{
+        .scene_to_clip = scene_to_clip(frustum),
+        .axes = glm::mat3x4(glm::mat3(emitter.axes)),
+        .origin = emitter.origin,
+        .time_before_tick = static_cast<float>(time_before_tick),
+        .gravity = part.gravity,
+        .drag = static_cast<float>(part.drag),
+        .right = frustum.axes[0],
+        .pixel_base = static_cast<float>(2 * frustum.base.y / scene.size.y),
+        .up = frustum.axes[1],
+        .pixel_slope = static_cast<float>(2 * frustum.slope.y / scene.size.y),
+        .sheet = {part.columns, part.rows},
+        .size_variation = static_cast<float>(part.variation.size),
+        .brightness_variation = static_cast<float>(part.variation.brightness),
+        .spin = static_cast<float>(part.spin),
+        .stretch = static_cast<float>(part.stretch),
+        .wander = static_cast<float>(part.wander),
+        .additive = part.additive,
+        .lit = part.lit,
+        .has_sky = (scene.lighting.features & feature::with_sky) != 0,
+        .has_fog = (scene.lighting.features & feature::with_fog) != 0,
+        .last_keys = glm::max(glm::ivec4(part.color_over_life.size(), part.size_over_life.size(), 0, 0) - 1, 0),
+    };
+    uniforms.colors.fill(rgba_of(part.color));
+    uniforms.sizes.fill(static_cast<float>(part.size));
+    for (std::size_t key = 0; key < part.color_over_life.size(); ++key) {
+        uniforms.colors[key] *= rgba_of(part.color_over_life[key]);
+    }
+    for (std::size_t key = 0; key < part.size_over_life.size(); ++key) {
+        uniforms.sizes[key] *= static_cast<float>(part.size_over_life[key]);
+    }
+    return uniforms;
+}
+
+/// A radix sort on 16 bits of depth. It is stable, so of two particles at one depth the newer covers the older.
+void ParticlePass::add_farthest_first(const Swarm& swarm, const glm::vec3& view_direction) {
+    constexpr float last_key = 0xFFFF;
+    const float farthest =
+        glm::dot(view_direction, glm::mix(swarm.low, swarm.high, glm::greaterThan(view_direction, glm::vec3(0))));
+    const float scale = last_key / std::max(glm::dot(glm::abs(view_direction), swarm.high - swarm.low), 1e-3F);
+    std::array<std::uint32_t, 256> low_starts{};
+    std::array<std::uint32_t, 256> high_starts{};
+    keys_.clear();
+    for (const Particle& particle : swarm.particles) {
+        const float nearness = (farthest - glm::dot(view_direction, particle.position)) * scale;
+        // The comparison gives NaN the key 0.
+        const std::uint16_t key = keys_.emplace_back(nearness > 0 ? std::min(nearness, last_key) : 0);
+        ++low_starts[key & 0xFFU];
+        ++high_starts[key >> 8U];
+    }
+    std::exclusive_scan(low_starts.begin(), low_starts.end(), low_starts.begin(), 0U);
+    std::exclusive_scan(high_starts.begin(), high_starts.end(), high_starts.begin(), particles_.size());
+    sorted_by_low_byte_.resize(keys_.size());
+    for (std::uint32_t index = 0; index < keys_.size(); ++index) {
+        sorted_by_low_byte_[low_starts[keys_[index] & 0xFFU]++] = index;
+    }
+    particles_.resize(particles_.size() + keys_.size());
+    for (const std::uint32_t index : sorted_by_low_byte_) {
+        particles_[high_starts[keys_[index] >> 8U]++] = swarm.particles[index];
+    }
+}
+
+Status ParticlePass::upload(SDL_GPUCommandBuffer* commands, const Scene& scene, double time_before_tick) {
+    calls_.clear();
+    particles_.clear();
+    for (const VisibleEmitter& emitter : scene.emitters) {
+        const Particles& part = *emitter.part;
+        Call& call = calls_.emplace_back(uniforms_of(emitter, scene, time_before_tick), part.swarm.particles.size());
+        call.uniforms.first = particles_.size();
+        if (part.texture) {
+            Result<GpuTexture> copy = context_.assets.texture(part.texture.handle, TextureKind::srgb);
+            CAIRN_TRY(copy);
+            call.texture = copy->texture;
+        }
+        if (part.additive) {
+            particles_.append_range(part.swarm.particles);
+        } else {
+            add_farthest_first(part.swarm, scene.frustum.forward() * emitter.axes);
+        }
+    }
+    return calls_.empty() ? Status() : buffer_.write(context_.device, commands, std::as_bytes(std::span(particles_)));
+}
+
+void ParticlePass::record(const gpu::PassEncoder& encoder, std::size_t index, const FrameUniforms& frame,
+                          SDL_GPUTexture* sky) {
+    const auto [commands, pass] = encoder;
+    const Call& call = calls_[index];
+    const SDL_GPUTextureSamplerBinding sky_binding = context_.binding_cube(sky);
+    const SDL_GPUTextureSamplerBinding sprite = context_.binding_2d(call.texture);
+    SDL_GPUBuffer* buffer = buffer_.buffer();
+    SDL_BindGPUGraphicsPipeline(pass, pipelines_[call.texture != nullptr ? 1 : 0].get());
+    SDL_PushGPUVertexUniformData(commands, 0, &frame, sizeof frame);
+    SDL_PushGPUVertexUniformData(commands, 1, &call.uniforms, sizeof call.uniforms);
+    SDL_BindGPUVertexSamplers(pass, 0, &sky_binding, 1);
+    SDL_BindGPUVertexStorageBuffers(pass, 0, &buffer, 1);
+    SDL_BindGPUFragmentSamplers(pass, 0, &sprite, 1);
+    SDL_DrawGPUPrimitives(pass, 6 * call.count, 1, 0, 0);
+    ++context_.counts.draw_calls;
+    context_.counts.triangles += 2 * std::int64_t{call.count};
+}
+
+} // namespace cairn
