@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any
 
 import process
-from sides import BENCH, PROGRAMS, ROOT
+import sides
+from scenes import CORES, Scene
+from sides import BENCH, CAIRN
 
-DATA = ROOT.parent / "shared/data/mapf"
+DATA = sides.DATA / "mapf"
 TOWN_TICKS = 3600
 
 
@@ -64,30 +66,38 @@ def check_plan(instance: Instance, result: dict[str, Any]) -> None:
         raise process.RunError(f"{instance.name}: the plan is not valid")
 
 
-def solve(instance: Instance, *flags: str) -> tuple[float, float]:
-    """Gives the milliseconds and the cost."""
+def solve(instance: Instance, *flags: str, program: Path = CAIRN) -> sides.Reading:
+    """Its checksum is the cost."""
     files = [DATA / f"{instance.name}.map", DATA / f"{instance.name}-random-1.scen"]
     with tempfile.NamedTemporaryFile(suffix=".json") as file:
-        process.run(
-            [PROGRAMS / "cairn", "paths", *files, "--agents", str(instance.agents), *flags, "--output", file.name]
+        finished = process.run(
+            [program, "paths", *files, "--agents", str(instance.agents), *flags, "--output", file.name]
         )
         result = json.loads(Path(file.name).read_text())
     check_plan(instance, result)
-    return result["milliseconds"], result["sum_of_costs"] / result["lower_bound"]
+    cost = result["sum_of_costs"] / result["lower_bound"]
+    return sides.Reading(result["milliseconds"], finished.peak_megabytes, [cost])
+
+
+def measure_first_solutions(trial: sides.Trial) -> sides.Reading:
+    sides.existing(DATA)
+    firsts = [solve(instance, "--first", program=trial.program) for instance in INSTANCES]
+    peak = max(first.peak_megabytes for first in firsts)
+    return sides.Reading(sum(first.milliseconds for first in firsts), peak, [first.checksum[0] for first in firsts])
 
 
 def paths(rounds: int) -> None:
     if not DATA.exists():
-        print(f"\npaths: not measured, for want of {DATA}")
+        print(f"\npaths: not measured, because there is no {DATA}")
         return
     print(f"\n{'paths':<26}{'first ms':>9}{'LaCAM3':>8}{'':8}{'first cost':>11}{'10 s cost':>11}{'LaCAM3':>8}")
     for instance in INSTANCES:
         firsts = [solve(instance, "--first") for _ in range(rounds)]
-        first_ms = statistics.median(milliseconds for milliseconds, _ in firsts)
-        _, cost = solve(instance, "--time-limit", "10")
+        first_ms = statistics.median(first.milliseconds for first in firsts)
+        cost = solve(instance, "--time-limit", "10").checksum[0]
         quick = verdict(first_ms <= instance.peer_ms * instance.time_share)
         print(
-            f"  {instance.name:<24}{first_ms:>9.0f}{instance.peer_ms:>8}  {quick:<6}{firsts[0][1]:>11.3f}"
+            f"  {instance.name:<24}{first_ms:>9.0f}{instance.peer_ms:>8}  {quick:<6}{firsts[0].checksum[0]:>11.3f}"
             f"{cost:>11.3f}{instance.peer_cost:>8.3f}  {verdict(cost <= instance.peer_cost)}",
             flush=True,
         )
@@ -95,9 +105,7 @@ def paths(rounds: int) -> None:
 
 def play(game: Path, ticks: int) -> tuple[dict[str, float], process.Finished]:
     with tempfile.NamedTemporaryFile(suffix=".json") as file:
-        finished = process.run(
-            [PROGRAMS / "cairn", "run", game, "--headless", "--ticks", str(ticks), "--stats", file.name]
-        )
+        finished = process.run([CAIRN, "run", game, "--headless", "--ticks", str(ticks), "--stats", file.name])
         return json.loads(Path(file.name).read_text()), finished
 
 
@@ -124,3 +132,8 @@ def town(rounds: int) -> None:
 
 
 BENCHMARKS = {"paths": paths, "town": town}
+# What --baseline times in their place.
+BASELINE_SCENES = {
+    "paths": [Scene("paths", "total time", len(INSTANCES), [sides.Side("Cairn", measure_first_solutions)], [], 0)],
+    "town": [Scene("town", "median tick", TOWN_TICKS, [sides.cairn("Cairn", CORES, "tick_ms")], [], 0)],
+}

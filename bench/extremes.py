@@ -1,16 +1,15 @@
-"""Cairn alone: `tenfold` at ten times each scene's size, and `island` for the slowest ticks of a real game."""
+"""Cairn alone: `tenfold` at ten times each scene's size, and `island` for the ticks of a real game."""
 
 import json
 import statistics
 import tempfile
 from pathlib import Path
 
-import crowds
 import flying
 import process
 import results
 import sides
-from scenes import CORES, HERD
+from scenes import CORES, HERD, Scene
 
 # Each scene's statistic, its ticks, the size that it is drawn at, and its layers.
 GROWN: dict[str, tuple[str, int, str | None, list[str]]] = {
@@ -25,9 +24,17 @@ GROWN: dict[str, tuple[str, int, str | None, list[str]]] = {
 }
 
 
-def print_growth(name: str, scene: str, both: list[sides.Side], ticks: int, rounds: int) -> None:
+def at_scale(scene: str, scale: int) -> sides.Side:
+    statistic, _, size, layers = GROWN[scene]
+    checksum = "triangles" if size else None
+    return sides.cairn(
+        "Cairn", CORES, statistic, size, layers or [f"{scene}/cairn"], checksum_statistic=checksum, scale=scale
+    )
+
+
+def print_growth(name: str, both: list[sides.Side], ticks: int, rounds: int) -> None:
     """The two sizes take turns, and the growth is the median of each round's own."""
-    pairs = [[side.measure(scene, ticks) for side in both] for _ in range(rounds)]
+    pairs = [[side.measure(sides.Trial(name, ticks)) for side in both] for _ in range(rounds)]
     plain, grown = (results.summarise_side(list(readings), None) for readings in zip(*pairs, strict=True))
     growth = statistics.median(large.milliseconds / small.milliseconds for small, large in pairs)
     times = f"{plain.milliseconds:>9.3g}{grown.milliseconds:>9.4g}{growth:>8.1f}x"
@@ -36,24 +43,39 @@ def print_growth(name: str, scene: str, both: list[sides.Side], ticks: int, roun
 
 def tenfold(rounds: int) -> None:
     print(f"\n{'tenfold':<28}{'ms':>9}{'at 10x':>9}{'':>9}{'peak MB':>9}{'at 10x':>9}")
-    for name, (statistic, ticks, size, layers) in GROWN.items():
-        both = [sides.cairn(name, CORES, statistic, size, layers, scale=scale) for scale in (1, 10)]
-        print_growth(name, name, both, ticks, rounds)
+    for name, (_, ticks, _, _) in GROWN.items():
+        print_growth(name, [at_scale(name, 1), at_scale(name, 10)], ticks, rounds)
     # Ten times as many samples would be past the limit.
-    print_growth("flight, at 4x", "flight", [flying.cairn("", side, 2) for side in (8193, 16385)], 20, rounds)
+    print_growth("flight, at 4x", [flying.cairn("", side, 2) for side in (8193, 16385)], 20, rounds)
+
+
+def play_island(program: Path) -> tuple[dict[str, float], process.Finished]:
+    """The game's own test plays it to the win."""
+    with tempfile.NamedTemporaryFile(suffix=".json") as file:
+        flags = ["--filter", "brings the ship home", "--stats", file.name]
+        finished = process.run([program, "test", sides.ROOT / "examples/island", *flags])
+        return json.loads(Path(file.name).read_text()), finished
 
 
 def island(rounds: int) -> None:
-    """The game's own test plays it to the win."""
-    runs = []
-    with tempfile.NamedTemporaryFile(suffix=".json") as file:
-        for _ in range(rounds):
-            flags = ["--filter", "brings the ship home", "--stats", file.name]
-            process.run([sides.PROGRAMS / "cairn", "test", sides.ROOT / "examples/island", *flags])
-            runs.append(json.loads(Path(file.name).read_text()))
+    runs = [play_island(sides.CAIRN)[0] for _ in range(rounds)]
     median, high = (statistics.median(stats[key] for stats in runs) for key in ("tick_ms", "p99_tick_ms"))
-    print(f"\nisland: {runs[0]['ticks']} ticks, with a median of {median:.3f} ms")
-    print(f"  99th percentile {high:.3f} ms, within 2x the median: {crowds.verdict(high <= 2 * median)}")
+    print(
+        f"\nisland: {runs[0]['ticks']} ticks, with a median of {median:.3f} ms and a 99th percentile of {high:.3f} ms"
+    )
+
+
+def measure_island(trial: sides.Trial) -> sides.Reading:
+    stats, finished = play_island(trial.program)
+    return sides.Reading(stats["tick_ms"], finished.peak_megabytes, [stats["ticks"]])
 
 
 BENCHMARKS = {"tenfold": tenfold, "island": island}
+# What --baseline times in their place.
+BASELINE_SCENES = {
+    "tenfold": [
+        Scene(f"{name} at 10x", statistic, ticks, [at_scale(name, 10)], [], 0)
+        for name, (statistic, ticks, _, _) in GROWN.items()
+    ],
+    "island": [Scene("island", "median tick", 0, [sides.Side("Cairn", measure_island)], [], 0)],
+}

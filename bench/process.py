@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,12 +32,16 @@ class Finished:
         raise RunError(f"no line of numbers after '{label}' in this output:\n{self.output}")
 
 
-def run(command: Sequence[str | Path]) -> Finished:
+def run(command: Sequence[str | Path], variables: Mapping[str, str] | None = None) -> Finished:
+    """`variables` are added to the program's environment."""
+    environment = {**os.environ, **(variables or {})}
     words = [str(word) for word in command]
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         try:
             # In a group of its own, so that a wrapper such as xvfb-run can be stopped with its children.
-            child = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=0)
+            child = subprocess.Popen(
+                words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment, process_group=0
+            )
         except OSError as error:
             raise RunError(str(error)) from error
 

@@ -28,7 +28,7 @@ class SceneResult:
     statistic: str
     ticks: int
     sides: dict[str, SideResult]
-    missing: dict[str, str]  # side to Debian package
+    missing: dict[str, str]  # for each side that was left out, how to get it
     errors: list[str]
     verdicts: list[Verdict]
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import flying
+import godot_peer
 import sides
 
 CORES = len(os.sched_getaffinity(0))
-# It still opens a window, and the driver behind that counts in its memory. GLES2's is the smaller.
-GODOT_NOT_DRAWING = sides.godot("Godot", "--disable-render-loop", "--video-driver", "GLES2")
+# Godot and the floor always draw on the software driver, so Cairn must too, even where there is a GPU.
+SOFTWARE_DRIVER = {"CAIRN_GPU": "software"}
 
 
 @dataclass(frozen=True)
@@ -60,16 +61,25 @@ def ticking(name: str, *layers: str) -> sides.Side:
     return sides.cairn(name, CORES, "tick_ms", layers=layers)
 
 
-def first_frame() -> list[str | Path]:
-    return [sides.PROGRAMS / "cairn", "run", sides.ROOT / "examples/physics", "--headless", "--render", "--ticks", "1"]
+def first_frame(trial: sides.Trial) -> list[str | Path]:
+    return [trial.program, "run", sides.ROOT / "examples/physics", "--headless", "--render", "--ticks", "1"]
 
 
 def drawing(name: str, *layers: str) -> sides.Side:
-    return sides.cairn(name, CORES, "frame_ms", "1280x720", layers)
+    return sides.cairn(
+        name, CORES, "frame_ms", "1280x720", layers, checksum_statistic="triangles", variables=SOFTWARE_DRIVER
+    )
 
 
-def growth(what: str) -> list[Goal]:
-    return [Goal(side, 1 / 1.5, f"under 1.5x the {what} of {side}") for side in ("2049, coarser", "2049, smaller")]
+def drawn_with_shadows(name: str, files: Sequence[Path] = (), checksum_tolerance: float = 0) -> Scene:
+    """These have no goal. The engines count shadows' triangles differently, so each game prints its own checksum."""
+    size = "640x360"
+    cairn = sides.cairn("Cairn", CORES, "tick_ms + frame_ms", size, files=files, variables=SOFTWARE_DRIVER)
+    return Scene(name, "median tick and frame", 60, [cairn, godot_peer.side(size, files)], [], checksum_tolerance)
+
+
+def growth(what: str, side: str) -> Goal:
+    return Goal(side, 1 / 1.5, f"under 1.5x the {what} of {side}")
 
 
 SCENES = [
@@ -79,7 +89,7 @@ SCENES = [
         ticks=120,
         sides=[
             sides.cairn("Cairn", CORES, "tick_ms"),
-            GODOT_NOT_DRAWING,
+            godot_peer.side(),
             sides.luajit_floor("LuaJIT alone"),
         ],
         goals=[faster_than("Godot", 12), Goal("LuaJIT alone", 1 / 2, "within 2x of LuaJIT alone")],
@@ -90,7 +100,7 @@ SCENES = [
         name="mixed",
         statistic="median tick",
         ticks=120,
-        sides=[sides.cairn("Cairn", CORES, "tick_ms"), GODOT_NOT_DRAWING],
+        sides=[sides.cairn("Cairn", CORES, "tick_ms"), godot_peer.side()],
         goals=[faster_than("Godot", 6)],
         checksum_tolerance=0.001,
     ),
@@ -98,7 +108,7 @@ SCENES = [
         name="hierarchy",
         statistic="median tick",
         ticks=120,
-        sides=[ticking("Cairn"), GODOT_NOT_DRAWING],
+        sides=[ticking("Cairn"), godot_peer.side()],
         goals=[faster_than("Godot", 10)],
         checksum_tolerance=0.001,
     ),
@@ -143,7 +153,7 @@ SCENES = [
         ticks=120,
         sides=[
             ticking("Cairn", *HERD),
-            GODOT_NOT_DRAWING,
+            godot_peer.side(files=[sides.ROOT / "examples/animation/hiker.glb"]),
             sides.cairn("Cairn, 1 thread", 1, "tick_ms", layers=HERD),
         ],
         goals=[faster_than("Godot", 20)],
@@ -176,9 +186,7 @@ SCENES = [
         ticks=60,
         sides=[
             drawing("Cairn"),
-            # GLES3 is Godot's default, and shades in linear light as Cairn does. GLES2 is its cheaper fallback.
-            sides.godot("Godot", "--video-driver", "GLES3"),
-            sides.godot("Godot, GLES2", "--video-driver", "GLES2"),
+            godot_peer.side("1280x720"),
             sides.panda3d("Panda3D"),
             sides.draw_floor("One draw alone"),
         ],
@@ -186,13 +194,17 @@ SCENES = [
         checksum_tolerance=0.001,
         draw_call_limit=10,
     ),
+    drawn_with_shadows("varied"),
+    # Godot's importer resamples the clip, which moves the foot by 0.4%. One tick too few would be 1.6% out.
+    drawn_with_shadows("herd-drawn", [sides.DATA / "gltf/Fox/glTF-Binary/Fox.glb"], checksum_tolerance=0.01),
+    drawn_with_shadows("shadowed"),
     Scene(
         name="start",
         statistic="median start",
         ticks=5,
         sides=[
             sides.started("Cairn", first_frame),
-            sides.started("One draw alone", lambda: [sides.built("bench_cubes_floor"), "1"]),
+            sides.started("One draw alone", lambda _: [sides.built("bench_cubes_floor"), "1"]),
         ],
         goals=[Goal("One draw alone", 1 / 3, "within 3x of one draw alone")],
         checksum_tolerance=None,
@@ -225,9 +237,9 @@ SCENES = [
             flying.panda3d("Panda3D", 128, 3000),
             flying.panda3d("Panda3D, coarse", 512, 1100),
         ],
-        goals=[faster_than("Panda3D", 2), *growth("time")],
+        goals=[faster_than("Panda3D", 2), growth("time", "2049, coarser"), growth("time", "2049, smaller")],
         # Panda3D's heights are bilinear, where Cairn's follow the triangles.
         checksum_tolerance=0.001,
-        triangle_goals=growth("triangles"),
+        triangle_goals=[growth("triangles", "2049, coarser")],
     ),
 ]

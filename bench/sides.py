@@ -3,6 +3,7 @@
 Each prints a line `checksum NUMBER...`. Cairn's times come from --stats; the others print `milliseconds NUMBER`.
 """
 
+import atexit
 import functools
 import json
 import os
@@ -11,7 +12,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,11 +21,24 @@ import process
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
 PROGRAMS = ROOT / "build/release/bin"
+CAIRN = PROGRAMS / "cairn"
+DATA = ROOT.parent / "shared/data"
+CACHE = Path(os.environ.get("CAIRN_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cairn"))
 BULLET_HEADER = Path("/usr/include/bullet/btBulletDynamicsCommon.h")
 
 
-class NotInstalledError(Exception):
-    """Its message is the Debian package to install, or else where it comes from and its name."""
+class MissingError(Exception):
+    """An optional program or file is not there. The message says how to get it."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One run of one side."""
+
+    scene: str
+    ticks: int
+    program: Path = CAIRN  # the build that Cairn's sides run
+    screenshot: Path | None = None  # where a side that can do so writes its last picture
 
 
 @dataclass(frozen=True)
@@ -39,7 +53,15 @@ class Reading:
 @dataclass(frozen=True)
 class Side:
     name: str
-    measure: Callable[[str, int], Reading]  # given the scene's name and the ticks to run
+    measure: Callable[[Trial], Reading]
+
+
+def assemble(game: Path, layers: Sequence[str], files: Sequence[Path]) -> None:
+    """Makes a game of `layers`, which are folders of bench/ laid over each other, and of `files` from elsewhere."""
+    for layer in layers:
+        shutil.copytree(BENCH / layer, game, dirs_exist_ok=True)
+    for file in files:
+        shutil.copyfile(existing(file), game / file.name)
 
 
 def cairn(
@@ -48,44 +70,45 @@ def cairn(
     statistic: str,
     render_size: str | None = None,
     layers: Sequence[str] = (),
+    files: Sequence[Path] = (),
     checksum_statistic: str | None = None,
     scale: int = 1,
     records: bool = False,
+    variables: Mapping[str, str] | None = None,
 ) -> Side:
-    """`layers` are folders of bench/ that are laid over each other to make the game, in place of the scene's own.
+    """`statistic` is one of --stats, or a sum such as `tick_ms + frame_ms`. `layers` replace the scene's own folder.
 
     `checksum_statistic` is one of --stats, in place of what the game prints. A scene reads `scale` as a stored value.
     """
 
-    def measure(scene: str, ticks: int) -> Reading:
-        flags = ["--headless", "--ticks", str(ticks), "--threads", str(threads)]
+    def measure(trial: Trial) -> Reading:
+        flags = ["--headless", "--ticks", str(trial.ticks), "--threads", str(threads)]
         if render_size:
             flags += ["--render", "--size", render_size]
+            flags += ["--screenshot", str(trial.screenshot)] if trial.screenshot else []
         with tempfile.TemporaryDirectory() as folder:
             game, stats_file = Path(folder, "game"), Path(folder, "stats.json")
-            for layer in layers or [f"{scene}/cairn"]:
-                shutil.copytree(BENCH / layer, game, dirs_exist_ok=True)
+            assemble(game, layers or [f"{trial.scene}/cairn"], files)
             Path(folder, "scale.json").write_text(json.dumps({"value": scale}))
             flags += ["--saves", folder, "--stats", str(stats_file)]
             flags += ["--record", f"{folder}/run.replay"] if records else []
-            finished = process.run([PROGRAMS / "cairn", "run", game, *flags])
+            finished = process.run([trial.program, "run", game, *flags], variables)
             stats = json.loads(stats_file.read_text())
-        if render_size:
-            return Reading(stats[statistic], finished.peak_megabytes, [stats["triangles"]], stats["draw_calls"])
+        milliseconds = sum(stats[term] for term in statistic.split(" + "))
         checksum = [stats[checksum_statistic]] if checksum_statistic else finished.numbers("checksum")
-        return Reading(stats[statistic], finished.peak_megabytes, checksum)
+        return Reading(milliseconds, finished.peak_megabytes, checksum, stats["draw_calls"] if render_size else None)
 
     return Side(name, measure)
 
 
-def started(name: str, command: Callable[[], Sequence[str | Path]]) -> Side:
-    """Times a whole process from outside, after one run to warm the caches."""
+def started(name: str, command: Callable[[Trial], Sequence[str | Path]]) -> Side:
+    """Times a whole process from outside, once for each of the trial's ticks, after one run to warm the caches."""
 
-    def measure(_scene: str, times: int) -> Reading:
-        words = command()
+    def measure(trial: Trial) -> Reading:
+        words = command(trial)
         peak = process.run(words).peak_megabytes
         seconds = []
-        for _ in range(times):
+        for _ in range(trial.ticks):
             start = time.perf_counter()
             process.run(words)
             seconds.append(time.perf_counter() - start)
@@ -94,63 +117,62 @@ def started(name: str, command: Callable[[], Sequence[str | Path]]) -> Side:
     return Side(name, measure)
 
 
-def godot(name: str, *flags: str) -> Side:
-    # godot3-server would need no display, but Debian builds it with debug checks that slow GDScript down.
-    def measure(scene: str, ticks: int) -> Reading:
-        runner = installed("godot3-runner", package="godot3-runner")
-        common = ["--audio-driver", "Dummy", "--fixed-fps", "60", f"--ticks={ticks}"]
-        return self_timed([*display_wrapper(), runner, "--path", BENCH / scene / "godot", *common, *flags])
-
-    return Side(name, measure)
-
-
 def luajit_floor(name: str) -> Side:
-    return Side(name, lambda scene, ticks: self_timed(["luajit", BENCH / scene / "floor.lua", str(ticks)]))
+    return Side(name, lambda trial: self_timed(["luajit", BENCH / trial.scene / "floor.lua", str(trial.ticks)]))
 
 
 def bullet(name: str) -> Side:
-    def measure(scene: str, ticks: int) -> Reading:
+    def measure(trial: Trial) -> Reading:
         if not BULLET_HEADER.exists():
-            raise NotInstalledError("libbullet-dev")
-        return self_timed([built(f"bench_{scene}_bullet"), str(ticks)])
+            raise MissingError("install Debian's libbullet-dev")
+        return self_timed([built(f"bench_{trial.scene}_bullet"), str(trial.ticks)])
 
     return Side(name, measure)
 
 
 def jolt(name: str, threads: int) -> Side:
-    return Side(name, lambda scene, ticks: self_timed([built(f"bench_{scene}_jolt"), str(ticks), str(threads)]))
+    return Side(name, lambda trial: self_timed([built(f"bench_{trial.scene}_jolt"), str(trial.ticks), str(threads)]))
 
 
 def draw_floor(name: str) -> Side:
-    return Side(name, lambda _scene, ticks: self_timed([built("bench_cubes_floor"), str(ticks)]))
+    return Side(name, lambda trial: self_timed([built("bench_cubes_floor"), str(trial.ticks)]))
 
 
 def panda3d(name: str) -> Side:
-    def measure(scene: str, ticks: int) -> Reading:
-        return self_timed([*display_wrapper(), panda_python(), BENCH / scene / "panda3d/main.py", str(ticks)])
+    def measure(trial: Trial) -> Reading:
+        return self_timed(
+            [*display_wrapper(), panda_python(), BENCH / trial.scene / "panda3d/main.py", str(trial.ticks)]
+        )
 
     return Side(name, measure)
 
 
 def model_reader(name: str, reader: str, file: str) -> Side:
-    def measure(_scene: str, times: int) -> Reading:
-        path = ROOT.parent / "shared/data" / file
-        if not path.exists():
-            raise process.RunError(f"there is no {path}")
-        return self_timed([built("bench_load"), reader, path, str(times)])
+    def measure(trial: Trial) -> Reading:
+        path = existing(DATA / file)
+        program = built("bench_load") if trial.program == CAIRN else trial.program.with_name("bench_load")
+        if not program.exists():
+            raise MissingError("run ./dev build bench_load in the baseline's checkout")
+        return self_timed([program, reader, path, str(trial.ticks)])
 
     return Side(name, measure)
 
 
-def self_timed(command: Sequence[str | Path]) -> Reading:
-    finished = process.run(command)
+def self_timed(command: Sequence[str | Path], variables: Mapping[str, str] | None = None) -> Reading:
+    finished = process.run(command, variables)
     return Reading(finished.numbers("milliseconds")[0], finished.peak_megabytes, finished.numbers("checksum"))
+
+
+def existing(path: Path) -> Path:
+    if not path.exists():
+        raise MissingError(f"there is no {path}")
+    return path
 
 
 def installed(program: str, package: str) -> str:
     path = shutil.which(program)
     if path is None:
-        raise NotInstalledError(package)
+        raise MissingError(f"install Debian's {package}")
     return path
 
 
@@ -162,6 +184,14 @@ def display_wrapper() -> list[str]:
 
 
 @functools.cache
+def scratch() -> Path:
+    """A folder that is removed when the benchmark ends."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
+    return Path(folder)
+
+
+@functools.cache
 def built(target: str) -> Path:
     if subprocess.run([ROOT / "dev", "build", target], check=False).returncode != 0:
         raise process.RunError(f"{target} did not build")
@@ -170,10 +200,10 @@ def built(target: str) -> Path:
 
 @functools.cache
 def panda_python() -> Path:
-    prefix = Path(os.environ["CAIRN_CACHE"], "panda3d-1.10")
+    prefix = CACHE / "panda3d-1.10"
     if not (prefix / "bin/python").exists():
         if shutil.which("micromamba") is None:
-            raise NotInstalledError("micromamba, to fetch Panda3D from conda-forge")
+            raise MissingError("install micromamba, to fetch Panda3D from conda-forge")
         channel = ["--override-channels", "--channel", "conda-forge"]
         process.run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix, *channel, "panda3d=1.10"])
     return prefix / "bin/python"

@@ -3,7 +3,11 @@ local SIDE = math.floor(100 * math.sqrt(cairn.stored("scale") or 1))
 local SPACING = 1.5
 local CENTRE = (SIDE - 1) / 2
 
-cairn.spawn { position = vec3(0, 1.1, 1.3) * SIDE, look_at = vec3(0, 0, 0), Camera = { fov_degrees = 60 } }
+cairn.spawn {
+  position = vec3(0, 1.1, 1.3) * SIDE,
+  look_at = vec3(0, 0, 0),
+  Camera = { fov_degrees = 60, tonemap = "none" },
+}
 cairn.spawn { position = vec3(1, 3, 2), look_at = vec3(0, 0, 0), Light = { type = "directional", shadows = false } }
 cairn.spawn { Environment = { background = "#202830" } }
 

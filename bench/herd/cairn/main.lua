@@ -23,6 +23,5 @@ for index = 0, COUNT - 1 do
       states = { move = { x = "run", blend = blend } },
     },
   }
-  -- Godot poses once before its stopwatch starts.
-  hiker.Animator:seek(index % 1000 / 4000 + cairn.time.dt)
+  hiker.Animator:seek(index % 1000 / 4000)
 end

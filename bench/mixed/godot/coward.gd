@@ -1,14 +1,14 @@
-extends Spatial
+extends Node3D
 
-var target: Spatial
+var target: Node3D
 var home := Vector3.ZERO
 var fear_radius := 12.0
 
 
 func _process(dt: float) -> void:
-	var position := translation
-	var away := position - target.translation
+	var here := position
+	var away := here - target.position
 	if away.length() < fear_radius:
-		translation = position + away.normalized() * (3.0 * dt)
+		position = here + away.normalized() * (3.0 * dt)
 	else:
-		translation = position.linear_interpolate(home, 0.2 * dt)
+		position = here.lerp(home, 0.2 * dt)

@@ -1,7 +1,7 @@
 # The twin of ../cairn/main.lua, with one script for each of its parts.
-extends Spatial
+extends Node3D
 
-const KINDS := [
+const KINDS: Array[GDScript] = [
 	preload("res://bouncer.gd"),
 	preload("res://chaser.gd"),
 	preload("res://coward.gd"),
@@ -20,8 +20,8 @@ const TARGET_STRIDE := 7919
 func _ready() -> void:
 	for kind in KINDS.size():
 		for index in PER_KIND:
-			var node: Spatial = KINDS[kind].new()
-			node.translation = _start_position(kind, index)
+			var node: Node3D = KINDS[kind].new()
+			node.position = _start_position(kind, index)
 			add_child(node)
 	for kind in KINDS.size():
 		for index in PER_KIND:
@@ -29,17 +29,17 @@ func _ready() -> void:
 
 
 # How far each kind has come from its start, on average.
-func checksum() -> Array:
-	var means := []
+func checksum() -> Array[float]:
+	var means: Array[float] = []
 	for kind in KINDS.size():
 		var sum := 0.0
 		for index in PER_KIND:
-			sum += _node(kind, index).translation.distance_to(_start_position(kind, index))
+			sum += _node(kind, index).position.distance_to(_start_position(kind, index))
 		means.append(sum / PER_KIND)
 	return means
 
 
-func _node(kind: int, index: int) -> Node:
+func _node(kind: int, index: int) -> Node3D:
 	return get_child(kind * PER_KIND + index)
 
 

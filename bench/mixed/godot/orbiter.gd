@@ -1,11 +1,11 @@
-extends Spatial
+extends Node3D
 
-var target: Spatial
+var target: Node3D
 var axis := Vector3(0.0, 0.8, 0.6)
 var rate := 0.5
 
 
 func _process(dt: float) -> void:
-	var position := translation
-	var tangent := axis.cross(position - target.translation)
-	translation = position + tangent * (rate * dt)
+	var here := position
+	var tangent := axis.cross(here - target.position)
+	position = here + tangent * (rate * dt)

@@ -1,13 +1,13 @@
-extends Spatial
+extends Node3D
 
-var target: Spatial
+var target: Node3D
 var velocity := Vector3.ZERO
 var stiffness := 3.0
 var damping := 0.8
 
 
 func _process(dt: float) -> void:
-	var position := translation
-	var acceleration := (target.translation - position) * stiffness - velocity * damping
+	var here := position
+	var acceleration := (target.position - here) * stiffness - velocity * damping
 	velocity += acceleration * dt
-	translation = position + velocity * dt
+	position = here + velocity * dt

@@ -1,4 +1,4 @@
-extends Spatial
+extends Node3D
 
 const Mover := preload("res://mover.gd")
 const COUNT := 100000
@@ -12,10 +12,10 @@ func _ready() -> void:
 
 
 # The mean position.
-func checksum() -> Array:
+func checksum() -> Array[float]:
 	var x := 0.0
 	var z := 0.0
-	for mover in get_children():
-		x += mover.translation.x
-		z += mover.translation.z
+	for mover: Mover in get_children():
+		x += mover.position.x
+		z += mover.position.z
 	return [x / COUNT, z / COUNT]

@@ -1,8 +1,8 @@
-extends Spatial
+extends Node3D
 
 var t := 0.0
 
 
 func _process(dt: float) -> void:
 	t += dt
-	translation += Vector3(cos(t), 0.0, sin(t)) * dt
+	position += Vector3(cos(t), 0.0, sin(t)) * dt

@@ -1,1 +1,0 @@
-../../stopwatch.gd
