@@ -17,7 +17,7 @@ return function(position, parts)
       clip = "move",
       parameters = { speed = 0 },
       states = {
-        -- Each clip lies at the speed in m/s that its feet were made for.
+        -- Each clip is placed at the speed in m/s that it was animated for.
         move = {
           x = "speed",
           blend = { { clip = "Idle", x = 0, sync = false }, { clip = "Walk", x = 1.2 }, { clip = "Run", x = 4 } },

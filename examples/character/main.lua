@@ -48,7 +48,7 @@ local player = cairn.spawn {
   },
 }
 
--- The camera keeps out of the level, but not out of crates.
+-- The camera collides with the level, but not with crates.
 cairn.spawn {
   name = "camera",
   Camera = { fov_degrees = 62, bloom = 0.05 },

@@ -1,8 +1,8 @@
--- What the level is made of. Blocks are placed by the middle of their underside.
+-- The pieces of the level. Blocks are placed by the middle of their underside.
 
 local pieces = {}
 
---- A unit cube's half, rising towards -Z.
+--- A wedge: half a unit cube, rising towards -Z.
 local WEDGE = cairn.mesh.new {
   positions = {
     vec3(-0.5, 0, 0.5),
@@ -33,7 +33,7 @@ local CRATE = crate_texture()
 ---@param base vec3
 ---@param size vec3
 ---@param color string
----@param more table? More of its description.
+---@param more table? Extra keys for its description.
 ---@return Entity
 function pieces.block(base, size, color, more)
   local description = {
@@ -83,7 +83,7 @@ function pieces.crate(base, side)
   })
 end
 
---- It floats above the place.
+--- The gem floats above `place`.
 ---@param place vec3
 function pieces.gem(place)
   local function half(direction)

@@ -1,4 +1,4 @@
--- Each level is one entity with a NavGrid. Its walls and agents are its children, and go with it.
+-- Each level is one entity with a NavGrid. Its walls and agents are its children, and are destroyed with it.
 local levels = {}
 
 local COLORS = { "#f08a3c", "#3fa7f0", "#f2d04b", "#7bd162", "#d977d4" }
@@ -86,7 +86,7 @@ function levels.yards()
   return level
 end
 
---- Everyone walks to some place, and then to another.
+--- Every agent walks to one goal after another.
 ---@return Entity
 function levels.town()
   local level = build("game:town", function(column, row)

@@ -1,4 +1,4 @@
--- The places come from levels.lua, and the keys and the mouse from parts/director.lua.
+-- levels.lua builds the levels, and parts/director.lua handles the keys and the mouse.
 
 local CONTROLS = {
   "Click\tSelect an agent (Shift adds), or send the selected",

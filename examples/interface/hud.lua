@@ -1,4 +1,4 @@
--- What lies over the game. parts/hud.lua fills it in, and draws the rest.
+-- The HUD's widgets. parts/hud.lua updates them, and draws the rest.
 
 return {
   name = "hud",

@@ -1,4 +1,4 @@
--- menus.lua and hud.lua describe the interface, and the parts of the same names answer to it.
+-- menus.lua and hud.lua describe the interface, and the parts of the same names handle its messages.
 
 local NAMES = { "Åsa", "Bao", "Chidi", "Дарья", "Eleni", "François", "Grace", "Hana" }
 

@@ -1,4 +1,4 @@
--- All that a game changes. It hangs from one entity, so destroying that clears the island for the next.
+-- Everything that changes in play. It is all under one root entity, so destroying that resets the island.
 
 local ground = require("land.ground")
 local nature = require("land.nature")
@@ -10,7 +10,7 @@ local works = require("land.works")
 
 local level = {}
 
---- Words that float over their parent.
+--- A label that floats over its parent.
 ---@param text string
 ---@param height number
 ---@return Entity.Fields
@@ -24,7 +24,7 @@ local function marker(text, height)
   }
 end
 
---- The nth of many places around one, in a spiral.
+--- The nth of many points around `center`, in a spiral.
 ---@param center vec3
 ---@param index integer
 ---@param spacing number
@@ -130,14 +130,14 @@ local function add_keeper(root, position)
   }
 end
 
---- What a game and the title's backdrop both have.
+--- The entities that a game and the title's backdrop share.
 ---@param bridge_raised boolean
 ---@return Entity
 local function begin(bridge_raised)
   local root = cairn.spawn { name = "level" }
   add_beacon(root)
   add_bridge(root, bridge_raised)
-  -- The box that is baked ends just above the sea, so that no one wades.
+  -- The navigation bake box ends just above the sea, so that no agent wades.
   local bake = { size = vec3(101, 20, 101), max_slope_degrees = 34 }
   cairn.spawn { parent = root, name = "paths", position = vec3(0, 10.1, 0), NavGrid = { bake = bake } }
   cairn.spawn {

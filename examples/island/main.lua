@@ -1,4 +1,4 @@
--- Last Light: raise the beacon and light it before the sun sets. README.md tells which file does what.
+-- Last Light: raise the beacon and light it before the sun sets. README.md says which file does what.
 
 cairn.assets.load(cairn.assets.list("sound"))
 

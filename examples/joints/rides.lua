@@ -1,11 +1,11 @@
--- Each ride shows a kind of joint. An anchor is in its entity's space, so on a scaled unit shape 0.5 is an end.
+-- Each ride shows a type of joint. An anchor is in its entity's space, so on a scaled unit shape 0.5 is an end.
 
 local rides = {}
 
 local X, Z = vec3.right, vec3(0, 0, 1)
 local STEEL, WOOD, RED, YELLOW, TEAL, BLUE = "#566277", "#b9814a", "#e5584a", "#f5c242", "#2fb5a8", "#4a86e8"
 
---- A solid that is drawn as it collides. With no mass it is static.
+--- A solid whose model matches its collider. With no mass it is static.
 ---@param type string
 ---@param position vec3
 ---@param scale vec3
@@ -41,7 +41,7 @@ local function cord(joint)
   cairn.spawn { parent = joint.body, Joint = joint, Cord = {} }
 end
 
---- A ball on a rope, let go towards a wall of bricks that breakable fixed joints hold together.
+--- A ball on a rope, released towards a wall of bricks that breakable fixed joints hold together.
 ---@param base vec3
 function rides.wrecking_ball(base)
   local hook = base + vec3(0, 7, 0)
@@ -104,7 +104,7 @@ function rides.bridge(middle)
     previous.rotation = quat.between(X, to - from)
     previous.name, previous.Body.angular_damping = "plank", 2
   end
-  -- An entity has one Joint, so the last plank's second goes on a child.
+  -- An entity has one Joint, so the last plank's second joint goes on a child.
   cairn.spawn { parent = previous, position = X / 2 * 1.15, Joint = { type = "hinge", axis = Z, break_force = 9000 } }
   for _, side in ipairs { -1, 1 } do
     solid("box", middle * vec3(1, 0.5, 1) + X * side * (count * pitch / 2 + 0.5), vec3(0.9, middle.y, 2.2), STEEL)

@@ -1,4 +1,4 @@
--- An island from a seed. props.lua builds the trees and rocks, and parts/explorer.lua answers the keys.
+-- An island from a seed. props.lua builds the trees and rocks, and parts/explorer.lua handles the keys.
 
 local props = require("props")
 

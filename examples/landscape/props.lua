@@ -11,7 +11,7 @@ local props = {}
 ---@param rings number[][]
 ---@param sides integer
 ---@param color Color
----@param wobble number How far a ring's points stray, as a share of its radius.
+---@param wobble number The random offset of a ring's points, as a fraction of its radius.
 local function add_lathed(shape, rings, sides, color, wobble)
   local points = {}
   for ring, measures in ipairs(rings) do

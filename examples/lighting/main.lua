@@ -1,5 +1,5 @@
--- Four cubes turn around a lamp, and a planet turns in the sun. The materials are `classic`: each has its own diffuse,
--- specular and emissive colours, and each light its own diffuse, specular and ambient ones.
+-- Four cubes turn around a point light, and a planet turns in the sun. The materials are `classic`: each has its own
+-- diffuse, specular and emissive colours, and each light its own diffuse, specular and ambient ones.
 
 local Spinner = cairn.part("Spinner", { axis = vec3(0, 1, 0), speed = 1 })
 
@@ -13,7 +13,7 @@ local Switch = cairn.part("Switch", { key = "1" })
 function Switch:update()
   if cairn.input.pressed(self.key) then
     self.entity.Light.enabled = not self.entity.Light.enabled
-    -- The lamp's bulb goes out with it.
+    -- The bulb is hidden while its light is off.
     for _, child in ipairs(self.entity.children) do
       child.visible = self.entity.Light.enabled
     end
@@ -87,7 +87,7 @@ cairn.spawn {
     material = {
       shading = "classic",
       texture = "game:planet",
-      -- Only the sea shines.
+      -- Only the sea has specular highlights.
       specular = { 0.4, 0.4, 0.35 },
       specular_map = "game:planet_sea",
       specular_power = 60,

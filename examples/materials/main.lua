@@ -1,4 +1,4 @@
--- What a surface can be. Save either .shader.glsl file, or gold.material.json, while it runs.
+-- A range of materials. Save either .shader.glsl file, or gold.material.json, while it runs.
 
 cairn.spawn {
   Camera = { fov_degrees = 48, bloom = 0.1 },

@@ -1,4 +1,4 @@
--- The same stone on three flat strips: as a picture, with a normal map, and with parallax occlusion mapping.
+-- The same stone on three flat strips: with a texture only, with a normal map, and with parallax occlusion mapping.
 
 local Circler = cairn.part("Circler", { angle = 3.6, speed = 0.4 })
 

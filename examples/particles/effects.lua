@@ -125,7 +125,7 @@ effects.trail = {
   destroy_at_end = true,
 }
 
---- One burst, whose entity goes with its last star.
+--- One burst, whose entity is destroyed with its last particle.
 ---@param color number[]
 ---@return table
 function effects.stars(color)

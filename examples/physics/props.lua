@@ -44,7 +44,7 @@ local function model(type, color)
   return { asset = "core:" .. type, material = { color = color, roughness = 0.45 } }
 end
 
---- Somewhere over the arena.
+--- A random point over the arena.
 ---@param height number
 ---@return vec3
 function props.sky(height)

@@ -37,7 +37,7 @@ build(
 )
 build("core:box", vec3(-7.7, 1.6, 1), vec3(0.6, 3, 8), BRICK)
 
--- A colonnade. All of its shafts are one draw, in the picture and in each shadow map.
+-- A colonnade. All of its shafts are one draw call, in the main pass and in each shadow map.
 for x = -6, 6, 2.4 do
   build("core:box", vec3(x, 0.25, -4.5), vec3(0.9, 0.3, 0.9), STONE)
   build("core:cylinder", vec3(x, 2.1, -4.5), vec3(0.6, 3.4, 0.6), STONE)

@@ -12,7 +12,7 @@ local CONTROLS = {
 local PANEL = "#10151fd0"
 local STONE, WOOD = { color = "#c9c0b0" }, { color = "#7a5434" }
 
--- With no Listener part, the camera hears.
+-- With no Listener part, the camera is the listener.
 cairn.spawn {
   name = "camera",
   position = vec3(0, 4.2, 9.5),

@@ -27,7 +27,7 @@ function Player:update()
   entity.Text.text = HELP:format(self.steps, self.crowd)
 end
 
---- Rings of fifty, each of which walks or runs as one.
+--- Rings of fifty, each with one shared speed.
 function Player:add_crowd()
   for index = 0, 999 do
     local ring = math.floor(index / 50)
@@ -48,7 +48,7 @@ function Player:remove_crowd()
   self.crowd = 0
 end
 
---- The footfalls are declared in assets.json.
+--- The footstep events are declared in assets.json.
 function Player:on_animation_event()
   self.steps = self.steps + 1
 end

@@ -1,4 +1,4 @@
---- Moves a hiker at the velocity that it is asked for, and tells its Animator how fast that is.
+--- Moves a hiker at the requested velocity, and passes its speed to its Animator.
 local Walker = cairn.part("Walker", { wish = vec3.zero, speed = 0 }, { order = 10 })
 
 --- In m/s².

@@ -1,4 +1,4 @@
---- Is collected by whoever enters its trigger. Its layer lets only the player do that.
+--- Is collected when something enters its trigger. Its layer restricts that to the player.
 local Gem = cairn.part("Gem")
 
 function Gem:update()
@@ -12,7 +12,7 @@ function Gem:on_trigger_enter(visitor)
   visitor:send("gem")
 end
 
---- Goes to and fro, and waits at each end. Setting a kinematic body's position carries what is on it.
+--- Moves back and forth, and waits at each end. Setting a kinematic body's position carries what is on it.
 local Ferry = cairn.part("Ferry", { from = vec3.zero, to = vec3.zero, period = 10 })
 
 function Ferry:update()
@@ -20,7 +20,7 @@ function Ferry:update()
   self.entity.position = self.from:lerp(self.to, swing * swing * (3 - 2 * swing))
 end
 
---- Sinks a gate while anything is inside its trigger.
+--- Lowers a gate while anything is inside its trigger.
 local Plate = cairn.part("Plate", { gate = cairn.field { type = "entity" } })
 
 ---@param dt number
@@ -32,7 +32,7 @@ function Plate:update(dt)
   end
 end
 
---- Throws up whatever steps or lands on it.
+--- Launches whatever steps or lands on it.
 local Springboard = cairn.part("Springboard", { speed = 14.5 })
 
 ---@param visitor Entity

@@ -31,7 +31,7 @@ function Hands:pick_up(crate)
   crate.Body.motion = "kinematic"
 end
 
----@param velocity vec3 On top of the carrier's own.
+---@param velocity vec3 Added to the carrier's velocity.
 function Hands:let_go(velocity)
   self.held.Body.motion = "dynamic"
   self.held.Body.velocity = self.entity.Character.velocity + velocity
@@ -54,7 +54,7 @@ function Hands:update()
   end
 end
 
---- After the character has moved. The crate is held as far out as the level leaves room for.
+--- Runs after the character has moved. The crate is held as far out as the level's geometry allows.
 ---@param dt number
 function Hands:late_update(dt)
   local crate = self.held

@@ -1,4 +1,4 @@
---- Animates the figure to match its Character, keeps the score, and answers the other keys.
+--- Animates the figure to match its Character, counts the score, and handles the other keys.
 local Hiker = cairn.part("Hiker", { score = cairn.field { type = "entity" }, gems = 0 })
 
 local input = cairn.input
@@ -23,7 +23,7 @@ function Hiker:update(dt)
   local character, figure = self.entity.Character, assert(self.entity:find("figure"))
   local speed = ((character.velocity - character.ground_velocity) * vec3(1, 0, 1)):length()
   figure.Animator:set("speed", character.grounded and speed or 4)
-  -- It has no clips for these: it holds its stride in the air, and is squashed to crouch.
+  -- The model has no jump or crouch clip: its pose is frozen in the air, and it is squashed to crouch.
   figure.Animator.speed = character.grounded and math.max(1, speed / 5) or 0.2
   figure.scale = figure.scale:lerp(vec3(1, character.current_height / character.height, 1), 1 - math.exp(-18 * dt))
 

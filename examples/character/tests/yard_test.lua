@@ -1,6 +1,6 @@
 local player, view = cairn.find("player"), cairn.camera.PlayerCamera
 
---- Turns the camera to a place, and walks there.
+--- Turns the camera towards a point, and walks there.
 local function walk_to(x, z)
   test.hold("w")
   test.step_until(function()

@@ -1,4 +1,4 @@
--- Planets in round orbits. The Attractor that holds them is C++: see ../attractor.cpp.
+-- Planets in circular orbits. The Attractor that holds them is C++: see ../attractor.cpp.
 cairn.spawn { Environment = { background = "#05060c", ambient = { 0.03, 0.03, 0.05 } } }
 cairn.spawn { Camera = { bloom = 0.08 }, OrbitCamera = { distance = 20 } }
 

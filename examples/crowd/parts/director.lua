@@ -23,7 +23,7 @@ function Director:load_level()
   self.camera.OrbitCamera.center = vec3(0, 0, self.in_town and 2 or -1)
 end
 
---- Where the pointer's ray comes down to a height, or nil.
+--- Where the pointer's ray hits the horizontal plane at `height`, or nil.
 ---@param height number
 ---@return vec3?
 function Director:pointed_at(height)
@@ -43,7 +43,7 @@ function Director:click(walkers)
     if picked then
       walker.selected = entity == picked or (walker.selected and input.down("add"))
     elseif walker.selected then
-      -- All get the same point, and gather round it.
+      -- All walkers get the same goal, and gather round it.
       walker.wanders = false
       entity.Agent:go_to(self.level.NavGrid:nearest_point(ground))
     end

@@ -11,7 +11,7 @@ local function grid()
 end
 
 local function point_at(place)
-  -- The camera takes its place in the first tick.
+  -- The camera is positioned in the first tick.
   test.step()
   test.point_at(cairn.spawn { position = place })
   test.step()

@@ -9,7 +9,7 @@ local draw, input = cairn.draw, cairn.input
 local MAP_SIDE = 32
 local SELECTED = "#8fd0ff"
 
---- Sends the selected scouts to a ring around a place.
+--- Sends the selected scouts to a ring around a point.
 ---@param place vec3
 local function send(place)
   for index, scout in ipairs(cairn.find_all("Scout")) do
@@ -19,7 +19,7 @@ local function send(place)
   end
 end
 
---- Where a pixel's ray meets the ground, or for one above the horizon, a place far off.
+--- Where a pixel's ray hits the ground, or a distant point if the pixel is above the horizon.
 ---@param pixel vec3
 ---@return vec3
 local function ground_at(pixel)
@@ -55,7 +55,7 @@ function Hud:on_rally()
   send(vec3.zero)
 end
 
---- A click on a panel or a button never shows here.
+--- The interface consumes clicks on panels and buttons, so they do not appear here.
 ---@param dt number
 function Hud:update(dt)
   if input.pressed("select") then
@@ -94,7 +94,7 @@ local function draw_health(scout)
   end
 end
 
---- With `widget`, places count from its top left, and nothing spills over its edges.
+--- With `widget`, positions are relative to its top left, and drawing is clipped to its edges.
 ---@param map Entity
 local function draw_minimap(map)
   local size = map.Panel.rect.size

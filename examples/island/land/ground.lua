@@ -9,7 +9,7 @@ local ramp, smooth = noise.ramp, noise.smooth
 --- In metres.
 local SIDE, CELL = 128, 0.5
 
---- How far a point is inside the nearest of some discs with ragged rims. Negative is outside.
+--- How far a point is inside the nearest of some discs with noisy edges. Negative is outside.
 ---@param discs number[][]
 ---@param x number
 ---@param z number
@@ -61,7 +61,7 @@ function ground.height(x, z)
   return height
 end
 
---- The point of the ground under or over a place.
+--- The point on the ground directly below or above `place`.
 ---@param place vec3
 ---@return vec3
 function ground.at(place)

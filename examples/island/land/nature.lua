@@ -1,4 +1,4 @@
--- The meshes of what grows, lies about and flies.
+-- The meshes of plants, rocks and birds.
 
 local Shape = require("land.shape")
 

@@ -1,4 +1,4 @@
--- Chance that depends on nothing but its arguments, so that the island is the same for every `--seed`.
+-- Noise functions that depend only on their arguments, so that the island is the same for every `--seed`.
 
 local noise = {}
 

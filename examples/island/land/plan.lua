@@ -1,4 +1,4 @@
--- Where everything is, in metres. +X is east and +Z is south. A place's Y is found from the ground.
+-- Where everything is, in metres. +X is east and +Z is south. Y comes from the terrain's height.
 
 local MEADOW, TERRACE, SUMMIT = 1.7, 6, 11
 
@@ -12,7 +12,7 @@ return {
     { height = SUMMIT, discs = { { -7, -15, 9.5 } } },
   },
 
-  -- The only ways from level to level. These have their own heights.
+  -- The only routes between levels. These have their own heights.
   passes = {
     west = { vec3(-30, 1.4, 1), vec3(-17, TERRACE, 1) },
     notch = { vec3(3, MEADOW, 19), vec3(3, 4.4, 10.5), vec3(3, 4.4, 7.5), vec3(3, TERRACE, 2) },
@@ -20,7 +20,7 @@ return {
     near_bank = { vec3(15, TERRACE, -8), vec3(19.5, TERRACE, -8) },
     far_bank = { vec3(29.5, TERRACE, -8), vec3(32, TERRACE, -8) },
   },
-  -- Gates leave room for one at a time. The way through runs along X.
+  -- Gates leave room for one worker at a time. The way through runs along X.
   gates = { vec3(-17, 0, 1), vec3(-1, 0, -15) },
   trails = {
     {

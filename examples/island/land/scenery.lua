@@ -1,4 +1,4 @@
--- All that stays the same from one game to the next.
+-- The static scenery, which stays the same from one game to the next.
 
 local effects = require("effects")
 local ground = require("land.ground")
@@ -9,7 +9,7 @@ local works = require("land.works")
 
 local dice = noise.dice
 
---- The places that trees leave clear.
+--- The clearings, where no trees are placed.
 local CLEARINGS = { plan.beacon, plan.campfire, plan.hut, plan.start, plan.crew, unpack(plan.castaways) }
 for _, place in ipairs(plan.boulders) do
   table.insert(CLEARINGS, place)
@@ -18,7 +18,7 @@ for _, heap in ipairs(plan.heaps) do
   table.insert(CLEARINGS, heap.place)
 end
 
---- Calls a function with a point near each crossing of a grid over the island, and a number from 0 to 1.
+--- Calls a function with a point near each vertex of a grid over the island, and a number from 0 to 1.
 ---@param spacing number
 ---@param visit fun(x: number, z: number, chance: number)
 local function strew(spacing, visit)
@@ -66,7 +66,7 @@ local function plant_trees(parent)
   end)
 end
 
---- Columns of rock over the terrain's cliffs, and stacks out at sea. They are only drawn.
+--- Columns of rock over the terrain's cliffs, and stacks out at sea. They have no colliders.
 ---@param parent Entity
 local function raise_crags(parent)
   local function crag(x, z, low, high, radius)
@@ -81,7 +81,7 @@ local function raise_crags(parent)
   strew(1.1, function(x, z, chance)
     local low, high = relief(x, z, 1.2)
     local share = (ground.height(x, z) - low) / (high - low)
-    -- They keep clear of the passes, but not of the banks under the bridge.
+    -- The columns avoid the passes, but not the banks under the bridge.
     local is_clear = ground.distance_to_trail(x, z) > 2.5 or low < 0
     if is_clear and high > 3 and high - low > 2.6 and share > 0.15 and share < 0.85 then
       crag(x, z, low - 0.5, high - 0.1 - (1 - share) * 2.2 * chance, 0.75 + 0.3 * chance)

@@ -1,4 +1,4 @@
--- Builds flat-shaded meshes with their colours in their vertices, so that each is one draw however many there are.
+-- Builds flat-shaded meshes with vertex colours, so that all instances of a mesh take one draw call.
 
 local noise = require("land.noise")
 
@@ -28,7 +28,7 @@ end
 
 ---@class island.Lathe
 ---@field sides integer
----@field rough? number How far a point strays, as a share of its ring's radius.
+---@field rough? number The random offset of a point, as a fraction of its ring's radius.
 ---@field twist? number How far each ring is turned from the last, in sides.
 ---@field at? vec3
 ---@field turn? quat

@@ -1,4 +1,4 @@
--- The meshes of what people have built.
+-- The meshes of the built structures.
 
 local Shape = require("land.shape")
 local plan = require("land.plan")

@@ -11,7 +11,7 @@ local Beacon = cairn.part("Beacon", {
 
 --- In seconds.
 local FLIGHT = 0.5
---- A pentatonic scale, in semitones. Each course rings a step higher.
+--- A pentatonic scale, in semitones. Each course of stones sounds a step higher.
 local NOTES = { -5, -3, 0, 2, 4, 7, 9, 12 }
 
 --- The pose of the cairn's nth stone, and its course.

@@ -5,7 +5,7 @@ local spawn_stone = require("spawn_stone")
 --- Too heavy to carry, but it rolls, and a drop breaks it into stones.
 local Boulder = cairn.part("Boulder", { start_height = cairn.field { default = 0, unit = "m" } })
 
---- What one heave adds, in m/s.
+--- The speed that one push adds, in m/s.
 local HEAVE = 3.4
 
 function Boulder:init()
@@ -15,7 +15,7 @@ end
 ---@param direction vec3
 function Boulder:heave(direction)
   local body = self.entity.Body
-  -- Above its middle, so that it rolls and does not skid.
+  -- The push is above its centre, so that it rolls and does not skid.
   body:apply_impulse(direction * (HEAVE * body.mass), self.entity.position + vec3(0, 0.45, 0))
   cairn.sound.play("game:clack", { position = self.entity.position, radius = 6, pitch = 0.35 })
   effects.dust(self.entity.position - vec3.up, 0.7)

@@ -15,7 +15,7 @@ function Bridge:on_collision_enter(other)
   end
 end
 
---- Once it lies level it is ground, and the crew's paths are found again.
+--- Once it lies level it counts as ground, and the navigation grid is rebuilt.
 function Bridge:late_update()
   local entity = self.entity
   if not self.falling or entity.up.x > 0.02 then

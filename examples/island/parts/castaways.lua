@@ -1,4 +1,4 @@
---- A few workers who sit out the day, unless the keeper finds them.
+--- A few workers who stay idle until the keeper finds them.
 local Castaways = cairn.part("Castaways", { workers = cairn.field { type = "list", of = "entity" } })
 
 ---@param other Entity

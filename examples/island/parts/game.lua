@@ -3,7 +3,7 @@ local level = require("level")
 local plan = require("land.plan")
 local rules = require("rules")
 
---- The course of a game, from the title to one of its two endings.
+--- The phases of a game, from the title to one of its two endings.
 local Game = cairn.part("Game", {
   phase = cairn.field { type = "enum", values = { "title", "playing", "won", "lost" } },
   level = cairn.field { type = "entity" },

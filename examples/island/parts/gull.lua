@@ -1,4 +1,4 @@
---- Circles. It is only for show, so it moves in frames and costs the simulation nothing.
+--- Flies in a circle. It is cosmetic, so it moves in `frame_update` and costs the simulation nothing.
 local Gull = cairn.part("Gull", { center = vec3.zero, radius = 8, phase = 0 })
 
 --- In m/s.

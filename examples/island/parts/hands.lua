@@ -13,7 +13,7 @@ local input = cairn.input
 --- In m/s. A throw clears a cliff.
 local RUN, LADEN, THROW_AHEAD, THROW_UP = 6, 3.8, 6.5, 10.5
 
---- What the use button would do now, as the name of a method, and to what.
+--- What the use button would do now, as the name of a method and its target.
 ---@return string? deed
 ---@return Entity? target
 function Hands:offer()
@@ -73,7 +73,7 @@ function Hands:put_down()
   self:let_go(self.entity.forward * 2)
 end
 
---- Where a throw starts, and its velocity: a lob, the way that the camera looks.
+--- Where a throw starts, and its velocity: a lob in the direction that the camera faces.
 ---@return vec3, vec3
 function Hands:aim()
   local ahead = vec3.up:cross(assert(cairn.camera).right)

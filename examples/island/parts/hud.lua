@@ -1,10 +1,10 @@
 local clock = require("ui.clock")
 local rules = require("rules")
 
---- Shows how the game stands. It is filled in for each frame, so it costs the simulation nothing and is in no save.
+--- Shows the game's progress. It is updated in `frame_update`, so it costs the simulation nothing and is not saved.
 local Hud = cairn.part("Hud", {})
 
---- Fills a share of a bar.
+--- Fills a fraction of a bar.
 ---@param name string
 ---@param share number
 ---@param color Color

@@ -2,7 +2,7 @@ local effects = require("effects")
 local ground = require("land.ground")
 local plan = require("land.plan")
 
---- The player's figure. A PlayerController moves it; this makes it look and sound as if it did so itself.
+--- The player's figure. A PlayerController moves it; this part adds the animation and sound.
 local Keeper = cairn.part("Keeper", {})
 
 local LEVEL = vec3(1, 0, 1)
@@ -12,12 +12,12 @@ local RUN = 4
 function Keeper:update()
   local character, animator = self.entity.Character, self.entity.Animator
   local grounded, speed = character.grounded, (character.velocity * LEVEL):length()
-  -- In the air it holds its stride.
+  -- In the air the pose is frozen.
   animator:set("speed", grounded and speed or RUN)
   animator.speed = grounded and math.max(1, speed / RUN) or 0.2
 end
 
---- The footfalls are declared in assets.json.
+--- The footstep events are declared in assets.json.
 function Keeper:on_animation_event()
   if self.entity.Character.grounded then
     cairn.sound.play("game:step", { volume = 0.2, pitch = 0.85 + 0.3 * math.random() })

@@ -5,7 +5,7 @@ local PAGES = { "title", "pause", "settings", "result", "none" }
 local BUSES = { "master", "music" }
 local SLOT = "island"
 
---- Shows the pages of ui/menus.lua, and answers their controls. It goes on while the game is paused.
+--- Shows the pages of ui/menus.lua, and handles their controls. It runs while the game is paused.
 local Menus = cairn.part("Menus", {
   page = cairn.field { type = "enum", values = PAGES },
   leaving = cairn.field { default = false, saved = false, doc = "Whether to go to the title once the game is saved." },
@@ -13,7 +13,7 @@ local Menus = cairn.part("Menus", {
 
 local input = cairn.input
 
---- The player's settings are kept apart from saves.
+--- The player's settings are stored separately from saves.
 local function restore_settings()
   cairn.find("sun").Sun.plain = cairn.stored("plain") == true
   for _, bus in ipairs(BUSES) do
@@ -142,7 +142,7 @@ function Menus:on_plain(on)
   cairn.store("plain", on)
 end
 
---- The menu is closed first, so that the save goes on with the game and not with the menu.
+--- The menu is closed first, so that the save resumes in the game and not in the menu.
 function Menus:on_save()
   self:go("none")
   cairn.save(SLOT)

@@ -1,4 +1,4 @@
---- A Trigger under the waves. What falls in decides what comes of that.
+--- A Trigger under the waves. The entity that falls in handles the result itself.
 local Sea = cairn.part("Sea", {})
 
 ---@param other Entity

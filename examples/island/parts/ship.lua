@@ -1,11 +1,11 @@
 local rules = require("rules")
 
---- She nears the island as the day wears on, and comes in only if there is a light to steer by.
+--- The ship approaches the island during the day, and comes in only if the beacon is lit.
 local Ship = cairn.part("Ship", {})
 
 local HORIZON, OFFING = vec3(330, 0, -120), vec3(62, 0, 8)
 local MOORING, OPEN_SEA = vec3(33, 0, 24), vec3(70, 0, -200)
---- Where she lies behind the title.
+--- Its position on the title screen.
 local ROADS = vec3(-22, 0, -72)
 
 ---@param goal vec3

@@ -1,6 +1,6 @@
 local ramp = require("land.noise").ramp
 
---- Paints the light and the sky for the time of day. That is only for show, so it is done in frames.
+--- Sets the light and the sky for the time of day. That is cosmetic, so it is done in `frame_update`.
 local Sun = cairn.part("Sun", {
   lateness = cairn.field { default = 0, doc = "0 as a game begins, 1 at sunset, and more in the dusk." },
   plain = cairn.field { default = false, saved = false, doc = "Leaves out what is slow without a GPU." },
@@ -21,7 +21,7 @@ function Sun:frame_update()
   local entity = self.entity
   entity.rotation = quat.euler(math.rad(-1 - 33 * (1 - lateness)), math.rad(25 - 60 * lateness))
   entity.Light.color = color("sun")
-  -- Never quite nothing: with no sun at all, the sky would be that of a plain day.
+  -- The intensity never reaches zero, because a world with no sun gets a daytime sky.
   entity.Light.intensity = (1.6 + 2.2 * warmth) * ramp(1.06, 0.9, lateness) + 0.001
   entity.Light.shadows = not self.plain
   entity.Environment.fog = not self.plain and HAZE or nil

@@ -1,4 +1,4 @@
---- The camera of the title and the endings, which drifts to and fro off the shore.
+--- The camera of the title and the endings, which drifts back and forth off the shore.
 local Tour = cairn.part("Tour", {
   center = cairn.field { default = vec3.zero, unit = "m" },
   offset = cairn.field { default = vec3.one, unit = "m", doc = "From the centre to the camera." },
@@ -15,7 +15,7 @@ function Tour:show_title()
   cairn.camera = self.entity
 end
 
---- Starts at the beacon, and draws back.
+--- Starts at the beacon, and pulls back.
 function Tour:show_ending()
   self.center, self.offset = SUMMIT.center, SUMMIT.offset
   cairn.tween(self, WHOLE, 6, { delay = 3 })

@@ -1,7 +1,7 @@
 local effects = require("effects")
 local rules = require("rules")
 
---- Hurries the crew who are near, and then needs a rest.
+--- Speeds up the nearby crew, with a cooldown.
 local Whistle = cairn.part("Whistle", { rest = cairn.field { default = 0, unit = "s", doc = "What is left of it." } })
 
 ---@param dt number

@@ -22,7 +22,7 @@ function Worker:init()
   if self.job == "lost" then
     self.entity.Animator:play("Sit", { fade = 0 })
   end
-  -- Each at its own pace, so that they do not all think in the same tick.
+  -- Each worker has its own interval, so that they do not all decide in the same tick.
   cairn.every(0.8 + 0.4 * math.random(), self, "look_for_work")
 end
 
@@ -36,7 +36,7 @@ function Worker:begin(job)
   local entity, laden = self.entity, job == "carrying"
   entity.Agent.speed = (laden and rules.laden_speed or rules.worker_speed)
     * (self.hurried and rules.whistle.speed_up or 1)
-  -- In a pass, the one with empty hands backs out.
+  -- In a pass, the worker with no stone backs out.
   entity.Agent.priority = laden and 1 or 0
   entity.Animator:play(job == "cheering" and "Cheer" or "move")
   if laden then
@@ -85,7 +85,7 @@ function Worker:on_arrived()
   if self.job == "fetching" and stone.position:distance(self.entity.position) < REACH then
     self:carry(stone)
   elseif self.job == "fetching" then
-    -- Either it has been knocked away, or it lies where no one can stand.
+    -- Either the stone has been knocked away, or no worker can reach it.
     stone.Stone.stranded = stone.position:distance(standing_room(stone.position)) >= REACH
     self:rest()
   elseif self.job == "carrying" then

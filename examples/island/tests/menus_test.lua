@@ -9,7 +9,7 @@ local function page()
   return cairn.find("game").Menus.page
 end
 
---- Where everyone and everything is.
+--- The positions of the characters and objects.
 local function census()
   local places = { player.keeper().position, game().elapsed }
   for _, part in ipairs { "Worker", "Stone", "Boulder" } do

@@ -25,7 +25,7 @@ local function steer(direction)
   test.hold("ahead", { value = direction:dot(vec3.up:cross(right)) })
 end
 
---- Gives whether it got there.
+--- Returns whether it arrived.
 function player.run_straight(point, within, most_ticks)
   for _ = 1, most_ticks or 400 do
     local way = (point - player.keeper().position) * LEVEL
@@ -44,7 +44,7 @@ function player.stand()
   test.step(10)
 end
 
---- By the crew's map, which does not show boulders.
+--- Follows the crew's navigation grid, which does not include boulders.
 function player.run_to(point)
   local grid = cairn.find("paths").NavGrid
   local path =
@@ -65,7 +65,7 @@ function player.look_towards(point)
   test.release("gamepad_right_x")
 end
 
---- Heaves the boulder that began at a place in a direction, until it is gone.
+--- Pushes the boulder that started at a given point in one direction, until it breaks.
 function player.topple(place, direction)
   local boulder = cairn.find_near(place, 13, { part = "Boulder" })
   table.sort(boulder, function(first, second)

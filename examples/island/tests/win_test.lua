@@ -16,7 +16,7 @@ local function wait_for_result()
   return cairn.find("verdict").Text.text
 end
 
---- Fails if two of the crew ever stand in each other.
+--- Fails if two of the crew ever overlap.
 local function wait_for_cairn()
   local crew = cairn.find_all("Worker")
   while not beacon():is_whole() do

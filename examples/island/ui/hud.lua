@@ -1,4 +1,4 @@
--- What lies over the game. parts/hud.lua fills it in, and draws its bars.
+-- The HUD's widgets. parts/hud.lua updates them, and draws the bars.
 
 local SHADE = "#141c2cc0"
 

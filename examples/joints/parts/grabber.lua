@@ -1,4 +1,4 @@
---- Ties whatever is under the pointer to the pointer, with a spring.
+--- Attaches whatever is under the pointer to the pointer, with a spring.
 local Grabber = cairn.part("Grabber", { spring = cairn.field { type = "entity" }, depth = 0 })
 
 local input = cairn.input

@@ -1,4 +1,4 @@
---- Sends its slider's motor up and down.
+--- Drives its slider's motor up and down.
 local Piston = cairn.part("Piston")
 
 function Piston:update()

@@ -42,7 +42,7 @@ function Explorer:update(dt)
   local floor = math.max(terrain:height_at(place.x, place.z) or 0, 0) + EYE_HEIGHT
   self.entity.position = vec3(place.x, math.max(place.y, floor), place.z)
 
-  -- Looking around hides the pointer, and then the middle of the picture aims.
+  -- Mouse-look hides the pointer, so aim at the centre of the picture instead.
   local ray = self.entity.Camera:ray(input.relative_mouse and cairn.window.size / 2 or input.mouse_position)
   local thrown = cairn.find_tagged("thrown")
   local hit = cairn.physics.raycast(ray.origin, ray.direction, math.huge, { ignore = thrown })

@@ -6,7 +6,7 @@ function Flash:update(dt)
   light.intensity = light.intensity * math.exp(-self.decay * dt)
 end
 
---- A fire's light and sound, which follow how many flames there are.
+--- A fire's light and sound, which follow its particle count.
 local Flicker = cairn.part("Flicker", { flames = cairn.field { type = "entity" } })
 
 function Flicker:update()

@@ -34,7 +34,7 @@ function Rocket:burst()
     Flash = {},
   }
   cairn.sound.play("game:bang", { position = here, radius = 15, range = 300, pitch = 0.85 + 0.3 * math.random() })
-  -- Destroying the rocket would take its trail with it. This lets the trail burn out first.
+  -- Destroying the rocket would destroy its trail too. This lets the trail burn out first.
   self.entity.Particles.emitting = false
   self.entity:remove_part("Rocket")
 end

@@ -23,7 +23,7 @@ function Show:init()
 end
 
 function Show:launch_at_pointer()
-  -- A gamepad has no pointer, and aims at the top of the picture.
+  -- A gamepad has no pointer, so it aims at the top of the picture.
   local size = cairn.window.size
   local ray =
     assert(cairn.camera).Camera:ray(input.down("mouse_left") and input.mouse_position or size * vec3(0.5, 0.25, 0))

@@ -12,7 +12,7 @@ function Playground:init()
   self:reset()
 end
 
---- Builds the opening scene, with a shower already on its way down.
+--- Builds the opening scene, with a shower of props already falling.
 function Playground:reset()
   for _, prop in ipairs(cairn.find_all("Prop")) do
     prop:destroy()
@@ -36,7 +36,7 @@ end
 
 function Playground:launch()
   local camera = assert(cairn.camera)
-  -- A gamepad has no pointer, and looking around hides it: both aim at the middle.
+  -- A gamepad has no pointer, and mouse-look hides it: both aim at the centre of the picture.
   local has_pointer = input.down("mouse_left") and not input.relative_mouse
   local ray = camera.Camera:ray(has_pointer and input.mouse_position or cairn.window.size / 2)
   props.cannonball(ray.origin + ray.direction * 2, ray.direction * self.launch_speed)

@@ -1,4 +1,4 @@
--- Marks what the player has dropped, and clears away what falls off the world.
+-- Marks what the player has dropped, and destroys what falls off the world.
 local Prop = cairn.part("Prop")
 
 function Prop:update()

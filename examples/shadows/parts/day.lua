@@ -1,4 +1,4 @@
---- Carries a directional light across the sky, which follows it.
+--- Moves a directional light across the sky. The sky's colours follow the light.
 local Day = cairn.part("Day", { hour = 16.3, hours_per_second = 0.05 })
 
 ---@param dt number
@@ -11,6 +11,6 @@ function Day:update(dt)
   self.entity:look_at(-to_sun)
   local height = math.min(math.max(to_sun.y / 0.5, 0), 1)
   self.entity.Light.color = { 1, 0.45 + 0.5 * height, 0.2 + 0.65 * height }
-  -- Never quite nothing: with no sun at all, the sky would be that of a plain day.
+  -- The intensity never reaches zero, because a world with no sun gets a daytime sky.
   self.entity.Light.intensity = (3 - 2 * to_sun.y) * math.sqrt(height) + 1e-4
 end

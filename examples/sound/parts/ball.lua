@@ -1,4 +1,4 @@
---- Knocks as loudly as it lands, and goes after a while.
+--- Plays a knock whose volume follows the impact, and is destroyed after a while.
 local Ball = cairn.part("Ball", { pitch = 1, life = cairn.field { default = 10, unit = "s" } })
 
 ---@param _ Entity

@@ -1,4 +1,4 @@
---- The keys, and the panel of volumes. It goes on while the game is paused.
+--- Handles the keys and the volume panel. It runs while the game is paused.
 local Desk = cairn.part("Desk", { chosen = cairn.field { type = "integer", default = 1 } }, { real_time = true })
 
 local input, sound = cairn.input, cairn.sound
@@ -16,7 +16,7 @@ local function steps(more, less)
 end
 
 local function strike()
-  -- A gamepad has no pointer, and looking around hides it: both aim at the middle.
+  -- A gamepad has no pointer, and mouse-look hides it: both aim at the centre of the picture.
   local has_pointer = input.down("mouse_left") and not input.relative_mouse
   local ray = assert(cairn.camera).Camera:ray(has_pointer and input.mouse_position or cairn.window.size / 2)
   local hit = cairn.physics.raycast(ray.origin, ray.direction, 100)

@@ -1,4 +1,4 @@
---- The one-shots of a file that are playing now.
+--- The one-shot sounds of one file that are playing now.
 local function shots(id)
   local found = {}
   for _, entity in ipairs(cairn.find_all("Sound")) do
