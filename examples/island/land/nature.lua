@@ -1,4 +1,4 @@
--- The meshes of plants, rocks and birds.
+-- The meshes of plants, rocks, clouds and gulls.
 
 local Shape = require("land.shape")
 
