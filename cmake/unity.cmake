@@ -5,7 +5,8 @@
 # that fetches Cairn, and it leaves the single files out of compile_commands.json, which clangd and clang-tidy read.
 
 # cairn_sources(TARGET FOLDER)
-# Adds the .cpp files in and under FOLDER. One that has COMPILE_OPTIONS of its own is compiled by itself.
+# Adds the .cpp files in and under FOLDER. One with COMPILE_OPTIONS or SKIP_UNITY_BUILD_INCLUSION is compiled by
+# itself, and a UNITY_GROUP takes the place of a file's folder.
 function(cairn_sources target folder)
   # At the end of this CMakeLists.txt, when all of the target's properties are set.
   cmake_language(EVAL CODE "cmake_language(DEFER CALL cairn_add_units ${target} ${folder})")
@@ -18,13 +19,16 @@ function(cairn_add_units target folder)
   set(merged "")
   foreach(source ${sources})
     get_source_file_property(own_options ${source} COMPILE_OPTIONS)
-    get_source_file_property(left_out ${source} HEADER_FILE_ONLY)
-    if(own_options OR left_out)
+    get_source_file_property(is_apart ${source} SKIP_UNITY_BUILD_INCLUSION)
+    if(own_options OR is_apart)
       target_sources(${target} PRIVATE ${source})
       continue()
     endif()
-    cmake_path(GET source PARENT_PATH parent)
-    string(MAKE_C_IDENTIFIER ${target}_${parent} unit)
+    get_source_file_property(group ${source} UNITY_GROUP)
+    if(NOT group)
+      cmake_path(GET source PARENT_PATH group)
+    endif()
+    string(MAKE_C_IDENTIFIER ${target}_${group} unit)
     file(RELATIVE_PATH path ${unit_folder} ${CMAKE_CURRENT_SOURCE_DIR}/${source})
     string(APPEND text_of_${unit} "#include \"${path}\"\n")
     list(APPEND units ${unit})
