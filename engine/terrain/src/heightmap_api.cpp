@@ -31,9 +31,10 @@ struct HeightNoise {
                 field<&HeightNoise::relief>("relief",
                                             "About the height of the peaks. A fifth of `feature_size` if nil.",
                                             {.unit = "m", .range = Range{0, 1e5}}),
-                field<&HeightNoise::feature_size>("feature_size", "From peak to peak. Half the longer side if nil.",
+                field<&HeightNoise::feature_size>("feature_size",
+                                                  "The distance between peaks. Half the longer side if nil.",
                                                   {.unit = "m", .range = Range{1e-2, 1e7}}),
-                field<&HeightNoise::roughness>("roughness", "The height of each finer detail, against the last.",
+                field<&HeightNoise::roughness>("roughness", "The height of each octave, relative to the one before.",
                                                zero_to_one),
                 field<&HeightNoise::ridges>("ridges", "0 for rolling hills, 1 for sharp crests.", zero_to_one),
                 field<&HeightNoise::erosion>("erosion", "How much smoother slopes are than crests.", zero_to_one),
@@ -59,11 +60,11 @@ struct HeightmapData {
             {
                 field<&HeightmapData::width>("width", "Samples along X.", side_options),
                 field<&HeightmapData::height>("height", "Samples along Z.", side_options),
-                field<&HeightmapData::cell_size>("cell_size", "From one to the next.",
+                field<&HeightmapData::cell_size>("cell_size", "The distance between samples.",
                                                  {.unit = "m", .range = Range{1e-3, 1e5}}),
                 field<&HeightmapData::noise>("noise", "Heights from a seed."),
-                field<&HeightmapData::heights>("heights", "Each sample's, in metres."),
-                field<&HeightmapData::bytes>("bytes", "The same as 32-bit floats. One that is no number is a void."),
+                field<&HeightmapData::heights>("heights", "Each sample's height, in metres."),
+                field<&HeightmapData::bytes>("bytes", "The heights as 32-bit floats. NaN marks a missing sample."),
             },
         };
         return record;
@@ -86,8 +87,8 @@ struct HeightmapInfo {
                 field<&HeightmapInfo::width>("width", "Samples along X."),
                 field<&HeightmapInfo::height>("height", "Samples along Z."),
                 field<&HeightmapInfo::cell_size>("cell_size", "Along X and along Z.", {.unit = "m"}),
-                field<&HeightmapInfo::min_height>("min_height", "Of the lowest sample.", {.unit = "m"}),
-                field<&HeightmapInfo::max_height>("max_height", "Of the highest.", {.unit = "m"}),
+                field<&HeightmapInfo::min_height>("min_height", "The height of the lowest sample.", {.unit = "m"}),
+                field<&HeightmapInfo::max_height>("max_height", "The height of the highest sample.", {.unit = "m"}),
                 field<&HeightmapInfo::above_sea>("above_sea", "Whether its heights are known to be from sea level."),
             },
         };
@@ -95,15 +96,15 @@ struct HeightmapInfo {
     }
 };
 
-/// Octaves of warped, partly ridged noise, each damped where those before it have made a slope.
-class Mountains {
+/// Octaves of warped, partly ridged noise. Each octave is damped where the earlier ones have made a slope.
+class NoiseGenerator {
 public:
-    explicit Mountains(const HeightmapData& data)
+    explicit NoiseGenerator(const HeightmapData& data)
         : noise_(*data.noise), half_size_(Vec2(data.width - 1, data.height - 1) * data.cell_size / 2.0),
           feature_(noise_.feature_size.value_or(std::max(half_size_.x, half_size_.y))),
           octaves_(std::clamp(static_cast<int>(std::log2(feature_ / data.cell_size)), 1, 20)) {}
 
-    /// `place` is in metres from the middle.
+    /// `place` is in metres from the centre.
     double height_at(const Vec2& place) const {
         const std::uint32_t seed = lattice_bits(noise_.seed, 0, 2);
         Vec2 point = place / feature_ + 0.37;
@@ -118,7 +119,7 @@ public:
             const double rounded = std::sqrt(sample.value * sample.value + 1e-4);
             const double shape = glm::mix(0.5 + 0.7 * sample.value, 1 - 1.7 * rounded, noise_.ridges);
             slope += sample.slope * 0.6;
-            // Detail gathers on what is already high, which leaves the valleys smooth.
+            // High ground gets more detail, which leaves the valleys smooth.
             const double rugged = octave == 0 ? 1 : std::clamp(0.25 + 1.3 * height, 0.15, 1.0);
             const double damping = octave == 0 ? 1 : 1 + noise_.erosion * glm::dot(slope, slope);
             height += weight * rugged * (shape - (octave == 0 ? 0 : 0.35)) / damping;
@@ -145,14 +146,14 @@ private:
 
 Result<Heightmap> make_heightmap(const HeightmapData& data, JobPool& jobs) {
     const std::size_t width = data.width;
-    const std::optional mountains = data.noise ? std::optional(Mountains(data)) : std::nullopt;
+    const std::optional generator = data.noise ? std::optional(NoiseGenerator(data)) : std::nullopt;
     const auto fill_row = [&](std::size_t z, std::span<float> row) {
         if (!data.bytes.empty()) {
             std::memcpy(row.data(), &data.bytes[z * row.size_bytes()], row.size_bytes());
         }
-        for (std::size_t x = 0; x < width && (mountains || !data.heights.empty()); ++x) {
+        for (std::size_t x = 0; x < width && (generator || !data.heights.empty()); ++x) {
             row[x] =
-                static_cast<float>(mountains ? mountains->height_at(mountains->corner() + Vec2(x, z) * data.cell_size)
+                static_cast<float>(generator ? generator->height_at(generator->corner() + Vec2(x, z) * data.cell_size)
                                              : std::clamp(data.heights[z * width + x], -1e9, 1e9));
         }
     };

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// `cairn.heightmap`.
+/// The functions of `cairn.heightmap`.
 std::vector<Function> heightmap_functions();
 
 } // namespace cairn

@@ -4,21 +4,21 @@
 
 namespace cairn {
 
-/// How high the ground rises round an eye, of what has been met so far from near to far (Downs and others, 2001).
-/// All is in grid space, and errs towards showing.
+/// An occlusion horizon (Downs and others, 2001): how high the terrain visited so far, from near to far, rises around
+/// the eye. It works in grid space, and is conservative: it never hides what is visible.
 class Horizon {
 public:
     explicit Horizon(const Vec3& eye) : eye_(eye), slopes_(bearings, -std::numeric_limits<float>::infinity()) {}
 
-    /// Notes that the ground is at least this high all over those samples.
+    /// Records that the terrain is at least this high over all of those samples.
     void raise(const GridRect& samples, float height);
-    /// Whether all that is over those samples, up to this height, is behind what was noted.
+    /// Whether everything over those samples, up to this height, is behind the horizon.
     bool hides(const GridRect& samples, float height) const;
 
 private:
     static constexpr int bearings = 2048;
 
-    /// A rectangle as the eye sees it from above. Bearings go on past a whole turn.
+    /// The range of bearings and distances that a rectangle covers from the eye. Bearings may exceed a whole turn.
     struct Sector {
         double first;
         double last;
@@ -26,11 +26,11 @@ private:
         double farthest;
     };
 
-    /// Nothing if the eye is over it.
+    /// Empty if the eye is over the rectangle.
     std::optional<Sector> sector_of(const GridRect& samples) const;
 
     Vec3 eye_;
-    /// By bearing: any ray with less rise than this for each unit of distance has met the ground.
+    /// For each bearing: a ray with a smaller slope than this has hit the terrain.
     std::vector<float> slopes_;
 };
 

@@ -1,9 +1,9 @@
 // Chunked LOD (Ulrich, 2002), with errors and bounds nested in the way of Lindstrom and Pascucci (2001).
 //
-// Each patch has a radius within which its error would show. It turns into its children as the eye comes from
-// `morph_reach` times that radius to the radius itself. What a patch inherits makes its radius so large that it is done
-// before any child of its own or of a neighbour's begins. So neighbours differ by one level at most, and how far a
-// patch has split depends on nothing but itself and the eye: no pass over the tree, and no memory of the last frame.
+// Each patch has a radius within which its error would be visible. It morphs into its children as the eye moves from
+// `morph_reach` times that radius to the radius itself. The errors that a patch inherits make its radius so large that
+// it finishes before any of its own or its neighbours' children begin. So neighbours differ by at most one level, and a
+// patch's morph depends only on itself and the eye: it needs no pass over the tree and no state from the last frame.
 #include <cairn/terrain/lod.hpp>
 
 #include "horizon.hpp"
@@ -13,16 +13,16 @@ namespace {
 
 constexpr double morph_reach = PatchErrors::morph_reach;
 
-class Chooser {
+class LodSelector {
 public:
-    Chooser(const Ground& ground, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
-            std::vector<ChosenPatch>& chosen)
-        : ground_(ground), relief_(*ground.relief), view_(view), wanted_(wanted), chosen_(chosen),
-          eye_(ground.placement.to_grid(view.eye)), margins_(relief_.root().level + 1) {
+    LodSelector(const Ground& surface, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
+                std::vector<ChosenPatch>& selected)
+        : surface_(surface), relief_(*surface.relief), view_(view), wanted_(wanted), selected_(selected),
+          eye_(surface.placement.to_grid(view.eye)), margins_(relief_.root().level + 1) {
         for (std::size_t level = 2; level < margins_.size(); ++level) {
             margins_[level] = morph_reach * margins_[level - 1] + width_at(static_cast<int>(level) - 1);
         }
-        // From below, the ground is not drawn and so hides nothing.
+        // The terrain is not drawn from below, so from there it hides nothing.
         const std::optional<Facet> under = relief_.facet_at({eye_.x, eye_.z});
         if (view.culls_hidden && !view.orthographic &&
             eye_.y > (under ? under->height : relief_.span_of(relief_.root()).low)) {
@@ -30,16 +30,16 @@ public:
         }
     }
 
-    /// `offered` is how the patch is drawn if it is not split.
-    void visit(ChosenPatch offered) {
-        const Patch patch = offered.patch;
-        if (!wanted_(offered.box) || is_hidden(patch)) {
+    /// `candidate` is how the patch is drawn if it is not split.
+    void visit(ChosenPatch candidate) {
+        const Patch patch = candidate.patch;
+        if (!wanted_(candidate.box) || is_hidden(patch)) {
             return;
         }
         const float split = split_of(patch);
         if (split == 0) {
             if (!is_hidden(patch, finer_levels)) {
-                chosen_.push_back(offered);
+                selected_.push_back(candidate);
                 raise_horizon(patch, finer_levels);
             }
             return;
@@ -54,7 +54,7 @@ public:
         for (int order = 0; order < 4; ++order) {
             const int which = order ^ nearest;
             if (const Patch child = patch.child(which); relief_.has(child)) {
-                ChosenPatch part{child, split, {split, split, split, split}, ground_.box_of(child)};
+                ChosenPatch part{child, split, {split, split, split, split}, surface_.box_of(child)};
                 part.edges[which & 1] = outer[which & 1];
                 part.edges[2 + (which >> 1)] = outer[2 + (which >> 1)];
                 visit(part);
@@ -63,8 +63,8 @@ public:
     }
 
 private:
-    /// A chosen patch is judged by its descendants this far down. Those are two of its cells wide, so their corners
-    /// stay where they are at any morph, and their spans hold what is drawn.
+    /// Occlusion of a selected patch uses its descendants this many levels down. Those are two of its cells wide, so
+    /// their corners do not move at any morph, and their height spans bound what is drawn.
     static constexpr int finer_levels = 3;
 
     bool is_hidden(const Patch& patch, int depth = 0) const {
@@ -89,11 +89,11 @@ private:
         }
     }
 
-    /// At most how much farther the eye is from a patch than from one of this level beside it.
+    /// An upper bound on how much farther the eye is from a patch than from a neighbour of this level.
     double width_at(int level) const {
         return view_.orthographic
                    ? 0
-                   : std::max(ground_.placement.step.x, ground_.placement.step.z) * (Patch::side << level);
+                   : std::max(surface_.placement.step.x, surface_.placement.step.z) * (Patch::side << level);
     }
 
     /// From 0, where the patch is drawn itself, to 1, where its children have their own shapes.
@@ -102,7 +102,7 @@ private:
             return 0;
         }
         const PatchErrors& errors = relief_.errors_of(patch);
-        const double reach = view_.sharpness * ground_.placement.step.y;
+        const double reach = view_.sharpness * surface_.placement.step.y;
         const double radius =
             std::max({reach * errors.own, errors.below > 0 ? reach * errors.below + width_at(patch.level - 1) : 0,
                       errors.far_below > 0 ? reach * errors.far_below + margins_[patch.level] : 0});
@@ -112,30 +112,31 @@ private:
         const GridRect samples = relief_.samples_of(patch);
         const Vec3 nearest = glm::clamp(eye_, Vec3(samples.first.x, errors.around.low, samples.first.y),
                                         Vec3(samples.last.x, errors.around.high, samples.last.y));
-        const double distance = view_.orthographic ? 1 : glm::length((eye_ - nearest) * ground_.placement.step);
+        const double distance = view_.orthographic ? 1 : glm::length((eye_ - nearest) * surface_.placement.step);
         const double split = (morph_reach - distance / radius) / (morph_reach - 1);
-        // The ends are widened by more than the errors' rounding, since an edge is whole only if both sides are exact.
+        // The range is widened by more than the errors' rounding, because an edge is crack-free only if both sides
+        // reach exactly 0 or 1.
         return static_cast<float>(std::clamp(split * 1.002 - 0.001, 0.0, 1.0));
     }
 
-    const Ground& ground_;
+    const Ground& surface_;
     const Relief& relief_;
     const LodView& view_;
     const std::function<bool(const WorldBox&)>& wanted_;
-    std::vector<ChosenPatch>& chosen_;
+    std::vector<ChosenPatch>& selected_;
     /// In grid space.
     Vec3 eye_;
-    /// By level, in metres: those widths, added up over all the levels below.
+    /// For each level, in metres: `width_at` summed over all the levels below.
     std::vector<double> margins_;
     std::optional<Horizon> horizon_;
 };
 
 } // namespace
 
-void choose_patches(const Ground& ground, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
-                    std::vector<ChosenPatch>& chosen) {
-    const Patch root = ground.relief->root();
-    Chooser(ground, view, wanted, chosen).visit({.patch = root, .box = ground.box_of(root)});
+void choose_patches(const Ground& surface, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
+                    std::vector<ChosenPatch>& selected) {
+    const Patch root = surface.relief->root();
+    LodSelector(surface, view, wanted, selected).visit({.patch = root, .box = surface.box_of(root)});
 }
 
 } // namespace cairn

@@ -14,13 +14,13 @@ bool is_within(double value, const Vec2& range) {
 
 } // namespace
 
-Scatterer::Scatterer(const Terrain& terrain, const Ground& ground, std::size_t index)
-    : rule_(terrain.scatter[index]), ground_(ground),
+Scatterer::Scatterer(const Terrain& terrain, const Ground& surface, std::size_t index)
+    : rule_(terrain.scatter[index]), surface_(surface),
       heights_(rule_.heights.value_or(Vec2(terrain.sea_level ? *terrain.sea_level + 1e-3 : -INFINITY, INFINITY))),
       seed_(lattice_bits(index, rule_.seed, 1)) {}
 
 GridRect Scatterer::plots_near(const Vec3& point, double radius) const {
-    const TerrainPlacement& placement = ground_.placement;
+    const TerrainPlacement& placement = surface_.placement;
     const Vec3 own = placement.unturned(point - placement.centre);
     const Vec3 half = placement.middle * placement.step;
     const Vec2 low = glm::max(Vec2(own.x, own.z) - radius, -Vec2(half.x, half.z));
@@ -35,7 +35,7 @@ GridRect Scatterer::plots_near(const Vec3& point, double radius) const {
 }
 
 GridRect Scatterer::samples_under(glm::ivec2 plot) const {
-    const TerrainPlacement& placement = ground_.placement;
+    const TerrainPlacement& placement = surface_.placement;
     const auto sample_at = [&](glm::ivec2 corner) {
         const Vec2 grid = Vec2(corner) * (rule_.spacing * plot_side) / Vec2(placement.step.x, placement.step.z);
         return glm::ivec2(glm::clamp(grid + Vec2(placement.middle.x, placement.middle.z), -1e6, 1e6));
@@ -44,14 +44,14 @@ GridRect Scatterer::samples_under(glm::ivec2 plot) const {
 }
 
 void Scatterer::fill(glm::ivec2 plot, std::vector<Scattered>& copies) const {
-    const TerrainPlacement& placement = ground_.placement;
+    const TerrainPlacement& placement = surface_.placement;
     const Vec2 upright(std::cos(glm::radians(rule_.slopes_degrees.y)), std::cos(glm::radians(rule_.slopes_degrees.x)));
     GridRect{plot * plot_side, plot * plot_side + plot_side - 1}.each([&](int x, int z) {
         Random random{lattice_bits(x, z, seed_)};
         const double along_x = random.next();
         const Vec2 own = (Vec2(x, z) + 0.1 + 0.8 * Vec2(along_x, random.next())) * rule_.spacing;
         if (rule_.coverage < 1) {
-            // The noise is close to a bell curve, which this spreads nearly evenly over 0 to 1.
+            // The noise has a nearly normal distribution, which tanh makes nearly uniform from 0 to 1.
             const double clump = 0.5 + 0.5 * std::tanh(2.6 * gradient_noise(own / rule_.clump_size, seed_).value);
             const double fray = std::min({0.3, rule_.coverage, 1 - rule_.coverage});
             if (clump + fray * (2 * random.next() - 1) >= rule_.coverage) {
@@ -59,7 +59,7 @@ void Scatterer::fill(glm::ivec2 plot, std::vector<Scattered>& copies) const {
             }
         }
         const Vec3 place = placement.centre + placement.turned({own.x, 0, own.y});
-        const std::optional<GroundPoint> point = ground_.point_at(place.x, place.z);
+        const std::optional<GroundPoint> point = surface_.point_at(place.x, place.z);
         if (!point || !is_within(point->position.y - placement.centre.y, heights_) ||
             !is_within(point->normal.y, upright)) {
             return;

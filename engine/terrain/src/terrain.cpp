@@ -1,6 +1,6 @@
 #include <cairn/terrain/terrain.hpp>
 
-#include "edits.hpp"
+#include "edits_field.hpp"
 #include "heightmap_api.hpp"
 
 #include <cairn/assets/types/heightmap.hpp>
@@ -13,8 +13,8 @@
 namespace cairn {
 namespace {
 
-constexpr FieldOptions altitude{.unit = "m", .range = Range{-1e9, 1e9}};
-constexpr FieldOptions steepness{.range = Range{0, 90}};
+constexpr FieldOptions altitude_options{.unit = "m", .range = Range{-1e9, 1e9}};
+constexpr FieldOptions slope_options{.range = Range{0, 90}};
 
 struct TerrainService {
     JobPool& jobs;
@@ -88,7 +88,7 @@ Status check_all(const std::vector<Item>& items) {
 
 Status add_terrain(World& world, JobPool& jobs) {
     world.add_service<TerrainService>(jobs);
-    add_terrain_edits(world);
+    add_terrain_save_hooks(world);
     world.functions.append_range(heightmap_functions());
     return register_part<Terrain>(world, {.built_in = true});
 }
@@ -99,7 +99,7 @@ Result<Ground> ground_of(World& world, Entity entity) {
         return fail("the terrain has not been started");
     }
     if (relief->is_stale()) {
-        relief = relief->renewed(world.service<TerrainService>()->jobs);
+        relief = relief->rebuilt(world.service<TerrainService>()->jobs);
     }
     return placement_of(world, entity, relief->map()).transform([&](const TerrainPlacement& placement) {
         return Ground{relief, placement};
@@ -116,8 +116,8 @@ Status each_terrain(World& world, const std::function<Status(Entity, const Terra
             continue;
         }
         const Entity entity = store.owner(slot);
-        Status visited = ground_of(world, entity).and_then([&](const Ground& ground) {
-            return visit(entity, store.at(slot), ground);
+        Status visited = ground_of(world, entity).and_then([&](const Ground& surface) {
+            return visit(entity, store.at(slot), surface);
         });
         if (!visited) {
             return blame(world, entity, "Terrain", std::move(visited.error()));
@@ -139,7 +139,7 @@ std::function<bool()> terrain_busy_check(const World& world) {
 
 Status Terrain::init(const Self& self) {
     for (const FieldId field : {FieldId::of<&Terrain::layers>(), FieldId::of<&Terrain::scatter>(),
-                                FieldId::of<&Terrain::heightmap>(), FieldId::of<&Terrain::wanted_edits>()}) {
+                                FieldId::of<&Terrain::heightmap>(), FieldId::of<&Terrain::requested_edits>()}) {
         if (Status found = changed(self, field); !found) {
             return in_field(std::move(found.error()), field.name());
         }
@@ -148,7 +148,7 @@ Status Terrain::init(const Self& self) {
 }
 
 Status Terrain::shutdown(const Self& self) const {
-    set_aside(self.world, relief);
+    cache_height_field(self.world, relief);
     for (const auto& listener : self.world.service<TerrainService>()->shutdown_listeners) {
         CAIRN_TRY(listener(self.entity));
     }
@@ -162,14 +162,14 @@ Status Terrain::changed(const Self& self, FieldId field) {
         }
         TerrainService& service = *self.world.service<TerrainService>();
         *service.busy = true;
-        const std::shared_ptr<Relief> known = take_back(self.world, *heightmap);
-        relief = known ? known : std::make_shared<Relief>(heightmap.handle, service.jobs);
+        const std::shared_ptr<Relief> cached = take_cached_height_field(self.world, *heightmap);
+        relief = cached ? cached : std::make_shared<Relief>(heightmap.handle, service.jobs);
         *service.busy = false;
-    } else if (field.is<&Terrain::wanted_edits>()) {
+    } else if (field.is<&Terrain::requested_edits>()) {
         if (relief->is_stale()) {
-            relief = relief->renewed(self.world.service<TerrainService>()->jobs);
+            relief = relief->rebuilt(self.world.service<TerrainService>()->jobs);
         }
-        return fetch_edits(self.world, *this);
+        return apply_requested_edits(self.world, *this);
     } else if (field.is<&Terrain::layers>()) {
         return check_all(layers);
     } else if (field.is<&Terrain::scatter, &Terrain::sea_level>()) {
@@ -190,19 +190,24 @@ const Record& TerrainLayer::schema() {
     using Layer = TerrainLayer;
     static const Record record{
         "TerrainLayer",
-        "One covering of a terrain, laid over those before it wherever height, slope and splat map all allow.",
+        "One surface material of a terrain, drawn over earlier layers wherever height, slope and splat map all allow.",
         {
             field<&Layer::color>("color", "Multiplies the texture."),
-            field<&Layer::texture>("texture", "Repeated, and laid from the side on cliffs."),
-            field<&Layer::normal_map>("normal_map", "Laid the same way. Green is up."),
-            field<&Layer::size>("size", "Of one repeat.", {.unit = "m", .range = Range{0.01, 1e5}}),
+            field<&Layer::texture>("texture", "Tiled, and projected from the side on cliffs."),
+            field<&Layer::normal_map>("normal_map", "Tiled and projected like `texture`. Green is up."),
+            field<&Layer::size>("size", "The size of one tile of the texture.",
+                                {.unit = "m", .range = Range{0.01, 1e5}}),
             field<&Layer::roughness>("roughness", "As a material's.", zero_to_one),
             field<&Layer::variation>("variation", "How much noise mottles it and frays its edges.", zero_to_one),
-            field<&Layer::heights>("heights", "The lowest and the highest, above the entity. Any if nil.", altitude),
-            field<&Layer::height_blend>("height_blend", "The width of those edges. A twentieth of the relief if nil.",
-                                        {.unit = "m", .range = Range{1e-3, 1e6}}),
-            field<&Layer::slopes_degrees>("slopes_degrees", "The gentlest and the steepest.", steepness),
-            field<&Layer::slope_blend_degrees>("slope_blend_degrees", "The width of those edges.",
+            field<&Layer::heights>("heights", "The range of heights that it covers, above the entity. Any if nil.",
+                                   altitude_options),
+            field<&Layer::height_blend>(
+                "height_blend",
+                "The width of the blend at each end of `heights`. A twentieth of the height range if nil.",
+                {.unit = "m", .range = Range{1e-3, 1e6}}),
+            field<&Layer::slopes_degrees>("slopes_degrees", "The gentlest and the steepest slope.", slope_options),
+            field<&Layer::slope_blend_degrees>("slope_blend_degrees",
+                                               "The width of the blend at each end of `slopes_degrees`.",
                                                {.range = Range{0.1, 90}}),
             field<&Layer::splat>("splat",
                                  "The channel of the terrain's `splat_map` that says how much of it there is."),
@@ -214,25 +219,25 @@ const Record& TerrainLayer::schema() {
 const Record& Scatter::schema() {
     static const Record record{
         "Scatter",
-        "Copies of a model strewn over a terrain. They are only drawn: `scattered` tells a game where they are.",
+        "Copies of a model scattered over a terrain. They are only drawn: `scattered` returns their positions.",
         {
             field<&Scatter::model>("model", "Its origin is put on the ground."),
             field<&Scatter::material>("material", "A table or an ID, in place of all of the model's own."),
-            field<&Scatter::spacing>("spacing", "From one to the next, on average.",
+            field<&Scatter::spacing>("spacing", "The average distance between copies.",
                                      {.unit = "m", .range = Range{0.05, 1e5}}),
-            field<&Scatter::coverage>("coverage", "About the share of the ground that has them, in clumps.",
+            field<&Scatter::coverage>("coverage", "The approximate fraction of the terrain that they cover, in clumps.",
                                       zero_to_one),
-            field<&Scatter::clump_size>("clump_size", "From one clump to the next.",
+            field<&Scatter::clump_size>("clump_size", "The distance between clumps.",
                                         {.unit = "m", .range = Range{0.1, 1e6}}),
             field<&Scatter::heights>("heights", "The lowest and the highest, above the entity. All dry land if nil.",
-                                     altitude),
-            field<&Scatter::slopes_degrees>("slopes_degrees", "The gentlest and the steepest.", steepness),
-            field<&Scatter::scale>("scale", "The smallest and the largest.", {.range = Range{1e-3, 1e4}}),
+                                     altitude_options),
+            field<&Scatter::slopes_degrees>("slopes_degrees", "The gentlest and the steepest slope.", slope_options),
+            field<&Scatter::scale>("scale", "The smallest and the largest scale.", {.range = Range{1e-3, 1e4}}),
             field<&Scatter::lean>("lean", "0 stands them upright, and 1 square to the ground.", zero_to_one),
             field<&Scatter::distance>("distance", "They shrink away before they are this far from the camera.",
                                       {.unit = "m", .range = Range{0, 1e7}}),
             field<&Scatter::cast_shadows>("cast_shadows", "Whether they block a light that has `shadows`."),
-            field<&Scatter::seed>("seed", "Another gives other places."),
+            field<&Scatter::seed>("seed", "A different seed gives different positions."),
         },
     };
     return record;
@@ -247,7 +252,7 @@ const Record& TerrainDebug::schema() {
             field<&TerrainDebug::levels>("levels", "Gives each level of detail a colour."),
             field<&TerrainDebug::freeze>("freeze",
                                          "Keeps the culling and the levels as they are while the camera moves."),
-            field<&TerrainDebug::stitch>("stitch", "Off, it shows the cracks that stitching closes."),
+            field<&TerrainDebug::stitch>("stitch", "If false, the cracks that stitching closes are shown."),
         },
     };
     return record;
@@ -258,19 +263,20 @@ const Record& Terrain::schema() {
         "Terrain",
         "A landscape, centred on its entity, which may be moved, scaled and turned about Y.",
         {
-            field<&Terrain::heightmap>("heightmap",
-                                       "An elevation file, a PNG or a made one. Setting it undoes all edits."),
+            field<&Terrain::heightmap>(
+                "heightmap",
+                "An elevation file, a PNG or an ID from `cairn.heightmap.new`. Setting it undoes all edits."),
             field<&Terrain::texture>("texture", "One image draped over all of it. It multiplies any layers."),
             field<&Terrain::layers>("layers", "Up to 8. With none and no texture, it gets plants, rock and snow."),
             field<&Terrain::splat_map>("splat_map", "An image over all of it, whose channels place layers."),
             field<&Terrain::sea_level>("sea_level", "Above the entity. The sea is only drawn, out to the horizon.",
-                                       altitude),
-            field<&Terrain::sea_color>("sea_color", "Of deep water."),
+                                       altitude_options),
+            field<&Terrain::sea_color>("sea_color", "The colour of deep water."),
             field<&Terrain::scatter>("scatter", "Up to 16 kinds of tree, rock or the like."),
             field<&Terrain::pixel_error>("pixel_error", "At most how far the drawn surface is from the true one.",
                                          {.unit = "px", .range = Range{0.5, 100}}),
             field<&Terrain::cast_shadows>("cast_shadows", "Whether it blocks a light that has `shadows`."),
-            field<&Terrain::collide>("collide", "Whether bodies and `cairn.physics.raycast` meet it."),
+            field<&Terrain::collide>("collide", "Whether bodies and `cairn.physics.raycast` hit it."),
             field<&Terrain::friction>("friction", "As a Body's.", {.range = Range{0, 100}}),
             field<&Terrain::restitution>("restitution", "As a Body's.", zero_to_one),
             edits_field(),

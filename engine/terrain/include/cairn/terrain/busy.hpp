@@ -6,8 +6,8 @@ namespace cairn {
 
 struct World;
 
-/// Gives a function, for any thread, that tells whether a terrain is being prepared. That takes seconds for the
-/// largest, which must not count against the script that asked for it.
+/// Returns a thread-safe function that says whether a terrain's quadtree is being built. That takes seconds for the
+/// largest terrains, which must not count towards the calling script's time limit.
 std::function<bool()> terrain_busy_check(const World& world);
 
 } // namespace cairn

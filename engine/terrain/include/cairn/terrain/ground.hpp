@@ -4,20 +4,20 @@
 
 namespace cairn {
 
-/// Where a relief lies in the world.
+/// The transform between a height field's grid space and world space.
 struct TerrainPlacement {
-    /// Of its middle, at height zero.
+    /// World position of the terrain's centre, at height zero.
     Vec3 centre{0};
-    /// Its own +X in the world's X and Z.
+    /// The terrain's local +X axis, as world X and Z.
     Vec2 heading{1, 0};
     /// Metres for each unit of grid space.
     Vec3 step{1};
-    /// In grid space.
+    /// The terrain's centre in grid space.
     Vec3 middle{0};
 
     bool operator==(const TerrainPlacement&) const = default;
 
-    /// From the terrain's axes to the world's, and back.
+    /// These rotate a vector from the terrain's axes to the world's, and back.
     Vec3 turned(const Vec3& own) const {
         return {heading.x * own.x - heading.y * own.z, own.y, heading.y * own.x + heading.x * own.z};
     }
@@ -29,7 +29,7 @@ struct TerrainPlacement {
     Vec3 to_world(const Vec3& grid) const { return centre + turned((grid - middle) * step); }
     Vec3 to_grid(const Vec3& world) const { return unturned(world - centre) / step + middle; }
 
-    /// In the world, of a surface that has this slope in grid space.
+    /// The world normal of a surface that has this slope in grid space.
     Vec3 normal_of(const Vec2& slope) const {
         return turned(glm::normalize(Vec3(-slope.x * step.y / step.x, 1, -slope.y * step.y / step.z)));
     }
@@ -45,19 +45,19 @@ struct GroundPoint {
     Vec3 normal{0, 1, 0};
 };
 
-/// A relief in its place. All is in world space, and exact for the finest surface that is drawn.
+/// A height field placed in the world. Its queries use world space, and exactly match the finest level that is drawn.
 struct Ground {
     std::shared_ptr<Relief> relief;
     TerrainPlacement placement;
 
-    /// Above or below a point. Nothing past the edge.
+    /// The surface point above or below (x, z). Empty outside the terrain.
     std::optional<GroundPoint> point_at(double x, double z) const;
-    /// Where a ray goes into the ground from above. `direction` has length 1.
+    /// Where a ray enters the surface from above. `direction` must have length 1.
     std::optional<GroundPoint> cast(const Vec3& origin, const Vec3& direction, double distance) const;
 
     WorldBox box_of(const GridRect& samples, const HeightSpan& heights) const;
     WorldBox box_of(const Patch& patch) const { return box_of(relief->samples_of(patch), relief->span_of(patch)); }
-    /// Those of the square around a circle. It may be empty.
+    /// The samples in the square that bounds a circle. The result may be empty.
     GridRect samples_near(const Vec3& point, double radius) const;
 };
 

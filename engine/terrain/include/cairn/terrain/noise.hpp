@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// Well-mixed bits for a point of a lattice.
+/// A hash of a lattice point.
 inline std::uint32_t lattice_bits(std::uint32_t x, std::uint32_t z, std::uint32_t seed) {
     std::uint32_t bits = (x * 0x9E3779B1U) ^ (z * 0x85EBCA77U + seed * 0xC2B2AE3DU);
     bits = (bits ^ (bits >> 15U)) * 0x2C1B3C6DU;

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <deque>
 
-// "Grid space" has the column as x, the height as y and the row as z. Every cell is two triangles, cut along the
-// diagonal from its first sample to its last. Picture, collider and queries all go by that.
+// In "grid space", x is the column, y the height and z the row. Every cell is two triangles, split along the diagonal
+// from its first sample to its last. Rendering, collision and queries all use this triangulation.
 
 namespace cairn {
 
@@ -34,7 +34,7 @@ struct GridRect {
     }
 };
 
-/// A node of the quadtree: 16 by 16 cells of every `2^level`th sample. Samples past the edge are moved onto it.
+/// A quadtree node: 16 by 16 cells that use every `2^level`th sample. Samples beyond the edge are clamped to it.
 struct Patch {
     static constexpr int side = 16;
 
@@ -54,25 +54,25 @@ struct HeightSpan {
     HeightSpan with(const HeightSpan& other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
 };
 
-/// What decides when a patch above level 0 gives way to its children. See lod.cpp.
+/// The error metrics that decide when a patch above level 0 splits into its children. See lod.cpp.
 struct PatchErrors {
-    /// How much farther away a patch starts to turn into its children than it has done so.
+    /// The distance at which a patch starts to morph into its children, divided by the distance at which it finishes.
     static constexpr float morph_reach = 1.16F;
 
-    /// At most how far its surface is above or below the finest.
+    /// An upper bound on the vertical distance between this patch's surface and the finest one.
     float own = 0;
-    /// The largest `own` among its children and the patches of their level beside them, times `morph_reach`.
+    /// The largest `own` among its children and their neighbours of the same level, times `morph_reach`.
     float below = 0;
-    /// The same of their `below` and `far_below`.
+    /// The same for their `below` and `far_below`.
     float far_below = 0;
-    /// Of those same patches, and of all that they inherit from.
+    /// The height range of those same patches, and of all that they inherit from.
     HeightSpan around;
 };
 
-/// The surface over one point, in grid space.
+/// The height and slope of the triangle over one point, in grid space.
 struct Facet {
     double height = 0;
-    /// Its rise for each column and for each row.
+    /// The rise for each column and for each row.
     Vec2 slope{0};
 };
 
@@ -82,10 +82,10 @@ public:
     Relief(Asset<Heightmap> map, JobPool& jobs);
 
     const Heightmap& map() const { return *map_; }
-    /// Whether the heightmap has been reloaded. If so, nothing else here may be called.
+    /// Whether the heightmap has been reloaded. If so, only `rebuilt`, `edits` and `edits_hash` may be called.
     bool is_stale() const { return map_->revision != map_revision_; }
-    /// The heightmap as it is now, with these edits if it still has the same size.
-    std::shared_ptr<Relief> renewed(JobPool& jobs);
+    /// Builds a height field from the reloaded heightmap, and moves the edits to it if the size is unchanged.
+    std::shared_ptr<Relief> rebuilt(JobPool& jobs);
 
     GridRect samples() const { return {{0, 0}, last_}; }
 
@@ -94,20 +94,20 @@ public:
         return tile != nullptr ? tile->heights[place_in_tile(column, row)] : map_->at(column, row);
     }
 
-    /// The nearest sample that there is.
+    /// The height of the nearest sample that is inside the grid.
     float clamped(glm::ivec2 sample) const {
         return at(std::clamp(sample.x, 0, last_.x), std::clamp(sample.y, 0, last_.y));
     }
 
-    /// Every `stride`th sample of a row from `first` on, as `clamped` gives them.
+    /// Reads every `stride`th sample of a row from `first` on, clamped to the grid.
     void read_row(glm::ivec2 first, int stride, std::span<float> heights) const;
 
-    /// Nothing outside the samples.
+    /// Empty outside the grid.
     std::optional<Facet> facet_at(const Vec2& place) const;
-    /// In a given cell, at `within` of the way across it.
+    /// `within` is the position in the cell, from 0 to 1 on each axis.
     Facet facet_in(glm::ivec2 cell, const Vec2& within) const;
 
-    /// Sets samples, which must exist, row by row. Costs only for the patches that hold them.
+    /// Sets samples, which must be inside the grid, row by row. Only the patches that contain them are updated.
     void write(const GridRect& area, std::span<const float> heights);
 
     struct Change {
@@ -118,13 +118,13 @@ public:
 
     /// Counts the writes.
     std::uint64_t revision() const { return revision_; }
-    /// Only the latest are remembered. For a revision before those, it gives one change of everything.
+    /// Only the latest changes are stored. For an older revision, it returns one change that covers the whole grid.
     std::vector<Change> changes_since(std::uint64_t revision) const;
-    /// Of all that differs from the heightmap, for the state hash.
+    /// A hash of the edited tiles, for the state hash.
     std::uint64_t edits_hash() const { return edits_hash_; }
-    /// Those as bytes, in a layout that saves hold. Empty for none. This and `edits_hash` work when it is stale too.
+    /// The edited tiles as bytes, in the format that saves hold. Empty if there are no edits.
     std::string edits() const;
-    /// Replaces all of its own. Fails, and changes nothing, if they are damaged or from another size of heightmap.
+    /// Replaces all edits. Fails, and changes nothing, if the bytes are damaged or are for another size of heightmap.
     Status set_edits(std::string_view bytes);
 
     Patch root() const { return {static_cast<int>(levels_.size()) - 1}; }
@@ -162,18 +162,19 @@ private:
         return static_cast<std::size_t>(patch.index.y) * levels_[patch.level].count.x + patch.index.x;
     }
 
-    /// Measures again what holds the changed samples.
-    void note(const Change& change);
+    /// Updates the patches that contain the changed samples, and adds the change to the history.
+    void record_change(const Change& change);
     void measure_all(JobPool& jobs);
     void measure(const Patch& patch);
     float error_of(const Patch& patch) const;
-    void inherit(const Patch& patch);
+    void inherit_errors(const Patch& patch);
 
     Asset<Heightmap> map_;
     std::uint32_t map_revision_;
     glm::ivec2 last_;
 
-    /// The lasting state: by the heightmap's tiles, null where that is as it was. Empty until the first edit.
+    /// The persistent state: an entry for each tile of the heightmap, null if it is unedited. Empty until the first
+    /// edit.
     std::vector<std::unique_ptr<EditedTile>> edits_;
 
     std::uint64_t edits_hash_ = 0;
@@ -182,11 +183,11 @@ private:
     std::deque<Change> changes_;
 };
 
-/// Where a ray in grid space first passes from above the surface to below it, as a multiple of `direction`.
+/// Where a ray in grid space first passes from above the surface to below it. `along` is in multiples of `direction`.
 struct ReliefHit {
     double along = 0;
     glm::ivec2 cell{0};
-    /// Whether it is in the triangle of the cell that touches the next column, and not the next row.
+    /// True for the cell's triangle that borders the next column, false for the one that borders the next row.
     bool east_half = false;
     Vec2 slope{0};
 };

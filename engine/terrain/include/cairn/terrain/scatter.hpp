@@ -13,23 +13,23 @@ struct Scattered {
     static const Record& schema();
 };
 
-/// One of a terrain's `scatter`, worked out a plot at a time and never stored. A plot is a square of sites, each of
-/// which has one copy or none, whatever else has been asked for.
+/// Generates the copies for one entry of a terrain's `scatter`, a plot at a time, without storing them. A plot is a
+/// square of sites. Each site has one copy or none, regardless of which other plots are generated.
 class Scatterer {
 public:
     static constexpr int plot_side = 16;
 
-    /// It keeps references to both.
-    Scatterer(const Terrain& terrain, const Ground& ground, std::size_t index);
+    /// Holds references to `terrain` and `surface`.
+    Scatterer(const Terrain& terrain, const Ground& surface, std::size_t index);
 
     GridRect plots_near(const Vec3& point, double radius) const;
-    /// Those that the copies in a plot depend on.
+    /// The samples that the copies in a plot depend on.
     GridRect samples_under(glm::ivec2 plot) const;
     void fill(glm::ivec2 plot, std::vector<Scattered>& copies) const;
 
 private:
     const Scatter& rule_;
-    const Ground& ground_;
+    const Ground& surface_;
     Vec2 heights_;
     std::uint32_t seed_;
 };

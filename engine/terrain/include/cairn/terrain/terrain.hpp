@@ -16,7 +16,7 @@ constexpr auto names_of(SplatChannel /*tag*/) {
     return std::array{"none", "red", "green", "blue", "alpha"};
 }
 
-/// One covering of the ground, laid over those before it.
+/// One surface material of a terrain, drawn over the layers before it.
 struct TerrainLayer {
     static constexpr std::size_t most = 8;
 
@@ -35,10 +35,10 @@ struct TerrainLayer {
     static const Record& schema();
 };
 
-/// Copies of a model strewn over the ground.
+/// Copies of a model scattered over a terrain.
 struct Scatter {
     static constexpr std::size_t most = 16;
-    /// The most spacings that `distance` may be, which bounds the copies in view.
+    /// The limit on `distance`, in multiples of `spacing`. It bounds the number of copies in view.
     static constexpr double most_spacings = 250;
 
     DrawnAssetRef<LoadedModel> model;
@@ -80,12 +80,12 @@ struct Terrain {
     double friction = 0.5;
     double restitution = 0;
     TerrainDebug debug;
-    /// What the field `_edits` was last set to. Reading the field asks the relief.
-    std::string wanted_edits;
+    /// The value last assigned to the field `_edits`. Reading that field gives the height field's current fingerprint.
+    std::string requested_edits;
 
-    /// Read it through `ground_of`. Null until the part has started.
+    /// Read it through `terrain_surface`. Null until the part has started.
     std::shared_ptr<Relief> relief;
-    /// Rises whenever what is scattered may have changed, other than by an edit or a move.
+    /// Incremented whenever the scattered copies may have changed, other than by an edit or a move.
     std::uint64_t scatter_revision = 0;
 
     static const Record& schema();
@@ -96,13 +96,13 @@ struct Terrain {
     Status check_scale(const Self& self) const;
 };
 
-/// Of an entity that has a Terrain. Fails if that has not started, or is tilted, mirrored or sheared.
+/// The entity must have a Terrain. Fails if that has not started, or is tilted, mirrored or sheared.
 Result<Ground> ground_of(World& world, Entity entity);
 
 /// Calls `visit` for each Terrain that has started, oldest first, and stops at an error.
 Status each_terrain(World& world, const std::function<Status(Entity, const Terrain&, const Ground&)>& visit);
 
-/// Has `listener` called whenever a Terrain is about to go.
+/// Registers a listener that is called just before a Terrain is removed.
 void on_terrain_shutdown(World& world, std::function<Status(Entity)> listener);
 
 } // namespace cairn

@@ -28,12 +28,12 @@ Heightmap heightmap_of(int width, int height, double (*at)(int, int)) {
     return ok(builder.finish());
 }
 
-class Levels : public testing::Test {
+class LodTest : public testing::Test {
 protected:
-    std::vector<ChosenPatch> choose(const LodView& view) const {
-        std::vector<ChosenPatch> chosen;
-        choose_patches(ground, view, [](const WorldBox&) { return true; }, chosen);
-        return chosen;
+    std::vector<ChosenPatch> select(const LodView& view) const {
+        std::vector<ChosenPatch> selected;
+        choose_patches(surface, view, [](const WorldBox&) { return true; }, selected);
+        return selected;
     }
 
     /// Of the patch's own triangles, at a sample inside it.
@@ -41,31 +41,32 @@ protected:
         const int stride = patch.stride();
         const glm::ivec2 cell = sample / stride * stride;
         const Vec2 within = Vec2(sample - cell) / static_cast<double>(stride);
-        const auto at = [&](int x, int z) { return ground.relief->clamped(cell + glm::ivec2(x, z) * stride); };
+        const auto at = [&](int x, int z) { return surface.relief->clamped(cell + glm::ivec2(x, z) * stride); };
         const double longer = std::max(within.x, within.y);
         const double shorter = std::min(within.x, within.y);
         return at(0, 0) * (1 - longer) + (within.x > within.y ? at(1, 0) : at(0, 1)) * (longer - shorter) +
                at(1, 1) * shorter;
     }
 
-    double drawn_height(const ChosenPatch& chosen, glm::ivec2 sample) const {
-        return std::lerp(height_in({chosen.patch.level + 1}, sample), height_in(chosen.patch, sample), chosen.morph);
+    double drawn_height(const ChosenPatch& selected, glm::ivec2 sample) const {
+        return std::lerp(height_in({selected.patch.level + 1}, sample), height_in(selected.patch, sample),
+                         selected.morph);
     }
 
     JobPool jobs{2};
-    Ground ground{std::make_shared<Relief>(std::make_shared<Heightmap>(heightmap_of(513, 257, uneven)), jobs), {}};
+    Ground surface{std::make_shared<Relief>(std::make_shared<Heightmap>(heightmap_of(513, 257, uneven)), jobs), {}};
 };
 
-TEST_F(Levels, NoSampleIsDrawnFartherOffThanIsAllowed) {
+TEST_F(LodTest, NoSampleIsDrawnFartherOffThanIsAllowed) {
     for (const Vec3 eye : {Vec3(250, 12, 100), Vec3(20, 2, 20), Vec3(-300, 200, 0)}) {
         const LodView view{eye, 80};
-        const std::vector<ChosenPatch> chosen = choose(view);
+        const std::vector<ChosenPatch> selected = select(view);
         double worst = 0;
         int cells = 0;
-        for (const ChosenPatch& patch : chosen) {
-            const GridRect samples = ground.relief->samples_of(patch.patch);
+        for (const ChosenPatch& patch : selected) {
+            const GridRect samples = surface.relief->samples_of(patch.patch);
             GridRect{samples.first, samples.last - 1}.each([&](int x, int z) {
-                const double truth = ground.relief->at(x, z);
+                const double truth = surface.relief->at(x, z);
                 worst = std::max(worst,
                                  std::abs(drawn_height(patch, {x, z}) - truth) / glm::distance(eye, Vec3(x, truth, z)));
                 ++cells;
@@ -73,21 +74,21 @@ TEST_F(Levels, NoSampleIsDrawnFartherOffThanIsAllowed) {
         }
         EXPECT_EQ(cells, 512 * 256);
         EXPECT_LE(worst * view.sharpness, 1);
-        EXPECT_LT(chosen.size(), 32 * 16 / 2);
+        EXPECT_LT(selected.size(), 32 * 16 / 2);
     }
 }
 
-TEST_F(Levels, NeighboursAgreeOnTheirEdgeAfterEditsToo) {
+TEST_F(LodTest, NeighboursAgreeOnTheirEdgeAfterEditsToo) {
     Random random{5};
     for (int round = 0; round < 60; ++round) {
         const glm::ivec2 place(512 * random.next(), 256 * random.next());
-        ground.relief->write({place, place}, std::array{static_cast<float>(20 * random.next())});
-        const std::vector<ChosenPatch> chosen =
-            choose({{512 * random.next(), 40 * random.next(), 256 * random.next()}, 1 + 30 * random.next()});
-        for (const ChosenPatch& first : chosen) {
-            for (const ChosenPatch& second : chosen) {
-                const GridRect mine = ground.relief->samples_of(first.patch);
-                const GridRect shared = mine.within(ground.relief->samples_of(second.patch));
+        surface.relief->write({place, place}, std::array{static_cast<float>(20 * random.next())});
+        const std::vector<ChosenPatch> selected =
+            select({{512 * random.next(), 40 * random.next(), 256 * random.next()}, 1 + 30 * random.next()});
+        for (const ChosenPatch& first : selected) {
+            for (const ChosenPatch& second : selected) {
+                const GridRect mine = surface.relief->samples_of(first.patch);
+                const GridRect shared = mine.within(surface.relief->samples_of(second.patch));
                 const int finer = second.patch.level - first.patch.level;
                 if (&first == &second || shared.empty() || shared.first == shared.last || finer < 0) {
                     continue;
@@ -102,22 +103,22 @@ TEST_F(Levels, NeighboursAgreeOnTheirEdgeAfterEditsToo) {
     }
 }
 
-TEST_F(Levels, TheSurfaceNeverJumpsAsTheEyeMoves) {
+TEST_F(LodTest, TheSurfaceNeverJumpsAsTheEyeMoves) {
     const GridRect watched{{296, 100}, {300, 103}};
     std::vector<double> before;
     double biggest_step = 0;
     double travelled = 0;
     for (int step = 0; step < 8187; ++step) {
         const double away = 600 * std::pow(0.9995, step); // down to 10 m
-        std::vector<ChosenPatch> chosen;
+        std::vector<ChosenPatch> selected;
         choose_patches(
-            ground, {{300 + away, 15, 100}, 30},
+            surface, {{300 + away, 15, 100}, 30},
             [](const WorldBox& box) {
                 return std::abs(box.centre.x - 298) < box.half_size.x && std::abs(box.centre.z - 101) < box.half_size.z;
             },
-            chosen);
+            selected);
         std::vector<double> now;
-        watched.each([&](int x, int z) { now.push_back(drawn_height(chosen.at(0), {x, z})); });
+        watched.each([&](int x, int z) { now.push_back(drawn_height(selected.at(0), {x, z})); });
         for (std::size_t index = 0; index < before.size(); ++index) {
             biggest_step = std::max(biggest_step, std::abs(now[index] - before[index]));
             travelled += std::abs(now[index] - before[index]) / static_cast<double>(now.size());
@@ -128,30 +129,30 @@ TEST_F(Levels, TheSurfaceNeverJumpsAsTheEyeMoves) {
     EXPECT_LT(biggest_step, travelled / 100);
 }
 
-TEST_F(Levels, HillsHidePatchesButNoneThatCanBeSeen) {
+TEST_F(LodTest, HillsHidePatchesButNoneThatCanBeSeen) {
     std::size_t all = 0;
-    std::size_t kept = 0;
+    std::size_t visible = 0;
     for (const Vec2 place : {Vec2(250, 100), Vec2(400, 110.5), Vec2(505, 3), Vec2(190, 200), Vec2(600, 120)}) {
-        const std::optional<Facet> under = ground.relief->facet_at(place);
+        const std::optional<Facet> under = surface.relief->facet_at(place);
         const Vec3 eye(place.x, (under ? under->height : 10) + 1.5, place.y);
-        const std::vector<ChosenPatch> chosen = choose({.eye = eye, .sharpness = 80, .culls_hidden = true});
-        all += choose({eye, 80}).size();
-        kept += chosen.size();
+        const std::vector<ChosenPatch> selected = select({.eye = eye, .sharpness = 80, .culls_hidden = true});
+        all += select({eye, 80}).size();
+        visible += selected.size();
         std::vector<bool> drawn(513UL * 257);
-        for (const ChosenPatch& one : chosen) {
-            ground.relief->samples_of(one.patch).each([&](int x, int z) { drawn[z * 513 + x] = true; });
+        for (const ChosenPatch& one : selected) {
+            surface.relief->samples_of(one.patch).each([&](int x, int z) { drawn[z * 513 + x] = true; });
         }
-        ground.relief->samples().each([&](int x, int z) {
-            const Vec3 sight = Vec3(x, ground.relief->at(x, z), z) - eye;
-            if (!drawn[z * 513 + x] && !cast_ray(*ground.relief, eye, sight, 0.9999)) {
+        surface.relief->samples().each([&](int x, int z) {
+            const Vec3 sight = Vec3(x, surface.relief->at(x, z), z) - eye;
+            if (!drawn[z * 513 + x] && !cast_ray(*surface.relief, eye, sight, 0.9999)) {
                 ADD_FAILURE() << x << ", " << z << " can be seen from " << describe(eye);
             }
         });
     }
-    EXPECT_LT(kept, all * 3 / 4);
+    EXPECT_LT(visible, all * 3 / 4);
 }
 
-class Terrains : public WorldFixture {
+class TerrainTest : public WorldFixture {
 protected:
     JobPool jobs{1};
 
@@ -162,7 +163,7 @@ protected:
     }
 };
 
-TEST_F(Terrains, EditsAreInTheHashAndOutlastAReload) {
+TEST_F(TerrainTest, EditsAreInTheHashAndSurviveAReload) {
     ok(add_terrain(world, jobs));
     folder.write("land.r32", "1");
     const auto level_with_size = [](const std::filesystem::path& file, const HeightmapSettings&) {
@@ -178,16 +179,16 @@ TEST_F(Terrains, EditsAreInTheHashAndOutlastAReload) {
 
     folder.write("land.r32", "123");
     assets.reload();
-    const Ground ground = ok(ground_of(world, land));
-    EXPECT_EQ(ground.relief->at(50, 50), 3);
-    EXPECT_EQ(ground.relief->at(0, 0), 9);
-    EXPECT_EQ(ground.relief->span_of(ground.relief->root()).high, 9);
+    const Ground surface = ok(ground_of(world, land));
+    EXPECT_EQ(surface.relief->at(50, 50), 3);
+    EXPECT_EQ(surface.relief->at(0, 0), 9);
+    EXPECT_EQ(surface.relief->span_of(surface.relief->root()).high, 9);
     EXPECT_EQ(hash(), edited);
 }
 
-class SavedTerrains : public Terrains {
+class TerrainSaveTest : public TerrainTest {
 protected:
-    SavedTerrains() {
+    TerrainSaveTest() {
         ok(add_terrain(world, jobs));
         folder.write("land.r32", "1");
         const auto plain = [](const std::filesystem::path& file, const HeightmapSettings&) {
@@ -204,19 +205,19 @@ protected:
     Entity land;
 };
 
-TEST_F(SavedTerrains, GoBackToTheirEditsWithoutBeingMeasuredAnew) {
+TEST_F(TerrainSaveTest, LoadingRestoresEditsWithoutRebuildingTheQuadtree) {
     const std::string save = ok(save_world(world));
     const std::uint64_t saved = hash();
     relief().write({{32, 98}, {32, 98}}, std::array{20.0F});
     relief().write({{90, 5}, {90, 5}}, std::array{-20.0F});
     const std::weak_ptr before = ok(ground_of(world, land)).relief;
-    for (const bool is_gone : {false, true}) {
-        if (is_gone) {
+    for (const bool is_destroyed : {false, true}) {
+        if (is_destroyed) {
             destroy(world, land);
             ok(finish_destruction(world));
         }
         ok(load_world(world, save));
-        EXPECT_EQ(before.expired(), is_gone);
+        EXPECT_EQ(before.expired(), is_destroyed);
         EXPECT_EQ((std::array{relief().at(31, 98), relief().at(32, 98), relief().at(90, 5)}),
                   (std::array{7.0F, 8.0F, 1.0F}));
         EXPECT_EQ(relief().span_of(relief().root()).low, 1);
@@ -225,7 +226,7 @@ TEST_F(SavedTerrains, GoBackToTheirEditsWithoutBeingMeasuredAnew) {
     }
 }
 
-TEST_F(SavedTerrains, LoseEditsThatNoLongerFitTheirFile) {
+TEST_F(TerrainSaveTest, EditsThatNoLongerFitTheirFileAreDropped) {
     const std::string save = ok(save_world(world));
     folder.write("land.r32", "123");
     assets.reload();
@@ -235,7 +236,7 @@ TEST_F(SavedTerrains, LoseEditsThatNoLongerFitTheirFile) {
 }
 
 // Later versions must read this layout.
-TEST_F(SavedTerrains, HoldEditsAsTheSizeAndThenEachTile) {
+TEST_F(TerrainSaveTest, EditsAreStoredAsTheSizeAndThenEachTile) {
     ByteWriter out;
     std::array<float, 1024> tile{};
     tile[2 * 32 + 3] = 5;

@@ -1,4 +1,4 @@
-// What a script can ask of a Terrain, and do to it.
+// The methods that scripts can call on a Terrain.
 #include <cairn/api/bounds.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/terrain/scatter.hpp>
@@ -7,11 +7,11 @@
 namespace cairn {
 namespace {
 
-/// For one call.
-constexpr std::int64_t most_samples = 2049LL * 2049;
+/// The most samples that one call may read or write.
+constexpr std::int64_t max_samples_per_call = 2049LL * 2049;
 
 Result<std::optional<GroundPoint>> point_at(const Self& self, double x, double z) {
-    return ground_of(self.world, self.entity).transform([&](const Ground& ground) { return ground.point_at(x, z); });
+    return ground_of(self.world, self.entity).transform([&](const Ground& surface) { return surface.point_at(x, z); });
 }
 
 Result<std::optional<double>> height_at(const Self& self, double x, double z) {
@@ -27,22 +27,22 @@ Result<std::optional<Vec3>> normal_at(const Self& self, double x, double z) {
 }
 
 Result<Bounds> bounds(const Self& self) {
-    return ground_of(self.world, self.entity).transform([](const Ground& ground) {
-        const WorldBox box = ground.box_of(ground.relief->root());
+    return ground_of(self.world, self.entity).transform([](const Ground& surface) {
+        const WorldBox box = surface.box_of(surface.relief->root());
         return Bounds{box.centre - box.half_size, box.centre + box.half_size};
     });
 }
 
 Status check_count(const GridRect& area) {
-    if (std::int64_t{area.size().x} * area.size().y > most_samples) {
+    if (std::int64_t{area.size().x} * area.size().y > max_samples_per_call) {
         return fail("that is {} by {} samples, and the limit for one call is 2049 by 2049", area.size().x,
                     area.size().y);
     }
     return {};
 }
 
-/// Sets each sample to what `height_of(column, row)` gives, in grid space, or changes nothing.
-Status write(Relief& relief, const GridRect& area, const auto& height_of) {
+/// Sets each sample to `height_of(column, row)`, in grid space. On an error, it changes nothing.
+Status write_samples(Relief& relief, const GridRect& area, const auto& height_of) {
     if (area.empty()) {
         return {};
     }
@@ -61,16 +61,16 @@ Status write(Relief& relief, const GridRect& area, const auto& height_of) {
     return {};
 }
 
-/// `change(height, outward)` gets a sample's world height and its distance as a share of the radius.
+/// `change(height, outward)` gets a sample's world height and its distance as a fraction of the radius.
 Status brush(const Self& self, const Vec3& point, double radius, const auto& change) {
     if (radius <= 0) {
         return fail("radius: must be more than 0, got {}", radius);
     }
-    Result<Ground> ground = ground_of(self.world, self.entity);
-    CAIRN_TRY(ground);
-    const TerrainPlacement& placement = ground->placement;
-    return write(*ground->relief, ground->samples_near(point, radius), [&](int x, int z) {
-        const double height = ground->relief->at(x, z);
+    Result<Ground> surface = ground_of(self.world, self.entity);
+    CAIRN_TRY(surface);
+    const TerrainPlacement& placement = surface->placement;
+    return write_samples(*surface->relief, surface->samples_near(point, radius), [&](int x, int z) {
+        const double height = surface->relief->at(x, z);
         const Vec3 place = placement.to_world({x, height, z});
         const double outward = std::hypot(place.x - point.x, place.z - point.z) / radius;
         return outward < 1 ? (change(place.y, outward) - placement.centre.y) / placement.step.y : height;
@@ -105,11 +105,11 @@ Result<GridRect> area_of(const Relief& relief, int column, int row, int columns,
 }
 
 Result<std::vector<double>> get_heights(const Self& self, int column, int row, int columns, int rows) {
-    Result<Ground> ground = ground_of(self.world, self.entity);
-    CAIRN_TRY(ground);
-    return area_of(*ground->relief, column, row, columns, rows).transform([&](const GridRect& area) {
+    Result<Ground> surface = ground_of(self.world, self.entity);
+    CAIRN_TRY(surface);
+    return area_of(*surface->relief, column, row, columns, rows).transform([&](const GridRect& area) {
         std::vector<double> heights;
-        area.each([&](int x, int z) { heights.push_back(ground->relief->at(x, z)); });
+        area.each([&](int x, int z) { heights.push_back(surface->relief->at(x, z)); });
         return heights;
     });
 }
@@ -118,18 +118,19 @@ Status set_heights(const Self& self, int column, int row, int columns, const std
     if (columns < 1 || heights.size() % columns != 0) {
         return fail("{} heights are no whole number of rows of {}", heights.size(), columns);
     }
-    Result<Ground> ground = ground_of(self.world, self.entity);
-    CAIRN_TRY(ground);
-    Result<GridRect> area = area_of(*ground->relief, column, row, columns, std::ssize(heights) / columns);
+    Result<Ground> surface = ground_of(self.world, self.entity);
+    CAIRN_TRY(surface);
+    Result<GridRect> area = area_of(*surface->relief, column, row, columns, std::ssize(heights) / columns);
     CAIRN_TRY(area);
-    return write(*ground->relief, *area, [&](int x, int z) { return heights[(z - row) * columns + x - column]; });
+    return write_samples(*surface->relief, *area,
+                         [&](int x, int z) { return heights[(z - row) * columns + x - column]; });
 }
 
 Result<Vec3> sample_position(const Self& self, int column, int row) {
-    Result<Ground> ground = ground_of(self.world, self.entity);
-    CAIRN_TRY(ground);
-    CAIRN_TRY(area_of(*ground->relief, column, row, 1, 1));
-    return ground->placement.to_world({column, ground->relief->at(column, row), row});
+    Result<Ground> surface = ground_of(self.world, self.entity);
+    CAIRN_TRY(surface);
+    CAIRN_TRY(area_of(*surface->relief, column, row, 1, 1));
+    return surface->placement.to_world({column, surface->relief->at(column, row), row});
 }
 
 Result<std::vector<Scattered>> scattered(const Self& self, int number, const Vec3& point, double radius) {
@@ -141,9 +142,9 @@ Result<std::vector<Scattered>> scattered(const Self& self, int number, const Vec
         return fail("radius: it is at most {} spacings, which is {} m, got {}", Scatter::most_spacings, farthest,
                     radius);
     }
-    Result<Ground> ground = ground_of(self.world, self.entity);
-    CAIRN_TRY(ground);
-    const Scatterer scatterer(terrain, *ground, number - 1);
+    Result<Ground> surface = ground_of(self.world, self.entity);
+    CAIRN_TRY(surface);
+    const Scatterer scatterer(terrain, *surface, number - 1);
     std::vector<Scattered> copies;
     scatterer.plots_near(point, radius).each([&](int x, int z) { scatterer.fill({x, z}, copies); });
     std::erase_if(copies, [&](const Scattered& copy) {
@@ -167,7 +168,8 @@ std::vector<Function> Terrain::methods() {
             "Levels a circle at the point's height, easing back over the margin (half the radius if nil)."),
         function<get_heights>("get_heights", {"column", "row", "columns", "rows"}, reads,
                               "A block of samples, counted from 0, row by row and before the entity's transform."),
-        function<set_heights>("set_heights", {"column", "row", "columns", "heights"}, writes, "Writes such a block."),
+        function<set_heights>("set_heights", {"column", "row", "columns", "heights"}, writes,
+                              "Writes a block of samples, laid out as `get_heights` returns it."),
         function<sample_position>("sample_position", {"column", "row"}, reads, "Where a sample is in the world."),
         function<scattered>("scattered", {"number", "point", "radius"}, reads,
                             "The copies of one of `scatter`, counted from 1, that are within the radius on the map."),

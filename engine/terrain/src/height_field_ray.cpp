@@ -1,5 +1,5 @@
-// Down the quadtree, nearest patch first, and then from cell to cell (Amanatides and Woo, 1987). A hit is a change of
-// sign in the ray's height over the ground, so no ray can slip between two triangles.
+// A ray descends the quadtree, nearest patch first, and then steps from cell to cell (Amanatides and Woo, 1987). A hit
+// is a change of sign in the ray's height above the surface, so no ray can slip between two triangles.
 #include <cairn/terrain/relief.hpp>
 
 #include <cmath>
@@ -7,29 +7,29 @@
 namespace cairn {
 namespace {
 
-/// In metres of height. It covers the rounding between two triangles' ideas of their shared edge.
-constexpr double slack = 1e-6;
+/// In metres of height. It allows for two triangles rounding their shared edge differently.
+constexpr double height_tolerance = 1e-6;
 
-struct Stretch {
+struct RayInterval {
     double from = 0;
     double to = 0;
 };
 
-class Ray {
+class HeightFieldRay {
 public:
-    Ray(const Relief& relief, const Vec3& origin, const Vec3& direction)
+    HeightFieldRay(const Relief& relief, const Vec3& origin, const Vec3& direction)
         : relief_(relief), origin_(origin), direction_(direction) {}
 
-    std::optional<ReliefHit> search(const Patch& patch, Stretch stretch) const {
-        if (!relief_.has(patch) || !clip(patch, stretch)) {
+    std::optional<ReliefHit> search(const Patch& patch, RayInterval interval) const {
+        if (!relief_.has(patch) || !clip(patch, interval)) {
             return std::nullopt;
         }
         if (patch.level == 0) {
-            return walk(relief_.samples_of(patch), stretch);
+            return traverse_cells(relief_.samples_of(patch), interval);
         }
         const int nearest = (direction_.x < 0 ? 1 : 0) | (direction_.z < 0 ? 2 : 0);
         for (int which = 0; which < 4; ++which) {
-            if (std::optional<ReliefHit> hit = search(patch.child(which ^ nearest), stretch)) {
+            if (std::optional<ReliefHit> hit = search(patch.child(which ^ nearest), interval)) {
                 return hit;
             }
         }
@@ -37,7 +37,7 @@ public:
     }
 
 private:
-    bool clip(const Patch& patch, Stretch& stretch) const {
+    bool clip(const Patch& patch, RayInterval& interval) const {
         const GridRect samples = relief_.samples_of(patch);
         const HeightSpan span = relief_.span_of(patch);
         const Vec3 low(samples.first.x - 1e-9, span.low - 1e-3, samples.first.y - 1e-9);
@@ -46,20 +46,20 @@ private:
             if (direction_[axis] != 0) {
                 const double at_low = (low[axis] - origin_[axis]) / direction_[axis];
                 const double at_high = (high[axis] - origin_[axis]) / direction_[axis];
-                stretch.from = std::max(stretch.from, std::min(at_low, at_high));
-                stretch.to = std::min(stretch.to, std::max(at_low, at_high));
+                interval.from = std::max(interval.from, std::min(at_low, at_high));
+                interval.to = std::min(interval.to, std::max(at_low, at_high));
             } else if (origin_[axis] < low[axis] || origin_[axis] > high[axis]) {
                 return false;
             }
         }
-        return stretch.from <= stretch.to;
+        return interval.from <= interval.to;
     }
 
     Vec2 place_at(double along) const { return {origin_.x + direction_.x * along, origin_.z + direction_.z * along}; }
 
-    std::optional<ReliefHit> walk(const GridRect& samples, Stretch stretch) const {
+    std::optional<ReliefHit> traverse_cells(const GridRect& samples, RayInterval interval) const {
         const Vec2 heading(direction_.x, direction_.z);
-        const Vec2 start = glm::clamp(place_at(stretch.from), Vec2(samples.first), Vec2(samples.last - 1));
+        const Vec2 start = glm::clamp(place_at(interval.from), Vec2(samples.first), Vec2(samples.last - 1));
         for (glm::ivec2 cell(start); cell == glm::clamp(cell, samples.first, samples.last - 1);) {
             Vec2 leaves(INFINITY);
             for (int axis = 0; axis < 2; ++axis) {
@@ -67,27 +67,27 @@ private:
                 leaves[axis] = heading[axis] != 0 ? (side - place_at(0)[axis]) / heading[axis] : leaves[axis];
             }
             const int axis = leaves.x <= leaves.y ? 0 : 1;
-            const double end = std::clamp(leaves[axis], stretch.from, stretch.to);
-            if (std::optional<ReliefHit> hit = cross(cell, {stretch.from, end}); hit || end == stretch.to) {
+            const double end = std::clamp(leaves[axis], interval.from, interval.to);
+            if (std::optional<ReliefHit> hit = intersect_cell(cell, {interval.from, end}); hit || end == interval.to) {
                 return hit;
             }
-            stretch.from = end;
+            interval.from = end;
             cell[axis] += heading[axis] > 0 ? 1 : -1;
         }
         return std::nullopt;
     }
 
-    std::optional<ReliefHit> cross(glm::ivec2 cell, Stretch stretch) const {
+    std::optional<ReliefHit> intersect_cell(glm::ivec2 cell, RayInterval interval) const {
         const auto within = [&](double along) { return place_at(along) - Vec2(cell); };
         const double closing = direction_.z - direction_.x;
-        const double diagonal = closing != 0 ? (within(0).x - within(0).y) / closing : stretch.to;
-        const double turn = std::clamp(diagonal, stretch.from, stretch.to);
-        for (const auto [from, to] : {Stretch{stretch.from, turn}, Stretch{turn, stretch.to}}) {
+        const double diagonal = closing != 0 ? (within(0).x - within(0).y) / closing : interval.to;
+        const double turn = std::clamp(diagonal, interval.from, interval.to);
+        for (const auto [from, to] : {RayInterval{interval.from, turn}, RayInterval{turn, interval.to}}) {
             const double middle = (from + to) / 2;
             const Facet facet = relief_.facet_in(cell, within(middle));
             const double descent = glm::dot(facet.slope, Vec2(direction_.x, direction_.z)) - direction_.y;
             const double above = origin_.y + direction_.y * middle - facet.height;
-            if (from < to && descent > 0 && std::abs(above) <= descent * (to - middle) + slack) {
+            if (from < to && descent > 0 && std::abs(above) <= descent * (to - middle) + height_tolerance) {
                 const double along = std::clamp(middle + above / descent, from, to);
                 return ReliefHit{along, cell, within(middle).x >= within(middle).y, facet.slope};
             }
@@ -103,7 +103,7 @@ private:
 } // namespace
 
 std::optional<ReliefHit> cast_ray(const Relief& relief, const Vec3& origin, const Vec3& direction, double farthest) {
-    return Ray(relief, origin, direction).search(relief.root(), {0, farthest});
+    return HeightFieldRay(relief, origin, direction).search(relief.root(), {0, farthest});
 }
 
 } // namespace cairn

@@ -6,7 +6,7 @@
 namespace cairn {
 namespace {
 
-constexpr std::size_t changes_kept = 1024;
+constexpr std::size_t max_stored_changes = 1024;
 
 } // namespace
 
@@ -22,14 +22,14 @@ Relief::Relief(Asset<Heightmap> map, JobPool& jobs)
     measure_all(jobs);
 }
 
-std::shared_ptr<Relief> Relief::renewed(JobPool& jobs) {
-    auto fresh = std::make_shared<Relief>(map_, jobs);
-    if (fresh->last_ == last_ && !edits_.empty()) {
-        fresh->edits_ = std::move(edits_);
-        fresh->edits_hash_ = edits_hash_;
-        fresh->measure_all(jobs);
+std::shared_ptr<Relief> Relief::rebuilt(JobPool& jobs) {
+    auto result = std::make_shared<Relief>(map_, jobs);
+    if (result->last_ == last_ && !edits_.empty()) {
+        result->edits_ = std::move(edits_);
+        result->edits_hash_ = edits_hash_;
+        result->measure_all(jobs);
     }
-    return fresh;
+    return result;
 }
 
 void Relief::measure_all(JobPool& jobs) {
@@ -38,7 +38,7 @@ void Relief::measure_all(JobPool& jobs) {
         jobs.for_each(count.y, [&](std::size_t row) {
             for (int column = 0; column < count.x; ++column) {
                 measure({level, {column, row}});
-                inherit({level, {column, row}});
+                inherit_errors({level, {column, row}});
             }
         });
     }
@@ -77,8 +77,8 @@ void Relief::measure(const Patch& patch) {
     levels_[patch.level].spans[slot_of(patch)] = span;
 }
 
-/// How far its surface is from the one two levels down, plus that one's error. Going down to the finest would make an
-/// edit cost for the whole terrain, and going down one level overstates it enough to cost half as many triangles again.
+/// The distance from the patch's surface to the one two levels down, plus that surface's own error. Comparing with the
+/// finest level would make an edit as slow as a rebuild, and one level down overstates the error: 50% more triangles.
 float Relief::error_of(const Patch& patch) const {
     const int depth = std::min(patch.level, 2);
     const int split = 1 << depth;
@@ -88,7 +88,7 @@ float Relief::error_of(const Patch& patch) const {
         const int stride = patch.stride() / split;
         read_row(patch.corner() + glm::ivec2(0, z * stride), stride, std::span(fine[z]).first(side + 1));
     }
-    float apart = 0;
+    float largest_gap = 0;
     GridRect{{0, 0}, {split, split}}.each([&](int x, int z) {
         // The same place in every cell.
         const float longer = static_cast<float>(std::max(x, z)) / static_cast<float>(split);
@@ -100,7 +100,7 @@ float Relief::error_of(const Patch& patch) const {
                 const float turn = fine[top + third.y][left + third.x];
                 const float coarse =
                     first + (turn - first) * longer + (fine[top + split][left + split] - turn) * shorter;
-                apart = std::max(apart, std::abs(fine[top + z][left + x] - coarse));
+                largest_gap = std::max(largest_gap, std::abs(fine[top + z][left + x] - coarse));
             }
         }
     });
@@ -110,10 +110,10 @@ float Relief::error_of(const Patch& patch) const {
             .within(patches(patch.level - depth))
             .each([&](int x, int z) { lower = std::max(lower, errors_of({patch.level - depth, {x, z}}).own); });
     }
-    return apart + lower;
+    return largest_gap + lower;
 }
 
-void Relief::inherit(const Patch& patch) {
+void Relief::inherit_errors(const Patch& patch) {
     if (patch.level == 0) {
         return;
     }
@@ -160,14 +160,14 @@ void Relief::write(const GridRect& area, std::span<const float> heights) {
     float rise = 0;
     GridRect{area.first / tile_side, area.last / tile_side}.each([&](int tile_x, int tile_z) {
         const glm::ivec2 corner = glm::ivec2(tile_x, tile_z) * tile_side;
-        const GridRect whole = GridRect{corner, corner + tile_side - 1}.within(samples());
+        const GridRect tile_samples = GridRect{corner, corner + tile_side - 1}.within(samples());
         const std::size_t index = map_->tile_index(corner.x, corner.y);
         std::unique_ptr<EditedTile>& tile = edits_[index];
         if (!tile) {
             tile = std::make_unique<EditedTile>();
-            whole.each([&](int x, int z) { tile->heights[place_in_tile(x, z)] = map_->at(x, z); });
+            tile_samples.each([&](int x, int z) { tile->heights[place_in_tile(x, z)] = map_->at(x, z); });
         }
-        whole.within(area).each([&](int x, int z) {
+        tile_samples.within(area).each([&](int x, int z) {
             const float height = heights[static_cast<std::size_t>(z - area.first.y) * area.size().x + x - area.first.x];
             rise = std::max(rise, height - std::exchange(tile->heights[place_in_tile(x, z)], height));
         });
@@ -175,28 +175,28 @@ void Relief::write(const GridRect& area, std::span<const float> heights) {
         tile->rehash(index);
         edits_hash_ += tile->hash;
     });
-    note({area, rise});
+    record_change({area, rise});
 }
 
 void Relief::EditedTile::rehash(std::size_t index) {
     hash = hash_bytes({reinterpret_cast<const char*>(heights.data()), sizeof heights}) * (2 * index + 1);
 }
 
-void Relief::note(const Change& change) {
+void Relief::record_change(const Change& change) {
     const GridRect& area = change.area;
     // A sample on a patch's edge is in its neighbour too.
-    GridRect holders{glm::max(area.first - 1, 0) / Patch::side, area.last / Patch::side};
-    GridRect heirs = holders;
+    GridRect containing{glm::max(area.first - 1, 0) / Patch::side, area.last / Patch::side};
+    GridRect inheriting = containing;
     for (int level = 0; level <= root().level; ++level) {
-        holders.within(patches(level)).each([&](int x, int z) { measure({level, {x, z}}); });
-        heirs.within(patches(level)).each([&](int x, int z) { inherit({level, {x, z}}); });
-        holders = {holders.first / 2, holders.last / 2};
-        heirs = {(heirs.first - 1) / 2, (heirs.last + 1) / 2};
+        containing.within(patches(level)).each([&](int x, int z) { measure({level, {x, z}}); });
+        inheriting.within(patches(level)).each([&](int x, int z) { inherit_errors({level, {x, z}}); });
+        containing = {containing.first / 2, containing.last / 2};
+        inheriting = {(inheriting.first - 1) / 2, (inheriting.last + 1) / 2};
     }
 
     ++revision_;
     changes_.push_back(change);
-    if (changes_.size() > changes_kept) {
+    if (changes_.size() > max_stored_changes) {
         changes_.pop_front();
     }
 }

@@ -1,4 +1,4 @@
-#include "edits.hpp"
+#include "edits_field.hpp"
 
 #include <cairn/core/log.hpp>
 #include <cairn/schema/field.hpp>
@@ -7,10 +7,10 @@
 namespace cairn {
 namespace {
 
-struct Loading {
-    /// By fingerprint.
+struct TerrainLoadState {
+    /// The save's edits, keyed by fingerprint.
     Value edits;
-    std::vector<std::shared_ptr<Relief>> reliefs;
+    std::vector<std::shared_ptr<Relief>> height_fields;
 };
 
 std::string fingerprint_of(const Relief& relief) {
@@ -30,43 +30,43 @@ Result<Value> save_edits(World& world) {
 
 } // namespace
 
-void add_terrain_edits(World& world) {
-    world.add_service<Loading>();
+void add_terrain_save_hooks(World& world) {
+    world.add_service<TerrainLoadState>();
     world.save_hooks.push_back({
         .name = "terrain",
         .save = save_edits,
         .prepare =
             [](World& loaded, const SavedState& saved) {
-                loaded.service<Loading>()->edits = saved.state;
+                loaded.service<TerrainLoadState>()->edits = saved.state;
                 return Status();
             },
         .restore =
-            [](World& loaded, const SavedState& /*kept*/) {
-                *loaded.service<Loading>() = {};
+            [](World& loaded, const SavedState& /*saved*/) {
+                *loaded.service<TerrainLoadState>() = {};
                 return Status();
             },
     });
 }
 
 Field edits_field() {
-    Field declared = field<&Terrain::wanted_edits>(
-        "_edits", "A fingerprint of its edits: empty for none. Set to another terrain's, it gets the same ones.",
+    Field declared = field<&Terrain::requested_edits>(
+        "_edits", "A fingerprint of its edits: empty for none. Assigning another terrain's copies its edits.",
         {.role = Role::state});
     declared.get = [](const void* object) -> Value {
         const auto& terrain = *static_cast<const Terrain*>(object);
-        return terrain.relief ? fingerprint_of(*terrain.relief) : terrain.wanted_edits;
+        return terrain.relief ? fingerprint_of(*terrain.relief) : terrain.requested_edits;
     };
     return declared;
 }
 
-Status fetch_edits(World& world, Terrain& terrain) {
+Status apply_requested_edits(World& world, Terrain& terrain) {
     Relief& relief = *terrain.relief;
-    const std::string& wanted = terrain.wanted_edits;
-    if (wanted.empty() || wanted == fingerprint_of(relief)) {
-        return wanted.empty() ? relief.set_edits({}) : Status();
+    const std::string& requested = terrain.requested_edits;
+    if (requested.empty() || requested == fingerprint_of(relief)) {
+        return requested.empty() ? relief.set_edits({}) : Status();
     }
     if (world.loading) {
-        const Value* saved = world.service<Loading>()->edits.find(wanted);
+        const Value* saved = world.service<TerrainLoadState>()->edits.find(requested);
         const auto* bytes = saved != nullptr ? saved->get_if<std::string>() : nullptr;
         if (const Status set = bytes != nullptr ? relief.set_edits(*bytes) : fail("the save has none"); !set) {
             log::warning(fmt("the edits of '{}' are dropped: {}", terrain.heightmap.id, set.error().message));
@@ -76,22 +76,22 @@ Status fetch_edits(World& world, Terrain& terrain) {
     }
     const Relief* source = nullptr;
     store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& other) {
-        source = other.relief && fingerprint_of(*other.relief) == wanted ? other.relief.get() : source;
+        source = other.relief && fingerprint_of(*other.relief) == requested ? other.relief.get() : source;
     });
-    return source != nullptr ? relief.set_edits(source->edits()) : fail("no terrain has the edits '{}' now", wanted);
+    return source != nullptr ? relief.set_edits(source->edits()) : fail("no terrain has the edits '{}' now", requested);
 }
 
-void set_aside(World& world, std::shared_ptr<Relief> relief) {
+void cache_height_field(World& world, std::shared_ptr<Relief> relief) {
     if (world.loading && relief) {
-        world.service<Loading>()->reliefs.push_back(std::move(relief));
+        world.service<TerrainLoadState>()->height_fields.push_back(std::move(relief));
     }
 }
 
-std::shared_ptr<Relief> take_back(World& world, const Heightmap& map) {
-    auto& reliefs = world.service<Loading>()->reliefs;
-    // They went newest first, and come oldest first.
+std::shared_ptr<Relief> take_cached_height_field(World& world, const Heightmap& map) {
+    auto& height_fields = world.service<TerrainLoadState>()->height_fields;
+    // Terrains shut down newest first and start oldest first, so search from the back.
     const auto found = std::ranges::find_last_if(
-        reliefs, [&](const auto& relief) { return relief && !relief->is_stale() && &relief->map() == &map; });
+        height_fields, [&](const auto& relief) { return relief && !relief->is_stale() && &relief->map() == &map; });
     return found.empty() ? nullptr : std::move(found.front());
 }
 

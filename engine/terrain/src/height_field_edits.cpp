@@ -1,35 +1,42 @@
-// Edits as bytes, which saves hold: the last column and row, and then for each edited tile its index and its heights.
+// The stored format of edits, which saves of every version hold, so it must not change: the last column and row, and
+// then each edited tile's index and heights, up to the end of the bytes.
 #include <cairn/terrain/relief.hpp>
 
-#include <cairn/core/bytes.hpp>
+#include <cairn/schema/archive.hpp>
 
 namespace cairn {
 
 std::string Relief::edits() const {
-    ByteWriter out;
+    Archive archive;
+    bool has_size = false;
     for (std::uint32_t index = 0; index < edits_.size(); ++index) {
-        if (edits_[index] && out.bytes.empty()) {
-            out.put(last_);
+        if (edits_[index] && !std::exchange(has_size, true)) {
+            archive(last_);
         }
         if (edits_[index]) {
-            out.put(index, edits_[index]->heights);
+            archive(index, edits_[index]->heights);
         }
     }
-    return std::move(out.bytes);
+    return archive.take_bytes();
 }
 
 Status Relief::set_edits(std::string_view bytes) {
-    ByteReader in(bytes);
-    if (const glm::ivec2 last = bytes.empty() ? last_ : in.get<glm::ivec2>(); last != last_) {
+    Archive archive(bytes);
+    glm::ivec2 last = last_;
+    if (!bytes.empty()) {
+        archive(last);
+    }
+    if (last != last_) {
         return fail("they were made on {} by {} samples, and the heightmap has {} by {}", last.x + 1.0, last.y + 1.0,
                     last_.x + 1, last_.y + 1);
     }
     std::vector<std::unique_ptr<EditedTile>> tiles(bytes.empty() ? 0 : map_->tiles.size());
-    while (in.left() > 0) {
-        const auto index = in.get<std::uint32_t>();
-        auto tile = std::make_unique<EditedTile>(in.get<decltype(EditedTile::heights)>());
+    while (archive.reader().left() > 0) {
+        std::uint32_t index = 0;
+        auto tile = std::make_unique<EditedTile>();
+        archive(index, tile->heights);
         const auto is_height = [](float height) { return std::abs(height) <= Heightmap::greatest_height; };
-        if (!in.ok() || index >= tiles.size() || !std::ranges::all_of(tile->heights, is_height)) {
+        if (!archive.ok() || index >= tiles.size() || !std::ranges::all_of(tile->heights, is_height)) {
             return fail("they are damaged");
         }
         tile->rehash(index);
@@ -45,7 +52,7 @@ Status Relief::set_edits(std::string_view bytes) {
         edits_hash_ += hash_in(edits_, index) - hash_in(tiles, index);
         return hash_in(edits_, index) != hash_in(tiles, index);
     };
-    // Only runs of tiles that differ are measured again, so that going back a few edits costs for those alone.
+    // Only runs of tiles that differ are measured again, so that undoing a few edits is cheap.
     for (int z = 0; z <= last_.y && !(edits_.empty() && tiles.empty()); z += tile_side) {
         for (int x = 0; x <= last_.x; x += tile_side) {
             const int first = x;
@@ -53,8 +60,8 @@ Status Relief::set_edits(std::string_view bytes) {
                 x += tile_side;
             }
             if (x > first) {
-                note({GridRect{{first, z}, {x - 1, z + tile_side - 1}}.within(samples()),
-                      2 * Heightmap::greatest_height});
+                record_change({GridRect{{first, z}, {x - 1, z + tile_side - 1}}.within(samples()),
+                               2 * Heightmap::greatest_height});
             }
         }
     }

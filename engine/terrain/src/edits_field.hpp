@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cairn/terrain/terrain.hpp>
+
+// A Terrain's `_edits` field is only a fingerprint, so hashing and cloning stay cheap. The edits that it identifies are
+// found on another terrain, or in the save that is being loaded.
+
+namespace cairn {
+
+/// Adds the save hooks that save and load terrain edits.
+void add_terrain_save_hooks(World& world);
+
+Field edits_field();
+
+/// Gives the terrain's height field the edits whose fingerprint was assigned to `_edits`.
+Status apply_requested_edits(World& world, Terrain& terrain);
+
+/// While a save is loading, caches the height field of a terrain that shuts down, for reuse by one that starts.
+/// Building a large one takes seconds.
+void cache_height_field(World& world, std::shared_ptr<Relief> relief);
+/// Removes and returns a cached height field of this heightmap. Null if there is none.
+std::shared_ptr<Relief> take_cached_height_field(World& world, const Heightmap& map);
+
+} // namespace cairn
