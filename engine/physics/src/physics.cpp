@@ -1,7 +1,7 @@
-#include "joints.hpp"
-#include "outlines.hpp"
-#include "space.hpp"
-#include "triggers.hpp"
+#include "collider_outlines.hpp"
+#include "joints/joint_system.hpp"
+#include "physics_world.hpp"
+#include "triggers/trigger_system.hpp"
 
 #include <cairn/physics/character.hpp>
 #include <cairn/schema/field.hpp>
@@ -10,22 +10,22 @@
 namespace cairn {
 namespace {
 
-constexpr Range gravities{-1e4, 1e4};
+constexpr Range gravity_range{-1e4, 1e4};
 
 using Options = std::optional<QueryOptions>;
 
-Result<std::optional<RayHit>> cast_games_ray(const Self& self, const Vec3& origin, const Vec3& direction,
+Result<std::optional<RayHit>> script_raycast(const Self& self, const Vec3& origin, const Vec3& direction,
                                              Reach distance, Options options) {
     return raycast(self.world, origin, direction, distance.metres, std::move(options).value_or(QueryOptions()));
 }
 
-Result<std::optional<RayHit>> cast_games_shape(const Self& self, Shape shape, const Vec3& origin, const Vec3& direction,
+Result<std::optional<RayHit>> script_shapecast(const Self& self, Shape shape, const Vec3& origin, const Vec3& direction,
                                                Reach distance, Options options) {
     return shapecast(self.world, std::move(shape), origin, direction, distance.metres,
                      std::move(options).value_or(QueryOptions()));
 }
 
-Result<std::vector<Entity>> overlap_games_shape(const Self& self, Shape shape, const Vec3& position, Options options) {
+Result<std::vector<Entity>> script_overlap(const Self& self, Shape shape, const Vec3& position, Options options) {
     return overlap(self.world, std::move(shape), position, std::move(options).value_or(QueryOptions()));
 }
 
@@ -37,29 +37,29 @@ Result<std::optional<RayHit>> pick(const Self& self, const Vec3& pixel, Options 
     const std::span methods = store_of<Camera>(self.world).methods();
     Result<Value> ray = std::ranges::find(methods, "ray", &Function::name)->invoke({self.world, camera}, List{pixel});
     CAIRN_TRY(ray);
-    return cast_games_ray(self, ray->find("origin")->as<Vec3>(), ray->find("direction")->as<Vec3>(),
+    return script_raycast(self, ray->find("origin")->as<Vec3>(), ray->find("direction")->as<Vec3>(),
                           {part_of<Camera>({self.world, camera}).far}, std::move(options));
 }
 
 bool shows_colliders(const Self& self) {
-    return Space::of(self.world).shows_colliders;
+    return PhysicsWorld::of(self.world).shows_colliders;
 }
 
 void show_colliders(const Self& self, bool shown) {
-    // At once, since the game may be halted between ticks.
-    if (!std::exchange(Space::of(self.world).shows_colliders, shown) && shown) {
-        outline_colliders(self.world);
+    // Draw immediately, because the game may be paused between ticks.
+    if (!std::exchange(PhysicsWorld::of(self.world).shows_colliders, shown) && shown) {
+        draw_collider_outlines(self.world);
     }
 }
 
 Vec3 gravity(const Self& self) {
-    return Space::of(self.world).gravity();
+    return PhysicsWorld::of(self.world).gravity();
 }
 
 Status set_gravity(const Self& self, const Vec3& gravity) {
     Value checked = gravity;
-    CAIRN_TRY(conform({.kind = Kind::vec3, .range = gravities}, checked));
-    Space::of(self.world).set_gravity(gravity);
+    CAIRN_TRY(conform({.kind = Kind::vec3, .range = gravity_range}, checked));
+    PhysicsWorld::of(self.world).set_gravity(gravity);
     return {};
 }
 
@@ -77,13 +77,15 @@ const Record& CollisionLayer::schema() {
 const Record& PhysicsSettings::schema() {
     static const Record record{
         "PhysicsSettings",
-        "Gravity, layers, and the room that is set aside. Running out of room is an error.",
+        "Gravity, layers and capacities. Exceeding a capacity is an error.",
         {
-            field<&PhysicsSettings::gravity>("gravity", "At the start.", {.unit = "m/s²", .range = gravities}),
+            field<&PhysicsSettings::gravity>("gravity", "The initial gravity.",
+                                             {.unit = "m/s²", .range = gravity_range}),
             field<&PhysicsSettings::layers>("layers", "By name, up to 62 beside `default`."),
-            field<&PhysicsSettings::max_bodies>("max_bodies", "At one time, with triggers and characters.",
+            field<&PhysicsSettings::max_bodies>("max_bodies",
+                                                "The most bodies at one time, including triggers and characters.",
                                                 {.range = Range{1, 2e6}}),
-            field<&PhysicsSettings::max_contacts>("max_contacts", "Pairs of touching solids in one tick.",
+            field<&PhysicsSettings::max_contacts>("max_contacts", "The most pairs of touching solids in one tick.",
                                                   {.range = Range{16, 2e6}}),
         },
     };
@@ -91,7 +93,7 @@ const Record& PhysicsSettings::schema() {
 }
 
 Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs) {
-    Result<NamedLayers> layers = NamedLayers::make(settings.layers);
+    Result<LayerTable> layers = LayerTable::make(settings.layers);
     if (!layers) {
         return in_file(in_field(std::move(layers.error()), "physics.layers").error(), "cairn.json");
     }
@@ -99,20 +101,20 @@ Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs)
     CAIRN_TRY(register_part<Trigger>(world, {.built_in = true}));
     CAIRN_TRY(register_part<Joint>(world, {.built_in = true}));
     CAIRN_TRY(register_part<Character>(world, {.built_in = true}));
-    world.add_service<Space>(world, settings, std::move(*layers), jobs);
+    world.add_service<PhysicsWorld>(world, settings, std::move(*layers), jobs);
     world.save_hooks.push_back({
         .name = "physics",
-        .save = [](World& saved) { return Space::of(saved).save(); },
-        .prepare = [](World& loaded, const SavedState& saved) { return Space::of(loaded).prepare(saved); },
-        .restore = [](World& loaded, const SavedState& saved) { return Space::of(loaded).restore(saved); },
+        .save = [](World& saved) { return PhysicsWorld::of(saved).save(); },
+        .prepare = [](World& loaded, const SavedState& saved) { return PhysicsWorld::of(loaded).prepare(saved); },
+        .restore = [](World& loaded, const SavedState& saved) { return PhysicsWorld::of(loaded).restore(saved); },
     });
     world.functions.append_range(std::array{
-        function<cast_games_ray>("physics.raycast", {"origin", "direction", "distance", "options"}, Effect::reads,
+        function<script_raycast>("physics.raycast", {"origin", "direction", "distance", "options"}, Effect::reads,
                                  "The first surface that the ray enters, or nil."),
-        function<cast_games_shape>("physics.shapecast", {"shape", "origin", "direction", "distance", "options"},
-                                   Effect::reads, "The first surface that a moving shape meets, or nil."),
-        function<overlap_games_shape>("physics.overlap", {"shape", "position", "options"}, Effect::reads,
-                                      "The entities that a shape touches, oldest first."),
+        function<script_shapecast>("physics.shapecast", {"shape", "origin", "direction", "distance", "options"},
+                                   Effect::reads, "The first surface that a moving shape hits, or nil."),
+        function<script_overlap>("physics.overlap", {"shape", "position", "options"}, Effect::reads,
+                                 "The entities that a shape touches, oldest first."),
         function<pick>("physics.pick", {"pixel", "options"}, Effect::reads,
                        "The first surface at a place in the current camera's picture, or nil."),
         getter<shows_colliders>("debug.colliders",
@@ -125,26 +127,26 @@ Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs)
 }
 
 Status sync_physics(World& world) {
-    Space& space = Space::of(world);
-    CAIRN_TRY(space.sync());
-    if (space.engine() != nullptr) {
-        space.engine()->settle();
+    PhysicsWorld& physics = PhysicsWorld::of(world);
+    CAIRN_TRY(physics.sync());
+    if (physics.jolt() != nullptr) {
+        physics.jolt()->flush_deferred();
     }
-    if (space.shows_colliders) {
-        outline_colliders(world);
+    if (physics.shows_colliders) {
+        draw_collider_outlines(world);
     }
     return {};
 }
 
 Status step_physics(World& world) {
-    return Space::of(world).step();
+    return PhysicsWorld::of(world).step();
 }
 
 Status send_collisions(World& world) {
-    Space& space = Space::of(world);
-    CAIRN_TRY(space.touches().send_events());
-    CAIRN_TRY(space.triggers().send_events());
-    return space.joints().send_events();
+    PhysicsWorld& physics = PhysicsWorld::of(world);
+    CAIRN_TRY(physics.contacts().send_events());
+    CAIRN_TRY(physics.triggers().send_events());
+    return physics.joints().send_events();
 }
 
 } // namespace cairn

@@ -6,21 +6,21 @@
 namespace cairn {
 namespace {
 
-/// Remembers what it has met.
-struct Feeler {
-    std::string heard;
+/// Logs its collision events.
+struct CollisionLog {
+    std::string events;
     Contact last;
 
     static const Record& schema() {
-        static const Record record{"Feeler", "", {}};
+        static const Record record{"CollisionLog", "", {}};
         return record;
     }
     static void enter(const Self& self, Entity other, const Contact& contact) {
-        part_of<Feeler>(self).heard += "+" + self.world.entities.name(other);
-        part_of<Feeler>(self).last = contact;
+        part_of<CollisionLog>(self).events += "+" + self.world.entities.name(other);
+        part_of<CollisionLog>(self).last = contact;
     }
     static void exit(const Self& self, Entity other) {
-        part_of<Feeler>(self).heard += "-" + self.world.entities.name(other);
+        part_of<CollisionLog>(self).events += "-" + self.world.entities.name(other);
     }
     static std::vector<Function> methods() {
         return {function<enter>("on_collision_enter", {"other", "contact"}, Effect::writes, ""),
@@ -30,7 +30,7 @@ struct Feeler {
 
 class CollisionTest : public PhysicsFixture {
 protected:
-    CollisionTest() { ok(register_part<Feeler>(world)); }
+    CollisionTest() { ok(register_part<CollisionLog>(world)); }
 };
 
 TEST_F(CollisionTest, ARayGivesTheNearestSurface) {
@@ -44,35 +44,35 @@ TEST_F(CollisionTest, ARayGivesTheNearestSurface) {
 
     EXPECT_FALSE(ok(raycast(world, {0.6, 10, 0}, {0, -1, 0}, 6.1)));
     EXPECT_EQ(ok(raycast(world, {0, 10, 0}, {0, -1, 0}, 20, {.ignore = {ball}})).value().entity, ground);
-    EXPECT_NEAR(reach({0, 3, 0}, {0, -1, 0}), 3, 1e-3) << "from inside the ball";
+    EXPECT_NEAR(ray_distance({0, 3, 0}, {0, -1, 0}), 3, 1e-3) << "from inside the ball";
     world.transforms.edit(ball).position.y = 5;
-    EXPECT_NEAR(reach({0, 10, 0}, {0, -1, 0}), 4, 1e-3) << "in the tick of the move";
+    EXPECT_NEAR(ray_distance({0, 10, 0}, {0, -1, 0}), 4, 1e-3) << "in the tick of the move";
     destroy(world, ball);
-    EXPECT_NEAR(reach({0, 10, 0}, {0, -1, 0}), 10, 1e-3);
+    EXPECT_NEAR(ray_distance({0, 10, 0}, {0, -1, 0}), 10, 1e-3);
 }
 
-TEST_F(CollisionTest, AConesPointIsUpAndACapsulesHeightIsItsWhole) {
+TEST_F(CollisionTest, AConePointsUpAndACapsulesHeightIncludesItsCaps) {
     make(R"({"Body": {"shapes": [{"type": "cone", "radius": 1, "height": 4}]}})");
     make(R"({"position": [0, 0, 10], "Body": {"shapes": [{"type": "capsule", "radius": 0.5, "height": 3}]}})");
-    EXPECT_NEAR(reach({5, 1, 0}, {-1, 0, 0}), 4.75, 2e-3);
-    EXPECT_NEAR(reach({5, -1, 0}, {-1, 0, 0}), 4.25, 2e-3);
-    EXPECT_NEAR(reach({0, 5, 10}, {0, -1, 0}), 3.5, 1e-3);
+    EXPECT_NEAR(ray_distance({5, 1, 0}, {-1, 0, 0}), 4.75, 2e-3);
+    EXPECT_NEAR(ray_distance({5, -1, 0}, {-1, 0, 0}), 4.25, 2e-3);
+    EXPECT_NEAR(ray_distance({0, 5, 10}, {0, -1, 0}), 3.5, 1e-3);
 }
 
 TEST_F(CollisionTest, CollidersFollowScaleMirrorsAndParents) {
     make(R"({"scale": [4, 1, 2], "Body": {"shapes": [{"type": "sphere"}]}})");
-    EXPECT_NEAR(reach({10, 0, 0}, {-1, 0, 0}), 8, 0.01);
-    EXPECT_NEAR(reach({0, 10, 0}, {0, -1, 0}), 9.5, 0.01);
+    EXPECT_NEAR(ray_distance({10, 0, 0}, {-1, 0, 0}), 8, 0.01);
+    EXPECT_NEAR(ray_distance({0, 10, 0}, {0, -1, 0}), 9.5, 0.01);
     // Where the ellipse x²/4 + 4y² = 1 has x = 1.
-    EXPECT_NEAR(reach({1, 10, 0}, {0, -1, 0}), 10 - std::sqrt(3) / 4, 0.015);
+    EXPECT_NEAR(ray_distance({1, 10, 0}, {0, -1, 0}), 10 - std::sqrt(3) / 4, 0.015);
 
     make(
         R"({"position": [0, 0, 20], "scale": [1, -1, 1], "Body": {"shapes": [{"type": "cone", "position": [0, 2, 0]}]}})");
-    EXPECT_NEAR(reach({0.4, 0, 20}, {0, -1, 0}), 1.5, 2e-3) << "the base of a cone mirrored to point down";
+    EXPECT_NEAR(ray_distance({0.4, 0, 20}, {0, -1, 0}), 1.5, 2e-3) << "the base of a cone mirrored to point down";
 
     make(R"({"position": [0, 0, 40], "scale": [-2, 2, 2], "children": [
         {"position": [3, 0, 0], "rotation_degrees": [0, 0, 90], "Body": {"shapes": [{"position": [0, 1, 0]}]}}]})");
-    EXPECT_NEAR(reach({0, 0, 40}, {-1, 0, 0}), 3, 1e-3);
+    EXPECT_NEAR(ray_distance({0, 0, 40}, {-1, 0, 0}), 3, 1e-3);
 }
 
 TEST_F(CollisionTest, ImpossibleBodiesAreRefusedByName) {
@@ -92,41 +92,41 @@ TEST_F(CollisionTest, ImpossibleBodiesAreRefusedByName) {
         EXPECT_TRUE(contains(error, "entity \"x\": Body"));
         EXPECT_TRUE(contains(error, message));
     }
-    const Entity kept = make(R"({"Body": {}})");
-    EXPECT_FALSE(set(kept, "shapes", List()));
-    EXPECT_EQ(part<Body>(kept).shapes.size(), 1);
-    EXPECT_NEAR(reach({0, 5, 0}, {0, -1, 0}), 4.5, 1e-3);
+    const Entity valid = make(R"({"Body": {}})");
+    EXPECT_FALSE(set(valid, "shapes", List()));
+    EXPECT_EQ(part<Body>(valid).shapes.size(), 1);
+    EXPECT_NEAR(ray_distance({0, 5, 0}, {0, -1, 0}), 4.5, 1e-3);
 }
 
-TEST_F(CollisionTest, BothSidesAreToldWhereAndHowHard) {
+TEST_F(CollisionTest, BothEntitiesReceiveThePointNormalAndImpulse) {
     const Entity ground = add_ground();
-    ok(add_part(world, ground, "Feeler", {}));
-    const Entity ball = make(R"({"name": "ball", "position": [2, 1, 3], "Feeler": {},
+    ok(add_part(world, ground, "CollisionLog", {}));
+    const Entity ball = make(R"({"name": "ball", "position": [2, 1, 3], "CollisionLog": {},
         "Body": {"shapes": [{"type": "sphere"}], "mass": 2, "velocity": [0, -3, 0], "gravity_scale": 0, "restitution": 0.5}})");
     step(60);
-    EXPECT_EQ(part<Feeler>(ball).heard, "+ground-ground");
-    EXPECT_EQ(part<Feeler>(ground).heard, "+ball-ball");
-    EXPECT_TRUE(near(part<Feeler>(ball).last.point, {2, 0, 3}, 0.03));
-    EXPECT_TRUE(near(part<Feeler>(ball).last.normal, {0, 1, 0}, 1e-4));
-    EXPECT_TRUE(near(part<Feeler>(ground).last.normal, {0, -1, 0}, 1e-4));
-    EXPECT_NEAR(part<Feeler>(ball).last.impulse, 2 * 3 * 1.5, 1e-3);
+    EXPECT_EQ(part<CollisionLog>(ball).events, "+ground-ground");
+    EXPECT_EQ(part<CollisionLog>(ground).events, "+ball-ball");
+    EXPECT_TRUE(near(part<CollisionLog>(ball).last.point, {2, 0, 3}, 0.03));
+    EXPECT_TRUE(near(part<CollisionLog>(ball).last.normal, {0, 1, 0}, 1e-4));
+    EXPECT_TRUE(near(part<CollisionLog>(ground).last.normal, {0, -1, 0}, 1e-4));
+    EXPECT_NEAR(part<CollisionLog>(ball).last.impulse, 2 * 3 * 1.5, 1e-3);
 }
 
 TEST_F(CollisionTest, ACompoundEntersOnceAndNeitherSleepNorAChangeIsAnExit) {
     const Entity ground = add_ground();
-    const Entity table = make(R"({"position": [0, 0.6, 0], "Feeler": {},
+    const Entity table = make(R"({"position": [0, 0.6, 0], "CollisionLog": {},
                                   "Body": {"shapes": [{"position": [-1, 0, 0]}, {"position": [1, 0, 0]}]}})");
     step(120);
     ASSERT_TRUE(part<Body>(table).sleeping);
     ok(set(table, "mass", 5));
     step(120);
-    EXPECT_EQ(part<Feeler>(table).heard, "+ground");
+    EXPECT_EQ(part<CollisionLog>(table).events, "+ground");
     destroy(world, ground);
     step();
-    EXPECT_EQ(part<Feeler>(table).heard, "+ground-ground");
+    EXPECT_EQ(part<CollisionLog>(table).events, "+ground-ground");
 }
 
-TEST_F(CollisionTest, ThousandsOfBodiesCanComeAndGoWithinOneTick) {
+TEST_F(CollisionTest, ThousandsOfBodiesCanBeCreatedAndDestroyedInOneTick) {
     add_ground();
     for (int round = 0; round < 20; ++round) {
         for (int x = 0; x < 1000; ++x) {
@@ -134,15 +134,15 @@ TEST_F(CollisionTest, ThousandsOfBodiesCanComeAndGoWithinOneTick) {
         }
         ok(finish_destruction(world));
     }
-    EXPECT_NEAR(reach({0, 10, 0}, {0, -1, 0}), 10, 1e-3);
+    EXPECT_NEAR(ray_distance({0, 10, 0}, {0, -1, 0}), 10, 1e-3);
 }
 
-class CrampedTest : public PhysicsFixture {
+class LowCapacityTest : public PhysicsFixture {
 protected:
-    CrampedTest() : PhysicsFixture({.max_bodies = 30, .max_contacts = 16}) {}
+    LowCapacityTest() : PhysicsFixture({.max_bodies = 30, .max_contacts = 16}) {}
 };
 
-TEST_F(CrampedTest, RunningOutOfRoomNamesTheSetting) {
+TEST_F(LowCapacityTest, ExceedingACapacityNamesTheSetting) {
     for (int body = 0; body < 30; ++body) {
         make(R"({"Body": {}})");
     }

@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// Declared before the world, which uses it to its end.
+/// A base class, so that the pool outlives the world, which uses it until it is destroyed.
 struct WithJobs {
     JobPool jobs{2};
 };
@@ -46,7 +46,7 @@ protected:
     }
 
     /// How far a ray goes before it hits, or -1.
-    double reach(const Vec3& origin, const Vec3& direction) {
+    double ray_distance(const Vec3& origin, const Vec3& direction) {
         return ok(raycast(world, origin, direction, 1000)).value_or(RayHit{.distance = -1}).distance;
     }
 };

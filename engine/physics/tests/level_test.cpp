@@ -1,4 +1,4 @@
-// Layers, real level pieces, other lengths of tick, and outlines. The Lua tests of the script module have the rest.
+// Layers, real level pieces, other tick lengths, and outlines. The script module's Lua tests cover the rest.
 #include "fixture.hpp"
 
 #include <cairn/import/model.hpp>
@@ -69,7 +69,7 @@ class KayKitTest : public PhysicsFixture {
 protected:
     void SetUp() override { CAIRN_NEED_SHARED_DATA(); }
 
-    /// With a landing behind it. The character starts 2 m before it, walking at 2 m/s.
+    /// Adds the piece with a landing behind it, and a character 2 m in front of it that walks at 2 m/s.
     Entity approach(const std::string& file, std::string_view fields) {
         ok(assets.open({.root = shared_data("characters/kaykit_prototype_props"),
                         .importers = all_importers(),
@@ -122,14 +122,14 @@ TEST_F(KayKitTest, ACharacterStopsAtTooSteepASlope) {
     EXPECT_TRUE(near(place_of(walker), {2 + 0.35 * std::tan(glm::radians(22.5)), 0, 0}, 0.03));
 }
 
-class PaceTest : public PhysicsFixture, public testing::WithParamInterface<double> {
+class TimeScaleTest : public PhysicsFixture, public testing::WithParamInterface<double> {
 protected:
-    PaceTest() { world.dt = GetParam() / 60; }
+    TimeScaleTest() { world.dt = GetParam() / 60; }
 
     void pass(double seconds) { step(static_cast<int>(std::lround(seconds / world.dt))); }
 };
 
-TEST_P(PaceTest, FallingWalkingAndJumpingKeepToTheGamesClock) {
+TEST_P(TimeScaleTest, FallingWalkingAndJumpingFollowGameTime) {
     add_ground();
     const Entity stone = make(R"({"position": [9, 100, 0], "Body": {}})");
     const Entity walker = make(R"({"Character": {"desired_velocity": [0, 0, 2]}})");
@@ -145,11 +145,11 @@ TEST_P(PaceTest, FallingWalkingAndJumpingKeepToTheGamesClock) {
     EXPECT_NEAR(place_of(walker).y, 0.3 + g / 8, 0.01);
 }
 
-INSTANTIATE_TEST_SUITE_P(TimeScales, PaceTest, testing::Values(0.01, 0.25, 1, 2.5, 10));
+INSTANTIATE_TEST_SUITE_P(TimeScales, TimeScaleTest, testing::Values(0.01, 0.25, 1, 2.5, 10));
 
 class FastForwardTest : public PhysicsFixture {};
 
-TEST_F(FastForwardTest, AStackStandsAtTenTimesThePace) {
+TEST_F(FastForwardTest, AStackStandsAtTenTimesNormalSpeed) {
     add_ground();
     Entity top;
     for (int level = 0; level < 6; ++level) {
@@ -162,7 +162,7 @@ TEST_F(FastForwardTest, AStackStandsAtTenTimesThePace) {
 
 class OutlineTest : public PhysicsFixture {};
 
-TEST_F(OutlineTest, ABoxIsOutlinedByItsTwelveEdgesAndTheSwitchIsNoState) {
+TEST_F(OutlineTest, ABoxIsOutlinedByItsTwelveEdgesAndTheSettingIsNotSaved) {
     ok(add_visuals(world));
     make(R"({"position": [1, 2, 3], "scale": [2, 4, 6], "Body": {"motion": "static"}})");
     const auto getter = std::ranges::find(world.functions, "debug.colliders", &Function::name);

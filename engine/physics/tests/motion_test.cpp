@@ -1,4 +1,4 @@
-// Bodies against closed forms.
+// Tests of rigid-body motion against closed-form solutions.
 #include "fixture.hpp"
 
 #include <numbers>
@@ -156,7 +156,7 @@ TEST_F(MotionTest, FastBodiesDoNotPassThroughAThinWall) {
     EXPECT_GT(place_of(ball).x, 19);
 }
 
-TEST_F(MotionTest, ASleeperFallsWhenItsSupportIsDestroyedMovedOrShrunk) {
+TEST_F(MotionTest, ASleepingBodyFallsWhenItsSupportIsDestroyedMovedOrShrunk) {
     std::vector<Entity> supports;
     std::vector<Entity> sleepers;
     for (int x = 0; x < 40; x += 10) {
@@ -193,7 +193,7 @@ TEST_F(MotionTest, AKinematicPlatformCarriesWhatStandsOnItAndStopsWhenLeftAlone)
     EXPECT_TRUE(near(place_of(platform), {2, 1, 1}, 1e-4));
 }
 
-TEST_F(MotionTest, AKinematicBodysMoveDoesNotOutliveItsTickAndItsOwnVelocityDoes) {
+TEST_F(MotionTest, AKinematicBodysScriptedMoveLastsOneTickButItsVelocityPersists) {
     const Entity changed = make(R"({"Body": {"motion": "kinematic"}})");
     const Entity slow = make(R"({"position": [0, 5, 0], "Body": {"motion": "kinematic", "velocity": [0.02, 0, 0]}})");
     world.transforms.edit(changed).position.x = 1;
@@ -226,7 +226,7 @@ TEST_F(MotionTest, UnderAFallingParentADynamicBodyKeepsItsPlaceAndAKinematicOneF
     EXPECT_TRUE(part<Body>(world.entities.find("free")).sleeping);
     EXPECT_TRUE(near(place_of(world.entities.find("free")), {10, 1, 0}, slop));
     EXPECT_TRUE(near(place_of(world.entities.find("held")), place_of(parent) + Vec3(0, 4, 0), 1e-4));
-    EXPECT_NEAR(reach({0, 100, 0}, {0, -1, 0}), 100 - (place_of(parent).y + 5), 1e-3);
+    EXPECT_NEAR(ray_distance({0, 100, 0}, {0, -1, 0}), 100 - (place_of(parent).y + 5), 1e-3);
 }
 
 } // namespace

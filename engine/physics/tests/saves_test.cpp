@@ -1,4 +1,4 @@
-// A save, loaded in this world or another, goes on as the unbroken run does, bit for bit.
+// After a save is loaded, in the same world or another, the run matches an uninterrupted one bit for bit.
 #include "fixture.hpp"
 
 #include <cairn/core/hash.hpp>
@@ -11,17 +11,17 @@
 namespace cairn {
 namespace {
 
-/// Writes down every event, with its tick.
-struct Diary {
+/// Logs every event with its tick.
+struct EventLog {
     std::string text;
 
     static const Record& schema() {
-        static const Record record{"Diary", "", {field<&Diary::text>("text", "")}};
+        static const Record record{"EventLog", "", {field<&EventLog::text>("text", "")}};
         return record;
     }
     template <char Sign>
     static void note(const Self& self, Entity other) {
-        part_of<Diary>(self).text += fmt("{}{}@{} ", Sign, other.index, self.world.tick);
+        part_of<EventLog>(self).text += fmt("{}{}@{} ", Sign, other.index, self.world.tick);
     }
     static std::vector<Function> methods() {
         return {function<note<'+'>>("on_collision_enter", {"other"}, Effect::writes, ""),
@@ -32,12 +32,12 @@ struct Diary {
     }
 };
 
-/// A scene in which everything happens, directed only by the tick's number.
-struct Yard {
-    explicit Yard(int threads) : jobs(threads) {
+/// A scene that uses every physics feature, scripted by the tick number alone.
+struct TestScene {
+    explicit TestScene(int threads) : jobs(threads) {
         ok(add_terrain(world, jobs));
         ok(add_physics(world, {}, jobs));
-        ok(register_part<Diary>(world));
+        ok(register_part<EventLog>(world));
     }
 
     Entity make(std::string_view json) { return ok(spawn(world, ok(parse_json(json, "test")))); }
@@ -55,18 +55,18 @@ struct Yard {
         ok(conform_arguments(flat, arguments, {}));
         ok(spawn(world,
                  Map{{"name", "land"}, {"Terrain", Map{{"heightmap", ok(flat.invoke({world, {}}, arguments))}}}}));
-        make(R"({"name": "sleeper", "position": [20, 0.5, 20], "Body": {}, "Diary": {}})");
-        make(R"({"name": "idler", "position": [-20, 0, 20], "Character": {}, "Diary": {}})");
+        make(R"({"name": "sleeper", "position": [20, 0.5, 20], "Body": {}, "EventLog": {}})");
+        make(R"({"name": "idler", "position": [-20, 0, 20], "Character": {}, "EventLog": {}})");
         make(R"({"name": "lift", "position": [10, 1, 0], "scale": [4, 0.5, 4], "Body": {"motion": "kinematic"}})");
         make(R"({"position": [11, 2, 0], "Body": {}})");
-        make(R"({"name": "rider", "position": [9, 1.3, 0], "Character": {}, "Diary": {}})");
-        make(R"({"name": "walker", "position": [-5, 0, 0], "Character": {"desired_velocity": [2, 0, 0]}, "Diary": {},
-                 "children": [{"position": [1, 1, 0], "Trigger": {}, "Diary": {}},
+        make(R"({"name": "rider", "position": [9, 1.3, 0], "Character": {}, "EventLog": {}})");
+        make(R"({"name": "walker", "position": [-5, 0, 0], "Character": {"desired_velocity": [2, 0, 0]}, "EventLog": {},
+                 "children": [{"position": [1, 1, 0], "Trigger": {}, "EventLog": {}},
                               {"position": [0, 1, 1], "Body": {"motion": "kinematic"}}]})");
-        make(R"({"position": [0, 2, 0], "scale": [4, 1, 4], "Trigger": {}, "Diary": {}})");
+        make(R"({"position": [0, 2, 0], "scale": [4, 1, 4], "Trigger": {}, "EventLog": {}})");
         make(R"({"name": "wheel", "position": [0, 0.6, 3], "scale": [4, 1, 0.3], "Body": {"mass": 20},
                  "Joint": {"type": "hinge", "motor_speed": 2, "motor_strength": 300}})");
-        // Enough that each step is shared among the threads.
+        // Enough bodies that each step uses the worker threads.
         for (int ball = 0; ball < 64; ++ball) {
             make(fmt(
                 R"({{"position": [{}, 0.5, {}], "Body": {{"shapes": [{{"type": "sphere"}}], "can_sleep": false}}}})",
@@ -75,17 +75,17 @@ struct Yard {
         for (int link = 0; link < 8; ++link) {
             const char* type = std::array{"ball", "cone", "hinge", "distance"}[link % 4];
             make(fmt(
-                R"({{"name": "link{}", "position": [{}, 9, -6], "scale": [0.9, 0.2, 0.2], "Body": {{}}, "Diary": {{}},
+                R"({{"name": "link{}", "position": [{}, 9, -6], "scale": [0.9, 0.2, 0.2], "Body": {{}}, "EventLog": {{}},
                          "Joint": {{"type": "{}", "anchor": [-0.5, 0, 0], "axis": [0, 0, 1], "break_force": {} {}}}}})",
                 link, link, type, link == 5 ? 45 : 1e6, link > 0 ? fmt(R"(, "other": "link{}")", link - 1) : ""));
         }
     }
 
-    /// What a script would do before the step, and after it.
-    void direct(bool late) {
+    /// Does what a script would do before the step or, if `late`, after it.
+    void run_script(bool late) {
         const auto tick = static_cast<int>(world.tick);
         if (tick % 3 == (late ? 1 : 0)) {
-            make(fmt(R"({{"name": "drop{}", "position": [{}, 4, {}], "Diary": {{}},
+            make(fmt(R"({{"name": "drop{}", "position": [{}, 4, {}], "EventLog": {{}},
                          "Body": {{"shapes": [{{"type": "{}"}}]}}}})",
                      tick, tick % 7 * 0.3 - 1, tick % 5 * 0.3, tick % 2 == 0 ? "box" : "sphere"));
         }
@@ -111,16 +111,16 @@ struct Yard {
     void play(int ticks) {
         for (int left = ticks; left > 0; --left) {
             ++world.tick;
-            direct(/*late=*/false);
+            run_script(/*late=*/false);
             ok(step_physics(world));
             ok(send_collisions(world));
-            direct(/*late=*/true);
+            run_script(/*late=*/true);
             ok(finish_destruction(world));
             ok(sync_physics(world));
         }
     }
 
-    /// Of every pose and every field, derived ones too.
+    /// Hashes every pose and every field, including derived fields.
     std::uint64_t hash_all() {
         Hasher hasher;
         for (const Entity entity : world.entities.all()) {
@@ -139,26 +139,26 @@ struct Yard {
     World world{assets};
 };
 
-TEST(PhysicsSaves, ALoadedRunMatchesTheUnbrokenOneAtEveryTick) {
+TEST(PhysicsSaves, ALoadedRunMatchesAnUninterruptedOneAtEveryTick) {
     constexpr int length = 170;
-    Yard unbroken(1);
-    unbroken.build();
-    std::vector hashes{unbroken.hash_all()};
+    TestScene uninterrupted(1);
+    uninterrupted.build();
+    std::vector hashes{uninterrupted.hash_all()};
     for (int tick = 0; tick < length; ++tick) {
-        unbroken.play(1);
-        hashes.push_back(unbroken.hash_all());
+        uninterrupted.play(1);
+        hashes.push_back(uninterrupted.hash_all());
     }
-    EXPECT_TRUE(contains(part_of<Diary>({unbroken.world, unbroken.named("link5")}).text, "!"));
+    EXPECT_TRUE(contains(part_of<EventLog>({uninterrupted.world, uninterrupted.named("link5")}).text, "!"));
 
-    Yard saver(2);
+    TestScene saver(2);
     saver.build();
-    Yard reused(2);
+    TestScene reused(2);
     for (const int at : {0, 1, 31, 60, 81, 90, 110}) {
         saver.play(at - static_cast<int>(saver.world.tick));
         ASSERT_EQ(saver.hash_all(), hashes[at]) << "saving changed the run";
         const std::string bytes = ok(save_world(saver.world));
-        Yard fresh(1);
-        for (Yard* loader : {&fresh, &reused}) {
+        TestScene fresh(1);
+        for (TestScene* loader : {&fresh, &reused}) {
             ok(load_world(loader->world, bytes));
             for (int tick = at; tick < at + 60; ++tick) {
                 ASSERT_EQ(loader->hash_all(), hashes[tick]) << "saved at " << at << ", now at " << tick;
@@ -169,10 +169,10 @@ TEST(PhysicsSaves, ALoadedRunMatchesTheUnbrokenOneAtEveryTick) {
 }
 
 TEST(PhysicsSaves, AnotherBuildStartsFromTheFieldsAndRepeatsNoEvent) {
-    Yard saver(1);
+    TestScene saver(1);
     saver.build();
     saver.play(50);
-    Yard loader(1);
+    TestScene loader(1);
     SaveHooks& hooks = *std::ranges::find(loader.world.save_hooks, "physics", &SaveHooks::name);
     static const SaveHooks real = hooks;
     hooks.prepare = [](World& world, const SavedState& saved) { return real.prepare(world, {saved.state, false}); };
@@ -186,7 +186,8 @@ TEST(PhysicsSaves, AnotherBuildStartsFromTheFieldsAndRepeatsNoEvent) {
             << name;
     }
     for (const char* name : {"sleeper", "idler"}) {
-        EXPECT_EQ(part_of<Diary>({loader.world, loader.named(name)}).text, fmt("+{}@1 ", loader.named("land").index));
+        EXPECT_EQ(part_of<EventLog>({loader.world, loader.named(name)}).text,
+                  fmt("+{}@1 ", loader.named("land").index));
     }
     EXPECT_FALSE(part_of<Character>({loader.world, loader.named("idler")}).crouching);
 }

@@ -14,7 +14,7 @@ constexpr auto names_of(ShapeType /*tag*/) {
     return std::array{"box", "sphere", "cylinder", "capsule", "cone", "hull", "mesh"};
 }
 
-/// One solid of a body: centred on its `position`, upright along Y, a cone with its point up.
+/// One solid of a body. It is centred on `position` and upright along Y; a cone points up.
 struct Shape {
     ShapeType type = ShapeType::box;
     std::optional<Vec3> size;
@@ -57,7 +57,7 @@ struct Body {
     Status check_scale(const Self& self);
 };
 
-/// What `on_collision_enter` is told.
+/// The argument of `on_collision_enter`.
 struct Contact {
     Vec3 point{0};
     Vec3 normal{0, 1, 0};

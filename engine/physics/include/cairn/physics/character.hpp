@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// An upright capsule that walks where it is told to, with its feet at its entity.
+/// A character controller: an upright capsule that walks at `desired_velocity`, with its feet at its entity.
 struct Character {
     double radius = 0.35;
     double height = 1.8;
@@ -20,7 +20,7 @@ struct Character {
     bool crouch = false;
     Vec3 air_velocity{0};
 
-    // What the last step found. The physics' keeper saves it.
+    // Results of the last step. The physics save hooks save them.
 
     Vec3 velocity{0};
     bool grounded = false;
@@ -28,9 +28,9 @@ struct Character {
     Entity ground;
     Vec3 ground_normal{0, 1, 0};
     Vec3 ground_velocity{0};
-    /// How far above the feet the ground is touched, in metres: on a slope or an edge, that is not at the bottom.
+    /// Height of the ground contact above the feet, in metres. It is above zero on a slope or an edge.
     double foothold = 0;
-    /// Level, and away from the slope that it is sliding down. Zero if there is none.
+    /// Horizontal direction down the steep slope that the character is sliding on. Zero if it is not sliding.
     Vec3 downhill{0};
 
     double crouched_height() const { return crouch_height.value_or(std::max(0.6 * height, 2 * radius)); }

@@ -11,7 +11,7 @@ constexpr auto names_of(JointType /*tag*/) {
     return std::array{"fixed", "hinge", "slider", "ball", "distance", "cone"};
 }
 
-/// Where a joint is fastened to each of its ends, in that end's own space. Its axis is each rotation's -Z.
+/// A joint's frame on each of its two bodies, in that body's local space. The joint's axis is each rotation's -Z.
 struct JointRest {
     Vec3 position{0};
     Quat rotation = no_rotation;

@@ -12,7 +12,7 @@ struct CollisionLayer {
     static const Record& schema();
 };
 
-/// The `physics` of cairn.json.
+/// The `physics` section of cairn.json.
 struct PhysicsSettings {
     Vec3 gravity{0, -9.81, 0};
     std::map<std::string, CollisionLayer> layers;
@@ -22,16 +22,16 @@ struct PhysicsSettings {
     static const Record& schema();
 };
 
-/// Registers Body, Trigger, Joint, Character and `cairn.physics`. Jolt itself is started by the first body.
+/// Registers Body, Trigger, Joint, Character and `cairn.physics`. Jolt is started when the first body is created.
 Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs);
 
-/// Tells Jolt of the bodies whose entities have been moved or scaled.
+/// Updates the Jolt bodies of entities that have been moved or scaled.
 Status sync_physics(World& world);
 
 /// Advances the bodies, and then the characters, by `world.dt`, and moves their entities to match.
 Status step_physics(World& world);
 
-/// Tells of the last step's collisions, triggers and broken joints: exits before enters, and older entities first.
+/// Sends the last step's collision, trigger and joint-break events: exits before enters, and older entities first.
 Status send_collisions(World& world);
 
 struct QueryOptions {
@@ -51,18 +51,19 @@ struct RayHit {
     static const Record& schema();
 };
 
-/// The first surface that the ray enters. A shape that it starts inside is passed through.
+/// Finds the first surface that a ray enters. A shape that contains the origin is ignored.
 Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Vec3& direction, double distance,
                                       const QueryOptions& options = {});
 
-/// The first surface that a shape meets on its way. One that it starts in counts only if it is moving deeper.
+/// Finds the first surface that a moving shape hits. A shape that it overlaps at the start counts only if the motion
+/// goes deeper into it.
 Result<std::optional<RayHit>> shapecast(World& world, Shape shape, const Vec3& origin, const Vec3& direction,
                                         double distance, const QueryOptions& options = {});
 
-/// All that a shape touches, oldest first.
+/// Finds the entities that a shape overlaps, oldest first.
 Result<std::vector<Entity>> overlap(World& world, Shape shape, const Vec3& position, const QueryOptions& options = {});
 
-/// Whether an upright box touches a static Body. Terrain does not count.
+/// Whether an axis-aligned box overlaps a static Body. Terrain does not count.
 Result<bool> overlaps_static_body(World& world, const Vec3& centre, const Vec3& size);
 
 } // namespace cairn

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// A volume that stops nothing, and tells of the moving bodies and characters that come and go.
+/// A volume that blocks nothing, and reports the moving bodies and characters that enter and leave it.
 struct Trigger {
     std::vector<Shape> shapes{Shape()};
     std::string layer = "default";

@@ -1,0 +1,256 @@
+#include "body_system.hpp"
+
+#include "joints/joint_system.hpp"
+#include "physics_world.hpp"
+#include "poses.hpp"
+#include "triggers/trigger_system.hpp"
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+constexpr double max_speed = 1000;
+
+/// In rad/s: 200, or more if a small body needs that to roll at 100 m/s.
+double max_spin_of(const JPH::Shape& shape) {
+    const Vec3 half = from_jolt(shape.GetLocalBounds().GetExtent());
+    std::array sides{half.x, half.y, half.z};
+    std::ranges::sort(sides);
+    // A coin, a ball and a pencil all roll on their median extent.
+    return std::max(200.0, 100 / std::max(sides[1], 1e-4));
+}
+
+/// Jolt treats an inertia below 1e-6 kg m^2 as a mistake and substitutes that of a ball of radius 1 m. This sets the
+/// true inertia.
+void set_inertia(JPH::Body& body, double mass) {
+    JPH::MassProperties solid = body.GetShape()->GetMassProperties();
+    const float size = solid.mInertia.GetDiagonal3().ReduceMax();
+    solid.mInertia = solid.mInertia * (1 / size);
+    JPH::Mat44 axes{};
+    JPH::Vec3 moments{};
+    if (std::isnormal(size) && solid.DecomposePrincipalMomentsOfInertia(axes, moments)) {
+        const Vec3 inertia = from_jolt(moments) * (mass * size / solid.mMass);
+        body.GetMotionProperties()->SetInverseInertia(to_jolt(1.0 / inertia), axes.GetQuaternion());
+    }
+}
+
+EdgeRounding edge_rounding_of(const Body& part) {
+    if (part.motion != Motion::dynamic) {
+        return EdgeRounding::sharp;
+    }
+    return part.shapes.size() > 1 ? EdgeRounding::barely_rounded : EdgeRounding::rounded;
+}
+
+JPH::EMotionType motion_type_of(Motion motion) {
+    constexpr std::array types{JPH::EMotionType::Dynamic, JPH::EMotionType::Static, JPH::EMotionType::Kinematic};
+    return types[static_cast<int>(motion)];
+}
+
+} // namespace
+
+Result<BodySystem::State> BodySystem::initial_state(Entity entity) {
+    if (const auto saved = loading_.find(entity.index); saved != loading_.end()) {
+        return saved->second;
+    }
+    return collider_pose(world_, entity).transform([](const Pose& pose) { return State{.pose = pose}; });
+}
+
+Status BodySystem::build(Entity entity, AssignedField assigned) {
+    JoltSystem& jolt = physics_.ensure_jolt();
+    Body& part = *parts_.find(entity);
+    Result<State> state = initial_state(entity);
+    CAIRN_TRY(state);
+    Result<int> layer = physics_.layers().find(part.layer);
+    if (!layer) {
+        return field_error<&Body::layer>(std::move(layer.error()), assigned);
+    }
+    const bool is_dynamic = part.motion == Motion::dynamic;
+    auto collider = (is_dynamic ? reject_meshes(part.shapes, "a dynamic body") : Status()).and_then([&] {
+        return physics_.colliders().get(world_, entity, part.shapes, state->pose.scale, edge_rounding_of(part));
+    });
+    if (!collider) {
+        return field_error<&Body::shapes>(std::move(collider.error()), assigned);
+    }
+
+    const BroadPhaseTree tree = part.motion == Motion::fixed ? BroadPhaseTree::fixed : BroadPhaseTree::moving;
+    JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(state->pose.position), to_jolt(state->pose.rotation),
+                                       motion_type_of(part.motion), object_layer(tree, *layer));
+    settings.mUserData = std::bit_cast<JPH::uint64>(entity);
+    // A mesh has no inertia to calculate, and only a dynamic body uses its own.
+    settings.mOverrideMassProperties = is_dynamic ? JPH::EOverrideMassProperties::CalculateInertia
+                                                  : JPH::EOverrideMassProperties::MassAndInertiaProvided;
+    settings.mMassPropertiesOverride = {static_cast<float>(part.mass), JPH::Mat44::sIdentity()};
+    settings.mMaxLinearVelocity = max_speed;
+    settings.mMaxAngularVelocity = static_cast<float>(max_spin_of(**collider));
+    // Jolt sweeps such a body only in the steps in which it moves far for its size.
+    settings.mMotionQuality = is_dynamic ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
+
+    remove(entity);
+    Result<JPH::Body*> body = jolt.add(settings);
+    CAIRN_TRY(body);
+    if (is_dynamic) {
+        set_inertia(**body, part.mass);
+    }
+    state->body = *body;
+    state->teleports = teleport_stamp(world_, entity);
+    states_.put(entity, *state);
+    physics_.watch(entity);
+    update_collision_group(entity);
+    apply_settings(entity);
+    if (!is_dynamic) {
+        jolt.wake_around(**body);
+    }
+    if (part.motion == Motion::fixed) {
+        physics_.triggers().recheck_overlaps_of(entity);
+    }
+    return {};
+}
+
+void BodySystem::remove(Entity entity) {
+    if (State* state = states_.find(entity)) {
+        physics_.joints().detach_from(entity);
+        physics_.jolt()->remove(*state->body);
+        *state = {};
+    }
+}
+
+void BodySystem::apply_settings(Entity entity) {
+    Body& part = *parts_.find(entity);
+    JPH::Body& body = *states_.find(entity)->body;
+    body.SetFriction(static_cast<float>(part.friction));
+    body.SetRestitution(static_cast<float>(part.restitution));
+    if (!body.IsStatic()) {
+        JPH::MotionProperties& motion = *body.GetMotionProperties();
+        motion.SetLinearDamping(static_cast<float>(part.linear_damping));
+        motion.SetAngularDamping(static_cast<float>(part.angular_damping));
+        motion.SetGravityFactor(static_cast<float>(part.gravity_scale));
+        physics_.jolt()->body_interface().ActivateBody(body.GetID());
+    }
+    const std::pair velocities(part.velocity, part.angular_velocity);
+    set_velocities(entity, part.velocity, part.angular_velocity);
+    if (world_.loading) {
+        std::tie(part.velocity, part.angular_velocity) = velocities;
+    }
+}
+
+void BodySystem::update_collision_group(Entity entity) {
+    const bool uses_filter = !parts_.find(entity)->ignore.empty() || physics_.joints().has_joints(entity);
+    states_.find(entity)->body->SetCollisionGroup(
+        physics_.jolt()->collision_group(entity, physics_.carrier_of(entity), uses_filter));
+}
+
+void BodySystem::set_velocities(Entity entity, const Vec3& linear, const Vec3& angular) {
+    Body& part = *parts_.find(entity);
+    State& state = *states_.find(entity);
+    const bool moves = !state.body->IsStatic();
+    part.velocity = moves ? clamp_length(linear, max_speed) : Vec3(0);
+    part.angular_velocity =
+        moves ? clamp_length(angular, state.body->GetMotionProperties()->GetMaxAngularVelocity()) : Vec3(0);
+    part.sleeping = false;
+    if (moves) {
+        // A slow kinematic body must not sleep, because nothing would start it moving again.
+        state.body->SetAllowSleeping(part.can_sleep && !(state.body->IsKinematic() && has_velocity(part)));
+        physics_.jolt()->body_interface().SetLinearAndAngularVelocity(state.body->GetID(), to_jolt(part.velocity),
+                                                                      to_jolt(part.angular_velocity));
+        // Jolt detects rest by the distance moved, and would put a gently pushed body to sleep.
+        if (has_velocity(part)) {
+            state.body->ResetSleepTimer();
+        }
+        part.sleeping = !state.body->IsActive();
+    }
+}
+
+void BodySystem::read_velocities(Entity entity) {
+    Body& part = *parts_.find(entity);
+    const JPH::Body& body = *states_.find(entity)->body;
+    part.velocity = from_jolt(body.GetLinearVelocity());
+    part.angular_velocity = from_jolt(body.GetAngularVelocity());
+    part.sleeping = !body.IsActive();
+}
+
+Result<JPH::Body*> BodySystem::synced_body(Entity entity) {
+    CAIRN_TRY(physics_.sync());
+    const State* state = states_.find(entity);
+    return state != nullptr ? Result<JPH::Body*>(state->body) : fail("the body has not been started");
+}
+
+Status BodySystem::sync_from_entity(Entity entity) {
+    State* state = states_.find(entity);
+    if (state == nullptr || !world_.entities.alive(entity)) {
+        return {};
+    }
+    Status synced = move_to_entity(entity, *state);
+    physics_.watch(entity);
+    return synced ? synced : blame(world_, entity, "Body", std::move(synced.error()));
+}
+
+Status BodySystem::move_to_entity(Entity entity, State& state) {
+    Result<Pose> pose = collider_pose(world_, entity);
+    CAIRN_TRY(pose);
+    if (!same_scale(pose->scale, state.pose.scale)) {
+        return build(entity);
+    }
+    if (state.body->IsDynamic() && glm::distance(pose->position, state.pose.position) > 1e-6) {
+        world_.transforms.jump(entity);
+    }
+    const std::uint32_t teleports = teleport_stamp(world_, entity);
+    const bool teleported = std::exchange(state.teleports, teleports) != teleports;
+    if (teleported) {
+        state.driven_from.reset();
+        update_collision_group(entity);
+    }
+    if (pose->position == state.pose.position && pose->rotation == state.pose.rotation) {
+        return {};
+    }
+    if (state.body->IsKinematic() && !teleported && !state.driven_from) {
+        state.driven_from = state.pose;
+        driven_.push_back(entity);
+    }
+    state.pose.position = pose->position;
+    state.pose.rotation = pose->rotation;
+    update_collision_group(entity);
+    physics_.jolt()->wake_around(*state.body);
+    physics_.jolt()->body_interface().SetPositionAndRotation(state.body->GetID(), to_jolt(pose->position),
+                                                             to_jolt(pose->rotation), JPH::EActivation::Activate);
+    physics_.jolt()->wake_around(*state.body);
+    return {};
+}
+
+BodySystem::Saved BodySystem::save() {
+    Saved saved{.driven = driven_};
+    saved.bodies.reserve(parts_.order().size());
+    parts_.each([&](Entity entity, const Body& part) {
+        if (const State* state = states_.find(entity)) {
+            saved.bodies.push_back({entity, state->pose, state->driven_from, part.sleeping});
+        }
+    });
+    return saved;
+}
+
+void BodySystem::prepare(std::span<const SavedBody> saved) {
+    driven_.clear();
+    loading_ = decltype(loading_)(saved.size());
+    for (const SavedBody& body : saved) {
+        loading_[body.entity.index] = {.pose = body.pose, .driven_from = body.driven_from};
+    }
+}
+
+void BodySystem::restore(const Saved& saved, bool is_exact) {
+    driven_ = saved.driven;
+    parts_.each([&](Entity entity, Body& part) {
+        if (State* state = states_.find(entity)) {
+            state->teleports = teleport_stamp(world_, entity);
+            part.sleeping = false;
+        }
+    });
+    for (const SavedBody& body : saved.bodies) {
+        if (is_exact && has_started(body.entity)) {
+            parts_.find(body.entity)->sleeping = body.sleeping;
+        }
+    }
+}
+
+} // namespace cairn

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "field_errors.hpp"
+#include "jolt/jolt.hpp"
+#include "part_states.hpp"
+
+#include <cairn/physics/body.hpp>
+#include <cairn/schema/archive.hpp>
+
+#include <Jolt/Physics/Body/BodyManager.h>
+
+#include <unordered_map>
+
+namespace cairn {
+
+class PhysicsWorld;
+
+inline bool has_velocity(const Body& part) {
+    return part.velocity != Vec3(0) || part.angular_velocity != Vec3(0);
+}
+
+/// Maintains a Jolt body for each Body, and copies poses between the two in both directions.
+class BodySystem {
+public:
+    struct SavedBody {
+        Entity entity;
+        Pose pose;
+        std::optional<Pose> driven_from;
+        bool sleeping = false;
+
+        void serialize(Archive& archive) { archive(entity, pose, driven_from, sleeping); }
+    };
+
+    struct Saved {
+        std::vector<SavedBody> bodies;
+        std::vector<Entity> driven;
+
+        void serialize(Archive& archive) { archive(bodies, driven); }
+    };
+
+    BodySystem(World& world, PhysicsWorld& physics) : world_(world), physics_(physics), states_(world) {}
+
+    /// Null if the entity has no Body. Safe to call from any thread during a step.
+    const Body* part_of(Entity entity) { return parts_.find(entity); }
+    bool has_started(Entity entity) { return states_.find(entity) != nullptr; }
+    /// Null if the entity has no started Body.
+    JPH::Body* body_of(Entity entity) {
+        const State* state = states_.find(entity);
+        return state != nullptr ? state->body : nullptr;
+    }
+    /// The same, after syncing every body with its entity. Fails if the Body has not started.
+    Result<JPH::Body*> synced_body(Entity entity);
+    /// The world pose of a started Body at the last sync.
+    const Pose& pose_of(Entity entity) { return states_.find(entity)->pose; }
+
+    /// Creates the entity's Jolt body from its Body's current fields. On an error, the old body stays.
+    Status build(Entity entity, AssignedField assigned = {});
+    void remove(Entity entity);
+    /// Copies the fields that do not need a rebuild to the Jolt body, and wakes it.
+    void apply_settings(Entity entity);
+    /// Recomputes the body's carrier, and whether its pairs need the group filter.
+    void update_collision_group(Entity entity);
+    /// Sets both velocities, clamped to Jolt's limits, and wakes the body.
+    void set_velocities(Entity entity, const Vec3& linear, const Vec3& angular);
+    /// Copies the velocities back to the Body after its Jolt body has been pushed.
+    void read_velocities(Entity entity);
+    /// Moves the Jolt body to its entity. Does nothing for an entity without a Body.
+    Status sync_from_entity(Entity entity);
+
+    /// Before the step: gives each kinematic body that a script has moved the velocity that makes that move.
+    void drive_kinematic_bodies();
+    /// Just before the step: records the awake bodies, because those that fall asleep in it will have moved too.
+    void record_active_bodies();
+    /// After the step: moves entities to their bodies.
+    Status write_back_poses();
+
+    Saved save();
+    /// Until the next call, `build` starts these bodies at their saved poses and not at their entities.
+    void prepare(std::span<const SavedBody> saved);
+    /// `is_exact` says whether Jolt's own state was restored. If it was not, every body is awake.
+    void restore(const Saved& saved, bool is_exact);
+
+private:
+    struct State {
+        JPH::Body* body = nullptr;
+        /// The world pose at the last sync between the entity and the body.
+        Pose pose;
+        /// The last `teleport_stamp`.
+        std::uint32_t teleports = 0;
+        /// For a kinematic body whose entity was moved in this tick: the pose that the step starts it from.
+        std::optional<Pose> driven_from;
+
+        explicit operator bool() const { return body != nullptr; }
+    };
+
+    /// Where a new Jolt body starts: at its entity, or at the pose in the save that is loading.
+    Result<State> initial_state(Entity entity);
+    Status move_to_entity(Entity entity, State& state);
+    Status write_back_pose(Entity entity, State& state);
+
+    World& world_;
+    PhysicsWorld& physics_;
+    PartStates<Body, State> states_;
+    NativeStore<Body>& parts_ = states_.parts;
+    /// Kinematic bodies that were moved in this tick or the last.
+    std::vector<Entity> driven_;
+    /// Filled only while a save is loading. The key is the entity's index.
+    std::unordered_map<std::uint32_t, State> loading_;
+    /// The bodies that were awake before the step.
+    JPH::BodyIDVector stepped_;
+    // Members only so that their memory is reused.
+    std::vector<Entity> reported_;
+    std::vector<std::pair<int, Entity>> by_depth_;
+};
+
+} // namespace cairn

@@ -1,0 +1,131 @@
+// What the BodySystem does just before and just after Jolt's step.
+#include "body_system.hpp"
+#include "physics_world.hpp"
+#include "poses.hpp"
+#include "triggers/trigger_system.hpp"
+
+namespace cairn {
+
+/// `sync` has put these bodies at their targets, so that ray casts find them there. The step must move them there from
+/// their old poses, so that they push and carry what they touch.
+void BodySystem::drive_kinematic_bodies() {
+    JPH::BodyInterface& bodies = physics_.jolt()->body_interface();
+    std::erase_if(driven_, [&](Entity entity) {
+        State* state = states_.find(entity);
+        if (state != nullptr && !state->driven_from) {
+            // The scripted move is over, so the body returns to its own velocities.
+            set_velocities(entity, parts_.find(entity)->velocity, parts_.find(entity)->angular_velocity);
+        }
+        return state == nullptr || !state->driven_from;
+    });
+    std::ranges::sort(driven_, {}, &Entity::index);
+    driven_.erase(std::ranges::unique(driven_).begin(), driven_.end());
+    for (const Entity entity : driven_) {
+        State& state = *states_.find(entity);
+        const Pose from = *std::exchange(state.driven_from, std::nullopt);
+        physics_.triggers().record_motion(entity, state.pose.position - from.position);
+        bodies.SetPositionAndRotation(state.body->GetID(), to_jolt(from.position), to_jolt(from.rotation),
+                                      JPH::EActivation::Activate);
+        const Body& part = *parts_.find(entity);
+        const double spin = glm::length(part.angular_velocity);
+        const Quat turn = spin > 0 ? glm::angleAxis(spin * world_.dt, part.angular_velocity / spin) : no_rotation;
+        bodies.MoveKinematic(state.body->GetID(), to_jolt(state.pose.position + part.velocity * world_.dt),
+                             to_jolt(turn * state.pose.rotation), static_cast<float>(world_.dt));
+    }
+}
+
+void BodySystem::record_active_bodies() {
+    physics_.jolt()->system().GetActiveBodies(JPH::EBodyType::RigidBody, stepped_);
+}
+
+Status BodySystem::write_back_poses() {
+    const JPH::PhysicsSystem& system = physics_.jolt()->system();
+    const auto body_with_id = [&](JPH::BodyID id) { return system.GetBodyLockInterfaceNoLock().TryGetBody(id); };
+    const auto with_depth = [&](Entity entity) { return std::pair(world_.hierarchy.depth(entity), entity); };
+    const auto write_back = [&](Entity entity) -> Status {
+        State* state = states_.find(entity);
+        Status written = state != nullptr && world_.entities.alive(entity) ? write_back_pose(entity, *state) : Status();
+        return written ? written : blame(world_, entity, "Body", std::move(written.error()));
+    };
+
+    const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
+                           system.GetNumActiveBodies(JPH::EBodyType::RigidBody));
+    // Usually no body has fallen asleep or woken, which comparing the lists shows without reading any body.
+    const auto asleep_end =
+        std::ranges::equal(stepped_, active)
+            ? stepped_.begin()
+            : std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_with_id(id)->IsActive(); }).begin();
+    by_depth_.clear();
+    for (const std::span ids : {std::span<const JPH::BodyID>(stepped_.begin(), asleep_end), active}) {
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            // About half of the bodies were last written by other cores.
+            __builtin_prefetch(body_with_id(ids[std::min(i + 8, ids.size() - 1)]));
+            if (const Entity entity = entity_of(*body_with_id(ids[i])); world_.hierarchy.parent(entity)) {
+                by_depth_.push_back(with_depth(entity));
+            } else {
+                CAIRN_TRY(write_back(entity));
+            }
+        }
+    }
+
+    // A child body is written after its parent. A dynamic child keeps its world pose, even when asleep; a static or
+    // kinematic child moves with its parent, at the next sync.
+    do {
+        std::ranges::sort(by_depth_, {}, &std::pair<int, Entity>::first);
+        for (const auto& [depth, entity] : by_depth_) {
+            CAIRN_TRY(write_back(entity));
+        }
+        by_depth_.clear();
+        world_.transforms.take_moved(physics_.watcher(), reported_);
+        for (const Entity entity : reported_) {
+            const State* state = states_.find(entity);
+            physics_.triggers().mark_moved(entity);
+            if (state == nullptr || !world_.hierarchy.parent(entity) ||
+                (world_.transforms.world_position(entity) == state->pose.position &&
+                 world_.transforms.world_rotation(entity) == state->pose.rotation)) {
+                physics_.watch(entity);
+            } else if (state->body->IsDynamic() && world_.entities.alive(entity)) {
+                by_depth_.push_back(with_depth(entity));
+            } else {
+                physics_.queue_sync(entity);
+            }
+        }
+    } while (!by_depth_.empty());
+    return {};
+}
+
+Status BodySystem::write_back_pose(Entity entity, State& state) {
+    const JPH::Body& body = *state.body;
+    Body& part = *parts_.find(entity);
+    part.sleeping = !body.IsActive();
+    if (physics_.triggers().any()) {
+        physics_.triggers().record_motion(entity, from_jolt(body.GetPosition()) - state.pose.position);
+        physics_.triggers().mark_moved(entity);
+    }
+    if (body.IsDynamic()) {
+        part.velocity = from_jolt(body.GetLinearVelocity());
+        part.angular_velocity = from_jolt(body.GetAngularVelocity());
+    } else if (!has_velocity(part)) {
+        // Only a script moves this body, and its doubles must not be rounded to Jolt's floats.
+        return {};
+    }
+    Transforms& transforms = world_.transforms;
+    if (!world_.hierarchy.parent(entity)) {
+        state.pose.position = from_jolt(body.GetPosition());
+        state.pose.rotation = from_jolt(body.GetRotation());
+        Pose& pose = transforms.edit_unheard_by(physics_.watcher(), entity);
+        pose.position = state.pose.position;
+        pose.rotation = state.pose.rotation;
+        return {};
+    }
+    transforms.watch(physics_.watcher(), entity);
+    CAIRN_TRY(transforms.set_world_position(entity, from_jolt(body.GetPosition())));
+    transforms.set_world_rotation(entity, from_jolt(body.GetRotation()));
+    Result<Pose> pose = collider_pose(world_, entity);
+    CAIRN_TRY(pose);
+    state.pose.position = pose->position;
+    state.pose.rotation = pose->rotation;
+    return {};
+}
+
+} // namespace cairn

@@ -1,0 +1,33 @@
+#include "poses.hpp"
+
+namespace cairn {
+
+Result<Pose> collider_pose(World& world, Entity entity) {
+    if (!world.hierarchy.parent(entity)) {
+        return world.transforms.local(entity);
+    }
+    const Affine& transform = world.transforms.world(entity);
+    if (!has_square_axes(Mat3(transform))) {
+        return fail("a body cannot be sheared, and this one is: it is turned under entity {}, whose scale in the world "
+                    "is uneven",
+                    world.entities.label(world.hierarchy.parent(entity)));
+    }
+    if (!(glm::length(transform[3]) < 1e13)) {
+        return fail("a body cannot be as far away as {}", describe(transform[3]));
+    }
+    Pose pose{.position = transform[3], .rotation = world.transforms.world_rotation(entity)};
+    const Mat3 turned = glm::mat3_cast(pose.rotation);
+    pose.scale = {glm::dot(turned[0], transform[0]), glm::dot(turned[1], transform[1]),
+                  glm::dot(turned[2], transform[2])};
+    return pose;
+}
+
+std::uint32_t teleport_stamp(const World& world, Entity entity) {
+    std::uint32_t sum = 0;
+    for (; entity; entity = world.hierarchy.parent(entity)) {
+        sum = sum * 31 + world.transforms.jumps(entity);
+    }
+    return sum;
+}
+
+} // namespace cairn

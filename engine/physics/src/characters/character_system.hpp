@@ -1,0 +1,83 @@
+#pragma once
+
+#include "field_errors.hpp"
+#include "jolt/jolt_system.hpp"
+#include "part_states.hpp"
+
+#include <cairn/physics/character.hpp>
+
+#include <Jolt/Physics/Character/CharacterVirtual.h>
+
+namespace cairn {
+
+class PhysicsWorld;
+
+/// Moves the Characters, and gives each a kinematic body that rays, triggers and other bodies can hit.
+class CharacterSystem {
+public:
+    /// A Character's results of the last step.
+    struct Saved {
+        Entity entity;
+        Vec3 velocity{0};
+        bool grounded = false;
+        bool crouching = false;
+        Entity ground;
+        Vec3 ground_normal{0};
+        Vec3 ground_velocity{0};
+        double foothold = 0;
+        Vec3 downhill{0};
+
+        void serialize(Archive& archive) {
+            archive(entity, grounded, crouching, ground);
+            archive.unchecked(velocity, ground_normal, ground_velocity, foothold, downhill);
+        }
+    };
+
+    CharacterSystem(World& world, PhysicsWorld& physics) : world_(world), physics_(physics), states_(world) {}
+
+    /// Null if the entity has no Character. Safe to call from any thread during a step.
+    const Character* part_of(Entity entity) { return states_.parts.find(entity); }
+    /// Null if the entity has no started Character.
+    JPH::Body* body_of(Entity entity);
+
+    /// Creates the entity's capsule from its Character's current fields. On an error, the old capsule stays.
+    Status build(Entity entity, AssignedField assigned = {});
+    void remove(Entity entity);
+    void wake(Entity entity);
+    /// Moves the character to its entity. Does nothing for an entity without a Character.
+    Status sync_from_entity(Entity entity);
+    /// Moves every character. Runs after the bodies' step.
+    Status step();
+
+    std::vector<Saved> save();
+    /// Creates the capsules, which `build` does not do while a save is loading.
+    Status restore(std::span<const Saved> saved);
+
+private:
+    struct State {
+        JPH::Body* body = nullptr;
+        JPH::Ref<JPH::CharacterVirtual> capsule;
+        JPH::RefConst<JPH::Shape> standing;
+        JPH::RefConst<JPH::Shape> crouched;
+        /// World position of the feet at the last sync between the entity and the capsule.
+        Vec3 position{0};
+
+        explicit operator bool() const { return body != nullptr; }
+    };
+
+    Status create(Entity entity, AssignedField assigned);
+    Result<Vec3> position_of(Entity entity);
+    void place_body(State& state, const Vec3& position);
+    bool is_at_rest(const Character& part, const State& state);
+    void set_stance(Character& part, State& state, bool crouching);
+    Status move(Entity entity, Character& part, State& state);
+    void report_contacts(Entity entity, const Character& part, const State& state, const Vec3& approach);
+
+    World& world_;
+    PhysicsWorld& physics_;
+    PartStates<Character, State> states_;
+    /// Dynamic bodies pushed in this step. A member only so that its memory is reused.
+    std::vector<JPH::BodyID> pushed_;
+};
+
+} // namespace cairn

@@ -1,0 +1,206 @@
+#include "jolt_system.hpp"
+
+#include "job_system.hpp"
+#include "shapes/terrain_shape.hpp"
+
+#include <cairn/core/system.hpp>
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/RegisterTypes.h>
+
+#include <algorithm>
+#include <mutex>
+
+namespace cairn {
+namespace {
+
+struct BroadPhaseLayers final : JPH::BroadPhaseLayerInterface {
+    JPH::uint GetNumBroadPhaseLayers() const override { return 3; }
+    JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
+        return JPH::BroadPhaseLayer(std::to_underlying(tree_of(layer)));
+    }
+};
+
+struct BroadPhaseFilter final : JPH::ObjectVsBroadPhaseLayerFilter {
+    bool ShouldCollide(JPH::ObjectLayer layer, JPH::BroadPhaseLayer tree) const override {
+        return tree_of(layer) == BroadPhaseTree::moving && BroadPhaseTree{tree.GetValue()} != BroadPhaseTree::triggers;
+    }
+};
+
+struct LayerPairFilter final : JPH::ObjectLayerPairFilter {
+    explicit LayerPairFilter(LayerTable table) : layers(std::move(table)) {}
+
+    bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override {
+        return layers.can_collide(named_layer_of(a), named_layer_of(b));
+    }
+
+    LayerTable layers;
+};
+
+} // namespace
+
+void init_jolt() {
+    static std::once_flag once;
+    std::call_once(once, [] {
+        JPH::RegisterDefaultAllocator();
+        // The solver passes over megabytes of contacts a dozen times in each step, so huge pages help.
+        static const JPH::AlignedAllocateFunction allocate = JPH::AlignedAllocate;
+        JPH::AlignedAllocate = [](std::size_t size, std::size_t alignment) {
+            void* block = allocate(size, alignment);
+            prefer_huge_pages(block, size);
+            return block;
+        };
+        static JPH::Factory factory;
+        JPH::Factory::sInstance = &factory;
+        JPH::RegisterTypes();
+        register_terrain_shape();
+    });
+}
+
+struct JoltSystem::Internals {
+    /// Jolt reserves memory for `max_contacts` in each step, but pages that it never touches cost nothing.
+    static JPH::uint temp_bytes(const PhysicsSettings& settings) {
+        return (8U << 20U) + 1024U * settings.max_contacts + 256U * settings.max_bodies;
+    }
+
+    Internals(const PhysicsSettings& settings, const LayerTable& layers, JobPool& workers)
+        : pool(workers), pair_filter(layers), temp_allocator(temp_bytes(settings)), jobs(make_job_system(pool)),
+          single_thread_jobs(make_job_system(single_thread)) {}
+
+    JobPool& pool;
+    JobPool single_thread{1};
+    BroadPhaseLayers broad_phase_layers;
+    BroadPhaseFilter broad_phase_filter;
+    LayerPairFilter pair_filter;
+    JPH::TempAllocatorImplWithMallocFallback temp_allocator;
+    std::unique_ptr<JPH::JobSystem> jobs;
+    std::unique_ptr<JPH::JobSystem> single_thread_jobs;
+};
+
+JoltSystem::JoltSystem(const PhysicsSettings& settings, const LayerTable& layers, PassThrough pass_through,
+                       JobPool& pool)
+    : settings_(settings), internals_(std::make_unique<Internals>(settings, layers, pool)),
+      group_filter_(make_group_filter(std::move(pass_through))) {
+    // Jolt sizes its pool of tree nodes from the body limit, and a small limit would leave too few for `add`.
+    const JPH::uint capacity = std::max(settings.max_bodies, 4096);
+    system_.Init(capacity, 0, 2 * settings.max_contacts, settings.max_contacts, internals_->broad_phase_layers,
+                 internals_->broad_phase_filter, internals_->pair_filter);
+    system_.SetGravity(to_jolt(settings.gravity));
+    JPH::PhysicsSettings tuning;
+    // With Jolt's default of 2 cm, a resting box sinks visibly into the floor.
+    tuning.mPenetrationSlop = 0.005F;
+    // A fraction of a swept body's radius. With Jolt's default of 0.25, a dropped marble stays sunk in the floor.
+    tuning.mLinearCastMaxPenetration = 0.02F;
+    system_.SetPhysicsSettings(tuning);
+}
+
+JoltSystem::~JoltSystem() = default;
+
+JPH::TempAllocator& JoltSystem::temp_allocator() {
+    return internals_->temp_allocator;
+}
+
+JPH::CollisionGroup JoltSystem::collision_group(Entity entity, Entity carrier, bool uses_filter) const {
+    return {uses_filter || entity != carrier ? group_filter_.GetPtr() : nullptr, carrier.index, entity.index};
+}
+
+Result<JPH::BodyID> JoltSystem::allocate_id(const JPH::BodyCreationSettings& settings) {
+    const auto saved = saved_bodies_.find({settings.mUserData, role_of(settings.mObjectLayer, *settings.GetShape())});
+    if (saved != saved_bodies_.end()) {
+        return saved->second.id;
+    }
+    if (free_ids_.empty()) {
+        if (std::cmp_equal(ids_allocated_, settings_.max_bodies)) {
+            return fail("there is room for {} bodies: raise physics.max_bodies in cairn.json", settings_.max_bodies);
+        }
+        free_ids_.emplace_back(ids_allocated_++, 0);
+    }
+    const JPH::BodyID id = free_ids_.back();
+    free_ids_.pop_back();
+    return id;
+}
+
+Result<JPH::Body*> JoltSystem::add(const JPH::BodyCreationSettings& settings) {
+    Result<JPH::BodyID> id = allocate_id(settings);
+    CAIRN_TRY(id);
+    JPH::Body* body = body_interface().CreateBodyWithID(*id, settings);
+    if (body == nullptr) {
+        return fail("the save gives two bodies one ID");
+    }
+    body_interface().AddBody(body->GetID(), JPH::EActivation::Activate);
+    // Adding bodies one by one unbalances the tree and uses up its nodes, and Jolt rebuilds it only in a step.
+    if (++added_since_rebuild_ > std::max(512U, system_.GetNumBodies() / 2)) {
+        rebuild_trees();
+    }
+    return body;
+}
+
+void JoltSystem::remove(JPH::Body& body) {
+    const JPH::BodyID id = body.GetID();
+    if (tree_of(body.GetObjectLayer()) != BroadPhaseTree::triggers) {
+        wake_around(body);
+    }
+    body_interface().RemoveBody(id);
+    body_interface().DestroyBody(id);
+    free_ids_.emplace_back(id.GetIndex(), static_cast<JPH::uint8>(id.GetSequenceNumber() + 1));
+}
+
+void JoltSystem::wake_around(const JPH::Body& body) {
+    JPH::AABox box = body.GetWorldSpaceBounds();
+    box.ExpandBy(JPH::Vec3::sReplicate(2 * system_.GetPhysicsSettings().mSpeculativeContactDistance));
+    to_wake_.push_back(box);
+}
+
+void JoltSystem::flush_deferred() {
+    if (added_since_rebuild_ > std::max(128U, system_.GetNumBodies() / 16)) {
+        rebuild_trees();
+    }
+    for (const JPH::AABox& box : to_wake_) {
+        wake_bodies_in(box);
+    }
+    to_wake_.clear();
+}
+
+void JoltSystem::rebuild_trees() {
+    system_.OptimizeBroadPhase();
+    added_since_rebuild_ = 0;
+}
+
+std::span<const JPH::BodyID> JoltSystem::bodies_in(const JPH::AABox& box, BroadPhaseTree tree) {
+    collector_.Reset();
+    system_.GetBroadPhaseQuery().CollideAABox(box, collector_, only_tree(tree));
+    // The tree's node bounds and order depend on its history, which must not affect the result.
+    std::sort(collector_.mHits.begin(), collector_.mHits.end());
+    const auto misses = [&](JPH::BodyID id) { return !body(id).GetWorldSpaceBounds().Overlaps(box); };
+    return {collector_.mHits.begin(), std::ranges::remove_if(collector_.mHits, misses).begin()};
+}
+
+std::span<const JPH::BodyID> JoltSystem::wake_bodies_in(const JPH::AABox& box) {
+    const std::span<const JPH::BodyID> found = bodies_in(box, BroadPhaseTree::moving);
+    for (const JPH::BodyID id : found) {
+        body_interface().ActivateBody(id);
+    }
+    return found;
+}
+
+Status JoltSystem::step(double dt, JPH::ContactListener* listener) {
+    seams_.listener = listener;
+    seams_.step_length = static_cast<float>(dt);
+    added_since_rebuild_ = 0;
+    const JPH::uint awake = system_.GetNumActiveBodies(JPH::EBodyType::RigidBody);
+    const bool is_heavy = awake > 1000;
+    // With few bodies, the step takes less time than waking a worker.
+    JPH::JobSystem* jobs = awake < 64 ? internals_->single_thread_jobs.get() : internals_->jobs.get();
+    internals_->pool.stay_awake_for(std::chrono::milliseconds(is_heavy ? 100 : 0));
+    const JPH::EPhysicsUpdateError error = system_.Update(static_cast<float>(dt), 1, &internals_->temp_allocator, jobs);
+    internals_->pool.stay_awake_for(std::chrono::milliseconds(is_heavy ? 2 : 0));
+    if (error != JPH::EPhysicsUpdateError::None) {
+        return fail("there is room for {} contacts between bodies: raise physics.max_contacts in cairn.json",
+                    settings_.max_contacts);
+    }
+    return {};
+}
+
+} // namespace cairn

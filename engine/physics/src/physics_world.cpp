@@ -1,0 +1,160 @@
+#include "physics_world.hpp"
+
+#include "bodies/body_system.hpp"
+#include "characters/character_system.hpp"
+#include "joints/joint_system.hpp"
+#include "triggers/trigger_system.hpp"
+
+namespace cairn {
+
+PhysicsWorld::PhysicsWorld(World& world, PhysicsSettings settings, LayerTable layers, JobPool& pool)
+    : world_(world), settings_(std::move(settings)), layers_(std::move(layers)), pool_(pool),
+      watcher_(world.transforms.add_watcher(/*hears_of_new=*/false)), contacts_(world),
+      bodies_(std::make_unique<BodySystem>(world, *this)), triggers_(std::make_unique<TriggerSystem>(world, *this)),
+      joints_(std::make_unique<JointSystem>(world, *this)),
+      characters_(std::make_unique<CharacterSystem>(world, *this)) {
+    on_terrain_shutdown(world, [this](Entity entity) {
+        if (jolt_) {
+            terrains_.remove(*jolt_, entity);
+        }
+        return contacts_.end_all(entity);
+    });
+}
+
+PhysicsWorld::~PhysicsWorld() = default;
+
+JoltSystem& PhysicsWorld::ensure_jolt() {
+    if (!jolt_) {
+        init_jolt();
+        const auto by_index = [this](std::uint32_t a, std::uint32_t b) {
+            const std::span generations = world_.entities.generations();
+            return pass_through({a, generations[a]}, {b, generations[b]});
+        };
+        jolt_ = std::make_unique<JoltSystem>(settings_, layers_, by_index, pool_);
+    }
+    return *jolt_;
+}
+
+void PhysicsWorld::set_gravity(const Vec3& gravity) {
+    if (std::exchange(settings_.gravity, gravity) != gravity && jolt_) {
+        jolt_->system().SetGravity(to_jolt(gravity));
+        jolt_->wake_bodies_in(JPH::AABox::sBiggest());
+    }
+}
+
+Entity PhysicsWorld::carrier_of(Entity entity) {
+    for (Entity above = entity; above; above = world_.hierarchy.parent(above)) {
+        const Body* part = bodies_->part_of(above);
+        if ((part != nullptr && part->motion == Motion::dynamic) || characters_->part_of(above) != nullptr) {
+            return above;
+        }
+    }
+    return entity;
+}
+
+bool PhysicsWorld::ignores(Entity a, Entity b) {
+    const auto lists = [this](Entity owner, Entity other) {
+        const Body* body = bodies_->part_of(owner);
+        const Character* character = characters_->part_of(owner);
+        return (body != nullptr && std::ranges::contains(body->ignore, other)) ||
+               (character != nullptr && std::ranges::contains(character->ignore, other));
+    };
+    return lists(a, b) || lists(b, a);
+}
+
+bool PhysicsWorld::pass_through(Entity a, Entity b) {
+    // The step cannot move a character's body, so that body would hold down a lift or a seesaw.
+    const auto stands_on = [this](Entity owner, Entity other) {
+        const Character* character = characters_->part_of(owner);
+        return character != nullptr && character->ground == other;
+    };
+    return ignores(a, b) || joints_->disables_collision(a, b) || stands_on(a, b) || stands_on(b, a);
+}
+
+JPH::Body* PhysicsWorld::body_of(Entity entity) {
+    JPH::Body* body = bodies_->body_of(entity);
+    return body != nullptr ? body : characters_->body_of(entity);
+}
+
+Status PhysicsWorld::send_exit_events(Entity entity) {
+    CAIRN_TRY(contacts_.end_all(entity));
+    return triggers_->end_overlaps_of(entity);
+}
+
+Status PhysicsWorld::sync() {
+    // Poses that are written during a frame are rolled back, and must not reach the simulation.
+    if (world_.frame_undo) {
+        return {};
+    }
+    // Syncing one body can mark its descendants as moved again.
+    while (!moved_.empty() || world_.transforms.moved_count(watcher_) > 0) {
+        if (moved_.empty()) {
+            world_.transforms.take_moved(watcher_, moved_);
+            std::ranges::sort(moved_, std::greater(), &Entity::index);
+        }
+        const Entity entity = moved_.back();
+        moved_.pop_back();
+        CAIRN_TRY(bodies_->sync_from_entity(entity));
+        triggers_->mark_moved(entity);
+        CAIRN_TRY(characters_->sync_from_entity(entity));
+    }
+    return triggers_->sync_moved();
+}
+
+Status PhysicsWorld::sync_if_started(PartStore& store, Entity entity) {
+    return store.stage(store.slot_of(entity)) == PartStore::Stage::started ? sync() : Status();
+}
+
+Status PhysicsWorld::step() {
+    if (!jolt_) {
+        return {};
+    }
+    CAIRN_TRY(sync());
+    CAIRN_TRY(sync_terrains());
+    CAIRN_TRY(joints_->create_pending_constraints());
+    for (const Entity entity : world_.doomed) {
+        if (const JPH::Body* body = body_of(entity)) {
+            jolt_->wake_around(*body);
+            jolt_->body_interface().SetObjectLayer(
+                body->GetID(), object_layer(tree_of(body->GetObjectLayer()), LayerTable::destroyed_layer));
+        }
+    }
+    bodies_->drive_kinematic_bodies();
+    jolt_->flush_deferred();
+    CAIRN_TRY(simulate());
+    CAIRN_TRY(bodies_->write_back_poses());
+    // Characters move after the bodies, and then the triggers that they carry are synced.
+    CAIRN_TRY(characters_->step());
+    CAIRN_TRY(sync());
+    triggers_->update_overlaps();
+    return {};
+}
+
+Status PhysicsWorld::sync_terrains() {
+    auto buried = terrains_.sync(world_, *jolt_);
+    CAIRN_TRY(buried);
+    for (const auto& [entity, rise] : *buried) {
+        CAIRN_TRY(
+            world_.transforms.set_world_position(entity, world_.transforms.world_position(entity) + Vec3(0, rise, 0)));
+    }
+    return sync();
+}
+
+Status PhysicsWorld::simulate() {
+    const bool has_listeners = contacts_.begin_step([this](Entity a, Entity b) {
+        const JPH::Body* first = body_of(a) != nullptr ? body_of(a) : terrains_.body_of(a);
+        const JPH::Body* second = body_of(b) != nullptr ? body_of(b) : terrains_.body_of(b);
+        return first != nullptr && second != nullptr && !first->IsActive() && !second->IsActive() &&
+               (first->IsDynamic() || second->IsDynamic());
+    });
+
+    bodies_->record_active_bodies();
+    const int steps = substep_count(world_.dt);
+    for (int step = 0; step < steps; ++step) {
+        CAIRN_TRY(jolt_->step(world_.dt / steps, has_listeners ? &contacts_ : nullptr));
+        joints_->break_overloaded(world_.dt / steps);
+    }
+    return {};
+}
+
+} // namespace cairn

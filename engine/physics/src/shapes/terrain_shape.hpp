@@ -1,0 +1,20 @@
+#pragma once
+
+#include "jolt/jolt.hpp"
+
+#include <cairn/terrain/ground.hpp>
+
+#include <Jolt/Physics/Collision/Shape/Shape.h>
+
+namespace cairn {
+
+inline constexpr JPH::EShapeSubType terrain_shape_type = JPH::EShapeSubType::User1;
+
+/// Registers the functions that collide convex shapes with a terrain. Call it once, after `JPH::RegisterTypes`.
+void register_terrain_shape();
+
+/// A shape that stores no triangles: it generates those under a body on demand, from the current heights. Its origin is
+/// the terrain's centre, and its body supplies the rotation.
+JPH::RefConst<JPH::Shape> make_terrain_shape(const Ground& surface);
+
+} // namespace cairn
