@@ -75,7 +75,8 @@ struct TestScene {
         for (int link = 0; link < 8; ++link) {
             const char* type = std::array{"ball", "cone", "hinge", "distance"}[link % 4];
             make(fmt(
-                R"({{"name": "link{}", "position": [{}, 9, -6], "scale": [0.9, 0.2, 0.2], "Body": {{}}, "EventLog": {{}},
+                R"({{"name": "link{}", "position": [{}, 9, -6], "scale": [0.9, 0.2, 0.2], "Body": {{}},
+                         "EventLog": {{}},
                          "Joint": {{"type": "{}", "anchor": [-0.5, 0, 0], "axis": [0, 0, 1], "break_force": {} {}}}}})",
                 link, link, type, link == 5 ? 45 : 1e6, link > 0 ? fmt(R"(, "other": "link{}")", link - 1) : ""));
         }
