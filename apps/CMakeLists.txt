@@ -28,13 +28,14 @@ add_dependencies(cairn_player_kit cairn-player)
 
 cairn_tests(apps cairn_cli cairn_import)
 if(CAIRN_TESTS)
+  target_include_directories(apps_tests PRIVATE tests)
   add_dependencies(apps_tests cairn cairn_player_kit)
   target_compile_definitions(apps_tests PRIVATE CAIRN_TOOL="$<TARGET_FILE:cairn>" CAIRN_ROOT="${PROJECT_SOURCE_DIR}")
   foreach(script install fetch)
     add_test(NAME kit.${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/${script}.sh)
     set_tests_properties(kit.${script} PROPERTIES TIMEOUT 1800 SKIP_RETURN_CODE 77)
   endforeach()
-  # So that the linter and the compiler's warnings see it.
+  # The example is compiled here so that the linter and the compiler's warnings see it.
   add_library(example_cpp OBJECT ${PROJECT_SOURCE_DIR}/examples/cpp/attractor.cpp)
   target_link_libraries(example_cpp PRIVATE cairn_game cairn_warnings)
 endif()

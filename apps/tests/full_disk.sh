@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# full_disk.sh FOLDER KILOBYTES COMMAND...: runs the command while the folder is a disk with only that much room left.
+# full_disk.sh FOLDER KILOBYTES COMMAND...: runs the command while the folder is a disk with only that much free space.
 # It needs a mount namespace of its own: start it with `unshare --map-root-user --mount`.
 set -euo pipefail
 folder=$1 room=$2
@@ -11,7 +11,7 @@ cp -a "$folder" "$copy/before"
 mount -t tmpfs -o size=200m none "$folder"
 cp -a "$copy/before/." "$folder"
 used=$(df --output=used -k "$folder" | tail -1)
-# A size of zero would mean no limit, so an empty folder does not serve.
+# A size of zero would mean no limit, so an empty folder will not work.
 mount -o "remount,size=$((used + room))k" "$folder"
 code=0
 "$@" || code=$?

@@ -8,11 +8,11 @@ local WIDGETS = {
   ["fov"] = "Slider",
   ["bind rally"] = "BindingField",
 }
-local said = {}
+local reported = {}
 
-local function say(subject, state)
-  if said[subject] ~= state then
-    said[subject] = state
+local function report(subject, state)
+  if reported[subject] ~= state then
+    reported[subject] = state
     print(subject .. ": " .. state)
   end
 end
@@ -25,16 +25,16 @@ function Probe:late_update()
   for name, part in pairs(WIDGETS) do
     local rect = cairn.find(name)[part].rect
     if rect then
-      say("at " .. name, ("%d %d"):format(rect.position.x + rect.size.x - 20, rect.position.y + rect.size.y / 2))
+      report("at " .. name, ("%d %d"):format(rect.position.x + rect.size.x - 20, rect.position.y + rect.size.y / 2))
     end
   end
-  say("game's clicks", self.clicks)
-  say("greeting", cairn.find("greeting").Text.text)
-  say("fov", cairn.camera.Camera.fov_degrees)
-  say("rally", table.concat(cairn.input.bindings("rally"), " "))
-  say("count", cairn.find("count").Text.text)
-  say("size", tostring(cairn.window.size))
-  say("page", cairn.find("menus").Menus.page)
+  report("game's clicks", self.clicks)
+  report("greeting", cairn.find("greeting").Text.text)
+  report("fov", cairn.camera.Camera.fov_degrees)
+  report("rally", table.concat(cairn.input.bindings("rally"), " "))
+  report("count", cairn.find("count").Text.text)
+  report("size", tostring(cairn.window.size))
+  report("page", cairn.find("menus").Menus.page)
 end
 
 cairn.spawn { Probe = {} }

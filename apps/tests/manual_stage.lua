@@ -1,4 +1,4 @@
--- What the manual's samples take for granted. It runs before each, as a part file.
+-- Defines the entities and variables that the manual's samples assume. It runs before each, as a part file.
 local ground = cairn.spawn { position = vec3(0, -1, 0), Body = { motion = "static" } }
 
 hero = cairn.spawn {
@@ -22,8 +22,8 @@ cairn.spawn { Camera = {}, position = vec3(0, 0, 30) }
 hit = { entity = ground, point = vec3.zero, normal = vec3.up }
 from, to, here, velocity, inputs = vec3.zero, vec3.one, vec3.zero, vec3.right, {}
 
---- The type of a part that a sample writes methods for, but does not declare.
-function stand_in(name)
+--- Declares a part type that a sample writes methods for, but does not declare.
+function declare_part(name)
   return cairn.part(name, { startled = true, share = 0.5, points = 100 })
 end
 

@@ -2,11 +2,11 @@
 local Probe = cairn.part("Probe", {})
 
 local newest, home, home_forward, home_right
-local said = {}
+local reported = {}
 
-local function say(line)
-  if not said[line] then
-    said[line] = true
+local function report(line)
+  if not reported[line] then
+    reported[line] = true
     print(line)
   end
 end
@@ -15,28 +15,28 @@ function Probe:late_update()
   local camera, props = cairn.camera, cairn.find_all("Prop")
   if not home then
     newest, home, home_forward, home_right = props[#props].id, camera.position, camera.forward, camera.right
-    say("ready")
+    report("ready")
   end
   for _, prop in ipairs(props) do
     if prop.id > newest then
       newest = prop.id
-      say("new " .. prop.name)
+      report("new " .. prop.name)
       if prop.name == "cannonball" then
         local way = (prop.position - home):normalized()
-        say(("launched %.1f degrees to the right"):format(math.deg(math.asin(way:dot(home_right)))))
+        report(("launched %.1f degrees to the right"):format(math.deg(math.asin(way:dot(home_right)))))
       end
     end
   end
   if (camera.position - home):dot(home_forward) > 1 then
-    say("flew ahead")
+    report("flew ahead")
   end
   if cairn.input.relative_mouse then
-    say("looking")
+    report("looking")
   end
   if camera.forward:dot(home_right) > 0.2 then
-    say("turned right")
+    report("turned right")
   end
-  say("size " .. cairn.window.size)
+  report("size " .. cairn.window.size)
 end
 
 cairn.spawn { Probe = {} }

@@ -11,23 +11,23 @@
 
 namespace cairn {
 
-inline std::string shell_word(const std::filesystem::path& path) {
+inline std::string shell_quote(const std::filesystem::path& path) {
     return fmt("'{}'", path.string());
 }
 
-inline const std::string tool = shell_word(std::filesystem::path(CAIRN_TOOL));
+inline const std::string tool = shell_quote(std::filesystem::path(CAIRN_TOOL));
 inline const std::filesystem::path examples = std::filesystem::path(CAIRN_ROOT) / "examples";
 
 #ifdef __SANITIZE_ADDRESS__
-constexpr std::chrono::seconds usual_patience(400);
+constexpr std::chrono::seconds default_timeout(400);
 #else
-constexpr std::chrono::seconds usual_patience(60);
+constexpr std::chrono::seconds default_timeout(60);
 #endif
 
-/// Asks again and again, for longer than a busy machine needs.
-inline bool eventually(const auto& holds, std::chrono::seconds patience = usual_patience) {
-    const auto deadline = std::chrono::steady_clock::now() + patience;
-    while (!holds()) {
+/// Polls until the condition holds. The default timeout is longer than a busy machine needs.
+inline bool eventually(const auto& condition, std::chrono::seconds timeout = default_timeout) {
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
+    while (!condition()) {
         if (std::chrono::steady_clock::now() > deadline) {
             return false;
         }
@@ -36,14 +36,14 @@ inline bool eventually(const auto& holds, std::chrono::seconds patience = usual_
     return true;
 }
 
-/// A command line running in the background, with no display and no saves unless it names them. It is ended if still
-/// running.
+/// A command line running in the background, with no display and no saves unless it names them. The destructor
+/// terminates it.
 class Process {
 public:
     explicit Process(const std::string& command) {
         std::string line = fmt("exec env --default-signal -u DISPLAY -u WAYLAND_DISPLAY XDG_DATA_HOME={} {} >{} 2>{}",
-                               shell_word(folder_.path()), command, shell_word(folder_.path() / "out"),
-                               shell_word(folder_.path() / "log"));
+                               shell_quote(folder_.path()), command, shell_quote(folder_.path() / "out"),
+                               shell_quote(folder_.path() / "log"));
         std::string shell = "/bin/sh";
         std::string flag = "-c";
         std::array<char*, 4> arguments{shell.data(), flag.data(), line.data(), nullptr};
@@ -85,13 +85,13 @@ public:
     }
 
     /// The exit code, or -1 if it does not end.
-    int wait(std::chrono::seconds patience = usual_patience) {
-        eventually([&] { return !is_running(); }, patience);
+    int wait(std::chrono::seconds timeout = default_timeout) {
+        eventually([&] { return !is_running(); }, timeout);
         return exit_code_.value_or(-1);
     }
 
-    /// Waits for words on either stream.
-    testing::AssertionResult says(std::string_view words) {
+    /// Waits until the text appears on standard output or standard error.
+    testing::AssertionResult prints(std::string_view words) {
         eventually([&] { return !is_running() || (out() + log()).contains(words); });
         return contains(out() + log(), words);
     }

@@ -26,20 +26,20 @@ protected:
 
     /// Starts the game in `folder`, and gives its window the keyboard and the pointer.
     void start(const std::string& title, const std::string& flags = "", glm::ivec2 size = {640, 360}) {
-        game.emplace(fmt("{} CAIRN_GPU=software {} run {} --size {}x{} {}", display, tool, shell_word(folder.path()),
+        game.emplace(fmt("{} CAIRN_GPU=software {} run {} --size {}x{} {}", display, tool, shell_quote(folder.path()),
                          size.x, size.y, flags));
         window = std::to_string(std::stol(xdotool(fmt("search --sync --onlyvisible --name '{}'", title))));
         xdotool(fmt("windowfocus --sync {0} mousemove --window {0} {1} {2}", window, size.x / 2, size.y / 2));
     }
 
-    /// How many of the pixels that the window shows now are such.
-    int count_pixels(bool (*is_such)(int r, int g, int b)) const {
+    /// Counts the window's current pixels that match.
+    int count_pixels(bool (*matches)(int r, int g, int b)) const {
         Process capture(fmt("{} import -window {} png32:-", display, window));
         EXPECT_EQ(capture.wait(), 0) << capture.log();
         const Image image = ok(import_image(capture.out()));
         int count = 0;
         for (std::size_t at = 0; at < image.pixels.size(); at += 4) {
-            count += is_such(image.pixels[at], image.pixels[at + 1], image.pixels[at + 2]) ? 1 : 0;
+            count += matches(image.pixels[at], image.pixels[at + 1], image.pixels[at + 2]) ? 1 : 0;
         }
         return count;
     }

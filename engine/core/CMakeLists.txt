@@ -1,13 +1,24 @@
 cairn_module(core PRIVATE Taskflow::Taskflow PkgConfig::xxhash PkgConfig::zstd $<COMPILE_ONLY:ICU::uc>)
+
+# src/os has one folder for each operating system, and only the target system's is compiled.
+string(TOLOWER src/os/${CMAKE_SYSTEM_NAME} os_folder)
+if(NOT IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${os_folder})
+  message(FATAL_ERROR "Cairn has no port to ${CMAKE_SYSTEM_NAME}: engine/core/${os_folder} does not exist")
+endif()
+file(GLOB_RECURSE other_systems CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/os/*.cpp)
+list(FILTER other_systems EXCLUDE REGEX "^${os_folder}/")
+set_property(SOURCE ${other_systems} PROPERTY HEADER_FILE_ONLY ON)
+
 target_link_libraries(cairn_core PUBLIC glm::glm-header-only)
-# Fused multiply-adds round differently, so the compiler must not make any.
+# Fused multiply-adds round differently, so the compiler must not emit any.
 target_compile_options(cairn_core PUBLIC -ffp-contract=off)
 target_compile_definitions(cairn_core PUBLIC CAIRN_VERSION="${PROJECT_VERSION}")
 # Taskflow's messages would put the environment's path into every shipped game.
 set_source_files_properties(src/jobs.cpp PROPERTIES COMPILE_OPTIONS -fmacro-prefix-map=${CAIRN_ENVIRONMENT}=)
 
-# Nothing refers to these files by name, so they go into every program whole instead of waiting in an archive.
+# Nothing refers to these files by name, so they are linked as objects: from a static library they would be left out.
 add_library(cairn_process OBJECT process/cpu_check.cpp process/exact_math.cpp)
+target_include_directories(cairn_process PRIVATE ${os_folder})
 target_compile_options(cairn_process PRIVATE -ffp-contract=off -fno-builtin)
 target_link_libraries(cairn_process PRIVATE cairn_warnings PkgConfig::sleef)
 target_link_libraries(cairn_core INTERFACE $<TARGET_OBJECTS:cairn_process> $<LINK_ONLY:PkgConfig::sleef>)
@@ -18,21 +29,24 @@ if(CAIRN_TRACY)
   target_link_libraries(cairn_core PRIVATE Tracy::TracyClient)
 endif()
 
-# engine_build() changes with every source that can decide how a game plays.
+# engine_build() changes with every source that can affect the simulation.
 set(patterns "")
 foreach(module ${CAIRN_SIMULATION_MODULES})
   foreach(folder include src lua process)
     list(APPEND patterns ${PROJECT_SOURCE_DIR}/engine/${module}/${folder}/*)
   endforeach()
 endforeach()
-file(GLOB_RECURSE deciding CONFIGURE_DEPENDS ${patterns})
-list(APPEND deciding ${PROJECT_SOURCE_DIR}/environment.yml)
-list(JOIN deciding "\n" lines)
-file(CONFIGURE OUTPUT deciding.txt CONTENT "${lines}")
+file(GLOB_RECURSE simulation_sources CONFIGURE_DEPENDS ${patterns})
+list(APPEND simulation_sources ${PROJECT_SOURCE_DIR}/environment.yml)
+list(JOIN simulation_sources "\n" lines)
+file(CONFIGURE OUTPUT simulation_sources.txt CONTENT "${lines}")
 add_custom_command(OUTPUT engine_build.cpp
-  COMMAND ${CMAKE_COMMAND} -DLIST=deciding.txt -DOUTPUT=engine_build.cpp -DVERSION=${PROJECT_VERSION}
+  COMMAND ${CMAKE_COMMAND} -DLIST=simulation_sources.txt -DOUTPUT=engine_build.cpp -DVERSION=${PROJECT_VERSION}
     -P ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake
-  DEPENDS ${deciding} ${CMAKE_CURRENT_BINARY_DIR}/deciding.txt VERBATIM)
+  DEPENDS ${simulation_sources} ${CMAKE_CURRENT_BINARY_DIR}/simulation_sources.txt VERBATIM)
 target_sources(cairn_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/engine_build.cpp)
 
 cairn_tests(core cairn_core)
+if(CAIRN_TESTS)
+  target_compile_definitions(core_tests PRIVATE CAIRN_ROOT="${PROJECT_SOURCE_DIR}")
+endif()

@@ -1,7 +1,7 @@
 #pragma once
 
-// Stands between the engine and SDL's GPU calls that allocate. It defines them, so only one file of a program may
-// include it.
+// Intercepts SDL's GPU calls that allocate, so that a test can make them fail. This header defines those functions, so
+// only one file of a program may include it.
 #include <SDL3/SDL_gpu.h>
 
 #include <atomic>
@@ -14,36 +14,36 @@ inline std::atomic<long> calls = 0;
 inline std::atomic<long> first = 0;
 inline std::atomic<long> last = -1;
 
-/// Lets `spared` calls succeed, and fails the next `count`.
-inline void fail_after(long spared, long count) {
-    first = calls + spared + 1;
-    last = calls + spared + count;
+/// Lets `successes` calls succeed, and fails the next `count`.
+inline void fail_after(long successes, long count) {
+    first = calls + successes + 1;
+    last = calls + successes + count;
 }
 
-template <class Made, class... Arguments>
-Made* call(const char* name, Arguments... arguments) {
+template <class Object, class... Arguments>
+Object* call(const char* name, Arguments... arguments) {
     if (const long number = ++calls; number >= first && number <= last) {
         SDL_SetError("no room in %s", name);
         return nullptr;
     }
-    return reinterpret_cast<Made* (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
+    return reinterpret_cast<Object* (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);
 }
 
 } // namespace cairn::failing_gpu
 
 // NOLINTBEGIN: the names and signatures are SDL's.
-#define CAIRN_FAILING_MAKER(Kind)                                                                                      \
+#define CAIRN_FAILING_CREATE(Kind)                                                                                     \
     SDL_GPU##Kind* SDL_CreateGPU##Kind(SDL_GPUDevice* device, const SDL_GPU##Kind##CreateInfo* info) {                 \
         return cairn::failing_gpu::call<SDL_GPU##Kind>(__func__, device, info);                                        \
     }
 
-CAIRN_FAILING_MAKER(Buffer)
-CAIRN_FAILING_MAKER(ComputePipeline)
-CAIRN_FAILING_MAKER(GraphicsPipeline)
-CAIRN_FAILING_MAKER(Sampler)
-CAIRN_FAILING_MAKER(Shader)
-CAIRN_FAILING_MAKER(Texture)
-CAIRN_FAILING_MAKER(TransferBuffer)
+CAIRN_FAILING_CREATE(Buffer)
+CAIRN_FAILING_CREATE(ComputePipeline)
+CAIRN_FAILING_CREATE(GraphicsPipeline)
+CAIRN_FAILING_CREATE(Sampler)
+CAIRN_FAILING_CREATE(Shader)
+CAIRN_FAILING_CREATE(Texture)
+CAIRN_FAILING_CREATE(TransferBuffer)
 
 SDL_GPUCommandBuffer* SDL_AcquireGPUCommandBuffer(SDL_GPUDevice* device) {
     return cairn::failing_gpu::call<SDL_GPUCommandBuffer>(__func__, device);

@@ -3,7 +3,7 @@
 #include <cairn/core/error.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/math.hpp>
-#include <cairn/core/system.hpp>
+#include <cairn/core/os/paths.hpp>
 
 #include <gtest/gtest.h>
 
@@ -45,14 +45,14 @@ inline testing::AssertionResult near(const Vec3& actual, const Vec3& expected, d
 
 /// A file or folder of the real content that lies beside the checkout, in `../shared/data`.
 inline std::filesystem::path shared_data(const std::string& path = "") {
-    // From the program's place in the build folder, so that the same object file serves every checkout.
-    return (program_path().parent_path() / "../../../../shared/data" / path).lexically_normal();
+    // Relative to the program, so that the same object file works in every checkout.
+    return (os::program_path().parent_path() / "../../../../shared/data" / path).lexically_normal();
 }
 
-/// Skips the test for a user who lacks what it needs. In CI that is a failure instead.
-#define CAIRN_SKIP_UNLESS(is_there, what)                                                                              \
+/// Skips the test if something that it needs is missing. In CI the test fails instead.
+#define CAIRN_SKIP_UNLESS(is_present, what)                                                                            \
     do {                                                                                                               \
-        if (!(is_there)) {                                                                                             \
+        if (!(is_present)) {                                                                                           \
             ASSERT_EQ(std::getenv("CAIRN_CI"), nullptr) << "CI must have " << (what);                                  \
             GTEST_SKIP() << "needs " << (what);                                                                        \
         }                                                                                                              \
@@ -60,7 +60,7 @@ inline std::filesystem::path shared_data(const std::string& path = "") {
 
 #define CAIRN_NEED_SHARED_DATA() CAIRN_SKIP_UNLESS(std::filesystem::exists(cairn::shared_data()), "../shared/data")
 
-/// A new empty folder, removed with all in it at the end.
+/// A new empty folder, which the destructor removes with its contents.
 class TempFolder {
 public:
     TempFolder() : path_(std::filesystem::temp_directory_path() / fmt("cairn test {:x}", std::random_device()())) {

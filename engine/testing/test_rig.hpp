@@ -7,8 +7,8 @@
 
 namespace cairn {
 
-/// An importer that gives a small figure whose poses can be worked out by hand. A file that holds "moves" gives some of
-/// the same joints in another order, with one clip of its own.
+/// An importer that returns a small figure whose poses can be worked out by hand. A file that starts with "moves" gives
+/// some of the same joints in another order, with one clip of its own.
 inline Result<ModelData> import_test_rig(const ModelSource& source, const ModelSettings& /*settings*/) {
     using Channel = ModelData::Channel;
     ModelData model;
@@ -56,7 +56,7 @@ inline Result<ModelData> import_test_rig(const ModelSource& source, const ModelS
     model.groups = {{"Face", {{face}}, {"Smile"}, {0}}};
     model.nodes[index_of("Face")].group = 0;
 
-    // In Walk and Run, the leg's z is the phase and its y is how much of Run there is.
+    // In Walk and Run, the leg's z is the phase and its y follows the weight of Run.
     model.clips = {
         {"Idle", 4, {move("Leg", 4, {0, -1, 0}, {4, -1, 0})}},
         {"Walk", 1, {move("Leg", 1, {0, -1, 0}, {0, -1, 1})}, {{0, "left"}, {0.5, "right"}}},

@@ -1,9 +1,7 @@
-// Stops a program with a message on a processor that cannot run Jolt's build.
+// Exits with a message if the processor lacks the instructions that Jolt was built for.
 //
-// Jolt's own static initialisers use AVX2, so the check runs from .preinit_array: before any library has started,
-// which is also why it calls the system directly.
-#include <string_view>
-#include <unistd.h>
+// Jolt's own static initialisers use AVX2, so the check must run before any library is initialised.
+#include "early_startup.hpp"
 
 namespace {
 
@@ -14,10 +12,9 @@ void require_avx2() {
     }
     constexpr std::string_view message = "cairn: this processor has no AVX2, which Cairn's physics needs "
                                          "(most Intel processors since 2013 and AMD since 2015 have it)\n";
-    [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
-    _exit(1);
+    cairn::os::fail_before_libraries(message);
 }
 
-[[gnu::used, gnu::section(".preinit_array")]] void (*const run_first)() = require_avx2;
+CAIRN_RUN_BEFORE_LIBRARIES(require_avx2);
 
 } // namespace

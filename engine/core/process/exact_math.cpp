@@ -2,7 +2,7 @@
 // break replay. The program defines its own under the same names, so that C++ and LuaJIT both call these instead.
 //
 // They are SLEEF's "cinz" functions, which give the same bits on every platform. Sine and cosine of everyday angles
-// are done here, because scripts call them most and SLEEF's scalar versions take half as long again as glibc's.
+// are done here, because scripts call them most and SLEEF's scalar versions take 50% longer than glibc's.
 #include <sleef.h>
 
 #include <array>
@@ -12,16 +12,16 @@
 namespace {
 
 /// Beyond this, the products in `reduce` would no longer be exact.
-constexpr double largest_quick_angle = 1.0e6;
+constexpr double max_fast_angle = 1.0e6;
 
-/// An angle as a count of quarter turns and what is left over, within an eighth of a turn of zero.
-struct Reduced {
+/// An angle as a count of quarter turns and a remainder, which is within an eighth of a turn of zero.
+struct ReducedAngle {
     std::uint64_t quarter_turns;
-    double rest;
+    double remainder;
 };
 
 /// Cody and Waite's reduction, with pi/2 split into parts of 33, 33 and 53 bits.
-Reduced reduce(double angle) {
+ReducedAngle reduce(double angle) {
     constexpr double two_over_pi = 0x1.45f306dc9c883p-1;
     constexpr double half_pi_high = 0x1.921fb544p0;
     constexpr double half_pi_middle = 0x1.0b4611a6p-34;
@@ -31,8 +31,8 @@ Reduced reduce(double angle) {
 
     const double shifted = angle * two_over_pi + rounder;
     const double turns = shifted - rounder;
-    const double rest = ((angle - turns * half_pi_high) - turns * half_pi_middle) - turns * half_pi_low;
-    return {std::bit_cast<std::uint64_t>(shifted), rest};
+    const double remainder = ((angle - turns * half_pi_high) - turns * half_pi_middle) - turns * half_pi_low;
+    return {std::bit_cast<std::uint64_t>(shifted), remainder};
 }
 
 /// Seven terms of the Taylor series of sine or cosine, from the one of degree `first_degree`.
@@ -58,18 +58,18 @@ double polynomial(const std::array<double, 7>& terms, double x) {
     return low + high * (x2 * x2);
 }
 
-inline double sine(Reduced angle) {
+inline double sine(ReducedAngle angle) {
     static constexpr auto sine_terms = taylor_terms(3);
     static constexpr auto cosine_terms = taylor_terms(4);
-    const double x = angle.rest;
+    const double x = angle.remainder;
     const double x2 = x * x;
     const double value = (angle.quarter_turns & 1U) == 0 ? x + x * x2 * polynomial(sine_terms, x2)
                                                          : 1 - (0.5 * x2 - x2 * x2 * polynomial(cosine_terms, x2));
     return (angle.quarter_turns & 2U) == 0 ? value : -value;
 }
 
-bool is_quick(double angle) {
-    return __builtin_fabs(angle) < largest_quick_angle;
+bool has_fast_path(double angle) {
+    return __builtin_fabs(angle) < max_fast_angle;
 }
 
 } // namespace
@@ -77,14 +77,14 @@ bool is_quick(double angle) {
 extern "C" {
 
 double sin(double x) {
-    return is_quick(x) ? sine(reduce(x)) : Sleef_cinz_sind1_u10purec(x);
+    return has_fast_path(x) ? sine(reduce(x)) : Sleef_cinz_sind1_u10purec(x);
 }
 
 double cos(double x) {
-    if (!is_quick(x)) {
+    if (!has_fast_path(x)) {
         return Sleef_cinz_cosd1_u10purec(x);
     }
-    Reduced angle = reduce(x);
+    ReducedAngle angle = reduce(x);
     ++angle.quarter_turns;
     return sine(angle);
 }

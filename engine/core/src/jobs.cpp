@@ -7,12 +7,12 @@ namespace cairn {
 struct JobPool::Workers {
     explicit Workers(int count) : executor(count) {}
 
-    void linger() {
-        // The jobs that a lingering worker runs must not linger inside it.
-        thread_local bool lingering = false;
-        if (!std::exchange(lingering, true)) {
+    void spin() {
+        // A job that a spinning worker runs must not start a nested spin.
+        thread_local bool spinning = false;
+        if (!std::exchange(spinning, true)) {
             executor.corun_until([this] { return std::chrono::steady_clock::now() >= awake_until.load(); });
-            lingering = false;
+            spinning = false;
         }
     }
 
@@ -33,7 +33,7 @@ void JobPool::submit(std::function<void()> job) {
     if (workers_) {
         workers_->executor.silent_async([&workers = *workers_, job = std::move(job)] {
             job();
-            workers.linger();
+            workers.spin();
         });
     } else {
         job();
@@ -51,7 +51,7 @@ void JobPool::for_each(std::size_t count, const std::function<void(std::size_t)>
         std::atomic<std::size_t> taken;
         std::atomic<std::size_t> done;
     };
-    // A worker may start only after all is done, so what it looks at first must outlive this call.
+    // A worker may start only after every index is done, so the counters must outlive this call.
     const auto progress = std::make_shared<Progress>();
     const auto work = [progress, count, &job] {
         for (std::size_t index = progress->taken++; index < count; index = progress->taken++) {
@@ -61,7 +61,7 @@ void JobPool::for_each(std::size_t count, const std::function<void(std::size_t)>
             }
         }
     };
-    for (std::size_t helper = 1; helper < std::min<std::size_t>(threads_, count); ++helper) {
+    for (std::size_t worker = 1; worker < std::min<std::size_t>(threads_, count); ++worker) {
         submit(work);
     }
     work();

@@ -5,17 +5,17 @@
 namespace cairn {
 
 bool has_square_axes(const Mat3& axes) {
-    const auto square = [](const Vec3& a, const Vec3& b) {
+    const auto orthogonal = [](const Vec3& a, const Vec3& b) {
         return std::abs(glm::dot(a, b)) <= 1e-4 * glm::length(a) * glm::length(b);
     };
-    return square(axes[0], axes[1]) && square(axes[1], axes[2]) && square(axes[2], axes[0]);
+    return orthogonal(axes[0], axes[1]) && orthogonal(axes[1], axes[2]) && orthogonal(axes[2], axes[0]);
 }
 
 Quat look_rotation(const Vec3& direction, const Vec3& up) {
     const Vec3 back = -glm::normalize(direction);
     Vec3 right = glm::cross(glm::normalize(up), back);
     if (glm::length(right) < 1e-9) {
-        // Looking along `up` leaves the roll open: keep +X to the right if that is possible.
+        // Looking along `up` leaves the roll undefined: keep +X to the right if that is possible.
         const Vec3 wanted = std::abs(back.x) < 0.9 ? Vec3(1, 0, 0) : Vec3(0, 0, 1);
         right = wanted - back * glm::dot(wanted, back);
     }

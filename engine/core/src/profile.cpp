@@ -33,14 +33,14 @@ void Profile::add(Group group, std::string_view name, double milliseconds) {
 Zone::Zone(Profile* profile, Profile::Group group, std::string_view name)
     : profile_(profile), group_(group), name_(name), start_ns_(profile != nullptr ? now_ns() : 0) {
 #ifdef TRACY_ENABLE
-    const std::uint64_t place = ___tracy_alloc_srcloc_name(0, "", 0, "", 0, name.data(), name.size(), 0);
-    traced_ = std::bit_cast<std::uint64_t>(___tracy_emit_zone_begin_alloc(place, 1));
+    const std::uint64_t location = ___tracy_alloc_srcloc_name(0, "", 0, "", 0, name.data(), name.size(), 0);
+    tracy_context_ = std::bit_cast<std::uint64_t>(___tracy_emit_zone_begin_alloc(location, 1));
 #endif
 }
 
 Zone::~Zone() {
 #ifdef TRACY_ENABLE
-    ___tracy_emit_zone_end(std::bit_cast<TracyCZoneCtx>(traced_));
+    ___tracy_emit_zone_end(std::bit_cast<TracyCZoneCtx>(tracy_context_));
 #endif
     if (profile_ != nullptr) {
         profile_->add(group_, name_, static_cast<double>(now_ns() - start_ns_) / 1e6);

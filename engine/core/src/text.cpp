@@ -41,26 +41,26 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string suggest(std::string_view unknown, std::span<const std::string> valid) {
-    constexpr std::size_t longest_name = 100;
-    constexpr std::size_t most_listed = 12;
-    unknown = unknown.substr(0, longest_name);
+    constexpr std::size_t max_name_length = 100;
+    constexpr std::size_t max_listed = 12;
+    unknown = unknown.substr(0, max_name_length);
 
     const std::string* nearest = nullptr;
-    std::size_t least = std::min<std::size_t>(unknown.size() / 3, 3) + 2;
+    std::size_t best_distance = std::min<std::size_t>(unknown.size() / 3, 3) + 2;
     for (const std::string& name : valid) {
         std::size_t distance = edit_distance(unknown, name);
         if (unknown.size() >= 3 && name.contains(unknown)) {
             distance = std::min<std::size_t>(distance, 2);
         }
-        if (distance < least) {
-            least = distance;
+        if (distance < best_distance) {
+            best_distance = distance;
             nearest = &name;
         }
     }
     if (nearest != nullptr) {
         return fmt("; did you mean '{}'?", *nearest);
     }
-    return valid.empty() || valid.size() > most_listed ? "" : "; the choices are " + join(valid);
+    return valid.empty() || valid.size() > max_listed ? "" : "; the choices are " + join(valid);
 }
 
 } // namespace cairn

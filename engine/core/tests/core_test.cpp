@@ -4,11 +4,10 @@
 #include <cairn/core/jobs.hpp>
 #include <cairn/core/random.hpp>
 
+#include <fstream>
 #include <latch>
 #include <numbers>
 #include <thread>
-
-#include <fstream>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -36,7 +35,7 @@ TEST(Error, IsSummarizedWithWhatIsKnown) {
     EXPECT_EQ(summarize(error), "main.lua:7: entity \"crate\": Body.shapes[2].radius: too small");
 }
 
-TEST(Files, TextIsReadAlikeInEveryEncoding) {
+TEST(Files, TextIsTheSameInEveryEncoding) {
     using namespace std::string_view_literals;
     const TempFolder folder;
     folder.write("marked", "\xEF\xBB\xBFé€😀");
@@ -57,7 +56,7 @@ TEST(Files, FailuresGiveTheirCause) {
     EXPECT_EQ(ok(read_file(folder.path() / "file")), "old");
 }
 
-TEST(Files, ADraftThatAKillLeftGoesWithTheNextWriteAndNoOtherFileDoes) {
+TEST(Files, TheNextWriteRemovesAnAbandonedPartialFileAndNoOther) {
     const TempFolder folder;
     for (const char* name : {".0123abcd.partial", ".notes.partial", "0123abcd.partial", ".4567abcd.partial"}) {
         std::ofstream(folder.path() / name) << "half";
@@ -109,7 +108,7 @@ TEST(Random, GivesSplitMix64sPublishedSequence) {
     EXPECT_EQ(random.next_bits(), 3203168211198807973ULL);
 }
 
-TEST(Hasher, SeesAChangeInAnyBlock) {
+TEST(Hasher, DetectsAChangeInAnyBlock) {
     const auto hash_with_one_at = [](int place) {
         Hasher hasher;
         for (int i = 0; i < 3000; ++i) {
@@ -147,9 +146,9 @@ TEST(Math, LookRotationAimsMinusZEvenAlongUp) {
 // The program's own functions replace the C library's for doubles, so its long double ones are the reference.
 TEST(ExactMath, SineAndCosineAreWithinTwoUnitsInTheLastPlace) {
     Random random{1};
-    for (const double reach : {1.0, 10.0, 1e3, 1e6, 1e15}) {
+    for (const double range : {1.0, 10.0, 1e3, 1e6, 1e15}) {
         for (int i = 0; i < 20000; ++i) {
-            const double angle = (random.next() * 2 - 1) * reach;
+            const double angle = (random.next() * 2 - 1) * range;
             const long double sine = std::sin(static_cast<long double>(angle));
             const long double cosine = std::cos(static_cast<long double>(angle));
             ASSERT_LE(std::abs((std::sin(angle) - sine) / sine), 2 * 0x1p-52) << angle;
@@ -159,19 +158,19 @@ TEST(ExactMath, SineAndCosineAreWithinTwoUnitsInTheLastPlace) {
 }
 
 TEST(ExactMath, ExactCasesAreExact) {
-    const auto unknown = [](double number) {
+    const auto opaque = [](double number) {
         const volatile double hidden = number;
         return hidden;
     };
-    EXPECT_EQ(std::cos(unknown(0)), 1);
-    EXPECT_EQ(std::cos(unknown(std::numbers::pi)), -1);
-    EXPECT_EQ(std::sin(unknown(std::numbers::pi / 2)), 1);
-    EXPECT_TRUE(std::isnan(std::sin(unknown(INFINITY))));
-    EXPECT_EQ(std::log10(unknown(1000)), 3);
+    EXPECT_EQ(std::cos(opaque(0)), 1);
+    EXPECT_EQ(std::cos(opaque(std::numbers::pi)), -1);
+    EXPECT_EQ(std::sin(opaque(std::numbers::pi / 2)), 1);
+    EXPECT_TRUE(std::isnan(std::sin(opaque(INFINITY))));
+    EXPECT_EQ(std::log10(opaque(1000)), 3);
     double power = 1;
     for (int exponent = 0; exponent <= 22; ++exponent, power *= 10) {
-        EXPECT_EQ(std::pow(unknown(10), unknown(exponent)), power);
-        EXPECT_EQ(std::pow(unknown(2), unknown(exponent)), 1 << exponent);
+        EXPECT_EQ(std::pow(opaque(10), opaque(exponent)), power);
+        EXPECT_EQ(std::pow(opaque(2), opaque(exponent)), 1 << exponent);
     }
 }
 

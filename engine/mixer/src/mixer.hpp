@@ -1,26 +1,26 @@
 #pragma once
 
-#include "feed.hpp"
+#include "sample_stream.hpp"
 
-#include <cairn/mixer/speaker.hpp>
+#include <cairn/mixer/audio_output.hpp>
 #include <cairn/sound/playback.hpp>
 
 #include <AL/alc.h>
 
 #include <future>
 
-/// All that knows of OpenAL.
+/// The only code that uses OpenAL.
 namespace cairn::audio {
 
 /// An open device. Each voice is used and destroyed while its mixer is current.
 class Mixer {
 public:
     /// Null if there is no device.
-    static std::unique_ptr<Mixer> open(Speaker::Output output);
-    /// For trying again: it prints nothing, and a slow sound server holds up no frame.
+    static std::unique_ptr<Mixer> open(AudioOutput::Target target);
+    /// For retries: it prints nothing, and a slow sound server does not delay a frame.
     static std::future<std::unique_ptr<Mixer>> open_in_background();
 
-    /// On this thread.
+    /// Makes this mixer current on the calling thread.
     void make_current() const;
     /// False once the device is unplugged.
     bool connected() const;
@@ -36,20 +36,20 @@ private:
     std::unique_ptr<ALCcontext, Close> context_;
 };
 
-/// One sound that is being mixed. A feed of one channel is placed in space, and one of two is played as it is.
+/// One sound that is being mixed. A mono stream is positioned in space, and a stereo stream is played directly.
 class Voice {
 public:
-    Voice(Feed::Start start, const Playback& playback);
+    Voice(SampleStream::Start start, const Playback& playback);
     Voice(const Voice&) = delete;
     Voice& operator=(const Voice&) = delete;
     ~Voice();
 
-    void follow(const Playback& playback);
-    bool spatial() const { return feed_.channels() == 1; }
+    void update(const Playback& playback);
+    bool spatial() const { return stream_.channels() == 1; }
     bool finished() const;
 
 private:
-    Feed feed_;
+    SampleStream stream_;
     unsigned buffer_ = 0;
     unsigned source_ = 0;
 };

@@ -13,30 +13,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Of a large file only some pieces are read, so that starting a game does not wait for gigabytes.
+/// Only some pieces of a large file are read, so that starting a game does not wait for gigabytes.
 std::uint64_t digest_of(const fs::path& path) {
-    constexpr std::uintmax_t piece = 1U << 18U;
+    constexpr std::uintmax_t piece_size = 1U << 18U;
     constexpr std::uintmax_t pieces = 64;
     const std::uintmax_t size = stamp_of(path).size;
-    if (size <= piece * pieces) {
+    if (size <= piece_size * pieces) {
         return hash_bytes(read_file(path).value_or(""));
     }
     Hasher hasher;
     hasher.add(size);
     std::ifstream file(path, std::ios::binary);
-    std::string bytes(piece, '\0');
+    std::string bytes(piece_size, '\0');
     for (std::uintmax_t index = 0; index < pieces; ++index) {
-        file.seekg(static_cast<std::streamoff>((size - piece) / (pieces - 1) * index));
-        file.read(bytes.data(), piece);
+        file.seekg(static_cast<std::streamoff>((size - piece_size) / (pieces - 1) * index));
+        file.read(bytes.data(), piece_size);
         hasher.add_text(bytes);
     }
     return hasher.finish();
 }
 
 bool is_content(const std::string& file) {
-    constexpr std::array beside_assets{".lua", ".json", ".bin", ".mtl"};
+    constexpr std::array other_extensions{".lua", ".json", ".bin", ".mtl"};
     const std::string extension = lower_case(fs::path(file).extension().string());
-    return !file.starts_with("tests/") && (type_of_file(file) || std::ranges::contains(beside_assets, extension));
+    return !file.starts_with("tests/") && (type_of_file(file) || std::ranges::contains(other_extensions, extension));
 }
 
 } // namespace

@@ -1,18 +1,18 @@
 #include <cairn/runner/flags.hpp>
 
-#include <cairn/core/system.hpp>
+#include <cairn/core/os/paths.hpp>
 #include <cairn/runner/player.hpp>
 
 namespace cairn {
 namespace {
 
 glm::ivec2 parse_size(const std::string& text) {
-    const std::size_t cross = text.find_first_of("xX");
-    if (cross == std::string::npos) {
+    const std::size_t separator = text.find_first_of("xX");
+    if (separator == std::string::npos) {
         throw CLI::ValidationError("--size", fmt("expected a width and a height, as in 1280x720, got '{}'", text));
     }
-    return {parse_number("--size", text.substr(0, cross), 1, Image::longest_side),
-            parse_number("--size", text.substr(cross + 1), 1, Image::longest_side)};
+    return {parse_number("--size", text.substr(0, separator), 1, Image::longest_side),
+            parse_number("--size", text.substr(separator + 1), 1, Image::longest_side)};
 }
 
 } // namespace
@@ -37,7 +37,7 @@ void add_recording_flags(CLI::App& run, RunOptions& options) {
         run.add_flag("--random-input", options.random_input, "Press keys and move the mouse at random, by --seed");
     run.add_option_function<std::string>(
            "--saves", [&](const std::string& folder) { options.saves = folder; },
-           "Keep saves here (default: in the user's data folder)")
+           "Store saves here (default: in the user's data folder)")
         ->type_name("DIR");
     CLI::Option* load =
         run.add_option("--load", options.load, "Load this save before the first tick")->type_name("SLOT");
@@ -71,7 +71,7 @@ int run_player(int argument_count, char** arguments, SetUp set_up) {
     CLI::App player("Plays the game in this folder.", "play");
     player.set_version_flag("--version", "cairn " CAIRN_VERSION);
     player.footer(exit_codes);
-    RunOptions options{.folder = program_path().parent_path(), .set_up = std::move(set_up)};
+    RunOptions options{.folder = os::program_path().parent_path(), .set_up = std::move(set_up)};
     add_run_flags(player, options);
     add_recording_flags(player, options);
     try {

@@ -3,9 +3,9 @@
 #include <cairn/animation/animation.hpp>
 #include <cairn/assets/images/png.hpp>
 #include <cairn/assets/packs/pack.hpp>
+#include <cairn/core/folders.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/profile.hpp>
-#include <cairn/core/system.hpp>
 #include <cairn/core/version.hpp>
 #include <cairn/runner/outputs.hpp>
 #include <cairn/schema/json.hpp>
@@ -18,20 +18,20 @@
 namespace cairn {
 namespace {
 
-/// Runs `work`, and adds the milliseconds that it took to `samples` if there is anywhere to report them.
-Status timed(bool wanted, std::vector<double>& samples, const auto& work) {
+/// Runs `work`, and adds the milliseconds that it took to `samples` if `enabled`.
+Status timed(bool enabled, std::vector<double>& samples, const auto& work) {
     const auto start = std::chrono::steady_clock::now();
     Status status = work();
-    if (wanted) {
+    if (enabled) {
         samples.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     }
     return status;
 }
 
 /// Zero if there are no samples.
-double quantile(std::vector<double> samples, double share) {
+double quantile(std::vector<double> samples, double fraction) {
     std::ranges::sort(samples);
-    return samples.empty() ? 0 : samples[static_cast<std::size_t>(share * static_cast<double>(samples.size()))];
+    return samples.empty() ? 0 : samples[static_cast<std::size_t>(fraction * static_cast<double>(samples.size()))];
 }
 
 double mean(const std::vector<double>& samples) {
@@ -69,23 +69,23 @@ Status Game::open_assets(const Settings& settings, const std::function<void(cons
     return assets_.open(std::move(library));
 }
 
-Status Game::start_tape(const Settings& settings, const InputRecord& picture) {
+Status Game::start_recording_or_replay(const Settings& settings, const InputRecord& initial_input) {
     if (replayer_) {
         replayer_->start(world_, !options_.unchecked);
         return {};
     }
     if (options_.random_input) {
-        random_input_.emplace(options_.seed, settings.input, picture);
+        random_input_.emplace(options_.seed, settings.input, initial_input);
     }
     if (options_.record.empty() && (options_.headless || options_.start)) {
         return {};
     }
     return recorder_.emplace(world_, options_.record, options_.hash_every)
-        .start({std::string(engine_build()), options_.seed, encode(settings), picture, content_digests(assets_)});
+        .start({std::string(engine_build()), options_.seed, encode(settings), initial_input, content_digests(assets_)});
 }
 
-void Game::record_death(const std::string& cause) {
-    if (const std::string note = recorder_ ? recorder_->died_of(cause) : ""; !note.empty()) {
+void Game::record_abort(const std::string& cause) {
+    if (const std::string note = recorder_ ? recorder_->report_failure(cause) : ""; !note.empty()) {
         log::info(note);
     }
 }
@@ -95,7 +95,7 @@ Status Game::start_scripts(const Settings& settings) {
                                   .jit = options_.jit,
                                   .on_print = on_print,
                                   .live = !options_.headless && !options_.pack,
-                                  .on_timeout = [this](const std::string& error) { record_death(error); }}));
+                                  .on_timeout = [this](const std::string& error) { record_abort(error); }}));
     CAIRN_TRY(options_.start ? options_.start(world_) : load_game(world_, settings));
     if (!options_.load.empty()) {
         const Result<EditOutcome> loaded = edit(edit_by_loading(options_.load));
@@ -105,7 +105,7 @@ Status Game::start_scripts(const Settings& settings) {
     return {};
 }
 
-Status Game::load(const Settings& settings, const InputRecord& picture,
+Status Game::load(const Settings& settings, const InputRecord& initial_input,
                   const std::function<void(const ImportProgress&)>& show_progress) {
     if (!options_.replay.empty()) {
         Result<Replayer> replayer = Replayer::open(options_.replay);
@@ -113,7 +113,7 @@ Status Game::load(const Settings& settings, const InputRecord& picture,
         replayer_ = std::move(*replayer);
     }
     CAIRN_TRY(open_assets(settings, show_progress));
-    world_.input.records.current = replayer_ ? replayer_->header().picture : picture;
+    world_.input.records.current = replayer_ ? replayer_->header().picture : initial_input;
     CAIRN_TRY(set_up_world(world_, settings, jobs_, replayer_ ? replayer_->header().seed : options_.seed));
     Storage& storage = *world_.service<Storage>();
     storage.game = identify_game(settings, assets_);
@@ -121,10 +121,10 @@ Status Game::load(const Settings& settings, const InputRecord& picture,
     if (options_.set_up) {
         CAIRN_TRY(options_.set_up(world_));
     }
-    CAIRN_TRY(start_tape(settings, picture));
-    CAIRN_TRY(noted(start_scripts(settings)));
-    patience_.emplace();
-    last_words_.emplace([this] { record_death("the process was ended in mid-step"); });
+    CAIRN_TRY(start_recording_or_replay(settings, initial_input));
+    CAIRN_TRY(with_recording_note(start_scripts(settings)));
+    graceful_exit_.emplace();
+    abort_handler_.emplace([this] { record_abort("the process was ended during a step"); });
     return after_step();
 }
 
@@ -140,15 +140,15 @@ Result<std::vector<Error>> Game::reload(const std::vector<std::string>& files) {
 }
 
 bool Game::is_over() const {
-    return world_.exit_code || ending::is_asked() || (options_.ticks && steps_ >= *options_.ticks) ||
+    return world_.exit_code || termination::is_requested() || (options_.ticks && steps_ >= *options_.ticks) ||
            (replayer_ && replayer_->next_input() == nullptr);
 }
 
-Status Game::noted(Status status) {
+Status Game::with_recording_note(Status status) {
     if (!status && (recorder_ || replayer_)) {
         Error& error = status.error();
-        const std::string note =
-            recorder_ ? recorder_->died_of(summarize(error)) : replayer_->died_of(summarize(error), steps_);
+        const std::string note = recorder_ ? recorder_->report_failure(summarize(error))
+                                           : replayer_->describe_failure(summarize(error), steps_);
         error.traceback += (error.traceback.empty() || note.empty() ? "" : "\n") + note;
     }
     return status;
@@ -172,9 +172,11 @@ Status Game::tick(const InputRecord& devices) {
     if (recorder_) {
         recorder_->add(recorded::Tick{input});
     }
-    const auto run = [&] { return noted(cairn::tick(world_, input)).and_then([&] { return after_step(); }); };
+    const auto run = [&] {
+        return with_recording_note(cairn::tick(world_, input)).and_then([&] { return after_step(); });
+    };
     CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, run));
-    // Sooner or later it finds the Quit button.
+    // Random input eventually presses a Quit button, which must not end a run of a set length.
     if (random_input_ && options_.ticks && world_.exit_code == 0) {
         CAIRN_TRY(edit(edit_by_going_on()));
     }
@@ -192,7 +194,7 @@ Result<EditOutcome> Game::edit(const Value& change) {
         recorder_->add(recorded::Edit{change});
     }
     Result<EditOutcome> outcome = apply_edit(world_, change);
-    CAIRN_TRY(noted(outcome.transform([](const EditOutcome&) {})));
+    CAIRN_TRY(with_recording_note(outcome.transform([](const EditOutcome&) {})));
     if (interpolator_) {
         interpolator_->capture();
     }
@@ -203,33 +205,33 @@ Status Game::end_replay() {
     if (replayer_) {
         CAIRN_TRY(replayer_->check_ending(steps_));
         world_.service<Storage>()->go_between = nullptr;
-        // Not even what its parts do as they shut down may touch the player's own saves.
+        // Nothing that a replayed game does, even as its parts shut down, may touch the player's own saves.
         world_.service<Storage>()->folder.clear();
         replayer_.reset();
     }
     return {};
 }
 
-Status Game::draw(Renderer& renderer, const Moment& moment) {
+Status Game::draw(Renderer& renderer, const FrameParameters& parameters) {
     const bool measured = !options_.stats.empty();
     return timed(measured, frame_ms_, [&]() -> Status {
-        const Frame frame(world_, moment.pending);
-        if (interpolator_ && moment.blend < 1) {
-            interpolator_->apply(moment.blend);
+        const Frame frame(world_, parameters.pending);
+        if (interpolator_ && parameters.blend < 1) {
+            interpolator_->apply(parameters.blend);
         }
         if (interpolator_) {
-            interpolate_animation(world_, moment.blend);
+            interpolate_animation(world_, parameters.blend);
         }
-        const int lost_before = std::exchange(lost_frames_, 0);
-        CAIRN_TRY(noted(run_phase(world_, Phase::frame_update, moment.dt)));
+        const int failed_before = std::exchange(failed_frames_, 0);
+        CAIRN_TRY(with_recording_note(run_phase(world_, Phase::frame_update, parameters.dt)));
         Result<FrameCounts> counts = renderer.draw({.world = &world_,
-                                                    .size = moment.pending.viewport,
-                                                    .text_scale = moment.text_scale,
-                                                    .overlay = moment.overlay,
-                                                    .meshes = moment.meshes,
+                                                    .size = parameters.pending.viewport,
+                                                    .text_scale = parameters.text_scale,
+                                                    .overlay = parameters.overlay,
+                                                    .meshes = parameters.meshes,
                                                     .wait = measured,
-                                                    .blend = moment.blend});
-        lost_frames_ = counts ? 0 : lost_before + 1;
+                                                    .blend = parameters.blend});
+        failed_frames_ = counts ? 0 : failed_before + 1;
         CAIRN_TRY(counts);
         last_frame_ = *counts;
         return {};
@@ -249,7 +251,7 @@ Status Game::draw_checked(Renderer& renderer) {
 Result<int> Game::finish(Renderer* renderer) {
     CAIRN_TRY(end_replay());
     Status outcome;
-    const auto note = [&](Status status) {
+    const auto collect_error = [&](Status status) {
         if (!status) {
             if (!outcome) {
                 log::error(describe(outcome.error()));
@@ -257,17 +259,17 @@ Result<int> Game::finish(Renderer* renderer) {
             outcome = std::move(status);
         }
     };
-    note(recorder_ ? recorder_->finish() : Status());
+    collect_error(recorder_ ? recorder_->finish() : Status());
     if (!options_.screenshot.empty() && renderer != nullptr) {
         const Result<std::string> png = renderer->read_back().and_then(encode_png);
-        note(png ? write_output(options_.screenshot, png_kind, *png)
-                 : in_file(png.error(), options_.screenshot.string()));
+        collect_error(png ? write_output(options_.screenshot, png_kind, *png)
+                          : in_file(png.error(), options_.screenshot.string()));
     }
     if (!options_.stats.empty()) {
-        note(write_stats(renderer));
+        collect_error(write_stats(renderer));
     }
     // This is where a game saves for the last time.
-    note(noted(shut_down_world(world_)));
+    collect_error(with_recording_note(shut_down_world(world_)));
     CAIRN_TRY(outcome);
     return world_.exit_code.value_or(0);
 }

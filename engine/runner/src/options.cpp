@@ -1,9 +1,9 @@
-// What the flags and cairn.json together ask of each module.
+// Combines the flags and cairn.json into each module's options.
 #include <cairn/runner/game.hpp>
 
 #include <cairn/assets/packs/pack.hpp>
+#include <cairn/core/folders.hpp>
 #include <cairn/core/log.hpp>
-#include <cairn/core/system.hpp>
 #include <cairn/schema/json.hpp>
 
 namespace cairn {
@@ -37,11 +37,11 @@ glm::ivec2 first_size(const RunOptions& options, const Settings& settings) {
 }
 
 LibraryOptions library_options(const RunOptions& options, JobPool& jobs) {
-    const bool caches = !options.pack && !cache_folder().empty();
+    const bool uses_cache = !options.pack && !cache_folder().empty();
     return {.root = options.folder,
             .importers = options.tools.importers,
             .pack = options.pack,
-            .cache = caches ? cache_folder() / "imports" : "",
+            .cache = uses_cache ? cache_folder() / "imports" : "",
             .jobs = &jobs};
 }
 
@@ -53,9 +53,10 @@ RendererOptions renderer_options(const RunOptions& options, const Settings& sett
         Result<MeshCode> code = pack->read(Pack::Section::shader, shader_key(shader)).and_then(mesh_code_from_bytes);
         return code ? code : fail("{}: its compiled form {}", shader.file, code.error().message);
     };
-    const Antialiasing wish = settings.graphics.antialiasing;
+    const Antialiasing requested = settings.graphics.antialiasing;
     return {.window = window,
-            .antialiasing = wish == Antialiasing::automatic ? std::nullopt : std::optional(wish == Antialiasing::msaa),
+            .antialiasing =
+                requested == Antialiasing::automatic ? std::nullopt : std::optional(requested == Antialiasing::msaa),
             .quality = settings.graphics.quality,
             .compile_shader = compile};
 }

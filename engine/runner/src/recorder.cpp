@@ -1,8 +1,8 @@
-#include <cairn/runner/tape.hpp>
+#include <cairn/runner/recorder.hpp>
 
 #include <cairn/core/files.hpp>
+#include <cairn/core/folders.hpp>
 #include <cairn/core/log.hpp>
-#include <cairn/core/system.hpp>
 #include <cairn/runner/outputs.hpp>
 #include <cairn/sim/storage.hpp>
 
@@ -16,13 +16,13 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-/// Also clears out all but the newest few that earlier runs have left.
-fs::path place_in_cache() {
-    constexpr std::size_t most_kept = 20;
+/// A new path for an automatic recording. It also deletes all but the newest of those that earlier runs have left.
+fs::path automatic_recording_path() {
+    constexpr std::size_t max_retained = 20;
     std::error_code ignored;
     const fs::path folder = (cache_folder().empty() ? fs::temp_directory_path(ignored) : cache_folder()) / "recordings";
     const std::vector<std::string> old = list_files(folder, 1);
-    for (std::size_t index = 0; index + most_kept < old.size(); ++index) {
+    for (std::size_t index = 0; index + max_retained < old.size(); ++index) {
         fs::remove(folder / old[index], ignored);
     }
     const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
@@ -32,8 +32,8 @@ fs::path place_in_cache() {
 } // namespace
 
 Recorder::Recorder(World& world, fs::path path, std::optional<int> hash_every)
-    : world_(world), path_(std::move(path)), is_asked_for_(!path_.empty()), hash_every_(hash_every) {
-    path_ = is_asked_for_ ? path_ : place_in_cache();
+    : world_(world), path_(std::move(path)), is_requested_(!path_.empty()), hash_every_(hash_every) {
+    path_ = is_requested_ ? path_ : automatic_recording_path();
     world.service<Storage>()->go_between = [this](const std::string& topic, const Storage::Question& question) {
         Result<Value> answer = question();
         add(recorded::Answer{topic, answer});
@@ -43,7 +43,7 @@ Recorder::Recorder(World& world, fs::path path, std::optional<int> hash_every)
 
 Recorder::~Recorder() {
     world_.service<Storage>()->go_between = nullptr;
-    if (!is_asked_for_ && !died_) {
+    if (!is_requested_ && !has_failed_) {
         std::error_code ignored;
         fs::remove(path_, ignored);
     }
@@ -53,15 +53,15 @@ Status Recorder::start(const RecordingHeader& header) {
     last_flush_ = Clock::now();
     CAIRN_TRY(check_output(path_, recording_kind));
     Status opened = writer_.open(path_, header);
-    // A game goes on without a recording that no one asked for.
-    return opened || !is_asked_for_ ? Status() : in_file(std::move(opened.error()), path_.string());
+    // The game continues if an automatic recording cannot be opened.
+    return opened || !is_requested_ ? Status() : in_file(std::move(opened.error()), path_.string());
 }
 
 void Recorder::flush() {
     last_flush_ = Clock::now();
-    if (Status flushed = writer_.flush(); !flushed && is_asked_for_ && written_) {
-        written_ = in_file(std::move(flushed.error()), path_.string());
-        log::warning(fmt("{}, so the recording ends here", summarize(written_.error())));
+    if (Status flushed = writer_.flush(); !flushed && is_requested_ && write_status_) {
+        write_status_ = in_file(std::move(flushed.error()), path_.string());
+        log::warning(fmt("{}, so the recording ends here", summarize(write_status_.error())));
     }
 }
 
@@ -74,9 +74,9 @@ Status Recorder::after_step(std::int64_t step) {
     if (step >= next_checkpoint_) {
         const Clock::time_point start = Clock::now();
         CAIRN_TRY(add_checkpoint());
-        // Unasked, a large world is hashed seldom enough to take a thousandth of the time.
+        // An automatic recording hashes a large world less often, so that hashing takes a thousandth of the time.
         const double cost = std::chrono::duration<double>(Clock::now() - start).count();
-        const auto seconds = is_asked_for_ ? 1 : static_cast<std::int64_t>(std::ceil(1000 * cost));
+        const auto seconds = is_requested_ ? 1 : static_cast<std::int64_t>(std::ceil(1000 * cost));
         next_checkpoint_ = step + hash_every_.value_or(second * seconds);
     }
     if (step % second == 0 || Clock::now() - last_flush_ > std::chrono::seconds(1)) {
@@ -86,18 +86,18 @@ Status Recorder::after_step(std::int64_t step) {
 }
 
 Status Recorder::finish() {
-    // What parts ask as they shut down is past the end of a replay.
+    // Storage queries that parts make as they shut down are not recorded, because a replay ends before them.
     world_.service<Storage>()->go_between = nullptr;
-    if (!is_asked_for_) {
+    if (!is_requested_) {
         return {};
     }
     CAIRN_TRY(add_checkpoint());
     flush();
-    return written_;
+    return write_status_;
 }
 
-std::string Recorder::died_of(const std::string& error) {
-    if (died_.exchange(true)) {
+std::string Recorder::report_failure(const std::string& error) {
+    if (has_failed_.exchange(true)) {
         return "";
     }
     add(recorded::Failure{error});

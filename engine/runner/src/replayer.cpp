@@ -1,20 +1,22 @@
-#include <cairn/runner/tape.hpp>
+#include <cairn/runner/replayer.hpp>
 
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/version.hpp>
+#include <cairn/runner/digests.hpp>
 #include <cairn/script/edits.hpp>
 #include <cairn/sim/storage.hpp>
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace cairn {
 namespace {
 
-/// The keys that only one has, or that they give different values.
+/// The keys that only one map has, or whose values differ.
 template <class Entries>
-std::vector<std::string> differing(const Entries& first, const Entries& second) {
+std::vector<std::string> differing_keys(const Entries& first, const Entries& second) {
     std::set<std::string> keys;
     for (const auto& [one, other] : {std::pair(&first, &second), {&second, &first}}) {
         for (const auto& [key, value] : *one) {
@@ -36,15 +38,15 @@ Result<Replayer> Replayer::open(const std::filesystem::path& path) {
     return Replayer(std::move(*reader), path.string());
 }
 
-void Replayer::start(World& world, bool must_agree) {
-    must_agree_ = must_agree;
+void Replayer::start(World& world, bool strict) {
+    strict_ = strict;
     world_ = &world;
     if (header().engine != engine_build()) {
         log::warning(fmt("{} was recorded by Cairn {}, and this is {}: it may not replay exactly", file_,
                          header().engine, engine_build()));
     }
     world.service<Storage>()->go_between = [this](const std::string& topic, const Storage::Question& question) {
-        // A recording may lack readings of the clock. The state's hashes then tell whether they mattered.
+        // A recording may lack readings of the clock. The state's hashes then show whether they mattered.
         return topic.starts_with(clock_topic) && !has_answer(topic) ? question() : answer(topic);
     };
     advance();
@@ -53,7 +55,7 @@ void Replayer::start(World& world, bool must_agree) {
 void Replayer::advance() {
     Result<std::optional<RecordedEvent>> read = reader_.next();
     if (!read) {
-        unreadable_ = in_file(read.error(), file_).error();
+        read_error_ = in_file(read.error(), file_).error();
     }
     next_ = std::move(read).value_or(std::nullopt);
 }
@@ -65,7 +67,7 @@ bool Replayer::has_answer(const std::string& topic) const {
 
 Result<Value> Replayer::answer(const std::string& topic) {
     if (!has_answer(topic)) {
-        unexpected_ = unexpected_.empty() ? topic : unexpected_;
+        unanswered_topic_ = unanswered_topic_.empty() ? topic : unanswered_topic_;
         return fail("is not in the recording");
     }
     Result<Value> value = std::move(std::get<recorded::Answer>(*next_).value);
@@ -74,8 +76,8 @@ Result<Value> Replayer::answer(const std::string& topic) {
 }
 
 Status Replayer::after_step(std::int64_t step) {
-    if (const std::string topic = std::exchange(unexpected_, ""); !topic.empty()) {
-        CAIRN_TRY(diverged(step, fmt("the game asked to '{}'", topic)));
+    if (const std::string topic = std::exchange(unanswered_topic_, ""); !topic.empty()) {
+        CAIRN_TRY(report_divergence(step, fmt("the game asked to '{}'", topic)));
     }
     while (next_ && next_input() == nullptr) {
         const RecordedEvent event = std::move(*next_);
@@ -89,13 +91,13 @@ Status Replayer::after_step(std::int64_t step) {
             log::warning(note);
             reloads_ += "\n" + note;
         } else if (const auto* failure = std::get_if<recorded::Failure>(&event)) {
-            log::info(fmt("the recorded run died at tick {}, and this one has not: {}", step, failure->error));
+            log::info(fmt("the recorded run failed at tick {}, and this one has not: {}", step, failure->error));
         } else {
             const std::string& topic = std::get<recorded::Answer>(event).topic;
-            CAIRN_TRY(diverged(step, fmt("the game did not '{}'", topic)));
+            CAIRN_TRY(report_divergence(step, fmt("the game did not '{}'", topic)));
         }
     }
-    return unreadable_ ? std::unexpected(*unreadable_) : Status();
+    return read_error_ ? std::unexpected(*read_error_) : Status();
 }
 
 const InputRecord* Replayer::next_input() const {
@@ -112,7 +114,7 @@ InputRecord Replayer::take_input() {
 Status Replayer::compare(const Checkpoint& recorded, std::int64_t step) {
     const Result<StateHashes> hashes = state_hashes(*world_);
     CAIRN_TRY(hashes);
-    std::vector<std::string> names = differing(recorded, to_checkpoint(*hashes));
+    std::vector<std::string> names = differing_keys(recorded, to_checkpoint(*hashes));
     if (header().engine != engine_build()) {
         // Another version may have properties that this one lacks, and the other way round.
         const Checkpoint now = to_checkpoint(*hashes);
@@ -121,20 +123,21 @@ Status Replayer::compare(const Checkpoint& recorded, std::int64_t step) {
         });
     }
     if (names.empty()) {
-        last_agreed_ = step;
+        last_matching_step_ = step;
         return {};
     }
-    std::string how = fmt("the state differs in {}", join(names));
-    if (last_agreed_ < step - 1) {
-        how += fmt("\nit last agreed at tick {}; record with --hash-every 1 to find the very tick", last_agreed_);
+    std::string detail = fmt("the state differs in {}", join(names));
+    if (last_matching_step_ < step - 1) {
+        detail +=
+            fmt("\nit last agreed at tick {}; record with --hash-every 1 to find the exact tick", last_matching_step_);
     }
-    return diverged(step, how);
+    return report_divergence(step, detail);
 }
 
-std::string Replayer::suspects() const {
+std::string Replayer::describe_changes() const {
     const auto now = content_digests(world_->assets);
     std::string lines = reloads_;
-    for (const std::string& file : differing(header().files, now)) {
+    for (const std::string& file : differing_keys(header().files, now)) {
         const char* change = !now.contains(file) ? "is gone" : header().files.contains(file) ? "has changed" : "is new";
         lines += fmt("\n{} {} since the recording", file, change);
     }
@@ -144,32 +147,34 @@ std::string Replayer::suspects() const {
     return lines;
 }
 
-Status Replayer::diverged(std::int64_t step, const std::string& how) {
+Status Replayer::report_divergence(std::int64_t step, const std::string& detail) {
     if (std::exchange(has_diverged_, true)) {
         return {};
     }
-    const std::string changes = suspects();
+    const std::string changes = describe_changes();
     const std::string hint = "\nno file has changed: does a tick read what frame_update left in a variable?";
-    const Error error{fmt("the replay diverged at tick {}: {}{}", step, how, changes.empty() ? hint : changes), file_};
-    if (!must_agree_) {
+    const Error error{fmt("the replay diverged at tick {}: {}{}", step, detail, changes.empty() ? hint : changes),
+                      file_};
+    if (!strict_) {
         log::warning(summarize(error));
     }
-    return must_agree_ ? std::unexpected(error) : Status();
+    return strict_ ? std::unexpected(error) : Status();
 }
 
-std::string Replayer::died_of(const std::string& error, std::int64_t step) const {
+std::string Replayer::describe_failure(const std::string& error, std::int64_t step) const {
     const auto* failure = next_ ? std::get_if<recorded::Failure>(&*next_) : nullptr;
     return failure != nullptr && failure->error == error
-               ? fmt("The recorded run died of the same error, at tick {}.", step)
-               : fmt("The recorded run did not meet this error at tick {}.{}", step, suspects());
+               ? fmt("The recorded run failed with the same error, at tick {}.", step)
+               : fmt("The recorded run did not have this error at tick {}.{}", step, describe_changes());
 }
 
 Status Replayer::check_ending(std::int64_t step) {
     if (world_->exit_code && next_input() != nullptr) {
-        return diverged(step, "the game has quit");
+        return report_divergence(step, "the game has quit");
     }
-    log::info(fmt("replayed {} ticks; the state {}", step,
-                  last_agreed_ == step ? "agrees" : fmt("was last seen to agree at tick {}", last_agreed_)));
+    log::info(
+        fmt("replayed {} ticks; the state {}", step,
+            last_matching_step_ == step ? "agrees" : fmt("was last seen to agree at tick {}", last_matching_step_)));
     return {};
 }
 

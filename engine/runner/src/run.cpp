@@ -1,8 +1,8 @@
 #include <cairn/runner/game.hpp>
 
 #include <cairn/assets/packs/pack.hpp>
-#include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/termination.hpp>
 #include <cairn/runner/outputs.hpp>
 
 namespace cairn {
@@ -32,7 +32,7 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
 }
 
 int run_game(RunOptions options) {
-    ending::listen();
+    termination::install_handlers();
     std::error_code ignored;
     if (!std::filesystem::is_directory(options.folder, ignored)) {
         log::error(fmt("'{}' is not a folder; a game is a folder with a main.lua, and `cairn new DIR` makes one",
@@ -43,7 +43,7 @@ int run_game(RunOptions options) {
         log::error(describe(allowed.error()));
         return 1;
     }
-    // A program with no importers has nothing else to play.
+    // A program with no importers can only play a pack.
     if (std::filesystem::exists(options.folder / pack_file, ignored) || options.tools.importers.image == nullptr) {
         Result<std::shared_ptr<const Pack>> pack = Pack::open(options.folder / pack_file);
         if (!pack) {
@@ -57,9 +57,9 @@ int run_game(RunOptions options) {
     if (!exit_code) {
         log::error(describe(exit_code.error()));
     }
-    // In a window an interrupt is one more way to close it.
+    // In a window an interrupt is a normal way to close it, so the exit code stands.
     if (options.headless) {
-        ending::pass_on();
+        termination::exit_if_requested();
     }
     return exit_code.value_or(1);
 }

@@ -1,16 +1,17 @@
-#include "banner.hpp"
-#include "watcher.hpp"
+#include "error_banner.hpp"
+#include "file_watcher.hpp"
 #include <cairn/runner/game.hpp>
 
-#include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>
-#include <cairn/mixer/speaker.hpp>
+#include <cairn/core/termination.hpp>
+#include <cairn/mixer/audio_output.hpp>
 #include <cairn/runner/outputs.hpp>
 #include <cairn/runner/tool_overlay.hpp>
 #include <cairn/window/window.hpp>
 
 #include <algorithm>
 #include <chrono>
+#include <thread>
 
 namespace cairn {
 namespace {
@@ -24,10 +25,11 @@ fs::path resolved(const fs::path& folder) {
     return fs::weakly_canonical(folder, ignored);
 }
 
-/// A window that plays the game and reloads what is saved. After an error it shows that until a file is saved.
-class Player {
+/// Runs the game in a window, and reloads files that are saved. After an error it shows the error until a file is
+/// saved, and then restarts the game.
+class WindowedRunner {
 public:
-    Player(const RunOptions& options, JobPool& jobs, Window& window, Renderer& renderer)
+    WindowedRunner(const RunOptions& options, JobPool& jobs, Window& window, Renderer& renderer)
         : options_(options), jobs_(jobs), window_(window), renderer_(renderer), root_(resolved(options.folder)) {
         if (!options.pack) {
             watcher_.emplace(root_, options.lone_file.empty() ? 32 : 1);
@@ -41,37 +43,37 @@ public:
     Result<int> run(Result<Settings> settings) {
         while (true) {
             Result<std::optional<int>> ended = settings.and_then([&](const Settings& each) { return play(each); });
-            // A run of a set length, or one whose window is closed, has no one to wait for.
+            // After an error, a replay, a run of a set length or a closed window does not wait for a fix.
             if (ended ? ended->has_value() : options_.ticks || !options_.replay.empty() || !poll()) {
                 return ended.transform([](std::optional<int> exit_code) { return *exit_code; });
             }
             if (!ended) {
                 log::error(describe(ended.error()));
-                CAIRN_TRY(show_until_saved(ended.error()));
+                CAIRN_TRY(show_error_until_saved(ended.error()));
             }
             if (!open_) {
                 return 1;
             }
             log::info("a file was saved: starting again");
             settings = settings_for(options_);
-            keep_last_recording();
+            choose_next_recording_path();
         }
     }
 
 private:
-    bool poll() { return open_ = open_ && window_.poll(input_) && !ending::is_asked(); }
+    bool poll() { return open_ = open_ && window_.poll(input_) && !termination::is_requested(); }
 
     void watch(const std::vector<fs::path>& folders) {
         if (watcher_) {
-            watcher_->watch_also(folders);
-            // Loading may have written these, which is no reason to start again after an error.
+            watcher_->set_extra_folders(folders);
+            // Loading may have written these, which is no reason to restart after an error.
             for (const fs::path& folder : folders) {
-                watcher_->accept(folder / "assets.json");
+                watcher_->mark_unchanged(folder / "assets.json");
             }
         }
     }
 
-    /// Without what the run itself writes.
+    /// The changed files, except those that the run itself writes.
     std::set<fs::path> take_changes() {
         std::set<fs::path> changes = watcher_ ? watcher_->take_changes() : std::set<fs::path>();
         std::erase_if(changes, [&](const fs::path& file) {
@@ -81,19 +83,19 @@ private:
         return changes;
     }
 
-    /// A new start is recorded beside the last one, not over it, under the next number that no other kind of file has.
-    void keep_last_recording() {
+    /// A restart does not overwrite the last recording. It uses the next number that no other kind of file has.
+    void choose_next_recording_path() {
         if (first_recording_.empty() || is_stream(first_recording_)) {
             return;
         }
         do {
-            const std::string name = fmt("{}-{}", first_recording_.stem().string(), ++starts_);
+            const std::string name = fmt("{}-{}", first_recording_.stem().string(), ++run_count_);
             options_.record.replace_filename(name + first_recording_.extension().string());
         } while (!check_output(options_.record, recording_kind));
         log::info(fmt("recording to {}", options_.record.string()));
     }
 
-    /// Gives the exit code, or nothing if the game must start again.
+    /// Returns the exit code, or nothing if the game must restart.
     Result<std::optional<int>> play(const Settings& settings) {
         window_.set_title(options_.title.empty() ? settings.title : options_.title);
         Game game(options_, jobs_);
@@ -102,19 +104,19 @@ private:
         }
         loading_ = true;
         const Status loaded =
-            game.load(settings, window_.first_input(), [&](const ImportProgress& step) { show(step); });
+            game.load(settings, window_.initial_input(), [&](const ImportProgress& step) { show_progress(step); });
         loading_ = false;
         watch(game.world().assets.folders());
         CAIRN_TRY(loaded);
-        game.interpolate();
+        game.enable_interpolation();
 
         reload_errors_.clear();
         last_frame_ = Clock::now();
-        owed_ = 0;
+        accumulator_ = 0;
         while (poll() && !game.is_over()) {
-            const Result<bool> goes_on = reload(game);
-            CAIRN_TRY(goes_on);
-            if (!*goes_on) {
+            const Result<bool> can_continue = reload(game);
+            CAIRN_TRY(can_continue);
+            if (!*can_continue) {
                 return std::nullopt;
             }
             CAIRN_TRY(advance(game));
@@ -126,7 +128,7 @@ private:
         return game.finish(&renderer_);
     }
 
-    /// False if the settings have changed, which only a new start can take in.
+    /// Returns false if the settings have changed, which needs a restart.
     Result<bool> reload(Game& game) {
         const std::set<fs::path> changes = take_changes();
         if (changes.empty() || game.is_replaying()) {
@@ -148,7 +150,7 @@ private:
             reload_errors_.push_back(settings.error());
         }
         next_banner_ = {};
-        // The time that it took is not made up for.
+        // The simulation does not catch up on the time that reloading took.
         last_frame_ = Clock::now();
         return true;
     }
@@ -165,44 +167,45 @@ private:
         next_banner_ = Clock::now() + std::chrono::milliseconds(250);
     }
 
-    /// Lets the tool overlay see the game, and makes the edits that it asks for.
-    Result<ToolOverlay::Wishes> consult(Game& game, double elapsed) {
+    /// Updates the tool overlay, and applies the edits that it requests.
+    Result<ToolOverlay::Wishes> update_tool_overlay(Game& game, double elapsed) {
         if (!tool_overlay_) {
             return {};
         }
-        ToolOverlay::Wishes wishes =
+        ToolOverlay::Wishes requests =
             tool_overlay_->look({game.world(), window_.size(), window_.scale(), elapsed, game.last_frame()});
-        window_.want_pointer(wishes.needs_pointer);
-        window_.want_text(wishes.needs_text);
-        for (const Value& edit : wishes.edits) {
+        window_.request_free_pointer(requests.needs_pointer);
+        window_.request_text_input(requests.needs_text);
+        for (const Value& edit : requests.edits) {
             const Result<EditOutcome> outcome = game.edit(edit);
             CAIRN_TRY(outcome);
             if (!outcome->text.empty()) {
                 tool_overlay_->hear(outcome->text, outcome->refused);
             }
         }
-        return wishes;
+        return requests;
     }
 
-    Status run_ticks(Game& game, double elapsed, const ToolOverlay::Wishes& wishes) {
+    Status run_ticks(Game& game, double elapsed, const ToolOverlay::Wishes& requests) {
         // A machine that cannot keep up slows the game down, instead of falling ever further behind.
-        constexpr double most_owed = 0.25;
-        constexpr Seconds most_work(0.1);
+        constexpr double max_backlog = 0.25;
+        constexpr Seconds max_tick_time(0.1);
 
-        for (int step = 0; step < wishes.steps && !game.is_over(); ++step) {
+        for (int step = 0; step < requests.steps && !game.is_over(); ++step) {
             CAIRN_TRY(game.tick(input_.next_tick()));
         }
         const double dt = game.world().tick_length;
-        if (wishes.pace == 0) {
-            // So that the last tick is what shows, and clicks do not pile up.
-            owed_ = dt;
+        if (requests.pace == 0) {
+            // While paused, frames show the last tick and input does not accumulate.
+            accumulator_ = dt;
             input_.discard();
             return {};
         }
-        owed_ = std::min(owed_ + elapsed * wishes.pace, most_owed * std::max(wishes.pace, 1.0) + dt);
-        while (owed_ >= dt && !game.is_over() && Clock::now() - last_frame_ < most_work) {
+        accumulator_ =
+            std::min(accumulator_ + elapsed * requests.pace, max_backlog * std::max(requests.pace, 1.0) + dt);
+        while (accumulator_ >= dt && !game.is_over() && Clock::now() - last_frame_ < max_tick_time) {
             CAIRN_TRY(game.tick(input_.next_tick()));
-            owed_ -= dt;
+            accumulator_ -= dt;
         }
         return {};
     }
@@ -210,34 +213,35 @@ private:
     /// Runs the ticks that have come due, and draws one frame.
     Status advance(Game& game) {
         // Nothing waits for the display while the window is hidden.
-        constexpr Seconds shortest_frame(0.002);
+        constexpr Seconds min_frame_time(0.002);
 
-        std::this_thread::sleep_for(shortest_frame - (Clock::now() - last_frame_));
+        std::this_thread::sleep_for(min_frame_time - (Clock::now() - last_frame_));
         const Clock::time_point now = Clock::now();
         const double elapsed = Seconds(now - std::exchange(last_frame_, now)).count();
-        const Result<ToolOverlay::Wishes> wishes = consult(game, elapsed);
-        CAIRN_TRY(wishes);
-        CAIRN_TRY(run_ticks(game, elapsed, *wishes));
+        const Result<ToolOverlay::Wishes> requests = update_tool_overlay(game, elapsed);
+        CAIRN_TRY(requests);
+        CAIRN_TRY(run_ticks(game, elapsed, *requests));
         if (now >= next_banner_) {
             update_banner(game);
         }
-        window_.follow(game.world());
-        speaker_.follow(game.world());
-        const double blend = std::min(owed_ / game.world().tick_length, 1.0);
-        return draw(game, {input_.pending(), elapsed, window_.scale(), blend, banner_.overlay(), wishes->meshes});
+        window_.update(game.world());
+        audio_.update(game.world());
+        const double blend = std::min(accumulator_ / game.world().tick_length, 1.0);
+        return draw(game, {input_.pending(), elapsed, window_.scale(), blend, banner_.overlay(), requests->meshes});
     }
 
-    /// A GPU may be short of memory for a moment. If it stays so, the game is sound, and so may end in good order.
-    Status draw(Game& game, const Game::Moment& moment) {
-        constexpr int most_lost = 5;
-        Status drawn = game.draw(renderer_, moment);
-        if (game.lost_frames() == 0) {
+    /// Drops a frame if the GPU is briefly short of memory. If that lasts, the game shuts down normally, because its
+    /// state is still valid.
+    Status draw(Game& game, const Game::FrameParameters& parameters) {
+        constexpr int max_failed_frames = 5;
+        Status drawn = game.draw(renderer_, parameters);
+        if (game.failed_frames() == 0) {
             return drawn;
         }
-        if (game.lost_frames() == 1) {
-            log::warning(fmt("a frame was left out: {}", summarize(drawn.error())));
+        if (game.failed_frames() == 1) {
+            log::warning(fmt("a frame was dropped: {}", summarize(drawn.error())));
         }
-        if (game.lost_frames() < most_lost) {
+        if (game.failed_frames() < max_failed_frames) {
             return {};
         }
         if (const Result<int> finished = game.finish(nullptr); !finished) {
@@ -251,18 +255,18 @@ private:
             .transform([](const FrameCounts&) {});
     }
 
-    void show(const ImportProgress& progress) {
+    void show_progress(const ImportProgress& progress) {
         // An import cannot be stopped half way, and a game that has not started has nothing to lose.
         if (!poll() && loading_) {
-            ending::now(0);
+            termination::exit_now(0);
         }
-        // A picture that cannot be drawn is met again by the next frame.
+        // A picture that cannot be drawn fails again in the next frame, which reports it.
         std::ignore = draw_page(
             std::array{Text{.text = describe(progress), .anchor = Anchor::center, .offset = {0, 0}, .size = 22}});
     }
 
     /// Returns when a file has changed or the window is closed.
-    Status show_until_saved(const Error& error) {
+    Status show_error_until_saved(const Error& error) {
         constexpr Seconds between_frames(0.05);
         const std::array page{
             Text{.text = "The game has stopped", .offset = {32, 24}, .size = 28, .color = {1, 0.25, 0.2}},
@@ -271,7 +275,7 @@ private:
                  .size = 19},
         };
         window_.release_pointer();
-        speaker_.silence();
+        audio_.stop_all();
         while (poll() && take_changes().empty()) {
             // What is pressed meanwhile must not reach the next run.
             input_.discard();
@@ -283,24 +287,24 @@ private:
 
     RunOptions options_;
     fs::path first_recording_ = options_.record;
-    int starts_ = 1;
+    int run_count_ = 1;
     JobPool& jobs_;
     Window& window_;
     Renderer& renderer_;
     fs::path root_;
-    /// Started before anything is loaded, so that a file which was read half written counts as saved once it is whole.
-    std::optional<Watcher> watcher_;
+    /// Started before loading, so that a file that was read while half written is reloaded once it is complete.
+    std::optional<FileWatcher> watcher_;
     std::unique_ptr<ToolOverlay> tool_overlay_;
-    Speaker speaker_;
+    AudioOutput audio_;
     InputQueue input_;
     bool open_ = true;
     bool loading_ = false;
     std::vector<Error> reload_errors_;
-    Banner banner_;
+    ErrorBanner banner_;
     Clock::time_point next_banner_;
     Clock::time_point last_frame_;
     /// Seconds that have passed and not yet been simulated.
-    double owed_ = 0;
+    double accumulator_ = 0;
 };
 
 } // namespace
@@ -313,12 +317,13 @@ Result<int> run_windowed(const RunOptions& options, JobPool& jobs) {
     }
     const Settings settings = loaded.value_or(Settings{.title = "Cairn"});
     // `--size` and a recording give the picture's own pixels.
-    const bool scales = !options.size && options.replay.empty();
-    Result<std::unique_ptr<Window>> window = Window::open({settings.title, first_size(options, settings), scales});
+    const bool scale_to_display = !options.size && options.replay.empty();
+    Result<std::unique_ptr<Window>> window =
+        Window::open({settings.title, first_size(options, settings), scale_to_display});
     CAIRN_TRY(window);
     Result<std::unique_ptr<Renderer>> renderer = Renderer::create(renderer_options(options, settings, window->get()));
     CAIRN_TRY(renderer);
-    return Player(options, jobs, **window, **renderer).run(loaded);
+    return WindowedRunner(options, jobs, **window, **renderer).run(loaded);
 }
 
 } // namespace cairn

@@ -40,7 +40,7 @@ KeyboardLayout keyboard_layout() {
         };
         const SDL_Keycode plain = typed(SDL_KMOD_NONE);
         const bool is_character = plain > U' ' && (plain & (SDLK_SCANCODE_MASK | SDLK_EXTENDED_MASK)) == 0;
-        // Players call the top row by its digits, even where those need Shift, as in France.
+        // The top row is named by its digits, even where those need Shift, as in France.
         const bool is_digit =
             key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_0 && typed(SDL_KMOD_LSHIFT) == on_us_keyboard;
         if (is_character && !is_digit && plain != on_us_keyboard) {
@@ -90,10 +90,10 @@ bool is_paste(const SDL_Event& event) {
     if (event.type != SDL_EVENT_KEY_DOWN) {
         return false;
     }
-    const auto holds = [&](SDL_Keymod modifiers) { return (event.key.mod & modifiers) != 0; };
+    const auto is_held = [&](SDL_Keymod modifiers) { return (event.key.mod & modifiers) != 0; };
     // AltGr counts as Ctrl and Alt on some systems, and types a letter.
-    return (event.key.key == SDLK_V && holds(SDL_KMOD_CTRL | SDL_KMOD_GUI) && !holds(SDL_KMOD_ALT)) ||
-           (event.key.key == SDLK_INSERT && holds(SDL_KMOD_SHIFT));
+    return (event.key.key == SDLK_V && is_held(SDL_KMOD_CTRL | SDL_KMOD_GUI) && !is_held(SDL_KMOD_ALT)) ||
+           (event.key.key == SDLK_INSERT && is_held(SDL_KMOD_SHIFT));
 }
 
 } // namespace cairn

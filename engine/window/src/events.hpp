@@ -7,14 +7,14 @@
 
 namespace cairn {
 
-/// As the system has it now.
+/// The system's current keyboard layout.
 KeyboardLayout keyboard_layout();
 
-/// Queues what an event of the keyboard, the mouse or the window means to a game, if anything.
-/// `pixel_density` is the pixels in one unit of SDL's window coordinates.
+/// Translates a keyboard, mouse or window event into game input, and queues it. Other events are ignored.
+/// `pixel_density` is the number of pixels in one unit of SDL's window coordinates.
 void translate_window_event(const SDL_Event& event, double pixel_density, InputQueue& input);
 
-/// Whether it is the press of Ctrl+V, Command+V or Shift+Insert, by the letter on the key.
+/// Whether the event is a press of Ctrl+V, Command+V or Shift+Insert. V is found by the layout, not by its position.
 bool is_paste(const SDL_Event& event);
 
 } // namespace cairn

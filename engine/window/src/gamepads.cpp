@@ -27,10 +27,10 @@ input_event::Axis axis_event(const SDL_GamepadAxisEvent& event, int slot) {
 void Gamepads::translate(const SDL_Event& event, InputQueue& input) {
     switch (event.type) {
     case SDL_EVENT_GAMEPAD_ADDED:
-        plug(event.gdevice.which, input);
+        connect(event.gdevice.which, input);
         break;
     case SDL_EVENT_GAMEPAD_REMOVED:
-        unplug(event.gdevice.which, input);
+        disconnect(event.gdevice.which, input);
         break;
     case SDL_EVENT_GAMEPAD_BUTTON_DOWN:
     case SDL_EVENT_GAMEPAD_BUTTON_UP:
@@ -54,7 +54,7 @@ std::optional<int> Gamepads::slot_of(SDL_JoystickID id) const {
     return found == slots_.end() ? std::nullopt : std::optional<int>(found - slots_.begin());
 }
 
-void Gamepads::plug(SDL_JoystickID id, InputQueue& input) {
+void Gamepads::connect(SDL_JoystickID id, InputQueue& input) {
     if (slot_of(id)) {
         return;
     }
@@ -72,7 +72,7 @@ void Gamepads::plug(SDL_JoystickID id, InputQueue& input) {
     input.push(input_event::Plug{.connected = true, .gamepad = *free});
 }
 
-void Gamepads::unplug(SDL_JoystickID id, InputQueue& input) {
+void Gamepads::disconnect(SDL_JoystickID id, InputQueue& input) {
     if (const std::optional<int> slot = slot_of(id)) {
         slots_[*slot] = {};
         input.push(input_event::Plug{.connected = false, .gamepad = *slot});

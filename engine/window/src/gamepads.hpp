@@ -26,8 +26,8 @@ private:
     };
 
     std::optional<int> slot_of(SDL_JoystickID id) const;
-    void plug(SDL_JoystickID id, InputQueue& input);
-    void unplug(SDL_JoystickID id, InputQueue& input);
+    void connect(SDL_JoystickID id, InputQueue& input);
+    void disconnect(SDL_JoystickID id, InputQueue& input);
 
     std::array<Slot, max_gamepads> slots_;
 };

@@ -1,6 +1,6 @@
 #include <cairn/window/subsystem.hpp>
 
-#include "decorations.hpp"
+#include <cairn/core/os/desktop.hpp>
 
 #include <SDL3/SDL_hints.h>
 #include <SDL3/SDL_init.h>
@@ -14,13 +14,13 @@ bool shows_windows(std::string_view driver) {
     return driver != "offscreen" && driver != "dummy" && driver != "evdev";
 }
 
-/// The user's own `SDL_VIDEO_DRIVER` comes first.
+/// Sets the order in which SDL tries video drivers. The user's `SDL_VIDEO_DRIVER` overrides it.
 void choose_drivers() {
-    if (SDL_getenv("XDG_RUNTIME_DIR") == nullptr && SDL_getenv("WAYLAND_DISPLAY") == nullptr) {
+    if (!os::may_have_wayland_session()) {
         // Where there is no Wayland session, merely trying its driver prints an error.
         SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm,offscreen", SDL_HINT_DEFAULT);
-    } else if (SDL_GetHint(SDL_HINT_VIDEO_DRIVER) == nullptr && wayland_lacks_decorations()) {
-        // This SDL is built without libdecor, so it draws no title bar. Through XWayland the desktop does.
+    } else if (SDL_GetHint(SDL_HINT_VIDEO_DRIVER) == nullptr && os::wayland_lacks_decorations()) {
+        // This SDL is built without libdecor, so it draws no title bar. Under XWayland the desktop draws one.
         SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11,wayland", SDL_HINT_DEFAULT);
     }
 }

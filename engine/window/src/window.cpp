@@ -17,49 +17,49 @@ struct DestroyWindow {
 };
 
 /// SDL gives zero for a scale that it cannot find.
-double or_one(float scale) {
+double scale_or_one(float scale) {
     return scale > 0 ? scale : 1;
 }
 
-/// From pixels of an ordinary display to SDL's window units. Wayland has those already; X11 has real pixels. A window
-/// does not grow past the room on its display.
+/// Converts a size at standard density to SDL's window units. Those are the same on Wayland, but real pixels on X11.
+/// The scaling stops at the display's usable area.
 glm::ivec2 in_window_units(glm::ivec2 size, SDL_DisplayID display) {
-    double scale = or_one(SDL_GetDisplayContentScale(display));
-    if (SDL_Rect room{}; SDL_GetDisplayUsableBounds(display, &room)) {
-        const Vec2 most = Vec2(room.w, room.h) / Vec2(size);
-        scale = std::min(scale, std::max(std::min(most.x, most.y), 1.0));
+    double scale = scale_or_one(SDL_GetDisplayContentScale(display));
+    if (SDL_Rect usable{}; SDL_GetDisplayUsableBounds(display, &usable)) {
+        const Vec2 max_scale = Vec2(usable.w, usable.h) / Vec2(size);
+        scale = std::min(scale, std::max(std::min(max_scale.x, max_scale.y), 1.0));
     }
     return glm::max(glm::round(Vec2(size) * scale), 1.0);
 }
 
 void paste(InputQueue& input) {
     // More than a field can hold, and little enough for a recording.
-    constexpr std::size_t most_bytes = 16384;
+    constexpr std::size_t max_bytes = 16384;
     const std::unique_ptr<char, void (*)(void*)> text(SDL_GetClipboardText(), SDL_free);
     if (text) {
-        input.push(input_event::Text{std::string(std::string_view(text.get()).substr(0, most_bytes))});
+        input.push(input_event::Text{std::string(std::string_view(text.get()).substr(0, max_bytes))});
     }
 }
 
-/// Whether it has been asked for since `done` was. A game that starts again counts from zero.
-bool is_due(const auto& errand, const auto& done) {
-    return errand.number != 0 && errand.number != done.number;
+/// Whether `request` is newer than `applied`. A game that restarts numbers its requests from zero again.
+bool is_pending(const auto& request, const auto& applied) {
+    return request.number != 0 && request.number != applied.number;
 }
 
-/// Only what has changed, so that the player can still leave full screen by the desktop's own means.
-void grant(SDL_Window* window, const WindowWishes& wishes, const WindowWishes& granted) {
-    if (wishes.fullscreen != granted.fullscreen && !SDL_SetWindowFullscreen(window, wishes.fullscreen)) {
+/// Applies only what has changed, so that the player can still leave full screen through the desktop.
+void apply_changes(SDL_Window* window, const WindowWishes& requested, const WindowWishes& applied) {
+    if (requested.fullscreen != applied.fullscreen && !SDL_SetWindowFullscreen(window, requested.fullscreen)) {
         log::warning(fmt("cannot change to or from full screen: {}", SDL_GetError()));
     }
-    if (wishes.resizable != granted.resizable) {
-        SDL_SetWindowResizable(window, wishes.resizable);
+    if (requested.resizable != applied.resizable) {
+        SDL_SetWindowResizable(window, requested.resizable);
     }
-    if (is_due(wishes.resize, granted.resize)) {
-        const glm::ivec2 size = in_window_units(wishes.resize.value, SDL_GetDisplayForWindow(window));
+    if (is_pending(requested.resize, applied.resize)) {
+        const glm::ivec2 size = in_window_units(requested.resize.value, SDL_GetDisplayForWindow(window));
         SDL_SetWindowSize(window, size.x, size.y);
     }
-    if (is_due(wishes.copy, granted.copy)) {
-        SDL_SetClipboardText(wishes.copy.value.c_str());
+    if (is_pending(requested.copy, applied.copy)) {
+        SDL_SetClipboardText(requested.copy.value.c_str());
     }
 }
 
@@ -70,10 +70,10 @@ struct Window::State {
     Subsystem gamepad_support;
     std::unique_ptr<SDL_Window, DestroyWindow> window;
     Gamepads gamepads;
-    WindowWishes granted;
-    bool wants_text = false;
-    bool wants_pointer = false;
-    /// Where an input method was last told to show itself.
+    WindowWishes applied;
+    bool tool_needs_text = false;
+    bool tool_needs_pointer = false;
+    /// The text input area that SDL was last given, beside which an input method appears.
     SDL_Rect typing_area{};
     bool size_reported = false;
     double reported_scale = 1;
@@ -92,8 +92,8 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
         log::warning(gamepads.error().message);
     }
 
-    const glm::ivec2 asked = glm::max(options.size, 1);
-    const glm::ivec2 size = options.scales ? in_window_units(asked, SDL_GetPrimaryDisplay()) : asked;
+    const glm::ivec2 requested = glm::max(options.size, 1);
+    const glm::ivec2 size = options.scale_to_display ? in_window_units(requested, SDL_GetPrimaryDisplay()) : requested;
     constexpr SDL_WindowFlags flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_HIGH_PIXEL_DENSITY;
     state->window.reset(SDL_CreateWindow(options.title.c_str(), size.x, size.y, flags));
     if (!state->window) {
@@ -117,7 +117,7 @@ bool Window::poll(InputQueue& input) {
     SDL_Event event;
     while (SDL_PollEvent(&event)) {
         state_->closing |= event.type == SDL_EVENT_QUIT || event.type == SDL_EVENT_WINDOW_CLOSE_REQUESTED;
-        translate_window_event(event, or_one(SDL_GetWindowPixelDensity(handle())), input);
+        translate_window_event(event, scale_or_one(SDL_GetWindowPixelDensity(handle())), input);
         state_->gamepads.translate(event, input);
         if (is_paste(event) && SDL_TextInputActive(handle())) {
             paste(input);
@@ -130,17 +130,17 @@ void Window::set_title(const std::string& title) {
     SDL_SetWindowTitle(handle(), title.c_str());
 }
 
-void Window::follow(const World& world) {
-    if (const bool held = holds_pointer(world) && !state_->wants_pointer;
+void Window::update(const World& world) {
+    if (const bool held = holds_pointer(world) && !state_->tool_needs_pointer;
         SDL_GetWindowRelativeMouseMode(handle()) != held) {
         SDL_SetWindowRelativeMouseMode(handle(), held);
     }
-    grant(handle(), window_wishes(world), state_->granted);
-    state_->granted = window_wishes(world);
+    apply_changes(handle(), window_wishes(world), state_->applied);
+    state_->applied = window_wishes(world);
 
     const std::optional<ui::Rect> field = typing_area(world);
     if (field) {
-        const double density = or_one(SDL_GetWindowPixelDensity(handle()));
+        const double density = scale_or_one(SDL_GetWindowPixelDensity(handle()));
         const glm::ivec2 corner(field->from / density);
         const glm::ivec2 extent(field->size() / density);
         const SDL_Rect area{corner.x, corner.y, extent.x, extent.y};
@@ -149,17 +149,17 @@ void Window::follow(const World& world) {
             state_->typing_area = area;
         }
     }
-    if (const bool typing = field || state_->wants_text; typing != SDL_TextInputActive(handle())) {
+    if (const bool typing = field || state_->tool_needs_text; typing != SDL_TextInputActive(handle())) {
         (typing ? SDL_StartTextInput : SDL_StopTextInput)(handle());
     }
 }
 
-void Window::want_text(bool wanted) {
-    state_->wants_text = wanted;
+void Window::request_text_input(bool requested) {
+    state_->tool_needs_text = requested;
 }
 
-void Window::want_pointer(bool wanted) {
-    state_->wants_pointer = wanted;
+void Window::request_free_pointer(bool requested) {
+    state_->tool_needs_pointer = requested;
 }
 
 void Window::release_pointer() {
@@ -173,10 +173,10 @@ glm::ivec2 Window::size() const {
 }
 
 double Window::scale() const {
-    return or_one(SDL_GetWindowDisplayScale(handle()));
+    return scale_or_one(SDL_GetWindowDisplayScale(handle()));
 }
 
-InputRecord Window::first_input() const {
+InputRecord Window::initial_input() const {
     return {.viewport = size(), .display_scale = scale(), .layout = keyboard_layout()};
 }
 

@@ -5,7 +5,7 @@
 namespace cairn {
 namespace {
 
-/// What the next tick sees of `events`, on a display with two pixels to a unit.
+/// The input that the next tick gets after `events`, on a display with two pixels to a unit.
 InputRecord after(std::initializer_list<SDL_Event> events) {
     InputQueue input;
     for (const SDL_Event& event : events) {
@@ -30,7 +30,7 @@ int code_of(const char* control) {
     return controls_by_name().at(control).code;
 }
 
-TEST(Events, KeysAreKnownByTheirPlace) {
+TEST(Events, KeysAreIdentifiedByTheirPosition) {
     const InputRecord record = after({key_down(SDL_SCANCODE_W), key_down(SDL_SCANCODE_LSHIFT)});
     EXPECT_TRUE(record.keys[code_of("w")]);
     EXPECT_TRUE(record.keys[code_of("left_shift")]);
@@ -47,7 +47,7 @@ TEST(Events, RepeatsAndKeysWithNoUsageAreDropped) {
     EXPECT_TRUE(record.mouse_buttons.none());
 }
 
-TEST(Events, AClickBringsItsPlaceInPixels) {
+TEST(Events, AClickSetsTheMousePositionInPixels) {
     const InputRecord record = after({click(SDL_BUTTON_RIGHT)});
     EXPECT_EQ(record.mouse_buttons, 1 << code_of("mouse_right"));
     EXPECT_EQ(record.mouse_position, Vec2(60, 80));
@@ -72,7 +72,7 @@ TEST(Events, TypedTextAddsUp) {
     EXPECT_EQ(after({typed, typed}).text, "\u00e9!\u00e9!");
 }
 
-TEST(Events, PasteGoesByTheLetterOnTheKeyAndIsNotAltGr) {
+TEST(Events, PasteFollowsTheLayoutAndIgnoresAltGr) {
     const auto pastes = [](SDL_Keycode key, SDL_Keymod modifiers) {
         return is_paste({.key = {.type = SDL_EVENT_KEY_DOWN, .key = key, .mod = modifiers}});
     };

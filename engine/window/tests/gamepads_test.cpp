@@ -82,7 +82,7 @@ TEST_F(VirtualGamepads, ANewOneTakesTheLowestFreeSlot) {
     EXPECT_FALSE(poll()[2].connected);
 }
 
-TEST_F(VirtualGamepads, ANinthIsLeftAlone) {
+TEST_F(VirtualGamepads, ANinthIsIgnored) {
     for (int count = 0; count < max_gamepads; ++count) {
         attach();
     }

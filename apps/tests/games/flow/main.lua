@@ -1,1 +1,1 @@
--- An empty stage for the tests beside it.
+-- An empty game for the tests beside it.

@@ -1,4 +1,4 @@
--- One description for each kind of thing. `n` is never the same twice, so that whatever is kept by name or value shows.
+-- One description for each kind of thing. `n` never repeats, so anything retained by name or value shows as growth.
 local function spot()
   return vec3(math.random() * 4 - 2, 1 + math.random() * 2, math.random() * 4 - 2)
 end

@@ -3,7 +3,7 @@ local things = require("things")
 
 local Director = cairn.part("Director")
 
--- In a global, which neither a load nor a reload takes back.
+-- In a global, which neither a load nor a reload resets.
 Soak = Soak or { steps = 0, loads = 0, made = {} }
 
 local function make(n)

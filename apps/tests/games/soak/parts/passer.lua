@@ -1,4 +1,4 @@
--- Something that comes and goes, with timers that do not all run out before it does.
+-- A short-lived entity, which is destroyed while some of its timers are still pending.
 local Passer = cairn.part("Passer", {
   touches = 0,
   pace = 1.0,

@@ -9,8 +9,8 @@
 
 namespace cairn {
 
-/// Copied byte for byte, in the processor's own little-endian order. Give it no padding, so that equal state gives
-/// equal bytes.
+/// A type that is copied byte for byte, in the processor's little-endian order. It must have no padding, so that equal
+/// state gives equal bytes.
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T>;
 
@@ -21,7 +21,7 @@ public:
         (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
     }
 
-    /// Seven bits to a byte, lowest first.
+    /// A variable-length integer (LEB128): seven bits in each byte, lowest first.
     void put_count(std::uint64_t count) {
         for (; count >= 0x80; count >>= 7) {
             bytes.push_back(static_cast<char>(count | 0x80));
@@ -40,7 +40,7 @@ public:
     std::string bytes;
 };
 
-/// Reads untrusted bytes. Past their end it gives zeros and empty lists, and `ok` is false from then on.
+/// Reads untrusted bytes. Past their end it returns zeros and empty lists, and `ok` is false from then on.
 class ByteReader {
 public:
     explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
@@ -87,7 +87,8 @@ public:
         return 0;
     }
 
-    /// The count of a list whose items take at least `item_size` bytes each, so that it is safe to allocate for.
+    /// Reads the count of a list whose items take at least `item_size` bytes each. A count that the remaining bytes
+    /// cannot hold is an error, so the result is safe to allocate for.
     std::size_t get_length(std::size_t item_size = 1) {
         const std::uint64_t count = get_count();
         if (count > rest_.size() / item_size) {

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// A handle to an entity. Its index is used again after it is destroyed; its generation is not.
+/// A handle to an entity. The index is reused after the entity is destroyed, but with a new generation.
 struct Entity {
     std::uint32_t index = 0;
     /// Zero for "no entity".

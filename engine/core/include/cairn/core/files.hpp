@@ -7,25 +7,25 @@
 
 namespace cairn {
 
-/// Refuses the note that Git LFS leaves in place of a file that it has not fetched, by a file's first 23 bytes or more.
-/// The functions that read do so themselves.
+/// Fails for the pointer that Git LFS leaves in place of a file that it has not fetched. `start` is the file's first 23
+/// bytes or more. `read_file` and `read_text` make this check themselves.
 Status check_not_lfs_pointer(std::string_view start);
 
-/// Errors from these functions give the cause alone: the caller knows by which name the user knows the file.
+/// Errors from these functions give only the cause: the caller adds the name that the user knows the file by.
 Result<std::string> read_file(const std::filesystem::path& path);
 
-/// A text file as UTF-8 with no byte-order mark, whether it was saved as UTF-8 or as marked UTF-16.
+/// A text file as UTF-8 with no byte-order mark, whether it was saved as UTF-8 or as UTF-16 with such a mark.
 Result<std::string> read_text(const std::filesystem::path& path);
 
-/// Replaces the file in one step, so that a failure leaves the old one whole. Makes missing folders.
+/// Replaces the file atomically, so that a failure leaves the old one intact. Creates missing folders.
 Status write_file(const std::filesystem::path& path, std::string_view contents);
 
-/// The same, and on the disk when it returns, so that it outlasts a power cut too.
+/// Like `write_file`, but waits until the data is on the disk, so that it also survives a power cut.
 Status write_file_durably(const std::filesystem::path& path, std::string_view contents);
 
 /// Every file under `root`, sorted, as relative paths with forward slashes. Names that start with a dot are left out.
 /// Links are followed, except those that loop.
-std::vector<std::string> list_files(const std::filesystem::path& root, int deepest = 32);
+std::vector<std::string> list_files(const std::filesystem::path& root, int max_depth = 32);
 
 struct Listing {
     std::vector<std::string> files;
@@ -33,10 +33,10 @@ struct Listing {
     std::vector<std::string> loops;
 };
 
-/// What `list_files` gives, and the links that it does not follow.
-Listing list_folder(const std::filesystem::path& root, int deepest = 32);
+/// The result of `list_files`, and the links that it does not follow.
+Listing list_folder(const std::filesystem::path& root, int max_depth = 32);
 
-/// What changes when a file is saved.
+/// A file's size and modification time, which show whether it has changed.
 struct FileStamp {
     std::uintmax_t size = 0;
     std::filesystem::file_time_type written;
@@ -44,7 +44,7 @@ struct FileStamp {
     bool operator==(const FileStamp&) const = default;
 };
 
-/// Zeros for a file that is not there.
+/// Zeros for a file that does not exist.
 FileStamp stamp_of(const std::filesystem::path& path);
 
 } // namespace cairn

@@ -15,14 +15,14 @@ public:
 
     int threads() const { return threads_; }
 
-    /// Runs `job` on a worker soon, or here and now if there is only the calling thread.
+    /// Runs `job` on a worker soon, or immediately on the calling thread if there are no workers.
     void submit(std::function<void()> job);
 
     /// Calls `job` with each index below `count`, on this thread and the workers, and returns when all are done.
     void for_each(std::size_t count, const std::function<void(std::size_t)>& job);
 
-    /// Until this long from now, a worker that runs out of jobs keeps looking instead of sleeping. That bridges the
-    /// short gaps in heavy work: one that slept may wake on another core, with a cold cache.
+    /// For this long from now, a worker that runs out of jobs spins instead of sleeping. That bridges the short gaps in
+    /// heavy work, where a worker that slept may wake on another core, with a cold cache.
     void stay_awake_for(std::chrono::microseconds time);
 
 private:

@@ -2,7 +2,8 @@
 
 #include <string_view>
 
-/// The log is standard error, a whole line at a time, from any thread. Standard output belongs to the game's `print`.
+/// The log goes to standard error, one complete line at a time, from any thread. Standard output is for the game's
+/// `print`.
 namespace cairn::log {
 
 void info(std::string_view message);

@@ -50,7 +50,7 @@ inline Affine compose(const Affine& outer, const Affine& inner) {
     return {axes * inner[0], axes * inner[1], axes * inner[2], axes * inner[3] + outer[3]};
 }
 
-/// Whether the axes are at right angles to each other, as those of any one pose are. If not, they are sheared.
+/// Whether the axes are at right angles to each other, as those of a single `Pose` are. If not, they are sheared.
 bool has_square_axes(const Mat3& axes);
 
 /// The rotation that turns -Z to `direction` and keeps +Y as near to `up` as it can. Neither may be zero.

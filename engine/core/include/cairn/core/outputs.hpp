@@ -4,18 +4,18 @@
 
 #include <filesystem>
 
-// Files that are written where the user says. Each replaces only an earlier file of its own kind. Errors name the file.
+// Output files, whose paths the user chooses. Each may replace only a file of its own kind. Errors name the file.
 namespace cairn {
 
 struct OutputKind {
     /// With its article, as in "a recording".
     std::string_view name;
-    /// Whether a file is one, from its first 4 KiB.
-    bool (*is_one)(std::string_view start);
+    /// Whether a file is of this kind, judged by its first 4 KiB.
+    bool (*matches)(std::string_view start);
 };
 
-/// A pipe, a terminal, `/dev/null`, or a file that is already open such as `/dev/stdout`. It is added to, never
-/// replaced.
+/// Whether the path is a pipe, a terminal, `/dev/null`, or a file that is already open such as `/dev/stdout`. A stream
+/// is appended to, never replaced.
 bool is_stream(const std::filesystem::path& path);
 
 /// Fails unless the path names nothing, a stream, an empty file or a file of this kind. An empty path is no output.
@@ -26,7 +26,7 @@ struct Output {
     OutputKind kind;
 };
 
-/// For a command's start: `check_output` for each, and no two of them are one file.
+/// Calls `check_output` for each, and fails if two are the same file. A command calls it before it does any work.
 Status check_outputs(std::initializer_list<Output> outputs);
 
 /// `check_output`, then `write_file`.

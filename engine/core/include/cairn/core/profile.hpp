@@ -17,7 +17,7 @@ public:
     struct Row {
         Group group = Group::system;
         std::string name;
-        /// Milliseconds, in a ring whose newest is at `Profile::newest`.
+        /// Milliseconds, in a ring buffer whose newest sample is at `Profile::newest`.
         std::array<float, history> samples{};
     };
 
@@ -33,7 +33,7 @@ private:
     std::size_t newest_ = 0;
 };
 
-/// Times its own life for the profile if there is one, and for Tracy in a build with `CAIRN_TRACY`.
+/// Times a scope. The time goes to the profile if there is one, and to Tracy in a build with `CAIRN_TRACY`.
 class Zone {
 public:
     Zone(Profile* profile, Profile::Group group, std::string_view name);
@@ -46,8 +46,8 @@ private:
     Profile::Group group_;
     std::string_view name_;
     std::int64_t start_ns_ = 0;
-    /// Tracy's context, whose header stays out of this one.
-    [[maybe_unused]] std::uint64_t traced_ = 0;
+    /// A `TracyCZoneCtx`, stored as an integer so that this header does not include Tracy's.
+    [[maybe_unused]] std::uint64_t tracy_context_ = 0;
 };
 
 } // namespace cairn

@@ -10,7 +10,7 @@ namespace cairn {
 
 std::string format_arguments(std::string_view pattern, std::format_args arguments);
 
-/// `std::format`, with its machinery compiled once instead of in every file that uses it.
+/// `std::format`, with its implementation compiled once instead of in every file that uses it.
 template <class... Arguments>
 std::string fmt(std::format_string<const Arguments&...> pattern, const Arguments&... arguments) {
     return format_arguments(pattern.get(), std::make_format_args(arguments...));
@@ -28,7 +28,8 @@ std::string join(auto&& texts, std::string_view separator = ", ") {
     return joined;
 }
 
-/// Insertions, deletions, changes and swaps of neighbours that turn one name into the other, ignoring case.
+/// The number of insertions, deletions, substitutions and adjacent swaps that turn one name into the other, ignoring
+/// case.
 std::size_t edit_distance(std::string_view from, std::string_view to);
 
 /// The end of a message about an unknown name: the valid name nearest to it, else a short list of them all, else "".

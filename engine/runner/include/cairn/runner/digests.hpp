@@ -4,13 +4,13 @@
 
 namespace cairn {
 
-/// By path from the game's folder.
+/// Hashes of files' contents, by path from the game's folder.
 using Digests = std::map<std::string, std::uint64_t>;
 
-/// Of each of the game's scripts, settings and assets. A packed game gives those of the files that it was made from.
+/// The digests of the game's scripts, settings and assets. For a packed game, those of the files it was made from.
 Digests content_digests(const AssetLibrary& assets);
 
-/// For a pack.
+/// The form in which a pack stores them.
 std::string to_bytes(const Digests& digests);
 Digests digests_from(std::string_view bytes);
 

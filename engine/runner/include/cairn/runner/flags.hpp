@@ -12,28 +12,28 @@ namespace cairn {
 inline constexpr const char* exit_codes = "Exit codes: 0 success, 1 the game or its content failed, 2 wrong usage.";
 inline constexpr int wrong_usage = 2;
 
-/// CLI11's own reading takes "010" for 8, and lets a number that is too large become the largest.
+/// Replaces CLI11's parser, which reads "010" as octal and clamps a number that is too large.
 template <class Number>
-Number parse_number(const std::string& flag, const std::string& text, Number least, Number most) {
+Number parse_number(const std::string& flag, const std::string& text, Number min, Number max) {
     Number number = 0;
     const char* end = text.data() + text.size();
     if (const auto parsed = std::from_chars(text.data(), end, number);
-        parsed.ec != std::errc() || parsed.ptr != end || number < least || number > most) {
-        throw CLI::ValidationError(flag, fmt("expected a whole number from {} to {}, got '{}'", least, most, text));
+        parsed.ec != std::errc() || parsed.ptr != end || number < min || number > max) {
+        throw CLI::ValidationError(flag, fmt("expected a whole number from {} to {}, got '{}'", min, max, text));
     }
     return number;
 }
 
 template <class Number>
-void add_number(CLI::App& command, const std::string& flag, auto& target, Number least, Number most,
+void add_number(CLI::App& command, const std::string& flag, auto& target, Number min, Number max,
                 const std::string& help) {
-    const auto read = [=, &target](const std::string& text) { target = parse_number(flag, text, least, most); };
+    const auto read = [=, &target](const std::string& text) { target = parse_number(flag, text, min, max); };
     command.add_option_function<std::string>(flag, read, help)->type_name("N");
 }
 
-/// Threads and the JIT.
+/// Adds the flags for threads and the JIT.
 void add_engine_flags(CLI::App& run, RunOptions& options);
-/// Those, and how long to run and what to write.
+/// Adds the engine flags, and those for how long to run and which files to write.
 void add_run_flags(CLI::App& run, RunOptions& options);
 void add_recording_flags(CLI::App& run, RunOptions& options);
 

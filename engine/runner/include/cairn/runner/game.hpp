@@ -1,9 +1,10 @@
 #pragma once
 
-#include <cairn/runner/tape.hpp>
-
-#include <cairn/core/ending.hpp>
+#include <cairn/core/termination.hpp>
 #include <cairn/render/renderer.hpp>
+#include <cairn/runner/digests.hpp>
+#include <cairn/runner/recorder.hpp>
+#include <cairn/runner/replayer.hpp>
 #include <cairn/runner/run.hpp>
 #include <cairn/script/edits.hpp>
 #include <cairn/sim/random_input.hpp>
@@ -11,13 +12,13 @@
 
 namespace cairn {
 
-/// The game's own, or those of the recording that is to be replayed.
+/// The game's settings, or those of the recording that is to be replayed.
 Result<Settings> settings_for(const RunOptions& options);
 
 /// The picture's size that a run starts with.
 glm::ivec2 first_size(const RunOptions& options, const Settings& settings);
 
-/// With the user's cache.
+/// The asset library's options for a run, including the user's import cache.
 LibraryOptions library_options(const RunOptions& options, JobPool& jobs);
 
 RendererOptions renderer_options(const RunOptions& options, const Settings& settings, Window* window);
@@ -29,74 +30,74 @@ class Game {
 public:
     Game(const RunOptions& options, JobPool& jobs);
 
-    /// Long imports are logged, and given to `show_progress` if there is one. Until it returns there is nothing to
+    /// Long imports are logged, and passed to `show_progress` if there is one. Until it returns there is nothing to
     /// lose, so an interrupt ends the process at once.
-    Status load(const Settings& settings, const InputRecord& picture,
+    Status load(const Settings& settings, const InputRecord& initial_input,
                 const std::function<void(const ImportProgress&)>& show_progress = {});
 
-    /// Between ticks, in a window. See `reload_game`.
+    /// Call it between ticks, and only in a windowed run. See `reload_game`.
     Result<std::vector<Error>> reload(const std::vector<std::string>& files);
 
-    /// Before `load`. It gets what the game prints, as standard output does.
+    /// Set it before `load`. It receives what the game prints, which also goes to standard output.
     std::function<void(std::string_view)> on_print;
 
     World& world() { return world_; }
     const FrameCounts& last_frame() const { return last_frame_; }
 
-    /// Whether the game has quit, has been interrupted, has had the ticks that were asked for, or has come to the end
-    /// of its recording.
+    /// Whether the game has quit, has been interrupted, has run the requested ticks, or has reached the end of its
+    /// recording.
     bool is_over() const;
-    /// The ticks of this run, which a save that is loaded does not change.
+    /// The number of ticks in this run. Unlike the world's tick count, it does not change when a save is loaded.
     std::int64_t steps() const { return steps_; }
     bool is_replaying() const { return replayer_.has_value(); }
 
-    /// A replay and random input take the place of `devices`.
+    /// `devices` is ignored during a replay, or with random input.
     Status tick(const InputRecord& devices);
-    /// Between ticks. It is recorded.
+    /// Applies and records an edit. Call it between ticks.
     Result<EditOutcome> edit(const Value& change);
-    /// From now on the game takes the input that it is given.
+    /// Stops replaying, so that later ticks use the input passed to `tick`.
     Status end_replay();
 
-    struct Moment {
-        /// The input that no tick has had yet.
+    struct FrameParameters {
+        /// The input that no tick has consumed yet.
         InputRecord pending;
         /// Seconds since the last frame.
         double dt = 0;
         double text_scale = 1;
-        /// From the tick before (0) to the last one (1). Only after `interpolate`.
+        /// Interpolates from the previous tick (0) to the last one (1). It needs `enable_interpolation`.
         double blend = 1;
         std::span<const Text> overlay;
         std::span<const OverlayMesh> meshes;
     };
 
-    /// From now on, keeps what is needed to draw frames between ticks.
-    void interpolate() { interpolator_.emplace(world_); }
+    /// Starts capturing what is needed to draw frames between ticks.
+    void enable_interpolation() { interpolator_.emplace(world_); }
 
     /// Runs `frame_update` and draws, leaving the world as it was.
-    Status draw(Renderer& renderer, const Moment& moment);
+    Status draw(Renderer& renderer, const FrameParameters& parameters);
 
     /// How many frames in a row have failed in the renderer, and not in the game's own code.
-    int lost_frames() const { return lost_frames_; }
+    int failed_frames() const { return failed_frames_; }
 
-    /// Draws the last tick as it stands.
+    /// Draws the last tick without interpolation.
     Status draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay = {});
 
-    /// The same where no one is there to mend a shader, so that one which does not compile is an error.
+    /// Like `draw_last_tick`, for unattended runs: a shader that does not compile is an error.
     Status draw_checked(Renderer& renderer);
 
     /// Writes the screenshot, which is the renderer's last frame, and the stats. Then shuts every part down and returns
-    /// the exit code. With no renderer there is no screenshot. A file that cannot be written stops none of the rest.
+    /// the exit code. With no renderer there is no screenshot. A failed write does not stop the other steps.
     Result<int> finish(Renderer* renderer);
 
 private:
     Status open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress);
-    Status start_tape(const Settings& settings, const InputRecord& picture);
+    Status start_recording_or_replay(const Settings& settings, const InputRecord& initial_input);
     Status start_scripts(const Settings& settings);
     Status after_step();
-    /// Just before the process is ended, on any thread.
-    void record_death(const std::string& cause);
-    /// An error, with what the recording has to say of it.
-    Status noted(Status status);
+    /// Called on any thread, just before the process is ended.
+    void record_abort(const std::string& cause);
+    /// Passes an error to the recorder or the replayer, and adds their note to its traceback.
+    Status with_recording_note(Status status);
     Status write_stats(const Renderer* renderer);
 
     const RunOptions& options_;
@@ -111,9 +112,9 @@ private:
     std::vector<double> tick_ms_;
     std::vector<double> frame_ms_;
     FrameCounts last_frame_;
-    int lost_frames_ = 0;
-    std::optional<ending::Patience> patience_;
-    std::optional<ending::LastWords> last_words_;
+    int failed_frames_ = 0;
+    std::optional<termination::GracefulExit> graceful_exit_;
+    std::optional<termination::AbortHandler> abort_handler_;
 };
 
 Result<int> run_headless(const RunOptions& options, JobPool& jobs);

@@ -9,7 +9,7 @@ extern const OutputKind png_kind;
 extern const OutputKind stats_kind;
 extern const OutputKind recording_kind;
 
-/// Before a run starts, so that no one plays for an hour to have its output refused.
+/// Checks a run's output paths before it starts, so that a long run does not end in a refused write.
 Status check_outputs(const RunOptions& options);
 
 } // namespace cairn

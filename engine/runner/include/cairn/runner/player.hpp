@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// The whole of a shipped game's program: it plays the pack that lies beside it, with the flags of `cairn run`.
+/// The `main` of a shipped game: it plays the pack in the program's folder, with the flags of `cairn run`.
 int run_player(int argument_count, char** arguments, SetUp set_up);
 
 } // namespace cairn

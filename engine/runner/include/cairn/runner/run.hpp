@@ -12,7 +12,7 @@ class ToolOverlay;
 /// Registers a game's own C++ parts and functions, before any script runs.
 using SetUp = std::function<Status(World&)>;
 
-/// What the tool has, and a shipped game has not.
+/// What the `cairn` tool provides and a shipped game lacks.
 struct Tools {
     Importers importers;
     ShaderCompiler compile_shader;
@@ -27,9 +27,9 @@ struct RunOptions {
     bool render = false;
     std::optional<std::int64_t> ticks;
     std::uint64_t seed = 0;
-    /// Zero for one for each core.
+    /// Zero means one for each core.
     int threads = 0;
-    /// In place of the size in cairn.json.
+    /// Overrides the size in cairn.json.
     std::optional<glm::ivec2> size;
     std::filesystem::path screenshot;
     std::filesystem::path stats;
@@ -37,13 +37,13 @@ struct RunOptions {
     std::filesystem::path record;
     /// Ticks between a recording's state hashes. A second's worth if not given.
     std::optional<int> hash_every;
-    /// Its seed, settings and picture size take the place of the others.
+    /// A recording to play. Its seed, settings and picture size override the options and cairn.json.
     std::filesystem::path replay;
-    /// Whether a replay goes on after it has diverged.
+    /// Whether a replay continues after it has diverged.
     bool unchecked = false;
-    /// In place of the devices, seeded by `seed`.
+    /// Whether random input, seeded by `seed`, replaces the devices'.
     bool random_input = false;
-    /// Where saves go, in place of the user's folder for this game. Empty for memory alone.
+    /// Overrides the game's save folder. If it is empty, saves are held only in memory.
     std::optional<std::filesystem::path> saves;
     /// A slot to load before the first tick.
     std::string load;
@@ -52,14 +52,14 @@ struct RunOptions {
     /// `run_game` opens it, if `folder` holds one.
     std::shared_ptr<const Pack> pack;
 
-    // For a tool that shows what is in the folder, and leaves its assets.json alone.
+    // For a tool that shows what is in the folder, and does not change its assets.json.
 
     /// Runs in place of the game's scripts and start scene.
     std::function<Status(World&)> start;
     /// See `LibraryOptions::lone_file`.
     std::string lone_file;
     Value lone_import;
-    /// In place of the one in cairn.json.
+    /// Overrides the title in cairn.json.
     std::string title;
 };
 

@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// Keeps a part of SDL running. SDL counts its users, so several of these may overlap.
+/// Holds an SDL subsystem initialised. SDL counts references, so several of these may exist for one subsystem.
 class Subsystem {
 public:
     /// Video on the player's display. With none, the error says how to run headless.

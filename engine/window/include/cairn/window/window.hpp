@@ -14,8 +14,8 @@ struct World;
 struct WindowOptions {
     std::string title;
     glm::ivec2 size{1280, 720};
-    /// Whether `size` is in pixels of an ordinary display, and so grows on a dense one.
-    bool scales = true;
+    /// Whether `size` is for a display of standard density, and so is scaled up on a denser one.
+    bool scale_to_display = true;
 };
 
 /// A resizable window, and the keyboard, mouse and gamepads that go with it.
@@ -29,23 +29,23 @@ public:
     bool poll(InputQueue& input);
 
     void set_title(const std::string& title);
-    /// Once a frame: does what the game has asked of its window, the pointer and the clipboard.
-    void follow(const World& world);
+    /// Call it once a frame. It applies the game's requests for the window, the pointer and the clipboard.
+    void update(const World& world);
     /// Text is typed and pasted only while a TextField has the focus, so that no input method gets in the game's way.
-    /// This asks for it meanwhile too, from the next `follow`.
-    void want_text(bool wanted);
-    /// Keeps the pointer free even if the game holds it, from the next `follow`.
-    void want_pointer(bool wanted);
-    /// For when no game is running.
+    /// This enables text input without one, from the next `update`.
+    void request_text_input(bool requested);
+    /// Keeps the pointer free even if the game captures it, from the next `update`.
+    void request_free_pointer(bool requested);
+    /// Frees the pointer immediately, for when no game is running.
     void release_pointer();
 
     /// In pixels; never zero.
     glm::ivec2 size() const;
-    /// How much larger than on an ordinary display text should be drawn.
+    /// The display's scale factor: how much larger text should be drawn than at standard density.
     double scale() const;
 
-    /// Its size and scale and the keyboard's layout, with nothing held.
-    InputRecord first_input() const;
+    /// An input record with the window's size and scale and the keyboard's layout, and no control pressed.
+    InputRecord initial_input() const;
 
     SDL_Window* handle() const;
 

@@ -1,0 +1,124 @@
+// A long game that must not grow. docs/robustness.md says how to run it for a million ticks.
+#include "command_fixture.hpp"
+#include "heap.hpp"
+
+#include <cairn/import/model.hpp>
+#include <cairn/runner/game.hpp>
+#include <cairn/script/testing.hpp>
+
+#include <algorithm>
+#include <fstream>
+
+namespace cairn {
+namespace {
+
+/// As in games/soak/parts/director.lua.
+constexpr int ticks_in_round = 500;
+
+/// In kilobytes.
+struct Memory {
+    double heap = 0;
+    double lua = 0;
+    double resident = 0;
+};
+
+Memory measure(World& world) {
+    const auto lua = static_cast<double>(live_script_bytes(world));
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return {static_cast<double>(heap_in_use()) / 1e3, lua / 1e3, pages * getpagesize() / 1e3};
+}
+
+/// The minimum of each measure. It ignores temporary allocations, and a leak still raises it.
+Memory minimum_of(std::span<const Memory> samples) {
+    const auto least = [&](double Memory::* kind) { return std::ranges::min(samples, {}, kind).*kind; };
+    return {least(&Memory::heap), least(&Memory::lua), least(&Memory::resident)};
+}
+
+class Soak : public CommandTest {
+protected:
+    Soak() {
+        copy_into_game(test_files / "games/soak");
+        for (const char* name : {"blip.wav", "checks.png", "pennant.gltf"}) {
+            std::filesystem::copy(test_files / "formats/content" / name, game_path);
+        }
+    }
+
+    /// Changes a number in a script and in the scene, and touches each kind of asset.
+    void edit(Game& running, int round) const {
+        std::vector<std::string> files{"parts/passer.lua", "yard.scene.json"};
+        for (const std::string& name : files) {
+            std::string text = ok(read_text(test_files / "games/soak" / name));
+            game.write(name, text.insert(text.find("1.0") + 3, std::to_string(round)));
+        }
+        files.append_range(std::array{"main.lua", "things.lua", "blip.wav", "checks.png", "pennant.gltf"});
+        for (const std::string& name : files) {
+            std::filesystem::last_write_time(game_path / name, std::filesystem::file_time_type::clock::now());
+        }
+        for (const Error& error : ok(running.reload(files))) {
+            ADD_FAILURE() << describe(error);
+        }
+    }
+
+    void play_round(Game& running, int round, Renderer* renderer) const {
+        for (int tick = 0; tick < ticks_in_round; ++tick) {
+            ok(running.tick({}));
+            if (tick == 300) {
+                edit(running, round);
+            }
+            if (renderer != nullptr && tick % 200 == 150) {
+                ok(running.draw_checked(*renderer));
+            }
+        }
+    }
+
+    /// Returns the minimum memory in each quarter of the run. The first is for arrays and caches to reach their size.
+    std::vector<Memory> soak(bool draws) const {
+        const char* requested = std::getenv("CAIRN_SOAK_TICKS");
+        const int rounds = std::max(requested != nullptr ? std::stoi(requested) / ticks_in_round : 0, 24);
+        // As in a window, so that it can be reloaded.
+        const RunOptions options{.folder = game_path,
+                                 .record = output.path() / "soak.replay",
+                                 .random_input = true,
+                                 .saves = output.path(),
+                                 .tools = {all_importers()}};
+        const Settings settings = ok(settings_for(options));
+        JobPool jobs(1);
+        Game running(options, jobs);
+        ok(running.load(settings, {.viewport = {96, 54}}));
+        running.enable_interpolation();
+        const std::unique_ptr<Renderer> renderer =
+            draws ? ok(Renderer::create(renderer_options(options, settings, nullptr))) : nullptr;
+
+        std::vector<Memory> samples(rounds);
+        for (int round = 0; round < rounds; ++round) {
+            play_round(running, round, renderer.get());
+            samples[round] = measure(running.world());
+        }
+        EXPECT_EQ(ok(evaluate(running.world(), "Soak.loads", {})), std::to_string(2 * rounds));
+
+        std::vector<Memory> quarters;
+        for (int quarter = 0; quarter < 4; ++quarter) {
+            const Memory least = minimum_of(std::span(samples).subspan(quarter * rounds / 4, rounds / 4));
+            std::cout << fmt("to tick {:7}: C++ {:7.0f} kB, Lua {:6.0f} kB, resident {:7.0f} kB\n",
+                             (quarter + 1) * rounds / 4 * ticks_in_round, least.heap, least.lua, least.resident);
+            quarters.push_back(least);
+        }
+        return quarters;
+    }
+};
+
+TEST_F(Soak, KeepsMemoryFlat) {
+    const std::vector<Memory> quarters = soak(/*draws=*/false);
+    EXPECT_LT(quarters[3].heap - quarters[1].heap, 64);
+    EXPECT_LT(quarters[3].lua - quarters[1].lua, 200);
+}
+
+/// Only for a long run: the software driver retains megabytes for each kind of surface, and the last appears late.
+TEST_F(Soak, DISABLED_KeepsMemoryFlatWhileDrawing) {
+    const std::vector<Memory> quarters = soak(/*draws=*/true);
+    EXPECT_LT(quarters[3].heap - quarters[2].heap, 5000);
+}
+
+} // namespace
+} // namespace cairn

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <system_error>
+
+namespace cairn::os {
+
+/// Waits until a file's contents, or a folder's entries, are on the disk.
+std::error_code flush_to_disk(const std::filesystem::path& path);
+
+/// Whether the path is in a folder that the system generates, where a link leads to a file that is already open.
+bool is_in_virtual_folder(const std::filesystem::path& path);
+
+/// Whether the path leads to one of this process's open files, as `/dev/stdout` does.
+bool is_open_file(const std::filesystem::path& path);
+
+/// Writes to a pipe or a device, or to one of this process's open files at its current position.
+std::error_code append_to_stream(const std::filesystem::path& path, std::string_view contents);
+
+} // namespace cairn::os
