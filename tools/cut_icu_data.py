@@ -1,4 +1,4 @@
-"""Copies out of ICU's 33 MB of data the 1 MB that finds the ends of letters and the places where a line may break."""
+"""Extracts from ICU's 33 MB of data the 1 MB that finds grapheme boundaries and line break opportunities."""
 
 import ctypes
 import itertools

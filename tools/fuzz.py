@@ -1,4 +1,4 @@
-"""Runs libFuzzer on each target in turn, and tells what it found. `./dev fuzz` builds the program and starts this."""
+"""Runs libFuzzer on each target in turn, and reports what it found. `./dev fuzz` builds the program and starts this."""
 
 import argparse
 import os
@@ -15,12 +15,12 @@ LIMITS = ["-timeout=25", "-rss_limit_mb=6000", "-malloc_limit_mb=4100"]
 
 
 def fuzz(target: str, seconds: int) -> bool:
-    """Goes on from the inputs that earlier runs have kept. It stops at the first finding."""
+    """Continues from the corpus of earlier runs, and stops at the first finding."""
     corpus, findings, log = BUILD / "corpus" / target, BUILD / "findings", BUILD / f"{target}.log"
     findings.mkdir(exist_ok=True)
     command = [str(PROGRAM), f"--target={target}"]
     flags = [f"-max_total_time={seconds}", f"-artifact_prefix={findings}/{target}-", "-max_len=16384", *LIMITS]
-    # A run that dies leaves its files behind. Closing standard error hides the engine's log, not the sanitizers'.
+    # A run that crashes leaves its files behind. Closing standard error hides the engine's log, not the sanitizers'.
     with tempfile.TemporaryDirectory() as scratch, log.open("w") as output:
         environment = {"UBSAN_OPTIONS": "print_stacktrace=1", **os.environ, "TMPDIR": scratch}
         subprocess.run([*command, f"--seeds={corpus}"], env=environment, check=True)

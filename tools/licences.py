@@ -1,4 +1,4 @@
-"""Finds the real text of each licence that a conda package names. What a package calls its licence may be a pointer."""
+"""Finds the real text of each licence that a conda package names. A package's licence file may only refer to it."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 
 BSD = "redistributions in binary form must reproduce"
 ZLIB = "altered source versions must be plainly marked"
-# By SPDX name, less "-only" or "-or-later": words from the terms, which a notice that refers to them lacks.
+# By SPDX name, without "-only" or "-or-later": words from the terms, which a notice that refers to them lacks.
 CLAUSES = {
     "0BSD": "permission to use copy modify and or distribute this software for any purpose",
     "AFL-2.1": "grant of copyright license licensor hereby grants you",
@@ -53,21 +53,21 @@ class Package:
     name: str
     version: str
     license: str
-    # In conda's cache of packages.
+    # The package's licence folder, in conda's cache.
     texts: Path
-    # What it has installed, from the environment's folder.
+    # The files that it has installed, relative to the environment's folder.
     files: tuple[str, ...]
     prefix: Path
 
     @staticmethod
     def read(prefix: Path, record: Path) -> "Package":
-        facts = json.loads(record.read_text())
-        texts = Path(facts.get("extracted_package_dir", ""), "info/licenses")
-        license = CORRECTIONS.get(facts["name"], facts["license"])
-        return Package(facts["name"], facts["version"], license, texts, tuple(facts["files"]), prefix)
+        metadata = json.loads(record.read_text())
+        texts = Path(metadata.get("extracted_package_dir", ""), "info/licenses")
+        license = CORRECTIONS.get(metadata["name"], metadata["license"])
+        return Package(metadata["name"], metadata["version"], license, texts, tuple(metadata["files"]), prefix)
 
     def declared_texts(self) -> list[Path]:
-        """From conda's copy of the package, and from the environment, where GCC's libraries keep theirs."""
+        """Licence files in conda's copy of the package, and in the environment, where GCC's libraries put theirs."""
         installed = [self.prefix / file for file in self.files if "licenses/" in file]
         return sorted(installed + [file for file in self.texts.rglob("*") if file.is_file()])
 
@@ -101,5 +101,5 @@ def licence_texts(package: Package, packages: dict[str, Package]) -> dict[Path, 
         if name is None:
             raise MissingLicenceError(f"{package.name}: the text of {named} is not in {package.texts}")
         texts[name] = others[name]
-    # A few lines that only say where the terms are.
+    # Leaves out files of a few lines, which only say where the terms are.
     return {name: file for name, file in texts.items() if len(words_in(file).split()) > 40}

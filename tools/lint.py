@@ -19,7 +19,7 @@ SHELL_SCRIPTS = (Path("dev"), Path(".ci/run"))
 @dataclass(frozen=True)
 class Linter:
     name: str
-    wants: Callable[[Path], bool]
+    applies_to: Callable[[Path], bool]
     check: Callable[[list[Path]], bool]
     fix: Callable[[list[Path]], bool] | None = None
 
@@ -97,7 +97,7 @@ def main() -> int:
     files = project_files([path.resolve() for path in arguments.paths])
     failed = []
     for linter in LINTERS:
-        wanted = list(filter(linter.wants, files))
+        wanted = list(filter(linter.applies_to, files))
         if not wanted or arguments.only not in (None, linter.name):
             continue
         start = time.monotonic()

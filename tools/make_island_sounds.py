@@ -29,7 +29,7 @@ def pluck(note: int) -> Samples:
 
 
 def tune() -> list[Samples]:
-    """Eight bars of a slow jig in D Dorian: a harp at the left, and the air at the right."""
+    """Eight bars of a slow jig in D Dorian: a harp at the left, and the melody at the right."""
     beat = 0.3
     roots = [50, 48, 43, 45, 50, 48, 43, 50]
     air = [
@@ -52,7 +52,7 @@ def tune() -> list[Samples]:
             harp = pluck(root + interval)
             add(left, harp, start + step * beat, 0.3)
             add(right, harp, start + step * beat, 0.15)
-            # The air rests for the first four bars.
+            # The melody rests for the first four bars.
             if note and bar >= 4:
                 add(left, pluck(note), start + step * beat, 0.25)
                 add(right, pluck(note), start + step * beat, 0.45)

@@ -27,7 +27,7 @@ def noise(seconds: float, seed: int) -> Samples:
 
 
 def low_pass(samples: Samples, hertz: float) -> Samples:
-    """One pole. It runs over them twice, so that its end leads into its start and a loop has no seam."""
+    """A one-pole filter. It runs over the samples twice, so that the end leads into the start with no seam."""
     share = 1 - math.exp(-TURN * hertz / RATE)
     level, out = 0.0, []
     for value in samples + samples:
@@ -52,7 +52,7 @@ def struck(decay: float, attack: float = 0.002) -> Callable[[float], float]:
 
 
 def add(into: Samples, samples: Samples, seconds: float = 0, gain: float = 1) -> Samples:
-    """What passes the end goes round to the start."""
+    """Samples past the end wrap round to the start."""
     start = round(seconds * RATE)
     for index, value in enumerate(samples):
         into[(start + index) % len(into)] += value * gain
@@ -71,7 +71,7 @@ def ring(hertz: float, seconds: float, partials: Iterable[tuple[float, float, fl
 
 
 def pitch(note: int) -> float:
-    """Of a MIDI note."""
+    """The frequency of a MIDI note, in hertz."""
     return 440 * math.pow(2, (note - 69) / 12)
 
 
@@ -174,7 +174,7 @@ def music() -> list[Samples]:
 
 
 def save(name: str, *channels: Samples) -> None:
-    """At full scale, in the format that the name's extension says."""
+    """Writes the sound at full scale, in the format that the name's extension says."""
     scale = 32767 / max(abs(value) for channel in channels for value in channel)
     values = [round(value * scale) for frame in zip(*channels, strict=True) for value in frame]
     path = ROOT / "examples" / name

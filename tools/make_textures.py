@@ -24,7 +24,7 @@ def encode_png(shade: Callable[[int, int], Texel], width: int = SIDE, height: in
     channels = len(shade(0, 0))
 
     def filtered_row(y: int) -> bytes:
-        """With PNG's filter 1, each byte less that of the pixel to its left."""
+        """With PNG's filter 1, each byte minus that of the pixel to its left."""
         row = [min(255, max(0, round(channel))) for x in range(width) for channel in shade(x, y)]
         return b"\1" + bytes((byte - left) % 256 for byte, left in zip(row, [0] * channels + row, strict=False))
 
@@ -34,30 +34,30 @@ def encode_png(shade: Callable[[int, int], Texel], width: int = SIDE, height: in
     return b"\x89PNG\r\n\x1a\n" + chunks
 
 
-def ramp(low: float, high: float, value: float) -> float:
+def smoothstep(low: float, high: float, value: float) -> float:
     """GLSL's smoothstep."""
-    share = min(1, max(0, (value - low) / (high - low)))
-    return share * share * (3 - 2 * share)
+    fraction = min(1, max(0, (value - low) / (high - low)))
+    return fraction * fraction * (3 - 2 * fraction)
 
 
-def mix(first: Color, second: Color, share: float) -> Color:
-    red, green, blue = (a + (b - a) * share for a, b in zip(first, second, strict=True))
+def mix(first: Color, second: Color, fraction: float) -> Color:
+    red, green, blue = (a + (b - a) * fraction for a, b in zip(first, second, strict=True))
     return red, green, blue
 
 
 @functools.cache
-def dice(*key: int) -> float:
+def hash_random(*key: int) -> float:
     return random.Random(str(key)).random()
 
 
 def noise(u: float, v: float, cells: int, octaves: int = 1) -> float:
     """Value noise around 0 that repeats with the unit square."""
     (column, x), (row, y) = divmod(u * cells, 1), divmod(v * cells, 1)
-    x, y = ramp(0, 1, x), ramp(0, 1, y)
+    x, y = smoothstep(0, 1, x), smoothstep(0, 1, y)
     value = -0.5
     for right, across in (0, 1 - x), (1, x):
         for down, along in (0, 1 - y), (1, y):
-            value += dice(int(column + right) % cells, int(row + down) % cells, cells) * across * along
+            value += hash_random(int(column + right) % cells, int(row + down) % cells, cells) * across * along
     return value + (noise(u, v, 2 * cells, octaves - 1) / 2 if octaves > 1 else 0)
 
 
@@ -107,7 +107,7 @@ def brick_at(x: int, y: int) -> tuple[float, float]:
     row, down = divmod(y, 32)
     column, across = divmod((x + 32 * row) % SIDE, 64)
     from_joint = min(down, 31 - down, across, 63 - across) + 2 * noise(x / SIDE, y / SIDE, 32)
-    return ramp(0.5, 3.5, from_joint), dice(row, column)
+    return smoothstep(0.5, 3.5, from_joint), hash_random(row, column)
 
 
 def bricks(x: int, y: int) -> Color:
@@ -124,15 +124,15 @@ def glaze(x: int, y: int) -> Color:
     across, down = x % 128 - 63.5, y % 128 - 63.5
     petal = 38 + 14 * math.cos(8 * math.atan2(down, across)) - math.hypot(across, down)
     corner = 22 - math.hypot(64 - abs(across), 64 - abs(down))
-    painted = mix((236, 238, 232), (24, 78, 170), ramp(-1, 1, max(petal, corner)))
-    painted = mix(painted, (240, 184, 48), ramp(-1, 1, 12 - math.hypot(across, down)))
-    return mix(painted, (120, 120, 116), ramp(61.5, 63, max(abs(across), abs(down))))
+    painted = mix((236, 238, 232), (24, 78, 170), smoothstep(-1, 1, max(petal, corner)))
+    painted = mix(painted, (240, 184, 48), smoothstep(-1, 1, 12 - math.hypot(across, down)))
+    return mix(painted, (120, 120, 116), smoothstep(61.5, 63, max(abs(across), abs(down))))
 
 
 def tread_height(x: int, y: int) -> Texel:
     across, down = x % 32 - 15.5, y % 32 - 15.5
     down *= 1 if (x // 32 + y // 32) % 2 == 0 else -1
-    return (255 * ramp(1, 0.55, math.hypot((across + down) / 28, (across - down) / 7)),)
+    return (255 * smoothstep(1, 0.55, math.hypot((across + down) / 28, (across - down) / 7)),)
 
 
 def lattice(x: int, y: int) -> Texel:
@@ -141,17 +141,17 @@ def lattice(x: int, y: int) -> Texel:
     from_edge = min(x, y, SIDE - 1 - x, SIDE - 1 - y)
     if from_edge < 9:
         return *scaled((170, 122, 76), wood(x + y, from_edge, 3)), 255
-    return *scaled((196, 148, 96), grain), 255 * ramp(16, 14, min(rising, falling))
+    return *scaled((196, 148, 96), grain), 255 * smoothstep(16, 14, min(rising, falling))
 
 
 def splash(x: int, y: int) -> Texel:
     field = 0.0
     for drop in range(26):
-        angle, reach = 2 * math.pi * dice(drop, 0), 108 * dice(drop, 1) * min(drop / 6, 1)
+        angle, reach = 2 * math.pi * hash_random(drop, 0), 108 * hash_random(drop, 1) * min(drop / 6, 1)
         radius = 3 + 22 * (1 - reach / 108) ** 2
         gap = math.hypot(x - 128 - reach * math.cos(angle), y - 128 - reach * math.sin(angle))
         field += (radius / (1e-3 + gap)) ** 3
-    return 255, 255, 255, 255 * ramp(0.85, 1.15, field)
+    return 255, 255, 255, 255 * smoothstep(0.85, 1.15, field)
 
 
 @functools.cache
@@ -164,8 +164,8 @@ def cobble_at(x: int, y: int) -> tuple[float, float]:
     for row in range(math.floor(place.imag) - 2, math.floor(place.imag) + 3):
         for column in range(math.floor(place.real) - 2, math.floor(place.real) + 3):
             key = column % cells, row % cells
-            seed = complex(column + 0.15 + 0.7 * dice(*key, 1), row + 0.15 + 0.7 * dice(*key, 2))
-            seeds.append((seed, dice(*key, 3)))
+            seed = complex(column + 0.15 + 0.7 * hash_random(*key, 1), row + 0.15 + 0.7 * hash_random(*key, 2))
+            seeds.append((seed, hash_random(*key, 3)))
     (own, kind), *others = sorted(seeds, key=lambda seed: abs(seed[0] - place))
     gaps = ((abs(other - place) ** 2 - abs(own - place) ** 2) / (2 * abs(other - own)) for other, _ in others[:8])
     inside = -math.log(sum(math.exp(-20 * gap) for gap in gaps)) / 20
@@ -176,7 +176,7 @@ def cobble_at(x: int, y: int) -> tuple[float, float]:
 def stone(x: int, y: int) -> Color:
     height, kind = cobble_at(x, y)
     rock = mix((128, 130, 134), (178, 158, 130), kind * 7 % 1)
-    return scaled(mix((72, 66, 50), rock, ramp(0.06, 0.3, height)), 1 + 0.22 * noise(x / LARGE, y / LARGE, 32, 3))
+    return scaled(mix((72, 66, 50), rock, smoothstep(0.06, 0.3, height)), 1 + 0.22 * noise(x / LARGE, y / LARGE, 32, 3))
 
 
 def stone_normal(x: int, y: int) -> Color:
@@ -196,20 +196,20 @@ def world_at(x: int, y: int) -> tuple[float, float]:
     """The height of the land above the sea, and the cover of cloud or ice."""
     u, v = x / (2 * LARGE), y / (2 * LARGE)
     polar = abs(y / LARGE - 0.5) + 0.08 * noise(u, v, 16, 4)
-    cloud = ramp(0.12, 0.55, noise(u + 0.05 * noise(u, v, 12, 2), 2 * v, 10, 5))
-    return noise(u, v, 7, 6) - 0.04, max(0.9 * cloud, ramp(0.39, 0.4, polar))
+    cloud = smoothstep(0.12, 0.55, noise(u + 0.05 * noise(u, v, 12, 2), 2 * v, 10, 5))
+    return noise(u, v, 7, 6) - 0.04, max(0.9 * cloud, smoothstep(0.39, 0.4, polar))
 
 
 def planet(x: int, y: int) -> Color:
     land, white = world_at(x, y)
-    sea = mix((14, 44, 104), (34, 104, 150), ramp(-0.12, 0, land))
-    ground = mix((58, 112, 52), (176, 150, 100), ramp(0.05, 0.4, land))
-    return mix(mix(sea, ground, ramp(-0.005, 0.005, land)), (240, 244, 248), white)
+    sea = mix((14, 44, 104), (34, 104, 150), smoothstep(-0.12, 0, land))
+    ground = mix((58, 112, 52), (176, 150, 100), smoothstep(0.05, 0.4, land))
+    return mix(mix(sea, ground, smoothstep(-0.005, 0.005, land)), (240, 244, 248), white)
 
 
 def planet_sea(x: int, y: int) -> Texel:
     land, white = world_at(2 * x, 2 * y)
-    return (255 * ramp(0.01, -0.01, land) * (1 - white),)
+    return (255 * smoothstep(0.01, -0.01, land) * (1 - white),)
 
 
 def main() -> None:

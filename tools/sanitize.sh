@@ -7,13 +7,13 @@ options=(-DCAIRN_SANITIZE=ON)
 export ASAN_OPTIONS=exitcode=86
 export UBSAN_OPTIONS=exitcode=86:print_stacktrace=1
 export LSAN_OPTIONS="suppressions='$root/tools/leaks.txt':print_suppressions=0"
-# A driver that has been unloaded has no name to be known by in leaks.txt.
+# A driver that has been unloaded has no name for leaks.txt to match.
 export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
 
 left_out=(
   # They build and install the ordinary program.
   'kit\.install' 'kit\.fetch'
-  # It weighs the ordinary player.
+  # It checks the size of the ordinary player.
   ThePlayerIsSmall
   # The address sanitizer reserves terabytes of addresses, which neither qemu nor a limit on memory allows.
   AProcessorWithoutAvx2 UnderAMemoryLimit
