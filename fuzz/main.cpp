@@ -1,4 +1,4 @@
-// The program that libFuzzer drives. `--target=NAME` chooses the reader; libFuzzer passes over flags with two dashes.
+// The program that libFuzzer drives. `--target=NAME` chooses the reader; libFuzzer ignores flags with two dashes.
 #include "src/target.hpp"
 
 #include <cairn/core/files.hpp>
@@ -10,14 +10,14 @@
 namespace cairn::fuzz {
 namespace {
 
-Target chosen;
+Target selected_target;
 
 std::string flag(std::span<char*> arguments, std::string_view name) {
     const auto found = std::ranges::find_if(arguments, [&](std::string_view word) { return word.starts_with(name); });
     return found == arguments.end() ? "" : *found + name.size();
 }
 
-/// With no `--target` it lists them, and with `--seeds=FOLDER` it writes one's seeds and findings there.
+/// Without `--target` it lists the targets, and with `--seeds=FOLDER` it writes the target's seeds and findings there.
 void start(std::span<char*> arguments) {
     const std::vector<Target> targets = all_targets();
     const auto found = std::ranges::find(targets, flag(arguments, "--target="), &Target::name);
@@ -25,10 +25,10 @@ void start(std::span<char*> arguments) {
         std::ranges::for_each(targets, [](const Target& target) { std::cout << target.name << '\n'; });
         std::exit(0);
     }
-    chosen = *found;
+    selected_target = *found;
     if (const std::filesystem::path folder = flag(arguments, "--seeds="); !folder.empty()) {
-        Inputs inputs = chosen.seeds();
-        inputs.merge(chosen.findings());
+        Inputs inputs = selected_target.seeds();
+        inputs.merge(selected_target.findings());
         for (const auto& [name, bytes] : inputs) {
             must(write_file(folder / name, bytes));
         }
@@ -60,23 +60,23 @@ std::vector<std::string_view> values_in(std::string_view text) {
     return values;
 }
 
-/// Most changed bytes only spoil the syntax. This puts an edge, or another value of the text, in one value's place.
-std::string change_a_value(std::string_view input, Random random) {
+/// Replaces one JSON value with an edge case or another value of the text. Most byte mutations only break the syntax.
+std::string mutate_json_value(std::string_view input, Random random) {
     static constexpr std::array edges{"0",          "1",    "2",    "3",    "-1",    "0.5",  "1e-30", "1e-9",
                                       "0.001",      "255",  "1000", "1e4",  "65536", "1e6",  "-1e6",  "2147483647",
                                       "4294967296", "1e12", "1e15", "1e18", "-1e18", "1e38", "1e300", "-1e300",
                                       "null",       "true", "[]",   "{}",   "\"\""};
     const auto one_of = [&](const auto& items) -> std::string_view { return items[random.next_bits() % items.size()]; };
-    const std::vector<std::string_view> values = values_in(halves(input).first);
+    const std::vector<std::string_view> values = values_in(split_at_zero(input).first);
     if (values.empty()) {
         return std::string(input);
     }
     const std::string_view old = one_of(values);
     std::string_view changed = one_of(edges);
     if (std::string_view("\"[{").contains(old.front()) && random.next() < 0.9) {
-        std::vector<std::string_view> alike = values;
-        std::erase_if(alike, [&](std::string_view value) { return value.front() != old.front(); });
-        changed = one_of(alike);
+        std::vector<std::string_view> same_kind = values;
+        std::erase_if(same_kind, [&](std::string_view value) { return value.front() != old.front(); });
+        changed = one_of(same_kind);
     }
     return std::string(input).replace(old.data() - input.data(), old.size(), changed);
 }
@@ -87,7 +87,7 @@ std::string change_a_value(std::string_view input, Random random) {
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
 extern "C" {
 
-std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t room);
+std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t capacity);
 
 int LLVMFuzzerInitialize(const int* count, char*** arguments) {
     cairn::fuzz::start(std::span(*arguments, *count));
@@ -95,18 +95,18 @@ int LLVMFuzzerInitialize(const int* count, char*** arguments) {
 }
 
 int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-    const cairn::Status outcome = cairn::fuzz::chosen.run({data, size});
-    if (static const bool tells = std::getenv("CAIRN_FUZZ_TELL") != nullptr; tells) {
+    const cairn::Status outcome = cairn::fuzz::selected_target.run({data, size});
+    if (static const bool verbose = std::getenv("CAIRN_FUZZ_VERBOSE") != nullptr; verbose) {
         std::cout << (outcome ? "accepted" : summarize(outcome.error())) << '\n';
     }
     return 0;
 }
 
-std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t room, unsigned seed) {
-    if (!cairn::fuzz::chosen.is_json || seed % 3 == 0) {
-        return LLVMFuzzerMutate(data, size, room);
+std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t capacity, unsigned seed) {
+    if (!cairn::fuzz::selected_target.is_json || seed % 3 == 0) {
+        return LLVMFuzzerMutate(data, size, capacity);
     }
-    return cairn::fuzz::change_a_value({data, size}, {seed}).copy(data, room);
+    return cairn::fuzz::mutate_json_value({data, size}, {seed}).copy(data, capacity);
 }
 }
 // NOLINTEND(readability-identifier-naming)

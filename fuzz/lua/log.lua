@@ -1,4 +1,4 @@
--- The part that the stored save holds, with a named timer, a tween and a made asset of each kind for new saves.
+-- The part that the stored save holds. For new saves it adds a named timer, a tween, a texture and a material.
 local Log = cairn.part("Log", {
   count = 0,
   words = "none",

@@ -6,7 +6,7 @@ local description = ...
 ---@field name string
 ---@field form "call"|"getter"|"setter"
 ---@field parameters fuzz.Parameter[]
----@field call function? For one that is written in Lua, whose errors need not name the parameter.
+---@field call function? Set for a member that is written in Lua, whose errors need not name the parameter.
 
 ---@type fuzz.Member[]
 Members = description.members
@@ -66,7 +66,7 @@ for subject, signatures in pairs(SIGNATURES) do
   end
 end
 
---- What is not a function of a table: a subject, a name, a signature and an expression of `a`, `b` and `c`.
+--- Operations that are not functions of a table: a subject, a name, a signature and an expression of `a`, `b` and `c`.
 for _, row in ipairs {
   { "vec3", "new", "real real real", "vec3(a, b, c)" },
   { "vec3", "add", "vector", "vec3.up + a - a" },

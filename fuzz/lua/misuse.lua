@@ -1,5 +1,5 @@
 -- One run of wrong calls. The engine ticks after each `Misuse.step`.
-local _, scenes, input, tells = ...
+local _, scenes, input, verbose = ...
 
 Misuse = { subjects = {} }
 
@@ -15,15 +15,15 @@ for _, member in ipairs(Members) do
   table.insert(members_of[member.subject], member)
 end
 
-local place = 0
+local input_offset = 0
 
---- From 1 to `count`, by the input's next byte or two.
+--- A number from 1 to `count`, chosen by the input's next byte or two.
 ---@param count integer
 ---@return integer
 local function choose(count)
   local size = count > 256 and 2 or 1
-  local low, high = input:byte(place + 1, place + size)
-  place = place + size
+  local low, high = input:byte(input_offset + 1, input_offset + size)
+  input_offset = input_offset + size
   return ((low or 0) + 256 * (high or 0)) % count + 1
 end
 
@@ -96,13 +96,13 @@ end
 ---@param arguments any[]
 ---@return boolean, any
 local function try(object, member, arguments)
-  if tells then
+  if verbose then
     print(show_call(member, arguments))
   end
   return pcall(perform, object, member, arguments)
 end
 
---- Calls `visit` with each of the values for each parameter, among good ones for the others.
+--- Calls `visit` with each of the values for each parameter, with valid values for the other parameters.
 ---@param member fuzz.Member
 ---@param values fun(type: fuzz.Type, name: string): any[]
 ---@param visit fun(arguments: any[], name: string)
@@ -120,31 +120,31 @@ local function for_each_value(member, values, visit)
 end
 
 ---@param subject string
----@param dead any The same part of an entity that is gone, or that entity.
-local function try_wrong_values(subject, dead)
-  local object, hash, faults = object_of(subject), cairn.state_hash(), {}
+---@param stale any The same part of a destroyed entity, or that entity.
+local function try_invalid_values(subject, stale)
+  local object, hash, failures = object_of(subject), cairn.state_hash(), {}
   for _, member in ipairs(members_of[subject]) do
-    for_each_value(member, Values.wrong, function(arguments, name)
-      local taken, problem = try(object, member, arguments)
-      if taken or not (member.call or problem:find(name, 1, true) or member.name == "translate") then
-        faults[#faults + 1] = ("%s: %s"):format(
+    for_each_value(member, Values.invalid, function(arguments, name)
+      local accepted, problem = try(object, member, arguments)
+      if accepted or not (member.call or problem:find(name, 1, true) or member.name == "translate") then
+        failures[#failures + 1] = ("%s: %s"):format(
           show_call(member, arguments),
-          taken and "no error" or problem:sub(1, 200)
+          accepted and "no error" or problem:sub(1, 200)
         )
       end
     end)
-    local function try_dead(arguments)
-      if dead and member.name ~= "alive" and try(dead, member, arguments) then
-        faults[#faults + 1] = show_call(member, arguments) .. ": no error, though it is gone"
+    local function try_stale(arguments)
+      if stale and member.name ~= "alive" and try(stale, member, arguments) then
+        failures[#failures + 1] = show_call(member, arguments) .. ": no error, though it is gone"
       end
     end
     local arguments = {}
     for index, each in ipairs(member.parameters) do
       arguments[index] = Values.edges(each.type, each.name)[1]
     end
-    try_dead(arguments)
+    try_stale(arguments)
   end
-  assert(#faults == 0, table.concat(faults, "\n", 1, math.min(#faults, 20)))
+  assert(#failures == 0, table.concat(failures, "\n", 1, math.min(#failures, 20)))
   assert(cairn.state_hash() == hash, "a call that was refused has changed the world")
   assert(coroutine.yield(), "the tick failed after calls that were all refused")
 end
@@ -159,7 +159,7 @@ local function read_all(subject)
   end
 end
 
---- A field gets its old value back after each, so that one edge does not hide the next.
+--- A field is reset to its old value after each edge case, so that one does not hide the next.
 ---@param subject string
 local function try_edges(subject)
   for _, member in ipairs(members_of[subject]) do
@@ -187,10 +187,10 @@ local function try_edges(subject)
 end
 
 ---@param subject string
-local function try_anything(subject)
-  while place < #input do
-    local luck = choose(8)
-    local members = luck == 1 and Members or members_of[luck == 2 and "Entity" or subject]
+local function try_arbitrary_calls(subject)
+  while input_offset < #input do
+    local roll = choose(8)
+    local members = roll == 1 and Members or members_of[roll == 2 and "Entity" or subject]
     local member, arguments = members[choose(#members)], {}
     for index, parameter in ipairs(member.parameters) do
       arguments[index] = Values.any(parameter.type, parameter.name, choose)
@@ -210,26 +210,26 @@ local function run()
       cairn.spawn(scene)
     end
   end
-  local doomed = is_part(subject) and part_named(subject).entity:clone() or cairn.spawn { Log = {} }
-  local dead = is_part(subject) and doomed[subject] or subject == "Entity" and doomed or nil
-  entities.dead, entities.part, entities.living =
-    doomed, doomed[is_part(subject) and subject or "Log"], cairn.find("door")
+  local destroyed = is_part(subject) and part_named(subject).entity:clone() or cairn.spawn { Log = {} }
+  local stale = is_part(subject) and destroyed[subject] or subject == "Entity" and destroyed or nil
+  entities.stale, entities.part, entities.existing =
+    destroyed, destroyed[is_part(subject) and subject or "Log"], cairn.find("door")
   entities.own_part = part_named(is_part(subject) and subject or "Body")
   entities.own = entities.own_part.entity
-  doomed:destroy()
+  destroyed:destroy()
   assert(coroutine.yield(), "the scenes cannot run")
   if #input == 1 then
-    try_wrong_values(subject, dead)
+    try_invalid_values(subject, stale)
     try_edges(subject)
   else
-    try_anything(subject)
+    try_arbitrary_calls(subject)
   end
 end
 
 local thread = coroutine.create(run)
 
 ---@param ticked boolean Whether the last tick ended with no error.
----@return boolean goes_on
+---@return boolean continues
 function Misuse.step(ticked)
   assert(coroutine.resume(thread, ticked))
   return coroutine.status(thread) ~= "dead"

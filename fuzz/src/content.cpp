@@ -1,5 +1,5 @@
-// The readers of the text files that a game's maker writes.
-#include "stage.hpp"
+// Fuzz targets for the text files that a game's author writes.
+#include "fuzz_world.hpp"
 
 #include <cairn/core/files.hpp>
 #include <cairn/navigation/map_text.hpp>
@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Status run_map(std::string_view input) {
-    const auto [map_text, scenario_text] = halves(input);
+    const auto [map_text, scenario_text] = split_at_zero(input);
     const Result<nav::Map> map = nav::parse_map(map_text);
     CAIRN_TRY(map);
     const nav::Grid grid(map->width, map->height, map->costs, false);
@@ -32,19 +32,19 @@ Inputs map_fixtures() {
 Status run_scene(std::string_view input) {
     const Result<Value> description = parse_document(input, "input.scene.json", 1);
     CAIRN_TRY(description);
-    Stage stage;
-    must(stage.open());
-    if (const Result<Entity> made = spawn(stage.world, *description); !made) {
+    FuzzWorld game;
+    must(game.open());
+    if (const Result<Entity> made = spawn(game.world, *description); !made) {
         // What `cairn check` does with it.
-        check_description(stage.world, *description, [](const Error&) {});
+        check_description(game.world, *description, [](const Error&) {});
         return std::unexpected(made.error());
     }
-    stage.stir();
-    CAIRN_TRY(stage.play(3));
-    // A world that runs can be saved, and its save loaded.
-    must(restore_world(stage.world, must(save_world(stage.world, {.for_disk = false}))));
-    CAIRN_TRY(stage.play(1));
-    return shut_down_world(stage.world);
+    game.start_activity();
+    CAIRN_TRY(game.play(3));
+    // A world that runs must be able to save, and to load that save.
+    must(restore_world(game.world, must(save_world(game.world, {.for_disk = false}))));
+    CAIRN_TRY(game.play(1));
+    return shut_down_world(game.world);
 }
 
 Inputs scene_fixtures() {
@@ -66,11 +66,11 @@ Status run_settings(std::string_view input) {
     must(write_file(folder / settings_file, input));
     const Result<Settings> settings = load_settings(folder);
     CAIRN_TRY(settings);
-    // Not its `packages`, which may name any folder of this machine.
-    Stage stage;
-    CAIRN_TRY(stage.open(sample_assets(), small_settings(*settings)));
-    CAIRN_TRY(stage.spawn(R"({"Body": {}, "children": [{"Character": {}, "Button": {}}]})"));
-    return stage.play(2);
+    // The settings' `packages` are not used, because they may name any folder of this machine.
+    FuzzWorld game;
+    CAIRN_TRY(game.open(sample_assets(), small_settings(*settings)));
+    CAIRN_TRY(game.spawn(R"({"Body": {}, "children": [{"Character": {}, "Button": {}}]})"));
+    return game.play(2);
 }
 
 Status run_pins(std::string_view input) {
@@ -78,15 +78,15 @@ Status run_pins(std::string_view input) {
     const fs::path& folder = game_folder();
     must(write_file(folder / "assets.json", input));
     const LibraryOptions options{.root = folder, .packages = {"extra"}};
-    Stage stage;
-    CAIRN_TRY(stage.open(options));
+    FuzzWorld game;
+    CAIRN_TRY(game.open(options));
     // Opening has brought the manifest up to date, and what it wrote must be readable.
     must(AssetLibrary().open(options));
-    std::ignore = stage.use_assets();
+    std::ignore = game.use_assets();
     return {};
 }
 
-/// A text is at most one of the two, unless it is empty.
+/// A text is valid as at most one of cairn.json and assets.json, unless it is empty.
 Status run_manifest(std::string_view input) {
     const Status as_settings = run_settings(input);
     const Status as_pins = as_settings ? as_settings : run_pins(input);

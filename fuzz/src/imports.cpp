@@ -1,5 +1,5 @@
-// The readers of other programs' files.
-#include "stage.hpp"
+// Fuzz targets for the importers of other programs' files.
+#include "fuzz_world.hpp"
 
 #include <cairn/assets/packs/asset_bytes.hpp>
 #include <cairn/assets/types/heightmap.hpp>
@@ -12,7 +12,7 @@
 namespace cairn::fuzz {
 namespace {
 
-/// What was imported must come back from the cache and from a pack, which check all that an image promises.
+/// An imported image must survive a round trip through the cache and pack format, which checks all its invariants.
 Status read_image(std::string_view input) {
     return import_image(input).transform([](const Image& image) { must(image_from_bytes(to_bytes(image))); });
 }
@@ -31,13 +31,13 @@ Status run_tga(std::string_view input) {
 }
 
 Status use_folder(const std::filesystem::path& folder) {
-    Stage stage;
-    return stage.open({.root = folder, .pinning = Pinning::leave}).and_then([&] { return stage.use_assets(); });
+    FuzzWorld game;
+    return game.open({.root = folder, .pinning = Pinning::leave}).and_then([&] { return game.use_assets(); });
 }
 
 Status run_gltf(std::string_view input) {
     const bool is_binary = input.starts_with("glTF");
-    const auto [text, buffer] = is_binary ? std::pair(input, std::string_view()) : halves(input);
+    const auto [text, buffer] = is_binary ? std::pair(input, std::string_view()) : split_at_zero(input);
     const std::string extension = is_binary ? ".glb" : ".gltf";
     const auto read = [&](const std::string& name) {
         return name == "a b.bin" ? Result<std::string>(buffer) : fail("there is no file '{}'", name);
@@ -57,7 +57,7 @@ Inputs gltf_fixtures() {
 }
 
 Status run_elevation(std::string_view input) {
-    const auto [text, bytes] = halves(input);
+    const auto [text, bytes] = split_at_zero(input);
     const Result<Value> pin = parse_json(text, "pin");
     CAIRN_TRY(pin);
     const Value* file = pin->find("file");
@@ -75,11 +75,10 @@ Status run_elevation(std::string_view input) {
     CAIRN_TRY(map);
     must(heightmap_from_bytes(to_bytes(*map)));
 
-    Stage stage;
-    must(stage.open({.root = empty_folder(), .pinning = Pinning::leave}));
-    return stage
-        .use(Heightmap::asset_type(), must(stage.assets.add_heightmap([&](JobPool&) { return std::move(map); })))
-        .and_then([&] { return stage.play(1); });
+    FuzzWorld game;
+    must(game.open({.root = empty_folder(), .pinning = Pinning::leave}));
+    return game.use(Heightmap::asset_type(), must(game.assets.add_heightmap([&](JobPool&) { return std::move(map); })))
+        .and_then([&] { return game.play(1); });
 }
 
 } // namespace

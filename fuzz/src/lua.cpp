@@ -1,7 +1,7 @@
-// Calls Lua's interface wrongly, by fuzz/lua/misuse.lua. An input's first byte chooses a part or a table of functions.
-// If that is all, each of its members gets each wrong value and each edge in turn. Any more bytes are the choices of a
-// run of calls with any values at all.
-#include "stage.hpp"
+// The fuzz target that calls the Lua interface with bad arguments, through fuzz/lua/misuse.lua. An input's first byte
+// chooses a part or a table of functions. If there is no other byte, each of its members gets each invalid value and
+// each edge case in turn. Further bytes choose a sequence of calls with arbitrary values.
+#include "fuzz_world.hpp"
 
 #include <cairn/api/api.hpp>
 #include <cairn/schema/json.hpp>
@@ -90,46 +90,46 @@ private:
 };
 
 /// Declares the globals of misuse.lua.
-void start(Stage& stage, std::string_view input) {
+void start(FuzzWorld& game, std::string_view input) {
     static const Inputs sources = files_in("fuzz/lua");
-    must(stage.open());
-    must(stage.add_lua());
-    static const Value description = Description(stage.world).value();
+    must(game.open());
+    must(game.add_lua());
+    static const Value description = Description(game.world).value();
     Map scenes;
     for (const auto& [name, text] : files_in("fuzz/seeds/scenes")) {
         scenes.push_back({text, must(parse_json(text, name))});
     }
-    const bool tells = std::getenv("CAIRN_FUZZ_TELL") != nullptr;
+    const bool verbose = std::getenv("CAIRN_FUZZ_VERBOSE") != nullptr;
     for (const char* file : {"values.lua", "members.lua", "misuse.lua"}) {
-        must(run_source(stage.world, file, sources.at(file), {description, scenes, std::string(input), tells}));
+        must(run_source(game.world, file, sources.at(file), {description, scenes, std::string(input), verbose}));
     }
 }
 
 Status run_lua(std::string_view input) {
-    Stage stage;
-    start(stage, input);
-    // A tick may refuse what a call could not, as it does a sheared body. A game in a window goes on after that.
+    FuzzWorld game;
+    start(game, input);
+    // A tick may refuse what a call could not check, such as a sheared body. A windowed game continues after that.
     Status played;
-    while (must(evaluate(stage.world, fmt("Misuse.step({})", played.has_value()), {})) != "false") {
-        played = stage.play(1);
+    while (must(evaluate(game.world, fmt("Misuse.step({})", played.has_value()), {})) != "false") {
+        played = game.play(1);
     }
     if (played) {
-        // A save is refused for want of an asset that was released, but never taken for a damaged one.
-        const Status loaded = save_world(stage.world, {.for_disk = false}).and_then([&](const std::string& save) {
-            return restore_world(stage.world, save);
+        // A save may be refused because an asset was released, but must never be reported as damaged.
+        const Status loaded = save_world(game.world, {.for_disk = false}).and_then([&](const std::string& save) {
+            return restore_world(game.world, save);
         });
         must(!loaded && loaded.error().message.contains("damaged") ? loaded : Status());
     }
-    std::ignore = shut_down_world(stage.world);
+    std::ignore = shut_down_world(game.world);
     return {};
 }
 
 Inputs lua_fixtures() {
-    Stage stage;
-    start(stage, "");
+    FuzzWorld game;
+    start(game, "");
     Inputs inputs;
     Random random;
-    const std::string subjects = must(evaluate(stage.world, "table.concat(Misuse.subjects, ' ')", {}));
+    const std::string subjects = must(evaluate(game.world, "table.concat(Misuse.subjects, ' ')", {}));
     for (const auto [number, word] : std::views::split(subjects, ' ') | std::views::enumerate) {
         std::string name(std::from_range, word);
         std::erase(name, '"');

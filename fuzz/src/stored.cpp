@@ -1,6 +1,6 @@
-// The readers of Cairn's own files. A changed byte would not get past their checksums, so an input is the bytes within,
-// which are sealed here. One that starts with the format's mark is the whole file.
-#include "stage.hpp"
+// Fuzz targets for Cairn's own binary formats. A mutated byte would fail their checksums, so an input is the payload,
+// which is wrapped in a valid container here. An input that starts with the format's magic bytes is a complete file.
+#include "fuzz_world.hpp"
 
 #include <cairn/assets/packs/pack.hpp>
 #include <cairn/core/compress.hpp>
@@ -28,15 +28,15 @@ std::string stored_file(const std::string& name) {
 
 // Packs.
 
-/// Comes before each entry, so that one can grow or shrink without spoiling those after it.
-constexpr std::string_view entry_mark = "<entry>";
+/// Precedes each entry, so that one can grow or shrink without corrupting those after it.
+constexpr std::string_view entry_separator = "<entry>";
 
 /// An entry is its section in one byte, its name up to a zero byte, and its contents.
-void seal_pack(const fs::path& path, std::string_view input) {
+void wrap_pack(const fs::path& path, std::string_view input) {
     PackWriter writer(path);
-    for (const auto piece : std::views::split(input, entry_mark) | std::views::take(32)) {
+    for (const auto piece : std::views::split(input, entry_separator) | std::views::take(32)) {
         if (const std::string_view entry(piece); !entry.empty()) {
-            const auto [name, bytes] = halves(entry.substr(1));
+            const auto [name, bytes] = split_at_zero(entry.substr(1));
             writer.add({static_cast<Pack::Section>(entry[0]), std::string(name), std::string(bytes)});
         }
     }
@@ -45,14 +45,14 @@ void seal_pack(const fs::path& path, std::string_view input) {
 
 Status run_pack(std::string_view input) {
     const fs::path path = empty_folder() / pack_file;
-    input.starts_with("CAIRNPAK") ? must(write_file(path, input)) : seal_pack(path, input);
+    input.starts_with("CAIRNPAK") ? must(write_file(path, input)) : wrap_pack(path, input);
     const Result<std::shared_ptr<const Pack>> pack = Pack::open(path);
     CAIRN_TRY(pack);
     const Result<Settings> settings = load_settings(**pack);
     CAIRN_TRY(settings);
-    Stage stage;
-    CAIRN_TRY(stage.open({.pack = *pack}, small_settings(*settings)));
-    return stage.use_assets();
+    FuzzWorld game;
+    CAIRN_TRY(game.open({.pack = *pack}, small_settings(*settings)));
+    return game.use_assets();
 }
 
 Inputs pack_fixtures() {
@@ -61,14 +61,14 @@ Inputs pack_fixtures() {
 
 // Recordings.
 
-std::string seal_recording(std::string_view events) {
+std::string wrap_recording(std::string_view events) {
     const auto size = static_cast<std::uint32_t>(events.size());
     ByteWriter out{"CAIRNREC"};
     out.put(version, size, ~size, static_cast<std::uint32_t>(hash_bytes(events)));
     return out.bytes.append(events);
 }
 
-std::string unseal_recording(std::string_view file) {
+std::string unwrap_recording(std::string_view file) {
     ByteReader in(file);
     in.take(12);
     std::string events;
@@ -78,19 +78,19 @@ std::string unseal_recording(std::string_view file) {
     return events;
 }
 
-/// With things that input and edits can reach.
-Status set_scene(Stage& stage) {
+/// Spawns entities that input and edits can affect.
+Status spawn_test_scene(FuzzWorld& game) {
     static const Inputs scenes = files_in("fuzz/seeds/scenes");
-    CAIRN_TRY(stage.add_lua());
-    CAIRN_TRY(stage.spawn(scenes.at("interface.json")));
-    CAIRN_TRY(stage.spawn(R"({"Log": {}, "Character": {}, "PlayerController": {}})"));
-    return stage.spawn(R"({"Camera": {}, "FlyCamera": {}})").transform([](Entity) {});
+    CAIRN_TRY(game.add_lua());
+    CAIRN_TRY(game.spawn(scenes.at("interface.json")));
+    CAIRN_TRY(game.spawn(R"({"Log": {}, "Character": {}, "PlayerController": {}})"));
+    return game.spawn(R"({"Camera": {}, "FlyCamera": {}})").transform([](Entity) {});
 }
 
-/// As `Replayer` does, but for its comparisons.
-Status replay(RecordingReader& reader, Stage& stage) {
-    constexpr int most_events = 40;
-    stage.world.service<Storage>()->go_between = [&](const std::string&, const Storage::Question&) -> Result<Value> {
+/// Replays like `Replayer`, but without comparing checkpoints.
+Status replay(RecordingReader& reader, FuzzWorld& game) {
+    constexpr int max_events = 40;
+    game.world.service<Storage>()->go_between = [&](const std::string&, const Storage::Question&) -> Result<Value> {
         const std::optional<RecordedEvent> event = reader.next().value_or(std::nullopt);
         const auto* answer = event ? std::get_if<recorded::Answer>(&*event) : nullptr;
         return answer != nullptr ? answer->value : fail("is not in the recording");
@@ -99,40 +99,40 @@ Status replay(RecordingReader& reader, Stage& stage) {
         const Result<std::optional<RecordedEvent>> event = reader.next();
         CAIRN_TRY(event);
         if (!*event) {
-            return stage.play(0);
+            return game.play(0);
         }
-        if (const auto* step = std::get_if<recorded::Tick>(&**event); step != nullptr && count < most_events) {
-            CAIRN_TRY(tick(stage.world, step->input));
-        } else if (const auto* edit = std::get_if<recorded::Edit>(&**event); edit != nullptr && count < most_events) {
-            CAIRN_TRY(apply_edit(stage.world, edit->change));
+        if (const auto* step = std::get_if<recorded::Tick>(&**event); step != nullptr && count < max_events) {
+            CAIRN_TRY(tick(game.world, step->input));
+        } else if (const auto* edit = std::get_if<recorded::Edit>(&**event); edit != nullptr && count < max_events) {
+            CAIRN_TRY(apply_edit(game.world, edit->change));
         }
     }
 }
 
 Status run_recording(std::string_view input) {
     Result<RecordingReader> reader =
-        RecordingReader::open(input.starts_with("CAIRNREC") ? std::string(input) : seal_recording(input));
+        RecordingReader::open(input.starts_with("CAIRNREC") ? std::string(input) : wrap_recording(input));
     CAIRN_TRY(reader);
     const Result<Settings> settings = decode<Settings>(reader->header().settings);
     CAIRN_TRY(settings);
-    Stage stage;
-    stage.world.input.records.current = reader->header().picture;
-    CAIRN_TRY(stage.open(sample_assets(), small_settings(*settings)));
-    CAIRN_TRY(set_scene(stage));
-    return replay(*reader, stage);
+    FuzzWorld game;
+    game.world.input.records.current = reader->header().picture;
+    CAIRN_TRY(game.open(sample_assets(), small_settings(*settings)));
+    CAIRN_TRY(spawn_test_scene(game));
+    return replay(*reader, game);
 }
 
-/// One with every kind of event.
+/// A recording with every kind of event.
 std::string record_edits() {
-    Stage stage;
-    must(stage.open());
-    must(set_scene(stage));
-    const Entity entity = stage.world.entities.all().back();
+    FuzzWorld game;
+    must(game.open());
+    must(spawn_test_scene(game));
+    const Entity entity = game.world.entities.all().back();
     InputRecord typing;
     typing.text = "é";
     typing.keys.set(44);
     const std::string empty_save = [] {
-        Stage other;
+        FuzzWorld other;
         must(other.open());
         return must(save_world(other.world, {.for_disk = false}));
     }();
@@ -142,7 +142,7 @@ std::string record_edits() {
     for (const RecordedEvent& event : std::vector<RecordedEvent>{
              recorded::Tick{typing},
              Checkpoint{{"transforms", 1}},
-             recorded::Edit{edit_field(entity, *must(stage.world.parts.find("Camera")), "near", 0.5)},
+             recorded::Edit{edit_field(entity, *must(game.world.parts.find("Camera")), "near", 0.5)},
              recorded::Edit{edit_property(entity, "position", Vec3(1, 2, 3))},
              recorded::Edit{edit_call(entity, "add_part", {"Body", Map{{"mass", 2}}})},
              recorded::Edit{edit_by_lua("cairn.list_saves()", entity)},
@@ -165,12 +165,12 @@ std::string record_edits() {
 
 Inputs recording_fixtures() {
     const std::string stored = stored_file("1.replay");
-    return {{"1.replay", stored}, {"1.events", unseal_recording(stored)}, {"edits", unseal_recording(record_edits())}};
+    return {{"1.replay", stored}, {"1.events", unwrap_recording(stored)}, {"edits", unwrap_recording(record_edits())}};
 }
 
 // Saves.
 
-std::string seal_save(std::string_view body) {
+std::string wrap_save(std::string_view body) {
     ByteWriter out{"CAIRNSAV"};
     out.put(version);
     put_value(out, {});
@@ -180,7 +180,7 @@ std::string seal_save(std::string_view body) {
     return std::move(out.bytes);
 }
 
-std::string unseal_save(std::string_view file) {
+std::string unwrap_save(std::string_view file) {
     ByteReader in(file);
     in.take(save_mark.size());
     const auto written = in.get<std::uint32_t>();
@@ -193,8 +193,8 @@ std::string unseal_save(std::string_view file) {
     return is_compressed ? must(decompress(body, 1U << 20U)) : std::string(body);
 }
 
-/// A body starts with the name of the build that wrote it. An input has one byte in its place, so that it means the
-/// same to every build: `=` for this one, whose private state is then read too.
+/// A save's body starts with the name of the build that wrote it. An input has one byte in its place, so that it means
+/// the same to every build: `=` stands for this build, whose private state is then read too.
 std::string with_build(std::string_view input) {
     ByteWriter out;
     out.put_all(input.starts_with('=') ? engine_build() : "another");
@@ -208,31 +208,31 @@ std::string without_build(std::string_view body, char mark) {
 }
 
 Status run_save(std::string_view input) {
-    const std::string file = input.starts_with("CAIRNSAV") ? std::string(input) : seal_save(with_build(input));
+    const std::string file = input.starts_with("CAIRNSAV") ? std::string(input) : wrap_save(with_build(input));
     CAIRN_TRY(save_info(file));
-    Stage stage;
-    must(stage.open());
-    must(stage.add_lua());
-    const Status loaded = load_world(stage.world, file);
-    const Status played = stage.play(3);
+    FuzzWorld game;
+    must(game.open());
+    must(game.add_lua());
+    const Status loaded = load_world(game.world, file);
+    const Status played = game.play(3);
     CAIRN_TRY(loaded);
     CAIRN_TRY(played);
-    CAIRN_TRY(save_world(stage.world, {.for_disk = false}));
-    return shut_down_world(stage.world);
+    CAIRN_TRY(save_world(game.world, {.for_disk = false}));
+    return shut_down_world(game.world);
 }
 
 Inputs save_fixtures() {
     const std::string stored = stored_file("1.save");
-    Inputs saves{{"1.save", stored}, {"1.body", without_build(unseal_save(stored), '-')}};
+    Inputs saves{{"1.save", stored}, {"1.body", without_build(unwrap_save(stored), '-')}};
     for (const auto& [name, scene] : files_in("fuzz/seeds/scenes")) {
-        Stage stage;
-        must(stage.open());
-        must(stage.add_lua());
-        must(stage.spawn(scene));
-        must(stage.spawn(R"({"Log": {}})"));
-        stage.stir();
-        must(stage.play(4));
-        const std::string body = unseal_save(must(save_world(stage.world)));
+        FuzzWorld game;
+        must(game.open());
+        must(game.add_lua());
+        must(game.spawn(scene));
+        must(game.spawn(R"({"Log": {}})"));
+        game.start_activity();
+        must(game.play(4));
+        const std::string body = unwrap_save(must(save_world(game.world)));
         saves[name + ".same"] = without_build(body, '=');
         saves[name + ".other"] = without_build(body, '-');
     }

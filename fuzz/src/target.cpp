@@ -9,8 +9,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Scratch {
-    ~Scratch() {
+struct ScratchFolder {
+    ~ScratchFolder() {
         std::error_code ignored;
         fs::remove_all(path, ignored);
     }
@@ -59,13 +59,13 @@ Inputs game_files(std::string_view ending) {
 }
 
 const fs::path& empty_folder() {
-    static const Scratch scratch;
+    static const ScratchFolder scratch;
     fs::remove_all(scratch.path);
     fs::create_directories(scratch.path);
     return scratch.path;
 }
 
-std::pair<std::string_view, std::string_view> halves(std::string_view input) {
+std::pair<std::string_view, std::string_view> split_at_zero(std::string_view input) {
     const std::size_t end = input.find('\0');
     return {input.substr(0, end), end == std::string_view::npos ? "" : input.substr(end + 1)};
 }

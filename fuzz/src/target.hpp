@@ -11,10 +11,10 @@ namespace cairn::fuzz {
 /// Inputs, by name.
 using Inputs = std::map<std::string, std::string>;
 
-/// One reader, with what uses its result. docs/robustness.md gives the form of each one's input.
+/// One reader, and the code that uses its result. docs/robustness.md gives the input format of each.
 struct Target {
     std::string name;
-    /// An error is a refusal, which is what bad input deserves. A finding is a crash, a hang or an exception.
+    /// Returning an error is the correct response to bad input. A finding is a crash, a hang or an exception.
     Status (*run)(std::string_view input) = nullptr;
     /// The project's own files that are seeds, besides those in fuzz/seeds. None may be refused.
     Inputs (*fixtures)() = nullptr;
@@ -22,7 +22,7 @@ struct Target {
     bool is_json = false;
 
     Inputs seeds() const;
-    /// What once broke it.
+    /// The inputs that once broke the target.
     Inputs findings() const;
 };
 
@@ -39,16 +39,16 @@ std::filesystem::path in_checkout(std::string_view path);
 /// The files under a folder of the checkout whose names have this ending.
 Inputs files_in(std::string_view folder, std::string_view ending = "");
 
-/// The same among the examples and the tool's tests.
+/// The files with this ending among the examples and the tool's tests.
 Inputs game_files(std::string_view ending);
 
 /// A folder of this process's own, emptied for each input.
 const std::filesystem::path& empty_folder();
 
 /// What comes before the first zero byte, and what comes after it.
-std::pair<std::string_view, std::string_view> halves(std::string_view input);
+std::pair<std::string_view, std::string_view> split_at_zero(std::string_view input);
 
-/// The value of what must not fail, whatever the input is.
+/// The value of a result that must not be an error, whatever the input is. Throws if it is one.
 template <class T>
 T must(Result<T> result) {
     if (!result) {

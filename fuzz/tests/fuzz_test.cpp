@@ -15,7 +15,7 @@ protected:
     }
 };
 
-TEST_P(Fuzz, TakesEverySeed) {
+TEST_P(Fuzz, AcceptsEverySeed) {
     const Inputs seeds = target().seeds();
     EXPECT_FALSE(seeds.empty());
     for (const auto& [name, input] : seeds) {
@@ -29,7 +29,7 @@ INSTANTIATE_TEST_SUITE_P(Targets, Fuzz,
                                                        all_targets() | std::views::transform(&Target::name))),
                          [](const auto& each) { return each.param; });
 
-/// fuzz/findings/outcomes.txt has a line for each: its path, a colon, and words of what it must now give.
+/// fuzz/findings/outcomes.txt has a line for each finding: its path, a colon, and part of the expected outcome.
 TEST(Findings, EachHasItsOutcome) {
     const std::string outcomes = "\n" + ok(read_text(in_checkout("fuzz/findings/outcomes.txt")));
     for (const Target& target : all_targets()) {
@@ -42,21 +42,21 @@ TEST(Findings, EachHasItsOutcome) {
     }
 }
 
-/// The private state has no lasting layout, so what was found in it cannot be kept as files. This changes each byte
-/// of a seed from a word on, and gives all that was said.
-std::string spoil_each_byte(const std::string& seed, std::string_view word, char byte) {
+/// Private state has no stable layout, so findings in it cannot be stored as files. Instead, this overwrites each byte
+/// of a seed in turn, starting at `word`, and returns all the error messages.
+std::string corrupt_each_byte(const std::string& seed, std::string_view word, char byte) {
     const Target saves = stored_targets().back();
-    const std::string sound = saves.seeds().at(seed + ".json.same");
-    std::string said;
-    for (std::size_t place = sound.find(word); place < sound.size(); ++place) {
-        said += error_of(saves.run(std::string(sound).replace(place, 1, 1, byte)));
+    const std::string valid = saves.seeds().at(seed + ".json.same");
+    std::string errors;
+    for (std::size_t place = valid.find(word); place < valid.size(); ++place) {
+        errors += error_of(saves.run(std::string(valid).replace(place, 1, 1, byte)));
     }
-    return said;
+    return errors;
 }
 
 TEST(Findings, NoByteOfASavesBodiesCrashesIt) {
-    EXPECT_TRUE(spoil_each_byte("physics", "bodies", '\xff').contains("the bodies are damaged"));
-    EXPECT_TRUE(spoil_each_byte("terrain", "bodies", '\x7f').contains("the bodies are damaged"));
+    EXPECT_TRUE(corrupt_each_byte("physics", "bodies", '\xff').contains("the bodies are damaged"));
+    EXPECT_TRUE(corrupt_each_byte("terrain", "bodies", '\x7f').contains("the bodies are damaged"));
 }
 
 } // namespace

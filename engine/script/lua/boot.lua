@@ -1,7 +1,7 @@
--- The first Lua that runs. It makes the runtime's files loadable and returns the hooks that C++ calls.
+-- The first Lua file that runs. It registers the runtime's modules with `require` and returns the hooks that C++ calls.
 
 ---@type table<string, string>, lightuserdata, function, function, "on"|"off"|"log", thread
-local sources, bridge, reenter, end_trace, jit_mode, main_thread = ...
+local sources, bridge, call_reentrant, end_trace, jit_mode, main_thread = ...
 
 -- The defaults suit small scripts. A game's update, with every accessor inlined, makes long traces and many of them.
 require("jit.opt").start(
@@ -21,14 +21,15 @@ elseif jit_mode == "log" then
 end
 
 ---@class cairn.Boot
-local boot = { bridge = bridge, reenter = reenter, end_trace = end_trace, header = sources["src/bridge.h"] }
+local boot =
+  { bridge = bridge, call_reentrant = call_reentrant, end_trace = end_trace, header = sources["src/runtime/bridge.h"] }
 boot.main_thread = main_thread
 
 ---@type table<string, string>
 local bytecode = {}
 
---- Compiles one of the runtime's files. Each call gives new function prototypes, which LuaJIT traces apart from all
---- other copies and whose upvalues it takes for constants.
+--- Compiles one of the runtime's files. Each call creates new function prototypes, which LuaJIT traces separately from
+--- all other copies and whose upvalues it treats as constants.
 ---@param name string
 ---@param globals table?
 ---@return function
@@ -41,12 +42,12 @@ end
 
 package.loaded["cairn.boot"] = boot
 for path in pairs(sources) do
-  local name = path:match("^lua/cairn/([%w_]+)%.lua$")
+  local name = path:match("^lua/cairn/([%w_/]+)%.lua$")
   if name then
-    package.preload["cairn." .. name] = function()
+    package.preload["cairn." .. name:gsub("/", ".")] = function()
       return assert(load(sources[path], "=cairn/" .. name))()
     end
   end
 end
 
-return require("cairn.hooks")
+return require("cairn.core.hooks")

@@ -14,12 +14,12 @@ constexpr auto names_of(Action /*tag*/) {
     return std::array{"field", "property", "call", "lua", "load", "go_on"};
 }
 
-/// Recordings hold it, so its names never change.
+/// Recordings store this, so its names must not change.
 struct Edit {
     Action action = Action::lua;
     Entity entity;
     std::string part;
-    /// Of the field, the property or the method; or the line of Lua, or the slot.
+    /// The name of the field, property or method; or the line of Lua; or the save slot.
     std::string name;
     List arguments;
 
@@ -34,7 +34,7 @@ struct Edit {
     }
 };
 
-Result<std::string> perform(World& world, Edit edit) {
+Result<std::string> perform_edit(World& world, Edit edit) {
     if (edit.action == Action::lua) {
         return evaluate(world, edit.name, edit.entity);
     }
@@ -84,8 +84,9 @@ Value edit_by_going_on() {
 }
 
 Result<EditOutcome> apply_edit(World& world, const Value& edit) {
-    const Result<std::string> text =
-        decode<Edit>(edit, entity_lookup(world)).and_then([&](Edit&& read) { return perform(world, std::move(read)); });
+    const Result<std::string> text = decode<Edit>(edit, entity_lookup(world)).and_then([&](Edit&& decoded) {
+        return perform_edit(world, std::move(decoded));
+    });
     CAIRN_TRY(finish_step(world));
     return EditOutcome{!text, text ? *text : summarize(text.error())};
 }

@@ -1,5 +1,5 @@
-#include "host.hpp"
-#include "reruns.hpp"
+#include "runtime/host.hpp"
+#include "spawn_reconciler.hpp"
 
 #include <cairn/assets/library.hpp>
 #include <cairn/scene/spawn.hpp>
@@ -11,7 +11,7 @@
 namespace cairn {
 namespace {
 
-/// From a `cairn.Report` of lua/cairn/errors.lua.
+/// From a `cairn.Report` of lua/cairn/core/errors.lua.
 Error to_error(const Value& report) {
     const auto text = [&](std::string_view key) {
         return report.find(key) != nullptr ? report.find(key)->as<std::string>() : "";
@@ -24,26 +24,26 @@ Error to_error(const Value& report) {
 
 Status add_script(World& world, ScriptOptions options) {
     if (options.live) {
-        world.add_service<Reruns>(world);
+        world.add_service<SpawnReconciler>(world);
     }
     return world.add_service<Host>(world, std::move(options)).boot();
 }
 
 Status run_script(World& world, const std::string& file) {
-    return Host::of(world).enter(Host::Hook::run_file, {}, file);
+    return Host::of(world).run_hook(Host::Hook::run_file, {}, file);
 }
 
 Status compile_script(World& world, const std::string& file) {
-    return Host::of(world).enter(Host::Hook::compile_file, {}, file);
+    return Host::of(world).run_hook(Host::Hook::compile_file, {}, file);
 }
 
 Status run_source(World& world, const std::string& name, std::string_view source, List arguments) {
-    return Host::of(world).enter(Host::Hook::run_source, {}, List{name, std::string(source), std::move(arguments)});
+    return Host::of(world).run_hook(Host::Hook::run_source, {}, List{name, std::string(source), std::move(arguments)});
 }
 
 Result<std::string> evaluate(World& world, const std::string& line, Entity it) {
     return Host::of(world)
-        .ask("cairn.console", "evaluate", {line, it ? Value(it) : Value()})
+        .call_module("cairn.tools.console", "evaluate", {line, it ? Value(it) : Value()})
         .and_then([](Value&& text) { return decode<std::string>(std::move(text)); });
 }
 
@@ -77,7 +77,7 @@ Status load_game(World& world, const Settings& settings) {
 Result<std::vector<Error>> reload_game(World& world, const std::vector<std::string>& files) {
     world.assets.reload();
     Host& host = Host::of(world);
-    CAIRN_TRY(host.enter(Host::Hook::reload, {}, encode(files)));
+    CAIRN_TRY(host.run_hook(Host::Hook::reload, {}, encode(files)));
     const Value reports = host.pop();
     std::vector errors(std::from_range, std::views::transform(reports.as<List>(), to_error));
     errors.append_range(world.service<Respawner>()->follow_scenes());

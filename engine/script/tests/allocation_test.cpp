@@ -1,7 +1,7 @@
-// Counts the C++ side's allocations by standing in for malloc. LuaJIT has an allocator of its own.
+// Counts allocations in C++ by replacing malloc. LuaJIT has its own allocator.
 #include "test_game.hpp"
 
-// The sanitizer stands in for it too.
+// AddressSanitizer replaces malloc too.
 #ifndef __SANITIZE_ADDRESS__
 
 namespace {
@@ -9,7 +9,7 @@ namespace {
 thread_local bool is_counting = false;
 thread_local int allocations = 0;
 
-/// The place for a breakpoint, to see who allocates.
+/// Set a breakpoint here to see what allocates.
 void count_allocation() {
     ++allocations;
 }
@@ -53,7 +53,7 @@ int posix_memalign(void** block, std::size_t alignment, std::size_t size) {
 namespace cairn {
 namespace {
 
-/// In 600 ticks, after as many to settle. `each_tick` is the body of an update.
+/// Counts the allocations in 600 ticks, after 600 ticks of warm-up. `each_tick` is the body of an update.
 int allocations_of(const std::string& set_up, const std::string& each_tick = "") {
     TestGame game({{"rig.glb", "figure"},
                    {"main.lua", fmt(R"(
@@ -93,8 +93,8 @@ TEST(ASteadyTick, AllocatesNothingForScriptsInputTimersOrTweens) {
               0);
 }
 
-/// Jolt takes two arrays of its own each time that it rebuilds a tree of moving bodies.
-constexpr int jolts_own = 2 * 600;
+/// Jolt allocates two arrays each time that it rebuilds its tree of moving bodies.
+constexpr int jolt_allocations = 2 * 600;
 
 TEST(ASteadyTick, AllocatesNothingOutsideJoltForBodiesJointsOrTriggers) {
     EXPECT_LE(
@@ -105,13 +105,13 @@ TEST(ASteadyTick, AllocatesNothingOutsideJoltForBodiesJointsOrTriggers) {
         local lift = cairn.spawn { position = vec3(20, 2, 0), Body = { motion = "kinematic" } }
         local ball = cairn.spawn { position = vec3(30, 1, 0), Body = { shapes = { { type = "sphere" } } } })",
                        "lift.position = vec3(20, 2 + math.sin(self.t), 0) ball.Body:apply_force(vec3(0.1, 0, 0))"),
-        jolts_own);
+        jolt_allocations);
 }
 
 TEST(ASteadyTick, AllocatesNothingOutsideJoltForACharacter) {
     EXPECT_LE(allocations_of("local hero = cairn.spawn { position = vec3(5, 0, 5), Character = {} }",
                              "hero.Character.desired_velocity = vec3(math.cos(self.t), 0, math.sin(self.t))"),
-              jolts_own / 2);
+              jolt_allocations / 2);
 }
 
 TEST(ASteadyTick, AllocatesNothingForAnimationParticlesOrTheInterface) {
@@ -124,8 +124,8 @@ TEST(ASteadyTick, AllocatesNothingForAnimationParticlesOrTheInterface) {
               0);
 }
 
-/// A new order is no part of a steady tick: it makes a table of distances.
-TEST(ASteadyTick, AllocatesNothingForAgentsOnTheirWay) {
+/// Giving an agent a new goal is not part of a steady tick, because it allocates a table of distances.
+TEST(ASteadyTick, AllocatesNothingForMovingAgents) {
     EXPECT_EQ(allocations_of(R"(
         local row = ("...#...."):rep(12)
         local grid = cairn.spawn { NavGrid = { map = { row, ("."):rep(96), row:reverse() } } }.NavGrid

@@ -1,4 +1,4 @@
-// What ticks leave for Lua's collector.
+// Measures the garbage that ticks leave for Lua's collector.
 #include "test_game.hpp"
 
 #include <cairn/script/testing.hpp>
@@ -6,7 +6,7 @@
 namespace cairn {
 namespace {
 
-/// What one tick of 1,000 parts with this update leaves for Lua's collector, once it is compiled.
+/// The bytes of garbage from one tick of 1,000 parts with this update, once it is compiled.
 std::size_t garbage_of(const std::string& update) {
     TestGame game({{"main.lua", fmt(R"(
         local Mover = cairn.part("Mover", {{ t = 0, x = 0, kept = cairn.field {{ type = "any" }} }})
@@ -22,7 +22,7 @@ std::size_t garbage_of(const std::string& update) {
     return script_bytes(game.world) - before;
 }
 
-TEST(ASteadyTick, MakesNoGarbageOfMovesThatTheWorldHearsOf) {
+TEST(ASteadyTick, MakesNoGarbageFromMovesThatNotifyTheWorld) {
     EXPECT_GE(garbage_of("self.kept = vec3(self.t, 0, 0)"), sizeof(Vec3) * 1000);
     const std::string read = " self.x = self.entity.world_matrix:get(1, 4)";
     EXPECT_LT(garbage_of("self.entity.position = vec3(self.t, 0, 0)" + read), sizeof(Vec3) * 100);

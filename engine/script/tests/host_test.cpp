@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-/// The whole text of the error that a game meets in its first ticks.
+/// The full text of the error that a game raises in its first ticks.
 std::string failure_of(const TestGame::Files& files, ScriptOptions::Jit jit = ScriptOptions::Jit::on) {
     TestGame game(files, jit);
     const Status played = game.load().and_then([&] { return game.play(5); });
@@ -53,7 +53,7 @@ TEST(ScriptErrors, NameThePartWhereverItWasCalledFrom) {
     }
 }
 
-TEST(ScriptErrors, OfEveryOtherKindHaveAPlace) {
+TEST(ScriptErrors, OfEveryOtherKindHaveALocation) {
     const std::string long_name = "parts/" + std::string(80, 'x') + ".lua";
     EXPECT_TRUE(
         contains(failure_of({{"main.lua", ""}, {long_name, "\nx = = 1"}}), long_name + ":2: unexpected symbol"));
@@ -112,14 +112,14 @@ TEST(ScriptWarnings, NameAMessageThatNoPartTypeHandlesOnceWithTheNearest) {
 TEST(ScriptWarnings, NameAMisspeltCallbackOnce) {
     EXPECT_EQ(warnings_of("'udpate'"),
               "cairn: warning: main.lua:2: P:udpate is not a callback; did you mean 'update'?\n");
-    const std::vector<std::pair<const char*, const char*>> slips{
+    const std::vector<std::pair<const char*, const char*>> misspellings{
         {"Init", "init"},
         {"lateUpdate", "late_update"},
         {"shut_down", "shutdown"},
         {"onClick", "on_click"},
         {"on_colision_enter", "on_collision_enter"},
     };
-    for (const auto& [written, meant] : slips) {
+    for (const auto& [written, meant] : misspellings) {
         EXPECT_TRUE(contains(warnings_of(fmt("'{}'", written)), fmt("did you mean '{}'?", meant)));
     }
 }
@@ -257,7 +257,7 @@ TEST(Determinism, EveryTickHashesAlikeWithAndWithoutTheJitAndThreads) {
     EXPECT_GT(compiled.world.entities.serial(create_entity(compiled.world)), 90) << "some were cloned";
 }
 
-TEST(Determinism, TheHashSeesLastingLuaFieldsOnly) {
+TEST(Determinism, TheHashCoversOnlyPersistentLuaFields) {
     const auto hash_after = [](const std::string& change) {
         TestGame game(
             {{"main.lua", "cairn.part('P', {n = 0, t = {}, s = '', x = cairn.field{default = 0, saved = false}}) "

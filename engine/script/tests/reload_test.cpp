@@ -13,7 +13,7 @@ protected:
         ok(game->play(ticks));
     }
 
-    /// Gives the errors.
+    /// Writes the files, reloads them, and returns the errors.
     std::string save(const TestGame::Files& files) {
         for (const auto& [name, contents] : files) {
             game->folder.write(name, contents);
@@ -23,8 +23,8 @@ protected:
         return join(std::views::transform(errors, summarize), "\n");
     }
 
-    /// What some Lua expressions come to, after some more ticks. `e` finds an entity.
-    std::string ask(const std::string& expressions, int ticks = 0) {
+    /// The values of some Lua expressions, after some more ticks. `e` is `cairn.find`.
+    std::string evaluate_after(const std::string& expressions, int ticks = 0) {
         ok(game->play(ticks));
         game->output.clear();
         ok(run_source(game->world, "ask.lua",
@@ -47,9 +47,9 @@ TEST_F(Reload, NewCodeRunsOnTheOldValuesEvenOnceItWasCompiled) {
         save({{"parts/c.lua",
                "local C = cairn.part('C', { by = 10, n = 7 }) function C:update() self.n = self.n + self.by end"}}),
         "");
-    EXPECT_EQ(ask("e('a').C.n, e('a').C.by", 2), "520 10");
+    EXPECT_EQ(evaluate_after("e('a').C.n, e('a').C.by", 2), "520 10");
     save({{"parts/c.lua", "cairn.part('C', { n = 0 })"}});
-    EXPECT_EQ(ask("e('a').C.n", 2), "520") << "a method that is gone is not called";
+    EXPECT_EQ(evaluate_after("e('a').C.n", 2), "520") << "a method that is gone is not called";
 }
 
 TEST_F(Reload, EveryKindOfFieldKeepsItsValueUnlessItNoLongerFits) {
@@ -64,21 +64,22 @@ TEST_F(Reload, EveryKindOfFieldKeepsItsValueUnlessItNoLongerFits) {
                                     "default = 2, range = { 0, 9 } } })"}}),
               "");
     EXPECT_EQ(
-        ask("e('a').C.v, e('a').C.s, e('a').C.t == bag, e('a').C.e.name, e('a').C.new, e('a').C.big, e('a').C.odd"),
+        evaluate_after(
+            "e('a').C.v, e('a').C.s, e('a').C.t == bag, e('a').C.e.name, e('a').C.new, e('a').C.big, e('a').C.odd"),
         "vec3(1, 2, 3) x true a 4 2 text");
 }
 
-TEST_F(Reload, AFileThatFailsIsTakenBackAndTriedAgain) {
+TEST_F(Reload, AFileThatFailsIsRolledBackAndRetried) {
     start({{"main.lua", counter + "\n" + one_counter}});
     EXPECT_TRUE(contains(save({{"main.lua", "\nlocal = 1"}}), "main.lua:2:"));
-    EXPECT_EQ(ask("e('a').C.n", 1), "4");
+    EXPECT_EQ(evaluate_after("e('a').C.n", 1), "4");
     const std::string next =
         "local C = cairn.part('C', { m = 0 }) function C:update() end cairn.every(1e-9, error)\n"
         "cairn.spawn { name = 'a', scale = vec3(2, 2, 2), C = { m = 1 } } cairn.spawn { name = 'b' }\nrequire('later')";
     EXPECT_TRUE(contains(save({{"main.lua", next}}), "main.lua:3: require: there is no module 'later'"));
-    EXPECT_EQ(ask("e('a').C.n, e('a').scale.x, e('b')", 2), "6 1 nil");
+    EXPECT_EQ(evaluate_after("e('a').C.n, e('a').scale.x, e('b')", 2), "6 1 nil");
     EXPECT_EQ(save({{"later.lua", ""}}), "");
-    EXPECT_EQ(ask("e('a').C.m, e('a').scale.x, e('b').name"), "1 2 b");
+    EXPECT_EQ(evaluate_after("e('a').C.m, e('a').scale.x, e('b').name"), "1 2 b");
 }
 
 TEST_F(Reload, ATopLevelSpawnChangesItsEntityByWhatTheEditChanged) {
@@ -87,13 +88,15 @@ TEST_F(Reload, ATopLevelSpawnChangesItsEntityByWhatTheEditChanged) {
                    fields);
     };
     start({{"main.lua", main("Light = { range = 3 }, Text = {}", "cairn.spawn { name = 'old' }")}}, 30);
-    const std::string before = ask("cairn.find_all('C')[1].id, cairn.find_all('C')[1].position");
+    const std::string before = evaluate_after("cairn.find_all('C')[1].id, cairn.find_all('C')[1].position");
     EXPECT_EQ(save({{"main.lua", main("Light = { intensity = 4 }, Model = {}", "cairn.spawn { name = 'new' }")}}), "");
-    EXPECT_EQ(ask("cairn.find_all('C')[1].id, cairn.find_all('C')[1].position"), before);
-    EXPECT_EQ(ask("#cairn.find_all('C'), #cairn.find_all('Model'), #cairn.find_all('Text'), e('old'), e('new').name"),
+    EXPECT_EQ(evaluate_after("cairn.find_all('C')[1].id, cairn.find_all('C')[1].position"), before);
+    EXPECT_EQ(evaluate_after(
+                  "#cairn.find_all('C'), #cairn.find_all('Model'), #cairn.find_all('Text'), e('old'), e('new').name"),
               "1 1 0 nil new");
     EXPECT_EQ(
-        ask("cairn.find_all('C')[1].C.n, cairn.find_all('C')[1].Light.range, cairn.find_all('C')[1].Light.intensity"),
+        evaluate_after(
+            "cairn.find_all('C')[1].C.n, cairn.find_all('C')[1].Light.range, cairn.find_all('C')[1].Light.intensity"),
         "30 20 4");
 }
 
@@ -117,7 +120,7 @@ TEST_F(Reload, SavingAFileAsItIsChangesNothing) {
     EXPECT_EQ(ok(state_hash(plain.world)), before) << "being ready to reload changes nothing either";
 }
 
-TEST_F(Reload, WhatIsOverStaysOverAndATimerTakesTheOldOnesPlace) {
+TEST_F(Reload, FinishedTimersAreNotRestartedAndPendingOnesAreReplaced) {
     const auto main = [](int step) {
         return fmt("local gem = cairn.spawn {{ name = 'gem' }} gem.visible = true sum = sum or 0\n"
                    "cairn.after(1e-9, function() gem:destroy() sum = sum + 1000 end) cairn.every(1e-9, function() sum "
@@ -126,10 +129,10 @@ TEST_F(Reload, WhatIsOverStaysOverAndATimerTakesTheOldOnesPlace) {
     };
     start({{"main.lua", main(1)}});
     EXPECT_EQ(save({{"main.lua", main(10)}}), "");
-    EXPECT_EQ(ask("sum, e('gem')", 2), "1023 nil");
+    EXPECT_EQ(evaluate_after("sum, e('gem')", 2), "1023 nil");
 }
 
-TEST_F(Reload, AFailedRunRemovesNothingAndWhatOutlivedItsParentStays) {
+TEST_F(Reload, AFailedRunRemovesNothingAndADetachedChildOfADestroyedParentStays) {
     const auto main = [](const std::string& hero, const std::string& last) {
         return fmt("{} cairn.spawn {{ name = 'hero', {} }} local cart = cairn.spawn {{ name = 'cart' }} cairn.spawn {{ "
                    "name = 'box', parent = cart }}\n"
@@ -137,12 +140,12 @@ TEST_F(Reload, AFailedRunRemovesNothingAndWhatOutlivedItsParentStays) {
                    "+ 1 end)",
                    counter, hero, last);
     };
-    const std::string whole = "C = {}, children = { { name = 'pet', C = {} } }";
-    start({{"main.lua", main(whole, "")}});
+    const std::string hero_parts = "C = {}, children = { { name = 'pet', C = {} } }";
+    start({{"main.lua", main(hero_parts, "")}});
     EXPECT_TRUE(contains(save({{"main.lua", main("children = { { name = 'bird' } }", "error('late')")}}), "late"));
-    EXPECT_EQ(ask("e('hero').C.n, e('pet').C.n, e('bird')"), "3 3 nil");
-    EXPECT_EQ(save({{"main.lua", main(whole, "cairn.after(1e-9, function() added = true end)")}}), "");
-    EXPECT_EQ(ask("e('box').name, e('cart'), drops, added", 2), "box nil 1 true");
+    EXPECT_EQ(evaluate_after("e('hero').C.n, e('pet').C.n, e('bird')"), "3 3 nil");
+    EXPECT_EQ(save({{"main.lua", main(hero_parts, "cairn.after(1e-9, function() added = true end)")}}), "");
+    EXPECT_EQ(evaluate_after("e('box').name, e('cart'), drops, added", 2), "box nil 1 true");
 }
 
 TEST_F(Reload, FieldsThatMakeSenseOnlyTogetherChangeTogether) {
@@ -154,24 +157,24 @@ TEST_F(Reload, FieldsThatMakeSenseOnlyTogetherChangeTogether) {
     EXPECT_EQ(save({{"main.lua", main("Camera = { near = 0.1, far = 0.5 }, Animator = { clip = 'go', states = { go = { "
                                       "clip = 'Run' } }, transitions = { { to = 'go', at_end = true } } }")}}),
               "");
-    EXPECT_EQ(ask("e('a').Animator:duration(), e('a').Camera.far", 1), "0.5 0.5");
+    EXPECT_EQ(evaluate_after("e('a').Animator:duration(), e('a').Camera.far", 1), "0.5 0.5");
     EXPECT_EQ(save({{"main.lua", main("Animator = { clip = 'Idle' }")}}), "");
-    EXPECT_EQ(ask("e('a').Animator:duration()", 1), "4");
+    EXPECT_EQ(evaluate_after("e('a').Animator:duration()", 1), "4");
 }
 
-TEST_F(Reload, AModulesUsersRunAgainAndANewPartFileIsLoaded) {
+TEST_F(Reload, AModulesDependentsRunAgainAndANewPartFileIsLoaded) {
     start({{"tuning.lua", "return { size = 2 }"},
            {"parts/c.lua", counter + " return C"},
            {"main.lua", "require('parts.c') runs = (runs or 0) + 1 cairn.spawn { name = 'a', Light = { range = "
                         "require('tuning').size } }"}});
     save({{"parts/c.lua", counter + " return C"}});
-    EXPECT_EQ(ask("runs"), "1");
+    EXPECT_EQ(evaluate_after("runs"), "1");
     EXPECT_EQ(save({{"tuning.lua", "return { size = 3 }"}, {"parts/d.lua", "cairn.part('D')"}}), "");
-    EXPECT_EQ(ask("runs, e('a').Light.range, #cairn.find_all('D')"), "2 3 0");
+    EXPECT_EQ(evaluate_after("runs, e('a').Light.range, #cairn.find_all('D')"), "2 3 0");
     EXPECT_TRUE(contains(save({{"parts/d.lua", "cairn.part('C')"}}), "there is already a part named 'C'"));
 }
 
-TEST_F(Reload, AScenesInstancesFollowItsEditsAndKeepTheirOwn) {
+TEST_F(Reload, AScenesInstancesFollowItsEditsAndKeepTheirOverrides) {
     const auto lamp = [](const std::string& children) { return fmt("{{\"C\": {{}},\n\"children\": [{}]}}", children); };
     start(
         {{"parts/c.lua", counter},
@@ -187,13 +190,13 @@ TEST_F(Reload, AScenesInstancesFollowItsEditsAndKeepTheirOwn) {
     const std::string state =
         "e('a').C.n, e('a'):find('bulb').Light.range, e('b'):find('bulb').Light.range, e('b'):find('bulb').position.y,"
         "#e('a').children, #e('b').children, e('post'), e('wing').parent.parent.name";
-    EXPECT_EQ(ask(state), "3 22 9 4 2 3 nil b");
+    EXPECT_EQ(evaluate_after(state), "3 22 9 4 2 3 nil b");
 
     EXPECT_TRUE(
         contains(save({{"lamp.scene.json",
                         lamp(R"({"name": "extra"}, {"name": "bulb", "Text": {}, "Light": {"range": 5, "colr": 1}})")}}),
                  "lamp.scene.json:2: entity \"bulb\""));
-    EXPECT_EQ(ask(state + ", #cairn.find_all('Text')"), "3 22 9 4 2 3 nil b 0");
+    EXPECT_EQ(evaluate_after(state + ", #cairn.find_all('Text')"), "3 22 9 4 2 3 nil b 0");
 }
 
 } // namespace

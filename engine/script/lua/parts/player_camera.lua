@@ -1,48 +1,52 @@
 local PlayerCamera = cairn.part("PlayerCamera", {
   target = cairn.field { type = "entity", doc = "The entity with the Character that it follows." },
-  first_person = cairn.field { default = false, doc = "Whether it looks out of the target, which is then hidden." },
+  first_person = cairn.field { default = false, doc = "Whether it is at the target's eyes. The target is then hidden." },
   distance = cairn.field {
     default = 4.5,
     range = { 0, 1000 },
     unit = "m",
-    doc = "Behind the eyes, in the third person.",
+    doc = "The distance behind the eyes, in the third person.",
   },
-  yaw_degrees = cairn.field { default = 0, doc = "To the left; 0 looks along -Z." },
-  pitch_degrees = cairn.field { default = -15, range = { -89, 89 }, doc = "Above the horizon." },
-  eye_level = cairn.field { default = 0.88, range = { 0, 1 }, doc = "As a share of the target's height." },
-  clearance = cairn.field { default = 0.2, range = { 0.001, 100 }, unit = "m", doc = "How far it keeps from walls." },
-  layers = cairn.field { type = "list", of = "string", doc = "The layers that it keeps out of. All if empty." },
-  sensitivity = cairn.field { default = 0.0025, unit = "rad/px", doc = "How far the mouse turns it." },
+  yaw_degrees = cairn.field { default = 0, doc = "The angle to the left; 0 looks along -Z." },
+  pitch_degrees = cairn.field { default = -15, range = { -89, 89 }, doc = "The angle above the horizon." },
+  eye_level = cairn.field {
+    default = 0.88,
+    range = { 0, 1 },
+    doc = "The eye height, as a fraction of the target's height.",
+  },
+  clearance = cairn.field { default = 0.2, range = { 0.001, 100 }, unit = "m", doc = "The minimum distance from walls." },
+  layers = cairn.field { type = "list", of = "string", doc = "The collision layers that block it. All if empty." },
+  sensitivity = cairn.field { default = 0.0025, unit = "rad/px", doc = "The rotation per pixel of mouse motion." },
   look_button = cairn.field {
     default = "",
-    doc = "The action or button to hold for looking around. Empty captures the mouse for good.",
+    doc = "The action or button to hold for looking around. Empty captures the mouse permanently.",
   },
-  _looking = cairn.field { default = false, doc = "Whether it has the mouse now." },
+  _looking = cairn.field { default = false, doc = "Whether it has captured the mouse." },
   _reach = cairn.field { default = 0, unit = "m", doc = "How far behind the eyes it is now." },
-  _feet = cairn.field { default = vec3.zero, unit = "m", doc = "Where the target is." },
-  _last_feet = cairn.field { default = vec3.zero, unit = "m", doc = "And was, a tick before." },
+  _feet = cairn.field { default = vec3.zero, unit = "m", doc = "The target's position." },
+  _last_feet = cairn.field { default = vec3.zero, unit = "m", doc = "The target's position one tick earlier." },
   _lift = cairn.field { default = 0, unit = "m", doc = "The eyes above the feet, smoothed over stairs and crouching." },
-  _last_lift = cairn.field { default = 0, unit = "m", doc = "The same, a tick before." },
+  _last_lift = cairn.field { default = 0, unit = "m", doc = "The eye height one tick earlier." },
 }, {
-  doc = "Follows a Character in the first or the third person, and keeps out of walls. The mouse or the right stick "
+  doc = "Follows a Character in the first or the third person, and avoids walls. The mouse or the right stick "
     .. "looks around.",
   order = -100,
 })
 
 local input = cairn.input
 --- In degrees a second.
-local STICK_TURN = 160
---- How quickly the eyes settle after a step, and the camera backs away once a wall has gone, in 1/s.
-local SETTLING, BACKING = 14, 5
+local STICK_TURN_RATE = 160
+--- In 1/s: how quickly the eye height settles after a step, and how quickly the camera moves back once a wall is clear.
+local EYE_SETTLE_RATE, PULL_BACK_RATE = 14, 5
 --- A move that is longer than this in one tick, in metres, is not smoothed.
-local TELEPORT = 3
+local TELEPORT_DISTANCE = 3
 
 ---@param value number
----@param least number
----@param most number
+---@param low number
+---@param high number
 ---@return number
-local function clamp(value, least, most)
-  return math.max(least, math.min(value, most))
+local function clamp(value, low, high)
+  return math.max(low, math.min(value, high))
 end
 
 ---@param yaw_degrees number
@@ -52,6 +56,7 @@ local function rotation_of(yaw_degrees, pitch_degrees)
   return quat.euler(math.rad(pitch_degrees), math.rad(yaw_degrees))
 end
 
+--- Captures or releases the mouse.
 ---@param looking boolean
 function PlayerCamera:set_looking(looking)
   if looking ~= self._looking then
@@ -59,32 +64,33 @@ function PlayerCamera:set_looking(looking)
   end
 end
 
---- Of several cameras, only those that are looked through answer.
+--- Whether it takes input: its entity has no Camera, or the active one, or one with a viewport.
 ---@return boolean
 function PlayerCamera:is_in_use()
   local camera = self.entity.Camera
   return not camera or cairn.camera == self.entity or camera.viewport ~= nil
 end
 
---- The devices of whoever steers the target.
+--- The input of the player who controls the target.
+---@return Player
 function PlayerCamera:devices()
   local controller = self.target.PlayerController
   return input.player(controller and controller.player or 1)
 end
 
---- The yaw and pitch after the input that is being read now.
+--- The yaw and pitch, in degrees, after applying the current input.
 ---@param dt number
 ---@return number, number
 function PlayerCamera:steered(dt)
   local axis = self:devices().axis
-  local turn = vec3(axis("gamepad_right_x"), -axis("gamepad_right_y"), 0) * (STICK_TURN * dt)
+  local turn = vec3(axis("gamepad_right_x"), -axis("gamepad_right_y"), 0) * (STICK_TURN_RATE * dt)
   if self._looking then
     turn = turn + vec3(axis("mouse_delta_x"), axis("mouse_delta_y"), 0) * math.deg(self.sensitivity)
   end
   return self.yaw_degrees - turn.x, clamp(self.pitch_degrees - turn.y, -89, 89)
 end
 
---- How far the camera can go before it is too near to something.
+--- How far the camera can move in a direction, up to `distance`, before it is within `clearance` of a collider.
 ---@param from vec3
 ---@param direction vec3
 ---@param distance number
@@ -100,20 +106,21 @@ function PlayerCamera:room(from, direction, distance)
   return hit and hit.distance or distance
 end
 
+--- The height of the eyes above the target's feet, in metres, without smoothing.
 ---@return number
 function PlayerCamera:eye_height()
   local character = self.target.Character
   return self.eye_level * (character and character.current_height or 1.8)
 end
 
---- Returns how far behind the eyes it has got.
+--- Places the camera up to `reach` metres behind eyes that are `lift` above `feet`, and returns the actual distance.
 ---@param feet vec3
 ---@param lift number
 ---@param rotation quat
 ---@param reach number
 ---@return number
 function PlayerCamera:place(feet, lift, rotation, reach)
-  -- The eyes lag behind a crouch, and must not do so into a ceiling.
+  -- The eye height lags behind a crouch, and must not put the eyes inside a ceiling.
   local waist = math.min(self:eye_height() / 2, lift)
   local eyes = feet + vec3.up * (waist + self:room(feet + vec3.up * waist, vec3.up, lift - waist))
   local back = rotation * vec3(0, 0, 1)
@@ -123,7 +130,7 @@ function PlayerCamera:place(feet, lift, rotation, reach)
   return reach
 end
 
---- Goes to the target with no smoothing.
+--- Moves the camera to the target with no smoothing.
 function PlayerCamera:snap()
   self._feet, self._lift = self.target.world_position, self:eye_height()
   self._last_feet, self._last_lift = self._feet, self._lift
@@ -137,7 +144,7 @@ function PlayerCamera:init()
   end
 end
 
---- Before the controller, which walks where this looks.
+--- Runs before the controller, which walks in the direction that the camera faces.
 ---@param dt number
 function PlayerCamera:update(dt)
   if not self.target or not self:is_in_use() then
@@ -152,13 +159,13 @@ function PlayerCamera:update(dt)
   self.entity.world_rotation = rotation_of(self.yaw_degrees, self.pitch_degrees)
 end
 
---- After physics, so that it follows where the target has got to.
+--- Runs after physics, so that it follows the target's new position.
 ---@param dt number
 function PlayerCamera:late_update(dt)
   local target = self.target
   if not target then
     return
-  elseif target.world_position:distance(self._feet) > TELEPORT then
+  elseif target.world_position:distance(self._feet) > TELEPORT_DISTANCE then
     self:snap()
     return
   end
@@ -174,14 +181,14 @@ function PlayerCamera:late_update(dt)
     end
   end
   local height = self:eye_height()
-  self._lift = height + math.max(self._lift - climbed - height, -height / 3) * math.exp(-SETTLING * dt)
+  self._lift = height + math.max(self._lift - climbed - height, -height / 3) * math.exp(-EYE_SETTLE_RATE * dt)
 
-  local wanted = self.first_person and 0 or self.distance
-  local reach = math.min(wanted, wanted + (self._reach - wanted) * math.exp(-BACKING * dt))
+  local desired = self.first_person and 0 or self.distance
+  local reach = math.min(desired, desired + (self._reach - desired) * math.exp(-PULL_BACK_RATE * dt))
   self._reach = self:place(self._feet, self._lift, rotation_of(self.yaw_degrees, self.pitch_degrees), reach)
 end
 
---- Shows the turn that the next tick will make, around the target as it is drawn now.
+--- Shows the turn that the next tick will make, around the target's interpolated position.
 ---@param dt number
 function PlayerCamera:frame_update(dt)
   local target = self.target
@@ -189,7 +196,7 @@ function PlayerCamera:frame_update(dt)
     return
   end
   local reach = self._reach
-  -- A stick's turn is smooth between the ticks as it is, and nothing turns while the game is paused.
+  -- Interpolation already smooths a stick's turn, and nothing turns while the game is paused.
   local axis = self:devices().axis
   if dt > 0 and axis("gamepad_right_x") == 0 and axis("gamepad_right_y") == 0 then
     local feet, moved = target.world_position, self._feet - self._last_feet
@@ -197,7 +204,7 @@ function PlayerCamera:frame_update(dt)
     reach =
       self:place(feet, self._last_lift + (self._lift - self._last_lift) * blend, rotation_of(self:steered(0)), reach)
   end
-  -- Seen from inside, it would fill the picture.
+  -- The camera is inside the target, which would fill the picture.
   if reach < 2 * self.clearance + (target.Character and target.Character.radius or 0) then
     target.visible = false
   end

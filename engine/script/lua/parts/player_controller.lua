@@ -1,34 +1,38 @@
 ---@param doc string
 ---@param ... string
-local function buttons(doc, ...)
+local function buttons_field(doc, ...)
   return cairn.field { type = "list", of = "string", default = { ... }, doc = doc }
 end
 
 ---@param default number
 ---@param unit string
 ---@param doc string
-local function amount(default, unit, doc)
+local function number_field(default, unit, doc)
   return cairn.field { default = default, range = { 0, 500 }, unit = unit, doc = doc }
 end
 
 local PlayerController = cairn.part("PlayerController", {
-  player = cairn.field { type = "integer", default = 1, range = { 1, 8 }, doc = "Whose devices it reads." },
-  camera = cairn.field { type = "entity", doc = "Whose view says which way is ahead. The current camera if not given." },
-  walk_speed = amount(4, "m/s", "With the stick right over."),
-  run_speed = amount(7, "m/s", "While a run button is held."),
-  crouch_speed = amount(1.8, "m/s", "While crouching."),
-  acceleration = amount(40, "m/s²", "On the ground."),
-  air_acceleration = amount(12, "m/s²", "In the air."),
-  turn_rate = amount(14, "1/s", "How quickly it turns to face where it goes. 0 leaves its rotation alone."),
-  jump_height = amount(1.1, "m", "Of its feet."),
-  jump_grace = amount(0.12, "s", "How long after leaving the ground, or before landing, a press still jumps."),
+  player = cairn.field { type = "integer", default = 1, range = { 1, 8 }, doc = "The player whose input it reads." },
+  camera = cairn.field { type = "entity", doc = "The camera that defines forward. The current camera if not given." },
+  walk_speed = number_field(4, "m/s", "The speed at full stick deflection."),
+  run_speed = number_field(7, "m/s", "The speed while a run button is held."),
+  crouch_speed = number_field(1.8, "m/s", "The speed while crouching."),
+  acceleration = number_field(40, "m/s²", "The acceleration on the ground."),
+  air_acceleration = number_field(12, "m/s²", "The acceleration in the air."),
+  turn_rate = number_field(14, "1/s", "How quickly it turns to face where it goes. 0 leaves its rotation alone."),
+  jump_height = number_field(1.1, "m", "How high a jump lifts its feet."),
+  jump_grace = number_field(0.12, "s", "How long after leaving the ground, or before landing, a press still jumps."),
   across_axis = cairn.field { default = "", doc = "An axis that walks right. If empty, D, A and the left stick." },
   ahead_axis = cairn.field { default = "", doc = "An axis that walks ahead. If empty, W, S and the left stick." },
-  jump_buttons = buttons("Actions or buttons.", "space", "gamepad_south"),
-  run_buttons = buttons("To hold.", "left_shift", "gamepad_left_stick"),
-  crouch_buttons = buttons("To hold.", "left_ctrl", "c", "gamepad_east"),
-  _since_ground = cairn.field { default = 1000, unit = "s", doc = "Since it could last have jumped." },
-  _since_press = cairn.field { default = 1000, unit = "s", doc = "Since a press that has not yet made it jump." },
+  jump_buttons = buttons_field("The actions or buttons that jump.", "space", "gamepad_south"),
+  run_buttons = buttons_field("The actions or buttons to hold for running.", "left_shift", "gamepad_left_stick"),
+  crouch_buttons = buttons_field("The actions or buttons to hold for crouching.", "left_ctrl", "c", "gamepad_east"),
+  _since_ground = cairn.field { default = 1000, unit = "s", doc = "The time since it could last have jumped." },
+  _since_press = cairn.field {
+    default = 1000,
+    unit = "s",
+    doc = "The time since a press that has not caused a jump yet.",
+  },
 }, {
   doc = "Steers its entity's Character: W A S D or the left stick to walk, and buttons to run, jump and crouch.",
 })
@@ -56,7 +60,7 @@ function PlayerController:init()
   character_of(self.entity)
 end
 
---- Where the player is pushing, level and in the world, of length 1 at most.
+--- The direction of the player's movement input: horizontal, in world space, and of length 1 at most.
 ---@param camera Entity?
 ---@return vec3
 function PlayerController:heading(camera)
@@ -68,6 +72,7 @@ function PlayerController:heading(camera)
   return heading / math.max(1, heading:length())
 end
 
+--- Jumps if a jump button was pressed, and the Character was on the ground, within the last `jump_grace` seconds.
 ---@param dt number
 function PlayerController:try_jump(dt)
   local character = character_of(self.entity)
@@ -92,13 +97,13 @@ function PlayerController:update(dt)
     or any(down, self.run_buttons) and self.run_speed
     or self.walk_speed
   local heading = self:heading(camera)
-  local wanted, current = heading * speed, character.desired_velocity
-  local reach = (character.grounded and self.acceleration or self.air_acceleration) * dt
-  local gap = current:distance(wanted)
-  character.desired_velocity = gap <= reach and wanted or current:lerp(wanted, reach / gap)
+  local desired, current = heading * speed, character.desired_velocity
+  local max_change = (character.grounded and self.acceleration or self.air_acceleration) * dt
+  local gap = current:distance(desired)
+  character.desired_velocity = gap <= max_change and desired or current:lerp(desired, max_change / gap)
   self:try_jump(dt)
 
-  -- In the first person the camera turns it.
+  -- In the first person, the camera rotates the entity.
   local view = camera and camera.PlayerCamera
   if heading ~= vec3.zero and self.turn_rate > 0 and not (view and view.first_person and view.target == entity) then
     entity.world_rotation = entity.world_rotation:slerp(quat.look(heading), 1 - math.exp(-self.turn_rate * dt))

@@ -1,20 +1,21 @@
--- A call of one C++ function. Loaded anew for each, so that all but the arguments are constants in a trace.
+-- The binding of one C++ function. This file is loaded once per function, so that everything except the arguments is a
+-- constant in a trace.
 
 local ffi = require("ffi")
-local bridge = require("cairn.bridge")
-local errors = require("cairn.errors")
-local values = require("cairn.values")
+local bridge = require("cairn.core.bridge")
+local errors = require("cairn.core.errors")
+local values = require("cairn.core.values")
 
 ---@type cairn.FunctionRow, ffi.ctype*?, string?
 local row, Receiver, receiver_name = ...
 
 local istype, push, read = ffi.istype, values.push, values.read
-local shared, reenter, call = bridge.shared, bridge.reenter, bridge.shared.call
+local shared, call_reentrant, call = bridge.shared, bridge.call_reentrant, bridge.shared.call
 local id, arity, runs_parts = row.id, row.arity, row.runs_parts
 
 assert(arity <= 8, "a function for scripts takes at most eight parameters")
 
---- Pushes the first `count` of four values. A loop here would keep the caller's loop from being compiled as one.
+--- Pushes the first `count` of four values. A loop here would prevent the caller's loop from compiling to one trace.
 local function push_four(count, a, b, c, d)
   if count >= 1 then
     push(a)
@@ -35,7 +36,7 @@ local function invoke(index, generation, a, b, c, d, e, f, g, h)
   if arity > 4 then
     push_four(arity - 4, e, f, g, h)
   end
-  if (runs_parts and reenter(id, index, generation) or call(shared, id, index, generation)) == 0 then
+  if (runs_parts and call_reentrant(id, index, generation) or call(shared, id, index, generation)) == 0 then
     errors.throw((read(0)))
   end
   return (read(0))

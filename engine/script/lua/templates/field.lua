@@ -1,17 +1,18 @@
--- The getter and setter of one field of a Lua part. Loaded anew for each, so that its kind, place and limits are
--- constants in a trace, and an access compiles to a load or a store.
+-- The getter and setter of one field of a Lua part. This file is loaded once per field, so that the field's kind,
+-- offset and range are constants in a trace, and an access compiles to a load or a store.
 --
--- A setter takes only what is plainly right. All else goes to `set_checked`, which converts it or raises the error.
+-- The setter handles only values that are already valid. Others go to `set_checked`, which converts them or raises an
+-- error.
 
 local ffi = require("ffi")
-local bridge = require("cairn.bridge")
+local bridge = require("cairn.core.bridge")
 
 ---@type cairn.FieldLayout, any, integer, table, fun(slot: integer, value: any), fun(slot: integer): any
 local field, parts, width, column, set_checked, get_for_frame = ...
 
 local type, istype, abs = type, ffi.istype, math.abs
 local shared, Vec3, Quat, Entity = bridge.shared, bridge.Vec3, bridge.Quat, bridge.Entity
-local kind, offset, min, max, lasting = field.kind, field.offset, field.min, field.max, field.lasting
+local kind, offset, min, max, persistent = field.kind, field.offset, field.min, field.max, field.persistent
 
 local choices = {}
 for _, choice in ipairs(field.choices) do
@@ -23,7 +24,7 @@ end
 local function get(slot)
   if offset < 0 then
     -- What a frame writes into a table must not reach the simulation.
-    if lasting and shared.in_frame ~= 0 then
+    if persistent and shared.in_frame ~= 0 then
       return (get_for_frame(slot))
     end
     return column[slot]
@@ -90,14 +91,14 @@ local function fits_column(value)
   elseif kind == "asset" then
     return type(value) == "string"
   end
-  -- A field takes a copy of a view, as a save would.
+  -- A view is left to `set_checked`, which stores a copy, as a save would.
   return (kind == "any" and type(value) ~= "userdata") or (kind == "enum" and choices[value] == true)
 end
 
 ---@param slot integer
 ---@param value any
 local function set(slot, value)
-  if lasting and shared.in_frame ~= 0 then
+  if persistent and shared.in_frame ~= 0 then
     set_checked(slot, value)
   elseif offset >= 0 then
     if not write_row(parts.rows + (slot * width + offset), value) then

@@ -1,17 +1,17 @@
--- The C type of one Lua part's instances. Loaded anew for each type, so that types do not share traces.
+-- The handle type of one Lua part type. This file is loaded once per type, so that types do not share traces.
 --
--- An instance is a slot number and nothing else. It is -1 once the part is gone.
+-- A handle holds only a slot number, which is -1 once the part is removed.
 
 local ffi = require("ffi")
-local errors = require("cairn.errors")
-local native = require("cairn.native")
+local errors = require("cairn.core.errors")
+local native = require("cairn.core.native")
 
 ---@type string, table, table<string, function>, table<string, function>, table<integer, any>
 local name, class, getters, setters, owners = ...
 
 local type = type
 
-local function raise_gone()
+local function raise_removed()
   errors.raise("this %s is gone: its entity was destroyed, or the part was removed", name)
 end
 
@@ -20,7 +20,7 @@ local metatable = {}
 function metatable.__index(self, key, ...)
   local slot = self._slot
   if slot < 0 then
-    raise_gone()
+    raise_removed()
   end
   if key == "entity" then
     return owners[slot]
@@ -39,7 +39,7 @@ end
 function metatable.__newindex(self, key, value, ...)
   local slot, set = self._slot, setters[key]
   if slot < 0 then
-    raise_gone()
+    raise_removed()
   elseif not set then
     native.raise_unknown(name .. " has no field '%s' to set (fields are declared in cairn.part)", key, setters)
   end

@@ -1,5 +1,5 @@
--- Runs one callback on every part of one type. Loaded anew for each pair of them, so that each loop is compiled
--- with its own callback inlined.
+-- Runs one callback on every part of one type. This file is loaded once per type and callback, so that each loop is
+-- compiled with its own callback inlined.
 
 ---@type any, table<integer, any>
 local parts, handles = ...
@@ -8,8 +8,8 @@ local parts, handles = ...
 ---@param count integer
 ---@param dt number
 return function(callback, count, dt)
-  for place = 0, count - 1 do
-    local slot = parts.order[place]
+  for index = 0, count - 1 do
+    local slot = parts.order[index]
     if slot >= 0 then
       parts.running = slot
       callback(handles[slot], dt)

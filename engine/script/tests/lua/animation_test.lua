@@ -274,7 +274,7 @@ test("a blend space that leaves its idle takes the events of the clip that shows
   listed(heard, "right")
 end)
 
-test("an animator goes on with another model", function()
+test("an animator continues with another model", function()
   local animator = figure { clip = "Walk" }
   animator.entity.Model.asset = "game:moves"
   animator.clip = "Kick"
@@ -303,7 +303,7 @@ test("a morph follows its clip until it is set", function()
   near(animator:get_morph("Smile"), 0.25, CLOSE)
 end)
 
-test("a clone goes on from the middle of a fade", function()
+test("a clone continues from the middle of a fade", function()
   local animator = figure { clip = "Walk" }
   wait(10)
   animator:play("Run", { fade = 1 })

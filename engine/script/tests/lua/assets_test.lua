@@ -40,7 +40,7 @@ test("a texture keeps its pixels", function()
   listed(cairn.texture.get_pixel(flag, 2, 4), "8 0 0 1")
 end)
 
-test("a released asset lasts as long as its last user", function()
+test("a released asset exists until its last user is gone", function()
   local texture = cairn.texture.new {}
   local material = cairn.material.new { texture = texture }
   local user = cairn.spawn { Model = { material = material } }
@@ -54,7 +54,7 @@ test("a released asset lasts as long as its last user", function()
   fails("was released", cairn.texture.info, texture)
 end)
 
-test("assets can be listed and asked about", function()
+test("assets can be listed and queried", function()
   listed(
     cairn.assets.list("model"),
     "core:box core:capsule core:cone core:cylinder core:plane core:sphere game:figure game:moves"

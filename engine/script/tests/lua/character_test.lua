@@ -221,7 +221,7 @@ test("characters block each other and bullets, unless told to ignore", function(
   assert(bullet.position.x > 0)
 end)
 
-test("it is told of what it touches and of triggers, once", function()
+test("it gets collision and trigger callbacks, once", function()
   local heard = {}
   local Senses = cairn.part("Senses")
   for handler, sign in pairs { collision_enter = "+", collision_exit = "-", trigger_enter = "[", trigger_exit = "]" } do

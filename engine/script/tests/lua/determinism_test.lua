@@ -84,7 +84,7 @@ test("a square is a product, compiled or not", function()
   end
 end)
 
-test("a cursor kept across ticks meets new keys, whatever frames do", function()
+test("a cursor held across ticks sees new keys, whatever frames do", function()
   local t = {}
   for key = 10, 200, 10 do
     t[key] = true
@@ -95,7 +95,7 @@ test("a cursor kept across ticks meets new keys, whatever frames do", function()
   equal(next(t, cursor), 25)
 end)
 
-test("a frame cannot change a table in a lasting field", function()
+test("a frame cannot change a table in a persistent field", function()
   local Counter = cairn.part("Counter", { counts = { frames = 0 } })
   function Counter:frame_update()
     self.counts.frames = self.counts.frames + 1

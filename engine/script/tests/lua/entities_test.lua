@@ -160,7 +160,7 @@ test("the orbit camera follows, turns and zooms", function()
   near(camera.forward, -vec3.right)
 end)
 
-test("rays and searches may have no end", function()
+test("rays and searches may have an infinite range", function()
   local far =
     cairn.spawn { position = vec3(0, 0, -900), Body = { motion = "static", shapes = { { type = "sphere" } } } }
   near(cairn.physics.raycast(vec3.zero, vec3.forward, math.huge).distance, 899.5, 0.05)

@@ -8,10 +8,10 @@ end
 
 function near(actual, expected, tolerance)
   local kind = cairn.type(expected)
-  local off = kind == "number" and math.abs(actual - expected)
+  local difference = kind == "number" and math.abs(actual - expected)
     or kind == "quat" and actual:angle_to(expected)
     or actual:distance(expected)
-  if not (off <= (tolerance or 1e-9)) then
+  if not (difference <= (tolerance or 1e-9)) then
     error(("expected about %s, got %s"):format(expected, actual), 2)
   end
 end
@@ -27,7 +27,7 @@ function listed(list, expected)
   end
 end
 
---- The error must have the words, and start with a place in the tests' files, not the runtime's.
+--- The error must contain the words, and start with a location in the tests' files, not the runtime's.
 function fails(words, body, ...)
   local succeeded, problem = pcall(body, ...)
   if succeeded or not problem:find(words, 1, true) or not problem:find("^[%w_]+%.lua:%d+:") then

@@ -10,7 +10,7 @@ local function click(widget)
   tap("mouse_left")
 end
 
-test("a message goes to the nearest entity that listens for it", function()
+test("a message goes to the nearest entity that handles it", function()
   local heard = {}
   local Page, Book = cairn.part("Page", {}), cairn.part("Book", {})
   function Page:on_click(widget)

@@ -54,7 +54,7 @@ test("a spring swings at its frequency", function()
   near(period, 2, 0.01)
 end)
 
-test("a fixed joint carries its load, and tells it", function()
+test("a fixed joint carries its load, and reports it", function()
   local beam = box(vec3(2, 0, 0), { anchor = vec3(-2, 0, 0) })
   local load = box(vec3(3, 0, 0), { other = beam })
   cairn.wait(0.4)
@@ -118,7 +118,7 @@ test("a cone lets its axis lean only so far", function()
   near(limb.Joint.angle, math.rad(15), 0.01)
 end)
 
-test("a joint breaks above its break force, tells all three, and can be mended", function()
+test("a joint breaks above its break force, notifies all three entities, and can be repaired", function()
   local heard = {}
   local Ear = cairn.part("Ear")
   function Ear:on_joint_break(joint)
@@ -153,7 +153,7 @@ test("joined bodies pass through each other unless they collide", function()
   near(onto.position.y, 1, 0.01)
 end)
 
-test("a joint outlasts its bodies' changes, and breaks when one goes", function()
+test("a joint survives changes to its bodies, and breaks when one is removed", function()
   local parts = cairn.spawn {
     children = {
       { name = "lower", position = vec3(0, -4, 0), Body = {}, Joint = { type = "ball", other = "upper" } },

@@ -28,7 +28,7 @@ local function agent_at(position, fields)
   return cairn.spawn { position = position, Agent = fields, Log = {} }
 end
 
---- Waits for the end of the agent's errand, calling `watch` after each tick, and gives the ticks.
+--- Waits until the agent stops moving, calling `watch` after each tick, and returns the number of ticks.
 local function walk(entity, point, watch)
   entity.Agent:go_to(point)
   local start = cairn.time.tick
@@ -201,7 +201,7 @@ test("an agent that is moved, or whose grid is rebuilt, keeps its order", functi
   equal(walker.Log.arrivals, 1)
 end)
 
-test("find_path is straight in the open, and heeds walls and costs", function()
+test("find_path is straight in the open, and respects walls and costs", function()
   local grid = field(11)
   equal(#grid:find_path(vec3(-5, 0, -5), vec3(5, 0, 2)), 2)
   equal(#grid:find_path(vec3(-5, 0, -5), vec3(5, 0, 2), { smooth = false }), 11)
@@ -285,7 +285,7 @@ test("baking on terrain follows the ground, and keeps off steep sides and bodies
   equal(#grid:find_path(vec3(-15, 0, 0), vec3(15, 0, 0), { smooth = false }), 31)
 end)
 
-test("find_path heeds an obstacle as soon as it has moved", function()
+test("find_path avoids an obstacle as soon as it has moved", function()
   local grid = field(5)
   local crate = cairn.spawn { NavObstacle = {} }
   assert(#grid:find_path(vec3(-2, 0, 0), vec3(2, 0, 0)) > 2)

@@ -1,6 +1,6 @@
 local wait = cairn.wait_ticks
 
---- A part that notes each of its callbacks.
+--- A part that logs each of its callbacks.
 local function noting(name, log, options)
   local Part = cairn.part(name, {}, options)
   for _, callback in ipairs { "init", "update", "late_update", "shutdown" } do
@@ -188,7 +188,7 @@ test("a game's part shadows a built-in one", function()
   equal(entity.Light.weight + entity.FlyCamera.wings, 5)
 end)
 
-test("a field answers to its old name in descriptions", function()
+test("a field is accepted under its old name in descriptions", function()
   cairn.part("Gun", { rounds = cairn.field { default = 1, renamed_from = "bullets" } })
   equal(cairn.spawn({ Gun = { bullets = 9 } }).Gun.rounds, 9)
 end)
@@ -261,7 +261,7 @@ test("an init that spawns itself without end is an error", function()
   equal(#cairn.find_all("Rabbit"), 0)
 end)
 
-test("frame_update sees poses between ticks and leaves no mark", function()
+test("frame_update sees poses between ticks and its writes are undone", function()
   local seen, refused = {}, {}
   local Slider = cairn.part("Slider", { saved = 0, frames = cairn.field { default = 0, saved = false } })
   function Slider:update()
@@ -307,7 +307,7 @@ test("a clone's list leaves out entities that are gone", function()
   listed(squad:clone().Squad.members, "left")
 end)
 
-test("a body that is removed in the other's enter hears neither enter nor exit", function()
+test("a body that is removed in the other's enter callback gets neither enter nor exit", function()
   local log = {}
   local Trap = cairn.part("Trap")
   function Trap:on_collision_enter(other)

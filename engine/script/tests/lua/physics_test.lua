@@ -116,7 +116,7 @@ test("a ball, a compound and a hull at 200 m/s are stopped by thin walls", funct
   end
 end)
 
-test("a trigger tells both sides once, stops nothing, and keeps a sleeper", function()
+test("a trigger notifies both sides once, stops nothing, and still contains a sleeping body", function()
   ground()
   local high, low = zone(vec3(0, 3, 0), vec3(2, 1, 2)), zone(vec3(0, 0.5, 0), vec3(2, 1, 2))
   high.name = "high"
@@ -160,7 +160,7 @@ test("a trigger on a fast body sweeps too, and never notices its own", function(
   listed(heard, "aura+block aura-block")
 end)
 
-test("a visitor leaves when it turns static, or the trigger is removed", function()
+test("a body exits a trigger when it turns static, or the trigger is removed", function()
   local volume = zone(vec3.zero, vec3(4))
   local first, second = block(vec3.right, vec3(1), "kinematic"), ball(-vec3.right, 0.5, vec3.zero)
   second:add_part("Bell")

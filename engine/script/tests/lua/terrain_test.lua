@@ -156,7 +156,7 @@ test("edits belong to one terrain, and setting its heightmap undoes them", funct
   listed(first:get_heights(31, 63, 2, 1), "0 0")
 end)
 
-test("a clone gets the edits, and goes its own way from there", function()
+test("a clone gets the edits, and is independent afterwards", function()
   local land = land_of(flat)
   equal(land.Terrain._edits, "")
   land.Terrain:raise(vec3.zero, 5, 3)
@@ -176,7 +176,7 @@ test("a clone gets the edits, and goes its own way from there", function()
   near(land.Terrain.bounds.max.y, 0)
 end)
 
-test("touching the ground is told, and its going wakes what lay on it", function()
+test("touching the ground is reported, and removing it wakes what lay on it", function()
   local events = {}
   local Listener = cairn.part("Listener")
   function Listener:on_collision_enter(other)

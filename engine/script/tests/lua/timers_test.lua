@@ -73,7 +73,7 @@ test("wrong waits are errors", function()
   fails("only inside a function that was given to cairn.start", cairn.spawn, { Sleeper = {} })
 end)
 
-test("a message's handler cannot hold up its sender", function()
+test("a message's handler cannot suspend its sender", function()
   cairn.part("Sleeper").on_poke = function()
     cairn.wait(1)
   end

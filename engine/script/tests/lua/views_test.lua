@@ -148,7 +148,7 @@ test("a write through an older list keeps what was added since", function()
   listed(types_of(e.Body.shapes), "box sphere cone")
 end)
 
-test("an item that cannot be told from its equals is not guessed at", function()
+test("an item that is ambiguous among equal items is not guessed", function()
   local body = body_of("box", "box", "box")
   local second = body.shapes[2]
   table.remove(body.shapes, 1)
@@ -230,7 +230,7 @@ test("a write into a material's fields reaches the material", function()
   end)
 end)
 
-test("a copy, and a Lua part's field, pass nothing on", function()
+test("a copy, and a Lua part's field, do not forward writes", function()
   cairn.part("Memory", { any = cairn.field { type = "any" }, list = {} })
   local e = cairn.spawn { Model = {}, Memory = {} }
   e.Memory.any, e.Memory.list = e.Model.tint, e.Model.tint

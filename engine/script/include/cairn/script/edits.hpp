@@ -2,7 +2,7 @@
 
 #include <cairn/world/world.hpp>
 
-// Changes made by hand between ticks, as values that a recording can hold.
+// Changes that tools such as the inspector make between ticks, encoded as values so that a recording can hold them.
 namespace cairn {
 
 Value edit_field(Entity entity, const PartStore& part, const std::string& field, Value value);
@@ -10,20 +10,20 @@ Value edit_field(Entity entity, const PartStore& part, const std::string& field,
 Value edit_property(Entity entity, const std::string& name, Value value);
 /// Calls a method of the entity.
 Value edit_call(Entity entity, const std::string& method, List arguments);
-/// The line knows the entity as `it`.
+/// Runs a line of Lua, in which `it` is the entity.
 Value edit_by_lua(const std::string& line, Entity entity);
 Value edit_by_loading(const std::string& slot);
-/// Takes back a `cairn.quit`.
+/// Cancels a `cairn.quit`.
 Value edit_by_going_on();
 
 struct EditOutcome {
-    /// A refused edit ends no game.
+    /// A refused edit does not end the game.
     bool refused = false;
-    /// Why, or what a line of Lua gave.
+    /// The reason for a refusal, or the result of a line of Lua.
     std::string text;
 };
 
-/// For untrusted data. It fails only if the game does, in what follows from the edit.
+/// `edit` may be untrusted. This fails only if the game itself fails as a consequence of the edit.
 Result<EditOutcome> apply_edit(World& world, const Value& edit);
 
 } // namespace cairn

@@ -9,13 +9,13 @@ struct ScriptOptions {
     double timeout = 0;
     /// `off` interprets everything, and `log` lists compiled traces on standard error. Results are the same.
     enum class Jit { on, off, log } jit = Jit::on;
-    /// Takes each line of `print`. Standard output if empty.
+    /// Outputs each line of `print`. If empty, lines go to standard output.
     std::function<void(std::string_view)> print;
-    /// Hears each line too.
+    /// Is also called with each line, whatever the output is.
     std::function<void(std::string_view)> on_print;
-    /// Whether to remember what `reload_game` needs. Results are the same until that is called.
+    /// Whether to track what `reload_game` needs. Results are the same until that is called.
     bool live = false;
-    /// Given the error, on another thread, just before a timeout ends the process.
+    /// Is called with the error, on another thread, just before a timeout ends the process.
     std::function<void(const std::string&)> on_timeout;
 };
 
@@ -25,13 +25,13 @@ Status add_script(World& world, ScriptOptions options);
 /// Runs a file of the game, given relative to its folder, unless `require` already has.
 Status run_script(World& world, const std::string& file);
 
-/// Whether a file of the game is Lua. It is not run.
+/// Checks a file of the game for syntax errors, without running it.
 Status compile_script(World& world, const std::string& file);
 
-/// Runs Lua that is no file of the game's. `name` is for errors, and `arguments` are its `...`.
+/// Runs Lua source that is not a file of the game. `name` appears in errors, and `arguments` are its `...`.
 Status run_source(World& world, const std::string& name, std::string_view source, List arguments);
 
-/// Runs a line typed at a console, as an expression if it is one, and gives its results as text.
+/// Runs a line typed at a console, as an expression if it is one, and returns its results as text.
 Result<std::string> evaluate(World& world, const std::string& line, Entity it);
 
 /// Whether `load_game` runs this file before the start scene.
@@ -40,14 +40,15 @@ bool is_part_file(std::string_view file);
 /// Runs `parts/*.lua`, spawns the start scene, and runs `main.lua`.
 Status load_game(World& world, const Settings& settings);
 
-/// Between ticks of a `live` game: reloads the assets, scenes and scripts whose files have changed, of which `files`
-/// lists the scripts. What fails stays as it was. Gives those errors, apart from the ones in `AssetLibrary::problems`.
+/// Between ticks of a `live` game: reloads the assets, scenes and scripts whose files have changed. `files` lists the
+/// changed scripts. Whatever fails to reload stays unchanged. Returns those errors, except the ones in
+/// `AssetLibrary::problems`.
 Result<std::vector<Error>> reload_game(World& world, const std::vector<std::string>& files);
 
 /// The Lua interface as a definition file for lua-language-server.
 std::string lua_definitions(const World& world);
 
-/// The same, and the settings, as a Markdown page.
+/// The Lua interface and the settings, as a Markdown page.
 std::string markdown_reference(const World& world);
 
 } // namespace cairn

@@ -5,15 +5,15 @@
 // The Lua side of `cairn test`. The world must have been given the runner's `runtime.` functions.
 namespace cairn {
 
-/// Readies the top level of a test file, or then one of the tests that it has declared, counted from 1.
+/// Prepares to run the top level of a test file or, after that, one of the tests that it declared, counted from 1.
 Status begin_test(World& world, const std::string& file, std::optional<int> number);
 
-/// Runs it until it waits for the runner, and gives whether it has ended. A `problem` is raised where it waited.
+/// Runs the test until it yields, and returns whether it has ended. A `problem` is raised where it last yielded.
 Result<bool> resume_test(World& world, const std::optional<std::string>& problem);
 
-/// What Lua holds in any world, garbage included.
+/// The size of the Lua heap, garbage included. This also works outside `cairn test`.
 std::size_t script_bytes(World& world);
-/// Between the ticks of any world: collects all of Lua's garbage, and gives the bytes that are left.
+/// Collects all of Lua's garbage, and returns the size of the heap. Call it between ticks, also outside `cairn test`.
 std::size_t live_script_bytes(World& world);
 
 } // namespace cairn

@@ -1,0 +1,187 @@
+-- Runs the game's files, for both `require` and the engine. Each runs once unless it is reloaded.
+
+local errors = require("cairn.core.errors")
+local native = require("cairn.core.native")
+
+local runtime = native.runtime
+
+local modules = {}
+
+--- Set for live reload, to wrap each run of a file. `execute` runs the file and returns the results of `xpcall`.
+---@type (fun(file: string, execute: fun(): boolean, any): boolean, any)?
+modules.track_run = nil
+
+---@type table
+local globals
+--- From each name that `require` takes to its file.
+---@type table<string, string>
+local files = {}
+---@type table<string, any>
+local results = {}
+---@type table<string, boolean>
+local running = {}
+--- The innermost file that is running.
+---@type string?
+local loading
+--- The files that have run, each after those that it required.
+---@type string[]
+local order = {}
+--- For each file, the files that required it while they were loading.
+---@type table<string, table<string, boolean>>
+local dependents = {}
+--- During a reload: the files that must still run again, and the callback for a file that fails.
+---@type table<string, boolean>, fun(file: string, report: cairn.Report|string)
+local stale, on_failure = {}, nil
+
+---@param file string
+---@return string
+local function module_name(file)
+  return (file:gsub("%.lua$", ""):gsub("/", "."))
+end
+
+---@param file string
+---@param source string?
+---@return function
+function modules.compile(file, source)
+  local chunk, problem = load(source or runtime.read_script(file), "@" .. file, "t", globals)
+  if not chunk then
+    ---@cast problem string
+    local line, message = problem:match(":(%d+): (.*)$")
+    errors.throw {
+      file = file,
+      line = tonumber(line) or 1 --[[@as integer]],
+      message = message or "this is compiled Lua, and only source is loaded",
+    }
+  end
+  return assert(chunk)
+end
+
+---@param file string
+---@param name string?
+local function run_top_level(file, name)
+  local callback = modules.compile(file)
+  local function execute()
+    errors.callback = callback
+    return xpcall(callback, errors.handler, name or module_name(file))
+  end
+  local outer = loading
+  running[file], loading = true, file
+  local succeeded, result
+  if modules.track_run then
+    succeeded, result = modules.track_run(file, execute)
+  else
+    succeeded, result = execute()
+  end
+  running[file], loading = nil, outer
+  if not succeeded then
+    errors.throw(result)
+  end
+  order[#order + 1] = results[file] == nil and file or nil
+  results[file] = result == nil or result
+end
+
+--- Runs a stale file again. Its dependents become stale only if it returns a different value, which a file that returns
+--- a part type does not.
+---@param file string
+local function rerun(file)
+  stale[file] = nil
+  local before = results[file]
+  local succeeded, report = xpcall(run_top_level, errors.handler, file)
+  if not succeeded then
+    on_failure(file, assert(report))
+  elseif not rawequal(results[file], before) then
+    for dependent in pairs(dependents[file] or {}) do
+      stale[dependent] = not running[dependent] or nil
+    end
+  end
+end
+
+---@param file string
+---@param name string?
+---@return any
+function modules.run(file, name)
+  if running[file] then
+    errors.raise("%s is required while it is still being loaded: two files require each other", file)
+  elseif results[file] == nil then
+    stale[file] = nil
+    run_top_level(file, name)
+  elseif stale[file] then
+    rerun(file)
+  end
+  return results[file]
+end
+
+---@param name string
+---@return any
+local function require(name)
+  if type(name) ~= "string" then
+    errors.expected("require", "a module's name", name)
+  end
+  local file = files[name:gsub("[/\\]", ".")]
+  if not file then
+    native.raise_unknown("require: there is no module '%s' in the game's folder", name, files)
+  end
+  if loading then
+    dependents[file] = dependents[file] or {}
+    dependents[file][loading] = true
+  end
+  return (modules.run(file, name))
+end
+
+---@return string[]
+local function scan()
+  local listed = runtime.script_files()
+  files = {}
+  for _, file in ipairs(listed) do
+    local name = module_name(file)
+    files[name] = file
+    local folder = name:match("^(.*)%.init$")
+    if folder and not files[folder] then
+      files[folder] = file
+    end
+  end
+  return listed
+end
+
+--- Runs new files in `parts/`, then reruns the `changed` files that have run before, and their dependents. A deleted
+--- file stays loaded.
+---@param changed table<string, boolean>
+---@param failed fun(file: string, report: cairn.Report|string)
+function modules.reload(changed, failed)
+  on_failure = failed
+  local queue, present = {}, {}
+  for _, file in ipairs(scan()) do
+    present[file] = true
+    if results[file] ~= nil then
+      stale[file] = changed[file]
+    elseif file:find("^parts/") then
+      queue[#queue + 1], stale[file] = file, true
+    end
+  end
+  for _, file in ipairs(order) do
+    queue[#queue + 1] = present[file] and file or nil
+  end
+  -- An edit can make a file require a later one, so one pass may not be enough.
+  for _ = 1, #queue do
+    for _, file in ipairs(next(stale) and queue or {}) do
+      if stale[file] then
+        rerun(file)
+      end
+    end
+  end
+  stale = {}
+end
+
+---@return table
+function modules.globals()
+  return globals
+end
+
+---@param game_globals table
+function modules.start(game_globals)
+  globals = game_globals
+  globals.require = require
+  scan()
+end
+
+return modules

@@ -1,0 +1,208 @@
+#include "host.hpp"
+#include "part_declaration.hpp"
+#include "script_store.hpp"
+#include "spawn_reconciler.hpp"
+
+#include <cairn/assets/library.hpp>
+#include <cairn/core/files.hpp>
+#include <cairn/sim/storage.hpp>
+#include <cairn/world/queries.hpp>
+#include <cairn/world/warnings.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+PartStore& store_at(const Self& self, int type) {
+    return *self.world.parts.registered()[type];
+}
+
+/// Declares a part type or, given `type`, redeclares that one.
+Result<Value> declare_part(const Self& self, const std::string& name, Value fields, Value written_options,
+                           bool built_in, std::optional<int> type) {
+    const auto declare = [&]() -> Result<Value> {
+        Result<PartOptions> options = decode<PartOptions>(std::move(written_options));
+        CAIRN_TRY(options);
+        Result<Record> record = declare_record(name, std::move(fields));
+        CAIRN_TRY(record);
+        record->doc = options->doc;
+        if (type) {
+            auto& store = static_cast<ScriptStore&>(store_at(self, *type));
+            if (store.traits().order != options->order || store.traits().real_time != options->real_time) {
+                return fail("the order and real_time of {} cannot change while the game runs: start it again", name);
+            }
+            store.redeclare(std::move(*record));
+            return store.layout();
+        }
+        const PartTraits traits{
+            .order = options->order, .built_in = built_in, .scripted = true, .real_time = options->real_time};
+        auto store = std::make_unique<ScriptStore>(self.world, std::move(*record), traits);
+        Value layout = store->layout();
+        CAIRN_TRY(self.world.parts.add(std::move(store)));
+        return layout;
+    };
+    Result<Value> layout = declare();
+    if (!layout && !layout.error().field.empty()) {
+        layout.error().part = name;
+    }
+    return layout;
+}
+
+void declare_method(const Self& self, int type, const std::string& name, const std::string& location) {
+    static_cast<ScriptStore&>(store_at(self, type)).add_method(name, location);
+}
+
+/// The slow path of the setters in lua/templates/field.lua, for conversions and errors. It returns the conformed value,
+/// which Lua stores if the field has a column.
+Result<Value> set_script_field(const Self& self, Entity entity, int type, int field, Value value) {
+    auto& store = static_cast<ScriptStore&>(store_at(self, type));
+    const Field& declared = store.schema().fields[field];
+    Status checked = self.world.frame_undo && declared.is_lasting()
+                         ? fail("cannot be set in frame_update unless it is declared with saved = false")
+                         : conform(declared.type, value, entity_lookup(self.world));
+    if (!checked) {
+        return blame(self.world, entity, store.name(), in_field(std::move(checked.error()), declared.name).error());
+    }
+    store.set_in_row(store.slot_of(entity), field, value);
+    return value;
+}
+
+Entity entity_at(const Self& self, double index, double generation) {
+    const Entity entity{static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(generation)};
+    return self.world.entities.exists(entity) ? entity : Entity();
+}
+
+Result<double> start_timer(const Self& self, double ticks, bool repeats, Entity entity, std::optional<int> type,
+                           std::optional<std::string> method) {
+    Timer timer{static_cast<std::int64_t>(ticks), repeats, entity, type ? &store_at(self, *type) : nullptr,
+                std::move(method).value_or("")};
+    if (timer.part != nullptr && (!entity || !timer.part->has(entity))) {
+        return fail("this {} was removed from its entity", timer.part->name());
+    }
+    if (!timer.method.empty() && !timer.part->handles(timer.method)) {
+        return fail("{} has no method '{}'{}", timer.part->name(), timer.method,
+                    suggest(timer.method, timer.part->method_names()));
+    }
+    return static_cast<double>(self.world.timers.start(self.world, std::move(timer)));
+}
+
+void cancel_timer(const Self& self, double id) {
+    self.world.timers.cancel(static_cast<Timers::Id>(id));
+}
+
+bool timer_pending(const Self& self, double id) {
+    return self.world.timers.pending(self.world, static_cast<Timers::Id>(id));
+}
+
+/// The part types' IDs, in update order.
+std::vector<int> part_order(const Self& self) {
+    const auto registered = self.world.parts.registered();
+    const auto stores = self.world.parts.ordered();
+    std::vector<int> ids;
+    for (const PartStore* store : *stores) {
+        ids.push_back(static_cast<int>(std::ranges::find(registered, store, &std::unique_ptr<PartStore>::get) -
+                                       registered.begin()));
+    }
+    return ids;
+}
+
+std::vector<Entity> part_owners(const Self& self, int type) {
+    return owners_of(store_at(self, type));
+}
+
+Result<bool> player_connected(const Self& self, int player) {
+    return self.world.input.connected(player);
+}
+
+void seed_random(const Self& self, double seed) {
+    // So that `math.randomseed(7)` gives what `--seed 7` does.
+    const bool is_integer = seed >= 0 && seed < 0x1p63 && seed == std::floor(seed);
+    self.world.random = {is_integer ? static_cast<std::uint64_t>(seed) : std::bit_cast<std::uint64_t>(seed)};
+}
+
+std::vector<std::string> script_files(const Self& self) {
+    std::vector<std::string> files = self.world.assets.files();
+    std::erase_if(files, [](const std::string& file) { return !file.ends_with(".lua"); });
+    return files;
+}
+
+Result<std::string> read_script(const Self& self, const std::string& file) {
+    Result<std::string> text = self.world.assets.read_text(file);
+    return text ? text : in_file(std::move(text.error()), file);
+}
+
+std::string suggest_name(const Self& /*self*/, const std::string& unknown, std::vector<std::string> valid) {
+    std::ranges::sort(valid);
+    return suggest(unknown, valid);
+}
+
+void warn_unhandled(const Self& self, const std::string& message, const std::string& location) {
+    warn_if_unhandled(self.world, location, message);
+}
+
+Result<Value> record_clock(const Self& self, const std::string& name, const Value& reading) {
+    return self.world.service<Storage>()->ask(fmt("{}{}", clock_topic, name), [&] { return reading; });
+}
+
+/// Writes back a view of `cairn.material.get`. Unlike `cairn.material.set`, which merges changes, this resets the
+/// fields that are missing, so that assigning nil to a field of the view clears it.
+Status replace_material(const Self& self, const AssetId& id, Material material) {
+    AssetLibrary& assets = self.world.assets;
+    return assets.resolve(std::move(material)).and_then([&](LoadedMaterial&& loaded) {
+        return assets.replace(id.text, std::move(loaded));
+    });
+}
+
+void print(const Self& self, const std::string& line) {
+    Host::of(self.world).print(line);
+}
+
+void begin_run(const Self& self, const std::string& file) {
+    self.world.service<SpawnReconciler>()->begin(file);
+}
+
+Status end_run(const Self& self, bool succeeded) {
+    return self.world.service<SpawnReconciler>()->end(succeeded);
+}
+
+Result<Entity> spawn_in_run(const Self& self, Value description) {
+    return self.world.service<SpawnReconciler>()->spawn(std::move(description));
+}
+
+Result<Entity> clone_in_run(const Self& self, Entity original) {
+    return self.world.service<SpawnReconciler>()->clone(original);
+}
+
+} // namespace
+
+std::vector<Function> runtime_functions() {
+    using enum Effect;
+    return {
+        function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in", "type"}, writes, ""),
+        function<declare_method>("runtime.declare_method", {"type", "name", "location"}, writes, ""),
+        function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
+        function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),
+        function<start_timer>("runtime.start_timer", {"ticks", "repeats", "entity", "type", "method"}, writes, ""),
+        function<cancel_timer>("runtime.cancel_timer", {"id"}, writes, ""),
+        function<timer_pending>("runtime.timer_pending", {"id"}, reads, ""),
+        function<part_order>("runtime.part_order", {}, reads, ""),
+        function<part_owners>("runtime.part_owners", {"type"}, reads, ""),
+        function<player_connected>("runtime.player_connected", {"player"}, reads, ""),
+        function<seed_random>("runtime.seed_random", {"seed"}, writes, ""),
+        function<script_files>("runtime.script_files", {}, reads, ""),
+        function<read_script>("runtime.read_script", {"file"}, reads, ""),
+        function<suggest_name>("runtime.suggest", {"unknown", "valid"}, reads, ""),
+        function<warn_unhandled>("runtime.warn_unhandled", {"message", "location"}, reads, ""),
+        function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, ""),
+        function<replace_material>("runtime.replace_material", {"id", "material"}, writes, ""),
+        function<print>("runtime.print", {"line"}, reads, ""),
+        function<begin_run>("runtime.begin_run", {"file"}, reads, ""),
+        function<end_run>("runtime.end_run", {"succeeded"}, runs_parts, ""),
+        function<spawn_in_run>("runtime.spawn_in_run", {"description"}, runs_parts, ""),
+        function<clone_in_run>("runtime.clone_in_run", {"original"}, runs_parts, ""),
+    };
+}
+
+} // namespace cairn

@@ -1,0 +1,149 @@
+// The `runtime.` functions behind lua/cairn/api/saves.lua: saves, snapshots and stored values.
+#include "host.hpp"
+
+#include <cairn/core/log.hpp>
+#include <cairn/input/input_state.hpp>
+#include <cairn/sim/flow.hpp>
+#include <cairn/sim/storage.hpp>
+#include <cairn/sim/stored_values.hpp>
+#include <cairn/state/save.hpp>
+
+#include <cmath>
+
+namespace cairn {
+namespace {
+
+/// Why something could not be done, or nothing.
+using Problem = std::optional<std::string>;
+
+Problem problem_of(const Result<Value>& result, const std::string& file) {
+    return result ? Problem() : summarize(in_file(result.error(), file).error());
+}
+
+Result<Value> to_value_result(const Status& status) {
+    return status.transform([] { return Value(); });
+}
+
+Status save(const Self& self, const std::string& slot, Value info) {
+    return request_save(self.world, slot, std::move(info));
+}
+
+Result<Problem> load(const Self& self, const std::string& slot) {
+    return request_load(self.world, slot);
+}
+
+Result<Problem> delete_save(const Self& self, const std::string& slot) {
+    CAIRN_TRY(check_storage_name("a save", slot));
+    Storage& storage = *self.world.service<Storage>();
+    const std::string file = slot + std::string(save_extension);
+    const auto remove = [&] {
+        return to_value_result(check_own_save(storage, file).and_then([&] { return storage.remove(file); }));
+    };
+    return problem_of(storage.ask("delete " + slot, remove), file);
+}
+
+Result<Value> list_saves(const Self& self) {
+    const Storage& storage = *self.world.service<Storage>();
+    return storage.ask("list", [&] {
+        List saves;
+        for (const std::string& file : storage.files()) {
+            if (file.ends_with(save_extension)) {
+                const Result<Value> info = read_save(storage, file).and_then(save_info);
+                saves.emplace_back(Map{{"slot", file.substr(0, file.size() - save_extension.size())},
+                                       {"info", info.value_or(Value())},
+                                       {"problem", encode(problem_of(info, file))}});
+            }
+        }
+        return saves;
+    });
+}
+
+void snapshot(const Self& self, double id) {
+    request_snapshot(self.world, [&world = self.world, id](std::string bytes) {
+        const List filled{id, std::move(bytes), static_cast<double>(world.tick)};
+        return Host::of(world).call_module("cairn.api.saves", "fill_snapshot", filled).transform([](const Value&) {});
+    });
+}
+
+Status restore(const Self& self, std::string bytes, const std::optional<std::vector<InputState>>& inputs) {
+    std::vector<InputRecord> records;
+    for (const InputState& state : inputs.value_or(std::vector<InputState>())) {
+        Result<InputRecord> record = to_record(state, self.world.input.records.current);
+        if (!record) {
+            return in_field(std::move(record.error()), fmt("inputs[{}]", records.size() + 1));
+        }
+        records.push_back(std::move(*record));
+    }
+    return request_restore(self.world, std::move(bytes), std::move(records));
+}
+
+bool is_json_scalar(const Value& value) {
+    const auto* number = value.get_if<double>();
+    return value.is_nil() || value.get_if<bool>() != nullptr || value.get_if<std::string>() != nullptr ||
+           (number != nullptr && std::isfinite(*number));
+}
+
+/// Fails for a value that would not survive a round trip through JSON.
+Status check_storable(const Value& value) {
+    if (const auto* list = value.get_if<List>()) {
+        for (const Value& item : *list) {
+            CAIRN_TRY(check_storable(item));
+        }
+    } else if (const auto* map = value.get_if<Map>()) {
+        for (const Entry& entry : *map) {
+            if (entry.key.get_if<std::string>() == nullptr) {
+                return fail("a stored table is a list or has strings for keys, and this has {}", describe(entry.key));
+            }
+            CAIRN_TRY(check_storable(entry.value));
+        }
+    } else if (!is_json_scalar(value)) {
+        return fail("booleans, finite numbers, strings and tables can be stored, but not {}", describe(value));
+    }
+    return {};
+}
+
+Result<Problem> store(const Self& self, const std::string& key, const Value& value) {
+    CAIRN_TRY(check_storage_name("a stored value", key));
+    CAIRN_TRY(check_storable(value));
+    Storage& storage = *self.world.service<Storage>();
+    const std::string file = key + ".json";
+    const auto write = [&] { return to_value_result(write_stored(storage, file, value)); };
+    Problem problem = problem_of(storage.ask("store " + key, write), file);
+    // The failure is logged, as it is for a save, because few games check the result.
+    if (problem) {
+        log::warning(*problem);
+    }
+    return problem;
+}
+
+Result<Value> stored(const Self& self, const std::string& key) {
+    CAIRN_TRY(check_storage_name("a stored value", key));
+    const Storage& storage = *self.world.service<Storage>();
+    const std::string file = key + ".json";
+    return storage.ask("stored " + key, [&] {
+        const Result<Value> value = read_stored(storage, file);
+        // A player's damaged settings must not prevent the game from starting.
+        if (const Problem problem = problem_of(value, file)) {
+            log::warning(*problem);
+        }
+        return value.value_or(Value());
+    });
+}
+
+} // namespace
+
+std::vector<Function> save_functions() {
+    using enum Effect;
+    return {
+        function<save>("runtime.save", {"slot", "info"}, writes, ""),
+        function<load>("runtime.load", {"slot"}, writes, ""),
+        function<delete_save>("runtime.delete_save", {"slot"}, writes, ""),
+        function<list_saves>("runtime.list_saves", {}, writes, ""),
+        function<snapshot>("runtime.snapshot", {"id"}, writes, ""),
+        function<restore>("runtime.restore", {"snapshot", "inputs"}, writes, ""),
+        function<store>("runtime.store", {"key", "value"}, writes, ""),
+        function<stored>("runtime.stored", {"key"}, writes, ""),
+    };
+}
+
+} // namespace cairn

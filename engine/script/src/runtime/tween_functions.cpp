@@ -1,0 +1,44 @@
+// The `runtime.` functions behind lua/cairn/api/tweens.lua.
+#include "host.hpp"
+
+#include <cairn/world/tweens.hpp>
+
+namespace cairn {
+namespace {
+
+Result<TweenTarget> target_of(const World& world, Entity entity, std::optional<int> type) {
+    PartStore* part = type ? world.parts.registered()[*type].get() : nullptr;
+    if (part != nullptr && (!entity || !part->has(entity))) {
+        return fail("this {} was removed from its entity", part->name());
+    }
+    return TweenTarget{entity, part};
+}
+
+Status tween(const Self& self, Entity entity, std::optional<int> type, Value goals, double seconds,
+             const std::optional<TweenOptions>& options) {
+    return target_of(self.world, entity, type).and_then([&](TweenTarget target) {
+        return start_tween(self.world, target, std::move(goals), seconds, options.value_or(TweenOptions()));
+    });
+}
+
+Status cancel(const Self& self, Entity entity, std::optional<int> type, const std::string& name) {
+    const Result<TweenTarget> target = target_of(self.world, entity, type);
+    CAIRN_TRY(target);
+    if (target->part != nullptr && target->part->handles(name)) {
+        self.world.timers.cancel(entity, *target->part, name);
+        return {};
+    }
+    return cancel_tweens(self.world, *target, name);
+}
+
+} // namespace
+
+std::vector<Function> tween_functions() {
+    using enum Effect;
+    return {
+        function<tween>("runtime.tween", {"target", "type", "goals", "seconds", "options"}, runs_parts, ""),
+        function<cancel>("runtime.cancel", {"target", "type", "name"}, writes, ""),
+    };
+}
+
+} // namespace cairn
