@@ -1,6 +1,6 @@
 local PlayerCamera = cairn.part("PlayerCamera", {
   target = cairn.field { type = "entity", doc = "The entity with the Character that it follows." },
-  first_person = cairn.field { default = false, doc = "Whether it is at the target's eyes. The target is then hidden." },
+  first_person = cairn.field { default = false, doc = "Whether it is at the target's eyes, and hides the target." },
   distance = cairn.field {
     default = 4.5,
     range = { 0, 1000 },
@@ -14,7 +14,7 @@ local PlayerCamera = cairn.part("PlayerCamera", {
     range = { 0, 1 },
     doc = "The eye height, as a fraction of the target's height.",
   },
-  clearance = cairn.field { default = 0.2, range = { 0.001, 100 }, unit = "m", doc = "The minimum distance from walls." },
+  clearance = cairn.field { default = 0.2, range = { 0.001, 100 }, unit = "m", doc = "Its least distance from walls." },
   layers = cairn.field { type = "list", of = "string", doc = "The collision layers that block it. All if empty." },
   sensitivity = cairn.field { default = 0.0025, unit = "rad/px", doc = "The rotation per pixel of mouse motion." },
   look_button = cairn.field {

@@ -1,16 +1,6 @@
 local G = 9.81
 local RADIUS = 0.35
 
-local function block(position, size, motion)
-  return cairn.spawn { name = "block", position = position, scale = size, Body = { motion = motion or "static" } }
-end
-
-local function ground()
-  local entity = block(vec3(0, -1, 0), vec3(200, 2, 200))
-  entity.name = "ground"
-  return entity
-end
-
 --- Its top passes through the origin, rising along +X.
 local function slope(degrees, z)
   local rotation = quat.euler(0, 0, math.rad(degrees))

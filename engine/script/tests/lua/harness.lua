@@ -1,4 +1,4 @@
--- Runs one test of one file, as a coroutine, so that it can wait for ticks.
+-- Runs one test of one file, as a coroutine, so that it can wait for ticks. Its globals are the tests' shared helpers.
 
 function equal(actual, expected)
   if actual ~= expected then
@@ -33,6 +33,18 @@ function fails(words, body, ...)
   if succeeded or not problem:find(words, 1, true) or not problem:find("^[%w_]+%.lua:%d+:") then
     error(("expected an error with '%s', got %s"):format(words, succeeded and "none" or problem), 2)
   end
+end
+
+--- A box body, static by default.
+function block(position, size, motion)
+  return cairn.spawn { name = "block", position = position, scale = size, Body = { motion = motion or "static" } }
+end
+
+--- A static floor whose top is at y = 0.
+function ground()
+  local entity = block(vec3(0, -1, 0), vec3(200, 2, 200))
+  entity.name = "ground"
+  return entity
 end
 
 return function(module, wanted)

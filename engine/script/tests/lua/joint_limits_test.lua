@@ -13,7 +13,7 @@ local function swing(entity, spin)
   entity.Body.angular_velocity, entity.Body.velocity = vec3(0, spin, 0), vec3(0, 0, -0.5 * spin)
 end
 
---- Steps, and gives for each entity the degrees that it has turned about Y: at the end, at least and at most.
+--- Steps, and returns the degrees that each entity has turned about Y: the final, minimum and maximum angle.
 local function follow(entities, ticks)
   local turns = {}
   for _ = 1, ticks do

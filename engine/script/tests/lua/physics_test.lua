@@ -1,16 +1,6 @@
 local DOWN = vec3(0, -1, 0)
 local physics = cairn.physics
 
-local function block(position, size, motion)
-  return cairn.spawn { name = "block", position = position, scale = size, Body = { motion = motion or "static" } }
-end
-
-local function ground()
-  local entity = block(vec3(0, -1, 0), vec3(200, 2, 200))
-  entity.name = "ground"
-  return entity
-end
-
 local function ball(position, radius, velocity)
   local shapes = { { type = "sphere", radius = radius } }
   return cairn.spawn {

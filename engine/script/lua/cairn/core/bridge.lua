@@ -5,7 +5,7 @@
 -- updates, so the runtime follows these rules:
 --   * No tail call to a built-in. Write `return (f(x))` instead.
 --   * No loop and no new closure in a shared function, unless `end_trace()` comes first.
---   * A function on both the fast and the slow path takes an unused `...`, because no trace starts at a vararg function.
+--   * A function on both fast and slow paths takes an unused `...`, because no trace starts at a vararg function.
 
 local ffi = require("ffi")
 ---@type cairn.Boot

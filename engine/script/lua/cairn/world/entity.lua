@@ -36,7 +36,7 @@ local function raise_destroyed(self, key)
   )
 end
 
---- Notifies the world of a write and returns the pose to write to, like `Transforms::edit_pose`. Read a vector's components
+--- Notifies the world of a write and returns the pose to write to, like `Transforms::edit`. Read a vector's components
 --- before calling this: a vector that is read after a call into C++ has to be allocated.
 ---@param self any
 ---@return any

@@ -34,7 +34,7 @@ local function new_view(state)
   return (setfenv(newproxy(prototype), state))
 end
 
----@param data table A copy of what `source.read(owner)` gives.
+---@param data table A copy of what `source.read(owner)` returns.
 ---@param source cairn.ViewSource
 ---@param owner any
 ---@return userdata
