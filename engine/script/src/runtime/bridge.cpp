@@ -72,7 +72,7 @@ void Host::connect_bridge() {
     bridge_.push_text = [](Bridge* bridge, const char* text, int32_t size) {
         of(bridge).stack_.emplace_back(std::string(text, size));
     };
-    bridge_.push_foreign = [](Bridge* bridge, int32_t id, const char* description) {
+    bridge_.push_script_object = [](Bridge* bridge, int32_t id, const char* description) {
         of(bridge).stack_.emplace_back(Foreign{id, description});
     };
     bridge_.push_table = [](Bridge* bridge, int32_t kind, int32_t size) {
@@ -269,8 +269,8 @@ void Host::append_cells(const Value& value) {
             append_cells(entry.key);
             append_cells(entry.value);
         }
-    } else if (const auto* foreign = value.get_if<Foreign>()) {
-        cells_.push_back({.kind = kind, .size = foreign->id});
+    } else if (const auto* object = value.get_if<Foreign>()) {
+        cells_.push_back({.kind = kind, .size = object->id});
     } else {
         cells_.push_back({.kind = cell_nil});
     }

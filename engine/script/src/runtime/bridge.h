@@ -14,7 +14,7 @@ enum {
     cell_entity,
     cell_list,
     cell_map,
-    cell_foreign
+    cell_script_object
 };
 
 // One value that is passed to Lua. A list's cell is followed by its items, and a map's by its keys and values in turn.
@@ -62,7 +62,7 @@ struct Bridge {
     // None of these may call Lua, which would crash once LuaJIT had compiled the call. Values go to C++ on a stack.
     void (*push_plain)(struct Bridge*, int32_t kind, double x, double y, double z, double w);
     void (*push_text)(struct Bridge*, const char* text, int32_t size);
-    void (*push_foreign)(struct Bridge*, int32_t id, const char* description);
+    void (*push_script_object)(struct Bridge*, int32_t id, const char* description);
     // Replaces the top values with a list or a map of them.
     void (*push_table)(struct Bridge*, int32_t kind, int32_t size);
 

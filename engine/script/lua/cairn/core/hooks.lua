@@ -49,7 +49,7 @@ end
 ---@param count integer
 ---@param dt number
 local function run_phase(id, phase, count, dt)
-  values.clear_foreign()
+  values.clear_script_objects()
   lua_parts.run(types[id], PHASES[phase], count, dt)
 end
 
@@ -58,7 +58,7 @@ end
 ---@param count integer The number of values in the payload: the method's name and its arguments.
 local function call(id, slot, count)
   local payload = values.result()
-  values.clear_foreign()
+  values.clear_script_objects()
   lua_parts.call(types[id], slot, unpack(payload, 1, count))
 end
 
@@ -92,7 +92,7 @@ end
 ---@param id integer
 ---@param event integer
 local function timer(id, event)
-  values.clear_foreign()
+  values.clear_script_objects()
   timers.fire(id, event)
 end
 

@@ -31,24 +31,24 @@ local WritableEntity = ffi.typeof("struct { uint32_t index, generation; double s
 
 --- Values that are not data, such as functions, are stored here while C++ holds their index.
 ---@type any[]
-local foreign = {}
+local script_objects = {}
 
 --- The tables that are being pushed, to detect one that contains itself.
 ---@type table<table, boolean>
 local pushing = {}
 
---- Called when a callback starts. By then C++ has passed back every foreign value that must be stored.
-function values.clear_foreign()
-  if #foreign > 0 then
-    foreign = {}
+--- Called when a callback starts. By then C++ has passed back every script object that must be stored.
+function values.clear_script_objects()
+  if #script_objects > 0 then
+    script_objects = {}
   end
 end
 
 ---@param value any
 ---@param description string
-local function push_foreign(value, description)
-  foreign[#foreign + 1] = value
-  shared.push_foreign(shared, #foreign, description)
+local function push_script_object(value, description)
+  script_objects[#script_objects + 1] = value
+  shared.push_script_object(shared, #script_objects, description)
 end
 
 ---@type fun(t: table, depth: integer)
@@ -75,7 +75,7 @@ local function push(value, depth, ...)
   elseif istype(Entity, value) then
     push_plain(shared, ENTITY, value._index, value._generation, 0, 0)
   else
-    push_foreign(value, value_types.describe(value))
+    push_script_object(value, value_types.describe(value))
   end
 end
 values.push = push
@@ -83,14 +83,14 @@ values.push = push
 function push_contents(t, depth)
   end_trace()
   if getmetatable(t) ~= nil then
-    return push_foreign(t, "a table with a metatable")
+    return push_script_object(t, "a table with a metatable")
   elseif pushing[t] or depth > MAX_DEPTH then
-    return push_foreign(t, "a table that contains itself or is nested too deep")
+    return push_script_object(t, "a table that contains itself or is nested too deep")
   end
   local count, last = 0, 0
   for key in next, t do
     if not ordered.has_order(key) then
-      return push_foreign(t, "a table with " .. value_types.describe(key) .. " as a key")
+      return push_script_object(t, "a table with " .. value_types.describe(key) .. " as a key")
     end
     count = count + 1
     last = math.max(last, type(key) == "number" and key >= 1 and key % 1 == 0 and key or math.huge)
@@ -189,7 +189,7 @@ local function read(at, ...)
   elseif kind == LIST or kind == MAP then
     return read_table(at)
   end
-  return foreign[cell.size], at + 1
+  return script_objects[cell.size], at + 1
 end
 values.read = read
 
