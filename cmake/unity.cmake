@@ -6,7 +6,7 @@
 
 # cairn_sources(TARGET FOLDER)
 # Adds the .cpp files in and under FOLDER. One with COMPILE_OPTIONS or SKIP_UNITY_BUILD_INCLUSION is compiled by
-# itself, and a UNITY_GROUP takes the place of a file's folder.
+# itself, and a UNITY_GROUP takes the place of a file's folder. One with HEADER_FILE_ONLY is left out.
 function(cairn_sources target folder)
   # At the end of this CMakeLists.txt, when all of the target's properties are set.
   cmake_language(EVAL CODE "cmake_language(DEFER CALL cairn_add_units ${target} ${folder})")
@@ -18,6 +18,10 @@ function(cairn_add_units target folder)
   set(units "")
   set(merged "")
   foreach(source ${sources})
+    get_source_file_property(is_left_out ${source} HEADER_FILE_ONLY)
+    if(is_left_out)
+      continue()
+    endif()
     get_source_file_property(own_options ${source} COMPILE_OPTIONS)
     get_source_file_property(is_apart ${source} SKIP_UNITY_BUILD_INCLUSION)
     if(own_options OR is_apart)
