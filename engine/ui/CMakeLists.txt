@@ -9,7 +9,7 @@ set(icu_cutter ${PROJECT_SOURCE_DIR}/tools/cut_icu_data.py)
 string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})
 add_custom_command(OUTPUT ${icu_data}
   COMMAND ${CAIRN_PYTHON} ${icu_cutter} ${ICU_DATA_LIBRARY} ${icu_major} ${icu_data} DEPENDS ${icu_cutter} VERBATIM)
-set_source_files_properties(src/unicode.cpp PROPERTIES
+set_source_files_properties(src/text/unicode.cpp PROPERTIES
   OBJECT_DEPENDS ${icu_data} COMPILE_OPTIONS --embed-dir=${CMAKE_CURRENT_BINARY_DIR})
 
 configure_file(${CAIRN_FONT} ${CMAKE_CURRENT_BINARY_DIR}/font.ttf COPYONLY)
@@ -17,7 +17,7 @@ cairn_embed(cairn_ui ui_files ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_BINARY
 
 cairn_tests(ui cairn_ui cairn_state ICU::uc)
 if(TARGET ui_tests)
-  # The environment's other fonts stand in for a game's own.
+  # The environment's other fonts serve as a game's own fonts in the tests.
   cmake_path(GET CAIRN_FONT PARENT_PATH fonts)
   target_compile_definitions(ui_tests PRIVATE CAIRN_FONTS="${fonts}")
 endif()

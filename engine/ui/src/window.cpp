@@ -1,6 +1,6 @@
 #include <cairn/ui/window.hpp>
 
-#include "focus.hpp"
+#include "interaction/focus.hpp"
 #include "window_functions.hpp"
 
 #include <cairn/schema/field.hpp>
@@ -8,28 +8,28 @@
 namespace cairn {
 namespace {
 
-constexpr int longest_side = 16384;
+constexpr int max_window_side = 16384;
 
-template <bool WindowWishes::* Wish>
-bool get_wish(const Self& self) {
-    return window_wishes(self.world).*Wish;
+template <bool WindowWishes::* Flag>
+bool get_window_flag(const Self& self) {
+    return window_wishes(self.world).*Flag;
 }
 
-/// Its effect is given as `poses`, which keeps it out of saves: loading a game must not change the player's window.
-template <bool WindowWishes::* Wish>
-Status set_wish(const Self& self, bool wanted) {
+/// Registered as `Effect::poses` so that it is not saved: loading a game must not change the player's window.
+template <bool WindowWishes::* Flag>
+Status set_window_flag(const Self& self, bool value) {
     if (self.world.frame_undo) {
         return fail("cannot be set in frame_update, which may change only what is shown");
     }
-    ui::interface_of(self.world).wishes.*Wish = wanted;
+    ui::ui_system_of(self.world).requests.*Flag = value;
     return {};
 }
 
 Status resize(const Self& self, int width, int height) {
-    if (std::min(width, height) < 1 || std::max(width, height) > longest_side) {
-        return fail("each side of a window is from 1 to {} pixels, got {} x {}", longest_side, width, height);
+    if (std::min(width, height) < 1 || std::max(width, height) > max_window_side) {
+        return fail("each side of a window is from 1 to {} pixels, got {} x {}", max_window_side, width, height);
     }
-    ui::interface_of(self.world).wishes.resize.ask({width, height});
+    ui::ui_system_of(self.world).requests.resize.submit({width, height});
     return {};
 }
 
@@ -40,13 +40,14 @@ double display_scale(const Self& self) {
 } // namespace
 
 const Record& WindowSettings::schema() {
-    constexpr FieldOptions side{.unit = "px", .range = Range{1, longest_side}};
+    constexpr FieldOptions side{.unit = "px", .range = Range{1, max_window_side}};
     static const Record record{
         "WindowSettings",
-        "How the window starts. Its size grows on a dense display, and is also that of a headless picture.",
+        "The window's initial state. Its size is multiplied by the display's scale, and is also the size of "
+        "a headless picture.",
         {
-            field<&WindowSettings::width>("width", "Across.", side),
-            field<&WindowSettings::height>("height", "Down.", side),
+            field<&WindowSettings::width>("width", "The width.", side),
+            field<&WindowSettings::height>("height", "The height.", side),
             field<&WindowSettings::fullscreen>("fullscreen", "Whether it covers the display, at the desktop's size."),
             field<&WindowSettings::resizable>("resizable", "Whether the player can drag its edges."),
             field<&WindowSettings::vsync>("vsync", "Whether frames wait for the display."),
@@ -56,7 +57,7 @@ const Record& WindowSettings::schema() {
 }
 
 const WindowWishes& window_wishes(const World& world) {
-    return ui::interface_of(world).wishes;
+    return ui::ui_system_of(world).requests;
 }
 
 bool holds_pointer(const World& world) {
@@ -64,28 +65,30 @@ bool holds_pointer(const World& world) {
 }
 
 std::optional<ui::Rect> typing_area(const World& world) {
-    if (ui::typed_field(world) == nullptr) {
+    if (ui::focused_text_field(world) == nullptr) {
         return std::nullopt;
     }
-    const ui::Interface& interface = ui::interface_of(world);
-    ui::Tree& tree = interface.entry_of(world, ui::root_of(world, interface.state.focus))->tree;
-    const auto node = std::ranges::find(tree.nodes, interface.state.focus, &ui::Tree::Node::entity);
-    const ui::Spot spot{&tree, static_cast<int>(node - tree.nodes.begin()), tree.main_placement};
-    return node == tree.nodes.end() ? ui::Rect() : spot.rect();
+    const ui::UiSystem& system = ui::ui_system_of(world);
+    ui::WidgetTree& tree = system.entry_of(world, ui::root_of(world, system.state.focus))->tree;
+    const auto node = std::ranges::find(tree.nodes, system.state.focus, &ui::WidgetTree::Node::entity);
+    const ui::WidgetRef widget{&tree, static_cast<int>(node - tree.nodes.begin()), tree.main_placement};
+    return node == tree.nodes.end() ? ui::Rect() : widget.rect();
 }
 
 std::vector<Function> ui::window_functions() {
-    using Wishes = WindowWishes;
+    using Requests = WindowWishes;
     return {
         getter<display_scale>("window.scale", "Pixels of the picture in one of an ordinary display."),
-        getter<get_wish<&Wishes::fullscreen>>("window.fullscreen", "Whether the game asks to cover the display."),
-        setter<set_wish<&Wishes::fullscreen>>("window.fullscreen", Effect::poses),
-        getter<get_wish<&Wishes::resizable>>("window.resizable", "Whether the player can drag the window's edges."),
-        setter<set_wish<&Wishes::resizable>>("window.resizable", Effect::poses),
-        getter<get_wish<&Wishes::vsync>>("window.vsync", "Whether frames wait for the display."),
-        setter<set_wish<&Wishes::vsync>>("window.vsync", Effect::poses),
+        getter<get_window_flag<&Requests::fullscreen>>("window.fullscreen",
+                                                       "Whether the game requests to cover the display."),
+        setter<set_window_flag<&Requests::fullscreen>>("window.fullscreen", Effect::poses),
+        getter<get_window_flag<&Requests::resizable>>("window.resizable",
+                                                      "Whether the player can drag the window's edges."),
+        setter<set_window_flag<&Requests::resizable>>("window.resizable", Effect::poses),
+        getter<get_window_flag<&Requests::vsync>>("window.vsync", "Whether frames wait for the display."),
+        setter<set_window_flag<&Requests::vsync>>("window.vsync", Effect::poses),
         function<resize>("window.resize", {"width", "height"}, Effect::writes,
-                         "Asks for a window of this size. `size` changes in a later tick, if it is granted."),
+                         "Requests a window of this size. If the request is granted, `size` changes in a later tick."),
     };
 }
 

@@ -4,7 +4,7 @@
 
 namespace cairn::ui {
 
-/// What `cairn.window` has beside `size`.
+/// The functions of `cairn.window`, except `size`.
 std::vector<Function> window_functions();
 
 } // namespace cairn::ui

@@ -1,4 +1,4 @@
-#include "fixture.hpp"
+#include "ui_fixture.hpp"
 
 namespace cairn::ui {
 namespace {
@@ -12,18 +12,18 @@ protected:
                  "Camera": {"fov_degrees": 90, "viewport": {"x": 0.5, "width": 0.5}}})");
     }
 
-    /// 40 x 20, around the place.
-    Entity make_tag(const Vec3& place) {
+    /// A panel of 40 x 20 pixels, centred on the position.
+    Entity make_tag(const Vec3& position) {
         return make(fmt(R"({{"name": "tag", "position": [{}, {}, {}], "WorldAnchor": {{"pivot": "center"}},
                             "Panel": {{"width": 40, "height": 20, "background": "#ff0000"}}}})",
-                        place.x, place.y, place.z));
+                        position.x, position.y, position.z));
     }
 
-    /// From where to where across the picture each box shows, from the left.
+    /// The visible horizontal extent of each box, from left to right.
     std::string spans() {
         std::vector<std::string> found;
-        for (const Mark& mark : painted()) {
-            if (const Rect shown = std::get<Box>(mark.shape).rect.within(mark.clip); !shown.is_empty()) {
+        for (const Mark& item : painted()) {
+            if (const Rect shown = std::get<Box>(item.shape).rect.within(item.clip); !shown.is_empty()) {
                 found.push_back(fmt("{}-{}", shown.from.x, shown.to.x));
             }
         }
@@ -42,7 +42,7 @@ TEST_F(SplitScreen, AnAnchorShowsInEachViewportAndIsCutOffAtItsEdge) {
     EXPECT_EQ(spans(), "");
 }
 
-TEST_F(SplitScreen, EachCameraHasItsOwnDistanceAndItsOwnBack) {
+TEST_F(SplitScreen, DistanceAndVisibilityAreDecidedForEachCamera) {
     const Entity tag = make_tag({0, 0, 15});
     EXPECT_EQ(spans(), "580-620");
     EXPECT_EQ(rect("tag"), "580 290 40 20");
@@ -60,12 +60,13 @@ TEST_F(SplitScreen, AnAnchorMayBeForOneCameraAndAHiddenCameraShowsNone) {
 }
 
 TEST_F(SplitScreen, TheNearestIsOnTopInEachViewport) {
-    make(R"({"name": "a", "position": [0, 0, 1], "WorldAnchor": {"pivot": "center"}, "Ear": {}, "Button": {}})");
-    make(R"({"name": "b", "position": [0, 0, -1], "WorldAnchor": {"pivot": "center"}, "Ear": {}, "Button": {}})");
+    make(R"({"name": "a", "position": [0, 0, 1], "WorldAnchor": {"pivot": "center"}, "MessageLog": {}, "Button": {}})");
+    make(
+        R"({"name": "b", "position": [0, 0, -1], "WorldAnchor": {"pivot": "center"}, "MessageLog": {}, "Button": {}})");
     click(Vec2(200, 300));
-    EXPECT_EQ(heard(), "click a; ");
+    EXPECT_EQ(received(), "click a; ");
     click(Vec2(600, 300));
-    EXPECT_EQ(heard(), "click b; ");
+    EXPECT_EQ(received(), "click b; ");
 }
 
 TEST_F(SplitScreen, ADragStaysWithTheViewportThatItStartedIn) {
@@ -89,14 +90,14 @@ TEST_F(SplitScreen, AViewportCoversTheAnchorsOfTheViewUnderIt) {
 }
 
 TEST_F(SplitScreen, AnAnchoredModalHasOneBackdropAndWorksInBoth) {
-    make(R"({"name": "a", "Modal": {}, "WorldAnchor": {"pivot": "center"}, "Ear": {}, "Button": {}})");
-    const auto is_backdrop = [](const Mark& mark) {
-        return std::holds_alternative<Box>(mark.shape) && std::get<Box>(mark.shape).rect.size() == Vec2(800, 600);
+    make(R"({"name": "a", "Modal": {}, "WorldAnchor": {"pivot": "center"}, "MessageLog": {}, "Button": {}})");
+    const auto is_backdrop = [](const Mark& item) {
+        return std::holds_alternative<Box>(item.shape) && std::get<Box>(item.shape).rect.size() == Vec2(800, 600);
     };
     EXPECT_EQ(std::ranges::count_if(painted(), is_backdrop), 1);
     click(Vec2(200, 300));
     click(Vec2(600, 300));
-    EXPECT_EQ(heard(), "click a; click a; ");
+    EXPECT_EQ(received(), "click a; click a; ");
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "fixture.hpp"
+#include "ui_fixture.hpp"
 
 #include <cairn/core/hash.hpp>
 #include <cairn/state/save.hpp>
@@ -11,12 +11,12 @@ namespace {
 class Controls : public UiTest {
 protected:
     void add_hud() {
-        make(R"({"Ear": {}, "Panel": {"offset": [0, 0], "padding": 20},
+        make(R"({"MessageLog": {}, "Panel": {"offset": [0, 0], "padding": 20},
                  "children": [{"name": "build", "Button": {"width": 100, "height": 40}}]})");
     }
 
     Entity add_menu() {
-        const Entity menu = make(R"({"Ear": {}, "Modal": {}, "Panel": {"anchor": "center"}, "children": [
+        const Entity menu = make(R"({"MessageLog": {}, "Modal": {}, "Panel": {"anchor": "center"}, "children": [
             {"name": "play", "Button": {"text": "Play"}},
             {"name": "locked", "Button": {"enabled": false}},
             {"name": "volume", "Slider": {"step": 0.1, "value": 0.2}},
@@ -30,7 +30,8 @@ protected:
     /// Its handle runs from x = 10 to x = 210.
     void add_slider() {
         make(
-            R"({"name": "s", "Ear": {}, "Theme": {"size": 20}, "Slider": {"offset": [0, 0], "width": 220, "max": 100}})");
+            R"({"name": "s", "MessageLog": {}, "Theme": {"size": 20},
+                 "Slider": {"offset": [0, 0], "width": 220, "max": 100}})");
     }
 
     void tilt(float y) {
@@ -44,34 +45,34 @@ TEST_F(Controls, AClickIsAPressAndAReleaseOnOneButtonAndTheGameSeesNeither) {
     move_to({50, 30});
     hold("mouse_left");
     EXPECT_FALSE(game_has("mouse_left"));
-    EXPECT_EQ(heard(), "");
+    EXPECT_EQ(received(), "");
     hold("mouse_left", false);
     EXPECT_FALSE(ok(world.input.read("mouse_left", {})).was_down);
-    EXPECT_EQ(heard(), "click build; ");
+    EXPECT_EQ(received(), "click build; ");
 
     hold("mouse_left");
     move_to({400, 400});
     EXPECT_FALSE(game_has("mouse_left"));
     EXPECT_EQ(world.input.records.current.mouse_delta, Vec2(0));
     hold("mouse_left", false);
-    EXPECT_EQ(heard(), "");
+    EXPECT_EQ(received(), "");
 }
 
-TEST_F(Controls, ADragThatStartsInTheWorldStaysTheGamesOverAPanel) {
+TEST_F(Controls, ADragThatStartsInTheWorldStillReachesTheGameOverAPanel) {
     add_hud();
     move_to({400, 400});
     hold("mouse_left");
     move_to({50, 30});
     EXPECT_TRUE(game_has("mouse_left"));
     hold("mouse_left", false);
-    EXPECT_EQ(heard(), "");
+    EXPECT_EQ(received(), "");
 }
 
-TEST_F(Controls, APanelKeepsEveryButtonAndTheWheelButTextAndBareContainersDoNot) {
+TEST_F(Controls, APanelCapturesEveryButtonAndTheWheelButTextAndBareContainersDoNot) {
     add_hud();
     make(R"({"Column": {"anchor": "center"}, "children": [{"Text": {"text": "111", "background": "#000000"}}]})");
-    for (const auto& [place, reaches] : {std::pair(Vec2(5, 5), false), std::pair(Vec2(400, 300), true)}) {
-        move_to(place);
+    for (const auto& [position, reaches] : {std::pair(Vec2(5, 5), false), std::pair(Vec2(400, 300), true)}) {
+        move_to(position);
         queue.push(input_event::Wheel{1});
         hold("mouse_right");
         EXPECT_EQ(game_has("mouse_right"), reaches);
@@ -81,7 +82,7 @@ TEST_F(Controls, APanelKeepsEveryButtonAndTheWheelButTextAndBareContainersDoNot)
     }
 }
 
-TEST_F(Controls, AFrameDoesNotShowWhatTheNextTickWillTake) {
+TEST_F(Controls, AFrameDoesNotSeeInputThatTheNextTickWillCapture) {
     add_hud();
     const auto frame_has = [&](const char* control) {
         const Frame frame(world, queue.pending());
@@ -105,27 +106,27 @@ TEST_F(Controls, AButtonOfTheHudLeavesTheKeysToTheGame) {
     click("build");
     hold("space");
     EXPECT_TRUE(game_has("jump"));
-    EXPECT_EQ(heard(), "click build; ");
+    EXPECT_EQ(received(), "click build; ");
 }
 
-TEST_F(Controls, AHeldPointerClicksNothingUntilAModalFreesIt) {
+TEST_F(Controls, ACapturedPointerClicksNothingUntilAModalFreesIt) {
     add_hud();
     world.input.relative_mouse = true;
     click("build");
-    EXPECT_EQ(heard(), "");
+    EXPECT_EQ(received(), "");
     EXPECT_TRUE(holds_pointer(world));
     add_menu();
     EXPECT_FALSE(holds_pointer(world));
     click("play");
-    EXPECT_EQ(heard(), "click play; ");
+    EXPECT_EQ(received(), "click play; ");
 }
 
-TEST_F(Controls, AModalKeepsThePointerFromAllUnderItButLeavesEscapeToTheGame) {
+TEST_F(Controls, AModalBlocksThePointerButLeavesEscapeToTheGame) {
     add_menu();
     add_hud();
     click("build");
     click("locked");
-    EXPECT_EQ(heard(), "");
+    EXPECT_EQ(received(), "");
     move_to({790, 590});
     hold("mouse_left");
     hold("escape");
@@ -134,7 +135,7 @@ TEST_F(Controls, AModalKeepsThePointerFromAllUnderItButLeavesEscapeToTheGame) {
     EXPECT_EQ(focus(), "play");
 }
 
-TEST_F(Controls, KeysWalkAMenuPastWhatIsDisabledAndRoundItsEnds) {
+TEST_F(Controls, KeysNavigateAMenuSkippingDisabledControlsAndWrappingAround) {
     add_menu();
     const std::vector<std::pair<std::string, std::string>> walk{
         {"down", "volume"}, {"down down", "ok"},        {"right", "back"}, {"right", "back"},
@@ -147,10 +148,10 @@ TEST_F(Controls, KeysWalkAMenuPastWhatIsDisabledAndRoundItsEnds) {
     hold("space");
     EXPECT_FALSE(game_has("jump"));
     tap("up right left left left left up enter");
-    EXPECT_EQ(heard(), "music = true; volume = 0.3; volume = 0.2; volume = 0.1; volume = 0; click play; ");
+    EXPECT_EQ(received(), "music = true; volume = 0.3; volume = 0.2; volume = 0.1; volume = 0; click play; ");
 }
 
-TEST_F(Controls, AGamepadWalksItTooAndItsStickDoesNotFlutter) {
+TEST_F(Controls, AGamepadNavigatesAMenuAndItsStickHasHysteresis) {
     add_menu();
     for (const float y : {-0.3F, -0.55F, -0.45F, -0.55F}) {
         tilt(y);
@@ -160,7 +161,7 @@ TEST_F(Controls, AGamepadWalksItTooAndItsStickDoesNotFlutter) {
     tilt(-0.8F);
     EXPECT_EQ(focus(), "volume");
     tap("gamepad_down gamepad_south");
-    EXPECT_EQ(heard(), "music = true; ");
+    EXPECT_EQ(received(), "music = true; ");
 }
 
 TEST_F(Controls, TheKeyThatClosesAMenuNeverReachesTheGame) {
@@ -196,7 +197,7 @@ TEST_F(Controls, ASliderFollowsADragBeyondItsEnds) {
     move_to({750, 20});
     hold("mouse_left", false);
     move_to({60, 20});
-    EXPECT_EQ(heard(), "s = 25; s = 75; s = 100; ");
+    EXPECT_EQ(received(), "s = 25; s = 75; s = 100; ");
 }
 
 TEST_F(Controls, AHeldKeyRepeatsAfterFourTenthsOfASecondTenTimesASecond) {
@@ -209,8 +210,8 @@ TEST_F(Controls, AHeldKeyRepeatsAfterFourTenthsOfASecondTenTimesASecond) {
     EXPECT_EQ(get<Slider>("s").value, 5 + 5 + 50);
 }
 
-TEST_F(Controls, WhatIsTooTallScrollsByWheelBarAndFocusAndIsClickedOnlyWhereItShows) {
-    make(R"({"name": "list", "Ear": {}, "Column": {"offset": [0, 0], "width": 200, "height": 100, "gap": 0}})");
+TEST_F(Controls, AnOverflowingListScrollsByWheelBarAndFocusAndIsClickedOnlyWhereVisible) {
+    make(R"({"name": "list", "MessageLog": {}, "Column": {"offset": [0, 0], "width": 200, "height": 100, "gap": 0}})");
     for (int row = 0; row < 10; ++row) {
         make(fmt(R"({{"name": "{}", "parent": "list", "Button": {{"height": 50}}}})", row));
     }
@@ -219,7 +220,7 @@ TEST_F(Controls, WhatIsTooTallScrollsByWheelBarAndFocusAndIsClickedOnlyWhereItSh
     move_to({50, 50});
     queue.push(input_event::Wheel{-100});
     click(Vec2{50, 25});
-    EXPECT_EQ(heard(), "click 8; ");
+    EXPECT_EQ(received(), "click 8; ");
 
     // The handle is 36 pixels long, so 64 of travel stand for 400 of scrolling.
     move_to({195, 90});
@@ -231,14 +232,14 @@ TEST_F(Controls, WhatIsTooTallScrollsByWheelBarAndFocusAndIsClickedOnlyWhereItSh
     ok(call("ui.focus", {"5"}));
     tap("down");
     EXPECT_EQ(rect("6"), "0 50 200 50");
-    EXPECT_EQ(heard(), "");
+    EXPECT_EQ(received(), "");
 }
 
 class Typing : public UiTest {
 protected:
     /// Its text starts at x = 12.
     Typing() {
-        make(R"({"name": "f", "Ear": {}, "Theme": {"size": 20},
+        make(R"({"name": "f", "MessageLog": {}, "Theme": {"size": 20},
                  "TextField": {"offset": [0, 0], "width": 144, "max_length": 20}})");
         click("f");
     }
@@ -255,7 +256,7 @@ TEST_F(Typing, AFieldHasTheKeyboardUntilEnterOrEscapeOrAClickElsewhere) {
     EXPECT_FALSE(game_has("w") || game_has("jump"));
     EXPECT_TRUE(game_has("f5"));
     tap("enter");
-    EXPECT_EQ(heard(), R"(f = "w "; submit w ; )");
+    EXPECT_EQ(received(), R"(f = "w "; submit w ; )");
     EXPECT_FALSE(typing_area(world));
 
     click("f");
@@ -276,7 +277,7 @@ TEST_F(Typing, KeysAndTextOfOneFrameKeepTheirOrder) {
     EXPECT_EQ(value(), "ac");
 }
 
-TEST_F(Typing, EditsGoByWholeLettersAndWords) {
+TEST_F(Typing, EditsWorkOnWholeGraphemesAndWords) {
     type("one twe\u0301\u00f1 three");
     tap("left_ctrl+backspace backspace backspace backspace");
     EXPECT_EQ(value(), "one tw");
@@ -288,7 +289,7 @@ TEST_F(Typing, EditsGoByWholeLettersAndWords) {
     EXPECT_EQ(window_wishes(world).copy.value, "ne x");
 }
 
-TEST_F(Typing, AFlagAnEmojiWithItsToneAndASyllableOfJamoAreEachOneLetter) {
+TEST_F(Typing, AFlagAnEmojiWithItsToneAndASyllableOfJamoAreEachOneGrapheme) {
     type("a\U0001F1EF\U0001F1F5\U0001F1EB\U0001F1F7\U0001F44D\U0001F3FD\u1112\u1161\u11ab");
     tap("backspace backspace backspace");
     EXPECT_EQ(value(), "a\U0001F1EF\U0001F1F5");
@@ -296,7 +297,7 @@ TEST_F(Typing, AFlagAnEmojiWithItsToneAndASyllableOfJamoAreEachOneLetter) {
     EXPECT_TRUE(value().ends_with('b')) << "there is room for half a letter";
 }
 
-TEST_F(Typing, ShortcutsGoByTheLettersOnTheKeysOrWithNoneSuchByTheirPlaces) {
+TEST_F(Typing, ShortcutsFollowTheKeyboardLayoutOrElseTheKeysPositions) {
     type("one");
     queue.push(input_event::Keymap{{{4, U'q'}, {20, U'a'}}});
     tap("left_ctrl+a left_ctrl+x");
@@ -349,7 +350,7 @@ TEST_F(Typing, TheGameMayShortenTheTextUnderTheCaret) {
 class Rebinding : public UiTest {
 protected:
     Rebinding() {
-        make(R"({"Ear": {}, "Modal": {}, "Panel": {}, "children": [
+        make(R"({"MessageLog": {}, "Modal": {}, "Panel": {}, "children": [
             {"name": "jump", "BindingField": {"action": "jump"}},
             {"name": "left", "BindingField": {"action": "steer", "slot": 2, "negative": true}}]})");
         step();
@@ -364,7 +365,7 @@ TEST_F(Rebinding, AFieldBindsTheNextControlWhichDoesNothingElse) {
     tap("enter");
     hold("down");
     EXPECT_EQ(bound("jump"), "down gamepad_south");
-    EXPECT_EQ(heard(), R"(jump = "down"; )");
+    EXPECT_EQ(received(), R"(jump = "down"; )");
     EXPECT_EQ(focus(), "jump");
     EXPECT_FALSE(game_has("jump"));
 
@@ -378,7 +379,7 @@ TEST_F(Rebinding, AFieldBindsTheNextControlWhichDoesNothingElse) {
     EXPECT_EQ(bound("jump"), "mouse_left gamepad_south");
 }
 
-TEST_F(Rebinding, AKeyIsShownByWhatIsOnItAndBoundByItsPlace) {
+TEST_F(Rebinding, AKeyIsLabelledByItsCharacterAndBoundByItsPosition) {
     const auto label = [&](const char* control) { return ok(call("input.label", {control})).as<std::string>(); };
     const auto last_glyph = [&] { return std::get<Letters>(painted().back().shape).glyphs.front().id; };
     tap("down enter q");
@@ -423,7 +424,7 @@ TEST_F(Rebinding, OnePlayersChangeLeavesTheOthersAndABadOneChangesNothing) {
     EXPECT_EQ(ok(world.input.read("steer", 1)).value, 0);
 }
 
-TEST_F(Rebinding, ASaveHoldsTheBindingsAndWhatThePlayerIsInTheMiddleOf) {
+TEST_F(Rebinding, ASaveHoldsTheBindingsAndTheInteractionState) {
     make(R"({"name": "f", "TextField": {"layer": 1, "anchor": "bottom"}})");
     click("left");
     tap("q");

@@ -1,4 +1,4 @@
-#include "fixture.hpp"
+#include "ui_fixture.hpp"
 
 #include <cairn/scene/respawn.hpp>
 #include <cairn/world/frame.hpp>
@@ -8,7 +8,7 @@ namespace {
 
 using Layout = UiTest;
 
-TEST_F(Layout, AColumnHugsItsWidgetsAndStretchesThemToTheWidest) {
+TEST_F(Layout, AColumnFitsItsWidgetsAndStretchesThemToTheWidest) {
     make(R"({"name": "panel", "Panel": {"anchor": "center", "padding": 10, "gap": 4}, "children": [
         {"name": "short", "Text": {"text": "1", "size": 20}},
         {"name": "long", "Text": {"text": "12345", "size": 20}}]})");
@@ -17,7 +17,7 @@ TEST_F(Layout, AColumnHugsItsWidgetsAndStretchesThemToTheWidest) {
     EXPECT_EQ(rect("long"), "370 302 60 26");
 }
 
-TEST_F(Layout, ARowSharesItsSpareRoomByGrowAndCentresItsWidgets) {
+TEST_F(Layout, ARowSharesItsFreeSpaceByGrowAndCentresItsWidgets) {
     make(R"({"Row": {"offset": [0, 0], "width": 420, "height": 100, "gap": 10}, "children": [
         {"name": "a", "Column": {"width": 100, "height": 20}},
         {"name": "b", "Column": {"grow": 1, "height": 50}},
@@ -39,12 +39,12 @@ TEST_F(Layout, TextWrapsToItsContainerWhichGrowsToHoldIt) {
     EXPECT_EQ(rect("column"), "0 0 100 78");
 }
 
-TEST_F(Layout, ATextAloneWrapsAtThePicturesEdgeAndHugsItsRows) {
+TEST_F(Layout, ARootTextWrapsAtThePicturesEdgeAndFitsItsRows) {
     make(R"({"name": "text", "Text": {"text": "1111 22222", "size": 20, "offset": [680, 0], "padding": 2}})");
     EXPECT_EQ(rect("text"), "680 0 64 56");
 }
 
-TEST_F(Layout, AnchorsKeepToThePictureAndFloatingOnesToTheirContainer) {
+TEST_F(Layout, RootsAreAnchoredToThePictureAndFloatingWidgetsToTheirContainer) {
     make(R"({"name": "bar", "Row": {"anchor": "bottom_left", "offset": [10, 10], "grow": 1, "height": 40},
              "children": [{"name": "badge", "Column": {"floating": true, "anchor": "top_right", "offset": [5, -5],
                                                        "width": 20, "height": 20}}]})");
@@ -55,7 +55,7 @@ TEST_F(Layout, AnchorsKeepToThePictureAndFloatingOnesToTheirContainer) {
     EXPECT_EQ(rect("bar"), "10 250 380 40");
 }
 
-TEST_F(Layout, TheDisplaysScaleAndTheGamesMultiply) {
+TEST_F(Layout, TheDisplayScaleAndTheUiScaleMultiply) {
     make(R"({"name": "text", "Text": {"text": "12", "size": 20, "offset": [10, 10]}})");
     queue.push(input_event::Rescale{2});
     step();
@@ -79,7 +79,7 @@ TEST_F(Layout, WhatIsHiddenOrDestroyedOrMovedOutLeavesNoGap) {
     EXPECT_EQ(rect("last"), "0 0 10 8");
 }
 
-TEST_F(Layout, AThemeReachesAllUnderItAndTakesTheRestFromThoseAbove) {
+TEST_F(Layout, AThemeAppliesToItsDescendantsAndInheritsFromItsAncestors) {
     make(R"({"Theme": {"global": true, "gap": 7, "size": 10}})");
     make(R"({"Theme": {"size": 20}, "children": [{"Column": {"offset": [0, 0]}, "children": [
         {"Text": {"text": "1"}}, {"name": "large", "Text": {"text": "1"}, "Theme": {"size": 40}}]}]})");
@@ -110,7 +110,7 @@ TEST_F(Layout, AWorldAnchorFollowsItsPlaceWithNoLayoutAndHidesBehindTheCamera) {
     EXPECT_TRUE(painted().empty());
 }
 
-TEST_F(Layout, AStillInterfaceDoesNoLayoutWorkAndAChangeOnlyThatOfItsOwnTree) {
+TEST_F(Layout, AStaticInterfaceDoesNoLayoutAndAChangeLaysOutOnlyItsOwnTree) {
     make(R"({"Modal": {}, "Panel": {}, "children": [{"name": "play", "Button": {"text": "Play"}},
         {"name": "volume", "Slider": {"text": "Volume"}}, {"TextField": {"value": "Ada"}}, {"CheckBox": {}}]})");
     make(R"({"name": "score", "Text": {"text": "1", "anchor": "top_right"}})");
@@ -155,7 +155,7 @@ TEST_F(Layout, AChainOfAnyDepthIsSafe) {
     EXPECT_EQ(rect("outer"), "0 0 3 4");
 }
 
-TEST_F(Layout, WhatMakesNoSenseIsRefusedByName) {
+TEST_F(Layout, InvalidFieldsAreRejectedByName) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {R"("Button": {}, "Text": {})", "Text: an entity can have only one widget"},
         {R"("Slider": {"min": 2})", "Slider: min (2) must be less than max (1)"},
@@ -212,7 +212,7 @@ TEST_F(GameFonts, ABadFileIsNamed) {
     ok(check_font({"good.ttf", mono}));
 }
 
-TEST_F(GameFonts, ADamagedOneIsRefusedOrDrawnWithoutHarm) {
+TEST_F(GameFonts, ADamagedFontIsRejectedOrDrawnSafely) {
     Random generator{1};
     const auto random = [&] { return static_cast<std::size_t>(generator.next() * 0x1p32); };
     int refused = 0;

@@ -1,5 +1,5 @@
-#include "fonts.hpp"
-#include "paragraph.hpp"
+#include "text/font_cache.hpp"
+#include "text/paragraph.hpp"
 
 #include <support.hpp>
 
@@ -12,30 +12,32 @@ namespace {
 /// With digits, which in IBM Plex Sans are all 0.6 em wide: 12 pixels here, on rows 26 pixels apart.
 class ParagraphTest : public testing::Test {
 protected:
-    Vec2 set(std::string_view text, double room = 1000, double alignment = 0) {
+    Vec2 set(std::string_view text, double max_width = 1000, double alignment = 0) {
         paragraph.set(text, face, 20);
-        return paragraph.wrap(room, alignment);
+        return paragraph.wrap(max_width, alignment);
     }
 
-    std::span<const PlacedGlyph> glyphs() const { return paragraph.letters({}).glyphs; }
+    std::span<const PlacedGlyph> glyphs() const { return paragraph.glyph_run({}).glyphs; }
 
-    /// From the first row's baseline.
-    Vec3 place_of(std::size_t glyph) const { return {glyphs()[glyph].position - Vec2(0, glyphs()[0].position.y), 0}; }
+    /// A glyph's position, relative to the first row's baseline.
+    Vec3 position_of(std::size_t glyph) const {
+        return {glyphs()[glyph].position - Vec2(0, glyphs()[0].position.y), 0};
+    }
 
-    /// The glyphs, which are numbered in the order of reading, as they lie from left to right.
+    /// The glyphs' logical indices, from left to right.
     std::string order() const {
         std::string digits = std::string("0123456789").substr(0, glyphs().size());
         std::ranges::sort(digits, {}, [&](char digit) { return glyphs()[digit - '0'].position.x; });
         return digits;
     }
 
-    /// It has Hebrew and Arabic.
+    /// DejaVu Sans has Hebrew and Arabic.
     void use_dejavu() {
         other = ok(Font::open(ok(read_file(CAIRN_FONTS "/DejaVuSans.ttf"))));
         face.font = other.get();
     }
 
-    Fonts fonts;
+    FontCache fonts;
     Typeface face = fonts.typeface(nullptr);
     std::unique_ptr<Font> other;
     Paragraph paragraph;
@@ -44,37 +46,37 @@ protected:
 TEST_F(ParagraphTest, NewlinesOfEitherKindStartRows) {
     EXPECT_EQ(set("12\r\n\n3\n"), Vec2(24, 78));
     ASSERT_EQ(glyphs().size(), 3);
-    EXPECT_TRUE(near(place_of(2), {0, 52, 0}));
+    EXPECT_TRUE(near(position_of(2), {0, 52, 0}));
 }
 
 TEST_F(ParagraphTest, AColumnIsAsWideAsItsWidestCellInLinesWithTabs) {
     set("1\t2\n333\t4\n5555555555");
-    EXPECT_TRUE(near(place_of(1), {36 + 20, 0, 0}));
-    EXPECT_TRUE(near(place_of(5), {36 + 20, 26, 0}));
+    EXPECT_TRUE(near(position_of(1), {36 + 20, 0, 0}));
+    EXPECT_TRUE(near(position_of(5), {36 + 20, 26, 0}));
 }
 
 TEST_F(ParagraphTest, LinesWrapBetweenWordsAndInsideOnlyAWordTooLong) {
     set("1111 22222", 100);
-    EXPECT_TRUE(near(place_of(4), {0, 26, 0}));
+    EXPECT_TRUE(near(position_of(4), {0, 26, 0}));
     set("1111111111", 100);
-    EXPECT_TRUE(near(place_of(7), {84, 0, 0}));
-    EXPECT_TRUE(near(place_of(8), {0, 26, 0}));
+    EXPECT_TRUE(near(position_of(7), {84, 0, 0}));
+    EXPECT_TRUE(near(position_of(8), {0, 26, 0}));
 }
 
-TEST_F(ParagraphTest, AWrappedCellKeepsToItsColumn) {
+TEST_F(ParagraphTest, AWrappedCellStaysInItsColumn) {
     set("1\t2222 3333", 100);
-    EXPECT_TRUE(near(place_of(5), {32, 26, 0}));
+    EXPECT_TRUE(near(position_of(5), {32, 26, 0}));
 }
 
 TEST_F(ParagraphTest, WithNoRoomEachGlyphGetsARow) {
     EXPECT_EQ(set("123", 1), Vec2(12, 78));
 }
 
-TEST_F(ParagraphTest, RowsKeepToTheirSide) {
+TEST_F(ParagraphTest, RowsAreAligned) {
     set("1\n222", 100, 1);
-    EXPECT_TRUE(near(place_of(0), {24, 0, 0}));
+    EXPECT_TRUE(near(position_of(0), {24, 0, 0}));
     set("1\n222", 100, 0.5);
-    EXPECT_TRUE(near(place_of(0), {12, 0, 0}));
+    EXPECT_TRUE(near(position_of(0), {12, 0, 0}));
 }
 
 TEST_F(ParagraphTest, PairsAreKerned) {
@@ -90,10 +92,10 @@ TEST_F(ParagraphTest, ABrokenByteBecomesTheReplacementCharacter) {
 
 TEST_F(ParagraphTest, OfAHugeTextTheAnchoredEndIsKept) {
     const std::string text = "1" + std::string(100000, '2') + "3";
-    EXPECT_EQ(legible_part(text, Anchor::top_left), text.substr(0, most_text_bytes));
-    EXPECT_TRUE(legible_part(text, Anchor::bottom_left).ends_with("23"));
+    EXPECT_EQ(truncate_text(text, Anchor::top_left), text.substr(0, max_text_bytes));
+    EXPECT_TRUE(truncate_text(text, Anchor::bottom_left).ends_with("23"));
     set(text);
-    EXPECT_EQ(glyphs().size(), most_text_bytes);
+    EXPECT_EQ(glyphs().size(), max_text_bytes);
 }
 
 TEST_F(ParagraphTest, ACaretStandsBetweenLettersAndIsFoundAgain) {
@@ -116,12 +118,12 @@ TEST_F(ParagraphTest, HebrewRunsLeftwardsWithItsNumbersAndLatinWordsRightwards) 
     EXPECT_EQ(order(), "43120");
 }
 
-TEST_F(ParagraphTest, ALeftwardTextWrapsFromItsFirstWord) {
+TEST_F(ParagraphTest, RightToLeftTextWrapsFromItsFirstWord) {
     use_dejavu();
     set("\u05d0\u05d0\u05d0 \u05d1\u05d1\u05d1", 50);
-    EXPECT_EQ(place_of(2).y, 0);
-    EXPECT_GT(place_of(3).y, 0);
-    EXPECT_GT(place_of(3).x, place_of(5).x);
+    EXPECT_EQ(position_of(2).y, 0);
+    EXPECT_GT(position_of(3).y, 0);
+    EXPECT_GT(position_of(3).x, position_of(5).x);
 }
 
 TEST_F(ParagraphTest, ArabicLettersJoin) {
@@ -142,11 +144,11 @@ TEST_F(ParagraphTest, WhatAFontLacksComesFromTheBuiltInOne) {
 
 TEST_F(ParagraphTest, ARowMayEndAfterAHyphenOrAZeroWidthSpaceButNotAtANoBreakSpace) {
     set("11 2a-b22222", 100);
-    EXPECT_TRUE(near(place_of(5), {0, 26, 0}));
+    EXPECT_TRUE(near(position_of(5), {0, 26, 0}));
     set("11111\u200b22222", 100);
-    EXPECT_TRUE(near(place_of(5), {0, 26, 0}));
+    EXPECT_TRUE(near(position_of(5), {0, 26, 0}));
     set("111 222\u00a0333", 100);
-    EXPECT_TRUE(near(place_of(3), {0, 26, 0}));
+    EXPECT_TRUE(near(position_of(3), {0, 26, 0}));
 }
 
 TEST_F(ParagraphTest, ASoftHyphenShowsOnlyAtTheEndOfARow) {
@@ -157,19 +159,19 @@ TEST_F(ParagraphTest, ASoftHyphenShowsOnlyAtTheEndOfARow) {
     set("11111\u00ad22222", 100);
     const auto shown = std::ranges::find(glyphs(), hyphen, &PlacedGlyph::id);
     ASSERT_NE(shown, glyphs().end());
-    EXPECT_TRUE(near(place_of(shown - glyphs().begin()), {60, 0, 0}));
-    EXPECT_TRUE(near(place_of(glyphs().size() - 5), {0, 26, 0}));
+    EXPECT_TRUE(near(position_of(shown - glyphs().begin()), {60, 0, 0}));
+    EXPECT_TRUE(near(position_of(glyphs().size() - 5), {0, 26, 0}));
 }
 
 TEST_F(ParagraphTest, AFullStopTakesTheIdeographBeforeItToTheNextRow) {
     // The font has none of them, so each is the same box.
     const double three = set("山山山").x;
     set("山山山。山", three + 1);
-    EXPECT_EQ(place_of(1).y, 0);
-    EXPECT_TRUE(near(place_of(2), {0, 26, 0}));
+    EXPECT_EQ(position_of(1).y, 0);
+    EXPECT_TRUE(near(position_of(2), {0, 26, 0}));
 }
 
-TEST_F(ParagraphTest, WithNoRoomALetterOfSeveralGlyphsStaysWhole) {
+TEST_F(ParagraphTest, WithNoRoomAGraphemeOfSeveralGlyphsIsNotSplit) {
     EXPECT_EQ(set("\U0001F1EF\U0001F1F5\U0001F1EB\U0001F1F7", 1).y, 52) << "two flags";
 }
 
@@ -188,11 +190,11 @@ TEST_F(ParagraphTest, BracketsIsolatesAndOverridesFollowTheBidirectionalAlgorith
 TEST_F(ParagraphTest, AWrappedRowKeepsTheDirectionOfItsLine) {
     use_dejavu();
     set("\u05d0\u05d0\u05d0 ab!", 50);
-    ASSERT_GT(place_of(3).y, 0);
-    EXPECT_LT(place_of(5).x, place_of(3).x);
+    ASSERT_GT(position_of(3).y, 0);
+    EXPECT_LT(position_of(5).x, position_of(3).x);
 }
 
-TEST_F(ParagraphTest, AfterASpaceThatEndsALeftwardTextTheCaretIsOnItsLeft) {
+TEST_F(ParagraphTest, AfterATrailingSpaceInRightToLeftTextTheCaretIsOnTheLeft) {
     use_dejavu();
     set("\u05d0\u05d1 ");
     EXPECT_NEAR(paragraph.caret_at(4), 0, 1e-9);

@@ -1,5 +1,5 @@
-// Against Unicode's own test files, from Debian's unicode-data.
-#include "unicode.hpp"
+// Tests against Unicode's own test files, from Debian's unicode-data.
+#include "text/unicode.hpp"
 
 #include <support.hpp>
 
@@ -58,7 +58,7 @@ protected:
     void SetUp() override { CAIRN_SKIP_UNLESS(std::filesystem::exists(unicode_data), "unicode-data"); }
 };
 
-TEST_F(UnicodeFiles, LettersEndWhereGraphemeBreakTestSays) {
+TEST_F(UnicodeFiles, GraphemesEndWhereGraphemeBreakTestSays) {
     int checked = 0;
     for (const std::string& line : cases_in("auxiliary/GraphemeBreakTest.txt")) {
         // The file may be older than ICU's rules. These scissors stopped being a pictograph in Unicode 17.
@@ -91,7 +91,7 @@ TEST_F(UnicodeFiles, LinesMayBreakWhereLineBreakTestSays) {
         for (std::size_t index = 1; index < characters.size(); ++index) {
             // Cairn never breaks inside a letter, as between a space and an accent on it.
             if (const Boundary found = characters[index].boundary; found != Boundary::none) {
-                EXPECT_EQ(found > Boundary::letter, expected.breaks_before[index]) << line;
+                EXPECT_EQ(found > Boundary::grapheme, expected.breaks_before[index]) << line;
             }
         }
         ++checked;
@@ -134,10 +134,10 @@ TEST_F(UnicodeFiles, CharactersLieInTheOrderThatBidiCharacterTestSays) {
     EXPECT_GT(checked, 90000);
 }
 
-/// With a bar at each place where it may break.
+/// The text with a bar at each line break opportunity.
 std::string with_breaks(std::string text) {
     for (const Character& character : std::views::reverse(analyse_line(text).characters)) {
-        if (character.boundary > Boundary::letter) {
+        if (character.boundary > Boundary::grapheme) {
             text.insert(character.first_byte, "|");
         }
     }
@@ -158,7 +158,7 @@ TEST(Unicode, ScriptsWithoutSpacesBreakBetweenTheWordsOfADictionary) {
 }
 
 TEST(Unicode, EveryMandatoryBreakEndsALine) {
-    EXPECT_EQ(lines_of("a\nb\r\nc\rd\ve\ff\u0085g\u2028h\u2029\n"),
+    EXPECT_EQ(split_lines("a\nb\r\nc\rd\ve\ff\u0085g\u2028h\u2029\n"),
               (std::vector<std::string_view>{"a", "b", "c", "d", "e", "f", "g", "h", ""}));
 }
 

@@ -10,9 +10,9 @@ namespace cairn::ui {
 
 class Font;
 
-/// What lies between two characters, from the weakest. A row may end before a `word`, and with a hyphen before a
-/// `syllable`. A caret may stand before any `letter`, which is a grapheme cluster.
-enum class Boundary : std::uint8_t { none, letter, syllable, word };
+/// The boundary before a character, weakest first. A caret may stand at any `grapheme` cluster boundary. A row may end
+/// at a `line_break`, or with a hyphen at a `soft_hyphen`.
+enum class Boundary : std::uint8_t { none, grapheme, soft_hyphen, line_break };
 
 /// Lengths are in ems, with y downwards.
 struct ShapedGlyph {
@@ -20,17 +20,17 @@ struct ShapedGlyph {
     std::uint32_t id = 0;
     Vec2 offset{0};
     double advance = 0;
-    /// The bytes of the text that it stands for, which other glyphs may share.
+    /// The byte range of its cluster in the text. Several glyphs may share one range.
     std::uint32_t first_byte = 0;
     std::uint32_t end_byte = 0;
-    /// How many times the direction has turned round it: odd where it runs from right to left.
+    /// The bidirectional embedding level (UAX #9): odd for right-to-left text.
     std::uint8_t level = 0;
-    /// What lies before it.
+    /// The boundary before the glyph.
     Boundary boundary = Boundary::none;
     bool is_space = false;
 };
 
-/// Bytes of a line that are in one script and one direction.
+/// A byte range of a line that has one script and one direction.
 struct TextRun {
     std::uint32_t first_byte = 0;
     std::uint32_t end_byte = 0;
@@ -39,21 +39,21 @@ struct TextRun {
     std::uint8_t level = 0;
 };
 
-/// One picture of a glyph.
+/// Identifies one rasterized bitmap of a glyph.
 struct GlyphKey {
     static constexpr int phases = 4;
 
     std::uint32_t id = 0;
     /// The font's size in 64ths of a pixel.
     int size = 0;
-    /// How far right of a whole pixel the pen stands, out of `phases`.
+    /// The subpixel position: how far the glyph's origin is to the right of a whole pixel, in units of 1 / `phases`.
     int phase = 0;
 
     auto operator<=>(const GlyphKey&) const = default;
 };
 
 struct GlyphBitmap {
-    /// From the pen to the top left pixel.
+    /// From the glyph's origin to the top left pixel.
     glm::ivec2 offset{0};
     glm::ivec2 size{0};
     /// A byte a pixel, rows from the top.
@@ -65,14 +65,14 @@ class Font {
 public:
     /// Takes the bytes of a TrueType or OpenType file, which need not be trusted.
     static Result<std::unique_ptr<Font>> open(std::string file);
-    /// IBM Plex Sans, which the program holds.
+    /// IBM Plex Sans, which is embedded in the program.
     static std::unique_ptr<Font> built_in();
     ~Font();
 
-    /// The same for fonts of the same bytes.
+    /// A hash of the file's bytes.
     std::uint64_t fingerprint() const;
 
-    /// In ems: from the top of a line to its baseline, and to the top of the next.
+    /// In ems: `ascent` is from the top of a line to its baseline, and `line_height` to the top of the next line.
     double ascent() const;
     double line_height() const;
 
@@ -80,7 +80,7 @@ public:
     /// Fails at the first glyph that cannot be read.
     Status check_glyphs();
 
-    /// Adds the glyphs of one run of `line` to `glyphs`, in the order of reading. Bytes that are not UTF-8 become
+    /// Appends the glyphs of one run of `line` to `glyphs`, in logical (reading) order. Bytes that are not UTF-8 become
     /// replacement characters.
     void shape(std::string_view line, const TextRun& run, std::vector<ShapedGlyph>& glyphs);
 

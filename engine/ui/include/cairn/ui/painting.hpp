@@ -6,12 +6,12 @@
 #include <cairn/ui/rect.hpp>
 #include <cairn/ui/text.hpp>
 
-/// The interface as plain shapes, in pixels of the picture, for a renderer to draw.
+/// The interface as a list of plain shapes, in pixels of the picture, for a renderer to draw.
 namespace cairn::ui {
 
 struct Box {
     Rect rect;
-    /// Of its corners.
+    /// The corner radius.
     double radius = 0;
     /// If above zero, only a band of this width inside the edge is drawn.
     double outline = 0;
@@ -19,7 +19,7 @@ struct Box {
     double blur = 0;
 };
 
-/// With round ends.
+/// A line segment with round caps.
 struct Stroke {
     Vec2 from{0};
     Vec2 to{0};
@@ -29,7 +29,7 @@ struct Stroke {
 struct Sprite {
     Rect rect;
     Asset<Image> image;
-    /// What is shown of the image, in shares of its size.
+    /// The part of the image to show, in fractions of its size.
     Rect region{{0, 0}, {1, 1}};
     double radius = 0;
 };
@@ -37,7 +37,7 @@ struct Sprite {
 struct PlacedGlyph {
     Font* font = nullptr;
     std::uint32_t id = 0;
-    /// The pen, on the baseline.
+    /// The glyph's origin, on the baseline.
     Vec2 position{0};
 };
 
@@ -51,13 +51,13 @@ struct Letters {
 struct Mark {
     std::variant<Box, Stroke, Sprite, Letters> shape;
     Color color;
-    /// Nothing outside it is drawn.
+    /// Nothing outside this rectangle is drawn.
     Rect clip = everywhere;
 };
 
-/// Adds the world's widgets and drawings to `marks`, the lowest first. Their glyphs last until the world is next used.
-/// It changes nothing that a game can tell.
-void paint(World& world, glm::ivec2 picture_size, std::vector<Mark>& marks);
+/// Appends the world's widgets and `cairn.draw` shapes to `draw_list`, back to front. The glyphs are valid until the
+/// world is next used. Painting has no effect that a game can observe.
+void paint(World& world, glm::ivec2 picture_size, std::vector<Mark>& draw_list);
 
 /// Paints texts that belong to no world.
 class OverlayPainter {
@@ -65,8 +65,8 @@ public:
     OverlayPainter();
     ~OverlayPainter();
 
-    /// `scale` is the pixels in one of the texts' own units. The glyphs last until the next call.
-    void paint(std::span<const Text> texts, glm::ivec2 picture_size, double scale, std::vector<Mark>& marks);
+    /// `scale` is the number of pixels in one unit of the texts' lengths. The glyphs are valid until the next call.
+    void paint(std::span<const Text> texts, glm::ivec2 picture_size, double scale, std::vector<Mark>& draw_list);
 
 private:
     struct State;

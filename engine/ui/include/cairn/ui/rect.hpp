@@ -4,7 +4,7 @@
 
 namespace cairn::ui {
 
-/// In pixels, with y downwards. `to` is just past the last.
+/// In pixels, with y downwards. `from` is inclusive and `to` is exclusive.
 struct Rect {
     Vec2 from{0};
     Vec2 to{0};
@@ -22,7 +22,7 @@ struct Rect {
     Rect within(const Rect& other) const { return {glm::max(from, other.from), glm::min(to, other.to)}; }
 };
 
-/// Larger than any picture, and small enough for a float to count its pixels.
+/// Larger than any picture, but small enough for a float to hold each pixel coordinate exactly.
 inline constexpr Rect everywhere{Vec2(-4e6), Vec2(4e6)};
 
 } // namespace cairn::ui

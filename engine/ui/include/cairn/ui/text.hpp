@@ -12,14 +12,14 @@ constexpr auto names_of(Anchor /*tag*/) {
                       "right",    "bottom_left", "bottom",    "bottom_right"};
 }
 
-/// How far across and down an anchor is: 0, a half or 1.
-inline Vec2 share_of(Anchor anchor) {
+/// The anchor's position in a rectangle, as fractions of the width and height: 0, 0.5 or 1.
+inline Vec2 anchor_fraction(Anchor anchor) {
     const int index = std::to_underlying(anchor);
     return Vec2(glm::ivec2(index % 3, index / 3)) / 2.0;
 }
 
-/// The program's own words over the picture, such as an error, which need no world. They look as the part of the same
-/// name does, which is `ui::Label`.
+/// Text that the program itself shows over the picture, such as an error, and that needs no world. It looks like the
+/// Text part, which is `ui::Label`.
 struct Text {
     std::string text;
     Anchor anchor = Anchor::top_left;

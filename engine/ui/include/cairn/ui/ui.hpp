@@ -19,22 +19,22 @@ struct WindowSettings {
 /// Registers the interface's parts and functions, and binds the game's actions.
 Status add_ui(World& world, const WindowSettings& window, const InputSettings& input);
 
-/// First in every tick: the interface takes what is meant for it, and `world.input` gets the rest.
+/// Runs first in every tick: the interface handles the input that it captures, and `world.input` gets the rest.
 Status take_input(World& world, const InputRecord& input);
 
-/// Last in every tick: moves the focus off what has gone, and into a Modal that has come. Sizes and places are worked
-/// out only when something asks for them.
+/// Runs last in every tick: moves the focus off a widget that is gone, and into a Modal that has appeared. It does no
+/// layout, which is computed on demand.
 Status lay_out_ui(World& world);
 
 bool is_widget(World& world, Entity entity);
 
-/// Where to click a widget, in pixels of the picture. Nothing if the entity has no widget, or none of it shows.
+/// Where to click a widget, in pixels of the picture. Empty if the entity has no widget, or no part of it is visible.
 std::optional<Vec2> centre_of_widget(World& world, Entity entity);
 
-/// Whether the file is a font whose every glyph can be read. An error names the file.
+/// Checks that the file is a font whose every glyph can be read. An error names the file.
 Status check_font(const FontFile& file);
 
-/// Since the world was made.
+/// Totals of layout work since the world was created.
 struct LayoutCounts {
     std::uint64_t widgets_placed = 0;
     std::uint64_t texts_shaped = 0;

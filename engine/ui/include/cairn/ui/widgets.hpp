@@ -1,17 +1,17 @@
 #pragma once
 
-#include <cairn/assets/asset.hpp>
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/types/font.hpp>
 #include <cairn/assets/types/image.hpp>
 #include <cairn/ui/text.hpp>
 
-/// The interface's parts. Their lengths are in pixels of an ordinary display, and grow with a denser one's scale.
+/// The interface's parts. Their lengths are in pixels of an ordinary display, and are multiplied by the display's
+/// scale.
 namespace cairn::ui {
 
-class GameFont;
+class ReloadableFont;
 
-/// What every widget has. An entity has at most one widget.
+/// The fields that every widget has. An entity has at most one widget.
 struct Widget {
     Anchor anchor = Anchor::top_left;
     Vec2 offset{16, 16};
@@ -74,14 +74,14 @@ struct Label : Widget {
     double padding = 0;
 
     /// Null if `font` is empty.
-    GameFont* loaded_font = nullptr;
+    ReloadableFont* loaded_font = nullptr;
 
     static const Record& schema();
     Status init(const Self& self);
     Status changed(const Self& self, FieldId field);
 };
 
-/// A rectangle as games see it.
+/// A rectangle in the form that scripts use.
 struct PixelRect {
     Vec3 position{0};
     Vec3 size{0};
@@ -96,8 +96,8 @@ constexpr auto names_of(Fit /*tag*/) {
 }
 
 /// The part that games call Image.
-struct Illustration : Widget {
-    /// Never a placeholder, whose size would reach the layout.
+struct ImageWidget : Widget {
+    /// Not a `DrawnAssetRef`, because a placeholder's size would affect the layout.
     AssetRef<Image> asset;
     std::optional<PixelRect> region;
     Color tint;
@@ -167,7 +167,7 @@ struct BindingField : Interactive {
     Status changed(const Self& self, FieldId field) const;
 };
 
-/// What it leaves out comes from the Themes above it.
+/// A field that is not set is inherited from the Themes above.
 struct Theme {
     bool global = false;
     AssetRef<FontFile> font;
@@ -184,7 +184,7 @@ struct Theme {
     std::optional<double> slice;
 
     /// Null if `font` is empty.
-    GameFont* loaded_font = nullptr;
+    ReloadableFont* loaded_font = nullptr;
 
     static const Record& schema();
     Status init(const Self& self);

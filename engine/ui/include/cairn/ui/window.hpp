@@ -9,20 +9,20 @@ namespace cairn {
 
 struct World;
 
-/// Something to be done once: whoever does it remembers the last `number` that it saw.
+/// A request for a one-off action. The code that performs it remembers the last `serial` that it handled.
 template <class T>
 struct Errand {
     T value{};
-    /// Zero until it is first asked for.
+    /// Counts the requests: zero before the first.
     std::uint64_t number = 0;
 
-    void ask(T wanted) {
-        value = std::move(wanted);
+    void submit(T requested) {
+        value = std::move(requested);
         ++number;
     }
 };
 
-/// What a game asks of its window. A headless run leaves it unanswered.
+/// The window state that a game requests. A headless run ignores it.
 struct WindowWishes {
     bool fullscreen = false;
     bool resizable = true;
@@ -34,10 +34,10 @@ struct WindowWishes {
 
 const WindowWishes& window_wishes(const World& world);
 
-/// Whether the pointer is to be hidden and held: the game wishes it, and no Modal is shown.
+/// Whether the pointer must be hidden and confined: the game has set `relative_mouse`, and no Modal is shown.
 bool holds_pointer(const World& world);
 
-/// The text field that has the focus, where it was last laid out. Nothing while there is none.
+/// The rectangle of the focused TextField, as of its last layout. Empty if no TextField has the focus.
 std::optional<ui::Rect> typing_area(const World& world);
 
 } // namespace cairn

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "text/paragraph.hpp"
+
+#include <cairn/schema/function.hpp>
+
+namespace cairn::ui {
+
+/// What a game has drawn with `cairn.draw` in this tick and in the current frame. It is not saved or hashed.
+struct Canvas {
+    struct Drawing {
+        /// Positions are relative to the top left of the picture, or of `widget` if that is set.
+        Mark draw_item;
+        Entity widget;
+    };
+
+    /// A cached text or image, so that one which is drawn repeatedly is shaped or loaded only once.
+    template <class T>
+    struct Cached {
+        T item;
+        std::uint64_t last_used = 0;
+    };
+
+    struct TextKey {
+        std::string text;
+        Font* font = nullptr;
+        double size = 0;
+        double alignment = 0;
+
+        auto operator<=>(const TextKey&) const = default;
+    };
+
+    /// Clears the drawings, and evicts the cache entries that were not used recently.
+    void begin_tick();
+
+    std::vector<Drawing> drawings;
+    std::map<TextKey, Cached<Paragraph>> texts;
+    std::map<std::string, Cached<Asset<Image>>> images;
+    /// Counts ticks. Unlike `World::tick`, it does not go back when a save is loaded.
+    std::uint64_t generation = 0;
+};
+
+/// The functions of `cairn.draw`.
+std::vector<Function> draw_functions();
+
+} // namespace cairn::ui

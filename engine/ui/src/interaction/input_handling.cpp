@@ -1,0 +1,150 @@
+// The interface's input handling at the start of a tick.
+#include "focus.hpp"
+#include "input_capture.hpp"
+#include "layout/measure.hpp"
+#include "widget_controller.hpp"
+
+#include <cairn/core/log.hpp>
+#include <cairn/world/warnings.hpp>
+
+namespace cairn {
+namespace ui {
+namespace {
+
+// Key repeat times in seconds. They are rounded to ticks.
+constexpr double repeat_delay = 0.4;
+constexpr double repeat_interval = 0.1;
+constexpr double text_repeat_interval = 1.0 / 30;
+
+/// The container whose scroll bar is at the point, searching from `widget` towards the root.
+std::optional<WidgetRef> scroll_bar_at(WidgetRef widget, Vec2 point) {
+    for (; widget.index >= 0; widget.index = widget.item().parent) {
+        if (widget.layout().overflow > 0 && scroll_bar_rect(widget).contains(point)) {
+            return widget;
+        }
+    }
+    return std::nullopt;
+}
+
+void handle_pointer(World& world, const InputRecord& record, const InputCapture& capture,
+                    WidgetController& controller) {
+    Interaction& state = ui_system_of(world).state;
+    const ButtonMask& button = special_buttons().left_button;
+    const std::optional<WidgetRef>& widget = capture.hit.widget;
+    if (widget && record.wheel != 0) {
+        controller.scroll_by_wheel(*widget, record.wheel);
+    }
+    if ((capture.pressed & button).any()) {
+        if (const auto bar = widget ? scroll_bar_at(*widget, record.mouse_position) : std::nullopt) {
+            controller.press(*bar, record.mouse_position);
+        } else if (widget && usable_control(world, widget->entity()) != nullptr) {
+            controller.press(*widget, record.mouse_position);
+        } else if (!top_modal(world)) {
+            set_focus(world, {});
+        }
+    }
+    if (const std::optional<WidgetRef> dragged = find_widget(world, state.dragged)) {
+        controller.drag(*dragged, record.mouse_position);
+    }
+    if (state.dragged && (capture.held & button).none()) {
+        const Entity released = std::exchange(state.dragged, {});
+        if (const Hit hit = pointer_hit(world, record); hit.widget && hit.widget->entity() == released) {
+            controller.activate(released);
+        }
+    }
+}
+
+void handle_keys(World& world, const InputCapture& capture, WidgetController& controller) {
+    Interaction& state = ui_system_of(world).state;
+    const bool typing = focused_text_field(world) != nullptr;
+    const KeyboardLayout& layout = world.input.records.current.layout;
+    const auto in_ticks = [&](double seconds) {
+        return std::max(1, static_cast<int>(std::lround(seconds / world.tick_length)));
+    };
+    if (state.repeating) {
+        const auto command = static_cast<Command>(std::clamp(*state.repeating, 0, command_count - 1));
+        if (!state.focus || (capture.captured & buttons_for(command, typing, layout)).none()) {
+            state.repeating.reset();
+        } else if (--state.ticks_to_repeat <= 0) {
+            const bool moves_caret = typing && command > Command::down && command != Command::next;
+            state.ticks_to_repeat = in_ticks(moves_caret ? text_repeat_interval : repeat_interval);
+            controller.run_command(command);
+        }
+    }
+    const ButtonMask pressed = capture.pressed & capture.captured;
+    for (int index = 0; pressed.any() && index < command_count; ++index) {
+        if (const auto command = static_cast<Command>(index); (pressed & buttons_for(command, typing, layout)).any()) {
+            controller.run_command(command);
+            state.repeating = repeats(command) ? std::optional(index) : std::nullopt;
+            state.ticks_to_repeat = in_ticks(repeat_delay);
+        }
+    }
+    if ((pressed & special_buttons().escape).any()) {
+        set_focus(world, {});
+    }
+}
+
+std::optional<std::string> newly_pressed(const InputRecord& record, const InputCapture& capture) {
+    if (record.wheel != 0 && capture.pressed.none()) {
+        return record.wheel > 0 ? "mouse_wheel" : "-mouse_wheel";
+    }
+    return first_button_name(capture.pressed);
+}
+
+/// Sends the message to the nearest entity that handles it, from the widget's own upwards.
+Status deliver(World& world, const Message& message) {
+    const std::string handler = "on_" + message.name;
+    for (Entity entity = message.widget; world.entities.alive(entity); entity = world.hierarchy.parent(entity)) {
+        const auto handles_message = [&](const auto& store) { return store->has(entity) && store->handles(handler); };
+        if (std::ranges::any_of(world.parts.registered(), handles_message)) {
+            const std::array<Value, 2> arguments{message.value, message.widget};
+            return send(world, entity, handler, std::span(arguments).subspan(message.value.is_nil() ? 1 : 0));
+        }
+    }
+    // A default message name needs no handler, because the game may just read the value.
+    if (world.entities.alive(message.widget) &&
+        !std::ranges::contains(std::array{"", "click", "change", "submit"}, message.name)) {
+        log::warning(fmt("entity {} sent '{}', but no part on it or above it has {}{}",
+                         world.entities.label(message.widget), message.name, handler,
+                         suggest_message(world, message.name)));
+    }
+    return {};
+}
+
+} // namespace
+} // namespace ui
+
+Status take_input(World& world, const InputRecord& input) {
+    using namespace ui;
+    UiSystem& system = ui_system_of(world);
+    Interaction& state = system.state;
+    system.canvas.begin_tick();
+    world.input.advance(input);
+    validate_focus(world);
+
+    const InputCapture capture = capture_input(world, input);
+    capture.remove_from(world.input.records.current);
+    state.held = capture.held;
+    state.captured = capture.captured;
+    state.pressed_control = newly_pressed(input, capture);
+
+    WidgetController controller(world, capture.held);
+    if (!state.listening) {
+        handle_pointer(world, input, capture, controller);
+        handle_keys(world, capture, controller);
+        controller.type(input.text);
+    } else if ((capture.pressed & special_buttons().escape).any()) {
+        state.listening = {};
+    } else if (state.pressed_control) {
+        CAIRN_TRY(controller.bind(*state.pressed_control));
+    }
+    for (const Message& message : controller.messages) {
+        CAIRN_TRY(deliver(world, message));
+    }
+    if (!controller.messages.empty()) {
+        validate_focus(world);
+    }
+    return {};
+}
+
+} // namespace cairn

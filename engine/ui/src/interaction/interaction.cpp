@@ -1,0 +1,103 @@
+#include "interaction.hpp"
+
+#include "ui_system.hpp"
+
+#include <cairn/schema/field.hpp>
+
+namespace cairn {
+
+/// Stored as a list of the indices of the set bits.
+template <>
+struct Codec<ui::ButtonMask> {
+    static Type type() { return Codec<std::vector<int>>::type(); }
+
+    static Value encode(const ui::ButtonMask& mask) {
+        List on;
+        for (std::size_t index = 0; index < mask.size(); ++index) {
+            if (mask[index]) {
+                on.emplace_back(static_cast<int>(index));
+            }
+        }
+        return on;
+    }
+
+    static ui::ButtonMask decode(const Value& value) {
+        ui::ButtonMask mask;
+        for (const int index : Codec<std::vector<int>>::decode(value)) {
+            mask |= ui::ButtonMask(1) << index;
+        }
+        return mask;
+    }
+};
+
+namespace ui {
+namespace {
+
+/// A save must not hold the handle of a destroyed entity.
+Interaction without_destroyed_entities(const World& world) {
+    Interaction state = ui_system_of(world).state;
+    for (Entity* entity : {&state.focus, &state.dragged, &state.pressed_camera, &state.listening}) {
+        *entity = world.entities.alive(*entity) ? *entity : Entity();
+    }
+    std::erase_if(state.focus_history, [&](Entity entity) { return !world.entities.alive(entity); });
+    return state;
+}
+
+Result<Value> save_interaction(World& world) {
+    return encode(without_destroyed_entities(world));
+}
+
+Status restore_interaction(World& world, const SavedState& saved) {
+    const bool is_readable = saved.exact && !saved.state.is_nil();
+    Result<Interaction> state = is_readable ? decode<Interaction>(saved.state, entity_lookup(world))
+                                            : Interaction{.focus = ui_system_of(world).state.focus};
+    CAIRN_TRY(state);
+    ui_system_of(world).state = std::move(*state);
+    ui_system_of(world).canvas.begin_tick();
+    return {};
+}
+
+void hash_interaction(World& world, Hasher& hasher) {
+    Interaction state = without_destroyed_entities(world);
+    // These and `pressed_camera` are raw input, which is hashed only through its effects.
+    state.held.reset();
+    state.pressed_control.reset();
+    Map fields = encode(state).as<Map>();
+    std::erase_if(fields, [](const Entry& field) { return field.key == Value("pressed_camera"); });
+    hash(hasher, fields);
+}
+
+} // namespace
+
+const Record& Interaction::schema() {
+    // Saves and the state hash contain these field names, so they stay the same when a member is renamed.
+    static const Record record{
+        "Interaction",
+        "The saved state of the player's interaction with the widgets.",
+        {
+            field<&Interaction::held>("held", ""),
+            field<&Interaction::captured>("taken", ""),
+            field<&Interaction::pressed_control>("pressed_control", ""),
+            field<&Interaction::focus>("focus", ""),
+            field<&Interaction::focus_history>("earlier_focus", ""),
+            field<&Interaction::dragged>("dragged", ""),
+            field<&Interaction::pressed_camera>("pressed_camera", ""),
+            field<&Interaction::grab_offset>("grip", ""),
+            field<&Interaction::listening>("listening", ""),
+            field<&Interaction::repeating>("repeating", ""),
+            field<&Interaction::ticks_to_repeat>("ticks_to_repeat", ""),
+            field<&Interaction::caret>("caret", ""),
+            field<&Interaction::selection_anchor>("tail", ""),
+            field<&Interaction::text_shift>("text_shift", ""),
+            field<&Interaction::caret_tick>("caret_tick", ""),
+        },
+    };
+    return record;
+}
+
+SaveHooks interaction_save_hooks() {
+    return {.name = "interface", .save = save_interaction, .restore = restore_interaction, .hash = hash_interaction};
+}
+
+} // namespace ui
+} // namespace cairn

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "text/paragraph.hpp"
+
+#include <cairn/ui/widgets.hpp>
+
+namespace cairn::ui {
+
+/// The axis along which a container lines up its children. Its value is an index into a vector.
+enum class Flow { horizontal, vertical, none };
+
+/// The layout's input for one widget, in pixels of the picture. Equal items give an equal layout.
+struct LayoutItem {
+    /// The index of an earlier item, or -1 for the first item, which is placed in the picture.
+    int parent = -1;
+    bool floating = false;
+    Anchor anchor = Anchor::top_left;
+    Vec2 offset{0};
+    std::array<std::optional<double>, 2> fixed;
+    double grow = 0;
+    double padding = 0;
+    double font_size = 0;
+
+    Flow flow = Flow::none;
+    double gap = 0;
+    Align align = Align::stretch;
+    Justify justify = Justify::start;
+    double scroll = 0;
+
+    /// The size of its content, without the padding. Unused for a container.
+    Vec2 natural{0};
+    /// Unless this is zero, the item shrinks to the largest rectangle of these proportions that fits its place.
+    Vec2 proportions{0};
+    /// If set, the item's height is that of this text when wrapped to the item's width.
+    Paragraph* wrapped = nullptr;
+    /// Unique to the shaped text, so that a change of text makes the items unequal.
+    std::uint64_t text_version = 0;
+
+    bool operator==(const LayoutItem&) const = default;
+};
+
+/// The layout's output for one widget, in whole pixels.
+struct LayoutResult {
+    Rect rect;
+    /// The area that its scrolling ancestors leave visible.
+    Rect clip = everywhere;
+    /// The width that its text was wrapped to.
+    double wrap_width = 0;
+    /// How much taller its contents are than the item, and how far they are scrolled.
+    double overflow = 0;
+    double scroll = 0;
+
+    // Used only during layout.
+
+    Vec2 size{0};
+    Vec2 content{0};
+    int first_child = -1;
+    int next_sibling = -1;
+};
+
+/// Computes widths first, from the leaves up and then from the root down, and then heights in the same way, because the
+/// height of wrapped text depends on its width. Nothing recurses, so any depth is safe.
+void lay_out(std::span<const LayoutItem> items, Vec2 picture, std::vector<LayoutResult>& layout);
+
+/// The glyphs of an item's wrapped text, placed at the item's anchor within `rect`.
+Letters glyph_run_of(const LayoutItem& item, const LayoutResult& layout, const Rect& rect);
+
+} // namespace cairn::ui

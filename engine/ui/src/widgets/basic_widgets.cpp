@@ -1,0 +1,192 @@
+#include "widget_schema.hpp"
+
+#include <cairn/scene/respawn.hpp>
+
+namespace cairn::ui {
+namespace {
+
+std::optional<PixelRect> screen_rect(const Self& self) {
+    return find_widget(self.world, self.entity).transform([](const WidgetRef& widget) {
+        return PixelRect{{widget.rect().from, 0}, {widget.rect().size(), 0}};
+    });
+}
+
+Record container_record(std::string name, std::string doc, std::vector<Field> fields = {}) {
+    fields.append_range(std::array{
+        field<&Container::gap>("gap", "The space between its widgets. The theme's if nil.", length_options),
+        field<&Container::padding>("padding", "The space around its widgets. If nil, none, or for a Panel the theme's.",
+                                   length_options),
+        field<&Container::align>(
+            "align", "Where its widgets lie across its direction. If nil, `stretch`, or in a Row `center`."),
+        field<&Container::justify>("justify", "Where its widgets lie along its direction, if there is free space."),
+        field<&Container::scroll>("scroll", "How far its widgets are moved up, if they are too tall for it.",
+                                  {.unit = "px", .range = Range{0, 1e9}, .role = Role::state}),
+    });
+    return widget_record(std::move(name), std::move(doc), std::move(fields));
+}
+
+} // namespace
+
+Record widget_record(std::string name, std::string doc, std::vector<Field> fields) {
+    fields.append_range(std::array{
+        field<&Widget::anchor>("anchor", "The corner or side of the picture that it is attached to."),
+        field<&Widget::offset>("offset", "Inwards from the anchored edges; ignored along an axis that is centred.",
+                               offset_options),
+        field<&Widget::width>("width", "If nil, the width that it needs or that its container gives it.",
+                              length_options),
+        field<&Widget::height>("height", "If nil, the height that it needs or that its container gives it.",
+                               length_options),
+        field<&Widget::grow>("grow",
+                             "Its share of its container's free space. Outside a container, it fills the picture.",
+                             {.range = Range{0, 1e6}}),
+        field<&Widget::floating>("floating", "Whether it is anchored within its container instead of being lined up."),
+        field<&Widget::layer>("layer", "For a widget outside a container: a higher layer lies on top."),
+        field<&Widget::opacity>("opacity", "The opacity of the widget and all that it contains.",
+                                {.range = Range{0, 1}}),
+    });
+    return {std::move(name), std::move(doc), std::move(fields)};
+}
+
+Status register_widget(const Self& self, AnyWidget widget) {
+    UiSystem& ui = ui_system_of(self.world);
+    ui.entries.resize(std::max<std::size_t>(ui.entries.size(), self.entity.index + 1));
+    std::unique_ptr<WidgetEntry>& entry = ui.entries[self.entity.index];
+    if (!entry) {
+        entry = std::make_unique<WidgetEntry>();
+    } else if (self.world.service<Respawner>() != nullptr) {
+        ui.with_two_widgets.push_back(self.entity);
+    } else {
+        return second_widget_error();
+    }
+    entry->parts.push_back(widget);
+    return {};
+}
+
+std::unexpected<Error> second_widget_error() {
+    return fail("an entity can have only one widget: give each of the others a child of its own");
+}
+
+Status open_font(World& world, const AssetRef<FontFile>& file, ReloadableFont*& font) {
+    Result<ReloadableFont*> loaded = ui_system_of(world).fonts.open(file);
+    CAIRN_TRY(loaded);
+    font = *loaded;
+    return {};
+}
+
+Status with_field_name(Status status, std::string_view field) {
+    return status ? status : in_field(std::move(status.error()), field);
+}
+
+std::vector<Function> Widget::methods() {
+    return {getter<screen_rect>("rect", "Where it lies, in pixels of the picture, or nil while it is hidden.")};
+}
+
+void Widget::shutdown(const Self& self) const {
+    std::unique_ptr<WidgetEntry>& entry = ui_system_of(self.world).entries[self.entity.index];
+    std::erase_if(entry->parts, [&](const AnyWidget& part) { return widget_cast<Widget>(part) == this; });
+    if (entry->parts.empty()) {
+        entry.reset();
+    }
+}
+
+const Record& Row::schema() {
+    static const Record record = container_record("Row", "Lines up its children's widgets from left to right.");
+    return record;
+}
+
+Status Row::init(const Self& self) {
+    return register_widget(self, this);
+}
+
+const Record& Column::schema() {
+    static const Record record = container_record("Column", "Lines up its children's widgets from top to bottom.");
+    return record;
+}
+
+Status Column::init(const Self& self) {
+    return register_widget(self, this);
+}
+
+const Record& Panel::schema() {
+    static const Record record =
+        container_record("Panel", "A Column with a background. The game does not receive clicks on it.",
+                         {field<&Panel::background>("background", "The background colour. The theme's if nil.")});
+    return record;
+}
+
+Status Panel::init(const Self& self) {
+    return register_widget(self, this);
+}
+
+const Record& Label::schema() {
+    static const Record record = widget_record(
+        "Text", "Text, which lies at the widget's `anchor` if the widget is larger than it. Clicks go through it.",
+        {
+            field<&Label::text>("text", "UTF-8, with no markup. Tabs line up in columns, and lines wrap."),
+            field<&Label::font>("font", "A font's ID. The theme's if empty."),
+            field<&Label::size>("size", "The font's size. The theme's if nil.", font_size_options),
+            field<&Label::color>("color", "The colour of the text. The theme's if nil."),
+            field<&Label::shadow>("shadow",
+                                  "The colour of a drop shadow, which makes the text legible on any background."),
+            field<&Label::background>("background", "The colour of a panel behind the text."),
+            field<&Label::padding>("padding", "The space between the text and the panel's edge.",
+                                   {.unit = "px", .range = Range{0, 1000}}),
+        });
+    return record;
+}
+
+Status Label::init(const Self& self) {
+    CAIRN_TRY(with_field_name(open_font(self.world, font, loaded_font), "font"));
+    return register_widget(self, this);
+}
+
+Status Label::changed(const Self& self, FieldId field) {
+    return field.is<&Label::font>() ? open_font(self.world, font, loaded_font) : Status();
+}
+
+const Record& PixelRect::schema() {
+    static const Record record{
+        "PixelRect",
+        "A rectangle of pixels, with z = 0.",
+        {
+            field<&PixelRect::position>("position", "Its top left corner.", offset_options),
+            field<&PixelRect::size>("size", "Its width and height.", length_options),
+        },
+    };
+    return record;
+}
+
+const Record& ImageWidget::schema() {
+    static const Record record = widget_record(
+        "Image",
+        "An image, fitted to the space that it is given. Its `rect` is the area that is drawn. Clicks go "
+        "through it.",
+        {
+            field<&ImageWidget::asset>("asset", "An image's ID, which may be a Camera's `target`."),
+            field<&ImageWidget::region>("region", "If given, the part of the image to show."),
+            field<&ImageWidget::tint>("tint", "Multiplies its colours."),
+            field<&ImageWidget::radius>("radius", "The corner radius.", length_options),
+            field<&ImageWidget::fit>(
+                "fit",
+                "In a space of another shape, `contain` shows the whole image in the middle, `cover` fills the "
+                "space and crops two sides, and `stretch` distorts the image to fill it. If nil: `stretch` with "
+                "both a width and a height, `cover` with `grow` when it is floating or outside a container, and "
+                "otherwise `contain`.",
+                {.is_late = true}),
+        });
+    return record;
+}
+
+Status ImageWidget::init(const Self& self) {
+    return register_widget(self, this);
+}
+
+Status add_basic_widgets(World& world) {
+    CAIRN_TRY(register_part<Row>(world, ui_part_traits));
+    CAIRN_TRY(register_part<Column>(world, ui_part_traits));
+    CAIRN_TRY(register_part<Panel>(world, ui_part_traits));
+    CAIRN_TRY(register_part<Label>(world, ui_part_traits));
+    return register_part<ImageWidget>(world, ui_part_traits);
+}
+
+} // namespace cairn::ui
