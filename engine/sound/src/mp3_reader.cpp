@@ -1,4 +1,4 @@
-// mpg123 itself, since through libsndfile the length of a file with no index is a guess from its first block.
+// Uses mpg123 directly, because libsndfile estimates the length of a file with no index from its first block.
 #include "sample_reader.hpp"
 
 #include <mpg123.h>
@@ -9,7 +9,7 @@
 namespace cairn {
 namespace {
 
-/// What follows the ID3v2 tags and the zeros that editors leave after them.
+/// Skips ID3v2 tags, and the zeros that editors leave after them.
 std::string_view after_tags(std::string_view bytes) {
     constexpr std::size_t header = 10;
     while (true) {
@@ -31,18 +31,19 @@ public:
     explicit Mp3Reader(std::string_view bytes) : file_{after_tags(bytes)} {}
 
     bool open() {
-        // A block may keep its data in the 511 bytes before it, which at the lowest bit rates are many blocks.
+        // A block's data may lie in the 511 bytes before it (the bit reservoir), which at the lowest bit rates span
+        // many blocks.
         constexpr long blocks_before_a_seek = 16;
-        constexpr std::int64_t most_leading_bytes = 8192;
+        constexpr std::int64_t max_leading_bytes = 8192;
         mpg123_handle* handle = handle_.get();
         mpg123_param(handle, MPG123_ADD_FLAGS, MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_SKIP_ID3V2, 0);
         mpg123_param(handle, MPG123_PREFRAMES, blocks_before_a_seek, 0);
-        mpg123_reader64(handle, copy, move, nullptr);
+        mpg123_reader64(handle, on_read, on_seek, nullptr);
         long hertz = 0;
         int encoding = 0;
         if (mpg123_open_handle64(handle, &file_) != MPG123_OK ||
             mpg123_getformat(handle, &hertz, &channels, &encoding) != MPG123_OK ||
-            mpg123_framepos64(handle) > most_leading_bytes) {
+            mpg123_framepos64(handle) > max_leading_bytes) {
             return false;
         }
         rate = static_cast<int>(hertz);
@@ -52,7 +53,7 @@ public:
         mpg123_format(handle, hertz, channels, MPG123_ENC_FLOAT_32);
         // An index comes after the first block's header and side information.
         const std::string_view start = file_.bytes.substr(0, 42);
-        claimed_frames = start.contains("Xing") || start.contains("Info") ? mpg123_length64(handle) : 0;
+        declared_frames = start.contains("Xing") || start.contains("Info") ? mpg123_length64(handle) : 0;
         return encoding == MPG123_ENC_FLOAT_32;
     }
 
@@ -74,12 +75,12 @@ public:
     }
 
 private:
-    static int copy(void* user, void* into, std::size_t wanted, std::size_t* given) {
+    static int on_read(void* user, void* into, std::size_t wanted, std::size_t* given) {
         *given = static_cast<MemoryFile*>(user)->read(into, wanted);
         return 0;
     }
 
-    static std::int64_t move(void* user, std::int64_t offset, int whence) {
+    static std::int64_t on_seek(void* user, std::int64_t offset, int whence) {
         return static_cast<MemoryFile*>(user)->seek(offset, whence);
     }
 

@@ -1,5 +1,5 @@
-// What a game sees of sound: Sound, Listener, `cairn.sound` and the settings.
-#include "sound_desk.hpp"
+// The script interface of sound: the Sound and Listener parts, `cairn.sound` and the settings.
+#include "sound_system.hpp"
 
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
@@ -25,11 +25,12 @@ struct OneShot {
         constexpr std::string_view same = "As in a Sound.";
         static const Record record{
             "OneShot",
-            "How `cairn.sound.play` plays. With no position and no parent, it is not `spatial`.",
+            "The options of `cairn.sound.play`. With no position and no parent, the sound is not `spatial`.",
             {
-                field<&OneShot::position>("position", "In the world, or from the parent.",
+                field<&OneShot::position>("position", "In world space, or relative to the parent.",
                                           {.unit = "m", .range = Range{-1e15, 1e15}}),
-                field<&OneShot::parent>("parent", "An entity that it follows, and ends with."),
+                field<&OneShot::parent>("parent",
+                                        "An entity that the sound follows. Destroying that entity ends the sound."),
                 field<&OneShot::volume>("volume", same, volume_limits),
                 field<&OneShot::pitch>("pitch", same, pitch_limits),
                 field<&OneShot::bus>("bus", same),
@@ -51,14 +52,11 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
     if (shot.parent && !world.entities.alive(shot.parent)) {
         return fail("the parent was destroyed: give a position instead");
     }
-    // Before there is an entity to blame.
+    // Checks the file and the bus before creating the entity, so that an error leaves nothing behind.
     AssetRef<SoundFile> file{id.text};
     CAIRN_TRY(file.load(world.assets));
-    const Result<std::shared_ptr<LoadedSound>> loaded = desk_of(world).open(world.assets, file);
-    if (!loaded) {
-        return std::unexpected(loaded.error());
-    }
-    CAIRN_TRY(desk_of(world).find_bus(shot.bus));
+    CAIRN_TRY(sound_system_of(world).open(world.assets, file));
+    CAIRN_TRY(sound_system_of(world).find_bus(shot.bus));
 
     const Entity entity = create_entity(world, shot.parent);
     world.transforms.edit(entity).position = shot.position.value_or(Vec3(0));
@@ -79,19 +77,19 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
 }
 
 Result<double> bus_volume(const Self& self, const std::string& bus) {
-    const SoundDesk& desk = desk_of(self.world);
-    return desk.find_bus(bus).transform([&](std::size_t index) { return desk.buses[index].volume; });
+    const SoundSystem& system = sound_system_of(self.world);
+    return system.find_bus(bus).transform([&](std::size_t index) { return system.buses[index].volume; });
 }
 
 Status set_bus_volume(const Self& self, const std::string& bus, double volume) {
-    SoundDesk& desk = desk_of(self.world);
-    Result<std::size_t> index = desk.find_bus(bus);
+    SoundSystem& system = sound_system_of(self.world);
+    Result<std::size_t> index = system.find_bus(bus);
     CAIRN_TRY(index);
     Value checked = volume;
     if (Status within = conform({.kind = Kind::number, .range = *volume_limits.range}, checked); !within) {
         return in_field(std::move(within.error()), "volume");
     }
-    desk.buses[*index].volume = volume;
+    system.buses[*index].volume = volume;
     return {};
 }
 
@@ -100,7 +98,7 @@ void rewind(const Self& self) {
     Sound& sound = part_of<Sound>(self);
     sound.playing = Playing;
     sound.time = 0;
-    sound.renew(self);
+    sound.restart_playback(self);
 }
 
 double duration(const Self& self) {
@@ -116,7 +114,8 @@ std::vector<Function> sound_functions() {
         function<play_once>("sound.play", {"id", "options"}, runs_parts,
                             "Plays a sound once. Gives a new entity with a Sound, which is destroyed at its end."),
         function<bus_volume>("sound.get_volume", {"bus"}, reads, "The volume of a bus, such as `master` or `music`."),
-        function<set_bus_volume>("sound.set_volume", {"bus", "volume"}, writes, "Changes it, from 0 to 10."),
+        function<set_bus_volume>("sound.set_volume", {"bus", "volume"}, writes,
+                                 "Sets the volume of a bus, from 0 to 10."),
     };
 }
 
@@ -126,22 +125,26 @@ const Record& Sound::schema() {
         "A sound file, played at the entity.",
         {
             field<&Sound::asset>("asset", "A WAV, Ogg, FLAC or MP3 file. Setting another goes to its start."),
-            field<&Sound::playing>("playing", "False pauses it. It turns false at the end.", {.role = Role::state}),
-            field<&Sound::time>("time", "How far into the file it is. Setting it jumps there.",
+            field<&Sound::playing>("playing", "False pauses the sound. It becomes false at the end.",
+                                   {.role = Role::state}),
+            field<&Sound::time>("time", "The position in the file. Setting it seeks.",
                                 {.unit = "s", .range = Range{0, 1e6}, .role = Role::state}),
-            field<&Sound::loop>("loop", "Whether it goes round again at the end, with no gap."),
+            field<&Sound::loop>("loop", "Whether the sound restarts at its end, with no gap."),
             field<&Sound::volume>("volume", "Multiplies the samples.", volume_limits),
             field<&Sound::pitch>("pitch", "2 is an octave higher, and twice as fast.", pitch_limits),
             field<&Sound::bus>("bus", "`effects`, `music`, `interface`, or one that `cairn.json` declares."),
-            field<&Sound::spatial>("spatial", "Whether it comes from the entity's place. If not, it is heard as it "
-                                              "was recorded, wherever the listener is."),
-            field<&Sound::radius>("radius", "It has its full volume this near, and half at twice as far.",
+            field<&Sound::spatial>(
+                "spatial", "Whether the sound comes from the entity's position. If false, it plays as it was recorded, "
+                           "wherever the listener is."),
+            field<&Sound::radius>("radius",
+                                  "The sound has its full volume within this distance, and half at twice the distance.",
                                   distance_limits),
-            field<&Sound::range>("range", "Where it has faded to nothing.", distance_limits),
-            field<&Sound::doppler>("doppler", "How far nearing and leaving bend its pitch: 1 is as in air.",
+            field<&Sound::range>("range", "The distance at which the sound has faded to silence.", distance_limits),
+            field<&Sound::doppler>("doppler", "The strength of the Doppler effect: 0 is off, and 1 is as in air.",
                                    {.range = Range{0, 10}}),
-            field<&Sound::priority>("priority", "With more sounds than voices, the highest are heard."),
-            field<&Sound::destroy_at_end>("destroy_at_end", "Whether the entity is destroyed when it ends."),
+            field<&Sound::priority>("priority",
+                                    "With more sounds than voices, those with the highest priority are heard."),
+            field<&Sound::destroy_at_end>("destroy_at_end", "Whether the entity is destroyed when the sound ends."),
         },
     };
     return record;
@@ -159,55 +162,57 @@ Status Sound::init(const Self& self) {
     if (Status found = changed(self, FieldId::of<&Sound::bus>()); !found) {
         return in_field(std::move(found.error()), "bus");
     }
-    Result<std::shared_ptr<LoadedSound>> file = desk_of(self.world).open(self.world.assets, asset);
+    Result<std::shared_ptr<LoadedSound>> file = sound_system_of(self.world).open(self.world.assets, asset);
     if (!file) {
         return in_field(std::move(file.error()), "asset");
     }
     loaded = std::move(*file);
-    renew(self);
+    restart_playback(self);
     return {};
 }
 
 void Sound::shutdown(const Self& self) {
-    // A shutdown of the game's may still call `play`, which must find nothing.
+    // The `shutdown` of a game's part may still call `play`, which must then find no file.
     loaded.reset();
-    renew(self);
+    restart_playback(self);
 }
 
 Status Sound::changed(const Self& self, FieldId field) {
-    SoundDesk& desk = desk_of(self.world);
+    SoundSystem& system = sound_system_of(self.world);
     if (field.is<&Sound::bus>()) {
-        Result<std::size_t> index = desk.find_bus(bus);
+        Result<std::size_t> index = system.find_bus(bus);
         CAIRN_TRY(index);
         bus_index = *index;
     } else if (field.is<&Sound::asset>()) {
-        Result<std::shared_ptr<LoadedSound>> file = desk.open(self.world.assets, asset);
+        Result<std::shared_ptr<LoadedSound>> file = system.open(self.world.assets, asset);
         CAIRN_TRY(file);
         if (std::exchange(loaded, *file) != *file) {
             time = 0;
-            renew(self);
+            restart_playback(self);
         }
     } else if (field.is<&Sound::time>() || (field.is<&Sound::playing>() && playing != (playback != nullptr))) {
-        renew(self);
+        restart_playback(self);
     }
     return {};
 }
 
-void Sound::renew(const Self& self) {
+void Sound::restart_playback(const Self& self) {
     if (playback) {
         std::exchange(playback, nullptr)->stage = Playback::Stage::stopped;
     }
     if (playing && loaded) {
         playback = std::make_shared<Playback>(self.entity, loaded->clip, time);
-        desk_of(self.world).soundscape.playbacks.push_back(playback);
+        sound_system_of(self.world).soundscape.playbacks.push_back(playback);
     }
 }
 
 const Record& Listener::schema() {
     static const Record record{
         "Listener",
-        "Where sounds are heard from. The newest one that is not hidden counts; with none, the current camera hears.",
-        {field<&Listener::facing>("facing", "Whose left and right it has. `camera` suits a third-person hero.")},
+        "The position that sounds are heard from. The newest one that is not hidden is used; with none, the "
+        "current camera is.",
+        {field<&Listener::facing>("facing",
+                                  "Whose orientation decides left and right. `camera` suits a third-person game.")},
     };
     return record;
 }
@@ -217,9 +222,11 @@ const Record& BusSettings::schema() {
         "BusSettings",
         "A group of sounds with one volume.",
         {
-            field<&BusSettings::volume>("volume", "At the start.", volume_limits),
-            field<&BusSettings::real_time>("real_time", "Whether it goes on as usual while the game is paused or "
-                                                        "slowed. If nil, only `music` and `interface` do."),
+            field<&BusSettings::volume>("volume", "The initial volume.", volume_limits),
+            field<&BusSettings::real_time>(
+                "real_time",
+                "Whether the bus plays normally while the game is paused or slowed. If nil, only `music` and "
+                "`interface` do."),
         },
     };
     return record;
@@ -230,8 +237,8 @@ const Record& SoundSettings::schema() {
         "SoundSettings",
         "How sounds are mixed.",
         {
-            field<&SoundSettings::buses>("buses", "Changes to `master`, `effects`, `music` and `interface`, and more "
-                                                  "buses of the game's own."),
+            field<&SoundSettings::buses>(
+                "buses", "Changes to `master`, `effects`, `music` and `interface`, and the game's own buses."),
             field<&SoundSettings::voices>("voices", "How many sounds can be heard at once.", {.range = Range{1, 256}}),
         },
     };

@@ -7,21 +7,21 @@
 namespace cairn {
 namespace {
 
-/// libsndfile, reading from memory.
+/// Reads from memory with libsndfile.
 class SndfileReader final : public SampleReader {
 public:
     explicit SndfileReader(std::string_view bytes) : file_{bytes} {
-        SF_VIRTUAL_IO calls{.get_filelen = size, .seek = move, .read = copy, .tell = tell};
+        SF_VIRTUAL_IO calls{.get_filelen = on_size, .seek = on_seek, .read = on_read, .tell = on_tell};
         SF_INFO info{};
         handle_.reset(sf_open_virtual(&calls, SFM_READ, &info, &file_));
         channels = info.channels;
         rate = info.samplerate;
-        claimed_frames = info.frames;
+        declared_frames = info.frames;
     }
 
     bool is_open() const { return handle_ != nullptr; }
 
-    std::int64_t count_frames() override { return claimed_frames; }
+    std::int64_t count_frames() override { return declared_frames; }
     bool seek(std::int64_t frame) override { return sf_seek(handle_.get(), frame, SEEK_SET) >= 0; }
 
     std::size_t read(std::span<float> samples) override {
@@ -29,12 +29,12 @@ public:
     }
 
 private:
-    static MemoryFile& of(void* user) { return *static_cast<MemoryFile*>(user); }
-    static sf_count_t size(void* user) { return std::ssize(of(user).bytes); }
-    static sf_count_t tell(void* user) { return of(user).position; }
-    static sf_count_t move(sf_count_t offset, int whence, void* user) { return of(user).seek(offset, whence); }
-    static sf_count_t copy(void* into, sf_count_t wanted, void* user) {
-        return static_cast<sf_count_t>(of(user).read(into, std::max<sf_count_t>(wanted, 0)));
+    static MemoryFile& file_of(void* user) { return *static_cast<MemoryFile*>(user); }
+    static sf_count_t on_size(void* user) { return std::ssize(file_of(user).bytes); }
+    static sf_count_t on_tell(void* user) { return file_of(user).position; }
+    static sf_count_t on_seek(sf_count_t offset, int whence, void* user) { return file_of(user).seek(offset, whence); }
+    static sf_count_t on_read(void* into, sf_count_t wanted, void* user) {
+        return static_cast<sf_count_t>(file_of(user).read(into, std::max<sf_count_t>(wanted, 0)));
     }
 
     MemoryFile file_;
@@ -65,7 +65,7 @@ Result<std::unique_ptr<SampleReader>> open_samples(std::string_view bytes) {
             return fail("is a damaged or unsupported sound file");
         }
     }
-    // An MP3 file has no signature, and one that was cut from a stream starts in the middle of a block.
+    // An MP3 file has no signature, and one that was cut from a stream starts in the middle of a block (an MPEG frame).
     if (std::unique_ptr<SampleReader> reader = open_mp3(bytes)) {
         return reader;
     }

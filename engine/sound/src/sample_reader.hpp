@@ -8,18 +8,18 @@
 
 namespace cairn {
 
-/// Bytes in memory, as a library's reading callbacks see a file.
+/// Presents bytes in memory as a file, for a decoding library's I/O callbacks.
 struct MemoryFile {
     std::string_view bytes;
     std::int64_t position = 0;
 
-    /// As `lseek` does, but never to outside the bytes.
+    /// Like `lseek`, but clamps the position to the bytes.
     std::int64_t seek(std::int64_t offset, int whence);
-    /// Gives how many there were.
+    /// Returns the number of bytes read.
     std::size_t read(void* into, std::size_t wanted);
 };
 
-/// A sound file that a library has open. It points into the file's bytes.
+/// A sound file that is open in a decoding library. The file's bytes must outlive it.
 class SampleReader {
 public:
     SampleReader() = default;
@@ -27,16 +27,16 @@ public:
     SampleReader& operator=(const SampleReader&) = delete;
     virtual ~SampleReader() = default;
 
-    /// Before anything is read. It may go through the whole file, without decoding it.
+    /// Call it before reading. It may scan the whole file, without decoding it.
     virtual std::int64_t count_frames() = 0;
     virtual bool seek(std::int64_t frame) = 0;
-    /// Gives the number of whole frames that it has written.
+    /// Returns the number of whole frames written to `samples`.
     virtual std::size_t read(std::span<float> samples) = 0;
 
     int channels = 0;
     int rate = 0;
-    /// What its header says. Zero if it has none.
-    std::int64_t claimed_frames = 0;
+    /// The length that the file's header declares, or zero if there is no such header.
+    std::int64_t declared_frames = 0;
 };
 
 /// Whether MPEG audio starts here, after any tags and padding.
@@ -44,7 +44,7 @@ bool starts_as_mp3(std::string_view bytes);
 /// Null if no MPEG audio is found near the start.
 std::unique_ptr<SampleReader> open_mp3(std::string_view bytes);
 
-/// Of any format that is read. An error gives the cause alone.
+/// Opens a file of any supported format. An error gives the cause without the file's name.
 Result<std::unique_ptr<SampleReader>> open_samples(std::string_view bytes);
 
 } // namespace cairn

@@ -1,5 +1,4 @@
 #include "sound_fixture.hpp"
-#include <cairn/assets/types/sound.hpp>
 
 namespace cairn {
 namespace {
@@ -67,7 +66,7 @@ TEST_P(Formats, ChangedBytesGiveAnErrorOrFiniteSamples) {
 INSTANTIATE_TEST_SUITE_P(Sound, Formats, testing::Values(".wav", ".ogg", ".flac", ".mp3"),
                          [](const auto& each) { return each.param.substr(1); });
 
-TEST(Clips, WhatCannotBePlayedIsRefusedWithItsNameAndTheReason) {
+TEST(Clips, AnUnplayableFileIsRejectedWithItsNameAndTheReason) {
     const auto problem = [](const std::string& bytes) { return error_of(check_sound({"a.wav", bytes})); };
     const auto silence = [](double, int) { return 0.0; };
     EXPECT_EQ(problem("<html>Not found</html>"), "a.wav: is not a WAV, Ogg, FLAC or MP3 file");

@@ -25,7 +25,7 @@ inline double sine(double hertz, double seconds) {
     return 0.5 * std::sin(2 * std::numbers::pi * hertz * seconds);
 }
 
-/// Of amplitude 0.5.
+/// A sine wave of amplitude 0.5.
 inline Signal tone(double hertz, double seconds = 1) {
     return {[hertz](double time, int) { return sine(hertz, time); }, seconds};
 }
@@ -64,7 +64,7 @@ protected:
         add_file(file, encode_sound(file.substr(file.rfind('.')), signal));
     }
 
-    /// Of `game:tone`, unless the fields name another.
+    /// Spawns a Sound of `game:tone`, unless the fields name another asset.
     Entity play(std::string_view fields = "", const Vec3& position = Vec3(0)) {
         Value sound = Map{{"asset", "game:tone"}};
         merge(sound, ok(parse_json(fmt("{{{}}}", fields), "test")));

@@ -33,7 +33,7 @@ struct Jukebox {
     static std::vector<Function> methods() { return {function<on_end>("on_sound_end", {}, Effect::writes, "")}; }
 };
 
-TEST_F(Sounds, OneLastsItsFilesLengthOverItsPitch) {
+TEST_F(Sounds, ASoundLastsItsFilesLengthDividedByItsPitch) {
     const Sound& plain = part<Sound>(play());
     const Sound& high = part<Sound>(play(R"("pitch": 2)"));
     run(29);
@@ -47,7 +47,7 @@ TEST_F(Sounds, OneLastsItsFilesLengthOverItsPitch) {
     EXPECT_EQ(plain.time, 0);
 }
 
-TEST_F(Sounds, ALoopGoesRoundAndCanBePausedMovedAndLetRunOut) {
+TEST_F(Sounds, ALoopRepeatsAndCanBePausedMovedAndEnded) {
     const Entity entity = play(R"("loop": true)");
     const Sound& sound = part<Sound>(entity);
     run(75);
@@ -65,7 +65,7 @@ TEST_F(Sounds, ALoopGoesRoundAndCanBePausedMovedAndLetRunOut) {
     EXPECT_FALSE(sound.playing);
 }
 
-TEST_F(Sounds, MusicAndTheInterfaceGoOnWhileTheGameIsSlowedOrPaused) {
+TEST_F(Sounds, MusicAndInterfaceBusesPlayInRealTime) {
     std::map<std::string, const Sound*> sounds;
     for (const std::string bus : {"effects", "voices", "music", "interface"}) {
         sounds[bus] = &part<Sound>(play(fmt(R"("bus": "{}")", bus)));
@@ -79,7 +79,7 @@ TEST_F(Sounds, MusicAndTheInterfaceGoOnWhileTheGameIsSlowedOrPaused) {
     }
 }
 
-TEST_F(Sounds, AOneShotIsAnEntityThatGoesAtItsEnd) {
+TEST_F(Sounds, AOneShotIsAnEntityThatIsDestroyedAtItsEnd) {
     const Entity here = ok(call("sound.play", {"game:tone"})).as<Entity>();
     const Entity there = ok(call("sound.play", {"game:tone", Map{{"position", Vec3(1, 2, 3)}}})).as<Entity>();
     EXPECT_FALSE(part<Sound>(here).spatial);
@@ -93,7 +93,7 @@ TEST_F(Sounds, AOneShotIsAnEntityThatGoesAtItsEnd) {
     EXPECT_TRUE(soundscape_of(world)->playbacks.empty());
 }
 
-TEST_F(Sounds, TheEndIsToldOnceAndItsHandlerMayPlayOnOrRemoveTheSound) {
+TEST_F(Sounds, TheEndIsReportedOnceAndItsHandlerMayReplayOrRemoveTheSound) {
     ok(register_part<Jukebox>(world));
     record("short.wav", tone(440, 0.5));
     const auto jukebox = [&](std::string_view next) {
@@ -109,7 +109,7 @@ TEST_F(Sounds, TheEndIsToldOnceAndItsHandlerMayPlayOnOrRemoveTheSound) {
     EXPECT_EQ(part<Jukebox>(remover).ends, 1);
 }
 
-TEST_F(Sounds, MistakesAreNamedAndChangeNothing) {
+TEST_F(Sounds, ErrorsAreNamedAndChangeNothing) {
     add_file("broken.ogg", "OggS");
     EXPECT_EQ(error_of(try_spawn(R"({"Sound": {"asset": "game:broken"}})")),
               "test:1: entity #2: Sound.asset: broken.ogg is not a WAV, Ogg, FLAC or MP3 file");

@@ -5,9 +5,9 @@
 
 namespace cairn {
 
-/// One version of a sound file, whose header is sound. It never changes, so any thread may decode it.
+/// One version of a sound file, with a valid header. It is immutable, so any thread may decode it.
 struct SoundClip {
-    /// For errors.
+    /// The file's name, for errors.
     std::string file;
     std::string bytes;
     /// 1 or 2.
@@ -20,10 +20,10 @@ struct SoundClip {
     double seconds() const { return static_cast<double>(frames) / rate; }
 };
 
-/// Decodes nothing: it reads the header, or counts an MP3 file's blocks.
+/// Reads the header, or counts an MP3 file's blocks, without decoding any samples.
 Result<std::shared_ptr<const SoundClip>> open_clip(const SoundFile& file);
 
-/// Decodes all of it, which also finds a file that is damaged or cut short.
+/// Decodes the whole file, to detect one that is damaged or truncated.
 Status check_sound(const SoundFile& file);
 
 /// Turns a clip into samples, which are finite whatever the file holds.
@@ -32,9 +32,9 @@ public:
     explicit SoundDecoder(std::shared_ptr<const SoundClip> clip);
     ~SoundDecoder();
 
-    /// If there is no such frame, there is nothing more to read.
+    /// After a seek to a frame that does not exist, `read` returns zero.
     void seek(std::int64_t frame);
-    /// Fills `samples` with whole frames, and gives their number: fewer at the end, or where the file is damaged.
+    /// Fills `samples` with whole frames, and returns their number: fewer at the end, or where the file is damaged.
     std::size_t read(std::span<float> samples);
 
 private:

@@ -7,15 +7,15 @@
 
 namespace cairn {
 
-/// The latest version of a sound file that could be read.
+/// The latest valid version of a sound file.
 struct LoadedSound {
     Asset<SoundFile> file;
-    /// Of `file`, when it was last looked at.
+    /// The revision of `file` that was last opened, successfully or not.
     std::uint32_t revision = 0;
     std::shared_ptr<const SoundClip> clip;
 };
 
-/// Whether it is playing, and where in its file, follows from ticks and the file's length alone.
+/// `playing` and `time` depend only on ticks and the file's length, never on the audio device.
 struct Sound {
     AssetRef<SoundFile> asset;
     bool playing = true;
@@ -33,7 +33,7 @@ struct Sound {
 
     /// Null if `asset` is empty.
     std::shared_ptr<LoadedSound> loaded;
-    /// The place of `bus` in the world's list.
+    /// The index of `bus` in the world's list.
     std::size_t bus_index = 0;
     /// Null unless it is playing a file.
     std::shared_ptr<Playback> playback;
@@ -44,8 +44,8 @@ struct Sound {
     void shutdown(const Self& self);
     Status changed(const Self& self, FieldId field);
 
-    /// Stops the playback, and if it is `playing` begins another from `time`.
-    void renew(const Self& self);
+    /// Stops the current playback and, if `playing` is true, starts another from `time`.
+    void restart_playback(const Self& self);
 };
 
 enum class ListenerFacing { entity, camera };

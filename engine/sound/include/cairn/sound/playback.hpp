@@ -6,49 +6,49 @@ namespace cairn {
 
 struct World;
 
-/// One unbroken run of a Sound, and how the listener hears it as of the last tick. Seeking, pausing or loading a save
-/// stops it, and playing on is another. None of it is state: it follows from the parts' fields.
+/// One uninterrupted run of a Sound, and its mixing parameters as of the last tick. Seeking, pausing or loading a save
+/// stops it, and resuming starts another. It is not saved, because it is derived from the parts' fields.
 struct Playback {
     enum class Stage {
-        /// No tick has ended since it was asked for, so all below `from` is yet to be filled in.
+        /// No tick has ended since the playback was created, so the members from `time` on are not set yet.
         waiting,
         playing,
-        /// It has reached its end. It stays listed a little longer, for a device that is a frame or more behind.
+        /// The playback has reached its end. It stays listed briefly, for a device that is a frame or more behind.
         ended,
         stopped,
     };
 
     Entity entity;
     std::shared_ptr<const SoundClip> clip;
-    /// Seconds into the clip at which it began.
+    /// The position in the clip at which the playback began, in seconds.
     double from = 0;
     Stage stage = Stage::waiting;
-    /// Real seconds since it began, or once it has ended, since then.
+    /// Real seconds since the playback began or, once it has ended, since its end.
     double age = 0;
 
-    /// Seconds into the clip, after `laps` whole ones.
+    /// The position in the clip in seconds, and the number of loops completed before it.
     double time = 0;
     std::int64_t laps = 0;
     bool loop = false;
     /// Seconds of the clip that are heard in a real second. Zero while its bus is paused.
     double pace = 0;
-    /// With its bus's and its falloff.
+    /// Includes the bus volumes and the distance falloff.
     double gain = 0;
     int priority = 0;
-    /// Whether its bus goes on while the game is paused.
+    /// Whether its bus plays while the game is paused.
     bool real_time = false;
 
     bool spatial = false;
-    /// From the listener, along the listener's axes.
+    /// The sound's position in the listener's space.
     Vec3 offset{0};
     double radius = 0;
 };
 
-/// All that a device needs of a world.
+/// Everything that the mixer reads from a world.
 struct Soundscape {
     /// Oldest first.
     std::vector<std::shared_ptr<Playback>> playbacks;
-    /// How many may be heard at once.
+    /// The most playbacks that may be heard at once.
     int voices = 0;
 };
 

@@ -22,7 +22,7 @@ struct SoundSettings {
 /// Registers Sound and Listener, and `cairn.sound`.
 Status add_sound(World& world, const SoundSettings& settings);
 
-/// In every tick, paused or not. It runs `on_sound_end`.
+/// Runs in every tick, even while the game is paused. It sends `on_sound_end`.
 Status step_sound(World& world);
 
 } // namespace cairn

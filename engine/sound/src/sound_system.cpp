@@ -1,6 +1,5 @@
-#include "sound_desk.hpp"
+#include "sound_system.hpp"
 
-#include <cairn/assets/types/sound.hpp>
 #include <cairn/core/log.hpp>
 
 #include <algorithm>
@@ -9,21 +8,21 @@
 namespace cairn {
 namespace {
 
-/// In bytes.
-constexpr std::size_t largest_kept = 1U << 20U;
+/// In bytes. A larger file that no Sound uses is evicted when another file is opened.
+constexpr std::size_t max_cached_size = 1U << 20U;
 
 } // namespace
 
-SoundDesk::SoundDesk(const SoundSettings& settings) : soundscape{.voices = settings.voices} {
-    for (const auto& [name, wish] : settings.buses) {
+SoundSystem::SoundSystem(const SoundSettings& settings) : soundscape{.voices = settings.voices} {
+    for (const auto& [name, bus_settings] : settings.buses) {
         const Result<std::size_t> known = find_bus(name);
         SoundBus& bus = known ? buses[*known] : buses.emplace_back(name);
-        bus.volume = wish.volume;
-        bus.real_time = wish.real_time.value_or(bus.real_time);
+        bus.volume = bus_settings.volume;
+        bus.real_time = bus_settings.real_time.value_or(bus.real_time);
     }
 }
 
-Result<std::size_t> SoundDesk::find_bus(const std::string& name) const {
+Result<std::size_t> SoundSystem::find_bus(const std::string& name) const {
     if (const auto found = std::ranges::find(buses, name, &SoundBus::name); found != buses.end()) {
         return found - buses.begin();
     }
@@ -31,7 +30,7 @@ Result<std::size_t> SoundDesk::find_bus(const std::string& name) const {
     return fail("there is no bus '{}'{}", name, suggest(name, names));
 }
 
-Result<std::shared_ptr<LoadedSound>> SoundDesk::open(const AssetLibrary& assets, const AssetRef<SoundFile>& file) {
+Result<std::shared_ptr<LoadedSound>> SoundSystem::open(const AssetLibrary& assets, const AssetRef<SoundFile>& file) {
     if (!file) {
         return nullptr;
     }
@@ -40,17 +39,17 @@ Result<std::shared_ptr<LoadedSound>> SoundDesk::open(const AssetLibrary& assets,
         return found->second;
     }
     std::erase_if(loaded_, [](const auto& entry) {
-        return entry.second.use_count() == 1 && entry.second->clip->bytes.size() > largest_kept;
+        return entry.second.use_count() == 1 && entry.second->clip->bytes.size() > max_cached_size;
     });
     Result<std::shared_ptr<const SoundClip>> clip = open_clip(*file);
     if (!clip) {
-        // In the message, so that the error's place can be the line that asked for it.
+        // The file is named in the message, so that the error's location can be the script line that requested it.
         return fail("{} {}", clip.error().file, clip.error().message);
     }
     return loaded_[file.id] = std::make_shared<LoadedSound>(file.handle, file->revision, std::move(*clip));
 }
 
-void SoundDesk::refresh(const AssetLibrary& assets) {
+void SoundSystem::refresh(const AssetLibrary& assets) {
     if (std::exchange(assets_revision_, assets.revision()) == assets.revision()) {
         return;
     }
@@ -67,8 +66,8 @@ void SoundDesk::refresh(const AssetLibrary& assets) {
 }
 
 const Soundscape* soundscape_of(const World& world) {
-    const SoundDesk* desk = world.service<SoundDesk>();
-    return desk != nullptr ? &desk->soundscape : nullptr;
+    const SoundSystem* system = world.service<SoundSystem>();
+    return system != nullptr ? &system->soundscape : nullptr;
 }
 
 } // namespace cairn
