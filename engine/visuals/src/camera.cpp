@@ -1,7 +1,5 @@
 #include <cairn/visuals/camera.hpp>
 
-#include <cairn/world/world.hpp>
-
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
 
@@ -61,7 +59,8 @@ const Record& Ray::schema() {
     static const Record record{
         "Ray",
         "A half-line in world space.",
-        {field<&Ray::origin>("origin", "Where it starts."), field<&Ray::direction>("direction", "Of length 1.")},
+        {field<&Ray::origin>("origin", "The starting point."),
+         field<&Ray::direction>("direction", "The direction, of length 1.")},
     };
     return record;
 }
@@ -71,12 +70,12 @@ const Record& Viewport::schema() {
     constexpr FieldOptions size{.range = Range{1e-4, 1}};
     static const Record record{
         "Viewport",
-        "A part of the picture, in shares of its width and height.",
+        "A part of the picture, in fractions of its width and height.",
         {
-            field<&Viewport::x>("x", "From the left.", place),
-            field<&Viewport::y>("y", "From the top.", place),
-            field<&Viewport::width>("width", "Across.", size),
-            field<&Viewport::height>("height", "Down.", size),
+            field<&Viewport::x>("x", "The distance from the left.", place),
+            field<&Viewport::y>("y", "The distance from the top.", place),
+            field<&Viewport::width>("width", "The width.", size),
+            field<&Viewport::height>("height", "The height.", size),
         },
     };
     return record;
@@ -87,10 +86,11 @@ const Record& Camera::schema() {
         "Camera",
         "A point of view, along the entity's -Z.",
         {
-            field<&Camera::current>("current",
-                                    "Whether the picture is taken through it. Setting one clears the others; "
-                                    "with none set, the oldest camera is used.",
-                                    {.role = Role::state}),
+            field<&Camera::current>(
+                "current",
+                "Whether the picture is rendered through this camera. Setting one clears the others; with none set, "
+                "the oldest camera is used.",
+                {.role = Role::state}),
             field<&Camera::projection>("projection", "Whether far things look smaller."),
             field<&Camera::fov_degrees>("fov_degrees", "For `perspective`: the vertical field of view.",
                                         {.range = Range{0.1, 179}}),
@@ -99,14 +99,18 @@ const Record& Camera::schema() {
             field<&Camera::near>("near", "Nothing nearer is drawn.", {.unit = "m", .range = Range{1e-4, 1e7}}),
             field<&Camera::far>("far", "Nothing farther is drawn.", {.unit = "m", .range = Range{1e-3, 1e9}}),
             field<&Camera::tonemap>("tonemap", "How light above 1 is fitted to the screen; `none` clips it."),
-            field<&Camera::exposure>("exposure", "Multiplies all light before that.", {.range = Range{0, 1e6}}),
-            field<&Camera::bloom>("bloom",
-                                  "The share of light that the lens scatters, so that bright things glow. "
-                                  "0 is off; try 0.05.",
-                                  {.range = Range{0, 1}}),
-            field<&Camera::viewport>("viewport", "If given, it draws there in every frame in which it is shown."),
-            field<&Camera::target>("target", "An image's ID. If given, it draws in place of that image, at its size, "
-                                             "in every frame in which it is shown."),
+            field<&Camera::exposure>("exposure", "Multiplies all light before tone mapping.", {.range = Range{0, 1e6}}),
+            field<&Camera::bloom>(
+                "bloom",
+                "The fraction of light that the lens scatters, so that bright things glow. 0 is off; try 0.05.",
+                {.range = Range{0, 1}}),
+            field<&Camera::viewport>(
+                "viewport",
+                "If given, the camera draws into this part of the picture in every frame in which it is shown."),
+            field<&Camera::target>(
+                "target",
+                "An image's ID. If given, the camera's view replaces that image, at the image's size, in every "
+                "frame in which the camera is shown."),
         },
     };
     return record;
@@ -116,8 +120,9 @@ std::vector<Function> Camera::methods() {
     return {
         function<ray>("ray", {"pixel"}, Effect::reads,
                       "The ray through a place in the picture, such as `cairn.input.mouse_position`."),
-        function<to_screen>("to_screen", {"point"}, Effect::reads,
-                            "The pixel where a point of the world shows, with z = 0, or nil if it is behind."),
+        function<to_screen>(
+            "to_screen", {"point"}, Effect::reads,
+            "The pixel where a point of the world shows, with z = 0, or nil if it is behind the camera."),
     };
 }
 
@@ -132,7 +137,7 @@ Status Camera::changed(const Self& self, FieldId field) {
     if (viewport && target) {
         return fail("a camera can have a viewport or a target, but not both");
     }
-    // Thirds and the like add up to 1 only nearly.
+    // Fractions such as thirds add up to 1 only approximately.
     if (viewport && std::max(viewport->x + viewport->width, viewport->y + viewport->height) > 1 + 1e-6) {
         return fail("the viewport reaches past the picture: x + width and y + height can be at most 1");
     }
@@ -144,12 +149,12 @@ Status Camera::changed(const Self& self, FieldId field) {
 
 Entity current_camera(const World& world) {
     Entity chosen;
-    int best_claim = 0;
+    int best_rank = 0;
     store_of<Camera>(world).each([&](Entity entity, const Camera& camera) {
-        const int claim = (camera.viewport ? 1 : 2) + (camera.current ? 2 : 0);
-        if (claim > best_claim && !camera.target) {
+        const int rank = (camera.viewport ? 1 : 2) + (camera.current ? 2 : 0);
+        if (rank > best_rank && !camera.target) {
             chosen = entity;
-            best_claim = claim;
+            best_rank = rank;
         }
     });
     return chosen;
@@ -177,7 +182,7 @@ std::optional<Vec2> project(const View& view, Vec2 picture, const Vec3& point) {
 Ray ray_through(const View& view, Vec2 picture, Vec2 pixel) {
     const auto [corner, size] = area_of(view.camera, picture);
     const Vec2 place = pixel - corner;
-    // In half heights of what the camera shows, from its centre.
+    // From the centre of the camera's area, in units of half its height.
     const Vec3 across((2 * place.x - size.x) / size.y, 1 - 2 * place.y / size.y, 0);
     const Vec3 ahead(0, 0, -1);
     if (view.camera.projection == Projection::orthographic) {
@@ -197,8 +202,8 @@ std::vector<View> views_to_draw(World& world) {
         });
     };
     add_shown(&Camera::target);
-    if (View whole = current_view(world); !whole.camera.viewport) {
-        views.push_back(std::move(whole));
+    if (View main_view = current_view(world); !main_view.camera.viewport) {
+        views.push_back(std::move(main_view));
     }
     add_shown(&Camera::viewport);
     return views;
@@ -206,7 +211,8 @@ std::vector<View> views_to_draw(World& world) {
 
 std::vector<Function> camera_functions() {
     return {
-        getter<get_camera>("camera", "The entity whose Camera the picture is taken through, or nil if there is none."),
+        getter<get_camera>("camera",
+                           "The entity whose Camera the picture is rendered through, or nil if there is none."),
         setter<set_camera>("camera", Effect::writes),
     };
 }

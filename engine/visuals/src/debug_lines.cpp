@@ -8,13 +8,13 @@
 namespace cairn {
 namespace {
 
-/// More are dropped, so that a forgotten call with a long life cannot fill the memory.
-constexpr std::size_t most_lines = 1'000'000;
+/// Further lines are dropped, so that a forgotten call with a long duration cannot exhaust the memory.
+constexpr std::size_t max_debug_lines = 1'000'000;
 
-struct Sketch {
+struct DebugLineList {
     std::vector<DebugLine> lines;
-    /// When the dead ones were last removed.
-    std::int64_t swept_tick = 0;
+    /// The tick in which expired lines were last removed.
+    std::int64_t pruned_tick = 0;
 };
 
 struct DebugStyle {
@@ -27,8 +27,8 @@ struct DebugStyle {
             "DebugStyle",
             "How a debug shape is drawn.",
             {
-                field<&DebugStyle::color>("color", "Of its lines."),
-                field<&DebugStyle::seconds>("seconds", "How long it stays after this tick.",
+                field<&DebugStyle::color>("color", "The colour of the lines."),
+                field<&DebugStyle::seconds>("seconds", "How long the shape stays after this tick.",
                                             {.unit = "s", .range = Range{0, 1e9}}),
                 field<&DebugStyle::on_top>("on_top", "Whether it shows through what is in front of it."),
             },
@@ -37,16 +37,16 @@ struct DebugStyle {
     }
 };
 
-using Style = std::optional<DebugStyle>;
+using OptionalDebugStyle = std::optional<DebugStyle>;
 
-void line(const Self& self, const Vec3& from, const Vec3& to, const Style& given) {
+void line(const Self& self, const Vec3& from, const Vec3& to, const OptionalDebugStyle& given) {
     const DebugStyle style = given.value_or(DebugStyle());
     World& world = self.world;
     add_debug_line(world,
                    {from, to, style.color, style.on_top, world.tick + std::llround(style.seconds / world.tick_length)});
 }
 
-void arrow(const Self& self, const Vec3& from, const Vec3& to, const Style& style) {
+void arrow(const Self& self, const Vec3& from, const Vec3& to, const OptionalDebugStyle& style) {
     line(self, from, to, style);
     const double length = glm::distance(from, to);
     if (!std::isnormal(length)) {
@@ -59,7 +59,7 @@ void arrow(const Self& self, const Vec3& from, const Vec3& to, const Style& styl
 }
 
 void box(const Self& self, const Vec3& centre, const Vec3& size, const std::optional<Quat>& rotation,
-         const Style& style) {
+         const OptionalDebugStyle& style) {
     const auto corner = [&](int bits) {
         const Vec3 unit(bits & 1, (bits >> 1) & 1, bits >> 2);
         return centre + rotation.value_or(no_rotation) * ((unit - 0.5) * size);
@@ -73,7 +73,7 @@ void box(const Self& self, const Vec3& centre, const Vec3& size, const std::opti
     }
 }
 
-void sphere(const Self& self, const Vec3& centre, double radius, const Style& style) {
+void sphere(const Self& self, const Vec3& centre, double radius, const OptionalDebugStyle& style) {
     constexpr int segments = 32;
     for (int axis = 0; axis < 3; ++axis) {
         const auto point = [&](int segment) {
@@ -92,31 +92,33 @@ void sphere(const Self& self, const Vec3& centre, double radius, const Style& st
 } // namespace
 
 void add_debug_line(World& world, const DebugLine& line) {
-    auto* found = world.service<Sketch>();
-    Sketch& sketch = found != nullptr ? *found : world.add_service<Sketch>();
-    if (std::exchange(sketch.swept_tick, world.tick) != world.tick) {
-        std::erase_if(sketch.lines, [&](const DebugLine& old) { return old.last_tick < world.tick; });
+    auto* found = world.service<DebugLineList>();
+    DebugLineList& list = found != nullptr ? *found : world.add_service<DebugLineList>();
+    if (std::exchange(list.pruned_tick, world.tick) != world.tick) {
+        std::erase_if(list.lines, [&](const DebugLine& old) { return old.last_tick < world.tick; });
     }
-    if (sketch.lines.size() < most_lines) {
-        sketch.lines.push_back(line);
+    if (list.lines.size() < max_debug_lines) {
+        list.lines.push_back(line);
         if (world.frame_undo) {
-            world.frame_undo->emplace_back([&sketch] { sketch.lines.pop_back(); });
+            world.frame_undo->emplace_back([&list] { list.lines.pop_back(); });
         }
     }
 }
 
 std::span<const DebugLine> debug_lines(const World& world) {
-    const auto* sketch = world.service<Sketch>();
-    return sketch != nullptr ? std::span(sketch->lines) : std::span<const DebugLine>();
+    const auto* list = world.service<DebugLineList>();
+    return list != nullptr ? std::span(list->lines) : std::span<const DebugLine>();
 }
 
 std::vector<Function> debug_functions() {
     return {
         function<line>("debug.line", {"from", "to", "style"}, Effect::poses,
                        "Shows a line in the world until the next tick; from `frame_update`, for that frame."),
-        function<arrow>("debug.arrow", {"from", "to", "style"}, Effect::poses, "The same, with a head at `to`."),
+        function<arrow>("debug.arrow", {"from", "to", "style"}, Effect::poses,
+                        "Shows a line with an arrowhead at `to`."),
         function<box>("debug.box", {"center", "size", "rotation", "style"}, Effect::poses, "Shows a box's edges."),
-        function<sphere>("debug.sphere", {"center", "radius", "style"}, Effect::poses, "Shows three circles."),
+        function<sphere>("debug.sphere", {"center", "radius", "style"}, Effect::poses,
+                         "Shows a sphere as three circles."),
     };
 }
 

@@ -1,6 +1,7 @@
-// What a game sees of particles.
-#include "swarm.hpp"
-#include <cairn/world/world.hpp>
+// The Particles part: its fields and methods.
+#include <cairn/visuals/emitter.hpp>
+
+#include "particle_emission.hpp"
 
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
@@ -8,11 +9,11 @@
 namespace cairn {
 namespace {
 
-constexpr int most_particles = 1'000'000;
-constexpr double largest = 1e6;
-constexpr FieldOptions length{.unit = "m", .range = Range{0, largest}};
-constexpr FieldOptions number_options{.range = Range{0, most_particles}};
-constexpr FieldOptions heading_options{.range = Range{-1e15, 1e15}};
+constexpr int max_particles = 1'000'000;
+constexpr double max_magnitude = 1e6;
+constexpr FieldOptions length_options{.unit = "m", .range = Range{0, max_magnitude}};
+constexpr FieldOptions count_options{.range = Range{0, max_particles}};
+constexpr FieldOptions vector_options{.range = Range{-1e15, 1e15}};
 
 struct EmitOptions {
     std::optional<Vec3> position;
@@ -21,10 +22,11 @@ struct EmitOptions {
     static const Record& schema() {
         static const Record record{
             "EmitOptions",
-            "For one burst, in world space.",
+            "The options of one burst, in world space.",
             {
-                field<&EmitOptions::position>("position", "In place of the entity's.", {"m", heading_options.range}),
-                field<&EmitOptions::direction>("direction", "In place of the emitter's.", heading_options),
+                field<&EmitOptions::position>("position", "Replaces the entity's position.",
+                                              {"m", vector_options.range}),
+                field<&EmitOptions::direction>("direction", "Replaces the emitter's direction.", vector_options),
             },
         };
         return record;
@@ -35,9 +37,10 @@ Status emit(const Self& self, int count, std::optional<EmitOptions> options) {
     if (count < 0) {
         return fail("count: must be at least 0, got {}", count);
     }
-    const EmitOptions given = options.value_or(EmitOptions());
-    emit_at_once(part_of<Particles>(self), nozzle_of(self.world, self.entity), count, given.position, given.direction);
-    wake_emitter(self);
+    const EmitOptions burst = options.value_or(EmitOptions());
+    emit_burst(part_of<Particles>(self), emitter_transform(self.world, self.entity), count, burst.position,
+               burst.direction);
+    activate_emitter(self);
     return {};
 }
 
@@ -60,7 +63,7 @@ Status check_keys(const Particles& part, FieldId field) {
     }
     if (field.is<&Particles::size_over_life>()) {
         Value sizes = encode(part.size_over_life);
-        const auto size = std::make_shared<Type>(Type{.kind = Kind::number, .range = *length.range});
+        const auto size = std::make_shared<Type>(Type{.kind = Kind::number, .range = *length_options.range});
         CAIRN_TRY(conform({.kind = Kind::list, .element = size}, sizes));
         return check_key_count(part.size_over_life.size());
     }
@@ -72,12 +75,13 @@ Status check_keys(const Particles& part, FieldId field) {
 const Record& EmitterShape::schema() {
     static const Record record{
         "EmitterShape",
-        "Where particles are born, evenly. It is centred on the entity, and takes its scale.",
+        "The shape in which particles start, spread evenly. It is centred on the entity, and takes its "
+        "scale.",
         {
             field<&EmitterShape::type>("type", "A `disc` lies across Y."),
-            field<&EmitterShape::radius>("radius", "Of a `sphere` or a `disc`.", length),
-            field<&EmitterShape::size>("size", "Of a `box`.", length),
-            field<&EmitterShape::hollow>("hollow", "Only on its surface, or a disc's rim."),
+            field<&EmitterShape::radius>("radius", "The radius of a `sphere` or a `disc`.", length_options),
+            field<&EmitterShape::size>("size", "The size of a `box`.", length_options),
+            field<&EmitterShape::hollow>("hollow", "Whether particles start only on the surface, or on a disc's rim."),
         },
     };
     return record;
@@ -88,10 +92,11 @@ const Record& ParticleVariation::schema() {
         "ParticleVariation",
         "How much particles differ: 0.2 gives each from 80% to 120% of the emitter's value.",
         {
-            field<&ParticleVariation::lifetime>("lifetime", "Of `lifetime`.", zero_to_one),
-            field<&ParticleVariation::speed>("speed", "Of `speed`.", zero_to_one),
-            field<&ParticleVariation::size>("size", "Of `size`.", zero_to_one),
-            field<&ParticleVariation::brightness>("brightness", "Of `color`, without its alpha.", zero_to_one),
+            field<&ParticleVariation::lifetime>("lifetime", "The variation of `lifetime`.", zero_to_one),
+            field<&ParticleVariation::speed>("speed", "The variation of `speed`.", zero_to_one),
+            field<&ParticleVariation::size>("size", "The variation of `size`.", zero_to_one),
+            field<&ParticleVariation::brightness>("brightness", "The variation of `color`, without its alpha.",
+                                                  zero_to_one),
         },
     };
     return record;
@@ -101,50 +106,66 @@ const Record& Particles::schema() {
     constexpr FieldOptions cells{.range = Range{1, 64}};
     static const Record record{
         "Particles",
-        "Many small pictures that face the camera, drawn in one call. They end with their entity.",
+        "Many small images that face the camera, drawn in one call. They are destroyed with their entity.",
         {
-            field<&Particles::emitting>("emitting", "Whether new ones are born. Turning it on starts afresh.",
+            field<&Particles::emitting>("emitting",
+                                        "Whether new particles are emitted. Turning it on restarts the emitter.",
                                         {.role = Role::state}),
-            field<&Particles::rate>("rate", "How many are born in a second.", {.unit = "1/s", .range = Range{0, 1e7}}),
-            field<&Particles::burst>("burst", "How many are born at once when it starts.", number_options),
-            field<&Particles::duration>("duration", "If given, `emitting` turns false this long after that.",
-                                        {.unit = "s", .range = Range{0, largest}}),
-            field<&Particles::prewarm>("prewarm", "Whether it starts as if its rate had always held."),
-            field<&Particles::limit>("limit", "None are born while there are this many.", number_options),
+            field<&Particles::rate>("rate", "How many particles are emitted in a second.",
+                                    {.unit = "1/s", .range = Range{0, 1e7}}),
+            field<&Particles::burst>("burst", "How many particles are emitted at once when the emitter starts.",
+                                     count_options),
+            field<&Particles::duration>("duration", "If given, `emitting` becomes false this long after the start.",
+                                        {.unit = "s", .range = Range{0, max_magnitude}}),
+            field<&Particles::prewarm>("prewarm",
+                                       "Whether the emitter starts as if it had always been emitting at its rate."),
+            field<&Particles::limit>("limit", "No particles are emitted while there are this many.", count_options),
             field<&Particles::destroy_at_end>("destroy_at_end",
-                                              "Whether the entity is destroyed once none are left or to come."),
-            field<&Particles::shape>("shape", "Where they are born. Nil is the entity's origin."),
-            field<&Particles::space>("space", "`world` leaves them behind, and `local` carries them along."),
-            field<&Particles::lifetime>("lifetime", "How long each lasts.", {.unit = "s", .range = Range{1e-3, 3600}}),
-            field<&Particles::direction>("direction", "Along the entity's axes. Zero is away from its origin.",
-                                         heading_options),
-            field<&Particles::spread_degrees>("spread_degrees", "How far from that they may head. 180 is anywhere.",
+                                              "Whether the entity is destroyed once no particles are left or to come."),
+            field<&Particles::shape>("shape", "Where particles start. Nil is the entity's origin."),
+            field<&Particles::space>(
+                "space", "`world` leaves particles behind when the entity moves, and `local` carries them along."),
+            field<&Particles::lifetime>("lifetime", "How long each particle lasts.",
+                                        {.unit = "s", .range = Range{1e-3, 3600}}),
+            field<&Particles::direction>(
+                "direction", "The direction of emission, along the entity's axes. Zero is away from its origin.",
+                vector_options),
+            field<&Particles::spread_degrees>("spread_degrees",
+                                              "The largest angle from `direction`. 180 is any direction.",
                                               {.range = Range{0, 180}}),
-            field<&Particles::speed>("speed", "At birth.", {.unit = "m/s", .range = Range{-largest, largest}}),
+            field<&Particles::speed>("speed", "The initial speed.",
+                                     {.unit = "m/s", .range = Range{-max_magnitude, max_magnitude}}),
             field<&Particles::inherit_velocity>(
-                "inherit_velocity", "In `world` space: the share of the entity's velocity that the rate's get.",
+                "inherit_velocity",
+                "In `world` space: the fraction of the entity's velocity that is added to the particles of `rate`.",
                 zero_to_one),
-            field<&Particles::gravity>("gravity", "Their acceleration, in the world.",
-                                       {.unit = "m/s²", .range = Range{-largest, largest}}),
+            field<&Particles::gravity>("gravity", "The particles' acceleration, in world space.",
+                                       {.unit = "m/s²", .range = Range{-max_magnitude, max_magnitude}}),
             field<&Particles::drag>("drag", "Speed falls by `exp(-drag * seconds)`, towards `gravity / drag`.",
                                     {.unit = "1/s", .range = Range{0, 1e3}}),
-            field<&Particles::variation>("variation", "How much they differ."),
-            field<&Particles::size>("size", "The width and height of each.", length),
-            field<&Particles::size_over_life>("size_over_life",
-                                              "Multiplies it: up to 16 numbers, spaced evenly from birth to death."),
-            field<&Particles::color>("color", "With alpha. Above 1 it glows."),
-            field<&Particles::color_over_life>("color_over_life", "Multiplies it: up to 16 colours, spaced likewise."),
+            field<&Particles::variation>("variation", "How much particles differ from each other."),
+            field<&Particles::size>("size", "The width and height of each particle.", length_options),
+            field<&Particles::size_over_life>(
+                "size_over_life", "Multiplies `size`: up to 16 numbers, spaced evenly over a particle's lifetime."),
+            field<&Particles::color>("color", "The colour, with alpha. Above 1 it glows."),
+            field<&Particles::color_over_life>(
+                "color_over_life", "Multiplies `color`: up to 16 colours, spaced evenly over a particle's lifetime."),
             field<&Particles::texture>("texture", "In sRGB, with alpha. Empty for a soft dot."),
-            field<&Particles::columns>("columns", "If the texture is a sheet of frames, which a life plays once.",
-                                       cells),
-            field<&Particles::rows>("rows", "Likewise.", cells),
-            field<&Particles::additive>("additive", "Whether they add light, as fire does, or cover what is behind."),
-            field<&Particles::lit>("lit", "Whether the sun and the surroundings light them, as they do smoke."),
-            field<&Particles::spin>("spin", "If above 0, each starts at any angle and turns up to this fast.",
+            field<&Particles::columns>(
+                "columns", "The columns of frames in the texture, which play once over a particle's lifetime.", cells),
+            field<&Particles::rows>("rows", "The rows of frames in the texture.", cells),
+            field<&Particles::additive>("additive",
+                                        "Whether particles add light, as fire does, or cover what is behind them."),
+            field<&Particles::lit>("lit",
+                                   "Whether the sun and the ambient light shade the particles, which suits smoke."),
+            field<&Particles::spin>("spin",
+                                    "If above 0, each particle starts at a random angle and turns up to this fast.",
                                     {.unit = "rad/s", .range = Range{0, 1e3}}),
-            field<&Particles::stretch>("stretch", "If above 0, each is a streak as long as it moves in this time.",
-                                       {.unit = "s", .range = Range{0, 100}}),
-            field<&Particles::wander>("wander", "How far each sways from its path, as a snowflake does.", length),
+            field<&Particles::stretch>(
+                "stretch", "If above 0, each particle is a streak as long as the distance that it moves in this time.",
+                {.unit = "s", .range = Range{0, 100}}),
+            field<&Particles::wander>("wander", "How far each particle sways from its path, as a snowflake does.",
+                                      length_options),
         },
     };
     return record;
@@ -152,9 +173,10 @@ const Record& Particles::schema() {
 
 std::vector<Function> Particles::methods() {
     return {
-        function<emit>("emit", {"count", "options"}, Effect::writes, "Adds so many now, `emitting` or not."),
-        function<clear>("clear", {}, Effect::writes, "Removes all that there are."),
-        getter<count>("count", "How many there are."),
+        function<emit>("emit", {"count", "options"}, Effect::writes,
+                       "Emits `count` particles now, even if `emitting` is false."),
+        function<clear>("clear", {}, Effect::writes, "Removes all particles."),
+        getter<count>("count", "The number of particles."),
     };
 }
 
@@ -169,12 +191,12 @@ Status Particles::init(const Self& self) {
     was_emitting = emitting;
     swarm.space = space;
     swarm.random = {next_emitter_seed(self.world)};
-    wake_emitter(self);
+    activate_emitter(self);
     return {};
 }
 
 void Particles::shutdown(const Self& self) {
-    rest_emitter(self.world, *this);
+    deactivate_emitter(self.world, *this);
 }
 
 Status Particles::changed(const Self& self, FieldId field) {
@@ -183,9 +205,9 @@ Status Particles::changed(const Self& self, FieldId field) {
         swarm.elapsed = -1;
     }
     if (space != swarm.space) {
-        change_space(swarm, space, nozzle_of(self.world, self.entity));
+        change_space(swarm, space, emitter_transform(self.world, self.entity));
     }
-    wake_emitter(self);
+    activate_emitter(self);
     return {};
 }
 

@@ -1,7 +1,5 @@
 #include <cairn/visuals/lighting.hpp>
 
-#include <cairn/world/world.hpp>
-
 #include <cairn/schema/field.hpp>
 
 namespace cairn {
@@ -17,7 +15,7 @@ const Record& Attenuation::schema() {
         "Light at a distance d is divided by `constant + linear * d + quadratic * d^2`.",
         {
             field<&Attenuation::constant>("constant", "1 alone is a light that does not fade.", factor),
-            field<&Attenuation::linear>("linear", "For each metre.", factor),
+            field<&Attenuation::linear>("linear", "The coefficient of the distance, in metres.", factor),
             field<&Attenuation::quadratic>("quadratic", "1 alone is the inverse-square law.", factor),
         },
     };
@@ -29,22 +27,23 @@ const Record& Light::schema() {
         "Light",
         "A light, along the entity's -Z. Hiding the entity turns it off.",
         {
-            field<&Light::type>("type", "Like the sun, a bulb or a torch."),
-            field<&Light::enabled>("enabled", "Switches it, and leaves the entity's other parts shown."),
+            field<&Light::type>("type", "`directional` is like the sun, `point` like a bulb, and `spot` like a torch."),
+            field<&Light::enabled>("enabled", "Switches the light on or off, without hiding the entity's other parts."),
             field<&Light::color>("color", "Multiplies the intensity."),
             field<&Light::specular>("specular", "In place of `color`, for highlights."),
-            field<&Light::ambient>("ambient", "Reaches every side, and into shadows. It fades as `color` does."),
+            field<&Light::ambient>(
+                "ambient", "Light that reaches every side of a surface, and into shadows. It fades as `color` does."),
             field<&Light::intensity>("intensity",
                                      "1 shows a facing white matte surface as linear 1: anywhere for "
                                      "`directional`, and at 1 m for the others, which fade by the square.",
                                      factor),
-            field<&Light::range>("range", "For `point` and `spot`: where the light has faded to nothing.",
+            field<&Light::range>("range", "For `point` and `spot`: the distance at which the light has faded to zero.",
                                  {.unit = "m", .range = Range{1e-3, 1e7}}),
-            field<&Light::attenuation>("attenuation", "For `point` and `spot`: in place of fading by the square."),
+            field<&Light::attenuation>("attenuation", "For `point` and `spot`: replaces the inverse-square falloff."),
             field<&Light::angle_degrees>("angle_degrees", "For `spot`: from the beam's axis to its edge.",
                                          {.range = Range{0.1, 90}}),
-            field<&Light::softness>("softness", "For `spot`: the share of that angle over which the edge fades.",
-                                    zero_to_one),
+            field<&Light::softness>(
+                "softness", "For `spot`: the fraction of `angle_degrees` over which the edge fades.", zero_to_one),
             field<&Light::shadows>("shadows", "Whether it casts shadows. Of directional lights, only the oldest can."),
             field<&Light::shadow_distance>("shadow_distance", "How far from the camera its shadows reach.",
                                            {.unit = "m", .range = Range{0.1, 1e6}}),
@@ -68,17 +67,18 @@ Status Light::changed(const Self& /*self*/, FieldId /*field*/) const {
 const Record& Sky::schema() {
     static const Record record{
         "Sky",
-        "What is seen far away, and lights the scene from there. With no image it follows the sun from day to night.",
+        "The distant background, which also lights the scene. With no image it follows the sun from day to "
+        "night.",
         {
             field<&Sky::image>("image", "A cube map, or a panorama with its middle along -Z; best in HDR."),
             field<&Sky::yaw_degrees>("yaw_degrees", "Turns the image about +Y.", {.range = Range{-1e6, 1e6}}),
             field<&Sky::zenith>("zenith", "With no image: the colour overhead by day."),
-            field<&Sky::horizon>("horizon", "Likewise, at the horizon."),
-            field<&Sky::ground>("ground", "Likewise, below it."),
-            field<&Sky::intensity>("intensity", "Multiplies all of it.", factor),
-            field<&Sky::lighting>("lighting", "Also multiplies the light that it sheds, but not how it looks.", factor),
-            field<&Sky::blur>("blur", "Blurs how it looks, but not its reflections.", zero_to_one),
-            field<&Sky::visible>("visible", "If false it still sheds light, and `background` is seen."),
+            field<&Sky::horizon>("horizon", "With no image: the colour at the horizon by day."),
+            field<&Sky::ground>("ground", "With no image: the colour below the horizon by day."),
+            field<&Sky::intensity>("intensity", "Multiplies the sky's brightness and its light.", factor),
+            field<&Sky::lighting>("lighting", "Multiplies the sky's light, but not its visible brightness.", factor),
+            field<&Sky::blur>("blur", "Blurs the visible sky, but not its reflections.", zero_to_one),
+            field<&Sky::visible>("visible", "If false, the sky still lights the scene, and `background` is seen."),
         },
     };
     return record;
@@ -87,14 +87,16 @@ const Record& Sky::schema() {
 const Record& Fog::schema() {
     static const Record record{
         "Fog",
-        "Even fog lets `exp(-density * distance)` of a surface's light through.",
+        "Uniform fog lets `exp(-density * distance)` of a surface's light through.",
         {
             field<&Fog::color>("color", "If nil, things fade into the sky or the background."),
-            field<&Fog::density>("density", "At `height`.", {.unit = "1/m", .range = Range{0, 1e3}}),
-            field<&Fog::start>("start", "The air is clear this near the camera.",
+            field<&Fog::density>("density", "The density at `height`.", {.unit = "1/m", .range = Range{0, 1e3}}),
+            field<&Fog::start>("start", "There is no fog within this distance of the camera.",
                                {.unit = "m", .range = Range{0, 1e9}}),
-            field<&Fog::height>("height", "In the world.", {.unit = "m", .range = Range{-1e9, 1e9}}),
-            field<&Fog::height_falloff>("height_falloff", "It thins by `exp(-height_falloff * rise)`; 0 is even.",
+            field<&Fog::height>("height", "The world Y at which `density` applies.",
+                                {.unit = "m", .range = Range{-1e9, 1e9}}),
+            field<&Fog::height_falloff>("height_falloff",
+                                        "The fog thins by `exp(-height_falloff * rise)`; 0 is uniform.",
                                         {.unit = "1/m", .range = Range{0, 1e3}}),
         },
     };
@@ -104,18 +106,20 @@ const Record& Fog::schema() {
 const Record& Environment::schema() {
     static const Record record{
         "Environment",
-        "What surrounds the scene. The newest one that is not hidden counts; with none, there is a default sky.",
+        "The scene's sky, fog and ambient light. The newest one that is not hidden is used; with none, "
+        "there is a default sky.",
         {
             field<&Environment::ambient>("ambient", "With no sky, light from every direction: 1 shows a white matte "
                                                     "surface as 1."),
             field<&Environment::background>("background", "With no sky, shown as it is where nothing is drawn."),
-            field<&Environment::sky>("sky", "In place of those two. `{}` is a clear day."),
+            field<&Environment::sky>("sky", "Replaces `ambient` and `background`. `{}` is a clear day."),
             field<&Environment::fog>("fog", "Nil for clear air."),
             field<&Environment::ambient_occlusion>("ambient_occlusion",
                                                    "How strongly corners hide ambient and sky light: 0 is off, and 1 "
                                                    "is natural.",
                                                    {.range = Range{0, 8}}),
-            field<&Environment::ambient_occlusion_radius>("ambient_occlusion_radius", "How far a surface hides it.",
+            field<&Environment::ambient_occlusion_radius>("ambient_occlusion_radius",
+                                                          "The distance within which a surface occludes that light.",
                                                           {.unit = "m", .range = Range{1e-3, 1e4}}),
         },
     };
@@ -125,15 +129,16 @@ const Record& Environment::schema() {
 const Record& Decal::schema() {
     static const Record record{
         "Decal",
-        "A picture thrown along the entity's -Z onto the surfaces inside a box. Newer ones cover older ones.",
+        "An image projected along the entity's -Z onto the surfaces inside a box. Newer decals cover older "
+        "ones.",
         {
             field<&Decal::texture>("texture", "In sRGB, with alpha. Empty for a plain rectangle."),
-            field<&Decal::color>("color", "Multiplies it, alpha too."),
-            field<&Decal::size>("size",
-                                "The picture's width and height, and the box's depth, before the entity's scale.",
+            field<&Decal::color>("color", "Multiplies the texture, including its alpha."),
+            field<&Decal::size>("size", "The image's width and height, and the box's depth, before the entity's scale.",
                                 {.unit = "m", .range = Range{1e-4, 1e6}}),
-            field<&Decal::emissive>("emissive", "Light that it shows by itself, times the texture."),
-            field<&Decal::roughness>("roughness", "If given, what it covers is no metal, and this rough.", zero_to_one),
+            field<&Decal::emissive>("emissive", "The light that the decal emits, multiplied by the texture."),
+            field<&Decal::roughness>(
+                "roughness", "If given, the covered surface becomes non-metallic, with this roughness.", zero_to_one),
         },
     };
     return record;

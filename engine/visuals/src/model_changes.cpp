@@ -1,18 +1,19 @@
 #include <cairn/visuals/model_changes.hpp>
 
-#include <cairn/visuals/visuals.hpp>
+#include <cairn/visuals/model.hpp>
 #include <cairn/world/native_part.hpp>
 
 namespace cairn {
 namespace {
 
-struct Journal {
-    explicit Journal(World& world) : watcher(world.transforms.add_watcher(/*hears_of_new=*/false)) {}
+/// The changes that the world's tracker has not polled yet.
+struct ModelChangeLog {
+    explicit ModelChangeLog(World& world) : watcher(world.transforms.add_watcher(/*hears_of_new=*/false)) {}
 
-    /// Adds the Models that this frame shows away from where the simulation has them, and those that the last did.
+    /// Adds the Models that this frame previews away from their simulated poses, and those that the last frame did.
     void add_previewed(World& world, std::vector<Entity>& moved) {
         const NativeStore<Model>& models = store_of<Model>(world);
-        std::vector<Entity> now;
+        std::vector<Entity> current;
         for (const auto& [root, pose] : world.transforms.previewed()) {
             world.hierarchy.walk(root, [&](Entity entity) {
                 if (is_marked(entity)) {
@@ -20,24 +21,24 @@ struct Journal {
                 }
                 marks.resize(std::max<std::size_t>(marks.size(), entity.index + 1));
                 marks[entity.index] = true;
-                now.push_back(entity);
+                current.push_back(entity);
                 return true;
             });
         }
         moved.append_range(previewed);
         std::erase_if(moved, [&](Entity entity) { return is_marked(entity); });
-        for (const Entity entity : now) {
+        for (const Entity entity : current) {
             marks[entity.index] = false;
         }
-        std::erase_if(now, [&](Entity entity) { return !models.has(entity); });
-        moved.append_range(now);
-        previewed = std::move(now);
+        std::erase_if(current, [&](Entity entity) { return !models.has(entity); });
+        moved.append_range(current);
+        previewed = std::move(current);
     }
 
     bool is_marked(Entity entity) const { return entity.index < marks.size() && marks[entity.index]; }
 
     Transforms::Watcher watcher;
-    std::shared_ptr<void> ticket;
+    std::shared_ptr<void> token;
     std::vector<Entity> changed;
     std::vector<Entity> previewed;
     /// By entity index. All false between calls.
@@ -47,24 +48,24 @@ struct Journal {
 } // namespace
 
 const ModelChanges& ModelFollower::catch_up(World& world) {
-    auto* found = world.service<Journal>();
-    Journal& journal = found != nullptr ? *found : world.add_service<Journal>(world);
+    auto* found = world.service<ModelChangeLog>();
+    ModelChangeLog& change_log = found != nullptr ? *found : world.add_service<ModelChangeLog>(world);
     changes_.changed.clear();
-    changes_.restarted = !journal.ticket || ticket_.lock() != journal.ticket;
+    changes_.restarted = !change_log.token || token_.lock() != change_log.token;
     if (changes_.restarted) {
-        journal.ticket = std::make_shared<char>();
-        ticket_ = journal.ticket;
-        journal.changed.clear();
-        store_of<Model>(world).each([&](Entity entity, const Model&) { journal.changed.push_back(entity); });
+        change_log.token = std::make_shared<char>();
+        token_ = change_log.token;
+        change_log.changed.clear();
+        store_of<Model>(world).each([&](Entity entity, const Model&) { change_log.changed.push_back(entity); });
     }
-    changes_.changed.swap(journal.changed);
-    world.transforms.take_moved(journal.watcher, changes_.moved);
-    journal.add_previewed(world, changes_.moved);
+    changes_.changed.swap(change_log.changed);
+    world.transforms.take_moved(change_log.watcher, changes_.moved);
+    change_log.add_previewed(world, changes_.moved);
 
     for (const std::vector<Entity>* entities : {&changes_.changed, &changes_.moved}) {
         for (const Entity entity : *entities) {
             if (world.entities.exists(entity)) {
-                world.transforms.watch(journal.watcher, entity);
+                world.transforms.watch(change_log.watcher, entity);
             }
         }
     }
@@ -72,9 +73,9 @@ const ModelChanges& ModelFollower::catch_up(World& world) {
 }
 
 void note_model_change(World& world, Entity entity) {
-    auto* journal = world.service<Journal>();
-    if (journal != nullptr && (journal->changed.empty() || journal->changed.back() != entity)) {
-        journal->changed.push_back(entity);
+    auto* change_log = world.service<ModelChangeLog>();
+    if (change_log != nullptr && (change_log->changed.empty() || change_log->changed.back() != entity)) {
+        change_log->changed.push_back(entity);
     }
 }
 

@@ -15,7 +15,7 @@ protected:
     }
 };
 
-TEST_F(CameraTest, TheCurrentOneIsTheLastMarkedOrElseTheOldest) {
+TEST_F(CameraTest, TheCurrentCameraIsTheLastMarkedOrElseTheOldest) {
     const Entity oldest = make(R"({"Camera": {}})");
     make(R"({"Camera": {}})");
     EXPECT_EQ(current_camera(world), oldest);
@@ -37,7 +37,7 @@ TEST_F(CameraTest, RaysGoThroughThePicturesCorners) {
     EXPECT_TRUE(near(ray(flat, {0, 100, 0}).find("direction")->as<Vec3>(), {0, -1, 0}));
 }
 
-TEST_F(CameraTest, OneWithAViewportYieldsToOneWithoutAndCastsRaysThroughItsOwnPart) {
+TEST_F(CameraTest, ACameraWithAViewportYieldsToOneWithoutAndCastsRaysThroughItsViewport) {
     world.input.records.current.viewport = {200, 100};
     const Entity right = make(R"({"Camera": {"fov_degrees": 90, "viewport": {"x": 0.5, "width": 0.5}}})");
     EXPECT_EQ(current_camera(world), right);
@@ -46,7 +46,7 @@ TEST_F(CameraTest, OneWithAViewportYieldsToOneWithoutAndCastsRaysThroughItsOwnPa
     EXPECT_EQ(current_camera(world), whole);
 }
 
-TEST_F(CameraTest, WhatCannotBeDrawnIsRefusedByName) {
+TEST_F(CameraTest, InvalidFieldsAreRejectedByName) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {R"("Camera": {"viewport": {"x": 0.5}})", "Camera: the viewport reaches past the picture"},
         {R"("Camera": {"target": "game:nothing"})", "Camera.target: "},

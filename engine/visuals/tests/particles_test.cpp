@@ -9,9 +9,9 @@
 namespace cairn {
 namespace {
 
-class Swarms : public WorldFixture {
+class ParticlesTest : public WorldFixture {
 protected:
-    Swarms() { ok(add_particles(world, jobs)); }
+    ParticlesTest() { ok(add_particles(world, jobs)); }
 
     Entity emitter(std::string_view fields, std::string_view pose = "") {
         return make(fmt(R"({{{} "Particles": {{{}}}}})", pose, fields));
@@ -32,8 +32,8 @@ protected:
 
     const std::vector<Particle>& particles(Entity entity) { return part<Particles>(entity).swarm.particles; }
 
-    /// In the world, oldest first.
-    std::vector<Vec3> places(Entity entity) {
+    /// The particles' world positions, oldest first.
+    std::vector<Vec3> positions(Entity entity) {
         const Swarm& swarm = part<Particles>(entity).swarm;
         std::vector<Vec3> all;
         all.reserve(swarm.particles.size());
@@ -45,17 +45,17 @@ protected:
         return all;
     }
 
-    /// The share of a burst, after one tick, whose places pass a test.
-    double share(std::string_view fields, const std::function<bool(const Vec3&)>& test, std::string_view pose = "") {
+    /// The fraction of a burst whose positions pass a test after one tick.
+    double fraction(std::string_view fields, const std::function<bool(const Vec3&)>& test, std::string_view pose = "") {
         const Entity entity = emitter(fmt(R"("burst": 8000, {})", fields), pose);
         run(1);
-        return static_cast<double>(std::ranges::count_if(places(entity), test)) / 8000;
+        return static_cast<double>(std::ranges::count_if(positions(entity), test)) / 8000;
     }
 
     JobPool jobs{2};
 };
 
-TEST_F(Swarms, AsManyLiveAsTheRateTimesTheLifetimeUpToTheLimit) {
+TEST_F(ParticlesTest, TheCountIsTheRateTimesTheLifetimeUpToTheLimit) {
     const Entity steady = emitter(R"("rate": 100, "lifetime": 2)");
     const Entity warm = emitter(R"("rate": 1000, "lifetime": 2, "variation": {"lifetime": 0.5}, "prewarm": true)");
     const Entity flood = emitter(R"("rate": 1e7, "lifetime": 3600, "prewarm": true, "limit": 50)");
@@ -67,7 +67,7 @@ TEST_F(Swarms, AsManyLiveAsTheRateTimesTheLifetimeUpToTheLimit) {
     EXPECT_EQ(particles(flood).size(), 50);
 }
 
-TEST_F(Swarms, APathIsAParabolaOrWithDragNearsItsTerminalVelocityAtAnyTimeScale) {
+TEST_F(ParticlesTest, APathIsAParabolaOrWithDragNearsItsTerminalVelocityAtAnyTimeScale) {
     for (const double scale : {1.0, 0.25, 10.0}) {
         world.time_scale = scale;
         const std::string shot =
@@ -75,46 +75,46 @@ TEST_F(Swarms, APathIsAParabolaOrWithDragNearsItsTerminalVelocityAtAnyTimeScale)
         const Entity stone = emitter(shot);
         const Entity feather = emitter(shot + R"(, "drag": 2)");
         run(static_cast<int>(120 / scale));
-        EXPECT_TRUE(near(places(stone).at(0), {12, -20, 0}, 1e-3)) << scale;
+        EXPECT_TRUE(near(positions(stone).at(0), {12, -20, 0}, 1e-3)) << scale;
         const double slowed = 1 - std::exp(-2 * 2.0);
-        EXPECT_TRUE(near(places(feather).at(0), {6 * slowed / 2, -5 * (2 - slowed / 2), 0}, 1e-3)) << scale;
+        EXPECT_TRUE(near(positions(feather).at(0), {6 * slowed / 2, -5 * (2 - slowed / 2), 0}, 1e-3)) << scale;
     }
 }
 
-TEST_F(Swarms, ShapesAreFilledEvenly) {
+TEST_F(ParticlesTest, ShapesAreFilledEvenly) {
     const auto within = [](double radius) { return [radius](const Vec3& at) { return glm::length(at) <= radius; }; };
-    EXPECT_NEAR(share(R"("speed": 0, "shape": {"radius": 2})", within(1)), 1.0 / 8, 0.015);
-    EXPECT_EQ(share(R"("speed": 0, "shape": {"radius": 2})", within(2)), 1);
-    EXPECT_EQ(share(R"("speed": 0, "shape": {"radius": 2, "hollow": true})", within(1.999)), 0);
-    EXPECT_NEAR(share(R"("speed": 0, "shape": {"type": "disc", "radius": 2})",
-                      [](const Vec3& at) { return at.y == 0 && glm::length(at) < 1; }),
+    EXPECT_NEAR(fraction(R"("speed": 0, "shape": {"radius": 2})", within(1)), 1.0 / 8, 0.015);
+    EXPECT_EQ(fraction(R"("speed": 0, "shape": {"radius": 2})", within(2)), 1);
+    EXPECT_EQ(fraction(R"("speed": 0, "shape": {"radius": 2, "hollow": true})", within(1.999)), 0);
+    EXPECT_NEAR(fraction(R"("speed": 0, "shape": {"type": "disc", "radius": 2})",
+                         [](const Vec3& at) { return at.y == 0 && glm::length(at) < 1; }),
                 1.0 / 4, 0.015);
     // Turned and scaled, it is 6 m along the world's Y.
-    EXPECT_NEAR(share(
+    EXPECT_NEAR(fraction(
                     R"("speed": 0, "shape": {"type": "box", "size": [2, 1, 1]})",
                     [](const Vec3& at) { return at.y > 2; }, R"("rotation_degrees": [0, 0, 90], "scale": [3, 1, 1],)"),
                 1.0 / 6, 0.015);
     // The two ends are 2 of its 10 square metres.
-    EXPECT_NEAR(share(R"("speed": 0, "shape": {"type": "box", "size": [2, 1, 1], "hollow": true})",
-                      [](const Vec3& at) { return std::abs(at.x) == 1; }),
+    EXPECT_NEAR(fraction(R"("speed": 0, "shape": {"type": "box", "size": [2, 1, 1], "hollow": true})",
+                         [](const Vec3& at) { return std::abs(at.x) == 1; }),
                 0.2, 0.015);
 }
 
-TEST_F(Swarms, HeadingsFillTheirConeEvenlyOrPointAwayFromTheMiddle) {
+TEST_F(ParticlesTest, HeadingsFillTheirConeEvenlyOrPointAwayFromTheMiddle) {
     const auto near_left = [](double degrees) {
         return [degrees](const Vec3& at) { return -glm::normalize(at).x >= std::cos(glm::radians(degrees)); };
     };
     const std::string_view turned = R"("rotation_degrees": [0, 0, 90],)";
-    EXPECT_EQ(share(R"("spread_degrees": 30)", near_left(30.01), turned), 1);
+    EXPECT_EQ(fraction(R"("spread_degrees": 30)", near_left(30.01), turned), 1);
     // A cap's area is in proportion to 1 - cos.
-    EXPECT_NEAR(share(R"("spread_degrees": 180)", near_left(60), turned), 0.25, 0.015);
+    EXPECT_NEAR(fraction(R"("spread_degrees": 180)", near_left(60), turned), 0.25, 0.015);
     EXPECT_EQ(
-        share(R"("direction": [0, 0, 0], "spread_degrees": 0, "speed": 60, "shape": {"radius": 1, "hollow": true})",
-              [](const Vec3& at) { return std::abs(glm::length(at) - 2) < 1e-4; }),
+        fraction(R"("direction": [0, 0, 0], "spread_degrees": 0, "speed": 60, "shape": {"radius": 1, "hollow": true})",
+                 [](const Vec3& at) { return std::abs(glm::length(at) - 2) < 1e-4; }),
         1);
 }
 
-TEST_F(Swarms, AFastEmitterLeavesAnEvenTrailFarFromTheOriginButNoneAcrossAJump) {
+TEST_F(ParticlesTest, AFastEmitterLeavesAnEvenTrailFarFromTheOriginButNoneAcrossAJump) {
     const Entity carrier = make(R"({"name": "carrier", "position": [1e8, 0, 0]})");
     const Entity trail = emitter(R"("rate": 600, "speed": 0, "lifetime": 9)", R"("parent": "carrier",)");
     run(1);
@@ -122,7 +122,7 @@ TEST_F(Swarms, AFastEmitterLeavesAnEvenTrailFarFromTheOriginButNoneAcrossAJump) 
         world.transforms.edit(carrier).position.x += 10;
         run(1);
     }
-    const std::vector<Vec3> dropped = places(trail);
+    const std::vector<Vec3> dropped = positions(trail);
     ASSERT_EQ(dropped.size(), 610);
     for (int metres = 1; metres <= 600; ++metres) {
         ASSERT_TRUE(near(dropped[9 + metres], {1e8 + metres, 0, 0}, 1e-3));
@@ -130,10 +130,10 @@ TEST_F(Swarms, AFastEmitterLeavesAnEvenTrailFarFromTheOriginButNoneAcrossAJump) 
     world.transforms.edit(carrier).position = {0, 5, 0};
     world.transforms.jump(carrier);
     run(1);
-    EXPECT_TRUE(near(places(trail).at(610), {0, 5, 0}, 1e-6));
+    EXPECT_TRUE(near(positions(trail).at(610), {0, 5, 0}, 1e-6));
 }
 
-TEST_F(Swarms, TheyMayKeepSomeOfTheirEmittersVelocity) {
+TEST_F(ParticlesTest, ParticlesCanInheritTheEmittersVelocity) {
     const Entity entity = emitter(R"("rate": 60, "speed": 0, "inherit_velocity": 0.5)");
     run(1);
     world.transforms.edit(entity).position.z = 1;
@@ -141,21 +141,21 @@ TEST_F(Swarms, TheyMayKeepSomeOfTheirEmittersVelocity) {
     EXPECT_TRUE(near(particles(entity).back().velocity, {0, 0, 30}, 1e-4));
 }
 
-TEST_F(Swarms, LocalOnesGoWithTheEntityButFallDownTheWorldAndStayPutWhenTheSpaceChanges) {
+TEST_F(ParticlesTest, LocalParticlesFollowTheEntityUseWorldGravityAndStayPutWhenTheSpaceChanges) {
     const Entity entity = emitter(R"("burst": 1, "speed": 0, "lifetime": 9, "space": "local", "gravity": [0, -2, 0])",
                                   R"("rotation_degrees": [0, 0, 90],)");
     run(60);
     world.transforms.edit(entity).position.x = 5;
-    EXPECT_TRUE(near(places(entity).at(0), {5, -1, 0}, 1e-4));
+    EXPECT_TRUE(near(positions(entity).at(0), {5, -1, 0}, 1e-4));
     set(entity, "space", "world");
     world.transforms.edit(entity).position.x = 9;
     run(60);
-    EXPECT_TRUE(near(places(entity).at(0), {5, -4, 0}, 1e-4));
+    EXPECT_TRUE(near(positions(entity).at(0), {5, -4, 0}, 1e-4));
     set(entity, "space", "local");
-    EXPECT_TRUE(near(places(entity).at(0), {5, -4, 0}, 1e-4));
+    EXPECT_TRUE(near(positions(entity).at(0), {5, -4, 0}, 1e-4));
 }
 
-TEST_F(Swarms, OneWithADurationEndsCanStartAgainAndThenCostsNothing) {
+TEST_F(ParticlesTest, AnEmitterWithADurationEndsBecomesInactiveAndCanRestart) {
     const Entity entity = emitter(R"("burst": 5, "rate": 20, "duration": 0.5, "lifetime": 1)");
     run(29);
     set(entity, "emitting", true);
@@ -175,7 +175,7 @@ TEST_F(Swarms, OneWithADurationEndsCanStartAgainAndThenCostsNothing) {
     EXPECT_FALSE(world.entities.exists(entity));
 }
 
-TEST_F(Swarms, TheyLeaveTheGamesGeneratorAloneAndAreTheSameOnAnyNumberOfThreads) {
+TEST_F(ParticlesTest, ParticlesLeaveTheGamesGeneratorAloneAndAreTheSameOnAnyNumberOfThreads) {
     const auto last_after_running = [](int threads) {
         AssetLibrary library;
         World other(library);
@@ -198,14 +198,14 @@ TEST_F(Swarms, TheyLeaveTheGamesGeneratorAloneAndAreTheSameOnAnyNumberOfThreads)
     EXPECT_NE(alone[0], alone[1]);
 }
 
-TEST_F(Swarms, ASaveGoesOnExactlyInThisWorldOrANewOne) {
+TEST_F(ParticlesTest, ASaveResumesExactlyInThisWorldOrANewOne) {
     const Entity mover = emitter(R"("rate": 77, "speed": 3, "drag": 1, "variation": {"lifetime": 0.5})");
     const Entity jumper = emitter(R"("rate": 500, "shape": {})");
     emitter(R"("burst": 9, "lifetime": 0.1)");
     emitter(R"("rate": 13, "burst": 4, "duration": 0.6, "space": "local", "destroy_at_end": true)");
     emitter(R"("burst": 4, "lifetime": 0.7, "destroy_at_end": true)");
     run(20);
-    // Each of these is yet to be seen by a step.
+    // No step has seen these changes yet.
     emitter(R"("burst": 30)");
     world.transforms.edit(jumper).position.y = 50;
     world.transforms.jump(jumper);
@@ -235,7 +235,7 @@ TEST_F(Swarms, ASaveGoesOnExactlyInThisWorldOrANewOne) {
     EXPECT_EQ(play_on(other), unbroken);
 }
 
-TEST_F(Swarms, MistakesAreNamed) {
+TEST_F(ParticlesTest, InvalidFieldsAreRejectedByName) {
     const auto problem = [&](std::string_view fields) {
         return error_of(try_spawn(fmt(R"({{"Particles": {{{}}}}})", fields)));
     };

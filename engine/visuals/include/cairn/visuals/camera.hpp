@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cairn/assets/asset.hpp>
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/types/image.hpp>
 #include <cairn/world/world.hpp>
@@ -18,7 +17,7 @@ constexpr auto names_of(Tonemap /*tag*/) {
     return std::array{"neutral", "aces", "none"};
 }
 
-/// A part of the picture, in shares of its width and height from the top left.
+/// A part of the picture, in fractions of its width and height from the top left.
 struct Viewport {
     double x = 0;
     double y = 0;
@@ -48,11 +47,11 @@ struct Camera {
     Status changed(const Self& self, FieldId field);
 };
 
-/// The camera marked `current`, else the oldest, else none. One with a target does not count, and one with a viewport
-/// only if it is marked or all have one.
+/// The camera marked `current`, else the oldest, else none. A camera with a target is never chosen. One with a viewport
+/// is chosen only if it is marked, or if all have viewports.
 Entity current_camera(const World& world);
 
-/// A camera and where it stands in the world.
+/// A camera and its pose in the world.
 struct View {
     Camera camera;
     Vec3 position{0};
@@ -61,10 +60,10 @@ struct View {
     Entity entity;
 };
 
-/// Through the current camera, or with none, a default view of the origin.
+/// The current camera's view or, if there is no camera, a default view of the origin.
 View current_view(World& world);
 
-/// Where a point of the world shows in a picture of this size, in pixels. Nothing if it is behind the near plane.
+/// Where a point of the world shows in a picture of this size, in pixels. Empty if it is behind the near plane.
 std::optional<Vec2> project(const View& view, Vec2 picture, const Vec3& point);
 
 struct Ray {
@@ -74,10 +73,10 @@ struct Ray {
     static const Record& schema();
 };
 
-/// The other way round: all that shows at a pixel.
+/// The inverse of `project`: the ray of all points that show at a pixel.
 Ray ray_through(const View& view, Vec2 picture, Vec2 pixel);
 
-/// All that a frame draws, in order: into targets, into the whole picture, and into viewports.
+/// Every view that a frame draws, in order: into targets, into the whole picture, and into viewports.
 std::vector<View> views_to_draw(World& world);
 
 std::vector<Function> camera_functions();

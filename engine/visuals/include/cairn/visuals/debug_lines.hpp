@@ -4,24 +4,24 @@
 
 namespace cairn {
 
-/// Drawn a pixel wide and unlit. It is no part of the game's state.
+/// Drawn unlit and one pixel wide. It is not saved or hashed.
 struct DebugLine {
     Vec3 from{0};
     Vec3 to{0};
     Color color;
     /// Whether it shows through what is in front of it.
     bool on_top = false;
-    /// The last whose frames show it.
+    /// The last tick whose frames show the line.
     std::int64_t last_tick = 0;
 };
 
-/// One that is added inside a `Frame` lasts for that frame.
+/// A line that is added inside a `Frame` lasts only for that frame.
 void add_debug_line(World& world, const DebugLine& line);
 
-/// Some may be past their last tick.
+/// May include lines that are past their `last_tick`.
 std::span<const DebugLine> debug_lines(const World& world);
 
-/// `cairn.debug`.
+/// The functions of `cairn.debug`.
 std::vector<Function> debug_functions();
 
 } // namespace cairn

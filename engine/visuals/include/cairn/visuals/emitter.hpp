@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cairn/assets/asset.hpp>
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/types/image.hpp>
 #include <cairn/world/world.hpp>
@@ -27,7 +26,7 @@ struct EmitterShape {
     static const Record& schema();
 };
 
-/// Each is a share of the emitter's own value, either way.
+/// Each is the largest deviation, up or down, as a fraction of the emitter's value.
 struct ParticleVariation {
     double lifetime = 0;
     double speed = 0;
@@ -37,8 +36,8 @@ struct ParticleVariation {
     static const Record& schema();
 };
 
-/// Only what moves. How it looks follows from its age, its seed and its emitter's fields.
-/// shaders/particle.vert of the renderer reads the same layout, and saves hold it.
+/// A particle's motion. Its appearance is derived from its age, its seed and its emitter's fields. The renderer's
+/// particle.vert reads the same layout, and saves contain it.
 struct Particle {
     glm::vec3 position{0};
     float age = 0;
@@ -47,32 +46,33 @@ struct Particle {
     std::uint32_t seed = 0;
 };
 
-/// An emitter's state that no field holds.
+/// An emitter's state outside its schema fields.
 struct Swarm {
     /// Oldest first.
     std::vector<Particle> particles;
-    /// Local space is from the entity and along its axes, without its scale.
+    /// Local space is relative to the entity's position and rotation, without its scale.
     ParticleSpace space = ParticleSpace::world;
-    /// In world space, what positions count from. It keeps near the entity, so that floats are enough.
+    /// In world space, the point that positions are relative to. It stays near the entity, so that floats are precise
+    /// enough.
     Vec3 origin{0};
     Random random;
-    /// The part of a particle that the rate has earned so far.
-    double owed = 0;
+    /// The fraction of a particle that `rate` has accumulated but not yet emitted.
+    double accumulator = 0;
     /// Seconds since `emitting` was set. Negative until the first step after that.
     double elapsed = -1;
-    /// Where the entity was at the last step, and how often it and its ancestors had jumped.
-    std::optional<Vec3> last_place;
-    std::uint32_t last_jumps = 0;
+    /// The entity's position at the last step, and its `jump_count` then.
+    std::optional<Vec3> last_position;
+    std::uint32_t last_jump_count = 0;
 
-    /// Around all the positions, if there are any.
+    /// The bounding box of the positions, if there are any.
     glm::vec3 low{0};
     glm::vec3 high{0};
-    /// No particle is faster along any axis.
+    /// An upper bound on the particles' speed along each axis.
     glm::vec3 fastest{0};
 };
 
 struct Particles {
-    /// Of `color_over_life` and `size_over_life`.
+    /// The most items in `color_over_life` and in `size_over_life`.
     static constexpr std::size_t most_keys = 16;
 
     bool emitting = true;
@@ -108,8 +108,8 @@ struct Particles {
     double wander = 0;
 
     Swarm swarm;
-    /// Its place among those that are stepped. Nothing while it has no work.
-    std::optional<std::size_t> place;
+    /// Its index among the active emitters. Empty while it has no work.
+    std::optional<std::size_t> active_index;
     /// What `emitting` was before it was last set.
     bool was_emitting = true;
 
@@ -125,7 +125,8 @@ struct Emitter {
     Particles* part = nullptr;
 };
 
-/// In no order: all that have particles, and some that soon will. Some may be of entities that were just destroyed.
+/// The emitters that have particles and some that soon will, in no order. Some may belong to entities that were just
+/// destroyed.
 std::span<const Emitter> active_emitters(const World& world);
 
 } // namespace cairn

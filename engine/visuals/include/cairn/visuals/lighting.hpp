@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cairn/assets/asset.hpp>
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/types/image.hpp>
 #include <cairn/world/world.hpp>
@@ -74,13 +73,13 @@ struct Environment {
     double ambient_occlusion = 0;
     double ambient_occlusion_radius = 1;
 
-    /// Null unless the sky names one.
+    /// Null unless there is a sky with an image.
     Asset<Image> sky_image() const { return sky ? sky->image.handle : nullptr; }
 
     static const Record& schema();
 };
 
-/// A picture thrown along its entity's -Z onto the surfaces inside a box.
+/// An image projected along its entity's -Z onto the surfaces inside a box.
 struct Decal {
     DrawnAssetRef<Image> texture;
     Color color;

@@ -4,30 +4,30 @@
 
 namespace cairn {
 
-/// What has happened to a world's Models. Some of the entities may be gone.
+/// What has happened to a world's Models since the last poll. Some of the entities may have been destroyed.
 struct ModelChanges {
-    /// Whether all that was known is void, because the world is another or someone else has followed it meanwhile.
-    /// `changed` then holds every Model.
+    /// Whether everything reported earlier is invalid, because this is a different world or another tracker has polled
+    /// it since. `changed` then holds every Model.
     bool restarted = false;
-    /// A Model was added, removed or had a field set.
+    /// The entities whose Model was added, was removed or had a field set.
     std::vector<Entity> changed;
     std::vector<Entity> moved;
 };
 
-/// Tells a renderer what is new since its last frame, so that what stands still costs it nothing. A world that is
-/// never followed keeps no record.
+/// Reports to a renderer what has changed since its last frame, so that static Models cost it nothing. A world records
+/// no changes until it is first polled.
 class ModelFollower {
 public:
-    /// Valid until the next call.
+    /// The result is valid until the next call.
     const ModelChanges& catch_up(World& world);
 
 private:
-    /// Lives while this is the world's one follower.
-    std::weak_ptr<void> ticket_;
+    /// Expires when this stops being the world's only tracker.
+    std::weak_ptr<void> token_;
     ModelChanges changes_;
 };
 
-/// `set_field` does this. Call it after writing to a Model's member directly.
+/// `set_field` calls this. Call it after writing to a Model's member directly.
 void note_model_change(World& world, Entity entity);
 
 } // namespace cairn

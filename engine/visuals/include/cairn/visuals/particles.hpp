@@ -9,7 +9,7 @@ class JobPool;
 /// Registers Particles.
 Status add_particles(World& world, JobPool& jobs);
 
-/// By `world.dt`, after everything else has moved.
+/// Advances the particles by `world.dt`. It runs after everything else has moved.
 Status step_particles(World& world);
 
 } // namespace cairn

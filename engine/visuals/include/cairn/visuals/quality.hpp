@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// How much work a picture is worth. `automatic` is `high` on a GPU and `low` on the software driver.
+/// The renderer's quality preset. `automatic` is `high` on a GPU and `low` on the software driver.
 enum class Quality { automatic, low, medium, high };
 
 constexpr auto names_of(Quality /*tag*/) {

@@ -1,52 +1,11 @@
 #pragma once
 
-#include <cairn/assets/asset_ref.hpp>
-#include <cairn/assets/library.hpp>
-#include <cairn/assets/materials/material_changes.hpp>
 #include <cairn/visuals/lighting.hpp>
+#include <cairn/visuals/model.hpp>
 
 namespace cairn {
 
 /// Registers Model, Camera, Light, Environment and Decal, and `cairn.camera` and `cairn.debug`.
 Status add_visuals(World& world);
-
-/// Lays each Model's `material_changes` over its materials again, if any asset has been edited or reloaded.
-Status refresh_changed_materials(World& world);
-
-struct Model {
-    DrawnAssetRef<LoadedModel> asset{"core:box"};
-    MaterialRef material;
-    std::map<std::string, MaterialRef> materials;
-    Color tint;
-    bool cast_shadows = true;
-    bool receive_shadows = true;
-    bool receive_decals = true;
-    double cull_margin = 0;
-    MaterialChanges material_changes;
-    std::map<std::string, MaterialChanges> material_changes_by_name;
-
-    /// The materials that have changes, with those applied, by their names in the model's file.
-    std::map<std::string, Asset<LoadedMaterial>> changed_materials;
-
-    /// What one of the model's pieces is drawn with.
-    const Asset<LoadedMaterial>& material_of(const LoadedModel::Piece& piece) const {
-        const auto found = changed_materials.find(piece.material_name);
-        return found != changed_materials.end() ? found->second : unchanged_material_of(piece);
-    }
-
-    const Asset<LoadedMaterial>& unchanged_material_of(const LoadedModel::Piece& piece) const {
-        const auto named = materials.find(piece.material_name);
-        if (named != materials.end() && named->second.handle) {
-            return named->second.handle;
-        }
-        return material.handle ? material.handle : piece.material;
-    }
-
-    static const Record& schema();
-    static std::vector<Function> methods();
-    Status init(const Self& self);
-    void shutdown(const Self& self) const;
-    Status changed(const Self& self, FieldId field);
-};
 
 } // namespace cairn

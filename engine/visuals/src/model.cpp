@@ -1,0 +1,163 @@
+#include <cairn/visuals/model.hpp>
+
+#include <cairn/schema/field.hpp>
+#include <cairn/visuals/model_changes.hpp>
+#include <cairn/world/native_part.hpp>
+#include <cairn/world/warnings.hpp>
+
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+template <class Item>
+Status check_material_names(const LoadedModel* model, const std::map<std::string, Item>& materials) {
+    // A placeholder has no source. Its asset was reported already, so a second error would be noise.
+    if (materials.empty() || model == nullptr || !model->source) {
+        return {};
+    }
+    const std::vector names(std::from_range,
+                            std::views::transform(model->source->materials, &ModelData::NamedMaterial::name));
+    for (const auto& [name, choice] : materials) {
+        if (!std::ranges::contains(names, name)) {
+            return fail("the model has no material '{}'{}", name, suggest(name, names));
+        }
+    }
+    return {};
+}
+
+/// The asset library's revision that the Models' `changed_materials` were built from.
+struct ChangedMaterials {
+    std::uint64_t revision = 0;
+};
+
+/// Rebuilds `changed_materials`. On an error it is left unchanged.
+Status apply_material_changes(AssetLibrary& assets, Model& model) {
+    if (!model.asset || (model.material_changes.fields.empty() && model.material_changes_by_name.empty())) {
+        model.changed_materials.clear();
+        return {};
+    }
+    std::map<std::string, Asset<LoadedMaterial>> changed;
+    for (const LoadedModel::Piece& piece : model.asset->pieces) {
+        Value changes = model.material_changes.fields;
+        if (const auto named = model.material_changes_by_name.find(piece.material_name);
+            named != model.material_changes_by_name.end()) {
+            merge(changes, named->second.fields);
+        }
+        if (changes.as<Map>().empty() || changed.contains(piece.material_name)) {
+            continue;
+        }
+        Result<Asset<LoadedMaterial>> material =
+            with_changes(model.unchanged_material_of(piece)->material, std::move(changes))
+                .and_then([&](const Material& changed_material) { return assets.inline_material(changed_material); });
+        CAIRN_TRY(material);
+        changed.emplace(piece.material_name, std::move(*material));
+    }
+    model.changed_materials = std::move(changed);
+    return {};
+}
+
+Material material_changes_base(const Self& self) {
+    const Model& model = part_of<Model>(self);
+    const bool has_pieces = model.asset && !model.asset->pieces.empty();
+    return has_pieces ? model.unchanged_material_of(model.asset->pieces.front())->material : Material();
+}
+
+/// Checks the material names in `field`, if that is one of the two fields that have any.
+Status check_names(const World& world, const Model& model, FieldId field) {
+    // Names are not checked while a save loads, because they may belong to an asset that the Model had before.
+    const LoadedModel* named_in = world.loading ? nullptr : model.asset.get();
+    if (field.is<&Model::materials>()) {
+        return check_material_names(named_in, model.materials);
+    }
+    return field.is<&Model::material_changes_by_name>() ? check_material_names(named_in, model.material_changes_by_name)
+                                                        : Status();
+}
+
+} // namespace
+
+Status refresh_changed_materials(World& world) {
+    const std::uint64_t revision = world.assets.revision();
+    if (std::exchange(world.service<ChangedMaterials>()->revision, revision) == revision) {
+        return {};
+    }
+    store_of<Model>(world).each([&](Entity entity, Model& model) {
+        if (model.changed_materials.empty()) {
+            return;
+        }
+        note_model_change(world, entity);
+        if (Status applied = apply_material_changes(world.assets, model); !applied) {
+            warn_once(world, summarize(blame(world, entity, "Model", std::move(applied.error())).error()));
+        }
+    });
+    return {};
+}
+
+Status add_models(World& world) {
+    world.add_service<ChangedMaterials>();
+    return register_part<Model>(world, {.built_in = true, .cosmetic = true});
+}
+
+const Record& Model::schema() {
+    static const Record record{
+        "Model",
+        "A model drawn at the entity.",
+        {
+            field<&Model::asset>("asset", "A model file, a `#piece` of one, a made mesh, or `core:box`, `core:sphere`, "
+                                          "`core:cylinder`, `core:cone` or `core:plane`, each 1 m across, or "
+                                          "`core:capsule`, 2 m high. Empty draws nothing."),
+            field<&Model::material>("material", "A table or an ID, which replaces all of the model's own materials."),
+            field<&Model::materials>("materials",
+                                     "Replacements for single materials, by their names in the model's file."),
+            field<&Model::tint>("tint", "Multiplies the colour of each material. Cheap to change on every tick."),
+            field<&Model::cast_shadows>("cast_shadows", "Whether it blocks a light that has `shadows`."),
+            field<&Model::receive_shadows>("receive_shadows", "Whether shadows fall on it."),
+            field<&Model::receive_decals>("receive_decals", "Whether decals are projected onto it."),
+            field<&Model::cull_margin>("cull_margin", "How far a shader's `vertex` may move it out of its bounds.",
+                                       {.unit = "m", .range = Range{0, 1e9}}),
+            field<&Model::material_changes>(
+                "material_changes",
+                "Fields to change in each of its materials, for this Model alone. Other fields, such as textures, "
+                "are unchanged.",
+                {.is_late = true}),
+            field<&Model::material_changes_by_name>("material_changes_by_name",
+                                                    "Changes to single materials, by their names in the model's file.",
+                                                    {.is_late = true}),
+        },
+    };
+    return record;
+}
+
+std::vector<Function> Model::methods() {
+    return {getter<material_changes_base>(
+        "material_changes_base",
+        "Its first material with no changes. A tween of `material_changes` starts from this.")};
+}
+
+Status Model::init(const Self& self) {
+    static const std::array by_name{FieldId::of<&Model::materials>(), FieldId::of<&Model::material_changes_by_name>()};
+    for (const FieldId field : by_name) {
+        if (Status found = check_names(self.world, *this, field); !found) {
+            return in_field(std::move(found.error()), field.name());
+        }
+    }
+    note_model_change(self.world, self.entity);
+    Status applied = apply_material_changes(self.world.assets, *this);
+    return applied ? applied : in_field(std::move(applied.error()), "material_changes");
+}
+
+void Model::shutdown(const Self& self) const {
+    note_model_change(self.world, self.entity);
+}
+
+Status Model::changed(const Self& self, FieldId field) {
+    note_model_change(self.world, self.entity);
+    if (!field.is<&Model::asset, &Model::material, &Model::materials, &Model::material_changes,
+                  &Model::material_changes_by_name>()) {
+        return {};
+    }
+    CAIRN_TRY(check_names(self.world, *this, field));
+    return apply_material_changes(self.world.assets, *this);
+}
+
+} // namespace cairn

@@ -1,0 +1,41 @@
+// Emits an emitter's particles and steps them.
+#pragma once
+
+#include <cairn/visuals/emitter.hpp>
+
+namespace cairn {
+
+/// An emitter's transform in world space.
+struct EmitterTransform {
+    Vec3 position{0};
+    Quat rotation = no_rotation;
+    /// Includes the scale, which stretches the emitter's shape.
+    Mat3 axes{1};
+    std::uint32_t jumps = 0;
+};
+
+/// A counter that changes when the entity or one of its ancestors jumps (teleports).
+std::uint32_t jump_count(const World& world, Entity entity);
+EmitterTransform emitter_transform(World& world, Entity entity);
+
+/// Moves, removes and emits one emitter's particles. It touches nothing else, so any thread may call it.
+void step_emitter(Particles& part, const EmitterTransform& transform, double dt);
+
+/// Emits particles of age zero, up to the emitter's `limit`. `position` and `direction` are in world space.
+void emit_burst(Particles& part, const EmitterTransform& transform, int count, const std::optional<Vec3>& position = {},
+                const std::optional<Vec3>& direction = {});
+
+/// Converts the particles to the other space, without moving them in the world.
+void change_space(Swarm& swarm, ParticleSpace space, const EmitterTransform& transform);
+
+/// Whether another step would change anything.
+bool has_work(const Particles& part);
+
+/// Adds a started part to the list of emitters that are stepped.
+void activate_emitter(const Self& self);
+void deactivate_emitter(World& world, Particles& part);
+
+/// A seed for a new emitter's generator. The seeds come from a generator that nothing else uses.
+std::uint64_t next_emitter_seed(World& world);
+
+} // namespace cairn
