@@ -1,5 +1,5 @@
-// Crowds on seeded random maps. A checker that sees only where walkers are watches every tick.
-#include "../src/crowd.hpp"
+// Crowds on seeded random maps. After every tick, a checker that uses only the agents' positions looks for violations.
+#include "crowd/crowd.hpp"
 #include "support.hpp"
 
 #include <cairn/navigation/map_text.hpp>
@@ -14,217 +14,217 @@ Grid grid_of(std::string_view text, bool diagonals = true) {
     return {map.width, map.height, map.costs, diagonals};
 }
 
-class Scene {
+class CheckedCrowd {
 public:
-    explicit Scene(Grid grid, std::uint64_t seed = 0) : crowd(std::move(grid), seed) {}
+    explicit CheckedCrowd(Grid grid, std::uint64_t seed = 0) : crowd(std::move(grid), seed) {}
 
-    int add(int x, int y, int size = 1, Crowd::Traits traits = {.pace = 4 * Crowd::one_tick}) {
-        const int walker = crowd.join(x, y, size, traits);
-        last_.resize(std::max<std::size_t>(last_.size(), walker + 1));
-        last_[walker] = {place_of(walker), static_cast<double>(Crowd::one_tick) / static_cast<double>(traits.pace),
-                         size};
-        return walker;
+    int add(int x, int y, int size = 1, AgentTraits traits = {.step_time = 4 * one_tick}) {
+        const int agent = crowd.add_agent(x, y, size, traits);
+        last_.resize(std::max<std::size_t>(last_.size(), agent + 1));
+        last_[agent] = {position_of(agent), static_cast<double>(one_tick) / static_cast<double>(traits.step_time),
+                        size};
+        return agent;
     }
 
-    void remove(int walker) {
-        crowd.leave(walker);
-        last_[walker] = {};
-        travelling.erase(walker);
+    void remove(int agent) {
+        crowd.remove_agent(agent);
+        last_[agent] = {};
+        travelling.erase(agent);
     }
 
-    void send(int walker, Cell goal) {
-        crowd.go_to(walker, goal);
-        travelling.insert(walker);
+    void send(int agent, Cell goal) {
+        crowd.go_to(agent, goal);
+        travelling.insert(agent);
     }
 
     void tick() {
         crowd.tick();
         for (const Crowd::Event& event : crowd.events()) {
-            travelling.erase(event.walker);
+            travelling.erase(event.agent);
             unreachable += event.arrived ? 0 : 1;
         }
-        for (int walker = 0; walker < std::ssize(last_); ++walker) {
-            if (last_[walker].size != 0) {
-                check(walker);
+        for (int agent = 0; agent < std::ssize(last_); ++agent) {
+            if (last_[agent].size != 0) {
+                check(agent);
             }
         }
     }
 
-    /// Until all are at rest. False if they never are.
-    bool settle(int most_ticks = 20'000) {
+    /// Ticks until all agents are at rest. Returns false if that does not happen, or if any has not finished its order.
+    bool run_until_rest(int max_ticks = 20'000) {
         do {
             tick();
-        } while (!crowd.stirred().empty() && --most_ticks > 0);
-        return most_ticks > 0 && travelling.empty();
+        } while (!crowd.agents().active().empty() && --max_ticks > 0);
+        return max_ticks > 0 && travelling.empty();
     }
 
     Crowd crowd;
     std::set<int> travelling;
     int unreachable = 0;
-    std::set<std::string> faults;
+    std::set<std::string> violations;
 
 private:
-    struct Seen {
-        std::array<double, 2> place{};
+    struct Observation {
+        std::array<double, 2> position{};
         double speed = 0;
         int size = 0;
     };
 
-    std::array<double, 2> place_of(int walker) const {
+    std::array<double, 2> position_of(int agent) const {
         const Grid& grid = crowd.grid();
-        const Crowd::Move move =
-            crowd.moves(walker).empty() ? Crowd::Move{crowd.cell_of(walker), stay, 0, 1} : crowd.moves(walker)[0];
+        const Move move = crowd.agents()[agent].moves.empty() ? Move{crowd.agents().cell_of(agent), stay, 0, 1}
+                                                              : crowd.agents()[agent].moves[0];
         const double done =
             std::max(0.0, static_cast<double>(crowd.now() - move.start) / static_cast<double>(move.end - move.start));
         return {grid.x_of(move.from) + done * step_x[move.step], grid.y_of(move.from) + done * step_y[move.step]};
     }
 
-    void check(int walker) {
-        Seen& seen = last_[walker];
-        const auto [x, y] = place_of(walker);
-        if (std::hypot(x - seen.place[0], y - seen.place[1]) > seen.speed * 1.001) {
-            faults.insert("too fast");
+    void check(int agent) {
+        Observation& observed = last_[agent];
+        const auto [x, y] = position_of(agent);
+        if (std::hypot(x - observed.position[0], y - observed.position[1]) > observed.speed * 1.001) {
+            violations.insert("too fast");
         }
-        seen.place = {x, y};
-        // All the cells that its square touches, so that cutting a corner counts.
-        for (int row = static_cast<int>(std::floor(y)); row < std::ceil(y) + seen.size; ++row) {
-            for (int column = static_cast<int>(std::floor(x)); column < std::ceil(x) + seen.size; ++column) {
+        observed.position = {x, y};
+        // Checks every cell that the agent's square touches, so that cutting a corner counts as being in a wall.
+        for (int row = static_cast<int>(std::floor(y)); row < std::ceil(y) + observed.size; ++row) {
+            for (int column = static_cast<int>(std::floor(x)); column < std::ceil(x) + observed.size; ++column) {
                 if (!crowd.grid().contains(column, row) || crowd.grid().cost(crowd.grid().cell(column, row)) == 0) {
-                    faults.insert("in a wall");
+                    violations.insert("in a wall");
                 }
             }
         }
-        for (const Seen* other = last_.data(); other != &seen; ++other) {
-            const double* there = other->place.data();
-            const double across =
-                std::max(0.0, x < there[0] ? there[0] - x - seen.size + 1 : x - there[0] - other->size + 1);
-            const double down =
-                std::max(0.0, y < there[1] ? there[1] - y - seen.size + 1 : y - there[1] - other->size + 1);
-            if (other->size != 0 && across * across + down * down < 0.5 - 1e-6) {
-                faults.insert("bodies overlap");
+        for (const Observation* other = last_.data(); other != &observed; ++other) {
+            const double* there = other->position.data();
+            const double dx =
+                std::max(0.0, x < there[0] ? there[0] - x - observed.size + 1 : x - there[0] - other->size + 1);
+            const double dy =
+                std::max(0.0, y < there[1] ? there[1] - y - observed.size + 1 : y - there[1] - other->size + 1);
+            if (other->size != 0 && dx * dx + dy * dy < 0.5 - 1e-6) {
+                violations.insert("bodies overlap");
             }
         }
     }
 
-    std::vector<Seen> last_;
+    std::vector<Observation> last_;
 };
 
-/// Walkers of mixed speeds and priorities come, go and change their goals, and then all must arrive.
-void stir_and_settle(std::uint64_t seed, double walls, int large, std::int64_t budget) {
+/// Agents of mixed speeds and priorities are added, removed and given new goals, and then all must arrive.
+void run_random_crowd(std::uint64_t seed, double walls, int large, std::int64_t budget) {
     constexpr int side = 16;
     Random random{seed};
-    const auto below = [&](std::size_t bound) { return static_cast<int>(random.next_bits() % bound); };
+    const auto random_below = [&](std::size_t bound) { return static_cast<int>(random.next_bits() % bound); };
     std::vector<std::uint8_t> costs(side * side);
-    std::ranges::generate(costs, [&] { return random.next() < walls ? 0 : 1 + below(8) / 7; });
-    Scene scene(Grid(side, side, costs, seed % 2 == 1), seed);
-    scene.crowd.settings.budget = budget;
-    const Grid& grid = scene.crowd.grid();
-    std::vector<Cell> floor;
-    const Cell middle = scene.crowd.nearest_floor(side / 2, side / 2, 2, side);
+    std::ranges::generate(costs, [&] { return random.next() < walls ? 0 : 1 + random_below(8) / 7; });
+    CheckedCrowd test(Grid(side, side, costs, seed % 2 == 1), seed);
+    test.crowd.settings().budget = budget;
+    const Grid& grid = test.crowd.grid();
+    std::vector<Cell> walkable;
+    const Cell middle = test.crowd.grid().nearest_walkable(side / 2, side / 2, 2, side);
     for (Cell cell = 0; cell < grid.cell_count(); ++cell) {
-        if (!scene.crowd.route(middle, cell, 1, false).empty()) {
-            floor.push_back(cell);
+        if (!test.crowd.find_path(middle, cell, 1, false).empty()) {
+            walkable.push_back(cell);
         }
     }
     const auto add = [&](int size) {
-        const Cell cell = floor[below(floor.size())];
-        return scene.add(grid.x_of(cell), grid.y_of(cell), size,
-                         {.pace = Crowd::one_tick * (768 + below(768)) / 256, .priority = below(3)});
+        const Cell cell = walkable[random_below(walkable.size())];
+        return test.add(grid.x_of(cell), grid.y_of(cell), size,
+                        {.step_time = one_tick * (768 + random_below(768)) / 256, .priority = random_below(3)});
     };
-    const int count = static_cast<int>(floor.size()) / 4;
+    const int count = static_cast<int>(walkable.size()) / 4;
     for (int index = 0; index < count; ++index) {
-        scene.send(add(index < large ? 2 : 1), floor[below(floor.size())]);
+        test.send(add(index < large ? 2 : 1), walkable[random_below(walkable.size())]);
     }
     for (int tick = 0; tick < 200; ++tick) {
-        int walker = large + below(count - large);
+        int agent = large + random_below(count - large);
         if (tick % 10 == 0) {
-            scene.remove(walker);
-            walker = add(1);
+            test.remove(agent);
+            agent = add(1);
         }
-        scene.send(walker, floor[below(floor.size())]);
-        scene.tick();
+        test.send(agent, walkable[random_below(walkable.size())]);
+        test.tick();
     }
-    EXPECT_TRUE(scene.settle()) << "seed " << seed;
-    EXPECT_EQ(scene.faults, std::set<std::string>()) << "seed " << seed;
-    EXPECT_LE(scene.unreachable, large) << "seed " << seed;
+    EXPECT_TRUE(test.run_until_rest()) << "seed " << seed;
+    EXPECT_EQ(test.violations, std::set<std::string>()) << "seed " << seed;
+    EXPECT_LE(test.unreachable, large) << "seed " << seed;
 }
 
 TEST(Crowd, AllArriveWithoutTouchingOnRandomMaps) {
     for (std::uint64_t seed = 0; seed < 30; ++seed) {
-        stir_and_settle(seed, 0.2, 0, 60'000);
+        run_random_crowd(seed, 0.2, 0, 60'000);
     }
 }
 
-TEST(Crowd, ALargeWalkerMixesWithSmallOnes) {
+TEST(Crowd, ALargeAgentMixesWithSmallOnes) {
     for (std::uint64_t seed = 0; seed < 12; ++seed) {
-        stir_and_settle(seed, 0.03, 1, 60'000);
+        run_random_crowd(seed, 0.03, 1, 60'000);
     }
 }
 
-TEST(Crowd, SeveralLargeWalkersGetThroughAmongWalls) {
+TEST(Crowd, SeveralLargeAgentsGetThroughAmongWalls) {
     for (std::uint64_t seed = 0; seed < 20; ++seed) {
-        stir_and_settle(seed, 0.08, 3, 60'000);
+        run_random_crowd(seed, 0.08, 3, 60'000);
     }
 }
 
-TEST(Crowd, TwoLargeWalkersHeadOnPassByABay) {
-    for (const Crowd::Time pace : {4 * Crowd::one_tick, 30 * Crowd::one_tick}) {
-        Scene scene(grid_of("##..############\n##..############\n................\n................"));
-        const Grid& grid = scene.crowd.grid();
-        scene.send(scene.add(0, 2, 2, {.pace = pace}), grid.cell(14, 2));
-        scene.send(scene.add(14, 2, 2, {.pace = pace}), grid.cell(0, 2));
-        EXPECT_TRUE(scene.settle(150 * pace / Crowd::one_tick));
-        EXPECT_EQ(scene.crowd.cell_of(0), grid.cell(14, 2));
-        EXPECT_EQ(scene.crowd.cell_of(1), grid.cell(0, 2));
-        EXPECT_TRUE(scene.faults.empty());
+TEST(Crowd, TwoLargeAgentsHeadOnPassUsingABay) {
+    for (const Time step_time : {4 * one_tick, 30 * one_tick}) {
+        CheckedCrowd test(grid_of("##..############\n##..############\n................\n................"));
+        const Grid& grid = test.crowd.grid();
+        test.send(test.add(0, 2, 2, {.step_time = step_time}), grid.cell(14, 2));
+        test.send(test.add(14, 2, 2, {.step_time = step_time}), grid.cell(0, 2));
+        EXPECT_TRUE(test.run_until_rest(150 * step_time / one_tick));
+        EXPECT_EQ(test.crowd.agents().cell_of(0), grid.cell(14, 2));
+        EXPECT_EQ(test.crowd.agents().cell_of(1), grid.cell(0, 2));
+        EXPECT_TRUE(test.violations.empty());
     }
 }
 
-TEST(Crowd, ALargeWalkerBacksOffToLetSmallOnesOutOfADeadEnd) {
-    Scene scene(grid_of("......######\n............\n............\n......######"));
+TEST(Crowd, ALargeAgentBacksOffToLetSmallOnesOutOfADeadEnd) {
+    CheckedCrowd test(grid_of("......######\n............\n............\n......######"));
     for (int index = 0; index < 4; ++index) {
-        scene.add(8 + index / 2, 1 + index % 2);
+        test.add(8 + index / 2, 1 + index % 2);
     }
-    const int cart = scene.add(6, 1, 2);
-    scene.send(cart, scene.crowd.grid().cell(10, 1));
-    EXPECT_TRUE(scene.settle());
-    EXPECT_EQ(scene.crowd.cell_of(cart), scene.crowd.grid().cell(10, 1));
-    EXPECT_TRUE(scene.faults.empty());
+    const int cart = test.add(6, 1, 2);
+    test.send(cart, test.crowd.grid().cell(10, 1));
+    EXPECT_TRUE(test.run_until_rest());
+    EXPECT_EQ(test.crowd.agents().cell_of(cart), test.crowd.grid().cell(10, 1));
+    EXPECT_TRUE(test.violations.empty());
 }
 
-TEST(Crowd, TheLeastBudgetOnlyDelaysThem) {
+TEST(Crowd, TheMinimumBudgetOnlyDelaysArrival) {
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
-        stir_and_settle(seed, 0.1, 0, 1000);
+        run_random_crowd(seed, 0.1, 0, 1000);
     }
 }
 
-TEST(Crowd, TwoHeadOnPassByANicheWhereverItIs) {
+TEST(Crowd, TwoAgentsHeadOnPassUsingANicheWhereverItIs) {
     for (int niche = 1; niche < 10; ++niche) {
         std::string text = "###########\n...........";
         text[niche] = '.';
-        Scene scene(grid_of(text));
-        const Grid& grid = scene.crowd.grid();
-        const int east = scene.add(0, 1);
-        const int west = scene.add(10, 1);
-        scene.send(east, grid.cell(10, 1));
-        scene.send(west, grid.cell(0, 1));
-        EXPECT_TRUE(scene.settle(400)) << niche;
-        EXPECT_EQ(scene.crowd.cell_of(east), grid.cell(10, 1));
-        EXPECT_EQ(scene.crowd.cell_of(west), grid.cell(0, 1));
-        EXPECT_TRUE(scene.faults.empty());
+        CheckedCrowd test(grid_of(text));
+        const Grid& grid = test.crowd.grid();
+        const int east = test.add(0, 1);
+        const int west = test.add(10, 1);
+        test.send(east, grid.cell(10, 1));
+        test.send(west, grid.cell(0, 1));
+        EXPECT_TRUE(test.run_until_rest(400)) << niche;
+        EXPECT_EQ(test.crowd.agents().cell_of(east), grid.cell(10, 1));
+        EXPECT_EQ(test.crowd.agents().cell_of(west), grid.cell(0, 1));
+        EXPECT_TRUE(test.violations.empty());
     }
 }
 
-TEST(Crowd, CooperationClearsADoorThatSelfishWalkersJam) {
+TEST(Crowd, CooperationClearsADoorwayThatUncooperativeAgentsJam) {
     for (const bool cooperative : {true, false}) {
-        Scene scene(grid_of(".....#.....\n.....#.....\n...........\n.....#.....\n.....#....."));
-        scene.crowd.settings.cooperative = cooperative;
+        CheckedCrowd test(grid_of(".....#.....\n.....#.....\n...........\n.....#.....\n.....#....."));
+        test.crowd.settings().cooperative = cooperative;
         for (int index = 0; index < 10; ++index) {
-            scene.send(scene.add(index % 2, index / 2), scene.crowd.grid().cell(10 - index % 2, index / 2));
-            scene.send(scene.add(10 - index % 2, index / 2), scene.crowd.grid().cell(index % 2, index / 2));
+            test.send(test.add(index % 2, index / 2), test.crowd.grid().cell(10 - index % 2, index / 2));
+            test.send(test.add(10 - index % 2, index / 2), test.crowd.grid().cell(index % 2, index / 2));
         }
-        EXPECT_EQ(scene.settle(2000), cooperative);
-        EXPECT_TRUE(scene.faults.empty());
+        EXPECT_EQ(test.run_until_rest(2000), cooperative);
+        EXPECT_TRUE(test.violations.empty());
     }
 }
 
@@ -232,24 +232,24 @@ TEST(Crowd, WorkAndMemoryStayWithinTheirBoundsOnALargeGrid) {
     constexpr int side = 1024;
     Crowd crowd(Grid(side, side, std::vector<std::uint8_t>(side * side, 1), true));
     for (int index = 0; index < 100; ++index) {
-        crowd.go_to(crowd.join(0, index * 10, 1, {.pace = Crowd::one_tick}),
+        crowd.go_to(crowd.add_agent(0, index * 10, 1, {.step_time = one_tick}),
                     crowd.grid().cell(side - 1, side - 1 - index * 10));
     }
     int arrivals = 0;
     for (int tick = 0; tick < 2000; ++tick) {
         crowd.tick();
         arrivals += static_cast<int>(std::ranges::count(crowd.events(), true, &Crowd::Event::arrived));
-        ASSERT_LE(crowd.work_done(), crowd.settings.budget * 11 / 10);
-        ASSERT_LE(crowd.table_bytes(), 100 * 32'000);
+        ASSERT_LE(crowd.work_done(), crowd.settings().budget * 11 / 10);
+        ASSERT_LE(crowd.field_bytes(), 100 * 32'000);
     }
     EXPECT_EQ(arrivals, 100);
     EXPECT_EQ(crowd.work_done(), 0);
-    EXPECT_EQ(crowd.table_bytes(), 0);
+    EXPECT_EQ(crowd.field_bytes(), 0);
 }
 
-// The scenario's last column is the optimum with diagonals of length root two. Ours count as 1.4 in the search, which
-// can choose a way that is up to 1% longer.
-TEST(Route, IsAsShortAsMovingAiSays) {
+// The scenario's last column is the optimum with diagonals of length root two. The search counts a diagonal as 1.4, so
+// it can choose a path that is up to 1% longer.
+TEST(PathFinder, MatchesMovingAiOptimalLengths) {
     CAIRN_NEED_SHARED_DATA();
     Crowd crowd(grid_of(ok(read_text(shared_data("mapf/den520d.map")))));
     const Grid& grid = crowd.grid();
@@ -270,10 +270,10 @@ TEST(Route, IsAsShortAsMovingAiSays) {
         ASSERT_TRUE(lines >> word >> word >> word >> word >> ends[0] >> ends[1] >> ends[2] >> ends[3] >> optimum);
         const Cell start = grid.cell(ends[0], ends[1]);
         const Cell goal = grid.cell(ends[2], ends[3]);
-        const double length = length_of(crowd.route(start, goal, 1, false));
+        const double length = length_of(crowd.find_path(start, goal, 1, false));
         EXPECT_GE(length, optimum - 1e-4);
         EXPECT_LE(length, optimum * 1.01);
-        EXPECT_LE(length_of(crowd.route(start, goal, 1, true)), length + 1e-4);
+        EXPECT_LE(length_of(crowd.find_path(start, goal, 1, true)), length + 1e-4);
     }
 }
 

@@ -1,4 +1,4 @@
-// Whole instances: reading them, solving them, and an independent check of each plan.
+// Complete instances: parsing, solving, and an independent check of each plan.
 #include "support.hpp"
 
 #include <cairn/core/jobs.hpp>
@@ -17,38 +17,38 @@ Grid grid_from_text(std::string_view text) {
     return {map.width, map.height, map.costs, false};
 }
 
-/// The first thing that is wrong with a plan, or nothing. Of the grid it reads only which cells are walls.
-std::string fault_in(const Grid& grid, std::span<const Journey> journeys, const std::vector<Path>& paths) {
-    if (paths.size() != journeys.size()) {
+/// The first violation in a plan, or an empty string. It uses only the grid's walls, not its exits.
+std::string find_violation(const Grid& grid, std::span<const Task> tasks, const std::vector<Path>& paths) {
+    if (paths.size() != tasks.size()) {
         return "a path is missing";
     }
     const auto at = [&](std::size_t agent, std::size_t time) {
         return paths[agent][std::min(time, paths[agent].size() - 1)];
     };
     const std::size_t length = std::ranges::max(paths, {}, &Path::size).size();
-    std::vector<int> holder(grid.cell_count(), -1);
+    std::vector<int> occupant(grid.cell_count(), -1);
     for (std::size_t time = 0; time < length; ++time) {
         for (std::size_t agent = 0; agent < paths.size(); ++agent) {
-            if (std::exchange(holder[at(agent, time)], static_cast<int>(agent)) != -1) {
+            if (std::exchange(occupant[at(agent, time)], static_cast<int>(agent)) != -1) {
                 return "a shared cell";
             }
         }
         for (std::size_t agent = 0; agent < paths.size(); ++agent) {
             const Cell from = at(agent, time);
             const Cell to = at(agent, time + 1);
-            if (at(agent, 0) != journeys[agent].start || at(agent, length) != journeys[agent].goal) {
+            if (at(agent, 0) != tasks[agent].start || at(agent, length) != tasks[agent].goal) {
                 return "a wrong end";
             }
             if (grid.cost(to) == 0 ||
                 std::abs(grid.x_of(to) - grid.x_of(from)) + std::abs(grid.y_of(to) - grid.y_of(from)) > 1) {
                 return "an illegal move";
             }
-            if (to != from && holder[to] != -1 && at(holder[to], time + 1) == from) {
+            if (to != from && occupant[to] != -1 && at(occupant[to], time + 1) == from) {
                 return "a swap";
             }
         }
         for (std::size_t agent = 0; agent < paths.size(); ++agent) {
-            holder[at(agent, time)] = -1;
+            occupant[at(agent, time)] = -1;
         }
     }
     return "";
@@ -73,46 +73,46 @@ std::vector<int> distances_from(const Grid& grid, Cell start) {
 
 class Solve : public testing::Test {
 protected:
-    Result<Solution> first(const Grid& grid, const std::vector<Journey>& journeys) {
-        return solve(grid, journeys, {.first = true}, jobs);
+    Result<Solution> first(const Grid& grid, const std::vector<Task>& tasks) {
+        return solve(grid, tasks, {.first = true}, jobs);
     }
-    Solution improved(const Grid& grid, const std::vector<Journey>& journeys, std::chrono::milliseconds time) {
-        return ok(solve(grid, journeys, {.deadline = std::chrono::steady_clock::now() + time}, jobs));
+    Solution improved(const Grid& grid, const std::vector<Task>& tasks, std::chrono::milliseconds time) {
+        return ok(solve(grid, tasks, {.deadline = std::chrono::steady_clock::now() + time}, jobs));
     }
 
     JobPool jobs{2};
 };
 
-TEST_F(Solve, TheCheckerFindsEachKindOfFault) {
+TEST_F(Solve, TheCheckerFindsEachKindOfViolation) {
     const Grid grid = grid_from_text("...\n.#.");
-    const std::vector<Journey> journeys{{0, 1}, {1, 0}};
-    EXPECT_EQ(fault_in(grid, journeys, {{0, 1}, {1, 0}}), "a swap");
-    EXPECT_EQ(fault_in(grid, journeys, {{0, 1}, {1, 1, 0}}), "a shared cell");
-    EXPECT_EQ(fault_in(grid, journeys, {{0, 2, 1}, {1, 0}}), "an illegal move");
-    EXPECT_EQ(fault_in(grid, journeys, {{0}, {1}}), "a wrong end");
+    const std::vector<Task> tasks{{0, 1}, {1, 0}};
+    EXPECT_EQ(find_violation(grid, tasks, {{0, 1}, {1, 0}}), "a swap");
+    EXPECT_EQ(find_violation(grid, tasks, {{0, 1}, {1, 1, 0}}), "a shared cell");
+    EXPECT_EQ(find_violation(grid, tasks, {{0, 2, 1}, {1, 0}}), "an illegal move");
+    EXPECT_EQ(find_violation(grid, tasks, {{0}, {1}}), "a wrong end");
 }
 
-TEST_F(Solve, TwoPassInACorridorByItsNiche) {
+TEST_F(Solve, TwoAgentsPassInACorridorUsingItsNiche) {
     const Grid grid = grid_from_text("##.####\n.......");
-    const std::vector<Journey> journeys{{grid.cell(0, 1), grid.cell(6, 1)}, {grid.cell(6, 1), grid.cell(0, 1)}};
-    const Solution solution = ok(first(grid, journeys));
-    EXPECT_EQ(fault_in(grid, journeys, solution.paths), "");
+    const std::vector<Task> tasks{{grid.cell(0, 1), grid.cell(6, 1)}, {grid.cell(6, 1), grid.cell(0, 1)}};
+    const Solution solution = ok(first(grid, tasks));
+    EXPECT_EQ(find_violation(grid, tasks, solution.paths), "");
     EXPECT_EQ(solution.lower_bound, 12);
 }
 
-TEST_F(Solve, ProvesThatTwoCannotPassInABareCorridor) {
+TEST_F(Solve, ProvesThatTwoAgentsCannotPassInAPlainCorridor) {
     EXPECT_EQ(ok(first(grid_from_text("....."), {{0, 4}, {4, 0}})).verdict, Verdict::impossible);
 }
 
 // Five tiles and one gap, with three tiles to be cycled.
 TEST_F(Solve, SolvesASlidingPuzzleThatNeedsSearch) {
     const Grid grid = grid_from_text("...\n...");
-    const std::vector<Journey> journeys{
+    const std::vector<Task> tasks{
         {0, 1}, {1, 2}, {2, 0}, {grid.cell(0, 1), grid.cell(0, 1)}, {grid.cell(1, 1), grid.cell(1, 1)}};
-    EXPECT_EQ(fault_in(grid, journeys, ok(first(grid, journeys)).paths), "");
+    EXPECT_EQ(find_violation(grid, tasks, ok(first(grid, tasks)).paths), "");
 }
 
-TEST_F(Solve, NamesTheJourneyThatCannotBeMade) {
+TEST_F(Solve, AnErrorNamesTheInvalidTask) {
     const Grid grid = grid_from_text("...#.");
     EXPECT_TRUE(contains(error_of(first(grid, {{3, 0}})), "the start (3, 0) is blocked"));
     EXPECT_TRUE(contains(error_of(first(grid, {{0, 3}})), "the goal (3, 0) is blocked"));
@@ -138,34 +138,34 @@ TEST_F(Solve, PlansOnRandomMapsAreValidBeforeAndAfterImprovement) {
             }
         }
         std::vector<Cell> goals = starts;
-        std::vector<Journey> journeys;
+        std::vector<Task> tasks;
         std::int64_t lower_bound = 0;
         for (std::size_t index = 0; index < starts.size() * 2 / 5; ++index) {
             std::swap(starts[index], starts[index + random.next_bits() % (starts.size() - index)]);
             std::swap(goals[index], goals[index + random.next_bits() % (goals.size() - index)]);
-            journeys.push_back({starts[index], goals[index]});
+            tasks.push_back({starts[index], goals[index]});
             lower_bound += distances_from(grid, starts[index])[goals[index]];
         }
-        const Solution quick = ok(first(grid, journeys));
-        EXPECT_EQ(fault_in(grid, journeys, quick.paths), "") << seed;
+        const Solution quick = ok(first(grid, tasks));
+        EXPECT_EQ(find_violation(grid, tasks, quick.paths), "") << seed;
         EXPECT_EQ(quick.lower_bound, lower_bound) << seed;
-        if (const Solution better = improved(grid, journeys, 150ms); better.verdict == Verdict::solved) {
-            EXPECT_EQ(fault_in(grid, journeys, better.paths), "") << seed;
+        if (const Solution better = improved(grid, tasks, 150ms); better.verdict == Verdict::solved) {
+            EXPECT_EQ(find_violation(grid, tasks, better.paths), "") << seed;
             EXPECT_LE(sum_of_costs(better.paths), sum_of_costs(quick.paths)) << seed;
         }
     }
 }
 
-// It returns as soon as it reaches the bound, so the deadline is never waited for.
+// The solver returns as soon as it reaches the bound, so the test does not wait for the deadline.
 TEST_F(Solve, ImprovesASparsePlanToTheLowerBound) {
     const Grid grid(16, 16, std::vector<std::uint8_t>(256, 1), false);
-    std::vector<Journey> journeys;
+    std::vector<Task> tasks;
     for (int index = 0; index < 4; ++index) {
-        journeys.push_back({grid.cell(index, 0), grid.cell(15 - index, 15)});
-        journeys.push_back({grid.cell(15 - index, 14), grid.cell(index, 1)});
+        tasks.push_back({grid.cell(index, 0), grid.cell(15 - index, 15)});
+        tasks.push_back({grid.cell(15 - index, 14), grid.cell(index, 1)});
     }
-    const Solution solution = improved(grid, journeys, 60s);
-    EXPECT_EQ(fault_in(grid, journeys, solution.paths), "");
+    const Solution solution = improved(grid, tasks, 60s);
+    EXPECT_EQ(find_violation(grid, tasks, solution.paths), "");
     EXPECT_EQ(sum_of_costs(solution.paths), solution.lower_bound);
 }
 
@@ -184,7 +184,7 @@ TEST_F(Solve, SolvesTheMovingAiInstances) {
         const Grid grid = grid_from_text(ok(read_text(shared_data("mapf/" + name + ".map"))));
         Scenario scenario = ok(parse_scenario(ok(read_text(shared_data("mapf/" + name + "-random-1.scen"))), grid));
         scenario.journeys.resize(agents);
-        EXPECT_EQ(fault_in(grid, scenario.journeys, ok(first(grid, scenario.journeys)).paths), "") << name;
+        EXPECT_EQ(find_violation(grid, scenario.journeys, ok(first(grid, scenario.journeys)).paths), "") << name;
     }
 }
 

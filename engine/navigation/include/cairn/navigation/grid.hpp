@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-/// The planners. They know of cells and steps, and nothing of worlds or metres.
+/// Grids and multi-agent path planners. They work in cells and steps, and do not depend on the world.
 namespace cairn::nav {
 
 /// `y * Grid::stride() + x`.
@@ -24,7 +24,7 @@ constexpr bool is_diagonal(Direction direction) {
     return (direction & 4U) != 0;
 }
 
-/// Not for `stay`.
+/// `direction` must not be `stay`.
 constexpr Direction opposite(Direction direction) {
     return direction ^ 2U;
 }
@@ -34,7 +34,7 @@ constexpr bool opposed(Direction first, Direction second) {
     return step_x[first] * step_x[second] + step_y[first] * step_y[second] < 0;
 }
 
-// Distances are whole numbers, in tenths of a cell.
+// Distances are integers, in tenths of a cell.
 inline constexpr int straight_length = 10;
 inline constexpr int diagonal_length = 14;
 
@@ -42,19 +42,19 @@ constexpr int length_of(Direction direction) {
     return is_diagonal(direction) ? diagonal_length : straight_length;
 }
 
-/// Where one can walk, and at what cost.
+/// A grid of walls and walkable cells, each with a cost.
 ///
-/// A walker of size n covers n by n cells, and is said to be on the one with the lowest x and y.
+/// An agent of size n covers n by n cells. Its position is the covered cell with the lowest x and y.
 class Grid {
 public:
-    static constexpr int longest_side = 2048;
-    static constexpr int largest_walker = 8;
-    static constexpr int highest_cost = 99;
+    static constexpr int max_side = 2048;
+    static constexpr int max_agent_size = 8;
+    static constexpr int max_cost = 99;
 
-    /// `costs` has a byte for each cell, row by row: zero for a wall. `cuts` is empty or has the same shape: a bit for
-    /// each straight direction in which the cell cannot be left, set on both sides of a ledge.
+    /// `costs` has a byte for each cell, row by row: zero for a wall. `ledges` is empty or has the same shape: a bit
+    /// for each straight direction in which the cell cannot be left, set on both sides of a ledge.
     Grid(int width, int height, std::span<const std::uint8_t> costs, bool diagonals,
-         std::span<const std::uint8_t> cuts = {});
+         std::span<const std::uint8_t> ledges = {});
 
     int width() const { return width_; }
     int height() const { return height_; }
@@ -68,34 +68,37 @@ public:
     Cell cell(int x, int y) const { return (y << shift_) + x; }
     int x_of(Cell cell) const { return cell & (stride() - 1); }
     int y_of(Cell cell) const { return cell >> shift_; }
-    Cell beside(Cell cell, Direction direction) const { return cell + offsets_[direction]; }
+    Cell neighbour(Cell cell, Direction direction) const { return cell + offsets_[direction]; }
 
-    /// Also for what is beside a cell at the edge, though that means nothing.
+    /// Also safe to call for an off-grid neighbour of an edge cell, where the result is meaningless.
     int cost(Cell cell) const { return costs_[cell + margin_]; }
-    unsigned cuts(Cell cell) const { return cuts_[cell]; }
+    unsigned ledges(Cell cell) const { return ledges_[cell]; }
     void set_cost(Cell cell, int cost);
-    /// The same either way: the step's length times the mean cost of its two cells.
+    /// The step's length times the mean cost of its two cells, so it is the same in both directions.
     int step_cost(Cell from, Direction direction) const {
-        return length_of(direction) / 2 * (cost(from) + cost(beside(from, direction)));
+        return length_of(direction) / 2 * (cost(from) + cost(neighbour(from, direction)));
     }
     /// The distance if there were no walls and every cost were 1.
     int estimate(Cell from, Cell to) const {
-        const int across = std::abs(x_of(from) - x_of(to));
-        const int down = std::abs(y_of(from) - y_of(to));
+        const int dx = std::abs(x_of(from) - x_of(to));
+        const int dy = std::abs(y_of(from) - y_of(to));
         const int saved = diagonals_ ? 2 * straight_length - diagonal_length : 0;
-        return straight_length * (across + down) - saved * std::min(across, down);
+        return straight_length * (dx + dy) - saved * std::min(dx, dy);
     }
 
+    /// Whether an agent on the cell is on the grid, and covers no wall or ledge.
     bool fits(Cell cell, int size) const;
-    /// Must come before `links` for any size but 1.
-    void prepare(int size);
-    /// A bit for each direction in which a walker may step. None cuts a corner. They lead out of walls too, for one
-    /// that was built on.
-    unsigned links(Cell cell, int size = 1) const { return links_[size - 1][cell]; }
+    /// The nearest cell to (x, y), at most `reach` cells away on each axis, on which an agent fits. Else `no_cell`.
+    Cell nearest_walkable(int x, int y, int size, int reach) const;
+    /// Must be called before `exits` is used with any size other than 1.
+    void prepare_size(int size);
+    /// A bit for each direction in which an agent may step. No step cuts a corner. Walls have exits too, so that an
+    /// agent can leave a cell that was blocked under it.
+    unsigned exits(Cell cell, int size = 1) const { return exits_[size - 1][cell]; }
 
-    /// Calls `visit` with each cell that a walker covers.
+    /// Calls `visit` with each cell that an agent covers.
     template <class Visit>
-    void cover(Cell cell, int size, Visit visit) const {
+    void for_each_covered(Cell cell, int size, Visit visit) const {
         for (int y = 0; y < size; ++y) {
             for (int x = 0; x < size; ++x) {
                 visit(cell + (y << shift_) + x);
@@ -103,32 +106,32 @@ public:
         }
     }
 
-    /// Whether `test` holds for any cell that a walker covers.
+    /// Whether `test` holds for any cell that an agent covers.
     template <class Test>
     bool any_covered(Cell cell, int size, Test test) const {
         if (size == 1) {
             return test(cell);
         }
         bool found = false;
-        cover(cell, size, [&](Cell covered) { found = found || test(covered); });
+        for_each_covered(cell, size, [&](Cell covered) { found = found || test(covered); });
         return found;
     }
 
 private:
-    bool leads(int x, int y, Direction straight) const;
-    std::uint8_t find_links(int x, int y, int size) const;
-    void relink(int size, int low_x, int low_y, int high_x, int high_y);
+    bool can_step(int x, int y, Direction straight) const;
+    std::uint8_t find_exits(int x, int y, int size) const;
+    void update_exits(int size, int low_x, int low_y, int high_x, int high_y);
 
     int width_;
     int height_;
     int shift_;
-    /// Unused cells before and after those of `costs_`.
+    /// The number of padding cells at each end of `costs_`.
     int margin_;
     bool diagonals_;
     std::array<int, 9> offsets_{};
     std::vector<std::uint8_t> costs_;
-    std::vector<std::uint8_t> cuts_;
-    std::array<std::vector<std::uint8_t>, largest_walker> links_;
+    std::vector<std::uint8_t> ledges_;
+    std::array<std::vector<std::uint8_t>, max_agent_size> exits_;
 };
 
 } // namespace cairn::nav

@@ -12,14 +12,14 @@ struct Map {
     std::vector<std::uint8_t> costs;
 };
 
-// These take untrusted text. An error has its line, and no file.
+// The parsers take untrusted text. Their errors have a line number but no file name.
 
 /// Rows of characters, with or without MovingAI's header. See docs/navigation.md.
 Result<Map> parse_map(std::string_view text);
 
 struct Scenario {
-    std::vector<Journey> journeys;
-    /// Where each was written.
+    std::vector<Task> journeys;
+    /// The line number of each task.
     std::vector<int> lines;
 };
 

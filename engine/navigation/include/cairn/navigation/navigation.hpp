@@ -16,7 +16,7 @@ struct NavBake {
 };
 
 struct NavGrid {
-    /// An ID, text, a list of rows, or nil.
+    /// An asset ID, text, a list of rows, or nil.
     Value map;
     std::optional<NavBake> bake;
     double cell_size = 1;
@@ -68,7 +68,7 @@ struct NavObstacle {
 /// Registers NavGrid, Agent and NavObstacle.
 Status add_navigation(World& world);
 
-/// Whether a NavGrid could read the file. An error has its name and the line.
+/// Checks that a NavGrid could read the file. An error has the file's name and the line.
 Status check_map(const MapFile& map);
 
 /// Plans within each grid's budget, and moves the agents' entities by `world.dt`.

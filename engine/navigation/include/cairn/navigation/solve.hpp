@@ -11,12 +11,13 @@ class JobPool;
 
 namespace cairn::nav {
 
-struct Journey {
+/// One agent's start and goal.
+struct Task {
     Cell start = no_cell;
     Cell goal = no_cell;
 };
 
-/// A cell for each step from zero. It ends when the walker reaches its goal for the last time.
+/// An agent's cell at each timestep from zero, up to its last arrival at its goal.
 using Path = std::vector<Cell>;
 
 struct SolveOptions {
@@ -24,7 +25,7 @@ struct SolveOptions {
     /// Stop at the first solution, instead of improving it until the deadline.
     bool first = false;
     std::uint64_t seed = 0;
-    /// A limit on the first solution that does not depend on the clock: tries at a step for all.
+    /// Limits the search for the first solution independently of the clock. One try is one PIBT step for all agents.
     std::int64_t most_tries = std::numeric_limits<std::int64_t>::max();
 };
 
@@ -41,10 +42,11 @@ struct Solution {
 
 std::int64_t sum_of_costs(std::span<const Path> paths);
 
-/// Plans all the journeys from start to end, in straight steps of one beat each: costs and diagonals are ignored.
+/// Solves a multi-agent path finding instance. Every step is straight and takes one timestep: costs and diagonals are
+/// ignored.
 ///
-/// It fails for a start or goal that is blocked or repeated, or a goal that is cut off. The error's `line` is then the
-/// journey's number, from 1.
-Result<Solution> solve(const Grid& grid, std::span<const Journey> journeys, const SolveOptions& options, JobPool& jobs);
+/// It fails if a start or goal is blocked or repeated, or a goal is unreachable. The error's `line` is then the task's
+/// number, from 1.
+Result<Solution> solve(const Grid& grid, std::span<const Task> tasks, const SolveOptions& options, JobPool& jobs);
 
 } // namespace cairn::nav

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "agents/obstacle_set.hpp"
+
+namespace cairn {
+
+/// Owns the `WorldGrid` of each NavGrid, with the obstacles on the grids and the costs that the game has set.
+class GridSet {
+public:
+    GridSet(World& world, Transforms::Watcher watcher)
+        : world_(world), parts_(store_of<NavGrid>(world)), obstacles_(world, watcher, grids_) {}
+
+    WorldGrids& all() { return grids_; }
+    const WorldGrids& all() const { return grids_; }
+    ObstacleSet& obstacles() { return obstacles_; }
+
+    /// The entity whose NavGrid the agent belongs on. Null if there is none.
+    Entity entity_for(const Agent& part) const;
+    /// Null if the entity's grid has not been built.
+    WorldGrid* find(Entity entity);
+    /// Builds the grid if it has not been built. Baking is deferred until then, so that the bodies round it exist.
+    Result<WorldGrid*> find_or_build(Entity entity);
+    /// The entity must not have a grid already.
+    WorldGrid& add(Entity entity, WorldGrid grid);
+    /// Also forgets the costs that were set. The grid must have no agents on it.
+    void remove(Entity entity);
+    Status set_cost(Entity entity, const Vec3& point, int cost);
+
+    /// The costs that the game has set. This is a stored format.
+    void serialize_costs(Archive& archive);
+    /// The grids with their crowds. None is read if any map has changed since the save.
+    void serialize_grids(Archive& archive);
+
+private:
+    World& world_;
+    NativeStore<NavGrid>& parts_;
+    WorldGrids grids_;
+    ObstacleSet obstacles_;
+    /// The costs that the game has set, by the grid's serial and then by column and row. They are applied again when a
+    /// save's own copy of the grid cannot be used.
+    std::map<std::uint64_t, std::map<std::pair<int, int>, int>> cost_overrides_;
+};
+
+} // namespace cairn

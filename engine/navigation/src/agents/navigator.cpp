@@ -1,0 +1,130 @@
+#include "agents/navigator.hpp"
+
+#include <cairn/core/log.hpp>
+#include <cairn/schema/archive.hpp>
+#include <cairn/world/queries.hpp>
+
+namespace cairn {
+
+Navigator::Navigator(World& world)
+    : world_(world), grid_parts_(store_of<NavGrid>(world)), watcher_(world.transforms.add_watcher(false)),
+      grids_(world, watcher_), agents_(world, watcher_, grids_) {}
+
+Status Navigator::rebuild_grid(Entity entity) {
+    Result<WorldGrid> built = make_world_grid(world_, entity, *grid_parts_.find(entity));
+    CAIRN_TRY(built);
+    remove_grid(entity);
+    grids_.add(entity, std::move(*built));
+    return {};
+}
+
+void Navigator::remove_grid(Entity entity) {
+    if (const WorldGrid* grid = grids_.find(entity)) {
+        agents_.detach_from(*grid);
+    }
+    grids_.remove(entity);
+}
+
+void Navigator::sync_transforms() {
+    world_.transforms.take_moved(watcher_, moved_);
+    moved_.append_range(loaded_obstacles_);
+    loaded_obstacles_.clear();
+    for (const Entity entity : moved_) {
+        if (!world_.entities.alive(entity)) {
+            continue;
+        }
+        if (grids_.obstacles().contains(entity)) {
+            grids_.obstacles().update(entity);
+        }
+        if (agents_.contains(entity)) {
+            agents_.note_moved(entity);
+        }
+    }
+}
+
+// Builds the grids that are missing or whose maps were reloaded, and passes each part's settings to its crowd.
+Status Navigator::sync_grids() {
+    Status status;
+    grid_parts_.each([&](Entity entity, const NavGrid& part) {
+        const Result<WorldGrid*> grid = grids_.find_or_build(entity);
+        if (!grid) {
+            status = blame(world_, entity, "NavGrid", grid.error());
+            return;
+        }
+        if ((*grid)->map_watch.take_change()) {
+            if (const Status rebuilt = rebuild_grid(entity); !rebuilt) {
+                log::error(summarize(rebuilt.error()));
+            }
+        }
+        grids_.find(entity)->crowd->settings() = {part.budget, part.cooperative};
+    });
+    return status;
+}
+
+Status Navigator::step() {
+    sync_transforms();
+    CAIRN_TRY(sync_grids());
+    CAIRN_TRY(agents_.place_pending());
+    // An agent takes at most one turn in a crowd's tick, so a step of sped-up time is divided into several ticks.
+    const double scale = world_.dt / world_.tick_length;
+    const int ticks = std::max(static_cast<int>(std::ceil(scale - 1e-9)), 1);
+    const nav::Time span = std::clamp<nav::Time>(std::llround(scale / ticks * nav::one_tick), 1, nav::one_tick);
+    for (int tick = 0; tick < ticks; ++tick) {
+        agents_.follow_leaders();
+        for (auto& [serial, grid] : grids_.all()) {
+            grid.crowd->tick(span);
+            CAIRN_TRY(agents_.follow_crowd(grid, world_.dt / ticks));
+        }
+    }
+    return {};
+}
+
+void Navigator::hash(Hasher& hasher) const {
+    for (const auto& [serial, grid] : grids_.all()) {
+        grid.crowd->hash(hasher);
+    }
+    agents_.hash(hasher);
+}
+
+void Navigator::serialize_exact_state(Archive& archive) {
+    grids_.serialize_grids(archive);
+    for (auto& [serial, grid] : grids_.all()) {
+        agents_.serialize_links(archive, grid);
+        grids_.obstacles().serialize_cells(archive, grid);
+    }
+}
+
+// The saved state has three strings. Every later version must be able to read `costs` and `orders`, so a new layout for
+// either needs a new key. `floors` holds everything else, and is read only by the build that wrote it.
+Value Navigator::save() {
+    Archive costs;
+    Archive orders;
+    Archive exact;
+    grids_.serialize_costs(costs);
+    agents_.serialize_orders(orders);
+    serialize_exact_state(exact);
+    Map state;
+    state.emplace_back("costs", costs.take_bytes());
+    state.emplace_back("orders", orders.take_bytes());
+    state.emplace_back("floors", exact.take_bytes());
+    return state;
+}
+
+Status Navigator::restore(const SavedState& saved) {
+    const auto read = [&](std::string_view key, auto serialize) -> Status {
+        const Value* bytes = saved.state.find(key);
+        if (bytes == nullptr || bytes->get_if<std::string>() == nullptr) {
+            return {};
+        }
+        Archive archive(bytes->as<std::string>());
+        serialize(archive);
+        return archive.ok() ? Status() : fail("the {} of navigation are damaged", key);
+    };
+    agents_.reset_for_load();
+    loaded_obstacles_ = owners_of(store_of<NavObstacle>(world_));
+    CAIRN_TRY(read("costs", [&](Archive& archive) { grids_.serialize_costs(archive); }));
+    CAIRN_TRY(read("orders", [&](Archive& archive) { agents_.serialize_orders(archive); }));
+    return saved.exact ? read("floors", [&](Archive& archive) { serialize_exact_state(archive); }) : Status();
+}
+
+} // namespace cairn

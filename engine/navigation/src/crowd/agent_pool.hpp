@@ -1,0 +1,68 @@
+#pragma once
+
+#include "crowd/crowd_agent.hpp"
+#include "planners/pibt.hpp"
+
+namespace cairn::nav {
+
+/// Stores a crowd's agents by index, and lists the active ones. An agent at rest is not active, and costs nothing.
+class AgentPool {
+public:
+    AgentPool(CrowdContext& context, Pibt& pibt) : context_(context), pibt_(pibt) {}
+
+    /// Adds an agent on cells that are free, and returns its index. The indices of removed agents are reused.
+    int add(Cell cell, int size, const AgentTraits& traits);
+    void remove(int agent);
+    void set_traits(int agent, const AgentTraits& traits);
+
+    CrowdAgent& operator[](int agent) { return agents_[agent]; }
+    const CrowdAgent& operator[](int agent) const { return agents_[agent]; }
+    /// Indexed by agent, including the unused indices.
+    std::span<CrowdAgent> all() { return agents_; }
+    std::span<const CrowdAgent> all() const { return agents_; }
+    /// One more than the highest index that has been used.
+    int index_limit() const { return static_cast<int>(agents_.size()); }
+    bool contains(int agent) const { return agent >= 0 && agent < index_limit() && agents_[agent].exists; }
+    bool empty() const { return agents_.size() == free_indices_.size(); }
+    /// The agents' mean speed, in steps a tick. The pool must not be empty.
+    double mean_speed() const { return total_speed_ / static_cast<double>(agents_.size() - free_indices_.size()); }
+
+    /// The cell that the agent will be on when its moves have ended.
+    Cell cell_of(int agent) const { return pibt_[agent].cell; }
+    int size_of(int agent) const { return pibt_[agent].size; }
+    /// The agent that will cover the cell when its moves have ended, or `no_agent`.
+    int occupant(Cell cell) const { return pibt_.occupant(cell); }
+    /// Whether the agent's moves end on a goal that it has claimed.
+    bool is_at_goal(int agent) const { return agents_[agent].has_claim && cell_of(agent) == agents_[agent].goal; }
+    bool is_holding_ground(int agent) const { return agents_[agent].traits.holds_ground && is_at_goal(agent); }
+
+    std::span<const int> active() const { return active_; }
+    void activate(int agent);
+    /// Takes the agents that have come to rest, and the removed ones, off the active list.
+    void deactivate_resting();
+
+    /// When the agent's first move ends, or zero if it has none. Until then a tick need not read its `CrowdAgent`.
+    Time busy_until(int agent) const { return busy_until_[agent]; }
+    /// Must be called after the agent's moves change.
+    void update_busy_until(int agent) {
+        const std::vector<Move>& moves = agents_[agent].moves;
+        busy_until_[agent] = moves.empty() ? 0 : moves.front().end;
+    }
+
+    /// Includes the agents' state in `Pibt`.
+    void serialize(Archive& archive);
+
+private:
+    bool has_valid_lists() const;
+
+    CrowdContext& context_;
+    Pibt& pibt_;
+    std::vector<CrowdAgent> agents_;
+    std::vector<Time> busy_until_;
+    std::vector<int> free_indices_;
+    std::vector<int> active_;
+    /// The sum of all agents' speeds, in steps a tick.
+    double total_speed_ = 0;
+};
+
+} // namespace cairn::nav
