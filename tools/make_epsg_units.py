@@ -1,4 +1,4 @@
-"""Writes engine/import/src/epsg_units.inc from the EPSG tables in PROJ's proj.db, which conda-forge's proj has."""
+"""Writes the importer's epsg_units.inc from the EPSG tables in PROJ's proj.db, which conda-forge's proj has."""
 
 import argparse
 import itertools
@@ -8,7 +8,7 @@ import textwrap
 from collections import defaultdict
 from pathlib import Path
 
-OUTPUT = Path(__file__).resolve().parent.parent / "engine/import/src/epsg_units.inc"
+OUTPUT = Path(__file__).resolve().parent.parent / "engine/import/src/heightmaps/epsg_units.inc"
 DEGREE = math.radians(1)
 SURVEY_FOOT = 1200 / 3937
 

@@ -1,7 +1,7 @@
 // Reads a model's nodes, meshes and clips again and again: from Cairn's import cache, or with Assimp from the source.
 // Neither decodes its pictures. Usage: bench_load cairn|assimp FILE TIMES
 #include <cairn/assets/library.hpp>
-#include <cairn/core/system.hpp>
+#include <cairn/core/folders.hpp>
 #include <cairn/import/model.hpp>
 
 #include <assimp/Importer.hpp>

@@ -22,7 +22,7 @@ Status run_map(std::string_view input) {
     const Result<nav::Scenario> scenario = nav::parse_scenario(scenario_text, grid);
     CAIRN_TRY(scenario);
     JobPool jobs(1);
-    return nav::solve(grid, scenario->journeys, {.first = true, .most_tries = 200}, jobs).transform([](const auto&) {});
+    return nav::solve(grid, scenario->tasks, {.first = true, .max_tries = 200}, jobs).transform([](const auto&) {});
 }
 
 Inputs map_fixtures() {

@@ -90,9 +90,9 @@ Status spawn_test_scene(FuzzWorld& game) {
 /// Replays like `Replayer`, but without comparing checkpoints.
 Status replay(RecordingReader& reader, FuzzWorld& game) {
     constexpr int max_events = 40;
-    game.world.service<Storage>()->go_between = [&](const std::string&, const Storage::Question&) -> Result<Value> {
+    game.world.service<Storage>()->interceptor = [&](const std::string&, const Storage::Query&) -> Result<Value> {
         const std::optional<RecordedEvent> event = reader.next().value_or(std::nullopt);
-        const auto* answer = event ? std::get_if<recorded::Answer>(&*event) : nullptr;
+        const auto* answer = event ? std::get_if<recorded::QueryResult>(&*event) : nullptr;
         return answer != nullptr ? answer->value : fail("is not in the recording");
     };
     for (int count = 0;; ++count) {
@@ -116,7 +116,7 @@ Status run_recording(std::string_view input) {
     const Result<Settings> settings = decode<Settings>(reader->header().settings);
     CAIRN_TRY(settings);
     FuzzWorld game;
-    game.world.input.records.current = reader->header().picture;
+    game.world.input.records.current = reader->header().initial_input;
     CAIRN_TRY(game.open(sample_assets(), small_settings(*settings)));
     CAIRN_TRY(spawn_test_scene(game));
     return replay(*reader, game);
@@ -145,15 +145,15 @@ std::string record_edits() {
              recorded::Edit{edit_field(entity, *must(game.world.parts.find("Camera")), "near", 0.5)},
              recorded::Edit{edit_property(entity, "position", Vec3(1, 2, 3))},
              recorded::Edit{edit_call(entity, "add_part", {"Body", Map{{"mass", 2}}})},
-             recorded::Edit{edit_by_lua("cairn.list_saves()", entity)},
-             recorded::Answer{"list", List{Map{{"slot", "1"}}}},
-             recorded::Edit{edit_by_lua("cairn.stored('a')", entity)},
-             recorded::Answer{"stored", "[1]"},
-             recorded::Edit{edit_by_lua("cairn.store('a', 1)", entity)},
-             recorded::Answer{"store", Value()},
+             recorded::Edit{edit_run_lua("cairn.list_saves()", entity)},
+             recorded::QueryResult{"list", List{Map{{"slot", "1"}}}},
+             recorded::Edit{edit_run_lua("cairn.stored('a')", entity)},
+             recorded::QueryResult{"stored", "[1]"},
+             recorded::Edit{edit_run_lua("cairn.store('a', 1)", entity)},
+             recorded::QueryResult{"store", Value()},
              recorded::Tick{},
-             recorded::Edit{edit_by_loading("1")},
-             recorded::Answer{"load", empty_save},
+             recorded::Edit{edit_load_save("1")},
+             recorded::QueryResult{"load", empty_save},
              recorded::Reload{"main.lua"},
              recorded::Failure{"it died"},
          }) {

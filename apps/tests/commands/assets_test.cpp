@@ -112,7 +112,7 @@ TEST_F(AssetTools, ABadFileIsNamedAndExitsOne) {
     folder.write("cut.glb", "glTF\2");
     folder.write("notes.txt", "");
     for (const auto& [file, cause] :
-         {std::pair("cut.glb", "cut short"), {"notes.txt", "is no model"}, {"gone.png", "there is no file"}}) {
+         {std::pair("cut.glb", "cut short"), {"notes.txt", "is not a model"}, {"gone.png", "there is no file"}}) {
         for (const std::string& line : {command("info", file), command("view", file, "--headless")}) {
             Process process(line);
             EXPECT_EQ(process.wait(), 1);

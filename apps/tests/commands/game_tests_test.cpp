@@ -82,7 +82,7 @@ TEST_F(GameTests, CompareScreenshotsAndShowWhereTheyDiffer) {
     game.write("main.lua", "cairn.spawn { Model = { material = { color = '#0000ff' } } }");
     const CommandResult result = test();
     EXPECT_EQ(result.code, 1);
-    EXPECT_TRUE(contains(result.text, "a_test.lua:1: the picture is not like"));
+    EXPECT_TRUE(contains(result.text, "a_test.lua:1: the picture does not match"));
     const Image difference = ok(import_image(ok(read_file(folder / "box.diff.png"))));
     const auto is_marked = [&](int x, int y) { return difference.pixels.at(4 * (96 * y + x)) == 255; };
     EXPECT_TRUE(is_marked(48, 32));

@@ -171,7 +171,8 @@ TEST_F(Packing, RepackingKeepsWhatTheUserAddedOrChangedAndRestoresTheRest) {
     for (int time = 0; time < 2; ++time) {
         const CommandResult result = pack();
         EXPECT_EQ(result.code, 0);
-        EXPECT_TRUE(contains(result.text, "libzstd.so.1: is not as Cairn shipped it, so it is kept"));
+        EXPECT_TRUE(
+            contains(result.text, "libzstd.so.1: differs from the file that Cairn shipped, so it is not replaced"));
         EXPECT_TRUE(contents_of("out") == expected);
     }
     EXPECT_TRUE(fs::is_symlink(output.path() / "out/lib/libmine.so.1"));

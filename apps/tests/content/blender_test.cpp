@@ -47,17 +47,17 @@ void expect_fbx_like_the_scene(const fs::path& file) {
     };
     EXPECT_TRUE(near(places.at(node("Jar"))[3], {6, 3, -3}, 1e-4));
 
-    const ModelData::Fitting& camera = model.cameras.at(0);
+    const ModelData::AttachedPart& camera = model.cameras.at(0);
     EXPECT_TRUE(near(glm::normalize(Mat3(places.at(node("Eye"))) * (camera.aim * Vec3(0, 0, -1))), {0, 0, -1}, 1e-4));
     EXPECT_NEAR(Value(camera.fields).find("fov_degrees")->as<double>(), glm::degrees(2 * std::atan(9 / 32.0)), 0.01);
-    const ModelData::Fitting& spot = model.lights.at(model.nodes.at(node("Lamp")).light);
+    const ModelData::AttachedPart& spot = model.lights.at(model.nodes.at(node("Lamp")).light);
     EXPECT_TRUE(near(glm::normalize(Mat3(places.at(node("Lamp"))) * (spot.aim * Vec3(0, 0, -1))), {0, -1, 0}, 1e-4));
     EXPECT_NEAR(Value(spot.fields).find("angle_degrees")->as<double>(), 30, 0.01);
 
     const int paint = model.groups.at(model.nodes.at(node("Jar")).group).primitives.at(0).material;
     const std::string name = model.materials.at(paint).material.texture.image.text.substr(1);
-    const auto picture = std::ranges::find(model.pictures, name, &ModelData::Picture::name);
-    ASSERT_NE(picture, model.pictures.end());
+    const auto picture = std::ranges::find(model.images, name, &ModelData::ImageSource::name);
+    ASSERT_NE(picture, model.images.end());
     EXPECT_EQ(ok(import_image(picture->bytes)).pixels.at(0), 255) << "the embedded texture is red";
 }
 

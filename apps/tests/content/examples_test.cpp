@@ -11,7 +11,7 @@ namespace {
 
 testing::AssertionResult look_alike(const Image& first, const Image& second) {
     const PictureMatch match = match_pictures(first, second);
-    return testing::AssertionResult(match.alike) << match.verdict;
+    return testing::AssertionResult(match.matches) << match.summary;
 }
 
 class Pictures : public testing::Test {

@@ -97,7 +97,7 @@ TEST_F(OrdinaryFiles, ATextThatIsSpeltLikeAnIdPassesTheCheck) {
     game.write("main.lua", "local function emit(event) end\nemit('game:paused')");
     const CommandResult with_warning = check();
     EXPECT_EQ(with_warning.code, 0);
-    EXPECT_TRUE(contains(with_warning.text, "main.lua:2: 'game:paused' is spelt like an ID"));
+    EXPECT_TRUE(contains(with_warning.text, "main.lua:2: 'game:paused' looks like an asset ID"));
 }
 
 TEST_F(OrdinaryFiles, AStringThatLeadsToAnAssetMustNameOne) {

@@ -23,7 +23,7 @@ struct Memory {
 };
 
 Memory measure(World& world) {
-    const auto lua = static_cast<double>(live_script_bytes(world));
+    const auto lua = static_cast<double>(reachable_script_bytes(world));
     double pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
     return {static_cast<double>(heap_in_use()) / 1e3, lua / 1e3, pages * getpagesize() / 1e3};

@@ -9,10 +9,10 @@ using Reading = Input::Reading;
 
 /// Without what the interface has consumed, or is about to.
 const Input& game_input(World& world) {
-    auto* filter = world.frame_undo ? world.service<PendingFilter>() : nullptr;
+    auto* filter = world.frame_undo ? world.service<PendingInputFilter>() : nullptr;
     if (filter != nullptr && !std::exchange(filter->is_applied, true)) {
         world.frame_undo->emplace_back([filter] { filter->is_applied = false; });
-        filter->remove_taken(world, world.input.records.current);
+        filter->remove_consumed(world, world.input.records.current);
         world.input.records.previous = world.input.records.current;
     }
     return world.input;

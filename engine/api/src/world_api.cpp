@@ -24,7 +24,7 @@ std::vector<Entity> find_tagged(const Self& self, const std::string& tag) {
     return self.world.entities.tagged(tag);
 }
 
-Result<std::vector<Entity>> find_near_filtered(const Self& self, const Vec3& point, Reach radius,
+Result<std::vector<Entity>> find_near_filtered(const Self& self, const Vec3& point, SearchDistance radius,
                                                std::optional<NearFilter> filter) {
     return find_near(self.world, point, radius.metres, std::move(filter).value_or(NearFilter()));
 }

@@ -35,7 +35,7 @@ protected:
             .nodes = {{.name = "Top", .pose = {.scale = {width, 1, 1}}, .group = 0}},
             .groups = {{"Lid", {{make_box(), 0}}}},
             .materials = {{"Wood", {.texture = {{"#grain"}}}}},
-            .pictures = {{.name = "grain", .reference = std::string(source.bytes.substr(0, source.bytes.find(' ')))}},
+            .images = {{.name = "grain", .reference = std::string(source.bytes.substr(0, source.bytes.find(' ')))}},
             .loose_references = source.extension == ".fbx",
         };
         compute_bounds(model.groups[0].primitives[0].mesh);

@@ -1,6 +1,6 @@
 // Every command's flags. To add a command, give it a folder beside this file, write its `add_` function here, and list
 // that in `commands`. The flags are all in one file because CLI11's header is slow to compile.
-#include <cairn/cli/tool.hpp>
+#include <cairn/cli/command_line.hpp>
 
 #include "api/api.hpp"
 #include "api/json_schemas.hpp"
@@ -12,8 +12,8 @@
 #include "test/test.hpp"
 #include "view/view.hpp"
 
-#include <cairn/core/ending.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/termination.hpp>
 #include <cairn/import/model.hpp>
 #include <cairn/inspector/inspector.hpp>
 #include <cairn/runner/flags.hpp>
@@ -159,7 +159,7 @@ constexpr std::array commands{add_new, add_run, add_test, add_view, add_info, ad
 
 } // namespace
 
-int run_tool(int argument_count, char** arguments, SetUp set_up) {
+int run_command_line(int argument_count, char** arguments, SetUp set_up) {
     CLI::App program("Cairn, a code-first 3D game engine.", "cairn");
     program.set_version_flag("--version", "cairn " CAIRN_VERSION);
     program.require_subcommand(0, 1);
@@ -177,7 +177,7 @@ int run_tool(int argument_count, char** arguments, SetUp set_up) {
         return program.exit(error) == 0 ? 0 : wrong_usage;
     }
 
-    ending::listen();
+    termination::install_handlers();
     for (const Subcommand& command : added) {
         if (command.parser->parsed()) {
             return command.run();

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-bool has_square_axes(const Mat3& axes) {
+bool has_orthogonal_axes(const Mat3& axes) {
     const auto orthogonal = [](const Vec3& a, const Vec3& b) {
         return std::abs(glm::dot(a, b)) <= 1e-4 * glm::length(a) * glm::length(b);
     };

@@ -30,7 +30,7 @@ void Profile::add(Group group, std::string_view name, double milliseconds) {
     row.samples[newest_] += static_cast<float>(milliseconds);
 }
 
-Zone::Zone(Profile* profile, Profile::Group group, std::string_view name)
+ProfileZone::ProfileZone(Profile* profile, Profile::Group group, std::string_view name)
     : profile_(profile), group_(group), name_(name), start_ns_(profile != nullptr ? now_ns() : 0) {
 #ifdef TRACY_ENABLE
     const std::uint64_t location = ___tracy_alloc_srcloc_name(0, "", 0, "", 0, name.data(), name.size(), 0);
@@ -38,7 +38,7 @@ Zone::Zone(Profile* profile, Profile::Group group, std::string_view name)
 #endif
 }
 
-Zone::~Zone() {
+ProfileZone::~ProfileZone() {
 #ifdef TRACY_ENABLE
     ___tracy_emit_zone_end(std::bit_cast<TracyCZoneCtx>(tracy_context_));
 #endif

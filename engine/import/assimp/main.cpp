@@ -4,7 +4,7 @@
 #include "models/model_readers.hpp"
 
 #include <cairn/assets/packs/asset_bytes.hpp>
-#include <cairn/core/child_process.hpp>
+#include <cairn/core/os/child_process.hpp>
 
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
@@ -18,7 +18,7 @@ namespace {
 
 Result<std::string> request_file(const std::string& reference) {
     const std::optional<std::string> answer =
-        send_to_parent(tagged(Message::reference, reference)) ? receive_from_parent() : std::nullopt;
+        os::send_to_parent(tagged(Message::reference, reference)) ? os::receive_from_parent() : std::nullopt;
     if (!answer || answer->empty()) {
         return fail("'{}' was not sent", reference);
     }
@@ -99,17 +99,17 @@ int main(int count, char** /*arguments*/) {
     // Exits at once when memory runs out. Assimp would catch `bad_alloc`, and some of its readers would continue.
     std::set_new_handler([] {
         const char message = std::to_underlying(Message::out_of_memory);
-        std::_Exit(send_to_parent({&message, 1}) ? 0 : 1);
+        std::_Exit(os::send_to_parent({&message, 1}) ? 0 : 1);
     });
-    const std::optional<std::string> extension = count == 1 ? receive_from_parent() : std::nullopt;
-    const std::optional<std::string> bytes = extension ? receive_from_parent() : std::nullopt;
+    const std::optional<std::string> extension = count == 1 ? os::receive_from_parent() : std::nullopt;
+    const std::optional<std::string> bytes = extension ? os::receive_from_parent() : std::nullopt;
     if (!bytes) {
         std::cerr << "cairn-import is started by cairn itself. To look at a model, use `cairn view` or `cairn info`.\n";
         return 2;
     }
     const Result<ModelData> model = import(*extension, *bytes);
-    return send_to_parent(model ? tagged(Message::contents, to_bytes(*model))
-                                : tagged(Message::error, model.error().message))
+    return os::send_to_parent(model ? tagged(Message::contents, to_bytes(*model))
+                                    : tagged(Message::error, model.error().message))
                ? 0
                : 1;
 }

@@ -70,7 +70,7 @@ TextureMap MaterialConverter::use(const SourceMap* map) {
     const auto [name, is_new] = images_.try_emplace(key);
     if (is_new) {
         name->second = names_.take(stem_in(map->path));
-        model_.pictures.push_back({name->second, std::string(map->bytes), map->bytes.empty() ? map->path : ""});
+        model_.images.push_back({name->second, std::string(map->bytes), map->bytes.empty() ? map->path : ""});
     }
     handled_paths_.insert(map->path);
     TextureMap result = map->placement;
@@ -88,7 +88,7 @@ TextureMap MaterialConverter::use_inverted(const SourceMap* map) {
             return {};
         }
         inverted_images_[map->path] =
-            model_.pictures.emplace_back(names_.take(stem_in(map->path) + ".roughness"), std::move(*bytes)).name;
+            model_.images.emplace_back(names_.take(stem_in(map->path) + ".roughness"), std::move(*bytes)).name;
     }
     TextureMap result = map->placement;
     result.image.text = "#" + inverted_images_[map->path];

@@ -126,7 +126,7 @@ TEST(SharedFbx, NamesMaterialsAndMorphsComeThrough) {
     EXPECT_EQ(material.metallic_map.image.text, "#checkerboard_metallic");
     EXPECT_EQ(material.roughness_map.image.text, "#checkerboard_roughness");
     EXPECT_EQ(material.height_map.image.text, "#checkerboard_bump");
-    EXPECT_EQ(named(physical.pictures, "checkerboard_bump").bytes,
+    EXPECT_EQ(named(physical.images, "checkerboard_bump").bytes,
               ok(read_file(shared_data("fbx/max/textures/checkerboard_bump.png"))));
     EXPECT_TRUE(contains(join(physical.warnings), "displacement_map (checkerboard_displacement.png)"));
 
@@ -160,7 +160,7 @@ TEST(Obj, AConcaveFaceKeepsItsAreaAndItsMaterialIsReadThroughTheParent) {
     EXPECT_EQ(corners_of(model)[0].uv, glm::vec2(0.25, 1));
     const Material& material = named(model.materials, "M").material;
     EXPECT_EQ(encode(material.color), encode(Color{1, 1, 1, 0.5}));
-    EXPECT_EQ(named(model.pictures, "wood").reference, "C:\\art\\wood.png");
+    EXPECT_EQ(named(model.images, "wood").reference, "C:\\art\\wood.png");
     EXPECT_TRUE(contains(ok(import_bytes(".obj", obj)).warnings.at(0), "there is no file 'a.mtl'"));
 }
 

@@ -70,7 +70,7 @@ C: "OO",3,2
     }
 
     int green_of(const TextureMap& map) const {
-        return ok(import_image(named(model.pictures, map.image.text.substr(1)).bytes)).pixels.at(1);
+        return ok(import_image(named(model.images, map.image.text.substr(1)).bytes)).pixels.at(1);
     }
 
     std::string creator = "FBX SDK";
@@ -120,7 +120,7 @@ TEST_F(FbxMaterials, AMapInsideAnotherIsFoundAndAnEmbeddedOneIsDecoded) {
         "Video: 4, \"Video::v\", \"Clip\" {\nRelativeFilename: \"bumps.png\"\nContent: ,\n\"QUJD\",\n\"RA==\"\n}\n";
     connections += fmt("C: \"OO\",4,{}\n", inner);
     EXPECT_EQ(import().normal_map, (TextureMap{.image = {"#bumps"}, .uv_scale = {2, 4}, .uv_offset = {0, -3}}));
-    EXPECT_EQ(named(model.pictures, "bumps").bytes, "ABCD");
+    EXPECT_EQ(named(model.images, "bumps").bytes, "ABCD");
 }
 
 TEST_F(FbxMaterials, EveryOtherMapIsReportedUnlessItIsTurnedOff) {

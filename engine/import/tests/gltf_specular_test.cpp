@@ -21,7 +21,7 @@ protected:
     }
 
     std::vector<std::uint8_t> pixels_of(const TextureMap& map) const {
-        return ok(import_image(named(model.pictures, map.image.text.substr(1)).bytes)).pixels;
+        return ok(import_image(named(model.images, map.image.text.substr(1)).bytes)).pixels;
     }
 
     static Vec3 rgb(const Color& color) { return {color.r, color.g, color.b}; }

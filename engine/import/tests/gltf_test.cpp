@@ -207,7 +207,7 @@ TEST_F(Gltf, MaterialsLightsCamerasAndInstancesAreRead) {
     EXPECT_EQ(material.normal_map,
               (TextureMap{
                   .image = {"#w"}, .uv_set = 2, .uv_scale = {2, 3}, .wrap_u = Wrap::clamp, .filter = Filter::nearest}));
-    EXPECT_EQ(model.pictures.at(1).bytes, "AB");
+    EXPECT_EQ(model.images.at(1).bytes, "AB");
     EXPECT_EQ(model.materials.at(1).material.shading, Shading::unlit);
     EXPECT_EQ(*Value(model.cameras.at(0).fields).find("height"), Value(4));
     EXPECT_NEAR(Value(model.lights.at(0).fields).find("intensity")->as<double>(), 100, 1e-9);

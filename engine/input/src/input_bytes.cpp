@@ -149,7 +149,7 @@ void put_input(ByteWriter& out, const InputRecord& before, const InputRecord& no
 }
 
 InputRecord get_input(ByteReader& in, const InputRecord& before) {
-    InputRecord now = without_amounts(before);
+    InputRecord now = without_deltas(before);
     const std::uint64_t changes = in.get_count();
     if ((changes & keys) != 0) {
         for (const char key : in.get_text()) {

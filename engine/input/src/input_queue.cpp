@@ -25,10 +25,12 @@ struct Apply {
     void operator()(const Axis& axis) const {
         record.gamepads[axis.gamepad].axes[static_cast<int>(axis.axis)] = axis.value;
     }
-    void operator()(const Plug& plug) const { record.gamepads[plug.gamepad] = {.connected = plug.connected}; }
+    void operator()(const GamepadConnection& plug) const {
+        record.gamepads[plug.gamepad] = {.connected = plug.connected};
+    }
     void operator()(const Resize& resize) const { record.viewport = resize.size; }
     void operator()(const Rescale& rescale) const { record.display_scale = rescale.scale; }
-    void operator()(const Keymap& keymap) const { record.layout = keymap.layout; }
+    void operator()(const LayoutChange& keymap) const { record.layout = keymap.layout; }
     void operator()(const Text& typed) const { record.text += typed.text; }
     void operator()(const FocusLost& /*event*/) const {
         record.keys.reset();
@@ -72,7 +74,7 @@ bool must_wait(const InputRecord& start, const InputRecord& now, const InputReco
 } // namespace
 
 InputRecord InputQueue::next_tick() {
-    InputRecord record = without_amounts(last_);
+    InputRecord record = without_deltas(last_);
     for (; !waiting_.empty(); waiting_.pop_front()) {
         InputRecord next = record;
         std::visit(Apply{next}, waiting_.front());
@@ -90,7 +92,7 @@ void InputQueue::discard() {
 }
 
 InputRecord InputQueue::pending() const {
-    InputRecord record = without_amounts(last_);
+    InputRecord record = without_deltas(last_);
     for (const InputEvent& event : waiting_) {
         std::visit(Apply{record}, event);
     }

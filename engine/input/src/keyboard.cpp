@@ -18,7 +18,7 @@ char32_t character_on(const KeyboardLayout& layout, int key) {
     return own == layout.end() ? us_characters[key - key_a] : own->second;
 }
 
-std::optional<int> key_bearing(const KeyboardLayout& layout, char32_t character) {
+std::optional<int> key_with_character(const KeyboardLayout& layout, char32_t character) {
     for (const auto& [key, own] : layout) {
         if (own == character) {
             return key;
@@ -30,7 +30,7 @@ std::optional<int> key_bearing(const KeyboardLayout& layout, char32_t character)
 }
 
 int shortcut_key(const KeyboardLayout& layout, char letter) {
-    return key_bearing(layout, letter).value_or(key_a + letter - 'a');
+    return key_with_character(layout, letter).value_or(key_a + letter - 'a');
 }
 
 } // namespace cairn

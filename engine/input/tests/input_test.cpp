@@ -98,7 +98,7 @@ TEST_F(InputTest, AnActionIsHeldWhileAnyOfItsControlsIs) {
 
 TEST_F(InputTest, AnAxisAddsKeysAndASticksTravelBeyondItsDeadZone) {
     ok(input.configure({.axes = {{"steer", {"d", "-a", "gamepad_left_x"}}}, .dead_zone = 0.25}));
-    queue.push(input_event::Plug{true});
+    queue.push(input_event::GamepadConnection{true});
     const auto steer_with_stick_at = [&](float position) {
         queue.push(input_event::Axis{GamepadAxis::left_x, position});
         step();
@@ -129,7 +129,7 @@ TEST_F(InputTest, EachPlayerHasOnlyTheirOwnDevicesAndBindings) {
         return who;
     };
     EXPECT_FALSE(ok(input.connected(3)));
-    queue.push(input_event::Plug{true, 1});
+    queue.push(input_event::GamepadConnection{true, 1});
     EXPECT_EQ(jumpers_with("space", 0), "any 1");
     EXPECT_EQ(jumpers_with("enter", 0), "any 2");
     EXPECT_EQ(jumpers_with("gamepad_south", 1), "any 3");

@@ -49,7 +49,7 @@ void Console::draw(PanelContext& context) {
         ImGui::SetKeyboardFocusHere(-1);
         if (!input_.empty()) {
             add("> " + input_, false);
-            context.edits.push_back(edit_by_lua(input_, context.selected));
+            context.edits.push_back(edit_run_lua(input_, context.selected));
             history_.push_back(std::exchange(input_, ""));
             history_index_ = history_.size();
         }

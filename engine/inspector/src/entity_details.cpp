@@ -45,7 +45,7 @@ void draw_part(PanelContext& context, ValueEditor& editor, PartStore& store) {
             Field field = store.schema().fields[index];
             Result<Value> value = store.get(store.slot_of(context.selected), index);
             // A value that a recording cannot store is shown as read-only.
-            field.role = value && find_foreign(*value) != nullptr ? Role::derived : field.role;
+            field.role = value && find_script_object(*value) != nullptr ? Role::derived : field.role;
             if (value && editor.row(context.world, field, *value)) {
                 context.edits.push_back(edit_field(context.selected, store, field.name, std::move(*value)));
             }

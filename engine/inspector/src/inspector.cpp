@@ -22,14 +22,14 @@ bool is_control(const input_event::Button& button, std::string_view name) {
 
 class Inspector final : public ToolOverlay {
 public:
-    bool passes_on(const InputEvent& event) override {
+    bool filter_event(const InputEvent& event) override {
         const auto* button = std::get_if<input_event::Button>(&event);
         if (button != nullptr && button->down && handle_shortcut(*button)) {
             return false;
         }
         if (const auto* motion = std::get_if<input_event::MouseMotion>(&event)) {
             pointer_ = motion->position;
-        } else if (const auto* keymap = std::get_if<input_event::Keymap>(&event)) {
+        } else if (const auto* keymap = std::get_if<input_event::LayoutChange>(&event)) {
             layout_ = keymap->layout;
         }
         if (!is_open_) {
@@ -39,14 +39,14 @@ public:
         return !consumes(event);
     }
 
-    void hear(std::string_view line, bool is_error) override { console_.add(line, is_error); }
+    void on_log_line(std::string_view line, bool is_error) override { console_.add(line, is_error); }
 
-    Wishes look(const Sight& frame) override {
+    Requests update(const FrameInfo& frame) override {
         frame.world.profile = is_open_ ? &profile_ : nullptr;
         if (!is_open_) {
             return {};
         }
-        Wishes requests{.needs_pointer = true};
+        Requests requests{.needs_pointer = true};
         selected_ = frame.world.entities.alive(selected_) ? selected_ : Entity();
         game_captures_mouse_ = frame.world.input.relative_mouse;
         PanelContext context{frame.world, selected_, requests.edits};
@@ -58,7 +58,7 @@ public:
         draw_debug_views(frame.world, views_, selected_);
         requests.needs_text = ImGui::GetIO().WantTextInput;
         requests.meshes = backend_->end();
-        requests.pace = is_paused_ ? 0 : time_scale_;
+        requests.speed = is_paused_ ? 0 : time_scale_;
         requests.steps = std::exchange(steps_, 0);
         return requests;
     }
@@ -132,7 +132,7 @@ private:
         ImGui::TextDisabled("tick %s", std::to_string(world.tick).c_str());
     }
 
-    void draw_tabs(PanelContext& context, const Sight& frame) {
+    void draw_tabs(PanelContext& context, const FrameInfo& frame) {
         const auto tab = [](const char* name, const auto& draw) {
             if (ImGui::BeginTabItem(name)) {
                 draw();
@@ -148,7 +148,7 @@ private:
         }
     }
 
-    void draw_panels(PanelContext& context, const Sight& frame) {
+    void draw_panels(PanelContext& context, const FrameInfo& frame) {
         const ImVec2 size = ImGui::GetIO().DisplaySize;
         const float em = ImGui::GetFontSize();
         const float left = std::min(16 * em, size.x / 5);

@@ -76,7 +76,7 @@ private:
     std::vector<std::pair<Entity, std::string>> users_;
 };
 
-void draw_timings(const Profile& profile, const ToolOverlay::Sight& frame);
+void draw_timings(const Profile& profile, const ToolOverlay::FrameInfo& frame);
 
 /// Which debug drawings are shown over the game's picture.
 struct DebugViews {

@@ -54,7 +54,7 @@ void draw_group(const Profile& profile, Profile::Group group, const char* title,
 
 } // namespace
 
-void draw_timings(const Profile& profile, const ToolOverlay::Sight& frame) {
+void draw_timings(const Profile& profile, const ToolOverlay::FrameInfo& frame) {
     float tick = 0;
     for (const Profile::Row& row : profile.rows()) {
         tick += row.samples[profile.newest()];

@@ -40,8 +40,8 @@ auto voice_rank(const Track* track) {
 } // namespace
 
 struct AudioOutput::State {
-    void update(const Soundscape& soundscape);
-    void list_audible(const Soundscape& soundscape);
+    void update(const PlaybackList& playback_list);
+    void list_audible(const PlaybackList& playback_list);
     bool open();
     void start_voice(Track& track);
 
@@ -57,7 +57,7 @@ struct AudioOutput::State {
     std::uint64_t frame = 0;
 };
 
-void AudioOutput::State::update(const Soundscape& soundscape) {
+void AudioOutput::State::update(const PlaybackList& playback_list) {
     ++frame;
     if (mixer) {
         mixer->make_current();
@@ -69,13 +69,13 @@ void AudioOutput::State::update(const Soundscape& soundscape) {
             mixer.reset();
         }
     }
-    list_audible(soundscape);
+    list_audible(playback_list);
     std::erase_if(tracks, [&](const auto& entry) { return entry.second.last_frame != frame; });
     if (audible.empty() || !open()) {
         return;
     }
-    if (std::ssize(audible) > soundscape.voices) {
-        const auto cut = audible.begin() + soundscape.voices;
+    if (std::ssize(audible) > playback_list.voices) {
+        const auto cut = audible.begin() + playback_list.voices;
         std::ranges::nth_element(audible, cut, std::greater(), voice_rank);
         std::for_each(cut, audible.end(), [](Track* track) { track->voice.reset(); });
         audible.erase(cut, audible.end());
@@ -90,11 +90,11 @@ void AudioOutput::State::update(const Soundscape& soundscape) {
 }
 
 /// Fills `audible`, and releases the voices of the other tracks.
-void AudioOutput::State::list_audible(const Soundscape& soundscape) {
+void AudioOutput::State::list_audible(const PlaybackList& playback_list) {
     // 80 dB below full scale.
     constexpr double min_audible_gain = 1e-4;
     audible.clear();
-    for (const std::shared_ptr<Playback>& playback : soundscape.playbacks) {
+    for (const std::shared_ptr<Playback>& playback : playback_list.playbacks) {
         if (playback->stage == Stage::waiting || playback->stage == Stage::stopped) {
             continue;
         }
@@ -109,7 +109,7 @@ void AudioOutput::State::list_audible(const Soundscape& soundscape) {
         track.has_finished = (track.has_finished || finished) && !playback->loop;
         const bool is_over =
             track.has_finished || (playback->stage == Stage::ended && !track.voice && track.first_frame != frame);
-        const bool is_audible = !is_over && playback->gain >= min_audible_gain && playback->pace > 0;
+        const bool is_audible = !is_over && playback->gain >= min_audible_gain && playback->speed > 0;
         if (!is_audible || finished || (track.voice && track.voice->spatial() != playback->spatial)) {
             track.voice.reset();
         }
@@ -151,8 +151,8 @@ void AudioOutput::State::start_voice(Track& track) {
     if (is_new || playback.stage == Stage::playing) {
         track.voice.emplace(audio::SampleStream::Start{.clip = playback.clip,
                                                        .samples = samples.find(playback.clip),
-                                                       .seconds = is_new ? playback.from : playback.time,
-                                                       .lap = is_new ? 0 : playback.laps,
+                                                       .seconds = is_new ? playback.start_time : playback.time,
+                                                       .lap = is_new ? 0 : playback.loops,
                                                        .channels = playback.spatial ? 1 : 2},
                             playback);
     }
@@ -165,8 +165,8 @@ AudioOutput::~AudioOutput() {
 }
 
 void AudioOutput::update(const World& world) {
-    if (const Soundscape* soundscape = soundscape_of(world); soundscape != nullptr) {
-        state_->update(*soundscape);
+    if (const PlaybackList* playback_list = playback_list_of(world); playback_list != nullptr) {
+        state_->update(*playback_list);
     } else {
         stop_all();
     }

@@ -99,9 +99,9 @@ Voice::~Voice() {
 }
 
 void Voice::update(const Playback& playback) {
-    stream_.end_after(playback.loop ? std::nullopt : std::optional(playback.laps));
+    stream_.end_after(playback.loop ? std::nullopt : std::optional(playback.loops));
     alSourcef(source_, AL_GAIN, static_cast<float>(playback.gain));
-    alSourcef(source_, AL_PITCH, static_cast<float>(playback.pace));
+    alSourcef(source_, AL_PITCH, static_cast<float>(playback.speed));
     if (spatial()) {
         const glm::vec3 offset = playback.offset;
         alSource3f(source_, AL_POSITION, offset.x, offset.y, offset.z);

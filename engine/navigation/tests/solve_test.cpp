@@ -101,7 +101,7 @@ TEST_F(Solve, TwoAgentsPassInACorridorUsingItsNiche) {
 }
 
 TEST_F(Solve, ProvesThatTwoAgentsCannotPassInAPlainCorridor) {
-    EXPECT_EQ(ok(first(grid_from_text("....."), {{0, 4}, {4, 0}})).verdict, Verdict::impossible);
+    EXPECT_EQ(ok(first(grid_from_text("....."), {{0, 4}, {4, 0}})).status, SolveStatus::impossible);
 }
 
 // Five tiles and one gap, with three tiles to be cycled.
@@ -149,7 +149,7 @@ TEST_F(Solve, PlansOnRandomMapsAreValidBeforeAndAfterImprovement) {
         const Solution quick = ok(first(grid, tasks));
         EXPECT_EQ(find_violation(grid, tasks, quick.paths), "") << seed;
         EXPECT_EQ(quick.lower_bound, lower_bound) << seed;
-        if (const Solution better = improved(grid, tasks, 150ms); better.verdict == Verdict::solved) {
+        if (const Solution better = improved(grid, tasks, 150ms); better.status == SolveStatus::solved) {
             EXPECT_EQ(find_violation(grid, tasks, better.paths), "") << seed;
             EXPECT_LE(sum_of_costs(better.paths), sum_of_costs(quick.paths)) << seed;
         }
@@ -183,8 +183,8 @@ TEST_F(Solve, SolvesTheMovingAiInstances) {
     for (const auto& [name, agents] : instances) {
         const Grid grid = grid_from_text(ok(read_text(shared_data("mapf/" + name + ".map"))));
         Scenario scenario = ok(parse_scenario(ok(read_text(shared_data("mapf/" + name + "-random-1.scen"))), grid));
-        scenario.journeys.resize(agents);
-        EXPECT_EQ(find_violation(grid, scenario.journeys, ok(first(grid, scenario.journeys)).paths), "") << name;
+        scenario.tasks.resize(agents);
+        EXPECT_EQ(find_violation(grid, scenario.tasks, ok(first(grid, scenario.tasks)).paths), "") << name;
     }
 }
 

@@ -15,12 +15,12 @@ constexpr Range gravity_range{-1e4, 1e4};
 using Options = std::optional<QueryOptions>;
 
 Result<std::optional<RayHit>> script_raycast(const Self& self, const Vec3& origin, const Vec3& direction,
-                                             Reach distance, Options options) {
+                                             SearchDistance distance, Options options) {
     return raycast(self.world, origin, direction, distance.metres, std::move(options).value_or(QueryOptions()));
 }
 
 Result<std::optional<RayHit>> script_shapecast(const Self& self, Shape shape, const Vec3& origin, const Vec3& direction,
-                                               Reach distance, Options options) {
+                                               SearchDistance distance, Options options) {
     return shapecast(self.world, std::move(shape), origin, direction, distance.metres,
                      std::move(options).value_or(QueryOptions()));
 }

@@ -9,7 +9,7 @@ namespace cairn {
 
 PhysicsWorld::PhysicsWorld(World& world, PhysicsSettings settings, LayerTable layers, JobPool& pool)
     : world_(world), settings_(std::move(settings)), layers_(std::move(layers)), pool_(pool),
-      watcher_(world.transforms.add_watcher(/*hears_of_new=*/false)), contacts_(world),
+      watcher_(world.transforms.add_watcher(/*reports_new=*/false)), contacts_(world),
       bodies_(std::make_unique<BodySystem>(world, *this)), triggers_(std::make_unique<TriggerSystem>(world, *this)),
       joints_(std::make_unique<JointSystem>(world, *this)),
       characters_(std::make_unique<CharacterSystem>(world, *this)) {
@@ -112,7 +112,7 @@ Status PhysicsWorld::step() {
     CAIRN_TRY(sync());
     CAIRN_TRY(sync_terrains());
     CAIRN_TRY(joints_->create_pending_constraints());
-    for (const Entity entity : world_.doomed) {
+    for (const Entity entity : world_.destroyed) {
         if (const JPH::Body* body = body_of(entity)) {
             jolt_->wake_around(*body);
             jolt_->body_interface().SetObjectLayer(

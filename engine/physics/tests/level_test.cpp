@@ -166,7 +166,7 @@ TEST_F(OutlineTest, ABoxIsOutlinedByItsTwelveEdgesAndTheSettingIsNotSaved) {
     ok(add_visuals(world));
     make(R"({"position": [1, 2, 3], "scale": [2, 4, 6], "Body": {"motion": "static"}})");
     const auto getter = std::ranges::find(world.functions, "debug.colliders", &Function::name);
-    EXPECT_EQ(lasting_setter(*getter, world.functions), nullptr);
+    EXPECT_EQ(persistent_setter(*getter, world.functions), nullptr);
     ok(std::next(getter)->invoke({world, {}}, List{true}));
     ASSERT_EQ(debug_lines(world).size(), 12);
     for (const DebugLine& line : debug_lines(world)) {

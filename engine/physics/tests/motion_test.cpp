@@ -212,7 +212,7 @@ TEST_F(MotionTest, TeleportingAParentDoesNotFlingWhatStandsOnItsKinematicChild) 
     const Entity rider = make(R"({"position": [0, 1, 0], "Body": {}})");
     step(5);
     world.transforms.edit(lift).position.y = 10;
-    world.transforms.jump(lift);
+    world.transforms.mark_teleported(lift);
     step(2);
     EXPECT_LT(part<Body>(rider).velocity.y, 0);
 }

@@ -48,7 +48,7 @@ struct Renderer::State {
 };
 
 Result<gpu::Fence> Renderer::State::submit(const FrameRequest& request) {
-    if (const bool requested_vsync = request.world == nullptr || window_wishes(*request.world).vsync;
+    if (const bool requested_vsync = request.world == nullptr || window_requests(*request.world).vsync;
         device.window && std::exchange(vsync, requested_vsync) != requested_vsync) {
         set_vsync(context->device, device.window.get(), requested_vsync);
     }

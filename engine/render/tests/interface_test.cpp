@@ -127,9 +127,9 @@ TEST_F(InterfacePicture, OverlayMeshesGoOverEverythingWithinTheirClipsAndFollowT
 class Atlas : public testing::Test {
 protected:
     std::size_t count_quads(const Text& text, int side, double scale = 1) {
-        std::vector<ui::Mark> marks;
-        painter.paint({&text, 1}, ivec2(side), scale, marks);
-        return quads.build(marks, ivec2(side)).size();
+        std::vector<ui::DrawItem> draw_list;
+        painter.paint({&text, 1}, ivec2(side), scale, draw_list);
+        return quads.build(draw_list, ivec2(side)).size();
     }
 
     ui::OverlayPainter painter;

@@ -84,7 +84,7 @@ protected:
         request.size = {320, 180};
         add_white_ambient();
         const Entity camera = add(R"({"Camera": {"tonemap": "none", "fov_degrees": 80}})");
-        const Ground ground = ok(ground_of(world, entity));
+        const TerrainSurface ground = ok(terrain_surface(world, entity));
         int count = 0;
         for (int frame = 0; frame < frames; ++frame) {
             const Vec3 place =
@@ -123,7 +123,7 @@ TEST_F(TerrainPicture, ThePictureMeetsHeightAtToACentimetreAtTheFarCornerAndAfte
     // A small black ball shows while any of it is above the ground.
     const Entity ball =
         add(R"({"scale": [0.02, 0.02, 0.02], "Model": {"asset": "core:sphere", "material": {"color": [0, 0, 0]}}})");
-    const Ground ground = ok(ground_of(world, entity));
+    const TerrainSurface ground = ok(terrain_surface(world, entity));
     for (const Vec2 place : {Vec2(53955, 53955), Vec2(53921, -53990), Vec2(53955, 53955)}) {
         const Vec3 point = ground.point_at(place.x, place.y)->position;
         world.transforms.edit(camera) = {point + Vec3(0, 0.3, 0), look_rotation(down, {0, 0, -1})};
@@ -132,7 +132,7 @@ TEST_F(TerrainPicture, ThePictureMeetsHeightAtToACentimetreAtTheFarCornerAndAfte
             draw();
             EXPECT_EQ(centre().g < 0.5, top > 0) << place.y << " " << top;
         }
-        ground.relief->write({{1200, 1200}, {1200, 1200}}, std::array{4031.5F});
+        ground.height_field->write({{1200, 1200}, {1200, 1200}}, std::array{4031.5F});
     }
 }
 
@@ -162,7 +162,7 @@ TEST_F(TerrainPicture, ASlopeIsLitByItsAngleThroughEveryWindowAndFollowsEdits) {
         draw();
         EXPECT_NEAR(centre().g, x < 500 ? 1 : 0.8, step) << x;
     }
-    ok(ground_of(world, entity)).relief->write({{4980, 10}, {4999, 29}}, std::vector<float>(400, 1500));
+    ok(terrain_surface(world, entity)).height_field->write({{4980, 10}, {4999, 29}}, std::vector<float>(400, 1500));
     draw();
     EXPECT_NEAR(centre().g, 1, step);
     // From afar, with the step in the middle of the picture.
@@ -258,7 +258,7 @@ TEST_F(TerrainPicture, ScatterIsDrawnInOneCallWhereTheGameSeesIt) {
     const Entity entity = add_heightmap_terrain({101, 101}, 1, flat, R"("layers": [{"variation": 0}],
         "scatter": [{"model": "core:box", "material": {"color": [0, 0, 0]}, "scale": [3, 3]}])");
     const FrameCounts counts = draw();
-    const Ground ground = ok(ground_of(world, entity));
+    const TerrainSurface ground = ok(terrain_surface(world, entity));
     const Scatterer scatterer(part_of<Terrain>({world, entity}), ground, 0);
     std::vector<Scattered> copies;
     scatterer.plots_near({}, 99).each([&](int x, int z) { scatterer.fill({x, z}, copies); });

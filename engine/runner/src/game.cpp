@@ -98,7 +98,7 @@ Status Game::start_scripts(const Settings& settings) {
                                   .on_timeout = [this](const std::string& error) { record_abort(error); }}));
     CAIRN_TRY(options_.start ? options_.start(world_) : load_game(world_, settings));
     if (!options_.load.empty()) {
-        const Result<EditOutcome> loaded = edit(edit_by_loading(options_.load));
+        const Result<EditOutcome> loaded = edit(edit_load_save(options_.load));
         CAIRN_TRY(loaded);
         return loaded->refused ? fail("{}", loaded->text) : Status();
     }
@@ -113,7 +113,7 @@ Status Game::load(const Settings& settings, const InputRecord& initial_input,
         replayer_ = std::move(*replayer);
     }
     CAIRN_TRY(open_assets(settings, show_progress));
-    world_.input.records.current = replayer_ ? replayer_->header().picture : initial_input;
+    world_.input.records.current = replayer_ ? replayer_->header().initial_input : initial_input;
     CAIRN_TRY(set_up_world(world_, settings, jobs_, replayer_ ? replayer_->header().seed : options_.seed));
     Storage& storage = *world_.service<Storage>();
     storage.game = identify_game(settings, assets_);
@@ -178,7 +178,7 @@ Status Game::tick(const InputRecord& devices) {
     CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, run));
     // Random input eventually presses a Quit button, which must not end a run of a set length.
     if (random_input_ && options_.ticks && world_.exit_code == 0) {
-        CAIRN_TRY(edit(edit_by_going_on()));
+        CAIRN_TRY(edit(edit_cancel_quit()));
     }
     if (interpolator_) {
         interpolator_->capture();
@@ -204,7 +204,7 @@ Result<EditOutcome> Game::edit(const Value& change) {
 Status Game::end_replay() {
     if (replayer_) {
         CAIRN_TRY(replayer_->check_ending(steps_));
-        world_.service<Storage>()->go_between = nullptr;
+        world_.service<Storage>()->interceptor = nullptr;
         // Nothing that a replayed game does, even as its parts shut down, may touch the player's own saves.
         world_.service<Storage>()->folder.clear();
         replayer_.reset();
@@ -239,7 +239,7 @@ Status Game::draw(Renderer& renderer, const FrameParameters& parameters) {
 }
 
 Status Game::draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay) {
-    return draw(renderer, {without_amounts(world_.input.records.current), world_.tick_length, text_scale, 1, overlay});
+    return draw(renderer, {without_deltas(world_.input.records.current), world_.tick_length, text_scale, 1, overlay});
 }
 
 Status Game::draw_checked(Renderer& renderer) {

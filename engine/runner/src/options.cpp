@@ -29,9 +29,9 @@ Result<Settings> settings_for(const RunOptions& options) {
     return recorded;
 }
 
-glm::ivec2 first_size(const RunOptions& options, const Settings& settings) {
+glm::ivec2 initial_picture_size(const RunOptions& options, const Settings& settings) {
     if (const Result<Replayer> replayer = options.replay.empty() ? fail("") : Replayer::open(options.replay)) {
-        return replayer->header().picture.viewport;
+        return replayer->header().initial_input.viewport;
     }
     return options.size.value_or(glm::ivec2(settings.window.width, settings.window.height));
 }

@@ -34,15 +34,15 @@ fs::path automatic_recording_path() {
 Recorder::Recorder(World& world, fs::path path, std::optional<int> hash_every)
     : world_(world), path_(std::move(path)), is_requested_(!path_.empty()), hash_every_(hash_every) {
     path_ = is_requested_ ? path_ : automatic_recording_path();
-    world.service<Storage>()->go_between = [this](const std::string& topic, const Storage::Question& question) {
+    world.service<Storage>()->interceptor = [this](const std::string& topic, const Storage::Query& question) {
         Result<Value> answer = question();
-        add(recorded::Answer{topic, answer});
+        add(recorded::QueryResult{topic, answer});
         return answer;
     };
 }
 
 Recorder::~Recorder() {
-    world_.service<Storage>()->go_between = nullptr;
+    world_.service<Storage>()->interceptor = nullptr;
     if (!is_requested_ && !has_failed_) {
         std::error_code ignored;
         fs::remove(path_, ignored);
@@ -87,7 +87,7 @@ Status Recorder::after_step(std::int64_t step) {
 
 Status Recorder::finish() {
     // Storage queries that parts make as they shut down are not recorded, because a replay ends before them.
-    world_.service<Storage>()->go_between = nullptr;
+    world_.service<Storage>()->interceptor = nullptr;
     if (!is_requested_) {
         return {};
     }

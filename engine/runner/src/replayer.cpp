@@ -45,7 +45,7 @@ void Replayer::start(World& world, bool strict) {
         log::warning(fmt("{} was recorded by Cairn {}, and this is {}: it may not replay exactly", file_,
                          header().engine, engine_build()));
     }
-    world.service<Storage>()->go_between = [this](const std::string& topic, const Storage::Question& question) {
+    world.service<Storage>()->interceptor = [this](const std::string& topic, const Storage::Query& question) {
         // A recording may lack readings of the clock. The state's hashes then show whether they mattered.
         return topic.starts_with(clock_topic) && !has_answer(topic) ? question() : answer(topic);
     };
@@ -61,7 +61,7 @@ void Replayer::advance() {
 }
 
 bool Replayer::has_answer(const std::string& topic) const {
-    const auto* recorded = next_ ? std::get_if<recorded::Answer>(&*next_) : nullptr;
+    const auto* recorded = next_ ? std::get_if<recorded::QueryResult>(&*next_) : nullptr;
     return recorded != nullptr && recorded->topic == topic;
 }
 
@@ -70,7 +70,7 @@ Result<Value> Replayer::answer(const std::string& topic) {
         unanswered_topic_ = unanswered_topic_.empty() ? topic : unanswered_topic_;
         return fail("is not in the recording");
     }
-    Result<Value> value = std::move(std::get<recorded::Answer>(*next_).value);
+    Result<Value> value = std::move(std::get<recorded::QueryResult>(*next_).value);
     advance();
     return value;
 }
@@ -93,7 +93,7 @@ Status Replayer::after_step(std::int64_t step) {
         } else if (const auto* failure = std::get_if<recorded::Failure>(&event)) {
             log::info(fmt("the recorded run failed at tick {}, and this one has not: {}", step, failure->error));
         } else {
-            const std::string& topic = std::get<recorded::Answer>(event).topic;
+            const std::string& topic = std::get<recorded::QueryResult>(event).topic;
             CAIRN_TRY(report_divergence(step, fmt("the game did not '{}'", topic)));
         }
     }

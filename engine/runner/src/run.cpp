@@ -10,7 +10,7 @@ namespace cairn {
 Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
     Result<Settings> settings = settings_for(options);
     CAIRN_TRY(settings);
-    const InputRecord no_input{.viewport = first_size(options, *settings)};
+    const InputRecord no_input{.viewport = initial_picture_size(options, *settings)};
     Game game(options, jobs);
     CAIRN_TRY(game.load(*settings, no_input));
 

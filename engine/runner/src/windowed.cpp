@@ -36,7 +36,7 @@ public:
         }
         if (options.tools.make_overlay) {
             tool_overlay_ = options.tools.make_overlay();
-            input_.admits = [this](const InputEvent& event) { return tool_overlay_->passes_on(event); };
+            input_.filter = [this](const InputEvent& event) { return tool_overlay_->filter_event(event); };
         }
     }
 
@@ -100,7 +100,7 @@ private:
         window_.set_title(options_.title.empty() ? settings.title : options_.title);
         Game game(options_, jobs_);
         if (tool_overlay_) {
-            game.on_print = [this](std::string_view line) { tool_overlay_->hear(line, /*is_error=*/false); };
+            game.on_print = [this](std::string_view line) { tool_overlay_->on_log_line(line, /*is_error=*/false); };
         }
         loading_ = true;
         const Status loaded =
@@ -168,25 +168,25 @@ private:
     }
 
     /// Updates the tool overlay, and applies the edits that it requests.
-    Result<ToolOverlay::Wishes> update_tool_overlay(Game& game, double elapsed) {
+    Result<ToolOverlay::Requests> update_tool_overlay(Game& game, double elapsed) {
         if (!tool_overlay_) {
             return {};
         }
-        ToolOverlay::Wishes requests =
-            tool_overlay_->look({game.world(), window_.size(), window_.scale(), elapsed, game.last_frame()});
+        ToolOverlay::Requests requests =
+            tool_overlay_->update({game.world(), window_.size(), window_.scale(), elapsed, game.last_frame()});
         window_.request_free_pointer(requests.needs_pointer);
         window_.request_text_input(requests.needs_text);
         for (const Value& edit : requests.edits) {
             const Result<EditOutcome> outcome = game.edit(edit);
             CAIRN_TRY(outcome);
             if (!outcome->text.empty()) {
-                tool_overlay_->hear(outcome->text, outcome->refused);
+                tool_overlay_->on_log_line(outcome->text, outcome->refused);
             }
         }
         return requests;
     }
 
-    Status run_ticks(Game& game, double elapsed, const ToolOverlay::Wishes& requests) {
+    Status run_ticks(Game& game, double elapsed, const ToolOverlay::Requests& requests) {
         // A machine that cannot keep up slows the game down, instead of falling ever further behind.
         constexpr double max_backlog = 0.25;
         constexpr Seconds max_tick_time(0.1);
@@ -195,14 +195,14 @@ private:
             CAIRN_TRY(game.tick(input_.next_tick()));
         }
         const double dt = game.world().tick_length;
-        if (requests.pace == 0) {
+        if (requests.speed == 0) {
             // While paused, frames show the last tick and input does not accumulate.
             accumulator_ = dt;
             input_.discard();
             return {};
         }
         accumulator_ =
-            std::min(accumulator_ + elapsed * requests.pace, max_backlog * std::max(requests.pace, 1.0) + dt);
+            std::min(accumulator_ + elapsed * requests.speed, max_backlog * std::max(requests.speed, 1.0) + dt);
         while (accumulator_ >= dt && !game.is_over() && Clock::now() - last_frame_ < max_tick_time) {
             CAIRN_TRY(game.tick(input_.next_tick()));
             accumulator_ -= dt;
@@ -218,7 +218,7 @@ private:
         std::this_thread::sleep_for(min_frame_time - (Clock::now() - last_frame_));
         const Clock::time_point now = Clock::now();
         const double elapsed = Seconds(now - std::exchange(last_frame_, now)).count();
-        const Result<ToolOverlay::Wishes> requests = update_tool_overlay(game, elapsed);
+        const Result<ToolOverlay::Requests> requests = update_tool_overlay(game, elapsed);
         CAIRN_TRY(requests);
         CAIRN_TRY(run_ticks(game, elapsed, *requests));
         if (now >= next_banner_) {
@@ -319,7 +319,7 @@ Result<int> run_windowed(const RunOptions& options, JobPool& jobs) {
     // `--size` and a recording give the picture's own pixels.
     const bool scale_to_display = !options.size && options.replay.empty();
     Result<std::unique_ptr<Window>> window =
-        Window::open({settings.title, first_size(options, settings), scale_to_display});
+        Window::open({settings.title, initial_picture_size(options, settings), scale_to_display});
     CAIRN_TRY(window);
     Result<std::unique_ptr<Renderer>> renderer = Renderer::create(renderer_options(options, settings, window->get()));
     CAIRN_TRY(renderer);

@@ -42,7 +42,7 @@ Status copy_part(const World& world, const Copies& copies, Entity original, Part
     Result<PartStore::Slot> slot = store.add(copies.at(original.index));
     CAIRN_TRY(slot);
     for (std::size_t field = 0; field < store.schema().fields.size(); ++field) {
-        if (store.schema().fields[field].is_lasting()) {
+        if (store.schema().fields[field].is_persistent()) {
             Result<Value> value = store.get(store.slot_of(original), field);
             CAIRN_TRY(value);
             redirect(world, copies, *value);

@@ -246,16 +246,16 @@ Result<Respawner::Edit> Respawner::change(Entity root, Value description) {
         }
         return {};
     };
-    auto take_back = [this, entities = fresh.entities, matching, patches]() mutable {
+    auto undo = [this, entities = fresh.entities, matching, patches]() mutable {
         roll_back(world_, patches, entities);
         for (std::size_t node = 0; node < entities.size(); ++node) {
             destroy(world_, matching.old_of_fresh[node] < 0 ? entities[node] : Entity());
         }
     };
-    return Edit{commit, take_back};
+    return Edit{commit, undo};
 }
 
-std::vector<Error> Respawner::follow_scenes() {
+std::vector<Error> Respawner::apply_scene_changes() {
     std::erase_if(instances_, [&](const auto& each) { return !world_.entities.alive(each.second->entities[0]); });
     std::vector<std::pair<Entity, Value>> users;
     for (const auto& [serial, instance] : instances_) {

@@ -47,8 +47,8 @@ bool sets_assets(const Record& schema, const Value& fields) {
 Status make_part(World& world, Entity entity, PartStore& store, Value& fields, const EntityLookup& lookup,
                  const Report& report = {}) {
     if (fields.as_table() == nullptr) {
-        return blame(world, entity, store.name(),
-                     at(fields, fail("expected a table of fields, got {}", describe(fields))).error());
+        return in_part(world, entity, store.name(),
+                       at(fields, fail("expected a table of fields, got {}", describe(fields))).error());
     }
     if (!store.has(entity)) {
         CAIRN_TRY(store.add(entity));
@@ -66,7 +66,7 @@ Status make_part(World& world, Entity entity, PartStore& store, Value& fields, c
     for (Entry& entry : *fields.as_table()) {
         Result<std::size_t> field = store.schema().find(entry.key);
         Status set = field ? set_field(world, entity, store, *field, std::move(entry.value), lookup)
-                           : blame(world, entity, store.name(), std::move(field.error()));
+                           : in_part(world, entity, store.name(), std::move(field.error()));
         CAIRN_TRY(set ? set : report_or_return(at(entry.key, std::move(set.error())), report));
     }
     return {};
@@ -110,7 +110,7 @@ private:
 
     /// Names the entity in an error.
     Status in_entity(const Node& node, Status status) const {
-        return status ? status : report_or_return(blame(world_, node.entity, "", std::move(status.error())), report_);
+        return status ? status : report_or_return(in_part(world_, node.entity, "", std::move(status.error())), report_);
     }
 
     Status finish() {
@@ -277,7 +277,7 @@ Status add_part(World& world, Entity entity, std::string_view name, Value fields
         return fail("a destroyed entity cannot take a part");
     }
     if (store.has(entity)) {
-        return blame(world, entity, "", fail("already has the part {}", name).error());
+        return in_part(world, entity, "", fail("already has the part {}", name).error());
     }
     if (fields.is_nil()) {
         fields = Map();

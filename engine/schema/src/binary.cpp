@@ -131,21 +131,21 @@ Value get_value(ByteReader& in) {
     return get_value(in, 0);
 }
 
-const Foreign* find_foreign(const Value& value) {
+const ScriptObject* find_script_object(const Value& value) {
     if (const auto* list = value.get_if<List>()) {
         for (const Value& item : *list) {
-            if (const Foreign* found = find_foreign(item)) {
+            if (const ScriptObject* found = find_script_object(item)) {
                 return found;
             }
         }
     } else if (const auto* map = value.get_if<Map>()) {
         for (const Entry& entry : *map) {
-            if (const Foreign* found = find_foreign(entry.value)) {
+            if (const ScriptObject* found = find_script_object(entry.value)) {
                 return found;
             }
         }
     }
-    return value.get_if<Foreign>();
+    return value.get_if<ScriptObject>();
 }
 
 } // namespace cairn

@@ -24,7 +24,7 @@ Field detail::make_field(std::string_view name, std::string_view doc, const Fiel
         .type = std::move(type),
         .role = options.role,
         .initial = accessors.get(default_object),
-        .is_late = options.is_late,
+        .added_after_release = options.added_after_release,
         .get = accessors.get,
         .set = accessors.set,
         .member = accessors.member,

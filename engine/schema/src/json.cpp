@@ -195,7 +195,7 @@ Result<Value> parse_json(std::string_view text, std::string_view file) {
     return parse(text, file, /*allows_repeats=*/false);
 }
 
-Result<Value> parse_foreign_json(std::string_view text) {
+Result<Value> parse_external_json(std::string_view text) {
     return parse(text, "", /*allows_repeats=*/true);
 }
 

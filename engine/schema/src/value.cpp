@@ -29,7 +29,7 @@ Value::Value(const Vec3& vector) : data(vector) {}
 Value::Value(const Quat& rotation) : data(rotation) {}
 Value::Value(List list) : data(std::move(list)) {}
 Value::Value(Map map) : data(std::move(map)) {}
-Value::Value(Foreign foreign) : data(std::move(foreign)) {}
+Value::Value(ScriptObject script_object) : data(std::move(script_object)) {}
 
 Value::Value(Entity entity) {
     if (entity) {
@@ -86,7 +86,7 @@ std::string describe(const Value& value) {
         [](Entity) { return std::string("an entity"); },
         [](const List& list) { return list.empty() ? "an empty table" : fmt("a list of {}", list.size()); },
         [](const Map&) { return std::string("a table"); },
-        [](const Foreign& foreign) { return foreign.description; },
+        [](const ScriptObject& script_object) { return script_object.description; },
     };
     return std::visit(cases, value.data);
 }
@@ -144,7 +144,7 @@ void hash(Hasher& hasher, const Value& value) {
     const auto cases = Overloaded{
         [](std::monostate) {},
         [&](const std::string& text) { hasher.add_text(text); },
-        [&](const Foreign& foreign) { hasher.add_text(foreign.description); },
+        [&](const ScriptObject& script_object) { hasher.add_text(script_object.description); },
         [&](const List& list) {
             hasher.add(list.size());
             for (const Value& item : list) {

@@ -71,15 +71,15 @@ Value edit_call(Entity entity, const std::string& method, List arguments) {
     return encode(Edit{Action::call, entity, "", method, std::move(arguments)});
 }
 
-Value edit_by_lua(const std::string& line, Entity entity) {
+Value edit_run_lua(const std::string& line, Entity entity) {
     return encode(Edit{.entity = entity, .name = line});
 }
 
-Value edit_by_loading(const std::string& slot) {
+Value edit_load_save(const std::string& slot) {
     return encode(Edit{.action = Action::load, .name = slot});
 }
 
-Value edit_by_going_on() {
+Value edit_cancel_quit() {
     return encode(Edit{.action = Action::go_on});
 }
 

@@ -80,7 +80,7 @@ Result<std::vector<Error>> reload_game(World& world, const std::vector<std::stri
     CAIRN_TRY(host.run_hook(Host::Hook::reload, {}, encode(files)));
     const Value reports = host.pop();
     std::vector errors(std::from_range, std::views::transform(reports.as<List>(), to_error));
-    errors.append_range(world.service<Respawner>()->follow_scenes());
+    errors.append_range(world.service<Respawner>()->apply_scene_changes());
     CAIRN_TRY(finish_step(world));
     return errors;
 }

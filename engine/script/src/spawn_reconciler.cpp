@@ -44,7 +44,7 @@ Status SpawnReconciler::end(bool succeeded) {
         committed_runs_[run.file] = std::move(run.current);
     } else {
         to_destroy.append_range(run.added);
-        std::ranges::for_each(run.edits, [](const Respawner::Edit& edit) { edit.take_back(); });
+        std::ranges::for_each(run.edits, [](const Respawner::Edit& edit) { edit.undo(); });
         run.edits.clear();
     }
     for (const Entity entity : to_destroy) {

@@ -19,7 +19,7 @@ std::size_t script_bytes(World& world) {
     return Host::of(world).heap_size();
 }
 
-std::size_t live_script_bytes(World& world) {
+std::size_t reachable_script_bytes(World& world) {
     Host::of(world).collect_garbage();
     return script_bytes(world);
 }

@@ -16,7 +16,7 @@ std::size_t garbage_of(const std::string& update) {
     ok(game.load());
     std::size_t before = 0;
     for (int step = 0; step < 20; ++step) {
-        before = live_script_bytes(game.world);
+        before = reachable_script_bytes(game.world);
         ok(tick(game.world, {}));
     }
     return script_bytes(game.world) - before;

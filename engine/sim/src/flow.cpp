@@ -38,12 +38,12 @@ Flow& flow_of(const World& world) {
 
 Status apply_pending_changes(World& world) {
     const auto run = [&](std::string_view name, Status (*system)(World&)) {
-        const Zone zone(world.profile, Profile::Group::system, name);
+        const ProfileZone zone(world.profile, Profile::Group::system, name);
         return system(world);
     };
     CAIRN_TRY(run("destruction", finish_destruction));
-    CAIRN_TRY(run("interface", lay_out_ui));
-    tidy_queries(world);
+    CAIRN_TRY(run("interface", finish_ui_tick));
+    trim_query_index(world);
     // A body that was moved since the step must count as teleported in this tick's frames, not the next one's.
     return run("physics", sync_physics);
 }
@@ -136,7 +136,7 @@ Status replace_scene(World& world, const Value& description, std::span<const Ent
         const Entity parent = world.entities.alive(entity) ? world.hierarchy.parent(entity) : Entity();
         if (parent && !kept.contains(parent.index)) {
             if (Status moved = world.transforms.set_parent(entity, {}, /*keep_world=*/true); !moved) {
-                return blame(world, entity, "", std::move(moved.error()));
+                return in_part(world, entity, "", std::move(moved.error()));
             }
         }
     }
@@ -156,8 +156,8 @@ Status change_scene(const Self& self, Value scene, std::optional<SceneChange> op
         scene = Map{{"prefab", scene}};
     } else if (scene.as_table() == nullptr) {
         return fail("expected a scene's ID or a description to spawn, got {}", describe(scene));
-    } else if (const Foreign* foreign = find_foreign(scene)) {
-        return fail("the description must be plain data, and holds {}", foreign->description);
+    } else if (const ScriptObject* script_object = find_script_object(scene)) {
+        return fail("the description must be plain data, and holds {}", script_object->description);
     }
     flow_of(self.world)
         .requests.emplace_back([&world = self.world, scene, keep = std::move(options).value_or(SceneChange()).keep] {
@@ -250,11 +250,11 @@ Status check_own_save(const Storage& storage, const std::string& file) {
 
 Status request_save(World& world, const std::string& slot, Value info) {
     CAIRN_TRY(check_storage_name("a save", slot));
-    if (const Foreign* foreign = find_foreign(info)) {
-        return fail("a save's info must be plain data, and holds {}", foreign->description);
+    if (const ScriptObject* script_object = find_script_object(info)) {
+        return fail("a save's info must be plain data, and holds {}", script_object->description);
     }
     flow_of(world).requests.emplace_back([&world, slot, info = std::move(info)] {
-        const Result<Value> written = world.service<Storage>()->ask(
+        const Result<Value> written = world.service<Storage>()->query(
             "save " + slot, [&] { return write_save(world, slot_file(slot), info).transform([] { return Value(); }); });
         return written ? broadcast(world, "on_saved", std::array{Value(slot)})
                        : report_failure(world, "on_save_failed", slot, written.error());
@@ -265,7 +265,7 @@ Status request_save(World& world, const std::string& slot, Value info) {
 Result<std::optional<std::string>> request_load(World& world, const std::string& slot, bool must_load) {
     CAIRN_TRY(check_storage_name("a save", slot));
     const Storage& storage = *world.service<Storage>();
-    const Result<Value> read = storage.ask("load " + slot, [&]() -> Result<Value> {
+    const Result<Value> read = storage.query("load " + slot, [&]() -> Result<Value> {
         Result<std::string> bytes = read_save(storage, slot_file(slot));
         CAIRN_TRY(bytes);
         return std::move(*bytes);

@@ -33,7 +33,7 @@ double RandomInput::between(double least, double most) {
 }
 
 const InputRecord& RandomInput::next_tick() {
-    record_ = without_amounts(record_);
+    record_ = without_deltas(record_);
     for (auto& [control, ticks] : held_) {
         if (--ticks == 0) {
             set_control(record_, control, 0, 0);

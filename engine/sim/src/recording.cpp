@@ -81,13 +81,13 @@ Status RecordingWriter::open(const std::filesystem::path& path, const RecordingH
     block_.put_all(header.engine);
     block_.put_count(header.seed);
     put_value(block_, header.settings);
-    put_input(block_, {}, header.picture);
+    put_input(block_, {}, header.initial_input);
     block_.put_count(header.files.size());
     for (const auto& [file, hash] : header.files) {
         block_.put_all(file);
         block_.put(hash);
     }
-    last_input_ = header.picture;
+    last_input_ = header.initial_input;
     return flush();
 }
 
@@ -99,7 +99,7 @@ void RecordingWriter::add(const RecordedEvent& event) {
         last_input_ = tick->input;
     } else if (const auto* checkpoint = std::get_if<Checkpoint>(&event)) {
         put_checkpoint(block_, *checkpoint, hashes_);
-    } else if (const auto* answer = std::get_if<recorded::Answer>(&event)) {
+    } else if (const auto* answer = std::get_if<recorded::QueryResult>(&event)) {
         block_.put_all(answer->topic);
         block_.put(answer->value.has_value());
         put_value(block_, answer->value ? *answer->value : summarize(answer->value.error()));
@@ -151,7 +151,7 @@ Result<RecordingReader> RecordingReader::open(std::string_view bytes) {
         return fail("is cut short within its header");
     }
     reader.place_ = reader.events_.size() - events.left();
-    reader.last_input_ = reader.header_.picture;
+    reader.last_input_ = reader.header_.initial_input;
     return reader;
 }
 
@@ -190,7 +190,8 @@ Result<std::optional<RecordedEvent>> RecordingReader::next() {
         const bool succeeded = in.get<char>() != 0;
         const Value value = get_value(in);
         const auto* error = value.get_if<std::string>();
-        event = recorded::Answer{topic, succeeded ? Result<Value>(value) : fail("{}", error != nullptr ? *error : "")};
+        event =
+            recorded::QueryResult{topic, succeeded ? Result<Value>(value) : fail("{}", error != nullptr ? *error : "")};
         break;
     }
     case Tag::edit:

@@ -30,7 +30,7 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
 
 Status tick(World& world, const InputRecord& input) {
     const auto run = [&](std::string_view name, Status (*system)(World&)) {
-        const Zone zone(world.profile, Profile::Group::system, name);
+        const ProfileZone zone(world.profile, Profile::Group::system, name);
         return system(world);
     };
 
@@ -38,7 +38,7 @@ Status tick(World& world, const InputRecord& input) {
     for (const auto& store : world.parts.registered()) {
         store->begin_tick();
     }
-    CAIRN_TRY(take_input(world, choose_input(world, input)));
+    CAIRN_TRY(handle_ui_input(world, choose_input(world, input)));
 
     CAIRN_TRY(run_phase(world, Phase::update, world.tick_length));
     CAIRN_TRY(run("timers", [](World& timed) { return timed.timers.fire_due(timed); }));

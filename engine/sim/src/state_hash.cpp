@@ -63,7 +63,7 @@ Result<StateHashes> state_hashes(World& world) {
         }
     }
     for (const Function& property : world.functions) {
-        if (lasting_setter(property, world.functions) != nullptr) {
+        if (persistent_setter(property, world.functions) != nullptr) {
             const Result<Value> value = property.invoke({world, {}}, {});
             CAIRN_TRY(value);
             add("cairn." + property.name, [&](Hasher& hasher) { hash(hasher, *value); });

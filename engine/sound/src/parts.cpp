@@ -202,7 +202,7 @@ void Sound::restart_playback(const Self& self) {
     }
     if (playing && loaded) {
         playback = std::make_shared<Playback>(self.entity, loaded->clip, time);
-        sound_system_of(self.world).soundscape.playbacks.push_back(playback);
+        sound_system_of(self.world).playback_list.playbacks.push_back(playback);
     }
 }
 

@@ -57,7 +57,7 @@ void spatialize(World& world, const Sound& sound, const Pose& listener, Playback
     const double distance = glm::length(playback.offset);
     playback.gain *= falloff(sound, distance);
     if (was_spatial && world.dt > 0) {
-        playback.pace *= doppler_shift((distance - last_distance) / world.dt, sound.doppler);
+        playback.speed *= doppler_shift((distance - last_distance) / world.dt, sound.doppler);
     }
 }
 
@@ -73,7 +73,7 @@ bool advance(Sound& sound, Playback& playback, double seconds) {
     }
     sound.time = std::max(sound.time - loops * length, 0.0);
     playback.time = sound.time;
-    playback.laps += static_cast<std::int64_t>(loops);
+    playback.loops += static_cast<std::int64_t>(loops);
     return false;
 }
 
@@ -83,7 +83,7 @@ void step_playback(World& world, SoundSystem& system, Sound& sound, const Pose& 
     const double seconds = bus.real_time ? world.tick_length : world.dt;
     playback.stage = Stage::playing;
     playback.loop = sound.loop;
-    playback.pace = sound.pitch * seconds / world.tick_length;
+    playback.speed = sound.pitch * seconds / world.tick_length;
     playback.gain = sound.volume * system.buses[SoundSystem::master].volume *
                     (sound.bus_index == SoundSystem::master ? 1 : bus.volume);
     playback.priority = sound.priority;
@@ -128,7 +128,7 @@ Result<Value> save_volumes(World& world) {
 Status restore_volumes(World& world, const SavedState& saved) {
     SoundSystem& system = sound_system_of(world);
     // Playbacks that have ended belong to the game before the load.
-    std::erase_if(system.soundscape.playbacks, [](const auto& playback) { return playback->stage == Stage::ended; });
+    std::erase_if(system.playback_list.playbacks, [](const auto& playback) { return playback->stage == Stage::ended; });
     for (SoundBus& bus : system.buses) {
         if (const Value* volume = saved.state.find(bus.name)) {
             Result<BusSettings> settings = decode<BusSettings>(Map{{"volume", *volume}});
@@ -158,7 +158,7 @@ Status add_sound(World& world, const SoundSettings& settings) {
 
 Status step_sound(World& world) {
     SoundSystem& system = sound_system_of(world);
-    std::vector<std::shared_ptr<Playback>>& playbacks = system.soundscape.playbacks;
+    std::vector<std::shared_ptr<Playback>>& playbacks = system.playback_list.playbacks;
     if (playbacks.empty()) {
         return {};
     }

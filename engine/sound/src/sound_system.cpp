@@ -13,7 +13,7 @@ constexpr std::size_t max_cached_size = 1U << 20U;
 
 } // namespace
 
-SoundSystem::SoundSystem(const SoundSettings& settings) : soundscape{.voices = settings.voices} {
+SoundSystem::SoundSystem(const SoundSettings& settings) : playback_list{.voices = settings.voices} {
     for (const auto& [name, bus_settings] : settings.buses) {
         const Result<std::size_t> known = find_bus(name);
         SoundBus& bus = known ? buses[*known] : buses.emplace_back(name);
@@ -65,9 +65,9 @@ void SoundSystem::refresh(const AssetLibrary& assets) {
     }
 }
 
-const Soundscape* soundscape_of(const World& world) {
+const PlaybackList* playback_list_of(const World& world) {
     const SoundSystem* system = world.service<SoundSystem>();
-    return system != nullptr ? &system->soundscape : nullptr;
+    return system != nullptr ? &system->playback_list : nullptr;
 }
 
 } // namespace cairn

@@ -28,7 +28,7 @@ public:
     void refresh(const AssetLibrary& assets);
 
     std::vector<SoundBus> buses{{"master"}, {"effects"}, {"music", 1, true}, {"interface", 1, true}};
-    Soundscape soundscape;
+    PlaybackList playback_list;
     /// A scratch buffer, reused from tick to tick.
     std::vector<Entity> ended;
 

@@ -55,7 +55,7 @@ TEST_F(Sounds, ALoopRepeatsAndCanBePausedMovedAndEnded) {
     set(entity, "playing", false);
     run(10);
     EXPECT_NEAR(sound.time, 0.25, 1e-9);
-    EXPECT_TRUE(soundscape_of(world)->playbacks.empty());
+    EXPECT_TRUE(playback_list_of(world)->playbacks.empty());
     set(entity, "time", 100.5);
     set(entity, "playing", true);
     run(15);
@@ -90,7 +90,7 @@ TEST_F(Sounds, AOneShotIsAnEntityThatIsDestroyedAtItsEnd) {
     run(1);
     EXPECT_EQ(world.entities.count(), 1);
     run(60);
-    EXPECT_TRUE(soundscape_of(world)->playbacks.empty());
+    EXPECT_TRUE(playback_list_of(world)->playbacks.empty());
 }
 
 TEST_F(Sounds, TheEndIsReportedOnceAndItsHandlerMayReplayOrRemoveTheSound) {

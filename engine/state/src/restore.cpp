@@ -61,12 +61,12 @@ private:
         return finish_destruction(world_);
     }
 
-    Entity entity_at(std::uint32_t index) const { return {index, saved_.ledger.generations[index]}; }
+    Entity entity_at(std::uint32_t index) const { return {index, saved_.allocations.generations[index]}; }
 
     void add_entities() {
-        world_.entities.restore(saved_.ledger);
+        world_.entities.restore(saved_.allocations);
         for (const SavedWorld::Node& node : saved_.nodes) {
-            const Entity entity = world_.entities.revive(node.index, node.serial);
+            const Entity entity = world_.entities.recreate(node.index, node.serial);
             world_.hierarchy.add(entity);
             world_.hierarchy.attach(entity, node.parent != 0 ? entity_at(node.parent - 1) : Entity());
             world_.hierarchy.set_visible(entity, node.visible);
@@ -104,7 +104,7 @@ private:
         std::vector<std::optional<std::size_t>> fields;
         for (const SavedWorld::Column& column : parts.columns) {
             const Result<std::size_t> found = schema.find(column.field);
-            fields.push_back(found && schema.fields[*found].is_lasting() ? std::optional(*found) : std::nullopt);
+            fields.push_back(found && schema.fields[*found].is_persistent() ? std::optional(*found) : std::nullopt);
         }
         return fields;
     }
@@ -167,7 +167,7 @@ private:
 
     Status set_properties() {
         for (const Function& getter : world_.functions) {
-            const Function* setter = lasting_setter(getter, world_.functions);
+            const Function* setter = persistent_setter(getter, world_.functions);
             const Value* value = setter != nullptr ? saved_.properties.find(getter.name) : nullptr;
             if (value != nullptr && getter.invoke({world_, {}}, {}) != *value) {
                 List arguments{*value};

@@ -13,7 +13,7 @@ namespace {
 using Warn = std::function<void(const std::string&)>;
 
 void capture_entities(const World& world, SavedWorld& saved) {
-    saved.ledger = world.entities.ledger();
+    saved.allocations = world.entities.allocations();
     saved.nodes.reserve(world.entities.count());
     for (const Entity root : world.entities.all()) {
         if (world.hierarchy.parent(root)) {
@@ -33,7 +33,7 @@ Result<SavedWorld::Parts> capture_parts(PartStore& store, const Warn& warn) {
     const std::vector<Field>& fields = store.schema().fields;
     SavedWorld::Parts parts{store.name(), store.traits().built_in};
     for (const Field& field : fields) {
-        if (field.is_lasting()) {
+        if (field.is_persistent()) {
             parts.columns.push_back({field.name, type_code(field.type)});
         }
     }
@@ -44,15 +44,15 @@ Result<SavedWorld::Parts> capture_parts(PartStore& store, const Warn& warn) {
         }
         parts.owners.push_back(store.owner(slot).index);
         for (std::size_t field = 0; field < fields.size(); ++field) {
-            if (!fields[field].is_lasting()) {
+            if (!fields[field].is_persistent()) {
                 continue;
             }
             const Result<Value> value = store.get(slot, field);
             CAIRN_TRY(value);
-            if (const Foreign* foreign = find_foreign(*value)) {
+            if (const ScriptObject* script_object = find_script_object(*value)) {
                 warn(fmt("{}.{} holds {}, which a save cannot keep. Declare the field with saved = false, and set it "
                          "again in on_load",
-                         store.name(), fields[field].name, foreign->description));
+                         store.name(), fields[field].name, script_object->description));
             }
             put_value(values, *value);
         }
@@ -78,7 +78,7 @@ void capture_timers(const World& world, std::span<const PartStore* const> types,
 
 } // namespace
 
-const Function* lasting_setter(const Function& getter, std::span<const Function> functions) {
+const Function* persistent_setter(const Function& getter, std::span<const Function> functions) {
     if (getter.form != Form::getter) {
         return nullptr;
     }
@@ -89,7 +89,7 @@ const Function* lasting_setter(const Function& getter, std::span<const Function>
 }
 
 Result<SavedWorld> capture_world(World& world, bool for_disk, const Warn& warn) {
-    if (!world.doomed.empty() || world.frame_undo) {
+    if (!world.destroyed.empty() || world.frame_undo) {
         return fail("a world can be saved and loaded only between ticks");
     }
     SavedWorld saved{
@@ -116,7 +116,7 @@ Result<SavedWorld> capture_world(World& world, bool for_disk, const Warn& warn) 
     capture_timers(world, types, saved, warn);
 
     for (const Function& property : world.functions) {
-        if (lasting_setter(property, world.functions) != nullptr) {
+        if (persistent_setter(property, world.functions) != nullptr) {
             Result<Value> value = property.invoke({world, {}}, {});
             CAIRN_TRY(value);
             saved.properties.as_table()->push_back({property.name, std::move(*value)});
@@ -133,8 +133,8 @@ Result<SavedWorld> capture_world(World& world, bool for_disk, const Warn& warn) 
 }
 
 Result<std::string> save_world(World& world, const SaveOptions& options) {
-    if (const Foreign* foreign = find_foreign(options.info)) {
-        return fail("a save's info is plain data, and cannot hold {}", foreign->description);
+    if (const ScriptObject* script_object = find_script_object(options.info)) {
+        return fail("a save's info is plain data, and cannot hold {}", script_object->description);
     }
     Result<SavedWorld> saved =
         capture_world(world, options.for_disk, [&](const std::string& message) { warn_once(world, message); });

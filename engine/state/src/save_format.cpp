@@ -16,12 +16,12 @@ constexpr std::uint32_t version = 2;
 constexpr std::size_t largest_body = std::size_t{1} << 31U;
 
 bool entities_are_valid(const SavedWorld& saved, std::vector<bool>& living) {
-    const Entities::Ledger& ledger = saved.ledger;
-    living.assign(ledger.generations.size(), false);
+    const Entities::Allocations& allocations = saved.allocations;
+    living.assign(allocations.generations.size(), false);
     std::vector<std::uint64_t> serials;
     for (const SavedWorld::Node& node : saved.nodes) {
         const bool has_parent = node.parent == 0 || (node.parent <= living.size() && living[node.parent - 1]);
-        if (node.index >= living.size() || living[node.index] || !has_parent || node.serial > ledger.last_serial ||
+        if (node.index >= living.size() || living[node.index] || !has_parent || node.serial > allocations.last_serial ||
             std::abs(glm::dot(node.pose.rotation, node.pose.rotation) - 1) > 1e-3) {
             return false;
         }
@@ -29,16 +29,17 @@ bool entities_are_valid(const SavedWorld& saved, std::vector<bool>& living) {
         serials.push_back(node.serial);
     }
     std::vector<bool> taken = living;
-    for (const std::uint32_t index : ledger.free) {
+    for (const std::uint32_t index : allocations.free) {
         if (index >= taken.size() || taken[index]) {
             return false;
         }
         taken[index] = true;
     }
     std::ranges::sort(serials);
-    return std::ranges::adjacent_find(serials) == serials.end() && ledger.last_serial < (1ULL << 53U) &&
-           saved.nodes.size() + ledger.free.size() == living.size() && !std::ranges::contains(ledger.generations, 0U) &&
-           !std::ranges::contains(ledger.generations, Entities::vacant);
+    return std::ranges::adjacent_find(serials) == serials.end() && allocations.last_serial < (1ULL << 53U) &&
+           saved.nodes.size() + allocations.free.size() == living.size() &&
+           !std::ranges::contains(allocations.generations, 0U) &&
+           !std::ranges::contains(allocations.generations, Entities::vacant);
 }
 
 bool is_valid(const SavedWorld& saved) {
@@ -113,7 +114,7 @@ void SavedWorld::serialize(Archive& archive) {
     } else {
         put_input(archive.writer(), {}, input);
     }
-    archive(ledger.generations, ledger.free, ledger.last_serial);
+    archive(allocations.generations, allocations.free, allocations.last_serial);
     archive(nodes, parts, timers, properties, systems, made_assets);
 }
 

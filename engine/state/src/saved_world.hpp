@@ -63,7 +63,7 @@ struct SavedWorld {
     double dt = 0;
     std::uint64_t random = 0;
     InputRecord input;
-    Entities::Ledger ledger;
+    Entities::Allocations allocations;
     /// Each after its parent and its earlier siblings.
     std::vector<Node> nodes;
     std::vector<Parts> parts;

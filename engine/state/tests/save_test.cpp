@@ -140,11 +140,11 @@ TEST(Bytes, InputIsOneByteWhileNothingChanges) {
     ByteWriter out;
     put_input(out, {}, busy);
     const std::size_t size = out.bytes.size();
-    put_input(out, busy, without_amounts(busy));
+    put_input(out, busy, without_deltas(busy));
     EXPECT_EQ(out.bytes.size(), size + 1);
     ByteReader in(out.bytes);
     EXPECT_TRUE(get_input(in, {}) == busy);
-    EXPECT_TRUE(get_input(in, busy) == without_amounts(busy));
+    EXPECT_TRUE(get_input(in, busy) == without_deltas(busy));
 }
 
 } // namespace

@@ -17,8 +17,8 @@ Status apply_requested_edits(World& world, Terrain& terrain);
 
 /// While a save is loading, caches the height field of a terrain that shuts down, for reuse by one that starts.
 /// Building a large one takes seconds.
-void cache_height_field(World& world, std::shared_ptr<Relief> relief);
+void cache_height_field(World& world, std::shared_ptr<HeightField> height_field);
 /// Removes and returns a cached height field of this heightmap. Null if there is none.
-std::shared_ptr<Relief> take_cached_height_field(World& world, const Heightmap& map);
+std::shared_ptr<HeightField> take_cached_height_field(World& world, const Heightmap& map);
 
 } // namespace cairn

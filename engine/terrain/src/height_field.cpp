@@ -1,4 +1,4 @@
-#include <cairn/terrain/relief.hpp>
+#include <cairn/terrain/height_field.hpp>
 
 #include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
@@ -10,7 +10,7 @@ constexpr std::size_t max_stored_changes = 1024;
 
 } // namespace
 
-Relief::Relief(Asset<Heightmap> map, JobPool& jobs)
+HeightField::HeightField(Asset<Heightmap> map, JobPool& jobs)
     : map_(std::move(map)), map_revision_(map_->revision), last_(map_->width - 1, map_->height - 1) {
     glm::ivec2 count = (last_ + Patch::side - 1) / Patch::side;
     for (bool is_top = false; !is_top; count = (count + 1) / 2) {
@@ -22,8 +22,8 @@ Relief::Relief(Asset<Heightmap> map, JobPool& jobs)
     measure_all(jobs);
 }
 
-std::shared_ptr<Relief> Relief::rebuilt(JobPool& jobs) {
-    auto result = std::make_shared<Relief>(map_, jobs);
+std::shared_ptr<HeightField> HeightField::rebuilt(JobPool& jobs) {
+    auto result = std::make_shared<HeightField>(map_, jobs);
     if (result->last_ == last_ && !edits_.empty()) {
         result->edits_ = std::move(edits_);
         result->edits_hash_ = edits_hash_;
@@ -32,7 +32,7 @@ std::shared_ptr<Relief> Relief::rebuilt(JobPool& jobs) {
     return result;
 }
 
-void Relief::measure_all(JobPool& jobs) {
+void HeightField::measure_all(JobPool& jobs) {
     for (int level = 0; level <= root().level; ++level) {
         const glm::ivec2 count = levels_[level].count;
         jobs.for_each(count.y, [&](std::size_t row) {
@@ -44,7 +44,7 @@ void Relief::measure_all(JobPool& jobs) {
     }
 }
 
-void Relief::read_row(glm::ivec2 first, int stride, std::span<float> heights) const {
+void HeightField::read_row(glm::ivec2 first, int stride, std::span<float> heights) const {
     const int row = std::min(first.y, last_.y);
     if (!edits_.empty()) {
         for (std::size_t index = 0; index < heights.size(); ++index) {
@@ -60,7 +60,7 @@ void Relief::read_row(glm::ivec2 first, int stride, std::span<float> heights) co
     }
 }
 
-void Relief::measure(const Patch& patch) {
+void HeightField::measure(const Patch& patch) {
     HeightSpan span{INFINITY, -INFINITY};
     if (patch.level == 0) {
         std::array<float, Patch::side + 1> row;
@@ -79,7 +79,7 @@ void Relief::measure(const Patch& patch) {
 
 /// The distance from the patch's surface to the one two levels down, plus that surface's own error. Comparing with the
 /// finest level would make an edit as slow as a rebuild, and one level down overstates the error: 50% more triangles.
-float Relief::error_of(const Patch& patch) const {
+float HeightField::error_of(const Patch& patch) const {
     const int depth = std::min(patch.level, 2);
     const int split = 1 << depth;
     const int side = Patch::side * split;
@@ -113,7 +113,7 @@ float Relief::error_of(const Patch& patch) const {
     return largest_gap + lower;
 }
 
-void Relief::inherit_errors(const Patch& patch) {
+void HeightField::inherit_errors(const Patch& patch) {
     if (patch.level == 0) {
         return;
     }
@@ -136,7 +136,7 @@ void Relief::inherit_errors(const Patch& patch) {
     });
 }
 
-Facet Relief::facet_in(glm::ivec2 cell, const Vec2& within) const {
+Facet HeightField::facet_in(glm::ivec2 cell, const Vec2& within) const {
     const double first = at(cell.x, cell.y);
     const double last = at(cell.x + 1, cell.y + 1);
     const bool east = within.x >= within.y;
@@ -145,7 +145,7 @@ Facet Relief::facet_in(glm::ivec2 cell, const Vec2& within) const {
     return {first + glm::dot(slope, within), slope};
 }
 
-std::optional<Facet> Relief::facet_at(const Vec2& place) const {
+std::optional<Facet> HeightField::facet_at(const Vec2& place) const {
     // The edge itself must not be lost to rounding.
     const Vec2 inside = glm::clamp(place, Vec2(0), Vec2(last_));
     if (!(glm::distance(place, inside) < 1e-6)) {
@@ -155,7 +155,7 @@ std::optional<Facet> Relief::facet_at(const Vec2& place) const {
     return facet_in(cell, inside - Vec2(cell));
 }
 
-void Relief::write(const GridRect& area, std::span<const float> heights) {
+void HeightField::write(const GridRect& area, std::span<const float> heights) {
     edits_.resize(map_->tiles.size());
     float rise = 0;
     GridRect{area.first / tile_side, area.last / tile_side}.each([&](int tile_x, int tile_z) {
@@ -178,11 +178,11 @@ void Relief::write(const GridRect& area, std::span<const float> heights) {
     record_change({area, rise});
 }
 
-void Relief::EditedTile::rehash(std::size_t index) {
+void HeightField::EditedTile::rehash(std::size_t index) {
     hash = hash_bytes({reinterpret_cast<const char*>(heights.data()), sizeof heights}) * (2 * index + 1);
 }
 
-void Relief::record_change(const Change& change) {
+void HeightField::record_change(const Change& change) {
     const GridRect& area = change.area;
     // A sample on a patch's edge is in its neighbour too.
     GridRect containing{glm::max(area.first - 1, 0) / Patch::side, area.last / Patch::side};
@@ -201,7 +201,7 @@ void Relief::record_change(const Change& change) {
     }
 }
 
-std::vector<Relief::Change> Relief::changes_since(std::uint64_t revision) const {
+std::vector<HeightField::Change> HeightField::changes_since(std::uint64_t revision) const {
     if (revision_ - revision > changes_.size()) {
         return {{samples(), span_of(root()).high - span_of(root()).low}};
     }

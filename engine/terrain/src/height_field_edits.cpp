@@ -1,12 +1,12 @@
 // The stored format of edits, which saves of every version hold, so it must not change: the last column and row, and
 // then each edited tile's index and heights, up to the end of the bytes.
-#include <cairn/terrain/relief.hpp>
+#include <cairn/terrain/height_field.hpp>
 
 #include <cairn/schema/archive.hpp>
 
 namespace cairn {
 
-std::string Relief::edits() const {
+std::string HeightField::edits() const {
     Archive archive;
     bool has_size = false;
     for (std::uint32_t index = 0; index < edits_.size(); ++index) {
@@ -20,7 +20,7 @@ std::string Relief::edits() const {
     return archive.take_bytes();
 }
 
-Status Relief::set_edits(std::string_view bytes) {
+Status HeightField::set_edits(std::string_view bytes) {
     Archive archive(bytes);
     glm::ivec2 last = last_;
     if (!bytes.empty()) {

@@ -1,6 +1,6 @@
 // A ray descends the quadtree, nearest patch first, and then steps from cell to cell (Amanatides and Woo, 1987). A hit
 // is a change of sign in the ray's height above the surface, so no ray can slip between two triangles.
-#include <cairn/terrain/relief.hpp>
+#include <cairn/terrain/height_field.hpp>
 
 #include <cmath>
 
@@ -17,19 +17,19 @@ struct RayInterval {
 
 class HeightFieldRay {
 public:
-    HeightFieldRay(const Relief& relief, const Vec3& origin, const Vec3& direction)
-        : relief_(relief), origin_(origin), direction_(direction) {}
+    HeightFieldRay(const HeightField& height_field, const Vec3& origin, const Vec3& direction)
+        : height_field_(height_field), origin_(origin), direction_(direction) {}
 
-    std::optional<ReliefHit> search(const Patch& patch, RayInterval interval) const {
-        if (!relief_.has(patch) || !clip(patch, interval)) {
+    std::optional<HeightFieldHit> search(const Patch& patch, RayInterval interval) const {
+        if (!height_field_.has(patch) || !clip(patch, interval)) {
             return std::nullopt;
         }
         if (patch.level == 0) {
-            return traverse_cells(relief_.samples_of(patch), interval);
+            return traverse_cells(height_field_.samples_of(patch), interval);
         }
         const int nearest = (direction_.x < 0 ? 1 : 0) | (direction_.z < 0 ? 2 : 0);
         for (int which = 0; which < 4; ++which) {
-            if (std::optional<ReliefHit> hit = search(patch.child(which ^ nearest), interval)) {
+            if (std::optional<HeightFieldHit> hit = search(patch.child(which ^ nearest), interval)) {
                 return hit;
             }
         }
@@ -38,8 +38,8 @@ public:
 
 private:
     bool clip(const Patch& patch, RayInterval& interval) const {
-        const GridRect samples = relief_.samples_of(patch);
-        const HeightSpan span = relief_.span_of(patch);
+        const GridRect samples = height_field_.samples_of(patch);
+        const HeightSpan span = height_field_.span_of(patch);
         const Vec3 low(samples.first.x - 1e-9, span.low - 1e-3, samples.first.y - 1e-9);
         const Vec3 high(samples.last.x + 1e-9, span.high + 1e-3, samples.last.y + 1e-9);
         for (int axis = 0; axis < 3; ++axis) {
@@ -57,7 +57,7 @@ private:
 
     Vec2 place_at(double along) const { return {origin_.x + direction_.x * along, origin_.z + direction_.z * along}; }
 
-    std::optional<ReliefHit> traverse_cells(const GridRect& samples, RayInterval interval) const {
+    std::optional<HeightFieldHit> traverse_cells(const GridRect& samples, RayInterval interval) const {
         const Vec2 heading(direction_.x, direction_.z);
         const Vec2 start = glm::clamp(place_at(interval.from), Vec2(samples.first), Vec2(samples.last - 1));
         for (glm::ivec2 cell(start); cell == glm::clamp(cell, samples.first, samples.last - 1);) {
@@ -68,7 +68,8 @@ private:
             }
             const int axis = leaves.x <= leaves.y ? 0 : 1;
             const double end = std::clamp(leaves[axis], interval.from, interval.to);
-            if (std::optional<ReliefHit> hit = intersect_cell(cell, {interval.from, end}); hit || end == interval.to) {
+            if (std::optional<HeightFieldHit> hit = intersect_cell(cell, {interval.from, end});
+                hit || end == interval.to) {
                 return hit;
             }
             interval.from = end;
@@ -77,33 +78,34 @@ private:
         return std::nullopt;
     }
 
-    std::optional<ReliefHit> intersect_cell(glm::ivec2 cell, RayInterval interval) const {
+    std::optional<HeightFieldHit> intersect_cell(glm::ivec2 cell, RayInterval interval) const {
         const auto within = [&](double along) { return place_at(along) - Vec2(cell); };
         const double closing = direction_.z - direction_.x;
         const double diagonal = closing != 0 ? (within(0).x - within(0).y) / closing : interval.to;
         const double turn = std::clamp(diagonal, interval.from, interval.to);
         for (const auto [from, to] : {RayInterval{interval.from, turn}, RayInterval{turn, interval.to}}) {
             const double middle = (from + to) / 2;
-            const Facet facet = relief_.facet_in(cell, within(middle));
+            const Facet facet = height_field_.facet_in(cell, within(middle));
             const double descent = glm::dot(facet.slope, Vec2(direction_.x, direction_.z)) - direction_.y;
             const double above = origin_.y + direction_.y * middle - facet.height;
             if (from < to && descent > 0 && std::abs(above) <= descent * (to - middle) + height_tolerance) {
                 const double along = std::clamp(middle + above / descent, from, to);
-                return ReliefHit{along, cell, within(middle).x >= within(middle).y, facet.slope};
+                return HeightFieldHit{along, cell, within(middle).x >= within(middle).y, facet.slope};
             }
         }
         return std::nullopt;
     }
 
-    const Relief& relief_;
+    const HeightField& height_field_;
     Vec3 origin_;
     Vec3 direction_;
 };
 
 } // namespace
 
-std::optional<ReliefHit> cast_ray(const Relief& relief, const Vec3& origin, const Vec3& direction, double farthest) {
-    return HeightFieldRay(relief, origin, direction).search(relief.root(), {0, farthest});
+std::optional<HeightFieldHit> cast_ray(const HeightField& height_field, const Vec3& origin, const Vec3& direction,
+                                       double farthest) {
+    return HeightFieldRay(height_field, origin, direction).search(height_field.root(), {0, farthest});
 }
 
 } // namespace cairn

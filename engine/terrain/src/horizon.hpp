@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/terrain/relief.hpp>
+#include <cairn/terrain/height_field.hpp>
 
 namespace cairn {
 

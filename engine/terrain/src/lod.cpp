@@ -15,23 +15,23 @@ constexpr double morph_reach = PatchErrors::morph_reach;
 
 class LodSelector {
 public:
-    LodSelector(const Ground& surface, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
-                std::vector<ChosenPatch>& selected)
-        : surface_(surface), relief_(*surface.relief), view_(view), wanted_(wanted), selected_(selected),
-          eye_(surface.placement.to_grid(view.eye)), margins_(relief_.root().level + 1) {
+    LodSelector(const TerrainSurface& surface, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
+                std::vector<SelectedPatch>& selected)
+        : surface_(surface), height_field_(*surface.height_field), view_(view), wanted_(wanted), selected_(selected),
+          eye_(surface.placement.to_grid(view.eye)), margins_(height_field_.root().level + 1) {
         for (std::size_t level = 2; level < margins_.size(); ++level) {
             margins_[level] = morph_reach * margins_[level - 1] + width_at(static_cast<int>(level) - 1);
         }
         // The terrain is not drawn from below, so from there it hides nothing.
-        const std::optional<Facet> under = relief_.facet_at({eye_.x, eye_.z});
+        const std::optional<Facet> under = height_field_.facet_at({eye_.x, eye_.z});
         if (view.culls_hidden && !view.orthographic &&
-            eye_.y > (under ? under->height : relief_.span_of(relief_.root()).low)) {
+            eye_.y > (under ? under->height : height_field_.span_of(height_field_.root()).low)) {
             horizon_.emplace(eye_);
         }
     }
 
     /// `candidate` is how the patch is drawn if it is not split.
-    void visit(ChosenPatch candidate) {
+    void visit(SelectedPatch candidate) {
         const Patch patch = candidate.patch;
         if (!wanted_(candidate.box) || is_hidden(patch)) {
             return;
@@ -46,15 +46,15 @@ public:
         }
         const auto shared_with = [&](int x, int z) {
             const Patch neighbour{patch.level, patch.index + glm::ivec2(x, z)};
-            return relief_.has(neighbour) ? std::min(split, split_of(neighbour)) : split;
+            return height_field_.has(neighbour) ? std::min(split, split_of(neighbour)) : split;
         };
         const std::array outer{shared_with(-1, 0), shared_with(1, 0), shared_with(0, -1), shared_with(0, 1)};
         const glm::ivec2 middle = patch.child(3).corner();
         const int nearest = (eye_.x > middle.x ? 1 : 0) | (eye_.z > middle.y ? 2 : 0);
         for (int order = 0; order < 4; ++order) {
             const int which = order ^ nearest;
-            if (const Patch child = patch.child(which); relief_.has(child)) {
-                ChosenPatch part{child, split, {split, split, split, split}, surface_.box_of(child)};
+            if (const Patch child = patch.child(which); height_field_.has(child)) {
+                SelectedPatch part{child, split, {split, split, split, split}, surface_.box_of(child)};
                 part.edges[which & 1] = outer[which & 1];
                 part.edges[2 + (which >> 1)] = outer[2 + (which >> 1)];
                 visit(part);
@@ -68,20 +68,20 @@ private:
     static constexpr int finer_levels = 3;
 
     bool is_hidden(const Patch& patch, int depth = 0) const {
-        if (!horizon_ || horizon_->hides(relief_.samples_of(patch), relief_.span_of(patch).high)) {
+        if (!horizon_ || horizon_->hides(height_field_.samples_of(patch), height_field_.span_of(patch).high)) {
             return horizon_.has_value();
         }
         return depth > 0 && patch.level > 0 && std::ranges::all_of(std::array{0, 1, 2, 3}, [&](int which) {
-                   return !relief_.has(patch.child(which)) || is_hidden(patch.child(which), depth - 1);
+                   return !height_field_.has(patch.child(which)) || is_hidden(patch.child(which), depth - 1);
                });
     }
 
     void raise_horizon(const Patch& patch, int depth) {
-        if (!horizon_ || !relief_.has(patch)) {
+        if (!horizon_ || !height_field_.has(patch)) {
             return;
         }
         if (depth == 0 || patch.level == 0) {
-            horizon_->raise(relief_.samples_of(patch), relief_.span_of(patch).low);
+            horizon_->raise(height_field_.samples_of(patch), height_field_.span_of(patch).low);
             return;
         }
         for (int which = 0; which < 4; ++which) {
@@ -101,15 +101,15 @@ private:
         if (patch.level == 0) {
             return 0;
         }
-        const PatchErrors& errors = relief_.errors_of(patch);
-        const double reach = view_.sharpness * surface_.placement.step.y;
+        const PatchErrors& errors = height_field_.errors_of(patch);
+        const double reach = view_.error_scale * surface_.placement.step.y;
         const double radius =
             std::max({reach * errors.own, errors.below > 0 ? reach * errors.below + width_at(patch.level - 1) : 0,
                       errors.far_below > 0 ? reach * errors.far_below + margins_[patch.level] : 0});
         if (radius == 0) {
             return 0;
         }
-        const GridRect samples = relief_.samples_of(patch);
+        const GridRect samples = height_field_.samples_of(patch);
         const Vec3 nearest = glm::clamp(eye_, Vec3(samples.first.x, errors.around.low, samples.first.y),
                                         Vec3(samples.last.x, errors.around.high, samples.last.y));
         const double distance = view_.orthographic ? 1 : glm::length((eye_ - nearest) * surface_.placement.step);
@@ -119,11 +119,11 @@ private:
         return static_cast<float>(std::clamp(split * 1.002 - 0.001, 0.0, 1.0));
     }
 
-    const Ground& surface_;
-    const Relief& relief_;
+    const TerrainSurface& surface_;
+    const HeightField& height_field_;
     const LodView& view_;
     const std::function<bool(const WorldBox&)>& wanted_;
-    std::vector<ChosenPatch>& selected_;
+    std::vector<SelectedPatch>& selected_;
     /// In grid space.
     Vec3 eye_;
     /// For each level, in metres: `width_at` summed over all the levels below.
@@ -133,9 +133,9 @@ private:
 
 } // namespace
 
-void choose_patches(const Ground& surface, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
-                    std::vector<ChosenPatch>& selected) {
-    const Patch root = surface.relief->root();
+void select_lod_patches(const TerrainSurface& surface, const LodView& view,
+                        const std::function<bool(const WorldBox&)>& wanted, std::vector<SelectedPatch>& selected) {
+    const Patch root = surface.height_field->root();
     LodSelector(surface, view, wanted, selected).visit({.patch = root, .box = surface.box_of(root)});
 }
 

@@ -14,14 +14,14 @@ bool is_within(double value, const Vec2& range) {
 
 } // namespace
 
-Scatterer::Scatterer(const Terrain& terrain, const Ground& surface, std::size_t index)
+Scatterer::Scatterer(const Terrain& terrain, const TerrainSurface& surface, std::size_t index)
     : rule_(terrain.scatter[index]), surface_(surface),
       heights_(rule_.heights.value_or(Vec2(terrain.sea_level ? *terrain.sea_level + 1e-3 : -INFINITY, INFINITY))),
       seed_(lattice_bits(index, rule_.seed, 1)) {}
 
 GridRect Scatterer::plots_near(const Vec3& point, double radius) const {
     const TerrainPlacement& placement = surface_.placement;
-    const Vec3 own = placement.unturned(point - placement.centre);
+    const Vec3 own = placement.rotate_to_local(point - placement.centre);
     const Vec3 half = placement.middle * placement.step;
     const Vec2 low = glm::max(Vec2(own.x, own.z) - radius, -Vec2(half.x, half.z));
     const Vec2 high = glm::min(Vec2(own.x, own.z) + radius, Vec2(half.x, half.z));
@@ -58,8 +58,8 @@ void Scatterer::fill(glm::ivec2 plot, std::vector<Scattered>& copies) const {
                 return;
             }
         }
-        const Vec3 place = placement.centre + placement.turned({own.x, 0, own.y});
-        const std::optional<GroundPoint> point = surface_.point_at(place.x, place.z);
+        const Vec3 place = placement.centre + placement.rotate_to_world({own.x, 0, own.y});
+        const std::optional<TerrainSurfacePoint> point = surface_.point_at(place.x, place.z);
         if (!point || !is_within(point->position.y - placement.centre.y, heights_) ||
             !is_within(point->normal.y, upright)) {
             return;

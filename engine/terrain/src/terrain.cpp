@@ -36,7 +36,8 @@ Result<TerrainPlacement> placement_of(World& world, Entity entity, const Heightm
         .middle = Vec3(map.width - 1, 0, map.height - 1) / 2.0,
     };
     for (int axis = 0; axis < 3; ++axis) {
-        if (!(glm::distance(placement.turned(Mat3(1)[axis]), transform[axis] / std::abs(scale[axis])) < 1e-6)) {
+        if (!(glm::distance(placement.rotate_to_world(Mat3(1)[axis]), transform[axis] / std::abs(scale[axis])) <
+              1e-6)) {
             return fail("a terrain can be moved, scaled and turned about Y, but not tilted, mirrored or sheared");
         }
     }
@@ -62,9 +63,9 @@ Status check(const Scatter& rule) {
     CAIRN_TRY(check_order(rule.heights, "heights"));
     CAIRN_TRY(check_order(rule.slopes_degrees, "slopes_degrees"));
     CAIRN_TRY(check_order(rule.scale, "scale"));
-    if (rule.distance > Scatter::most_spacings * rule.spacing) {
-        return in_field(fail("it is at most {} spacings, which is {} m, got {}", Scatter::most_spacings,
-                             Scatter::most_spacings * rule.spacing, rule.distance)
+    if (rule.distance > Scatter::max_spacings * rule.spacing) {
+        return in_field(fail("it is at most {} spacings, which is {} m, got {}", Scatter::max_spacings,
+                             Scatter::max_spacings * rule.spacing, rule.distance)
                             .error(),
                         "distance");
     }
@@ -73,8 +74,8 @@ Status check(const Scatter& rule) {
 
 template <class Item>
 Status check_all(const std::vector<Item>& items) {
-    if (items.size() > Item::most) {
-        return fail("there can be {} at most, got {}", Item::most, items.size());
+    if (items.size() > Item::max_count) {
+        return fail("there can be {} at most, got {}", Item::max_count, items.size());
     }
     for (std::size_t index = 0; index < items.size(); ++index) {
         if (Status checked = check(items[index]); !checked) {
@@ -93,34 +94,34 @@ Status add_terrain(World& world, JobPool& jobs) {
     return register_part<Terrain>(world, {.built_in = true});
 }
 
-Result<Ground> ground_of(World& world, Entity entity) {
-    std::shared_ptr<Relief>& relief = part_of<Terrain>({world, entity}).relief;
-    if (!relief) {
+Result<TerrainSurface> terrain_surface(World& world, Entity entity) {
+    std::shared_ptr<HeightField>& height_field = part_of<Terrain>({world, entity}).height_field;
+    if (!height_field) {
         return fail("the terrain has not been started");
     }
-    if (relief->is_stale()) {
-        relief = relief->rebuilt(world.service<TerrainService>()->jobs);
+    if (height_field->is_stale()) {
+        height_field = height_field->rebuilt(world.service<TerrainService>()->jobs);
     }
-    return placement_of(world, entity, relief->map()).transform([&](const TerrainPlacement& placement) {
-        return Ground{relief, placement};
+    return placement_of(world, entity, height_field->map()).transform([&](const TerrainPlacement& placement) {
+        return TerrainSurface{height_field, placement};
     });
 }
 
-Status each_terrain(World& world, const std::function<Status(Entity, const Terrain&, const Ground&)>& visit) {
+Status each_terrain(World& world, const std::function<Status(Entity, const Terrain&, const TerrainSurface&)>& visit) {
     if (world.service<TerrainService>() == nullptr) {
         return {};
     }
     NativeStore<Terrain>& store = store_of<Terrain>(world);
     for (const PartStore::Slot slot : store.order()) {
-        if (slot == PartStore::no_slot || !store.at(slot).relief) {
+        if (slot == PartStore::no_slot || !store.at(slot).height_field) {
             continue;
         }
         const Entity entity = store.owner(slot);
-        Status visited = ground_of(world, entity).and_then([&](const Ground& surface) {
+        Status visited = terrain_surface(world, entity).and_then([&](const TerrainSurface& surface) {
             return visit(entity, store.at(slot), surface);
         });
         if (!visited) {
-            return blame(world, entity, "Terrain", std::move(visited.error()));
+            return in_part(world, entity, "Terrain", std::move(visited.error()));
         }
     }
     return {};
@@ -148,7 +149,7 @@ Status Terrain::init(const Self& self) {
 }
 
 Status Terrain::shutdown(const Self& self) const {
-    cache_height_field(self.world, relief);
+    cache_height_field(self.world, height_field);
     for (const auto& listener : self.world.service<TerrainService>()->shutdown_listeners) {
         CAIRN_TRY(listener(self.entity));
     }
@@ -162,12 +163,12 @@ Status Terrain::changed(const Self& self, FieldId field) {
         }
         TerrainService& service = *self.world.service<TerrainService>();
         *service.busy = true;
-        const std::shared_ptr<Relief> cached = take_cached_height_field(self.world, *heightmap);
-        relief = cached ? cached : std::make_shared<Relief>(heightmap.handle, service.jobs);
+        const std::shared_ptr<HeightField> cached = take_cached_height_field(self.world, *heightmap);
+        height_field = cached ? cached : std::make_shared<HeightField>(heightmap.handle, service.jobs);
         *service.busy = false;
     } else if (field.is<&Terrain::requested_edits>()) {
-        if (relief->is_stale()) {
-            relief = relief->rebuilt(self.world.service<TerrainService>()->jobs);
+        if (height_field->is_stale()) {
+            height_field = height_field->rebuilt(self.world.service<TerrainService>()->jobs);
         }
         return apply_requested_edits(self.world, *this);
     } else if (field.is<&Terrain::layers>()) {
@@ -180,8 +181,8 @@ Status Terrain::changed(const Self& self, FieldId field) {
 }
 
 Status Terrain::check_scale(const Self& self) const {
-    if (relief) {
-        CAIRN_TRY(ground_of(self.world, self.entity));
+    if (height_field) {
+        CAIRN_TRY(terrain_surface(self.world, self.entity));
     }
     return {};
 }

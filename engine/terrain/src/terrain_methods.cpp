@@ -10,8 +10,10 @@ namespace {
 /// The most samples that one call may read or write.
 constexpr std::int64_t max_samples_per_call = 2049LL * 2049;
 
-Result<std::optional<GroundPoint>> point_at(const Self& self, double x, double z) {
-    return ground_of(self.world, self.entity).transform([&](const Ground& surface) { return surface.point_at(x, z); });
+Result<std::optional<TerrainSurfacePoint>> point_at(const Self& self, double x, double z) {
+    return terrain_surface(self.world, self.entity).transform([&](const TerrainSurface& surface) {
+        return surface.point_at(x, z);
+    });
 }
 
 Result<std::optional<double>> height_at(const Self& self, double x, double z) {
@@ -27,8 +29,8 @@ Result<std::optional<Vec3>> normal_at(const Self& self, double x, double z) {
 }
 
 Result<Bounds> bounds(const Self& self) {
-    return ground_of(self.world, self.entity).transform([](const Ground& surface) {
-        const WorldBox box = surface.box_of(surface.relief->root());
+    return terrain_surface(self.world, self.entity).transform([](const TerrainSurface& surface) {
+        const WorldBox box = surface.box_of(surface.height_field->root());
         return Bounds{box.centre - box.half_size, box.centre + box.half_size};
     });
 }
@@ -42,7 +44,7 @@ Status check_count(const GridRect& area) {
 }
 
 /// Sets each sample to `height_of(column, row)`, in grid space. On an error, it changes nothing.
-Status write_samples(Relief& relief, const GridRect& area, const auto& height_of) {
+Status write_samples(HeightField& height_field, const GridRect& area, const auto& height_of) {
     if (area.empty()) {
         return {};
     }
@@ -57,7 +59,7 @@ Status write_samples(Relief& relief, const GridRect& area, const auto& height_of
     if (!in_range) {
         return fail("a height would be more than {:.0f} m up or down", Heightmap::greatest_height);
     }
-    relief.write(area, heights);
+    height_field.write(area, heights);
     return {};
 }
 
@@ -66,11 +68,11 @@ Status brush(const Self& self, const Vec3& point, double radius, const auto& cha
     if (radius <= 0) {
         return fail("radius: must be more than 0, got {}", radius);
     }
-    Result<Ground> surface = ground_of(self.world, self.entity);
+    Result<TerrainSurface> surface = terrain_surface(self.world, self.entity);
     CAIRN_TRY(surface);
     const TerrainPlacement& placement = surface->placement;
-    return write_samples(*surface->relief, surface->samples_near(point, radius), [&](int x, int z) {
-        const double height = surface->relief->at(x, z);
+    return write_samples(*surface->height_field, surface->samples_near(point, radius), [&](int x, int z) {
+        const double height = surface->height_field->at(x, z);
         const Vec3 place = placement.to_world({x, height, z});
         const double outward = std::hypot(place.x - point.x, place.z - point.z) / radius;
         return outward < 1 ? (change(place.y, outward) - placement.centre.y) / placement.step.y : height;
@@ -94,8 +96,8 @@ Status flatten(const Self& self, const Vec3& point, double radius, std::optional
     });
 }
 
-Result<GridRect> area_of(const Relief& relief, int column, int row, int columns, std::int64_t rows) {
-    const glm::ivec2 size = relief.samples().size();
+Result<GridRect> area_of(const HeightField& height_field, int column, int row, int columns, std::int64_t rows) {
+    const glm::ivec2 size = height_field.samples().size();
     if (column < 0 || row < 0 || columns < 1 || rows < 1 || columns > size.x - column || rows > size.y - row) {
         return fail("{} by {} samples from column {} and row {} are not within the terrain's {} by {}, counted from 0",
                     columns, rows, column, row, size.x, size.y);
@@ -105,11 +107,11 @@ Result<GridRect> area_of(const Relief& relief, int column, int row, int columns,
 }
 
 Result<std::vector<double>> get_heights(const Self& self, int column, int row, int columns, int rows) {
-    Result<Ground> surface = ground_of(self.world, self.entity);
+    Result<TerrainSurface> surface = terrain_surface(self.world, self.entity);
     CAIRN_TRY(surface);
-    return area_of(*surface->relief, column, row, columns, rows).transform([&](const GridRect& area) {
+    return area_of(*surface->height_field, column, row, columns, rows).transform([&](const GridRect& area) {
         std::vector<double> heights;
-        area.each([&](int x, int z) { heights.push_back(surface->relief->at(x, z)); });
+        area.each([&](int x, int z) { heights.push_back(surface->height_field->at(x, z)); });
         return heights;
     });
 }
@@ -118,19 +120,19 @@ Status set_heights(const Self& self, int column, int row, int columns, const std
     if (columns < 1 || heights.size() % columns != 0) {
         return fail("{} heights are no whole number of rows of {}", heights.size(), columns);
     }
-    Result<Ground> surface = ground_of(self.world, self.entity);
+    Result<TerrainSurface> surface = terrain_surface(self.world, self.entity);
     CAIRN_TRY(surface);
-    Result<GridRect> area = area_of(*surface->relief, column, row, columns, std::ssize(heights) / columns);
+    Result<GridRect> area = area_of(*surface->height_field, column, row, columns, std::ssize(heights) / columns);
     CAIRN_TRY(area);
-    return write_samples(*surface->relief, *area,
+    return write_samples(*surface->height_field, *area,
                          [&](int x, int z) { return heights[(z - row) * columns + x - column]; });
 }
 
 Result<Vec3> sample_position(const Self& self, int column, int row) {
-    Result<Ground> surface = ground_of(self.world, self.entity);
+    Result<TerrainSurface> surface = terrain_surface(self.world, self.entity);
     CAIRN_TRY(surface);
-    CAIRN_TRY(area_of(*surface->relief, column, row, 1, 1));
-    return surface->placement.to_world({column, surface->relief->at(column, row), row});
+    CAIRN_TRY(area_of(*surface->height_field, column, row, 1, 1));
+    return surface->placement.to_world({column, surface->height_field->at(column, row), row});
 }
 
 Result<std::vector<Scattered>> scattered(const Self& self, int number, const Vec3& point, double radius) {
@@ -138,11 +140,11 @@ Result<std::vector<Scattered>> scattered(const Self& self, int number, const Vec
     if (number < 1 || std::cmp_greater(number, terrain.scatter.size())) {
         return fail("the terrain has {} in its `scatter`, so there is no number {}", terrain.scatter.size(), number);
     }
-    if (const double farthest = Scatter::most_spacings * terrain.scatter[number - 1].spacing; radius > farthest) {
-        return fail("radius: it is at most {} spacings, which is {} m, got {}", Scatter::most_spacings, farthest,
+    if (const double farthest = Scatter::max_spacings * terrain.scatter[number - 1].spacing; radius > farthest) {
+        return fail("radius: it is at most {} spacings, which is {} m, got {}", Scatter::max_spacings, farthest,
                     radius);
     }
-    Result<Ground> surface = ground_of(self.world, self.entity);
+    Result<TerrainSurface> surface = terrain_surface(self.world, self.entity);
     CAIRN_TRY(surface);
     const Scatterer scatterer(terrain, *surface, number - 1);
     std::vector<Scattered> copies;

@@ -30,9 +30,9 @@ Heightmap heightmap_of(int width, int height, double (*at)(int, int)) {
 
 class LodTest : public testing::Test {
 protected:
-    std::vector<ChosenPatch> select(const LodView& view) const {
-        std::vector<ChosenPatch> selected;
-        choose_patches(surface, view, [](const WorldBox&) { return true; }, selected);
+    std::vector<SelectedPatch> select(const LodView& view) const {
+        std::vector<SelectedPatch> selected;
+        select_lod_patches(surface, view, [](const WorldBox&) { return true; }, selected);
         return selected;
     }
 
@@ -41,39 +41,40 @@ protected:
         const int stride = patch.stride();
         const glm::ivec2 cell = sample / stride * stride;
         const Vec2 within = Vec2(sample - cell) / static_cast<double>(stride);
-        const auto at = [&](int x, int z) { return surface.relief->clamped(cell + glm::ivec2(x, z) * stride); };
+        const auto at = [&](int x, int z) { return surface.height_field->clamped(cell + glm::ivec2(x, z) * stride); };
         const double longer = std::max(within.x, within.y);
         const double shorter = std::min(within.x, within.y);
         return at(0, 0) * (1 - longer) + (within.x > within.y ? at(1, 0) : at(0, 1)) * (longer - shorter) +
                at(1, 1) * shorter;
     }
 
-    double drawn_height(const ChosenPatch& selected, glm::ivec2 sample) const {
+    double drawn_height(const SelectedPatch& selected, glm::ivec2 sample) const {
         return std::lerp(height_in({selected.patch.level + 1}, sample), height_in(selected.patch, sample),
                          selected.morph);
     }
 
     JobPool jobs{2};
-    Ground surface{std::make_shared<Relief>(std::make_shared<Heightmap>(heightmap_of(513, 257, uneven)), jobs), {}};
+    TerrainSurface surface{
+        std::make_shared<HeightField>(std::make_shared<Heightmap>(heightmap_of(513, 257, uneven)), jobs), {}};
 };
 
 TEST_F(LodTest, NoSampleIsDrawnFartherOffThanIsAllowed) {
     for (const Vec3 eye : {Vec3(250, 12, 100), Vec3(20, 2, 20), Vec3(-300, 200, 0)}) {
         const LodView view{eye, 80};
-        const std::vector<ChosenPatch> selected = select(view);
+        const std::vector<SelectedPatch> selected = select(view);
         double worst = 0;
         int cells = 0;
-        for (const ChosenPatch& patch : selected) {
-            const GridRect samples = surface.relief->samples_of(patch.patch);
+        for (const SelectedPatch& patch : selected) {
+            const GridRect samples = surface.height_field->samples_of(patch.patch);
             GridRect{samples.first, samples.last - 1}.each([&](int x, int z) {
-                const double truth = surface.relief->at(x, z);
+                const double truth = surface.height_field->at(x, z);
                 worst = std::max(worst,
                                  std::abs(drawn_height(patch, {x, z}) - truth) / glm::distance(eye, Vec3(x, truth, z)));
                 ++cells;
             });
         }
         EXPECT_EQ(cells, 512 * 256);
-        EXPECT_LE(worst * view.sharpness, 1);
+        EXPECT_LE(worst * view.error_scale, 1);
         EXPECT_LT(selected.size(), 32 * 16 / 2);
     }
 }
@@ -82,13 +83,13 @@ TEST_F(LodTest, NeighboursAgreeOnTheirEdgeAfterEditsToo) {
     Random random{5};
     for (int round = 0; round < 60; ++round) {
         const glm::ivec2 place(512 * random.next(), 256 * random.next());
-        surface.relief->write({place, place}, std::array{static_cast<float>(20 * random.next())});
-        const std::vector<ChosenPatch> selected =
+        surface.height_field->write({place, place}, std::array{static_cast<float>(20 * random.next())});
+        const std::vector<SelectedPatch> selected =
             select({{512 * random.next(), 40 * random.next(), 256 * random.next()}, 1 + 30 * random.next()});
-        for (const ChosenPatch& first : selected) {
-            for (const ChosenPatch& second : selected) {
-                const GridRect mine = surface.relief->samples_of(first.patch);
-                const GridRect shared = mine.within(surface.relief->samples_of(second.patch));
+        for (const SelectedPatch& first : selected) {
+            for (const SelectedPatch& second : selected) {
+                const GridRect mine = surface.height_field->samples_of(first.patch);
+                const GridRect shared = mine.within(surface.height_field->samples_of(second.patch));
                 const int finer = second.patch.level - first.patch.level;
                 if (&first == &second || shared.empty() || shared.first == shared.last || finer < 0) {
                     continue;
@@ -110,8 +111,8 @@ TEST_F(LodTest, TheSurfaceNeverJumpsAsTheEyeMoves) {
     double travelled = 0;
     for (int step = 0; step < 8187; ++step) {
         const double away = 600 * std::pow(0.9995, step); // down to 10 m
-        std::vector<ChosenPatch> selected;
-        choose_patches(
+        std::vector<SelectedPatch> selected;
+        select_lod_patches(
             surface, {{300 + away, 15, 100}, 30},
             [](const WorldBox& box) {
                 return std::abs(box.centre.x - 298) < box.half_size.x && std::abs(box.centre.z - 101) < box.half_size.z;
@@ -133,18 +134,18 @@ TEST_F(LodTest, HillsHidePatchesButNoneThatCanBeSeen) {
     std::size_t all = 0;
     std::size_t visible = 0;
     for (const Vec2 place : {Vec2(250, 100), Vec2(400, 110.5), Vec2(505, 3), Vec2(190, 200), Vec2(600, 120)}) {
-        const std::optional<Facet> under = surface.relief->facet_at(place);
+        const std::optional<Facet> under = surface.height_field->facet_at(place);
         const Vec3 eye(place.x, (under ? under->height : 10) + 1.5, place.y);
-        const std::vector<ChosenPatch> selected = select({.eye = eye, .sharpness = 80, .culls_hidden = true});
+        const std::vector<SelectedPatch> selected = select({.eye = eye, .error_scale = 80, .culls_hidden = true});
         all += select({eye, 80}).size();
         visible += selected.size();
         std::vector<bool> drawn(513UL * 257);
-        for (const ChosenPatch& one : selected) {
-            surface.relief->samples_of(one.patch).each([&](int x, int z) { drawn[z * 513 + x] = true; });
+        for (const SelectedPatch& one : selected) {
+            surface.height_field->samples_of(one.patch).each([&](int x, int z) { drawn[z * 513 + x] = true; });
         }
-        surface.relief->samples().each([&](int x, int z) {
-            const Vec3 sight = Vec3(x, surface.relief->at(x, z), z) - eye;
-            if (!drawn[z * 513 + x] && !cast_ray(*surface.relief, eye, sight, 0.9999)) {
+        surface.height_field->samples().each([&](int x, int z) {
+            const Vec3 sight = Vec3(x, surface.height_field->at(x, z), z) - eye;
+            if (!drawn[z * 513 + x] && !cast_ray(*surface.height_field, eye, sight, 0.9999)) {
                 ADD_FAILURE() << x << ", " << z << " can be seen from " << describe(eye);
             }
         });
@@ -173,16 +174,16 @@ TEST_F(TerrainTest, EditsAreInTheHashAndSurviveAReload) {
     ok(assets.open({.root = folder.path(), .importers = {.heightmap = level_with_size}}));
     const Entity land = make(R"({"Terrain": {"heightmap": "game:land"}})");
     const std::uint64_t untouched = hash();
-    ok(ground_of(world, land)).relief->write({{0, 0}, {0, 0}}, std::array{9.0F});
+    ok(terrain_surface(world, land)).height_field->write({{0, 0}, {0, 0}}, std::array{9.0F});
     const std::uint64_t edited = hash();
     EXPECT_NE(edited, untouched);
 
     folder.write("land.r32", "123");
     assets.reload();
-    const Ground surface = ok(ground_of(world, land));
-    EXPECT_EQ(surface.relief->at(50, 50), 3);
-    EXPECT_EQ(surface.relief->at(0, 0), 9);
-    EXPECT_EQ(surface.relief->span_of(surface.relief->root()).high, 9);
+    const TerrainSurface surface = ok(terrain_surface(world, land));
+    EXPECT_EQ(surface.height_field->at(50, 50), 3);
+    EXPECT_EQ(surface.height_field->at(0, 0), 9);
+    EXPECT_EQ(surface.height_field->span_of(surface.height_field->root()).high, 9);
     EXPECT_EQ(hash(), edited);
 }
 
@@ -197,10 +198,10 @@ protected:
         };
         ok(assets.open({.root = folder.path(), .importers = {.heightmap = plain}}));
         land = make(R"({"Terrain": {"heightmap": "game:land"}})");
-        relief().write({{31, 98}, {32, 98}}, std::array{7.0F, 8.0F});
+        height_field().write({{31, 98}, {32, 98}}, std::array{7.0F, 8.0F});
     }
 
-    Relief& relief() { return *ok(ground_of(world, land)).relief; }
+    HeightField& height_field() { return *ok(terrain_surface(world, land)).height_field; }
 
     Entity land;
 };
@@ -208,9 +209,9 @@ protected:
 TEST_F(TerrainSaveTest, LoadingRestoresEditsWithoutRebuildingTheQuadtree) {
     const std::string save = ok(save_world(world));
     const std::uint64_t saved = hash();
-    relief().write({{32, 98}, {32, 98}}, std::array{20.0F});
-    relief().write({{90, 5}, {90, 5}}, std::array{-20.0F});
-    const std::weak_ptr before = ok(ground_of(world, land)).relief;
+    height_field().write({{32, 98}, {32, 98}}, std::array{20.0F});
+    height_field().write({{90, 5}, {90, 5}}, std::array{-20.0F});
+    const std::weak_ptr before = ok(terrain_surface(world, land)).height_field;
     for (const bool is_destroyed : {false, true}) {
         if (is_destroyed) {
             destroy(world, land);
@@ -218,10 +219,10 @@ TEST_F(TerrainSaveTest, LoadingRestoresEditsWithoutRebuildingTheQuadtree) {
         }
         ok(load_world(world, save));
         EXPECT_EQ(before.expired(), is_destroyed);
-        EXPECT_EQ((std::array{relief().at(31, 98), relief().at(32, 98), relief().at(90, 5)}),
+        EXPECT_EQ((std::array{height_field().at(31, 98), height_field().at(32, 98), height_field().at(90, 5)}),
                   (std::array{7.0F, 8.0F, 1.0F}));
-        EXPECT_EQ(relief().span_of(relief().root()).low, 1);
-        EXPECT_EQ(relief().span_of(relief().root()).high, 8);
+        EXPECT_EQ(height_field().span_of(height_field().root()).low, 1);
+        EXPECT_EQ(height_field().span_of(height_field().root()).high, 8);
         EXPECT_EQ(hash(), saved);
     }
 }
@@ -231,8 +232,8 @@ TEST_F(TerrainSaveTest, EditsThatNoLongerFitTheirFileAreDropped) {
     folder.write("land.r32", "123");
     assets.reload();
     ok(load_world(world, save));
-    EXPECT_EQ(relief().samples().last.x, 100);
-    EXPECT_EQ(relief().at(32, 98), 1);
+    EXPECT_EQ(height_field().samples().last.x, 100);
+    EXPECT_EQ(height_field().at(32, 98), 1);
 }
 
 // Later versions must read this layout.
@@ -241,11 +242,11 @@ TEST_F(TerrainSaveTest, EditsAreStoredAsTheSizeAndThenEachTile) {
     std::array<float, 1024> tile{};
     tile[2 * 32 + 3] = 5;
     out.put(98, 98, 1 * 4 + 2, tile);
-    ok(relief().set_edits(out.bytes));
-    EXPECT_EQ(relief().at(2 * 32 + 3, 32 + 2), 5);
-    EXPECT_EQ(relief().at(32, 98), 1);
-    EXPECT_FALSE(relief().set_edits(out.bytes.substr(0, 100)));
-    EXPECT_EQ(relief().edits(), out.bytes);
+    ok(height_field().set_edits(out.bytes));
+    EXPECT_EQ(height_field().at(2 * 32 + 3, 32 + 2), 5);
+    EXPECT_EQ(height_field().at(32, 98), 1);
+    EXPECT_FALSE(height_field().set_edits(out.bytes.substr(0, 100)));
+    EXPECT_EQ(height_field().edits(), out.bytes);
 }
 
 } // namespace

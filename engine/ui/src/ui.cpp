@@ -84,7 +84,7 @@ Status add_ui(World& world, const WindowSettings& window, const InputSettings& i
     system.anchors = &store_of<WorldAnchor>(world);
 
     world.save_hooks.push_back(interaction_save_hooks());
-    world.add_service<PendingFilter>().remove_taken = [](World& shown, InputRecord& pending) {
+    world.add_service<PendingInputFilter>().remove_consumed = [](World& shown, InputRecord& pending) {
         capture_input(shown, pending).remove_from(pending);
     };
     for (const auto functions : {ui_functions, draw_functions, window_functions}) {
@@ -93,11 +93,11 @@ Status add_ui(World& world, const WindowSettings& window, const InputSettings& i
     return add_bindings(world, input);
 }
 
-Status lay_out_ui(World& world) {
+Status finish_ui_tick(World& world) {
     UiSystem& system = ui_system_of(world);
     for (const Entity entity : std::exchange(system.with_two_widgets, {})) {
         if (const WidgetEntry* entry = system.entry_of(world, entity); entry != nullptr && entry->parts.size() > 1) {
-            return blame(world, entity, "", second_widget_error().error());
+            return in_part(world, entity, "", second_widget_error().error());
         }
     }
     validate_focus(world);
@@ -113,7 +113,7 @@ std::optional<Vec2> centre_of_widget(World& world, Entity entity) {
     if (!widget) {
         return std::nullopt;
     }
-    const Rect shown = field_rect(*widget).within(widget->clip()).within({Vec2(0), widget->tree->picture});
+    const Rect shown = field_rect(*widget).intersection(widget->clip()).intersection({Vec2(0), widget->tree->picture});
     return shown.is_empty() ? std::nullopt : std::optional(shown.centre());
 }
 

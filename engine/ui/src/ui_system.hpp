@@ -30,7 +30,7 @@ struct UiSystem {
     FontCache fonts;
     Interaction state;
     Canvas canvas;
-    WindowWishes requests;
+    WindowRequests requests;
     LayoutCounts counts;
 
     /// Scratch buffers, reused between calls.

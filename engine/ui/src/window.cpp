@@ -10,13 +10,13 @@ namespace {
 
 constexpr int max_window_side = 16384;
 
-template <bool WindowWishes::* Flag>
+template <bool WindowRequests::* Flag>
 bool get_window_flag(const Self& self) {
-    return window_wishes(self.world).*Flag;
+    return window_requests(self.world).*Flag;
 }
 
 /// Registered as `Effect::poses` so that it is not saved: loading a game must not change the player's window.
-template <bool WindowWishes::* Flag>
+template <bool WindowRequests::* Flag>
 Status set_window_flag(const Self& self, bool value) {
     if (self.world.frame_undo) {
         return fail("cannot be set in frame_update, which may change only what is shown");
@@ -56,15 +56,15 @@ const Record& WindowSettings::schema() {
     return record;
 }
 
-const WindowWishes& window_wishes(const World& world) {
+const WindowRequests& window_requests(const World& world) {
     return ui::ui_system_of(world).requests;
 }
 
-bool holds_pointer(const World& world) {
+bool is_pointer_captured(const World& world) {
     return world.input.relative_mouse && !ui::top_modal(world);
 }
 
-std::optional<ui::Rect> typing_area(const World& world) {
+std::optional<ui::Rect> text_input_area(const World& world) {
     if (ui::focused_text_field(world) == nullptr) {
         return std::nullopt;
     }
@@ -76,7 +76,7 @@ std::optional<ui::Rect> typing_area(const World& world) {
 }
 
 std::vector<Function> ui::window_functions() {
-    using Requests = WindowWishes;
+    using Requests = WindowRequests;
     return {
         getter<display_scale>("window.scale", "Pixels of the picture in one of an ordinary display."),
         getter<get_window_flag<&Requests::fullscreen>>("window.fullscreen",

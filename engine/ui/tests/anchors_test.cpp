@@ -22,8 +22,8 @@ protected:
     /// The visible horizontal extent of each box, from left to right.
     std::string spans() {
         std::vector<std::string> found;
-        for (const Mark& item : painted()) {
-            if (const Rect shown = std::get<Box>(item.shape).rect.within(item.clip); !shown.is_empty()) {
+        for (const DrawItem& item : painted()) {
+            if (const Rect shown = std::get<Box>(item.shape).rect.intersection(item.clip); !shown.is_empty()) {
                 found.push_back(fmt("{}-{}", shown.from.x, shown.to.x));
             }
         }
@@ -91,7 +91,7 @@ TEST_F(SplitScreen, AViewportCoversTheAnchorsOfTheViewUnderIt) {
 
 TEST_F(SplitScreen, AnAnchoredModalHasOneBackdropAndWorksInBoth) {
     make(R"({"name": "a", "Modal": {}, "WorldAnchor": {"pivot": "center"}, "MessageLog": {}, "Button": {}})");
-    const auto is_backdrop = [](const Mark& item) {
+    const auto is_backdrop = [](const DrawItem& item) {
         return std::holds_alternative<Box>(item.shape) && std::get<Box>(item.shape).rect.size() == Vec2(800, 600);
     };
     EXPECT_EQ(std::ranges::count_if(painted(), is_backdrop), 1);

@@ -114,9 +114,9 @@ TEST_F(Controls, ACapturedPointerClicksNothingUntilAModalFreesIt) {
     world.input.relative_mouse = true;
     click("build");
     EXPECT_EQ(received(), "");
-    EXPECT_TRUE(holds_pointer(world));
+    EXPECT_TRUE(is_pointer_captured(world));
     add_menu();
-    EXPECT_FALSE(holds_pointer(world));
+    EXPECT_FALSE(is_pointer_captured(world));
     click("play");
     EXPECT_EQ(received(), "click play; ");
 }
@@ -248,7 +248,7 @@ protected:
 };
 
 TEST_F(Typing, AFieldHasTheKeyboardUntilEnterOrEscapeOrAClickElsewhere) {
-    EXPECT_TRUE(typing_area(world));
+    EXPECT_TRUE(text_input_area(world));
     queue.push(input_event::Text{"w "});
     hold("w");
     hold("space");
@@ -257,7 +257,7 @@ TEST_F(Typing, AFieldHasTheKeyboardUntilEnterOrEscapeOrAClickElsewhere) {
     EXPECT_TRUE(game_has("f5"));
     tap("enter");
     EXPECT_EQ(received(), R"(f = "w "; submit w ; )");
-    EXPECT_FALSE(typing_area(world));
+    EXPECT_FALSE(text_input_area(world));
 
     click("f");
     hold("escape");
@@ -286,7 +286,7 @@ TEST_F(Typing, EditsWorkOnWholeGraphemesAndWords) {
     EXPECT_EQ(value(), "ne x");
     tap("left_ctrl+a left_ctrl+x");
     EXPECT_EQ(value(), "");
-    EXPECT_EQ(window_wishes(world).copy.value, "ne x");
+    EXPECT_EQ(window_requests(world).copy.value, "ne x");
 }
 
 TEST_F(Typing, AFlagAnEmojiWithItsToneAndASyllableOfJamoAreEachOneGrapheme) {
@@ -299,15 +299,15 @@ TEST_F(Typing, AFlagAnEmojiWithItsToneAndASyllableOfJamoAreEachOneGrapheme) {
 
 TEST_F(Typing, ShortcutsFollowTheKeyboardLayoutOrElseTheKeysPositions) {
     type("one");
-    queue.push(input_event::Keymap{{{4, U'q'}, {20, U'a'}}});
+    queue.push(input_event::LayoutChange{{{4, U'q'}, {20, U'a'}}});
     tap("left_ctrl+a left_ctrl+x");
     EXPECT_EQ(value(), "one");
     tap("left_ctrl+q left_ctrl+x");
     EXPECT_EQ(value(), "");
     type("two");
-    queue.push(input_event::Keymap{{{4, U'ф'}, {27, U'ч'}}});
+    queue.push(input_event::LayoutChange{{{4, U'ф'}, {27, U'ч'}}});
     tap("left_ctrl+a left_ctrl+x");
-    EXPECT_EQ(window_wishes(world).copy.value, "two");
+    EXPECT_EQ(window_requests(world).copy.value, "two");
 }
 
 TEST_F(Typing, AHeldBackspaceRepeatsThirtyTimesASecond) {
@@ -381,13 +381,13 @@ TEST_F(Rebinding, AFieldBindsTheNextControlWhichDoesNothingElse) {
 
 TEST_F(Rebinding, AKeyIsLabelledByItsCharacterAndBoundByItsPosition) {
     const auto label = [&](const char* control) { return ok(call("input.label", {control})).as<std::string>(); };
-    const auto last_glyph = [&] { return std::get<Letters>(painted().back().shape).glyphs.front().id; };
+    const auto last_glyph = [&] { return std::get<GlyphRun>(painted().back().shape).glyphs.front().id; };
     tap("down enter q");
     const std::uint32_t q = last_glyph();
     tap("enter a");
     ASSERT_NE(last_glyph(), q);
 
-    queue.push(input_event::Keymap{{{4, U'q'}, {16, U','}, {51, U'ö'}, {26, U'ไ'}, {12, U'ı'}, {52, U'i'}}});
+    queue.push(input_event::LayoutChange{{{4, U'q'}, {16, U','}, {51, U'ö'}, {26, U'ไ'}, {12, U'ı'}, {52, U'i'}}});
     step();
     EXPECT_EQ(last_glyph(), q);
     EXPECT_EQ(bound("steer"), "d -a");

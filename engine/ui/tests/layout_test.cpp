@@ -178,7 +178,7 @@ TEST_F(Layout, AReloadCanSwapOneWidgetForAnother) {
     step();
     EXPECT_EQ(rect("it"), "16 16 7 0");
     make(R"({"Button": {}, "Text": {}})");
-    EXPECT_TRUE(contains(error_of(lay_out_ui(world)), "only one widget"));
+    EXPECT_TRUE(contains(error_of(finish_ui_tick(world)), "only one widget"));
 }
 
 class GameFonts : public UiTest {

@@ -37,16 +37,16 @@ UiTest::UiTest() {
     ok(add_ui(world, {}, {.actions = {{"jump", {"space", "gamepad_south"}}}, .axes = {{"steer", {"d", "-a"}}}}));
     ok(register_part<MessageLog>(world));
     queue.push(input_event::Resize{{800, 600}});
-    queue.push(input_event::Plug{true});
+    queue.push(input_event::GamepadConnection{true});
     step();
 }
 
 void UiTest::step(int ticks) {
     for (int tick = 0; tick < ticks; ++tick) {
         advance_clock(world);
-        ok(take_input(world, queue.next_tick()));
+        ok(handle_ui_input(world, queue.next_tick()));
         ok(finish_destruction(world));
-        ok(lay_out_ui(world));
+        ok(finish_ui_tick(world));
     }
 }
 
@@ -93,8 +93,8 @@ std::string UiTest::rect(const std::string& name) {
     return fmt("{} {} {} {}", position.position.x, position.position.y, position.size.x, position.size.y);
 }
 
-std::vector<Mark> UiTest::painted() {
-    std::vector<Mark> draw_list;
+std::vector<DrawItem> UiTest::painted() {
+    std::vector<DrawItem> draw_list;
     paint(world, world.input.records.current.viewport, draw_list);
     return draw_list;
 }

@@ -42,7 +42,7 @@ protected:
     }
     /// As `x y width height`, or `hidden`.
     std::string rect(const std::string& name);
-    std::vector<Mark> painted();
+    std::vector<DrawItem> painted();
 
     /// Calls a function or reads a property of `cairn`. Giving a property a value sets it.
     Result<Value> call(std::string_view name, List arguments = {});

@@ -45,16 +45,16 @@ Status emit(const Self& self, int count, std::optional<EmitOptions> options) {
 }
 
 void clear(const Self& self) {
-    part_of<Particles>(self).swarm.particles.clear();
+    part_of<Particles>(self).state.particles.clear();
 }
 
 int count(const Self& self) {
-    return static_cast<int>(part_of<Particles>(self).swarm.particles.size());
+    return static_cast<int>(part_of<Particles>(self).state.particles.size());
 }
 
 Status check_key_count(std::size_t keys) {
-    return keys <= Particles::most_keys ? Status()
-                                        : fail("can have at most {} items, got {}", Particles::most_keys, keys);
+    return keys <= Particles::max_keys ? Status()
+                                       : fail("can have at most {} items, got {}", Particles::max_keys, keys);
 }
 
 Status check_keys(const Particles& part, FieldId field) {
@@ -189,8 +189,8 @@ Status Particles::init(const Self& self) {
         }
     }
     was_emitting = emitting;
-    swarm.space = space;
-    swarm.random = {next_emitter_seed(self.world)};
+    state.space = space;
+    state.random = {next_emitter_seed(self.world)};
     activate_emitter(self);
     return {};
 }
@@ -202,10 +202,10 @@ void Particles::shutdown(const Self& self) {
 Status Particles::changed(const Self& self, FieldId field) {
     CAIRN_TRY(check_keys(*this, field));
     if (std::exchange(was_emitting, emitting) != emitting) {
-        swarm.elapsed = -1;
+        state.elapsed = -1;
     }
-    if (space != swarm.space) {
-        change_space(swarm, space, emitter_transform(self.world, self.entity));
+    if (space != state.space) {
+        change_space(state, space, emitter_transform(self.world, self.entity));
     }
     activate_emitter(self);
     return {};

@@ -85,9 +85,9 @@ Status refresh_changed_materials(World& world) {
         if (model.changed_materials.empty()) {
             return;
         }
-        note_model_change(world, entity);
+        mark_model_changed(world, entity);
         if (Status applied = apply_material_changes(world.assets, model); !applied) {
-            warn_once(world, summarize(blame(world, entity, "Model", std::move(applied.error())).error()));
+            warn_once(world, summarize(in_part(world, entity, "Model", std::move(applied.error())).error()));
         }
     });
     return {};
@@ -119,10 +119,10 @@ const Record& Model::schema() {
                 "material_changes",
                 "Fields to change in each of its materials, for this Model alone. Other fields, such as textures, "
                 "are unchanged.",
-                {.is_late = true}),
+                {.added_after_release = true}),
             field<&Model::material_changes_by_name>("material_changes_by_name",
                                                     "Changes to single materials, by their names in the model's file.",
-                                                    {.is_late = true}),
+                                                    {.added_after_release = true}),
         },
     };
     return record;
@@ -141,17 +141,17 @@ Status Model::init(const Self& self) {
             return in_field(std::move(found.error()), field.name());
         }
     }
-    note_model_change(self.world, self.entity);
+    mark_model_changed(self.world, self.entity);
     Status applied = apply_material_changes(self.world.assets, *this);
     return applied ? applied : in_field(std::move(applied.error()), "material_changes");
 }
 
 void Model::shutdown(const Self& self) const {
-    note_model_change(self.world, self.entity);
+    mark_model_changed(self.world, self.entity);
 }
 
 Status Model::changed(const Self& self, FieldId field) {
-    note_model_change(self.world, self.entity);
+    mark_model_changed(self.world, self.entity);
     if (!field.is<&Model::asset, &Model::material, &Model::materials, &Model::material_changes,
                   &Model::material_changes_by_name>()) {
         return {};

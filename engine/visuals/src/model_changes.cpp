@@ -8,7 +8,7 @@ namespace {
 
 /// The changes that the world's tracker has not polled yet.
 struct ModelChangeLog {
-    explicit ModelChangeLog(World& world) : watcher(world.transforms.add_watcher(/*hears_of_new=*/false)) {}
+    explicit ModelChangeLog(World& world) : watcher(world.transforms.add_watcher(/*reports_new=*/false)) {}
 
     /// Adds the Models that this frame previews away from their simulated poses, and those that the last frame did.
     void add_previewed(World& world, std::vector<Entity>& moved) {
@@ -47,7 +47,7 @@ struct ModelChangeLog {
 
 } // namespace
 
-const ModelChanges& ModelFollower::catch_up(World& world) {
+const ModelChanges& ModelChangeTracker::poll(World& world) {
     auto* found = world.service<ModelChangeLog>();
     ModelChangeLog& change_log = found != nullptr ? *found : world.add_service<ModelChangeLog>(world);
     changes_.changed.clear();
@@ -72,7 +72,7 @@ const ModelChanges& ModelFollower::catch_up(World& world) {
     return changes_;
 }
 
-void note_model_change(World& world, Entity entity) {
+void mark_model_changed(World& world, Entity entity) {
     auto* change_log = world.service<ModelChangeLog>();
     if (change_log != nullptr && (change_log->changed.empty() || change_log->changed.back() != entity)) {
         change_log->changed.push_back(entity);

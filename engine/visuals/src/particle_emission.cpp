@@ -71,7 +71,7 @@ bool is_zero(const Vec3& vector) {
 class ParticleSpawner {
 public:
     ParticleSpawner(Particles& part, const EmitterTransform& transform)
-        : part_(part), state_(part.swarm), local_(part.space == ParticleSpace::local),
+        : part_(part), state_(part.state), local_(part.space == ParticleSpace::local),
           to_storage_(local_ ? glm::conjugate(transform.rotation) : no_rotation),
           shape_axes_(glm::mat3_cast(to_storage_) * transform.axes), gravity_(gravity_of(part, transform)),
           cos_spread_(std::cos(glm::radians(part.spread_degrees))) {
@@ -114,9 +114,9 @@ public:
             .seed = static_cast<std::uint32_t>(random.next_bits()),
         };
         const bool is_first = state_.particles.empty();
-        state_.low = is_first ? particle.position : glm::min(state_.low, particle.position);
-        state_.high = is_first ? particle.position : glm::max(state_.high, particle.position);
-        state_.fastest = glm::max(state_.fastest, glm::abs(particle.velocity));
+        state_.bounds_min = is_first ? particle.position : glm::min(state_.bounds_min, particle.position);
+        state_.bounds_max = is_first ? particle.position : glm::max(state_.bounds_max, particle.position);
+        state_.max_speed = glm::max(state_.max_speed, glm::abs(particle.velocity));
         state_.particles.push_back(particle);
     }
 
@@ -150,7 +150,7 @@ private:
     }
 
     const Particles& part_;
-    Swarm& state_;
+    EmitterState& state_;
     bool local_;
     Quat to_storage_;
     Mat3 shape_axes_;
@@ -166,7 +166,7 @@ private:
 std::uint32_t jump_count(const World& world, Entity entity) {
     std::uint32_t jumps = 0;
     for (Entity each = entity; each; each = world.hierarchy.parent(each)) {
-        jumps += world.transforms.jumps(each);
+        jumps += world.transforms.teleport_count(each);
     }
     return jumps;
 }
@@ -177,28 +177,28 @@ EmitterTransform emitter_transform(World& world, Entity entity) {
 }
 
 void step_emitter(Particles& part, const EmitterTransform& transform, double dt) {
-    Swarm& swarm = part.swarm;
-    if (part.emitting && swarm.elapsed < 0) {
-        swarm.elapsed = 0;
+    EmitterState& state = part.state;
+    if (part.emitting && state.elapsed < 0) {
+        state.elapsed = 0;
         if (const double longest = part.lifetime * (1 + part.variation.lifetime); part.prewarm) {
             ParticleSpawner(part, transform).add_stream(transform.position, transform.position, longest, longest);
         }
         emit_burst(part, transform, part.burst);
     }
-    integrate_particles(swarm, gravity_of(part, transform), part.drag, dt);
+    integrate_particles(state, gravity_of(part, transform), part.drag, dt);
     if (part.emitting && has_work(part)) {
-        const bool moved_smoothly = swarm.last_position && swarm.last_jump_count == transform.jumps;
+        const bool moved_smoothly = state.last_position && state.last_jump_count == transform.jumps;
         const bool trails = moved_smoothly && part.space == ParticleSpace::world;
-        const double remaining = part.duration ? std::max(*part.duration - swarm.elapsed, 0.0) : dt + 1;
+        const double remaining = part.duration ? std::max(*part.duration - state.elapsed, 0.0) : dt + 1;
         ParticleSpawner(part, transform)
-            .add_stream(trails ? *swarm.last_position : transform.position, transform.position, dt,
+            .add_stream(trails ? *state.last_position : transform.position, transform.position, dt,
                         std::min(dt, remaining));
-        swarm.elapsed += dt;
+        state.elapsed += dt;
         part.was_emitting = part.emitting = remaining > dt * (1 + 1e-9);
     }
     // An emitter that has no work is not stepped, so its last position would go stale.
-    swarm.last_position = has_work(part) ? std::optional(transform.position) : std::nullopt;
-    swarm.last_jump_count = transform.jumps;
+    state.last_position = has_work(part) ? std::optional(transform.position) : std::nullopt;
+    state.last_jump_count = transform.jumps;
 }
 
 void emit_burst(Particles& part, const EmitterTransform& transform, int count, const std::optional<Vec3>& position,
@@ -212,22 +212,22 @@ void emit_burst(Particles& part, const EmitterTransform& transform, int count, c
     }
 }
 
-void change_space(Swarm& swarm, ParticleSpace space, const EmitterTransform& transform) {
+void change_space(EmitterState& state, ParticleSpace space, const EmitterTransform& transform) {
     const bool to_local = space == ParticleSpace::local;
     const Quat turn = to_local ? glm::conjugate(transform.rotation) : transform.rotation;
-    const Vec3 shift = to_local ? swarm.origin - transform.position : Vec3(0);
-    for (Particle& particle : swarm.particles) {
+    const Vec3 shift = to_local ? state.origin - transform.position : Vec3(0);
+    for (Particle& particle : state.particles) {
         particle.position = turn * (Vec3(particle.position) + shift);
         particle.velocity = turn * Vec3(particle.velocity);
     }
-    swarm.space = space;
-    swarm.origin = to_local ? Vec3(0) : transform.position;
-    update_bounds(swarm);
+    state.space = space;
+    state.origin = to_local ? Vec3(0) : transform.position;
+    update_bounds(state);
 }
 
 bool has_work(const Particles& part) {
-    return !part.swarm.particles.empty() ||
-           (part.emitting && (part.rate > 0 || part.duration || part.swarm.elapsed < 0));
+    return !part.state.particles.empty() ||
+           (part.emitting && (part.rate > 0 || part.duration || part.state.elapsed < 0));
 }
 
 } // namespace cairn

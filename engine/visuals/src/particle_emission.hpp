@@ -26,7 +26,7 @@ void emit_burst(Particles& part, const EmitterTransform& transform, int count, c
                 const std::optional<Vec3>& direction = {});
 
 /// Converts the particles to the other space, without moving them in the world.
-void change_space(Swarm& swarm, ParticleSpace space, const EmitterTransform& transform);
+void change_space(EmitterState& state, ParticleSpace space, const EmitterTransform& transform);
 
 /// Whether another step would change anything.
 bool has_work(const Particles& part);

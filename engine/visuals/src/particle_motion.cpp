@@ -31,10 +31,10 @@ struct BoundsAccumulator {
     Lanes speed{0.0F};
 };
 
-void store_bounds(Swarm& swarm, BoundsAccumulator bounds) {
-    swarm.low = vector_of(bounds.lower);
-    swarm.high = vector_of(bounds.upper);
-    swarm.fastest = vector_of(bounds.speed);
+void store_bounds(EmitterState& state, BoundsAccumulator bounds) {
+    state.bounds_min = vector_of(bounds.lower);
+    state.bounds_max = vector_of(bounds.upper);
+    state.max_speed = vector_of(bounds.speed);
 }
 
 } // namespace
@@ -48,7 +48,7 @@ MotionStep::MotionStep(double drag, double seconds) {
     damping = std::max(1 - drag * velocity_time, 0.0);
 }
 
-void integrate_particles(Swarm& swarm, const Vec3& gravity, double drag, double dt) {
+void integrate_particles(EmitterState& state, const Vec3& gravity, double drag, double dt) {
     // Prevents drag from slowing a particle to a denormal speed, on which arithmetic is a hundred times slower.
     constexpr double min_velocity_change = 1e-20;
     const MotionStep motion(drag, dt);
@@ -58,8 +58,8 @@ void integrate_particles(Swarm& swarm, const Vec3& gravity, double drag, double 
     const Lanes fallen = lanes_of(gravity * motion.gravity_factor, dt);
     const auto older = static_cast<float>(dt);
     BoundsAccumulator bounds;
-    Particle* next = swarm.particles.data();
-    for (const Particle& particle : swarm.particles) {
+    Particle* next = state.particles.data();
+    for (const Particle& particle : state.particles) {
         if (particle.age + older < particle.lifetime) {
             const Lanes old_velocity = Lanes::load_unaligned(&particle.velocity.x);
             const Lanes position =
@@ -72,16 +72,16 @@ void integrate_particles(Swarm& swarm, const Vec3& gravity, double drag, double 
             ++next;
         }
     }
-    swarm.particles.resize(next - swarm.particles.data());
-    store_bounds(swarm, bounds);
+    state.particles.resize(next - state.particles.data());
+    store_bounds(state, bounds);
 }
 
-void update_bounds(Swarm& swarm) {
+void update_bounds(EmitterState& state) {
     BoundsAccumulator bounds;
-    for (const Particle& particle : swarm.particles) {
+    for (const Particle& particle : state.particles) {
         bounds.add(lanes_of(particle.position, 0), lanes_of(particle.velocity, 0));
     }
-    store_bounds(swarm, bounds);
+    store_bounds(state, bounds);
 }
 
 } // namespace cairn

@@ -17,9 +17,9 @@ struct MotionStep {
 };
 
 /// In one pass, ages and moves the particles, removes those that have expired, and updates the bounds.
-void integrate_particles(Swarm& swarm, const Vec3& gravity, double drag, double dt);
+void integrate_particles(EmitterState& state, const Vec3& gravity, double drag, double dt);
 
 /// Recomputes the bounds of the particles' positions and velocities.
-void update_bounds(Swarm& swarm);
+void update_bounds(EmitterState& state);
 
 } // namespace cairn

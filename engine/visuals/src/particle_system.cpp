@@ -46,35 +46,35 @@ inline constexpr bool is_packed<Particle> = true;
 
 namespace {
 
-EmitterHeader header_of(World& world, Entity entity, const Swarm& swarm) {
-    const bool has_last_position = swarm.last_position && swarm.last_jump_count == jump_count(world, entity);
+EmitterHeader header_of(World& world, Entity entity, const EmitterState& state) {
+    const bool has_last_position = state.last_position && state.last_jump_count == jump_count(world, entity);
     return {entity,
-            swarm.random.state,
-            swarm.accumulator,
-            swarm.elapsed,
-            swarm.particles.empty() ? Vec3(0) : swarm.origin,
-            has_last_position ? *swarm.last_position : Vec3(0),
+            state.random.state,
+            state.accumulator,
+            state.elapsed,
+            state.particles.empty() ? Vec3(0) : state.origin,
+            has_last_position ? *state.last_position : Vec3(0),
             has_last_position};
 }
 
 void hash_emitters(World& world, Hasher& hasher) {
     hasher.add(particle_system_of(world).seeds.state);
     store_of<Particles>(world).each([&](Entity entity, const Particles& part) {
-        const std::span bytes = std::as_bytes(std::span(part.swarm.particles));
-        hasher.add(header_of(world, entity, part.swarm));
+        const std::span bytes = std::as_bytes(std::span(part.state.particles));
+        hasher.add(header_of(world, entity, part.state));
         hasher.add(hash_bytes({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
     });
 }
 
 /// The inverse of `header_of`. The particles must be in place already.
-void apply_header(const World& world, const EmitterHeader& header, Swarm& swarm) {
-    swarm.origin = header.origin;
-    swarm.random = {header.random};
-    swarm.accumulator = header.accumulator;
-    swarm.elapsed = header.elapsed;
-    swarm.last_position = header.has_last_position != 0 ? std::optional(header.last_position) : std::nullopt;
-    swarm.last_jump_count = jump_count(world, header.entity);
-    update_bounds(swarm);
+void apply_header(const World& world, const EmitterHeader& header, EmitterState& state) {
+    state.origin = header.origin;
+    state.random = {header.random};
+    state.accumulator = header.accumulator;
+    state.elapsed = header.elapsed;
+    state.last_position = header.has_last_position != 0 ? std::optional(header.last_position) : std::nullopt;
+    state.last_jump_count = jump_count(world, header.entity);
+    update_bounds(state);
 }
 
 void serialize_emitters(Archive& archive, World& world) {
@@ -82,7 +82,7 @@ void serialize_emitters(Archive& archive, World& world) {
     std::vector<EmitterHeader> headers;
     if (!archive.reads()) {
         store.each(
-            [&](Entity entity, const Particles& part) { headers.push_back(header_of(world, entity, part.swarm)); });
+            [&](Entity entity, const Particles& part) { headers.push_back(header_of(world, entity, part.state)); });
     }
     archive(particle_system_of(world).seeds.state, headers);
     for (const EmitterHeader& header : headers) {
@@ -91,9 +91,9 @@ void serialize_emitters(Archive& archive, World& world) {
             archive.expect(false);
             return;
         }
-        archive(part->swarm.particles);
+        archive(part->state.particles);
         if (archive.reads()) {
-            apply_header(world, header, part->swarm);
+            apply_header(world, header, part->state);
         }
     }
 }
@@ -108,7 +108,7 @@ Status restore_emitters(World& world, const SavedState& saved) {
     const auto* bytes = saved.state.get_if<std::string>();
     if (bytes == nullptr || !saved.exact) {
         // The particles are lost, but an emitter must not repeat its burst.
-        store_of<Particles>(world).each([](Entity /*entity*/, Particles& part) { part.swarm.elapsed = 0; });
+        store_of<Particles>(world).each([](Entity /*entity*/, Particles& part) { part.state.elapsed = 0; });
         return {};
     }
     Archive archive(*bytes);
@@ -152,7 +152,7 @@ Status step_particles(World& world) {
     std::size_t total = 0;
     for (const auto& [entity, part] : system.active) {
         system.transforms.push_back(emitter_transform(world, entity));
-        total += part->swarm.particles.size();
+        total += part->state.particles.size();
     }
     const auto step = [&](std::size_t index) {
         step_emitter(*system.active[index].part, system.transforms[index], world.dt);

@@ -30,16 +30,16 @@ protected:
         }
     }
 
-    const std::vector<Particle>& particles(Entity entity) { return part<Particles>(entity).swarm.particles; }
+    const std::vector<Particle>& particles(Entity entity) { return part<Particles>(entity).state.particles; }
 
     /// The particles' world positions, oldest first.
     std::vector<Vec3> positions(Entity entity) {
-        const Swarm& swarm = part<Particles>(entity).swarm;
+        const EmitterState& state = part<Particles>(entity).state;
         std::vector<Vec3> all;
-        all.reserve(swarm.particles.size());
-        for (const Particle& particle : swarm.particles) {
-            all.push_back(swarm.space == ParticleSpace::world
-                              ? swarm.origin + Vec3(particle.position)
+        all.reserve(state.particles.size());
+        for (const Particle& particle : state.particles) {
+            all.push_back(state.space == ParticleSpace::world
+                              ? state.origin + Vec3(particle.position)
                               : place_of(entity) + world.transforms.world_rotation(entity) * Vec3(particle.position));
         }
         return all;
@@ -128,7 +128,7 @@ TEST_F(ParticlesTest, AFastEmitterLeavesAnEvenTrailFarFromTheOriginButNoneAcross
         ASSERT_TRUE(near(dropped[9 + metres], {1e8 + metres, 0, 0}, 1e-3));
     }
     world.transforms.edit(carrier).position = {0, 5, 0};
-    world.transforms.jump(carrier);
+    world.transforms.mark_teleported(carrier);
     run(1);
     EXPECT_TRUE(near(positions(trail).at(610), {0, 5, 0}, 1e-6));
 }
@@ -190,7 +190,7 @@ TEST_F(ParticlesTest, ParticlesLeaveTheGamesGeneratorAloneAndAreTheSameOnAnyNumb
         EXPECT_EQ(other.random.state, 0);
         std::vector<float> lasts;
         store_of<Particles>(other).each(
-            [&](Entity, const Particles& each) { lasts.push_back(each.swarm.particles.back().velocity.x); });
+            [&](Entity, const Particles& each) { lasts.push_back(each.state.particles.back().velocity.x); });
         return lasts;
     };
     const std::vector<float> alone = last_after_running(1);
@@ -208,7 +208,7 @@ TEST_F(ParticlesTest, ASaveResumesExactlyInThisWorldOrANewOne) {
     // No step has seen these changes yet.
     emitter(R"("burst": 30)");
     world.transforms.edit(jumper).position.y = 50;
-    world.transforms.jump(jumper);
+    world.transforms.mark_teleported(jumper);
     const std::string save = ok(save_world(world));
 
     const auto play_on = [&](World& each) {

@@ -57,7 +57,7 @@ void translate_window_event(const SDL_Event& event, double pixel_density, InputQ
         translate_key(event.key, input);
         break;
     case SDL_EVENT_KEYMAP_CHANGED:
-        input.push(input_event::Keymap{keyboard_layout()});
+        input.push(input_event::LayoutChange{keyboard_layout()});
         break;
     case SDL_EVENT_TEXT_INPUT:
         input.push(input_event::Text{event.text.text});

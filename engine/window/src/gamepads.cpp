@@ -69,13 +69,13 @@ void Gamepads::connect(SDL_JoystickID id, InputQueue& input) {
         return;
     }
     slots_[*free] = {id, std::move(gamepad)};
-    input.push(input_event::Plug{.connected = true, .gamepad = *free});
+    input.push(input_event::GamepadConnection{.connected = true, .gamepad = *free});
 }
 
 void Gamepads::disconnect(SDL_JoystickID id, InputQueue& input) {
     if (const std::optional<int> slot = slot_of(id)) {
         slots_[*slot] = {};
-        input.push(input_event::Plug{.connected = false, .gamepad = *slot});
+        input.push(input_event::GamepadConnection{.connected = false, .gamepad = *slot});
     }
 }
 

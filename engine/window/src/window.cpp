@@ -43,11 +43,11 @@ void paste(InputQueue& input) {
 
 /// Whether `request` is newer than `applied`. A game that restarts numbers its requests from zero again.
 bool is_pending(const auto& request, const auto& applied) {
-    return request.number != 0 && request.number != applied.number;
+    return request.serial != 0 && request.serial != applied.serial;
 }
 
 /// Applies only what has changed, so that the player can still leave full screen through the desktop.
-void apply_changes(SDL_Window* window, const WindowWishes& requested, const WindowWishes& applied) {
+void apply_changes(SDL_Window* window, const WindowRequests& requested, const WindowRequests& applied) {
     if (requested.fullscreen != applied.fullscreen && !SDL_SetWindowFullscreen(window, requested.fullscreen)) {
         log::warning(fmt("cannot change to or from full screen: {}", SDL_GetError()));
     }
@@ -70,7 +70,7 @@ struct Window::State {
     Subsystem gamepad_support;
     std::unique_ptr<SDL_Window, DestroyWindow> window;
     Gamepads gamepads;
-    WindowWishes applied;
+    WindowRequests applied;
     bool tool_needs_text = false;
     bool tool_needs_pointer = false;
     /// The text input area that SDL was last given, beside which an input method appears.
@@ -109,7 +109,7 @@ Window::~Window() = default;
 bool Window::poll(InputQueue& input) {
     if (!std::exchange(state_->size_reported, true)) {
         input.push(input_event::Resize{size()});
-        input.push(input_event::Keymap{keyboard_layout()});
+        input.push(input_event::LayoutChange{keyboard_layout()});
     }
     if (std::exchange(state_->reported_scale, scale()) != scale()) {
         input.push(input_event::Rescale{scale()});
@@ -131,14 +131,14 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::update(const World& world) {
-    if (const bool held = holds_pointer(world) && !state_->tool_needs_pointer;
+    if (const bool held = is_pointer_captured(world) && !state_->tool_needs_pointer;
         SDL_GetWindowRelativeMouseMode(handle()) != held) {
         SDL_SetWindowRelativeMouseMode(handle(), held);
     }
-    apply_changes(handle(), window_wishes(world), state_->applied);
-    state_->applied = window_wishes(world);
+    apply_changes(handle(), window_requests(world), state_->applied);
+    state_->applied = window_requests(world);
 
-    const std::optional<ui::Rect> field = typing_area(world);
+    const std::optional<ui::Rect> field = text_input_area(world);
     if (field) {
         const double density = scale_or_one(SDL_GetWindowPixelDensity(handle()));
         const glm::ivec2 corner(field->from / density);

@@ -15,10 +15,10 @@ Entity Entities::create() {
     }
     const std::uint32_t index = free_.back();
     free_.pop_back();
-    return revive(index, ++last_serial_);
+    return recreate(index, ++last_serial_);
 }
 
-void Entities::doom(Entity entity) {
+void Entities::mark_destroyed(Entity entity) {
     Row& row = rows_[entity.index];
     row.alive = false;
     set_indexed(by_name_, row.name, entity, false);
@@ -33,28 +33,28 @@ void Entities::release(Entity entity) {
     free_.push_back(entity.index);
 }
 
-Entities::Ledger Entities::ledger() const {
+Entities::Allocations Entities::allocations() const {
     return {{std::from_range, std::views::transform(rows_, &Row::generation)}, free_, last_serial_};
 }
 
-void Entities::restore(Ledger ledger) {
-    const std::size_t saved = ledger.generations.size();
+void Entities::restore(Allocations allocations) {
+    const std::size_t saved = allocations.generations.size();
     const std::size_t size = std::max(saved, rows_.size());
     generations_.assign(size, vacant);
     rows_.assign(size, {});
     for (std::size_t index = 0; index < saved; ++index) {
-        rows_[index].generation = ledger.generations[index];
+        rows_[index].generation = allocations.generations[index];
     }
     // The indices that the save never had come last, in the order in which it would have made them.
     free_.clear();
     for (std::size_t index = size; index > saved; --index) {
         free_.push_back(static_cast<std::uint32_t>(index - 1));
     }
-    free_.append_range(ledger.free);
-    last_serial_ = ledger.last_serial;
+    free_.append_range(allocations.free);
+    last_serial_ = allocations.last_serial;
 }
 
-Entity Entities::revive(std::uint32_t index, std::uint64_t serial) {
+Entity Entities::recreate(std::uint32_t index, std::uint64_t serial) {
     Row& row = rows_[index];
     row.serial = serial;
     row.alive = true;

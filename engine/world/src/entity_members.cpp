@@ -189,7 +189,7 @@ Status teleport(const Self& self, const Vec3& position, std::optional<Quat> rota
     if (rotation) {
         set_world_rotation(self, *rotation);
     }
-    self.world.transforms.jump(self.entity);
+    self.world.transforms.mark_teleported(self.entity);
     return {};
 }
 

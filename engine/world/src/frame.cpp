@@ -4,11 +4,10 @@
 
 namespace cairn {
 
-Interpolator::Interpolator(World& world)
-    : world_(world), watcher_(world.transforms.add_watcher(/*hears_of_new=*/true)) {
+Interpolator::Interpolator(World& world) : world_(world), watcher_(world.transforms.add_watcher(/*reports_new=*/true)) {
     for (const Entity entity : world.entities.all()) {
         last_poses_.resize(entity.index + 1);
-        last_poses_.back() = {world.transforms.local(entity), world.transforms.jumps(entity)};
+        last_poses_.back() = {world.transforms.local(entity), world.transforms.teleport_count(entity)};
         world.transforms.watch(watcher_, entity);
     }
 }
@@ -23,8 +22,8 @@ void Interpolator::capture() {
         }
         last_poses_.resize(std::max<std::size_t>(last_poses_.size(), entity.index + 1));
         LastPose& last = last_poses_[entity.index];
-        const LastPose now{transforms.local(entity), transforms.jumps(entity)};
-        if (now.jumps == last.jumps && now.pose != last.pose) {
+        const LastPose now{transforms.local(entity), transforms.teleport_count(entity)};
+        if (now.teleport_count == last.teleport_count && now.pose != last.pose) {
             moving_.emplace_back(entity, last.pose);
         }
         last = now;

@@ -61,10 +61,10 @@ Status PartStore::hash(Hasher& hasher) {
         }
         hasher.add(owner(slot));
         for (std::size_t field = 0; field < fields.size(); ++field) {
-            if (fields[field].is_lasting()) {
+            if (fields[field].is_persistent()) {
                 Result<Value> value = get(slot, field);
                 CAIRN_TRY(value);
-                if (!fields[field].is_late || *value != fields[field].initial) {
+                if (!fields[field].added_after_release || *value != fields[field].initial) {
                     cairn::hash(hasher, *value);
                 }
             }

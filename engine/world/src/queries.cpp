@@ -12,7 +12,7 @@ namespace {
 /// those that have moved, so a game that never queries pays nothing.
 class ColumnGrid {
 public:
-    explicit ColumnGrid(World& world) : world_(world), watcher_(world.transforms.add_watcher(/*hears_of_new=*/true)) {
+    explicit ColumnGrid(World& world) : world_(world), watcher_(world.transforms.add_watcher(/*reports_new=*/true)) {
         for (const Entity entity : world.entities.all()) {
             place(entity);
         }
@@ -163,7 +163,7 @@ Result<std::vector<Entity>> find_near(World& world, const Vec3& point, double ra
     return found;
 }
 
-void tidy_queries(World& world) {
+void trim_query_index(World& world) {
     if (auto* grid = world.service<ColumnGrid>();
         grid != nullptr && grid->reports_waiting() > 2 * world.entities.count()) {
         grid->refresh();

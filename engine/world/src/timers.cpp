@@ -113,8 +113,8 @@ Status Timers::fire_due(World& world, Queue& queue, double now) {
 
         if (timer.method.empty()) {
             if (Status fired = on_script_timer(id, timer, event); !fired) {
-                return blame(world, timer.entity, timer.part != nullptr ? timer.part->name() : "",
-                             std::move(fired.error()));
+                return in_part(world, timer.entity, timer.part != nullptr ? timer.part->name() : "",
+                               std::move(fired.error()));
             }
         } else if (event != Event::dropped) {
             CAIRN_TRY(call_part(world, timer.entity, *timer.part, timer.method, {}));

@@ -29,13 +29,13 @@ void Transforms::add(Entity entity) {
         local_.resize(entity.index + 1);
         world_.resize(entity.index + 1);
         armed_.resize(entity.index + 1);
-        jumps_.resize(entity.index + 1);
+        teleport_counts_.resize(entity.index + 1);
     }
     local_[entity.index] = {};
     armed_[entity.index] = 0;
-    ++jumps_[entity.index];
+    ++teleport_counts_[entity.index];
     for (WatcherState& watcher : watchers_) {
-        if (watcher.hears_of_new) {
+        if (watcher.reports_new) {
             watcher.moved.push_back(entity);
         }
     }
@@ -136,7 +136,7 @@ Result<Pose> Transforms::pose_under(Entity entity, Entity parent) {
     Result<Mat3> inverse = inverse_axes(frame);
     CAIRN_TRY(inverse);
     const Mat3 axes = *inverse * Mat3(world(entity));
-    if (!has_square_axes(axes)) {
+    if (!has_orthogonal_axes(axes)) {
         return fail("the world pose cannot be kept: a parent's uneven scale would have to be undone by a shear");
     }
     Pose pose{
@@ -169,19 +169,19 @@ Status Transforms::set_parent(Entity entity, Entity parent, bool keep_world) {
     }
     Result<Pose> pose = keep_world ? pose_under(entity, parent) : local(entity);
     CAIRN_TRY(pose);
-    jump(entity);
+    mark_teleported(entity);
     local_[entity.index] = *pose;
     hierarchy_.attach(entity, parent);
     return {};
 }
 
-void Transforms::jump(Entity entity) {
+void Transforms::mark_teleported(Entity entity) {
     touch(entity);
-    ++jumps_[entity.index];
+    ++teleport_counts_[entity.index];
 }
 
-Transforms::Watcher Transforms::add_watcher(bool hears_of_new) {
-    watchers_.at(watcher_count_).hears_of_new = hears_of_new;
+Transforms::Watcher Transforms::add_watcher(bool reports_new) {
+    watchers_.at(watcher_count_).reports_new = reports_new;
     return {watcher_count_++};
 }
 

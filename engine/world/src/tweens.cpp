@@ -236,14 +236,14 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
             goal.key.get_if<std::string>() != nullptr ? goal.key.as<std::string>() : describe(goal.key);
         const Result<TweenedField> tweened = TweenedField::find(world, target, name);
         if (!tweened) {
-            return blame(world, target.entity, part, tweened.error());
+            return in_part(world, target.entity, part, tweened.error());
         }
         Status valid = check_goal(tweened->type(), goal.value, world);
         if (valid && tweened->type().or_asset && tweened->get().value_or(Value()).get_if<std::string>() != nullptr) {
             valid = fail("is an asset's ID, so it has no fields of its own to tween");
         }
         if (!valid) {
-            return blame(world, target.entity, part, in_field(std::move(valid.error()), name).error());
+            return in_part(world, target.entity, part, in_field(std::move(valid.error()), name).error());
         }
         made.push_back({target.entity, part, name, {}, std::move(goal.value), seconds, 0, false, options});
         // One message for the call, not one for each field.
@@ -284,7 +284,7 @@ Status step_tweens(World& world) {
         Result<bool> ended = tweened && tween.started && step_of(tween) > 0 ? apply(world, tween, *tweened) : false;
         if (!ended) {
             ended.error().message += " (in a tween)";
-            return blame(world, tween.entity, tween.part, std::move(ended.error()));
+            return in_part(world, tween.entity, tween.part, std::move(ended.error()));
         }
         if (*ended && !tween.options.done.empty()) {
             warn_if_unhandled(world, fmt("`done` of a tween of {}", tween.field), tween.options.done);

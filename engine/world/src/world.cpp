@@ -100,8 +100,8 @@ void destroy(World& world, Entity entity) {
         if (!world.entities.alive(below)) {
             return false;
         }
-        world.entities.doom(below);
-        world.doomed.push_back(below);
+        world.entities.mark_destroyed(below);
+        world.destroyed.push_back(below);
         for (const auto& store : world.parts.registered()) {
             if (store->has(below)) {
                 store->retire(store->slot_of(below));
@@ -115,22 +115,22 @@ Status finish_destruction(World& world) {
     // Nothing is released until every shutdown has run, so that each can still read the others.
     constexpr int most_rounds = 100'000;
     int rounds = 0;
-    for (std::size_t done = 0; done < world.doomed.size();) {
+    for (std::size_t done = 0; done < world.destroyed.size();) {
         if (++rounds > most_rounds) {
             return fail("shutdowns have destroyed more entities {} times in a row: does one spawn and destroy another "
                         "of itself?",
                         most_rounds);
         }
-        const std::vector<Entity> batch = parents_first(world, std::span(world.doomed).subspan(done));
-        done = world.doomed.size();
+        const std::vector<Entity> batch = parents_first(world, std::span(world.destroyed).subspan(done));
+        done = world.destroyed.size();
         CAIRN_TRY(shut_down_all(world, batch, /*scripted=*/true));
         CAIRN_TRY(shut_down_all(world, batch, /*scripted=*/false));
     }
-    const std::vector<Entity> all = parents_first(world, world.doomed);
+    const std::vector<Entity> all = parents_first(world, world.destroyed);
     for (const Entity entity : std::views::reverse(all)) {
         CAIRN_TRY(release(world, entity));
     }
-    world.doomed.clear();
+    world.destroyed.clear();
     return {};
 }
 
@@ -176,7 +176,7 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
             return at(value, fail("is read-only"));
         }
         CAIRN_TRY(conform(declared.type, value, lookup));
-        if (world.frame_undo && declared.is_lasting()) {
+        if (world.frame_undo && declared.is_persistent()) {
             if (!store.traits().cosmetic) {
                 return fail("cannot be set in frame_update, which may change only what is shown");
             }
@@ -188,7 +188,7 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
         return store.set(slot, field, std::move(value));
     };
     if (Status written = write(); !written) {
-        return blame(world, entity, store.name(), in_field(std::move(written.error()), declared.name).error());
+        return in_part(world, entity, store.name(), in_field(std::move(written.error()), declared.name).error());
     }
     return {};
 }
@@ -196,7 +196,7 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
 Status call_part(World& world, Entity entity, PartStore& store, std::string_view method,
                  std::span<const Value> arguments) {
     if (Status called = store.call(store.slot_of(entity), method, arguments); !called) {
-        return blame(world, entity, store.name(), std::move(called.error()));
+        return in_part(world, entity, store.name(), std::move(called.error()));
     }
     return {};
 }
@@ -225,7 +225,7 @@ Status run_phase(World& world, Phase phase, double real_seconds) {
     for (PartStore* store : *stores) {
         const bool real_time = store->traits().real_time;
         if (store->running(phase) > 0 && (real_time || world.dt > 0 || phase == Phase::frame_update)) {
-            const Zone zone(world.profile, Profile::Group::part, store->name());
+            const ProfileZone zone(world.profile, Profile::Group::part, store->name());
             CAIRN_TRY(store->run(phase, real_time ? real_seconds : game_seconds));
         }
     }
@@ -245,7 +245,7 @@ EntityLookup entity_lookup(const World& world) {
     };
 }
 
-std::unexpected<Error> blame(const World& world, Entity entity, std::string_view part, Error error) {
+std::unexpected<Error> in_part(const World& world, Entity entity, std::string_view part, Error error) {
     if (error.entity.empty()) {
         error.entity = world.entities.label(entity);
         error.part = error.part.empty() ? part : error.part;

@@ -94,7 +94,7 @@ TEST_F(TransformsTest, FramesLieBetweenTicksExceptAfterASpawnOrAJump) {
 
     transforms.edit(walker) = {{4, 0, 0}, euler_rotation({0, 2, 0})};
     transforms.edit(jumper).position.x = 100;
-    transforms.jump(jumper);
+    transforms.mark_teleported(jumper);
     destroy(world, short_lived);
     ok(finish_destruction(world));
     const Entity newcomer = make(R"({"position": [50, 0, 0]})");

@@ -264,7 +264,7 @@ Status Animator::init(const Self& self) {
 }
 
 void Animator::shutdown(const Self& self) const {
-    note_model_change(self.world, self.entity);
+    mark_model_changed(self.world, self.entity);
 }
 
 Status Animator::changed(const Self& self, FieldId field) {

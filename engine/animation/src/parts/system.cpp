@@ -39,7 +39,7 @@ Result<AnimationPlayer*> AnimationSystem::player_of(Entity entity, Animator& ani
         return animator.player.get();
     }
     const bool had_one = std::exchange(animator.player, nullptr) != nullptr;
-    note_model_change(world_, entity);
+    mark_model_changed(world_, entity);
     if (!model) {
         return nullptr;
     }
@@ -85,7 +85,7 @@ Status AnimationSystem::step() {
     animators_.each([&](Entity entity, Animator& animator) {
         const bool rebuild = reloaded && animator.player && animator.player->has_stale_clips();
         if (Result<AnimationPlayer*> player = player_of(entity, animator, rebuild); status && !player) {
-            status = blame(world_, entity, "Animator", std::move(player.error()));
+            status = in_part(world_, entity, "Animator", std::move(player.error()));
         }
         if (animator.player) {
             animator.player->place_goals(world_, entity);
@@ -119,7 +119,7 @@ Status AnimationSystem::place_sockets() {
     Status status;
     store_of<Socket>(world_).each([&](Entity entity, Socket& socket) {
         if (Status placed = place_socket(world_, entity, socket); status && !placed) {
-            status = blame(world_, entity, "Socket", std::move(placed.error()));
+            status = in_part(world_, entity, "Socket", std::move(placed.error()));
         }
     });
     return status;

@@ -1,7 +1,7 @@
 #include "import_cache.hpp"
 
 #include <cairn/core/hash.hpp>
-#include <cairn/core/system.hpp>
+#include <cairn/core/os/paths.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -53,7 +53,7 @@ bool has_settled(const FileStamp& stamp) {
 } // namespace
 
 ImportCache::ImportCache(fs::path folder, const fs::path& game)
-    : folder_(std::move(folder)), build_(stamp_of(program_path())), hashes_key_("hashes " + game.string()) {
+    : folder_(std::move(folder)), build_(stamp_of(os::program_path())), hashes_key_("hashes " + game.string()) {
     std::istringstream lines(get(hashes_key_).value_or(""));
     Known known;
     fs::file_time_type::rep written = 0;

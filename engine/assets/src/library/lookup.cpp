@@ -20,7 +20,7 @@ Result<std::vector<const AssetType*>> types_of_piece(AssetLibrary& assets, const
             }
         }
     };
-    look_in((*model)->pictures, Image::asset_type());
+    look_in((*model)->images, Image::asset_type());
     look_in((*model)->materials, LoadedMaterial::asset_type());
     look_in((*model)->groups, LoadedModel::asset_type());
     look_in((*model)->nodes, LoadedModel::asset_type());

@@ -38,11 +38,11 @@ Map describe_pose(const Pose& pose) {
     return {{"position", pose.position}, {"rotation", pose.rotation}, {"scale", pose.scale}};
 }
 
-void add_fitting(Map& entity, List& children, const char* part, const ModelData::Fitting& fitting) {
-    if (fitting.aim == no_rotation) {
-        entity.push_back({part, fitting.fields});
+void add_attached_part(Map& entity, List& children, const char* part, const ModelData::AttachedPart& attached) {
+    if (attached.aim == no_rotation) {
+        entity.push_back({part, attached.fields});
     } else {
-        children.emplace_back(Map{{"rotation", fitting.aim}, {part, fitting.fields}});
+        children.emplace_back(Map{{"rotation", attached.aim}, {part, attached.fields}});
     }
 }
 
@@ -103,10 +103,10 @@ Value describe_nodes(const ModelFile& model) {
             }
         }
         if (node.camera >= 0) {
-            add_fitting(entity, own, "Camera", data.cameras[node.camera]);
+            add_attached_part(entity, own, "Camera", data.cameras[node.camera]);
         }
         if (node.light >= 0) {
-            add_fitting(entity, own, "Light", data.lights[node.light]);
+            add_attached_part(entity, own, "Light", data.lights[node.light]);
         }
         if (entity.size() == bare && own.empty() && (is_joint[index] || node.skin >= 0)) {
             continue;

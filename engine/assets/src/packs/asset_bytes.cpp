@@ -62,7 +62,7 @@ static void serialize(Archive& archive, ModelData::Group& group) {
     archive(group.name, group.primitives, group.morph_names, group.morph_weights);
 }
 
-static void serialize(Archive& archive, ModelData::Picture& image) {
+static void serialize(Archive& archive, ModelData::ImageSource& image) {
     archive(image.name, image.bytes, image.reference);
 }
 
@@ -91,13 +91,13 @@ static void serialize(Archive& archive, ModelData::Clip& clip) {
     archive(clip.name, clip.duration, clip.channels, clip.events);
 }
 
-static void serialize(Archive& archive, ModelData::Fitting& fitting) {
-    serialize_fields(archive, fitting.fields);
-    archive(fitting.aim);
+static void serialize(Archive& archive, ModelData::AttachedPart& attached) {
+    serialize_fields(archive, attached.fields);
+    archive(attached.aim);
 }
 
 static void serialize(Archive& archive, ModelData& model) {
-    archive(model.nodes, model.groups, model.materials, model.pictures, model.skins, model.clips, model.cameras,
+    archive(model.nodes, model.groups, model.materials, model.images, model.skins, model.clips, model.cameras,
             model.lights, model.loose_references, model.warnings);
 }
 

@@ -13,8 +13,8 @@ namespace {
 /// Empty for one that is missing and left out.
 std::string shared_image_id(AssetLoader& loader, const ModelFile& model, const std::string& name,
                             Provenance& provenance) {
-    const auto image = std::ranges::find(model.data.pictures, name, &ModelData::Picture::name);
-    if (image == model.data.pictures.end() || image->reference.empty()) {
+    const auto image = std::ranges::find(model.data.images, name, &ModelData::ImageSource::name);
+    if (image == model.data.images.end() || image->reference.empty()) {
         return model.id_of(name);
     }
     const Package& package = loader.catalog.current(*model.file.package);
@@ -60,9 +60,9 @@ Status plan_image(AssetLoader& loader, ImportJob<Image>& job) {
     }
     Result<Asset<ModelFile>> model = model_file(loader, id.file, job.provenance);
     CAIRN_TRY(model);
-    Result<std::size_t> index = (*model)->find((*model)->data.pictures, id.piece, "image");
+    Result<std::size_t> index = (*model)->find((*model)->data.images, id.piece, "image");
     CAIRN_TRY(index);
-    const ModelData::Picture& image = (*model)->data.pictures[*index];
+    const ModelData::ImageSource& image = (*model)->data.images[*index];
     const AssetFile& file = (*model)->file;
     if (image.reference.empty()) {
         job.label = embedded_image_label(file, image.name);

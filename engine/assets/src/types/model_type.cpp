@@ -111,7 +111,7 @@ Result<std::vector<PackEntry>> pack_model(const ImportContext& context, const As
             entries.push_back(image_pack_entry(label, *image));
         }
     };
-    for (ModelData::Picture& source : model->pictures) {
+    for (ModelData::ImageSource& source : model->images) {
         if (source.reference.empty()) {
             const std::string label = embedded_image_label(file, source.name);
             add(label, import_image_bytes(context, std::exchange(source.bytes, ""), label));

@@ -202,7 +202,7 @@ private:
         if (use == StringUse::asset || resembles_asset(text)) {
             report_once({.message = types.error().message, .file = file, .line = line});
         } else {
-            log::warning(fmt("{}:{}: '{}' is spelt like an ID, and there is no such asset", file, line, text));
+            log::warning(fmt("{}:{}: '{}' looks like an asset ID, and there is no such asset", file, line, text));
         }
     }
 

@@ -41,7 +41,7 @@ Map properties_of(const LoadedModel& model) {
         {"bounds", Map{{"min", model.min}, {"max", model.max}}},
         {"meshes", names_in(data.groups)},
         {"materials", names_in(data.materials)},
-        {"images", names_in(data.pictures)},
+        {"images", names_in(data.images)},
         {"nodes", names_in(data.nodes)},
         {"joints", names_in(std::views::transform(joints, [&](int node) -> const auto& { return data.nodes[node]; }))},
         {"morphs", std::move(morphs)},

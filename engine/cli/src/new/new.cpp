@@ -4,9 +4,9 @@
 #include "api/json_schemas.hpp"
 
 #include <cairn/core/embedded.hpp>
-#include <cairn/core/ending.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/termination.hpp>
 #include <cairn/sim/sim.hpp>
 
 #include <algorithm>
@@ -56,7 +56,7 @@ Status new_game(const std::filesystem::path& folder, const SetUp& set_up) {
         std::ranges::any_of(files, exists)) {
         return fail("'{}' is not an empty folder, so nothing was written", folder.string());
     }
-    const ending::Whole uninterruptible;
+    const termination::UninterruptibleScope uninterruptible;
     std::set<std::filesystem::path, std::greater<>> created;
     for (const EmbeddedFile& file : files) {
         for (auto path = folder / file.name; !path.empty() && std::filesystem::symlink_status(path, ignored).type() ==

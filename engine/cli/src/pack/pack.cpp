@@ -6,7 +6,6 @@
 #include <cairn/assets/packs/packing.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
-#include <cairn/core/system.hpp>
 #include <cairn/runner/game.hpp>
 
 namespace cairn {

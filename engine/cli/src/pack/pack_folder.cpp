@@ -2,14 +2,15 @@
 
 #include <cairn/assets/packs/pack.hpp>
 #include <cairn/core/bytes.hpp>
-#include <cairn/core/draft.hpp>
 #include <cairn/core/embedded.hpp>
-#include <cairn/core/ending.hpp>
 #include <cairn/core/files.hpp>
+#include <cairn/core/folders.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/os/paths.hpp>
+#include <cairn/core/os/pending_file.hpp>
 #include <cairn/core/outputs.hpp>
-#include <cairn/core/system.hpp>
+#include <cairn/core/termination.hpp>
 #include <cairn/runner/digests.hpp>
 
 #include <algorithm>
@@ -75,25 +76,25 @@ public:
     StagedFiles(const StagedFiles&) = delete;
     StagedFiles& operator=(const StagedFiles&) = delete;
     ~StagedFiles() {
-        const ending::Whole uninterruptible;
+        const termination::UninterruptibleScope uninterruptible;
         files_.clear();
     }
 
     /// Returns the temporary path to write to.
     Result<fs::path> add(std::string_view name) {
-        const ending::Whole uninterruptible;
-        Result<Draft> draft = Draft::of(folder_ / name);
-        if (!draft) {
-            return in_file(std::move(draft.error()), (folder_ / name).string());
+        const termination::UninterruptibleScope uninterruptible;
+        Result<os::PendingFile> pending = os::PendingFile::create(folder_ / name);
+        if (!pending) {
+            return in_file(std::move(pending.error()), (folder_ / name).string());
         }
-        return files_.emplace_back(name, std::move(*draft)).second.path();
+        return files_.emplace_back(name, std::move(*pending)).second.path();
     }
 
     Status add_copy(std::string_view name, const fs::path& source) {
         const Result<fs::path> path = add(name);
         CAIRN_TRY(path);
         std::error_code copy_error;
-        if (const ending::Whole uninterruptible;
+        if (const termination::UninterruptibleScope uninterruptible;
             !fs::copy_file(source, *path, fs::copy_options::overwrite_existing, copy_error)) {
             return fail("{} cannot be copied into '{}': {}", source.string(), folder_.string(), copy_error.message());
         }
@@ -102,9 +103,9 @@ public:
 
     /// Moves the files into the folder. Also removes the files in `obsolete`, and any folders that this leaves empty.
     Status commit(std::span<const std::string> obsolete) {
-        const ending::Whole uninterruptible;
-        for (auto& [name, draft] : files_) {
-            if (Status placed = draft.put_in_place(); !placed) {
+        const termination::UninterruptibleScope uninterruptible;
+        for (auto& [name, pending] : files_) {
+            if (Status placed = pending.commit(); !placed) {
                 return in_file(std::move(placed.error()), (folder_ / name).string());
             }
         }
@@ -120,8 +121,8 @@ public:
 
 private:
     fs::path folder_;
-    std::list<std::pair<std::string, Draft>> files_;
-    ending::LastWords abort_handler_{[this] { files_.clear(); }};
+    std::list<std::pair<std::string, os::PendingFile>> files_;
+    termination::AbortHandler abort_handler_{[this] { files_.clear(); }};
 };
 
 Status check_player_files(const fs::path& player_folder, const fs::path& player) {
@@ -139,9 +140,11 @@ Status check_player_files(const fs::path& player_folder, const fs::path& player)
 
 Status check_pack_folder(const fs::path& out) {
     std::error_code ignored;
-    const auto is_draft = [](const fs::directory_entry& entry) { return entry.path().extension() == ".partial"; };
-    if (!fs::exists(out, ignored) ||
-        (fs::is_directory(out, ignored) && std::ranges::all_of(fs::directory_iterator(out, ignored), is_draft))) {
+    const auto is_partial_file = [](const fs::directory_entry& entry) {
+        return entry.path().extension() == ".partial";
+    };
+    if (!fs::exists(out, ignored) || (fs::is_directory(out, ignored) &&
+                                      std::ranges::all_of(fs::directory_iterator(out, ignored), is_partial_file))) {
         return {};
     }
     if (!fs::exists(out / pack_file, ignored)) {
@@ -157,7 +160,7 @@ Status check_pack_folder(const fs::path& out) {
 
 Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
     const fs::path player_folder = engine_folder() / "share/cairn/player";
-    const fs::path player = program_path() += "-player";
+    const fs::path player = os::program_path() += "-player";
     CAIRN_TRY(check_player_files(player_folder, player));
     const Digests to_ship = shipped_file_digests(player_folder);
     const Digests present = shipped_file_digests(out);
@@ -196,7 +199,8 @@ Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
     });
     CAIRN_TRY(staged.commit(obsolete));
     for (const std::string& name : user_files) {
-        log::warning(fmt("{}: is not as Cairn shipped it, so it is kept. For Cairn's own, delete it and pack again",
+        log::warning(fmt("{}: differs from the file that Cairn shipped, so it is not replaced. For Cairn's own, delete "
+                         "it and pack again",
                          (out / name).string()));
     }
     return {};

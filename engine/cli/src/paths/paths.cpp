@@ -28,7 +28,7 @@ constexpr OutputKind plan_kind{"a plan from `cairn paths`", is_plan};
 std::string to_json(const nav::Grid& grid, const nav::Solution& solution, double milliseconds) {
     std::string json = fmt("{{\n  \"solved\": {},\n  \"sum_of_costs\": {},\n  \"lower_bound\": {},\n"
                            "  \"milliseconds\": {:.3f},\n  \"paths\": [",
-                           solution.verdict == nav::Verdict::solved, nav::sum_of_costs(solution.paths),
+                           solution.status == nav::SolveStatus::solved, nav::sum_of_costs(solution.paths),
                            solution.lower_bound, milliseconds);
     for (const nav::Path& path : solution.paths) {
         json += &path == solution.paths.data() ? "\n    [" : ",\n    [";
@@ -51,17 +51,17 @@ Status solve_paths(const PathsOptions& options) {
     const auto parse = [&](const std::string& text) { return nav::parse_scenario(text, grid); };
     const Result<nav::Scenario> scenario = with_file(read_text(options.scenario).and_then(parse), options.scenario);
     CAIRN_TRY(scenario);
-    const std::size_t agents = options.agents.value_or(scenario->journeys.size());
-    if (agents == 0 || agents > scenario->journeys.size()) {
+    const std::size_t agents = options.agents.value_or(scenario->tasks.size());
+    if (agents == 0 || agents > scenario->tasks.size()) {
         return with_file<void>(
-            fail("has {} agents, and {} are needed", scenario->journeys.size(), std::max<std::size_t>(agents, 1)),
+            fail("has {} agents, and {} are needed", scenario->tasks.size(), std::max<std::size_t>(agents, 1)),
             options.scenario);
     }
 
     JobPool jobs(options.threads);
     const auto time = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(options.time_limit));
     Result<nav::Solution> solution =
-        nav::solve(grid, std::span(scenario->journeys).first(agents),
+        nav::solve(grid, std::span(scenario->tasks).first(agents),
                    {.deadline = start_time + time, .first = options.first, .seed = options.seed}, jobs);
     const double milliseconds = std::chrono::duration<double, std::milli>(Clock::now() - start_time).count();
     if (!options.output.empty()) {
@@ -76,10 +76,10 @@ Status solve_paths(const PathsOptions& options) {
         }
         return in_file(std::move(error), options.scenario.string());
     }
-    if (solution->verdict == nav::Verdict::impossible) {
+    if (solution->status == nav::SolveStatus::impossible) {
         return fail("there is no solution: every arrangement that the agents can reach was tried");
     }
-    if (solution->verdict == nav::Verdict::out_of_time) {
+    if (solution->status == nav::SolveStatus::out_of_time) {
         return fail("no solution was found within the time limit of {} s", options.time_limit);
     }
     const std::int64_t cost = nav::sum_of_costs(solution->paths);

@@ -69,7 +69,7 @@ PictureMatch match_pictures(const Image& first, const Image& second) {
         }
     }
     return {total < max_mean_distance * blocks && visible_blocks < max_visible_fraction * blocks,
-            fmt("{:.2f}% of it differs plainly, and the mean distance in CIELAB is {:.2f}",
+            fmt("{:.2f}% of it differs visibly, and the mean distance in CIELAB is {:.2f}",
                 100.0 * visible_blocks / blocks, total / blocks),
             std::move(difference)};
 }

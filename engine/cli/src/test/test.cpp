@@ -5,10 +5,10 @@
 
 #include <cairn/assets/images/png.hpp>
 #include <cairn/cli/picture_match.hpp>
-#include <cairn/core/ending.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
-#include <cairn/core/system.hpp>
+#include <cairn/core/os/process.hpp>
+#include <cairn/core/termination.hpp>
 #include <cairn/import/image.hpp>
 #include <cairn/runner/game.hpp>
 #include <cairn/runner/outputs.hpp>
@@ -43,7 +43,7 @@ public:
         Result<Settings> settings = settings_for(run_);
         CAIRN_TRY(settings);
         settings_ = std::move(*settings);
-        CAIRN_TRY(game_.load(settings_, {.viewport = first_size(run_, settings_)}));
+        CAIRN_TRY(game_.load(settings_, {.viewport = initial_picture_size(run_, settings_)}));
         while (!run_.replay.empty() && !game_.is_over()) {
             CAIRN_TRY(game_.tick({}));
         }
@@ -103,12 +103,12 @@ private:
             if (game_.steps() >= max_ticks) {
                 return fail("the test has not ended after {} ticks", max_ticks);
             }
-            if (ending::is_asked()) {
+            if (termination::is_requested()) {
                 CAIRN_TRY(game_.finish(nullptr));
                 return fail("the test was interrupted");
             }
             CAIRN_TRY(game_.tick(service().input));
-            service().input = without_amounts(service().input);
+            service().input = without_deltas(service().input);
         }
         return {};
     }
@@ -141,7 +141,7 @@ private:
         const Result<Image> stored =
             read_file(run_.folder / (stem + ".png")).and_then([](const std::string& png) { return import_image(png); });
         const PictureMatch match = stored ? match_pictures(*stored, *drawn) : PictureMatch();
-        if (match.alike) {
+        if (match.matches) {
             return {};
         }
         if (options_.update) {
@@ -158,8 +158,8 @@ private:
             CAIRN_TRY(write_picture(stem + ".diff.png", match.difference));
         }
         return fail(
-            "the picture is not like {0}.png: {1}. See {0}.actual.png{2}, and store it with --update if it is right",
-            stem, match.verdict, match.difference.pixels.empty() ? "" : " and .diff.png");
+            "the picture does not match {0}.png: {1}. See {0}.actual.png{2}, and store it with --update if it is right",
+            stem, match.summary, match.difference.pixels.empty() ? "" : " and .diff.png");
     }
 
     const TestOptions& options_;
@@ -185,7 +185,7 @@ public:
         }
         const auto declared = session->service().declared;
         for (const auto& [index, test] : std::views::enumerate(declared)) {
-            if (matches_filter({file, test.name}) && !ending::is_asked()) {
+            if (matches_filter({file, test.name}) && !termination::is_requested()) {
                 report({file, test.name},
                        run_test(file, static_cast<int>(index), test, std::exchange(session, nullptr)));
             }
@@ -239,11 +239,11 @@ int test_game(const TestOptions& options) {
         return 1;
     }
     // Stored pictures must not depend on whose machine drew them.
-    set_default_variable("CAIRN_GPU", "software");
-    const ending::Patience graceful_exit;
+    os::set_default_variable("CAIRN_GPU", "software");
+    const termination::GracefulExit graceful_exit;
     TestRunner runner(options);
     for (const std::string& file : list_files(options.run.folder / "tests")) {
-        if (file.ends_with("_test.lua") && !ending::is_asked()) {
+        if (file.ends_with("_test.lua") && !termination::is_requested()) {
             runner.run_file("tests/" + file);
         }
     }
@@ -253,7 +253,7 @@ int test_game(const TestOptions& options) {
             return 1;
         }
     }
-    ending::pass_on();
+    termination::exit_if_requested();
     if (runner.results.empty()) {
         log::error(options.filter.empty() ? fmt("there is no tests/*_test.lua in '{}'", options.run.folder.string())
                                           : fmt("no test has '{}' in its file's name or its own", options.filter));

@@ -32,7 +32,7 @@ struct TestService {
     std::string requested_screenshot;
 };
 
-/// Adds the service, and the functions that lua/cairn/testing.lua calls.
+/// Adds the service, and the functions that lua/cairn/tools/testing.lua calls.
 void add_test_service(World& world);
 
 } // namespace cairn

@@ -22,7 +22,7 @@ Result<OpenedFile> open_asset_file(const fs::path& given, const std::string& imp
     const std::array viewable_types{&LoadedModel::asset_type(), &Image::asset_type(), &LoadedMaterial::asset_type(),
                                     &Heightmap::asset_type()};
     if (!found || !std::ranges::contains(viewable_types, found->type)) {
-        return fail("'{}' is no model, image, material or heightmap: those end in {}", given.string(),
+        return fail("'{}' is not a model, image, material or heightmap: those end in {}", given.string(),
                     join(viewable_types | std::views::transform(&AssetType::extensions) | std::views::join));
     }
     const fs::path file = fs::canonical(fs::absolute(given).parent_path(), ignored) / given.filename();

@@ -31,7 +31,7 @@ TextureMap read_map(const File& file, ModelData& model, const Json& info) {
     if (image < 0) {
         return {};
     }
-    TextureMap map{{"#" + model.pictures[image].name}};
+    TextureMap map{{"#" + model.images[image].name}};
     if (texture["sampler"]) {
         const Json sampler = texture["sampler"].lookup(file.root["samplers"]);
         map.wrap_u = read_wrap(sampler["wrapS"]);
@@ -99,7 +99,7 @@ void read_images(File& file, ModelData& model) {
     UniqueNames names;
     for (const Json& json : file.root["images"].items()) {
         const std::string name = json["name"].text("");
-        ModelData::Picture image{names.take(name.empty() ? fmt("image{}", model.pictures.size()) : name)};
+        ModelData::ImageSource image{names.take(name.empty() ? fmt("image{}", model.images.size()) : name)};
         if (!json["uri"]) {
             const std::string_view bytes = file.view(json["bufferView"]);
             file.count_numbers(json, bytes.size() / sizeof(float));
@@ -109,7 +109,7 @@ void read_images(File& file, ModelData& model) {
         } else {
             image.reference = decode_uri(json["uri"]);
         }
-        model.pictures.push_back(std::move(image));
+        model.images.push_back(std::move(image));
     }
 }
 

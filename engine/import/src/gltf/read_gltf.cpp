@@ -281,7 +281,7 @@ Result<ModelData> read_model(File& file) {
 
 Result<ModelData> read_chunks(const Chunks& chunks, const ReadReference& read) {
     // The JSON chunk should be padded with spaces, and sometimes is with zeros.
-    const Result<Value> document = parse_foreign_json(chunks.json.substr(0, chunks.json.find_last_not_of('\0') + 1));
+    const Result<Value> document = parse_external_json(chunks.json.substr(0, chunks.json.find_last_not_of('\0') + 1));
     CAIRN_TRY(document);
     try {
         File file(*document, chunks.binary, read);

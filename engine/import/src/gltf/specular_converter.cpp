@@ -37,7 +37,7 @@ void set_factors(Material& material, const MetalRoughness& surface) {
 } // namespace
 
 SpecularConverter::SpecularConverter(File& file, ModelData& model) : file_(file), model_(model) {
-    for (const ModelData::Picture& source : model.pictures) {
+    for (const ModelData::ImageSource& source : model.images) {
         names_.take(source.name);
     }
 }
@@ -109,7 +109,7 @@ Image SpecularConverter::decode(const Json& json, const TextureMap& map) const {
     if (!is_set(map)) {
         return {1, 1, {255, 255, 255, 255}};
     }
-    const auto source = std::ranges::find(model_.pictures, map.image.text.substr(1), &ModelData::Picture::name);
+    const auto source = std::ranges::find(model_.images, map.image.text.substr(1), &ModelData::ImageSource::name);
     const Result<std::string> bytes = source->reference.empty() ? source->bytes : file_.read(source->reference);
     if (!bytes) {
         json.throw_error(bytes.error().message);
@@ -127,7 +127,7 @@ std::string SpecularConverter::add_image(const Json& json, const std::string& na
     if (!bytes) {
         json.throw_error(bytes.error().message);
     }
-    return "#" + model_.pictures.emplace_back(names_.take(name), std::move(*bytes)).name;
+    return "#" + model_.images.emplace_back(names_.take(name), std::move(*bytes)).name;
 }
 
 } // namespace cairn::gltf

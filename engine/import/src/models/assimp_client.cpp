@@ -2,8 +2,8 @@
 #include "model_readers.hpp"
 
 #include <cairn/assets/packs/asset_bytes.hpp>
-#include <cairn/core/child_process.hpp>
-#include <cairn/core/system.hpp>
+#include <cairn/core/folders.hpp>
+#include <cairn/core/os/child_process.hpp>
 
 #include <charconv>
 #include <utility>
@@ -28,7 +28,7 @@ Status check_fbx_version(std::string_view bytes) {
 
 /// Sends the model to the child, serves its requests for other files, and returns its last message.
 Result<std::string> run_importer(const ModelSource& source, const Sandbox& sandbox) {
-    Result<ChildProcess> child = ChildProcess::start(sandbox.program, sandbox.time, sandbox.memory);
+    Result<os::ChildProcess> child = os::ChildProcess::start(sandbox.program, sandbox.time, sandbox.memory);
     CAIRN_TRY(child);
     CAIRN_TRY(child->send(source.extension));
     CAIRN_TRY(child->send(source.bytes));

@@ -53,7 +53,7 @@ public:
         }
     }
 
-    void apply(ModelData::Fitting& fitting) const {
+    void apply(ModelData::AttachedPart& fitting) const {
         fitting.aim = glm::quat_cast(axes_) * fitting.aim;
         const bool has_falloff = std::ranges::contains(fitting.fields, Value("range"), &Entry::key);
         for (auto& [key, value] : fitting.fields) {

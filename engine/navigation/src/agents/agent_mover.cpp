@@ -39,7 +39,7 @@ Status AgentMover::snap_to_cell(AgentLink& link) {
     link.yaw = yaw_of(link.entity);
     const nav::Cell cell = link.grid->crowd->agents().cell_of(link.crowd_index);
     CAIRN_TRY(write_transform(link, link.grid->point_of(cell, link.size), {}));
-    world_.transforms.jump(link.entity);
+    world_.transforms.mark_teleported(link.entity);
     return {};
 }
 
@@ -58,7 +58,7 @@ Status AgentMover::write_transform(AgentLink& link, const Vec3& position, std::o
     const auto rotation = [&] { return glm::angleAxis(link.yaw = *yaw, Vec3(0, 1, 0)); };
     // The fast path does not notify navigation's watcher, so it cannot be used for an entity that is also an obstacle.
     if (!world_.hierarchy.parent(link.entity) && !obstacles_.has(link.entity)) {
-        Pose& pose = world_.transforms.edit_unheard_by(watcher_, link.entity);
+        Pose& pose = world_.transforms.edit_without_notifying(watcher_, link.entity);
         pose.position = position;
         pose.rotation = yaw ? rotation() : pose.rotation;
         return {};

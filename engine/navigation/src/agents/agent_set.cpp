@@ -133,7 +133,7 @@ Status AgentSet::place_pending() {
     std::ranges::sort(moved_, {}, [&](Entity entity) { return world_.entities.serial(entity); });
     for (const Entity entity : moved_) {
         if (Status placed = place_again_if_moved(entity); !placed) {
-            return blame(world_, entity, "Agent", std::move(placed.error()));
+            return in_part(world_, entity, "Agent", std::move(placed.error()));
         }
     }
     moved_.clear();
@@ -147,7 +147,7 @@ Status AgentSet::place_pending() {
     std::ranges::sort(unplaced_, {}, [&](Slot slot) { return serial_of(slot); });
     for (const Slot slot : unplaced_) {
         if (Status placed = place(slot); !placed) {
-            return blame(world_, links_[slot].entity, "Agent", std::move(placed.error()));
+            return in_part(world_, links_[slot].entity, "Agent", std::move(placed.error()));
         }
     }
     return {};
@@ -296,7 +296,7 @@ Status AgentSet::follow_crowd(WorldGrid& grid, double dt) {
         AgentLink& link = links_[slot];
         Result<AgentMover::Progress> progress = mover_.advance(link, dt);
         if (!progress) {
-            return blame(world_, link.entity, "Agent", std::move(progress.error()));
+            return in_part(world_, link.entity, "Agent", std::move(progress.error()));
         }
         if (link.is_arriving && (progress->has_caught_up || progress->has_move || orders_[slot].repeats)) {
             finish_travel(slot, AgentStatus::arrived);

@@ -48,7 +48,7 @@ Status Navigator::sync_grids() {
     grid_parts_.each([&](Entity entity, const NavGrid& part) {
         const Result<WorldGrid*> grid = grids_.find_or_build(entity);
         if (!grid) {
-            status = blame(world_, entity, "NavGrid", grid.error());
+            status = in_part(world_, entity, "NavGrid", grid.error());
             return;
         }
         if ((*grid)->map_watch.take_change()) {

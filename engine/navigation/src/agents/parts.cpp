@@ -131,13 +131,13 @@ Status patrol(const Self& self, const std::vector<Vec3>& points) {
     return Navigator::of(self.world).agents().give_order(self.entity, {.points = points, .repeats = true});
 }
 
-Status follow(const Self& self, Entity leader, std::optional<Reach> distance) {
+Status follow(const Self& self, Entity leader, std::optional<SearchDistance> distance) {
     if (!leader || leader == self.entity) {
         return fail("needs another entity to follow");
     }
     return Navigator::of(self.world)
         .agents()
-        .give_order(self.entity, {.leader = leader, .distance = distance.value_or(Reach{2}).metres});
+        .give_order(self.entity, {.leader = leader, .distance = distance.value_or(SearchDistance{2}).metres});
 }
 
 Status stop(const Self& self) {

@@ -152,10 +152,10 @@ bool DeadlockResolver::rearrange(int agent) {
         solve(local_grid, tasks,
               {.first = true,
                .seed = pibt_.random.next_bits(),
-               .most_tries = std::min(context_.work_left, max_resolver_work) / work_per_try},
+               .max_tries = std::min(context_.work_left, max_resolver_work) / work_per_try},
               single_thread);
     context_.work_left -= solution ? solution->tries * work_per_try : 0;
-    if (!solution || solution->verdict != Verdict::solved) {
+    if (!solution || solution->status != SolveStatus::solved) {
         return true;
     }
     schedule_paths(local_grid, group, solution->paths);

@@ -165,7 +165,7 @@ Result<Scenario> parse_scenario(std::string_view text, const Grid& grid) {
             CAIRN_TRY(number);
             numbers[index] = *number;
         }
-        scenario.journeys.push_back({grid.cell(numbers[0], numbers[1]), grid.cell(numbers[2], numbers[3])});
+        scenario.tasks.push_back({grid.cell(numbers[0], numbers[1]), grid.cell(numbers[2], numbers[3])});
         scenario.lines.push_back(lines.number());
     }
     return scenario;

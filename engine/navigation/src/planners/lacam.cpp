@@ -52,7 +52,7 @@ public:
         while (!stack.empty()) {
             LacamNode& node = *stack.back();
             if (std::ranges::equal(node.cells, tasks_, {}, {}, &Task::goal)) {
-                return {.verdict = Verdict::solved, .paths = paths_to(node)};
+                return {.status = SolveStatus::solved, .paths = paths_to(node)};
             }
             if (options_.should_stop()) {
                 return {};
@@ -72,7 +72,7 @@ public:
                 }
             }
         }
-        return {.verdict = Verdict::impossible};
+        return {.status = SolveStatus::impossible};
     }
 
 private:

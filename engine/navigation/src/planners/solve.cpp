@@ -71,7 +71,7 @@ void search_with_traffic(const Grid& grid, const FlowFields& fields, std::span<c
         Solution found = search_lacam(grid, fields, tasks, order,
                                       {options.seed + index, &traffic, settings[index].lookahead, should_stop});
         const std::scoped_lock lock(mutex);
-        if (found.verdict == Verdict::solved && sum_of_costs(found.paths) < sum_of_costs(best.paths)) {
+        if (found.status == SolveStatus::solved && sum_of_costs(found.paths) < sum_of_costs(best.paths)) {
             best.paths = std::move(found.paths);
         }
     });
@@ -108,11 +108,11 @@ Result<Solution> solve(const Grid& grid, std::span<const Task> tasks, const Solv
     std::ranges::stable_sort(order, std::greater(), [&](int agent) { return fields.distance(agent); });
 
     std::int64_t tries = 0;
-    const auto should_stop = [&] { return ++tries > options.most_tries || Clock::now() > options.deadline; };
+    const auto should_stop = [&] { return ++tries > options.max_tries || Clock::now() > options.deadline; };
     Solution solution = search_lacam(grid, fields, tasks, order, {.seed = options.seed, .should_stop = should_stop});
     solution.tries = tries;
     solution.lower_bound = lower_bound;
-    if (solution.verdict == Verdict::solved && !options.first && sum_of_costs(solution.paths) > lower_bound) {
+    if (solution.status == SolveStatus::solved && !options.first && sum_of_costs(solution.paths) > lower_bound) {
         const bool is_dense = 2 * sum_of_costs(solution.paths) > 3 * lower_bound;
         if (is_dense && tasks.size() * grid.cell_count() <= max_traffic_bytes) {
             search_with_traffic(grid, fields, tasks, order, options, jobs, solution);

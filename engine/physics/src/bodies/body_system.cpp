@@ -184,7 +184,7 @@ Status BodySystem::sync_from_entity(Entity entity) {
     }
     Status synced = move_to_entity(entity, *state);
     physics_.watch(entity);
-    return synced ? synced : blame(world_, entity, "Body", std::move(synced.error()));
+    return synced ? synced : in_part(world_, entity, "Body", std::move(synced.error()));
 }
 
 Status BodySystem::move_to_entity(Entity entity, State& state) {
@@ -194,7 +194,7 @@ Status BodySystem::move_to_entity(Entity entity, State& state) {
         return build(entity);
     }
     if (state.body->IsDynamic() && glm::distance(pose->position, state.pose.position) > 1e-6) {
-        world_.transforms.jump(entity);
+        world_.transforms.mark_teleported(entity);
     }
     const std::uint32_t teleports = teleport_stamp(world_, entity);
     const bool teleported = std::exchange(state.teleports, teleports) != teleports;

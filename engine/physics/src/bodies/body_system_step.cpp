@@ -45,7 +45,7 @@ Status BodySystem::write_back_poses() {
     const auto write_back = [&](Entity entity) -> Status {
         State* state = states_.find(entity);
         Status written = state != nullptr && world_.entities.alive(entity) ? write_back_pose(entity, *state) : Status();
-        return written ? written : blame(world_, entity, "Body", std::move(written.error()));
+        return written ? written : in_part(world_, entity, "Body", std::move(written.error()));
     };
 
     const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
@@ -113,7 +113,7 @@ Status BodySystem::write_back_pose(Entity entity, State& state) {
     if (!world_.hierarchy.parent(entity)) {
         state.pose.position = from_jolt(body.GetPosition());
         state.pose.rotation = from_jolt(body.GetRotation());
-        Pose& pose = transforms.edit_unheard_by(physics_.watcher(), entity);
+        Pose& pose = transforms.edit_without_notifying(physics_.watcher(), entity);
         pose.position = state.pose.position;
         pose.rotation = state.pose.rotation;
         return {};

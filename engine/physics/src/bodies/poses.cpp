@@ -7,7 +7,7 @@ Result<Pose> collider_pose(World& world, Entity entity) {
         return world.transforms.local(entity);
     }
     const Affine& transform = world.transforms.world(entity);
-    if (!has_square_axes(Mat3(transform))) {
+    if (!has_orthogonal_axes(Mat3(transform))) {
         return fail("a body cannot be sheared, and this one is: it is turned under entity {}, whose scale in the world "
                     "is uneven",
                     world.entities.label(world.hierarchy.parent(entity)));
@@ -25,7 +25,7 @@ Result<Pose> collider_pose(World& world, Entity entity) {
 std::uint32_t teleport_stamp(const World& world, Entity entity) {
     std::uint32_t sum = 0;
     for (; entity; entity = world.hierarchy.parent(entity)) {
-        sum = sum * 31 + world.transforms.jumps(entity);
+        sum = sum * 31 + world.transforms.teleport_count(entity);
     }
     return sum;
 }

@@ -7,7 +7,7 @@
 namespace cairn {
 
 template <>
-inline constexpr bool is_packed<Relief::Change> = true;
+inline constexpr bool is_packed<HeightField::Change> = true;
 
 /// Maintains one static Jolt body for each Terrain that collides.
 class TerrainBodies {
@@ -16,7 +16,7 @@ public:
         Entity entity;
         TerrainPlacement placement;
         bool replaced = false;
-        std::vector<Relief::Change> changes;
+        std::vector<HeightField::Change> changes;
 
         void serialize(Archive& archive) {
             archive(entity, replaced, changes);
@@ -40,14 +40,14 @@ private:
     struct State {
         Entity entity;
         JPH::Body* body = nullptr;
-        Ground surface;
+        TerrainSurface surface;
         std::uint64_t revision = 0;
         // Set only by `restore`: what happened to the terrain between the last step and the save.
         bool replaced = false;
-        std::vector<Relief::Change> changes;
+        std::vector<HeightField::Change> changes;
     };
 
-    Status add(JoltSystem& jolt, Entity entity, const Ground& surface);
+    Status add(JoltSystem& jolt, Entity entity, const TerrainSurface& surface);
 
     std::vector<State> states_;
 };

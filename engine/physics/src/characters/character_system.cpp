@@ -113,12 +113,12 @@ Status CharacterSystem::sync_from_entity(Entity entity) {
             Character& part = *states_.parts.find(entity);
             part.grounded = false;
             part.ground = {};
-            world_.transforms.jump(entity);
+            world_.transforms.mark_teleported(entity);
         }
         place_body(*state, *position);
     }
     physics_.watch(entity);
-    return position ? Status() : blame(world_, entity, "Character", std::move(position.error()));
+    return position ? Status() : in_part(world_, entity, "Character", std::move(position.error()));
 }
 
 /// The character's kinematic body sleeps like any other, and is woken by nearby changes that are not motion.
@@ -204,7 +204,7 @@ Status CharacterSystem::step() {
         if (is_at_rest(part, *state)) {
             physics_.contacts().retain_contacts(entity);
         } else if (Status moved = move(entity, part, *state); !moved) {
-            return blame(world_, entity, "Character", std::move(moved.error()));
+            return in_part(world_, entity, "Character", std::move(moved.error()));
         }
     }
     for (const JPH::BodyID id : pushed_) {
@@ -231,7 +231,7 @@ Status CharacterSystem::restore(std::span<const Saved> saved) {
     }
     for (const Entity entity : owners_of(states_.parts)) {
         if (Status created = create(entity, {}); !created) {
-            return blame(world_, entity, "Character", std::move(created.error()));
+            return in_part(world_, entity, "Character", std::move(created.error()));
         }
     }
     return {};

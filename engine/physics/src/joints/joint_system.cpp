@@ -146,7 +146,7 @@ Status JointSystem::create_pending_constraints() {
         }
         Result<JointRest> rest = part.rest ? *part.rest : compute_rest(entity, part);
         if (!rest) {
-            return blame(world_, entity, "Joint", std::move(rest.error()));
+            return in_part(world_, entity, "Joint", std::move(rest.error()));
         }
         part.rest = *rest;
         create_constraint(entity, *rest);

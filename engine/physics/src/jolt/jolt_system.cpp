@@ -3,7 +3,7 @@
 #include "job_system.hpp"
 #include "shapes/terrain_shape.hpp"
 
-#include <cairn/core/system.hpp>
+#include <cairn/core/os/process.hpp>
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/TempAllocator.h>
@@ -49,7 +49,7 @@ void init_jolt() {
         static const JPH::AlignedAllocateFunction allocate = JPH::AlignedAllocate;
         JPH::AlignedAllocate = [](std::size_t size, std::size_t alignment) {
             void* block = allocate(size, alignment);
-            prefer_huge_pages(block, size);
+            os::prefer_huge_pages(block, size);
             return block;
         };
         static JPH::Factory factory;

@@ -98,9 +98,9 @@ Result<std::optional<RayHit>> raycast(World& world, const Vec3& origin, const Ve
     std::optional<RayHit> nearest = physics.jolt() != nullptr
                                         ? cast_at_bodies(world, *physics.jolt(), origin, unit, *max_distance, filter)
                                         : std::nullopt;
-    CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const Ground& surface) {
+    CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const TerrainSurface& surface) {
         if (terrain.collide && filter.accepts(entity, LayerTable::default_layer)) {
-            if (const std::optional<GroundPoint> hit =
+            if (const std::optional<TerrainSurfacePoint> hit =
                     surface.cast(origin, unit, nearest ? nearest->distance : *max_distance)) {
                 nearest = {entity, hit->position, hit->normal, glm::distance(origin, hit->position)};
             }

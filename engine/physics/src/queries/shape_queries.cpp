@@ -73,7 +73,7 @@ Result<Collider> query_collider(World& world, Shape& shape) {
     return collider;
 }
 
-JPH::TransformedShape transformed_shape_of(const Ground& surface) {
+JPH::TransformedShape transformed_shape_of(const TerrainSurface& surface) {
     return {to_jolt(surface.placement.centre), to_jolt(surface.placement.rotation()), make_terrain_shape(surface), {}};
 }
 
@@ -93,9 +93,9 @@ std::optional<RayHit> sweep_bodies(const World& world, JoltSystem& jolt, const S
 }
 
 /// Casts a few cells at a time, because every triangle under a segment's bounding box is tested.
-std::optional<RayHit> sweep_terrain(const World& world, Entity entity, const Ground& surface, const Sweep& sweep,
-                                    double distance) {
-    const WorldBox box = surface.box_of(surface.relief->root());
+std::optional<RayHit> sweep_terrain(const World& world, Entity entity, const TerrainSurface& surface,
+                                    const Sweep& sweep, double distance) {
+    const WorldBox box = surface.box_of(surface.height_field->root());
     const JPH::AABox own = sweep.shape.GetLocalBounds();
     const double radius = glm::length(box.half_size) + (own.GetSize() + sweep.shape.GetCenterOfMass().Abs()).Length();
     const double to_centre = glm::dot(box.centre - sweep.origin, sweep.unit);
@@ -130,7 +130,7 @@ Result<std::optional<RayHit>> shapecast(World& world, Shape shape, const Vec3& o
     JoltSystem* jolt = PhysicsWorld::of(world).jolt();
     std::optional<RayHit> nearest =
         jolt != nullptr ? sweep_bodies(world, *jolt, sweep, *max_distance, filter) : std::nullopt;
-    CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const Ground& surface) {
+    CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const TerrainSurface& surface) {
         if (terrain.collide && filter.accepts(entity, LayerTable::default_layer)) {
             if (const auto hit =
                     sweep_terrain(world, entity, surface, sweep, nearest ? nearest->distance : *max_distance)) {
@@ -158,7 +158,7 @@ Result<std::vector<Entity>> overlap(World& world, Shape shape, const Vec3& posit
         jolt->system().GetNarrowPhaseQueryNoLock().CollideShape(*collider, JPH::Vec3::sOne(), centre, settings, base,
                                                                 found, {}, {}, filter);
     }
-    CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const Ground& surface) {
+    CAIRN_TRY(each_terrain(world, [&](Entity entity, const Terrain& terrain, const TerrainSurface& surface) {
         if (terrain.collide && filter.accepts(entity, LayerTable::default_layer)) {
             JPH::AnyHitCollisionCollector<JPH::CollideShapeCollector> any;
             transformed_shape_of(surface).CollideShape(*collider, JPH::Vec3::sOne(), centre, settings, base, any);

@@ -144,7 +144,7 @@ Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape,
 
     Quat rotation = no_rotation;
     Result<Collider> solid;
-    if (has_square_axes(axes) && stays_primitive(shape.type, scale)) {
+    if (has_orthogonal_axes(axes) && stays_primitive(shape.type, scale)) {
         // Every primitive is symmetric in X, so deriving X from the other two axes removes any mirroring.
         const Vec3 y = axes[1] / scale.y;
         const Vec3 z = axes[2] / scale.z;

@@ -39,8 +39,8 @@ JPH::Vec3 normal_of(const Vertices& vertices) {
 
 class TerrainShape final : public JPH::Shape {
 public:
-    explicit TerrainShape(const Ground& surface)
-        : Shape(JPH::EShapeType::User1, terrain_shape_type), relief_(surface.relief),
+    explicit TerrainShape(const TerrainSurface& surface)
+        : Shape(JPH::EShapeType::User1, terrain_shape_type), height_field_(surface.height_field),
           placement_{.step = surface.placement.step, .middle = surface.placement.middle} {}
 
     /// Calls `visit(vertices, active_edges, id)` for each triangle near the box, until it returns false. The vertices
@@ -56,18 +56,19 @@ public:
         };
         const GridRect under{cell_at(low), cell_at(high)};
         bool keep_going = true;
-        each_cell(relief_->root(), under, {static_cast<float>(low.y), static_cast<float>(high.y)}, [&](int x, int z) {
-            for (const Triangle triangle : {Triangle{{x, z}, false}, Triangle{{x, z}, true}}) {
-                const Vertices vertices = vertices_of(triangle, from_jolt(origin));
-                const JPH::Vec3 lowest = JPH::Vec3::sMin(vertices[0], JPH::Vec3::sMin(vertices[1], vertices[2]));
-                const JPH::Vec3 highest = JPH::Vec3::sMax(vertices[0], JPH::Vec3::sMax(vertices[1], vertices[2]));
-                if (keep_going && (lowest + origin).GetY() <= box.mMax.GetY() + 0.01F &&
-                    (highest + origin).GetY() >= box.mMin.GetY() - 0.01F) {
-                    keep_going =
-                        visit(vertices, active_edges(triangle, vertices, from_jolt(origin)), id_of(triangle, ids));
+        each_cell(
+            height_field_->root(), under, {static_cast<float>(low.y), static_cast<float>(high.y)}, [&](int x, int z) {
+                for (const Triangle triangle : {Triangle{{x, z}, false}, Triangle{{x, z}, true}}) {
+                    const Vertices vertices = vertices_of(triangle, from_jolt(origin));
+                    const JPH::Vec3 lowest = JPH::Vec3::sMin(vertices[0], JPH::Vec3::sMin(vertices[1], vertices[2]));
+                    const JPH::Vec3 highest = JPH::Vec3::sMax(vertices[0], JPH::Vec3::sMax(vertices[1], vertices[2]));
+                    if (keep_going && (lowest + origin).GetY() <= box.mMax.GetY() + 0.01F &&
+                        (highest + origin).GetY() >= box.mMin.GetY() - 0.01F) {
+                        keep_going =
+                            visit(vertices, active_edges(triangle, vertices, from_jolt(origin)), id_of(triangle, ids));
+                    }
                 }
-            }
-        });
+            });
     }
 
     bool MustBeStatic() const override { return true; }
@@ -81,7 +82,7 @@ public:
     }
 
     JPH::AABox GetLocalBounds() const override {
-        const HeightSpan span = relief_->span_of(relief_->root());
+        const HeightSpan span = height_field_->span_of(height_field_->root());
         const Vec3 half = placement_.middle * placement_.step;
         return {to_jolt(Vec3(-half.x, span.low * placement_.step.y - 0.01, -half.z)),
                 to_jolt(Vec3(half.x, span.high * placement_.step.y + 0.01, half.z))};
@@ -100,8 +101,9 @@ public:
 
     bool CastRay(const JPH::RayCast& ray, const JPH::SubShapeIDCreator& ids,
                  JPH::RayCastResult& result) const override {
-        const std::optional<ReliefHit> hit = cast_ray(*relief_, placement_.to_grid(from_jolt(ray.mOrigin)),
-                                                      from_jolt(ray.mDirection) / placement_.step, result.mFraction);
+        const std::optional<HeightFieldHit> hit =
+            cast_ray(*height_field_, placement_.to_grid(from_jolt(ray.mOrigin)),
+                     from_jolt(ray.mDirection) / placement_.step, result.mFraction);
         if (hit) {
             result.mFraction = static_cast<float>(hit->along);
             result.mSubShapeID2 = id_of({hit->cell, hit->east_half}, ids);
@@ -123,7 +125,7 @@ public:
     void CollidePoint(JPH::Vec3Arg point, const JPH::SubShapeIDCreator& ids, JPH::CollidePointCollector& collector,
                       const JPH::ShapeFilter& filter) const override {
         const Vec3 grid = placement_.to_grid(from_jolt(point));
-        const std::optional<Facet> facet = relief_->facet_at({grid.x, grid.z});
+        const std::optional<Facet> facet = height_field_->facet_at({grid.x, grid.z});
         if (facet && grid.y <= facet->height && filter.ShouldCollide(this, ids.GetID())) {
             collector.AddHit({JPH::TransformedShape::sGetBodyID(collector.GetContext()), ids.GetID()});
         }
@@ -144,10 +146,10 @@ public:
 
 private:
     void each_cell(const Patch& patch, const GridRect& cells, const HeightSpan& heights, const auto& visit) const {
-        const GridRect samples = relief_->samples_of(patch);
+        const GridRect samples = height_field_->samples_of(patch);
         const GridRect shared = cells.within({samples.first, samples.last - 1});
-        if (shared.empty() || relief_->span_of(patch).low > heights.high ||
-            relief_->span_of(patch).high < heights.low) {
+        if (shared.empty() || height_field_->span_of(patch).low > heights.high ||
+            height_field_->span_of(patch).high < heights.low) {
             return;
         }
         if (patch.level == 0) {
@@ -160,7 +162,7 @@ private:
     }
 
     JPH::Vec3 vertex_at(glm::ivec2 sample, const Vec3& origin) const {
-        return to_jolt(placement_.to_world({sample.x, relief_->at(sample.x, sample.y), sample.y}) - origin);
+        return to_jolt(placement_.to_world({sample.x, height_field_->at(sample.x, sample.y), sample.y}) - origin);
     }
 
     Vertices vertices_of(const Triangle& triangle, const Vec3& origin) const {
@@ -177,7 +179,7 @@ private:
         for (unsigned edge = 0; edge < 3; ++edge) {
             const unsigned next = (edge + 1) % 3;
             const glm::ivec2 across = corners[edge] + corners[next] - corners[(edge + 2) % 3];
-            const bool is_border = GridRect{across, across}.within(relief_->samples()).empty();
+            const bool is_border = GridRect{across, across}.within(height_field_->samples()).empty();
             if (is_border || JPH::ActiveEdges::IsEdgeActive(
                                  normal, normal_of({vertices[next], vertices[edge], vertex_at(across, origin)}),
                                  vertices[next] - vertices[edge], cosine_of_5_degrees)) {
@@ -188,18 +190,18 @@ private:
     }
 
     JPH::SubShapeID id_of(const Triangle& triangle, const JPH::SubShapeIDCreator& ids) const {
-        const JPH::uint cell = triangle.cell.y * relief_->samples().last.x + triangle.cell.x;
+        const JPH::uint cell = triangle.cell.y * height_field_->samples().last.x + triangle.cell.x;
         return ids.PushID(2 * cell + (triangle.east_half ? 1 : 0), id_bits).GetID();
     }
 
     Triangle triangle_of(const JPH::SubShapeID& id) const {
         JPH::SubShapeID rest;
         const JPH::uint number = id.PopID(id_bits, rest);
-        const JPH::uint across = relief_->samples().last.x;
+        const JPH::uint across = height_field_->samples().last.x;
         return {{number / 2 % across, number / 2 / across}, number % 2 == 1};
     }
 
-    std::shared_ptr<const Relief> relief_;
+    std::shared_ptr<const HeightField> height_field_;
     TerrainPlacement placement_;
 };
 
@@ -260,7 +262,7 @@ void register_terrain_shape() {
     Dispatch::sRegisterCastShape(sphere, terrain_shape_type, sweep<JPH::CastSphereVsTriangles>);
 }
 
-JPH::RefConst<JPH::Shape> make_terrain_shape(const Ground& surface) {
+JPH::RefConst<JPH::Shape> make_terrain_shape(const TerrainSurface& surface) {
     return new TerrainShape(surface);
 }
 

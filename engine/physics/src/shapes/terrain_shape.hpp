@@ -2,7 +2,7 @@
 
 #include "jolt/jolt.hpp"
 
-#include <cairn/terrain/ground.hpp>
+#include <cairn/terrain/surface.hpp>
 
 #include <Jolt/Physics/Collision/Shape/Shape.h>
 
@@ -15,6 +15,6 @@ void register_terrain_shape();
 
 /// A shape that stores no triangles: it generates those under a body on demand, from the current heights. Its origin is
 /// the terrain's centre, and its body supplies the rotation.
-JPH::RefConst<JPH::Shape> make_terrain_shape(const Ground& surface);
+JPH::RefConst<JPH::Shape> make_terrain_shape(const TerrainSurface& surface);
 
 } // namespace cairn

@@ -107,7 +107,7 @@ Status TriggerSystem::sync_moved() {
         if (State* state = states_.find(entity); state != nullptr && world_.entities.alive(entity)) {
             physics_.watch(entity);
             if (Status synced = sync_from_entity(entity, *state); !synced) {
-                return blame(world_, entity, "Trigger", std::move(synced.error()));
+                return in_part(world_, entity, "Trigger", std::move(synced.error()));
             }
         }
     }
@@ -296,7 +296,7 @@ Status TriggerSystem::restore(std::span<const Saved> saved, const Value* saved_o
                 return build_at(entity, pose, {});
             });
         if (!built) {
-            return blame(world_, entity, "Trigger", std::move(built.error()));
+            return in_part(world_, entity, "Trigger", std::move(built.error()));
         }
         if (old != by_index.end()) {
             states_.find(entity)->checked_position = old->second.checked_position;

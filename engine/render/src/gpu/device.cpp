@@ -1,7 +1,8 @@
 #include "device.hpp"
 
+#include <cairn/core/folders.hpp>
 #include <cairn/core/log.hpp>
-#include <cairn/core/system.hpp>
+#include <cairn/core/os/process.hpp>
 
 #include <SDL3/SDL_log.h>
 
@@ -89,7 +90,7 @@ SDL_GPUDevice* create_device(bool hardware_only, bool validate) {
 
 SDL_GPUDevice* create_software_device(bool validate) {
     // The driver allocates and frees tens of megabytes in every frame, and the page faults take a quarter of the time.
-    keep_freed_memory();
+    os::retain_freed_memory();
     // A build tree uses the driver in its environment. An installed or packed program uses the system's.
     const std::filesystem::path bundled = engine_folder() / "share/cairn/vulkan/icd.d/lvp_icd.x86_64.json";
     std::error_code ignored;

@@ -26,16 +26,16 @@ Status InterfacePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& r
         return fail("the scale of text must be above zero, not {}", request.text_scale);
     }
     if (request.world != nullptr) {
-        ui::paint(*request.world, picture.size, marks_);
+        ui::paint(*request.world, picture.size, draw_list_);
     }
-    overlay_.paint(request.overlay, picture.size, request.text_scale, marks_);
-    Status drawn = draw_marks(commands, picture, context);
-    marks_.clear();
+    overlay_.paint(request.overlay, picture.size, request.text_scale, draw_list_);
+    Status drawn = draw_items(commands, picture, context);
+    draw_list_.clear();
     return drawn;
 }
 
-Status InterfacePass::draw_marks(SDL_GPUCommandBuffer* commands, const Picture& picture, RenderContext& context) {
-    const std::span<const Quad> quads = quads_.build(marks_, picture.size);
+Status InterfacePass::draw_items(SDL_GPUCommandBuffer* commands, const Picture& picture, RenderContext& context) {
+    const std::span<const Quad> quads = quads_.build(draw_list_, picture.size);
     if (quads.empty()) {
         return {};
     }

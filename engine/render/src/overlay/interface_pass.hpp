@@ -17,7 +17,7 @@ public:
                 RenderContext& context);
 
 private:
-    Status draw_marks(SDL_GPUCommandBuffer* commands, const Picture& picture, RenderContext& context);
+    Status draw_items(SDL_GPUCommandBuffer* commands, const Picture& picture, RenderContext& context);
     Status upload_atlas(SDL_GPUDevice* device, const GlyphAtlas& atlas);
 
     gpu::Pipeline pipeline_;
@@ -29,7 +29,7 @@ private:
     ui::OverlayPainter overlay_;
     InterfaceQuads quads_;
     /// Empty between frames, so that no image is retained.
-    std::vector<ui::Mark> marks_;
+    std::vector<ui::DrawItem> draw_list_;
     /// One for each batch.
     std::vector<SDL_GPUTexture*> images_;
 };

@@ -43,9 +43,9 @@ std::optional<std::pair<Vec2, Vec2>> clip_segment(const Rect& rect, Vec2 from, V
 
 } // namespace
 
-std::span<const Quad> InterfaceQuads::build(std::span<const ui::Mark> marks, glm::ivec2 picture_size) {
+std::span<const Quad> InterfaceQuads::build(std::span<const ui::DrawItem> draw_list, glm::ivec2 picture_size) {
     // A full atlas first drops the glyphs of earlier frames, then grows. At its largest, what does not fit is left out.
-    for (int side = atlas_.side(); !add_all(marks, picture_size) && side <= GlyphAtlas::max_side; side *= 2) {
+    for (int side = atlas_.side(); !add_all(draw_list, picture_size) && side <= GlyphAtlas::max_side; side *= 2) {
         atlas_.reset(side);
     }
     batches_.back().end = quads_.size();
@@ -53,15 +53,15 @@ std::span<const Quad> InterfaceQuads::build(std::span<const ui::Mark> marks, glm
 }
 
 /// Returns whether every glyph fitted in the atlas.
-bool InterfaceQuads::add_all(std::span<const ui::Mark> marks, glm::ivec2 picture_size) {
+bool InterfaceQuads::add_all(std::span<const ui::DrawItem> draw_list, glm::ivec2 picture_size) {
     quads_.clear();
     batches_.assign(1, {});
     bool fitted = true;
-    for (const ui::Mark& mark : marks) {
-        clip_ = mark.clip.within({Vec2(0), picture_size});
-        if (mark.color.a > 0 && !clip_.is_empty()) {
-            base_quad_ = {.color = to_picture_color(mark.color), .clip = corners_of(clip_)};
-            fitted &= std::visit([&](const auto& shape) { return add(shape); }, mark.shape);
+    for (const ui::DrawItem& item : draw_list) {
+        clip_ = item.clip.intersection({Vec2(0), picture_size});
+        if (item.color.a > 0 && !clip_.is_empty()) {
+            base_quad_ = {.color = to_picture_color(item.color), .clip = corners_of(clip_)};
+            fitted &= std::visit([&](const auto& shape) { return add(shape); }, item.shape);
         }
     }
     return fitted;
@@ -77,9 +77,9 @@ Quad& InterfaceQuads::add_quad(const Rect& rect, Quad::Fill fill) {
 
 bool InterfaceQuads::add(const ui::Box& box) {
     // The box is cut down to just outside the clip rectangle, so that a box of any size stays precise as floats.
-    const double radius = std::min(clamped_radius(box.rect, box.radius), ui::everywhere.to.x);
-    const Rect rect = box.rect.within(clip_.grown(2 * radius + box.outline + box.blur + 1));
-    if (!rect.is_empty() && !rect.grown(box.blur).within(clip_).is_empty()) {
+    const double radius = std::min(clamped_radius(box.rect, box.radius), ui::unbounded_rect.to.x);
+    const Rect rect = box.rect.intersection(clip_.grown(2 * radius + box.outline + box.blur + 1));
+    if (!rect.is_empty() && !rect.grown(box.blur).intersection(clip_).is_empty()) {
         Quad& quad = add_quad(rect, Quad::Fill::color);
         quad.radius = static_cast<float>(radius);
         quad.outline = static_cast<float>(box.outline);
@@ -102,8 +102,8 @@ bool InterfaceQuads::add(const ui::Stroke& stroke) {
 }
 
 bool InterfaceQuads::add(const ui::Sprite& sprite) {
-    const Rect rect = sprite.rect.within(ui::everywhere);
-    if (rect.within(clip_).is_empty()) {
+    const Rect rect = sprite.rect.intersection(ui::unbounded_rect);
+    if (rect.intersection(clip_).is_empty()) {
         return true;
     }
     if (const Asset<Image>* bound = batches_.back().image; bound != nullptr && *bound != sprite.image) {
@@ -117,11 +117,11 @@ bool InterfaceQuads::add(const ui::Sprite& sprite) {
     return true;
 }
 
-bool InterfaceQuads::add(const ui::Letters& letters) {
-    const double steps = letters.font_size <= max_subpixel_font_size ? ui::GlyphKey::phases : 1;
-    const Rect bounds = clip_.grown(1.5 * letters.font_size);
-    for (const ui::PlacedGlyph& glyph : letters.glyphs) {
-        const Vec2 position = letters.origin + glyph.position;
+bool InterfaceQuads::add(const ui::GlyphRun& run) {
+    const double steps = run.font_size <= max_subpixel_font_size ? ui::GlyphKey::phases : 1;
+    const Rect bounds = clip_.grown(1.5 * run.font_size);
+    for (const ui::PlacedGlyph& glyph : run.glyphs) {
+        const Vec2 position = run.origin + glyph.position;
         if (!bounds.contains(position)) {
             continue;
         }
@@ -129,7 +129,7 @@ bool InterfaceQuads::add(const ui::Letters& letters) {
         const glm::ivec2 pen(std::floor(x), std::round(position.y));
         const ui::GlyphKey key{
             .id = glyph.id,
-            .size = static_cast<int>(std::lround(letters.font_size * 64)),
+            .size = static_cast<int>(std::lround(run.font_size * 64)),
             .phase = static_cast<int>((x - pen.x) * ui::GlyphKey::phases),
         };
         const GlyphAtlas::Entry* entry = atlas_.find(*glyph.font, key);

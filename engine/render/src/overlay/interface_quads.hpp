@@ -37,19 +37,19 @@ public:
     };
 
     /// Returns the quads in drawing order. They are valid until the next call.
-    std::span<const Quad> build(std::span<const ui::Mark> marks, glm::ivec2 picture_size);
+    std::span<const Quad> build(std::span<const ui::DrawItem> draw_list, glm::ivec2 picture_size);
 
     std::span<const Batch> batches() const { return batches_; }
     const GlyphAtlas& atlas() const { return atlas_; }
 
 private:
-    bool add_all(std::span<const ui::Mark> marks, glm::ivec2 picture_size);
+    bool add_all(std::span<const ui::DrawItem> draw_list, glm::ivec2 picture_size);
 
     // Each starts from `base_quad_`, skips what is outside `clip_`, and returns whether its glyphs fitted in the atlas.
     bool add(const ui::Box& box);
     bool add(const ui::Stroke& stroke);
     bool add(const ui::Sprite& sprite);
-    bool add(const ui::Letters& letters);
+    bool add(const ui::GlyphRun& run);
     Quad& add_quad(const ui::Rect& rect, Quad::Fill fill);
 
     GlyphAtlas atlas_;

@@ -59,15 +59,17 @@ ParticlePass::Uniforms ParticlePass::uniforms_of(const VisibleEmitter& emitter, 
 }
 
 /// A radix sort on 16 bits of depth. It is stable, so of two particles at one depth the newer covers the older.
-void ParticlePass::add_farthest_first(const Swarm& swarm, const glm::vec3& view_direction) {
+void ParticlePass::add_farthest_first(const EmitterState& emitter_state, const glm::vec3& view_direction) {
     constexpr float last_key = 0xFFFF;
-    const float farthest =
-        glm::dot(view_direction, glm::mix(swarm.low, swarm.high, glm::greaterThan(view_direction, glm::vec3(0))));
-    const float scale = last_key / std::max(glm::dot(glm::abs(view_direction), swarm.high - swarm.low), 1e-3F);
+    const float farthest = glm::dot(view_direction, glm::mix(emitter_state.bounds_min, emitter_state.bounds_max,
+                                                             glm::greaterThan(view_direction, glm::vec3(0))));
+    const float scale =
+        last_key /
+        std::max(glm::dot(glm::abs(view_direction), emitter_state.bounds_max - emitter_state.bounds_min), 1e-3F);
     std::array<std::uint32_t, 256> low_starts{};
     std::array<std::uint32_t, 256> high_starts{};
     keys_.clear();
-    for (const Particle& particle : swarm.particles) {
+    for (const Particle& particle : emitter_state.particles) {
         const float nearness = (farthest - glm::dot(view_direction, particle.position)) * scale;
         // The comparison gives NaN the key 0.
         const std::uint16_t key = keys_.emplace_back(nearness > 0 ? std::min(nearness, last_key) : 0);
@@ -82,7 +84,7 @@ void ParticlePass::add_farthest_first(const Swarm& swarm, const glm::vec3& view_
     }
     particles_.resize(particles_.size() + keys_.size());
     for (const std::uint32_t index : sorted_by_low_byte_) {
-        particles_[high_starts[keys_[index] >> 8U]++] = swarm.particles[index];
+        particles_[high_starts[keys_[index] >> 8U]++] = emitter_state.particles[index];
     }
 }
 
@@ -91,7 +93,7 @@ Status ParticlePass::upload(SDL_GPUCommandBuffer* commands, const Scene& scene, 
     particles_.clear();
     for (const VisibleEmitter& emitter : scene.emitters) {
         const Particles& part = *emitter.part;
-        Call& call = calls_.emplace_back(uniforms_of(emitter, scene, time_before_tick), part.swarm.particles.size());
+        Call& call = calls_.emplace_back(uniforms_of(emitter, scene, time_before_tick), part.state.particles.size());
         call.uniforms.first = particles_.size();
         if (part.texture) {
             Result<GpuTexture> copy = context_.assets.texture(part.texture.handle, TextureKind::srgb);
@@ -99,9 +101,9 @@ Status ParticlePass::upload(SDL_GPUCommandBuffer* commands, const Scene& scene, 
             call.texture = copy->texture;
         }
         if (part.additive) {
-            particles_.append_range(part.swarm.particles);
+            particles_.append_range(part.state.particles);
         } else {
-            add_farthest_first(part.swarm, scene.frustum.forward() * emitter.axes);
+            add_farthest_first(part.state, scene.frustum.forward() * emitter.axes);
         }
     }
     return calls_.empty() ? Status() : buffer_.write(context_.device, commands, std::as_bytes(std::span(particles_)));

@@ -46,8 +46,8 @@ private:
         std::uint32_t has_sky;
         std::uint32_t has_fog;
         glm::ivec4 last_keys;
-        std::array<glm::vec4, Particles::most_keys> colors;
-        std::array<float, Particles::most_keys> sizes;
+        std::array<glm::vec4, Particles::max_keys> colors;
+        std::array<float, Particles::max_keys> sizes;
     };
 
     struct Call {
@@ -58,7 +58,7 @@ private:
     };
 
     static Uniforms uniforms_of(const VisibleEmitter& emitter, const Scene& scene, double time_before_tick);
-    void add_farthest_first(const Swarm& swarm, const glm::vec3& view_direction);
+    void add_farthest_first(const EmitterState& emitter_state, const glm::vec3& view_direction);
 
     RenderContext& context_;
     /// Untextured, and textured.

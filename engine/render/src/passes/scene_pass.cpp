@@ -45,7 +45,7 @@ Status ScenePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& reque
     World& world = *request.world;
     time_before_tick_ = (1 - request.blend) * world.dt;
     seconds_ = world.game_ticks * world.tick_length - time_before_tick_;
-    const ModelChanges& changes = follower_.catch_up(world);
+    const ModelChanges& changes = model_tracker_.poll(world);
     models_.update(world, changes);
     CAIRN_TRY(meshes_.pipelines.begin_frame(world.assets, /*loading=*/changes.restarted));
     CAIRN_TRY(meshes_.update(commands, models_, seconds_));
@@ -63,7 +63,7 @@ Status ScenePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& reque
 }
 
 void ScenePass::reset() {
-    follower_ = {};
+    model_tracker_ = {};
     terrain_.reset();
     sky_.reset();
     decal_textures_.reset();

@@ -61,7 +61,7 @@ private:
     gpu::StreamBuffer decals_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
     gpu::StreamBuffer shadow_tiles_{SDL_GPU_BUFFERUSAGE_GRAPHICS_STORAGE_READ};
 
-    ModelFollower follower_;
+    ModelChangeTracker model_tracker_;
     ModelIndex models_;
     double seconds_ = 0;
     /// How far the frame is before the last tick, in seconds of game time.

@@ -12,7 +12,7 @@ namespace {
 double max_particle_extent(const Particles& part, double dt) {
     const double growth = part.size_over_life.empty() ? 1 : std::ranges::max(part.size_over_life);
     const double to_corner = part.size * growth * (1 + part.variation.size) / std::numbers::sqrt2;
-    const double speed = glm::length(part.swarm.fastest) + glm::length(part.gravity) * dt;
+    const double speed = glm::length(part.state.max_speed) + glm::length(part.gravity) * dt;
     return to_corner + part.wander + speed * (dt + part.stretch);
 }
 
@@ -22,16 +22,16 @@ std::vector<VisibleEmitter> gather_visible_emitters(World& world, const Frustum&
     const std::array<Plane, 6> view = planes_of(frustum);
     std::vector<VisibleEmitter> emitters;
     for (const auto& [entity, part] : active_emitters(world)) {
-        const Swarm& swarm = part->swarm;
-        if (swarm.particles.empty() || !world.entities.alive(entity) || !world.hierarchy.shown(entity)) {
+        const EmitterState& emitter_state = part->state;
+        if (emitter_state.particles.empty() || !world.entities.alive(entity) || !world.hierarchy.shown(entity)) {
             continue;
         }
-        const bool local = swarm.space == ParticleSpace::local;
+        const bool local = emitter_state.space == ParticleSpace::local;
         const Vec3 position = world.transforms.world_position(entity);
         const Mat3 axes = local ? glm::mat3_cast(world.transforms.world_rotation(entity)) : Mat3(1);
-        const Vec3 origin = (local ? position : swarm.origin) - camera_position;
-        const Vec3 half_size = Vec3(swarm.high - swarm.low) / 2.0;
-        const Box box{origin + axes * (Vec3(swarm.low) + half_size),
+        const Vec3 origin = (local ? position : emitter_state.origin) - camera_position;
+        const Vec3 half_size = Vec3(emitter_state.bounds_max - emitter_state.bounds_min) / 2.0;
+        const Box box{origin + axes * (Vec3(emitter_state.bounds_min) + half_size),
                       Mat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * half_size +
                           max_particle_extent(*part, world.dt)};
         // Sorting uses the entity's position: the centre of the particles jitters, so two emitters would keep swapping.

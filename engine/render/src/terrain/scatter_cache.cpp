@@ -38,7 +38,7 @@ double ScatterCache::max_height(const Terrain& terrain) {
     return max_height;
 }
 
-void ScatterCache::prepare(const Terrain& terrain, const Ground& ground, const Vec3& eye, Output& output) {
+void ScatterCache::prepare(const Terrain& terrain, const TerrainSurface& ground, const Vec3& eye, Output& output) {
     if (revision_ != terrain.scatter_revision || placement_ != ground.placement) {
         cells_.clear();
         revision_ = terrain.scatter_revision;
@@ -53,8 +53,8 @@ void ScatterCache::prepare(const Terrain& terrain, const Ground& ground, const V
             state.pieces.emplace_back(&output.batches.emplace_back(batch_of(piece, material)),
                                       instance_of(material.material, {}));
         }
-        const double above =
-            eye.y - placement_.centre.y - ground.relief->span_of(ground.relief->root()).high * placement_.step.y;
+        const double above = eye.y - placement_.centre.y -
+                             ground.height_field->span_of(ground.height_field->root()).high * placement_.step.y;
         if (above > state.rule->distance) {
             continue;
         }

@@ -19,7 +19,7 @@ public:
     };
 
     /// Call it for each view, before `collect`. The terrain must not change until the last `collect`.
-    void prepare(const Terrain& terrain, const Ground& ground, const Vec3& eye, Output& output);
+    void prepare(const Terrain& terrain, const TerrainSurface& ground, const Vec3& eye, Output& output);
     /// Appends the draws that pass `accepts`. `allowed_error` is the LOD error as a fraction of half the picture's
     /// height.
     void collect(const Scene& scene, float allowed_error, const std::function<bool(const Box&)>& accepts,

@@ -57,12 +57,12 @@ SurfaceUniforms::Layer uniforms_of(const TerrainLayer& layer, std::size_t index,
 
 } // namespace
 
-std::pair<Features, Features> fill_surface_uniforms(const Terrain& terrain, const Ground& ground, const Vec3& eye,
-                                                    SurfaceUniforms& uniforms) {
+std::pair<Features, Features> fill_surface_uniforms(const Terrain& terrain, const TerrainSurface& ground,
+                                                    const Vec3& eye, SurfaceUniforms& uniforms) {
     using namespace terrain_feature;
     const TerrainPlacement& placement = ground.placement;
-    const Heightmap& map = ground.relief->map();
-    const Vec3 local_eye = placement.unturned(eye - placement.centre);
+    const Heightmap& map = ground.height_field->map();
+    const Vec3 local_eye = placement.rotate_to_local(eye - placement.centre);
     std::vector<TerrainLayer> layers = terrain.layers;
     if (layers.empty() && terrain.texture) {
         layers.push_back({.variation = 0});

@@ -51,17 +51,17 @@ TexelGrid window_grid(std::uint32_t level) {
     }
 }
 
-std::vector<std::uint8_t> texels_of(const Relief& relief, const TerrainMaps::Parameters& parameters,
+std::vector<std::uint8_t> texels_of(const HeightField& height_field, const TerrainMaps::Parameters& parameters,
                                     const TexelGrid& grid, const GridRect& area) {
     constexpr float flat_sea_depth = 40;
-    const std::vector<int> columns = grid.samples_along(0, area, relief.samples().last.x);
-    const std::vector<int> rows = grid.samples_along(1, area, relief.samples().last.y);
+    const std::vector<int> columns = grid.samples_along(0, area, height_field.samples().last.x);
+    const std::vector<int> rows = grid.samples_along(1, area, height_field.samples().last.y);
     const glm::vec3 step(parameters.step);
     std::vector<float> heights;
     heights.reserve(columns.size() * rows.size());
     for (const int row : rows) {
         for (const int column : columns) {
-            heights.push_back(relief.at(column, row) * step.y);
+            heights.push_back(height_field.at(column, row) * step.y);
         }
     }
     const glm::ivec2 size = area.size();
@@ -113,9 +113,9 @@ void add_stale(std::vector<GridRect>& stale, GridRect samples) {
 /// Computes and uploads new texels for one texture.
 class TexelBatch {
 public:
-    TexelBatch(SDL_GPUDevice* device, SDL_GPUTexture* texture, const Relief& relief,
+    TexelBatch(SDL_GPUDevice* device, SDL_GPUTexture* texture, const HeightField& height_field,
                const TerrainMaps::Parameters& parameters)
-        : device_(device), texture_(texture), relief_(relief), parameters_(parameters) {}
+        : device_(device), texture_(texture), height_field_(height_field), parameters_(parameters) {}
 
     /// `destination` gives the level, the layer and the corner to write to.
     Status add(const TexelGrid& grid, const GridRect& area, gpu::TexelRegion destination) {
@@ -123,7 +123,7 @@ public:
         for (int top = area.first.y; top <= area.last.y && !area.empty(); top += rows_per_band) {
             const GridRect band = area.within({{area.first.x, top}, {area.last.x, top + rows_per_band - 1}});
             destination.size = band.size();
-            destination.bytes = bytes_.emplace_back(texels_of(relief_, parameters_, grid, band));
+            destination.bytes = bytes_.emplace_back(texels_of(height_field_, parameters_, grid, band));
             parts_.push_back(destination);
             destination.corner.y += rows_per_band;
             // Only loading and teleporting upload this much. Waiting lets the next upload reuse the staging memory.
@@ -156,7 +156,7 @@ public:
 private:
     SDL_GPUDevice* device_;
     SDL_GPUTexture* texture_;
-    const Relief& relief_;
+    const HeightField& height_field_;
     const TerrainMaps::Parameters& parameters_;
     std::vector<std::vector<std::uint8_t>> bytes_;
     std::vector<gpu::TexelRegion> parts_;
@@ -172,14 +172,14 @@ void TerrainMaps::invalidate(const GridRect& samples) {
     }
 }
 
-Status TerrainMaps::update_overview(SDL_GPUDevice* device, const Relief& relief, int window_count) {
-    const glm::ivec2 size = (relief.samples().last >> window_count) + 1;
+Status TerrainMaps::update_overview(SDL_GPUDevice* device, const HeightField& height_field, int window_count) {
+    const glm::ivec2 size = (height_field.samples().last >> window_count) + 1;
     if (!overview_) {
         CAIRN_TRY(gpu::assign(
             overview_,
             gpu::make_texture(device, {.size = size, .format = map_format, .levels = gpu::mip_level_count(size)})));
     }
-    TexelBatch batch(device, overview_.get(), relief, parameters_);
+    TexelBatch batch(device, overview_.get(), height_field, parameters_);
     const double stride = 1 << window_count;
     for (const GridRect& samples : std::exchange(stale_, {})) {
         for (std::uint32_t level = 0; level < gpu::mip_level_count(size); ++level) {
@@ -193,13 +193,13 @@ Status TerrainMaps::update_overview(SDL_GPUDevice* device, const Relief& relief,
     return batch.upload();
 }
 
-Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Parameters& parameters, std::size_t view,
-                           const Vec3& eye, SurfaceUniforms& uniforms) {
+Status TerrainMaps::update(SDL_GPUDevice* device, const HeightField& height_field, const Parameters& parameters,
+                           std::size_t view, const Vec3& eye, SurfaceUniforms& uniforms) {
     if (std::exchange(parameters_, parameters) != parameters) {
         views_.clear();
-        stale_ = {relief.samples()};
+        stale_ = {height_field.samples()};
     }
-    const glm::ivec2 last = relief.samples().last;
+    const glm::ivec2 last = height_field.samples().last;
     int count = 0;
     while (std::max(last.x, last.y) >> count >= max_overview_side) {
         ++count;
@@ -209,7 +209,7 @@ Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Pa
     uniforms.height_offset = parameters.height_offset;
     const Vec2 centre = glm::clamp(Vec2(eye.x, eye.z), Vec2(0), Vec2(last));
     uniforms.window_centre = centre;
-    CAIRN_TRY(update_overview(device, relief, count));
+    CAIRN_TRY(update_overview(device, height_field, count));
 
     views_.resize(std::max(views_.size(), view + 1));
     Windows& windows = views_[view];
@@ -221,7 +221,7 @@ Status TerrainMaps::update(SDL_GPUDevice* device, const Relief& relief, const Pa
                                           .layers = std::max(count, 2) + 0U};
         CAIRN_TRY(gpu::assign(windows.texture, gpu::make_texture(device, options)));
     }
-    TexelBatch batch(device, windows.texture.get(), relief, parameters_);
+    TexelBatch batch(device, windows.texture.get(), height_field, parameters_);
     for (int level = 0; level < count; ++level) {
         const double stride = 1 << level;
         const glm::ivec2 first = glm::ivec2(centre / stride) / window_step * window_step + window_side / 2;

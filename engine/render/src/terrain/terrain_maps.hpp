@@ -23,8 +23,8 @@ public:
     };
 
     /// Updates the overview and one view's windows, and fills in their uniforms. `eye` is in grid space.
-    Status update(SDL_GPUDevice* device, const Relief& relief, const Parameters& parameters, std::size_t view,
-                  const Vec3& eye, SurfaceUniforms& uniforms);
+    Status update(SDL_GPUDevice* device, const HeightField& height_field, const Parameters& parameters,
+                  std::size_t view, const Vec3& eye, SurfaceUniforms& uniforms);
     /// Marks the texels over these samples to be recomputed in the next `update`.
     void invalidate(const GridRect& samples);
 
@@ -41,7 +41,7 @@ private:
         std::vector<GridRect> stale;
     };
 
-    Status update_overview(SDL_GPUDevice* device, const Relief& relief, int window_count);
+    Status update_overview(SDL_GPUDevice* device, const HeightField& height_field, int window_count);
 
     Parameters parameters_;
     gpu::Texture overview_;

@@ -23,35 +23,35 @@ enum Slot : std::uint8_t {
 
 LodView lod_view_of(const Scene& scene, double pixel_error) {
     return {.eye = scene.view->position,
-            .sharpness = scene.size.y / 2.0 / scene.frustum.half_size_at(1).y / pixel_error,
+            .error_scale = scene.size.y / 2.0 / scene.frustum.half_size_at(1).y / pixel_error,
             .orthographic = scene.frustum.orthographic(),
             .culls_hidden = true};
 }
 
 /// Halves the view's level of detail until there are at most `max_patches`. `accepts` takes boxes relative to `eye`.
-std::vector<ChosenPatch> select_patches(const Ground& ground, LodView& view, const Vec3& eye, const BoxFilter& accepts,
-                                        std::int64_t& tested) {
-    std::vector<ChosenPatch> selected;
+std::vector<SelectedPatch> select_patches(const TerrainSurface& ground, LodView& view, const Vec3& eye,
+                                          const BoxFilter& accepts, std::int64_t& tested) {
+    std::vector<SelectedPatch> selected;
     const auto accepts_world_box = [&](const WorldBox& box) {
         ++tested;
         // The margin covers rounding to floats.
         const Vec3 centre = box.centre - eye;
         return selected.size() <= max_patches && accepts({centre, box.half_size + 1e-5 * glm::length(centre)});
     };
-    choose_patches(ground, view, accepts_world_box, selected);
+    select_lod_patches(ground, view, accepts_world_box, selected);
     for (int tries = 0; selected.size() > max_patches && tries < 40; ++tries) {
-        view.sharpness /= 2;
+        view.error_scale /= 2;
         selected.clear();
-        choose_patches(ground, view, accepts_world_box, selected);
+        select_lod_patches(ground, view, accepts_world_box, selected);
     }
     return selected;
 }
 
-PlacementUniforms make_placement_uniforms(const Scene& scene, const Terrain& terrain, const Ground& ground) {
+PlacementUniforms make_placement_uniforms(const Scene& scene, const Terrain& terrain, const TerrainSurface& ground) {
     const TerrainPlacement& placement = ground.placement;
     const Vec3 eye = placement.to_grid(scene.view->position);
     const glm::vec2 nearest_sample = glm::round(Vec2(eye.x, eye.z));
-    const HeightSpan span = ground.relief->span_of(ground.relief->root());
+    const HeightSpan span = ground.height_field->span_of(ground.height_field->root());
     const double height = scene.view->position.y - placement.centre.y;
     const double sea_level = terrain.sea_level.value_or(0);
     return {
@@ -60,7 +60,7 @@ PlacementUniforms make_placement_uniforms(const Scene& scene, const Terrain& ter
         .step = placement.step,
         .eye_height = static_cast<float>(height),
         .heading = placement.heading,
-        .last_sample = ground.relief->samples().last,
+        .last_sample = ground.height_field->samples().last,
         .sea_level = static_cast<float>(sea_level),
         .floor_height = static_cast<float>((span.low - (span.high - span.low) / 10) * placement.step.y),
         // Far enough to end within a pixel of the horizon.
@@ -115,22 +115,23 @@ Status TerrainPass::create() {
 Status TerrainPass::update(SDL_GPUCommandBuffer* commands, World& world) {
     view_ = 0;
     std::vector<std::unique_ptr<TerrainState>> previous = std::exchange(terrains_, {});
-    return each_terrain(world, [&](Entity entity, const Terrain& terrain, const Ground& ground) -> Status {
+    return each_terrain(world, [&](Entity entity, const Terrain& terrain, const TerrainSurface& ground) -> Status {
         if (!world.hierarchy.shown(entity)) {
             return {};
         }
         CAIRN_TRY(indices_ ? Status() : create());
-        const auto found =
-            std::ranges::find_if(previous, [&](const auto& old) { return old && old->relief.lock() == ground.relief; });
+        const auto found = std::ranges::find_if(
+            previous, [&](const auto& old) { return old && old->height_field.lock() == ground.height_field; });
         TerrainState& state = *terrains_.emplace_back(
-            found != previous.end() ? std::move(*found)
-                                    : std::make_unique<TerrainState>(ground.relief, ground.relief->revision()));
+            found != previous.end()
+                ? std::move(*found)
+                : std::make_unique<TerrainState>(ground.height_field, ground.height_field->revision()));
         state.terrain = &terrain;
         state.placement = ground.placement;
         state.scatter.end_frame();
-        for (const Relief::Change& change :
-             ground.relief->changes_since(std::exchange(state.revision, ground.relief->revision()))) {
-            state.heights.invalidate(*ground.relief, change.area);
+        for (const HeightField::Change& change :
+             ground.height_field->changes_since(std::exchange(state.revision, ground.height_field->revision()))) {
+            state.heights.invalidate(*ground.height_field, change.area);
             state.maps.invalidate(change.area);
             state.scatter.invalidate(change.area);
         }
@@ -143,8 +144,8 @@ std::optional<Box> TerrainPass::bounds_relative_to(const Vec3& eye) const {
     Vec3 low(INFINITY);
     Vec3 high = -low;
     for (const auto& state : terrains_) {
-        const Ground ground = state->ground();
-        const WorldBox box = ground.box_of(ground.relief->root());
+        const TerrainSurface ground = state->ground();
+        const WorldBox box = ground.box_of(ground.height_field->root());
         const Vec3 half_size = box.half_size + ScatterCache::max_height(*state->terrain);
         low = glm::min(low, box.centre - half_size);
         high = glm::max(high, box.centre + half_size);
@@ -184,19 +185,19 @@ Status TerrainPass::upload(SDL_GPUCommandBuffer* commands, const Scene& scene, F
 
 Status TerrainPass::prepare_uniforms(const Scene& scene, TerrainState& state) {
     const Terrain& terrain = *state.terrain;
-    const Ground ground = state.ground();
+    const TerrainSurface ground = state.ground();
     const Vec3& eye = scene.view->position;
     state.placement_uniforms = make_placement_uniforms(scene, terrain, ground);
     std::tie(state.terrain_features, state.shading) = fill_surface_uniforms(terrain, ground, eye, state.surface);
 
     // The offset changes only in large steps, so that a tide does not rebuild the maps in every frame.
     const auto level =
-        static_cast<float>(terrain.sea_level.value_or(ground.relief->map().min_height * state.placement.step.y));
+        static_cast<float>(terrain.sea_level.value_or(ground.height_field->map().min_height * state.placement.step.y));
     const TerrainMaps::Parameters parameters{
         state.placement.step,
         std::abs(level - state.maps.parameters().height_offset) < 32 ? state.maps.parameters().height_offset : level,
         terrain.sea_level == 0};
-    CAIRN_TRY(state.maps.update(context_.device, *ground.relief, parameters, view_, state.placement.to_grid(eye),
+    CAIRN_TRY(state.maps.update(context_.device, *ground.height_field, parameters, view_, state.placement.to_grid(eye),
                                 state.surface));
     state.terrain_features |= only_if(state.surface.window_count > 0, terrain_feature::with_windows);
 
@@ -224,7 +225,7 @@ Status TerrainPass::prepare_uniforms(const Scene& scene, TerrainState& state) {
 
 Status TerrainPass::select_draws(const Scene& scene, TerrainState& state) {
     const Terrain& terrain = *state.terrain;
-    const Ground ground = state.ground();
+    const TerrainSurface ground = state.ground();
     const Vec3& eye = scene.view->position;
     if (!terrain.debug.freeze) {
         state.frozen.clear();
@@ -245,7 +246,7 @@ Status TerrainPass::select_draws(const Scene& scene, TerrainState& state) {
     const BoxFilter in_view = [&](const Box& box) {
         return intersects(culling.planes, Box{box.centre + glm::vec3(eye - culling.lod.eye), box.half_size});
     };
-    const std::vector<ChosenPatch> visible =
+    const std::vector<SelectedPatch> visible =
         select_patches(ground, culling.lod, eye, in_view, context_.counts.bounds_tested);
     for (const MeshPassKind kind : {MeshPassKind::color, MeshPassKind::depth}) {
         if (kind == MeshPassKind::color || (scene_features_ & feature::with_ssao) != 0) {
@@ -271,19 +272,19 @@ Status TerrainPass::select_draws(const Scene& scene, TerrainState& state) {
     return {};
 }
 
-Status TerrainPass::add_patches(TerrainState& state, std::span<const ChosenPatch> selected, MeshPassKind kind,
+Status TerrainPass::add_patches(TerrainState& state, std::span<const SelectedPatch> selected, MeshPassKind kind,
                                 Calls& calls) {
     const bool is_color = kind == MeshPassKind::color;
     Result<SDL_GPUGraphicsPipeline*> pipeline =
         pipeline_for(kind, is_color ? scene_features_ | state.shading : feature::with_depth_only,
                      is_color ? state.terrain_features : 0);
     CAIRN_TRY(pipeline);
-    const std::shared_ptr relief = state.relief.lock();
+    const std::shared_ptr height_field = state.height_field.lock();
     const auto add = [&](std::uint32_t first_index, std::uint32_t index_count, const auto& is_drawn) {
         const auto first = static_cast<std::uint32_t>(patches_.size());
-        for (const ChosenPatch& patch : selected) {
-            if (is_drawn(relief->samples_of(patch.patch))) {
-                PatchInstance& instance = patches_.emplace_back(state.heights.instance_of(*relief, patch));
+        for (const SelectedPatch& patch : selected) {
+            if (is_drawn(height_field->samples_of(patch.patch))) {
+                PatchInstance& instance = patches_.emplace_back(state.heights.instance_of(*height_field, patch));
                 instance.edges = state.terrain->debug.stitch ? instance.edges : glm::vec4(1);
             }
         }
@@ -296,7 +297,7 @@ Status TerrainPass::add_patches(TerrainState& state, std::span<const ChosenPatch
         add(PatchIndices::surface_count + edge * PatchIndices::wall_count, PatchIndices::wall_count,
             [&](const GridRect& samples) {
                 return edge % 2 == 0 ? samples.first[edge / 2] == 0
-                                     : samples.last[edge / 2] == relief->samples().last[edge / 2];
+                                     : samples.last[edge / 2] == height_field->samples().last[edge / 2];
             });
     }
     return {};

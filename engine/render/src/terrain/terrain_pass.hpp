@@ -40,7 +40,7 @@ private:
 
     /// The data that is cached for one terrain between frames.
     struct TerrainState {
-        std::weak_ptr<Relief> relief;
+        std::weak_ptr<HeightField> height_field;
         std::uint64_t revision = 0;
         PatchHeights heights;
         TerrainMaps maps;
@@ -62,7 +62,7 @@ private:
         std::array<SDL_GPUTextureSamplerBinding, material_texture_count> textures{};
         SDL_GPUGraphicsPipeline* sea = nullptr;
 
-        Ground ground() const { return {relief.lock(), placement}; }
+        TerrainSurface ground() const { return {height_field.lock(), placement}; }
     };
 
     /// One draw call: a range of patch instances, and a range of their indices.
@@ -83,7 +83,7 @@ private:
     Status create();
     Status prepare_uniforms(const Scene& scene, TerrainState& state);
     Status select_draws(const Scene& scene, TerrainState& state);
-    Status add_patches(TerrainState& state, std::span<const ChosenPatch> selected, MeshPassKind kind, Calls& calls);
+    Status add_patches(TerrainState& state, std::span<const SelectedPatch> selected, MeshPassKind kind, Calls& calls);
     Result<SDL_GPUGraphicsPipeline*> pipeline_for(MeshPassKind kind, Features features, Features terrain_features);
     Features sea_features() const;
     static void bind(const gpu::PassEncoder& encoder, const TerrainState& state, Features features);

@@ -39,12 +39,12 @@ std::vector<std::uint16_t> PatchIndices::make() {
     return indices;
 }
 
-PatchInstance PatchHeights::instance_of(const Relief& relief, const ChosenPatch& chosen) {
+PatchInstance PatchHeights::instance_of(const HeightField& height_field, const SelectedPatch& chosen) {
     const Patch& patch = chosen.patch;
     auto found = slots_by_patch_.find(key_of(patch));
     if (found == slots_by_patch_.end()) {
         const std::uint32_t slot = free_slot();
-        fill(slot, relief, patch);
+        fill(slot, height_field, patch);
         found = slots_by_patch_.emplace(key_of(patch), slot).first;
     }
     slots_[found->second] = {patch, view_};
@@ -72,11 +72,11 @@ std::uint32_t PatchHeights::free_slot() {
     return slots_.size() - 1;
 }
 
-void PatchHeights::fill(std::uint32_t slot, const Relief& relief, const Patch& patch) {
+void PatchHeights::fill(std::uint32_t slot, const HeightField& height_field, const Patch& patch) {
     const std::span heights = std::span(heights_).subspan(static_cast<std::size_t>(slot) * vertex_count, vertex_count);
     const GridRect grid{{0, 0}, {side, side}};
     grid.each([&](int x, int z) {
-        heights[vertex_at(x, z)].x = relief.clamped(patch.corner() + glm::ivec2(x, z) * patch.stride());
+        heights[vertex_at(x, z)].x = height_field.clamped(patch.corner() + glm::ivec2(x, z) * patch.stride());
     });
     grid.each([&](int x, int z) {
         const float before = heights[vertex_at(x - x % 2, z - z % 2)].x;
@@ -91,9 +91,9 @@ void PatchHeights::fill(std::uint32_t slot, const Relief& relief, const Patch& p
     }
 }
 
-void PatchHeights::invalidate(const Relief& relief, const GridRect& samples) {
+void PatchHeights::invalidate(const HeightField& height_field, const GridRect& samples) {
     for (Slot& slot : slots_) {
-        if (slot.patch && !relief.samples_of(*slot.patch).within(samples).empty()) {
+        if (slot.patch && !height_field.samples_of(*slot.patch).within(samples).empty()) {
             slots_by_patch_.erase(key_of(*slot.patch));
             slot = {};
         }

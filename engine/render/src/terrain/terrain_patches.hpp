@@ -23,7 +23,7 @@ struct PatchIndices {
     static constexpr std::uint32_t surface_count = 6 * Patch::side * Patch::side;
     static constexpr std::uint32_t wall_count = 6 * Patch::side;
 
-    /// The walls are in the order of `ChosenPatch::edges`.
+    /// The walls are in the order of `SelectedPatch::edges`.
     static std::vector<std::uint16_t> make();
 };
 
@@ -32,8 +32,8 @@ class PatchHeights {
 public:
     /// Call it before each view. The patches that a view uses are not evicted before the next.
     void begin_view() { ++view_; }
-    PatchInstance instance_of(const Relief& relief, const ChosenPatch& chosen);
-    void invalidate(const Relief& relief, const GridRect& samples);
+    PatchInstance instance_of(const HeightField& height_field, const SelectedPatch& chosen);
+    void invalidate(const HeightField& height_field, const GridRect& samples);
 
     /// Call it outside any pass.
     Status upload(SDL_GPUDevice* device, SDL_GPUCommandBuffer* commands);
@@ -46,7 +46,7 @@ private:
     };
 
     std::uint32_t free_slot();
-    void fill(std::uint32_t slot, const Relief& relief, const Patch& patch);
+    void fill(std::uint32_t slot, const HeightField& height_field, const Patch& patch);
 
     std::vector<Slot> slots_;
     std::unordered_map<std::uint64_t, std::uint32_t> slots_by_patch_;

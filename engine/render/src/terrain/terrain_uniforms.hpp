@@ -10,7 +10,7 @@ namespace terrain_feature {
 // NOLINTNEXTLINE(readability-identifier-naming): GLSL's name.
 using uint = Features;
 #include "terrain_features.glsl"
-static_assert(max_layers == TerrainLayer::most);
+static_assert(max_layers == TerrainLayer::max_count);
 } // namespace terrain_feature
 
 /// `Placement` in terrain/placement.glsl, in std140 layout.

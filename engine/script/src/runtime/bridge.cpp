@@ -73,7 +73,7 @@ void Host::connect_bridge() {
         of(bridge).stack_.emplace_back(std::string(text, size));
     };
     bridge_.push_script_object = [](Bridge* bridge, int32_t id, const char* description) {
-        of(bridge).stack_.emplace_back(Foreign{id, description});
+        of(bridge).stack_.emplace_back(ScriptObject{id, description});
     };
     bridge_.push_table = [](Bridge* bridge, int32_t kind, int32_t size) {
         collapse_to_table(of(bridge).stack_, kind, size);
@@ -198,7 +198,7 @@ Result<Value> Host::call(int function_id, Entity entity) {
         if (error.field.empty() && !function->name.starts_with("runtime.")) {
             error.field = function->name;
         }
-        return blame(world_, entity, part != nullptr ? part->name() : "", std::move(error));
+        return in_part(world_, entity, part != nullptr ? part->name() : "", std::move(error));
     }
     return result;
 }
@@ -269,7 +269,7 @@ void Host::append_cells(const Value& value) {
             append_cells(entry.key);
             append_cells(entry.value);
         }
-    } else if (const auto* object = value.get_if<Foreign>()) {
+    } else if (const auto* object = value.get_if<ScriptObject>()) {
         cells_.push_back({.kind = kind, .size = object->id});
     } else {
         cells_.push_back({.kind = cell_nil});

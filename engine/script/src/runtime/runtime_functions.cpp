@@ -59,11 +59,11 @@ void declare_method(const Self& self, int type, const std::string& name, const s
 Result<Value> set_script_field(const Self& self, Entity entity, int type, int field, Value value) {
     auto& store = static_cast<ScriptStore&>(store_at(self, type));
     const Field& declared = store.schema().fields[field];
-    Status checked = self.world.frame_undo && declared.is_lasting()
+    Status checked = self.world.frame_undo && declared.is_persistent()
                          ? fail("cannot be set in frame_update unless it is declared with saved = false")
                          : conform(declared.type, value, entity_lookup(self.world));
     if (!checked) {
-        return blame(self.world, entity, store.name(), in_field(std::move(checked.error()), declared.name).error());
+        return in_part(self.world, entity, store.name(), in_field(std::move(checked.error()), declared.name).error());
     }
     store.set_in_row(store.slot_of(entity), field, value);
     return value;
@@ -143,7 +143,7 @@ void warn_unhandled(const Self& self, const std::string& message, const std::str
 }
 
 Result<Value> record_clock(const Self& self, const std::string& name, const Value& reading) {
-    return self.world.service<Storage>()->ask(fmt("{}{}", clock_topic, name), [&] { return reading; });
+    return self.world.service<Storage>()->query(fmt("{}{}", clock_topic, name), [&] { return reading; });
 }
 
 /// Writes back a view of `cairn.material.get`. Unlike `cairn.material.set`, which merges changes, this resets the

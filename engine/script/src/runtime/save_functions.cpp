@@ -39,12 +39,12 @@ Result<Problem> delete_save(const Self& self, const std::string& slot) {
     const auto remove = [&] {
         return to_value_result(check_own_save(storage, file).and_then([&] { return storage.remove(file); }));
     };
-    return problem_of(storage.ask("delete " + slot, remove), file);
+    return problem_of(storage.query("delete " + slot, remove), file);
 }
 
 Result<Value> list_saves(const Self& self) {
     const Storage& storage = *self.world.service<Storage>();
-    return storage.ask("list", [&] {
+    return storage.query("list", [&] {
         List saves;
         for (const std::string& file : storage.files()) {
             if (file.ends_with(save_extension)) {
@@ -108,7 +108,7 @@ Result<Problem> store(const Self& self, const std::string& key, const Value& val
     Storage& storage = *self.world.service<Storage>();
     const std::string file = key + ".json";
     const auto write = [&] { return to_value_result(write_stored(storage, file, value)); };
-    Problem problem = problem_of(storage.ask("store " + key, write), file);
+    Problem problem = problem_of(storage.query("store " + key, write), file);
     // The failure is logged, as it is for a save, because few games check the result.
     if (problem) {
         log::warning(*problem);
@@ -120,7 +120,7 @@ Result<Value> stored(const Self& self, const std::string& key) {
     CAIRN_TRY(check_storage_name("a stored value", key));
     const Storage& storage = *self.world.service<Storage>();
     const std::string file = key + ".json";
-    return storage.ask("stored " + key, [&] {
+    return storage.query("stored " + key, [&] {
         const Result<Value> value = read_stored(storage, file);
         // A player's damaged settings must not prevent the game from starting.
         if (const Problem problem = problem_of(value, file)) {

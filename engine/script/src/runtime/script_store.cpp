@@ -78,7 +78,7 @@ void ScriptStore::redeclare(Record record) {
         persistent_width_ = defaults_.size();
         for (std::size_t index = 0; index < record_.fields.size(); ++index) {
             const Field& field = record_.fields[index];
-            if (const int width = row_width_of(field.type.kind); width > 0 && field.is_lasting() == persistent) {
+            if (const int width = row_width_of(field.type.kind); width > 0 && field.is_persistent() == persistent) {
                 offsets_[index] = static_cast<int>(defaults_.size());
                 defaults_.resize(defaults_.size() + width);
                 write_row_value(field.type.kind, &defaults_[offsets_[index]], field.initial);
@@ -105,7 +105,7 @@ Value ScriptStore::layout() const {
             {"min", field.type.range.min},
             {"max", field.type.range.max},
             {"choices", encode(field.type.choices)},
-            {"persistent", field.is_lasting()},
+            {"persistent", field.is_persistent()},
             {"initial", field.initial},
         });
     }
@@ -190,16 +190,16 @@ Status ScriptStore::run(Phase phase, double dt) {
         return {};
     }
     Status status = Host::of(world_).run_hook(Hook::run_phase, {id_, static_cast<double>(phase), count, dt}, {}, this);
-    return status ? status : blame(world_, owner(shared_.running), name(), std::move(status.error()));
+    return status ? status : in_part(world_, owner(shared_.running), name(), std::move(status.error()));
 }
 
 Status ScriptStore::hash(Hasher& hasher) {
     std::vector<std::size_t> boxed_fields;
     std::vector<int> entity_offsets;
     for (std::size_t field = 0; field < offsets_.size(); ++field) {
-        if (record_.fields[field].is_lasting() && offsets_[field] == boxed) {
+        if (record_.fields[field].is_persistent() && offsets_[field] == boxed) {
             boxed_fields.push_back(field);
-        } else if (record_.fields[field].is_lasting() && record_.fields[field].type.kind == Kind::entity) {
+        } else if (record_.fields[field].is_persistent() && record_.fields[field].type.kind == Kind::entity) {
             entity_offsets.push_back(offsets_[field]);
         }
     }

@@ -57,7 +57,7 @@ public:
         return {glm::min(corner, opposite), glm::max(corner, opposite)};
     }
 
-    Status add(decltype(Mark::shape) shape, const Color& color = {}) const {
+    Status add(decltype(DrawItem::shape) shape, const Color& color = {}) const {
         if (style.widget && world.entities.alive(style.widget) && ui.entry_of(world, style.widget) == nullptr) {
             return fail("entity {} has no widget to draw on", world.entities.label(style.widget));
         }

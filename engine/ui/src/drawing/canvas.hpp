@@ -10,7 +10,7 @@ namespace cairn::ui {
 struct Canvas {
     struct Drawing {
         /// Positions are relative to the top left of the picture, or of `widget` if that is set.
-        Mark draw_item;
+        DrawItem draw_item;
         Entity widget;
     };
 

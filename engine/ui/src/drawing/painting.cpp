@@ -14,7 +14,7 @@ struct Translate {
 
     void operator()(Box& box) const { box.rect = box.rect.moved(by); }
     void operator()(Sprite& sprite) const { sprite.rect = sprite.rect.moved(by); }
-    void operator()(Letters& letters) const { letters.origin += by; }
+    void operator()(GlyphRun& letters) const { letters.origin += by; }
     void operator()(Stroke& stroke) const {
         stroke.from += by;
         stroke.to += by;
@@ -23,7 +23,7 @@ struct Translate {
 
 class FramePainter {
 public:
-    FramePainter(World& world, std::vector<Mark>& draw_list) : world_(world), draw_list_(draw_list) {
+    FramePainter(World& world, std::vector<DrawItem>& draw_list) : world_(world), draw_list_(draw_list) {
         for (const Canvas::Drawing& drawing : ui_.canvas.drawings) {
             if (world.entities.alive(drawing.widget)) {
                 on_widgets_.push_back(&drawing);
@@ -36,7 +36,7 @@ public:
         const std::span<const TreeInstance> trees = shown_trees(world_, picture);
         const InputRecord& input = world_.input.records.current;
         const ButtonMask game_buttons = ui_.state.held & ~ui_.state.captured;
-        if (!holds_pointer(world_) && (game_buttons & special_buttons().mouse_buttons).none()) {
+        if (!is_pointer_captured(world_) && (game_buttons & special_buttons().mouse_buttons).none()) {
             hovered_ = hit_test(trees, input.mouse_position).widget.transform(&WidgetRef::entity).value_or(Entity());
         }
 
@@ -59,7 +59,7 @@ private:
         WidgetTree& tree = *instance.tree;
         const bool is_repeat = std::exchange(last_painted_, &tree) == &tree;
         if (const Modal* modal = ui_.modals->find(tree.nodes.front().entity); modal != nullptr && !is_repeat) {
-            Mark& backdrop = draw_list_.emplace_back(Box{Rect{Vec2(0), tree.picture}}, modal->backdrop);
+            DrawItem& backdrop = draw_list_.emplace_back(Box{Rect{Vec2(0), tree.picture}}, modal->backdrop);
             backdrop.color.a *= tree.nodes.front().opacity;
         }
         const auto widgets =
@@ -69,7 +69,7 @@ private:
             const Entity entity = widget.entity();
             const bool is_hovered = entity == hovered_ && (!state.dragged || state.dragged == entity);
             if (widget.node().opacity > 0 &&
-                !widget.clip().within(widget.rect().grown(widget.style().ems(2))).is_empty()) {
+                !widget.clip().intersection(widget.rect().grown(widget.style().ems(2))).is_empty()) {
                 paint_widget(world_, widget, {is_hovered, is_hovered && state.dragged, entity == state.focus},
                              draw_list_);
                 paint_drawings(widget);
@@ -84,16 +84,16 @@ private:
 
     void paint_drawings(const WidgetRef& widget) {
         for (const auto* drawing : std::ranges::equal_range(on_widgets_, widget.entity().index, {}, widget_index)) {
-            Mark& draw_item = draw_list_.emplace_back(drawing->draw_item);
+            DrawItem& draw_item = draw_list_.emplace_back(drawing->draw_item);
             std::visit(Translate{widget.rect().from}, draw_item.shape);
             draw_item.color.a *= widget.node().opacity;
-            draw_item.clip = widget.rect().within(widget.clip());
+            draw_item.clip = widget.rect().intersection(widget.clip());
         }
     }
 
     World& world_;
     UiSystem& ui_ = ui_system_of(world_);
-    std::vector<Mark>& draw_list_;
+    std::vector<DrawItem>& draw_list_;
     /// Sorted by their widgets.
     std::vector<const Canvas::Drawing*> on_widgets_;
     Entity hovered_;
@@ -102,7 +102,7 @@ private:
 
 } // namespace
 
-void paint(World& world, glm::ivec2 picture_size, std::vector<Mark>& draw_list) {
+void paint(World& world, glm::ivec2 picture_size, std::vector<DrawItem>& draw_list) {
     FramePainter(world, draw_list).run(picture_size);
 }
 
@@ -117,7 +117,7 @@ OverlayPainter::OverlayPainter() : state_(std::make_unique<State>()) {}
 OverlayPainter::~OverlayPainter() = default;
 
 void OverlayPainter::paint(std::span<const Text> texts, glm::ivec2 picture_size, double scale,
-                           std::vector<Mark>& draw_list) {
+                           std::vector<DrawItem>& draw_list) {
     const Style style{.scale = scale};
     state_->paragraphs.resize(texts.size());
     for (auto&& [text, paragraph] : std::views::zip(texts, state_->paragraphs)) {

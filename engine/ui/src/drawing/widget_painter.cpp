@@ -31,14 +31,14 @@ struct WidgetPainter {
     const World& world;
     const WidgetRef& widget;
     VisualState visual_state;
-    std::vector<Mark>& draw_list;
+    std::vector<DrawItem>& draw_list;
     const Style& style = widget.style();
     const WidgetEntry& entry = widget.entry();
     Rect clip = widget.clip();
     double opacity = widget.node().opacity;
     double radius = style.radius * style.scale;
 
-    void add(decltype(Mark::shape) shape, const Color& color) const {
+    void add(decltype(DrawItem::shape) shape, const Color& color) const {
         if (color.a > 0) {
             draw_list.push_back({std::move(shape), faded(color, opacity), clip});
         }
@@ -103,8 +103,8 @@ struct WidgetPainter {
 
     void operator()(const Label* text) const {
         add(Box{widget.rect(), radius}, text->background);
-        const Letters run = glyph_run_of(widget.item(), widget.layout(), widget.rect());
-        Letters shadow = run;
+        const GlyphRun run = glyph_run_of(widget.item(), widget.layout(), widget.rect());
+        GlyphRun shadow = run;
         shadow.origin += std::max(std::round(run.font_size / 16), 1.0);
         add(shadow, text->shadow);
         add(run, text->color.value_or(style.color));
@@ -192,7 +192,7 @@ struct WidgetPainter {
 
         const Interaction& state = ui_system_of(world).state;
         Rect area = text_area_rect(widget);
-        clip = clip.within(area.grown(style.thickness(2)));
+        clip = clip.intersection(area.grown(style.thickness(2)));
         area = area.moved({visual_state.has_focus ? -text_shift(widget, state.caret, state.text_shift) : 0, 0});
         const auto bar_at = [&](int byte) {
             const double x = field->value.empty() ? 0 : entry.content.caret_at(std::max(byte, 0));
@@ -218,14 +218,15 @@ struct WidgetPainter {
         const bool is_listening = ui_system_of(world).state.listening == widget.entity();
         add(Box{box, radius}, is_listening ? style.accent : highlighted(style.control));
         add_focus_ring(box);
-        clip = clip.within(box);
+        clip = clip.intersection(box);
         add_text(entry.content, box, 0.5, is_listening ? legible_on(style.accent) : style.color);
     }
 };
 
 } // namespace
 
-void paint_widget(const World& world, const WidgetRef& widget, VisualState visual_state, std::vector<Mark>& draw_list) {
+void paint_widget(const World& world, const WidgetRef& widget, VisualState visual_state,
+                  std::vector<DrawItem>& draw_list) {
     WidgetPainter painter{world, widget, visual_state, draw_list};
     if (const Interactive* control = widget.as<Interactive>(); control != nullptr && !control->enabled) {
         painter.visual_state = {};
@@ -234,7 +235,7 @@ void paint_widget(const World& world, const WidgetRef& widget, VisualState visua
     std::visit(painter, widget.entry().part());
 }
 
-void paint_scroll_bar(const WidgetRef& widget, bool is_held, std::vector<Mark>& draw_list) {
+void paint_scroll_bar(const WidgetRef& widget, bool is_held, std::vector<DrawItem>& draw_list) {
     const Style& style = widget.style();
     const Rect handle = scroll_handle_rect(widget).grown(-style.pixels(4));
     const Color color = faded(style.color, (is_held ? 0.6 : 0.3) * widget.node().opacity);

@@ -12,9 +12,10 @@ struct VisualState {
 };
 
 /// Appends the shapes of one widget, without its children.
-void paint_widget(const World& world, const WidgetRef& widget, VisualState visual_state, std::vector<Mark>& draw_list);
+void paint_widget(const World& world, const WidgetRef& widget, VisualState visual_state,
+                  std::vector<DrawItem>& draw_list);
 
 /// Appends the scroll bar of a container that overflows. Call it after painting the container's children.
-void paint_scroll_bar(const WidgetRef& widget, bool is_held, std::vector<Mark>& draw_list);
+void paint_scroll_bar(const WidgetRef& widget, bool is_held, std::vector<DrawItem>& draw_list);
 
 } // namespace cairn::ui

@@ -47,7 +47,7 @@ InputCapture capture_input(World& world, const InputRecord& record) {
 }
 
 Hit pointer_hit(World& world, const InputRecord& record) {
-    return holds_pointer(world) ? Hit() : hit_test(shown_trees(world, record.viewport), record.mouse_position);
+    return is_pointer_captured(world) ? Hit() : hit_test(shown_trees(world, record.viewport), record.mouse_position);
 }
 
 } // namespace cairn::ui

@@ -114,7 +114,7 @@ Status deliver(World& world, const Message& message) {
 } // namespace
 } // namespace ui
 
-Status take_input(World& world, const InputRecord& input) {
+Status handle_ui_input(World& world, const InputRecord& input) {
     using namespace ui;
     UiSystem& system = ui_system_of(world);
     Interaction& state = system.state;

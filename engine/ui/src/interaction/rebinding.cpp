@@ -171,11 +171,11 @@ std::string control_label(std::string_view control, const KeyboardLayout& layout
     if (const char32_t character = is_key ? character_on(layout, named->second.code) : 0;
         character != 0 && face.font_for(character)->has(character)) {
         // Turkish has a dotless i too, whose capital is the plain I.
-        if (character == U'i' && key_bearing(layout, U'\u0131')) {
+        if (character == U'i' && key_with_character(layout, U'\u0131')) {
             return "\u0130";
         }
         // Punctuation is easier to read as a word, such as "Comma", which is its key's name on a US keyboard.
-        const std::optional<int> us_key = key_bearing({}, character);
+        const std::optional<int> us_key = key_with_character({}, character);
         if (!us_key) {
             return to_upper_utf8(character);
         }

@@ -124,7 +124,7 @@ private:
             } else {
                 align(child, item.align, start, available + result.overflow);
             }
-            layout_[child].clip = result.overflow > 0 ? result.clip.within(result.rect) : result.clip;
+            layout_[child].clip = result.overflow > 0 ? result.clip.intersection(result.rect) : result.clip;
         });
         each_child(index, /*floating=*/true, [&](int child) {
             place_by_anchor(child, result.rect.from[axis_], result.rect.size()[axis_]);
@@ -178,7 +178,7 @@ void lay_out(std::span<const LayoutItem> items, Vec2 picture, std::vector<Layout
     }
 }
 
-Letters glyph_run_of(const LayoutItem& item, const LayoutResult& layout, const Rect& rect) {
+GlyphRun glyph_run_of(const LayoutItem& item, const LayoutResult& layout, const Rect& rect) {
     const Vec2 fraction = anchor_fraction(item.anchor);
     const Vec2 free_space = rect.size() - 2 * item.padding - item.wrapped->wrap(layout.wrap_width, fraction.x);
     return item.wrapped->glyph_run(rect.from + item.padding + glm::round(free_space * fraction));

@@ -43,7 +43,7 @@ struct LayoutItem {
 struct LayoutResult {
     Rect rect;
     /// The area that its scrolling ancestors leave visible.
-    Rect clip = everywhere;
+    Rect clip = unbounded_rect;
     /// The width that its text was wrapped to.
     double wrap_width = 0;
     /// How much taller its contents are than the item, and how far they are scrolled.
@@ -63,6 +63,6 @@ struct LayoutResult {
 void lay_out(std::span<const LayoutItem> items, Vec2 picture, std::vector<LayoutResult>& layout);
 
 /// The glyphs of an item's wrapped text, placed at the item's anchor within `rect`.
-Letters glyph_run_of(const LayoutItem& item, const LayoutResult& layout, const Rect& rect);
+GlyphRun glyph_run_of(const LayoutItem& item, const LayoutResult& layout, const Rect& rect);
 
 } // namespace cairn::ui

@@ -100,7 +100,7 @@ struct Measurer {
         for (const int axis : {0, 1}) {
             scale = item.fixed[axis] && size[axis] > 0 ? *item.fixed[axis] / size[axis] : scale;
         }
-        item.natural = glm::round(glm::min(size * scale, everywhere.to));
+        item.natural = glm::round(glm::min(size * scale, unbounded_rect.to));
         if (fit_of(*image, item) == Fit::contain && !region_of(*image).is_empty()) {
             item.proportions = size;
         }

@@ -6,7 +6,7 @@ namespace {
 /// The camera's viewport in pixels, rounded as the renderer rounds it.
 Rect viewport_rect(const Camera& camera, Vec2 picture) {
     if (!camera.viewport) {
-        return everywhere;
+        return unbounded_rect;
     }
     const auto [x, y, width, height] = *camera.viewport;
     return {glm::round(Vec2(x, y) * picture), glm::round(Vec2(x + width, y + height) * picture)};
@@ -16,7 +16,7 @@ Rect viewport_rect(const Camera& camera, Vec2 picture) {
 std::vector<Rect> subtract(std::span<const Rect> visible_areas, const Rect& hole, Vec2 picture) {
     std::vector<Rect> rest;
     for (const Rect& piece : visible_areas) {
-        const Rect cut = piece.within(hole);
+        const Rect cut = piece.intersection(hole);
         if (cut.is_empty()) {
             rest.push_back(piece);
             continue;
@@ -24,7 +24,7 @@ std::vector<Rect> subtract(std::span<const Rect> visible_areas, const Rect& hole
         for (const Rect& side : {Rect{piece.from, {piece.to.x, cut.from.y}}, Rect{{piece.from.x, cut.to.y}, piece.to},
                                  Rect{{piece.from.x, cut.from.y}, {cut.from.x, cut.to.y}},
                                  Rect{{cut.to.x, cut.from.y}, {piece.to.x, cut.to.y}}}) {
-            if (!side.within({Vec2(0), picture}).is_empty()) {
+            if (!side.intersection({Vec2(0), picture}).is_empty()) {
                 rest.push_back(side);
             }
         }

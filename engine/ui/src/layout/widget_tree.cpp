@@ -131,7 +131,7 @@ private:
             const double distance = glm::distance(position, view.position);
             const std::optional<Vec2> pixel = project(view, picture_, position);
             const bool is_for_other_camera = world_.entities.alive(anchor.camera) && anchor.camera != view.entity;
-            if (is_for_other_camera || !pixel || !everywhere.contains(*pixel) ||
+            if (is_for_other_camera || !pixel || !unbounded_rect.contains(*pixel) ||
                 distance > anchor.max_distance.value_or(distance)) {
                 continue;
             }
@@ -151,7 +151,7 @@ private:
         const Entity current = current_camera(world_);
         const auto preference = [&](const TreeInstance& instance) {
             const auto& [shift, area, camera] = instance.placement;
-            const Rect shown = rect.moved(shift).within(area);
+            const Rect shown = rect.moved(shift).intersection(area);
             return std::tuple(is_in_use && camera == ui_.state.pressed_camera, !shown.is_empty(), camera == current,
                               shown.size().x * shown.size().y);
         };
@@ -243,7 +243,7 @@ Hit hit_test(std::span<const TreeInstance> trees, Vec2 point) {
         }
         for (int index = static_cast<int>(tree->nodes.size()) - 1; index >= 0; --index) {
             const WidgetRef widget{tree, index, placement};
-            if (widget.rect().within(widget.clip()).contains(point) && blocks_pointer(widget)) {
+            if (widget.rect().intersection(widget.clip()).contains(point) && blocks_pointer(widget)) {
                 return {widget, true};
             }
         }

@@ -29,7 +29,7 @@ struct Placement {
     /// Added to every position, so that following an entity in the world needs no new layout.
     Vec2 shift{0};
     /// The tree is clipped to this.
-    Rect area = everywhere;
+    Rect area = unbounded_rect;
     Entity camera;
 };
 
@@ -87,7 +87,7 @@ struct WidgetRef {
     const LayoutItem& item() const { return tree->items[index]; }
     const LayoutResult& layout() const { return tree->layout[index]; }
     Rect rect() const { return layout().rect.moved(placement.shift); }
-    Rect clip() const { return layout().clip.moved(placement.shift).within(placement.area); }
+    Rect clip() const { return layout().clip.moved(placement.shift).intersection(placement.area); }
 
     template <class Part>
     Part* as() const {

@@ -29,7 +29,7 @@ public:
     Vec2 wrap(double max_width, double alignment);
 
     /// The glyphs as last wrapped, with the text's top left at `origin`. Spaces are left out.
-    Letters glyph_run(Vec2 origin) const { return {glyphs_, origin, font_size_}; }
+    GlyphRun glyph_run(Vec2 origin) const { return {glyphs_, origin, font_size_}; }
 
     // Caret queries, for a text of one row as last wrapped.
 

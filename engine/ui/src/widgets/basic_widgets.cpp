@@ -172,7 +172,7 @@ const Record& ImageWidget::schema() {
                 "space and crops two sides, and `stretch` distorts the image to fill it. If nil: `stretch` with "
                 "both a width and a height, `cover` with `grow` when it is floating or outside a container, and "
                 "otherwise `contain`.",
-                {.is_late = true}),
+                {.added_after_release = true}),
         });
     return record;
 }

@@ -86,8 +86,9 @@ const Record& WorldAnchor::schema() {
             field<&WorldAnchor::max_distance>("max_distance",
                                               "If given, the widget is hidden when the camera is farther away.",
                                               {.unit = "m", .range = Range{0, 1e9}}),
-            field<&WorldAnchor::camera>(
-                "camera", "If given, the widget shows only in the view of that entity's Camera.", {.is_late = true}),
+            field<&WorldAnchor::camera>("camera",
+                                        "If given, the widget shows only in the view of that entity's Camera.",
+                                        {.added_after_release = true}),
         },
     };
     return record;

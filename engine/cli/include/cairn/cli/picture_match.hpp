@@ -7,9 +7,9 @@
 namespace cairn {
 
 struct PictureMatch {
-    bool alike = false;
+    bool matches = false;
     /// A sentence that says how much the pictures differ.
-    std::string verdict;
+    std::string summary;
     /// The first picture, dimmed, with red where the second differs. Empty if their sizes differ.
     Image difference;
 };

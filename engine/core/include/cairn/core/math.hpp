@@ -51,7 +51,7 @@ inline Affine compose(const Affine& outer, const Affine& inner) {
 }
 
 /// Whether the axes are at right angles to each other, as those of a single `Pose` are. If not, they are sheared.
-bool has_square_axes(const Mat3& axes);
+bool has_orthogonal_axes(const Mat3& axes);
 
 /// The rotation that turns -Z to `direction` and keeps +Y as near to `up` as it can. Neither may be zero.
 Quat look_rotation(const Vec3& direction, const Vec3& up = {0, 1, 0});

@@ -34,12 +34,12 @@ private:
 };
 
 /// Times a scope. The time goes to the profile if there is one, and to Tracy in a build with `CAIRN_TRACY`.
-class Zone {
+class ProfileZone {
 public:
-    Zone(Profile* profile, Profile::Group group, std::string_view name);
-    Zone(const Zone&) = delete;
-    Zone& operator=(const Zone&) = delete;
-    ~Zone();
+    ProfileZone(Profile* profile, Profile::Group group, std::string_view name);
+    ProfileZone(const ProfileZone&) = delete;
+    ProfileZone& operator=(const ProfileZone&) = delete;
+    ~ProfileZone();
 
 private:
     Profile* profile_;

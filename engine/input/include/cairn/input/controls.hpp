@@ -67,7 +67,7 @@ struct InputRecord {
 };
 
 /// What is held and where the pointer is, without the motion, the wheel's turns and the text, which count once.
-inline InputRecord without_amounts(InputRecord record) {
+inline InputRecord without_deltas(InputRecord record) {
     record.mouse_delta = Vec2(0);
     record.wheel = 0;
     record.text.clear();

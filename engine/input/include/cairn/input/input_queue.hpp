@@ -31,7 +31,7 @@ struct Axis {
     int gamepad = 0;
 };
 /// Unplugging releases all that the gamepad held.
-struct Plug {
+struct GamepadConnection {
     bool connected = false;
     int gamepad = 0;
 };
@@ -45,7 +45,7 @@ struct Rescale {
     double scale = 1;
 };
 /// The keyboard has another layout.
-struct Keymap {
+struct LayoutChange {
     decltype(InputRecord::layout) layout;
 };
 /// Typed or pasted, as UTF-8.
@@ -56,8 +56,8 @@ struct Text {
 } // namespace input_event
 
 using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, input_event::Wheel, input_event::Axis,
-                                input_event::Plug, input_event::FocusLost, input_event::Resize, input_event::Rescale,
-                                input_event::Keymap, input_event::Text>;
+                                input_event::GamepadConnection, input_event::FocusLost, input_event::Resize,
+                                input_event::Rescale, input_event::LayoutChange, input_event::Text>;
 
 /// Turns device events, which arrive each frame, into one record for each tick.
 ///
@@ -67,13 +67,13 @@ using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, i
 class InputQueue {
 public:
     void push(const InputEvent& event) {
-        if (!admits || admits(event)) {
+        if (!filter || filter(event)) {
             waiting_.push_back(event);
         }
     }
 
     /// If set, events for which it returns false are dropped.
-    std::function<bool(const InputEvent&)> admits;
+    std::function<bool(const InputEvent&)> filter;
 
     InputRecord next_tick();
 
@@ -90,8 +90,8 @@ private:
 
 /// A world's service, by which a higher module that consumes some of each tick's input (the interface) hides that
 /// input from `cairn.input` in frames too.
-struct PendingFilter {
-    void (*remove_taken)(World& world, InputRecord& pending) = nullptr;
+struct PendingInputFilter {
+    void (*remove_consumed)(World& world, InputRecord& pending) = nullptr;
     /// Whether it has been applied to the current frame.
     bool is_applied = false;
 };

@@ -13,7 +13,7 @@ using KeyboardLayout = decltype(InputRecord::layout);
 char32_t character_on(const KeyboardLayout& layout, int key);
 
 /// The key that types a character, if any does.
-std::optional<int> key_bearing(const KeyboardLayout& layout, char32_t character);
+std::optional<int> key_with_character(const KeyboardLayout& layout, char32_t character);
 
 /// The key for a shortcut such as Ctrl+C, by its letter from `a` to `z`. Where no key types it, as on a Russian
 /// layout, it is the key in the letter's US place.

@@ -18,7 +18,7 @@ struct Map {
 Result<Map> parse_map(std::string_view text);
 
 struct Scenario {
-    std::vector<Task> journeys;
+    std::vector<Task> tasks;
     /// The line number of each task.
     std::vector<int> lines;
 };

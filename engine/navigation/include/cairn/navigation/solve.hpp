@@ -26,13 +26,13 @@ struct SolveOptions {
     bool first = false;
     std::uint64_t seed = 0;
     /// Limits the search for the first solution independently of the clock. One try is one PIBT step for all agents.
-    std::int64_t most_tries = std::numeric_limits<std::int64_t>::max();
+    std::int64_t max_tries = std::numeric_limits<std::int64_t>::max();
 };
 
-enum class Verdict { solved, impossible, out_of_time };
+enum class SolveStatus { solved, impossible, out_of_time };
 
 struct Solution {
-    Verdict verdict = Verdict::out_of_time;
+    SolveStatus status = SolveStatus::out_of_time;
     /// Empty unless solved.
     std::vector<Path> paths;
     /// The sum of the shortest distances.

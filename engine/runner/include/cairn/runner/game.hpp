@@ -16,7 +16,7 @@ namespace cairn {
 Result<Settings> settings_for(const RunOptions& options);
 
 /// The picture's size that a run starts with.
-glm::ivec2 first_size(const RunOptions& options, const Settings& settings);
+glm::ivec2 initial_picture_size(const RunOptions& options, const Settings& settings);
 
 /// The asset library's options for a run, including the user's import cache.
 LibraryOptions library_options(const RunOptions& options, JobPool& jobs);

@@ -11,12 +11,12 @@ public:
     virtual ~ToolOverlay() = default;
 
     /// Sees each device event before the game does. Returning false hides it from the game.
-    virtual bool passes_on(const InputEvent& event) = 0;
+    virtual bool filter_event(const InputEvent& event) = 0;
 
     /// Receives a line that the game has printed, or the result of an edit.
-    virtual void hear(std::string_view line, bool is_error) = 0;
+    virtual void on_log_line(std::string_view line, bool is_error) = 0;
 
-    struct Sight {
+    struct FrameInfo {
         World& world;
         glm::ivec2 size{0};
         double scale = 1;
@@ -25,13 +25,13 @@ public:
         FrameCounts last_frame;
     };
 
-    struct Wishes {
-        /// Valid until the next `look`.
+    struct Requests {
+        /// Valid until the next `update`.
         std::span<const OverlayMesh> meshes;
         /// See edits.hpp.
         List edits;
         /// How fast ticks run, as a multiple of real time. The game cannot detect it.
-        double pace = 1;
+        double speed = 1;
         /// Ticks to run at once.
         int steps = 0;
         bool needs_pointer = false;
@@ -39,7 +39,7 @@ public:
     };
 
     /// Called once a frame, between ticks.
-    virtual Wishes look(const Sight& sight) = 0;
+    virtual Requests update(const FrameInfo& frame_info) = 0;
 };
 
 } // namespace cairn

@@ -18,14 +18,14 @@ public:
     /// A change that has been applied except for its removals, which cannot be undone. Call one of the two.
     struct Edit {
         std::function<Status()> commit;
-        std::function<void()> take_back;
+        std::function<void()> undo;
     };
 
     /// For a living entity that `spawn` gave. An error changes nothing.
     Result<Edit> change(Entity root, Value description);
 
     /// Applies the changes of scenes that were reloaded.
-    std::vector<Error> follow_scenes();
+    std::vector<Error> apply_scene_changes();
 
 private:
     struct Instance;

@@ -10,11 +10,11 @@ namespace cairn {
 void put_number(ByteWriter& out, double number);
 double get_number(ByteReader& in);
 
-/// What is `Foreign` is written as nil.
+/// What is `ScriptObject` is written as nil.
 void put_value(ByteWriter& out, const Value& value);
 Value get_value(ByteReader& in);
 
 /// The first thing in the value that is not data, or null.
-const Foreign* find_foreign(const Value& value);
+const ScriptObject* find_script_object(const Value& value);
 
 } // namespace cairn

@@ -37,7 +37,7 @@ struct AssetId {
 };
 
 /// A length to search along or within, which may be `math.huge`.
-struct Reach {
+struct SearchDistance {
     double metres = 0;
 };
 
@@ -93,10 +93,10 @@ struct Codec<AssetId> {
 };
 
 template <>
-struct Codec<Reach> {
+struct Codec<SearchDistance> {
     static Type type() { return {.kind = Kind::number, .range = {0, std::numeric_limits<double>::infinity()}}; }
-    static Value encode(Reach reach) { return reach.metres; }
-    static Reach decode(const Value& value) { return {value.as<double>()}; }
+    static Value encode(SearchDistance reach) { return reach.metres; }
+    static SearchDistance decode(const Value& value) { return {value.as<double>()}; }
 };
 
 template <>

@@ -9,8 +9,8 @@ struct FieldOptions {
     std::string_view unit;
     std::optional<Range> range;
     Role role = Role::authored;
-    /// See `Field::is_late`.
-    bool is_late = false;
+    /// See `Field::added_after_release`.
+    bool added_after_release = false;
 };
 
 inline constexpr FieldOptions zero_to_one{.range = Range{0, 1}};

@@ -8,7 +8,7 @@ namespace cairn {
 Result<Value> parse_json(std::string_view text, std::string_view file);
 
 /// The same for a format that is not Cairn's own: of two members with one key, the later counts.
-Result<Value> parse_foreign_json(std::string_view text);
+Result<Value> parse_external_json(std::string_view text);
 
 /// Reads one of Cairn's stored formats: an object whose `version`, 1 if left out, is at most `newest_version`.
 /// The version is taken out of the result.

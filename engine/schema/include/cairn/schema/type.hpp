@@ -74,7 +74,7 @@ struct Field {
     Value initial;
     /// Set on a field that was added to a part after a release. The state hash skips it while it holds `initial`, so
     /// recordings made without it still match.
-    bool is_late = false;
+    bool added_after_release = false;
     /// Access to the member of a C++ struct. Null for a record that a script declared.
     Value (*get)(const void* object) = nullptr;
     void (*set)(void* object, const Value& conformed) = nullptr;
@@ -85,7 +85,7 @@ struct Field {
     /// Set with `load_assets`. Its result holds a copy of the member, loaded assets included, and puts that back.
     std::function<void()> (*make_undo)(void* object) = nullptr;
 
-    bool is_lasting() const { return role == Role::authored || role == Role::state; }
+    bool is_persistent() const { return role == Role::authored || role == Role::state; }
 };
 
 /// The one description of a struct, which scenes, Lua, validation, the state hash and the reference all walk.

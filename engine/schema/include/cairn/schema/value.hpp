@@ -19,12 +19,12 @@ using List = std::vector<Value>;
 using Map = std::vector<Entry>;
 
 /// Something of a script's that is not data, such as a function. Only the script can turn `id` back into it.
-struct Foreign {
+struct ScriptObject {
     std::int32_t id = 0;
     /// Such as "a function".
     std::string description;
 
-    bool operator==(const Foreign&) const = default;
+    bool operator==(const ScriptObject&) const = default;
 };
 
 /// Where in a file a value was written. Empty for values made by code.
@@ -35,7 +35,7 @@ struct Origin {
 
 /// Any piece of game data: what a scene file holds, what `cairn.spawn` takes and what a field is read as.
 struct Value {
-    std::variant<std::monostate, bool, double, std::string, Vec3, Quat, Entity, List, Map, Foreign> data;
+    std::variant<std::monostate, bool, double, std::string, Vec3, Quat, Entity, List, Map, ScriptObject> data;
     Origin origin;
 
     Value();
@@ -50,7 +50,7 @@ struct Value {
     Value(Entity entity);
     Value(List list);
     Value(Map map);
-    Value(Foreign foreign);
+    Value(ScriptObject script_object);
 
     // Out of line, because the variant's own would be compiled again in every file.
     Value(const Value& other);

@@ -11,10 +11,10 @@ Value edit_property(Entity entity, const std::string& name, Value value);
 /// Calls a method of the entity.
 Value edit_call(Entity entity, const std::string& method, List arguments);
 /// Runs a line of Lua, in which `it` is the entity.
-Value edit_by_lua(const std::string& line, Entity entity);
-Value edit_by_loading(const std::string& slot);
+Value edit_run_lua(const std::string& line, Entity entity);
+Value edit_load_save(const std::string& slot);
 /// Cancels a `cairn.quit`.
-Value edit_by_going_on();
+Value edit_cancel_quit();
 
 struct EditOutcome {
     /// A refused edit does not end the game.

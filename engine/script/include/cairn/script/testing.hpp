@@ -14,6 +14,6 @@ Result<bool> resume_test(World& world, const std::optional<std::string>& problem
 /// The size of the Lua heap, garbage included. This also works outside `cairn test`.
 std::size_t script_bytes(World& world);
 /// Collects all of Lua's garbage, and returns the size of the heap. Call it between ticks, also outside `cairn test`.
-std::size_t live_script_bytes(World& world);
+std::size_t reachable_script_bytes(World& world);
 
 } // namespace cairn

@@ -12,10 +12,10 @@ inline constexpr std::string_view save_extension = ".save";
 
 class Storage;
 
-/// The bytes of a save that is undamaged and this game's own. For a `Storage::Question`.
+/// The bytes of a save that is undamaged and this game's own. For a `Storage::Query`.
 Result<std::string> read_save(const Storage& storage, const std::string& file);
 
-/// Fails if the file is another game's save, which this one may neither replace nor delete. For a `Storage::Question`.
+/// Fails if the file is another game's save, which this one may neither replace nor delete. For a `Storage::Query`.
 Status check_own_save(const Storage& storage, const std::string& file);
 
 Status request_save(World& world, const std::string& slot, Value info);

@@ -19,7 +19,7 @@ struct RecordingHeader {
     /// The game's `Settings`, encoded.
     Value settings;
     /// The picture's size and scale when the game loaded.
-    InputRecord picture;
+    InputRecord initial_input;
     /// A digest of each of the game's files, by path.
     std::map<std::string, std::uint64_t> files;
 };
@@ -36,7 +36,7 @@ struct Tick {
     InputRecord input;
 };
 /// The result of one of the game's `Storage` queries.
-struct Answer {
+struct QueryResult {
     std::string topic;
     Result<Value> value;
 };
@@ -55,8 +55,8 @@ struct Failure {
 
 } // namespace recorded
 
-using RecordedEvent =
-    std::variant<recorded::Tick, Checkpoint, recorded::Answer, recorded::Edit, recorded::Reload, recorded::Failure>;
+using RecordedEvent = std::variant<recorded::Tick, Checkpoint, recorded::QueryResult, recorded::Edit, recorded::Reload,
+                                   recorded::Failure>;
 
 class RecordingWriter {
 public:

@@ -9,20 +9,20 @@
 namespace cairn {
 
 /// A game's own folder of saves and settings, as a service of its world. What comes from it is input like any other,
-/// so every use goes through `ask`, where a recording can store the result and a replay can supply it.
+/// so every use goes through `query`, where a recording can store the result and a replay can supply it.
 class Storage {
 public:
-    using Question = std::function<Result<Value>()>;
+    using Query = std::function<Result<Value>()>;
 
     /// If it is empty, files are stored in memory.
     std::filesystem::path folder;
     /// Whose files these are. Another game may have the same folder.
     GameIdentity game;
     /// If set, it is called in place of each query. `topic` identifies the query.
-    std::function<Result<Value>(const std::string& topic, const Question& question)> go_between;
+    std::function<Result<Value>(const std::string& topic, const Query& run)> interceptor;
 
-    Result<Value> ask(const std::string& topic, const Question& question) const {
-        return go_between ? go_between(topic, question) : question();
+    Result<Value> query(const std::string& topic, const Query& run) const {
+        return interceptor ? interceptor(topic, run) : run();
     }
 
     // Call these only inside a query. Errors give the cause, without the file's name.
@@ -39,7 +39,7 @@ private:
     std::map<std::string, std::string> memory_;
 };
 
-/// Readings of the real clock go through `Storage::ask` too, with topics that start with this.
+/// Readings of the real clock go through `Storage::query` too, with topics that start with this.
 inline constexpr std::string_view clock_topic = "read os.";
 
 /// Whether a slot or a key can name a file on every system.

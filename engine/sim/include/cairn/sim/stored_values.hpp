@@ -2,7 +2,7 @@
 
 #include <cairn/sim/storage.hpp>
 
-// The files of `cairn.store`. For a `Storage::Question`: errors give the cause, without the file's name.
+// The files of `cairn.store`. For a `Storage::Query`: errors give the cause, without the file's name.
 namespace cairn {
 
 /// Nil if there is no such file. Fails if it is damaged or another game's.

@@ -21,17 +21,17 @@ struct Playback {
     Entity entity;
     std::shared_ptr<const SoundClip> clip;
     /// The position in the clip at which the playback began, in seconds.
-    double from = 0;
+    double start_time = 0;
     Stage stage = Stage::waiting;
     /// Real seconds since the playback began or, once it has ended, since its end.
     double age = 0;
 
     /// The position in the clip in seconds, and the number of loops completed before it.
     double time = 0;
-    std::int64_t laps = 0;
+    std::int64_t loops = 0;
     bool loop = false;
     /// Seconds of the clip that are heard in a real second. Zero while its bus is paused.
-    double pace = 0;
+    double speed = 0;
     /// Includes the bus volumes and the distance falloff.
     double gain = 0;
     int priority = 0;
@@ -45,7 +45,7 @@ struct Playback {
 };
 
 /// Everything that the mixer reads from a world.
-struct Soundscape {
+struct PlaybackList {
     /// Oldest first.
     std::vector<std::shared_ptr<Playback>> playbacks;
     /// The most playbacks that may be heard at once.
@@ -53,6 +53,6 @@ struct Soundscape {
 };
 
 /// Null for a world without sound.
-const Soundscape* soundscape_of(const World& world);
+const PlaybackList* playback_list_of(const World& world);
 
 } // namespace cairn

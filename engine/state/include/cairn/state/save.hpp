@@ -36,6 +36,6 @@ Status broadcast(World& world, std::string_view handler, std::span<const Value> 
 
 /// The setter of a property that is part of the game's state, such as gravity, or else null. One whose setter has an
 /// effect below `writes` is neither hashed nor saved.
-const Function* lasting_setter(const Function& getter, std::span<const Function> functions);
+const Function* persistent_setter(const Function& getter, std::span<const Function> functions);
 
 } // namespace cairn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/terrain/ground.hpp>
+#include <cairn/terrain/surface.hpp>
 
 namespace cairn {
 
@@ -9,14 +9,14 @@ struct LodView {
     Vec3 eye{0};
     /// The screen size of one metre, in multiples of the allowed error: at a distance of one metre, or at any distance
     /// if `orthographic`.
-    double sharpness = 1;
+    double error_scale = 1;
     bool orthographic = false;
     /// Whether to leave out patches that hills hide from the eye.
     bool culls_hidden = false;
 };
 
 /// A patch to draw. At a morph of 1 it has its own shape, and at 0 its parent's.
-struct ChosenPatch {
+struct SelectedPatch {
     Patch patch;
     /// The morph of the interior vertices.
     float morph = 1;
@@ -28,7 +28,7 @@ struct ChosenPatch {
 
 /// Appends the patches that cover the terrain where `wanted` returns true, nearest first. Any two calls with the same
 /// view give parts of the same surface, which has no cracks and changes continuously as the eye moves.
-void choose_patches(const Ground& surface, const LodView& view, const std::function<bool(const WorldBox&)>& wanted,
-                    std::vector<ChosenPatch>& selected);
+void select_lod_patches(const TerrainSurface& surface, const LodView& view,
+                        const std::function<bool(const WorldBox&)>& wanted, std::vector<SelectedPatch>& selected);
 
 } // namespace cairn

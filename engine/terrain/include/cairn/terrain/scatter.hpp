@@ -20,7 +20,7 @@ public:
     static constexpr int plot_side = 16;
 
     /// Holds references to `terrain` and `surface`.
-    Scatterer(const Terrain& terrain, const Ground& surface, std::size_t index);
+    Scatterer(const Terrain& terrain, const TerrainSurface& surface, std::size_t index);
 
     GridRect plots_near(const Vec3& point, double radius) const;
     /// The samples that the copies in a plot depend on.
@@ -29,7 +29,7 @@ public:
 
 private:
     const Scatter& rule_;
-    const Ground& surface_;
+    const TerrainSurface& surface_;
     Vec2 heights_;
     std::uint32_t seed_;
 };

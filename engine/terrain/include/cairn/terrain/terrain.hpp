@@ -2,7 +2,7 @@
 
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/library.hpp>
-#include <cairn/terrain/ground.hpp>
+#include <cairn/terrain/surface.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {
@@ -18,7 +18,7 @@ constexpr auto names_of(SplatChannel /*tag*/) {
 
 /// One surface material of a terrain, drawn over the layers before it.
 struct TerrainLayer {
-    static constexpr std::size_t most = 8;
+    static constexpr std::size_t max_count = 8;
 
     Color color;
     DrawnAssetRef<Image> texture;
@@ -37,9 +37,9 @@ struct TerrainLayer {
 
 /// Copies of a model scattered over a terrain.
 struct Scatter {
-    static constexpr std::size_t most = 16;
+    static constexpr std::size_t max_count = 16;
     /// The limit on `distance`, in multiples of `spacing`. It bounds the number of copies in view.
-    static constexpr double most_spacings = 250;
+    static constexpr double max_spacings = 250;
 
     DrawnAssetRef<LoadedModel> model;
     MaterialRef material;
@@ -84,7 +84,7 @@ struct Terrain {
     std::string requested_edits;
 
     /// Read it through `terrain_surface`. Null until the part has started.
-    std::shared_ptr<Relief> relief;
+    std::shared_ptr<HeightField> height_field;
     /// Incremented whenever the scattered copies may have changed, other than by an edit or a move.
     std::uint64_t scatter_revision = 0;
 
@@ -97,10 +97,10 @@ struct Terrain {
 };
 
 /// The entity must have a Terrain. Fails if that has not started, or is tilted, mirrored or sheared.
-Result<Ground> ground_of(World& world, Entity entity);
+Result<TerrainSurface> terrain_surface(World& world, Entity entity);
 
 /// Calls `visit` for each Terrain that has started, oldest first, and stops at an error.
-Status each_terrain(World& world, const std::function<Status(Entity, const Terrain&, const Ground&)>& visit);
+Status each_terrain(World& world, const std::function<Status(Entity, const Terrain&, const TerrainSurface&)>& visit);
 
 /// Registers a listener that is called just before a Terrain is removed.
 void on_terrain_shutdown(World& world, std::function<Status(Entity)> listener);

@@ -41,23 +41,23 @@ struct PlacedGlyph {
     Vec2 position{0};
 };
 
-struct Letters {
+struct GlyphRun {
     std::span<const PlacedGlyph> glyphs;
     /// Added to each glyph's position.
     Vec2 origin{0};
     double font_size = 0;
 };
 
-struct Mark {
-    std::variant<Box, Stroke, Sprite, Letters> shape;
+struct DrawItem {
+    std::variant<Box, Stroke, Sprite, GlyphRun> shape;
     Color color;
     /// Nothing outside this rectangle is drawn.
-    Rect clip = everywhere;
+    Rect clip = unbounded_rect;
 };
 
 /// Appends the world's widgets and `cairn.draw` shapes to `draw_list`, back to front. The glyphs are valid until the
 /// world is next used. Painting has no effect that a game can observe.
-void paint(World& world, glm::ivec2 picture_size, std::vector<Mark>& draw_list);
+void paint(World& world, glm::ivec2 picture_size, std::vector<DrawItem>& draw_list);
 
 /// Paints texts that belong to no world.
 class OverlayPainter {
@@ -66,7 +66,7 @@ public:
     ~OverlayPainter();
 
     /// `scale` is the number of pixels in one unit of the texts' lengths. The glyphs are valid until the next call.
-    void paint(std::span<const Text> texts, glm::ivec2 picture_size, double scale, std::vector<Mark>& draw_list);
+    void paint(std::span<const Text> texts, glm::ivec2 picture_size, double scale, std::vector<DrawItem>& draw_list);
 
 private:
     struct State;

@@ -19,10 +19,10 @@ struct Rect {
     Rect moved(Vec2 by) const { return {from + by, to + by}; }
     Rect grown(Vec2 by) const { return {from - by, to + by}; }
     Rect grown(double by) const { return grown(Vec2(by)); }
-    Rect within(const Rect& other) const { return {glm::max(from, other.from), glm::min(to, other.to)}; }
+    Rect intersection(const Rect& other) const { return {glm::max(from, other.from), glm::min(to, other.to)}; }
 };
 
 /// Larger than any picture, but small enough for a float to hold each pixel coordinate exactly.
-inline constexpr Rect everywhere{Vec2(-4e6), Vec2(4e6)};
+inline constexpr Rect unbounded_rect{Vec2(-4e6), Vec2(4e6)};
 
 } // namespace cairn::ui

@@ -20,11 +20,11 @@ struct WindowSettings {
 Status add_ui(World& world, const WindowSettings& window, const InputSettings& input);
 
 /// Runs first in every tick: the interface handles the input that it captures, and `world.input` gets the rest.
-Status take_input(World& world, const InputRecord& input);
+Status handle_ui_input(World& world, const InputRecord& input);
 
 /// Runs last in every tick: moves the focus off a widget that is gone, and into a Modal that has appeared. It does no
 /// layout, which is computed on demand.
-Status lay_out_ui(World& world);
+Status finish_ui_tick(World& world);
 
 bool is_widget(World& world, Entity entity);
 

@@ -47,7 +47,7 @@ struct Particle {
 };
 
 /// An emitter's state outside its schema fields.
-struct Swarm {
+struct EmitterState {
     /// Oldest first.
     std::vector<Particle> particles;
     /// Local space is relative to the entity's position and rotation, without its scale.
@@ -65,15 +65,15 @@ struct Swarm {
     std::uint32_t last_jump_count = 0;
 
     /// The bounding box of the positions, if there are any.
-    glm::vec3 low{0};
-    glm::vec3 high{0};
+    glm::vec3 bounds_min{0};
+    glm::vec3 bounds_max{0};
     /// An upper bound on the particles' speed along each axis.
-    glm::vec3 fastest{0};
+    glm::vec3 max_speed{0};
 };
 
 struct Particles {
     /// The most items in `color_over_life` and in `size_over_life`.
-    static constexpr std::size_t most_keys = 16;
+    static constexpr std::size_t max_keys = 16;
 
     bool emitting = true;
     double rate = 0;
@@ -107,7 +107,7 @@ struct Particles {
     double stretch = 0;
     double wander = 0;
 
-    Swarm swarm;
+    EmitterState state;
     /// Its index among the active emitters. Empty while it has no work.
     std::optional<std::size_t> active_index;
     /// What `emitting` was before it was last set.

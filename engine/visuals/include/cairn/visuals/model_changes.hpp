@@ -16,10 +16,10 @@ struct ModelChanges {
 
 /// Reports to a renderer what has changed since its last frame, so that static Models cost it nothing. A world records
 /// no changes until it is first polled.
-class ModelFollower {
+class ModelChangeTracker {
 public:
     /// The result is valid until the next call.
-    const ModelChanges& catch_up(World& world);
+    const ModelChanges& poll(World& world);
 
 private:
     /// Expires when this stops being the world's only tracker.
@@ -28,6 +28,6 @@ private:
 };
 
 /// `set_field` calls this. Call it after writing to a Model's member directly.
-void note_model_change(World& world, Entity entity);
+void mark_model_changed(World& world, Entity entity);
 
 } // namespace cairn

@@ -15,7 +15,7 @@ class Entities {
 public:
     Entity create();
     /// The entity is no longer alive or found, but can be read until it is released.
-    void doom(Entity entity);
+    void mark_destroyed(Entity entity);
     void release(Entity entity);
 
     bool exists(Entity entity) const {
@@ -43,17 +43,17 @@ public:
     std::vector<Entity> tagged(const std::string& tag) const;
 
     /// The state that decides the handles and serials of future entities.
-    struct Ledger {
+    struct Allocations {
         /// By index: the generation of its entity, or of the next one to use it.
         std::vector<std::uint32_t> generations;
         /// The last is used first.
         std::vector<std::uint32_t> free;
         std::uint64_t last_serial = 0;
     };
-    Ledger ledger() const;
-    /// Call it once every entity is released. `revive` must follow for each index that is not free.
-    void restore(Ledger ledger);
-    Entity revive(std::uint32_t index, std::uint64_t serial);
+    Allocations allocations() const;
+    /// Call it once every entity is released. `recreate` must follow for each index that is not free.
+    void restore(Allocations allocations);
+    Entity recreate(std::uint32_t index, std::uint64_t serial);
 
     /// The generation of an index that is free, which no handle has.
     static constexpr std::uint32_t vacant = 0xFFFFFFFF;

@@ -19,7 +19,7 @@ public:
 private:
     struct LastPose {
         Pose pose;
-        std::uint32_t jumps = 0;
+        std::uint32_t teleport_count = 0;
     };
 
     World& world_;

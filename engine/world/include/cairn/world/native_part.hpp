@@ -155,7 +155,7 @@ private:
             if (const Slot slot = order()[place]; slot != no_slot) {
                 const Entity entity = owner(slot);
                 if (Status ran = invoke(slot, callback, dt); !ran) {
-                    return blame(world(), entity, name(), std::move(ran.error()));
+                    return in_part(world(), entity, name(), std::move(ran.error()));
                 }
             }
         }

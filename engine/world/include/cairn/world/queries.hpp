@@ -19,6 +19,6 @@ struct NearFilter {
 Result<std::vector<Entity>> find_near(World& world, const Vec3& point, double radius, const NearFilter& filter = {});
 
 /// Call it once a tick, so that move reports do not pile up for the index behind `find_near` between queries.
-void tidy_queries(World& world);
+void trim_query_index(World& world);
 
 } // namespace cairn

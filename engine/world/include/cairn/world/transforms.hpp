@@ -53,16 +53,16 @@ public:
     Status set_parent(Entity entity, Entity parent, bool keep_world);
 
     /// Notes that the entity's move in this tick is a teleport, which frames must not interpolate.
-    void jump(Entity entity);
+    void mark_teleported(Entity entity);
     /// Changes whenever the entity is teleported, and when its index is given to a new entity.
-    std::uint32_t jumps(Entity entity) const { return jumps_[entity.index]; }
+    std::uint32_t teleport_count(Entity entity) const { return teleport_counts_[entity.index]; }
 
-    /// With `hears_of_new`, every entity made from now on is reported to the watcher as if it had moved.
-    Watcher add_watcher(bool hears_of_new);
+    /// With `reports_new`, every entity made from now on is reported to the watcher as if it had moved.
+    Watcher add_watcher(bool reports_new);
     /// Reports the entity once, the next time that it or an ancestor is written.
     void watch(Watcher watcher, Entity entity);
     /// `edit`, for a watcher's own write to an entity that it goes on watching. Its descendants are still reported.
-    Pose& edit_unheard_by(Watcher watcher, Entity entity) {
+    Pose& edit_without_notifying(Watcher watcher, Entity entity) {
         armed_[entity.index] &= ~(first_watcher_bit << watcher.id);
         Pose& pose = edit(entity);
         watch(watcher, entity);
@@ -94,7 +94,7 @@ private:
     static constexpr std::uint8_t first_watcher_bit = 4;
 
     struct WatcherState {
-        bool hears_of_new = false;
+        bool reports_new = false;
         std::vector<Entity> moved;
     };
 
@@ -107,7 +107,7 @@ private:
     std::vector<Pose> local_;
     std::vector<Affine> world_;
     std::vector<std::uint8_t> armed_;
-    std::vector<std::uint32_t> jumps_;
+    std::vector<std::uint32_t> teleport_counts_;
     std::array<WatcherState, 6> watchers_;
     std::uint8_t watcher_count_ = 0;
     bool previewing_ = false;

@@ -82,7 +82,7 @@ struct World {
     Profile* profile = nullptr;
 
     /// Destroyed, and waiting for the end of the tick.
-    std::vector<Entity> doomed;
+    std::vector<Entity> destroyed;
 
     /// While a frame is being shown, how to undo each change made to a part or to visibility. See frame.hpp.
     std::optional<std::vector<std::function<void()>>> frame_undo;
@@ -160,6 +160,6 @@ Status run_phase(World& world, Phase phase, double real_seconds);
 EntityLookup entity_lookup(const World& world);
 
 /// The same error, naming the entity and the part unless it already names an entity.
-std::unexpected<Error> blame(const World& world, Entity entity, std::string_view part, Error error);
+std::unexpected<Error> in_part(const World& world, Entity entity, std::string_view part, Error error);
 
 } // namespace cairn

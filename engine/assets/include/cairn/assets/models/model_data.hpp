@@ -32,7 +32,7 @@ struct ModelData {
     };
 
     /// An image is either in the file, still encoded, or beside it.
-    struct Picture {
+    struct ImageSource {
         std::string name;
         std::string bytes;
         /// The path as the file gives it, with a URI's escapes undone.
@@ -90,7 +90,7 @@ struct ModelData {
     };
 
     /// The fields of a Camera or a Light part.
-    struct Fitting {
+    struct AttachedPart {
         Map fields;
         /// Under the node, for one that does not look along the node's -Z.
         Quat aim = no_rotation;
@@ -99,11 +99,11 @@ struct ModelData {
     std::vector<Node> nodes;
     std::vector<Group> groups;
     std::vector<NamedMaterial> materials;
-    std::vector<Picture> pictures;
+    std::vector<ImageSource> images;
     std::vector<Skin> skins;
     std::vector<Clip> clips;
-    std::vector<Fitting> cameras;
-    std::vector<Fitting> lights;
+    std::vector<AttachedPart> cameras;
+    std::vector<AttachedPart> lights;
     /// Whether the format's paths are an artist's own, which are often absolute or stale. Such an image is looked for
     /// by its name, and left out if it is not found.
     bool loose_references = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/terrain/relief.hpp>
+#include <cairn/terrain/height_field.hpp>
 
 namespace cairn {
 
@@ -18,20 +18,20 @@ struct TerrainPlacement {
     bool operator==(const TerrainPlacement&) const = default;
 
     /// These rotate a vector from the terrain's axes to the world's, and back.
-    Vec3 turned(const Vec3& own) const {
+    Vec3 rotate_to_world(const Vec3& own) const {
         return {heading.x * own.x - heading.y * own.z, own.y, heading.y * own.x + heading.x * own.z};
     }
-    Vec3 unturned(const Vec3& world) const {
+    Vec3 rotate_to_local(const Vec3& world) const {
         return {heading.x * world.x + heading.y * world.z, world.y, heading.x * world.z - heading.y * world.x};
     }
     Quat rotation() const { return glm::angleAxis(std::atan2(-heading.y, heading.x), Vec3(0, 1, 0)); }
 
-    Vec3 to_world(const Vec3& grid) const { return centre + turned((grid - middle) * step); }
-    Vec3 to_grid(const Vec3& world) const { return unturned(world - centre) / step + middle; }
+    Vec3 to_world(const Vec3& grid) const { return centre + rotate_to_world((grid - middle) * step); }
+    Vec3 to_grid(const Vec3& world) const { return rotate_to_local(world - centre) / step + middle; }
 
     /// The world normal of a surface that has this slope in grid space.
     Vec3 normal_of(const Vec2& slope) const {
-        return turned(glm::normalize(Vec3(-slope.x * step.y / step.x, 1, -slope.y * step.y / step.z)));
+        return rotate_to_world(glm::normalize(Vec3(-slope.x * step.y / step.x, 1, -slope.y * step.y / step.z)));
     }
 };
 
@@ -40,23 +40,25 @@ struct WorldBox {
     Vec3 half_size{0};
 };
 
-struct GroundPoint {
+struct TerrainSurfacePoint {
     Vec3 position{0};
     Vec3 normal{0, 1, 0};
 };
 
 /// A height field placed in the world. Its queries use world space, and exactly match the finest level that is drawn.
-struct Ground {
-    std::shared_ptr<Relief> relief;
+struct TerrainSurface {
+    std::shared_ptr<HeightField> height_field;
     TerrainPlacement placement;
 
     /// The surface point above or below (x, z). Empty outside the terrain.
-    std::optional<GroundPoint> point_at(double x, double z) const;
+    std::optional<TerrainSurfacePoint> point_at(double x, double z) const;
     /// Where a ray enters the surface from above. `direction` must have length 1.
-    std::optional<GroundPoint> cast(const Vec3& origin, const Vec3& direction, double distance) const;
+    std::optional<TerrainSurfacePoint> cast(const Vec3& origin, const Vec3& direction, double distance) const;
 
     WorldBox box_of(const GridRect& samples, const HeightSpan& heights) const;
-    WorldBox box_of(const Patch& patch) const { return box_of(relief->samples_of(patch), relief->span_of(patch)); }
+    WorldBox box_of(const Patch& patch) const {
+        return box_of(height_field->samples_of(patch), height_field->span_of(patch));
+    }
     /// The samples in the square that bounds a circle. The result may be empty.
     GridRect samples_near(const Vec3& point, double radius) const;
 };

@@ -77,15 +77,15 @@ struct Facet {
 };
 
 /// The heights of one terrain: a shared heightmap, the edits made to it, and a quadtree over both.
-class Relief {
+class HeightField {
 public:
-    Relief(Asset<Heightmap> map, JobPool& jobs);
+    HeightField(Asset<Heightmap> map, JobPool& jobs);
 
     const Heightmap& map() const { return *map_; }
     /// Whether the heightmap has been reloaded. If so, only `rebuilt`, `edits` and `edits_hash` may be called.
     bool is_stale() const { return map_->revision != map_revision_; }
     /// Builds a height field from the reloaded heightmap, and moves the edits to it if the size is unchanged.
-    std::shared_ptr<Relief> rebuilt(JobPool& jobs);
+    std::shared_ptr<HeightField> rebuilt(JobPool& jobs);
 
     GridRect samples() const { return {{0, 0}, last_}; }
 
@@ -184,7 +184,7 @@ private:
 };
 
 /// Where a ray in grid space first passes from above the surface to below it. `along` is in multiples of `direction`.
-struct ReliefHit {
+struct HeightFieldHit {
     double along = 0;
     glm::ivec2 cell{0};
     /// True for the cell's triangle that borders the next column, false for the one that borders the next row.
@@ -192,6 +192,7 @@ struct ReliefHit {
     Vec2 slope{0};
 };
 
-std::optional<ReliefHit> cast_ray(const Relief& relief, const Vec3& origin, const Vec3& direction, double farthest);
+std::optional<HeightFieldHit> cast_ray(const HeightField& height_field, const Vec3& origin, const Vec3& direction,
+                                       double farthest);
 
 } // namespace cairn

@@ -5,6 +5,6 @@
 namespace cairn {
 
 /// The `main` function of the `cairn` program: parses the arguments and runs a command. See docs/tool.md.
-int run_tool(int argument_count, char** arguments, SetUp set_up);
+int run_command_line(int argument_count, char** arguments, SetUp set_up);
 
 } // namespace cairn
