@@ -15,7 +15,7 @@ set_source_files_properties(src/text/unicode.cpp PROPERTIES
 configure_file(${CAIRN_FONT} ${CMAKE_CURRENT_BINARY_DIR}/font.ttf COPYONLY)
 cairn_embed(cairn_ui ui_files ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR}/font.ttf)
 
-cairn_tests(ui cairn_ui cairn_state ICU::uc)
+cairn_tests(ui cairn_ui cairn_api cairn_state ICU::uc)
 if(TARGET ui_tests)
   # The environment's other fonts serve as a game's own fonts in the tests.
   cmake_path(GET CAIRN_FONT PARENT_PATH fonts)

@@ -1,5 +1,6 @@
 #include "ui_fixture.hpp"
 
+#include <cairn/api/api.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/state/save.hpp>
 #include <cairn/ui/window.hpp>
@@ -83,6 +84,7 @@ TEST_F(Controls, APanelCapturesEveryButtonAndTheWheelButTextAndBareContainersDoN
 }
 
 TEST_F(Controls, AFrameDoesNotSeeInputThatTheNextTickWillCapture) {
+    add_world_functions(world);
     add_hud();
     const auto frame_has = [&](const char* control) {
         const Frame frame(world, queue.pending());
