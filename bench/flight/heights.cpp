@@ -17,7 +17,7 @@ Status write_landscape(const std::filesystem::path& folder, int side, double cel
     JobPool jobs;
     AssetLibrary assets;
     World world(assets);
-    CAIRN_TRY(assets.open({.root = folder, .pinning = Pinning::leave, .jobs = &jobs}));
+    CAIRN_TRY(assets.open({.root = folder, .manifest_update = ManifestUpdate::none, .jobs = &jobs}));
     CAIRN_TRY(add_terrain(world, jobs));
     const Map noise{{"seed", 1}, {"relief", 600}, {"feature_size", 2500}};
     List arguments{Map{{"width", side}, {"height", side}, {"cell_size", cell}, {"noise", noise}}};

@@ -50,7 +50,7 @@ int main(int count, char** arguments) {
     assets
         .open({.root = file.parent_path(),
                .importers = all_importers(),
-               .lone_file = file.filename(),
+               .single_file = file.filename(),
                .cache = cache_folder() / "imports"})
         .value();
     const auto read = [&] {

@@ -9,5 +9,5 @@ file(GLOB_RECURSE template CONFIGURE_DEPENDS template/*)
 cairn_embed(cairn_cli game_template ${CMAKE_CURRENT_SOURCE_DIR}/template ${template})
 cairn_embed(cairn_cli files_shipped_by_0_1_0 ${CMAKE_CURRENT_SOURCE_DIR}/src/pack
   ${CMAKE_CURRENT_SOURCE_DIR}/src/pack/files_shipped_by_0_1_0.txt)
-file(GLOB viewer CONFIGURE_DEPENDS view/*.lua)
-cairn_embed(cairn_cli viewer_scripts ${CMAKE_CURRENT_SOURCE_DIR}/view ${viewer})
+file(GLOB viewer CONFIGURE_DEPENDS viewer_scripts/*.lua)
+cairn_embed(cairn_cli viewer_scripts ${CMAKE_CURRENT_SOURCE_DIR}/viewer_scripts ${viewer})

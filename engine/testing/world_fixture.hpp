@@ -14,7 +14,7 @@ class WorldFixture : public testing::Test {
 protected:
     void add_file(const std::string& name, std::string_view contents) {
         folder.write(name, contents);
-        ok(assets.open({.root = folder.path(), .pinning = Pinning::leave}));
+        ok(assets.open({.root = folder.path(), .manifest_update = ManifestUpdate::none}));
     }
 
     Result<Entity> try_spawn(std::string_view json) { return spawn(world, ok(parse_json(json, "test"))); }

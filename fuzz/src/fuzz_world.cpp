@@ -20,7 +20,9 @@
 namespace cairn::fuzz {
 
 LibraryOptions sample_assets() {
-    return {.root = in_checkout("apps/tests/formats/content"), .packages = {"extra"}, .pinning = Pinning::leave};
+    return {.root = in_checkout("apps/tests/formats/content"),
+            .packages = {"extra"},
+            .manifest_update = ManifestUpdate::none};
 }
 
 Settings small_settings(Settings settings) {

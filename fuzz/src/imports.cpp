@@ -32,7 +32,9 @@ Status run_tga(std::string_view input) {
 
 Status use_folder(const std::filesystem::path& folder) {
     FuzzWorld game;
-    return game.open({.root = folder, .pinning = Pinning::leave}).and_then([&] { return game.use_assets(); });
+    return game.open({.root = folder, .manifest_update = ManifestUpdate::none}).and_then([&] {
+        return game.use_assets();
+    });
 }
 
 Status run_gltf(std::string_view input) {
@@ -76,7 +78,7 @@ Status run_elevation(std::string_view input) {
     must(heightmap_from_bytes(to_bytes(*map)));
 
     FuzzWorld game;
-    must(game.open({.root = empty_folder(), .pinning = Pinning::leave}));
+    must(game.open({.root = empty_folder(), .manifest_update = ManifestUpdate::none}));
     return game.use(Heightmap::asset_type(), must(game.assets.add_heightmap([&](JobPool&) { return std::move(map); })))
         .and_then([&] { return game.play(1); });
 }

@@ -182,7 +182,7 @@ std::string wrap_save(std::string_view body) {
 
 std::string unwrap_save(std::string_view file) {
     ByteReader in(file);
-    in.take(save_mark.size());
+    in.take(save_magic.size());
     const auto written = in.get<std::uint32_t>();
     get_value(in);
     if (written >= 2) {

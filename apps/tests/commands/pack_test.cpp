@@ -3,7 +3,7 @@
 #include <cairn/assets/images/png.hpp>
 #include <cairn/assets/packs/pack.hpp>
 #include <cairn/core/hash.hpp>
-#include <cairn/runner/digests.hpp>
+#include <cairn/runner/file_hashes.hpp>
 
 #include <algorithm>
 
@@ -181,7 +181,7 @@ TEST_F(Packing, RepackingKeepsWhatTheUserAddedOrChangedAndRestoresTheRest) {
 TEST_F(Packing, ReplacesAndRemovesWhatAnotherVersionShipped) {
     game.write("main.lua", "");
     ASSERT_EQ(pack("fresh").code, 0);
-    Digests shipped;
+    FileHashes shipped;
     for (const char* name : {"lib/libgone.so", "lib/libzstd.so.1", "licenses/gone/COPYING", "lib/libchanged.so"}) {
         output.write(fmt("out/{}", name), "older");
         shipped[name] = hash_bytes("older");

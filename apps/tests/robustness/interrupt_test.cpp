@@ -104,9 +104,9 @@ TEST_F(Interrupt, LeavesNoPartialPack) {
                 process.send(signal);
             }
             const int code = process.wait();
-            const bool is_packed = fs::exists(place.path() / "new/out/game.pack");
-            EXPECT_EQ(std::distance(fs::directory_iterator(place.path()), {}), is_packed ? 1 : 0);
-            return !is_packed && code == 128 + signal;
+            const bool is_bitwise_serializable = fs::exists(place.path() / "new/out/game.pack");
+            EXPECT_EQ(std::distance(fs::directory_iterator(place.path()), {}), is_bitwise_serializable ? 1 : 0);
+            return !is_bitwise_serializable && code == 128 + signal;
         }));
     }
 }

@@ -29,7 +29,7 @@ protected:
     /// An entity that shows a file of the shared data.
     Entity show(const std::string& path) {
         const std::filesystem::path file = shared_data(path);
-        ok(assets.open({.root = file.parent_path(), .importers = all_importers(), .lone_file = file.filename()}));
+        ok(assets.open({.root = file.parent_path(), .importers = all_importers(), .single_file = file.filename()}));
         return make(fmt(R"({{"Model": {{"asset": "{}"}}, "Animator": {{"loop": false, "fade": 0}}}})",
                         assets.id_of(file.filename())));
     }

@@ -33,7 +33,7 @@ struct TextureData {
                                                       "which is stored as it stands."),
                 field<&TextureData::bytes>("bytes", "Red, green, blue and alpha of each, as stored: the quickest way."),
                 field<&TextureData::hdr>("hdr",
-                                         "Whether to keep linear half floats, which may pass 1, and not sRGB bytes."),
+                                         "Whether to store linear half floats, which may pass 1, and not sRGB bytes."),
             },
         };
         return record;
@@ -188,7 +188,7 @@ std::vector<Function> texture_functions() {
         function<info>("texture.info", {"id"}, reads, "An image's size and kind."),
         function<get_pixel>(
             "texture.get_pixel", {"id", "x", "y"}, reads,
-            "A pixel's linear colour, with (0, 0) at the top left. An image with no user is then kept."),
+            "A pixel's linear colour, with (0, 0) at the top left. The image is then retained, even with no user."),
         function<set_pixel>("texture.set_pixel", {"id", "x", "y", "color"}, writes, "Changes one for all its users."),
     };
 }

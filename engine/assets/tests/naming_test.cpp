@@ -121,14 +121,14 @@ TEST_F(Naming, TwoCandidatesAreNeverGuessedBetween) {
 TEST_F(Naming, AFileThatIsGoneKeepsItsPinAndSettingsUntilItIsPruned) {
     game.write("grain.png", "1");
     game.write("assets.json", R"({"models": {"hero": {"file": "x\\chest.glb", "import": {"scale": 2}}}})");
-    EXPECT_EQ(open().lost_files().size(), 1);
+    EXPECT_EQ(open().missing_files().size(), 1);
     game.write("chest.glb", "grain.png");
     EXPECT_EQ(ok(open().load<LoadedModel>("game:hero"))->max.x, 9);
 
     std::filesystem::remove(game.path() / "chest.glb");
     EXPECT_TRUE(contains(error_of(types_with_id(open(), "game:hero")), "chest.glb, is gone"));
-    options.pinning = Pinning::prune;
-    EXPECT_TRUE(open().lost_files().empty());
+    options.manifest_update = ManifestUpdate::prune;
+    EXPECT_TRUE(open().missing_files().empty());
     EXPECT_FALSE(contains(manifest(), "hero"));
 }
 

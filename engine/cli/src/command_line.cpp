@@ -113,7 +113,9 @@ Subcommand add_check(CLI::App& program, ParsedFlags& flags) {
         *program.add_subcommand("check", "List every error in a game's settings, assets, scenes and scripts");
     check.add_option("DIR", flags.run.folder, "The game's folder (default: this one)")->type_name("");
     check.add_flag("--prune", flags.prune, "Remove missing files from assets.json");
-    return {&check, [&flags] { return check_game(flags.run, flags.prune ? Pinning::prune : Pinning::update) ? 0 : 1; }};
+    return {&check, [&flags] {
+                return check_game(flags.run, flags.prune ? ManifestUpdate::prune : ManifestUpdate::update) ? 0 : 1;
+            }};
 }
 
 Subcommand add_pack(CLI::App& program, ParsedFlags& flags) {

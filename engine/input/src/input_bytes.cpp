@@ -72,11 +72,11 @@ void get_gamepad(ByteReader& in, GamepadState& state) {
 }
 
 KeyboardLayout get_layout(ByteReader& in) {
-    constexpr std::uint64_t most_keys = 256;
+    constexpr std::uint64_t max_keys = 256;
     constexpr std::uint64_t last_character = 0x10FFFF;
     KeyboardLayout characters;
     const std::uint64_t count = in.get_count();
-    bool is_valid = count <= most_keys;
+    bool is_valid = count <= max_keys;
     for (std::uint64_t index = 0; index < count && is_valid; ++index) {
         const auto key = in.get<std::uint8_t>();
         const std::uint64_t character = in.get_count();

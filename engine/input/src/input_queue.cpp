@@ -29,7 +29,7 @@ struct Apply {
         record.gamepads[plug.gamepad] = {.connected = plug.connected};
     }
     void operator()(const Resize& resize) const { record.viewport = resize.size; }
-    void operator()(const Rescale& rescale) const { record.display_scale = rescale.scale; }
+    void operator()(const DisplayScaleChange& rescale) const { record.display_scale = rescale.scale; }
     void operator()(const LayoutChange& keymap) const { record.layout = keymap.layout; }
     void operator()(const Text& typed) const { record.text += typed.text; }
     void operator()(const FocusLost& /*event*/) const {

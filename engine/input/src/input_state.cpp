@@ -29,7 +29,7 @@ double value_in(const InputRecord& record, Control control, int gamepad) {
     return 0;
 }
 
-/// Of that gamepad, or with none of the keyboard and the mouse.
+/// That gamepad's controls or, if none is given, the keyboard's and the mouse's.
 Controls controls_in(const InputRecord& record, std::optional<int> gamepad) {
     Controls found;
     for (const auto& [name, control] : controls_by_name()) {

@@ -18,7 +18,7 @@ namespace {
 struct TestWorld {
     explicit TestWorld(std::string_view map) {
         folder.write("yard.map", map);
-        ok(assets.open({.root = folder.path(), .pinning = Pinning::leave}));
+        ok(assets.open({.root = folder.path(), .manifest_update = ManifestUpdate::none}));
         ok(add_navigation(world));
         grid = spawn_json(R"({"NavGrid": {"map": "game:yard"}})");
     }

@@ -28,7 +28,7 @@ std::string bytes_of(const SavedSystems& systems) {
 
 /// Null unless this build wrote the save.
 const std::string* private_bytes(const SavedState& saved, std::string_view key) {
-    const Value* found = saved.exact ? saved.state.find(key) : nullptr;
+    const Value* found = saved.is_same_build ? saved.state.find(key) : nullptr;
     return found != nullptr ? found->get_if<std::string>() : nullptr;
 }
 

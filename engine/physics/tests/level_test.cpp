@@ -73,7 +73,7 @@ protected:
     Entity approach(const std::string& file, std::string_view fields) {
         ok(assets.open({.root = shared_data("characters/kaykit_prototype_props"),
                         .importers = all_importers(),
-                        .lone_file = file}));
+                        .single_file = file}));
         add_ground();
         make(fmt(R"({{"Body": {{"motion": "static", "shapes": [{{"type": "mesh", "model": "{}"}},
                                                              {{"size": [20, 4, 4], "position": [-12, 2, 0]}}]}}}})",

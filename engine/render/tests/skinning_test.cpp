@@ -132,7 +132,7 @@ TEST_F(Skinning, TheGpuDrawsAndShadowsWhatTheCpuSkins) {
           Case{"characters/quaternius_robot/Robot.fbx", "Robot_Dance", 0.35},
           Case{"gltf/AnimatedMorphCube/glTF-Binary/AnimatedMorphCube.glb", "Square", -0.6}}) {
         const std::filesystem::path file = shared_data(path);
-        ok(assets.open({.root = file.parent_path(), .importers = all_importers(), .lone_file = file.filename()}));
+        ok(assets.open({.root = file.parent_path(), .importers = all_importers(), .single_file = file.filename()}));
         const std::string id = assets.id_of(file.filename());
         const auto shown = [&](const std::string& asset, const std::string& more) {
             const Entity entity =

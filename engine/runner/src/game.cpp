@@ -54,9 +54,9 @@ Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(
 Status Game::open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress) {
     LibraryOptions library = library_options(options_, jobs_);
     library.packages = settings.packages;
-    library.pinning = options_.start ? Pinning::leave : Pinning::update;
-    library.lone_file = options_.lone_file;
-    library.lone_import = options_.lone_import;
+    library.manifest_update = options_.start ? ManifestUpdate::none : ManifestUpdate::update;
+    library.single_file = options_.single_file;
+    library.single_file_import = options_.single_file_import;
     library.placeholders = !options_.headless && !options_.pack;
     library.on_progress = [show_progress, logged = std::string()](const ImportProgress& progress) mutable {
         if (std::exchange(logged, progress.file) != progress.file) {
@@ -81,7 +81,7 @@ Status Game::start_recording_or_replay(const Settings& settings, const InputReco
         return {};
     }
     return recorder_.emplace(world_, options_.record, options_.hash_every)
-        .start({std::string(engine_build()), options_.seed, encode(settings), initial_input, content_digests(assets_)});
+        .start({std::string(engine_build()), options_.seed, encode(settings), initial_input, content_hashes(assets_)});
 }
 
 void Game::record_abort(const std::string& cause) {

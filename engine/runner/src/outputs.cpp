@@ -17,7 +17,7 @@ const OutputKind png_kind{"a PNG picture",
                           [](std::string_view start) { return start.starts_with("\x89PNG\r\n\x1A\n"); }};
 const OutputKind stats_kind{"a file of stats", is_stats};
 const OutputKind recording_kind{"a recording",
-                                [](std::string_view start) { return start.starts_with(recording_mark); }};
+                                [](std::string_view start) { return start.starts_with(recording_magic); }};
 
 Status check_outputs(const RunOptions& options) {
     return check_outputs(

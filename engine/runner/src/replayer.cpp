@@ -3,7 +3,7 @@
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/version.hpp>
-#include <cairn/runner/digests.hpp>
+#include <cairn/runner/file_hashes.hpp>
 #include <cairn/script/edits.hpp>
 #include <cairn/sim/storage.hpp>
 
@@ -135,7 +135,7 @@ Status Replayer::compare(const Checkpoint& recorded, std::int64_t step) {
 }
 
 std::string Replayer::describe_changes() const {
-    const auto now = content_digests(world_->assets);
+    const auto now = content_hashes(world_->assets);
     std::string lines = reloads_;
     for (const std::string& file : differing_keys(header().files, now)) {
         const char* change = !now.contains(file) ? "is gone" : header().files.contains(file) ? "has changed" : "is new";

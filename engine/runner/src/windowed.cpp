@@ -32,7 +32,7 @@ public:
     WindowedRunner(const RunOptions& options, JobPool& jobs, Window& window, Renderer& renderer)
         : options_(options), jobs_(jobs), window_(window), renderer_(renderer), root_(resolved(options.folder)) {
         if (!options.pack) {
-            watcher_.emplace(root_, options.lone_file.empty() ? 32 : 1);
+            watcher_.emplace(root_, options.single_file.empty() ? 32 : 1);
         }
         if (options.tools.make_overlay) {
             tool_overlay_ = options.tools.make_overlay();

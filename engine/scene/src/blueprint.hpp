@@ -24,7 +24,7 @@ struct Blueprint {
 
     std::vector<Node> nodes;
     std::vector<Scope> scopes;
-    /// What its models need, loaded side by side.
+    /// The assets that its models need, loaded in parallel.
     std::vector<Asset<void>> preloaded;
 };
 

@@ -6,7 +6,7 @@
 namespace cairn {
 namespace {
 
-/// None if it has none, or something else under that key.
+/// Empty if `children` is missing or is not a list.
 std::span<const Value> children_in(const Value& description) {
     const Value* children = description.find("children");
     return children != nullptr && children->get_if<List>() != nullptr ? children->as<List>() : std::span<const Value>();

@@ -22,7 +22,7 @@ bool uses_prefab(const Value& description);
 struct Expansion {
     /// What the scene, and any that it starts from, called the root.
     std::vector<std::string> roots;
-    /// Of the children that overrides took away, and all under them.
+    /// The names of the children that overrides removed, and of their descendants.
     std::vector<std::string> left_out;
     /// `SceneAsset::mentions` of those scenes.
     std::vector<std::string> mentions;

@@ -3,8 +3,7 @@
 #include "blueprint.hpp"
 #include "prefab.hpp"
 
-#include <cairn/assets/inventory.hpp>
-#include <cairn/scene/respawn.hpp>
+#include <cairn/scene/scene_reloader.hpp>
 #include <cairn/world/entity_members.hpp>
 
 #include <algorithm>
@@ -16,7 +15,7 @@ namespace {
 /// The keys of a description that are no property of an entity, nor a part.
 constexpr std::array special_keys{"children", "prefab", "overrides", "rotation_degrees", "look_at"};
 
-/// Those that are in world space.
+/// The keys that are in world space.
 constexpr std::array world_keys{"world_position", "world_rotation", "look_at"};
 
 Result<Vec3> vector_of(const Value& value, std::string_view key) {
@@ -37,12 +36,6 @@ Status check_one_of(const Value& description, std::span<const char* const> keys)
     return {};
 }
 
-bool sets_assets(const Record& schema, const Value& fields) {
-    return std::ranges::any_of(schema.fields, [&](const Field& field) {
-        return field.load_assets != nullptr && fields.find(field.name) != nullptr;
-    });
-}
-
 /// Adds the part unless the entity has it, and sets its fields, but does not start it.
 Status make_part(World& world, Entity entity, PartStore& store, Value& fields, const EntityLookup& lookup,
                  const Report& report = {}) {
@@ -54,11 +47,9 @@ Status make_part(World& world, Entity entity, PartStore& store, Value& fields, c
         CAIRN_TRY(store.add(entity));
     } else if (PartStore::Stage& stage = store.stage(store.slot_of(entity)); stage == PartStore::Stage::started) {
         // A running part validates each field as it is set, and some are valid only together. So all are first set
-        // without `changed` being called. That unloads their assets, which are held meanwhile.
-        const std::vector<LoadedAsset> held =
-            sets_assets(store.schema(), fields) ? loaded_assets(world.assets) : std::vector<LoadedAsset>();
+        // without `changed` being called.
         Value copy = fields;
-        stage = PartStore::Stage::made;
+        stage = PartStore::Stage::editing;
         const Status given = make_part(world, entity, store, copy, lookup);
         stage = PartStore::Stage::started;
         CAIRN_TRY(given);
@@ -247,8 +238,8 @@ Status instantiate(World& world, Blueprint blueprint, std::vector<Entity>& entit
 }
 
 Result<Entity> spawn(World& world, Value description) {
-    if (auto* respawner = world.service<Respawner>(); respawner != nullptr && uses_prefab(description)) {
-        return respawner->spawn(std::move(description));
+    if (auto* reloader = world.service<SceneReloader>(); reloader != nullptr && uses_prefab(description)) {
+        return reloader->spawn(std::move(description));
     }
     Result<Blueprint> blueprint = make_blueprint(world.assets, std::move(description));
     CAIRN_TRY(blueprint);

@@ -6,7 +6,7 @@
 #include <cairn/assets/inventory.hpp>
 #include <cairn/assets/lookup.hpp>
 #include <cairn/assets/packs/packing.hpp>
-#include <cairn/scene/respawn.hpp>
+#include <cairn/scene/scene_reloader.hpp>
 #include <cairn/schema/field.hpp>
 
 namespace cairn {
@@ -56,6 +56,9 @@ struct Talker {
     }
 
     Status changed(const Self& /*self*/, FieldId field) const {
+        if (std::ranges::any_of(replies, [](const Reply& reply) { return !reply.says.id.empty() && !reply.says; })) {
+            return fail("has a reply that is not loaded");
+        }
         return field.is<&Talker::greeting>() && greeting && greeting->line == "Go away" ? fail("is rude") : Status();
     }
 };
@@ -151,11 +154,31 @@ TEST_F(NewAssetType, IsPacked) {
 TEST_F(NewAssetType, AnEditedSceneDoesNotLoseAReleasedAssetThatItStillNames) {
     const std::string face = assets.add(Image{1, 1, {1, 2, 3, 4}});
     const auto with_faces = [](Map faces) { return Map{{"Talker", Map{{"faces", std::move(faces)}}}}; };
-    auto& respawner = world.add_service<Respawner>(world);
-    const Entity talker = ok(respawner.spawn(with_faces({{"glad", face}})));
+    auto& reloader = world.add_service<SceneReloader>(world);
+    const Entity talker = ok(reloader.spawn(with_faces({{"glad", face}})));
     assets.release(face);
-    ok(ok(respawner.change(talker, with_faces({{"glad", face}, {"sad", face}}))).commit());
+    ok(ok(reloader.change(talker, with_faces({{"glad", face}, {"sad", face}}))).commit());
     EXPECT_EQ(users_of(face), 2);
+}
+
+TEST_F(NewAssetType, AnEditedSceneLoadsAllItsFieldsBeforeThePartSeesAny) {
+    auto& reloader = world.add_service<SceneReloader>(world);
+    const Entity talker = ok(reloader.spawn(Map{{"Talker", Map()}}));
+    const Map fields{{"is_polite", false}, {"replies", List{Map{{"says", "game:hello"}}}}};
+    ok(ok(reloader.change(talker, Map{{"Talker", fields}})).commit());
+    EXPECT_EQ(part<Talker>(talker).replies.at(0).says->line, "Hello");
+}
+
+TEST_F(NewAssetType, ARefusedEditBringsBackAReleasedAsset) {
+    const std::string face = assets.add(Image{1, 1, {1, 2, 3, 4}});
+    auto& reloader = world.add_service<SceneReloader>(world);
+    const Entity talker = ok(reloader.spawn(Map{{"Talker", Map{{"faces", Map{{"glad", face}}}}}}));
+    assets.release(face);
+    for (const Entry& mistake : {Entry{"is_polite", 5}, Entry{"greeting", "game:rude"}}) {
+        EXPECT_FALSE(reloader.change(talker, Map{{"Talker", Map{{"faces", Map()}, mistake}}}));
+        ASSERT_TRUE(part<Talker>(talker).faces.contains("glad"));
+        EXPECT_EQ(part<Talker>(talker).faces.at("glad")->pixels[3], 4);
+    }
 }
 
 } // namespace

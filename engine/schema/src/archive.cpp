@@ -8,7 +8,7 @@ std::size_t Archive::length(std::size_t written, std::size_t item_size) {
         raw(&count, sizeof count);
         return expect(count <= reader_.left() / item_size) ? count : 0;
     }
-    if (reads_) {
+    if (is_reading_) {
         return reader_.get_length(item_size);
     }
     writer_.put_count(written);
@@ -17,7 +17,7 @@ std::size_t Archive::length(std::size_t written, std::size_t item_size) {
 
 void Archive::raw(void* data, std::size_t size) {
     const std::span bytes(static_cast<char*>(data), size);
-    if (!reads_) {
+    if (!is_reading_) {
         writer_.bytes.append(std::string_view(bytes));
     } else if (const std::string_view taken = reader_.take(size); ok()) {
         std::ranges::copy(taken, bytes.begin());
@@ -27,7 +27,7 @@ void Archive::raw(void* data, std::size_t size) {
 }
 
 void Archive::transfer(bool& flag) {
-    if (reads_) {
+    if (is_reading_) {
         flag = reader_.get<bool>();
     } else {
         writer_.put(flag);
@@ -37,7 +37,7 @@ void Archive::transfer(bool& flag) {
 void Archive::transfer(double& number) {
     if (layout_ != Layout::save) {
         raw(&number, sizeof number);
-    } else if (reads_) {
+    } else if (is_reading_) {
         number = get_number(reader_);
     } else {
         put_number(writer_, number);
@@ -47,7 +47,7 @@ void Archive::transfer(double& number) {
 
 void Archive::transfer(std::string& text) {
     const std::size_t size = length(text.size());
-    if (reads_) {
+    if (is_reading_) {
         text = reader_.take(size);
     } else {
         writer_.bytes += text;
@@ -55,7 +55,7 @@ void Archive::transfer(std::string& text) {
 }
 
 void Archive::transfer(Value& value) {
-    if (reads_) {
+    if (is_reading_) {
         value = get_value(reader_);
     } else {
         put_value(writer_, value);

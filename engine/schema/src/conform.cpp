@@ -101,7 +101,7 @@ Status conform_quat(Value& value) {
     if (!std::isfinite(squared) || squared < 1e-12) {
         return fail("must be finite and not zero, got {}", describe(value));
     }
-    // One that is as good as unit stays as it is, so that writing back what was read changes nothing.
+    // A quaternion that is nearly unit stays as it is, so that writing back what was read changes nothing.
     if (std::abs(squared - 1) > 1e-12) {
         *rotation /= std::sqrt(squared);
     }

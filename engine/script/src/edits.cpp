@@ -3,7 +3,7 @@
 #include <cairn/api/by_name.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/script/script.hpp>
-#include <cairn/sim/flow.hpp>
+#include <cairn/sim/game_requests.hpp>
 
 namespace cairn {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cairn/assets/library.hpp>
 #include <cairn/scene/spawn.hpp>
-#include <cairn/sim/flow.hpp>
+#include <cairn/sim/game_requests.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -80,7 +80,7 @@ Result<std::vector<Error>> reload_game(World& world, const std::vector<std::stri
     CAIRN_TRY(host.run_hook(Host::Hook::reload, {}, encode(files)));
     const Value reports = host.pop();
     std::vector errors(std::from_range, std::views::transform(reports.as<List>(), to_error));
-    errors.append_range(world.service<Respawner>()->apply_scene_changes());
+    errors.append_range(world.service<SceneReloader>()->apply_scene_changes());
     CAIRN_TRY(finish_step(world));
     return errors;
 }

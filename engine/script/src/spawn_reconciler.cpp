@@ -44,7 +44,7 @@ Status SpawnReconciler::end(bool succeeded) {
         committed_runs_[run.file] = std::move(run.current);
     } else {
         to_destroy.append_range(run.added);
-        std::ranges::for_each(run.edits, [](const Respawner::Edit& edit) { edit.undo(); });
+        std::ranges::for_each(run.edits, [](const SceneReloader::Edit& edit) { edit.undo(); });
         run.edits.clear();
     }
     for (const Entity entity : to_destroy) {
@@ -53,7 +53,7 @@ Status SpawnReconciler::end(bool succeeded) {
     if (run.previous) {
         world_.random = run.outer_random;
     }
-    for (const Respawner::Edit& edit : run.edits) {
+    for (const SceneReloader::Edit& edit : run.edits) {
         CAIRN_TRY(edit.commit());
     }
     return {};
@@ -83,13 +83,13 @@ Result<Entity> SpawnReconciler::reconcile(const std::string& identity, const aut
 Result<Entity> SpawnReconciler::spawn(Value description) {
     const auto change = [&](Entity entity) {
         restore_originals(description, active_runs_.back().placeholders);
-        return respawner_.change(entity, std::move(description)).transform([&](Respawner::Edit&& edit) {
+        return reloader_.change(entity, std::move(description)).transform([&](SceneReloader::Edit&& edit) {
             active_runs_.back().edits.push_back(std::move(edit));
             return entity;
         });
     };
     return reconcile(
-        "spawn " + identity_of(world_, description), [&] { return respawner_.spawn(std::move(description)); }, change);
+        "spawn " + match_key(world_, description), [&] { return reloader_.spawn(std::move(description)); }, change);
 }
 
 Result<Entity> SpawnReconciler::clone(Entity original) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/scene/respawn.hpp>
+#include <cairn/scene/scene_reloader.hpp>
 
 #include <deque>
 
@@ -10,7 +10,7 @@ namespace cairn {
 /// run, and updates that entity instead. lua/cairn/tools/live_reload.lua does the same for parts and timers.
 class SpawnReconciler {
 public:
-    explicit SpawnReconciler(World& world) : world_(world), respawner_(world.add_service<Respawner>(world)) {}
+    explicit SpawnReconciler(World& world) : world_(world), reloader_(world.add_service<SceneReloader>(world)) {}
 
     /// Runs can nest, because files require each other.
     void begin(const std::string& file);
@@ -29,7 +29,7 @@ private:
 
     struct Run {
         Random initial_random;
-        /// By `identity_of`, in order.
+        /// By `match_key`, in order.
         std::map<std::string, std::deque<Spawned>> spawned;
     };
 
@@ -43,13 +43,13 @@ private:
         /// Temporary entities for the rest of the file to use in place of those that the game has destroyed. Each pair
         /// is the placeholder and the destroyed original.
         std::vector<std::pair<Entity, Entity>> placeholders;
-        std::vector<Respawner::Edit> edits;
+        std::vector<SceneReloader::Edit> edits;
     };
 
     Result<Entity> reconcile(const std::string& identity, const auto& create, const auto& change);
 
     World& world_;
-    Respawner& respawner_;
+    SceneReloader& reloader_;
     std::map<std::string, Run> committed_runs_;
     std::deque<ActiveRun> active_runs_;
 };

@@ -22,7 +22,8 @@ struct TestGame {
         for (const auto& [name, contents] : files) {
             folder.write(name, contents);
         }
-        ok(assets.open({.root = folder.path(), .importers = {.model = import_test_rig}, .pinning = Pinning::leave}));
+        ok(assets.open(
+            {.root = folder.path(), .importers = {.model = import_test_rig}, .manifest_update = ManifestUpdate::none}));
         settings = ok(load_settings(folder.path()));
         ok(set_up_world(world, settings, jobs, 0));
     }

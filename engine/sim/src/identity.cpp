@@ -44,7 +44,7 @@ bool is_same_game(const GameIdentity& writer, const GameIdentity& reader) {
     if (!writer.save_folder.empty()) {
         return writer.save_folder == reader.folder_name();
     }
-    if (reader.save_folder == writer.folder_name() || reader.place == writer.place) {
+    if (reader.save_folder == writer.folder_name() || reader.path_hash == writer.path_hash) {
         return true;
     }
     if (writer.is_titled) {
@@ -77,10 +77,10 @@ Value GameIdentity::to_value() const {
         return Map{{"save_folder", save_folder}, {"title", title}};
     }
     return Map{
-        {"title", title}, {"is_titled", is_titled}, {"place", place}, {"parts", List(parts.begin(), parts.end())}};
+        {"title", title}, {"is_titled", is_titled}, {"place", path_hash}, {"parts", List(parts.begin(), parts.end())}};
 }
 
-Status GameIdentity::check_wrote(const Value& writer) const {
+Status GameIdentity::check_same_game(const Value& writer) const {
     const GameIdentity other = identity_from(writer);
     if (writer.is_nil() || is_same_game(other, *this)) {
         return {};
@@ -95,7 +95,7 @@ GameIdentity identify_game(const Settings& settings, const AssetLibrary& assets)
     const Value written = assets.read_text(std::string(settings_file)).and_then(parse).value_or(Value());
     game.is_titled = !member<std::string>(written, "title").empty();
     std::error_code ignored;
-    game.place = fmt("{:016x}", hash_bytes(std::filesystem::canonical(assets.root(), ignored).string()));
+    game.path_hash = fmt("{:016x}", hash_bytes(std::filesystem::canonical(assets.root(), ignored).string()));
     for (const std::string& file : assets.files()) {
         if (file.ends_with(".lua") && !file.starts_with("tests/")) {
             add_declared_parts(assets.read_text(file).value_or(""), game.parts);

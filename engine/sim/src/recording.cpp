@@ -74,7 +74,7 @@ Status RecordingWriter::open(const std::filesystem::path& path, const RecordingH
     std::error_code ignored;
     std::filesystem::create_directories(path.parent_path(), ignored);
     file_.open(path, std::ios::binary | (is_stream(path) ? std::ios::app : std::ios::trunc));
-    ByteWriter start{std::string(recording_mark)};
+    ByteWriter start{std::string(recording_magic)};
     start.put(version);
     file_ << start.bytes;
 
@@ -127,7 +127,7 @@ Status RecordingWriter::flush() {
 
 Result<RecordingReader> RecordingReader::open(std::string_view bytes) {
     ByteReader in(bytes);
-    if (in.take(recording_mark.size()) != recording_mark) {
+    if (in.take(recording_magic.size()) != recording_magic) {
         return fail("is not a Cairn recording");
     }
     if (const auto written = in.get<std::uint32_t>(); written > version) {
@@ -150,7 +150,7 @@ Result<RecordingReader> RecordingReader::open(std::string_view bytes) {
     if (!events.ok()) {
         return fail("is cut short within its header");
     }
-    reader.place_ = reader.events_.size() - events.left();
+    reader.offset_ = reader.events_.size() - events.left();
     reader.last_input_ = reader.header_.initial_input;
     return reader;
 }
@@ -172,7 +172,7 @@ Checkpoint RecordingReader::read_checkpoint(ByteReader& in) {
 }
 
 Result<std::optional<RecordedEvent>> RecordingReader::next() {
-    ByteReader in(std::string_view(events_).substr(place_));
+    ByteReader in(std::string_view(events_).substr(offset_));
     if (in.left() == 0) {
         return std::nullopt;
     }
@@ -207,7 +207,7 @@ Result<std::optional<RecordedEvent>> RecordingReader::next() {
     if (!event || !in.ok()) {
         return fail("holds an event that cannot be read");
     }
-    place_ = events_.size() - in.left();
+    offset_ = events_.size() - in.left();
     return event;
 }
 

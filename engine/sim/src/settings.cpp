@@ -48,9 +48,9 @@ const Record& Settings::schema() {
         "A game's `cairn.json`.",
         {
             field<&Settings::title>("title", "Of the window. The folder's name if empty."),
-            field<&Settings::save_folder>("save_folder",
-                                          "Names its folder among the player's data, and tells its saves from other "
-                                          "games'. The title if empty."),
+            field<&Settings::save_folder>(
+                "save_folder", "Names its folder among the player's data, and distinguishes its saves from other "
+                               "games'. The title if empty."),
             field<&Settings::window>("window", "The picture's size."),
             field<&Settings::start_scene>("start_scene", "A scene to spawn after `parts/` and before `main.lua`."),
             field<&Settings::packages>("packages",

@@ -4,7 +4,7 @@
 #include <cairn/api/api.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/navigation/navigation.hpp>
-#include <cairn/sim/flow.hpp>
+#include <cairn/sim/game_requests.hpp>
 #include <cairn/terrain/terrain.hpp>
 #include <cairn/visuals/particles.hpp>
 #include <cairn/visuals/visuals.hpp>
@@ -16,7 +16,7 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
     world.dt = world.tick_length = 1 / settings.tick_rate;
     world.random = {seed};
     add_world_functions(world);
-    add_flow(world);
+    add_game_requests(world);
     add_tweens(world);
     CAIRN_TRY(add_visuals(world));
     CAIRN_TRY(add_particles(world, jobs));

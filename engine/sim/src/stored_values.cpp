@@ -23,7 +23,7 @@ Status make_room(Storage& storage, const std::string& file) {
     if (document->find("value") == nullptr) {
         return fail("is not a stored value, so it is not replaced by one");
     }
-    return storage.game.check_wrote(member(*document, "game"));
+    return storage.game.check_same_game(member(*document, "game"));
 }
 
 } // namespace
@@ -35,7 +35,7 @@ Result<Value> read_stored(const Storage& storage, const std::string& file) {
     const auto parse = [&](const std::string& text) { return parse_document(text, file, stored_version); };
     const Result<Value> document = storage.read(file).and_then(parse);
     CAIRN_TRY(document);
-    CAIRN_TRY(storage.game.check_wrote(member(*document, "game")));
+    CAIRN_TRY(storage.game.check_same_game(member(*document, "game")));
     return member(*document, "value");
 }
 

@@ -18,7 +18,7 @@ using Stage = PartStore::Stage;
 class Restorer {
 public:
     Restorer(World& world, const SavedWorld& saved)
-        : world_(world), saved_(saved), exact_(saved.engine == engine_build()) {}
+        : world_(world), saved_(saved), is_same_build_(saved.engine == engine_build()) {}
 
     /// With `timers`, those are put back in place of the saved ones.
     Status run(const std::vector<Timers::Running>* timers) {
@@ -51,7 +51,7 @@ private:
         for (const auto& store : world_.parts.registered()) {
             for (const PartStore::Slot slot : store->order()) {
                 if (slot != PartStore::no_slot && store->traits().scripted) {
-                    store->stage(slot) = Stage::ending;
+                    store->stage(slot) = Stage::shutting_down;
                 }
             }
         }
@@ -84,7 +84,8 @@ private:
         for (const SaveHooks& hooks : world_.save_hooks) {
             const Value* state = saved_.systems.find(hooks.name);
             if (hooks.*step != nullptr) {
-                CAIRN_TRY((hooks.*step)(world_, {state != nullptr ? *state : nothing, exact_ && state != nullptr}));
+                CAIRN_TRY(
+                    (hooks.*step)(world_, {state != nullptr ? *state : nothing, is_same_build_ && state != nullptr}));
             }
         }
         return {};
@@ -200,7 +201,7 @@ private:
 
     World& world_;
     const SavedWorld& saved_;
-    bool exact_;
+    bool is_same_build_;
     /// For each of the saved types. Null if the game no longer has it.
     std::vector<PartStore*> stores_;
     std::set<const Field*> mismatched_;

@@ -66,12 +66,12 @@ struct Container {
 };
 
 Result<Container> open_container(std::string_view bytes) {
-    if (!bytes.starts_with(save_mark)) {
+    if (!bytes.starts_with(save_magic)) {
         return fail("is not a Cairn save");
     }
     const std::string_view covered = bytes.substr(0, bytes.size() - sizeof(std::uint64_t));
     ByteReader in(covered);
-    in.take(save_mark.size());
+    in.take(save_magic.size());
     const auto written = in.get<std::uint32_t>();
     if (written > version) {
         return fail("was written by a newer version of Cairn: its format is {}, and this one reads up to {}", written,
@@ -109,7 +109,7 @@ void SavedWorld::SavedTimer::serialize(Archive& archive) {
 
 void SavedWorld::serialize(Archive& archive) {
     archive(engine, tick, game_ticks, dt, random);
-    if (archive.reads()) {
+    if (archive.is_reading()) {
         input = get_input(archive.reader(), {});
     } else {
         put_input(archive.writer(), {}, input);
@@ -125,7 +125,7 @@ Result<std::string> to_bytes(const SavedWorld& saved, bool compressed) {
     if (body.size() > largest_body) {
         return fail("would hold {} bytes, and the limit is 2 GiB", body.size());
     }
-    ByteWriter out{std::string(save_mark)};
+    ByteWriter out{std::string(save_magic)};
     out.put(version);
     put_value(out, saved.info);
     put_value(out, saved.game);

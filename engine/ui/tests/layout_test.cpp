@@ -1,6 +1,6 @@
 #include "ui_fixture.hpp"
 
-#include <cairn/scene/respawn.hpp>
+#include <cairn/scene/scene_reloader.hpp>
 #include <cairn/world/frame.hpp>
 
 namespace cairn::ui {
@@ -57,7 +57,7 @@ TEST_F(Layout, RootsAreAnchoredToThePictureAndFloatingWidgetsToTheirContainer) {
 
 TEST_F(Layout, TheDisplayScaleAndTheUiScaleMultiply) {
     make(R"({"name": "text", "Text": {"text": "12", "size": 20, "offset": [10, 10]}})");
-    queue.push(input_event::Rescale{2});
+    queue.push(input_event::DisplayScaleChange{2});
     step();
     EXPECT_EQ(rect("text"), "20 20 48 52");
     ok(call("ui.scale", {1.5}));
@@ -172,9 +172,9 @@ TEST_F(Layout, InvalidFieldsAreRejectedByName) {
 }
 
 TEST_F(Layout, AReloadCanSwapOneWidgetForAnother) {
-    auto& respawner = world.add_service<Respawner>(world);
-    const Entity entity = ok(respawner.spawn(Map{{"name", "it"}, {"Row", Map{{"width", 5}}}}));
-    ok(ok(respawner.change(entity, Map{{"name", "it"}, {"Column", Map{{"width", 7}}}})).commit());
+    auto& reloader = world.add_service<SceneReloader>(world);
+    const Entity entity = ok(reloader.spawn(Map{{"name", "it"}, {"Row", Map{{"width", 5}}}}));
+    ok(ok(reloader.change(entity, Map{{"name", "it"}, {"Column", Map{{"width", 7}}}})).commit());
     step();
     EXPECT_EQ(rect("it"), "16 16 7 0");
     make(R"({"Button": {}, "Text": {}})");

@@ -10,11 +10,11 @@ namespace {
 struct ModelChangeLog {
     explicit ModelChangeLog(World& world) : watcher(world.transforms.add_watcher(/*reports_new=*/false)) {}
 
-    /// Adds the Models that this frame previews away from their simulated poses, and those that the last frame did.
-    void add_previewed(World& world, std::vector<Entity>& moved) {
+    /// Adds the Models that this frame shows away from their simulated poses, and those that the last frame did.
+    void add_frame_writes(World& world, std::vector<Entity>& moved) {
         const NativeStore<Model>& models = store_of<Model>(world);
         std::vector<Entity> current;
-        for (const auto& [root, pose] : world.transforms.previewed()) {
+        for (const auto& [root, pose] : world.transforms.written_in_frame()) {
             world.hierarchy.walk(root, [&](Entity entity) {
                 if (is_marked(entity)) {
                     return false;
@@ -25,14 +25,14 @@ struct ModelChangeLog {
                 return true;
             });
         }
-        moved.append_range(previewed);
+        moved.append_range(written_in_frame);
         std::erase_if(moved, [&](Entity entity) { return is_marked(entity); });
         for (const Entity entity : current) {
             marks[entity.index] = false;
         }
         std::erase_if(current, [&](Entity entity) { return !models.has(entity); });
         moved.append_range(current);
-        previewed = std::move(current);
+        written_in_frame = std::move(current);
     }
 
     bool is_marked(Entity entity) const { return entity.index < marks.size() && marks[entity.index]; }
@@ -40,7 +40,7 @@ struct ModelChangeLog {
     Transforms::Watcher watcher;
     std::shared_ptr<void> token;
     std::vector<Entity> changed;
-    std::vector<Entity> previewed;
+    std::vector<Entity> written_in_frame;
     /// By entity index. All false between calls.
     std::vector<bool> marks;
 };
@@ -60,7 +60,7 @@ const ModelChanges& ModelChangeTracker::poll(World& world) {
     }
     changes_.changed.swap(change_log.changed);
     world.transforms.take_moved(change_log.watcher, changes_.moved);
-    change_log.add_previewed(world, changes_.moved);
+    change_log.add_frame_writes(world, changes_.moved);
 
     for (const std::vector<Entity>* entities : {&changes_.changed, &changes_.moved}) {
         for (const Entity entity : *entities) {

@@ -40,9 +40,9 @@ struct EmitterHeader {
 } // namespace
 
 template <>
-inline constexpr bool is_packed<EmitterHeader> = true;
+inline constexpr bool is_bitwise_serializable<EmitterHeader> = true;
 template <>
-inline constexpr bool is_packed<Particle> = true;
+inline constexpr bool is_bitwise_serializable<Particle> = true;
 
 namespace {
 
@@ -80,7 +80,7 @@ void apply_header(const World& world, const EmitterHeader& header, EmitterState&
 void serialize_emitters(Archive& archive, World& world) {
     NativeStore<Particles>& store = store_of<Particles>(world);
     std::vector<EmitterHeader> headers;
-    if (!archive.reads()) {
+    if (!archive.is_reading()) {
         store.each(
             [&](Entity entity, const Particles& part) { headers.push_back(header_of(world, entity, part.state)); });
     }
@@ -92,7 +92,7 @@ void serialize_emitters(Archive& archive, World& world) {
             return;
         }
         archive(part->state.particles);
-        if (archive.reads()) {
+        if (archive.is_reading()) {
             apply_header(world, header, part->state);
         }
     }
@@ -106,7 +106,7 @@ Result<Value> save_emitters(World& world) {
 
 Status restore_emitters(World& world, const SavedState& saved) {
     const auto* bytes = saved.state.get_if<std::string>();
-    if (bytes == nullptr || !saved.exact) {
+    if (bytes == nullptr || !saved.is_same_build) {
         // The particles are lost, but an emitter must not repeat its burst.
         store_of<Particles>(world).each([](Entity /*entity*/, Particles& part) { part.state.elapsed = 0; });
         return {};

@@ -112,7 +112,7 @@ bool Window::poll(InputQueue& input) {
         input.push(input_event::LayoutChange{keyboard_layout()});
     }
     if (std::exchange(state_->reported_scale, scale()) != scale()) {
-        input.push(input_event::Rescale{scale()});
+        input.push(input_event::DisplayScaleChange{scale()});
     }
     SDL_Event event;
     while (SDL_PollEvent(&event)) {

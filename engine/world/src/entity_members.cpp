@@ -177,7 +177,7 @@ Status look_at(const Self& self, const Vec3& point, std::optional<Vec3> up) {
     if (up && !std::isnormal(glm::length(*up))) {
         return fail("up has no direction: {}", describe(*up));
     }
-    // A chaser that has caught its target keeps facing the way that it came.
+    // If the point is at the entity's position, the rotation is unchanged.
     if (const Vec3 direction = point - world_position(self); std::isnormal(glm::length(direction))) {
         set_world_rotation(self, look_rotation(direction, up.value_or(Vec3(0, 1, 0))));
     }

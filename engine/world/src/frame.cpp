@@ -46,7 +46,7 @@ void Interpolator::apply(double blend) {
 Frame::Frame(World& world, const InputRecord& pending) : world_(world), tick_input_(world.input.records) {
     world.input.records = {.previous = pending, .current = pending};
     world.frame_undo.emplace();
-    world.transforms.begin_preview();
+    world.transforms.begin_frame();
 }
 
 Frame::~Frame() {
@@ -54,7 +54,7 @@ Frame::~Frame() {
     for (const auto& step : std::views::reverse(undo)) {
         step();
     }
-    world_.transforms.end_preview();
+    world_.transforms.end_frame();
     world_.input.records = tick_input_;
 }
 

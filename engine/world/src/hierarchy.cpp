@@ -26,7 +26,7 @@ int Hierarchy::depth(Entity entity) const {
 }
 
 bool Hierarchy::contains(Entity root, Entity entity) const {
-    // Not climbing for a leaf keeps the building of a long chain linear.
+    // A leaf skips the walk up the ancestors, so that building a long chain takes linear time.
     if (nodes_[root.index].first_child) {
         while (entity && entity != root) {
             entity = parent(entity);

@@ -13,21 +13,22 @@ Result<Value> NativeStoreBase::get(Slot slot, std::size_t field) {
 Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
     const Field& declared = schema_.fields[field];
     void* part = address(slot);
-    const bool loads = declared.load_assets != nullptr;
-    if (stage(slot) != Stage::started || (!has_changed_ && !loads)) {
-        declared.set(part, value);
-        return {};
-    }
-    if (loads) {
+    const bool is_started = stage(slot) == Stage::started;
+    if (declared.load_assets != nullptr && (is_started || stage(slot) == Stage::editing)) {
         // It also holds the old assets, so that one which is named again is not freed and read again.
         const std::function<void()> undo = declared.make_undo(part);
         declared.set(part, value);
-        Status accepted =
-            declared.load_assets(part, world_.assets).and_then([&] { return changed(slot, FieldId(declared)); });
+        Status accepted = declared.load_assets(part, world_.assets).and_then([&] {
+            return is_started ? changed(slot, FieldId(declared)) : Status();
+        });
         if (!accepted) {
             undo();
         }
         return accepted;
+    }
+    if (!is_started || !has_changed_) {
+        declared.set(part, value);
+        return {};
     }
     const Value old = declared.get(part);
     declared.set(part, value);
@@ -36,6 +37,11 @@ Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
         declared.set(part, old);
     }
     return accepted;
+}
+
+std::shared_ptr<const void> NativeStoreBase::hold_assets(Slot slot, std::size_t field) {
+    const auto make_undo = schema_.fields[field].make_undo;
+    return make_undo != nullptr ? std::make_shared<std::function<void()>>(make_undo(address(slot))) : nullptr;
 }
 
 bool NativeStoreBase::handles(std::string_view method) const {

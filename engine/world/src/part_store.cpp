@@ -17,20 +17,20 @@ Result<PartStore::Slot> PartStore::add(Entity entity) {
     free_.pop_back();
     slots_.resize(std::max<std::size_t>(slots_.size(), entity.index + 1), no_slot);
     slots_[entity.index] = slot;
-    rows_[slot] = {.owner = entity, .place = static_cast<std::int32_t>(order_.size())};
+    rows_[slot] = {.owner = entity, .position = static_cast<std::int32_t>(order_.size())};
     order_.push_back(slot);
     return slot;
 }
 
-void PartStore::retire(Slot slot) {
-    if (const std::int32_t place = std::exchange(rows_[slot].place, -1); place >= 0) {
-        order_[place] = no_slot;
+void PartStore::stop_updating(Slot slot) {
+    if (const std::int32_t position = std::exchange(rows_[slot].position, -1); position >= 0) {
+        order_[position] = no_slot;
         ++gaps_;
     }
 }
 
 Status PartStore::remove(Slot slot) {
-    retire(slot);
+    stop_updating(slot);
     slots_[owner(slot).index] = no_slot;
     rows_[slot] = {};
     free_.push_back(slot);
@@ -41,8 +41,8 @@ void PartStore::begin_tick() {
     // Compacting only when a sixteenth are gaps makes the amortised cost of a removal constant.
     if (gaps_ * 16 > order_.size()) {
         std::erase(order_, no_slot);
-        for (std::size_t place = 0; place < order_.size(); ++place) {
-            rows_[order_[place]].place = static_cast<std::int32_t>(place);
+        for (std::size_t position = 0; position < order_.size(); ++position) {
+            rows_[order_[position]].position = static_cast<std::int32_t>(position);
         }
         gaps_ = 0;
     }

@@ -28,11 +28,11 @@ void Transforms::add(Entity entity) {
     if (entity.index >= local_.size()) {
         local_.resize(entity.index + 1);
         world_.resize(entity.index + 1);
-        armed_.resize(entity.index + 1);
+        flags_.resize(entity.index + 1);
         teleport_counts_.resize(entity.index + 1);
     }
     local_[entity.index] = {};
-    armed_[entity.index] = 0;
+    flags_[entity.index] = 0;
     ++teleport_counts_[entity.index];
     for (WatcherState& watcher : watchers_) {
         if (watcher.reports_new) {
@@ -42,47 +42,47 @@ void Transforms::add(Entity entity) {
 }
 
 void Transforms::touch(Entity entity) {
-    if (previewing_) {
+    if (in_frame_) {
         undo_.emplace_back(entity, local(entity));
         mark_stale(entity);
         return;
     }
     hierarchy_.walk(entity, [&](Entity below) {
-        const unsigned armed = std::exchange(armed_[below.index], 0);
-        for (unsigned bits = armed / first_watcher_bit; bits != 0; bits &= bits - 1) {
+        const unsigned flags = std::exchange(flags_[below.index], 0);
+        for (unsigned bits = flags / first_watcher_bit; bits != 0; bits &= bits - 1) {
             watchers_[std::countr_zero(bits)].moved.push_back(below);
         }
-        return armed != 0;
+        return flags != 0;
     });
 }
 
 void Transforms::mark_stale(Entity root) {
     hierarchy_.walk(root, [&](Entity entity) {
-        std::uint8_t& armed = armed_[entity.index];
-        const bool was_fresh = (armed & fresh) != 0;
-        if (was_fresh) {
-            armed = (armed & ~fresh) | armed_below;
+        std::uint8_t& flags = flags_[entity.index];
+        const bool was_valid = (flags & world_valid) != 0;
+        if (was_valid) {
+            flags = (flags & ~world_valid) | descendant_flagged;
         }
-        return was_fresh;
+        return was_valid;
     });
 }
 
-void Transforms::end_preview() {
+void Transforms::end_frame() {
     for (const auto& [entity, pose] : std::views::reverse(undo_)) {
         local_[entity.index] = pose;
         mark_stale(entity);
     }
     undo_.clear();
-    previewing_ = false;
+    in_frame_ = false;
 }
 
 void Transforms::compute_world(Entity entity) {
-    const auto is_stale = [&](Entity at) { return at && (armed_[at.index] & fresh) == 0; };
+    const auto is_stale = [&](Entity at) { return at && (flags_[at.index] & world_valid) == 0; };
     const auto compute = [&] [[gnu::flatten]] (Entity at) {
         const Entity parent = hierarchy_.parent(at);
         const Affine own = to_affine(local(at));
         world_[at.index] = parent ? compose(world_[parent.index], own) : own;
-        armed_[at.index] |= fresh;
+        flags_[at.index] |= world_valid;
         ++computations_;
     };
     for (Entity above = hierarchy_.parent(entity); is_stale(above); above = hierarchy_.parent(above)) {
@@ -186,10 +186,10 @@ Transforms::Watcher Transforms::add_watcher(bool reports_new) {
 }
 
 void Transforms::watch(Watcher watcher, Entity entity) {
-    armed_[entity.index] |= first_watcher_bit << watcher.id;
-    for (Entity above = hierarchy_.parent(entity); above && (armed_[above.index] & (fresh | armed_below)) == 0;
-         above = hierarchy_.parent(above)) {
-        armed_[above.index] |= armed_below;
+    flags_[entity.index] |= first_watcher_bit << watcher.id;
+    for (Entity above = hierarchy_.parent(entity);
+         above && (flags_[above.index] & (world_valid | descendant_flagged)) == 0; above = hierarchy_.parent(above)) {
+        flags_[above.index] |= descendant_flagged;
     }
 }
 

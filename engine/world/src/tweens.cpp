@@ -91,7 +91,7 @@ public:
                                        : entity_properties()[index_ - 1].invoke({*world_, target_.entity}, {});
     }
 
-    /// Its value, over that of the part's property `<field>_base` if it has one, which fills in what a record lacks.
+    /// The start value: the field, merged over the part's property `<field>_base` if there is one.
     Result<Value> start() const {
         Result<Value> own = get();
         if (!own || target_.part == nullptr) {

@@ -13,7 +13,7 @@ using Stage = PartStore::Stage;
 /// Runs `shutdown` if the part has started and is not ending already.
 Status shut_down(World& world, Entity entity, PartStore& store) {
     const PartStore::Slot slot = store.slot_of(entity);
-    if (slot == PartStore::no_slot || std::exchange(store.stage(slot), Stage::ending) != Stage::started) {
+    if (slot == PartStore::no_slot || std::exchange(store.stage(slot), Stage::shutting_down) != Stage::started) {
         return {};
     }
     return call_part(world, entity, store, "shutdown", {});
@@ -61,7 +61,7 @@ Status release(World& world, Entity entity) {
 Status start_part(World& world, const NewPart& part) {
     const PartStore::Slot slot = part.store->slot_of(part.entity);
     if (world.ending || !world.entities.alive(part.entity) || slot == PartStore::no_slot ||
-        part.store->stage(slot) != Stage::made) {
+        part.store->stage(slot) != Stage::created) {
         return {};
     }
     part.store->stage(slot) = Stage::started;
@@ -69,7 +69,7 @@ Status start_part(World& world, const NewPart& part) {
     if (!started) {
         // A part that failed to start gets no shutdown.
         if (part.store->slot_of(part.entity) == slot) {
-            part.store->stage(slot) = Stage::made;
+            part.store->stage(slot) = Stage::created;
         }
         Value place;
         place.origin = part.origin;
@@ -104,7 +104,7 @@ void destroy(World& world, Entity entity) {
         world.destroyed.push_back(below);
         for (const auto& store : world.parts.registered()) {
             if (store->has(below)) {
-                store->retire(store->slot_of(below));
+                store->stop_updating(store->slot_of(below));
             }
         }
         return true;
@@ -113,13 +113,13 @@ void destroy(World& world, Entity entity) {
 
 Status finish_destruction(World& world) {
     // Nothing is released until every shutdown has run, so that each can still read the others.
-    constexpr int most_rounds = 100'000;
+    constexpr int max_rounds = 100'000;
     int rounds = 0;
     for (std::size_t done = 0; done < world.destroyed.size();) {
-        if (++rounds > most_rounds) {
+        if (++rounds > max_rounds) {
             return fail("shutdowns have destroyed more entities {} times in a row: does one spawn and destroy another "
                         "of itself?",
-                        most_rounds);
+                        max_rounds);
         }
         const std::vector<Entity> batch = parents_first(world, std::span(world.destroyed).subspan(done));
         done = world.destroyed.size();
@@ -158,7 +158,7 @@ Status start_parts(World& world, std::span<const NewPart> parts) {
 
 Status remove_part(World& world, Entity entity, PartStore& store) {
     const PartStore::Slot slot = store.slot_of(entity);
-    if (slot == PartStore::no_slot || store.stage(slot) == Stage::ending) {
+    if (slot == PartStore::no_slot || store.stage(slot) == Stage::shutting_down) {
         return {};
     }
     Status shut = shut_down(world, entity, store);
@@ -205,7 +205,7 @@ Status send(World& world, Entity entity, std::string_view handler, std::span<con
     const auto stores = world.parts.ordered();
     for (PartStore* store : *stores) {
         if (world.entities.alive(entity) && store->has(entity) &&
-            store->stage(store->slot_of(entity)) != Stage::ending && store->handles(handler)) {
+            store->stage(store->slot_of(entity)) != Stage::shutting_down && store->handles(handler)) {
             CAIRN_TRY(call_part(world, entity, *store, handler, arguments));
         }
     }

@@ -248,7 +248,7 @@ std::vector<Function> Animator::methods() {
         function<set_goal<GoalType::reach>>("reach", {"joint", "target", "options"}, writes,
                                             "Keeps a hand or a foot at a point in the world or an entity."),
         function<set_goal<GoalType::look_at>>("look_at", {"joint", "target", "options"}, writes,
-                                              "Keeps a head turned to one."),
+                                              "Keeps a head turned toward a point or an entity."),
         function<release>("release", {"joint"}, writes, "Ends a joint's `reach` or `look_at`."),
         function<joint_position>("joint_position", {"joint"}, reads, "In world space."),
         function<joint_rotation>("joint_rotation", {"joint"}, reads, "In world space."),

@@ -111,7 +111,7 @@ const Record& Track::schema() {
             field<&Track::hold>("hold", "As it was played."),
             field<&Track::fade>("fade", "How long it takes to cover the tracks before it.", fade_time),
             field<&Track::age>("age", "How much of that has passed.", fade_time),
-            field<&Track::fresh>("fresh", "Whether it has yet to move."),
+            field<&Track::just_started>("fresh", "Whether it has yet to move."),
             field<&Track::leader>("leader",
                                   "The clip of a blend space, from 0, whose events count in this cycle, or -1.",
                                   {.range = Range{-1, 31}}),

@@ -45,7 +45,7 @@ Value AnimationSystem::save() {
 
 void AnimationSystem::restore(const SavedState& saved) {
     messages_.clear();
-    const auto* bytes = saved.exact ? saved.state.get_if<std::string>() : nullptr;
+    const auto* bytes = saved.is_same_build ? saved.state.get_if<std::string>() : nullptr;
     Archive archive(bytes != nullptr ? std::string_view(*bytes) : "");
     animators_.each([&](Entity /*entity*/, Animator& animator) {
         SavedAnimator own;

@@ -39,7 +39,7 @@ Status place_socket(World& world, Entity entity, Socket& socket) {
     AnimationSystem& animation = AnimationSystem::of(world);
     const Entity parent = world.hierarchy.parent(entity);
     const Asset<ModelData>& model = animation.source_of(parent);
-    // One that is taken from its parent, as a dropped sword is, stays where it is put.
+    // A Socket that is detached from its parent, such as a dropped sword, stays where it is.
     if (!model) {
         return {};
     }

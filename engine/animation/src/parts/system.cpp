@@ -160,13 +160,13 @@ void AnimationSystem::interpolate(double blend) {
     }
     // A paused tick leaves the two poses as they were.
     const auto fraction = static_cast<float>(world_.dt > 0 ? blend : 1);
-    for_each_player([&](AnimationPlayer& player) { player.show_between_ticks(fraction); });
+    for_each_player([&](AnimationPlayer& player) { player.interpolate_pose(fraction); });
     // The next tick reports any error.
     std::ignore = place_sockets();
 }
 
 Status add_animation(World& world, JobPool& jobs) {
-    // The orders make each start after the parts that it needs.
+    // `order` starts Animator after Model, and Socket after Animator.
     CAIRN_TRY(register_part<Animator>(world, {.order = 1, .built_in = true}));
     CAIRN_TRY(register_part<Socket>(world, {.order = 2, .built_in = true}));
     world.add_service<AnimationSystem>(world, jobs);

@@ -113,10 +113,8 @@ Result<const Motion*> AnimationPlayer::find_motion(const std::string& name) {
 }
 
 Result<Motion> AnimationPlayer::bind_state(const std::string& name, const AnimationState& state) {
-    if (state.blend.size() > Motion::most_points ||
-        (!state.blend.empty() && (!state.clip.empty() || state.x.empty()))) {
-        return fail("expected a `clip`, or else a `blend` of up to {} clips and the parameter `x`",
-                    Motion::most_points);
+    if (state.blend.size() > Motion::max_points || (!state.blend.empty() && (!state.clip.empty() || state.x.empty()))) {
+        return fail("expected a `clip`, or else a `blend` of up to {} clips and the parameter `x`", Motion::max_points);
     }
     Motion motion{.loop = state.loop, .speed = state.speed};
     for (const auto& [axis, parameter] : std::views::zip(motion.axes, std::array{state.x, state.y})) {
@@ -129,12 +127,13 @@ Result<Motion> AnimationPlayer::bind_state(const std::string& name, const Animat
     for (const BlendPoint& point : state.blend.empty() ? single : state.blend) {
         Result<std::shared_ptr<const BoundClip>> clip = find_clip(point.clip);
         CAIRN_TRY(clip);
-        const Vec2 place(point.x, state.y.empty() ? 0 : point.y);
-        if (std::ranges::any_of(motion.points,
-                                [&](const Motion::Point& other) { return glm::distance(other.place, place) < 1e-9; })) {
-            return fail("'{}' is at the same place as another clip: ({}, {})", point.clip, place.x, place.y);
+        const Vec2 position(point.x, state.y.empty() ? 0 : point.y);
+        if (std::ranges::any_of(motion.points, [&](const Motion::Point& other) {
+                return glm::distance(other.position, position) < 1e-9;
+            })) {
+            return fail("'{}' is at the same position as another clip: ({}, {})", point.clip, position.x, position.y);
         }
-        motion.points.push_back({std::move(*clip), place, point.sync, point.offset});
+        motion.points.push_back({std::move(*clip), position, point.sync, point.offset});
     }
     return motion;
 }

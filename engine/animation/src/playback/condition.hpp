@@ -9,10 +9,10 @@ namespace cairn {
 /// A transition's `when`: tests such as `speed > 0.1`, `grounded` and `not aiming`, joined by `and` and `or`.
 class Condition {
 public:
-    /// It keeps pointers into `parameters`.
+    /// It stores pointers into `parameters`.
     static Result<Condition> parse(std::string_view text, const std::map<std::string, Value>& parameters);
 
-    /// An empty one does.
+    /// An empty condition holds.
     bool holds() const;
 
 private:
@@ -23,11 +23,11 @@ private:
         std::array<bool, 3> passes{true, false, true};
     };
 
-    /// Any one of them will do, with all of its tests.
+    /// The condition holds if all the tests of any one alternative pass.
     std::vector<std::vector<Test>> alternatives_{{}};
 };
 
-/// Or an error that lists the parameters.
+/// Fails with an error that lists the parameters.
 Result<const Value*> find_parameter(const std::map<std::string, Value>& parameters, const std::string& name);
 
 } // namespace cairn

@@ -10,9 +10,9 @@ void AnimationPlayer::pose_track(const Track& track, LayerMode mode, const Local
     thread_local LocalPose one;
     thread_local LocalPose changed;
     thread_local LocalPose reference;
-    const BlendWeights mix(*track.motion);
+    const BlendWeights blend_weights(*track.motion);
     double total = 0;
-    for (const auto& [point, weight] : std::views::zip(track.motion->points, mix.weights)) {
+    for (const auto& [point, weight] : std::views::zip(track.motion->points, blend_weights.weights)) {
         if (weight == 0) {
             continue;
         }
@@ -112,18 +112,18 @@ void AnimationPlayer::place_goals(World& world, Entity entity) {
     }
 }
 
-void AnimationPlayer::show_between_ticks(float fraction) {
-    has_between_ = !previous_.blocks.empty() && !jumped_;
-    if (has_between_) {
-        between_ = previous_;
-        blend(between_, pose_, fraction);
-        to_model_space(between_, rig_->parents, between_matrices_);
+void AnimationPlayer::interpolate_pose(float fraction) {
+    has_interpolated_ = !previous_.blocks.empty() && !jumped_;
+    if (has_interpolated_) {
+        interpolated_ = previous_;
+        blend(interpolated_, pose_, fraction);
+        to_model_space(interpolated_, rig_->parents, interpolated_matrices_);
     }
 }
 
 ShownPose AnimationPlayer::shown(bool in_frame) {
-    const bool between = in_frame && has_between_;
-    return {rig_->model.get(), between ? between_matrices_ : matrices(), (between ? between_ : pose_).morphs,
+    const bool between = in_frame && has_interpolated_;
+    return {rig_->model.get(), between ? interpolated_matrices_ : matrices(), (between ? interpolated_ : pose_).morphs,
             rig_->first_morphs};
 }
 

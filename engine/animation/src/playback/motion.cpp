@@ -13,23 +13,23 @@ constexpr double shortest_cycle = 1e-3;
 /// In cycles. It makes sixty steps of a sixtieth reach 1, and an event at a key's time fall on that key's tick.
 constexpr double slack = 1e-6;
 
-/// Those of one point's clip, after `from` and up to `to`, or with `fresh` also right at `from`.
-void add_events(const Motion::Point& point, double from, double to, bool loop, bool fresh,
+/// Appends the events of one point's clip, after `from` and up to `to`, or with `just_started` also right at `from`.
+void add_events(const Motion::Point& point, double from, double to, bool loop, bool just_started,
                 std::vector<PassedEvent>& passed) {
     const ModelData::Clip& clip = point.clip->source();
-    const double way = to > from ? 1 : -1;
-    const auto first = static_cast<std::int64_t>(loop ? std::floor(from) - way : 0);
-    const auto last = static_cast<std::int64_t>(loop ? std::floor(to) + way : 0);
-    // A track starts at one end of its first cycle, which is no reason to pass the other end of the cycle next to it.
-    const double own_cycle = !loop ? 0 : way > 0 ? std::floor(from) : std::ceil(from) - 1;
+    const double offset = to > from ? 1 : -1;
+    const auto first = static_cast<std::int64_t>(loop ? std::floor(from) - offset : 0);
+    const auto last = static_cast<std::int64_t>(loop ? std::floor(to) + offset : 0);
+    // A track that starts at one end of a cycle must not fire the events at the adjacent cycle's other end.
+    const double own_cycle = !loop ? 0 : offset > 0 ? std::floor(from) : std::ceil(from) - 1;
     for (std::int64_t step = 0; from != to && !clip.events.empty() && step <= std::abs(last - first); ++step) {
-        const double cycle = static_cast<double>(first) + way * static_cast<double>(step);
+        const double cycle = static_cast<double>(first) + offset * static_cast<double>(step);
         for (std::size_t index = 0; index < clip.events.size(); ++index) {
-            const ClipEvent& event = clip.events[way > 0 ? index : clip.events.size() - 1 - index];
-            const double place = cycle + event.time / std::max(clip.duration, shortest_cycle);
-            const double past_from = (place - from) * way;
-            const bool is_ahead = past_from > slack || (fresh && cycle == own_cycle && past_from >= -slack);
-            if (is_ahead && (place - to) * way <= slack) {
+            const ClipEvent& event = clip.events[offset > 0 ? index : clip.events.size() - 1 - index];
+            const double position = cycle + event.time / std::max(clip.duration, shortest_cycle);
+            const double past_from = (position - from) * offset;
+            const bool is_ahead = past_from > slack || (just_started && cycle == own_cycle && past_from >= -slack);
+            if (is_ahead && (position - to) * offset <= slack) {
                 passed.push_back({&event, &clip});
             }
         }
@@ -48,14 +48,15 @@ BlendWeights::BlendWeights(const Motion& motion) {
     const auto axis = [&](std::size_t index) {
         return motion.axes[index] != nullptr ? number_of(*motion.axes[index]) : 0;
     };
-    const Vec2 place(axis(0), axis(1));
+    const Vec2 position(axis(0), axis(1));
     double total = 0;
     for (const auto& [point, weight] : std::views::zip(motion.points, weights)) {
         weight = 1;
         for (const Motion::Point& other : motion.points) {
-            const Vec2 way = other.place - point.place;
-            weight = &other == &point ? weight
-                                      : std::min(weight, 1 - glm::dot(place - point.place, way) / glm::dot(way, way));
+            const Vec2 offset = other.position - point.position;
+            weight = &other == &point
+                         ? weight
+                         : std::min(weight, 1 - glm::dot(position - point.position, offset) / glm::dot(offset, offset));
         }
         weight = std::max(weight, 0.0);
         total += weight;
@@ -85,38 +86,39 @@ double seconds_at(const Motion::Point& point, double cycles, bool loop) {
 }
 
 bool has_ended(const Track& track, double speed) {
-    return !track.loop && !track.fresh && (speed < 0 ? track.phase <= 0 : track.phase >= 1);
+    return !track.loop && !track.just_started && (speed < 0 ? track.phase <= 0 : track.phase >= 1);
 }
 
-void advance(Track& track, const BlendWeights& mix, double seconds) {
+void advance(Track& track, const BlendWeights& blend_weights, double seconds) {
     track.seconds += seconds;
-    track.phase += seconds / mix.duration;
+    track.phase += seconds / blend_weights.duration;
     if (const double whole = std::round(track.phase);
-        std::abs(track.phase - whole) < slack && std::abs(seconds / mix.duration) > 2 * slack) {
+        std::abs(track.phase - whole) < slack && std::abs(seconds / blend_weights.duration) > 2 * slack) {
         track.phase = whole;
     }
     track.phase = track.loop ? track.phase : std::clamp(track.phase, 0.0, 1.0);
-    track.fresh = track.fresh && seconds == 0;
+    track.just_started = track.just_started && seconds == 0;
 }
 
-void add_passed_events(const Track& before, Track& after, const BlendWeights& mix, std::vector<PassedEvent>& passed) {
+void add_passed_events(const Track& before, Track& after, const BlendWeights& blend_weights,
+                       std::vector<PassedEvent>& passed) {
     const std::vector<Motion::Point>& points = before.motion->points;
     const auto add = [&](int index, const Track& from, const Track& to) {
-        add_events(points[index], cycles_of(points[index], from), cycles_of(points[index], to), from.loop, from.fresh,
-                   passed);
+        add_events(points[index], cycles_of(points[index], from), cycles_of(points[index], to), from.loop,
+                   from.just_started, passed);
     };
     // The leader changes only between cycles, or a footfall that two clips mark a little apart could come twice.
-    const bool is_quiet = !points[mix.heaviest].sync;
+    const bool is_quiet = !points[blend_weights.heaviest].sync;
     const double turn = after.phase > before.phase ? std::floor(before.phase) + 1 : std::ceil(before.phase) - 1;
     const bool turns = std::abs(after.phase - before.phase) >= std::abs(turn - before.phase);
-    const int leader = before.fresh || before.leader < 0 ? mix.heaviest_synced : before.leader;
-    after.leader = is_quiet ? -1 : turns ? mix.heaviest_synced : leader;
+    const int leader = before.just_started || before.leader < 0 ? blend_weights.heaviest_synced : before.leader;
+    after.leader = is_quiet ? -1 : turns ? blend_weights.heaviest_synced : leader;
     if (is_quiet) {
-        add(mix.heaviest, before, after);
+        add(blend_weights.heaviest, before, after);
     } else if (leader == after.leader) {
         add(leader, before, after);
     } else {
-        const Track between{.phase = turn, .loop = before.loop, .fresh = false};
+        const Track between{.phase = turn, .loop = before.loop, .just_started = false};
         add(leader, before, between);
         add(after.leader, between, after);
     }

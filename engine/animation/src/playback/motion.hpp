@@ -8,11 +8,11 @@ namespace cairn {
 
 /// What a track plays: a clip, or a blend space of them.
 struct Motion {
-    static constexpr std::size_t most_points = 32;
+    static constexpr std::size_t max_points = 32;
 
     struct Point {
         std::shared_ptr<const BoundClip> clip;
-        Vec2 place{0};
+        Vec2 position{0};
         bool sync = true;
         double offset = 0;
 
@@ -30,11 +30,11 @@ struct Motion {
 struct BlendWeights {
     explicit BlendWeights(const Motion& motion);
 
-    /// By point. They add up to 1.
-    std::array<double, Motion::most_points> weights{};
-    /// Of one cycle of the points that are in step, in seconds. Never zero.
+    /// One weight for each point. They add up to 1.
+    std::array<double, Motion::max_points> weights{};
+    /// The length of one cycle of the synced points, in seconds. Never zero.
     double duration = 0;
-    /// The heaviest of those, and the heaviest of all.
+    /// The synced point with the most weight, and the point with the most weight.
     int heaviest_synced = 0;
     int heaviest = 0;
 };
@@ -52,7 +52,7 @@ double seconds_at(const Motion::Point& point, double cycles, bool loop);
 bool has_ended(const Track& track, double speed);
 
 /// Moves a track on by `seconds` of its own time.
-void advance(Track& track, const BlendWeights& mix, double seconds);
+void advance(Track& track, const BlendWeights& blend_weights, double seconds);
 
 struct PassedEvent {
     const ClipEvent* event;
@@ -60,6 +60,7 @@ struct PassedEvent {
 };
 
 /// Appends each event that lies between two states of a track, in order, and sets the later one's `leader`.
-void add_passed_events(const Track& before, Track& after, const BlendWeights& mix, std::vector<PassedEvent>& passed);
+void add_passed_events(const Track& before, Track& after, const BlendWeights& blend_weights,
+                       std::vector<PassedEvent>& passed);
 
 } // namespace cairn

@@ -7,7 +7,7 @@ namespace cairn {
 namespace {
 
 /// In one layer. There can be more only if a new clip is started on every tick of a long fade.
-constexpr std::size_t most_tracks = 16;
+constexpr std::size_t max_tracks = 16;
 
 void prefetch(const auto& items) {
     constexpr std::size_t cache_line = 64;
@@ -70,8 +70,8 @@ void AnimationPlayer::start(std::size_t layer, const std::string& name, const Mo
     const auto is_same = [&](const Track& old) { return old.layer_index == layer && old.motion == motion && old.loop; };
     if (const auto old = std::ranges::find_last_if(animator_.tracks, is_same);
         !old.empty() && track.loop && !options.restart) {
-        std::tie(track.phase, track.seconds, track.fresh) =
-            std::tie(old.front().phase, old.front().seconds, old.front().fresh);
+        std::tie(track.phase, track.seconds, track.just_started) =
+            std::tie(old.front().phase, old.front().seconds, old.front().just_started);
         track.leader = old.front().leader;
     }
     jumped_ |= track.fade == 0;
@@ -86,7 +86,7 @@ void AnimationPlayer::seek(Track& track, double seconds) {
     const double cycles = track.motion != nullptr ? seconds / BlendWeights(*track.motion).duration : 0;
     track.phase = track.loop ? cycles - std::floor(cycles) : std::clamp(cycles, 0.0, 1.0);
     track.seconds = seconds;
-    track.fresh = true;
+    track.just_started = true;
     jumped_ = true;
     invalidate();
 }
@@ -112,7 +112,7 @@ void AnimationPlayer::drop_hidden_tracks(std::size_t layer) {
             faintest.second -= faintest.second > index ? 1 : 0;
         }
     }
-    if (kept > most_tracks) {
+    if (kept > max_tracks) {
         tracks.erase(tracks.begin() + static_cast<std::ptrdiff_t>(faintest.second));
     }
 }
@@ -143,16 +143,16 @@ void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
         track.age = track.age + dt * (1 + 1e-6) < track.fade ? track.age + dt : track.fade;
         RootDelta own;
         if (track.motion != nullptr && !has_finished(track)) {
-            const BlendWeights mix(*track.motion);
+            const BlendWeights blend_weights(*track.motion);
             const Track before{.phase = track.phase,
                                .seconds = track.seconds,
                                .loop = track.loop,
-                               .fresh = track.fresh,
+                               .just_started = track.just_started,
                                .leader = track.leader,
                                .motion = track.motion};
-            advance(track, mix, dt * speed_of(track));
+            advance(track, blend_weights, dt * speed_of(track));
             stale_ |= track.seconds != before.seconds;
-            for (const auto& [point, weight] : std::views::zip(track.motion->points, mix.weights)) {
+            for (const auto& [point, weight] : std::views::zip(track.motion->points, blend_weights.weights)) {
                 if (root_ && layer == 0 && weight > 0) {
                     const RootDelta part =
                         root_->between(point, cycles_of(point, before), cycles_of(point, track), track.loop);
@@ -161,7 +161,7 @@ void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
             }
             if (&track == top) {
                 passed.clear();
-                add_passed_events(before, track, mix, passed);
+                add_passed_events(before, track, blend_weights, passed);
                 for (const auto& [event, clip] : passed) {
                     pending_events.push_back({event, clip->name, layer});
                 }
@@ -213,7 +213,7 @@ void AnimationPlayer::step(double dt) {
             parameter->second = false;
         }
     }
-    has_between_ = false;
+    has_interpolated_ = false;
     if (std::exchange(jumped_, false) || !stale_) {
         previous_.blocks.clear();
     } else {

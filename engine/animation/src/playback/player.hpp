@@ -9,7 +9,7 @@ namespace cairn {
 /// An Animator's fields with every name looked up in one rig, and the pose that they give.
 ///
 /// binding.cpp does the looking up, playback.cpp moves the tracks, and evaluation.cpp makes the pose. `step` and
-/// `show_between_ticks` touch nothing but this and its Animator, so different players can take them on different
+/// `interpolate_pose` touch nothing but this and its Animator, so different players can take them on different
 /// threads.
 class AnimationPlayer {
 public:
@@ -22,9 +22,9 @@ public:
 
     AnimationPlayer(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets);
 
-    /// Once, before anything else. `leniently`, a `clip` that is not there is stopped, and is no error.
+    /// Call it once, before anything else. With `leniently`, a `clip` that is not there is stopped, and is no error.
     Status bind(bool leniently);
-    /// Again after those fields have changed.
+    /// Call these again after `goals` or `morphs` has changed.
     Status bind_goals();
     Status bind_morphs();
     /// Whether a file that it took clips from has been reloaded.
@@ -48,18 +48,18 @@ public:
     void place_goals(World& world, Entity entity);
     /// Takes any transitions, moves the tracks on by `dt`, and poses.
     void step(double dt);
-    /// Prefetches what `step` will read, and for what it will write.
+    /// Prefetch the tracks that `step` reads and the pose that it writes.
     void prefetch_tracks() const;
     void prefetch_pose() const;
-    /// After a change that the pose depends on.
+    /// Call it after a change that the pose depends on.
     void invalidate() { stale_ = true; }
-    /// Of the fields as they are now.
+    /// The joint matrices for the Animator's current fields.
     const std::vector<JointMatrix>& matrices();
     float morph_weight(std::size_t place);
     Result<std::vector<std::size_t>> find_morph(const std::string& name) const;
 
-    void show_between_ticks(float fraction);
-    /// `in_frame` picks what that made, if it has run since the last step.
+    void interpolate_pose(float fraction);
+    /// With `in_frame`, returns the interpolated pose, if there is one.
     ShownPose shown(bool in_frame);
 
     /// What the last step left for the next, for saves.
@@ -120,9 +120,9 @@ private:
     /// The pose of the tick before. Empty if the two must not be interpolated.
     LocalPose previous_;
     bool jumped_ = true;
-    LocalPose between_;
-    std::vector<JointMatrix> between_matrices_;
-    bool has_between_ = false;
+    LocalPose interpolated_;
+    std::vector<JointMatrix> interpolated_matrices_;
+    bool has_interpolated_ = false;
 };
 
 /// The weight of a track over those under it, eased at both ends of its fade.

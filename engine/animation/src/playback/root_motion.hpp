@@ -27,7 +27,7 @@ public:
 
 private:
     Pose sample(const BoundClip& clip, double seconds) const;
-    /// What takes the joint from `start` to `now`.
+    /// The motion that takes the joint from `start` to `now`.
     RootDelta travel(const Pose& start, const Pose& now) const;
 
     std::size_t node_;

@@ -40,7 +40,7 @@ private:
     bool add_as_constants(const ModelData::Channel& channel, std::size_t node);
 
     Asset<ModelData::Clip> source_;
-    /// The numbers of channels that never change, as most positions and scales of a baked clip do not, and a 1 for
+    /// The values of constant channels, such as most positions and scales of a baked clip, and a mask that is 1 for
     /// each.
     LocalPose constants_;
     LocalPose is_constant_;

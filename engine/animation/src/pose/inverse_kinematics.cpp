@@ -29,7 +29,7 @@ public:
     Vec3 place(std::size_t node) const { return matrices_[node][3]; }
 
     /// Turns a joint by `fraction` of the way that takes one direction in the model's space to another, and by no more
-    /// than `limit`. KeyInterval opposite ones it turns about `hinge`.
+    /// than `limit`. Between opposite directions it turns about `hinge`.
     void turn(std::size_t node, const Vec3& from, const Vec3& to, const Vec3& hinge, double fraction = 1,
               double limit = 4) {
         const int parent = rig_.parents[node];

@@ -78,10 +78,10 @@ std::shared_ptr<const BoundClip> Rig::bind(const Asset<ModelData>& owner, const 
 }
 
 std::string list_choices(const std::string& unknown, std::span<const std::string> valid) {
-    constexpr std::size_t most_listed = 300;
+    constexpr std::size_t max_listed = 300;
     const std::string hint = suggest(unknown, valid);
     const std::string list =
-        valid.empty() ? "there are none" : "the choices are " + join(valid.first(std::min(valid.size(), most_listed)));
+        valid.empty() ? "there are none" : "the choices are " + join(valid.first(std::min(valid.size(), max_listed)));
     return hint.ends_with('?') ? fmt("{} ({})", hint, list) : "; " + list;
 }
 

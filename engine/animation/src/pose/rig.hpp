@@ -12,9 +12,9 @@ public:
     explicit Rig(Asset<ModelData> data);
 
     std::optional<std::size_t> node_named(const std::string& name) const;
-    /// The same, or an error that lists the joints.
+    /// As `node_named`, but fails with an error that lists the joints.
     Result<std::size_t> find_joint(const std::string& name) const;
-    /// Those of its skins, or every node if it has none.
+    /// The names of its skins' joints, or every node if it has none.
     std::vector<std::string> joint_names() const;
 
     /// All at and under these joints, except those at and under one that is written with a `-` before it.
@@ -24,7 +24,7 @@ public:
 
     Asset<ModelData> model;
     std::vector<int> parents;
-    /// By node, and then their count.
+    /// Each node's first morph index, followed by the total.
     std::vector<std::uint32_t> first_morphs;
     LocalPose rest;
     std::vector<JointMatrix> rest_matrices;
@@ -38,7 +38,7 @@ private:
 /// The end of a message about an unknown name: the nearest if one is near, and all of them.
 std::string list_choices(const std::string& unknown, std::span<const std::string> valid);
 
-/// Of a transform whose axes may be scaled, mirrored or a little sheared.
+/// The rotation of a transform whose axes may be scaled, mirrored or a little sheared.
 Quat rotation_of(const Affine& transform);
 
 } // namespace cairn

@@ -9,7 +9,7 @@ namespace cairn {
 namespace {
 
 constexpr int tile_side = Heightmap::tile_side;
-constexpr double most_steps = 65535;
+constexpr double max_steps = 65535;
 
 bool is_height(float sample) {
     return std::abs(sample) <= 1e9F;
@@ -21,7 +21,7 @@ Heightmap::Tile tile_spanning(double low, double high) {
         return {.base = low == high ? low : 0};
     }
     int exponent = 0;
-    const double fraction = std::frexp((high - low) / most_steps, &exponent);
+    const double fraction = std::frexp((high - low) / max_steps, &exponent);
     return {.base = low, .step = std::ldexp(fraction == 0.5 ? 0.5 : 1, exponent)};
 }
 
@@ -61,9 +61,9 @@ Status check_heightmap_size(std::int64_t width, std::int64_t height) {
     if (width < 2 || height < 2) {
         return fail("is {} by {} samples, and a heightmap needs at least 2 by 2", width, height);
     }
-    if (std::max(width, height) > Heightmap::longest_side || width * height > Heightmap::most_samples) {
+    if (std::max(width, height) > Heightmap::longest_side || width * height > Heightmap::max_samples) {
         return fail("is {} by {} samples, and the limit is {} by {}", width, height, Heightmap::longest_side,
-                    Heightmap::most_samples / Heightmap::longest_side);
+                    Heightmap::max_samples / Heightmap::longest_side);
     }
     return {};
 }

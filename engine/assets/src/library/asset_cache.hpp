@@ -24,13 +24,13 @@ struct Provenance {
     std::vector<std::pair<std::filesystem::path, FileStamp>> files;
     /// For what it took from a file that it does not otherwise depend on: whether that is now different.
     std::vector<std::function<bool()>> changes;
-    /// Something was missing, which any new file could be.
+    /// A dependency was missing, so every reload reads the asset again.
     bool incomplete = false;
 
     static Lookup look_up(const Catalog& catalog, const AssetType& type, const std::string& id) {
         const AssetFile* file = catalog.get(type, id);
-        const bool there = file != nullptr && !file->pin->gone;
-        return there ? Lookup{&type, id, file->location(), file->pin->import} : Lookup{&type, id};
+        const bool there = file != nullptr && !file->entry->is_missing;
+        return there ? Lookup{&type, id, file->location(), file->entry->import} : Lookup{&type, id};
     }
 
     void note(const std::filesystem::path& file) { files.emplace_back(file, stamp_of(file)); }
@@ -57,7 +57,7 @@ public:
     struct Slot {
         std::weak_ptr<T> asset;
         Provenance provenance;
-        /// Of the last attempt to read it.
+        /// The error of the last attempt to read it.
         std::optional<Error> error;
         /// It has never been read successfully.
         bool placeholder = false;
@@ -83,7 +83,7 @@ public:
 
     void forget(const std::string& id) { slots_.erase(id); }
 
-    /// Of those that are loaded, sorted.
+    /// The IDs of the loaded assets, sorted.
     std::vector<std::string> ids() const {
         std::vector<std::string> loaded;
         for (const auto& [id, slot] : slots_) {

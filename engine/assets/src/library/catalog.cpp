@@ -66,7 +66,7 @@ Result<std::vector<Package>> open_packages(const LibraryOptions& options) {
             return fail("packages: '{}' is listed twice", folder);
         }
         package.prefix = is_game ? "" : (fs::path(folder) / "").generic_string();
-        CAIRN_TRY(options.lone_file.empty() ? read_manifest(package) : Status());
+        CAIRN_TRY(options.single_file.empty() ? read_manifest(package) : Status());
         if (!is_game) {
             const std::string& given = package.manifest.package;
             package.name = given.empty() ? package.root.filename().string() : given;
@@ -77,8 +77,8 @@ Result<std::vector<Package>> open_packages(const LibraryOptions& options) {
     return packages;
 }
 
-/// Leaves out what belongs to a package inside this one, whether that is in use or only has its assets.json. So too
-/// a packed game, and a CMake build.
+/// Leaves out what belongs to a package inside this one, whether that is in use or only has its assets.json. Also
+/// leaves out packed games and CMake build folders.
 Result<std::vector<std::string>> list_package(const Package& package, std::span<const Package> all) {
     auto [files, loops] = list_folder(package.root);
     std::vector<std::string> inner;
@@ -106,30 +106,31 @@ Result<std::vector<std::string>> list_package(const Package& package, std::span<
 void reconcile_package(Package& package, ImportCache& cache, bool prune) {
     std::map<const AssetType*, std::vector<std::string>> by_type;
     for (const std::string& file : package.files) {
-        // What `cairn test` compares with is not the game's content.
+        // The reference pictures of `cairn test` are not the game's content.
         if (const std::optional<FileType> found = type_of_file(file);
             found && !file.starts_with("tests/screenshots/")) {
             by_type[found->type].push_back(file);
         }
     }
     for (const AssetType* type : asset_types()) {
-        Pins& pins = package.manifest.of(*type);
-        reconcile(pins, by_type[type],
+        ManifestEntries& entries = package.manifest.of(*type);
+        reconcile(entries, by_type[type],
                   [&](const std::string& file) { return cache.hash_of(package.root / file).value_or(""); });
         if (prune) {
-            std::erase_if(pins, [](const auto& named) { return named.second.gone && named.second.candidates.empty(); });
+            std::erase_if(entries,
+                          [](const auto& named) { return named.second.is_missing && named.second.candidates.empty(); });
         }
     }
 }
 
-/// The file is the only asset, and what it refers to is looked for a little way under its folder.
-Status pin_lone_file(Package& package, const std::string& file, const Value& import) {
+/// The file is the only asset, and what it refers to is searched for in its folder, three levels deep.
+Status add_single_file(Package& package, const std::string& file, const Value& import) {
     package.files = list_files(package.root, 3);
     if (const std::optional<FileType> found = type_of_file(file)) {
         reconcile(package.manifest.of(*found->type), std::span(&file, 1), [](const std::string&) { return ""; });
-        Pin& pin = package.manifest.of(*found->type).begin()->second;
-        pin.import = import;
-        return check_settings(*found->type, pin);
+        ManifestEntry& entry = package.manifest.of(*found->type).begin()->second;
+        entry.import = import;
+        return check_settings(*found->type, entry);
     }
     return {};
 }
@@ -191,17 +192,17 @@ Result<Catalog> Catalog::scan(const LibraryOptions& options, ImportCache& cache)
     CAIRN_TRY(packages);
     Catalog catalog;
     for (Package& package : *packages) {
-        if (!options.lone_file.empty()) {
-            CAIRN_TRY(pin_lone_file(package, options.lone_file, options.lone_import));
+        if (!options.single_file.empty()) {
+            CAIRN_TRY(add_single_file(package, options.single_file, options.single_file_import));
             continue;
         }
         Result<std::vector<std::string>> files = list_package(package, *packages);
         CAIRN_TRY(files);
         package.files = std::move(*files);
         const std::string before = manifest_text(package.manifest);
-        reconcile_package(package, cache, options.pinning == Pinning::prune);
+        reconcile_package(package, cache, options.manifest_update == ManifestUpdate::prune);
         const std::string after = manifest_text(package.manifest);
-        if (options.pinning == Pinning::leave || after == before) {
+        if (options.manifest_update == ManifestUpdate::none || after == before) {
             continue;
         }
         if (const Status written = write_file(package.root / manifest_file, after); !written) {
@@ -221,10 +222,10 @@ void Catalog::add(const std::shared_ptr<const Package>& package) {
         game_ = package;
     }
     for (const AssetType* type : asset_types()) {
-        for (const auto& [name, pin] : package->manifest.of(*type)) {
+        for (const auto& [name, entry] : package->manifest.of(*type)) {
             const bool overrides = name.contains(':');
-            const AssetFile file{overrides ? name : fmt("{}:{}", package->name, name), package, &pin};
-            if (overrides && pin.gone && pin.candidates.empty()) {
+            const AssetFile file{overrides ? name : fmt("{}:{}", package->name, name), package, &entry};
+            if (overrides && entry.is_missing && entry.candidates.empty()) {
                 continue;
             }
             if (overrides && get(*type, name) == nullptr && !std::ranges::contains(type->built_in_ids, name)) {
@@ -257,11 +258,11 @@ Result<AssetFile> Catalog::find(const AssetType& type, const std::string& id) co
         known.append_range(ids(type));
         return fail("there is no {} '{}'{}", type.name, id, suggest(meant, known));
     }
-    if (!file->pin->candidates.empty()) {
+    if (!file->entry->candidates.empty()) {
         return fail("the file of '{}', {}, is gone, and could now be {}: put the right one in {}{}", id, file->label(),
-                    join(file->pin->candidates, " or "), file->package->prefix, manifest_file);
+                    join(file->entry->candidates, " or "), file->package->prefix, manifest_file);
     }
-    if (file->pin->gone) {
+    if (file->entry->is_missing) {
         return fail("the file of '{}', {}, is gone", id, file->label());
     }
     return *file;
@@ -285,10 +286,10 @@ std::string Catalog::id_for_path(const AssetType& type, const std::string& id) c
     }
     const std::string ending = "/" + id.substr(colon + 1);
     std::vector<std::string> matches;
-    for (const auto& [name, pin] : (*package)->manifest.of(type)) {
-        const std::string path = "/" + pin.file;
-        if (!pin.gone && (path.ends_with(ending) || without_extension(path).ends_with(ending))) {
-            matches.push_back(id_of(**package, pin.file));
+    for (const auto& [name, entry] : (*package)->manifest.of(type)) {
+        const std::string path = "/" + entry.file;
+        if (!entry.is_missing && (path.ends_with(ending) || without_extension(path).ends_with(ending))) {
+            matches.push_back(id_of(**package, entry.file));
         }
     }
     return matches.size() == 1 ? matches.front() : "";
@@ -297,7 +298,7 @@ std::string Catalog::id_for_path(const AssetType& type, const std::string& id) c
 std::vector<std::string> Catalog::ids(const AssetType& type) const {
     std::vector<std::string> found;
     for (const auto& [key, file] : files_) {
-        if (key.first == &type && !file.pin->gone) {
+        if (key.first == &type && !file.entry->is_missing) {
             found.push_back(file.id);
         }
     }

@@ -28,10 +28,10 @@ struct AssetFile {
     std::string id;
     /// The one that holds the file, which may override the one in the ID.
     std::shared_ptr<const Package> package;
-    const Pin* pin = nullptr;
+    const ManifestEntry* entry = nullptr;
 
-    std::filesystem::path location() const { return package->root / pin->file; }
-    std::string label() const { return package->prefix + pin->file; }
+    std::filesystem::path location() const { return package->root / entry->file; }
+    std::string label() const { return package->prefix + entry->file; }
 };
 
 /// Which file each ID names, as the packages' folders stood when they were scanned.
@@ -49,7 +49,7 @@ public:
     /// Null if there is none. Its file may be gone.
     const AssetFile* get(const AssetType& type, const std::string& id) const;
 
-    /// One whose file is there, or an error that suggests the nearest ID.
+    /// Fails if the file is missing, with an error that suggests the nearest ID.
     Result<AssetFile> find(const AssetType& type, const std::string& id) const;
 
     /// The ID that a file has. Empty if it has none.
@@ -58,7 +58,7 @@ public:
     /// For an unknown ID that spells the end of just one file's path: that file's ID. Else empty.
     std::string id_for_path(const AssetType& type, const std::string& id) const;
 
-    /// Those whose files are there, sorted.
+    /// The IDs whose files exist, sorted.
     std::vector<std::string> ids(const AssetType& type) const;
 
     /// The same package as it was last scanned, for one that a loaded asset still holds.

@@ -18,8 +18,8 @@ public:
     ImportCache& operator=(const ImportCache&) = delete;
     ~ImportCache();
 
-    /// Of a file's contents, which are read only if its size or time has changed. Line endings do not count in a text
-    /// format, so that it is the same in every checkout.
+    /// The hash of a file's contents, which are read only if its size or time has changed. Line endings do not count in
+    /// a text format, so that it is the same in every checkout.
     Result<std::string> hash_of(const std::filesystem::path& path);
 
     /// `key` is all that the result depends on, apart from this build of the engine.

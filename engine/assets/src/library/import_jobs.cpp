@@ -84,14 +84,14 @@ Result<std::string> read_model_file(const std::filesystem::path& path) {
 class ModelImport {
 public:
     ModelImport(const ImportContext& context, const AssetFile& file, Provenance& provenance)
-        : context_(context), file_(file), provenance_(provenance), extension_(type_of_file(file.pin->file)->extension) {
-    }
+        : context_(context), file_(file), provenance_(provenance),
+          extension_(type_of_file(file.entry->file)->extension) {}
 
     Result<ModelData> run() {
         provenance_.note(file_.location());
         Result<std::string> hash = context_.cache.hash_of(file_.location());
         CAIRN_TRY(hash);
-        const std::string list_key = fmt("model {} {} {}", *hash, extension_, to_json_line(file_.pin->import));
+        const std::string list_key = fmt("model {} {} {}", *hash, extension_, to_json_line(file_.entry->import));
         if (const std::optional<std::string> list = context_.cache.get(list_key)) {
             if (const std::optional<std::string> stored = context_.cache.get(list_key + hashes_of(*list))) {
                 if (Result<ModelData> model = model_from_bytes(*stored)) {
@@ -111,7 +111,7 @@ public:
 private:
     Result<std::filesystem::path> locate(const std::string& reference) {
         const bool loose = extension_ != ".gltf" && extension_ != ".glb";
-        Result<FoundFile> found = find_reference(file_.package->files, file_.pin->file, reference, loose);
+        Result<FoundFile> found = find_reference(file_.package->files, file_.entry->file, reference, loose);
         provenance_.incomplete |= !found;
         CAIRN_TRY(found);
         provenance_.note(file_.package->root / found->path);
@@ -155,7 +155,7 @@ Result<SourceFile> read_source(const AssetType& type, const AssetFile& file, Pro
     provenance.note(file.location());
     const Package& package = *file.package;
     Result<std::string> contents =
-        type.is_text ? package.read_text(file.pin->file) : package.read_bytes(file.pin->file);
+        type.is_text ? package.read_text(file.entry->file) : package.read_bytes(file.entry->file);
     if (!contents) {
         return in_file(std::move(contents.error()), file.label());
     }
@@ -164,7 +164,7 @@ Result<SourceFile> read_source(const AssetType& type, const AssetFile& file, Pro
 
 ModelSettings model_settings(const AssetFile& file) {
     // The manifest has checked them.
-    return file.pin->import.is_nil() ? ModelSettings() : *decode<ModelSettings>(file.pin->import);
+    return file.entry->import.is_nil() ? ModelSettings() : *decode<ModelSettings>(file.entry->import);
 }
 
 Result<Image> import_image_file(const ImportContext& context, const std::filesystem::path& path,
@@ -240,7 +240,7 @@ Result<Heightmap> import_heightmap_file(const ImportContext& context, const Asse
                    ? within_memory([&] { return importers.heightmap(file.location(), settings); })
                    : fail("this program cannot import heightmaps");
     };
-    const Value& written = file.pin->import;
+    const Value& written = file.entry->import;
     return labelled(decode<HeightmapSettings>(written.is_nil() ? Map() : written).and_then(import), file.label());
 }
 

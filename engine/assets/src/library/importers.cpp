@@ -13,7 +13,7 @@ constexpr FieldOptions seconds{.unit = "s", .range = Range{0, 1e6}};
 const Record& ClipEvent::schema() {
     static const Record record{
         "ClipEvent",
-        "A moment in a clip that parts are told of.",
+        "A moment in a clip at which the entity's parts get a message.",
         {field<&ClipEvent::time>("time", "From the clip's start.", seconds),
          field<&ClipEvent::name>("name", "What `on_animation_event` is given.")},
     };

@@ -61,16 +61,16 @@ Status AssetLibrary::find(const AssetType& type, const std::string& id) {
 
 bool AssetLibrary::has_settings(const std::string& id) const {
     const AssetFile* file = loader_->catalog.get(Image::asset_type(), id);
-    return file != nullptr && !file->pin->import.is_nil();
+    return file != nullptr && !file->entry->import.is_nil();
 }
 
-std::vector<Error> AssetLibrary::lost_files() const {
+std::vector<Error> AssetLibrary::missing_files() const {
     std::vector<Error> lost;
     for (const auto& package : loader_->catalog.packages()) {
         for (const AssetType* type : asset_types()) {
-            for (const auto& [name, pin] : package->manifest.of(*type)) {
+            for (const auto& [name, entry] : package->manifest.of(*type)) {
                 const std::string id = name.contains(':') ? name : fmt("{}:{}", package->name, name);
-                if (const auto found = pin.gone ? loader_->catalog.find(*type, id) : AssetFile(); !found) {
+                if (const auto found = entry.is_missing ? loader_->catalog.find(*type, id) : AssetFile(); !found) {
                     lost.push_back(in_file(found.error(), package->prefix + std::string(manifest_file)).error());
                 }
             }

@@ -49,7 +49,7 @@ public:
     std::string canonical(const AssetType& type, const std::string& id);
 
     ImportContext import_context() const { return {options, *import_cache}; }
-    /// Runs them side by side on the worker pool.
+    /// Runs them in parallel on the worker pool.
     template <class T>
     void run(std::span<ImportJob<T>> jobs);
     /// During a reload, holds them until its end, so that a model's file is not read again for each of its pieces.
@@ -68,7 +68,7 @@ public:
     AssetCache<ModelFile> model_files;
     /// Why a model file failed, for its other pieces.
     std::map<std::string, Error> failed_model_files;
-    /// Materials written in place, by the hash of their fields.
+    /// Inline materials, by the hash of their fields.
     AssetCache<void> inline_materials;
     std::multimap<std::string, Asset<void>> retained;
     std::uint64_t made_count = 0;
@@ -80,7 +80,7 @@ private:
     void refresh(const AssetType& type, const std::string& id);
 
     std::map<const AssetType*, AssetCache<void>> caches_;
-    /// Of the types that are `stays_loaded`.
+    /// The assets of types with `stays_loaded`.
     std::vector<Asset<void>> permanent_;
     /// Set during a reload.
     std::optional<std::vector<Asset<void>>> held_for_reload_;

@@ -46,7 +46,7 @@ Result<std::vector<const AssetType*>> types_with_id(AssetLibrary& assets, const 
     if (!types.empty()) {
         return types;
     }
-    for (const Error& lost : assets.lost_files()) {
+    for (const Error& lost : assets.missing_files()) {
         if (lost.message.contains(fmt("'{}'", id))) {
             return fail("{}", lost.message);
         }

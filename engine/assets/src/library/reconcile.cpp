@@ -55,36 +55,36 @@ bool is_backup(const std::string& file, const std::string& original) {
     return std::ranges::any_of(marks, [&](const char* mark) { return now.count(mark) > before.count(mark); });
 }
 
-void follow(Pin& pin, const std::string& file, const std::string& hash) {
-    const std::string original = pin.backup_of.empty() ? pin.file : pin.backup_of;
-    pin.backup_of = is_backup(file, original) ? original : "";
-    pin.file = file;
-    pin.hash = hash;
-    pin.gone = false;
+void follow(ManifestEntry& entry, const std::string& file, const std::string& hash) {
+    const std::string original = entry.backup_of.empty() ? entry.file : entry.backup_of;
+    entry.backup_of = is_backup(file, original) ? original : "";
+    entry.file = file;
+    entry.hash = hash;
+    entry.is_missing = false;
 }
 
 /// A new file where one was set aside takes its name, whatever its format. The backup is then a new file itself.
-void leave_backups(Pins& pins, Unclaimed& unclaimed) {
+void leave_backups(ManifestEntries& entries, Unclaimed& unclaimed) {
     Unclaimed backups;
-    for (auto& [name, pin] : pins) {
-        if (pin.backup_of.empty()) {
+    for (auto& [name, entry] : entries) {
+        if (entry.backup_of.empty()) {
             continue;
         }
         const auto is_successor = [&](const auto& file) {
-            return without_extension(file.first) == without_extension(pin.backup_of);
+            return without_extension(file.first) == without_extension(entry.backup_of);
         };
-        const auto successor = unclaimed.contains(pin.backup_of) ? unclaimed.find(pin.backup_of)
-                                                                 : std::ranges::find_if(unclaimed, is_successor);
+        const auto successor = unclaimed.contains(entry.backup_of) ? unclaimed.find(entry.backup_of)
+                                                                   : std::ranges::find_if(unclaimed, is_successor);
         if (successor != unclaimed.end()) {
-            if (!pin.gone) {
-                backups.emplace(pin.file, pin.hash);
+            if (!entry.is_missing) {
+                backups.emplace(entry.file, entry.hash);
             }
-            follow(pin, successor->first, successor->second);
+            follow(entry, successor->first, successor->second);
         }
     }
     unclaimed.merge(backups);
-    for (const auto& [name, pin] : pins) {
-        unclaimed.erase(pin.file);
+    for (const auto& [name, entry] : entries) {
+        unclaimed.erase(entry.file);
     }
 }
 
@@ -108,11 +108,11 @@ std::string key_of(Evidence evidence, const std::string& file, const std::string
     return {};
 }
 
-void find_moved(Pins& pins, Unclaimed& unclaimed, Evidence evidence) {
-    std::map<std::string, std::vector<Pin*>> lost;
-    for (auto& [name, pin] : pins) {
-        if (pin.gone && pin.candidates.empty() && (evidence > Evidence::content || !pin.hash.empty())) {
-            lost[key_of(evidence, pin.file, pin.hash, name)].push_back(&pin);
+void find_moved(ManifestEntries& entries, Unclaimed& unclaimed, Evidence evidence) {
+    std::map<std::string, std::vector<ManifestEntry*>> lost;
+    for (auto& [name, entry] : entries) {
+        if (entry.is_missing && entry.candidates.empty() && (evidence > Evidence::content || !entry.hash.empty())) {
+            lost[key_of(evidence, entry.file, entry.hash, name)].push_back(&entry);
         }
     }
     if (lost.empty()) {
@@ -126,13 +126,14 @@ void find_moved(Pins& pins, Unclaimed& unclaimed, Evidence evidence) {
         const std::vector<std::string>& files = found[key];
         // Several names may have been pinned to one file, each with its own settings.
         const std::string& old_file = claimants.front()->file;
-        const bool certain =
-            files.size() == 1 && std::ranges::all_of(claimants, [&](const Pin* pin) { return pin->file == old_file; });
-        for (Pin* pin : claimants) {
+        const bool certain = files.size() == 1 && std::ranges::all_of(claimants, [&](const ManifestEntry* entry) {
+                                 return entry->file == old_file;
+                             });
+        for (ManifestEntry* entry : claimants) {
             if (certain) {
-                follow(*pin, files.front(), unclaimed[files.front()]);
+                follow(*entry, files.front(), unclaimed[files.front()]);
             } else {
-                pin->candidates = files;
+                entry->candidates = files;
             }
         }
         if (certain) {
@@ -152,34 +153,37 @@ std::vector<std::string> endings_of(const std::string& path) {
     return endings;
 }
 
-/// `sharers` counts the files that have each ending.
-std::string choose_name(const Pins& pins, const std::string& file, const std::map<std::string, int>& sharers) {
+/// `ending_counts` counts the files that have each ending.
+std::string choose_name(const ManifestEntries& entries, const std::string& file,
+                        const std::map<std::string, int>& ending_counts) {
     const auto [scope, path] = split_override(file);
     const std::string bare = without_extension(path);
     // An override's path is the whole of the name that it overrides.
-    std::vector<std::string> wishes = scope.empty() ? endings_of(bare) : std::vector{bare};
-    std::erase_if(wishes,
-                  [&](const std::string& wish) { return scope.empty() && wish.contains('/') && sharers.at(wish) > 1; });
-    wishes.append_range(endings_of(path));
+    std::vector<std::string> candidates = scope.empty() ? endings_of(bare) : std::vector{bare};
+    std::erase_if(candidates, [&](const std::string& candidate) {
+        return scope.empty() && candidate.contains('/') && ending_counts.at(candidate) > 1;
+    });
+    candidates.append_range(endings_of(path));
     for (std::size_t attempt = 0;; ++attempt) {
-        std::string name = attempt < wishes.size() ? wishes[attempt] : fmt("{}.{}", path, attempt - wishes.size() + 2);
+        std::string name =
+            attempt < candidates.size() ? candidates[attempt] : fmt("{}.{}", path, attempt - candidates.size() + 2);
         std::ranges::replace_if(name, [](char letter) { return letter == '#' || letter == ':'; }, '_');
-        if (name.insert(0, scope); !pins.contains(name)) {
+        if (name.insert(0, scope); !entries.contains(name)) {
             return name;
         }
     }
 }
 
-void name_new_files(Pins& pins, const Unclaimed& unclaimed, std::span<const std::string> files) {
-    std::map<std::string, int> sharers;
+void name_new_files(ManifestEntries& entries, const Unclaimed& unclaimed, std::span<const std::string> files) {
+    std::map<std::string, int> ending_counts;
     for (const std::string& file : files) {
         for (const std::string& ending : endings_of(without_extension(file))) {
-            ++sharers[ending];
+            ++ending_counts[ending];
         }
     }
     std::set<std::string> doubtful;
-    for (const auto& [name, pin] : pins) {
-        doubtful.insert_range(pin.candidates);
+    for (const auto& [name, entry] : entries) {
+        doubtful.insert_range(entry.candidates);
     }
     std::vector<std::tuple<std::ptrdiff_t, std::ptrdiff_t, std::string>> ranked;
     for (const auto& [file, hash] : unclaimed) {
@@ -190,8 +194,9 @@ void name_new_files(Pins& pins, const Unclaimed& unclaimed, std::span<const std:
     }
     std::ranges::sort(ranked);
     for (const auto& [depth, rank, file] : ranked) {
-        pins.emplace(choose_name(pins, file, sharers),
-                     Pin{.file = file, .hash = unclaimed.at(file), .provisional = doubtful.contains(file)});
+        entries.emplace(
+            choose_name(entries, file, ending_counts),
+            ManifestEntry{.file = file, .hash = unclaimed.at(file), .provisional = doubtful.contains(file)});
     }
 }
 
@@ -202,31 +207,31 @@ std::string without_extension(const std::string& file) {
     return file.substr(0, file.size() - (type ? type->extension.size() : 0));
 }
 
-void reconcile(Pins& pins, std::span<const std::string> files,
+void reconcile(ManifestEntries& entries, std::span<const std::string> files,
                const std::function<std::string(const std::string& file)>& hash_of) {
     Unclaimed unclaimed;
     for (const std::string& file : files) {
         unclaimed.emplace(file, hash_of(file));
     }
-    for (auto& [name, pin] : pins) {
-        const auto found = unclaimed.find(pin.file);
-        pin.gone = found == unclaimed.end();
-        // One that cannot be read, such as a Git LFS pointer, has no hash.
-        pin.hash = pin.gone || found->second.empty() ? pin.hash : found->second;
+    for (auto& [name, entry] : entries) {
+        const auto found = unclaimed.find(entry.file);
+        entry.is_missing = found == unclaimed.end();
+        // A file that cannot be read, such as a Git LFS pointer, has no hash.
+        entry.hash = entry.is_missing || found->second.empty() ? entry.hash : found->second;
     }
-    for (const auto& [name, pin] : pins) {
-        unclaimed.erase(pin.file);
+    for (const auto& [name, entry] : entries) {
+        unclaimed.erase(entry.file);
     }
     if (unclaimed.empty()) {
         return;
     }
-    leave_backups(pins, unclaimed);
+    leave_backups(entries, unclaimed);
     using enum Evidence;
     for (const Evidence evidence : {content_and_name, content, file_name, stem, asset_name}) {
-        find_moved(pins, unclaimed, evidence);
+        find_moved(entries, unclaimed, evidence);
     }
-    leave_backups(pins, unclaimed);
-    name_new_files(pins, unclaimed, files);
+    leave_backups(entries, unclaimed);
+    name_new_files(entries, unclaimed, files);
 }
 
 } // namespace cairn

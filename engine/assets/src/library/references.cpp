@@ -13,7 +13,7 @@ std::string with_forward_slashes(std::string path) {
     return path;
 }
 
-/// How many whole steps two paths share, from the start or, reversed, from the end.
+/// How many components two paths share, from the start or, reversed, from the end.
 std::ptrdiff_t shared_steps(auto&& first, auto&& second) {
     return std::count(first.begin(), std::ranges::mismatch(first, second).in1, '/');
 }

@@ -16,7 +16,7 @@ using Words = std::span<const std::string_view>;
 
 /// In the order of `ShaderParameter::Type`.
 constexpr std::array<std::string_view, 7> type_names{"float", "int", "bool", "vec2", "vec3", "vec4", "sampler2D"};
-constexpr std::size_t most_files = 64;
+constexpr std::size_t max_files = 64;
 
 int width_of(ParameterType type) {
     return std::max(static_cast<int>(type) - static_cast<int>(ParameterType::boolean), 0) + 1;
@@ -80,7 +80,7 @@ std::optional<float> parse_number(std::string_view text) {
     return whole && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
-/// Of `2.5`, `true`, `vec3(1)` or `vec3(1, 0, -1e-3)`.
+/// Parses `2.5`, `true`, `vec3(1)` or `vec3(1, 0, -1e-3)`.
 Result<glm::vec4> parse_default(ParameterType type, Words words) {
     const int width = width_of(type);
     const std::string_view name = type_names[static_cast<std::size_t>(type)];
@@ -111,7 +111,7 @@ Result<glm::vec4> parse_default(ParameterType type, Words words) {
     return value;
 }
 
-/// Of `[layout(srgb)] uniform TYPE NAME [= DEFAULT];`.
+/// Parses `[layout(srgb)] uniform TYPE NAME [= DEFAULT];`.
 Result<ShaderParameter> parse_uniform(Words words) {
     const bool srgb = starts_with(words, {"layout", "(", "srgb", ")"});
     words = words.subspan(srgb ? 4 : 0);
@@ -213,8 +213,8 @@ private:
         if (!included_.insert(path).second) {
             return {};
         }
-        if (included_.size() > most_files) {
-            return fail("a shader can be made of at most {} files", most_files);
+        if (included_.size() > max_files) {
+            return fail("a shader can be made of at most {} files", max_files);
         }
         return read_(path.generic_string()).and_then([&](const std::string& text) { return add_file(path, text); });
     }
@@ -225,9 +225,9 @@ private:
         }
         const bool is_image = parameter.is_image();
         parameter.slot = static_cast<int>(std::ranges::count(shader_.parameters, is_image, &ShaderParameter::is_image));
-        if (parameter.slot == (is_image ? Shader::most_images : Shader::most_values)) {
-            return fail("a shader can have at most {} images and {} other parameters", Shader::most_images,
-                        Shader::most_values);
+        if (parameter.slot == (is_image ? Shader::max_images : Shader::max_values)) {
+            return fail("a shader can have at most {} images and {} other parameters", Shader::max_images,
+                        Shader::max_values);
         }
         shader_.source += is_image
                               ? fmt("CAIRN_IMAGE({}) {};", parameter.slot, parameter.name)
@@ -245,14 +245,14 @@ private:
 
 Result<glm::vec4> ShaderParameter::pack(Value value) const {
     // Past this a float no longer holds every whole number.
-    constexpr double most_whole = 1 << 24;
+    constexpr double max_whole = 1 << 24;
     constexpr Range any_float{-1e38, 1e38};
     const int width = width_of(type);
     if (type == Type::boolean) {
         return decode<bool>(std::move(value)).transform([](bool on) { return glm::vec4(on ? 1 : 0); });
     }
     if (width == 1) {
-        CAIRN_TRY(type == Type::integer ? conform({.kind = Kind::integer, .range = {-most_whole, most_whole}}, value)
+        CAIRN_TRY(type == Type::integer ? conform({.kind = Kind::integer, .range = {-max_whole, max_whole}}, value)
                                         : conform({.kind = Kind::number, .range = any_float}, value));
         return glm::vec4(static_cast<float>(value.as<double>()));
     }

@@ -28,7 +28,7 @@ std::vector<PosedPrimitive> select_subtree(const ModelData& data, int root) {
     }
     ModelPose pose = rest_pose(data);
     for (int node = root; node >= 0; node = data.nodes[node].parent) {
-        // Its size and its turn are part of how it looks; only its place is given up.
+        // Its scale and rotation are part of its appearance, so only its position is reset.
         pose.locals[node].position = Vec3(0);
     }
     return pose_model(data, pose, [&](int node) -> bool { return under[node]; });

@@ -14,18 +14,18 @@ namespace cairn {
 
 /// As JSON text.
 static void serialize_fields(Archive& archive, Map& fields) {
-    std::string text = archive.reads() ? "" : to_json(fields);
+    std::string text = archive.is_reading() ? "" : to_json(fields);
     archive(text);
-    if (archive.reads()) {
+    if (archive.is_reading()) {
         Result<Value> parsed = parse_json(text, "");
         fields = archive.expect(parsed && parsed->as_table() != nullptr) ? std::move(*parsed->as_table()) : Map();
     }
 }
 
 static void serialize(Archive& archive, Material& material) {
-    Map fields = archive.reads() ? Map() : encode_changes(material);
+    Map fields = archive.is_reading() ? Map() : encode_changes(material);
     serialize_fields(archive, fields);
-    if (archive.reads()) {
+    if (archive.is_reading()) {
         Result<Material> decoded = decode<Material>(std::move(fields));
         archive.expect(decoded.has_value());
         material = std::move(decoded).value_or(Material());
@@ -137,9 +137,9 @@ Result<T> read_asset(std::string_view bytes, bool checked = true) {
 
 bool is_valid(const Image& image) {
     const auto fits = [](int side) { return side >= 1 && side <= Image::longest_side; };
-    const int most_levels = std::bit_width(static_cast<unsigned>(std::max(image.width, image.height)));
+    const int max_levels = std::bit_width(static_cast<unsigned>(std::max(image.width, image.height)));
     return fits(image.width) && fits(image.height) && image.format <= PixelFormat::bc7 && image.levels >= 1 &&
-           image.levels <= most_levels && (image.faces == 1 || (image.faces == 6 && image.width == image.height)) &&
+           image.levels <= max_levels && (image.faces == 1 || (image.faces == 6 && image.width == image.height)) &&
            image.pixels.size() == image.expected_bytes();
 }
 

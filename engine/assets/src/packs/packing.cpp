@@ -41,8 +41,8 @@ std::vector<Task> list_tasks(const ImportContext& context, const Catalog& catalo
     }
     for (const auto& package : catalog.packages()) {
         for (const AssetType* type : asset_types()) {
-            for (const Pin& pin : std::views::values(package->manifest.of(*type))) {
-                if (const AssetFile file{"", package, &pin}; !pin.gone) {
+            for (const ManifestEntry& entry : std::views::values(package->manifest.of(*type))) {
+                if (const AssetFile file{"", package, &entry}; !entry.is_missing) {
                     tasks.push_back(
                         {file.label(), [&context, file, type] { return pack_asset(context, *type, file); }});
                 }

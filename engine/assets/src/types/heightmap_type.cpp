@@ -8,7 +8,7 @@ namespace cairn {
 namespace {
 
 /// A larger one would make every save slow, so a game must make it as it starts.
-constexpr std::size_t most_saved_heights = 2049UZ * 2049;
+constexpr std::size_t max_saved_heights = 2049UZ * 2049;
 
 /// An elevation file, or else the PNG image of that ID.
 Result<Heightmap> read_heightmap(AssetLoader& loader, const std::string& id, Provenance& provenance) {
@@ -42,7 +42,7 @@ Result<std::vector<PackEntry>> pack_heightmap(const ImportContext& context, cons
 Status serialize_heightmap(Archive& archive, AssetLoader& /*loader*/, Heightmap& map) {
     archive(map.width, map.height, map.cell_size, map.min_height, map.max_height, map.above_sea, map.samples,
             map.tiles);
-    archive.expect(!archive.reads() || is_valid(map));
+    archive.expect(!archive.is_reading() || is_valid(map));
     return {};
 }
 
@@ -60,7 +60,7 @@ const AssetType& Heightmap::asset_type() {
             .read = read_heightmap,
             .size = [](const Heightmap& map) { return bytes_in(map.samples, map.tiles); },
             .serialize = serialize_heightmap,
-            .too_large_to_save = [](const Heightmap& map) { return map.samples.size() > most_saved_heights; },
+            .too_large_to_save = [](const Heightmap& map) { return map.samples.size() > max_saved_heights; },
         });
     return type;
 }

@@ -19,7 +19,7 @@ std::string shared_image_id(AssetLoader& loader, const ModelFile& model, const s
     }
     const Package& package = loader.catalog.current(*model.file.package);
     const bool loose = model.data.loose_references;
-    const Result<FoundFile> found = find_reference(package.files, model.file.pin->file, image->reference, loose);
+    const Result<FoundFile> found = find_reference(package.files, model.file.entry->file, image->reference, loose);
     provenance.incomplete |= !found;
     if (found) {
         if (found->elsewhere && !loose) {
@@ -30,7 +30,7 @@ std::string shared_image_id(AssetLoader& loader, const ModelFile& model, const s
     }
     // A file that was renamed still has its old name as its ID.
     std::string pinned = fmt("{}:{}", package.name, without_extension(file_name_of(image->reference)));
-    const bool may_be_here = loose || path_within(model.file.pin->file, image->reference);
+    const bool may_be_here = loose || path_within(model.file.entry->file, image->reference);
     if (may_be_here && loader.catalog.get(Image::asset_type(), pinned) != nullptr &&
         loader.catalog.find(Image::asset_type(), pinned)) {
         loader.warn(fmt("{}: '{}' is not there, so '{}' is used", model.file.label(), image->reference, pinned));
@@ -78,7 +78,7 @@ Status plan_image(AssetLoader& loader, ImportJob<Image>& job) {
             from_file(own.location(), own.label(), /*is_upright=*/false);
         });
     }
-    const Result<FoundFile> found = find_reference(loader.catalog.current(*file.package).files, file.pin->file,
+    const Result<FoundFile> found = find_reference(loader.catalog.current(*file.package).files, file.entry->file,
                                                    image.reference, (*model)->data.loose_references);
     if (!found) {
         return fail("{}: {}", file.label(), found.error().message);
@@ -98,11 +98,11 @@ Result<Image> read_image(AssetLoader& loader, const std::string& id, Provenance&
 /// A script may ask for any PNG as a heightmap, so one that can be read as that is packed both ways.
 Result<std::vector<PackEntry>> pack_image(const ImportContext& context, const AssetFile& file) {
     Provenance unused;
-    Result<std::vector<PackEntry>> heights = type_of_file(file.pin->file)->extension == ".png"
+    Result<std::vector<PackEntry>> heights = type_of_file(file.entry->file)->extension == ".png"
                                                  ? Heightmap::asset_type().pack(context, file)
                                                  : std::vector<PackEntry>();
     const Result<Image> image = import_image_file(context, file.location(), file.label(), unused);
-    if (!file.pin->import.is_nil() && (!heights || !image)) {
+    if (!file.entry->import.is_nil() && (!heights || !image)) {
         return heights;
     }
     CAIRN_TRY(image);
@@ -116,7 +116,7 @@ Result<std::vector<PackEntry>> pack_image(const ImportContext& context, const As
 
 Status serialize_image(Archive& archive, AssetLoader& /*loader*/, Image& image) {
     archive(image.width, image.height, image.format, image.levels, image.faces, image.pixels);
-    archive.expect(!archive.reads() || is_valid(image));
+    archive.expect(!archive.is_reading() || is_valid(image));
     return {};
 }
 

@@ -46,7 +46,7 @@ void refresh_shader_users(AssetLoader& loader) {
 Status serialize_material(Archive& archive, AssetLoader& loader, LoadedMaterial& loaded) {
     Value fields = encode_changes(loaded.material);
     archive(fields);
-    if (!archive.reads()) {
+    if (!archive.is_reading()) {
         return {};
     }
     return decode<Material>(std::move(fields))

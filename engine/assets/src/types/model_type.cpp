@@ -71,7 +71,7 @@ Result<LoadedModel> read_model(AssetLoader& loader, const std::string& id, Prove
     const Asset<ModelFile>& model = *found;
     for (const auto& [name, replacement] : model->settings.materials) {
         if (Result<std::size_t> index = model->find(model->data.materials, name, "material"); !index) {
-            return at(value_at(model->file.pin->import, "materials"), std::move(index.error()));
+            return at(value_at(model->file.entry->import, "materials"), std::move(index.error()));
         }
     }
     Result<std::vector<PosedPrimitive>> selected = select_piece(*model, split.piece);
@@ -117,7 +117,7 @@ Result<std::vector<PackEntry>> pack_model(const ImportContext& context, const As
             add(label, import_image_bytes(context, std::exchange(source.bytes, ""), label));
             continue;
         }
-        const auto found = find_reference(package.files, file.pin->file, source.reference, model->loose_references);
+        const auto found = find_reference(package.files, file.entry->file, source.reference, model->loose_references);
         if (found && !type_of_file(found->path)) {
             const std::string label = package.prefix + found->path;
             add(label, import_image_file(context, package.root / found->path, label, unused));
@@ -144,7 +144,7 @@ Status serialize_piece(Archive& archive, AssetLoader& loader, LoadedModel::Piece
         archive(piece.transform, mesh.topology, mesh.vertices, mesh.indices, mesh.tangents, mesh.second_uvs,
                 mesh.colors, piece.material_name, material);
     };
-    if (!archive.reads()) {
+    if (!archive.is_reading()) {
         Value material = encode_changes(piece.material->material);
         transfer(*piece.mesh, material);
         return {};
@@ -168,9 +168,9 @@ Status serialize_model(Archive& archive, AssetLoader& loader, LoadedModel& model
     const std::size_t count = archive.length(model.pieces.size());
     for (std::size_t index = 0; index < count && archive.ok(); ++index) {
         CAIRN_TRY(
-            serialize_piece(archive, loader, archive.reads() ? model.pieces.emplace_back() : model.pieces[index]));
+            serialize_piece(archive, loader, archive.is_reading() ? model.pieces.emplace_back() : model.pieces[index]));
     }
-    if (archive.reads() && archive.ok()) {
+    if (archive.is_reading() && archive.ok()) {
         compute_bounds(model);
     }
     return {};

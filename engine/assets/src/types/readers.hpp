@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-// Each imports what is not loaded yet, side by side. The assets stay loaded while the result is held, and what fails is
+// Each imports what is not loaded yet, in parallel. The assets stay loaded while the result is held, and what fails is
 // left for the call that needs it to report.
 std::vector<Asset<void>> load_images(AssetLoader& loader, const std::set<std::string>& ids);
 std::vector<Asset<void>> load_model_files(AssetLoader& loader, const std::set<std::string>& ids);
@@ -28,7 +28,7 @@ Result<std::pair<Material, Value>> read_material_fields(AssetLoader& loader, con
                                                         Provenance& provenance);
 /// Loads what a material names.
 Result<LoadedMaterial> resolve_material(AssetLoader& loader, Material material);
-/// For a material that is written in place. Equal ones share one copy.
+/// For a material that is written inline. Equal ones share one copy.
 Result<Asset<LoadedMaterial>> inline_material(AssetLoader& loader, const Material& material);
 
 // The placeholders: unlit, in magenta and black squares.

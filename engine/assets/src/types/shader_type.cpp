@@ -11,7 +11,7 @@ Result<Shader> read_shader(AssetLoader& loader, const std::string& id, Provenanc
     CAIRN_TRY(source);
     return parse_shader(source->name, source->contents, [&](const std::string& reference) {
         const Package& package = *file->package;
-        return find_reference(package.files, file->pin->file, reference, false).and_then([&](const FoundFile& found) {
+        return find_reference(package.files, file->entry->file, reference, false).and_then([&](const FoundFile& found) {
             provenance.note(package.root / found.path);
             return package.read_text(found.path);
         });
@@ -29,11 +29,11 @@ Result<std::vector<PackEntry>> pack_shader(const ImportContext& /*context*/, con
         });
     };
     const auto include = [&](const std::string& reference) {
-        return find_reference(package.files, file.pin->file, reference, false)
+        return find_reference(package.files, file.entry->file, reference, false)
 
             .and_then([&](const FoundFile& found) { return add_file(found.path); });
     };
-    CAIRN_TRY(add_file(file.pin->file).and_then([&](const std::string& text) {
+    CAIRN_TRY(add_file(file.entry->file).and_then([&](const std::string& text) {
         return parse_shader(file.label(), text, include);
     }));
     return entries;

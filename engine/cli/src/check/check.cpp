@@ -27,14 +27,14 @@ class Checker {
 public:
     explicit Checker(const Report& report) : report_(report) {}
 
-    void run(const RunOptions& game, Pinning pinning) {
+    void run(const RunOptions& game, ManifestUpdate manifest_update) {
         const std::filesystem::path& folder = game.folder;
         Result<Settings> loaded = load_settings(folder);
         report_if_failed(loaded);
         const Settings settings = std::move(loaded).value_or(Settings());
         LibraryOptions options = library_options(game, jobs_);
         options.packages = settings.packages;
-        options.pinning = pinning;
+        options.manifest_update = manifest_update;
         // If the library cannot be opened, asset checks are skipped: every ID would be reported as unknown.
         const bool has_assets = report_if_failed(assets_.open(options));
         const ScriptOptions quiet{.timeout = settings.script_timeout, .print = [](std::string_view) {}};
@@ -50,7 +50,7 @@ public:
         if (!has_assets) {
             return;
         }
-        std::ranges::for_each(assets_.lost_files(), [&](const Error& error) { report_once(error); });
+        std::ranges::for_each(assets_.missing_files(), [&](const Error& error) { report_once(error); });
         check_assets();
         StringUses uses(world_);
         run_scripts(settings, scripts);
@@ -175,10 +175,10 @@ private:
 
     /// Whether a string names a piece of a model, an asset file or a missing file, or is within a typo or two of an ID.
     bool resembles_asset(const std::string& text) {
-        const std::size_t most_typos = text.size() - text.find(':') > 6 ? 2 : 1;
-        const auto is_near = [&](const std::string& id) { return edit_distance(text, id) <= most_typos; };
+        const std::size_t max_typos = text.size() - text.find(':') > 6 ? 2 : 1;
+        const auto is_near = [&](const std::string& id) { return edit_distance(text, id) <= max_typos; };
         const auto is_lost = [&](const Error& lost) { return lost.message.contains(fmt("'{}'", text)); };
-        return text.contains('#') || type_of_file(text) || std::ranges::any_of(assets_.lost_files(), is_lost) ||
+        return text.contains('#') || type_of_file(text) || std::ranges::any_of(assets_.missing_files(), is_lost) ||
                std::ranges::any_of(asset_types(), [&](const AssetType* type) {
                    return std::ranges::any_of(assets_.ids(*type), is_near);
                });
@@ -216,14 +216,14 @@ private:
 
 } // namespace
 
-bool check_game(const RunOptions& game, Pinning pinning) {
+bool check_game(const RunOptions& game, ManifestUpdate manifest_update) {
     int errors = 0;
     const Report log_error = [&](const Error& error) {
         log::error(summarize(error));
         ++errors;
     };
     if (std::error_code ignored; std::filesystem::is_directory(game.folder, ignored)) {
-        Checker(log_error).run(game, pinning);
+        Checker(log_error).run(game, manifest_update);
     } else {
         log_error(fail("'{}' is not a folder", game.folder.string()).error());
     }

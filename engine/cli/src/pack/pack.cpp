@@ -19,13 +19,13 @@ Status write_pack(const RunOptions& game, const std::string& shipped, const fs::
     JobPool jobs;
     LibraryOptions options = library_options(game, jobs);
     options.packages = settings->packages;
-    options.pinning = Pinning::leave;
+    options.manifest_update = ManifestUpdate::none;
     AssetLibrary assets;
     CAIRN_TRY(assets.open(std::move(options)));
 
     PackWriter writer(path);
     writer.add({Pack::Section::about, "title", settings->title});
-    writer.add({Pack::Section::about, "digests", to_bytes(content_digests(assets))});
+    writer.add({Pack::Section::about, "digests", to_bytes(content_hashes(assets))});
     writer.add({Pack::Section::about, std::string(shipped_entry), shipped});
     CAIRN_TRY(pack_assets(assets, writer));
     for (const std::string& id : assets.ids(Shader::asset_type())) {
@@ -46,7 +46,7 @@ Status pack_game(const RunOptions& game, const fs::path& out) {
     fs::path folder = fs::weakly_canonical(fs::absolute(out, error), error);
     folder = folder.has_filename() ? folder : folder.parent_path();
     CAIRN_TRY(check_pack_folder(folder));
-    if (!check_game(game, Pinning::update)) {
+    if (!check_game(game, ManifestUpdate::update)) {
         return fail("nothing was packed");
     }
     const auto write = [&](const std::string& shipped, const fs::path& path) {

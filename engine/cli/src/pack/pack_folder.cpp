@@ -11,7 +11,7 @@
 #include <cairn/core/os/pending_file.hpp>
 #include <cairn/core/outputs.hpp>
 #include <cairn/core/termination.hpp>
-#include <cairn/runner/digests.hpp>
+#include <cairn/runner/file_hashes.hpp>
 
 #include <algorithm>
 #include <list>
@@ -31,8 +31,8 @@ constexpr OutputKind pack_kind{"a Cairn pack", [](std::string_view start) { retu
 constexpr OutputKind program_kind{"a program", [](std::string_view start) { return start.starts_with("\177ELF"); }};
 
 /// The hash of every file in `lib` and `licenses`, by its path from `folder`.
-Digests shipped_file_digests(const fs::path& folder) {
-    Digests digests;
+FileHashes shipped_file_digests(const fs::path& folder) {
+    FileHashes digests;
     for (const char* name : shipped_folders) {
         for (const std::string& file : list_files(folder / name)) {
             digests[fmt("{}/{}", name, file)] = hash_bytes(read_file(folder / name / file).value_or(""));
@@ -44,11 +44,11 @@ Digests shipped_file_digests(const fs::path& folder) {
 /// A pack of Cairn 0.1.0 does not list its shipped files, but always shipped the same names, and wrote them after
 /// `play` and before the pack itself. So a file with another modification time was changed by the user, unless a
 /// quarter or more have one: then the folder was copied.
-Digests shipped_by_0_1_0(const fs::path& out, const Digests& present) {
+FileHashes shipped_by_0_1_0(const fs::path& out, const FileHashes& present) {
     const auto first = stamp_of(out / "play").written;
     const auto last = stamp_of(out / pack_file).written;
-    Digests named;
-    Digests untouched;
+    FileHashes named;
+    FileHashes untouched;
     std::istringstream names{std::string(files_shipped_by_0_1_0().front().contents)};
     for (std::string name; std::getline(names, name);) {
         if (const auto file = present.find(name); file != present.end()) {
@@ -61,12 +61,12 @@ Digests shipped_by_0_1_0(const fs::path& out, const Digests& present) {
     return 4 * untouched.size() > 3 * named.size() ? untouched : named;
 }
 
-Digests previously_shipped(const fs::path& out, const Digests& present) {
+FileHashes previously_shipped(const fs::path& out, const FileHashes& present) {
     const auto read_list = [](const auto& pack) {
         return pack->read(Pack::Section::about, std::string(shipped_entry));
     };
     const Result<std::string> list = Pack::open(out / pack_file).and_then(read_list);
-    return list ? digests_from(*list) : shipped_by_0_1_0(out, present);
+    return list ? file_hashes_from(*list) : shipped_by_0_1_0(out, present);
 }
 
 /// Files that are moved into a folder all together, or, after an error or an interrupt, not at all.
@@ -162,10 +162,10 @@ Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
     const fs::path player_folder = engine_folder() / "share/cairn/player";
     const fs::path player = os::program_path() += "-player";
     CAIRN_TRY(check_player_files(player_folder, player));
-    const Digests to_ship = shipped_file_digests(player_folder);
-    const Digests present = shipped_file_digests(out);
-    const Digests previous = previously_shipped(out, present);
-    const auto matches_digest = [&](const Digests& digests, const std::string& name) {
+    const FileHashes to_ship = shipped_file_digests(player_folder);
+    const FileHashes present = shipped_file_digests(out);
+    const FileHashes previous = previously_shipped(out, present);
+    const auto matches_digest = [&](const FileHashes& digests, const std::string& name) {
         return digests.contains(name) && present.contains(name) && digests.at(name) == present.at(name);
     };
 

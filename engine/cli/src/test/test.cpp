@@ -13,7 +13,7 @@
 #include <cairn/runner/game.hpp>
 #include <cairn/runner/outputs.hpp>
 #include <cairn/script/testing.hpp>
-#include <cairn/sim/flow.hpp>
+#include <cairn/sim/game_requests.hpp>
 
 #include <algorithm>
 #include <cstdio>

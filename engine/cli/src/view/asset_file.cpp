@@ -29,7 +29,7 @@ Result<OpenedFile> open_asset_file(const fs::path& given, const std::string& imp
     OpenedFile asset_file{std::move(base_options), found->type};
     LibraryOptions& options = asset_file.options;
     options.root = file.parent_path();
-    options.pinning = Pinning::leave;
+    options.manifest_update = ManifestUpdate::none;
     while (options.root.has_relative_path() && !fs::exists(options.root / "assets.json", ignored) &&
            !fs::exists(options.root / settings_file, ignored)) {
         options.root = options.root.parent_path();
@@ -37,7 +37,7 @@ Result<OpenedFile> open_asset_file(const fs::path& given, const std::string& imp
     if (!import.empty()) {
         Result<Value> settings = parse_json(import, "--import");
         CAIRN_TRY(settings);
-        options.lone_import = std::move(*settings);
+        options.single_file_import = std::move(*settings);
     } else if (options.root.has_relative_path()) {
         const Result<Settings> settings = load_settings(options.root);
         CAIRN_TRY(settings);
@@ -48,9 +48,9 @@ Result<OpenedFile> open_asset_file(const fs::path& given, const std::string& imp
     if (asset_file.id.empty()) {
         options.root = file.parent_path();
         options.packages.clear();
-        options.lone_file = file.filename().string();
+        options.single_file = file.filename().string();
         CAIRN_TRY(assets.open(options));
-        asset_file.id = assets.id_of(options.lone_file);
+        asset_file.id = assets.id_of(options.single_file);
     }
     if (found->extension == ".png" && (assets.has_settings(asset_file.id) || looks_like_elevation(file))) {
         asset_file.type = &Heightmap::asset_type();

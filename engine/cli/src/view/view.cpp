@@ -30,8 +30,8 @@ int view_file(const fs::path& file, const std::string& import, const std::string
         return 1;
     }
     options.folder = asset_file->options.root;
-    options.lone_file = asset_file->options.lone_file;
-    options.lone_import = asset_file->options.lone_import;
+    options.single_file = asset_file->options.single_file;
+    options.single_file_import = asset_file->options.single_file_import;
     options.title = file.filename().string();
     options.start = [&](World& world) -> Status {
         // The asset is loaded before the scripts run, so that an error names the file and not a line of the viewer.

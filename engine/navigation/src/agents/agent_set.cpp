@@ -373,7 +373,7 @@ void AgentSet::serialize_links(Archive& archive, WorldGrid& grid) {
         Entity entity = slots[index] == PartStore::no_slot ? Entity() : links_[slots[index]].entity;
         archive(entity);
         const bool can_link = entity && world_.entities.exists(entity) && contains(entity) &&
-                              (!archive.reads() || link_of(entity).grid == nullptr);
+                              (!archive.is_reading() || link_of(entity).grid == nullptr);
         if (archive.expect(can_link == agents.contains(index)) && can_link) {
             slots[index] = parts_.slot_of(entity);
             AgentLink& link = link_of(entity);

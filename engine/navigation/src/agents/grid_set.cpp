@@ -98,7 +98,7 @@ void GridSet::serialize_grids(Archive& archive) {
         if (is_built) {
             WorldGrid& grid = grids_[world_.entities.serial(entity)];
             archive(grid);
-            is_usable = is_usable && archive.ok() && (!archive.reads() || watch_map(world_, part, grid));
+            is_usable = is_usable && archive.ok() && (!archive.is_reading() || watch_map(world_, part, grid));
         }
     });
     if (!is_usable) {

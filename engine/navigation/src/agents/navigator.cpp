@@ -124,7 +124,7 @@ Status Navigator::restore(const SavedState& saved) {
     loaded_obstacles_ = owners_of(store_of<NavObstacle>(world_));
     CAIRN_TRY(read("costs", [&](Archive& archive) { grids_.serialize_costs(archive); }));
     CAIRN_TRY(read("orders", [&](Archive& archive) { agents_.serialize_orders(archive); }));
-    return saved.exact ? read("floors", [&](Archive& archive) { serialize_exact_state(archive); }) : Status();
+    return saved.is_same_build ? read("floors", [&](Archive& archive) { serialize_exact_state(archive); }) : Status();
 }
 
 } // namespace cairn

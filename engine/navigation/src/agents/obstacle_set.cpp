@@ -48,7 +48,7 @@ void ObstacleSet::forget_grid(const WorldGrid& grid) {
 void ObstacleSet::serialize_cells(Archive& archive, WorldGrid& grid) {
     const auto is_cell = [&](nav::Cell cell) { return cell >= 0 && cell < grid.grid().cell_count(); };
     for (auto& [serial, obstacle] : obstacles_) {
-        if (archive.reads()) {
+        if (archive.is_reading()) {
             obstacle.footprints.push_back({.grid = &grid});
         }
         std::vector<nav::Cell>& cells = std::ranges::find(obstacle.footprints, &grid, &Footprint::grid)->cells;

@@ -67,7 +67,7 @@ void WorldGrid::serialize(Archive& archive) {
     nav::Map map;
     std::vector<std::uint8_t> ledges;
     bool diagonals = false;
-    if (!archive.reads()) {
+    if (!archive.is_reading()) {
         map = {grid().width(), grid().height()};
         diagonals = grid().diagonals();
         for (int row = 0; row < map.height; ++row) {
@@ -85,7 +85,7 @@ void WorldGrid::serialize(Archive& archive) {
                         cell_size > 1e-6 && cell_size < 1e9)) {
         return;
     }
-    if (archive.reads()) {
+    if (archive.is_reading()) {
         crowd = std::make_unique<nav::Crowd>(Grid(map.width, map.height, map.costs, diagonals, ledges));
     }
     archive.expect(heights.empty() || std::ssize(heights) == grid().cell_count());

@@ -81,7 +81,7 @@ bool AgentPool::has_valid_lists() const {
 
 void AgentPool::serialize(Archive& archive) {
     archive(agents_, free_indices_, active_, total_speed_);
-    archive.expect(!archive.reads() || (has_valid_lists() && std::abs(total_speed_) < 1e9));
+    archive.expect(!archive.is_reading() || (has_valid_lists() && std::abs(total_speed_) < 1e9));
     busy_until_.resize(agents_.size());
     Grid& grid = context_.grid;
     const auto is_occupied = [&](Cell cell) { return occupant(cell) != no_agent; };
@@ -89,11 +89,11 @@ void AgentPool::serialize(Archive& archive) {
         if (!contains(agent)) {
             continue;
         }
-        Pibt::AgentState placed = archive.reads() ? Pibt::AgentState() : pibt_[agent];
+        Pibt::AgentState placed = archive.is_reading() ? Pibt::AgentState() : pibt_[agent];
         archive(placed.cell, placed.size, placed.preferred_step, placed.heading);
-        if (archive.reads() && archive.expect(agents_[agent].is_valid(grid, placed.cell, placed.size) &&
-                                              !grid.any_covered(placed.cell, placed.size, is_occupied) &&
-                                              std::max(placed.preferred_step, placed.heading) <= Pibt::no_step)) {
+        if (archive.is_reading() && archive.expect(agents_[agent].is_valid(grid, placed.cell, placed.size) &&
+                                                   !grid.any_covered(placed.cell, placed.size, is_occupied) &&
+                                                   std::max(placed.preferred_step, placed.heading) <= Pibt::no_step)) {
             grid.prepare_size(placed.size);
             pibt_.place(agent, placed.cell, placed.size);
             pibt_[agent] = placed;

@@ -296,7 +296,7 @@ void Crowd::serialize(Archive& archive) {
     archive(context_.now, pibt_.random, expected_turn_work_);
     archive.expect(is_valid_time(context_.now) && is_valid_time(expected_turn_work_));
     archive(agents_, occupancy_, fields_, lookahead_, scheduler_);
-    if (archive.reads() && archive.ok()) {
+    if (archive.is_reading() && archive.ok()) {
         goals_.restore_claims();
     }
 }

@@ -113,9 +113,9 @@ bool DeadlockResolver::rearrange(int agent) {
     std::vector<int>& group = region.agents;
     context_.work_left -= 20 * std::ssize(cells);
     // In open space, or in a queue, there is no deadlock to resolve.
-    const auto is_narrow = [&](Cell cell) { return std::popcount(grid_.exits(cell) & 15U) <= 2; };
+    const auto is_corridor = [&](Cell cell) { return grid_.is_corridor(cell); };
     if (group.size() < 2 ||
-        std::ranges::none_of(group, is_narrow, [&](int member) { return agents_.cell_of(member); })) {
+        std::ranges::none_of(group, is_corridor, [&](int member) { return agents_.cell_of(member); })) {
         return false;
     }
 

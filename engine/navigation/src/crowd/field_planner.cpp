@@ -103,6 +103,7 @@ void FieldPlanner::update_traffic_path(int agent) {
             break;
         }
         cell = grid.neighbour(cell, step);
+        // Traffic weighs more where a cell has at most two exits, since agents cannot pass each other there.
         path.steps.emplace_back(step, std::popcount(grid.exits(cell)) <= 2 ? 4 : 1);
     }
     traffic_.add(path);
@@ -208,10 +209,10 @@ void FieldPlanner::serialize_fields(Archive& archive) {
         std::uint32_t number = numbers.try_emplace(field.get(), numbers.size()).first->second;
         archive(number);
         if (number == fields.size()) {
-            fields.push_back(archive.reads() ? std::make_shared<DistanceField>() : field);
+            fields.push_back(archive.is_reading() ? std::make_shared<DistanceField>() : field);
             archive(*std::const_pointer_cast<DistanceField>(fields.back()));
             archive.expect(is_valid_time(fields.back()->created));
-            if (archive.reads() && fields.back()->is_shared) {
+            if (archive.is_reading() && fields.back()->is_shared) {
                 shared_fields_.push_back(fields.back());
             }
         }
@@ -227,7 +228,7 @@ void FieldPlanner::serialize_fields(Archive& archive) {
 
 void FieldPlanner::serialize(Archive& archive) {
     // The traffic costs and the groups' sizes are sums over the agents, so they are not saved.
-    for (int agent = 0; archive.reads() && archive.ok() && agent < agents_.index_limit(); ++agent) {
+    for (int agent = 0; archive.is_reading() && archive.ok() && agent < agents_.index_limit(); ++agent) {
         traffic_.add(agents_[agent].traffic_path);
         if (agents_[agent].goal != no_cell) {
             ++groups_[group_of(agent)].agent_count;

@@ -78,7 +78,7 @@ void LookaheadPlanner::follow_steps() {
 void LookaheadPlanner::serialize(Archive& archive) {
     archive(timesteps_);
     // The reservations follow from the agents' plans, so they are not saved.
-    if (archive.expect(std::abs(timesteps_) < 1e15) && archive.reads()) {
+    if (archive.expect(std::abs(timesteps_) < 1e15) && archive.is_reading()) {
         for (const CrowdAgent& state : agents_.all()) {
             astar_.reserve(state.plan);
         }

@@ -95,7 +95,7 @@ void MoveScheduler::commit_round() {
 // Only cells with a move that has not ended are saved, because an ended move delays no other.
 void MoveScheduler::serialize(Archive& archive) {
     std::vector<Cell> cells;
-    for (Cell cell = 0; cell < std::ssize(history_) && !archive.reads(); ++cell) {
+    for (Cell cell = 0; cell < std::ssize(history_) && !archive.is_reading(); ++cell) {
         if (const CellHistory& history = history_[cell];
             std::max({history.last_exit.end, history.diagonal_ends[0], history.diagonal_ends[1]}) > context_.now) {
             cells.push_back(cell);

@@ -5,7 +5,7 @@
 namespace cairn::nav {
 
 /// The extra step costs that agents' paths put on the grid. They steer later searches away from busy cells, and above
-/// all from oncoming traffic, so that lanes form.
+/// all from oncoming traffic, so that lanes form. Games use this; `cairn paths` uses `TrafficFlow`.
 class TrafficMap {
 public:
     explicit TrafficMap(const Grid& grid) : grid_(grid), costs_(grid.cell_count()) {}

@@ -237,7 +237,7 @@ void DistanceSearch::serialize(Archive& archive) {
     for (const Entry& entry : entries_) {
         archive(label(entry.cell), steps_[entry.cell]);
     }
-    archive.expect(!archive.reads() || is_consistent());
+    archive.expect(!archive.is_reading() || is_consistent());
     for (const Cell tile : corridor_) {
         in_corridor_[tile_of(tile)] = 1;
     }

@@ -21,11 +21,11 @@ int TrafficFlow::cost_of(Cell from, Direction step) const {
 }
 
 void TrafficFlow::count_path(int agent, int change) {
-    const auto is_narrow = [&](Cell cell) { return std::popcount(grid_.exits(cell) & 15U) <= 2; };
     for (Cell cell = tasks_[agent].start; cell != tasks_[agent].goal;) {
         const Direction step = std::countr_zero(directions_[agent][cell]);
         const Cell next = grid_.neighbour(cell, step);
-        const int weight = is_narrow(cell) || is_narrow(next) ? weights_.oncoming_in_corridor : weights_.oncoming;
+        const int weight =
+            grid_.is_corridor(cell) || grid_.is_corridor(next) ? weights_.oncoming_in_corridor : weights_.oncoming;
         traffic_costs_[next][opposite(step)] += change * weight;
         for (int& cost : traffic_costs_[next]) {
             cost += change * weights_.crowding;

@@ -7,7 +7,8 @@
 namespace cairn::nav {
 
 /// Traffic flow optimisation, after Chen and others (2024). Each agent in turn takes the path that is cheapest given
-/// the other agents' paths, so that aisles and doorways come to be used in one direction.
+/// the other agents' paths, so that aisles and doorways come to be used in one direction. Only `cairn paths` uses this;
+/// games use `TrafficMap`.
 class TrafficFlow final : public MovePolicy {
 public:
     struct Weights {

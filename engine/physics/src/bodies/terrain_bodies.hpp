@@ -7,7 +7,7 @@
 namespace cairn {
 
 template <>
-inline constexpr bool is_packed<HeightField::Change> = true;
+inline constexpr bool is_bitwise_serializable<HeightField::Change> = true;
 
 /// Maintains one static Jolt body for each Terrain that collides.
 class TerrainBodies {

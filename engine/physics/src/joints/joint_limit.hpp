@@ -9,8 +9,9 @@
 
 namespace cairn {
 
-/// One degree of freedom between two bodies, such as a hinge's angle, with its Jacobian. Its rate of change is `linear
-/// . (v2 - v1) + angular[1] . w2 - angular[0] . w1`.
+/// One degree of freedom between two bodies, such as a hinge's angle, with its Jacobian. Its rate of change is:
+///
+///     dot(linear, v2 - v1) + dot(angular[1], w2) - dot(angular[0], w1)
 struct JointCoordinate {
     double value = 0;
     Vec3 linear{0};
@@ -44,7 +45,7 @@ public:
     double clamp(double value) const { return range ? std::clamp(value, range->x, range->y) : value; }
     Vec3 linear_impulse() const { return coordinate_.linear * total_impulse; }
 
-    /// The coordinate may change by at most `longest_move` in the step.
+    /// The coordinate may change by at most `max_change` in the step.
     void prepare(const JointCoordinate& coordinate, double dt, double max_change);
     void warm_start(JPH::Body& first, JPH::Body& second, double ratio);
     // These return whether they changed a body.

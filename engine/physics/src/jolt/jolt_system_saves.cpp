@@ -29,7 +29,7 @@ bool restore_body(JPH::PhysicsSystem& system, JPH::Body& body, std::string_view 
 void serialize(Archive& archive, JPH::AABox& box) {
     std::array corners{from_jolt(box.mMin), from_jolt(box.mMax)};
     archive(corners);
-    if (archive.reads()) {
+    if (archive.is_reading()) {
         box = {to_jolt(corners[0]), to_jolt(corners[1])};
     }
 }
@@ -53,12 +53,12 @@ void JoltSystem::serialize_body_states(Archive& archive) {
     ArchiveRecorder recorder(one_body);
     std::string& state = one_body.writer().bytes;
     for (const JPH::BodyID id : ids) {
-        if (!archive.reads()) {
+        if (!archive.is_reading()) {
             state.clear();
             system_.SaveBodyState(body(id), recorder);
         }
         archive(state);
-        if (archive.reads() && !archive.expect(restore_body(system_, body(id), state))) {
+        if (archive.is_reading() && !archive.expect(restore_body(system_, body(id), state))) {
             return;
         }
     }

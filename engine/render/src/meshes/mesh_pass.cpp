@@ -132,7 +132,7 @@ void MeshPass::record(const gpu::PassEncoder& encoder, const glm::mat4& scene_to
         SDL_PushGPUFragmentUniformData(commands, 1, &call.uniforms, sizeof call.uniforms);
         SDL_BindGPUFragmentSamplers(pass, 0, call.textures.data(), call.textures.size());
         if (call.has_game_shader) {
-            SDL_BindGPUVertexSamplers(pass, 0, &call.textures[map_count], Shader::most_images);
+            SDL_BindGPUVertexSamplers(pass, 0, &call.textures[map_count], Shader::max_images);
         }
         // Every slot must be bound, even if the shader does not read it.
         const std::array storage{poses_.buffer(),

@@ -53,11 +53,11 @@ std::string_view varying_count(Features features) {
 }
 
 Result<gpu::Shader> vertex_shader(SDL_GPUDevice* device, const MeshProgram& program, Features features) {
-    static_assert(Shader::most_images == 4, "glsl/deform.glsl binds its buffers after them");
+    static_assert(Shader::max_images == 4, "glsl/deform.glsl binds its buffers after them");
     const std::optional<MeshCode>& game_shader = program.game_code;
     return specialize(device,
                       game_shader ? game_shader->vertex : embedded_spirv(fmt("mesh{}.vert", varying_count(features))),
-                      {features}, SDL_GPU_SHADERSTAGE_VERTEX, {game_shader ? Shader::most_images : 0U, 2, 2});
+                      {features}, SDL_GPU_SHADERSTAGE_VERTEX, {game_shader ? Shader::max_images : 0U, 2, 2});
 }
 
 Result<gpu::Shader> fragment_shader(SDL_GPUDevice* device, const MeshProgram& program, Features features) {

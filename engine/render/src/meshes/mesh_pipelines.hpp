@@ -12,7 +12,7 @@ class AssetLibrary;
 enum class MeshPassKind : std::uint8_t { color, depth, sun_shadow, local_shadow };
 
 /// The fragment stage's textures, in binding order: a material's maps, a game shader's images, and then the scene's.
-inline constexpr std::uint32_t material_texture_count = feature::map_count + Shader::most_images;
+inline constexpr std::uint32_t material_texture_count = feature::map_count + Shader::max_images;
 inline constexpr std::uint32_t scene_texture_count = 5;
 inline constexpr std::uint32_t scene_buffer_count = 4;
 

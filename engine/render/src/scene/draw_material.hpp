@@ -34,7 +34,7 @@ struct MaterialUniforms {
     float height_scale = 0;
     std::array<float, 3> padding{};
     std::array<glm::vec4, 2 * feature::map_count> map_rows{};
-    std::array<glm::vec4, Shader::most_values> parameters{};
+    std::array<glm::vec4, Shader::max_values> parameters{};
 };
 
 struct Sampling {

@@ -176,7 +176,7 @@ void Host::refresh_pointers() {
     static_assert(sizeof(BridgePose) == sizeof(Pose) && offsetof(Pose, rotation) == offsetof(BridgePose, qx) &&
                   offsetof(Quat, w) == 3 * sizeof(double));
     bridge_.poses = reinterpret_cast<BridgePose*>(world_.transforms.local_array());
-    bridge_.needs_touch = world_.transforms.armed_array();
+    bridge_.needs_touch = world_.transforms.flags_array();
     bridge_.generations = world_.entities.generations().data();
     bridge_.in_frame = world_.frame_undo ? 1 : 0;
     bridge_.epoch = static_cast<double>(2 * world_.tick + bridge_.in_frame);

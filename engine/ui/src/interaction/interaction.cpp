@@ -48,7 +48,7 @@ Result<Value> save_interaction(World& world) {
 }
 
 Status restore_interaction(World& world, const SavedState& saved) {
-    const bool is_readable = saved.exact && !saved.state.is_nil();
+    const bool is_readable = saved.is_same_build && !saved.state.is_nil();
     Result<Interaction> state = is_readable ? decode<Interaction>(saved.state, entity_lookup(world))
                                             : Interaction{.focus = ui_system_of(world).state.focus};
     CAIRN_TRY(state);

@@ -1,6 +1,6 @@
 #include "widget_schema.hpp"
 
-#include <cairn/scene/respawn.hpp>
+#include <cairn/scene/scene_reloader.hpp>
 
 namespace cairn::ui {
 namespace {
@@ -53,7 +53,7 @@ Status register_widget(const Self& self, AnyWidget widget) {
     std::unique_ptr<WidgetEntry>& entry = ui.entries[self.entity.index];
     if (!entry) {
         entry = std::make_unique<WidgetEntry>();
-    } else if (self.world.service<Respawner>() != nullptr) {
+    } else if (self.world.service<SceneReloader>() != nullptr) {
         ui.with_two_widgets.push_back(self.entity);
     } else {
         return second_widget_error();

@@ -84,7 +84,7 @@ struct Track {
     double fade = 0;
     double age = 0;
     /// It has not moved since it was started or seeked, so an event exactly at its position is still to come.
-    bool fresh = true;
+    bool just_started = true;
     /// The clip of a blend space whose events count in this cycle; -1 while one that is not in step is the heaviest.
     int leader = 0;
 

@@ -51,11 +51,11 @@ template <class T>
 struct AssetFunctions {
     /// For an asset that is made from one file. An error that names no file is given this one's name.
     Result<T> (*parse)(SourceFile file) = nullptr;
-    /// For one that is imported or needs other files. It notes in `provenance` all that it looks at.
+    /// For an asset that is imported or needs other files. It notes in `provenance` all that it looks at.
     Result<T> (*read)(AssetLoader& loader, const std::string& id, Provenance& provenance) = nullptr;
     /// The bytes that it holds, for the inspector. If null, `sizeof(T)`.
     std::size_t (*size)(const T& asset) = nullptr;
-    /// What is shown in place of one that failed to load, where `IfMissing::placeholder` is granted.
+    /// What is shown in place of one that failed to load, where `IfMissing::placeholder` is allowed.
     T (*placeholder)() = nullptr;
     /// For a type that games can make: writes a `made:` asset into a save, or reads one from untrusted bytes.
     Status (*serialize)(Archive& archive, AssetLoader& loader, T& asset) = nullptr;

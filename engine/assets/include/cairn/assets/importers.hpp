@@ -63,7 +63,7 @@ struct Importers {
     Result<ModelData> (*model)(const ModelSource& source, const ModelSettings& settings) = nullptr;
     /// It reads the file itself, which may be too large to hold beside the result.
     Result<Heightmap> (*heightmap)(const std::filesystem::path& file, const HeightmapSettings& settings) = nullptr;
-    /// Of an image's file, which `image` gives as it is stored.
+    /// Reads the orientation of an image's file, which `image` gives as it is stored.
     Orientation (*orientation)(std::string_view bytes) = nullptr;
 };
 

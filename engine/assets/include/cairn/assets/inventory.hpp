@@ -9,7 +9,7 @@ struct LoadedAsset {
     std::string id;
     /// Handles to it, apart from this one: parts, other assets, and the game's own, if it retains it.
     long users = 0;
-    /// Of pixels, vertices, heights or text. Meshes count once for each model that has them.
+    /// The size of its pixels, vertices, heights or text. Meshes count once for each model that has them.
     std::size_t bytes = 0;
     Asset<void> asset;
 };

@@ -12,7 +12,7 @@ class Pack;
 struct Heightmap;
 
 /// What is done with an assets.json that is out of date. `prune` also forgets the files that are gone.
-enum class Pinning { update, prune, leave };
+enum class ManifestUpdate { update, prune, none };
 
 struct ImportProgress {
     /// The first that is not finished.
@@ -29,18 +29,18 @@ struct LibraryOptions {
     std::shared_ptr<const Pack> pack;
     /// More packages' folders, from `root`. A later one can override the IDs of those before it.
     std::vector<std::string> packages;
-    Pinning pinning = Pinning::update;
+    ManifestUpdate manifest_update = ManifestUpdate::update;
     /// If given, `root` is no package but just the folder of this one file.
-    std::string lone_file;
+    std::string single_file;
     /// That file's import settings.
-    Value lone_import;
+    Value single_file_import;
     /// Where imports are cached. Empty for nowhere.
     std::filesystem::path cache;
     /// Null to decode on one thread.
     JobPool* jobs = nullptr;
     /// Called on the loading thread several times a second, once imports have taken noticeably long.
     std::function<void(const ImportProgress&)> on_progress;
-    /// Whether `IfMissing::placeholder` is granted. `AssetLibrary::problems` then lists each.
+    /// Whether `IfMissing::placeholder` is allowed. `AssetLibrary::problems` then lists each.
     bool placeholders = false;
 };
 
@@ -67,7 +67,7 @@ public:
     /// Null unless the game is packed.
     const Pack* pack() const;
 
-    /// Those of whole files and built-in assets, sorted.
+    /// The IDs of files and built-in assets of a type, sorted.
     std::vector<std::string> ids(const AssetType& type) const;
     /// The ID of a file of the game's own package. Empty if it has none.
     std::string id_of(const std::string& file) const;
@@ -75,8 +75,8 @@ public:
     Status find(const AssetType& type, const std::string& id);
     /// Whether the image of this ID has import settings, which only a heightmap needs.
     bool has_settings(const std::string& id) const;
-    /// An error for each pinned file that is gone.
-    std::vector<Error> lost_files() const;
+    /// An error for each file of assets.json that is missing.
+    std::vector<Error> missing_files() const;
 
     /// The loaded asset, read now if need be.
     template <class T>
@@ -89,10 +89,10 @@ public:
     /// What a model file holds, without loading its images.
     Result<Asset<ModelData>> model_data(const std::string& id);
 
-    /// For a material that is written in place. Equal ones share one copy.
+    /// For a material that is written inline. Equal ones share one copy.
     Result<Asset<LoadedMaterial>> inline_material(const Material& written);
 
-    /// Imports these and the images that they need, side by side on the worker pool. They stay loaded while the result
+    /// Imports these and the images that they need, in parallel on the worker pool. They stay loaded while the result
     /// is held. What fails is left for the call that needs it to report.
     std::vector<Asset<void>> preload(std::span<const std::string> ids);
 
@@ -118,7 +118,7 @@ public:
     }
     /// The same for a heightmap that is slow to make, which counts as an import meanwhile. `make` may use the pool.
     Result<std::string> add_heightmap(const std::function<Result<Heightmap>(JobPool&)>& make);
-    /// Keeps an asset loaded, with or without users, until its ID is released.
+    /// Holds an asset loaded, with or without users, until its ID is released.
     void retain(const std::string& id, Asset<void> asset);
     /// False if it was not retained.
     bool release(const std::string& id);

@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// The types of asset that have this ID, of which there is at least one. A piece's file is loaded to tell. A clip
+/// The types of asset that have this ID, of which there is at least one. A piece's file is loaded to find out. A clip
 /// counts as a model.
 Result<std::vector<const AssetType*>> types_with_id(AssetLibrary& assets, const std::string& id);
 

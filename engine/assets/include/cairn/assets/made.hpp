@@ -2,7 +2,7 @@
 
 #include <cairn/assets/library.hpp>
 
-// The `made:` assets in a save. Later versions must read it.
+// Saves and restores `made:` assets. Later versions must be able to read this format.
 namespace cairn {
 
 /// The count of IDs given so far, and `with_contents` also the assets that are still loaded.

@@ -52,7 +52,7 @@ public:
         double value = 0;
     };
 
-    /// For one player, counted from 1, or with none for all of them together.
+    /// Reads it for one player, counted from 1, or for all players together if none is given.
     Result<Reading> read(const std::string& name, std::optional<int> player) const;
 
     /// Whether the name is the control's own, or is bound to it for any player.

@@ -41,7 +41,7 @@ struct Resize {
     glm::ivec2 size{0};
 };
 /// The window is on a display of another density.
-struct Rescale {
+struct DisplayScaleChange {
     double scale = 1;
 };
 /// The keyboard has another layout.
@@ -57,7 +57,7 @@ struct Text {
 
 using InputEvent = std::variant<input_event::Button, input_event::MouseMotion, input_event::Wheel, input_event::Axis,
                                 input_event::GamepadConnection, input_event::FocusLost, input_event::Resize,
-                                input_event::Rescale, input_event::LayoutChange, input_event::Text>;
+                                input_event::DisplayScaleChange, input_event::LayoutChange, input_event::Text>;
 
 /// Turns device events, which arrive each frame, into one record for each tick.
 ///

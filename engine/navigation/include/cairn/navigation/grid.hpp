@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
 #include <span>
@@ -95,6 +96,8 @@ public:
     /// A bit for each direction in which an agent may step. No step cuts a corner. Walls have exits too, so that an
     /// agent can leave a cell that was blocked under it.
     unsigned exits(Cell cell, int size = 1) const { return exits_[size - 1][cell]; }
+    /// Whether at most two of the four straight steps lead out of the cell.
+    bool is_corridor(Cell cell) const { return std::popcount(exits(cell) & 15U) <= 2; }
 
     /// Calls `visit` with each cell that an agent covers.
     template <class Visit>

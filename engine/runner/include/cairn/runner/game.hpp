@@ -2,7 +2,7 @@
 
 #include <cairn/core/termination.hpp>
 #include <cairn/render/renderer.hpp>
-#include <cairn/runner/digests.hpp>
+#include <cairn/runner/file_hashes.hpp>
 #include <cairn/runner/recorder.hpp>
 #include <cairn/runner/replayer.hpp>
 #include <cairn/runner/run.hpp>

@@ -56,9 +56,9 @@ struct RunOptions {
 
     /// Runs in place of the game's scripts and start scene.
     std::function<Status(World&)> start;
-    /// See `LibraryOptions::lone_file`.
-    std::string lone_file;
-    Value lone_import;
+    /// See `LibraryOptions::single_file`.
+    std::string single_file;
+    Value single_file_import;
     /// Overrides the title in cairn.json.
     std::string title;
 };

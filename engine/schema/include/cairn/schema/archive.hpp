@@ -11,31 +11,33 @@ namespace cairn {
 /// Whether an `Archive` may copy a `T` byte for byte: it has no padding, and every bit pattern is harmless. Specialize
 /// it for a struct of floats, which the compiler cannot vouch for.
 template <class T>
-inline constexpr bool is_packed = std::has_unique_object_representations_v<T> || std::floating_point<T>;
+inline constexpr bool is_bitwise_serializable = std::has_unique_object_representations_v<T> || std::floating_point<T>;
 template <glm::length_t Length, class T, glm::qualifier Qualifier>
-inline constexpr bool is_packed<glm::vec<Length, T, Qualifier>> = true;
+inline constexpr bool is_bitwise_serializable<glm::vec<Length, T, Qualifier>> = true;
 template <glm::length_t Columns, glm::length_t Rows, class T, glm::qualifier Qualifier>
-inline constexpr bool is_packed<glm::mat<Columns, Rows, T, Qualifier>> = true;
+inline constexpr bool is_bitwise_serializable<glm::mat<Columns, Rows, T, Qualifier>> = true;
 template <class T, glm::qualifier Qualifier>
-inline constexpr bool is_packed<glm::qua<T, Qualifier>> = true;
+inline constexpr bool is_bitwise_serializable<glm::qua<T, Qualifier>> = true;
 template <class T, std::size_t Size>
-inline constexpr bool is_packed<std::array<T, Size>> = is_packed<T> && !std::same_as<T, bool>;
+inline constexpr bool is_bitwise_serializable<std::array<T, Size>> =
+    is_bitwise_serializable<T> && !std::same_as<T, bool>;
 template <>
-inline constexpr bool is_packed<Pose> = true;
+inline constexpr bool is_bitwise_serializable<Pose> = true;
 
 /// Writes state to bytes or reads it back, so that one list of members serves for both:
 ///
 ///     void Route::serialize(Archive& archive) { archive(goal, cells, cost); }
 ///
-/// It takes packed types, `bool`, `Value`, `std::optional`, `std::pair`, strings and resizable containers, and any type
-/// with a member `serialize(Archive&)` or a free `serialize(Archive&, T&)`. Writing changes nothing that it is given.
-/// The bytes that it reads are untrusted: after the first fault `ok` is false, and it gives zeros and empty lists.
+/// It takes bitwise serializable types, `bool`, `Value`, `std::optional`, `std::pair`, strings and resizable
+/// containers, and any type with a member `serialize(Archive&)` or a free `serialize(Archive&, T&)`. Writing changes
+/// nothing that it is given. The bytes that it reads are untrusted: after the first error `ok` is false, and it gives
+/// zeros and empty lists.
 class Archive {
 public:
     /// Stored files depend on each of these, so none may change.
     enum class Layout : std::uint8_t {
         /// For a system's private state. Numbers are copied as they lie in memory, and lengths take 7 bits a byte. A
-        /// lone float or `Vec3` that is not finite is a fault; `unchecked` takes one that may be infinite.
+        /// lone float or `Vec3` that is not finite is an error; `unchecked` takes one that may be infinite.
         state,
         /// For the body of a save. Every number takes the fewest bytes that hold it exactly, and must be finite.
         save,
@@ -47,17 +49,17 @@ public:
     explicit Archive(Layout layout = Layout::state) : reader_(""), layout_(layout) {}
     /// For reading. The bytes must outlive it.
     explicit Archive(std::string_view bytes, Layout layout = Layout::state)
-        : reader_(bytes), layout_(layout), reads_(true) {}
+        : reader_(bytes), layout_(layout), is_reading_(true) {}
 
-    bool reads() const { return reads_; }
+    bool is_reading() const { return is_reading_; }
     bool ok() const { return reader_.ok(); }
-    /// Whether it has read all of its bytes without a fault.
+    /// Whether it has read all of its bytes without an error.
     bool finished() const { return ok() && reader_.left() == 0; }
     std::string take_bytes() { return std::move(writer_.bytes); }
 
-    /// While reading, a false condition is a fault. Returns `ok()`.
+    /// While reading, a false condition is an error. Returns `ok()`.
     bool expect(bool condition) {
-        if (reads_ && !condition) {
+        if (is_reading_ && !condition) {
             reader_.refuse();
         }
         return ok();
@@ -69,9 +71,9 @@ public:
         (transfer(const_cast<std::remove_cvref_t<T>&>(members)), ...);
     }
 
-    /// For packed values that may be infinite.
+    /// For bitwise serializable values that may be infinite.
     template <class... T>
-        requires(is_packed<T> && ...)
+        requires(is_bitwise_serializable<T> && ...)
     void unchecked(T&... members) {
         (raw(&members, sizeof members), ...);
     }
@@ -102,7 +104,7 @@ private:
     static constexpr bool has_serialize = requires(Archive& archive, T& object) { object.serialize(archive); } ||
                                           requires(Archive& archive, T& object) { serialize(archive, object); };
     template <class T>
-    static constexpr bool is_raw = is_packed<T> && !has_serialize<T> && !std::same_as<T, bool>;
+    static constexpr bool is_raw = is_bitwise_serializable<T> && !has_serialize<T> && !std::same_as<T, bool>;
 
     void transfer(bool& flag);
     void transfer(double& number);
@@ -118,7 +120,7 @@ private:
     void transfer(std::optional<T>& optional) {
         bool is_present = optional.has_value();
         transfer(is_present);
-        if (reads_) {
+        if (is_reading_) {
             optional = is_present ? std::optional(T()) : std::nullopt;
         }
         if (is_present) {
@@ -137,7 +139,7 @@ private:
         } else if constexpr (std::integral<T>) {
             integer(member);
         } else {
-            static_assert(is_packed<T>, "give it a `serialize`, or specialize `is_packed`");
+            static_assert(is_bitwise_serializable<T>, "give it a `serialize`, or specialize `is_bitwise_serializable`");
             raw(&member, sizeof member);
             if constexpr (std::same_as<T, float> || std::same_as<T, Vec3>) {
                 expect(layout_ == Layout::asset || std::isfinite(glm::length(member)));
@@ -149,7 +151,7 @@ private:
     void integer(T& member) {
         if (layout_ != Layout::save) {
             raw(&member, sizeof member);
-        } else if (reads_) {
+        } else if (is_reading_) {
             member = static_cast<T>(reader_.get_count());
         } else {
             writer_.put_count(static_cast<std::uint64_t>(member));
@@ -164,7 +166,7 @@ private:
         using Item = Items::value_type;
         const bool as_block = is_block<Items> && layout_ != Layout::save;
         const std::size_t count = length(all.size(), as_block ? sizeof(Item) : 1);
-        if (!reads_) {
+        if (!is_reading_) {
             items(all);
         } else if (as_block) {
             read_block(all, count);
@@ -192,7 +194,7 @@ private:
             if constexpr (std::same_as<Items, std::vector<bool>>) {
                 bool flag = item;
                 transfer(flag);
-                reads_ ? void(item = flag) : void();
+                is_reading_ ? void(item = flag) : void();
             } else {
                 transfer(item);
             }
@@ -220,7 +222,7 @@ private:
     ByteWriter writer_;
     ByteReader reader_;
     Layout layout_;
-    bool reads_ = false;
+    bool is_reading_ = false;
 };
 
 } // namespace cairn

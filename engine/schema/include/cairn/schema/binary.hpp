@@ -10,7 +10,7 @@ namespace cairn {
 void put_number(ByteWriter& out, double number);
 double get_number(ByteReader& in);
 
-/// What is `ScriptObject` is written as nil.
+/// A `ScriptObject` is written as nil.
 void put_value(ByteWriter& out, const Value& value);
 Value get_value(ByteReader& in);
 

@@ -21,7 +21,7 @@ struct MemberTraits<TheMember TheOwner::*> {
 
 } // namespace detail
 
-/// Which field of a part was set, as its `changed` is told: `if (field.is<&Body::mass, &Body::shapes>())`.
+/// Which field of a part was set, as passed to its `changed`: `if (field.is<&Body::mass, &Body::shapes>())`.
 class FieldId {
 public:
     explicit FieldId(const Field& field) : field_(&field) {}

@@ -43,7 +43,7 @@ struct Type {
     bool optional = false;
     Range range;
     std::vector<std::string> choices;
-    /// Of a list's items or a map's values.
+    /// The type of a list's items or a map's values.
     std::shared_ptr<const Type> element;
     const Record* record = nullptr;
     /// Whether an asset ID may stand in place of the record.

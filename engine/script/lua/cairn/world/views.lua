@@ -152,7 +152,7 @@ end
 --- stored it.
 ---@param root cairn.ViewState
 ---@param state cairn.ViewState
----@param change fun(present: table)
+---@param change fun(current: table)
 ---@return table
 local function write(root, state, change)
   local root_value = root.source.read(root.owner)

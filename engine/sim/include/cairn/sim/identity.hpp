@@ -15,8 +15,8 @@ struct GameIdentity {
     std::string title;
     /// False if the title is only the name of the game's folder.
     bool is_titled = false;
-    /// A digest of the path of the game's folder.
-    std::string place;
+    /// A hash of the path of the game's folder.
+    std::string path_hash;
     /// The part types that its scripts declare.
     std::set<std::string> parts;
 
@@ -27,7 +27,7 @@ struct GameIdentity {
     Value to_value() const;
 
     /// Fails, naming both games, if `writer` is another game's `to_value`. Nil is accepted: older files name no game.
-    Status check_wrote(const Value& writer) const;
+    Status check_same_game(const Value& writer) const;
 };
 
 GameIdentity identify_game(const Settings& settings, const AssetLibrary& assets);

@@ -10,7 +10,7 @@
 namespace cairn {
 
 /// The first bytes of every recording.
-inline constexpr std::string_view recording_mark = "CAIRNREC";
+inline constexpr std::string_view recording_magic = "CAIRNREC";
 
 struct RecordingHeader {
     /// See `engine_build`.
@@ -20,11 +20,11 @@ struct RecordingHeader {
     Value settings;
     /// The picture's size and scale when the game loaded.
     InputRecord initial_input;
-    /// A digest of each of the game's files, by path.
+    /// A hash of each of the game's files, by path.
     std::map<std::string, std::uint64_t> files;
 };
 
-/// The low halves of some `StateHashes`, by name.
+/// The low 32 bits of each state hash, by name.
 using Checkpoint = std::map<std::string, std::uint32_t>;
 
 Checkpoint to_checkpoint(const StateHashes& hashes);
@@ -95,7 +95,7 @@ private:
 
     RecordingHeader header_;
     std::string events_;
-    std::size_t place_ = 0;
+    std::size_t offset_ = 0;
     InputRecord last_input_;
     std::vector<std::pair<std::string, std::uint32_t>> hashes_;
 };

@@ -10,12 +10,12 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
 /// One fixed step of the game. The world and `input` decide the result; nothing else does.
 Status tick(World& world, const InputRecord& input);
 
-/// A digest of each section of the simulation's state, by name: every part type first, then transforms, entities,
+/// A hash of each section of the simulation's state, by name: every part type first, then transforms, entities,
 /// timers, the random generator, the clock, save hooks and properties.
 using StateHashes = std::vector<std::pair<std::string, std::uint64_t>>;
 Result<StateHashes> state_hashes(World& world);
 
-/// A digest of them all.
+/// One hash of them all.
 Result<std::uint64_t> state_hash(World& world);
 
 } // namespace cairn

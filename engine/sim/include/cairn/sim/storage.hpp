@@ -16,7 +16,7 @@ public:
 
     /// If it is empty, files are stored in memory.
     std::filesystem::path folder;
-    /// Whose files these are. Another game may have the same folder.
+    /// The game that owns these files. Another game may have the same folder.
     GameIdentity game;
     /// If set, it is called in place of each query. `topic` identifies the query.
     std::function<Result<Value>(const std::string& topic, const Query& run)> interceptor;

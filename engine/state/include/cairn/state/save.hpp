@@ -23,7 +23,7 @@ Result<Value> save_info(std::string_view bytes);
 Result<Value> game_of_save(std::string_view bytes);
 
 /// The first bytes of every save.
-inline constexpr std::string_view save_mark = "CAIRNSAV";
+inline constexpr std::string_view save_magic = "CAIRNSAV";
 
 /// Replaces all that the world holds, between ticks, and runs no script. After an error the world is as it was.
 Status restore_world(World& world, std::string_view bytes);

@@ -22,8 +22,8 @@ Status add_ui(World& world, const WindowSettings& window, const InputSettings& i
 /// Runs first in every tick: the interface handles the input that it captures, and `world.input` gets the rest.
 Status handle_ui_input(World& world, const InputRecord& input);
 
-/// Runs last in every tick: moves the focus off a widget that is gone, and into a Modal that has appeared. It does no
-/// layout, which is computed on demand.
+/// Runs at the end of every tick: moves the focus off a widget that is gone, and into a Modal that has appeared. It
+/// does no layout, which is computed on demand.
 Status finish_ui_tick(World& world);
 
 bool is_widget(World& world, Entity entity);

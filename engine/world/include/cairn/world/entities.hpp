@@ -64,7 +64,7 @@ private:
     struct Row {
         std::uint64_t serial = 0;
         bool alive = false;
-        /// Of its entity, or of the next one to use this row.
+        /// The generation of its entity, or of the next one to use this row.
         std::uint32_t generation = 1;
         std::string name;
         std::vector<std::string> tags;

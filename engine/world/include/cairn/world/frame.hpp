@@ -26,7 +26,7 @@ private:
     Transforms::Watcher watcher_;
     /// By entity index, as of the last tick.
     std::vector<LastPose> last_poses_;
-    /// Those that moved in the last tick, with their poses before it.
+    /// The entities that moved in the last tick, with their poses before it.
     std::vector<std::pair<Entity, Pose>> moving_;
     std::vector<Entity> reported_;
 };

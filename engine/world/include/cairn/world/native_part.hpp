@@ -15,6 +15,7 @@ public:
 
     Result<Value> get(Slot slot, std::size_t field) final;
     Status set(Slot slot, std::size_t field, Value value) final;
+    std::shared_ptr<const void> hold_assets(Slot slot, std::size_t field) final;
     bool handles(std::string_view method) const final;
     Status call(Slot slot, std::string_view method, std::span<const Value> arguments) final;
 
@@ -151,8 +152,8 @@ private:
     template <class Callback>
     Status run_each(Phase phase, Callback callback, double dt) {
         // By index, because a callback may add parts and so move the array.
-        for (std::size_t place = 0; place < running(phase); ++place) {
-            if (const Slot slot = order()[place]; slot != no_slot) {
+        for (std::size_t position = 0; position < running(phase); ++position) {
+            if (const Slot slot = order()[position]; slot != no_slot) {
                 const Entity entity = owner(slot);
                 if (Status ran = invoke(slot, callback, dt); !ran) {
                     return in_part(world(), entity, name(), std::move(ran.error()));

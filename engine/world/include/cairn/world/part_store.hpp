@@ -31,7 +31,9 @@ public:
     using Slot = std::int32_t;
     static constexpr Slot no_slot = -1;
 
-    enum class Stage : std::uint8_t { made, started, ending };
+    /// `editing` is a started part that is being given several fields at once: their assets are loaded as they are set,
+    /// but `changed` is not called.
+    enum class Stage : std::uint8_t { created, started, editing, shutting_down };
 
     explicit PartStore(PartTraits traits) : traits_(traits) {}
     PartStore(const PartStore&) = delete;
@@ -57,13 +59,16 @@ public:
     /// Adds a part with its defaults, not yet started.
     Result<Slot> add(Entity entity);
     /// Takes the part out of `order`. It can still be read.
-    void retire(Slot slot);
+    void stop_updating(Slot slot);
     Status remove(Slot slot);
     void begin_tick();
 
     virtual Result<Value> get(Slot slot, std::size_t field) = 0;
     /// Takes a conformed value. A started part may still refuse it, and then keeps the old one.
     virtual Status set(Slot slot, std::size_t field, Value value) = 0;
+
+    /// While the result exists, the assets that the field refers to now stay loaded. Null if it can refer to none.
+    virtual std::shared_ptr<const void> hold_assets(Slot /*slot*/, std::size_t /*field*/) { return nullptr; }
 
     /// Whether `call` would find a method of this name, such as `on_collision_enter`.
     virtual bool handles(std::string_view method) const = 0;
@@ -85,9 +90,9 @@ protected:
 private:
     struct Row {
         Entity owner;
-        /// Its index in `order_`, or -1 once retired.
-        std::int32_t place = -1;
-        Stage stage = Stage::made;
+        /// Its index in `order_`, or -1 once it has stopped updating.
+        std::int32_t position = -1;
+        Stage stage = Stage::created;
     };
 
     PartTraits traits_;

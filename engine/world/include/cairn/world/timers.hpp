@@ -29,7 +29,7 @@ public:
 
     Id start(const World& world, Timer timer);
     void cancel(Id id);
-    /// Those that call this method of the entity's part.
+    /// Cancels the timers that call this method of the entity's part.
     void cancel(Entity entity, const PartStore& part, std::string_view method);
     /// Whether the timer will fire again.
     bool pending(const World& world, Id id) const;
@@ -51,7 +51,7 @@ public:
         bool orphaned(const World& world) const;
     };
 
-    /// Those that will fire again, by ID.
+    /// The timers that will fire again, by ID.
     std::vector<Running> all(const World& world) const;
     Id last_id() const { return last_id_; }
     /// Replaces every timer, without calling `on_script_timer`.

@@ -10,9 +10,9 @@ namespace cairn {
 
 /// Every entity's pose relative to its parent, and its world transform, computed only when it is read.
 ///
-/// Each entity has a byte of "armed" bits, which say what must be notified of the next write to it: the cached world
-/// transform, a watcher, or something further down the tree. The first write disarms the subtree, and later writes
-/// see a zero byte and do nothing more.
+/// Each entity has a byte of flags, which say what must be notified of the next write to it: the cached world
+/// transform, a watcher, or something further down the tree. The first write clears the subtree's flags, and later
+/// writes see a zero byte and do nothing more.
 class Transforms {
 public:
     /// A system that wants to know which entities have moved.
@@ -29,14 +29,14 @@ public:
 
     /// The local pose, to write to at once.
     Pose& edit(Entity entity) {
-        if (armed_[entity.index] != 0 || previewing_) {
+        if (flags_[entity.index] != 0 || in_frame_) {
             touch(entity);
         }
         return local_[entity.index];
     }
 
     const Affine& world(Entity entity) {
-        if ((armed_[entity.index] & fresh) == 0) {
+        if ((flags_[entity.index] & world_valid) == 0) {
             compute_world(entity);
         }
         return world_[entity.index];
@@ -63,7 +63,7 @@ public:
     void watch(Watcher watcher, Entity entity);
     /// `edit`, for a watcher's own write to an entity that it goes on watching. Its descendants are still reported.
     Pose& edit_without_notifying(Watcher watcher, Entity entity) {
-        armed_[entity.index] &= ~(first_watcher_bit << watcher.id);
+        flags_[entity.index] &= ~(first_watcher_bit << watcher.id);
         Pose& pose = edit(entity);
         watch(watcher, entity);
         return pose;
@@ -73,24 +73,24 @@ public:
     std::size_t moved_count(Watcher watcher) const { return watchers_[watcher.id].moved.size(); }
 
     /// Between these two, writes are hidden from watchers; the second undoes them all.
-    void begin_preview() { previewing_ = true; }
-    void end_preview();
-    /// Each entity that the preview has written so far, with the pose that it had before.
-    std::span<const std::pair<Entity, Pose>> previewed() const { return undo_; }
+    void begin_frame() { in_frame_ = true; }
+    void end_frame();
+    /// Each entity that the frame has written so far, with the pose that it had before.
+    std::span<const std::pair<Entity, Pose>> written_in_frame() const { return undo_; }
 
     /// How many world transforms have been computed.
     std::uint64_t computations() const { return computations_; }
 
     /// Scripts do what `edit` does through these, without a call. The arrays move when an entity is added.
     Pose* local_array() { return local_.data(); }
-    const std::uint8_t* armed_array() const { return armed_.data(); }
+    const std::uint8_t* flags_array() const { return flags_.data(); }
     void touch(Entity entity);
 
 private:
     /// The cached world transform is up to date.
-    static constexpr std::uint8_t fresh = 1;
-    /// An entity under this one may be armed.
-    static constexpr std::uint8_t armed_below = 2;
+    static constexpr std::uint8_t world_valid = 1;
+    /// An entity under this one may have flags set.
+    static constexpr std::uint8_t descendant_flagged = 2;
     static constexpr std::uint8_t first_watcher_bit = 4;
 
     struct WatcherState {
@@ -106,11 +106,11 @@ private:
     Hierarchy& hierarchy_;
     std::vector<Pose> local_;
     std::vector<Affine> world_;
-    std::vector<std::uint8_t> armed_;
+    std::vector<std::uint8_t> flags_;
     std::vector<std::uint32_t> teleport_counts_;
     std::array<WatcherState, 6> watchers_;
     std::uint8_t watcher_count_ = 0;
-    bool previewing_ = false;
+    bool in_frame_ = false;
     std::vector<std::pair<Entity, Pose>> undo_;
     std::vector<Entity> stale_chain_;
     std::uint64_t computations_ = 0;

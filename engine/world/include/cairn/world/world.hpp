@@ -21,7 +21,7 @@ struct SavedState {
     const Value& state;
     /// Whether this same build of the engine wrote it. State in a private layout may be read only then; otherwise the
     /// system rebuilds its state from its parts' fields.
-    bool exact = false;
+    bool is_same_build = false;
 };
 
 /// Saves, restores and hashes the state of a system that is not in any part's fields. Any member but the name may be
@@ -120,8 +120,8 @@ void destroy(World& world, Entity entity);
 /// Shuts down and removes everything destroyed so far, and whatever that destroys in turn.
 Status finish_destruction(World& world);
 
-/// Runs every part's `shutdown`, newest entity first, and empties the world. Scripts' run while all is still alive,
-/// so that they can find and read anything.
+/// Runs every part's `shutdown`, newest entity first, and empties the world. Lua parts shut down while every entity
+/// still exists, so that they can find and read anything.
 Status shut_down_world(World& world);
 
 /// A part that was just added to an entity.

@@ -5,7 +5,7 @@
 
 namespace cairn {
 
-/// Of an image in `rgba8`.
+/// The image must be `rgba8`.
 Result<std::string> encode_png(const Image& image);
 /// Larger, in a fraction of the time.
 Result<std::string> encode_png_quickly(const Image& image);

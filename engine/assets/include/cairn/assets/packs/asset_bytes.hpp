@@ -8,11 +8,11 @@
 namespace cairn {
 
 template <>
-inline constexpr bool is_packed<Vertex> = true;
+inline constexpr bool is_bitwise_serializable<Vertex> = true;
 template <>
-inline constexpr bool is_packed<Influence> = true;
+inline constexpr bool is_bitwise_serializable<Influence> = true;
 template <>
-inline constexpr bool is_packed<Heightmap::Tile> = true;
+inline constexpr bool is_bitwise_serializable<Heightmap::Tile> = true;
 
 /// Whether the sizes and numbers in an asset that was read from untrusted bytes agree with each other.
 bool is_valid(const Image& image);

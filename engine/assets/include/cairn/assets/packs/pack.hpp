@@ -41,7 +41,7 @@ public:
     struct Location {
         std::uint64_t offset = 0;
         std::uint64_t size = 0;
-        /// Of the bytes as they are stored.
+        /// A checksum of the bytes as they are stored.
         std::uint64_t checksum = 0;
         /// If not zero, each byte was stored as its difference from the one so far before it.
         std::uint64_t stride = 0;

@@ -15,7 +15,7 @@ class AssetType;
 /// 65,535th of the relief within the tile.
 struct Heightmap {
     static constexpr int longest_side = 32769;
-    static constexpr std::int64_t most_samples = 16385LL * 32769;
+    static constexpr std::int64_t max_samples = 16385LL * 32769;
     /// Above or below zero, in metres.
     static constexpr double greatest_height = 1e6;
     static constexpr int tile_side = 32;
@@ -86,7 +86,7 @@ private:
     Heightmap map_;
     std::vector<float> band_;
     int rows_stored_ = 0;
-    /// By sample, once there has been one.
+    /// A flag for each sample. Empty until the first void.
     std::vector<bool> is_void_;
 };
 

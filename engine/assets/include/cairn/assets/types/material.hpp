@@ -12,14 +12,14 @@ struct LoadedMaterial {
     std::array<Asset<Image>, map_slots.size()> maps;
     /// Null if it has none.
     Asset<Shader> shader;
-    /// By parameter.
+    /// The images of the shader's parameters, by name.
     std::map<std::string, Asset<Image>> shader_images;
     std::uint32_t revision = 0;
 
     static const AssetType& asset_type();
 };
 
-/// A field that holds the ID of a material, a material written in place, or nil. Like an `AssetRef`, the engine loads
+/// A field that holds the ID of a material, an inline material, or nil. Like an `AssetRef`, the engine loads
 /// it. It is small, since every Model has one.
 struct MaterialRef {
     std::string id;

@@ -16,7 +16,7 @@ struct LoadedModel {
 
         // For animating it.
 
-        /// Of `source`, or -1 if it has none.
+        /// Its node in `source`, or -1 if it has none.
         int node = -1;
         /// Without the morphs and joints that `mesh` has had applied.
         Asset<Mesh> undeformed;

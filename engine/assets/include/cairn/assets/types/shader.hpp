@@ -23,8 +23,8 @@ struct ShaderParameter {
 
 /// A game's own GLSL, as text. The renderer compiles it. See docs/shaders.md.
 struct Shader {
-    static constexpr int most_values = 16;
-    static constexpr int most_images = 4;
+    static constexpr int max_values = 16;
+    static constexpr int max_images = 4;
 
     /// As messages name it.
     std::string file;

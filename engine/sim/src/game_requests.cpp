@@ -1,4 +1,4 @@
-#include <cairn/sim/flow.hpp>
+#include <cairn/sim/game_requests.hpp>
 
 #include <cairn/assets/inventory.hpp>
 #include <cairn/assets/types/scene.hpp>
@@ -21,8 +21,8 @@
 namespace cairn {
 namespace {
 
-struct Flow {
-    std::vector<std::function<Status()>> requests;
+struct GameRequests {
+    std::vector<std::function<Status()>> pending;
     /// What came from outside for this tick, whether or not it was used.
     InputRecord devices;
     /// For the next tick.
@@ -32,8 +32,8 @@ struct Flow {
     bool catching_up = false;
 };
 
-Flow& flow_of(const World& world) {
-    return *world.service<Flow>();
+GameRequests& requests_of(const World& world) {
+    return *world.service<GameRequests>();
 }
 
 Status apply_pending_changes(World& world) {
@@ -58,7 +58,7 @@ std::string about_slot(const std::string& slot, const Error& error) {
 
 /// A save that is cut short counts, and so does one that a failing disk has filled with zeros.
 bool is_save(std::string_view start) {
-    return save_mark.starts_with(start.substr(0, save_mark.size())) ||
+    return save_magic.starts_with(start.substr(0, save_magic.size())) ||
            start.find_first_not_of('\0') == std::string_view::npos;
 }
 
@@ -78,7 +78,7 @@ Status report_failure(World& world, std::string_view handler, const std::string&
     return broadcast(world, handler, std::array<Value, 2>{slot, about_slot(slot, error)});
 }
 
-/// The buttons that are held now count as held before, or the key that requests a load would request it again at once.
+/// Treats held buttons as already held: otherwise the key that requests a load would request it again at once.
 void keep_held_buttons(InputRecord& loaded, const InputRecord& live) {
     loaded.keys |= live.keys;
     loaded.mouse_buttons |= live.mouse_buttons;
@@ -98,14 +98,14 @@ Status restore_with_input(World& world, const std::string& bytes, bool keep_butt
 }
 
 Status catch_up(World& world, std::span<const InputRecord> inputs) {
-    Flow& flow = flow_of(world);
+    GameRequests& state = requests_of(world);
     Status ticked = apply_pending_changes(world);
-    flow.catching_up = true;
+    state.catching_up = true;
     for (std::size_t next = 0; next < inputs.size() && ticked && !world.exit_code; ++next) {
-        flow.injected.reset();
+        state.injected.reset();
         ticked = tick(world, inputs[next]);
     }
-    flow.catching_up = false;
+    state.catching_up = false;
     return ticked;
 }
 
@@ -159,8 +159,8 @@ Status change_scene(const Self& self, Value scene, std::optional<SceneChange> op
     } else if (const ScriptObject* script_object = find_script_object(scene)) {
         return fail("the description must be plain data, and holds {}", script_object->description);
     }
-    flow_of(self.world)
-        .requests.emplace_back([&world = self.world, scene, keep = std::move(options).value_or(SceneChange()).keep] {
+    requests_of(self.world)
+        .pending.emplace_back([&world = self.world, scene, keep = std::move(options).value_or(SceneChange()).keep] {
             return replace_scene(world, scene, keep);
         });
     return {};
@@ -187,12 +187,12 @@ Status set_time_scale(const Self& self, double scale) {
 }
 
 InputState capture_input(const Self& self) {
-    return to_state(flow_of(self.world).devices);
+    return to_state(requests_of(self.world).devices);
 }
 
 Status inject_input(const Self& self, const InputState& state) {
     return to_record(state, self.world.input.records.current).transform([&](InputRecord&& record) {
-        flow_of(self.world).injected = std::move(record);
+        requests_of(self.world).injected = std::move(record);
     });
 }
 
@@ -201,7 +201,7 @@ Result<std::string> hash_as_text(const Self& self) {
 }
 
 Result<Value> save_injected(World& world) {
-    const std::optional<InputRecord>& injected = flow_of(world).injected;
+    const std::optional<InputRecord>& injected = requests_of(world).injected;
     ByteWriter out;
     if (injected) {
         put_input(out, {}, *injected);
@@ -212,15 +212,15 @@ Result<Value> save_injected(World& world) {
 Status restore_injected(World& world, const SavedState& saved) {
     const auto* bytes = saved.state.get_if<std::string>();
     ByteReader in(bytes != nullptr ? std::string_view(*bytes) : "");
-    flow_of(world).injected = in.left() > 0 ? std::optional(get_input(in, {})) : std::nullopt;
+    requests_of(world).injected = in.left() > 0 ? std::optional(get_input(in, {})) : std::nullopt;
     return in.ok() ? Status() : fail("is damaged");
 }
 
 } // namespace
 
-void add_flow(World& world) {
+void add_game_requests(World& world) {
     using enum Effect;
-    world.add_service<Flow>();
+    world.add_service<GameRequests>();
     world.add_service<Storage>();
     world.save_hooks.push_back({.name = "injected input", .save = save_injected, .restore = restore_injected});
     world.functions.append_range(std::array{
@@ -233,19 +233,19 @@ void add_flow(World& world) {
         function<capture_input>("input.capture", {}, reads,
                                 "What the devices gave this tick, even if it was replaced."),
         function<inject_input>("input.inject", {"input"}, writes, "The next tick takes this in place of the devices."),
-        function<hash_as_text>("state_hash", {}, runs_parts, "A digest of the world as it is now, in 16 hex digits."),
+        function<hash_as_text>("state_hash", {}, runs_parts, "A hash of the world as it is now, in 16 hex digits."),
     });
 }
 
 Result<std::string> read_save(const Storage& storage, const std::string& file) {
     Result<std::string> bytes = storage.read(file);
     const Result<Value> writer = bytes.and_then(game_of_save);
-    CAIRN_TRY(writer.and_then([&](const Value& game) { return storage.game.check_wrote(game); }));
+    CAIRN_TRY(writer.and_then([&](const Value& game) { return storage.game.check_same_game(game); }));
     return bytes;
 }
 
 Status check_own_save(const Storage& storage, const std::string& file) {
-    return storage.game.check_wrote(storage.read(file).and_then(game_of_save).value_or(Value()));
+    return storage.game.check_same_game(storage.read(file).and_then(game_of_save).value_or(Value()));
 }
 
 Status request_save(World& world, const std::string& slot, Value info) {
@@ -253,7 +253,7 @@ Status request_save(World& world, const std::string& slot, Value info) {
     if (const ScriptObject* script_object = find_script_object(info)) {
         return fail("a save's info must be plain data, and holds {}", script_object->description);
     }
-    flow_of(world).requests.emplace_back([&world, slot, info = std::move(info)] {
+    requests_of(world).pending.emplace_back([&world, slot, info = std::move(info)] {
         const Result<Value> written = world.service<Storage>()->query(
             "save " + slot, [&] { return write_save(world, slot_file(slot), info).transform([] { return Value(); }); });
         return written ? broadcast(world, "on_saved", std::array{Value(slot)})
@@ -273,7 +273,7 @@ Result<std::optional<std::string>> request_load(World& world, const std::string&
     if (!read || read->get_if<std::string>() == nullptr) {
         return about_slot(slot, read.error_or(Error{"is damaged"}));
     }
-    flow_of(world).requests.emplace_back([&world, slot, must_load, bytes = read->as<std::string>()]() -> Status {
+    requests_of(world).pending.emplace_back([&world, slot, must_load, bytes = read->as<std::string>()]() -> Status {
         const Status loaded = restore_with_input(world, bytes, /*keep_buttons=*/true);
         if (!loaded && must_load) {
             return in_file(loaded.error(), slot_file(slot));
@@ -284,7 +284,7 @@ Result<std::optional<std::string>> request_load(World& world, const std::string&
 }
 
 void request_snapshot(World& world, std::function<Status(std::string)> take) {
-    flow_of(world).requests.emplace_back(
+    requests_of(world).pending.emplace_back(
         [&world, take = std::move(take)] { return save_world(world, {.for_disk = false}).and_then(take); });
 }
 
@@ -292,34 +292,35 @@ Status request_restore(World& world, std::string snapshot, std::vector<InputReco
     if (const Result<Value> info = save_info(snapshot); !info) {
         return fail("the snapshot {}", info.error().message);
     }
-    if (flow_of(world).catching_up) {
+    if (requests_of(world).catching_up) {
         return fail("a snapshot cannot be restored in the ticks that are catching up after another");
     }
-    flow_of(world).requests.emplace_back([&world, bytes = std::move(snapshot), inputs = std::move(inputs)]() -> Status {
-        if (Status restored = restore_with_input(world, bytes, inputs.empty()); !restored) {
-            restored.error().message += " (restoring a snapshot)";
-            return restored;
-        }
-        CAIRN_TRY(broadcast(world, "on_load", {}));
-        return catch_up(world, inputs);
-    });
+    requests_of(world).pending.emplace_back(
+        [&world, bytes = std::move(snapshot), inputs = std::move(inputs)]() -> Status {
+            if (Status restored = restore_with_input(world, bytes, inputs.empty()); !restored) {
+                restored.error().message += " (restoring a snapshot)";
+                return restored;
+            }
+            CAIRN_TRY(broadcast(world, "on_load", {}));
+            return catch_up(world, inputs);
+        });
     return {};
 }
 
 const InputRecord& choose_input(World& world, const InputRecord& devices) {
-    Flow& flow = flow_of(world);
-    flow.devices = devices;
-    if (!flow.injected) {
-        return flow.devices;
+    GameRequests& state = requests_of(world);
+    state.devices = devices;
+    if (!state.injected) {
+        return state.devices;
     }
-    flow.chosen = *std::exchange(flow.injected, std::nullopt);
-    return flow.chosen;
+    state.chosen = *std::exchange(state.injected, std::nullopt);
+    return state.chosen;
 }
 
 Status finish_step(World& world) {
     CAIRN_TRY(apply_pending_changes(world));
     // What these request in turn waits for the next tick, so a save cannot load itself for ever.
-    for (const auto& request : std::exchange(flow_of(world).requests, {})) {
+    for (const auto& request : std::exchange(requests_of(world).pending, {})) {
         CAIRN_TRY(request());
         CAIRN_TRY(apply_pending_changes(world));
     }

@@ -6,7 +6,7 @@
 namespace cairn {
 
 /// Adds a `Storage` with no folder, and the functions for pausing, scenes and injected input.
-void add_flow(World& world);
+void add_game_requests(World& world);
 
 inline constexpr std::string_view save_extension = ".save";
 
@@ -33,8 +33,8 @@ Status request_restore(World& world, std::string snapshot, std::vector<InputReco
 /// The input of this tick, which is `devices` unless the game has injected some.
 const InputRecord& choose_input(World& world, const InputRecord& devices);
 
-/// Removes destroyed entities, lays out the interface, syncs physics, and runs the pending requests. `tick` ends with
-/// it, and so must whatever else runs a game's code between ticks.
+/// Removes destroyed entities, updates the interface's focus, syncs physics, and runs the pending requests. `tick` ends
+/// with it, and so must whatever else runs a game's code between ticks.
 Status finish_step(World& world);
 
 } // namespace cairn

@@ -1,4 +1,4 @@
-#include <cairn/scene/respawn.hpp>
+#include <cairn/scene/scene_reloader.hpp>
 
 #include "blueprint.hpp"
 #include "prefab.hpp"
@@ -9,7 +9,7 @@
 
 namespace cairn {
 
-struct Respawner::Instance {
+struct SceneReloader::Instance {
     Value written;
     std::vector<Blueprint::Node> nodes;
     /// By node. The game may have destroyed any of them.
@@ -18,7 +18,7 @@ struct Respawner::Instance {
 
 namespace {
 
-/// Which old node each fresh one continues.
+/// For each new node, the matching old node.
 struct Matching {
     std::vector<int> old_of_fresh;
     std::vector<bool> old_is_matched;
@@ -27,13 +27,13 @@ struct Matching {
 Matching match(const World& world, std::span<const Blueprint::Node> old, std::span<const Blueprint::Node> fresh) {
     std::map<std::pair<int, std::string>, std::deque<int>> waiting;
     for (const auto& [index, node] : std::views::enumerate(old) | std::views::drop(1)) {
-        waiting[{node.parent, identity_of(world, node.description)}].push_back(static_cast<int>(index));
+        waiting[{node.parent, match_key(world, node.description)}].push_back(static_cast<int>(index));
     }
     Matching matching{std::vector(fresh.size(), -1), std::vector(old.size(), false)};
     matching.old_of_fresh[0] = 0;
     matching.old_is_matched[0] = true;
     for (const auto& [index, node] : std::views::enumerate(fresh) | std::views::drop(1)) {
-        std::deque<int>& alike = waiting[{matching.old_of_fresh[node.parent], identity_of(world, node.description)}];
+        std::deque<int>& alike = waiting[{matching.old_of_fresh[node.parent], match_key(world, node.description)}];
         if (!alike.empty()) {
             matching.old_of_fresh[index] = alike.front();
             matching.old_is_matched[alike.front()] = true;
@@ -89,7 +89,7 @@ private:
         } else if (store->has(entity_)) {
             compare_fields(*store, part, had ? std::move(*before) : Map());
         } else if (!had) {
-            // One that it had, and has no longer, was removed by the game.
+            // A part that the old description had and the entity lacks was removed by the game, and is not added again.
             changes.push_back(part);
             added.push_back(store);
         }
@@ -100,7 +100,10 @@ private:
         Map old_values;
         const auto set = [&](const Value& key, const Value& value) {
             fields.push_back({key, value});
-            const auto get = [&](std::size_t field) { return store.get(store.slot_of(entity_), field); };
+            const auto get = [&](std::size_t field) {
+                old_assets_.push_back(store.hold_assets(store.slot_of(entity_), field));
+                return store.get(store.slot_of(entity_), field);
+            };
             if (Result<Value> old = store.schema().find(key).and_then(get)) {
                 old_values.push_back({key, std::move(*old)});
             }
@@ -157,6 +160,8 @@ private:
 
     World& world_;
     Entity entity_;
+    /// What `undo` names. A made asset that the game has released could not be loaded again.
+    std::vector<std::shared_ptr<const void>> old_assets_;
 };
 
 /// Errors are ignored: the one to report is the error that made the rollback necessary.
@@ -174,7 +179,7 @@ void roll_back(World& world, std::map<std::size_t, Patch>& patches, std::span<co
 
 } // namespace
 
-std::string identity_of(const World& world, const Value& description) {
+std::string match_key(const World& world, const Value& description) {
     if (const std::string name = name_in(description); !name.empty()) {
         return "name " + name;
     }
@@ -193,11 +198,11 @@ std::string identity_of(const World& world, const Value& description) {
     return join(stable.empty() ? parts : stable);
 }
 
-Respawner::Respawner(World& world) : world_(world) {}
+SceneReloader::SceneReloader(World& world) : world_(world) {}
 
-Respawner::~Respawner() = default;
+SceneReloader::~SceneReloader() = default;
 
-Result<Entity> Respawner::spawn(Value description) {
+Result<Entity> SceneReloader::spawn(Value description) {
     Result<Blueprint> blueprint = make_blueprint(world_.assets, description);
     CAIRN_TRY(blueprint);
     auto instance = std::make_unique<Instance>(std::move(description), blueprint->nodes);
@@ -211,7 +216,7 @@ Result<Entity> Respawner::spawn(Value description) {
     return root;
 }
 
-Result<Respawner::Edit> Respawner::change(Entity root, Value description) {
+Result<SceneReloader::Edit> SceneReloader::change(Entity root, Value description) {
     // A copy, since an `init` may spawn, and so remove this instance from the map.
     const Instance old = *instances_.at(world_.entities.serial(root));
     Result<Blueprint> blueprint = make_blueprint(world_.assets, description);
@@ -255,7 +260,7 @@ Result<Respawner::Edit> Respawner::change(Entity root, Value description) {
     return Edit{commit, undo};
 }
 
-std::vector<Error> Respawner::apply_scene_changes() {
+std::vector<Error> SceneReloader::apply_scene_changes() {
     std::erase_if(instances_, [&](const auto& each) { return !world_.entities.alive(each.second->entities[0]); });
     std::vector<std::pair<Entity, Value>> users;
     for (const auto& [serial, instance] : instances_) {

@@ -1,4 +1,4 @@
-#include <cairn/runner/digests.hpp>
+#include <cairn/runner/file_hashes.hpp>
 
 #include <cairn/assets/packs/packing.hpp>
 #include <cairn/core/bytes.hpp>
@@ -41,11 +41,11 @@ bool is_content(const std::string& file) {
 
 } // namespace
 
-Digests content_digests(const AssetLibrary& assets) {
+FileHashes content_hashes(const AssetLibrary& assets) {
     if (assets.pack() != nullptr) {
-        return digests_from(assets.pack()->read(Pack::Section::about, "digests").value_or(""));
+        return file_hashes_from(assets.pack()->read(Pack::Section::about, "digests").value_or(""));
     }
-    Digests digests;
+    FileHashes digests;
     for (const auto& [label, path] : source_files(assets)) {
         if (is_content(label)) {
             digests[label] = digest_of(path);
@@ -54,7 +54,7 @@ Digests content_digests(const AssetLibrary& assets) {
     return digests;
 }
 
-std::string to_bytes(const Digests& digests) {
+std::string to_bytes(const FileHashes& digests) {
     ByteWriter writer;
     for (const auto& [file, digest] : digests) {
         writer.put_all(file);
@@ -63,8 +63,8 @@ std::string to_bytes(const Digests& digests) {
     return std::move(writer.bytes);
 }
 
-Digests digests_from(std::string_view bytes) {
-    Digests digests;
+FileHashes file_hashes_from(std::string_view bytes) {
+    FileHashes digests;
     for (ByteReader reader(bytes); reader.left() > 0;) {
         const std::string file(reader.get_text());
         digests[file] = reader.get<std::uint64_t>();

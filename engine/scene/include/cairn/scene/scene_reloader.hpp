@@ -8,10 +8,10 @@ namespace cairn {
 /// the edit changed is set: a crate that has fallen stays where it lies when its colour changes.
 ///
 /// As a world's service, it gets every spawn that uses a prefab.
-class Respawner {
+class SceneReloader {
 public:
-    explicit Respawner(World& world);
-    ~Respawner();
+    explicit SceneReloader(World& world);
+    ~SceneReloader();
 
     Result<Entity> spawn(Value description);
 
@@ -38,6 +38,6 @@ private:
 
 /// A key that identifies an entity among its siblings across edits: its name, else its prefab and the parts that
 /// scripts declared, else all its parts. Siblings with equal keys are matched in order.
-std::string identity_of(const World& world, const Value& description);
+std::string match_key(const World& world, const Value& description);
 
 } // namespace cairn
