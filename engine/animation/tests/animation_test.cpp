@@ -1,4 +1,5 @@
 // Poses against outside files, and what Lua cannot see. engine/script/tests/lua/animation_test.lua has the rest.
+#include "reference_pose.hpp"
 #include "test_rig.hpp"
 #include "world_fixture.hpp"
 

@@ -1,5 +1,6 @@
 #include "models.hpp"
 #include "models/model_readers.hpp"
+#include "reference_pose.hpp"
 
 #include <sstream>
 

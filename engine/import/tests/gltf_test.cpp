@@ -1,5 +1,6 @@
 #include "bytes.hpp"
 #include "models.hpp"
+#include "reference_pose.hpp"
 
 #include <cairn/assets/models/mesh_tools.hpp>
 #include <cairn/assets/packs/asset_bytes.hpp>

@@ -1,3 +1,4 @@
+#include "reference_pose.hpp"
 #include "render_fixture.hpp"
 
 #include <cairn/animation/animation.hpp>

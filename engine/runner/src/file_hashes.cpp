@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Only some pieces of a large file are read, so that starting a game does not wait for gigabytes.
-std::uint64_t digest_of(const fs::path& path) {
+std::uint64_t hash_of_file(const fs::path& path) {
     constexpr std::uintmax_t piece_size = 1U << 18U;
     constexpr std::uintmax_t pieces = 64;
     const std::uintmax_t size = stamp_of(path).size;
@@ -45,31 +45,31 @@ FileHashes content_hashes(const AssetLibrary& assets) {
     if (assets.pack() != nullptr) {
         return file_hashes_from(assets.pack()->read(Pack::Section::about, "digests").value_or(""));
     }
-    FileHashes digests;
+    FileHashes hashes;
     for (const auto& [label, path] : source_files(assets)) {
         if (is_content(label)) {
-            digests[label] = digest_of(path);
+            hashes[label] = hash_of_file(path);
         }
     }
-    return digests;
+    return hashes;
 }
 
-std::string to_bytes(const FileHashes& digests) {
+std::string to_bytes(const FileHashes& hashes) {
     ByteWriter writer;
-    for (const auto& [file, digest] : digests) {
+    for (const auto& [file, hash] : hashes) {
         writer.put_all(file);
-        writer.put(digest);
+        writer.put(hash);
     }
     return std::move(writer.bytes);
 }
 
 FileHashes file_hashes_from(std::string_view bytes) {
-    FileHashes digests;
+    FileHashes hashes;
     for (ByteReader reader(bytes); reader.left() > 0;) {
         const std::string file(reader.get_text());
-        digests[file] = reader.get<std::uint64_t>();
+        hashes[file] = reader.get<std::uint64_t>();
     }
-    return digests;
+    return hashes;
 }
 
 } // namespace cairn

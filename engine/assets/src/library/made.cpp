@@ -29,7 +29,7 @@ Map save_made(AssetLoader& loader, const AssetType& type) {
 Result<Asset<void>> restore_one(AssetLoader& loader, const AssetType& type, const std::string& id,
                                 const std::string& bytes) {
     const auto* slot = loader.cache(type).find(id);
-    const std::shared_ptr<void> present = slot != nullptr ? slot->asset.lock() : nullptr;
+    std::shared_ptr<void> present = slot != nullptr ? slot->asset.lock() : nullptr;
     if (present && made_asset_bytes(loader, type, present.get()) == bytes) {
         return present;
     }

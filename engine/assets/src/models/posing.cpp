@@ -9,48 +9,6 @@
 namespace cairn {
 namespace {
 
-using Channel = ModelData::Channel;
-
-Quat to_quat(std::span<const double> xyzw) {
-    return glm::normalize(Quat::wxyz(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
-}
-
-/// By the formulas of the glTF 2.0 specification, appendix C.
-std::vector<double> sample(const Channel& channel, double seconds) {
-    const bool cubic = channel.interpolation == Channel::Interpolation::cubic;
-    const std::size_t stride = channel.values.size() / channel.times.size();
-    const std::size_t width = cubic ? stride / 3 : stride;
-    const auto value_of = [&](std::size_t key) {
-        return std::span(channel.values).subspan(key * stride + (cubic ? width : 0), width) |
-               std::ranges::to<std::vector<double>>();
-    };
-
-    const auto next =
-        static_cast<std::size_t>(std::ranges::upper_bound(channel.times, seconds) - channel.times.begin());
-    std::vector<double> result = value_of(std::max<std::size_t>(next, 1) - 1);
-    if (next == 0 || next == channel.times.size() || channel.interpolation == Channel::Interpolation::step) {
-        return result;
-    }
-    const std::vector<double> to = value_of(next);
-    const double span = channel.times[next] - channel.times[next - 1];
-    const double t = (seconds - channel.times[next - 1]) / span;
-    if (!cubic && channel.target == Channel::Target::rotation) {
-        const Quat between = glm::slerp(to_quat(result), to_quat(to), t);
-        return {between.x, between.y, between.z, between.w};
-    }
-    for (std::size_t i = 0; i < width; ++i) {
-        if (cubic) {
-            const double leaving = channel.values[next * stride - width + i];
-            const double arriving = channel.values[next * stride + i];
-            result[i] = glm::mix(result[i], to[i], t * t * (3 - 2 * t)) +
-                        span * t * (1 - t) * ((1 - t) * leaving - t * arriving);
-        } else {
-            result[i] = glm::mix(result[i], to[i], t);
-        }
-    }
-    return result;
-}
-
 glm::vec3 normalized_or(const Vec3& vector, const glm::vec3& otherwise) {
     const double length = glm::length(vector);
     return std::isnormal(length) ? glm::vec3(vector / length) : otherwise;
@@ -109,23 +67,6 @@ ModelPose rest_pose(const ModelData& model) {
         const bool as_group = node.morph_weights.empty() && node.group >= 0;
         pose.locals.push_back(node.pose);
         pose.morph_weights.push_back(as_group ? model.groups[node.group].morph_weights : node.morph_weights);
-    }
-    return pose;
-}
-
-ModelPose sample_clip(const ModelData& model, const ModelData::Clip& clip, double seconds) {
-    ModelPose pose = rest_pose(model);
-    for (const Channel& channel : clip.channels) {
-        const std::vector<double> value = sample(channel, seconds);
-        Pose& local = pose.locals[channel.node];
-        if (channel.target == Channel::Target::morph_weights) {
-            pose.morph_weights[channel.node].assign(value.begin(), value.end());
-        } else if (channel.target == Channel::Target::rotation) {
-            local.rotation = to_quat(value);
-        } else {
-            (channel.target == Channel::Target::position ? local.position : local.scale) =
-                Vec3(value[0], value[1], value[2]);
-        }
     }
     return pose;
 }

@@ -140,7 +140,7 @@ Result<Asset<LoadedMaterial>> inline_material(AssetLoader& loader, const Materia
     }
     Result<LoadedMaterial> resolved = resolve_material(loader, material);
     CAIRN_TRY(resolved);
-    const std::shared_ptr<LoadedMaterial> shared = share_asset(std::move(*resolved));
+    std::shared_ptr<LoadedMaterial> shared = share_asset(std::move(*resolved));
     loader.inline_materials.put(key, shared);
     return shared;
 }

@@ -31,14 +31,14 @@ constexpr OutputKind pack_kind{"a Cairn pack", [](std::string_view start) { retu
 constexpr OutputKind program_kind{"a program", [](std::string_view start) { return start.starts_with("\177ELF"); }};
 
 /// The hash of every file in `lib` and `licenses`, by its path from `folder`.
-FileHashes shipped_file_digests(const fs::path& folder) {
-    FileHashes digests;
+FileHashes shipped_file_hashes(const fs::path& folder) {
+    FileHashes hashes;
     for (const char* name : shipped_folders) {
         for (const std::string& file : list_files(folder / name)) {
-            digests[fmt("{}/{}", name, file)] = hash_bytes(read_file(folder / name / file).value_or(""));
+            hashes[fmt("{}/{}", name, file)] = hash_bytes(read_file(folder / name / file).value_or(""));
         }
     }
-    return digests;
+    return hashes;
 }
 
 /// A pack of Cairn 0.1.0 does not list its shipped files, but always shipped the same names, and wrote them after
@@ -162,11 +162,11 @@ Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
     const fs::path player_folder = engine_folder() / "share/cairn/player";
     const fs::path player = os::program_path() += "-player";
     CAIRN_TRY(check_player_files(player_folder, player));
-    const FileHashes to_ship = shipped_file_digests(player_folder);
-    const FileHashes present = shipped_file_digests(out);
+    const FileHashes to_ship = shipped_file_hashes(player_folder);
+    const FileHashes present = shipped_file_hashes(out);
     const FileHashes previous = previously_shipped(out, present);
-    const auto matches_digest = [&](const FileHashes& digests, const std::string& name) {
-        return digests.contains(name) && present.contains(name) && digests.at(name) == present.at(name);
+    const auto matches_hash = [&](const FileHashes& hashes, const std::string& name) {
+        return hashes.contains(name) && present.contains(name) && hashes.at(name) == present.at(name);
     };
 
     StagedFiles staged(out);
@@ -180,11 +180,11 @@ Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
     CAIRN_TRY(is_new ? add_pack() : Status());
     std::vector<std::string> user_files;
     for (const std::string& name : std::views::keys(to_ship)) {
-        if (matches_digest(to_ship, name)) {
+        if (matches_hash(to_ship, name)) {
             continue;
         }
         if (std::error_code ignored;
-            fs::exists(fs::symlink_status(out / name, ignored)) && !matches_digest(previous, name)) {
+            fs::exists(fs::symlink_status(out / name, ignored)) && !matches_hash(previous, name)) {
             user_files.push_back(name);
         } else {
             CAIRN_TRY(staged.add_copy(name, player_folder / name));
@@ -195,7 +195,7 @@ Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
 
     std::vector<std::string> obsolete;
     std::ranges::copy_if(std::views::keys(present), std::back_inserter(obsolete), [&](const std::string& name) {
-        return !to_ship.contains(name) && matches_digest(previous, name);
+        return !to_ship.contains(name) && matches_hash(previous, name);
     });
     CAIRN_TRY(staged.commit(obsolete));
     for (const std::string& name : user_files) {

@@ -119,7 +119,8 @@ Status write_file(const fs::path& path, std::string_view contents) {
 
 Status write_file_durably(const fs::path& path, std::string_view contents) {
     CAIRN_TRY(replace_file(path, contents, true));
-    os::flush_to_disk(path.parent_path());
+    // The file is already in place, and some file systems cannot flush a folder.
+    std::ignore = os::flush_to_disk(path.parent_path());
     return {};
 }
 

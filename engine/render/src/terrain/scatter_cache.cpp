@@ -32,8 +32,8 @@ struct VisibleInstance {
 
 double ScatterCache::max_height(const Terrain& terrain) {
     double max_height = 0;
-    for (std::size_t index = 0; index < terrain.scatter.size(); ++index) {
-        max_height = std::max(max_height, radius_of(*terrain.scatter[index].model) * terrain.scatter[index].scale.y);
+    for (const Scatter& rule : terrain.scatter) {
+        max_height = std::max(max_height, radius_of(*rule.model) * rule.scale.y);
     }
     return max_height;
 }

@@ -13,9 +13,6 @@ struct ModelPose {
 /// As the file has it.
 ModelPose rest_pose(const ModelData& model);
 
-/// The rest pose, with the clip's channels at `seconds`. They hold their ends outside their keys.
-ModelPose sample_clip(const ModelData& model, const ModelData::Clip& clip, double seconds);
-
 /// Each node's transform into the model's space.
 std::vector<Affine> node_transforms(const ModelData& model, const ModelPose& pose);
 
