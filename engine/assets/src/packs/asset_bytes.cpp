@@ -79,7 +79,8 @@ static void serialize(Archive& archive, ModelData::Skin& skin) {
     archive(skin.joints, skin.inverse_binds);
 }
 
-static void serialize(Archive& archive, ModelData::Channel& channel) {
+/// Flattened, because an animated model has thousands of short channels.
+[[gnu::flatten]] static void serialize(Archive& archive, ModelData::Channel& channel) {
     archive(channel.node, channel.target, channel.interpolation, channel.times, channel.values);
 }
 

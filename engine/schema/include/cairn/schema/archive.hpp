@@ -90,10 +90,32 @@ public:
     }
 
     /// Writes the length of a list, or reads one whose items of `item_size` bytes fit in what is left.
-    std::size_t length(std::size_t written, std::size_t item_size = 1);
+    [[gnu::always_inline]] std::size_t length(std::size_t written, std::size_t item_size = 1) {
+        if (layout_ == Layout::asset) {
+            std::uint64_t count = written;
+            raw(&count, sizeof count);
+            return expect(count <= reader_.left() / item_size) ? count : 0;
+        }
+        if (is_reading_) {
+            return reader_.get_length(item_size);
+        }
+        writer_.put_count(written);
+        return written;
+    }
 
     /// Copies bytes out of `data`, or into it.
-    void raw(void* data, std::size_t size);
+    [[gnu::always_inline]] void raw(void* data, std::size_t size) {
+        if (size == 0) {
+            return;
+        }
+        if (!is_reading_) {
+            writer_.bytes.append(static_cast<const char*>(data), size);
+        } else if (const std::string_view taken = reader_.take(size); ok()) {
+            std::memcpy(data, taken.data(), size);
+        } else {
+            std::memset(data, 0, size);
+        }
+    }
 
     /// For what has separate functions to write and to read it.
     ByteWriter& writer() { return writer_; }
@@ -174,9 +196,7 @@ private:
             // One at a time, so that a forged length cannot allocate more than the bytes can fill.
             all.clear();
             while (all.size() < count && ok()) {
-                Item item{};
-                transfer(item);
-                all.push_back(std::move(item));
+                item(all.emplace_back());
             }
         }
     }
@@ -190,14 +210,21 @@ private:
                 return;
             }
         }
-        for (auto&& item : all) {
-            if constexpr (std::same_as<Items, std::vector<bool>>) {
-                bool flag = item;
-                transfer(flag);
-                is_reading_ ? void(item = flag) : void();
-            } else {
-                transfer(item);
-            }
+        for (auto&& each : all) {
+            item(each);
+        }
+    }
+
+    template <class T>
+    void item(T& each) {
+        transfer(each);
+    }
+
+    void item(std::vector<bool>::reference bit) {
+        bool flag = bit;
+        transfer(flag);
+        if (is_reading_) {
+            bit = flag;
         }
     }
 
