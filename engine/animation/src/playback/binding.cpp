@@ -131,7 +131,7 @@ Result<Motion> AnimationPlayer::bind_state(const std::string& name, const Animat
         if (std::ranges::any_of(motion.points, [&](const Motion::Point& other) {
                 return glm::distance(other.position, position) < 1e-9;
             })) {
-            return fail("'{}' is at the same position as another clip: ({}, {})", point.clip, position.x, position.y);
+            return fail("'{}' is at the same place as another clip: ({}, {})", point.clip, position.x, position.y);
         }
         motion.points.push_back({std::move(*clip), position, point.sync, point.offset});
     }
