@@ -14,7 +14,9 @@ target_link_libraries(cairn_core PUBLIC glm::glm-header-only)
 target_compile_options(cairn_core PUBLIC -ffp-contract=off)
 target_compile_definitions(cairn_core PUBLIC CAIRN_VERSION="${PROJECT_VERSION}")
 # Taskflow's messages would put the environment's path into every shipped game.
-set_source_files_properties(src/jobs.cpp PROPERTIES COMPILE_OPTIONS -fmacro-prefix-map=${CAIRN_ENVIRONMENT}=)
+file(REAL_PATH ${CAIRN_ENVIRONMENT} real_environment)
+set_source_files_properties(src/jobs.cpp PROPERTIES
+  COMPILE_OPTIONS "-fmacro-prefix-map=${CAIRN_ENVIRONMENT}=;-fmacro-prefix-map=${real_environment}=")
 
 # Nothing refers to these files by name, so they are linked as objects: from a static library they would be left out.
 add_library(cairn_process OBJECT process/cpu_check.cpp process/exact_math.cpp)
