@@ -5,7 +5,9 @@
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/inventory.hpp>
 #include <cairn/assets/lookup.hpp>
+#include <cairn/assets/made.hpp>
 #include <cairn/assets/packs/packing.hpp>
+#include <cairn/assets/types/heightmap.hpp>
 #include <cairn/scene/scene_reloader.hpp>
 #include <cairn/schema/field.hpp>
 
@@ -179,6 +181,44 @@ TEST_F(NewAssetType, ARefusedEditBringsBackAReleasedAsset) {
         ASSERT_TRUE(part<Talker>(talker).faces.contains("glad"));
         EXPECT_EQ(part<Talker>(talker).faces.at("glad")->pixels[3], 4);
     }
+}
+
+TEST(MadeHeightmap, WithCellsPastTheLimitIsRefusedInASave) {
+    const auto restored = [](double cell) {
+        HeightmapBuilder builder(2, 2);
+        builder.add_row(std::array{0.F, 1.F});
+        builder.add_row(std::array{2.F, 3.F});
+        Heightmap map = ok(builder.finish());
+        map.cell_size = Vec2(cell);
+        AssetLibrary writer;
+        writer.add(std::move(map));
+        AssetLibrary reader;
+        return error_of(restore_made_assets(reader, save_made_assets(writer, /*with_contents=*/true)));
+    };
+    EXPECT_EQ(restored(1e6), "no error");
+    EXPECT_TRUE(contains(restored(2e6), "is damaged"));
+}
+
+/// As the manual allows, its `changed` takes the field's name.
+struct Dimmer {
+    double level = 0;
+    std::string last_changed;
+
+    static const Record& schema() {
+        static const Record record{"Dimmer", "", {field<&Dimmer::level>("level", "")}};
+        return record;
+    }
+
+    void changed(const Self& /*self*/, std::string_view field) { last_changed = field; }
+};
+
+using FieldChanges = WorldFixture;
+
+TEST_F(FieldChanges, ReachAPartThatTakesTheFieldsName) {
+    ok(register_part<Dimmer>(world));
+    const Entity dimmer = make(R"({"Dimmer": {}})");
+    ok(set_field(world, dimmer, store_of<Dimmer>(world), 0, 0.5, {}));
+    EXPECT_EQ(part<Dimmer>(dimmer).last_changed, "level");
 }
 
 } // namespace

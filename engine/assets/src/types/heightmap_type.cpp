@@ -42,7 +42,9 @@ Result<std::vector<PackEntry>> pack_heightmap(const ImportContext& context, cons
 Status serialize_heightmap(Archive& archive, AssetLoader& /*loader*/, Heightmap& map) {
     archive(map.width, map.height, map.cell_size, map.min_height, map.max_height, map.above_sea, map.samples,
             map.tiles);
-    archive.expect(!archive.is_reading() || is_valid(map));
+    // A made heightmap's cells have a tighter limit than an imported one's.
+    archive.expect(!archive.is_reading() ||
+                   (is_valid(map) && map.cell_size.x + map.cell_size.y <= 2 * Heightmap::greatest_height));
     return {};
 }
 
