@@ -42,7 +42,7 @@ Status run_scene(std::string_view input) {
     game.start_activity();
     CAIRN_TRY(game.play(3));
     // A world that runs must be able to save, and to load that save.
-    must(restore_world(game.world, must(save_world(game.world, {.for_disk = false}))));
+    must(restore_world(game.world, must(save_world(game.world, {.compressed = false}))));
     CAIRN_TRY(game.play(1));
     return shut_down_world(game.world);
 }

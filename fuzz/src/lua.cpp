@@ -115,7 +115,7 @@ Status run_lua(std::string_view input) {
     }
     if (played) {
         // A save may be refused because an asset was released, but must never be reported as damaged.
-        const Status loaded = save_world(game.world, {.for_disk = false}).and_then([&](const std::string& save) {
+        const Status loaded = save_world(game.world, {.compressed = false}).and_then([&](const std::string& save) {
             return restore_world(game.world, save);
         });
         must(!loaded && loaded.error().message.contains("damaged") ? loaded : Status());

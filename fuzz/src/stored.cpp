@@ -134,7 +134,7 @@ std::string record_edits() {
     const std::string empty_save = [] {
         FuzzWorld other;
         must(other.open());
-        return must(save_world(other.world, {.for_disk = false}));
+        return must(save_world(other.world, {.compressed = false}));
     }();
     const fs::path path = empty_folder() / "edits.replay";
     RecordingWriter writer;
@@ -217,7 +217,7 @@ Status run_save(std::string_view input) {
     const Status played = game.play(3);
     CAIRN_TRY(loaded);
     CAIRN_TRY(played);
-    CAIRN_TRY(save_world(game.world, {.for_disk = false}));
+    CAIRN_TRY(save_world(game.world, {.compressed = false}));
     return shut_down_world(game.world);
 }
 

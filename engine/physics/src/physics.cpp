@@ -97,10 +97,10 @@ Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs)
     if (!layers) {
         return in_file(in_field(std::move(layers.error()), "physics.layers").error(), "cairn.json");
     }
-    CAIRN_TRY(register_part<Body>(world, {.built_in = true}));
-    CAIRN_TRY(register_part<Trigger>(world, {.built_in = true}));
-    CAIRN_TRY(register_part<Joint>(world, {.built_in = true}));
-    CAIRN_TRY(register_part<Character>(world, {.built_in = true}));
+    CAIRN_TRY(register_part<Body>(world, {.built_in = true, .must_be_shared = true}));
+    CAIRN_TRY(register_part<Trigger>(world, {.built_in = true, .must_be_shared = true}));
+    CAIRN_TRY(register_part<Joint>(world, {.built_in = true, .must_be_shared = true}));
+    CAIRN_TRY(register_part<Character>(world, {.built_in = true, .must_be_shared = true}));
     world.add_service<PhysicsWorld>(world, settings, std::move(*layers), jobs);
     world.save_hooks.push_back({
         .name = "physics",

@@ -27,8 +27,8 @@ JoltSystem& PhysicsWorld::ensure_jolt() {
     if (!jolt_) {
         init_jolt();
         const auto by_index = [this](std::uint32_t a, std::uint32_t b) {
-            const std::span generations = world_.entities.generations();
-            return pass_through({a, generations[a]}, {b, generations[b]});
+            return pass_through(world_.entities.at(static_cast<std::int32_t>(a)),
+                                world_.entities.at(static_cast<std::int32_t>(b)));
         };
         jolt_ = std::make_unique<JoltSystem>(settings_, layers_, by_index, pool_);
     }

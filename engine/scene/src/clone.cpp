@@ -4,7 +4,7 @@ namespace cairn {
 namespace {
 
 /// From an original's index to its copy.
-using Copies = std::unordered_map<std::uint32_t, Entity>;
+using Copies = std::unordered_map<std::int32_t, Entity>;
 
 void redirect(const World& world, const Copies& copies, Value& value) {
     if (auto* entity = value.get_if<Entity>(); entity != nullptr && world.entities.alive(*entity)) {
@@ -28,7 +28,7 @@ void redirect(const World& world, const Copies& copies, Value& value) {
 }
 
 Entity copy_entity(World& world, Entity original, Entity parent) {
-    const Entity copy = create_entity(world, parent);
+    const Entity copy = create_entity(world, parent, original.side());
     world.transforms.edit(copy) = world.transforms.local(original);
     world.hierarchy.set_visible(copy, world.hierarchy.visible(original));
     world.entities.set_name(copy, world.entities.name(original));

@@ -13,7 +13,7 @@ namespace cairn {
 namespace {
 
 /// The keys of a description that are no property of an entity, nor a part.
-constexpr std::array special_keys{"children", "prefab", "overrides", "rotation_degrees", "look_at"};
+constexpr std::array special_keys{"children", "prefab", "overrides", "rotation_degrees", "look_at", "local_only"};
 
 /// The keys that are in world space.
 constexpr std::array world_keys{"world_position", "world_rotation", "look_at"};
@@ -44,7 +44,9 @@ Status make_part(World& world, Entity entity, PartStore& store, Value& fields, c
                        at(fields, fail("expected a table of fields, got {}", describe(fields))).error());
     }
     if (!store.has(entity)) {
-        CAIRN_TRY(store.add(entity));
+        if (const Result<PartStore::Slot> added = store.add(entity); !added) {
+            return in_part(world, entity, "", at(fields, added.error()).error());
+        }
     } else if (PartStore::Stage& stage = store.stage(store.slot_of(entity)); stage == PartStore::Stage::started) {
         // A running part validates each field as it is set, and some are valid only together. So all are first set
         // without `changed` being called.
@@ -77,7 +79,7 @@ public:
             if (!entity && parent && !world_.entities.alive(parent)) {
                 entity = parent;
             } else if (!entity) {
-                entity = made.emplace_back(create_entity(world_, parent));
+                entity = made.emplace_back(create_entity(world_, parent, side_asked_by(node.description)));
                 world_.entities.set_name(entity, name_in(node.description));
             }
             if (world_.entities.alive(entity)) {
@@ -98,6 +100,16 @@ private:
         Value& description;
         int scope;
     };
+
+    /// A `parent` is set only once the entity exists, but decides its side too.
+    Side side_asked_by(const Value& description) const {
+        const Value* flag = description.find("local_only");
+        const Value* parent = description.find("parent");
+        const bool names_entity =
+            parent != nullptr && (parent->get_if<Entity>() != nullptr || parent->get_if<std::string>() != nullptr);
+        const bool is_under_local = names_entity && entity_lookup(world_)(*parent).value_or(Entity()).is_local();
+        return is_under_local || (flag != nullptr && *flag == Value(true)) ? Side::local : Side::shared;
+    }
 
     /// Names the entity in an error.
     Status in_entity(const Node& node, Status status) const {
@@ -155,6 +167,16 @@ private:
         }
         if (*key == "overrides") {
             return at(entry.key, fail("'overrides' needs a 'prefab' beside it"));
+        }
+        if (*key == "local_only") {
+            const Result<bool> is_local = decode<bool>(entry.value);
+            if (!is_local) {
+                return in_field(is_local.error(), *key);
+            }
+            if (*is_local != node.entity.is_local()) {
+                return at(entry.key, fail("local_only: is decided as the entity is made, and is always true under a "
+                                          "local entity and in what a local part spawns"));
+            }
         }
         if (std::ranges::contains(special_keys, *key) || std::ranges::contains(world_keys, *key)) {
             return {};

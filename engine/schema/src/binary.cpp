@@ -37,7 +37,7 @@ Value get_value(ByteReader& in, int depth) {
         return Quat::wxyz(parts[3], parts[0], parts[1], parts[2]);
     }
     case Tag::entity:
-        return Entity{static_cast<std::uint32_t>(in.get_count()), static_cast<std::uint32_t>(in.get_count())};
+        return Entity{static_cast<std::int32_t>(in.get_count()), static_cast<std::uint32_t>(in.get_count())};
     case Tag::list: {
         List list;
         for (std::size_t left = in.get_length(); left > 0 && in.ok(); --left) {
@@ -107,7 +107,7 @@ void put_value(ByteWriter& out, const Value& value) {
         put_numbers(Tag::quat, {rotation->x, rotation->y, rotation->z, rotation->w});
     } else if (const auto* entity = value.get_if<Entity>()) {
         out.put(Tag::entity);
-        out.put_count(entity->index);
+        out.put_count(static_cast<std::uint32_t>(entity->index));
         out.put_count(entity->generation);
     } else if (const auto* list = value.get_if<List>()) {
         out.put(Tag::list);

@@ -285,7 +285,7 @@ Result<std::optional<std::string>> request_load(World& world, const std::string&
 
 void request_snapshot(World& world, std::function<Status(std::string)> take) {
     requests_of(world).pending.emplace_back(
-        [&world, take = std::move(take)] { return save_world(world, {.for_disk = false}).and_then(take); });
+        [&world, take = std::move(take)] { return save_world(world, {.compressed = false}).and_then(take); });
 }
 
 Status request_restore(World& world, std::string snapshot, std::vector<InputRecord> inputs) {

@@ -1,7 +1,9 @@
-#include "saved_world.hpp"
+// Loads a save, by taking the shared world down and building it again.
+#include <cairn/state/save.hpp>
+
+#include "snapshot_data.hpp"
 
 #include <cairn/assets/inventory.hpp>
-#include <cairn/assets/made.hpp>
 #include <cairn/core/version.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/world/queries.hpp>
@@ -14,15 +16,27 @@ namespace {
 
 using Stage = PartStore::Stage;
 
+/// Scripts' `shutdown` is not called, since their entities are about to be restored.
+Status remove_shared_entities(World& world) {
+    for (const auto& store : world.parts.registered()) {
+        if (store->traits().scripted) {
+            store->each_slot(Side::shared, [&](PartStore::Slot slot) { store->stage(slot) = Stage::shutting_down; });
+        }
+    }
+    for (const Entity entity : world.entities.all(Side::shared)) {
+        destroy(world, entity);
+    }
+    return finish_destruction(world);
+}
+
 /// Puts one saved world in place of whatever a world holds.
 class Restorer {
 public:
     Restorer(World& world, const SavedWorld& saved)
         : world_(world), saved_(saved), is_same_build_(saved.engine == engine_build()) {}
 
-    /// With `timers`, those are put back in place of the saved ones.
-    Status run(const std::vector<Timers::Running>* timers) {
-        CAIRN_TRY(empty_world());
+    Status run() {
+        CAIRN_TRY(remove_shared_entities(world_));
         const Result<std::vector<Asset<void>>> made = restore_made_assets(world_.assets, saved_.made_assets);
         CAIRN_TRY(made);
         world_.tick = saved_.tick;
@@ -36,37 +50,23 @@ public:
         }
         CAIRN_TRY(start_native_parts());
         CAIRN_TRY(set_properties());
-        // An ID is never used twice in a process, since scripts may still hold the old ones.
-        const Timers::Id last_id =
-            std::max(world_.timers.last_id(), saved_.timers.empty() ? 0 : saved_.timers.back().id);
-        world_.timers.restore(timers != nullptr ? *timers : saved_timers(), last_id);
+        world_.timers.restore(std::make_shared<const std::vector<Timers::Running>>(saved_timers()));
         CAIRN_TRY(run_hooks(&SaveHooks::restore));
         world_.random.state = saved_.random;
         return {};
     }
 
 private:
-    /// Scripts' `shutdown` is not called, since their entities are about to be restored.
-    Status empty_world() {
-        for (const auto& store : world_.parts.registered()) {
-            for (const PartStore::Slot slot : store->order()) {
-                if (slot != PartStore::no_slot && store->traits().scripted) {
-                    store->stage(slot) = Stage::shutting_down;
-                }
-            }
-        }
-        for (const Entity entity : world_.entities.all()) {
-            destroy(world_, entity);
-        }
-        return finish_destruction(world_);
-    }
-
-    Entity entity_at(std::uint32_t index) const { return {index, saved_.allocations.generations[index]}; }
+    Entity entity_at(std::int32_t index) const { return saved_.entity_at(index); }
 
     void add_entities() {
-        world_.entities.restore(saved_.allocations);
+        for (std::int32_t index = 0; index < std::max(saved_.pool.used, world_.entities.shared_pool().used); ++index) {
+            world_.entities.vacate(index, index < saved_.pool.used ? saved_.generations[index] : 1);
+        }
+        world_.entities.restore_pool(saved_.pool);
         for (const SavedWorld::Node& node : saved_.nodes) {
-            const Entity entity = world_.entities.recreate(node.index, node.serial);
+            const Entity entity = entity_at(node.index);
+            world_.entities.put(entity, node.serial);
             world_.hierarchy.add(entity);
             world_.hierarchy.attach(entity, node.parent != 0 ? entity_at(node.parent - 1) : Entity());
             world_.hierarchy.set_visible(entity, node.visible);
@@ -119,7 +119,7 @@ private:
         }
         const auto fields = fields_for(parts, store->schema());
         ByteReader values(parts.values);
-        for (const std::uint32_t owner : parts.owners) {
+        for (const std::int32_t owner : parts.owners) {
             const Entity entity = entity_at(owner);
             const Result<PartStore::Slot> slot = store->has(entity) ? fail("is damaged") : store->add(entity);
             CAIRN_TRY(slot);
@@ -153,7 +153,7 @@ private:
     }
 
     Status start_native_parts() {
-        std::vector<Entity> entities = world_.entities.all();
+        std::vector<Entity> entities = world_.entities.all(Side::shared);
         std::ranges::sort(entities, {}, [&](Entity entity) { return world_.entities.serial(entity); });
         std::vector<NewPart> parts;
         for (const Entity entity : entities) {
@@ -170,10 +170,8 @@ private:
         for (const Function& getter : world_.functions) {
             const Function* setter = persistent_setter(getter, world_.functions);
             const Value* value = setter != nullptr ? saved_.properties.find(getter.name) : nullptr;
-            if (value != nullptr && getter.invoke({world_, {}}, {}) != *value) {
-                List arguments{*value};
-                CAIRN_TRY(conform_arguments(*setter, arguments, entity_lookup(world_)));
-                CAIRN_TRY(setter->invoke({world_, {}}, arguments));
+            if (value != nullptr) {
+                CAIRN_TRY(restore_property(world_, getter, *setter, *value));
             }
         }
         return {};
@@ -182,19 +180,18 @@ private:
     std::vector<Timers::Running> saved_timers() {
         std::vector<Timers::Running> timers;
         for (const SavedWorld::SavedTimer& timer : saved_.timers) {
-            PartStore* store = stores_[timer.type];
-            if (store == nullptr || !store->has(entity_at(timer.owner))) {
+            PartStore* store = timer.type >= 0 ? stores_[timer.type] : nullptr;
+            const Entity owner = timer.owner >= 0 ? entity_at(timer.owner) : Entity();
+            if (timer.type >= 0 && (store == nullptr || !store->has(owner))) {
                 continue;
             }
-            if (!store->handles(timer.method)) {
+            if (store != nullptr && !timer.method.empty() && !store->handles(timer.method)) {
                 warn_once(world_,
                           fmt("a saved timer is dropped, as {} has no method '{}'", store->name(), timer.method));
                 continue;
             }
-            const double now = store->traits().real_time ? static_cast<double>(world_.tick) : world_.game_ticks;
-            timers.push_back({timer.id,
-                              {timer.ticks, timer.repeats, entity_at(timer.owner), store, timer.method},
-                              std::max(timer.due, now)});
+            const Timer restored{timer.ticks, timer.repeats, owner, store, timer.method};
+            timers.push_back({timer.id, restored, std::max(timer.due, world_.timers.now(world_, restored))});
         }
         return timers;
     }
@@ -208,32 +205,72 @@ private:
     /// A field may go on naming an entity that is gone.
     EntityLookup lookup_ = [](const Value& value) -> Result<Entity> {
         const auto* entity = value.get_if<Entity>();
-        return entity != nullptr ? Result<Entity>(*entity) : fail("expected an entity, got {}", describe(value));
+        return entity != nullptr && !entity->is_local() ? Result<Entity>(*entity) : fail("expected an entity, got {}", describe(value));
     };
 };
 
+/// A local entity under a shared one.
+struct LocalChild {
+    Entity entity;
+    Entity parent;
+    std::uint64_t parent_serial = 0;
+};
+
+std::vector<LocalChild> detach_local_children(World& world) {
+    std::vector<LocalChild> children;
+    for (const Entity entity : world.entities.all(Side::local)) {
+        if (const Entity parent = world.hierarchy.parent(entity); parent && !parent.is_local()) {
+            children.push_back({entity, parent, world.entities.serial(parent)});
+        }
+    }
+    std::ranges::sort(children, {}, [&](const LocalChild& child) { return world.hierarchy.attachment(child.entity); });
+    for (const LocalChild& child : children) {
+        std::ignore = world.transforms.set_parent(child.entity, {}, /*keep_world=*/false);
+    }
+    return children;
+}
+
+Status attach_local_children(World& world, std::span<const LocalChild> children,
+                             const std::function<Entity(Entity)>& counterpart) {
+    for (const LocalChild& child : children) {
+        const Entity other = counterpart ? counterpart(child.parent) : Entity();
+        const bool is_there =
+            world.entities.alive(child.parent) && world.entities.serial(child.parent) == child.parent_serial;
+        if (const Entity parent = other || !is_there ? other : child.parent; world.entities.alive(parent)) {
+            CAIRN_TRY(world.transforms.set_parent(child.entity, parent, /*keep_world=*/false));
+        } else {
+            destroy(world, child.entity);
+        }
+    }
+    return finish_destruction(world);
+}
+
 } // namespace
 
-Status restore_world(World& world, std::string_view bytes) {
-    const Result<SavedWorld> saved = saved_world_from(bytes);
-    CAIRN_TRY(saved);
+Status restore_world(World& world, const SavedWorld& saved, const std::function<Entity(Entity)>& counterpart) {
     // An undamaged save can still fail half way, for example because an asset is missing.
-    const bool holds_assets = holds_made_assets(saved->made_assets);
-    const Result<SavedWorld> before = capture_world(world, holds_assets, [](const std::string&) {});
+    const Result<SharedSnapshot> before = take_snapshot(world);
     CAIRN_TRY(before);
-    const std::vector<Timers::Running> timers = world.timers.all(world);
     // What both worlds use must not be freed between them.
-    const std::vector<LoadedAsset> held = loaded_assets(world.assets);
+    const std::vector<Asset<void>> held = hold_loaded_assets(world.assets);
+    const std::vector<LocalChild> children = detach_local_children(world);
 
     world.loading = true;
-    Status restored = Restorer(world, *saved).run(nullptr);
+    Status restored = Restorer(world, saved).run();
     if (!restored) {
-        if (const Status undone = Restorer(world, *before).run(&timers); !undone) {
+        const Status undone = remove_shared_entities(world).and_then([&] { return rewind(world, **before); });
+        if (!undone) {
             restored.error().message += "; and the world could not be put back: " + summarize(undone.error());
         }
     }
     world.loading = false;
-    return restored;
+    ++world.cuts;
+    const Status attached = attach_local_children(world, children, restored ? counterpart : nullptr);
+    return restored ? attached : restored;
+}
+
+Status restore_world(World& world, std::string_view bytes) {
+    return saved_world_from(bytes).and_then([&](const SavedWorld& saved) { return restore_world(world, saved); });
 }
 
 Status broadcast(World& world, std::string_view handler, std::span<const Value> arguments) {

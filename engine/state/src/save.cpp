@@ -1,78 +1,70 @@
-#include "saved_world.hpp"
+// Turns a snapshot into a save.
+#include <cairn/state/save.hpp>
 
-#include <cairn/assets/made.hpp>
+#include "snapshot_data.hpp"
+
 #include <cairn/core/version.hpp>
 #include <cairn/schema/binary.hpp>
-#include <cairn/world/warnings.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <ranges>
 
 namespace cairn {
 namespace {
 
-using Warn = std::function<void(const std::string&)>;
-
-void capture_entities(const World& world, SavedWorld& saved) {
-    saved.allocations = world.entities.allocations();
-    saved.nodes.reserve(world.entities.count());
-    for (const Entity root : world.entities.all()) {
-        if (world.hierarchy.parent(root)) {
-            continue;
+void add_nodes(const EntityTable& table, SavedWorld& saved) {
+    saved.pool = *table.pool;
+    // Each parent's index plus one, with its children, last first.
+    std::vector<std::pair<std::int32_t, std::int32_t>> links;
+    for (std::int32_t index = 0; index < saved.pool.used; ++index) {
+        const EntityTable::Row& row = table.row(index);
+        saved.generations.push_back(row.generation);
+        if (row.serial != 0) {
+            links.emplace_back(row.parent ? row.parent.index + 1 : 0, index);
         }
-        world.hierarchy.walk(root, [&](Entity entity) {
-            const Entity parent = world.hierarchy.parent(entity);
-            saved.nodes.push_back({entity.index, world.entities.serial(entity), parent ? parent.index + 1 : 0,
-                                   world.hierarchy.visible(entity), world.transforms.local(entity),
-                                   world.entities.name(entity), world.entities.tags(entity)});
-            return true;
-        });
+    }
+    std::ranges::sort(links, std::greater(), [&](const auto& link) {
+        return std::pair(link.first, link.first == 0 ? link.second : table.row(link.second).attachment);
+    });
+    const auto children_of = [&](std::int32_t parent) {
+        return std::ranges::equal_range(links, parent, std::greater(), [](const auto& link) { return link.first; });
+    };
+    saved.nodes.reserve(links.size());
+    for (std::vector waiting(std::from_range, children_of(0)); !waiting.empty();) {
+        const auto [parent, index] = waiting.back();
+        waiting.pop_back();
+        const EntityTable::Row& row = table.row(index);
+        saved.nodes.push_back(
+            {index, row.serial, parent, row.visible, std::bit_cast<Pose>(table.poses[index]), row.name, row.tags});
+        waiting.append_range(children_of(index + 1));
     }
 }
 
-Result<SavedWorld::Parts> capture_parts(PartStore& store, const Warn& warn) {
-    const std::vector<Field>& fields = store.schema().fields;
-    SavedWorld::Parts parts{store.name(), store.traits().built_in};
-    for (const Field& field : fields) {
-        if (field.is_persistent()) {
-            parts.columns.push_back({field.name, type_code(field.type)});
-        }
+SavedWorld::Parts to_saved_parts(const Snapshot::Parts& parts) {
+    SavedWorld::Parts saved{parts.store->name(), parts.store->traits().built_in};
+    for (const Field* field : parts.values->columns()) {
+        saved.columns.push_back({field->name, type_code(field->type)});
     }
     ByteWriter values;
-    for (const PartStore::Slot slot : store.order()) {
-        if (slot == PartStore::no_slot) {
-            continue;
-        }
-        parts.owners.push_back(store.owner(slot).index);
-        for (std::size_t field = 0; field < fields.size(); ++field) {
-            if (!fields[field].is_persistent()) {
-                continue;
-            }
-            const Result<Value> value = store.get(slot, field);
-            CAIRN_TRY(value);
-            if (const ScriptObject* script_object = find_script_object(*value)) {
-                warn(fmt("{}.{} holds {}, which a save cannot keep. Declare the field with saved = false, and set it "
-                         "again in on_load",
-                         store.name(), fields[field].name, script_object->description));
-            }
-            put_value(values, *value);
-        }
+    for (const PartStore::Slot slot : parts.layout->order) {
+        saved.owners.push_back(parts.layout->owners[slot].index);
+        parts.values->write(slot, values);
     }
-    parts.values = std::move(values.bytes);
-    return parts;
+    saved.values = std::move(values.bytes);
+    return saved;
 }
 
-void capture_timers(const World& world, std::span<const PartStore* const> types, SavedWorld& saved, const Warn& warn) {
-    for (const Timers::Running& running : world.timers.all(world)) {
+void add_timers(const Snapshot& snapshot, std::span<const Snapshot::Parts> types, SavedWorld& saved) {
+    for (const Timers::Running& running : *snapshot.timers) {
         const Timer& timer = running.timer;
-        if (timer.method.empty()) {
-            warn(fmt("a timer or a coroutine{} is waiting with a function, which a save cannot keep. Name a part's "
-                     "method instead, as in cairn.after(2, self, \"open\"), or start it again in on_load",
-                     timer.part != nullptr ? " of " + timer.part->name() : ""));
+        if (running.dropped || (timer.entity && !snapshot.entities.has(timer.entity))) {
             continue;
         }
-        const auto type = static_cast<std::uint32_t>(std::ranges::find(types, timer.part) - types.begin());
-        saved.timers.push_back(
-            {running.id, running.due, timer.ticks, timer.repeats, timer.entity.index, type, timer.method});
+        const auto type = std::ranges::find(types, timer.part, &Snapshot::Parts::store) - types.begin();
+        saved.timers.push_back({running.id, running.due, timer.ticks, timer.repeats,
+                                timer.entity ? timer.entity.index : -1,
+                                timer.part != nullptr ? static_cast<std::int32_t>(type) : -1, timer.method});
     }
 }
 
@@ -85,63 +77,63 @@ const Function* persistent_setter(const Function& getter, std::span<const Functi
     const auto found = std::ranges::find_if(functions, [&](const Function& other) {
         return other.form == Form::setter && other.effect >= Effect::writes && other.name == getter.name;
     });
-    return found == functions.end() ? nullptr : &*found;
+    return found == functions.end() || found->is_option ? nullptr : &*found;
 }
 
-Result<SavedWorld> capture_world(World& world, bool for_disk, const Warn& warn) {
-    if (!world.destroyed.empty() || world.frame_undo) {
-        return fail("a world can be saved and loaded only between ticks");
+void prepare_to_save(const Snapshot& snapshot) {
+    for (const Snapshot::System& system : snapshot.systems) {
+        if (system.state) {
+            system.state->prepare_value();
+        }
     }
+}
+
+SavedWorld to_saved_world(const Snapshot& snapshot) {
     SavedWorld saved{
         .engine = std::string(engine_build()),
-        .tick = world.tick,
-        .game_ticks = world.game_ticks,
-        .dt = world.dt,
-        .random = world.random.state,
-        .input = world.input.records.current,
-        .made_assets = save_made_assets(world.assets, for_disk),
+        .tick = snapshot.tick,
+        .game_ticks = snapshot.game_ticks,
+        .dt = snapshot.dt,
+        .random = snapshot.random.state,
+        .input = snapshot.input.current,
+        .made_assets = to_value(*snapshot.made_assets),
     };
-    capture_entities(world, saved);
+    add_nodes(snapshot.entities, saved);
 
-    std::vector<const PartStore*> types;
-    const auto stores = world.parts.ordered();
-    for (PartStore* store : *stores) {
-        Result<SavedWorld::Parts> parts = capture_parts(*store, warn);
-        CAIRN_TRY(parts);
-        if (!parts->owners.empty()) {
-            types.push_back(store);
-            saved.parts.push_back(std::move(*parts));
-        }
-    }
-    capture_timers(world, types, saved, warn);
+    std::vector<Snapshot::Parts> types = snapshot.parts;
+    std::erase_if(types, [](const Snapshot::Parts& parts) { return parts.layout->order.empty(); });
+    std::ranges::stable_sort(types, {}, [](const Snapshot::Parts& parts) {
+        return std::pair(parts.store->traits().order, std::string_view(parts.store->name()));
+    });
+    saved.parts.append_range(std::views::transform(types, to_saved_parts));
+    add_timers(snapshot, types, saved);
 
-    for (const Function& property : world.functions) {
-        if (persistent_setter(property, world.functions) != nullptr) {
-            Result<Value> value = property.invoke({world, {}}, {});
-            CAIRN_TRY(value);
-            saved.properties.as_table()->push_back({property.name, std::move(*value)});
-        }
+    for (const Snapshot::Property& property : snapshot.properties) {
+        saved.properties.as_table()->push_back({property.getter->name, property.value});
     }
-    for (const SaveHooks& hooks : world.save_hooks) {
-        if (hooks.save != nullptr) {
-            Result<Value> state = hooks.save(world);
-            CAIRN_TRY(state);
-            saved.systems.as_table()->push_back({hooks.name, std::move(*state)});
+    for (const Snapshot::System& system : snapshot.systems) {
+        if (system.state) {
+            saved.systems.as_table()->push_back({system.name, system.state->to_value()});
         }
     }
     return saved;
+}
+
+Result<std::string> save_snapshot(const Snapshot& snapshot, const SaveOptions& options) {
+    SavedWorld saved = to_saved_world(snapshot);
+    saved.info = options.info;
+    saved.game = options.game;
+    return to_bytes(saved, options.compressed);
 }
 
 Result<std::string> save_world(World& world, const SaveOptions& options) {
     if (const ScriptObject* script_object = find_script_object(options.info)) {
         return fail("a save's info is plain data, and cannot hold {}", script_object->description);
     }
-    Result<SavedWorld> saved =
-        capture_world(world, options.for_disk, [&](const std::string& message) { warn_once(world, message); });
-    CAIRN_TRY(saved);
-    saved->info = options.info;
-    saved->game = options.game;
-    return to_bytes(*saved, options.for_disk);
+    const Result<SharedSnapshot> snapshot = take_snapshot(world);
+    CAIRN_TRY(snapshot);
+    prepare_to_save(**snapshot);
+    return save_snapshot(**snapshot, options);
 }
 
 } // namespace cairn

@@ -1,10 +1,11 @@
 // A save is the mark, the format's version, its info, its game, the body (compressed or not), and a checksum.
-#include "saved_world.hpp"
+#include <cairn/state/saved_world.hpp>
 
 #include <cairn/core/compress.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/input/input_bytes.hpp>
 #include <cairn/schema/archive.hpp>
+#include <cairn/state/save.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,16 +13,16 @@
 namespace cairn {
 namespace {
 
-constexpr std::uint32_t version = 2;
+constexpr std::uint32_t latest_version = 3;
 constexpr std::size_t largest_body = std::size_t{1} << 31U;
 
 bool entities_are_valid(const SavedWorld& saved, std::vector<bool>& living) {
-    const Entities::Allocations& allocations = saved.allocations;
-    living.assign(allocations.generations.size(), false);
+    living.assign(saved.generations.size(), false);
+    const auto in_range = [&](std::int32_t index) { return index >= 0 && index < std::ssize(living); };
     std::vector<std::uint64_t> serials;
     for (const SavedWorld::Node& node : saved.nodes) {
-        const bool has_parent = node.parent == 0 || (node.parent <= living.size() && living[node.parent - 1]);
-        if (node.index >= living.size() || living[node.index] || !has_parent || node.serial > allocations.last_serial ||
+        const bool has_parent = node.parent == 0 || (node.parent > 0 && in_range(node.parent - 1) && living[node.parent - 1]);
+        if (!in_range(node.index) || living[node.index] || !has_parent || node.serial > saved.pool.last_serial ||
             std::abs(glm::dot(node.pose.rotation, node.pose.rotation) - 1) > 1e-3) {
             return false;
         }
@@ -29,36 +30,20 @@ bool entities_are_valid(const SavedWorld& saved, std::vector<bool>& living) {
         serials.push_back(node.serial);
     }
     std::vector<bool> taken = living;
-    for (const std::uint32_t index : allocations.free) {
-        if (index >= taken.size() || taken[index]) {
+    for (const std::int32_t index : saved.pool.free) {
+        if (!in_range(index) || taken[index]) {
             return false;
         }
         taken[index] = true;
     }
     std::ranges::sort(serials);
-    return std::ranges::adjacent_find(serials) == serials.end() && allocations.last_serial < (1ULL << 53U) &&
-           saved.nodes.size() + allocations.free.size() == living.size() &&
-           !std::ranges::contains(allocations.generations, 0U) &&
-           !std::ranges::contains(allocations.generations, Entities::vacant);
-}
-
-bool is_valid(const SavedWorld& saved) {
-    constexpr std::int64_t latest = 1LL << 52U;
-    std::vector<bool> living;
-    const auto exists = [&](std::uint32_t index) { return index < living.size() && living[index]; };
-    const auto has_owners = [&](const SavedWorld::Parts& parts) { return std::ranges::all_of(parts.owners, exists); };
-    Timers::Id last_id = 0;
-    const auto can_fire = [&](const SavedWorld::SavedTimer& timer) {
-        return std::exchange(last_id, timer.id) < timer.id && timer.id < latest && timer.ticks >= 1 &&
-               timer.ticks < latest && exists(timer.owner) && timer.type < saved.parts.size() && !timer.method.empty();
-    };
-    return entities_are_valid(saved, living) && std::ranges::all_of(saved.parts, has_owners) &&
-           std::ranges::all_of(saved.timers, can_fire) && saved.tick >= 0 && saved.tick < latest &&
-           saved.game_ticks >= 0 && saved.game_ticks < latest && saved.dt >= 0 && saved.dt <= 10 &&
-           saved.properties.get_if<Map>() != nullptr && saved.systems.get_if<Map>() != nullptr;
+    return std::ranges::adjacent_find(serials) == serials.end() && saved.pool.last_serial < Entities::local_serials / 2 &&
+           saved.nodes.size() + saved.pool.free.size() == living.size() &&
+           !std::ranges::contains(saved.generations, 0U) && !std::ranges::contains(saved.generations, Entities::vacant);
 }
 
 struct Container {
+    std::uint32_t version = 0;
     Value info;
     Value game;
     bool compressed = false;
@@ -73,19 +58,37 @@ Result<Container> open_container(std::string_view bytes) {
     ByteReader in(covered);
     in.take(save_magic.size());
     const auto written = in.get<std::uint32_t>();
-    if (written > version) {
+    if (written > latest_version) {
         return fail("was written by a newer version of Cairn: its format is {}, and this one reads up to {}", written,
-                    version);
+                    latest_version);
     }
     if (ByteReader(bytes.substr(covered.size())).get<std::uint64_t>() != hash_bytes(covered)) {
         return fail("is damaged or cut short");
     }
-    Container container{get_value(in), written >= 2 ? get_value(in) : Value(), in.get<std::uint8_t>() != 0};
+    Container container{written, get_value(in), written >= 2 ? get_value(in) : Value(), in.get<std::uint8_t>() != 0};
     container.body = in.take(in.left());
     return in.ok() ? Result<Container>(std::move(container)) : fail("is damaged");
 }
 
 } // namespace
+
+bool is_valid(const SavedWorld& saved) {
+    constexpr std::int64_t latest = 1LL << 51U;
+    std::vector<bool> living;
+    const auto exists = [&](std::int32_t index) { return index >= 0 && index < std::ssize(living) && living[index]; };
+    const auto has_owners = [&](const SavedWorld::Parts& parts) { return std::ranges::all_of(parts.owners, exists); };
+    Timers::Id last_id = 0;
+    const auto can_fire = [&](const SavedWorld::SavedTimer& timer) {
+        const bool has_part = timer.type >= 0 && timer.type < std::ssize(saved.parts) && exists(timer.owner);
+        const bool needs_none = timer.type == -1 && timer.method.empty() && (timer.owner == -1 || exists(timer.owner));
+        return std::exchange(last_id, timer.id) < timer.id && timer.id < latest && timer.ticks >= 1 &&
+               timer.ticks < latest && (has_part || needs_none);
+    };
+    return entities_are_valid(saved, living) && std::ranges::all_of(saved.parts, has_owners) &&
+           std::ranges::all_of(saved.timers, can_fire) && saved.tick >= 0 && saved.tick < latest &&
+           saved.game_ticks >= 0 && saved.game_ticks < latest && saved.dt >= 0 && saved.dt <= 10 &&
+           saved.properties.get_if<Map>() != nullptr && saved.systems.get_if<Map>() != nullptr;
+}
 
 void SavedWorld::Node::serialize(Archive& archive) {
     archive(index, serial, parent, visible);
@@ -114,7 +117,10 @@ void SavedWorld::serialize(Archive& archive) {
     } else {
         put_input(archive.writer(), {}, input);
     }
-    archive(allocations.generations, allocations.free, allocations.last_serial);
+    archive(generations, pool.free, pool.last_serial);
+    if (archive.is_reading()) {
+        pool.used = static_cast<std::int32_t>(generations.size());
+    }
     archive(nodes, parts, timers, properties, systems, made_assets);
 }
 
@@ -126,7 +132,7 @@ Result<std::string> to_bytes(const SavedWorld& saved, bool compressed) {
         return fail("would hold {} bytes, and the limit is 2 GiB", body.size());
     }
     ByteWriter out{std::string(save_magic)};
-    out.put(version);
+    out.put(latest_version);
     put_value(out, saved.info);
     put_value(out, saved.game);
     out.put(compressed);
@@ -141,7 +147,7 @@ Result<SavedWorld> saved_world_from(std::string_view bytes) {
     Result<std::string> unpacked = container->compressed ? decompress(container->body, largest_body) : std::string();
     CAIRN_TRY(unpacked);
     Archive archive(container->compressed ? *unpacked : container->body, Archive::Layout::save);
-    SavedWorld saved{.info = std::move(container->info), .game = std::move(container->game)};
+    SavedWorld saved{.version = container->version, .info = std::move(container->info), .game = std::move(container->game)};
     archive(saved);
     if (!archive.ok() || !is_valid(saved)) {
         return fail("is damaged");

@@ -79,7 +79,7 @@ TEST_F(Saves, ThatAreDamagedAnywhereAreRefusedAndChangeNothing) {
 
 TEST_F(Saves, WithAForgedChecksumNeverCrash) {
     make(R"({"name": "a", "Chest": {"gold": 7}, "children": [{"tags": ["b"], "Chest": {}}]})");
-    const std::string bytes = ok(save_world(world, {.for_disk = false}));
+    const std::string bytes = ok(save_world(world, {.compressed = false}));
     int refused = 0;
     for (std::size_t place = 12; place < bytes.size() - 8; ++place) {
         for (const char value : {'\0', '\1', '\x7f', '\xff'}) {

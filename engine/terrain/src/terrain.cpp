@@ -91,7 +91,7 @@ Status add_terrain(World& world, JobPool& jobs) {
     world.add_service<TerrainService>(jobs);
     add_terrain_save_hooks(world);
     world.functions.append_range(heightmap_functions());
-    return register_part<Terrain>(world, {.built_in = true});
+    return register_part<Terrain>(world, {.built_in = true, .must_be_shared = true});
 }
 
 Result<TerrainSurface> terrain_surface(World& world, Entity entity) {
@@ -112,7 +112,7 @@ Status each_terrain(World& world, const std::function<Status(Entity, const Terra
         return {};
     }
     NativeStore<Terrain>& store = store_of<Terrain>(world);
-    for (const PartStore::Slot slot : store.order()) {
+    for (const PartStore::Slot slot : store.order(Side::shared)) {
         if (slot == PartStore::no_slot || !store.at(slot).height_field) {
             continue;
         }

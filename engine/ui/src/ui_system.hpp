@@ -16,7 +16,7 @@ namespace cairn::ui {
 /// until one of those changes, so a frame and a tick can each request it without affecting the other.
 struct UiSystem {
     /// By entity index. Null where there is no widget.
-    std::vector<std::unique_ptr<WidgetEntry>> entries;
+    SignedArray<std::unique_ptr<WidgetEntry>> entries;
     /// Entities to which a reload has added a second widget. It must remove the first before the tick ends.
     std::vector<Entity> with_two_widgets;
 
@@ -40,7 +40,7 @@ struct UiSystem {
 
     /// Null unless the entity is alive and has a widget.
     WidgetEntry* entry_of(const World& world, Entity entity) const {
-        return world.entities.alive(entity) && entity.index < entries.size() ? entries[entity.index].get() : nullptr;
+        return world.entities.alive(entity) && entries.contains(entity.index) ? entries[entity.index].get() : nullptr;
     }
 };
 

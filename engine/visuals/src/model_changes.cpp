@@ -19,8 +19,7 @@ struct ModelChangeLog {
                 if (is_marked(entity)) {
                     return false;
                 }
-                marks.resize(std::max<std::size_t>(marks.size(), entity.index + 1));
-                marks[entity.index] = true;
+                marks.ensure(entity.index) = 1;
                 current.push_back(entity);
                 return true;
             });
@@ -28,21 +27,21 @@ struct ModelChangeLog {
         moved.append_range(written_in_frame);
         std::erase_if(moved, [&](Entity entity) { return is_marked(entity); });
         for (const Entity entity : current) {
-            marks[entity.index] = false;
+            marks[entity.index] = 0;
         }
         std::erase_if(current, [&](Entity entity) { return !models.has(entity); });
         moved.append_range(current);
         written_in_frame = std::move(current);
     }
 
-    bool is_marked(Entity entity) const { return entity.index < marks.size() && marks[entity.index]; }
+    bool is_marked(Entity entity) const { return marks.contains(entity.index) && marks[entity.index] != 0; }
 
     Transforms::Watcher watcher;
     std::shared_ptr<void> token;
     std::vector<Entity> changed;
     std::vector<Entity> written_in_frame;
-    /// By entity index. All false between calls.
-    std::vector<bool> marks;
+    /// By entity index. All zero between calls.
+    SignedArray<std::uint8_t> marks;
 };
 
 } // namespace

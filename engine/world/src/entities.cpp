@@ -7,15 +7,23 @@
 
 namespace cairn {
 
-Entity Entities::create() {
-    if (free_.empty()) {
-        free_.push_back(static_cast<std::uint32_t>(rows_.size()));
-        rows_.emplace_back();
-        generations_.push_back(vacant);
+Entity Entities::create(Side side) {
+    if (side == Side::shared && !planned_.empty()) {
+        const Planned next = planned_.back();
+        planned_.pop_back();
+        put(next.entity, next.serial);
+        return next.entity;
     }
-    const std::uint32_t index = free_.back();
-    free_.pop_back();
-    return recreate(index, ++last_serial_);
+    Pool& pool = pool_of(side);
+    if (pool.free.empty()) {
+        pool.free.push_back(side == Side::shared ? pool.used : -1 - pool.used);
+        vacate(pool.free.back(), 1);
+        ++pool.used;
+    }
+    const Entity entity{pool.free.back(), rows_[pool.free.back()].generation};
+    pool.free.pop_back();
+    put(entity, ++pool.last_serial);
+    return entity;
 }
 
 void Entities::mark_destroyed(Entity entity) {
@@ -28,55 +36,71 @@ void Entities::mark_destroyed(Entity entity) {
 }
 
 void Entities::release(Entity entity) {
-    rows_[entity.index] = {.generation = entity.generation + 1 == vacant ? 1 : entity.generation + 1};
-    generations_[entity.index] = vacant;
-    free_.push_back(entity.index);
+    vacate(entity.index, entity.generation + 1 == vacant ? 1 : entity.generation + 1);
+    pool_of(entity.side()).free.push_back(entity.index);
 }
 
-Entities::Allocations Entities::allocations() const {
-    return {{std::from_range, std::views::transform(rows_, &Row::generation)}, free_, last_serial_};
+void Entities::reserve(std::int32_t index) {
+    generations_.ensure(index, vacant);
+    rows_.ensure(index);
 }
 
-void Entities::restore(Allocations allocations) {
-    const std::size_t saved = allocations.generations.size();
-    const std::size_t size = std::max(saved, rows_.size());
-    generations_.assign(size, vacant);
-    rows_.assign(size, {});
-    for (std::size_t index = 0; index < saved; ++index) {
-        rows_[index].generation = allocations.generations[index];
+void Entities::vacate(std::int32_t index, std::uint32_t next_generation) {
+    reserve(index);
+    if (rows_[index].alive) {
+        mark_destroyed(at(index));
     }
-    // The indices that the save never had come last, in the order in which it would have made them.
-    free_.clear();
-    for (std::size_t index = size; index > saved; --index) {
-        free_.push_back(static_cast<std::uint32_t>(index - 1));
-    }
-    free_.append_range(allocations.free);
-    last_serial_ = allocations.last_serial;
+    rows_[index] = {.generation = next_generation};
+    generations_[index] = vacant;
+    changes.mark(index);
 }
 
-Entity Entities::recreate(std::uint32_t index, std::uint64_t serial) {
-    Row& row = rows_[index];
-    row.serial = serial;
-    row.alive = true;
-    generations_[index] = row.generation;
-    return {index, row.generation};
+void Entities::put(Entity entity, std::uint64_t serial) {
+    vacate(entity.index, entity.generation);
+    rows_[entity.index].serial = serial;
+    rows_[entity.index].alive = true;
+    generations_[entity.index] = entity.generation;
 }
 
-std::vector<Entity> Entities::all() const {
+void Entities::plan(std::vector<Planned> planned, Pool rest) {
+    planned_ = std::move(planned);
+    std::ranges::reverse(planned_);
+    reserve(rest.used);
+    restore_pool(std::move(rest));
+}
+
+Entity Entities::at(std::int32_t index) const {
+    return generations_.contains(index) && generations_[index] != vacant ? Entity{index, generations_[index]} : Entity();
+}
+
+std::vector<Entity> Entities::all(Side side) const {
+    const Pool& pool = pools_[std::to_underlying(side)];
     std::vector<Entity> living;
-    living.reserve(count());
-    for (std::uint32_t index = 0; index < rows_.size(); ++index) {
-        if (rows_[index].alive) {
+    living.reserve(pool.used);
+    for (std::int32_t number = 0; number < pool.used; ++number) {
+        if (const std::int32_t index = side == Side::shared ? number : -1 - number; rows_[index].alive) {
             living.push_back({index, generations_[index]});
         }
     }
     return living;
 }
 
+std::vector<Entity> Entities::all() const {
+    std::vector<Entity> living = all(Side::shared);
+    living.append_range(all(Side::local));
+    return living;
+}
+
+double Entities::id(Entity entity) const {
+    const auto number = static_cast<double>(serial(entity));
+    return entity.is_local() ? static_cast<double>(local_serials) - number : number;
+}
+
 void Entities::set_name(Entity entity, std::string name) {
     Row& row = rows_[entity.index];
     set_indexed(by_name_, row.name, entity, false);
     row.name = std::move(name);
+    changes.mark(entity.index);
     set_indexed(by_name_, row.name, entity, row.alive && !row.name.empty());
 }
 
@@ -89,7 +113,7 @@ std::string Entities::label(Entity entity) const {
     if (!exists(entity)) {
         return "";
     }
-    return name(entity).empty() ? fmt("#{}", serial(entity)) : fmt("\"{}\"", name(entity));
+    return name(entity).empty() ? fmt("#{:.0f}", id(entity)) : fmt("\"{}\"", name(entity));
 }
 
 bool Entities::has_tag(Entity entity, const std::string& tag) const {
@@ -101,6 +125,7 @@ void Entities::set_tag(Entity entity, const std::string& tag, bool present) {
         return;
     }
     Row& row = rows_[entity.index];
+    changes.mark(entity.index);
     set_indexed(by_tag_, tag, entity, present && row.alive);
     const auto place = std::ranges::lower_bound(row.tags, tag);
     if (present) {

@@ -25,7 +25,11 @@ void set_name(const Self& self, std::string name) {
 }
 
 double id(const Self& self) {
-    return static_cast<double>(self.world.entities.serial(self.entity));
+    return self.world.entities.id(self.entity);
+}
+
+bool local_only(const Self& self) {
+    return self.entity.is_local();
 }
 
 bool alive(const Self& self) {
@@ -75,14 +79,14 @@ Status assign_parent(const Self& self, Entity parent) {
 
 std::vector<Entity> children(const Self& self) {
     std::vector<Entity> living = self.world.hierarchy.children(self.entity);
-    std::erase_if(living, [&](Entity child) { return alive(self) && !self.world.entities.alive(child); });
+    std::erase_if(living, [&](Entity child) { return (alive(self) && !self.world.entities.alive(child)) || !can_read(self.world, child); });
     return living;
 }
 
 Entity find(const Self& self, const std::string& name) {
     Entity found;
     self.world.hierarchy.walk(self.entity, [&](Entity below) {
-        if (!found && below != self.entity && self.world.entities.alive(below) &&
+        if (!found && below != self.entity && self.world.entities.alive(below) && can_read(self.world, below) &&
             self.world.entities.name(below) == name) {
             found = below;
         }
@@ -222,7 +226,8 @@ const std::vector<Function>& entity_properties() {
     static const std::vector<Function> properties{
         getter<name>("name", "The name that `cairn.find` searches for. It need not be unique."),
         setter<set_name>("name", writes),
-        getter<id>("id", "Counts up from 1 as entities are made, and is never used twice."),
+        getter<id>("id", "Counts up from 1 as entities are made, and is never used twice. Local ones count down from -1."),
+        getter<local_only>("local_only", "Whether it belongs to this machine, outside saves, snapshots and the state hash."),
         getter<alive>("alive", "False once it is destroyed. It is the only property that can be read after that tick."),
         getter<visible>("visible", "False hides it and all under it."),
         setter<set_visible>("visible", poses),

@@ -6,8 +6,7 @@ namespace cairn {
 
 Interpolator::Interpolator(World& world) : world_(world), watcher_(world.transforms.add_watcher(/*reports_new=*/true)) {
     for (const Entity entity : world.entities.all()) {
-        last_poses_.resize(entity.index + 1);
-        last_poses_.back() = {world.transforms.local(entity), world.transforms.teleport_count(entity)};
+        last_poses_.ensure(entity.index) = {world.transforms.local(entity), world.transforms.teleport_count(entity)};
         world.transforms.watch(watcher_, entity);
     }
 }
@@ -16,14 +15,14 @@ void Interpolator::capture() {
     Transforms& transforms = world_.transforms;
     transforms.take_moved(watcher_, reported_);
     moving_.clear();
+    const bool is_cut = std::exchange(cuts_, world_.cuts) != world_.cuts;
     for (const Entity entity : reported_) {
         if (!world_.entities.exists(entity)) {
             continue;
         }
-        last_poses_.resize(std::max<std::size_t>(last_poses_.size(), entity.index + 1));
-        LastPose& last = last_poses_[entity.index];
+        LastPose& last = last_poses_.ensure(entity.index);
         const LastPose now{transforms.local(entity), transforms.teleport_count(entity)};
-        if (now.teleport_count == last.teleport_count && now.pose != last.pose) {
+        if (!is_cut && now.teleport_count == last.teleport_count && now.pose != last.pose) {
             moving_.emplace_back(entity, last.pose);
         }
         last = now;

@@ -1,12 +1,11 @@
 #include <cairn/world/hierarchy.hpp>
 
-#include <algorithm>
+#include <utility>
 
 namespace cairn {
 
 void Hierarchy::add(Entity entity) {
-    nodes_.resize(std::max<std::size_t>(nodes_.size(), entity.index + 1));
-    nodes_[entity.index] = {};
+    nodes_.ensure(entity.index) = {};
 }
 
 std::vector<Entity> Hierarchy::children(Entity entity) const {
@@ -36,6 +35,11 @@ bool Hierarchy::contains(Entity root, Entity entity) const {
 }
 
 void Hierarchy::attach(Entity entity, Entity parent) {
+    reattach(entity, parent, ++last_attachment_);
+}
+
+void Hierarchy::reattach(Entity entity, Entity parent, std::uint64_t attachment) {
+    changes.mark(entity.index);
     Node& node = nodes_[entity.index];
     if (node.parent) {
         Node& old = nodes_[node.parent.index];
@@ -43,18 +47,23 @@ void Hierarchy::attach(Entity entity, Entity parent) {
         (node.next ? nodes_[node.next.index].previous : old.last_child) = node.previous;
     }
     node.parent = parent;
+    node.attachment = attachment;
     node.previous = node.next = {};
     if (parent) {
         Node& above = nodes_[parent.index];
         node.previous = above.last_child;
+        while (node.previous && nodes_[node.previous.index].attachment > attachment) {
+            node.next = std::exchange(node.previous, nodes_[node.previous.index].previous);
+        }
         (node.previous ? nodes_[node.previous.index].next : above.first_child) = entity;
-        above.last_child = entity;
+        (node.next ? nodes_[node.next.index].previous : above.last_child) = entity;
     }
     refresh_shown(entity);
 }
 
 void Hierarchy::set_visible(Entity entity, bool visible) {
     nodes_[entity.index].visible = visible;
+    changes.mark(entity.index);
     refresh_shown(entity);
 }
 

@@ -1,10 +1,14 @@
 #include <cairn/world/native_part.hpp>
 
+#include "native_values.hpp"
+
 namespace cairn {
 
 NativeStoreBase::NativeStoreBase(World& world, PartTraits traits, const Record& schema, std::vector<Function> methods,
-                                 bool has_changed)
-    : PartStore(traits), world_(world), schema_(schema), methods_(std::move(methods)), has_changed_(has_changed) {}
+                                 Callbacks callbacks)
+    : PartStore(traits), world_(world), schema_(schema), methods_(std::move(methods)), callbacks_(callbacks) {}
+
+NativeStoreBase::~NativeStoreBase() = default;
 
 Result<Value> NativeStoreBase::get(Slot slot, std::size_t field) {
     return schema_.fields[field].get(address(slot));
@@ -13,6 +17,11 @@ Result<Value> NativeStoreBase::get(Slot slot, std::size_t field) {
 Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
     const Field& declared = schema_.fields[field];
     void* part = address(slot);
+    if (declared.role == Role::state) {
+        mark_state_changed(slot);
+    } else {
+        mark_changed(slot);
+    }
     const bool is_started = stage(slot) == Stage::started;
     if (declared.load_assets != nullptr && (is_started || stage(slot) == Stage::editing)) {
         // It also holds the old assets, so that one which is named again is not freed and read again.
@@ -26,7 +35,7 @@ Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
         }
         return accepted;
     }
-    if (!is_started || !has_changed_) {
+    if (!is_started || !callbacks_.has_changed) {
         declared.set(part, value);
         return {};
     }

@@ -8,45 +8,100 @@
 namespace cairn {
 
 Result<PartStore::Slot> PartStore::add(Entity entity) {
-    if (free_.empty()) {
-        free_.push_back(static_cast<Slot>(rows_.size()));
-        rows_.emplace_back();
+    if (entity.is_local() && traits_.must_be_shared) {
+        return fail("a local_only entity cannot have a {}, which acts on the shared world", name());
     }
-    const Slot slot = free_.back();
+    Pool& pool = pool_of(entity.side());
+    if (pool.free.empty()) {
+        pool.free.push_back(entity.is_local() ? -2 - pool.used : pool.used);
+        rows_.ensure(pool.free.back());
+        ++pool.used;
+    }
+    const Slot slot = pool.free.back();
     CAIRN_TRY(construct(slot, entity));
-    free_.pop_back();
-    slots_.resize(std::max<std::size_t>(slots_.size(), entity.index + 1), no_slot);
-    slots_[entity.index] = slot;
-    rows_[slot] = {.owner = entity, .position = static_cast<std::int32_t>(order_.size())};
-    order_.push_back(slot);
+    pool.free.pop_back();
+    slots_.ensure(entity.index, no_slot) = slot;
+    rows_[slot] = {.owner = entity, .position = static_cast<std::int32_t>(pool.order.size())};
+    pool.order.push_back(slot);
+    mark_changed(slot);
+    if (!entity.is_local()) {
+        layout_.reset();
+    }
     return slot;
 }
 
 void PartStore::stop_updating(Slot slot) {
     if (const std::int32_t position = std::exchange(rows_[slot].position, -1); position >= 0) {
-        order_[position] = no_slot;
-        ++gaps_;
+        Pool& pool = pool_of(owner(slot).side());
+        pool.order[position] = no_slot;
+        ++pool.gaps;
     }
 }
 
 Status PartStore::remove(Slot slot) {
     stop_updating(slot);
-    slots_[owner(slot).index] = no_slot;
-    rows_[slot] = {};
-    free_.push_back(slot);
+    const Entity entity = std::exchange(rows_[slot], {}).owner;
+    slots_[entity.index] = no_slot;
+    pool_of(entity.side()).free.push_back(slot);
+    mark_changed(slot);
+    if (!entity.is_local()) {
+        layout_.reset();
+    }
     return destruct(slot);
 }
 
 void PartStore::begin_tick() {
-    // Compacting only when a sixteenth are gaps makes the amortised cost of a removal constant.
-    if (gaps_ * 16 > order_.size()) {
-        std::erase(order_, no_slot);
-        for (std::size_t position = 0; position < order_.size(); ++position) {
-            rows_[order_[position]].position = static_cast<std::int32_t>(position);
+    for (Pool& pool : pools_) {
+        // Compacting only when a sixteenth are gaps makes the amortised cost of a removal constant.
+        if (pool.gaps * 16 > pool.order.size()) {
+            std::erase(pool.order, no_slot);
+            for (std::size_t position = 0; position < pool.order.size(); ++position) {
+                rows_[pool.order[position]].position = static_cast<std::int32_t>(position);
+            }
+            pool.gaps = 0;
         }
-        gaps_ = 0;
+        pool.running = pool.order.size();
     }
-    running_ = order_.size();
+}
+
+const std::shared_ptr<const PartStore::Layout>& PartStore::layout() {
+    if (!layout_) {
+        Layout fresh{.owners = std::vector<Entity>(pool_of(Side::shared).used)};
+        fresh.order.reserve(order(Side::shared).size());
+        each_slot(Side::shared, [&](Slot slot) {
+            fresh.owners[slot] = owner(slot);
+            fresh.order.push_back(slot);
+        });
+        layout_ = std::make_shared<const Layout>(std::move(fresh));
+    }
+    return layout_;
+}
+
+void PartStore::restore_layout(const std::shared_ptr<const Layout>& target, Stage stage_of_new) {
+    if (layout_ == target) {
+        return;
+    }
+    Pool& pool = pool_of(Side::shared);
+    const auto used = static_cast<Slot>(target->owners.size());
+    for (Slot slot = 0; slot < pool.used; ++slot) {
+        if (owner(slot) && (slot >= used || target->owners[slot] != owner(slot))) {
+            slots_[std::exchange(rows_[slot], {}).owner.index] = no_slot;
+        }
+    }
+    pool = {.used = used, .order = target->order};
+    for (Slot slot = used - 1; slot >= 0; --slot) {
+        Row& row = rows_.ensure(slot);
+        if (const Entity entity = target->owners[slot]; !entity) {
+            pool.free.push_back(slot);
+        } else if (row.owner != entity) {
+            row = {.owner = entity, .stage = stage_of_new};
+            slots_.ensure(entity.index, no_slot) = slot;
+        }
+    }
+    for (std::size_t position = 0; position < pool.order.size(); ++position) {
+        rows_[pool.order[position]].position = static_cast<std::int32_t>(position);
+    }
+    layout_ = target;
 }
 
 std::vector<std::string> PartStore::method_names() const {
@@ -55,7 +110,7 @@ std::vector<std::string> PartStore::method_names() const {
 
 Status PartStore::hash(Hasher& hasher) {
     const std::vector<Field>& fields = schema().fields;
-    for (const Slot slot : order_) {
+    for (const Slot slot : order(Side::shared)) {
         if (slot == no_slot) {
             continue;
         }

@@ -26,7 +26,7 @@ public:
         for (const Entity entity : moved_) {
             if (world_.entities.exists(entity)) {
                 place(entity);
-            } else if (entity.index < places_.size() && places_[entity.index].entity == entity) {
+            } else if (places_.contains(entity.index) && places_[entity.index].entity == entity) {
                 remove(places_[entity.index]);
             }
         }
@@ -64,7 +64,7 @@ private:
 
     void place(Entity entity) {
         world_.transforms.watch(watcher_, entity);
-        places_.resize(std::max<std::size_t>(places_.size(), entity.index + 1));
+        places_.ensure(entity.index);
         const Vec3 position = world_.transforms.world_position(entity);
         const std::uint64_t key = key_of(column_of(position.x), column_of(position.z));
         Place& held = places_[entity.index];
@@ -93,13 +93,13 @@ private:
     Transforms::Watcher watcher_;
     std::unordered_map<std::uint64_t, std::vector<Entity>> columns_;
     /// By entity index.
-    std::vector<Place> places_;
+    SignedArray<Place> places_;
     std::vector<Entity> moved_;
 };
 
 std::vector<Entity> candidates_near(World& world, const Vec3& point, double radius, const PartStore* part) {
     constexpr double few = 32;
-    const auto all = static_cast<double>(part != nullptr ? part->order().size() : world.entities.count());
+    const auto all = static_cast<double>(part != nullptr ? part->count() : world.entities.count());
     // A frame's poses are not the simulation's, so they must not get into the grid.
     if (all <= std::max(few, ColumnGrid::columns_within(radius)) || world.frame_undo) {
         return part != nullptr ? owners_of(*part) : world.entities.all();
@@ -129,12 +129,8 @@ const Record& NearFilter::schema() {
 
 std::vector<Entity> owners_of(const PartStore& store) {
     std::vector<Entity> owners;
-    owners.reserve(store.order().size());
-    for (const PartStore::Slot slot : store.order()) {
-        if (slot != PartStore::no_slot) {
-            owners.push_back(store.owner(slot));
-        }
-    }
+    owners.reserve(store.count());
+    store.each_slot([&](PartStore::Slot slot) { owners.push_back(store.owner(slot)); });
     return owners;
 }
 
@@ -148,7 +144,7 @@ Result<std::vector<Entity>> find_near(World& world, const Vec3& point, double ra
     };
     std::vector<Hit> hits;
     for (const Entity entity : candidates_near(world, point, radius, *part)) {
-        if (!world.entities.alive(entity) || std::ranges::contains(filter.ignore, entity) ||
+        if (!world.entities.alive(entity) || !can_read(world, entity) || std::ranges::contains(filter.ignore, entity) ||
             (*part != nullptr && !(*part)->has(entity))) {
             continue;
         }

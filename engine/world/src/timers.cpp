@@ -23,7 +23,16 @@ Timers::Queue& Timers::queue_of(const Timer& timer) {
     return is_real_time(timer) ? real_queue_ : game_queue_;
 }
 
+double Timers::now(const World& world, const Timer& timer) const {
+    if (is_real_time(timer)) {
+        return static_cast<double>(side_ == Side::shared ? world.tick : world.local_tick);
+    }
+    return side_ == Side::shared ? world.game_ticks : world.local_game_ticks;
+}
+
 void Timers::insert(Running running) {
+    all_.reset();
+    last_id_ = std::max(last_id_, running.id);
     Running& stored = running_[running.id] = std::move(running);
     if (stored.timer.part != nullptr) {
         by_entity_index_.emplace(stored.timer.entity.index, stored.id);
@@ -32,28 +41,45 @@ void Timers::insert(Running running) {
 }
 
 Timers::Id Timers::start(const World& world, Timer timer) {
-    const double now = is_real_time(timer) ? static_cast<double>(world.tick) : world.game_ticks;
-    const double due = now + static_cast<double>(timer.ticks);
-    insert({++last_id_, std::move(timer), due});
+    const double due = now(world, timer) + static_cast<double>(timer.ticks);
+    insert({last_id_ + 1, std::move(timer), due});
     return last_id_;
 }
 
-std::vector<Timers::Running> Timers::all(const World& world) const {
-    std::vector<Running> living(std::from_range, std::views::values(running_));
-    std::erase_if(living, [&](const Running& running) { return running.orphaned(world); });
-    std::ranges::sort(living, {}, &Running::id);
-    return living;
+const Timers::Running* Timers::find(Id id) const {
+    const auto found = running_.find(id);
+    return found != running_.end() ? &found->second : nullptr;
 }
 
-void Timers::restore(std::vector<Running> timers, Id last_id) {
-    game_queue_.clear();
-    real_queue_.clear();
-    by_entity_index_.clear();
-    running_.clear();
-    for (Running& running : timers) {
-        insert(std::move(running));
+const Timers::List& Timers::all() const {
+    if (!all_) {
+        std::vector<Running> sorted(std::from_range, std::views::values(running_));
+        std::ranges::sort(sorted, {}, &Running::id);
+        all_ = std::make_shared<const std::vector<Running>>(std::move(sorted));
     }
-    last_id_ = last_id;
+    return all_;
+}
+
+void Timers::restore(const List& timers) {
+    if (all_ == timers) {
+        return;
+    }
+    const List present = all();
+    const auto is_in = [](const std::vector<Running>& list, const Running& running) {
+        const auto found = std::ranges::lower_bound(list, running.id, {}, &Running::id);
+        return found != list.end() && *found == running;
+    };
+    for (const Running& running : *present) {
+        if (!is_in(*timers, running)) {
+            cancel(running.id);
+        }
+    }
+    for (const Running& running : *timers) {
+        if (!running_.contains(running.id)) {
+            insert(running);
+        }
+    }
+    all_ = timers;
 }
 
 void Timers::cancel(Id id) {
@@ -61,6 +87,7 @@ void Timers::cancel(Id id) {
     if (found == running_.end()) {
         return;
     }
+    all_.reset();
     by_entity_index_.erase({found->second.timer.entity.index, id});
     queue_of(found->second.timer).erase({found->second.due, id});
     running_.erase(found);
@@ -85,22 +112,30 @@ void Timers::drop_those_of(Entity entity, const PartStore& part) {
     for (auto owned = by_entity_index_.lower_bound({entity.index, 0});
          owned != by_entity_index_.end() && owned->first == entity.index; ++owned) {
         Running& running = running_.at(owned->second);
+        all_.reset();
         running.dropped = running.dropped || running.timer.part == &part;
     }
 }
 
 Status Timers::fire_due(World& world) {
-    CAIRN_TRY(fire_due(world, game_queue_, world.game_ticks));
-    return fire_due(world, real_queue_, static_cast<double>(world.tick));
+    const AccessScope scope(world, side_);
+    const bool is_shared = side_ == Side::shared;
+    Status fired = fire_due(world, game_queue_, is_shared ? world.game_ticks : world.local_game_ticks).and_then([&] {
+        return fire_due(world, real_queue_, static_cast<double>(is_shared ? world.tick : world.local_tick));
+    });
+    firing_ = 0;
+    return fired;
 }
 
-Status Timers::fire_due(World& world, Queue& queue, double now) {
+Status Timers::fire_due(World& world, Queue& queue, double time) {
     // Ten steps of a tenth fall short of one by a rounding error.
     constexpr double slack = 1e-6;
-    while (!queue.empty() && queue.begin()->first.first <= now + slack) {
+    while (!queue.empty() && queue.begin()->first.first <= time + slack) {
         const Id id = queue.begin()->first.second;
         Running& running = *queue.begin()->second;
         const Timer timer = running.timer;
+        firing_ = id;
+        all_.reset();
         Event event = running.orphaned(world) ? Event::dropped : Event::fired_last;
         if (timer.repeats && event != Event::dropped) {
             event = Event::fired;
@@ -124,7 +159,10 @@ Status Timers::fire_due(World& world, Queue& queue, double now) {
 }
 
 void Timers::hash(const World& world, Hasher& hasher) const {
-    for (const Running& running : all(world)) {
+    for (const Running& running : *all()) {
+        if (running.orphaned(world)) {
+            continue;
+        }
         hasher.add(running.due);
         hasher.add(running.timer.repeats ? running.timer.ticks : 0);
         hasher.add(running.timer.entity);

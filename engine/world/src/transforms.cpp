@@ -25,15 +25,10 @@ Result<Mat3> inverse_axes(const Affine& parent) {
 } // namespace
 
 void Transforms::add(Entity entity) {
-    if (entity.index >= local_.size()) {
-        local_.resize(entity.index + 1);
-        world_.resize(entity.index + 1);
-        flags_.resize(entity.index + 1);
-        teleport_counts_.resize(entity.index + 1);
-    }
-    local_[entity.index] = {};
-    flags_[entity.index] = 0;
-    ++teleport_counts_[entity.index];
+    local_.ensure(entity.index) = {};
+    world_.ensure(entity.index);
+    flags_.ensure(entity.index) = 0;
+    ++teleport_counts_.ensure(entity.index);
     for (WatcherState& watcher : watchers_) {
         if (watcher.reports_new) {
             watcher.moved.push_back(entity);
@@ -163,6 +158,9 @@ Result<Pose> Transforms::pose_under(Entity entity, Entity parent) {
 Status Transforms::set_parent(Entity entity, Entity parent, bool keep_world) {
     if (parent && hierarchy_.contains(entity, parent)) {
         return fail("an entity cannot be its own ancestor");
+    }
+    if (parent.is_local() && !entity.is_local()) {
+        return fail("a shared entity cannot be put under a local_only one");
     }
     if (parent == hierarchy_.parent(entity)) {
         return {};

@@ -181,21 +181,34 @@ Result<bool> apply(World& world, Tween& tween, const TweenedField& tweened) {
 
 Result<Value> save_tweens(World& world) {
     std::vector<Tween> living = world.service<Tweens>()->all;
-    std::erase_if(living, [&](const Tween& tween) { return !world.entities.alive(tween.entity); });
+    std::erase_if(living, [&](const Tween& tween) { return !world.entities.alive(tween.entity) || tween.entity.is_local(); });
     return encode(living);
 }
 
 void hash_tweens(World& world, Hasher& hasher) {
     for (const Tween& tween : world.service<Tweens>()->all) {
-        if (world.entities.alive(tween.entity)) {
+        if (world.entities.alive(tween.entity) && !tween.entity.is_local()) {
             hash(hasher, encode(tween));
         }
     }
 }
 
 Status restore_tweens(World& world, const SavedState& saved) {
-    return decode<std::vector<Tween>>(saved.state.is_nil() ? List() : saved.state, entity_lookup(world))
-        .transform([&](std::vector<Tween>&& all) { world.service<Tweens>()->all = std::move(all); });
+    return decode<std::vector<Tween>>(saved.state.is_nil() ? List() : saved.state, shared_only(entity_lookup(world)))
+        .transform([&](std::vector<Tween>&& shared) {
+            std::vector<Tween>& all = world.service<Tweens>()->all;
+            std::erase_if(all, [](const Tween& tween) { return !tween.entity.is_local(); });
+            all.append_range(std::views::as_rvalue(shared));
+        });
+}
+
+void add_new_tweens(Value& saved, const Value& start, const std::function<bool(Entity)>& is_new) {
+    auto* tweens = saved.get_if<List>();
+    for (const Value& tween : tweens != nullptr ? std::span(start.as<List>()) : std::span<const Value>()) {
+        if (is_new(tween.find("entity")->as<Entity>())) {
+            tweens->push_back(tween);
+        }
+    }
 }
 
 } // namespace
@@ -218,7 +231,7 @@ const Record& TweenOptions::schema() {
 
 void add_tweens(World& world) {
     world.add_service<Tweens>();
-    world.save_hooks.push_back({.name = "tweens", .save = save_tweens, .restore = restore_tweens, .hash = hash_tweens});
+    world.save_hooks.push_back({.name = "tweens", .save = save_tweens, .restore = restore_tweens, .hash = hash_tweens, .add_from_start = add_new_tweens});
 }
 
 Status start_tween(World& world, TweenTarget target, Value goals, double seconds, const TweenOptions& options) {
@@ -229,6 +242,7 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
     if (seconds < 0 || (seconds < 1e-6 && options.loop != TweenLoop::none)) {
         return fail("a tween cannot take {} seconds", seconds);
     }
+    CAIRN_TRY(check_access(world, target.entity, Effect::writes));
     const std::string part = target.part != nullptr ? target.part->name() : "";
     std::vector<Tween> made;
     for (Entry& goal : *goals.as_table()) {
@@ -255,6 +269,7 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
 
 Status cancel_tweens(World& world, TweenTarget target, const std::string& field) {
     CAIRN_TRY(TweenedField::find(world, target, field));
+    CAIRN_TRY(check_access(world, target.entity, Effect::writes));
     const std::string_view part = target.part != nullptr ? std::string_view(target.part->name()) : "";
     std::erase_if(world.service<Tweens>()->all, [&](const Tween& tween) {
         return tween.entity == target.entity && tween.part == part && tween.field == field;
@@ -264,7 +279,12 @@ Status cancel_tweens(World& world, TweenTarget target, const std::string& field)
 
 Status step_tweens(World& world) {
     std::vector<Tween>& all = world.service<Tweens>()->all;
-    const auto step_of = [&](const Tween& tween) { return tween.options.real_time ? world.tick_length : world.dt; };
+    const auto step_of = [&](const Tween& tween) {
+        if (world.rerunning && tween.entity.is_local()) {
+            return 0.0;
+        }
+        return tween.options.real_time ? world.tick_length : world.dt;
+    };
     std::vector<std::size_t> starting;
     for (std::size_t index = 0; index < all.size(); ++index) {
         Tween& tween = all[index];

@@ -84,8 +84,20 @@ World::World(AssetLibrary& library) : assets(library) {}
 
 World::~World() = default;
 
-Entity create_entity(World& world, Entity parent) {
-    const Entity entity = world.entities.create();
+Status check_access(const World& world, Entity entity, Effect effect) {
+    if (effect == Effect::reads && !can_read(world, entity)) {
+        return fail("shared code cannot read a local_only entity, which differs from machine to machine: write to it, "
+                    "send it a message, or read it from a local part");
+    }
+    // A frame's writes are all undone.
+    if (effect != Effect::reads && !entity.is_local() && world.access == Access::local && !world.frame_undo) {
+        return fail("a local_only part cannot change what is shared, since that would happen on this machine alone");
+    }
+    return {};
+}
+
+Entity create_entity(World& world, Entity parent, Side side) {
+    const Entity entity = world.entities.create(std::max({side, parent.side(), running_side(world)}));
     world.hierarchy.add(entity);
     world.hierarchy.attach(entity, parent);
     world.transforms.add(entity);
@@ -162,7 +174,7 @@ Status remove_part(World& world, Entity entity, PartStore& store) {
         return {};
     }
     Status shut = shut_down(world, entity, store);
-    world.timers.drop_those_of(entity, store);
+    world.timers_of(entity.side()).drop_those_of(entity, store);
     CAIRN_TRY(store.remove(slot));
     return shut;
 }
@@ -175,7 +187,8 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
         if (declared.role == Role::derived) {
             return at(value, fail("is read-only"));
         }
-        CAIRN_TRY(conform(declared.type, value, lookup));
+        CAIRN_TRY(check_access(world, entity, Effect::writes));
+        CAIRN_TRY(conform(declared.type, value, entity.is_local() ? lookup : shared_only(lookup)));
         if (world.frame_undo && declared.is_persistent()) {
             if (!store.traits().cosmetic) {
                 return fail("cannot be set in frame_update, which may change only what is shown");
@@ -195,6 +208,7 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
 
 Status call_part(World& world, Entity entity, PartStore& store, std::string_view method,
                  std::span<const Value> arguments) {
+    const AccessScope scope(world, entity.side());
     if (Status called = store.call(store.slot_of(entity), method, arguments); !called) {
         return in_part(world, entity, store.name(), std::move(called.error()));
     }
@@ -217,26 +231,45 @@ void advance_clock(World& world) {
     ++world.tick;
     world.game_ticks += pace;
     world.dt = world.tick_length * pace;
+    if (!world.rerunning) {
+        ++world.local_tick;
+        world.local_game_ticks += pace;
+    }
 }
 
 Status run_phase(World& world, Phase phase, double real_seconds) {
     const double game_seconds = phase == Phase::frame_update ? real_seconds * (world.dt / world.tick_length) : world.dt;
     const auto stores = world.parts.ordered();
-    for (PartStore* store : *stores) {
-        const bool real_time = store->traits().real_time;
-        if (store->running(phase) > 0 && (real_time || world.dt > 0 || phase == Phase::frame_update)) {
-            const ProfileZone zone(world.profile, Profile::Group::part, store->name());
-            CAIRN_TRY(store->run(phase, real_time ? real_seconds : game_seconds));
+    const auto run_side = [&](Side side) -> Status {
+        const AccessScope scope(world, side);
+        for (PartStore* store : *stores) {
+            const bool real_time = store->traits().real_time;
+            if (store->running(side, phase) > 0 && (real_time || world.dt > 0 || phase == Phase::frame_update)) {
+                const ProfileZone zone(world.profile, Profile::Group::part, store->name());
+                CAIRN_TRY(store->run(side, phase, real_time ? real_seconds : game_seconds));
+            }
         }
-    }
-    return {};
+        return {};
+    };
+    CAIRN_TRY(run_side(Side::shared));
+    return world.rerunning ? Status() : run_side(Side::local);
+}
+
+EntityLookup shared_only(const EntityLookup& lookup) {
+    return [&lookup](const Value& value) {
+        return lookup(value).and_then([](Entity entity) {
+            return entity.is_local() ? fail("a shared part's field cannot refer to a local_only entity, which a save "
+                                            "does not hold: put it in a variable, or in a local part's field")
+                                     : Result<Entity>(entity);
+        });
+    };
 }
 
 EntityLookup entity_lookup(const World& world) {
     return [&world](const Value& value) -> Result<Entity> {
         if (const auto* name = value.get_if<std::string>()) {
             const Entity named = world.entities.find(*name);
-            return named ? Result<Entity>(named) : fail("there is no entity named '{}'", *name);
+            return named && can_read(world, named) ? Result<Entity>(named) : fail("there is no entity named '{}'", *name);
         }
         if (!world.entities.exists(value.as<Entity>())) {
             return fail("that entity was destroyed");

@@ -83,6 +83,12 @@ public:
 
     void forget(const std::string& id) { slots_.erase(id); }
 
+    void hold_all(std::vector<std::shared_ptr<const T>>& held) const {
+        for (const auto& [id, slot] : slots_) {
+            held.push_back(slot.asset.lock());
+        }
+    }
+
     /// The IDs of the loaded assets, sorted.
     std::vector<std::string> ids() const {
         std::vector<std::string> loaded;

@@ -18,4 +18,12 @@ std::vector<LoadedAsset> loaded_assets(const AssetLibrary& library) {
     return all;
 }
 
+std::vector<Asset<void>> hold_loaded_assets(const AssetLibrary& library) {
+    std::vector<Asset<void>> held;
+    for (const AssetType* type : asset_types()) {
+        library.loader().cache(*type).hold_all(held);
+    }
+    return held;
+}
+
 } // namespace cairn

@@ -71,19 +71,29 @@ Status restore_made(AssetLibrary& library, const AssetType& type, const Value* s
 
 } // namespace
 
-Value save_made_assets(const AssetLibrary& library, bool with_contents) {
+class MadeAssets {
+public:
+    Value saved;
+};
+
+std::shared_ptr<const MadeAssets> snapshot_made_assets(AssetLibrary& library) {
     AssetLoader& loader = library.loader();
     Map saved{{"count", static_cast<double>(loader.made_count)}};
     for (const AssetType* type : asset_types()) {
-        if (with_contents && type->can_be_made()) {
+        if (type->can_be_made()) {
             saved.push_back({type->section(), save_made(loader, *type)});
         }
     }
-    return saved;
+    return std::make_shared<const MadeAssets>(std::move(saved));
 }
 
-bool holds_made_assets(const Value& saved) {
-    return saved.find("images") != nullptr;
+Status rewind_made_assets(AssetLibrary& library, const MadeAssets& snapshot) {
+    CAIRN_TRY(restore_made_assets(library, snapshot.saved));
+    return {};
+}
+
+Value to_value(const MadeAssets& snapshot) {
+    return snapshot.saved;
 }
 
 Result<std::vector<Asset<void>>> restore_made_assets(AssetLibrary& library, const Value& saved) {

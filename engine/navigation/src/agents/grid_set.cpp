@@ -10,8 +10,8 @@ Entity GridSet::entity_for(const Agent& part) const {
         return world_.entities.alive(part.grid) && parts_.has(part.grid) ? part.grid : Entity();
     }
     const auto oldest =
-        std::ranges::find_if(parts_.order(), [](PartStore::Slot slot) { return slot != PartStore::no_slot; });
-    return oldest == parts_.order().end() ? Entity() : parts_.owner(*oldest);
+        std::ranges::find_if(parts_.order(Side::shared), [](PartStore::Slot slot) { return slot != PartStore::no_slot; });
+    return oldest == parts_.order(Side::shared).end() ? Entity() : parts_.owner(*oldest);
 }
 
 WorldGrid* GridSet::find(Entity entity) {

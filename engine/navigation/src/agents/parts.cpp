@@ -312,9 +312,9 @@ void NavObstacle::changed(const Self& self, FieldId /*field*/) {
 }
 
 Status add_navigation(World& world) {
-    CAIRN_TRY(register_part<NavGrid>(world, {.built_in = true}));
-    CAIRN_TRY(register_part<Agent>(world, {.built_in = true}));
-    CAIRN_TRY(register_part<NavObstacle>(world, {.built_in = true}));
+    CAIRN_TRY(register_part<NavGrid>(world, {.built_in = true, .must_be_shared = true}));
+    CAIRN_TRY(register_part<Agent>(world, {.built_in = true, .must_be_shared = true}));
+    CAIRN_TRY(register_part<NavObstacle>(world, {.built_in = true, .must_be_shared = true}));
     world.add_service<Navigator>(world);
     world.save_hooks.push_back({
         .name = "navigation",

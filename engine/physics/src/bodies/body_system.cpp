@@ -221,7 +221,7 @@ Status BodySystem::move_to_entity(Entity entity, State& state) {
 
 BodySystem::Saved BodySystem::save() {
     Saved saved{.driven = driven_};
-    saved.bodies.reserve(parts_.order().size());
+    saved.bodies.reserve(parts_.order(Side::shared).size());
     parts_.each([&](Entity entity, const Body& part) {
         if (const State* state = states_.find(entity)) {
             saved.bodies.push_back({entity, state->pose, state->driven_from, part.sleeping});

@@ -31,7 +31,7 @@ Contact contact_of(const JPH::Body& first, const JPH::Body& second, const JPH::C
 bool ContactTracker::begin_step(const std::function<bool(Entity, Entity)>& at_rest) {
     listeners_.clear();
     for (const auto& store : world_.parts.registered()) {
-        if (!store->order().empty() && pairs_.is_handled_by(*store)) {
+        if (!store->order(Side::shared).empty() && pairs_.is_handled_by(*store)) {
             listeners_.push_back(store.get());
         }
     }

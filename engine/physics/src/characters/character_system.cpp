@@ -192,7 +192,7 @@ Status CharacterSystem::move(Entity entity, Character& part, State& state) {
 
 Status CharacterSystem::step() {
     pushed_.clear();
-    for (const PartStore::Slot slot : states_.parts.order()) {
+    for (const PartStore::Slot slot : states_.parts.order(Side::shared)) {
         const Entity entity = slot != PartStore::no_slot ? states_.parts.owner(slot) : Entity();
         State* state = states_.find(entity);
         if (state == nullptr) {

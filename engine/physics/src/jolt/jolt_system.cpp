@@ -103,7 +103,7 @@ JPH::TempAllocator& JoltSystem::temp_allocator() {
 }
 
 JPH::CollisionGroup JoltSystem::collision_group(Entity entity, Entity carrier, bool uses_filter) const {
-    return {uses_filter || entity != carrier ? group_filter_.GetPtr() : nullptr, carrier.index, entity.index};
+    return {uses_filter || entity != carrier ? group_filter_.GetPtr() : nullptr, static_cast<JPH::uint32>(carrier.index), static_cast<JPH::uint32>(entity.index)};
 }
 
 Result<JPH::BodyID> JoltSystem::allocate_id(const JPH::BodyCreationSettings& settings) {

@@ -104,7 +104,7 @@ Result<bool> JoltSystem::restore(Archive& archive) {
     for (const auto& [owner, saved] : expected) {
         JPH::Body& restored = body(saved.id);
         restored.SetCollisionGroup(
-            {saved.uses_filter ? group_filter_.GetPtr() : nullptr, saved.carrier, entity_of(restored).index});
+            {saved.uses_filter ? group_filter_.GetPtr() : nullptr, saved.carrier, static_cast<JPH::uint32>(entity_of(restored).index)});
         if (saved.cache_is_stale) {
             body_interface().InvalidateContactCache(saved.id);
         }

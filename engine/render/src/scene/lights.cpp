@@ -145,10 +145,7 @@ void add_decals(World& world, const Vec3& camera_position, std::span<const Plane
 
 /// Hidden parts count: switching off a scene's only light must not bring back the default sun.
 bool is_lit_by_game(const World& world) {
-    const auto has_any = [](const PartStore& store) {
-        return std::ranges::any_of(store.order(), [](PartStore::Slot slot) { return slot != PartStore::no_slot; });
-    };
-    return has_any(store_of<Light>(world)) || has_any(store_of<Environment>(world));
+    return store_of<Light>(world).count() + store_of<Environment>(world).count() > 0;
 }
 
 } // namespace

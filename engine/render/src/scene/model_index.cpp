@@ -103,7 +103,7 @@ std::vector<Entity> ModelIndex::reloaded_entities() const {
 
 void ModelIndex::add(World& world, Entity entity) {
     const Model* model = world.entities.exists(entity) ? store_of<Model>(world).find(entity) : nullptr;
-    first_pieces_.resize(std::max<std::size_t>(first_pieces_.size(), entity.index + 1), no_piece);
+    first_pieces_.ensure(entity.index, no_piece);
     if (model == nullptr || !model->asset || first_pieces_[entity.index] != no_piece) {
         return;
     }
@@ -152,7 +152,7 @@ void ModelIndex::add(World& world, Entity entity) {
 
 void ModelIndex::remove(Entity entity) {
     std::uint32_t id =
-        entity.index < first_pieces_.size() ? std::exchange(first_pieces_[entity.index], no_piece) : no_piece;
+        first_pieces_.contains(entity.index) ? std::exchange(first_pieces_[entity.index], no_piece) : no_piece;
     while (id != no_piece) {
         set_batch(pieces_[id], nullptr);
         octree_.erase(id);

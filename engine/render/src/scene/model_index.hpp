@@ -115,7 +115,7 @@ private:
     void add(World& world, Entity entity);
     void remove(Entity entity);
     std::uint32_t first_piece(Entity entity) const {
-        return entity.index < first_pieces_.size() ? first_pieces_[entity.index] : no_piece;
+        return first_pieces_.contains(entity.index) ? first_pieces_[entity.index] : no_piece;
     }
     void place_at_rest(World& world, std::uint32_t id);
     void place_posed(World& world);
@@ -131,7 +131,7 @@ private:
     std::vector<Instance> instances_;
     std::vector<std::uint32_t> free_ids_;
     /// By entity index.
-    std::vector<std::uint32_t> first_pieces_;
+    SignedArray<std::uint32_t> first_pieces_;
     Octree octree_;
     Deformations deformations_;
 

@@ -21,7 +21,7 @@ Entity container_of(const World& world, const UiSystem& ui, Entity entity) {
 /// Applies the Themes of the root's ancestors to `style`. The root's own Theme is applied later.
 Style inherited_style(const World& world, UiSystem& ui, Entity root, Style style) {
     ui.themes_above.clear();
-    for (Entity above = root; !ui.themes->order().empty() && (above = world.hierarchy.parent(above));) {
+    for (Entity above = root; ui.themes->count() > 0 && (above = world.hierarchy.parent(above));) {
         if (const Theme* theme = ui.themes->find(above)) {
             ui.themes_above.push_back(theme);
         }
@@ -209,13 +209,13 @@ std::span<const TreeInstance> shown_trees(World& world, glm::ivec2 picture) {
     TreeUpdater updater(world, picture);
     ui.instances.clear();
     for (const PartStore* store : ui.stores) {
-        for (const PartStore::Slot slot : store->order()) {
-            const Entity entity = slot == PartStore::no_slot ? Entity() : store->owner(slot);
-            if (entity && ui.entry_of(world, entity) != nullptr && world.hierarchy.shown(entity) &&
+        store->each_slot([&](PartStore::Slot slot) {
+            const Entity entity = store->owner(slot);
+            if (ui.entry_of(world, entity) != nullptr && world.hierarchy.shown(entity) &&
                 !container_of(world, ui, entity)) {
                 updater.update(entity, ui.instances);
             }
-        }
+        });
     }
     std::ranges::sort(ui.instances, {}, &TreeInstance::z_order);
     return ui.instances;

@@ -49,8 +49,7 @@ Record widget_record(std::string name, std::string doc, std::vector<Field> field
 
 Status register_widget(const Self& self, AnyWidget widget) {
     UiSystem& ui = ui_system_of(self.world);
-    ui.entries.resize(std::max<std::size_t>(ui.entries.size(), self.entity.index + 1));
-    std::unique_ptr<WidgetEntry>& entry = ui.entries[self.entity.index];
+    std::unique_ptr<WidgetEntry>& entry = ui.entries.ensure(self.entity.index);
     if (!entry) {
         entry = std::make_unique<WidgetEntry>();
     } else if (self.world.service<SceneReloader>() != nullptr) {

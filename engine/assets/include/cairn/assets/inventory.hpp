@@ -17,4 +17,7 @@ struct LoadedAsset {
 /// By type, then ID. They stay loaded while the result is held.
 std::vector<LoadedAsset> loaded_assets(const AssetLibrary& library);
 
+/// The same assets in no order, which is quicker.
+std::vector<Asset<void>> hold_loaded_assets(const AssetLibrary& library);
+
 } // namespace cairn

@@ -41,7 +41,24 @@ struct Function {
     std::optional<Type> result;
     /// Takes one conformed argument for each parameter.
     Result<Value> (*invoke)(const Self& self, std::span<const Value> arguments) = nullptr;
+    /// See `allow_local`.
+    bool is_allowed_locally = false;
+    /// See `player_option`.
+    bool is_option = false;
 };
+
+/// Lets local parts call a function of the world that writes, because what it changes for them is local too.
+inline Function allow_local(Function function) {
+    function.is_allowed_locally = true;
+    return function;
+}
+
+/// Marks a function or a setter that changes one of the player's options. Those are local: any code may change them,
+/// and they are neither saved nor hashed.
+inline Function player_option(Function function) {
+    function.is_option = true;
+    return allow_local(std::move(function));
+}
 
 /// Conforms each argument to its parameter. An error names the parameter.
 Status conform_arguments(const Function& function, std::span<Value> arguments, const EntityLookup& lookup);

@@ -1,20 +1,21 @@
 #pragma once
 
-#include <cairn/world/world.hpp>
+#include <cairn/state/snapshot.hpp>
 
 namespace cairn {
 
 struct SaveOptions {
-    /// Compressed, and with the assets that the game has made, for another process to load.
-    bool for_disk = true;
+    bool compressed = true;
     /// The game's own label, which `save_info` gives without loading.
     Value info;
     /// Which game has written it.
     Value game;
 };
 
-/// The whole world as bytes, between ticks. It warns, once for each cause, of what cannot be saved. See docs/saves.md.
+/// The whole world as bytes, between ticks. See docs/saves.md.
 Result<std::string> save_world(World& world, const SaveOptions& options = {});
+/// The same of a snapshot. After `prepare_to_save`, on any thread.
+Result<std::string> save_snapshot(const Snapshot& snapshot, const SaveOptions& options = {});
 
 /// Fails if the bytes are no save, are damaged or are from a newer version.
 Result<Value> save_info(std::string_view bytes);
@@ -25,7 +26,10 @@ Result<Value> game_of_save(std::string_view bytes);
 /// The first bytes of every save.
 inline constexpr std::string_view save_magic = "CAIRNSAV";
 
-/// Replaces all that the world holds, between ticks, and runs no script. After an error the world is as it was.
+/// Replaces all the shared state of the world, between ticks. After an error the world is as it was. A local entity
+/// stays under the loaded entity that has its parent's handle, or else is destroyed; its `shutdown` is the only script
+/// that runs. `counterpart` gives that entity if the save numbers them otherwise.
+Status restore_world(World& world, const SavedWorld& saved, const std::function<Entity(Entity)>& counterpart = {});
 Status restore_world(World& world, std::string_view bytes);
 
 /// `restore_world`, then every part's `on_load`.
@@ -35,7 +39,7 @@ Status load_world(World& world, std::string_view bytes);
 Status broadcast(World& world, std::string_view handler, std::span<const Value> arguments);
 
 /// The setter of a property that is part of the game's state, such as gravity, or else null. One whose setter has an
-/// effect below `writes` is neither hashed nor saved.
+/// effect below `writes`, or is a `player_option`, is neither hashed nor saved.
 const Function* persistent_setter(const Function& getter, std::span<const Function> functions);
 
 } // namespace cairn

@@ -25,10 +25,11 @@ private:
     World& world_;
     Transforms::Watcher watcher_;
     /// By entity index, as of the last tick.
-    std::vector<LastPose> last_poses_;
+    SignedArray<LastPose> last_poses_;
     /// The entities that moved in the last tick, with their poses before it.
     std::vector<std::pair<Entity, Pose>> moving_;
     std::vector<Entity> reported_;
+    std::uint32_t cuts_ = world_.cuts;
 };
 
 /// While one exists, the world is set up for one frame: interpolation and `frame_update` may change poses,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cairn/core/dirty_set.hpp>
 #include <cairn/core/entity.hpp>
+#include <cairn/core/signed_array.hpp>
 
 #include <vector>
 
@@ -22,6 +24,13 @@ public:
 
     /// Only moves the links: games go through `Transforms::set_parent`, which also refuses loops.
     void attach(Entity entity, Entity parent);
+    /// Counts up as entities are attached, so siblings are in the order of theirs.
+    std::uint64_t attachment(Entity entity) const { return nodes_[entity.index].attachment; }
+    /// For restoring: attaches an entity at the place among its siblings that an earlier `attachment` had.
+    void reattach(Entity entity, Entity parent, std::uint64_t attachment);
+
+    /// The indices whose entity was attached, shown or hidden.
+    DirtySet changes;
 
     bool visible(Entity entity) const { return nodes_[entity.index].visible; }
     /// Whether the entity and all of its ancestors are visible.
@@ -54,13 +63,15 @@ private:
         Entity last_child;
         Entity previous;
         Entity next;
+        std::uint64_t attachment = 0;
         bool visible = true;
         bool shown = true;
     };
 
     void refresh_shown(Entity root);
 
-    std::vector<Node> nodes_;
+    SignedArray<Node> nodes_;
+    std::uint64_t last_attachment_ = 0;
 };
 
 } // namespace cairn

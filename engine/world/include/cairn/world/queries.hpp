@@ -4,7 +4,7 @@
 
 namespace cairn {
 
-/// The living entities that have the part, in the order that they got it.
+/// The living entities that have the part, in the order that they got it, shared ones first.
 std::vector<Entity> owners_of(const PartStore& store);
 
 struct NearFilter {

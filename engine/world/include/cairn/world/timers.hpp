@@ -18,6 +18,8 @@ struct Timer {
     PartStore* part = nullptr;
     /// The part's method to call. A timer with none goes to `Timers::on_script_timer`.
     std::string method;
+
+    bool operator==(const Timer&) const = default;
 };
 
 /// Timers that count ticks of the game's clock, or real ones for a `real_time` part. Those due together fire in the
@@ -26,6 +28,14 @@ class Timers {
 public:
     using Id = std::int64_t;
     enum class Event { fired, fired_last, dropped };
+
+    /// The IDs of local timers count up from here.
+    static constexpr Id local_ids = 1LL << 52U;
+
+    explicit Timers(Side side) : side_(side), last_id_(side == Side::local ? local_ids : 0) {}
+
+    /// The time on the clock that such a timer counts.
+    double now(const World& world, const Timer& timer) const;
 
     Id start(const World& world, Timer timer);
     void cancel(Id id);
@@ -49,13 +59,21 @@ public:
         bool dropped = false;
 
         bool orphaned(const World& world) const;
+        bool operator==(const Running&) const = default;
     };
 
-    /// The timers that will fire again, by ID.
-    std::vector<Running> all(const World& world) const;
-    Id last_id() const { return last_id_; }
-    /// Replaces every timer, without calling `on_script_timer`.
-    void restore(std::vector<Running> timers, Id last_id);
+    /// Null if it has ended.
+    const Running* find(Id id) const;
+    /// The timer whose callback is running, or 0.
+    Id firing() const { return firing_; }
+
+    /// Every timer by ID, orphaned ones included. It is the same object until one of them changes.
+    using List = std::shared_ptr<const std::vector<Running>>;
+    const List& all() const;
+    /// Replaces every timer, without calling `on_script_timer`. No ID is given out twice, even after this.
+    void restore(const List& timers);
+    /// Adds a timer under the ID that it had before a restore.
+    void insert(Running running);
 
     /// Set by the script host, which holds the closure or coroutine for each of its timers.
     std::function<Status(Id, const Timer&, Event)> on_script_timer;
@@ -64,15 +82,18 @@ private:
     /// By due time, then ID.
     using Queue = std::map<std::pair<double, Id>, Running*>;
 
-    void insert(Running running);
     Queue& queue_of(const Timer& timer);
-    Status fire_due(World& world, Queue& queue, double now);
+    Status fire_due(World& world, Queue& queue, double time);
 
+    Side side_;
     std::unordered_map<Id, Running> running_;
     Queue game_queue_;
     Queue real_queue_;
-    std::set<std::pair<std::uint32_t, Id>> by_entity_index_;
-    Id last_id_ = 0;
+    std::set<std::pair<std::int32_t, Id>> by_entity_index_;
+    Id last_id_;
+    Id firing_ = 0;
+    /// Null once it is out of date.
+    mutable List all_;
 };
 
 } // namespace cairn

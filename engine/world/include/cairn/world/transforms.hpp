@@ -49,7 +49,8 @@ public:
     Status set_world_position(Entity entity, const Vec3& position);
     void set_world_rotation(Entity entity, const Quat& rotation);
 
-    /// Fails, and changes nothing, if it would make a loop or if the world pose cannot be kept.
+    /// Fails, and changes nothing, if it would make a loop, would put a shared entity under a local one, or if the
+    /// world pose cannot be kept.
     Status set_parent(Entity entity, Entity parent, bool keep_world);
 
     /// Notes that the entity's move in this tick is a teleport, which frames must not interpolate.
@@ -82,8 +83,8 @@ public:
     std::uint64_t computations() const { return computations_; }
 
     /// Scripts do what `edit` does through these, without a call. The arrays move when an entity is added.
-    Pose* local_array() { return local_.data(); }
-    const std::uint8_t* flags_array() const { return flags_.data(); }
+    Pose* local_array() { return local_.origin(); }
+    const std::uint8_t* flags_array() const { return flags_.origin(); }
     void touch(Entity entity);
 
 private:
@@ -104,10 +105,10 @@ private:
     Quat local_rotation_for(Quat world_rotation, Entity parent) const;
 
     Hierarchy& hierarchy_;
-    std::vector<Pose> local_;
-    std::vector<Affine> world_;
-    std::vector<std::uint8_t> flags_;
-    std::vector<std::uint32_t> teleport_counts_;
+    SignedArray<Pose> local_;
+    SignedArray<Affine> world_;
+    SignedArray<std::uint8_t> flags_;
+    SignedArray<std::uint32_t> teleport_counts_;
     std::array<WatcherState, 6> watchers_;
     std::uint8_t watcher_count_ = 0;
     bool in_frame_ = false;

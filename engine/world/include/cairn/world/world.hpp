@@ -4,6 +4,7 @@
 #include <cairn/input/input.hpp>
 #include <cairn/world/entities.hpp>
 #include <cairn/world/part_store.hpp>
+#include <cairn/world/save_hooks.hpp>
 #include <cairn/world/timers.hpp>
 #include <cairn/world/transforms.hpp>
 
@@ -15,29 +16,14 @@ class AssetLibrary;
 class Profile;
 struct World;
 
-/// What a system's `SaveHooks` are given while a save is loaded.
-struct SavedState {
-    /// What its `save` returned, in this version or an earlier one. Nil if the save has nothing under its name.
-    const Value& state;
-    /// Whether this same build of the engine wrote it. State in a private layout may be read only then; otherwise the
-    /// system rebuilds its state from its parts' fields.
-    bool is_same_build = false;
-};
-
-/// Saves, restores and hashes the state of a system that is not in any part's fields. Any member but the name may be
-/// empty.
-///
-/// Loading shuts down every native part, brings the entities back with their poses, calls each `prepare`, adds the
-/// parts with their fields, runs native parts' `init`, and calls each `restore`.
-struct SaveHooks {
-    /// Saves contain it, so it must never change.
-    std::string name;
-    /// Between ticks. It changes nothing. A string may hold any bytes.
-    Result<Value> (*save)(World& world) = nullptr;
-    Status (*prepare)(World& world, const SavedState& saved) = nullptr;
-    Status (*restore)(World& world, const SavedState& saved) = nullptr;
-    /// Adds its state to the state hash.
-    void (*hash)(World& world, Hasher& hasher) = nullptr;
+/// What the code that is running may touch.
+enum class Access : std::uint8_t {
+    /// Between ticks: a file's top level, `on_load`, a test, the inspector.
+    any,
+    /// Shared code in a tick. It may write to local things, but not read them.
+    shared,
+    /// A local part or timer. It may read shared things, but not write to them.
+    local,
 };
 
 /// Everything that a running game is. There is no other state, so several worlds can share a process.
@@ -54,9 +40,12 @@ struct World {
     PartRegistry parts;
     /// What scripts see under `cairn.`; a name such as `input.down` makes its table.
     std::vector<Function> functions;
-    Timers timers;
+    Timers timers{Side::shared};
+    Timers local_timers{Side::local};
     Input input;
     Random random;
+    /// What `math.random` draws from in local code.
+    Random local_random;
 
     std::vector<SaveHooks> save_hooks;
 
@@ -71,12 +60,24 @@ struct World {
     double dt = 1.0 / 60;
     /// The game's clock, in ticks of full length.
     double game_ticks = 0;
+    /// `tick` and `game_ticks` for local timers. Neither goes back, or counts a tick that is run again.
+    std::int64_t local_tick = 0;
+    double local_game_ticks = 0;
+
+    /// See `AccessScope`.
+    Access access = Access::any;
+    /// A tick's shared code is running, or has called what is running.
+    bool in_tick = false;
+    /// The tick has been run before, and is run again after a rewind. Local things take no part in it.
+    bool rerunning = false;
+    /// Counts the loads and restores after which frames must not interpolate.
+    std::uint32_t cuts = 0;
 
     /// Set when the game asks to end.
     std::optional<int> exit_code;
     /// The game is being shut down, so parts that are made now are never started.
     bool ending = false;
-    /// A save is being loaded: a native `init` leaves its fields as they are, spawns nothing and sends nothing.
+    /// A save is being loaded, or a snapshot rewound to: a native `init` leaves its fields as they are, spawns nothing and sends nothing.
     bool loading = false;
     /// Where systems note the time that they take. Null unless the inspector is open.
     Profile* profile = nullptr;
@@ -86,6 +87,8 @@ struct World {
 
     /// While a frame is being shown, how to undo each change made to a part or to visibility. See frame.hpp.
     std::optional<std::vector<std::function<void()>>> frame_undo;
+
+    Timers& timers_of(Side side) { return side == Side::shared ? timers : local_timers; }
 
     /// A higher module's state for this world, such as the physics, found by its type.
     template <class Service, class... Arguments>
@@ -111,8 +114,39 @@ struct Self {
     Entity entity;
 };
 
-/// An entity with no parts. `spawn` makes one with its parts.
-Entity create_entity(World& world, Entity parent = {});
+/// While one exists, the code that runs belongs to that side.
+class AccessScope {
+public:
+    AccessScope(World& world, Access access) : world_(world), outer_(std::exchange(world.access, access)) {}
+    AccessScope(World& world, Side side)
+        : AccessScope(world, side == Side::local ? Access::local
+                             : world.in_tick     ? Access::shared
+                                                 : Access::any) {}
+    AccessScope(const AccessScope&) = delete;
+    AccessScope& operator=(const AccessScope&) = delete;
+    ~AccessScope() { world_.access = outer_; }
+
+private:
+    World& world_;
+    Access outer_;
+};
+
+/// Whether the code that is running may read the entity. Searches leave out those that it may not.
+inline bool can_read(const World& world, Entity entity) {
+    return !entity.is_local() || world.access != Access::shared;
+}
+
+/// Fails if the code that is running may not use the entity with that effect.
+Status check_access(const World& world, Entity entity, Effect effect);
+
+/// The side of what the running code makes, such as a timer with no owner.
+inline Side running_side(const World& world) {
+    return world.access == Access::local ? Side::local : Side::shared;
+}
+
+/// An entity with no parts. `spawn` makes one with its parts. It is local if that is asked for, if its parent is, or if
+/// local code makes it.
+Entity create_entity(World& world, Entity parent = {}, Side side = Side::shared);
 
 /// The entity and all under it stop running and being found now, and are removed by `finish_destruction`.
 void destroy(World& world, Entity entity);
@@ -153,11 +187,13 @@ Status send(World& world, Entity entity, std::string_view handler, std::span<con
 void advance_clock(World& world);
 
 /// `real_seconds` have passed. Each part type gets the time of its own clock, game or real, and none is
-/// updated with a `dt` of zero.
+/// updated with a `dt` of zero. Local parts follow all the shared ones.
 Status run_phase(World& world, Phase phase, double real_seconds);
 
 /// Accepts an entity that exists, or the name of a living one.
 EntityLookup entity_lookup(const World& world);
+/// The same, but it refuses a local entity. `lookup` must outlive it.
+EntityLookup shared_only(const EntityLookup& lookup);
 
 /// The same error, naming the entity and the part unless it already names an entity.
 std::unexpected<Error> in_part(const World& world, Entity entity, std::string_view part, Error error);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/state/save.hpp>
+#include <cairn/world/world.hpp>
 
 namespace cairn {
 
@@ -10,10 +10,10 @@ class Archive;
 /// back.
 struct SavedWorld {
     struct Node {
-        std::uint32_t index = 0;
+        std::int32_t index = 0;
         std::uint64_t serial = 0;
         /// Its parent's index plus one, or zero.
-        std::uint32_t parent = 0;
+        std::int32_t parent = 0;
         bool visible = true;
         Pose pose;
         std::string name;
@@ -35,7 +35,7 @@ struct SavedWorld {
         bool built_in = false;
         std::vector<Column> columns;
         /// Entity indices, in the order of updating.
-        std::vector<std::uint32_t> owners;
+        std::vector<std::int32_t> owners;
         /// Each owner's values in turn, through `put_value`.
         std::string values;
 
@@ -47,13 +47,18 @@ struct SavedWorld {
         double due = 0;
         std::int64_t ticks = 1;
         bool repeats = false;
-        std::uint32_t owner = 0;
-        /// An index into `parts`.
-        std::uint32_t type = 0;
+        /// An entity's index, or -1.
+        std::int32_t owner = -1;
+        /// An index into `parts`, or -1.
+        std::int32_t type = -1;
+        /// Empty for a timer whose function or coroutine the scripts have saved.
         std::string method;
 
         void serialize(Archive& archive);
     };
+
+    /// The format that it was read from.
+    std::uint32_t version = 0;
 
     Value info;
     Value game;
@@ -63,7 +68,9 @@ struct SavedWorld {
     double dt = 0;
     std::uint64_t random = 0;
     InputRecord input;
-    Entities::Allocations allocations;
+    /// By entity index: the generation of its entity, or of the next one to use it.
+    std::vector<std::uint32_t> generations;
+    Entities::Pool pool;
     /// Each after its parent and its earlier siblings.
     std::vector<Node> nodes;
     std::vector<Parts> parts;
@@ -73,7 +80,9 @@ struct SavedWorld {
     Value systems = Map();
     Value made_assets;
 
-    /// All but `info` and `game`.
+    Entity entity_at(std::int32_t index) const { return {index, generations[index]}; }
+
+    /// All but `version`, `info` and `game`.
     void serialize(Archive& archive);
 };
 
@@ -83,12 +92,11 @@ inline std::uint8_t type_code(const Type& type) {
                                      (type.element ? static_cast<int>(type.element->kind) : 0));
 }
 
-/// `warn` is called for each thing that is left out.
-Result<SavedWorld> capture_world(World& world, bool for_disk, const std::function<void(const std::string&)>& warn);
-
 /// Refuses what would be too large to read back.
 Result<std::string> to_bytes(const SavedWorld& saved, bool compressed);
 /// For untrusted bytes: every index in the result is valid.
 Result<SavedWorld> saved_world_from(std::string_view bytes);
+/// Whether every index in it is valid.
+bool is_valid(const SavedWorld& saved);
 
 } // namespace cairn

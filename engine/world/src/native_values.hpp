@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cairn/core/paged_array.hpp>
+#include <cairn/world/native_part.hpp>
+#include <cairn/world/part_values.hpp>
+
+namespace cairn {
+
+/// Each part's fields as a save holds them. Those that the simulation changes are stored apart from the authored ones,
+/// which seldom change.
+class NativeStoreBase::Values final : public PartValues {
+public:
+    /// The fields of one role.
+    struct Group {
+        Group(const Record& schema, Role role);
+
+        /// Indices into the schema.
+        std::shared_ptr<const std::vector<std::size_t>> fields;
+        /// By slot. Empty for a free one.
+        PagedArray<std::string> bytes;
+    };
+
+    explicit Values(const Record& schema)
+        : authored(schema, Role::authored), state(schema, Role::state), schema_(&schema) {}
+
+    std::vector<const Field*> columns() const override;
+    void write(Slot slot, ByteWriter& out) const override;
+
+    /// The slots whose fields differ from `other`'s, in order.
+    std::vector<Slot> differences(const Values& other) const;
+
+    Group authored;
+    Group state;
+
+private:
+    const Record* schema_;
+};
+
+} // namespace cairn
