@@ -55,6 +55,7 @@ Result<Value> invoke(World& world, Entity entity, const Target& target, Form for
     if (world.frame_undo && function->effect > Effect::poses) {
         return fail("{} changes the game, so it cannot be used in frame_update", target.name);
     }
+    CAIRN_TRY(check_call(world, entity, *function));
     if (arguments.size() > function->parameters.size()) {
         return fail("{} takes {} arguments, got {}", target.name, function->parameters.size(), arguments.size());
     }
@@ -65,6 +66,13 @@ Result<Value> invoke(World& world, Entity entity, const Target& target, Form for
 
 } // namespace
 
+Status check_call(const World& world, Entity entity, const Function& function) {
+    if (!entity && (function.effect <= Effect::poses || function.is_allowed_locally)) {
+        return {};
+    }
+    return function.name == "local_only" ? Status() : check_access(world, entity, function.effect);
+}
+
 Result<Value> get(World& world, Entity entity, std::string_view name) {
     const Result<Target> target = locate(world, entity, name);
     CAIRN_TRY(target);
@@ -72,7 +80,7 @@ Result<Value> get(World& world, Entity entity, std::string_view name) {
         return invoke(world, entity, *target, Form::getter, {});
     }
     return target->store->schema().find(target->name).and_then([&](std::size_t field) {
-        return target->store->get(target->store->slot_of(entity), field);
+        return check_access(world, entity, Effect::reads).and_then([&] { return target->store->get(target->store->slot_of(entity), field); });
     });
 }
 

@@ -2,6 +2,8 @@
 
 #include "prefab.hpp"
 
+#include <cairn/core/hash.hpp>
+
 namespace cairn {
 namespace {
 
@@ -9,7 +11,7 @@ class BlueprintMaker {
 public:
     BlueprintMaker(AssetLibrary& assets, const Report& report) : assets_(assets), report_(report) {}
 
-    Status add(Value description, int parent, int scope, int depth) {
+    Status add(Value description, int parent, int scope, int depth, std::uint64_t key) {
         constexpr int deepest = 256;
         if (description.as_table() == nullptr) {
             return at(description, fail("expected a table that describes an entity, got {}", describe(description)));
@@ -18,6 +20,12 @@ public:
             return at(description, fail("children are nested more than {} deep", deepest));
         }
         const bool is_prefab = description.find("prefab") != nullptr;
+        const std::string* id = is_prefab && key == 0 ? description.find("prefab")->get_if<std::string>() : nullptr;
+        const std::size_t instance = blueprint.instances.size();
+        if (id != nullptr) {
+            key = 1;
+            blueprint.instances.push_back({*id, static_cast<int>(blueprint.nodes.size())});
+        }
         const Result<Expansion> expansion = is_prefab ? expand_prefab(assets_, description) : Expansion();
         CAIRN_TRY(expansion);
         if (!expansion->mentions.empty()) {
@@ -38,10 +46,16 @@ public:
             give_name(inner, name, node);
         }
         give_name(scope >= 0 ? scope : inner, name_in(description), node);
-        blueprint.nodes.push_back({std::move(description), parent, inner});
+        blueprint.nodes.push_back({std::move(description), parent, inner, key});
 
+        std::map<std::string, std::uint64_t> namesakes;
         for (Value& child : children.is_nil() ? std::span<Value>() : *children.get_if<List>()) {
-            CAIRN_TRY(report_or_return(add(std::move(child), node, inner, depth + 1), report_));
+            const std::string name = key != 0 ? name_in(child) : "";
+            const std::uint64_t child_key = key != 0 ? ((key * 31 + hash_bytes(name)) * 0x9E3779B97F4A7C15ULL + 2 * namesakes[name]++) | 1U : 0;
+            CAIRN_TRY(report_or_return(add(std::move(child), node, inner, depth + 1, child_key), report_));
+        }
+        if (id != nullptr) {
+            blueprint.instances[instance].end = static_cast<int>(blueprint.nodes.size());
         }
         // Else a reference to a child that was left out would find some other instance's.
         for (const std::string& name : expansion->left_out) {
@@ -67,7 +81,7 @@ private:
 
 Result<Blueprint> make_blueprint(AssetLibrary& assets, Value description, const Report& report) {
     BlueprintMaker maker(assets, report);
-    CAIRN_TRY(maker.add(std::move(description), -1, -1, 0));
+    CAIRN_TRY(maker.add(std::move(description), -1, -1, 0, 0));
     return std::move(maker.blueprint);
 }
 

@@ -13,6 +13,17 @@ struct Blueprint {
         /// Comes before it in the list.
         int parent = -1;
         int scope = -1;
+        /// In a prefab: a hash of its name and its place among siblings of that name, and of those of its ancestors.
+        /// Overrides do not change it.
+        std::uint64_t key = 0;
+    };
+
+    /// A prefab that lies in no other.
+    struct Instance {
+        std::string prefab;
+        /// Its nodes.
+        int first = 0;
+        int end = 0;
     };
 
     /// The names of one prefab's entities, which its fields refer to before any others of the same name.
@@ -24,6 +35,7 @@ struct Blueprint {
 
     std::vector<Node> nodes;
     std::vector<Scope> scopes;
+    std::vector<Instance> instances;
     /// The assets that its models need, loaded in parallel.
     std::vector<Asset<void>> preloaded;
 };
@@ -35,6 +47,9 @@ Result<Blueprint> make_blueprint(AssetLibrary& assets, Value description, const 
 /// Gives each node's properties and parts to its entity, and starts the new parts. `entities` is by node: where it has
 /// none, one is made, and where it has a dead one, the node is skipped. After an error, what was made is destroyed.
 Status instantiate(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report = {});
+
+/// Notes which entities the blueprint's prefabs have become, if the world has `add_prefab_instances`.
+void note_prefab_instances(World& world, const Blueprint& blueprint, std::span<const Entity> entities);
 
 /// With `report`, an error goes to that instead.
 inline Status report_or_return(Status status, const Report& report) {

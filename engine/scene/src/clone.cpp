@@ -1,5 +1,8 @@
 #include <cairn/scene/spawn.hpp>
 
+#include <algorithm>
+#include <ranges>
+
 namespace cairn {
 namespace {
 
@@ -42,7 +45,8 @@ Status copy_part(const World& world, const Copies& copies, Entity original, Part
     Result<PartStore::Slot> slot = store.add(copies.at(original.index));
     CAIRN_TRY(slot);
     for (std::size_t field = 0; field < store.schema().fields.size(); ++field) {
-        if (store.schema().fields[field].is_persistent()) {
+        const Field& declared = store.schema().fields[field];
+        if (declared.is_persistent() && !(store.traits().scripted && may_hold_table(declared.type))) {
             Result<Value> value = store.get(store.slot_of(original), field);
             CAIRN_TRY(value);
             redirect(world, copies, *value);
@@ -62,6 +66,11 @@ Status copy_parts(World& world, const Copies& copies, std::span<const Entity> or
                 parts.push_back({copies.at(original.index), store});
             }
         }
+    }
+    const auto is_scripted = [](const NewPart& part) { return part.store->traits().scripted; };
+    if (std::ranges::any_of(parts, is_scripted)) {
+        const std::vector clones(std::from_range, std::views::transform(originals, [&](Entity original) { return copies.at(original.index); }));
+        CAIRN_TRY(world.service<TableCloner>()->copy(originals, clones));
     }
     return start_parts(world, parts);
 }

@@ -91,6 +91,9 @@ public:
         for (const Entity entity : built ? std::span<Entity>() : made) {
             destroy(world_, entity);
         }
+        if (built && !report_) {
+            note_prefab_instances(world_, blueprint_, entities_);
+        }
         return built;
     }
 

@@ -1,7 +1,7 @@
 -- The first Lua file that runs. It registers the runtime's modules with `require` and returns the hooks that C++ calls.
 
----@type table<string, string>, lightuserdata, function, function, "on"|"off"|"log", thread
-local sources, bridge, call_reentrant, end_trace, jit_mode, main_thread = ...
+---@type table<string, string>, lightuserdata, function, function, "on"|"off"|"log", thread, table<string, function>
+local sources, bridge, call_reentrant, end_trace, jit_mode, main_thread, heap = ...
 
 -- The defaults suit small scripts. A game's update, with every accessor inlined, makes long traces and many of them.
 require("jit.opt").start(
@@ -23,7 +23,7 @@ end
 ---@class cairn.Boot
 local boot =
   { bridge = bridge, call_reentrant = call_reentrant, end_trace = end_trace, header = sources["src/runtime/bridge.h"] }
-boot.main_thread = main_thread
+boot.main_thread, boot.heap = main_thread, heap
 
 ---@type table<string, string>
 local bytecode = {}

@@ -1,4 +1,6 @@
+#include "heap/lua_state.hpp"
 #include "runtime/host.hpp"
+#include "runtime/script_store.hpp"
 #include "spawn_reconciler.hpp"
 
 #include <cairn/assets/library.hpp>
@@ -51,7 +53,7 @@ bool is_part_file(std::string_view file) {
     return file.starts_with("parts/") && file.ends_with(".lua");
 }
 
-Status load_game(World& world, const Settings& settings) {
+Status run_start(World& world, const Settings& settings) {
     const std::vector<std::string>& files = world.assets.files();
     const bool has_main = std::ranges::contains(files, "main.lua");
     if (!has_main && settings.start_scene.text.empty()) {
@@ -71,11 +73,23 @@ Status load_game(World& world, const Settings& settings) {
     if (has_main) {
         CAIRN_TRY(run_script(world, "main.lua"));
     }
+    CAIRN_TRY(apply_pending_changes(world));
+    return LuaState::of(world).end_start();
+}
+
+Status load_game(World& world, const Settings& settings) {
+    LuaState::of(world).begin_start().record(world);
+    CAIRN_TRY(run_start(world, settings));
     return finish_step(world);
+}
+
+bool has_linked_tables(const PartStore& store) {
+    return store.traits().scripted && static_cast<const ScriptStore&>(store).has_linked_tables();
 }
 
 Result<std::vector<Error>> reload_game(World& world, const std::vector<std::string>& files) {
     world.assets.reload();
+    LuaState::of(world).code_revision += files.empty() ? 0 : 1;
     Host& host = Host::of(world);
     CAIRN_TRY(host.run_hook(Host::Hook::reload, {}, encode(files)));
     const Value reports = host.pop();

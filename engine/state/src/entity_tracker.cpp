@@ -67,6 +67,7 @@ const EntityTable& EntityTracker::refresh() {
         }
     }
     world_.transforms.take_moved(watcher_, moved_);
+    table_.new_bytes = changed.size() * sizeof(EntityTable::Row) + moved_.size() * sizeof(Pose);
     for (const Entity entity : moved_) {
         if (world_.entities.exists(entity)) {
             read_pose(world_, entity, table_);

@@ -247,7 +247,12 @@ Status attach_local_children(World& world, std::span<const LocalChild> children,
 
 } // namespace
 
-Status restore_world(World& world, const SavedWorld& saved, const std::function<Entity(Entity)>& counterpart) {
+Status restore_world(World& world, std::string_view bytes) {
+    CAIRN_TRY(check_between_ticks(world));
+    Result<SavedWorld> saved = saved_world_from(bytes);
+    CAIRN_TRY(saved);
+    const SaveUpgrader* upgrader = world.service<SaveUpgrader>();
+    CAIRN_TRY(upgrader != nullptr ? upgrader->before(*saved) : Status());
     // An undamaged save can still fail half way, for example because an asset is missing.
     const Result<SharedSnapshot> before = take_snapshot(world);
     CAIRN_TRY(before);
@@ -256,7 +261,7 @@ Status restore_world(World& world, const SavedWorld& saved, const std::function<
     const std::vector<LocalChild> children = detach_local_children(world);
 
     world.loading = true;
-    Status restored = Restorer(world, saved).run();
+    Status restored = Restorer(world, *saved).run();
     if (!restored) {
         const Status undone = remove_shared_entities(world).and_then([&] { return rewind(world, **before); });
         if (!undone) {
@@ -265,12 +270,9 @@ Status restore_world(World& world, const SavedWorld& saved, const std::function<
     }
     world.loading = false;
     ++world.cuts;
-    const Status attached = attach_local_children(world, children, restored ? counterpart : nullptr);
-    return restored ? attached : restored;
-}
-
-Status restore_world(World& world, std::string_view bytes) {
-    return saved_world_from(bytes).and_then([&](const SavedWorld& saved) { return restore_world(world, saved); });
+    const Status attached = attach_local_children(world, children, restored && upgrader != nullptr ? upgrader->counterpart : nullptr);
+    CAIRN_TRY(restored ? attached : restored);
+    return upgrader != nullptr ? upgrader->after() : Status();
 }
 
 Status broadcast(World& world, std::string_view handler, std::span<const Value> arguments) {

@@ -173,6 +173,17 @@ Result<SharedSnapshot> take_snapshot(World& world) {
     });
 }
 
+std::size_t new_bytes_in(const Snapshot& snapshot) {
+    // What the poses and the systems hold of a part that has changed is taken to be some times its fields.
+    constexpr std::size_t per_byte_of_fields = 8;
+    constexpr std::size_t least = 16384;
+    std::size_t bytes = least + snapshot.entities.new_bytes;
+    for (const Snapshot::Parts& parts : snapshot.parts) {
+        bytes += parts.values.use_count() == 1 ? parts.values->size() * (parts.store->traits().scripted ? 1 : per_byte_of_fields) : 0;
+    }
+    return bytes;
+}
+
 Result<SavedWorld> describe_start(World& world) {
     return capture(world, /*is_start=*/true).transform([](const Snapshot& snapshot) {
         prepare_to_save(snapshot);

@@ -38,6 +38,8 @@ struct EntityTable {
     PagedArray<std::shared_ptr<const Row>> rows;
     PagedArray<PoseBits> poses;
     std::shared_ptr<const Entities::Pool> pool;
+    /// What the last refresh added, roughly.
+    std::size_t new_bytes = 0;
 };
 
 struct Snapshot {

@@ -52,6 +52,7 @@ std::vector<PartStore::Slot> NativeStoreBase::Values::differences(const Values& 
 
 void NativeStoreBase::capture(Values& into, bool is_tracked) {
     ByteWriter out;
+    into.new_bytes = 0;
     const auto capture_group = [&](Values::Group& group, DirtySet& changes) {
         const auto capture_slot = [&](Slot slot) {
             out.bytes.clear();
@@ -60,6 +61,7 @@ void NativeStoreBase::capture(Values& into, bool is_tracked) {
             }
             if (group.bytes[slot] != out.bytes) {
                 group.bytes.edit(slot) = out.bytes;
+                into.new_bytes += sizeof(std::string) + out.bytes.size();
             }
         };
         const bool knows_changes = is_tracked && traits().marks_changes && changes.is_tracking();

@@ -25,12 +25,15 @@ public:
 
     std::vector<const Field*> columns() const override;
     void write(Slot slot, ByteWriter& out) const override;
+    std::size_t size() const override { return new_bytes; }
 
     /// The slots whose fields differ from `other`'s, in order.
     std::vector<Slot> differences(const Values& other) const;
 
     Group authored;
     Group state;
+    /// What the last capture added.
+    std::size_t new_bytes = 0;
 
 private:
     const Record* schema_;

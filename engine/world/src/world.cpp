@@ -58,6 +58,13 @@ Status release(World& world, Entity entity) {
     return {};
 }
 
+/// A table that lies on a cycle comes from a script whole, and fits a list or a map that may hold anything.
+bool is_linked_table_for(const Type& type, const Value& value) {
+    const auto* object = value.get_if<ScriptObject>();
+    return object != nullptr && object->description.starts_with("a table that is linked") && type.element &&
+           type.element->kind == Kind::any;
+}
+
 Status start_part(World& world, const NewPart& part) {
     const PartStore::Slot slot = part.store->slot_of(part.entity);
     if (world.ending || !world.entities.alive(part.entity) || slot == PartStore::no_slot ||
@@ -188,7 +195,9 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
             return at(value, fail("is read-only"));
         }
         CAIRN_TRY(check_access(world, entity, Effect::writes));
-        CAIRN_TRY(conform(declared.type, value, entity.is_local() ? lookup : shared_only(lookup)));
+        if (!store.traits().scripted || !is_linked_table_for(declared.type, value)) {
+            CAIRN_TRY(conform(declared.type, value, entity.is_local() ? lookup : shared_only(lookup)));
+        }
         if (world.frame_undo && declared.is_persistent()) {
             if (!store.traits().cosmetic) {
                 return fail("cannot be set in frame_update, which may change only what is shown");

@@ -76,7 +76,7 @@ local function write_row(row, value)
   elseif type(value) == "nil" then
     row[0], row[1] = 0, 0
     return true
-  elseif istype(Entity, value) and shared.generations[value._index] == value._generation then
+  elseif istype(Entity, value) and value._index >= 0 and shared.generations[value._index] == value._generation then
     row[0], row[1] = value._index, value._generation
     return true
   end
@@ -95,10 +95,20 @@ local function fits_column(value)
   return (kind == "any" and type(value) ~= "userdata") or (kind == "enum" and choices[value] == true)
 end
 
+--- Whether a frame, or else a local part, may not write to the field.
+---@param slot integer
+---@return boolean
+local function is_refused(slot)
+  if shared.in_frame ~= 0 then
+    return persistent
+  end
+  return slot >= 0
+end
+
 ---@param slot integer
 ---@param value any
 local function set(slot, value)
-  if persistent and shared.in_frame ~= 0 then
+  if shared.is_restricted ~= 0 and is_refused(slot) then
     set_checked(slot, value)
   elseif offset >= 0 then
     if not write_row(parts.rows + (slot * width + offset), value) then

@@ -1,6 +1,6 @@
 -- The handle type of one Lua part type. This file is loaded once per type, so that types do not share traces.
 --
--- A handle holds only a slot number, which is -1 once the part is removed.
+-- A handle holds only a slot number, which is -1 once the part is removed, and below that for a local part.
 
 local ffi = require("ffi")
 local errors = require("cairn.core.errors")
@@ -15,12 +15,22 @@ local function raise_removed()
   errors.raise("this %s is gone: its entity was destroyed, or the part was removed", name)
 end
 
+---@param slot integer
+---@param key any
+local function check_unusual(slot, key)
+  if slot == -1 then
+    raise_removed()
+  elseif getters[key] then
+    native.runtime.check_access(slot, false)
+  end
+end
+
 local metatable = {}
 
 function metatable.__index(self, key, ...)
   local slot = self._slot
   if slot < 0 then
-    raise_removed()
+    check_unusual(slot, key)
   end
   if key == "entity" then
     return owners[slot]
@@ -38,7 +48,7 @@ end
 
 function metatable.__newindex(self, key, value, ...)
   local slot, set = self._slot, setters[key]
-  if slot < 0 then
+  if slot == -1 then
     raise_removed()
   elseif not set then
     native.raise_unknown(name .. " has no field '%s' to set (fields are declared in cairn.part)", key, setters)
@@ -47,7 +57,7 @@ function metatable.__newindex(self, key, value, ...)
 end
 
 function metatable.__tostring(self)
-  return self._slot < 0 and name .. " (gone)" or name .. " of " .. tostring(owners[self._slot])
+  return self._slot == -1 and name .. " (gone)" or name .. " of " .. tostring(owners[self._slot])
 end
 
 return ffi.metatype(ffi.typeof("struct { const int32_t _slot; }"), metatable)

@@ -10,7 +10,7 @@ local parts, handles = ...
 return function(callback, count, dt)
   for index = 0, count - 1 do
     local slot = parts.order[index]
-    if slot >= 0 then
+    if slot ~= -1 then
       parts.running = slot
       callback(handles[slot], dt)
     end

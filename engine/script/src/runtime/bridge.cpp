@@ -4,6 +4,7 @@
 #include "script_store.hpp"
 
 #include <cairn/api/api.hpp>
+#include <cairn/api/by_name.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -22,7 +23,7 @@ Value plain_value(int kind, double x, double y, double z, double w) {
     case cell_quat:
         return Quat::wxyz(w, x, y, z);
     case cell_entity:
-        return Entity{static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y)};
+        return Entity{static_cast<std::int32_t>(x), static_cast<std::uint32_t>(y)};
     default:
         return {};
     }
@@ -78,34 +79,50 @@ void Host::connect_bridge() {
     bridge_.push_table = [](Bridge* bridge, int32_t kind, int32_t size) {
         collapse_to_table(of(bridge).stack_, kind, size);
     };
-    bridge_.call = [](Bridge* bridge, int32_t function, uint32_t index, uint32_t generation) {
+    bridge_.drop = [](Bridge* bridge, int32_t count) {
+        List& stack = of(bridge).stack_;
+        stack.resize(stack.size() - count);
+    };
+    bridge_.call = [](Bridge* bridge, int32_t function, int32_t index, uint32_t generation) {
         return guarded(bridge, [&](Host& host) { return host.call(function, {index, generation}); });
     };
-    bridge_.get_field = [](Bridge* bridge, int32_t type, int32_t field, uint32_t index, uint32_t generation) {
+    bridge_.get_field = [](Bridge* bridge, int32_t type, int32_t field, int32_t index, uint32_t generation) {
         return guarded(bridge, [&](Host& host) { return host.get_field(type, field, {index, generation}); });
     };
-    bridge_.set_field = [](Bridge* bridge, int32_t type, int32_t field, uint32_t index, uint32_t generation) {
+    bridge_.set_field = [](Bridge* bridge, int32_t type, int32_t field, int32_t index, uint32_t generation) {
         return guarded(bridge, [&](Host& host) { return host.set_field(type, field, {index, generation}); });
     };
-    bridge_.has_part = [](Bridge* bridge, int32_t type, uint32_t index) -> int32_t {
+    bridge_.has_part = [](Bridge* bridge, int32_t type, int32_t index) -> int32_t {
         return of(bridge).world_.parts.registered()[type]->has({index, 1}) ? 1 : 0;
     };
     bridge_.parts = [](Bridge* bridge, int32_t type) {
         return &static_cast<ScriptStore&>(*of(bridge).world_.parts.registered()[type]).shared();
     };
-    bridge_.touch = [](Bridge* bridge, uint32_t index, uint32_t generation) {
-        of(bridge).world_.transforms.touch({index, generation});
+    bridge_.touch = [](Bridge* bridge, int32_t index, uint32_t generation) -> int32_t {
+        World& world = of(bridge).world_;
+        if (world.access == Access::local && !check_access(world, {index, generation}, Effect::poses)) {
+            return 0;
+        }
+        world.transforms.touch({index, generation});
+        return 1;
     };
-    bridge_.world_transform = [](Bridge* bridge, uint32_t index, uint32_t generation) {
+    bridge_.world_transform = [](Bridge* bridge, int32_t index, uint32_t generation) {
         return &of(bridge).world_.transforms.world({index, generation})[0].x;
     };
-    bridge_.world_position = [](Bridge* bridge, uint32_t index, uint32_t generation) {
+    bridge_.world_position = [](Bridge* bridge, int32_t index, uint32_t generation) {
         World& world = of(bridge).world_;
         const Entity entity{index, generation};
         return world.hierarchy.parent(entity) ? &world.transforms.world(entity)[3].x
                                               : &world.transforms.local(entity).position.x;
     };
-    bridge_.random = [](Bridge* bridge) { return of(bridge).world_.random.next(); };
+    bridge_.random = [](Bridge* bridge) {
+        World& world = of(bridge).world_;
+        return (world.access == Access::local ? world.local_random : world.random).next();
+    };
+    bridge_.set_access = [](Bridge* bridge, int32_t access) {
+        of(bridge).world_.access = static_cast<Access>(access);
+        of(bridge).refresh_pointers();
+    };
 }
 
 Value Host::describe_bindings() {
@@ -182,6 +199,9 @@ Result<Value> Host::call(int function_id, Entity entity) {
         if (world_.frame_undo && function->effect > Effect::poses) {
             return fail("cannot be used in frame_update, which may change only what is shown");
         }
+        if (world_.access != Access::any) {
+            CAIRN_TRY(check_call(world_, entity, *function));
+        }
         if (!arguments.empty()) {
             CAIRN_TRY(conform_arguments(*function, arguments, lookup_));
         }
@@ -206,6 +226,9 @@ Result<Value> Host::call(int function_id, Entity entity) {
 Result<Value> Host::get_field(int type, int field, Entity entity) {
     PartStore& store = *world_.parts.registered()[type];
     CAIRN_TRY(check_handle(entity, &store));
+    if (Status allowed = check_access(world_, entity, Effect::reads); !allowed) {
+        return in_part(world_, entity, store.name(), std::move(allowed.error()));
+    }
     Result<Value> value = store.get(store.slot_of(entity), field);
     // A destroyed entity would become nil, and leave a hole in the list.
     if (auto* list = value ? value->get_if<List>() : nullptr) {
@@ -254,8 +277,8 @@ void Host::append_cells(const Value& value) {
     } else if (const auto* entity = value.get_if<Entity>(); entity != nullptr && world_.entities.exists(*entity)) {
         const Vec3 handle(entity->index, entity->generation, world_.entities.serial(*entity));
         cells_.push_back({.kind = kind, .x = handle.x, .y = handle.y, .z = handle.z});
-    } else if (entity != nullptr && world_.loading && entity->index < world_.entities.generations().size()) {
-        // A destroyed entity has no serial here. lua/cairn/world/save_hooks.lua has saved it.
+    } else if (entity != nullptr && world_.loading && world_.entities.generations().contains(entity->index)) {
+        // A destroyed entity has no serial here. A save of format 1 or 2 lists it, for lua/cairn/state/save_hooks.lua.
         const Vec2 handle(entity->index, entity->generation);
         cells_.push_back({.kind = kind, .x = handle.x, .y = handle.y});
     } else if (const auto* list = value.get_if<List>()) {

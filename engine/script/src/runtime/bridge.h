@@ -53,6 +53,12 @@ struct Bridge {
     const uint32_t* generations;
     // 1 during frame_update.
     int32_t in_frame;
+    // A cairn::Access.
+    int32_t access;
+    // 1 during frame_update and in local code, where not every write is allowed.
+    int32_t is_restricted;
+    // 1 while the draws of math.random are noted, as the game starts.
+    int32_t notes_draws;
     // Twice the tick, plus in_frame: it differs between each tick and the frames that follow it.
     double epoch;
 
@@ -65,19 +71,22 @@ struct Bridge {
     void (*push_script_object)(struct Bridge*, int32_t id, const char* description);
     // Replaces the top values with a list or a map of them.
     void (*push_table)(struct Bridge*, int32_t kind, int32_t size);
+    void (*drop)(struct Bridge*, int32_t count);
 
     // These three return 0 after an error.
-    int32_t (*call)(struct Bridge*, int32_t function, uint32_t index, uint32_t generation);
-    int32_t (*get_field)(struct Bridge*, int32_t type, int32_t field, uint32_t index, uint32_t generation);
-    int32_t (*set_field)(struct Bridge*, int32_t type, int32_t field, uint32_t index, uint32_t generation);
+    int32_t (*call)(struct Bridge*, int32_t function, int32_t index, uint32_t generation);
+    int32_t (*get_field)(struct Bridge*, int32_t type, int32_t field, int32_t index, uint32_t generation);
+    int32_t (*set_field)(struct Bridge*, int32_t type, int32_t field, int32_t index, uint32_t generation);
 
-    int32_t (*has_part)(struct Bridge*, int32_t type, uint32_t index);
+    int32_t (*has_part)(struct Bridge*, int32_t type, int32_t index);
     struct BridgeParts* (*parts)(struct Bridge*, int32_t type);
-    // Must be called before writing to a pose whose `needs_touch` byte is nonzero, and to any pose during a frame.
-    void (*touch)(struct Bridge*, uint32_t index, uint32_t generation);
+    // Must be called before writing to a pose whose `needs_touch` byte is nonzero, and to any pose while writes are
+    // restricted. Returns 0 if the running code may not.
+    int32_t (*touch)(struct Bridge*, int32_t index, uint32_t generation);
     // Twelve numbers: the three axes, then the origin.
-    const double* (*world_transform)(struct Bridge*, uint32_t index, uint32_t generation);
+    const double* (*world_transform)(struct Bridge*, int32_t index, uint32_t generation);
     // The origin alone, which for a root entity needs no matrix.
-    const double* (*world_position)(struct Bridge*, uint32_t index, uint32_t generation);
+    const double* (*world_position)(struct Bridge*, int32_t index, uint32_t generation);
     double (*random)(struct Bridge*);
+    void (*set_access)(struct Bridge*, int32_t access);
 };

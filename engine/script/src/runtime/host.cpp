@@ -1,8 +1,12 @@
 #include "host.hpp"
 
+#include "heap/lua_state.hpp"
 #include "script_store.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/scene/spawn.hpp>
+#include <cairn/sim/game_requests.hpp>
+#include <cairn/sim/rollback.hpp>
 #include <cairn/terrain/busy.hpp>
 
 #include <lua.hpp>
@@ -32,6 +36,7 @@ Host::Host(World& world, ScriptOptions options)
           options_.on_timeout) {
     functions_.append_range(runtime_functions());
     functions_.append_range(save_functions());
+    functions_.append_range(timer_functions());
     functions_.append_range(tween_functions());
     connect_bridge();
 }
@@ -51,6 +56,10 @@ std::size_t Host::heap_size() const {
 Status Host::boot() {
     lua_State* state = state_.get();
     luaL_openlibs(state);
+    LuaState& lua = world_.add_service<LuaState>(world_, *this);
+    CAIRN_TRY(lua.probe());
+    // A handle that stands for nothing has this index.
+    world_.entities.reserve(0);
 
     const std::string_view boot = contents_of(script_runtime(), "lua/boot.lua");
     int failed = luaL_loadbuffer(state, boot.data(), boot.size(), "=cairn/boot");
@@ -67,29 +76,26 @@ Status Host::boot() {
         lua_pushcfunction(state, [](lua_State*) { return 0; });
         lua_pushstring(state, std::array{"on", "off", "log"}[static_cast<int>(options_.jit)]);
         lua_pushthread(state);
-        failed = lua_pcall(state, 6, 1, 0);
+        push_heap_functions(state, world_);
+        failed = lua_pcall(state, 7, 1, 0);
     }
     if (failed != 0) {
         return fail("the Lua runtime did not start: {}", lua_tostring(state, -1));
     }
+    lua_getfield(state, -1, "error_handler");
+    error_handler_ = luaL_ref(state, LUA_REGISTRYINDEX);
     hooks_ = luaL_ref(state, LUA_REGISTRYINDEX);
 
-    world_.timers.on_script_timer = [this](Timers::Id id, const Timer& timer, Timers::Event event) {
+    world_.timers.on_script_timer = world_.local_timers.on_script_timer = [this](Timers::Id id, const Timer& timer, Timers::Event event) {
         return run_hook(Hook::timer, {static_cast<double>(id), static_cast<double>(event)}, {}, timer.part);
     };
-    world_.save_hooks.push_back({
-        .name = "scripts",
-        .save = [](World& world) { return of(world).call_module("cairn.world.save_hooks", "save", {}); },
-        .prepare = [](World& world, const SavedState& saved) -> Status {
-            const Value destroyed = saved.state.is_nil() ? List() : saved.state;
-            CAIRN_TRY(decode<std::vector<Vec3>>(destroyed));
-            CAIRN_TRY(of(world).call_module("cairn.world.save_hooks", "prepare", {destroyed}));
-            return {};
-        },
-        .restore = [](World& world, const SavedState& /*saved*/) -> Status {
-            CAIRN_TRY(of(world).call_module("cairn.world.save_hooks", "restore", {}));
-            return {};
-        },
+    lua.add_hooks();
+    world_.add_service<TableCloner>([this](std::span<const Entity> originals, std::span<const Entity> clones) {
+        return call_module("cairn.state.part_state", "clone_tables", {List(std::from_range, originals), List(std::from_range, clones)})
+            .transform([](const Value&) {});
+    });
+    world_.add_service<OnLoadScope>([this](bool is_inside) {
+        return call_module("cairn.api.timers", is_inside ? "begin_on_load" : "end_on_load", {}).transform([](const Value&) {});
     });
     return run_hook(Hook::start, {options_.live ? 1.0 : 0.0}, describe_bindings());
 }
@@ -103,28 +109,39 @@ Status Host::run_hook(Hook hook, std::initializer_list<double> numbers, const Va
     if (depth_ >= max_depth || lua_checkstack(state, LUA_MINSTACK) == 0) {
         return fail("callbacks are nested {} deep: does a part's init spawn another of itself?", depth_);
     }
-    refresh_pointers();
     cells_.clear();
     append_cells(payload);
     bridge_.cells = cells_.data();
 
-    const int top = lua_gettop(state);
     lua_rawgeti(state, LUA_REGISTRYINDEX, hooks_);
-    lua_getfield(state, top + 1, "error_handler");
-    lua_rawgeti(state, top + 1, static_cast<int>(hook));
+    lua_rawgeti(state, -1, static_cast<int>(hook));
+    lua_replace(state, -2);
     for (const double number : numbers) {
         lua_pushnumber(state, number);
     }
+    return call_pushed(static_cast<int>(numbers.size()), 0, part);
+}
+
+Status Host::call_pushed(int argument_count, int result_count, const PartStore* part) {
+    lua_State* state = thread_;
+    refresh_pointers();
+    const int handler = lua_gettop(state) - argument_count;
+    lua_rawgeti(state, LUA_REGISTRYINDEX, error_handler_);
+    lua_insert(state, handler);
     const Watchdog::Scope scope(watchdog_, part);
     ++depth_;
-    const int failed = lua_pcall(state, static_cast<int>(numbers.size()), 0, top + 2);
+    const int failed = lua_pcall(state, argument_count, result_count, handler);
     --depth_;
-    if (failed != 0 && failed != LUA_ERRMEM && !lua_istable(state, -1)) {
+    if (failed == 0) {
+        lua_remove(state, handler);
+        return {};
+    }
+    if (failed != LUA_ERRMEM && !lua_istable(state, -1)) {
         // A stack overflow left no room for the error handler. Call it now, although the stack frames are gone.
         lua_pcall(state, 1, 1, 0);
     }
-    Status status = failed != 0 ? std::unexpected(take_error()) : Status();
-    lua_settop(state, top);
+    Status status = std::unexpected(take_error());
+    lua_settop(state, handler - 1);
     return status;
 }
 
@@ -158,12 +175,10 @@ Error Host::take_error() {
 
 int Host::call_reentrant(lua_State* state) {
     Host& host = *static_cast<Host*>(lua_touserdata(state, lua_upvalueindex(1)));
-    const auto argument = [&](int index) { return static_cast<std::uint32_t>(lua_tonumber(state, index)); };
-    const Entity entity{argument(2), argument(3)};
-    const auto function = static_cast<int>(argument(1));
-    lua_State* outer = std::exchange(host.thread_, state);
+    const Entity entity{static_cast<std::int32_t>(lua_tonumber(state, 2)), static_cast<std::uint32_t>(lua_tonumber(state, 3))};
+    const auto function = static_cast<int>(lua_tonumber(state, 1));
+    const ThreadScope scope(host, state);
     const bool succeeded = host.set_result(host.call(function, entity));
-    host.thread_ = outer;
     lua_pushinteger(state, succeeded ? 1 : 0);
     return 1;
 }
@@ -177,8 +192,10 @@ void Host::refresh_pointers() {
                   offsetof(Quat, w) == 3 * sizeof(double));
     bridge_.poses = reinterpret_cast<BridgePose*>(world_.transforms.local_array());
     bridge_.needs_touch = world_.transforms.flags_array();
-    bridge_.generations = world_.entities.generations().data();
+    bridge_.generations = world_.entities.generations().origin();
     bridge_.in_frame = world_.frame_undo ? 1 : 0;
+    bridge_.access = std::to_underlying(world_.access);
+    bridge_.is_restricted = world_.frame_undo || world_.access == Access::local ? 1 : 0;
     bridge_.epoch = static_cast<double>(2 * world_.tick + bridge_.in_frame);
     for (ScriptStore* store : moved_stores_) {
         store->refresh_pointers();
@@ -187,6 +204,10 @@ void Host::refresh_pointers() {
 }
 
 void Host::print(std::string_view line) const {
+    auto* rollback = world_.service<Rollback>();
+    if (is_quiet || (rollback != nullptr && !rollback->note_print(line))) {
+        return;
+    }
     if (options_.on_print) {
         options_.on_print(line);
     }

@@ -18,6 +18,7 @@ std::span<const EmbeddedFile> script_runtime();
 /// The engine functions that the Lua runtime needs and games do not see. Their names start with `runtime.`.
 std::vector<Function> runtime_functions();
 std::vector<Function> save_functions();
+std::vector<Function> timer_functions();
 std::vector<Function> tween_functions();
 
 /// One world's Lua state, and the calls between it and C++.
@@ -58,6 +59,32 @@ public:
     /// Calls a function of one of the runtime's Lua modules. This is for calls that are too rare to need a hook.
     Result<Value> call_module(std::string_view module, std::string_view function, List arguments);
 
+    /// The coroutine that C++ may use now.
+    lua_State* state() const { return thread_; }
+    /// Calls the function that lies under its arguments at the top of that stack, and leaves its results there.
+    Status call_pushed(int argument_count, int result_count, const PartStore* part = nullptr);
+    /// A pointer to a coroutine, which expires as the whole state is closed.
+    std::shared_ptr<lua_State> share(lua_State* thread) const { return {is_open_, thread}; }
+
+    /// While one exists, C++ calls Lua on the coroutine that has called C++.
+    class ThreadScope {
+    public:
+        ThreadScope(Host& host, lua_State* thread) : host_(host), outer_(std::exchange(host.thread_, thread)) {}
+        ThreadScope(const ThreadScope&) = delete;
+        ThreadScope& operator=(const ThreadScope&) = delete;
+        ~ThreadScope() { host_.thread_ = outer_; }
+
+    private:
+        Host& host_;
+        lua_State* outer_;
+    };
+
+    void refresh_pointers();
+    void note_draws(bool is_noting) { bridge_.notes_draws = is_noting ? 1 : 0; }
+    const ScriptOptions& options() const { return options_; }
+    /// See `ScriptOptions::files_hash`.
+    std::string files_hash() const { return options_.files_hash ? fmt("{:016x}", options_.files_hash()) : ""; }
+
     /// Takes the value that a hook has pushed.
     Value pop();
 
@@ -68,6 +95,8 @@ public:
     void mark_moved(ScriptStore& store);
 
     void print(std::string_view line) const;
+    /// Whether `print` is ignored.
+    bool is_quiet = false;
 
     void collect_garbage();
     /// The size of the Lua heap in bytes, garbage included.
@@ -84,7 +113,6 @@ private:
     static Host& of(Bridge* bridge) { return *static_cast<Host*>(bridge->host); }
     static int call_reentrant(lua_State* state);
     void connect_bridge();
-    void refresh_pointers();
 
     Result<Value> call(int function, Entity entity);
     Result<Value> get_field(int type, int field, Entity entity);
@@ -109,9 +137,13 @@ private:
     std::vector<ScriptStore*> moved_stores_;
 
     std::unique_ptr<lua_State, void (*)(lua_State*)> state_;
+    /// Destroyed just before the state is closed.
+    std::shared_ptr<bool> is_open_ = std::make_shared<bool>(true);
     /// The coroutine that hooks run on: the one that called into C++, if any.
     lua_State* thread_ = nullptr;
+    // References in Lua's registry.
     int hooks_ = 0;
+    int error_handler_ = 0;
     int depth_ = 0;
     bool inside_ffi_ = false;
     Watchdog watchdog_;

@@ -34,12 +34,12 @@ Result<Value> declare_part(const Self& self, const std::string& name, Value fiel
                 return fail("the order and real_time of {} cannot change while the game runs: start it again", name);
             }
             store.redeclare(std::move(*record));
-            return store.layout();
+            return store.describe_fields();
         }
         const PartTraits traits{
             .order = options->order, .built_in = built_in, .scripted = true, .real_time = options->real_time};
         auto store = std::make_unique<ScriptStore>(self.world, std::move(*record), traits);
-        Value layout = store->layout();
+        Value layout = store->describe_fields();
         CAIRN_TRY(self.world.parts.add(std::move(store)));
         return layout;
     };
@@ -59,9 +59,12 @@ void declare_method(const Self& self, int type, const std::string& name, const s
 Result<Value> set_script_field(const Self& self, Entity entity, int type, int field, Value value) {
     auto& store = static_cast<ScriptStore&>(store_at(self, type));
     const Field& declared = store.schema().fields[field];
+    const EntityLookup lookup = entity_lookup(self.world);
     Status checked = self.world.frame_undo && declared.is_persistent()
                          ? fail("cannot be set in frame_update unless it is declared with saved = false")
-                         : conform(declared.type, value, entity_lookup(self.world));
+                         : check_access(self.world, entity, Effect::writes).and_then([&] {
+                               return conform(declared.type, value, entity.is_local() ? lookup : shared_only(lookup));
+                           });
     if (!checked) {
         return in_part(self.world, entity, store.name(), in_field(std::move(checked.error()), declared.name).error());
     }
@@ -69,31 +72,47 @@ Result<Value> set_script_field(const Self& self, Entity entity, int type, int fi
     return value;
 }
 
+/// The numbers may come from a save.
+Entity handle_of(double index, double generation) {
+    const bool is_in_range = std::abs(index) < 0x1p31 && generation >= 1 && generation < Entities::vacant;
+    return is_in_range ? Entity{static_cast<std::int32_t>(index), static_cast<std::uint32_t>(generation)} : Entity();
+}
+
 Entity entity_at(const Self& self, double index, double generation) {
-    const Entity entity{static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(generation)};
+    const Entity entity = handle_of(index, generation);
     return self.world.entities.exists(entity) ? entity : Entity();
 }
 
-Result<double> start_timer(const Self& self, double ticks, bool repeats, Entity entity, std::optional<int> type,
-                           std::optional<std::string> method) {
-    Timer timer{static_cast<std::int64_t>(ticks), repeats, entity, type ? &store_at(self, *type) : nullptr,
-                std::move(method).value_or("")};
-    if (timer.part != nullptr && (!entity || !timer.part->has(entity))) {
-        return fail("this {} was removed from its entity", timer.part->name());
-    }
-    if (!timer.method.empty() && !timer.part->handles(timer.method)) {
-        return fail("{} has no method '{}'{}", timer.part->name(), timer.method,
-                    suggest(timer.method, timer.part->method_names()));
-    }
-    return static_cast<double>(self.world.timers.start(self.world, std::move(timer)));
+bool is_possible_handle(const Self& self, double index, double generation) {
+    const Entity entity = handle_of(index, generation);
+    return entity && !entity.is_local() && self.world.entities.generations().contains(entity.index);
 }
 
-void cancel_timer(const Self& self, double id) {
-    self.world.timers.cancel(static_cast<Timers::Id>(id));
+// The runtime's own reads, which any code may cause.
+
+bool is_alive(const Self& self, double index, double generation) {
+    return self.world.entities.alive(handle_of(index, generation));
 }
 
-bool timer_pending(const Self& self, double id) {
-    return self.world.timers.pending(self.world, static_cast<Timers::Id>(id));
+std::string name_of_entity(const Self& self, double index, double generation) {
+    const Entity entity = entity_at(self, index, generation);
+    return entity ? self.world.entities.name(entity) : "";
+}
+
+Status check_script_access(const Self& self, int index, bool writes) {
+    return check_access(self.world, {index, 1}, writes ? Effect::writes : Effect::reads);
+}
+
+/// The local entity that a save refers to: one that was made at the same point under the same name, or else by name.
+Entity find_local(const Self& self, double serial, const std::string& name) {
+    Entity found;
+    for (const Entity entity : self.world.entities.all(Side::local)) {
+        const bool has_serial = static_cast<double>(self.world.entities.serial(entity)) == serial;
+        if (self.world.entities.name(entity) == name && (has_serial || (!found && !name.empty()))) {
+            found = entity;
+        }
+    }
+    return found;
 }
 
 /// The part types' IDs, in update order.
@@ -119,7 +138,7 @@ Result<bool> player_connected(const Self& self, int player) {
 void seed_random(const Self& self, double seed) {
     // So that `math.randomseed(7)` gives what `--seed 7` does.
     const bool is_integer = seed >= 0 && seed < 0x1p63 && seed == std::floor(seed);
-    self.world.random = {is_integer ? static_cast<std::uint64_t>(seed) : std::bit_cast<std::uint64_t>(seed)};
+    (self.world.access == Access::local ? self.world.local_random : self.world.random) = {is_integer ? static_cast<std::uint64_t>(seed) : std::bit_cast<std::uint64_t>(seed)};
 }
 
 std::vector<std::string> script_files(const Self& self) {
@@ -180,28 +199,30 @@ Result<Entity> clone_in_run(const Self& self, Entity original) {
 std::vector<Function> runtime_functions() {
     using enum Effect;
     return {
-        function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in", "type"}, writes, ""),
-        function<declare_method>("runtime.declare_method", {"type", "name", "location"}, writes, ""),
+        allow_local(function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in", "type"}, writes, "")),
+        allow_local(function<declare_method>("runtime.declare_method", {"type", "name", "location"}, writes, "")),
         function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
         function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),
-        function<start_timer>("runtime.start_timer", {"ticks", "repeats", "entity", "type", "method"}, writes, ""),
-        function<cancel_timer>("runtime.cancel_timer", {"id"}, writes, ""),
-        function<timer_pending>("runtime.timer_pending", {"id"}, reads, ""),
+        function<is_possible_handle>("runtime.is_possible_handle", {"index", "generation"}, reads, ""),
+        function<is_alive>("runtime.is_alive", {"index", "generation"}, reads, ""),
+        function<name_of_entity>("runtime.name_of", {"index", "generation"}, reads, ""),
+        function<check_script_access>("runtime.check_access", {"index", "writes"}, reads, ""),
+        function<find_local>("runtime.find_local", {"serial", "name"}, reads, ""),
         function<part_order>("runtime.part_order", {}, reads, ""),
         function<part_owners>("runtime.part_owners", {"type"}, reads, ""),
         function<player_connected>("runtime.player_connected", {"player"}, reads, ""),
-        function<seed_random>("runtime.seed_random", {"seed"}, writes, ""),
+        allow_local(function<seed_random>("runtime.seed_random", {"seed"}, writes, "")),
         function<script_files>("runtime.script_files", {}, reads, ""),
         function<read_script>("runtime.read_script", {"file"}, reads, ""),
         function<suggest_name>("runtime.suggest", {"unknown", "valid"}, reads, ""),
         function<warn_unhandled>("runtime.warn_unhandled", {"message", "location"}, reads, ""),
-        function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, ""),
+        allow_local(function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, "")),
         function<replace_material>("runtime.replace_material", {"id", "material"}, writes, ""),
         function<print>("runtime.print", {"line"}, reads, ""),
         function<begin_run>("runtime.begin_run", {"file"}, reads, ""),
-        function<end_run>("runtime.end_run", {"succeeded"}, runs_parts, ""),
-        function<spawn_in_run>("runtime.spawn_in_run", {"description"}, runs_parts, ""),
-        function<clone_in_run>("runtime.clone_in_run", {"original"}, runs_parts, ""),
+        allow_local(function<end_run>("runtime.end_run", {"succeeded"}, runs_parts, "")),
+        allow_local(function<spawn_in_run>("runtime.spawn_in_run", {"description"}, runs_parts, "")),
+        allow_local(function<clone_in_run>("runtime.clone_in_run", {"original"}, runs_parts, "")),
     };
 }
 

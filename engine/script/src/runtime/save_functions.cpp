@@ -1,4 +1,5 @@
 // The `runtime.` functions behind lua/cairn/api/saves.lua: saves, snapshots and stored values.
+#include "game_snapshots.hpp"
 #include "host.hpp"
 
 #include <cairn/core/log.hpp>
@@ -37,6 +38,7 @@ Result<Problem> delete_save(const Self& self, const std::string& slot) {
     Storage& storage = *self.world.service<Storage>();
     const std::string file = slot + std::string(save_extension);
     const auto remove = [&] {
+        finish_writing(self.world);
         return to_value_result(check_own_save(storage, file).and_then([&] { return storage.remove(file); }));
     };
     return problem_of(storage.query("delete " + slot, remove), file);
@@ -45,6 +47,7 @@ Result<Problem> delete_save(const Self& self, const std::string& slot) {
 Result<Value> list_saves(const Self& self) {
     const Storage& storage = *self.world.service<Storage>();
     return storage.query("list", [&] {
+        finish_writing(self.world);
         List saves;
         for (const std::string& file : storage.files()) {
             if (file.ends_with(save_extension)) {
@@ -58,14 +61,10 @@ Result<Value> list_saves(const Self& self) {
     });
 }
 
-void snapshot(const Self& self, double id) {
-    request_snapshot(self.world, [&world = self.world, id](std::string bytes) {
-        const List filled{id, std::move(bytes), static_cast<double>(world.tick)};
-        return Host::of(world).call_module("cairn.api.saves", "fill_snapshot", filled).transform([](const Value&) {});
-    });
-}
+/// For its effect alone, which frames and local parts may not have.
+void check_state_request(const Self& /*self*/) {}
 
-Status restore(const Self& self, std::string bytes, const std::optional<std::vector<InputState>>& inputs) {
+Status restore(const Self& self, std::optional<std::string> bytes, const std::optional<std::vector<InputState>>& inputs) {
     std::vector<InputRecord> records;
     for (const InputState& state : inputs.value_or(std::vector<InputState>())) {
         Result<InputRecord> record = to_record(state, self.world.input.records.current);
@@ -74,7 +73,7 @@ Status restore(const Self& self, std::string bytes, const std::optional<std::vec
         }
         records.push_back(std::move(*record));
     }
-    return request_restore(self.world, std::move(bytes), std::move(records));
+    return request_games_restore(self.world, std::move(bytes), std::move(records));
 }
 
 bool is_json_scalar(const Value& value) {
@@ -135,14 +134,14 @@ Result<Value> stored(const Self& self, const std::string& key) {
 std::vector<Function> save_functions() {
     using enum Effect;
     return {
-        function<save>("runtime.save", {"slot", "info"}, writes, ""),
-        function<load>("runtime.load", {"slot"}, writes, ""),
-        function<delete_save>("runtime.delete_save", {"slot"}, writes, ""),
-        function<list_saves>("runtime.list_saves", {}, writes, ""),
-        function<snapshot>("runtime.snapshot", {"id"}, writes, ""),
+        allow_local(function<save>("runtime.save", {"slot", "info"}, writes, "")),
+        allow_local(function<load>("runtime.load", {"slot"}, writes, "")),
+        allow_local(function<delete_save>("runtime.delete_save", {"slot"}, writes, "")),
+        allow_local(function<list_saves>("runtime.list_saves", {}, writes, "")),
+        function<check_state_request>("runtime.check_state_request", {}, writes, ""),
         function<restore>("runtime.restore", {"snapshot", "inputs"}, writes, ""),
-        function<store>("runtime.store", {"key", "value"}, writes, ""),
-        function<stored>("runtime.stored", {"key"}, writes, ""),
+        allow_local(function<store>("runtime.store", {"key", "value"}, writes, "")),
+        allow_local(function<stored>("runtime.stored", {"key"}, writes, "")),
     };
 }
 

@@ -1,11 +1,17 @@
 #include "script_store.hpp"
 
 #include "callback_names.hpp"
+#include "heap/lua_state.hpp"
 #include "host.hpp"
 #include "part_declaration.hpp"
 
 #include <cairn/core/hash.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/scene/spawn.hpp>
+#include <cairn/schema/binary.hpp>
+#include <cairn/world/part_values.hpp>
+
+#include <lua.hpp>
 
 namespace cairn {
 namespace {
@@ -44,7 +50,7 @@ void write_row_value(Kind kind, double* numbers, const Value& value) {
     }
 }
 
-Value read_row_value(const World& world, Kind kind, const double* numbers) {
+Value read_row_value(Kind kind, const double* numbers) {
     switch (kind) {
     case Kind::boolean:
         return numbers[0] != 0;
@@ -52,16 +58,48 @@ Value read_row_value(const World& world, Kind kind, const double* numbers) {
         return Vec3(numbers[0], numbers[1], numbers[2]);
     case Kind::quat:
         return Quat::wxyz(numbers[3], numbers[0], numbers[1], numbers[2]);
-    case Kind::entity: {
-        const Entity entity{static_cast<std::uint32_t>(numbers[0]), static_cast<std::uint32_t>(numbers[1])};
-        return world.entities.exists(entity) ? entity : Entity();
-    }
+    case Kind::entity:
+        return Entity{static_cast<std::int32_t>(numbers[0]), static_cast<std::uint32_t>(numbers[1])};
     default:
         return numbers[0];
     }
 }
 
+/// The same, but a destroyed entity reads as nil.
+Value read_row_value(const World& world, Kind kind, const double* numbers) {
+    Value value = read_row_value(kind, numbers);
+    const auto* entity = value.get_if<Entity>();
+    return entity != nullptr && !world.entities.exists(*entity) ? Value() : value;
+}
+
 } // namespace
+
+struct ScriptStore::Rows final : PartValues {
+    std::vector<const Field*> columns() const override {
+        std::vector<const Field*> fields;
+        each_saved([&](const Field& field, int /*offset*/) { fields.push_back(&field); });
+        return fields;
+    }
+
+    void write(Slot slot, ByteWriter& out) const override {
+        each_saved([&](const Field& field, int offset) { put_value(out, read_row_value(field.type.kind, &numbers[slot * width + offset])); });
+    }
+
+    std::size_t size() const override { return numbers.size() * sizeof(double); }
+
+    void each_saved(const auto& visit) const {
+        for (const auto& [field, offset] : std::views::zip(record->fields, offsets)) {
+            if (offset != boxed && field.is_persistent()) {
+                visit(field, offset);
+            }
+        }
+    }
+
+    std::shared_ptr<const Record> record;
+    std::vector<int> offsets;
+    std::size_t width = 0;
+    std::vector<double> numbers;
+};
 
 ScriptStore::ScriptStore(World& world, Record record, PartTraits traits)
     : PartStore(traits), world_(world), record_{record.name},
@@ -85,14 +123,25 @@ void ScriptStore::redeclare(Record record) {
             }
         }
     }
+    declared_ = std::make_shared<const Record>(record_);
+    last_rows_.reset();
     rows_.clear();
-    for (std::size_t slot = 0; slot < slot_count_; ++slot) {
-        rows_.append_range(defaults_);
+    for (Slot slot = slot_count_ - 1; slot >= lowest_slot_; --slot) {
+        reset_row(slot);
     }
     refresh_pointers();
 }
 
-Value ScriptStore::layout() const {
+void ScriptStore::reset_row(Slot slot) {
+    slot_count_ = std::max(slot_count_, slot + 1);
+    lowest_slot_ = std::min(lowest_slot_, slot);
+    if (const std::ptrdiff_t width = std::ssize(defaults_); width > 0) {
+        rows_.ensure(slot < 0 ? slot * width : (slot + 1) * width - 1);
+        std::ranges::copy(defaults_, row(slot));
+    }
+}
+
+Value ScriptStore::describe_fields() const {
     List fields;
     for (const Field& field : record_.fields) {
         const bool holds_anything = field.type.element && field.type.element->kind == Kind::any;
@@ -106,6 +155,8 @@ Value ScriptStore::layout() const {
             {"max", field.type.range.max},
             {"choices", encode(field.type.choices)},
             {"persistent", field.is_persistent()},
+            {"type_code", type_code(field.type)},
+            {"holds_table", may_hold_table(field.type)},
             {"initial", field.initial},
         });
     }
@@ -113,8 +164,8 @@ Value ScriptStore::layout() const {
 }
 
 void ScriptStore::refresh_pointers() {
-    shared_.rows = rows_.data();
-    shared_.order = order().data();
+    shared_.rows = rows_.origin();
+    shared_.order = order(running_side_).data();
 }
 
 void ScriptStore::add_method(const std::string& name, const std::string& location) {
@@ -134,9 +185,7 @@ void ScriptStore::warn_of_misspellings() {
 }
 
 Status ScriptStore::construct(Slot slot, Entity entity) {
-    slot_count_ = std::max<std::size_t>(slot_count_, slot + 1);
-    rows_.resize(slot_count_ * defaults_.size());
-    std::ranges::copy(defaults_, row(slot));
+    reset_row(slot);
     Host& host = Host::of(world_);
     Status status = host.run_hook(Hook::construct, {id_, static_cast<double>(slot)}, entity);
     host.mark_moved(*this);
@@ -182,28 +231,42 @@ Status ScriptStore::call(Slot slot, std::string_view method, std::span<const Val
     return Host::of(world_).run_hook(Hook::call, {id_, static_cast<double>(slot), count}, std::move(payload), this);
 }
 
-Status ScriptStore::run(Phase phase, double dt) {
+Status ScriptStore::run(Side side, Phase phase, double dt) {
     constexpr std::array callbacks{"update", "late_update", "frame_update"};
     warn_of_misspellings();
-    const auto count = static_cast<double>(running(phase));
+    const auto count = static_cast<double>(running(side, phase));
     if (count == 0 || !handles(callbacks[static_cast<int>(phase)])) {
         return {};
     }
+    running_side_ = side;
+    refresh_pointers();
     Status status = Host::of(world_).run_hook(Hook::run_phase, {id_, static_cast<double>(phase), count, dt}, {}, this);
     return status ? status : in_part(world_, owner(shared_.running), name(), std::move(status.error()));
 }
 
 Status ScriptStore::hash(Hasher& hasher) {
-    std::vector<std::size_t> boxed_fields;
+    if (order(Side::shared).empty()) {
+        return {};
+    }
+    LuaState& lua = LuaState::of(world_);
+    lua_State* state = Host::of(world_).state();
+    const int top = lua_gettop(state);
+    lua_checkstack(state, static_cast<int>(offsets_.size()) + LUA_MINSTACK);
+    lua.push_module("cairn.world.registry", "by_id");
+    lua_rawgeti(state, -1, static_cast<int>(id_));
+    lua_getfield(state, -1, "columns");
+    const int columns = lua_gettop(state);
     std::vector<int> entity_offsets;
     for (std::size_t field = 0; field < offsets_.size(); ++field) {
         if (record_.fields[field].is_persistent() && offsets_[field] == boxed) {
-            boxed_fields.push_back(field);
+            lua_rawgeti(state, columns, static_cast<int>(field));
         } else if (record_.fields[field].is_persistent() && record_.fields[field].type.kind == Kind::entity) {
             entity_offsets.push_back(offsets_[field]);
         }
     }
-    for (const Slot slot : order()) {
+    const int last_column = lua_gettop(state);
+    TableHasher tables(hasher, lua.data_types);
+    for (const Slot slot : order(Side::shared)) {
         if (slot == no_slot) {
             continue;
         }
@@ -216,12 +279,45 @@ Status ScriptStore::hash(Hasher& hasher) {
             // Adding zero makes -0 into 0: compiled and interpreted Lua do not always agree on which they give.
             hasher.add(number + 0.0);
         }
-        for (const std::size_t field : boxed_fields) {
-            Result<Value> value = get(slot, field);
-            CAIRN_TRY(value);
-            cairn::hash(hasher, *value);
+        for (int column = columns + 1; column <= last_column; ++column) {
+            lua_rawgeti(state, column, slot);
+            tables.add(lj::at(state, -1));
+            lua_pop(state, 1);
         }
     }
+    lua_settop(state, top);
+    has_linked_tables_ = tables.has_met_links();
+    return {};
+}
+
+std::shared_ptr<const PartValues> ScriptStore::values(bool /*is_repeated*/) {
+    const std::span<const double> numbers(rows_.origin(), layout()->owners.size() * defaults_.size());
+    std::shared_ptr<const Rows> last = last_rows_.lock();
+    if (last && last->numbers.size() == numbers.size() &&
+        (numbers.empty() || std::memcmp(last->numbers.data(), numbers.data(), numbers.size_bytes()) == 0)) {
+        return last;
+    }
+    const auto rows = std::make_shared<Rows>();
+    rows->record = declared_;
+    rows->offsets = offsets_;
+    rows->width = defaults_.size();
+    rows->numbers.assign_range(numbers);
+    last_rows_ = rows;
+    return rows;
+}
+
+Status ScriptStore::begin_rewind(const Layout& target, const PartValues& /*values*/) {
+    if (layout().get() != &target) {
+        LuaState::of(world_).rearranged_types.push_back(static_cast<int>(id_));
+    }
+    return {};
+}
+
+Status ScriptStore::rewind(const std::shared_ptr<const Layout>& target, const PartValues& values) {
+    restore_layout(target, Stage::started);
+    // Rows are never taken away, so there is room.
+    std::ranges::copy(static_cast<const Rows&>(values).numbers, rows_.origin());
+    refresh_pointers();
     return {};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bridge.h"
+#include "heap/luajit.hpp"
 
 #include <cairn/world/world.hpp>
 
@@ -23,7 +24,7 @@ public:
     void redeclare(Record record);
 
     /// The type's ID and each field's offset and range, from which the runtime builds accessors.
-    Value layout() const;
+    Value describe_fields() const;
     BridgeParts& shared() { return shared_; }
     void refresh_pointers();
     /// The half of `set` that does not call Lua.
@@ -36,16 +37,27 @@ public:
     bool handles(std::string_view method) const override { return methods_.contains(method); }
     std::vector<std::string> method_names() const override { return {std::from_range, methods_}; }
     Status call(Slot slot, std::string_view method, std::span<const Value> arguments) override;
-    Status run(Phase phase, double dt) override;
+    Status run(Side side, Phase phase, double dt) override;
     Status hash(Hasher& hasher) override;
+    /// Whether the last `hash` met a table twice, or one nested deeper than a `Value` can be.
+    bool has_linked_tables() const { return has_linked_tables_; }
+
+    // These three are for the rows. The columns are in the image of Lua's heap.
+    std::shared_ptr<const PartValues> values(bool is_repeated) override;
+    Status begin_rewind(const Layout& target, const PartValues& values) override;
+    Status rewind(const std::shared_ptr<const Layout>& target, const PartValues& values) override;
 
 private:
     static constexpr int boxed = -1;
 
+    struct Rows;
+
     Status construct(Slot slot, Entity entity) override;
     Status destruct(Slot slot) override;
     void warn_of_misspellings();
-    double* row(Slot slot) { return rows_.data() + slot * defaults_.size(); }
+    double* row(Slot slot) { return rows_.origin() + slot * std::ssize(defaults_); }
+    /// Gives a slot a row that holds the defaults.
+    void reset_row(Slot slot);
 
     World& world_;
     Record record_;
@@ -55,8 +67,17 @@ private:
     std::vector<int> offsets_;
     std::size_t persistent_width_ = 0;
     std::vector<double> defaults_;
-    std::size_t slot_count_ = 0;
-    std::vector<double> rows_;
+    /// One past the highest slot that has a row, and the lowest.
+    Slot slot_count_ = 0;
+    Slot lowest_slot_ = 0;
+    SignedArray<double> rows_;
+    /// A copy of `record_` for snapshots, which a redeclaration must not change.
+    std::shared_ptr<const Record> declared_;
+    /// The last snapshot's, to share while nothing changes.
+    std::weak_ptr<const Rows> last_rows_;
+    /// The side whose order Lua sees.
+    Side running_side_ = Side::shared;
+    bool has_linked_tables_ = false;
     BridgeParts shared_{};
     std::set<std::string, std::less<>> methods_;
     /// Each misspelt callback, and the warning to log in the next tick unless the type has that callback by then.

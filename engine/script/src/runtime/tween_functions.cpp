@@ -25,7 +25,8 @@ Status cancel(const Self& self, Entity entity, std::optional<int> type, const st
     const Result<TweenTarget> target = target_of(self.world, entity, type);
     CAIRN_TRY(target);
     if (target->part != nullptr && target->part->handles(name)) {
-        self.world.timers.cancel(entity, *target->part, name);
+        CAIRN_TRY(check_access(self.world, entity, Effect::writes));
+        self.world.timers_of(entity.side()).cancel(entity, *target->part, name);
         return {};
     }
     return cancel_tweens(self.world, *target, name);
@@ -36,8 +37,8 @@ Status cancel(const Self& self, Entity entity, std::optional<int> type, const st
 std::vector<Function> tween_functions() {
     using enum Effect;
     return {
-        function<tween>("runtime.tween", {"target", "type", "goals", "seconds", "options"}, runs_parts, ""),
-        function<cancel>("runtime.cancel", {"target", "type", "name"}, writes, ""),
+        allow_local(function<tween>("runtime.tween", {"target", "type", "goals", "seconds", "options"}, runs_parts, "")),
+        allow_local(function<cancel>("runtime.cancel", {"target", "type", "name"}, writes, "")),
     };
 }
 

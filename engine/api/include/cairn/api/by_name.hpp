@@ -13,4 +13,7 @@ Status set(World& world, Entity entity, std::string_view name, Value value);
 /// A function or a method. Those of a Lua part give nothing back.
 Result<Value> call(World& world, Entity entity, std::string_view name, List arguments = {});
 
+/// Fails if the code that is running may not call the function on that entity, or with none on the world.
+Status check_call(const World& world, Entity entity, const Function& function);
+
 } // namespace cairn

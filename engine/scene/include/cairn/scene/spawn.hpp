@@ -17,6 +17,17 @@ void check_description(World& world, Value description, const Report& report);
 /// Adds a part by its name, with `fields` (a map, or nil) over its defaults, and runs its `init`.
 Status add_part(World& world, Entity entity, std::string_view name, Value fields);
 
+/// Whether a field of this type may hold one of a script's tables.
+inline bool may_hold_table(const Type& type) {
+    return type.kind == Kind::any || type.kind == Kind::list || type.kind == Kind::map;
+}
+
+/// A world's service that copies the tables in scripted parts' fields for `clone`, since only the script can keep their
+/// shape.
+struct TableCloner {
+    std::function<Status(std::span<const Entity> originals, std::span<const Entity> clones)> copy;
+};
+
 /// Copies an entity and all under it, with the persistent fields of their parts, then runs every `init`.
 Result<Entity> clone(World& world, Entity original);
 

@@ -17,6 +17,11 @@ struct ScriptOptions {
     bool live = false;
     /// Is called with the error, on another thread, just before a timeout ends the process.
     std::function<void(const std::string&)> on_timeout;
+    /// A hash of the game's files as they are now. A save that has another is from before a patch.
+    std::function<std::uint64_t()> files_hash;
+    /// Sets up another world as this one was, with assets of its own, and lends it to `use`. Without it, a patch reaches
+    /// an old save only through functions, defaults and prefabs.
+    std::function<Status(const std::function<Status(World&, const Settings&)>& use)> with_new_world;
 };
 
 /// Starts Lua for a world whose C++ parts and functions are all registered, and adds the built-in Lua parts.
@@ -44,6 +49,9 @@ Status load_game(World& world, const Settings& settings);
 /// changed scripts. Whatever fails to reload stays unchanged. Returns those errors, except the ones in
 /// `AssetLibrary::problems`.
 Result<std::vector<Error>> reload_game(World& world, const std::vector<std::string>& files);
+
+/// Whether the state hash last met a table twice in this type's fields, or one nested very deep.
+bool has_linked_tables(const PartStore& store);
 
 /// The Lua interface as a definition file for lua-language-server.
 std::string lua_definitions(const World& world);

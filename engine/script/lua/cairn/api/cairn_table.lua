@@ -5,11 +5,14 @@ local saves = require("cairn.api.saves")
 local timers = require("cairn.api.timers")
 local tweens = require("cairn.api.tweens")
 local errors = require("cairn.core.errors")
+local modules = require("cairn.core.modules")
 local native = require("cairn.core.native")
 local value_types = require("cairn.core.value_types")
 local values = require("cairn.core.values")
+local roots = require("cairn.state.roots")
 local lua_parts = require("cairn.world.lua_parts")
 local messages = require("cairn.world.messages")
+local registry = require("cairn.world.registry")
 local views = require("cairn.world.views")
 
 local cairn_table = {}
@@ -71,9 +74,14 @@ local function add_players(input)
         end
       end
       players[number] = player
+      roots.name_table(player, "cairn.input.player(" .. number .. ")")
     end
     return player
   end)
+  -- A save may name any of them.
+  for number = 1, input.player_count do
+    input.player(number)
+  end
 end
 
 ---@param rows cairn.FunctionRow[]
@@ -99,9 +107,18 @@ function cairn_table.build(rows)
   timers.dt = cairn.time.dt
   add_players(cairn.input)
   rawset(cairn.heightmap, "from_function", heightmaps.make_from_function(cairn.heightmap.new))
-  rawset(cairn.material, "get", views.wrap_getter("a material", cairn.material.get, native.runtime.replace_material))
+  local get_material, source = views.wrap_getter("a material", cairn.material.get, native.runtime.replace_material)
+  roots.name(source, "view of a material")
+  rawset(cairn.material, "get", get_material)
+  function root.getters.session()
+    return roots.session
+  end
   for name, member in pairs {
     part = function(part_name, fields, options)
+      local known = registry.find(part_name, false)
+      if known and modules.repeated_file() then
+        return known.class
+      end
       return lua_parts.declare(part_name, fields, options, cairn_table.declaring_built_ins).class
     end,
     field = lua_parts.field,

@@ -1,7 +1,10 @@
 -- The `cairn` functions for saves, snapshots and stored values.
 
+local timers = require("cairn.api.timers")
+local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
+local roots = require("cairn.state.roots")
 
 local runtime = native.runtime
 
@@ -59,43 +62,51 @@ function members.stored(key)
   return (runtime.stored(key))
 end
 
---- The snapshots that will be filled at the end of the tick, by ID.
----@type table<integer, table>
-local pending_snapshots = {}
-local last_snapshot_id = 0
+--- The key of a snapshot's native half. It is a table, so that a game cannot name it.
+local NATIVE = {}
 
---- The metatable prevents a snapshot from being copied into a later snapshot through a field that holds it.
-local Snapshot = { __metatable = "a snapshot" }
+local Snapshot = roots.snapshot_metatable
+Snapshot.__metatable = "a snapshot"
+
+--- Its bytes take as long as a save to write, so that is done when they are first read.
+function Snapshot.__index(snapshot, key)
+  if key == "bytes" and rawget(snapshot, NATIVE) then
+    local bytes, problem = bridge.heap.snapshot_bytes(snapshot[NATIVE])
+    snapshot.bytes = bytes or errors.raise("the snapshot %s", problem)
+    return bytes
+  end
+end
+
+---@param tick integer?
+---@param bytes string?
+---@return table
+function saves.snapshot_of_bytes(tick, bytes)
+  return (setmetatable({ tick = tick, bytes = bytes }, Snapshot))
+end
 
 ---@return table
 function members.snapshot()
-  runtime.snapshot(last_snapshot_id + 1)
-  last_snapshot_id = last_snapshot_id + 1
-  pending_snapshots[last_snapshot_id] = setmetatable({}, Snapshot)
-  return pending_snapshots[last_snapshot_id]
-end
-
---- Called from C++ when the snapshot has been taken.
----@param id integer
----@param bytes string
----@param tick integer
-function saves.fill_snapshot(id, bytes, tick)
-  local snapshot = pending_snapshots[id]
-  snapshot.bytes, snapshot.tick, pending_snapshots[id] = bytes, tick, nil
+  runtime.check_state_request()
+  local snapshot = setmetatable({}, Snapshot)
+  bridge.heap.request_snapshot(function(tick, taken)
+    snapshot.tick, snapshot[NATIVE] = tick, taken
+  end)
+  return snapshot
 end
 
 ---@param snapshot table|string
 ---@param inputs table[]?
 function members.restore(snapshot, inputs)
-  if getmetatable(snapshot) == "a snapshot" then
-    if not snapshot.bytes then
-      errors.raise("a snapshot is taken after its tick, so this one cannot be restored yet")
-    end
-    snapshot = snapshot.bytes
-  elseif type(snapshot) ~= "string" then
+  runtime.check_state_request()
+  local taken = getmetatable(snapshot) == "a snapshot" and rawget(snapshot --[[@as table]], NATIVE)
+  local bytes = not taken and getmetatable(snapshot) == "a snapshot" and snapshot.bytes or snapshot
+  if getmetatable(bytes) == "a snapshot" and not taken then
+    errors.raise("a snapshot is taken after its tick, so this one cannot be restored yet")
+  elseif type(bytes) ~= "string" and not taken then
     errors.expected("cairn.restore", "a snapshot or its bytes", snapshot)
   end
-  runtime.restore(snapshot, inputs)
+  bridge.heap.stage_restore(taken or nil, timers.running)
+  runtime.restore(not taken and bytes or nil, inputs)
 end
 
 return saves

@@ -21,12 +21,19 @@ local bridge = {
   end_trace = boot.end_trace,
   load = boot.load,
   main_thread = boot.main_thread,
+  --- The functions of src/heap/heap_functions.cpp, which take Lua's values as they are.
+  heap = boot.heap,
+  -- Two of the values of `shared.access`, which is a `cairn::Access`.
+  SHARED_ACCESS = 1,
+  LOCAL_ACCESS = 2,
+  --- The serials of local entities count up from here.
+  LOCAL_SERIALS = 2 ^ 52,
   Vec3 = ffi.typeof("struct { const double x, y, z; }"),
   Quat = ffi.typeof("struct { const double x, y, z, w; }"),
   Mat4 = ffi.typeof([[struct { const double
     m11, m12, m13, m14, m21, m22, m23, m24, m31, m32, m33, m34, m41, m42, m43, m44;
   }]]),
-  Entity = ffi.typeof("struct { const uint32_t _index, _generation; const double _serial; }"),
+  Entity = ffi.typeof("struct { const int32_t _index; const uint32_t _generation; const double _serial; }"),
 }
 
 return bridge

@@ -7,6 +7,7 @@ local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local modules = require("cairn.core.modules")
 local values = require("cairn.core.values")
+local roots = require("cairn.state.roots")
 local make_globals = require("cairn.stdlib.globals")
 local live_reload = require("cairn.tools.live_reload")
 local entity = require("cairn.world.entity")
@@ -14,11 +15,36 @@ local lua_parts = require("cairn.world.lua_parts")
 local native_parts = require("cairn.world.native_parts")
 local registry = require("cairn.world.registry")
 
+-- C++ finds these among the loaded modules.
+require("cairn.state.engine_values")
+require("cairn.state.save_hooks")
+
 local BUILT_IN_PARTS = { "parts/fly_camera", "parts/orbit_camera", "parts/player_camera", "parts/player_controller" }
 local PHASES = { [0] = "update", "late_update", "frame_update" }
 
 --- C++ passes only the IDs of types that were declared in Lua.
 local types = registry.by_id --[[@as table<integer, cairn.LuaPartType>]]
+
+--- A game may add to the libraries, such as `math`, so those are variables.
+---@param globals table
+local function name_engine_values(globals)
+  roots.name_table(globals.cairn, "cairn")
+  for name, member in pairs(globals.cairn) do
+    if type(member) == "table" then
+      roots.name_table(member, "cairn." .. name)
+    end
+  end
+  roots.name_functions(globals, "")
+  roots.name_functions(entity.methods, "entity:")
+  roots.add_variables(globals, "globals")
+  for _, name in ipairs { "bit", "coroutine", "debug", "mat4", "math", "os", "quat", "string", "table", "vec3" } do
+    roots.name_functions(globals[name], name .. ".")
+    roots.add_variables(globals[name], "library " .. name)
+  end
+  for _, part_type in pairs(registry.by_id) do
+    roots.name_table(part_type.class, (part_type.built_in and "built-in part " or "C++ part ") .. part_type.name)
+  end
+end
 
 ---@param is_live integer
 local function start(is_live)
@@ -38,6 +64,7 @@ local function start(is_live)
   if is_live ~= 0 then
     live_reload.start(globals.cairn)
   end
+  name_engine_values(globals)
 end
 
 local function run_file()
@@ -79,14 +106,14 @@ end
 ---@param slot integer
 ---@param field integer
 local function get_boxed(id, slot, field)
-  values.push(types[id].columns[field][slot])
+  values.push_for_display(types[id].columns[field][slot])
 end
 
 ---@param id integer
 ---@param slot integer
 ---@param field integer
 local function set_boxed(id, slot, field)
-  types[id].columns[field][slot] = values.result()
+  types[id].columns[field][slot] = values.owned_result()
 end
 
 ---@param id integer

@@ -1,7 +1,9 @@
 -- Runs the game's files, for both `require` and the engine. Each runs once unless it is reloaded.
 
+local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
+local roots = require("cairn.state.roots")
 
 local runtime = native.runtime
 
@@ -11,13 +13,25 @@ local modules = {}
 ---@type (fun(file: string, execute: fun(): boolean, any): boolean, any)?
 modules.track_run = nil
 
+--- Globals that belong to the tool and not to the game, so that no load removes them.
+---@type table<string, any>
+modules.tool_globals = {}
+
 ---@type table
 local globals
 --- From each name that `require` takes to its file.
 ---@type table<string, string>
 local files = {}
+--- What each file returned. It is part of the game's state, so a file may have to run again after a load or a rewind.
 ---@type table<string, any>
-local results = {}
+local results = roots.variables.modules
+---@type table<string, boolean>
+local has_run = {}
+--- Each text that has been compiled, by its file's name and itself. A save may name the functions of any of them.
+---@type table<string, table<string, function>>
+local compiled = {}
+---@type function[]
+local loaded_strings = {}
 ---@type table<string, boolean>
 local running = {}
 --- The innermost file that is running.
@@ -43,7 +57,12 @@ end
 ---@param source string?
 ---@return function
 function modules.compile(file, source)
-  local chunk, problem = load(source or runtime.read_script(file), "@" .. file, "t", globals)
+  source = source or runtime.read_script(file)
+  compiled[file] = compiled[file] or {}
+  if compiled[file][source] then
+    return compiled[file][source]
+  end
+  local chunk, problem = load(source, "@" .. file, "t", globals)
   if not chunk then
     ---@cast problem string
     local line, message = problem:match(":(%d+): (.*)$")
@@ -53,7 +72,29 @@ function modules.compile(file, source)
       message = message or "this is compiled Lua, and only source is loaded",
     }
   end
-  return assert(chunk)
+  compiled[file][source] = assert(chunk)
+  bridge.heap.add_chunk(chunk, file, source)
+  return compiled[file][source]
+end
+
+--- A game's `load`. A save can name the functions that a file's top level compiles, since it will compile them again.
+---@param source string|function
+---@param name string?
+---@param environment table
+---@return function?, string?
+function modules.load_string(source, name, environment)
+  local chunk, problem = load(source, name, "t", environment)
+  if chunk and loading and type(source) == "string" then
+    loaded_strings[#loaded_strings + 1] = chunk
+    bridge.heap.add_chunk(chunk, "load", source)
+  end
+  return chunk, problem
+end
+
+--- The file that is running again because the game has gone back to before it was required. Otherwise nil.
+---@return string?
+function modules.repeated_file()
+  return loading and has_run[loading] and results[loading] == nil and loading or nil
 end
 
 ---@param file string
@@ -67,7 +108,8 @@ local function run_top_level(file, name)
   local outer = loading
   running[file], loading = true, file
   local succeeded, result
-  if modules.track_run then
+  bridge.heap.begin_file(file)
+  if modules.track_run and not modules.repeated_file() then
     succeeded, result = modules.track_run(file, execute)
   else
     succeeded, result = execute()
@@ -76,8 +118,15 @@ local function run_top_level(file, name)
   if not succeeded then
     errors.throw(result)
   end
-  order[#order + 1] = results[file] == nil and file or nil
-  results[file] = result == nil or result
+  local is_new = results[file] == nil
+  order[#order + 1] = not has_run[file] and file or nil
+  results[file], has_run[file] = result == nil or result, true
+  if is_new then
+    -- A patch finds a module's values by this name, if the module was first required in play.
+    roots.variables["module " .. file] = results[file]
+    bridge.heap.end_file()
+    roots.variables["module " .. file] = nil
+  end
 end
 
 --- Runs a stale file again. Its dependents become stale only if it returns a different value, which a file that returns
@@ -170,6 +219,26 @@ function modules.reload(changed, failed)
     end
   end
   stale = {}
+end
+
+--- Makes ready the files that a save names. Those that it had required must declare their parts.
+---@param required string[]
+---@param named string[]
+function modules.prepare_for_save(required, named)
+  local present = {}
+  for _, file in pairs(files) do
+    present[file] = true
+  end
+  for _, file in ipairs(required) do
+    if present[file] and not has_run[file] then
+      modules.run(file)
+    end
+  end
+  for _, file in ipairs(named) do
+    if present[file] and not compiled[file] then
+      modules.compile(file)
+    end
+  end
 end
 
 ---@return table

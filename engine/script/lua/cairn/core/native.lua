@@ -2,6 +2,7 @@
 
 local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
+local roots = require("cairn.state.roots")
 local views = require("cairn.world.views")
 
 ---@class cairn.FunctionRow
@@ -39,7 +40,9 @@ function native.bind_members(rows, Receiver, receiver_name, by_form)
   local getters, setters = by_form.getter, by_form.setter
   for _, row in ipairs(rows) do
     if row.form == "getter" and row.returns_table then
-      getters[row.name] = views.wrap_getter(receiver_name .. "." .. row.name, getters[row.name], setters[row.name])
+      local name, source = receiver_name .. "." .. row.name, nil
+      getters[row.name], source = views.wrap_getter(name, getters[row.name], setters[row.name])
+      roots.name(source, "view of " .. name)
     end
   end
 end

@@ -6,6 +6,7 @@ local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
 local quat = require("cairn.math.quat")
 local vec3 = require("cairn.math.vec3")
+local roots = require("cairn.state.roots")
 
 local istype, Vec3, Quat, Mat4 = ffi.istype, bridge.Vec3, bridge.Quat, bridge.Mat4
 
@@ -176,6 +177,7 @@ function metatable.__tostring(m)
 end
 
 ffi.metatype(Mat4, metatable)
+roots.name_functions(methods, "mat4:")
 
 return setmetatable(mat4, {
   __index = methods,

@@ -5,6 +5,7 @@ local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
 local vec3 = require("cairn.math.vec3") --[[@as vec3.Maker]]
+local roots = require("cairn.state.roots")
 
 local type, istype, Vec3, Quat = type, ffi.istype, bridge.Vec3, bridge.Quat
 local abs, atan2, cos, sin, sqrt = math.abs, math.atan2, math.cos, math.sin, math.sqrt
@@ -194,6 +195,7 @@ function metatable.__concat(a, b)
 end
 
 ffi.metatype(Quat, metatable)
+roots.name_functions(methods, "quat:")
 
 return setmetatable(quat, {
   __index = methods,

@@ -4,6 +4,7 @@ local ffi = require("ffi")
 local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
+local roots = require("cairn.state.roots")
 
 local type, istype, sqrt, Vec3 = type, ffi.istype, math.sqrt, bridge.Vec3
 
@@ -131,6 +132,7 @@ function metatable.__concat(a, b)
 end
 
 ffi.metatype(Vec3, metatable)
+roots.name_functions(methods, "vec3:")
 
 local vec3 = {
   zero = Vec3(0, 0, 0),

@@ -41,13 +41,19 @@ function coroutines.unwrap(thread, succeeded, ...)
   errors.throw(errors.make_report(..., thread))
 end
 
+--- src/heap/image.hpp knows the upvalue by its name.
+---@param saved_state thread
+---@return function
+function coroutines.wrap_thread(saved_state)
+  return function(...)
+    return coroutines.unwrap(saved_state, coroutines.resume(saved_state, ...))
+  end
+end
+
 ---@param body function
 ---@return function
 function coroutines.wrap(body)
-  local thread = coroutine.create(body)
-  return function(...)
-    return coroutines.unwrap(thread, coroutines.resume(thread, ...))
-  end
+  return (coroutines.wrap_thread(coroutine.create(body)))
 end
 
 return coroutines

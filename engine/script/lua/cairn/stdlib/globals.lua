@@ -3,10 +3,13 @@
 
 local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
+local modules = require("cairn.core.modules")
 local native = require("cairn.core.native")
+local roots = require("cairn.state.roots")
 local clock = require("cairn.stdlib.clock")
 local coroutines = require("cairn.stdlib.coroutines")
 local ordered = require("cairn.stdlib.ordered")
+local patterns = require("cairn.stdlib.patterns")
 local table_functions = require("cairn.stdlib.table_functions")
 local views = require("cairn.world.views")
 
@@ -89,7 +92,10 @@ end
 local function random(low, high)
   if shared.in_frame ~= 0 then
     errors.raise("math.random cannot be used in frame_update: the simulation's numbers would depend on the frame rate")
-  elseif type(low) == "nil" then
+  elseif shared.notes_draws ~= 0 then
+    bridge.heap.note_draw()
+  end
+  if type(low) == "nil" then
     return (next_random(shared))
   elseif type(high) == "nil" then
     low, high = 1, low
@@ -159,11 +165,11 @@ return function(cairn)
   globals.coroutine.resume, globals.coroutine.wrap = coroutines.resume, coroutines.wrap
   globals.math.random = random
   globals.math.randomseed = runtime.seed_random
-  globals.string.format = deterministic_format
-  getmetatable("").__index = globals.string
+  globals.string.format, globals.string.gmatch = deterministic_format, patterns.gmatch
+  roots.name(getmetatable(""), "a string's metatable").__index = globals.string
 
   function globals.load(source, name, _, environment)
-    return load(source, name, "t", environment or globals)
+    return modules.load_string(source, name, environment or globals)
   end
   globals.loadstring = globals.load
 
@@ -172,6 +178,7 @@ return function(cairn)
       if REMOVED_GLOBALS[name] then
         errors.raise("games have no '%s': %s", name, REMOVED_GLOBALS[name])
       end
+      return modules.tool_globals[name]
     end,
   })
 end

@@ -8,6 +8,7 @@ local ffi = require("ffi")
 local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local value_types = require("cairn.core.value_types")
+local roots = require("cairn.state.roots")
 local views = require("cairn.world.views")
 
 local next, type, rawget, rawequal, istype = next, type, rawget, rawequal, ffi.istype
@@ -232,6 +233,37 @@ local function next_in_view(view, key)
   return key, view[key]
 end
 
+roots.name(next_in_view, "pairs of a view")
+
+--- The keys that a function from `pairs` goes through. Nil for any other function.
+---@param iterator function
+---@return any[]?
+function ordered.keys_of_iterator(iterator)
+  if debug.getinfo(iterator, "S").source ~= "=cairn/stdlib/ordered" then
+    return nil
+  end
+  for index = 1, debug.getinfo(iterator, "u").nups do
+    local name, after = debug.getupvalue(iterator, index)
+    if name == "after" then
+      local keys, key = {}, after[FIRST]
+      while not rawequal(key, LAST) do
+        keys[#keys + 1], key = key, after[key]
+      end
+      return keys
+    end
+  end
+end
+
+---@param keys any[]
+---@return function
+function ordered.iterator_over(keys)
+  local t = {}
+  for _, key in ipairs(keys) do
+    t[key] = true
+  end
+  return make_order(t).iterate
+end
+
 ---@param t any
 ---@return function, table, nil
 function ordered.pairs(t, ...)
@@ -279,6 +311,11 @@ function ordered.next(t, key)
     return least_after(t, key)
   end
   return order.iterate(t, key)
+end
+
+--- After a load or a rewind, a table may have other keys within the same epoch.
+function ordered.forget_validated()
+  validated_epoch = -1
 end
 
 return ordered

@@ -4,6 +4,7 @@
 -- Each takes `...`, so that it is compiled only inlined into its caller, where the test for a view costs nothing.
 
 local errors = require("cairn.core.errors")
+local roots = require("cairn.state.roots")
 local views = require("cairn.world.views")
 
 local type, getmetatable, rawget, rawset, unpack = type, getmetatable, rawget, rawset, unpack
@@ -57,6 +58,9 @@ local function next_in_view(view, index)
   end
   return index + 1, item
 end
+
+roots.name(next_item, "ipairs of a table")
+roots.name(next_in_view, "ipairs of a view")
 
 ---@param value any
 ---@return string

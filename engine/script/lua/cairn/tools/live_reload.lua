@@ -104,6 +104,9 @@ end
 ---@return table
 local function declare(name, fields, options)
   local run, known = current, declared[name]
+  if known and known.file == modules.repeated_file() then
+    return known.type.class
+  end
   if run and known and not run.parts[name] and (known.file == run.file or changed[known.file]) then
     run.undo[#run.undo + 1] = lua_parts.redeclare(known.type, fields, options, known.file)
   else

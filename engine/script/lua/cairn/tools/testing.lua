@@ -4,6 +4,7 @@ local errors = require("cairn.core.errors")
 local modules = require("cairn.core.modules")
 local native = require("cairn.core.native")
 local value_types = require("cairn.core.value_types")
+local roots = require("cairn.state.roots")
 local coroutines = require("cairn.stdlib.coroutines")
 local ordered = require("cairn.stdlib.ordered")
 local console = require("cairn.tools.console")
@@ -118,14 +119,19 @@ end
 
 ---@param first any
 ---@param second any
----@param depth integer
+---@param compared table<any, table> For each table, those that it has been compared with, so that cycles end.
 ---@return boolean
-local function deep_equal(first, second, depth)
-  if value_types.of(first) ~= "table" or value_types.of(second) ~= "table" or depth > 100 then
+local function deep_equal(first, second, compared)
+  if value_types.of(first) ~= "table" or value_types.of(second) ~= "table" then
     return first == second
   end
+  compared[first] = compared[first] or {}
+  if compared[first][second] then
+    return true
+  end
+  compared[first][second] = true
   for key, item in ordered.pairs(first) do
-    if not deep_equal(item, second[key], depth + 1) then
+    if not deep_equal(item, second[key], compared) then
       return false
     end
   end
@@ -140,7 +146,7 @@ end
 ---@param actual any
 ---@param expected any
 function test.equal(actual, expected)
-  if not deep_equal(actual, expected, 0) then
+  if not deep_equal(actual, expected, {}) then
     errors.raise("expected %s, got %s", console.format(expected, 1), console.format(actual, 1))
   end
 end
@@ -167,10 +173,12 @@ end
 ---@param file string
 ---@param number integer?
 function testing.begin(file, number)
-  rawset(modules.globals(), "test", test)
+  modules.tool_globals.test = test
+  roots.name_table(test, "test")
   local body = number and declared[number].body or modules.compile(file)
   errors.callback = body
   thread = coroutine.create(body)
+  roots.test = thread
 end
 
 --- Resumes the test, and returns whether it has ended.

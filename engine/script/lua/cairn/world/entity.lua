@@ -27,11 +27,17 @@ local function exists(self)
 end
 
 ---@param self any
+---@return integer
+local function id_of(self)
+  return self._serial > bridge.LOCAL_SERIALS and bridge.LOCAL_SERIALS - self._serial or self._serial
+end
+
+---@param self any
 ---@param key any
 local function raise_destroyed(self, key)
   errors.raise(
     "entity #%d was destroyed, so its '%s' cannot be used; `alive` tells whether one still can be",
-    self._serial,
+    id_of(self),
     type(key) == "string" and key or type(key)
   )
 end
@@ -42,8 +48,8 @@ end
 ---@return any
 local function edit_pose(self)
   local index = self._index
-  if bor(shared.needs_touch[index], shared.in_frame) ~= 0 then
-    touch(shared, index, self._generation)
+  if bor(shared.needs_touch[index], shared.is_restricted) ~= 0 and touch(shared, index, self._generation) == 0 then
+    native.runtime.check_access(index, true)
   end
   return shared.poses + index
 end
@@ -72,9 +78,7 @@ local function add_fast_paths()
     return (Vec3(origin[0], origin[1], origin[2]))
   end
 
-  function getters.id(self)
-    return self._serial
-  end
+  getters.id = id_of
 
   function setters.position(self, position)
     if istype(Vec3, position) and position:dot(position) < MAX_LENGTH_SQUARED then
@@ -97,7 +101,7 @@ local function add_fast_paths()
   end
 
   function methods.translate(self, offset)
-    if istype(Entity, self) and istype(Vec3, offset) then
+    if istype(Entity, self) and self._index >= 0 and istype(Vec3, offset) then
       self.position = self.position + offset
     else
       translate(self, offset)
@@ -106,7 +110,7 @@ local function add_fast_paths()
 
   function methods.rotate(self, axis, angle)
     local length_squared = istype(Vec3, axis) and type(angle) == "number" and axis:dot(axis) + 0 * angle
-    if istype(Entity, self) and length_squared and length_squared > 1e-24 and length_squared < MAX_LENGTH_SQUARED then
+    if istype(Entity, self) and self._index >= 0 and length_squared and length_squared > 1e-24 and length_squared < MAX_LENGTH_SQUARED then
       self.rotation = (axis_angle(axis, angle) * self.rotation):normalized()
     else
       rotate(self, axis, angle)
@@ -141,6 +145,9 @@ function metatable.__index(self, key, ...)
   if key ~= "alive" and not exists(self) then
     raise_destroyed(self, key)
   end
+  if self._index < 0 and getters[key] and key ~= "local_only" then
+    native.runtime.check_access(self._index, false)
+  end
   local get = getters[key] or finders[key]
   if get then
     return (get(self))
@@ -169,9 +176,10 @@ end
 
 function metatable.__tostring(self)
   if not exists(self) then
-    return "entity #" .. self._serial .. " (destroyed)"
+    return "entity #" .. id_of(self) .. " (destroyed)"
   end
-  return self.name == "" and "entity #" .. self._serial or 'entity "' .. self.name .. '"'
+  local name = native.runtime.name_of(self._index, self._generation)
+  return name == "" and "entity #" .. id_of(self) or 'entity "' .. name .. '"'
 end
 
 ffi.metatype(Entity, metatable)

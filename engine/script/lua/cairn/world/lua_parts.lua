@@ -7,6 +7,7 @@ local make_handle_pool = require("cairn.core.handle_pool")
 local native = require("cairn.core.native")
 local value_types = require("cairn.core.value_types")
 local values = require("cairn.core.values")
+local roots = require("cairn.state.roots")
 local ordered = require("cairn.stdlib.ordered")
 local registry = require("cairn.world.registry")
 local views = require("cairn.world.views")
@@ -23,6 +24,8 @@ local runtime = native.runtime
 ---@field max number
 ---@field choices string[]
 ---@field persistent boolean
+---@field type_code integer
+---@field holds_table boolean Whether its value may be a table.
 ---@field initial any
 
 ---@class cairn.LuaPartType: cairn.PartType
@@ -37,6 +40,7 @@ local runtime = native.runtime
 ---@field setters table<string, fun(slot: integer, value: any)>
 ---@field boxed cairn.FieldLayout[] The fields that have a column.
 ---@field columns table<integer, table> By field, then slot.
+---@field lowest_slot integer Of a local part that there has been, or -1.
 ---@field reusable_handles table<any, any>? While a save is loading: the handles of the old parts, by entity.
 ---@field loops table<string, function> By callback.
 
@@ -93,6 +97,16 @@ local function frame_getter(part_type, field)
   return part_type.built_in and views.wrap_getter(field.name, copy, checked_setter(part_type, field)) or copy
 end
 
+---@param part_type cairn.LuaPartType
+---@param name string
+---@param method function
+function lua_parts.declare_method(part_type, name, method)
+  local defined = debug.getinfo(method, "S")
+  runtime.declare_method(part_type.id, name, defined.source:sub(2) .. ":" .. defined.linedefined)
+  errors.function_names[method] = part_type.name .. ":" .. name
+  registry.methods_changed()
+end
+
 --- Makes the class report each method that is added to it to C++.
 ---@param part_type cairn.LuaPartType
 ---@param getters table<string, function>
@@ -105,10 +119,7 @@ local function watch_methods(part_type, getters)
         errors.raise("%s already has a field '%s', so a method cannot have that name", part_type.name, key)
       end
       if type(key) == "string" and type(value) == "function" then
-        local defined = debug.getinfo(value, "S")
-        runtime.declare_method(part_type.id, key, defined.source:sub(2) .. ":" .. defined.linedefined)
-        errors.function_names[value] = part_type.name .. ":" .. key
-        registry.methods_changed()
+        lua_parts.declare_method(part_type, key, value)
       end
       rawset(class, key, value)
     end,
@@ -138,10 +149,19 @@ local function bind_fields(part_type, layout)
     getters[field.name], setters[field.name] = nil, nil
   end
   part_type.fields, part_type.boxed, part_type.columns = layout.fields, {}, {}
+  ---@type cairn.RootColumn[]
+  local root_columns = {}
   for _, field in ipairs(layout.fields) do
     if field.offset < 0 or field.kind == "entity" then
       part_type.boxed[#part_type.boxed + 1] = field
       part_type.columns[field.id] = {}
+      root_columns[#root_columns + 1] = {
+        field = field.name,
+        type_code = field.type_code,
+        -- An entity is saved from its row.
+        is_saved = field.persistent and field.offset < 0,
+        values = part_type.columns[field.id],
+      }
     end
     local column, set_checked = part_type.columns[field.id], checked_setter(part_type, field)
     getters[field.name], setters[field.name] = bridge.load("templates/field")(
@@ -153,6 +173,14 @@ local function bind_fields(part_type, layout)
       frame_getter(part_type, field)
     )
   end
+  roots.part_types[part_type.id] = {
+    name = part_type.name,
+    built_in = part_type.built_in,
+    handles = part_type.handles,
+    owners = part_type.owners,
+    by_entity = part_type.by_entity,
+    columns = root_columns,
+  }
 end
 
 ---@param name string
@@ -188,16 +216,27 @@ function lua_parts.declare(name, fields, options, built_in)
     boxed = {},
     columns = {},
     loops = {},
+    lowest_slot = -1,
     of = function(entity)
       return by_entity[entity._index]
     end,
     owner = function(part)
       return part.entity
     end,
+    locate = function(part, owner)
+      owner = owner or part._slot < -1 and owners[part._slot]
+      return owner and owner._index or nil, owner and owner._generation or nil
+    end,
+    gone = function()
+      return (Handle(-1))
+    end,
   }
   bind_fields(part_type, layout)
   value_types.add_part_type(Handle, part_type)
   watch_methods(part_type, getters)
+  if not built_in then
+    roots.add_variables(class, "part " .. name)
+  end
   registry.add(part_type)
   return part_type
 end
@@ -273,6 +312,7 @@ local SlotPointer = ffi.typeof("int32_t*")
 local function set_slot(handle, slot)
   ffi.cast(SlotPointer, handle)[0] = slot
 end
+lua_parts.set_slot = set_slot
 
 ---@param part_type cairn.LuaPartType
 ---@param slot integer
@@ -280,6 +320,7 @@ end
 function lua_parts.construct(part_type, slot, entity)
   local handle = part_type.reusable_handles and part_type.reusable_handles[entity] or part_type.new_handle()
   set_slot(handle, slot)
+  part_type.lowest_slot = math.min(part_type.lowest_slot, slot)
   part_type.handles[slot], part_type.owners[slot], part_type.by_entity[entity._index] = handle, entity, handle
   for _, field in ipairs(part_type.boxed) do
     part_type.columns[field.id][slot] = values.copy(field.initial)

@@ -60,17 +60,24 @@ end
 ---@param ... any
 ---@return integer delivered
 local function deliver(part_type, entity, handler, ...)
-  local part = entity.alive and part_type.of(entity)
+  local is_local, access = entity._index < 0, shared.access
+  if not is_local and access == bridge.LOCAL_ACCESS then
+    return 0
+  end
+  local part = native.runtime.is_alive(entity._index, entity._generation) and part_type.of(entity)
   local callback = part_type.class[handler]
   if not part or not callback or part_type.shut_down[entity._index] then
     return 0
   end
   -- A handler must not wait, because that would suspend its sender's coroutine.
   local sender = timers.set_waitable_thread(nil)
+  shared.set_access(shared, is_local and bridge.LOCAL_ACCESS or access)
   local succeeded, report = xpcall(callback, errors.handler, part, ...)
+  shared.set_access(shared, access)
   timers.set_waitable_thread(sender)
   check_delivery(part_type, entity, succeeded, report)
-  return 1
+  -- Which local parts there are differs from machine to machine.
+  return is_local and access == bridge.SHARED_ACCESS and 0 or 1
 end
 
 --- Calls `on_<message>` on each of the entity's parts that has it.
@@ -80,13 +87,16 @@ end
 ---@return integer receivers
 function messages.send(entity, message, ...)
   local handler, receivers = handler_name(message), 0
+  if shared.access == bridge.LOCAL_ACCESS then
+    native.runtime.check_access(entity._index, true)
+  end
   for _, part_type in ipairs(listeners_of(message, handler)) do
     receivers = receivers + deliver(part_type, entity, handler, ...)
   end
   return receivers
 end
 
---- Calls `on_<message>` on every part in the world that has it, in update order.
+--- Calls `on_<message>` on every part in the world that has it, in update order. Local code reaches only local parts.
 ---@param message string
 ---@param ... any
 ---@return integer receivers

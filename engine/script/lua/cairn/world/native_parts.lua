@@ -6,6 +6,7 @@ local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
 local value_types = require("cairn.core.value_types")
 local values = require("cairn.core.values")
+local roots = require("cairn.state.roots")
 local registry = require("cairn.world.registry")
 local views = require("cairn.world.views")
 
@@ -53,11 +54,11 @@ end
 ---@param description { id: integer, name: string, built_in: boolean, fields: string[], methods: cairn.FunctionRow[] }
 function native_parts.add(description)
   local id, name = description.id, description.name
-  local Handle = ffi.typeof("struct { const uint32_t _index, _generation; }")
+  local Handle = ffi.typeof("struct { const int32_t _index; const uint32_t _generation; }")
 
   local fields, sources = {}, {}
   for index, field in ipairs(description.fields) do
-    fields[field], sources[field] = index - 1, source_of(id, index - 1)
+    fields[field], sources[field] = index - 1, roots.name(source_of(id, index - 1), "view of " .. name .. "." .. field)
   end
   local class, getters, setters = {}, {}, {}
   native.bind_members(
@@ -113,6 +114,21 @@ function native_parts.add(description)
   --- By entity index, so that a part has one handle and can be a key.
   ---@type table<integer, any>
   local handles = {}
+  --- Those whose index another entity has used since, for a rewind to bring back.
+  ---@type table<number, any>
+  local displaced = setmetatable({}, { __mode = "v" })
+
+  ---@param index integer
+  ---@param generation integer
+  ---@return any
+  local function handle_for(index, generation, ...)
+    local before = handles[index]
+    if before and values.retains_displaced_handles then
+      displaced[index * 2 ^ 32 + before._generation] = before
+    end
+    handles[index] = displaced[index * 2 ^ 32 + generation] or Handle(index, generation)
+    return handles[index]
+  end
 
   ---@type cairn.PartType
   local part_type = {
@@ -129,10 +145,15 @@ function native_parts.add(description)
       end
       local handle = handles[index]
       if not handle or handle._generation ~= generation then
-        handle = Handle(index, generation)
-        handles[index] = handle
+        handle = handle_for(index, generation)
       end
       return handle
+    end,
+    locate = function(part)
+      return part._index, part._generation
+    end,
+    gone = function(index, generation)
+      return (handle_for(index or 0, generation or 0))
     end,
   }
   value_types.add_part_type(Handle, part_type)

@@ -10,6 +10,8 @@ local native = require("cairn.core.native")
 ---@field shut_down table<integer, boolean> By entity index: whether the part's shutdown has begun.
 ---@field of fun(entity: any): any The entity's part of this type, or nil.
 ---@field owner fun(part: any): any The entity of a part of this type.
+---@field locate fun(part: any, owner: any): integer?, integer? The index and generation of the entity that a handle was for.
+---@field gone fun(index: integer?, generation: integer?): any The handle of a part that no longer exists.
 
 local registry = {}
 
@@ -36,6 +38,17 @@ function registry.add(part_type)
     registry.finders[part_type.name] = part_type.of
   end
   registry.methods_changed()
+end
+
+---@param name any
+---@param built_in any
+---@return cairn.PartType?
+function registry.find(name, built_in)
+  for _, part_type in pairs(registry.by_id) do
+    if part_type.name == name and part_type.built_in == built_in then
+      return part_type
+    end
+  end
 end
 
 function registry.methods_changed()

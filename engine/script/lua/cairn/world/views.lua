@@ -16,7 +16,7 @@ local views = {}
 ---@field read fun(owner: any): any
 ---@field write fun(owner: any, value: table)
 
---- The state of a view, which is stored as the userdata's environment.
+--- The state of a view, which is stored as the userdata's environment. Saves hold it, so its names must not change.
 ---@class cairn.ViewState
 ---@field data table The value, made of plain tables only.
 ---@field stored table? What the source stored for `data` in the last write, which may be sorted or compacted.
@@ -33,6 +33,8 @@ local metatable = getmetatable(prototype)
 local function new_view(state)
   return (setfenv(newproxy(prototype), state))
 end
+
+views.from_state = new_view
 
 ---@param data table A copy of what `source.read(owner)` returns.
 ---@param source cairn.ViewSource
@@ -314,7 +316,7 @@ end
 ---@param name string The name in that error's message.
 ---@param get fun(owner: any): any
 ---@param set function? Takes the owner and the value.
----@return function getter
+---@return function getter, cairn.ViewSource source
 function views.wrap_getter(name, get, set)
   local source = {
     read = get,
@@ -328,7 +330,8 @@ function views.wrap_getter(name, get, set)
       return (views.new(value, source, owner))
     end
     return value
-  end
+  end,
+    source
 end
 
 return views

@@ -26,10 +26,18 @@ Result<Value> game_of_save(std::string_view bytes);
 /// The first bytes of every save.
 inline constexpr std::string_view save_magic = "CAIRNSAV";
 
+/// A world's service that fits each save to the game as it is now. The scripts provide it.
+struct SaveUpgrader {
+    /// Before anything is taken down.
+    std::function<Status(SavedWorld& saved)> before;
+    /// The entity in the save that stands for one of the world's, if that has another handle there. Otherwise none.
+    std::function<Entity(Entity)> counterpart;
+    /// After the world has been loaded.
+    std::function<Status()> after;
+};
+
 /// Replaces all the shared state of the world, between ticks. After an error the world is as it was. A local entity
-/// stays under the loaded entity that has its parent's handle, or else is destroyed; its `shutdown` is the only script
-/// that runs. `counterpart` gives that entity if the save numbers them otherwise.
-Status restore_world(World& world, const SavedWorld& saved, const std::function<Entity(Entity)>& counterpart = {});
+/// stays under the loaded entity that has its parent's handle, or else is destroyed. No part is told of the load.
 Status restore_world(World& world, std::string_view bytes);
 
 /// `restore_world`, then every part's `on_load`.

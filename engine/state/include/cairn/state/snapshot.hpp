@@ -16,6 +16,9 @@ Result<SharedSnapshot> take_snapshot(World& world);
 /// runs no script, except for the `shutdown` of local entities whose parent the snapshot lacks.
 Status rewind(World& world, const Snapshot& snapshot);
 
+/// A rough measure of the memory that it shares with no earlier snapshot.
+std::size_t new_bytes_in(const Snapshot& snapshot);
+
 /// Does the part of `to_saved_world` that only the world's thread may do.
 void prepare_to_save(const Snapshot& snapshot);
 /// After `prepare_to_save`, on any thread.

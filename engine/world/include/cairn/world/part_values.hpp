@@ -14,6 +14,8 @@ public:
     virtual std::vector<const Field*> columns() const = 0;
     /// Writes the fields of the part in a slot with `put_value`.
     virtual void write(PartStore::Slot slot, ByteWriter& out) const = 0;
+    /// The bytes that it shares with no earlier one, roughly.
+    virtual std::size_t size() const = 0;
 };
 
 } // namespace cairn

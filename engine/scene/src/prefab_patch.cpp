@@ -1,0 +1,232 @@
+#include "prefab_patch.hpp"
+
+#include "prefab.hpp"
+
+#include <cairn/core/hash.hpp>
+#include <cairn/core/pairing.hpp>
+#include <cairn/scene/scene_reloader.hpp>
+#include <cairn/schema/patch.hpp>
+#include <cairn/world/entity_members.hpp>
+
+#include <algorithm>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+using PrefabNodes = std::span<const Blueprint::Node>;
+
+std::uint64_t hash_of_value(const Value* value) {
+    Hasher hasher;
+    hash(hasher, value != nullptr ? *value : Value());
+    return hasher.finish();
+}
+
+/// Each node is paired among the children of its parent's partner: by all that it says, then by less and less.
+std::vector<int> match_nodes(const World& world, const std::array<PrefabNodes, 2>& sides) {
+    std::array<std::vector<std::vector<int>>, 2> children;
+    for (const bool is_fresh : {false, true}) {
+        children[is_fresh].resize(sides[is_fresh].size());
+        for (int node = 1; node < std::ssize(sides[is_fresh]); ++node) {
+            children[is_fresh][sides[is_fresh][node].parent].push_back(node);
+        }
+    }
+    std::vector<int> old_of_fresh(sides[1].size(), -1);
+    old_of_fresh[0] = 0;
+    for (std::size_t parent = 0; parent < sides[1].size(); ++parent) {
+        if (old_of_fresh[parent] < 0) {
+            continue;
+        }
+        const std::array<std::span<const int>, 2> nodes{children[0][old_of_fresh[parent]], children[1][parent]};
+        Pairing pairing(nodes[0].size(), nodes[1].size());
+        const auto pair_by = [&](const auto& key, Pairing::Ties ties) {
+            pairing.pair_by([&](bool is_fresh, std::size_t place) { return key(sides[is_fresh][nodes[is_fresh][place]].description); }, ties);
+        };
+        pair_by([](const Value& description) { return hash_of_value(&description); }, Pairing::Ties::in_order);
+        pair_by([&](const Value& description) { return std::pair(match_key(world, description), hash_of_value(description.find("position"))); },
+                Pairing::Ties::in_order_if_as_many);
+        pair_by([&](const Value& description) { return match_key(world, description); }, Pairing::Ties::in_order_if_as_many);
+        for (const auto& [old, fresh] : pairing.pairs()) {
+            old_of_fresh[nodes[1][fresh]] = nodes[0][old];
+        }
+    }
+    return old_of_fresh;
+}
+
+/// Gives `present`, which is a field as it reads now, the form of `described` wherever it says the same. A description
+/// may leave out defaults, give a number that is stored as a float, and name an entity.
+Value as_described(const World& world, const Value& described, const Value& present) {
+    const auto* number = present.get_if<double>();
+    const auto* entity = present.get_if<Entity>();
+    if ((number != nullptr && described.get_if<double>() != nullptr && static_cast<float>(*number) == static_cast<float>(described.as<double>())) ||
+        (entity != nullptr && world.entities.exists(*entity) && described == Value(world.entities.name(*entity)))) {
+        return described;
+    }
+    Value result = present;
+    if (auto* list = result.get_if<List>(); list != nullptr && described.get_if<List>() != nullptr) {
+        for (auto&& [item, model] : std::views::zip(*list, described.as<List>())) {
+            item = as_described(world, model, item);
+        }
+    } else if (auto* map = result.get_if<Map>(); map != nullptr && described.get_if<Map>() != nullptr) {
+        for (Entry& entry : *map) {
+            const auto model = std::ranges::find(described.as<Map>(), entry.key, &Entry::key);
+            entry.value = model != described.as<Map>().end() ? as_described(world, model->value, entry.value) : entry.value;
+        }
+    }
+    return result;
+}
+
+bool is_empty_table(const Value& value) {
+    return value == Value(List()) || value == Value(Map());
+}
+
+/// Whether `present` has all that `described` says, and maybe further keys, as a struct with its defaults does.
+bool says_all_of(const Value& present, const Value& described) {
+    if (present.get_if<List>() != nullptr && described.get_if<List>() != nullptr) {
+        return std::ranges::equal(present.as<List>(), described.as<List>(), says_all_of);
+    }
+    if (present.get_if<Map>() == nullptr || described.get_if<Map>() == nullptr || described.as<Map>().empty()) {
+        return present == described || (is_empty_table(present) && is_empty_table(described));
+    }
+    return std::ranges::all_of(described.as<Map>(), [&](const Entry& entry) {
+        const auto found = std::ranges::find(present.as<Map>(), entry.key, &Entry::key);
+        return found != present.as<Map>().end() && says_all_of(found->value, entry.value);
+    });
+}
+
+/// The changes to one entity of a copy.
+class EntityPatch {
+public:
+    EntityPatch(World& world, Entity entity, const Value& old, const Value& fresh) : world_(world), entity_(entity), old_(old), fresh_(fresh) {
+        patch_properties();
+        for (const auto& store : world.parts.registered()) {
+            if (world.parts.find(store->name()) == store.get()) {
+                patch_part(*store);
+            }
+        }
+    }
+
+    /// A description of them.
+    Map changes;
+    std::vector<PartStore*> removed;
+    /// Whether play has changed what the old node says.
+    bool is_altered = false;
+
+private:
+    void patch_value(const Type& type, const Value& initial, const Value* before, const Value* after, const Value& present,
+                     const std::string& key, Map& into) {
+        const auto conformed = [&](const Value* value) {
+            Value copy = value != nullptr ? *value : initial;
+            // A name stays one, for the copy's own entity to be found by it.
+            Value checked = copy;
+            return conform(type, checked, [](const Value&) { return fail("is a name"); }) ? checked : copy;
+        };
+        const Value old = conformed(before);
+        const Value saved = as_described(world_, old, present);
+        is_altered = is_altered || (before != nullptr && !says_all_of(saved, old));
+        if (Value result = patched(old, saved, conformed(after)); result != saved) {
+            into.push_back({key, std::move(result)});
+        }
+    }
+
+    static std::optional<Value> rotation_in(const Value& description) {
+        const Value* degrees = description.find("rotation_degrees");
+        if (const Result<Vec3> angles = degrees != nullptr ? decode<Vec3>(*degrees) : fail("")) {
+            return euler_rotation(glm::radians(*angles));
+        }
+        return description.find("rotation") != nullptr ? std::optional(*description.find("rotation")) : std::nullopt;
+    }
+
+    void patch_properties() {
+        static const Map initial{{"position", Vec3(0)}, {"rotation", no_rotation}, {"scale", Vec3(1)}, {"visible", true}, {"tags", List()}};
+        const std::array rotations{rotation_in(old_), rotation_in(fresh_)};
+        for (const auto& [key, value] : initial) {
+            const auto& name = key.as<std::string>();
+            const Function& getter = *std::ranges::find(entity_properties(), name, &Function::name);
+            const auto find = [&](bool is_fresh) {
+                return name != "rotation" ? (is_fresh ? fresh_ : old_).find(name) : rotations[is_fresh] ? &*rotations[is_fresh] : nullptr;
+            };
+            patch_value(*getter.result, value, find(false), find(true), getter.invoke({world_, entity_}, {}).value_or(Value()), name, changes);
+        }
+    }
+
+    void patch_part(PartStore& store) {
+        const auto fields_in = [&](const Value& description) {
+            const Value* fields = description.find(store.name());
+            return fields != nullptr && !is_left_out(*fields) ? fields : nullptr;
+        };
+        const Value* before = fields_in(old_);
+        const Value* after = fields_in(fresh_);
+        if (before == nullptr || !store.has(entity_)) {
+            if (before == nullptr && after != nullptr && !store.has(entity_)) {
+                changes.push_back({store.name(), *after});
+            }
+            return;
+        }
+        const bool was_altered = std::exchange(is_altered, false);
+        Map fields;
+        for (const auto& [index, field] : std::views::enumerate(store.schema().fields)) {
+            const Value* first = before->find(field.name) != nullptr ? before->find(field.name) : before->find(field.renamed_from);
+            const Value* last = after != nullptr ? after->find(field.name) : nullptr;
+            if (field.is_persistent() && (first != nullptr || last != nullptr || store.traits().scripted)) {
+                const Value present = store.get(store.slot_of(entity_), index).value_or(Value());
+                patch_value(field.type, field.initial, first != nullptr ? first : &field.initial, last, present, field.name, fields);
+            }
+        }
+        if (after == nullptr && !is_altered) {
+            removed.push_back(&store);
+        } else if (after != nullptr && !fields.empty()) {
+            changes.push_back({store.name(), std::move(fields)});
+        }
+        is_altered = is_altered || was_altered;
+    }
+
+    World& world_;
+    Entity entity_;
+    const Value& old_;
+    const Value& fresh_;
+};
+
+} // namespace
+
+PrefabPatch::PrefabPatch(World& world, std::vector<Blueprint::Node> old, Blueprint fresh)
+    : world_(world), old_(std::move(old)), fresh_(std::move(fresh)), old_of_fresh_(match_nodes(world, {old_, fresh_.nodes})) {}
+
+Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const {
+    // `instantiate` skips the node of an entity that is dead, such as one that an override left out.
+    constexpr Entity absent{0, Entities::vacant - 1};
+    const auto entity_of = [&](int node) { return entities.contains(old_[node].key) ? entities.at(old_[node].key) : absent; };
+    Blueprint blueprint = fresh_;
+    std::vector<Entity> targets(blueprint.nodes.size());
+    std::vector<bool> stays(old_.size());
+    std::vector<std::pair<Entity, PartStore*>> removed;
+    for (const auto& [node, old, target] : std::views::zip(blueprint.nodes, old_of_fresh_, targets)) {
+        if (old < 0) {
+            continue;
+        }
+        stays[old] = true;
+        target = entity_of(old);
+        if (node.description == old_[old].description || !world_.entities.alive(target)) {
+            node.description = Map();
+            continue;
+        }
+        EntityPatch patch(world_, target, old_[old].description, node.description);
+        removed.append_range(std::views::zip(std::views::repeat(target), patch.removed));
+        node.description = Value(std::move(patch.changes));
+    }
+    CAIRN_TRY(instantiate(world_, std::move(blueprint), targets));
+    for (const auto& [entity, store] : removed) {
+        CAIRN_TRY(world_.entities.alive(entity) ? remove_part(world_, entity, *store) : Status());
+    }
+    for (int node = static_cast<int>(old_.size()) - 1; node > 0; --node) {
+        const Entity entity = entity_of(node);
+        const auto is_alive = [&](Entity child) { return world_.entities.alive(child) && !child.is_local(); };
+        if (!stays[node] && world_.entities.alive(entity) && std::ranges::none_of(world_.hierarchy.children(entity), is_alive) &&
+            !EntityPatch(world_, entity, old_[node].description, old_[node].description).is_altered) {
+            destroy(world_, entity);
+        }
+    }
+    return {};
+}
+
+} // namespace cairn

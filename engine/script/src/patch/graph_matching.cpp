@@ -1,0 +1,255 @@
+#include "matching.hpp"
+
+#include <cairn/core/hash.hpp>
+
+#include <cmath>
+#include <ranges>
+
+namespace cairn {
+namespace {
+
+/// Walks two graphs side by side from their roots. Objects that look the same are paired before any that do not, so a
+/// variable that a patch points at another table does not pair the two tables.
+class GraphMatcher {
+public:
+    using Item = Graph::Item;
+    using Kind = Graph::Kind;
+    using Ref = Graph::Ref;
+
+    GraphMatcher(const Graph& old, const Graph& fresh, const SerialMap* entities)
+        : graphs_{&old, &fresh}, entities_(entities), match_{Pairing(old.objects.size(), fresh.objects.size())} {}
+
+    GraphMatch run(std::span<const std::pair<Item, Item>> seeds) {
+        seed_variables();
+        if (entities_ != nullptr) {
+            seed_columns();
+        }
+        for (const auto& [old, fresh] : seeds) {
+            propose(old, fresh, Evidence::certain);
+        }
+        while (!alike_.empty() || !unlike_.empty()) {
+            std::deque<Candidate>& queue = alike_.empty() ? unlike_ : alike_;
+            const Candidate next = queue.front();
+            queue.pop_front();
+            accept(next);
+        }
+        return std::move(match_);
+    }
+
+private:
+    enum class Evidence { certain, name, order };
+
+    struct Candidate {
+        Ref old;
+        Ref fresh;
+        Evidence evidence;
+    };
+
+    void seed_variables() {
+        const std::map<std::string_view, Item> roots(graphs_[1]->roots.begin(), graphs_[1]->roots.end());
+        for (const auto& [name, item] : graphs_[0]->roots) {
+            if (const auto found = roots.find(name); found != roots.end()) {
+                propose(item, found->second, Evidence::certain);
+            }
+        }
+        std::map<std::string_view, Ref> variables;
+        for (const bool is_fresh : {true, false}) {
+            for (const auto& [index, object] : std::views::enumerate(graphs_[is_fresh]->objects)) {
+                if (object.kind != Kind::cell || object.name.empty()) {
+                    continue;
+                }
+                if (is_fresh) {
+                    variables.emplace(object.name, static_cast<Ref>(index));
+                } else if (const auto found = variables.find(object.name); found != variables.end()) {
+                    propose(static_cast<Ref>(index), found->second, Evidence::certain);
+                }
+            }
+        }
+    }
+
+    void seed_columns() {
+        for (const Graph::Column& old : graphs_[0]->columns) {
+            for (const Graph::Column& fresh : graphs_[1]->columns) {
+                if (old.type != fresh.type || old.built_in != fresh.built_in || old.field != fresh.field) {
+                    continue;
+                }
+                const std::unordered_map<std::uint64_t, Item> values(fresh.values.begin(), fresh.values.end());
+                for (const auto& [serial, item] : old.values) {
+                    if (const auto found = values.find(counterpart(false, serial)); found != values.end()) {
+                        propose(item, found->second, Evidence::name);
+                    }
+                }
+            }
+        }
+    }
+
+    /// An entity's serial in the new start. Zero if that is unknown.
+    std::uint64_t counterpart(bool is_fresh, std::uint64_t serial) const {
+        if (entities_ == nullptr || is_fresh) {
+            return entities_ == nullptr ? 0 : serial;
+        }
+        const auto found = entities_->find(serial);
+        return found != entities_->end() ? found->second : 0;
+    }
+
+    /// What can be seen of a value without entering it.
+    std::uint64_t glance(bool is_fresh, const Item& item) const {
+        const Graph& graph = *graphs_[is_fresh];
+        if (const auto* text = std::get_if<std::string_view>(&item)) {
+            return is_made_id(*text) ? 0 : hash_bytes(*text);
+        }
+        if (const auto serial = serial_in(graph, item)) {
+            return counterpart(is_fresh, *serial);
+        }
+        const auto* ref = std::get_if<Ref>(&item);
+        if (ref == nullptr) {
+            return std::hash<Item>()(item);
+        }
+        const Graph::Object& object = graph[*ref];
+        std::uint64_t hash = object.kind == Kind::closure ? graph.function_of(object).heading_hash : hash_bytes(object.name);
+        if (object.kind == Kind::made && object.name != "part") {
+            for (const Item& inner : object.items) {
+                hash = hash * 31 + (std::holds_alternative<Ref>(inner) ? 0 : std::hash<Item>()(inner));
+            }
+        }
+        return hash;
+    }
+
+    /// A table by all of its entries, in any order, and anything else at a glance.
+    std::uint64_t look(bool is_fresh, Ref ref) {
+        const Graph::Object& object = (*graphs_[is_fresh])[ref];
+        if (object.kind != Kind::table) {
+            return glance(is_fresh, ref);
+        }
+        const auto [known, is_new] = looks_[is_fresh].try_emplace(ref);
+        if (is_new) {
+            object.each_entry([&](const Item& key, const Item& value) {
+                const std::array pair{glance(is_fresh, key), glance(is_fresh, value)};
+                known->second += hash_bytes({reinterpret_cast<const char*>(pair.data()), sizeof pair});
+            });
+        }
+        return known->second;
+    }
+
+    void propose(const Item& old, const Item& fresh, Evidence evidence) {
+        const auto* old_text = std::get_if<std::string_view>(&old);
+        const auto* fresh_text = std::get_if<std::string_view>(&fresh);
+        const auto old_serial = serial_in(*graphs_[0], old);
+        const auto fresh_serial = serial_in(*graphs_[1], fresh);
+        if (evidence != Evidence::order && old_text != nullptr && fresh_text != nullptr && is_made_id(*old_text) && is_made_id(*fresh_text)) {
+            match_.assets.emplace_back(*old_text, *fresh_text);
+        } else if (evidence != Evidence::order && old_serial && fresh_serial) {
+            match_.entities.emplace_back(*old_serial, *fresh_serial);
+        } else if (std::holds_alternative<Ref>(old) && std::holds_alternative<Ref>(fresh)) {
+            const Candidate candidate{std::get<Ref>(old), std::get<Ref>(fresh), evidence};
+            const bool is_alike = evidence == Evidence::certain || look(false, candidate.old) == look(true, candidate.fresh);
+            (is_alike ? alike_ : unlike_).push_back(candidate);
+        }
+    }
+
+    void accept(const Candidate& candidate) {
+        const Graph::Object& old = (*graphs_[0])[candidate.old];
+        const Graph::Object& fresh = (*graphs_[1])[candidate.fresh];
+        Pairing& pairing = match_.objects;
+        if (old.kind != fresh.kind || pairing.partner(false, std::to_underlying(candidate.old)) ||
+            pairing.partner(true, std::to_underlying(candidate.fresh)) || (old.kind == Kind::made && old.name != fresh.name)) {
+            return;
+        }
+        pairing.pair(std::to_underlying(candidate.old), std::to_underlying(candidate.fresh));
+        const Evidence evidence = std::max(candidate.evidence, Evidence::name);
+        propose(old.link, fresh.link, evidence);
+        if (old.kind == Kind::table) {
+            enter_tables(old, fresh, evidence);
+        } else if (old.kind == Kind::closure) {
+            const std::vector<std::string>& names = graphs_[1]->function_of(fresh).upvalue_names;
+            for (const auto& [name, cell] : std::views::zip(graphs_[0]->function_of(old).upvalue_names, old.items)) {
+                if (const auto found = std::ranges::find(names, name); found != names.end()) {
+                    propose(cell, fresh.items[found - names.begin()], evidence);
+                }
+            }
+        } else if (old.kind == Kind::made) {
+            for (const auto& [first, second] : std::views::zip(old.items, fresh.items)) {
+                propose(first, second, evidence);
+            }
+        }
+    }
+
+    void enter_tables(const Graph::Object& old, const Graph::Object& fresh, Evidence evidence) {
+        const std::array lists{sequence_in(old), sequence_in(fresh)};
+        const bool are_lists = lists[0] && lists[1];
+        const auto key_of = [&](bool is_fresh, const Item& key) {
+            return std::pair(key.index(), glance(is_fresh, key));
+        };
+        std::map<std::pair<std::size_t, std::uint64_t>, Item> values;
+        fresh.each_entry([&](const Item& key, const Item& value) { values.emplace(key_of(true, key), value); });
+        old.each_entry([&](const Item& key, const Item& value) {
+            const auto found = values.find(key_of(false, key));
+            const bool is_known = !std::holds_alternative<Ref>(key) || (serial_in(*graphs_[0], key) && glance(false, key) != 0);
+            if (found != values.end() && is_known && !(are_lists && std::holds_alternative<double>(key))) {
+                propose(value, found->second, evidence);
+            }
+        });
+        if (are_lists) {
+            enter_lists({*lists[0], *lists[1]});
+        }
+    }
+
+    void enter_lists(const std::array<std::span<const Item>, 2>& lists) {
+        Pairing pairing(lists[0].size(), lists[1].size());
+        pairing.pair_by([&](bool is_fresh, std::size_t index) {
+            const auto* ref = std::get_if<Ref>(&lists[is_fresh][index]);
+            return ref != nullptr ? look(is_fresh, *ref) : glance(is_fresh, lists[is_fresh][index]);
+        }, Pairing::Ties::in_order);
+        for (const std::string_view field : {"id", "name"}) {
+            pairing.pair_by([&](bool is_fresh, std::size_t index) {
+                const Graph::Object* table = graphs_[is_fresh]->find(lists[is_fresh][index], Kind::table);
+                const Item* value = table != nullptr ? table->find(field) : nullptr;
+                return value != nullptr ? std::optional(glance(is_fresh, *value)) : std::nullopt;
+            }, Pairing::Ties::leave);
+        }
+        pairing.pair_by([](bool, std::size_t) { return 0; }, Pairing::Ties::in_order_if_as_many);
+        for (const auto& [old, fresh] : pairing.pairs()) {
+            propose(lists[0][old], lists[1][fresh], Evidence::order);
+        }
+    }
+
+    std::array<const Graph*, 2> graphs_;
+    const SerialMap* entities_;
+    GraphMatch match_;
+    std::deque<Candidate> alike_;
+    std::deque<Candidate> unlike_;
+    std::array<std::unordered_map<Ref, std::uint64_t>, 2> looks_;
+};
+
+} // namespace
+
+std::optional<std::uint64_t> serial_in(const Graph& graph, const Graph::Item& item) {
+    const Graph::Object* entity = graph.find_made(item, "entity");
+    const double* serial = entity != nullptr && entity->items.size() == 3 ? std::get_if<double>(&entity->items[2]) : nullptr;
+    return serial != nullptr && *serial >= 1 && *serial < 0x1p53 ? std::optional(static_cast<std::uint64_t>(*serial)) : std::nullopt;
+}
+
+std::optional<std::vector<Graph::Item>> sequence_in(const Graph::Object& table) {
+    std::vector<std::pair<double, Graph::Item>> numbered;
+    table.each_entry([&](const Graph::Item& key, const Graph::Item& value) {
+        if (const auto* number = std::get_if<double>(&key); number != nullptr && !std::isnan(*number)) {
+            numbered.emplace_back(*number, value);
+        }
+    });
+    std::ranges::sort(numbered, {}, [](const auto& entry) { return entry.first; });
+    std::vector<Graph::Item> sequence;
+    for (const auto& [key, value] : numbered) {
+        if (key != static_cast<double>(sequence.size() + 1)) {
+            return std::nullopt;
+        }
+        sequence.push_back(value);
+    }
+    return sequence;
+}
+
+GraphMatch match_graphs(const Graph& old, const Graph& fresh, const SerialMap* entities,
+                        std::span<const std::pair<Graph::Item, Graph::Item>> seeds) {
+    return GraphMatcher(old, fresh, entities).run(seeds);
+}
+
+} // namespace cairn
