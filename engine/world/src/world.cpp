@@ -1,6 +1,7 @@
 #include <cairn/world/world.hpp>
 
 #include <cairn/core/profile.hpp>
+#include <cairn/world/player_option.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -235,6 +236,7 @@ void advance_clock(World& world) {
         ++world.local_tick;
         world.local_game_ticks += pace;
     }
+    PlayerOptionBase::begin_ticks(world);
 }
 
 Status run_phase(World& world, Phase phase, double real_seconds) {
@@ -269,7 +271,8 @@ EntityLookup entity_lookup(const World& world) {
     return [&world](const Value& value) -> Result<Entity> {
         if (const auto* name = value.get_if<std::string>()) {
             const Entity named = world.entities.find(*name);
-            return named && can_read(world, named) ? Result<Entity>(named) : fail("there is no entity named '{}'", *name);
+            return named && can_read(world, named) ? Result<Entity>(named)
+                                                   : fail("there is no entity named '{}'", *name);
         }
         if (!world.entities.exists(value.as<Entity>())) {
             return fail("that entity was destroyed");

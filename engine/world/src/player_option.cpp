@@ -1,0 +1,25 @@
+#include <cairn/world/player_option.hpp>
+
+namespace cairn {
+namespace {
+
+struct PlayerOptions {
+    std::vector<PlayerOptionBase*> all;
+};
+
+} // namespace
+
+PlayerOptionBase::PlayerOptionBase(World& world) {
+    auto* found = world.service<PlayerOptions>();
+    (found != nullptr ? *found : world.add_service<PlayerOptions>()).all.push_back(this);
+}
+
+void PlayerOptionBase::begin_ticks(const World& world) {
+    if (const auto* options = world.service<PlayerOptions>()) {
+        for (PlayerOptionBase* option : options->all) {
+            option->begin_tick();
+        }
+    }
+}
+
+} // namespace cairn
