@@ -32,12 +32,41 @@ Ray ray(const Self& self, const Vec3& pixel) {
     return ray_through(view_of(self), self.world.input.records.current.viewport, pixel);
 }
 
-void make_current(const Self& self) {
-    store_of<Camera>(self.world).each([&](Entity entity, Camera& camera) {
-        if (self.world.frame_undo && entity != self.entity && camera.current) {
-            self.world.frame_undo->emplace_back([&camera] { camera.current = true; });
+/// Marks `chosen`, which may be none, and no other camera of that side.
+void mark_current(World& world, Side side, Entity chosen) {
+    NativeStore<Camera>& cameras = store_of<Camera>(world);
+    cameras.each(side, [&](Entity entity, Camera& camera) {
+        if (camera.current == (entity == chosen)) {
+            return;
         }
-        camera.current = entity == self.entity;
+        if (world.frame_undo) {
+            world.frame_undo->emplace_back([&camera, old = camera.current] { camera.current = old; });
+        }
+        camera.current = entity == chosen;
+        cameras.mark_state_changed(cameras.slot_of(entity));
+    });
+}
+
+/// A load, a rewind and the ticks that are run again leave the player's own choice of camera alone.
+bool may_choose_local_camera(const World& world) {
+    return !world.loading && !world.rerunning;
+}
+
+void make_current(World& world, Side side, Entity chosen) {
+    mark_current(world, side, chosen);
+    if (side == Side::shared && may_choose_local_camera(world)) {
+        mark_current(world, Side::local, {});
+    }
+}
+
+/// Undoing a frame's write to a shared camera's `current` is itself a write, which clears the local cameras. This adds
+/// a step that follows that one and marks the local camera again.
+void keep_local_camera_after_undo(World& world) {
+    std::vector<std::function<void()>>& undo = *world.frame_undo;
+    store_of<Camera>(world).each(Side::local, [&](Entity /*entity*/, Camera& camera) {
+        if (camera.current && !undo.empty()) {
+            undo.emplace(undo.end() - 1, [&camera] { camera.current = true; });
+        }
     });
 }
 
@@ -49,7 +78,13 @@ Status set_camera(const Self& self, Entity entity) {
     if (entity && !store_of<Camera>(self.world).has(entity)) {
         return fail("entity {} has no Camera", self.world.entities.label(entity));
     }
-    make_current({self.world, entity});
+    const Side side = entity ? entity.side() : running_side(self.world);
+    if (side == Side::shared && self.world.access == Access::local) {
+        return fail("a local_only part can choose only a local_only camera, or nil for the shared one");
+    }
+    if (side == Side::shared || may_choose_local_camera(self.world)) {
+        make_current(self.world, side, entity);
+    }
     return {};
 }
 
@@ -141,8 +176,14 @@ Status Camera::changed(const Self& self, FieldId field) {
     if (viewport && std::max(viewport->x + viewport->width, viewport->y + viewport->height) > 1 + 1e-6) {
         return fail("the viewport reaches past the picture: x + width and y + height can be at most 1");
     }
-    if (field.is<&Camera::current>() && current) {
-        make_current(self);
+    if (!field.is<&Camera::current>()) {
+        return {};
+    }
+    if (self.world.frame_undo && !self.entity.is_local()) {
+        keep_local_camera_after_undo(self.world);
+    }
+    if (current) {
+        make_current(self.world, self.entity.side(), self.entity);
     }
     return {};
 }
@@ -151,8 +192,8 @@ Entity current_camera(const World& world) {
     Entity chosen;
     int best_rank = 0;
     store_of<Camera>(world).each([&](Entity entity, const Camera& camera) {
-        const int rank = (camera.viewport ? 1 : 2) + (camera.current ? 2 : 0);
-        if (rank > best_rank && !camera.target) {
+        const int rank = (camera.viewport ? 1 : 2) + (!camera.current ? 0 : entity.is_local() ? 4 : 2);
+        if (rank > best_rank && !camera.target && can_read(world, entity)) {
             chosen = entity;
             best_rank = rank;
         }
@@ -196,7 +237,7 @@ std::vector<View> views_to_draw(World& world) {
     std::vector<View> views;
     const auto add_shown = [&](auto Camera::* destination) {
         store_of<Camera>(world).each([&](Entity entity, const Camera& camera) {
-            if (camera.*destination && world.hierarchy.shown(entity)) {
+            if (camera.*destination && world.hierarchy.shown(entity) && can_read(world, entity)) {
                 views.push_back(view_of({world, entity}));
             }
         });
@@ -213,7 +254,7 @@ std::vector<Function> camera_functions() {
     return {
         getter<get_camera>("camera",
                            "The entity whose Camera the picture is rendered through, or nil if there is none."),
-        setter<set_camera>("camera", Effect::writes),
+        allow_local(setter<set_camera>("camera", Effect::writes)),
     };
 }
 

@@ -2,6 +2,7 @@
 
 #include <cairn/schema/field.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -92,10 +93,16 @@ void sphere(const Self& self, const Vec3& centre, double radius, const OptionalD
 } // namespace
 
 void add_debug_line(World& world, const DebugLine& line) {
+    // The tick's first run has added its lines.
+    if (world.rerunning) {
+        return;
+    }
     auto* found = world.service<DebugLineList>();
     DebugLineList& list = found != nullptr ? *found : world.add_service<DebugLineList>();
-    if (std::exchange(list.pruned_tick, world.tick) != world.tick) {
-        std::erase_if(list.lines, [&](const DebugLine& old) { return old.last_tick < world.tick; });
+    if (const std::int64_t before = std::exchange(list.pruned_tick, world.tick); before != world.tick) {
+        // After time has gone back, every line is from ticks that have not happened.
+        std::erase_if(list.lines,
+                      [&](const DebugLine& old) { return old.last_tick < world.tick || before > world.tick; });
     }
     if (list.lines.size() < max_debug_lines) {
         list.lines.push_back(line);
@@ -111,7 +118,7 @@ std::span<const DebugLine> debug_lines(const World& world) {
 }
 
 std::vector<Function> debug_functions() {
-    return {
+    std::vector<Function> functions{
         function<line>("debug.line", {"from", "to", "style"}, Effect::poses,
                        "Shows a line in the world until the next tick; from `frame_update`, for that frame."),
         function<arrow>("debug.arrow", {"from", "to", "style"}, Effect::poses,
@@ -120,6 +127,8 @@ std::vector<Function> debug_functions() {
         function<sphere>("debug.sphere", {"center", "radius", "style"}, Effect::poses,
                          "Shows a sphere as three circles."),
     };
+    std::ranges::transform(functions, functions.begin(), allow_local);
+    return functions;
 }
 
 } // namespace cairn

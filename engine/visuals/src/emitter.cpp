@@ -2,6 +2,7 @@
 #include <cairn/visuals/emitter.hpp>
 
 #include "particle_emission.hpp"
+#include "particle_system.hpp"
 
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
@@ -37,6 +38,9 @@ Status emit(const Self& self, int count, std::optional<EmitOptions> options) {
     if (count < 0) {
         return fail("count: must be at least 0, got {}", count);
     }
+    if (self.entity.is_local() && self.world.rerunning) {
+        return {};
+    }
     const EmitOptions burst = options.value_or(EmitOptions());
     emit_burst(part_of<Particles>(self), emitter_transform(self.world, self.entity), count, burst.position,
                burst.direction);
@@ -45,7 +49,9 @@ Status emit(const Self& self, int count, std::optional<EmitOptions> options) {
 }
 
 void clear(const Self& self) {
-    part_of<Particles>(self).state.particles.clear();
+    if (!self.entity.is_local() || !self.world.rerunning) {
+        part_of<Particles>(self).state.particles.clear();
+    }
 }
 
 int count(const Self& self) {
@@ -190,13 +196,13 @@ Status Particles::init(const Self& self) {
     }
     was_emitting = emitting;
     state.space = space;
-    state.random = {next_emitter_seed(self.world)};
+    state.random = {next_emitter_seed(self.world, self.entity.side())};
     activate_emitter(self);
     return {};
 }
 
-void Particles::shutdown(const Self& self) {
-    deactivate_emitter(self.world, *this);
+void Particles::shutdown(const Self& self) const {
+    deactivate_emitter(self);
 }
 
 Status Particles::changed(const Self& self, FieldId field) {
@@ -209,6 +215,10 @@ Status Particles::changed(const Self& self, FieldId field) {
     }
     activate_emitter(self);
     return {};
+}
+
+void Particles::rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {
+    was_emitting = emitting;
 }
 
 } // namespace cairn

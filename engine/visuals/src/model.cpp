@@ -85,7 +85,7 @@ Status refresh_changed_materials(World& world) {
         if (model.changed_materials.empty()) {
             return;
         }
-        mark_model_changed(world, entity);
+        report_model_change(world, entity);
         if (Status applied = apply_material_changes(world.assets, model); !applied) {
             warn_once(world, summarize(in_part(world, entity, "Model", std::move(applied.error())).error()));
         }
@@ -95,7 +95,7 @@ Status refresh_changed_materials(World& world) {
 
 Status add_models(World& world) {
     world.add_service<ChangedMaterials>();
-    return register_part<Model>(world, {.built_in = true, .cosmetic = true});
+    return register_part<Model>(world, {.built_in = true, .cosmetic = true, .marks_changes = true});
 }
 
 const Record& Model::schema() {
@@ -141,23 +141,30 @@ Status Model::init(const Self& self) {
             return in_field(std::move(found.error()), field.name());
         }
     }
-    mark_model_changed(self.world, self.entity);
+    report_model_change(self.world, self.entity);
     Status applied = apply_material_changes(self.world.assets, *this);
     return applied ? applied : in_field(std::move(applied.error()), "material_changes");
 }
 
 void Model::shutdown(const Self& self) const {
-    mark_model_changed(self.world, self.entity);
+    report_model_change(self.world, self.entity);
 }
 
 Status Model::changed(const Self& self, FieldId field) {
-    mark_model_changed(self.world, self.entity);
+    report_model_change(self.world, self.entity);
     if (!field.is<&Model::asset, &Model::material, &Model::materials, &Model::material_changes,
                   &Model::material_changes_by_name>()) {
         return {};
     }
     CAIRN_TRY(check_names(self.world, *this, field));
     return apply_material_changes(self.world.assets, *this);
+}
+
+Status Model::rewound(const Self& self, const ChangedFields& fields) {
+    report_model_change(self.world, self.entity);
+    const bool affects_materials = fields.has<&Model::asset, &Model::material, &Model::materials,
+                                              &Model::material_changes, &Model::material_changes_by_name>();
+    return affects_materials ? apply_material_changes(self.world.assets, *this) : Status();
 }
 
 } // namespace cairn

@@ -71,11 +71,17 @@ const ModelChanges& ModelChangeTracker::poll(World& world) {
     return changes_;
 }
 
-void mark_model_changed(World& world, Entity entity) {
+void report_model_change(World& world, Entity entity) {
     auto* change_log = world.service<ModelChangeLog>();
     if (change_log != nullptr && (change_log->changed.empty() || change_log->changed.back() != entity)) {
         change_log->changed.push_back(entity);
     }
+}
+
+void mark_model_changed(World& world, Entity entity) {
+    NativeStore<Model>& models = store_of<Model>(world);
+    models.mark_changed(models.slot_of(entity));
+    report_model_change(world, entity);
 }
 
 } // namespace cairn

@@ -31,11 +31,4 @@ void change_space(EmitterState& state, ParticleSpace space, const EmitterTransfo
 /// Whether another step would change anything.
 bool has_work(const Particles& part);
 
-/// Adds a started part to the list of emitters that are stepped.
-void activate_emitter(const Self& self);
-void deactivate_emitter(World& world, Particles& part);
-
-/// A seed for a new emitter's generator. The seeds come from a generator that nothing else uses.
-std::uint64_t next_emitter_seed(World& world);
-
 } // namespace cairn

@@ -7,7 +7,7 @@
 namespace cairn {
 
 Status add_visuals(World& world) {
-    constexpr PartTraits traits{.built_in = true, .cosmetic = true};
+    constexpr PartTraits traits{.built_in = true, .cosmetic = true, .marks_changes = true};
     CAIRN_TRY(add_models(world));
     CAIRN_TRY(register_part<Camera>(world, traits));
     CAIRN_TRY(register_part<Light>(world, traits));

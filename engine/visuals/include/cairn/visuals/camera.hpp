@@ -2,7 +2,7 @@
 
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/types/image.hpp>
-#include <cairn/world/world.hpp>
+#include <cairn/world/native_part.hpp>
 
 namespace cairn {
 
@@ -45,10 +45,12 @@ struct Camera {
     static std::vector<Function> methods();
     Status init(const Self& self);
     Status changed(const Self& self, FieldId field);
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) const {}
 };
 
 /// The camera marked `current`, else the oldest, else none. A camera with a target is never chosen. One with a viewport
-/// is chosen only if it is marked, or if all have viewports.
+/// is chosen only if it is marked, or if all have viewports. A marked local camera comes before every shared one,
+/// but shared code sees no local camera, here or in the views below.
 Entity current_camera(const World& world);
 
 /// A camera and its pose in the world.

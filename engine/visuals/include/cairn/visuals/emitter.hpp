@@ -2,7 +2,7 @@
 
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/types/image.hpp>
-#include <cairn/world/world.hpp>
+#include <cairn/world/native_part.hpp>
 
 namespace cairn {
 
@@ -116,8 +116,9 @@ struct Particles {
     static const Record& schema();
     static std::vector<Function> methods();
     Status init(const Self& self);
-    void shutdown(const Self& self);
+    void shutdown(const Self& self) const;
     Status changed(const Self& self, FieldId field);
+    void rewound(const Self& self, const ChangedFields& fields);
 };
 
 struct Emitter {

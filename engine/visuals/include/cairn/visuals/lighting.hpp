@@ -2,7 +2,7 @@
 
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/types/image.hpp>
-#include <cairn/world/world.hpp>
+#include <cairn/world/native_part.hpp>
 
 namespace cairn {
 
@@ -39,6 +39,7 @@ struct Light {
     static const Record& schema();
     Status init(const Self& self) const;
     Status changed(const Self& self, FieldId field) const;
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) const {}
 };
 
 struct Sky {

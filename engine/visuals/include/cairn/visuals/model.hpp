@@ -3,7 +3,7 @@
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/library.hpp>
 #include <cairn/assets/materials/material_changes.hpp>
-#include <cairn/world/world.hpp>
+#include <cairn/world/native_part.hpp>
 
 namespace cairn {
 
@@ -47,6 +47,7 @@ struct Model {
     Status init(const Self& self);
     void shutdown(const Self& self) const;
     Status changed(const Self& self, FieldId field);
+    Status rewound(const Self& self, const ChangedFields& fields);
 };
 
 } // namespace cairn

@@ -27,7 +27,10 @@ private:
     ModelChanges changes_;
 };
 
-/// `set_field` calls this. Call it after writing to a Model's member directly.
+/// Tells the renderer that the entity's Model must be drawn differently, although its fields may be the same.
+void report_model_change(World& world, Entity entity);
+
+/// Call it after writing to a Model's member directly, so that the renderer and the next snapshot see the write.
 void mark_model_changed(World& world, Entity entity);
 
 } // namespace cairn
