@@ -8,23 +8,49 @@
 namespace cairn {
 namespace {
 
+/// For an Animator that has no model to pose.
+Status check_placeholder(const Self& self) {
+    return AnimationSystem::of(self.world).has_placeholder(self.entity) ? Status()
+                                                                        : fail("it needs a Model that is a model file");
+}
+
 /// Returns the result of `work` on the Animator's player, or a default value while the model is a placeholder.
 template <class Work>
 std::invoke_result_t<Work, AnimationPlayer&, Animator&> with_player(const Self& self, const Work& work) {
     auto& animator = part_of<Animator>(self);
     AnimationSystem& animation = AnimationSystem::of(self.world);
+    const bool must_not_write =
+        self.world.frame_undo || (self.world.access == Access::local && !self.entity.is_local());
+    if (must_not_write && animation.ready_player(self.entity) == nullptr) {
+        // Binding may change the fields, so a copy is bound.
+        Animator copy = animator;
+        const Asset<ModelData>& model = animation.source_of(self.entity);
+        if (!model) {
+            CAIRN_TRY(check_placeholder(self));
+            return {};
+        }
+        AnimationPlayer player(copy, animation.rig_of(model), self.world.assets);
+        CAIRN_TRY(player.bind(/*leniently=*/true));
+        player.place_goals(self.world, self.entity);
+        return work(player, copy);
+    }
     const Result<AnimationPlayer*> player = animation.player_of(self.entity, animator);
     CAIRN_TRY(player);
     if (*player != nullptr) {
         return work(**player, animator);
     }
-    if (!animation.has_placeholder(self.entity)) {
-        return fail("it needs a Model that is a model file");
-    }
+    CAIRN_TRY(check_placeholder(self));
     return {};
 }
 
-/// The same, with the newest track of a layer. A default if nothing is playing there.
+/// The same for `work` that writes to the Animator.
+template <class Work>
+Status change_animator(const Self& self, const Work& work) {
+    AnimationSystem::of(self.world).mark_changed(self.entity);
+    return with_player(self, work);
+}
+
+/// `with_player`, with the newest track of a layer. A default if nothing is playing there.
 template <class Work>
 std::invoke_result_t<Work, AnimationPlayer&, Track&>
 with_track(const Self& self, const std::optional<std::string>& layer, const Work& work) {
@@ -40,7 +66,7 @@ with_track(const Self& self, const std::optional<std::string>& layer, const Work
 }
 
 Status play(const Self& self, const std::string& clip, const std::optional<PlayOptions>& options) {
-    return with_player(
+    return change_animator(
         self, [&](AnimationPlayer& player, Animator&) { return player.play(clip, options.value_or(PlayOptions())); });
 }
 
@@ -49,6 +75,7 @@ Status stop(const Self& self, const std::optional<PlayOptions>& options) {
 }
 
 Status seek(const Self& self, double seconds, const std::optional<std::string>& layer) {
+    AnimationSystem::of(self.world).mark_changed(self.entity);
     return with_track(self, layer, [&](AnimationPlayer& player, Track& track) {
         player.seek(track, std::clamp(seconds, -1e9, 1e9));
         return Status();
@@ -120,6 +147,7 @@ Status set(const Self& self, const std::string& name, Value value) {
         animator.player->invalidate();
     }
     parameter->second = std::move(value);
+    AnimationSystem::of(self.world).mark_changed(self.entity);
     return {};
 }
 
@@ -128,7 +156,7 @@ Status trigger(const Self& self, const std::string& name) {
 }
 
 Status set_weight(const Self& self, const std::string& layer, double weight) {
-    return with_player(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
+    return change_animator(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
         const Result<std::size_t> index = player.find_layer(layer);
         CAIRN_TRY(index);
         if (*index == 0 || weight < 0 || weight > 1) {
@@ -142,7 +170,7 @@ Status set_weight(const Self& self, const std::string& layer, double weight) {
 }
 
 Status set_morph(const Self& self, const std::string& name, std::optional<double> weight) {
-    return with_player(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
+    return change_animator(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
         CAIRN_TRY(player.find_morph(name));
         animator.morphs.erase(name);
         if (weight) {
@@ -161,7 +189,7 @@ Result<double> morph(const Self& self, const std::string& name) {
 
 /// With no goal, it only takes the joint's old one away.
 Status change_goal(const Self& self, const std::string& joint, const std::optional<JointGoal>& goal) {
-    return with_player(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
+    return change_animator(self, [&](AnimationPlayer& player, Animator& animator) -> Status {
         CAIRN_TRY(player.rig().find_joint(joint));
         const std::vector<JointGoal> before = animator.goals;
         const auto old = std::ranges::find(animator.goals, joint, &JointGoal::joint);
@@ -185,7 +213,9 @@ template <GoalType Type>
 Status set_goal(const Self& self, const std::string& joint, Value target, std::optional<JointGoal> options) {
     JointGoal goal = std::move(options).value_or(JointGoal());
     const char* field = target.get_if<Entity>() != nullptr ? "target" : "point";
-    const Result<JointGoal> aim = decode<JointGoal>(Map{{field, std::move(target)}}, entity_lookup(self.world));
+    const EntityLookup lookup = entity_lookup(self.world);
+    const Result<JointGoal> aim =
+        decode<JointGoal>(Map{{field, std::move(target)}}, self.entity.is_local() ? lookup : shared_only(lookup));
     CAIRN_TRY(aim);
     std::tie(goal.type, goal.joint, goal.target) = std::tuple(Type, joint, aim->target);
     goal.point = aim->target ? goal.point : aim->point;
@@ -256,15 +286,15 @@ std::vector<Function> Animator::methods() {
 }
 
 Status Animator::init(const Self& self) {
-    // It may have lost its model before it was saved.
+    // The system's hooks give it a player if it had one.
     if (self.world.loading) {
-        return AnimationSystem::of(self.world).player_of(self.entity, *this).transform([](AnimationPlayer*) {});
+        return {};
     }
     return with_player(self, [](AnimationPlayer&, Animator&) { return Status(); });
 }
 
 void Animator::shutdown(const Self& self) const {
-    mark_model_changed(self.world, self.entity);
+    report_model_change(self.world, self.entity);
 }
 
 Status Animator::changed(const Self& self, FieldId field) {
@@ -279,6 +309,7 @@ Status Animator::changed(const Self& self, FieldId field) {
     }
     // The old one points into what has been replaced. If this fails, the old value comes back and is bound when needed.
     const std::shared_ptr<AnimationPlayer> old = std::exchange(player, nullptr);
+    had_other_model = false;
     Result<AnimationPlayer*> bound = animation.player_of(self.entity, *this);
     if (bound) {
         return {};
@@ -290,6 +321,17 @@ Status Animator::changed(const Self& self, FieldId field) {
     }
     error.field.erase(0, field.name().size() + (error.field.substr(field.name().size()).starts_with('.') ? 1 : 0));
     return std::unexpected(std::move(error));
+}
+
+void Animator::rewound(const Self& self, const ChangedFields& fields) {
+    const AnimationSystem& animation = AnimationSystem::of(self.world);
+    const bool needs_new_player = animation.ready_player(self.entity) == nullptr ||
+                                  fields.has<&Animator::clips_from, &Animator::states, &Animator::transitions,
+                                             &Animator::root_joint, &Animator::root_turns>();
+    // The system's `rewind` builds another.
+    if (needs_new_player || !player->rebind(fields)) {
+        animation.drop_player(self.entity, *this);
+    }
 }
 
 } // namespace cairn

@@ -33,13 +33,20 @@ AnimationPlayer* AnimationSystem::ready_player(Entity entity) const {
     return ready ? animator->player.get() : nullptr;
 }
 
+void AnimationSystem::drop_player(Entity entity, Animator& animator) const {
+    animator.player = nullptr;
+    report_model_change(world_, entity);
+}
+
 Result<AnimationPlayer*> AnimationSystem::player_of(Entity entity, Animator& animator, bool rebuild) {
     const Asset<ModelData>& model = source_of(entity);
+    const bool had_one = std::exchange(animator.had_other_model, false) || animator.player != nullptr;
     if (animator.player ? animator.player->rig().model == model && !rebuild : !model) {
         return animator.player.get();
     }
-    const bool had_one = std::exchange(animator.player, nullptr) != nullptr;
-    mark_model_changed(world_, entity);
+    drop_player(entity, animator);
+    // Binding drops the tracks that the model lacks.
+    mark_changed(entity);
     if (!model) {
         return nullptr;
     }
@@ -78,11 +85,12 @@ void AnimationSystem::move_root(Entity entity, Animator& animator) const {
     }
 }
 
-Status AnimationSystem::step() {
-    const bool reloaded = std::exchange(assets_revision_, world_.assets.revision()) != world_.assets.revision();
+Status AnimationSystem::step(Side side) {
+    const std::uint64_t revision = world_.assets.revision();
+    const bool reloaded = std::exchange(assets_revisions_[std::to_underlying(side)], revision) != revision;
     Status status;
     players_.clear();
-    animators_.each([&](Entity entity, Animator& animator) {
+    animators_.each(side, [&](Entity entity, Animator& animator) {
         const bool rebuild = reloaded && animator.player && animator.player->has_stale_clips();
         if (Result<AnimationPlayer*> player = player_of(entity, animator, rebuild); status && !player) {
             status = in_part(world_, entity, "Animator", std::move(player.error()));
@@ -97,9 +105,12 @@ Status AnimationSystem::step() {
         for_each_player([&](AnimationPlayer& player) { player.step(world_.dt); });
     }
 
-    animators_.each([&](Entity entity, Animator& animator) {
+    animators_.each(side, [&](Entity entity, Animator& animator) {
         if (!animator.player) {
             return;
+        }
+        if (animator.player->has_changed_fields()) {
+            mark_changed(entity);
         }
         if (!animator.root_joint.empty()) {
             move_root(entity, animator);
@@ -111,13 +122,13 @@ Status AnimationSystem::step() {
                                     : Message{entity, "on_animation_end", {clip, layer_name}});
         }
     });
-    CAIRN_TRY(place_sockets());
-    return follow_moved_goals();
+    CAIRN_TRY(place_sockets(side));
+    return follow_moved_goals(side);
 }
 
-Status AnimationSystem::place_sockets() {
+Status AnimationSystem::place_sockets(Side side) {
     Status status;
-    store_of<Socket>(world_).each([&](Entity entity, Socket& socket) {
+    store_of<Socket>(world_).each(side, [&](Entity entity, Socket& socket) {
         if (Status placed = place_socket(world_, entity, socket); status && !placed) {
             status = in_part(world_, entity, "Socket", std::move(placed.error()));
         }
@@ -126,9 +137,9 @@ Status AnimationSystem::place_sockets() {
 }
 
 /// Root motion may have moved a model, and a socket a target, since the goals were placed.
-Status AnimationSystem::follow_moved_goals() {
+Status AnimationSystem::follow_moved_goals(Side side) {
     players_.clear();
-    animators_.each([&](Entity entity, Animator& animator) {
+    animators_.each(side, [&](Entity entity, Animator& animator) {
         if (animator.player && !animator.goals.empty()) {
             animator.player->place_goals(world_, entity);
             players_.push_back(animator.player.get());
@@ -138,7 +149,7 @@ Status AnimationSystem::follow_moved_goals() {
         return {};
     }
     for_each_player([](AnimationPlayer& player) { player.matrices(); });
-    return place_sockets();
+    return place_sockets(side);
 }
 
 Status AnimationSystem::send_events() {
@@ -162,28 +173,31 @@ void AnimationSystem::interpolate(double blend) {
     const auto fraction = static_cast<float>(world_.dt > 0 ? blend : 1);
     for_each_player([&](AnimationPlayer& player) { player.interpolate_pose(fraction); });
     // The next tick reports any error.
-    std::ignore = place_sockets();
+    std::ignore = place_sockets(Side::shared);
+    std::ignore = place_sockets(Side::local);
 }
 
 Status add_animation(World& world, JobPool& jobs) {
     // `order` starts Animator after Model, and Socket after Animator.
-    CAIRN_TRY(register_part<Animator>(world, {.order = 1, .built_in = true}));
-    CAIRN_TRY(register_part<Socket>(world, {.order = 2, .built_in = true}));
+    CAIRN_TRY(register_part<Animator>(world, {.order = 1, .built_in = true, .marks_changes = true}));
+    CAIRN_TRY(register_part<Socket>(world, {.order = 2, .built_in = true, .marks_changes = true}));
     world.add_service<AnimationSystem>(world, jobs);
     world.save_hooks.push_back({
         .name = "animation",
-        .save = [](World& saved) -> Result<Value> { return AnimationSystem::of(saved).save(); },
-        .restore =
-            [](World& loaded, const SavedState& saved) {
-                AnimationSystem::of(loaded).restore(saved);
-                return Status();
-            },
+        .restore = [](World& loaded, const SavedState& saved) { return AnimationSystem::of(loaded).restore(saved); },
+        .snapshot = [](World& saved) -> Result<std::shared_ptr<const SystemSnapshot>> {
+            return AnimationSystem::of(saved).snapshot();
+        },
+        .rewind = [](World& rewound,
+                     const SystemSnapshot& target) { return AnimationSystem::of(rewound).rewind(target); },
     });
     return {};
 }
 
 Status step_animation(World& world) {
-    return AnimationSystem::of(world).step();
+    AnimationSystem& animation = AnimationSystem::of(world);
+    CAIRN_TRY(animation.step(Side::shared));
+    return world.rerunning ? Status() : animation.step(Side::local);
 }
 
 Status send_animation_events(World& world) {

@@ -3,10 +3,13 @@
 #include "playback/player.hpp"
 
 #include <cairn/core/jobs.hpp>
+#include <cairn/core/paged_array.hpp>
 #include <cairn/visuals/visuals.hpp>
 #include <cairn/world/native_part.hpp>
 
 namespace cairn {
+
+struct SavedAnimator;
 
 /// The animation service of a world.
 class AnimationSystem {
@@ -26,13 +29,17 @@ public:
     Result<AnimationPlayer*> player_of(Entity entity, Animator& animator, bool rebuild = false);
     /// Null unless the entity has one that is right for its model now.
     AnimationPlayer* ready_player(Entity entity) const;
+    void drop_player(Entity entity, Animator& animator) const;
+    /// Call it after writing to the fields of an Animator that change as it plays.
+    void mark_changed(Entity entity) const { animators_.mark_state_changed(animators_.slot_of(entity)); }
 
-    Status step();
+    Status step(Side side);
     Status send_events();
     void interpolate(double blend);
 
-    Value save();
-    void restore(const SavedState& saved);
+    std::shared_ptr<const SystemSnapshot> snapshot();
+    Status rewind(const SystemSnapshot& snapshot);
+    Status restore(const SavedState& saved);
 
 private:
     struct Message {
@@ -43,15 +50,20 @@ private:
 
     void for_each_player(const std::function<void(AnimationPlayer&)>& job);
     void move_root(Entity entity, Animator& animator) const;
-    Status place_sockets();
-    Status follow_moved_goals();
+    Status place_sockets(Side side);
+    Status follow_moved_goals(Side side);
+    bool is_as_saved(Entity entity, const Animator& animator, const SavedAnimator& saved) const;
+    Status restore_animator(Entity entity, Animator& animator, const SavedAnimator& saved);
 
     World& world_;
     JobPool& jobs_;
     NativeStore<Animator>& animators_;
     NativeStore<Model>& models_;
     std::map<const ModelData*, std::weak_ptr<Rig>> rigs_;
-    std::uint64_t assets_revision_ = 0;
+    /// The asset library's, at each side's last step.
+    std::array<std::uint64_t, 2> assets_revisions_{};
+    /// By slot, as of the last snapshot or rewind.
+    PagedArray<std::shared_ptr<const SavedAnimator>> captured_;
     std::vector<AnimationPlayer*> players_;
     std::vector<Message> messages_;
 };

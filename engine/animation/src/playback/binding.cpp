@@ -22,6 +22,12 @@ Status for_each_in(std::string_view field, auto& list, const auto& bind) {
     return {};
 }
 
+void bind_track(Track& track, const Motion* motion, std::size_t layer) {
+    track.motion = motion;
+    track.layer_index = layer;
+    track.leader = motion != nullptr && std::cmp_less(track.leader, motion->points.size()) ? track.leader : 0;
+}
+
 } // namespace
 
 AnimationPlayer::AnimationPlayer(Animator& animator, std::shared_ptr<Rig> rig, AssetLibrary& assets)
@@ -44,8 +50,7 @@ Status AnimationPlayer::bind(bool leniently) {
         motions_.emplace(name, std::move(*motion));
     }
     CAIRN_TRY(bind_layers());
-    CAIRN_TRY(for_each_in("transitions", animator_.transitions,
-                          [&](const Transition& each) { return bind_transition(each); }));
+    CAIRN_TRY(bind_transitions());
     if (!animator_.root_joint.empty()) {
         const Result<std::size_t> node = within("root_joint", rig_->find_joint(animator_.root_joint));
         CAIRN_TRY(node);
@@ -54,6 +59,32 @@ Status AnimationPlayer::bind(bool leniently) {
     CAIRN_TRY(bind_goals());
     CAIRN_TRY(bind_morphs());
     return bind_tracks(leniently);
+}
+
+Status AnimationPlayer::rebind(const ChangedFields& fields) {
+    // Blend spaces and conditions point into the parameters that were replaced.
+    if (fields.has<&Animator::parameters>()) {
+        for (const auto& [name, state] : animator_.states) {
+            CAIRN_TRY(bind_axes(state, motions_.at(name)));
+        }
+    }
+    CAIRN_TRY(fields.has<&Animator::layers>() ? bind_layers() : Status());
+    if (fields.has<&Animator::parameters, &Animator::layers>()) {
+        CAIRN_TRY(bind_transitions());
+    }
+    CAIRN_TRY(fields.has<&Animator::goals>() ? bind_goals() : Status());
+    CAIRN_TRY(fields.has<&Animator::morphs>() ? bind_morphs() : Status());
+    for (Track& track : animator_.tracks) {
+        const Result<const Motion*> motion = find_motion(track.clip);
+        CAIRN_TRY(motion);
+        const Result<std::size_t> layer = find_layer(track.layer);
+        CAIRN_TRY(layer);
+        bind_track(track, *motion, *layer);
+    }
+    jumped_ = true;
+    has_interpolated_ = false;
+    invalidate();
+    return {};
 }
 
 bool AnimationPlayer::has_stale_clips() const {
@@ -112,17 +143,22 @@ Result<const Motion*> AnimationPlayer::find_motion(const std::string& name) {
     });
 }
 
+Status AnimationPlayer::bind_axes(const AnimationState& state, Motion& motion) const {
+    for (const auto& [axis, parameter] : std::views::zip(motion.axes, std::array{&state.x, &state.y})) {
+        const Result<const Value*> found =
+            parameter->empty() ? nullptr : find_parameter(animator_.parameters, *parameter);
+        CAIRN_TRY(found);
+        axis = *found;
+    }
+    return {};
+}
+
 Result<Motion> AnimationPlayer::bind_state(const std::string& name, const AnimationState& state) {
     if (state.blend.size() > Motion::max_points || (!state.blend.empty() && (!state.clip.empty() || state.x.empty()))) {
         return fail("expected a `clip`, or else a `blend` of up to {} clips and the parameter `x`", Motion::max_points);
     }
     Motion motion{.loop = state.loop, .speed = state.speed};
-    for (const auto& [axis, parameter] : std::views::zip(motion.axes, std::array{state.x, state.y})) {
-        const Result<const Value*> found =
-            parameter.empty() ? nullptr : find_parameter(animator_.parameters, parameter);
-        CAIRN_TRY(found);
-        axis = *found;
-    }
+    CAIRN_TRY(bind_axes(state, motion));
     const std::vector single{BlendPoint{state.clip.empty() ? name : state.clip}};
     for (const BlendPoint& point : state.blend.empty() ? single : state.blend) {
         Result<std::shared_ptr<const BoundClip>> clip = find_clip(point.clip);
@@ -156,6 +192,12 @@ Status AnimationPlayer::bind_layers() {
         }
         return rig_->mask_of(layer.mask).transform([&](Mask&& mask) { masks_.push_back(std::move(mask)); });
     });
+}
+
+Status AnimationPlayer::bind_transitions() {
+    transitions_.clear();
+    return for_each_in("transitions", animator_.transitions,
+                       [&](const Transition& each) { return bind_transition(each); });
 }
 
 Status AnimationPlayer::bind_transition(const Transition& transition) {
@@ -228,10 +270,7 @@ Status AnimationPlayer::bind_tracks(bool leniently) {
     std::erase_if(animator_.tracks,
                   [&](const Track& track) { return !find_layer(track.layer) || !find_motion(track.clip); });
     for (Track& track : animator_.tracks) {
-        const Result<const Motion*> motion = find_motion(track.clip);
-        track.motion = *motion;
-        track.layer_index = *find_layer(track.layer);
-        track.leader = *motion != nullptr && std::cmp_less(track.leader, (*motion)->points.size()) ? track.leader : 0;
+        bind_track(track, *find_motion(track.clip), *find_layer(track.layer));
     }
     const Track* base = top_track(0);
     return base != nullptr && base->clip == animator_.clip ? Status() : play(animator_.clip, {.fade = 0});

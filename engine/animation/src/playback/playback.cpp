@@ -75,6 +75,7 @@ void AnimationPlayer::start(std::size_t layer, const std::string& name, const Mo
         track.leader = old.front().leader;
     }
     jumped_ |= track.fade == 0;
+    has_changed_fields_ = true;
     looped_[layer] = false;
     animator_.clip = layer == 0 ? track.clip : animator_.clip;
     animator_.tracks.push_back(std::move(track));
@@ -139,6 +140,7 @@ void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
             continue;
         }
         stale_ |= track.age < track.fade;
+        has_changed_fields_ |= track.age != track.fade;
         // The margin makes twelve ticks of a sixtieth a whole fifth of a second.
         track.age = track.age + dt * (1 + 1e-6) < track.fade ? track.age + dt : track.fade;
         RootDelta own;
@@ -171,6 +173,8 @@ void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
                 looped_[layer] = speed_of(track) < 0 ? std::ceil(track.phase) != std::ceil(before.phase)
                                                      : std::floor(track.phase) != std::floor(before.phase);
             }
+            has_changed_fields_ |= std::tie(track.phase, track.seconds, track.just_started, track.leader) !=
+                                   std::tie(before.phase, before.seconds, before.just_started, before.leader);
         }
         if (layer == 0) {
             root_delta = {glm::mix(root_delta.shift, own.shift, fade_weight(track)),
@@ -199,6 +203,8 @@ void AnimationPlayer::prefetch_pose() const {
 void AnimationPlayer::step(double dt) {
     pending_events.clear();
     root_delta = {};
+    has_changed_fields_ = !animator_.triggered.empty();
+    const std::size_t old_track_count = animator_.tracks.size();
     for (std::size_t layer = 0; layer < masks_.size(); ++layer) {
         take_transition(layer);
         if (const Track* top = top_track(layer);
@@ -208,6 +214,7 @@ void AnimationPlayer::step(double dt) {
         advance_layer(layer, dt);
         drop_hidden_tracks(layer);
     }
+    has_changed_fields_ |= animator_.tracks.size() != old_track_count;
     for (const std::string& name : std::exchange(animator_.triggered, {})) {
         if (const auto parameter = animator_.parameters.find(name); parameter != animator_.parameters.end()) {
             parameter->second = false;

@@ -27,6 +27,8 @@ public:
     /// Call these again after `goals` or `morphs` has changed.
     Status bind_goals();
     Status bind_morphs();
+    /// Follows a rewind of the fields that change as it plays. After an error, the player must be discarded.
+    Status rebind(const ChangedFields& fields);
     /// Whether a file that it took clips from has been reloaded.
     bool has_stale_clips() const;
 
@@ -48,6 +50,8 @@ public:
     void place_goals(World& world, Entity entity);
     /// Takes any transitions, moves the tracks on by `dt`, and poses.
     void step(double dt);
+    /// Whether the last `step` wrote to the Animator's fields.
+    bool has_changed_fields() const { return has_changed_fields_; }
     /// Prefetch the tracks that `step` reads and the pose that it writes.
     void prefetch_tracks() const;
     void prefetch_pose() const;
@@ -68,6 +72,7 @@ public:
         std::vector<Vec3> goal_points;
     };
     LastStep last_step() const;
+    bool has_last_step(const LastStep& step) const;
     /// Does nothing if the layers or the goals differ in number.
     void restore(const LastStep& step);
 
@@ -85,7 +90,9 @@ private:
 
     Result<std::shared_ptr<const BoundClip>> find_clip(const std::string& name);
     Result<Motion> bind_state(const std::string& name, const AnimationState& state);
+    Status bind_axes(const AnimationState& state, Motion& motion) const;
     Status bind_layers();
+    Status bind_transitions();
     Status bind_transition(const Transition& transition);
     Status bind_tracks(bool leniently);
 
@@ -113,6 +120,7 @@ private:
     std::vector<std::pair<std::size_t, float>> morphs_;
     /// By layer: whether its newest track came to the end of a cycle in the last step.
     std::vector<bool> looped_;
+    bool has_changed_fields_ = false;
 
     LocalPose pose_;
     std::vector<JointMatrix> matrices_;

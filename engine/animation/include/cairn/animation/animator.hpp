@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/world/world.hpp>
+#include <cairn/world/native_part.hpp>
 
 namespace cairn {
 
@@ -137,12 +137,15 @@ struct Animator {
 
     /// Null until it is needed, and while the entity has no model to pose.
     std::shared_ptr<AnimationPlayer> player;
+    /// Stands for a player of another model than the entity has now, which a load or a rewind cannot rebuild.
+    bool had_other_model = false;
 
     static const Record& schema();
     static std::vector<Function> methods();
     Status init(const Self& self);
     void shutdown(const Self& self) const;
     Status changed(const Self& self, FieldId field);
+    void rewound(const Self& self, const ChangedFields& fields);
 };
 
 /// Its entity follows a joint of its parent's model.
@@ -157,6 +160,7 @@ struct Socket {
     static const Record& schema();
     Status init(const Self& self);
     Status changed(const Self& self, FieldId field);
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) const {}
 };
 
 } // namespace cairn
