@@ -1,2 +1,2 @@
 cairn_module(sound USES visuals PRIVATE PkgConfig::mpg123 PkgConfig::sndfile)
-cairn_tests(sound cairn_sound cairn_scene PkgConfig::sndfile)
+cairn_tests(sound cairn_sound cairn_scene cairn_state PkgConfig::sndfile)

@@ -59,6 +59,11 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
     CAIRN_TRY(sound_system_of(world).find_bus(shot.bus));
 
     const Entity entity = create_entity(world, shot.parent);
+    // The tick's first run has played it, and no rewind takes a local sound back.
+    if (entity.is_local() && world.rerunning) {
+        destroy(world, entity);
+        return entity;
+    }
     world.transforms.edit(entity).position = shot.position.value_or(Vec3(0));
     NativeStore<Sound>& store = store_of<Sound>(world);
     Result<PartStore::Slot> slot = store.add(entity);
@@ -78,7 +83,7 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
 
 Result<double> bus_volume(const Self& self, const std::string& bus) {
     const SoundSystem& system = sound_system_of(self.world);
-    return system.find_bus(bus).transform([&](std::size_t index) { return system.buses[index].volume; });
+    return system.find_bus(bus).transform([&](std::size_t index) { return system.volumes.get()[index]; });
 }
 
 Status set_bus_volume(const Self& self, const std::string& bus, double volume) {
@@ -89,13 +94,20 @@ Status set_bus_volume(const Self& self, const std::string& bus, double volume) {
     if (Status within = conform({.kind = Kind::number, .range = *volume_limits.range}, checked); !within) {
         return in_field(std::move(within.error()), "volume");
     }
-    system.buses[*index].volume = volume;
+    std::vector<double> volumes = system.volumes.get();
+    volumes[*index] = volume;
+    system.volumes.set(volumes);
     return {};
 }
 
 template <bool Playing>
-void rewind(const Self& self) {
-    Sound& sound = part_of<Sound>(self);
+void go_to_start(const Self& self) {
+    if (self.entity.is_local() && self.world.rerunning) {
+        return;
+    }
+    NativeStore<Sound>& sounds = store_of<Sound>(self.world);
+    sounds.mark_state_changed(sounds.slot_of(self.entity));
+    Sound& sound = *sounds.find(self.entity);
     sound.playing = Playing;
     sound.time = 0;
     sound.restart_playback(self);
@@ -111,11 +123,12 @@ double duration(const Self& self) {
 std::vector<Function> sound_functions() {
     using enum Effect;
     return {
-        function<play_once>("sound.play", {"id", "options"}, runs_parts,
-                            "Plays a sound once. Gives a new entity with a Sound, which is destroyed at its end."),
+        allow_local(
+            function<play_once>("sound.play", {"id", "options"}, runs_parts,
+                                "Plays a sound once. Gives a new entity with a Sound, which is destroyed at its end.")),
         function<bus_volume>("sound.get_volume", {"bus"}, reads, "The volume of a bus, such as `master` or `music`."),
-        function<set_bus_volume>("sound.set_volume", {"bus", "volume"}, writes,
-                                 "Sets the volume of a bus, from 0 to 10."),
+        player_option(function<set_bus_volume>("sound.set_volume", {"bus", "volume"}, writes,
+                                               "Sets the volume of a bus, from 0 to 10.")),
     };
 }
 
@@ -152,8 +165,8 @@ const Record& Sound::schema() {
 
 std::vector<Function> Sound::methods() {
     return {
-        function<rewind<true>>("play", {}, Effect::writes, "Plays it from the start."),
-        function<rewind<false>>("stop", {}, Effect::writes, "Stops it, and goes back to the start."),
+        function<go_to_start<true>>("play", {}, Effect::writes, "Plays it from the start."),
+        function<go_to_start<false>>("stop", {}, Effect::writes, "Stops it, and goes back to the start."),
         getter<duration>("duration", "The file's length in seconds, at a pitch of 1."),
     };
 }
@@ -174,6 +187,10 @@ Status Sound::init(const Self& self) {
 void Sound::shutdown(const Self& self) {
     // The `shutdown` of a game's part may still call `play`, which must then find no file.
     loaded.reset();
+    // `hold_playbacks` is about to take it.
+    if (self.world.loading && !self.entity.is_local()) {
+        playback.reset();
+    }
     restart_playback(self);
 }
 
@@ -196,13 +213,26 @@ Status Sound::changed(const Self& self, FieldId field) {
     return {};
 }
 
+Status Sound::rewound(const Self& self, const ChangedFields& fields) {
+    if (fields.has<&Sound::asset, &Sound::bus>()) {
+        return init(self);
+    }
+    restart_playback(self);
+    return {};
+}
+
 void Sound::restart_playback(const Self& self) {
     if (playback) {
         std::exchange(playback, nullptr)->stage = Playback::Stage::stopped;
     }
     if (playing && loaded) {
         playback = std::make_shared<Playback>(self.entity, loaded->clip, time);
-        sound_system_of(self.world).playback_list.playbacks.push_back(playback);
+        playback->time = time;
+        SoundSystem& system = sound_system_of(self.world);
+        if (system.rewind && !self.entity.is_local() && (self.world.loading || self.world.rerunning)) {
+            playback->standing = Playback::Standing::provisional;
+        }
+        system.playback_list.playbacks.push_back(playback);
     }
 }
 

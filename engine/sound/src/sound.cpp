@@ -1,6 +1,5 @@
 #include "sound_system.hpp"
 
-#include <cairn/core/hash.hpp>
 #include <cairn/visuals/camera.hpp>
 #include <cairn/world/native_part.hpp>
 
@@ -15,8 +14,12 @@ using Stage = Playback::Stage;
 constexpr double speed_of_sound = 343;
 /// How long a playback stays listed after its end, in real seconds: longer than the ticks of any one frame.
 constexpr double linger_seconds = 0.5;
+/// In seconds of the clip. Music that is heard to its end this much before its Sound's end does not leave a silence.
+constexpr double max_silence = 2;
 
 Pose listener_pose(World& world) {
+    // Only the mixer depends on the listener, so it may be local.
+    const AccessScope scope(world, Access::any);
     Entity chosen;
     bool uses_camera_rotation = true;
     store_of<Listener>(world).each([&](Entity entity, const Listener& listener) {
@@ -61,20 +64,38 @@ void spatialize(World& world, const Sound& sound, const Pose& listener, Playback
     }
 }
 
-/// Advances the sound's time, and returns whether it has reached its end.
-bool advance(Sound& sound, Playback& playback, double seconds) {
+/// Advances a position in a clip, and returns how many times it has passed the end. Only a loop goes back to the start.
+double advance(double& time, double by, double length, bool loop) {
     // Prevents rounding from adding a tick to a sound that lasts a whole number of ticks.
     constexpr double rounding = 1e-9;
+    time += by;
+    const double laps = std::floor((time + rounding) / length);
+    time = loop ? std::max(time - laps * length, 0.0) : time;
+    return laps;
+}
+
+/// Advances the sound's time and what is heard of it, and returns whether the sound has reached its end.
+bool advance(Sound& sound, Playback& playback, double seconds) {
     const double length = playback.clip->seconds();
-    sound.time += seconds * sound.pitch;
-    const double loops = std::floor((sound.time + rounding) / length);
-    if (loops > 0 && !sound.loop) {
-        return true;
+    const double heard_laps = advance(playback.time, seconds * sound.pitch, length, sound.loop);
+    playback.loops += sound.loop ? static_cast<std::int64_t>(heard_laps) : 0;
+    const double laps = advance(sound.time, seconds * sound.pitch, length, sound.loop);
+    playback.sound_time = sound.time;
+    return laps > 0 && !sound.loop;
+}
+
+/// Whether music that played on through a rewind has been heard to its end, long before its Sound gets there.
+bool has_run_out(const Sound& sound, const Playback& playback) {
+    const double length = playback.clip->seconds();
+    return !sound.loop && playback.time >= length && length - sound.time > max_silence;
+}
+
+/// Fades out an ended playback that would otherwise be cut off, because what is heard is far behind its Sound.
+void fade_if_behind(Playback& playback, double tick_length) {
+    if (playback.clip->seconds() - playback.time > linger_seconds * playback.speed) {
+        const double left = std::max(linger_seconds - playback.age, 0.0);
+        playback.gain *= left / (left + tick_length);
     }
-    sound.time = std::max(sound.time - loops * length, 0.0);
-    playback.time = sound.time;
-    playback.loops += static_cast<std::int64_t>(loops);
-    return false;
 }
 
 void step_playback(World& world, SoundSystem& system, Sound& sound, const Pose& listener) {
@@ -84,8 +105,11 @@ void step_playback(World& world, SoundSystem& system, Sound& sound, const Pose& 
     playback.stage = Stage::playing;
     playback.loop = sound.loop;
     playback.speed = sound.pitch * seconds / world.tick_length;
-    playback.gain = sound.volume * system.buses[SoundSystem::master].volume *
-                    (sound.bus_index == SoundSystem::master ? 1 : bus.volume);
+    const std::vector<double>& volumes = system.volumes.latest();
+    playback.gain = sound.volume * volumes[SoundSystem::master] *
+                    (sound.bus_index == SoundSystem::master ? 1 : volumes[sound.bus_index]);
+    playback.sound_time = sound.time;
+    playback.is_music = sound.bus_index == SoundSystem::music;
     playback.priority = sound.priority;
     playback.real_time = bus.real_time;
     if (sound.spatial) {
@@ -117,48 +141,35 @@ Status notify_ended(World& world, std::vector<Entity>& ended) {
     return {};
 }
 
-Result<Value> save_volumes(World& world) {
-    Map volumes;
-    for (const SoundBus& bus : sound_system_of(world).buses) {
-        volumes.push_back({bus.name, bus.volume});
-    }
-    return volumes;
-}
-
-Status restore_volumes(World& world, const SavedState& saved) {
-    SoundSystem& system = sound_system_of(world);
-    // Playbacks that have ended belong to the game before the load.
-    std::erase_if(system.playback_list.playbacks, [](const auto& playback) { return playback->stage == Stage::ended; });
-    for (SoundBus& bus : system.buses) {
-        if (const Value* volume = saved.state.find(bus.name)) {
-            Result<BusSettings> settings = decode<BusSettings>(Map{{"volume", *volume}});
-            CAIRN_TRY(settings);
-            bus.volume = settings->volume;
-        }
-    }
-    return {};
-}
-
-void hash_volumes(World& world, Hasher& hasher) {
-    for (const SoundBus& bus : sound_system_of(world).buses) {
-        hasher.add(bus.volume);
-    }
-}
-
 } // namespace
 
 Status add_sound(World& world, const SoundSettings& settings) {
-    world.add_service<SoundSystem>(settings);
+    world.add_service<SoundSystem>(world, settings);
     world.functions.append_range(sound_functions());
-    world.save_hooks.push_back(
-        {.name = "sound", .save = save_volumes, .restore = restore_volumes, .hash = hash_volumes});
-    CAIRN_TRY(register_part<Sound>(world, {.built_in = true}));
-    return register_part<Listener>(world, {.built_in = true});
+    // The fields hold all that is saved. The volumes in an older save are ignored.
+    world.save_hooks.push_back({
+        .name = "sound",
+        .save = [](World&) -> Result<Value> { return Map(); },
+        .prepare =
+            [](World& loaded, const SavedState&) {
+                hold_playbacks(loaded);
+                return Status();
+            },
+    });
+    constexpr PartTraits traits{.built_in = true, .marks_changes = true};
+    CAIRN_TRY(register_part<Sound>(world, traits));
+    return register_part<Listener>(world, traits);
 }
 
 Status step_sound(World& world) {
     SoundSystem& system = sound_system_of(world);
     std::vector<std::shared_ptr<Playback>>& playbacks = system.playback_list.playbacks;
+    if (world.rerunning && system.rewind) {
+        system.rewind->rerun_tick = world.tick;
+    } else {
+        reconcile_playbacks(world);
+        system.heard_tick = world.tick;
+    }
     if (playbacks.empty()) {
         return {};
     }
@@ -166,19 +177,26 @@ Status step_sound(World& world) {
     system.ended.clear();
     NativeStore<Sound>& sounds = store_of<Sound>(world);
     const Pose listener = listener_pose(world);
-    // By index, because a reloaded file adds a playback.
+    // By index, because a restart adds a playback.
     for (std::size_t index = 0; index < playbacks.size(); ++index) { // NOLINT(modernize-loop-convert)
         Playback& playback = *playbacks[index];
+        if (playback.standing == Playback::Standing::held || (world.rerunning && playback.entity.is_local())) {
+            continue;
+        }
         playback.age += world.tick_length;
+        if (playback.stage == Stage::ended) {
+            fade_if_behind(playback, world.tick_length);
+        }
         if (playback.stage == Stage::ended || playback.stage == Stage::stopped) {
             continue;
         }
         Sound* sound = world.entities.alive(playback.entity) ? sounds.find(playback.entity) : nullptr;
         if (sound == nullptr || sound->playback.get() != &playback) {
             playback.stage = Stage::stopped;
-        } else if (playback.clip != sound->loaded->clip) {
+        } else if (playback.clip != sound->loaded->clip || has_run_out(*sound, playback)) {
             sound->restart_playback({world, playback.entity});
         } else {
+            sounds.mark_state_changed(sounds.slot_of(playback.entity));
             step_playback(world, system, *sound, listener);
         }
     }

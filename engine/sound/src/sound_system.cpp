@@ -8,19 +8,31 @@
 namespace cairn {
 namespace {
 
-/// In bytes. A larger file that no Sound uses is evicted when another file is opened.
+/// In bytes. A larger file that no Sound or playback uses is evicted when another file is opened.
 constexpr std::size_t max_cached_size = 1U << 20U;
+
+std::vector<SoundBus> make_buses(const SoundSettings& settings) {
+    std::vector<SoundBus> buses{{"master"}, {"effects"}, {"music", true}, {"interface", true}};
+    for (const auto& [name, bus_settings] : settings.buses) {
+        const auto known = std::ranges::find(buses, name, &SoundBus::name);
+        SoundBus& bus = known != buses.end() ? *known : buses.emplace_back(name);
+        bus.real_time = bus_settings.real_time.value_or(bus.real_time);
+    }
+    return buses;
+}
+
+std::vector<double> initial_volumes(std::span<const SoundBus> buses, const SoundSettings& settings) {
+    const auto volume_of = [&](const SoundBus& bus) {
+        return settings.buses.contains(bus.name) ? settings.buses.at(bus.name).volume : BusSettings().volume;
+    };
+    return {std::from_range, std::views::transform(buses, volume_of)};
+}
 
 } // namespace
 
-SoundSystem::SoundSystem(const SoundSettings& settings) : playback_list{.voices = settings.voices} {
-    for (const auto& [name, bus_settings] : settings.buses) {
-        const Result<std::size_t> known = find_bus(name);
-        SoundBus& bus = known ? buses[*known] : buses.emplace_back(name);
-        bus.volume = bus_settings.volume;
-        bus.real_time = bus_settings.real_time.value_or(bus.real_time);
-    }
-}
+SoundSystem::SoundSystem(World& world, const SoundSettings& settings)
+    : buses(make_buses(settings)), volumes(world, initial_volumes(buses, settings)),
+      playback_list{.voices = settings.voices} {}
 
 Result<std::size_t> SoundSystem::find_bus(const std::string& name) const {
     if (const auto found = std::ranges::find(buses, name, &SoundBus::name); found != buses.end()) {
@@ -39,7 +51,8 @@ Result<std::shared_ptr<LoadedSound>> SoundSystem::open(const AssetLibrary& asset
         return found->second;
     }
     std::erase_if(loaded_, [](const auto& entry) {
-        return entry.second.use_count() == 1 && entry.second->clip->bytes.size() > max_cached_size;
+        const bool is_used = entry.second.use_count() > 1 || entry.second->clip.use_count() > 1;
+        return !is_used && entry.second->clip->bytes.size() > max_cached_size;
     });
     Result<std::shared_ptr<const SoundClip>> clip = open_clip(*file);
     if (!clip) {
@@ -67,7 +80,11 @@ void SoundSystem::refresh(const AssetLibrary& assets) {
 
 const PlaybackList* playback_list_of(const World& world) {
     const SoundSystem* system = world.service<SoundSystem>();
-    return system != nullptr ? &system->playback_list : nullptr;
+    if (system == nullptr) {
+        return nullptr;
+    }
+    reconcile_playbacks(world);
+    return &system->playback_list;
 }
 
 } // namespace cairn

@@ -2,13 +2,22 @@
 
 #include <cairn/sound/parts.hpp>
 #include <cairn/sound/sound.hpp>
+#include <cairn/world/player_option.hpp>
 
 namespace cairn {
 
 struct SoundBus {
     std::string name;
-    double volume = 1;
     bool real_time = false;
+};
+
+/// The loads and rewinds since the playbacks were last reconciled.
+struct SoundRewind {
+    /// The last tick that was heard, and the earliest that the world has gone back to.
+    std::int64_t from_tick = 0;
+    std::int64_t to_tick = 0;
+    /// The last tick that was run again after the latest of them.
+    std::optional<std::int64_t> rerun_tick;
 };
 
 /// A world's buses, its cache of loaded sounds and its playbacks.
@@ -16,8 +25,9 @@ class SoundSystem {
 public:
     /// The bus that every other goes through.
     static constexpr std::size_t master = 0;
+    static constexpr std::size_t music = 2;
 
-    explicit SoundSystem(const SoundSettings& settings);
+    SoundSystem(World& world, const SoundSettings& settings);
 
     /// An error suggests the nearest name.
     Result<std::size_t> find_bus(const std::string& name) const;
@@ -27,8 +37,13 @@ public:
     /// Reopens the files that were reloaded. A damaged one is logged, and its last valid version stays in use.
     void refresh(const AssetLibrary& assets);
 
-    std::vector<SoundBus> buses{{"master"}, {"effects"}, {"music", 1, true}, {"interface", 1, true}};
+    std::vector<SoundBus> buses;
+    /// By bus.
+    PlayerOption<std::vector<double>> volumes;
     PlaybackList playback_list;
+    /// The tick that the playbacks were last stepped in, or reconciled with.
+    std::int64_t heard_tick = 0;
+    std::optional<SoundRewind> rewind;
     /// A scratch buffer, reused from tick to tick.
     std::vector<Entity> ended;
 
@@ -40,6 +55,12 @@ private:
 inline SoundSystem& sound_system_of(const World& world) {
     return *world.service<SoundSystem>();
 }
+
+/// At a load or a rewind: takes the shared playbacks from their Sounds, and gives those provisional ones.
+void hold_playbacks(World& world);
+/// Gives each Sound the held playback that its provisional one continues, and stops the other held ones. It changes
+/// nothing that a game can read.
+void reconcile_playbacks(const World& world);
 
 /// The functions of `cairn.sound`.
 std::vector<Function> sound_functions();

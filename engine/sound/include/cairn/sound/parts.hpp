@@ -3,7 +3,7 @@
 #include <cairn/assets/asset_ref.hpp>
 #include <cairn/assets/types/sound.hpp>
 #include <cairn/sound/playback.hpp>
-#include <cairn/world/world.hpp>
+#include <cairn/world/native_part.hpp>
 
 namespace cairn {
 
@@ -43,6 +43,7 @@ struct Sound {
     Status init(const Self& self);
     void shutdown(const Self& self);
     Status changed(const Self& self, FieldId field);
+    Status rewound(const Self& self, const ChangedFields& fields);
 
     /// Stops the current playback and, if `playing` is true, starts another from `time`.
     void restart_playback(const Self& self);

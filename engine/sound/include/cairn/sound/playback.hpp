@@ -6,8 +6,8 @@ namespace cairn {
 
 struct World;
 
-/// One uninterrupted run of a Sound, and its mixing parameters as of the last tick. Seeking, pausing or loading a save
-/// stops it, and resuming starts another. It is not saved, because it is derived from the parts' fields.
+/// One uninterrupted run of a Sound, and its mixing parameters as of the last tick. Seeking or pausing stops it, and
+/// resuming starts another. It is not saved: after a load or a rewind, it plays on if a Sound continues it.
 struct Playback {
     enum class Stage {
         /// No tick has ended since the playback was created, so the members from `time` on are not set yet.
@@ -18,15 +18,27 @@ struct Playback {
         stopped,
     };
 
+    /// Its part in a load or a rewind whose sounds have yet to be reconciled. The mixer sees only `settled` ones.
+    enum class Standing {
+        settled,
+        /// It was being heard before. It has no Sound, and does not advance.
+        held,
+        /// The load, the rewind or a tick that is run again has created it.
+        provisional,
+    };
+
     Entity entity;
     std::shared_ptr<const SoundClip> clip;
     /// The position in the clip at which the playback began, in seconds.
     double start_time = 0;
     Stage stage = Stage::waiting;
+    Standing standing = Standing::settled;
     /// Real seconds since the playback began or, once it has ended, since its end.
     double age = 0;
 
-    /// The position in the clip in seconds, and the number of loops completed before it.
+    /// Its Sound's `time`, which differs from the position that is heard once it has played on through a rewind.
+    double sound_time = 0;
+    /// The position that is heard, in seconds of the clip, and the number of loops completed before it.
     double time = 0;
     std::int64_t loops = 0;
     bool loop = false;
@@ -37,6 +49,7 @@ struct Playback {
     int priority = 0;
     /// Whether its bus plays while the game is paused.
     bool real_time = false;
+    bool is_music = false;
 
     bool spatial = false;
     /// The sound's position in the listener's space.
@@ -52,7 +65,8 @@ struct PlaybackList {
     int voices = 0;
 };
 
-/// Null for a world without sound.
+/// Null for a world without sound. It reconciles the playbacks with the last load or rewind, so it must not be called
+/// until the ticks that follow a rewind have been run again.
 const PlaybackList* playback_list_of(const World& world);
 
 } // namespace cairn
