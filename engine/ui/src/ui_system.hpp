@@ -7,6 +7,7 @@
 #include <cairn/ui/ui.hpp>
 #include <cairn/ui/window.hpp>
 #include <cairn/world/native_part.hpp>
+#include <cairn/world/player_option.hpp>
 
 namespace cairn::ui {
 
@@ -15,8 +16,11 @@ namespace cairn::ui {
 /// The layout depends only on the parts, the hierarchy and the picture's size. It is computed on demand and cached
 /// until one of those changes, so a frame and a tick can each request it without affecting the other.
 struct UiSystem {
+    explicit UiSystem(World& world) : scale(world, 1) {}
+
     /// By entity index. Null where there is no widget.
     SignedArray<std::unique_ptr<WidgetEntry>> entries;
+    std::size_t local_widget_count = 0;
     /// Entities to which a reload has added a second widget. It must remove the first before the tick ends.
     std::vector<Entity> with_two_widgets;
 
@@ -26,9 +30,12 @@ struct UiSystem {
     NativeStore<Modal>* modals = nullptr;
     NativeStore<WorldAnchor>* anchors = nullptr;
 
-    double scale = 1;
+    PlayerOption<double> scale;
     FontCache fonts;
-    Interaction state;
+    /// By side.
+    std::array<Interaction, 2> interactions;
+    /// See `shared_input`.
+    InputRecord shared_input;
     Canvas canvas;
     WindowRequests requests;
     LayoutCounts counts;
@@ -38,6 +45,16 @@ struct UiSystem {
     std::vector<const Theme*> themes_above;
     std::vector<TreeInstance> instances;
 
+    Interaction& state(Side side) { return interactions[std::to_underlying(side)]; }
+    const Interaction& state(Side side) const { return interactions[std::to_underlying(side)]; }
+
+    /// Call it after writing to a field of the entity's widget that the player can change.
+    void mark_changed(Entity entity) const {
+        for (PartStore* store : stores) {
+            store->mark_state_changed(store->slot_of(entity));
+        }
+    }
+
     /// Null unless the entity is alive and has a widget.
     WidgetEntry* entry_of(const World& world, Entity entity) const {
         return world.entities.alive(entity) && entries.contains(entity.index) ? entries[entity.index].get() : nullptr;
@@ -46,6 +63,16 @@ struct UiSystem {
 
 inline UiSystem& ui_system_of(const World& world) {
     return *world.service<UiSystem>();
+}
+
+/// What one side's interaction may see. The shared one sees no local widget or camera, even between ticks.
+inline Access access_of(Side side) {
+    return side == Side::shared ? Access::shared : Access::local;
+}
+
+/// The clock by which a side's caret blinks.
+inline double caret_clock(const World& world, Side side) {
+    return static_cast<double>(side == Side::shared ? world.tick : world.local_tick);
 }
 
 } // namespace cairn::ui

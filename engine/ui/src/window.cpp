@@ -15,21 +15,20 @@ bool get_window_flag(const Self& self) {
     return window_requests(self.world).*Flag;
 }
 
-/// Registered as `Effect::poses` so that it is not saved: loading a game must not change the player's window.
 template <bool WindowRequests::* Flag>
-Status set_window_flag(const Self& self, bool value) {
-    if (self.world.frame_undo) {
-        return fail("cannot be set in frame_update, which may change only what is shown");
+void set_window_flag(const Self& self, bool value) {
+    if (!self.world.rerunning) {
+        ui::ui_system_of(self.world).requests.*Flag = value;
     }
-    ui::ui_system_of(self.world).requests.*Flag = value;
-    return {};
 }
 
 Status resize(const Self& self, int width, int height) {
     if (std::min(width, height) < 1 || std::max(width, height) > max_window_side) {
         return fail("each side of a window is from 1 to {} pixels, got {} x {}", max_window_side, width, height);
     }
-    ui::ui_system_of(self.world).requests.resize.submit({width, height});
+    if (!self.world.rerunning) {
+        ui::ui_system_of(self.world).requests.resize.submit({width, height});
+    }
     return {};
 }
 
@@ -65,12 +64,14 @@ bool is_pointer_captured(const World& world) {
 }
 
 std::optional<ui::Rect> text_input_area(const World& world) {
-    if (ui::focused_text_field(world) == nullptr) {
+    const Side side = ui::focused_side(world);
+    if (ui::focused_text_field(world, side) == nullptr) {
         return std::nullopt;
     }
     const ui::UiSystem& system = ui::ui_system_of(world);
-    ui::WidgetTree& tree = system.entry_of(world, ui::root_of(world, system.state.focus))->tree;
-    const auto node = std::ranges::find(tree.nodes, system.state.focus, &ui::WidgetTree::Node::entity);
+    const Entity focus = system.state(side).focus;
+    ui::WidgetTree& tree = system.entry_of(world, ui::root_of(world, focus))->tree;
+    const auto node = std::ranges::find(tree.nodes, focus, &ui::WidgetTree::Node::entity);
     const ui::WidgetRef widget{&tree, static_cast<int>(node - tree.nodes.begin()), tree.main_placement};
     return node == tree.nodes.end() ? ui::Rect() : widget.rect();
 }
@@ -81,14 +82,15 @@ std::vector<Function> ui::window_functions() {
         getter<display_scale>("window.scale", "Pixels of the picture in one of an ordinary display."),
         getter<get_window_flag<&Requests::fullscreen>>("window.fullscreen",
                                                        "Whether the game requests to cover the display."),
-        setter<set_window_flag<&Requests::fullscreen>>("window.fullscreen", Effect::poses),
+        player_option(setter<set_window_flag<&Requests::fullscreen>>("window.fullscreen", Effect::writes)),
         getter<get_window_flag<&Requests::resizable>>("window.resizable",
                                                       "Whether the player can drag the window's edges."),
-        setter<set_window_flag<&Requests::resizable>>("window.resizable", Effect::poses),
+        player_option(setter<set_window_flag<&Requests::resizable>>("window.resizable", Effect::writes)),
         getter<get_window_flag<&Requests::vsync>>("window.vsync", "Whether frames wait for the display."),
-        setter<set_window_flag<&Requests::vsync>>("window.vsync", Effect::poses),
-        function<resize>("window.resize", {"width", "height"}, Effect::writes,
-                         "Requests a window of this size. If the request is granted, `size` changes in a later tick."),
+        player_option(setter<set_window_flag<&Requests::vsync>>("window.vsync", Effect::writes)),
+        player_option(function<resize>(
+            "window.resize", {"width", "height"}, Effect::writes,
+            "Requests a window of this size. If the request is granted, `size` changes in a later tick.")),
     };
 }
 

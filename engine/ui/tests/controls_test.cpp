@@ -426,7 +426,7 @@ TEST_F(Rebinding, OnePlayersChangeLeavesTheOthersAndABadOneChangesNothing) {
     EXPECT_EQ(ok(world.input.read("steer", 1)).value, 0);
 }
 
-TEST_F(Rebinding, ASaveHoldsTheBindingsAndTheInteractionState) {
+TEST_F(Rebinding, ALoadRestoresTheInteractionStateAndLeavesTheBindings) {
     make(R"({"name": "f", "TextField": {"layer": 1, "anchor": "bottom"}})");
     click("left");
     tap("q");
@@ -442,12 +442,13 @@ TEST_F(Rebinding, ASaveHoldsTheBindingsAndTheInteractionState) {
         for (const SaveHooks& hooks : world.save_hooks) {
             hooks.hash(world, hasher);
         }
-        return fmt("{}, {}, {}", get<TextField>("f").value, bound("steer"), hasher.finish());
+        return fmt("{}, {}", get<TextField>("f").value, hasher.finish());
     };
     const std::string save = ok(save_world(world));
     const InputQueue input = queue;
     const std::string unbroken = play_on();
-    EXPECT_TRUE(unbroken.starts_with("01289, d -q, ")) << unbroken;
+    EXPECT_TRUE(unbroken.starts_with("01289, ")) << unbroken;
+    EXPECT_EQ(bound("steer"), "d -q");
 
     hold("backspace", false);
     click("jump");
@@ -455,6 +456,7 @@ TEST_F(Rebinding, ASaveHoldsTheBindingsAndTheInteractionState) {
     ok(load_world(world, save));
     queue = input;
     EXPECT_EQ(play_on(), unbroken);
+    EXPECT_EQ(bound("steer"), "d -a");
 }
 
 } // namespace

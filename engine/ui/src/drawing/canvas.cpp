@@ -61,7 +61,7 @@ public:
         if (style.widget && world.entities.alive(style.widget) && ui.entry_of(world, style.widget) == nullptr) {
             return fail("entity {} has no widget to draw on", world.entities.label(style.widget));
         }
-        std::vector<Canvas::Drawing>& drawings = ui.canvas.drawings;
+        std::vector<Canvas::Drawing>& drawings = ui.canvas.drawings[std::to_underlying(running_side(world))];
         if (drawings.size() < max_drawings) {
             drawings.push_back({{std::move(shape), style.color.value_or(color)}, style.widget});
             if (world.frame_undo) {
@@ -74,7 +74,7 @@ public:
     World& world;
     const DrawStyle style;
     UiSystem& ui = ui_system_of(world);
-    const Style theme = base_style(world);
+    const Style theme = base_style(world, running_side(world));
 };
 
 using OptionalStyle = std::optional<DrawStyle>;
@@ -135,7 +135,9 @@ Status draw_text(const Self& self, const std::string& content, const Vec3& posit
 } // namespace
 
 void Canvas::begin_tick() {
-    drawings.clear();
+    for (std::vector<Drawing>& side : drawings) {
+        side.clear();
+    }
     if (++generation % cache_ticks == 0) {
         const auto is_stale = [&](const auto& entry) { return entry.second.last_used + cache_ticks < generation; };
         std::erase_if(texts, is_stale);
@@ -145,7 +147,7 @@ void Canvas::begin_tick() {
 
 std::vector<Function> draw_functions() {
     using enum Effect;
-    return {
+    std::vector<Function> functions{
         function<draw_rect>(
             "draw.rect", {"position", "size", "style"}, poses,
             "Shows a rectangle, in pixels of the picture, until the next tick; from `frame_update`, for "
@@ -155,6 +157,8 @@ std::vector<Function> draw_functions() {
         function<draw_image>("draw.image", {"image", "position", "size", "style"}, poses, "Shows an image, by its ID."),
         function<draw_text>("draw.text", {"text", "position", "style"}, poses, "Shows text, which does not wrap."),
     };
+    std::ranges::transform(functions, functions.begin(), allow_local);
+    return functions;
 }
 
 } // namespace cairn::ui

@@ -2,6 +2,7 @@
 
 #include "text/paragraph.hpp"
 
+#include <cairn/core/entity.hpp>
 #include <cairn/schema/function.hpp>
 
 namespace cairn::ui {
@@ -32,8 +33,11 @@ struct Canvas {
 
     /// Clears the drawings, and evicts the cache entries that were not used recently.
     void begin_tick();
+    /// For a load, a rewind or a tick that is run again, in which local code does not draw again.
+    void clear_shared() { drawings[std::to_underlying(Side::shared)].clear(); }
 
-    std::vector<Drawing> drawings;
+    /// By the side of the code that drew them.
+    std::array<std::vector<Drawing>, 2> drawings;
     std::map<TextKey, Cached<Paragraph>> texts;
     std::map<std::string, Cached<Asset<Image>>> images;
     /// Counts ticks. Unlike `World::tick`, it does not go back when a save is loaded.

@@ -2,6 +2,7 @@
 #include <cairn/ui/painting.hpp>
 
 #include "interaction/commands.hpp"
+#include "interaction/focus.hpp"
 #include "widget_painter.hpp"
 
 #include <ranges>
@@ -24,7 +25,7 @@ struct Translate {
 class FramePainter {
 public:
     FramePainter(World& world, std::vector<DrawItem>& draw_list) : world_(world), draw_list_(draw_list) {
-        for (const Canvas::Drawing& drawing : ui_.canvas.drawings) {
+        for (const Canvas::Drawing& drawing : std::views::join(ui_.canvas.drawings)) {
             if (world.entities.alive(drawing.widget)) {
                 on_widgets_.push_back(&drawing);
             }
@@ -35,7 +36,7 @@ public:
     void run(glm::ivec2 picture) {
         const std::span<const TreeInstance> trees = shown_trees(world_, picture);
         const InputRecord& input = world_.input.records.current;
-        const ButtonMask game_buttons = ui_.state.held & ~ui_.state.captured;
+        const ButtonMask game_buttons = ui_.state(Side::shared).held & ~ui_.state(Side::shared).captured;
         if (!is_pointer_captured(world_) && (game_buttons & special_buttons().mouse_buttons).none()) {
             hovered_ = hit_test(trees, input.mouse_position).widget.transform(&WidgetRef::entity).value_or(Entity());
         }
@@ -43,7 +44,7 @@ public:
         const auto first_on_screen =
             std::ranges::find_if(trees, [](auto& instance) { return instance.z_order.is_on_screen; });
         std::for_each(trees.begin(), first_on_screen, [&](auto& instance) { paint_tree(instance); });
-        for (const Canvas::Drawing& drawing : ui_.canvas.drawings) {
+        for (const Canvas::Drawing& drawing : std::views::join(ui_.canvas.drawings)) {
             if (!drawing.widget) {
                 draw_list_.push_back(drawing.draw_item);
             }
@@ -52,11 +53,11 @@ public:
     }
 
 private:
-    static std::uint32_t widget_index(const Canvas::Drawing* drawing) { return drawing->widget.index; }
+    static std::int32_t widget_index(const Canvas::Drawing* drawing) { return drawing->widget.index; }
 
     void paint_tree(const TreeInstance& instance) {
-        const Interaction& state = ui_.state;
         WidgetTree& tree = *instance.tree;
+        const Interaction& state = ui_.state(tree.nodes.front().entity.side());
         const bool is_repeat = std::exchange(last_painted_, &tree) == &tree;
         if (const Modal* modal = ui_.modals->find(tree.nodes.front().entity); modal != nullptr && !is_repeat) {
             DrawItem& backdrop = draw_list_.emplace_back(Box{Rect{Vec2(0), tree.picture}}, modal->backdrop);
@@ -70,8 +71,7 @@ private:
             const bool is_hovered = entity == hovered_ && (!state.dragged || state.dragged == entity);
             if (widget.node().opacity > 0 &&
                 !widget.clip().intersection(widget.rect().grown(widget.style().ems(2))).is_empty()) {
-                paint_widget(world_, widget, {is_hovered, is_hovered && state.dragged, entity == state.focus},
-                             draw_list_);
+                paint_widget(world_, widget, {is_hovered, is_hovered && state.dragged, entity == focus_}, draw_list_);
                 paint_drawings(widget);
             }
         }
@@ -97,6 +97,7 @@ private:
     /// Sorted by their widgets.
     std::vector<const Canvas::Drawing*> on_widgets_;
     Entity hovered_;
+    Entity focus_ = ui_.state(focused_side(world_)).focus;
     const WidgetTree* last_painted_ = nullptr;
 };
 

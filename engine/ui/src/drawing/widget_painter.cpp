@@ -190,7 +190,8 @@ struct WidgetPainter {
         add(Box{box, radius, style.thickness(1)}, faded(style.color, 0.18));
         add_focus_ring(box);
 
-        const Interaction& state = ui_system_of(world).state;
+        const Side side = widget.entity().side();
+        const Interaction& state = ui_system_of(world).state(side);
         Rect area = text_area_rect(widget);
         clip = clip.intersection(area.grown(style.thickness(2)));
         area = area.moved({visual_state.has_focus ? -text_shift(widget, state.caret, state.text_shift) : 0, 0});
@@ -206,7 +207,7 @@ struct WidgetPainter {
                 faded(style.accent, 0.6));
         }
         add_text(entry.content, area, 0, faded(style.color, field->value.empty() ? 0.4 : 1));
-        const double seconds = (static_cast<double>(world.tick) - state.caret_tick) * world.tick_length;
+        const double seconds = (caret_clock(world, side) - state.caret_tick) * world.tick_length;
         if (visual_state.has_focus && std::fmod(seconds, blink_period) < 0.6 * blink_period) {
             add(Box{{caret.from, caret.to + Vec2(style.thickness(1), 0)}}, style.color);
         }
@@ -215,7 +216,7 @@ struct WidgetPainter {
     void operator()(const BindingField* /*field*/) {
         add_label();
         const Rect box = field_rect(widget);
-        const bool is_listening = ui_system_of(world).state.listening == widget.entity();
+        const bool is_listening = ui_system_of(world).state(widget.entity().side()).listening == widget.entity();
         add(Box{box, radius}, is_listening ? style.accent : highlighted(style.control));
         add_focus_ring(box);
         clip = clip.intersection(box);

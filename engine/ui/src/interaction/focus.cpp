@@ -17,7 +17,7 @@ Entity initial_focus(const World& world, Entity root) {
     const auto belongs = [&](Entity entity) {
         return usable_control(world, entity) != nullptr && root_of(world, entity) == root;
     };
-    for (const Entity earlier : std::views::reverse(ui_system_of(world).state.focus_history)) {
+    for (const Entity earlier : std::views::reverse(ui_system_of(world).state(root.side()).focus_history)) {
         if (belongs(earlier)) {
             return earlier;
         }
@@ -43,16 +43,26 @@ Interactive* usable_control(const World& world, Entity entity) {
     return control != nullptr && control->enabled && world.hierarchy.shown(entity) ? control : nullptr;
 }
 
-TextField* focused_text_field(const World& world) {
+Side focused_side(const World& world) {
+    const Entity local = ui_system_of(world).state(Side::local).focus;
+    return world.entities.alive(local) && can_read(world, local) ? Side::local : Side::shared;
+}
+
+Entity active_modal(const World& world, Side side) {
+    const Entity modal = top_modal(world);
+    return modal.side() == side ? modal : Entity();
+}
+
+TextField* focused_text_field(const World& world, Side side) {
     const UiSystem& ui = ui_system_of(world);
-    const Entity focus = ui.state.focus;
+    const Entity focus = ui.state(side).focus;
     return usable_control(world, focus) != nullptr ? widget_cast<TextField>(ui.entry_of(world, focus)->part())
                                                    : nullptr;
 }
 
-void set_focus(World& world, Entity entity) {
+void set_focus(World& world, Side side, Entity entity) {
     UiSystem& ui = ui_system_of(world);
-    Interaction& state = ui.state;
+    Interaction& state = ui.state(side);
     if (std::exchange(state.focus, entity) == entity || !entity) {
         return;
     }
@@ -66,16 +76,17 @@ void set_focus(World& world, Entity entity) {
     const TextField* field = entry != nullptr ? widget_cast<TextField>(entry->part()) : nullptr;
     state.caret = state.selection_anchor = field != nullptr ? static_cast<int>(field->value.size()) : 0;
     state.text_shift = 0;
-    state.caret_tick = static_cast<double>(world.tick);
+    state.caret_tick = caret_clock(world, side);
 }
 
-void validate_focus(World& world) {
+void validate_focus(World& world, Side side) {
+    const AccessScope scope(world, access_of(side));
     UiSystem& ui = ui_system_of(world);
-    Interaction& state = ui.state;
+    Interaction& state = ui.state(side);
     const Entity modal = top_modal(world);
     if (!is_reachable(world, state.focus, modal)) {
-        set_focus(world, modal ? initial_focus(world, modal) : Entity());
-        scroll_to_focus(world);
+        set_focus(world, side, modal && modal.side() == side ? initial_focus(world, modal) : Entity());
+        scroll_to_focus(world, side);
     }
     if (state.listening && (!is_reachable(world, state.listening, modal) ||
                             widget_cast<BindingField>(ui.entry_of(world, state.listening)->part()) == nullptr)) {
@@ -87,21 +98,21 @@ void validate_focus(World& world) {
     }
 }
 
-void focus_next(World& world, int direction) {
-    const std::optional<WidgetRef> from = find_widget(world, ui_system_of(world).state.focus);
+void focus_next(World& world, Side side, int direction) {
+    const std::optional<WidgetRef> from = find_widget(world, ui_system_of(world).state(side).focus);
     const int count = from ? static_cast<int>(from->tree->nodes.size()) : 0;
     for (int steps = 1; steps < count; ++steps) {
         const Entity entity = from->tree->nodes[(from->index + count + steps * direction) % count].entity;
         if (usable_control(world, entity) != nullptr) {
-            set_focus(world, entity);
-            scroll_to_focus(world);
+            set_focus(world, side, entity);
+            scroll_to_focus(world, side);
             return;
         }
     }
 }
 
-void focus_towards(World& world, int axis, int direction) {
-    const std::optional<WidgetRef> from = find_widget(world, ui_system_of(world).state.focus);
+void focus_towards(World& world, Side side, int axis, int direction) {
+    const std::optional<WidgetRef> from = find_widget(world, ui_system_of(world).state(side).focus);
     if (!from) {
         return;
     }
@@ -127,17 +138,19 @@ void focus_towards(World& world, int axis, int direction) {
         }
     }
     if (best) {
-        set_focus(world, best);
-        scroll_to_focus(world);
+        set_focus(world, side, best);
+        scroll_to_focus(world, side);
     }
 }
 
-void scroll_to(const WidgetRef& container, double pixels) {
+void scroll_to(const World& world, const WidgetRef& container, double pixels) {
     container.as<Container>()->scroll = std::clamp(pixels, 0.0, container.layout().overflow) / container.style().scale;
+    ui_system_of(world).mark_changed(container.entity());
 }
 
-void scroll_to_focus(World& world) {
-    const std::optional<WidgetRef> focus = find_widget(world, ui_system_of(world).state.focus);
+void scroll_to_focus(World& world, Side side) {
+    const AccessScope scope(world, access_of(side));
+    const std::optional<WidgetRef> focus = find_widget(world, ui_system_of(world).state(side).focus);
     if (!focus) {
         return;
     }
@@ -147,7 +160,7 @@ void scroll_to_focus(World& world) {
         if (widget.layout().overflow > 0) {
             const Rect visible = widget.rect().grown(-widget.item().padding);
             const double by = std::min(std::max(target.to.y - visible.to.y, 0.0), target.from.y - visible.from.y);
-            scroll_to(widget, widget.layout().scroll + by);
+            scroll_to(world, widget, widget.layout().scroll + by);
             target = target.moved({0, -by});
         }
     }

@@ -14,6 +14,7 @@ struct InputCapture {
     bool wheel = false;
     bool motion = false;
     bool left_stick = false;
+    bool text = false;
     /// What is under the pointer. Set only if a mouse button went down or the wheel turned.
     Hit hit;
 
@@ -21,7 +22,8 @@ struct InputCapture {
     void remove_from(InputRecord& record) const;
 };
 
-InputCapture capture_input(World& world, const InputRecord& record);
+/// What one side's widgets capture. The shared ones are given what the local ones have left.
+InputCapture capture_input(World& world, Side side, const InputRecord& record);
 
 /// What is under the record's pointer. Nothing is while the pointer is captured.
 Hit pointer_hit(World& world, const InputRecord& record);

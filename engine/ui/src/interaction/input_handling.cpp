@@ -2,6 +2,7 @@
 #include "focus.hpp"
 #include "input_capture.hpp"
 #include "layout/measure.hpp"
+#include "rebinding.hpp"
 #include "widget_controller.hpp"
 
 #include <cairn/core/log.hpp>
@@ -26,9 +27,9 @@ std::optional<WidgetRef> scroll_bar_at(WidgetRef widget, Vec2 point) {
     return std::nullopt;
 }
 
-void handle_pointer(World& world, const InputRecord& record, const InputCapture& capture,
+void handle_pointer(World& world, Side side, const InputRecord& record, const InputCapture& capture,
                     WidgetController& controller) {
-    Interaction& state = ui_system_of(world).state;
+    Interaction& state = ui_system_of(world).state(side);
     const ButtonMask& button = special_buttons().left_button;
     const std::optional<WidgetRef>& widget = capture.hit.widget;
     if (widget && record.wheel != 0) {
@@ -39,8 +40,8 @@ void handle_pointer(World& world, const InputRecord& record, const InputCapture&
             controller.press(*bar, record.mouse_position);
         } else if (widget && usable_control(world, widget->entity()) != nullptr) {
             controller.press(*widget, record.mouse_position);
-        } else if (!top_modal(world)) {
-            set_focus(world, {});
+        } else if (!active_modal(world, side)) {
+            set_focus(world, side, {});
         }
     }
     if (const std::optional<WidgetRef> dragged = find_widget(world, state.dragged)) {
@@ -54,9 +55,9 @@ void handle_pointer(World& world, const InputRecord& record, const InputCapture&
     }
 }
 
-void handle_keys(World& world, const InputCapture& capture, WidgetController& controller) {
-    Interaction& state = ui_system_of(world).state;
-    const bool typing = focused_text_field(world) != nullptr;
+void handle_keys(World& world, Side side, const InputCapture& capture, WidgetController& controller) {
+    Interaction& state = ui_system_of(world).state(side);
+    const bool typing = focused_text_field(world, side) != nullptr;
     const KeyboardLayout& layout = world.input.records.current.layout;
     const auto in_ticks = [&](double seconds) {
         return std::max(1, static_cast<int>(std::lround(seconds / world.tick_length)));
@@ -80,7 +81,7 @@ void handle_keys(World& world, const InputCapture& capture, WidgetController& co
         }
     }
     if ((pressed & special_buttons().escape).any()) {
-        set_focus(world, {});
+        set_focus(world, side, {});
     }
 }
 
@@ -91,10 +92,12 @@ std::optional<std::string> newly_pressed(const InputRecord& record, const InputC
     return first_button_name(capture.pressed);
 }
 
-/// Sends the message to the nearest entity that handles it, from the widget's own upwards.
+/// Sends the message to the nearest entity that handles it, from the widget's own upwards. A local widget's message
+/// reaches no shared entity.
 Status deliver(World& world, const Message& message) {
     const std::string handler = "on_" + message.name;
-    for (Entity entity = message.widget; world.entities.alive(entity); entity = world.hierarchy.parent(entity)) {
+    for (Entity entity = message.widget; world.entities.alive(entity) && entity.side() == message.widget.side();
+         entity = world.hierarchy.parent(entity)) {
         const auto handles_message = [&](const auto& store) { return store->has(entity) && store->handles(handler); };
         if (std::ranges::any_of(world.parts.registered(), handles_message)) {
             const std::array<Value, 2> arguments{message.value, message.widget};
@@ -111,27 +114,24 @@ Status deliver(World& world, const Message& message) {
     return {};
 }
 
-} // namespace
-} // namespace ui
-
-Status handle_ui_input(World& world, const InputRecord& input) {
-    using namespace ui;
+/// Lets one side's widgets act on `world.input`, and takes from it what they capture.
+Status handle_side(World& world, Side side) {
+    const AccessScope scope(world, access_of(side));
     UiSystem& system = ui_system_of(world);
-    Interaction& state = system.state;
-    system.canvas.begin_tick();
-    world.input.advance(input);
-    validate_focus(world);
+    Interaction& state = system.state(side);
+    validate_focus(world, side);
 
-    const InputCapture capture = capture_input(world, input);
+    const InputRecord input = world.input.records.current;
+    const InputCapture capture = capture_input(world, side, input);
     capture.remove_from(world.input.records.current);
     state.held = capture.held;
     state.captured = capture.captured;
     state.pressed_control = newly_pressed(input, capture);
 
-    WidgetController controller(world, capture.held);
+    WidgetController controller(world, side, capture.held);
     if (!state.listening) {
-        handle_pointer(world, input, capture, controller);
-        handle_keys(world, capture, controller);
+        handle_pointer(world, side, input, capture, controller);
+        handle_keys(world, side, capture, controller);
         controller.type(input.text);
     } else if ((capture.pressed & special_buttons().escape).any()) {
         state.listening = {};
@@ -142,9 +142,31 @@ Status handle_ui_input(World& world, const InputRecord& input) {
         CAIRN_TRY(deliver(world, message));
     }
     if (!controller.messages.empty()) {
-        validate_focus(world);
+        validate_focus(world, side);
     }
     return {};
+}
+
+} // namespace
+} // namespace ui
+
+Status handle_ui_input(World& world, const InputRecord& input) {
+    using namespace ui;
+    UiSystem& system = ui_system_of(world);
+    CAIRN_TRY(apply_bindings(world));
+    world.input.advance(input);
+    if (world.rerunning) {
+        system.canvas.clear_shared();
+    } else {
+        system.canvas.begin_tick();
+        CAIRN_TRY(handle_side(world, Side::local));
+    }
+    system.shared_input = world.input.records.current;
+    return handle_side(world, Side::shared);
+}
+
+const InputRecord& shared_input(const World& world) {
+    return ui::ui_system_of(world).shared_input;
 }
 
 } // namespace cairn

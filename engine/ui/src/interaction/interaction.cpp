@@ -35,7 +35,7 @@ namespace {
 
 /// A save must not hold the handle of a destroyed entity.
 Interaction without_destroyed_entities(const World& world) {
-    Interaction state = ui_system_of(world).state;
+    Interaction state = ui_system_of(world).state(Side::shared);
     for (Entity* entity : {&state.focus, &state.dragged, &state.pressed_camera, &state.listening}) {
         *entity = world.entities.alive(*entity) ? *entity : Entity();
     }
@@ -43,18 +43,36 @@ Interaction without_destroyed_entities(const World& world) {
     return state;
 }
 
-Result<Value> save_interaction(World& world) {
-    return encode(without_destroyed_entities(world));
+struct InteractionSnapshot final : SystemSnapshot {
+    explicit InteractionSnapshot(Interaction taken) : state(std::move(taken)) {}
+
+    Value to_value() const override { return encode(state); }
+
+    Interaction state;
+};
+
+Result<std::shared_ptr<const SystemSnapshot>> snapshot_interaction(World& world) {
+    return std::make_shared<InteractionSnapshot>(without_destroyed_entities(world));
+}
+
+Status replace_interaction(World& world, Interaction state) {
+    UiSystem& ui = ui_system_of(world);
+    ui.state(Side::shared) = std::move(state);
+    ui.canvas.clear_shared();
+    return {};
+}
+
+Status rewind_interaction(World& world, const SystemSnapshot& target) {
+    return replace_interaction(world, static_cast<const InteractionSnapshot&>(target).state);
 }
 
 Status restore_interaction(World& world, const SavedState& saved) {
     const bool is_readable = saved.is_same_build && !saved.state.is_nil();
-    Result<Interaction> state = is_readable ? decode<Interaction>(saved.state, entity_lookup(world))
-                                            : Interaction{.focus = ui_system_of(world).state.focus};
+    const EntityLookup lookup = entity_lookup(world);
+    Result<Interaction> state = is_readable ? decode<Interaction>(saved.state, shared_only(lookup))
+                                            : Interaction{.focus = ui_system_of(world).state(Side::shared).focus};
     CAIRN_TRY(state);
-    ui_system_of(world).state = std::move(*state);
-    ui_system_of(world).canvas.begin_tick();
-    return {};
+    return replace_interaction(world, std::move(*state));
 }
 
 void hash_interaction(World& world, Hasher& hasher) {
@@ -96,7 +114,11 @@ const Record& Interaction::schema() {
 }
 
 SaveHooks interaction_save_hooks() {
-    return {.name = "interface", .save = save_interaction, .restore = restore_interaction, .hash = hash_interaction};
+    return {.name = "interface",
+            .restore = restore_interaction,
+            .hash = hash_interaction,
+            .snapshot = snapshot_interaction,
+            .rewind = rewind_interaction};
 }
 
 } // namespace ui

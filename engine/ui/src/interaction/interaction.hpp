@@ -6,7 +6,8 @@
 
 namespace cairn::ui {
 
-/// The state of the player's interaction with the widgets. It is saved and hashed.
+/// The state of the player's interaction with one side's widgets. The shared one is saved and hashed, and refers to
+/// nothing local.
 struct Interaction {
     /// The buttons that were down in the last tick, captured or not.
     ButtonMask held;
@@ -43,7 +44,7 @@ struct Interaction {
     static const Record& schema();
 };
 
-/// Saves and hashes the world's `Interaction`.
+/// Snapshots, saves and hashes the shared `Interaction`.
 SaveHooks interaction_save_hooks();
 
 } // namespace cairn::ui

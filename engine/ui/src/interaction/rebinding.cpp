@@ -3,38 +3,22 @@
 #include "text/unicode.hpp"
 #include "ui_system.hpp"
 
-#include <cairn/schema/field.hpp>
-
 #include <algorithm>
 #include <ranges>
 
 namespace cairn::ui {
 namespace {
 
-struct Rebinding {
-    std::string action;
-    std::optional<int> player;
-    std::vector<std::string> controls;
+using SharedSettings = std::shared_ptr<const InputSettings>;
 
-    static const Record& schema() {
-        static const Record record{
-            "Rebinding",
-            "One change to the bindings in cairn.json.",
-            {
-                field<&Rebinding::action>("action", "The action or axis."),
-                field<&Rebinding::player>("player", "The player, or nil for all players."),
-                field<&Rebinding::controls>("controls", "The controls that replace the old ones."),
-            },
-        };
-        return record;
-    }
-};
-
-/// Only the changes are saved, so that an old save gets the actions that a game has gained since.
 struct Bindings {
-    InputSettings declared;
-    InputSettings current;
-    std::vector<Rebinding> changes;
+    Bindings(World& world, const InputSettings& settings)
+        : declared(std::make_shared<const InputSettings>(settings)), current(world, declared) {}
+
+    SharedSettings declared;
+    PlayerOption<SharedSettings> current;
+    /// What `World::input` was last configured with.
+    SharedSettings applied;
 };
 
 /// Null if `settings`, which are the game's or one player's, do not have the action.
@@ -69,58 +53,44 @@ Result<std::string> label(const Self& self, const std::string& control) {
         const std::vector names(std::from_range, std::views::keys(controls_by_name()));
         return fail("there is no control '{}'{}", name, suggest(name, names));
     }
-    return control_label(control, self.world.input.records.current.layout,
-                         ui_system_of(self.world).fonts.typeface(base_style(self.world).font));
+    return control_label(
+        control, self.world.input.records.current.layout,
+        ui_system_of(self.world).fonts.typeface(base_style(self.world, running_side(self.world)).font));
 }
 
 Status reset_bindings(const Self& self) {
     Bindings& all = *self.world.service<Bindings>();
-    all.current = all.declared;
-    all.changes.clear();
-    return self.world.input.configure(all.current);
-}
-
-Result<Value> save_bindings(World& world) {
-    return encode(world.service<Bindings>()->changes);
-}
-
-Status restore_bindings(World& world, const SavedState& saved) {
-    CAIRN_TRY(reset_bindings({world, {}}));
-    Result<std::vector<Rebinding>> changes =
-        decode<std::vector<Rebinding>>(saved.state.is_nil() ? List() : saved.state);
-    CAIRN_TRY(changes);
-    for (Rebinding& change : *changes) {
-        // A change to an action that the game no longer has is dropped.
-        std::ignore = rebind(world, change.action, std::move(change.controls), change.player);
-    }
-    return {};
+    all.current.set(all.declared);
+    return apply_bindings(self.world);
 }
 
 } // namespace
 
 Status add_bindings(World& world, const InputSettings& declared) {
-    world.add_service<Bindings>(declared, declared);
-    world.save_hooks.push_back({
-        .name = "bindings",
-        .save = save_bindings,
-        .prepare = restore_bindings,
-        .hash = [](World& hashed, Hasher& hasher) { hash(hasher, *save_bindings(hashed)); },
-    });
+    world.add_service<Bindings>(world, declared);
     world.functions.append_range(std::array{
         function<bindings>("input.bindings", {"action", "player"}, Effect::reads,
                            "The controls of an action or axis, as cairn.json would list them."),
-        function<bind>("input.bind", {"action", "controls", "player"}, Effect::writes,
-                       "Gives an action or axis of cairn.json other controls, for one player or for all."),
+        player_option(
+            function<bind>("input.bind", {"action", "controls", "player"}, Effect::writes,
+                           "Gives an action or axis of cairn.json other controls, for one player or for all.")),
         function<label>("input.label", {"control"}, Effect::reads,
                         "A control's name for display: `w` is `Z` on a French keyboard."),
-        function<reset_bindings>("input.reset_bindings", {}, Effect::writes, "Restores the bindings in cairn.json."),
+        player_option(function<reset_bindings>("input.reset_bindings", {}, Effect::writes,
+                                               "Restores the bindings in cairn.json.")),
     });
-    return world.input.configure(declared);
+    return apply_bindings(world);
+}
+
+Status apply_bindings(World& world) {
+    Bindings& all = *world.service<Bindings>();
+    const SharedSettings& wanted = all.current.get();
+    return std::exchange(all.applied, wanted) == wanted ? Status() : world.input.configure(*wanted);
 }
 
 Result<std::span<const std::string>> bound_controls(const World& world, const std::string& action,
                                                     std::optional<int> player) {
-    const InputSettings& settings = world.service<Bindings>()->current;
+    const InputSettings& settings = *world.service<Bindings>()->current.get();
     if (player) {
         CAIRN_TRY(world.input.connected(*player));
     }
@@ -140,22 +110,21 @@ Result<std::span<const std::string>> bound_controls(const World& world, const st
 Status rebind(World& world, const std::string& action, std::vector<std::string> controls, std::optional<int> player) {
     CAIRN_TRY(bound_controls(world, action, player));
     Bindings& all = *world.service<Bindings>();
-    InputSettings settings = all.current;
+    InputSettings settings = *all.current.get();
     if (player) {
         add_default_players(settings);
         PlayerSettings& own = settings.players[*player - 1];
         std::vector<std::string>* bound = controls_in(own, action);
         // Actions and axes differ only in how they are queried, so an axis may be stored under `actions`.
-        (bound != nullptr ? *bound : own.actions[action]) = controls;
+        (bound != nullptr ? *bound : own.actions[action]) = std::move(controls);
     } else {
-        *controls_in(settings, action) = controls;
+        *controls_in(settings, action) = std::move(controls);
     }
     if (const Status bound = world.input.configure(settings); !bound) {
         return fail("{}", bound.error().message);
     }
-    all.current = std::move(settings);
-    std::erase_if(all.changes, [&](const Rebinding& old) { return old.action == action && old.player == player; });
-    all.changes.push_back({action, player, std::move(controls)});
+    all.applied = std::make_shared<const InputSettings>(std::move(settings));
+    all.current.set(all.applied);
     return {};
 }
 

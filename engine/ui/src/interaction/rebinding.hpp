@@ -10,6 +10,9 @@ namespace cairn::ui {
 /// Binds the game's actions as cairn.json declares them, and adds the functions that change the bindings.
 Status add_bindings(World& world, const InputSettings& declared);
 
+/// Gives `world.input` the bindings of this tick, which are earlier ones if it is being run again.
+Status apply_bindings(World& world);
+
 /// The current controls of an action or axis: one player's, or those that all players share.
 Result<std::span<const std::string>> bound_controls(const World& world, const std::string& action,
                                                     std::optional<int> player);

@@ -22,9 +22,9 @@ double round_decimal(double value, double span) {
 
 } // namespace
 
-WidgetController::WidgetController(World& world, const ButtonMask& held)
-    : world_(world), ui_(ui_system_of(world)), state_(ui_.state), shift_((held & special_buttons().shift).any()),
-      ctrl_((held & special_buttons().ctrl).any()) {}
+WidgetController::WidgetController(World& world, Side side, const ButtonMask& held)
+    : world_(world), side_(side), ui_(ui_system_of(world)), state_(ui_.state(side)),
+      shift_((held & special_buttons().shift).any()), ctrl_((held & special_buttons().ctrl).any()) {}
 
 void WidgetController::with_editor(TextField& field, const auto& change) {
     if (const std::optional<WidgetRef> widget = find_widget(world_, state_.focus)) {
@@ -33,8 +33,9 @@ void WidgetController::with_editor(TextField& field, const auto& change) {
     const std::string before = field.value;
     LineEditor editor(field.value, state_.caret, state_.selection_anchor);
     change(editor);
-    state_.caret_tick = static_cast<double>(world_.tick);
+    state_.caret_tick = caret_clock(world_, side_);
     if (field.value != before) {
+        ui_.mark_changed(state_.focus);
         messages.push_back({state_.focus, field.message, field.value});
     }
 }
@@ -52,8 +53,8 @@ void WidgetController::press(const WidgetRef& widget, Vec2 pointer) {
     const Entity root = widget.tree->nodes.front().entity;
     const bool takes_focus =
         widget.as<TextField>() != nullptr || ui_.modals->has(root) ||
-        (state_.focus && focused_text_field(world_) == nullptr && root_of(world_, state_.focus) == root);
-    set_focus(world_, takes_focus ? entity : Entity());
+        (state_.focus && focused_text_field(world_, side_) == nullptr && root_of(world_, state_.focus) == root);
+    set_focus(world_, side_, takes_focus ? entity : Entity());
     if (widget.as<Slider>() != nullptr && !field_rect(widget).contains(pointer)) {
         return;
     }
@@ -68,12 +69,12 @@ void WidgetController::drag(const WidgetRef& widget, Vec2 pointer) {
     if (widget.layout().overflow > 0) {
         const Rect bar = scroll_bar_rect(widget);
         const double travel = std::max(bar.size().y - scroll_handle_rect(widget).size().y, 1.0);
-        scroll_to(widget, (pointer.y - state_.grab_offset - bar.from.y) / travel * widget.layout().overflow);
+        scroll_to(world_, widget, (pointer.y - state_.grab_offset - bar.from.y) / travel * widget.layout().overflow);
     } else if (auto* slider = widget.as<Slider>(); slider != nullptr && slider->enabled) {
         const Rect track = slider_track_rect(widget);
         const double fraction = std::clamp((pointer.x - track.from.x) / track.size().x, 0.0, 1.0);
         set_slider(widget.entity(), *slider, std::lerp(slider->min, slider->max, fraction));
-    } else if (auto* field = widget.as<TextField>(); field != nullptr && field == focused_text_field(world_)) {
+    } else if (auto* field = widget.as<TextField>(); field != nullptr && field == focused_text_field(world_, side_)) {
         with_editor(*field, [&](LineEditor& editor) {
             const double x = pointer.x - text_area_rect(widget).from.x + state_.text_shift;
             editor.move_to(widget.entry().content.byte_at(x), /*extend=*/true);
@@ -90,6 +91,7 @@ void WidgetController::activate(Entity entity) {
         messages.push_back({entity, button->message});
     } else if (auto* box = widget_cast<CheckBox>(widget)) {
         box->value = !box->value;
+        ui_.mark_changed(entity);
         messages.push_back({entity, box->message, box->value});
     } else if (widget_cast<BindingField>(widget) != nullptr) {
         state_.listening = entity;
@@ -101,7 +103,7 @@ void WidgetController::scroll_by_wheel(WidgetRef widget, double notches) {
         widget.index = widget.item().parent;
     }
     if (widget.layout().overflow > 0) {
-        scroll_to(widget, widget.layout().scroll - notches * widget.style().ems(scroll_per_notch));
+        scroll_to(world_, widget, widget.layout().scroll - notches * widget.style().ems(scroll_per_notch));
     }
 }
 
@@ -111,6 +113,7 @@ void WidgetController::set_slider(Entity entity, Slider& slider, double value) {
     }
     value =
         std::clamp(round_decimal(value, std::max(std::abs(slider.min), std::abs(slider.max))), slider.min, slider.max);
+    ui_.mark_changed(entity);
     if (std::exchange(slider.value, value) != value) {
         messages.push_back({entity, slider.message, value});
     }
@@ -118,7 +121,7 @@ void WidgetController::set_slider(Entity entity, Slider& slider, double value) {
 
 void WidgetController::run_command(Command command) {
     const Entity focus = state_.focus;
-    TextField* field = focused_text_field(world_);
+    TextField* field = focused_text_field(world_, side_);
     if (!focus || (field != nullptr && edit(*field, command))) {
         return;
     }
@@ -127,15 +130,15 @@ void WidgetController::run_command(Command command) {
     if (command == accept) {
         activate(focus);
     } else if (command == next) {
-        focus_next(world_, direction);
+        focus_next(world_, side_, direction);
     } else if (command == up || command == down) {
-        focus_towards(world_, 1, direction);
+        focus_towards(world_, side_, 1, direction);
     } else if (auto* slider = widget_cast<Slider>(ui_.entry_of(world_, focus)->part());
                slider != nullptr && command <= right) {
         const double step = slider->step > 0 ? slider->step : (slider->max - slider->min) / slider_key_steps;
         set_slider(focus, *slider, std::clamp(slider->value, slider->min, slider->max) + direction * step);
     } else if (command <= right) {
-        focus_towards(world_, 0, direction);
+        focus_towards(world_, side_, 0, direction);
     }
 }
 
@@ -147,7 +150,7 @@ bool WidgetController::edit(TextField& field, Command command) {
     }
     if (command == accept) {
         messages.push_back({state_.focus, field.submit_message, field.value});
-        set_focus(world_, top_modal(world_) ? state_.focus : Entity());
+        set_focus(world_, side_, active_modal(world_, side_) ? state_.focus : Entity());
         return true;
     }
     const int direction = command == left || command == erase_back || command == home ? -1 : 1;
@@ -162,7 +165,9 @@ bool WidgetController::edit(TextField& field, Command command) {
         } else if (ctrl_ && command == select_all) {
             editor.select_all();
         } else if (ctrl_ && !editor.selection().empty()) {
-            ui_.requests.copy.submit(editor.selection());
+            if (!world_.rerunning) {
+                ui_.requests.copy.submit(editor.selection());
+            }
             if (command == cut) {
                 editor.erase(direction, step);
             }
@@ -172,7 +177,7 @@ bool WidgetController::edit(TextField& field, Command command) {
 }
 
 void WidgetController::type(std::string_view text) {
-    if (TextField* field = focused_text_field(world_); field != nullptr && !text.empty()) {
+    if (TextField* field = focused_text_field(world_, side_); field != nullptr && !text.empty()) {
         with_editor(*field, [&](LineEditor& editor) { editor.insert(text, field->max_length); });
     }
 }

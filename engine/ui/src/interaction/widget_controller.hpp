@@ -13,10 +13,10 @@ struct Message {
     Value value;
 };
 
-/// Applies one tick's input to the controls. No script runs meanwhile: messages are queued in `messages`.
+/// Applies one tick's input to one side's controls. No script runs meanwhile: messages are queued in `messages`.
 class WidgetController {
 public:
-    WidgetController(World& world, const ButtonMask& held);
+    WidgetController(World& world, Side side, const ButtonMask& held);
 
     // Input from the left mouse button.
     void press(const WidgetRef& widget, Vec2 pointer);
@@ -44,6 +44,7 @@ private:
     void with_editor(TextField& field, const auto& change);
 
     World& world_;
+    Side side_;
     UiSystem& ui_;
     Interaction& state_;
     bool shift_ = false;

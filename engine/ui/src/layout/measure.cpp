@@ -129,7 +129,7 @@ struct Measurer {
 
     void operator()(const BindingField* field) const {
         measure_labelled(*field, style.ems(field_width));
-        if (ui.state.listening == node.entity) {
+        if (ui.state(node.entity.side()).listening == node.entity) {
             shape_unwrapped(node.entry->content, field->prompt);
         } else {
             shape_unwrapped(node.entry->content, binding_label(world, *field, ui.fonts.typeface(style.font)));

@@ -10,11 +10,11 @@
 namespace cairn::ui {
 namespace {
 
-/// The container of the entity's widget, or none.
+/// The container of the entity's widget, or none. A local widget takes no room in a shared container.
 Entity container_of(const World& world, const UiSystem& ui, Entity entity) {
     const Entity parent = world.hierarchy.parent(entity);
     const WidgetEntry* entry = parent ? ui.entry_of(world, parent) : nullptr;
-    const bool is_always_root = ui.modals->has(entity) || ui.anchors->has(entity);
+    const bool is_always_root = ui.modals->has(entity) || ui.anchors->has(entity) || entity.side() != parent.side();
     return entry != nullptr && widget_cast<Container>(entry->part()) != nullptr && !is_always_root ? parent : Entity();
 }
 
@@ -102,14 +102,15 @@ public:
         const Rect& rect = tree.layout.front().rect;
         const Vec2 pivot = rect.from + rect.size() * anchor_fraction(anchor->pivot);
         for (TreeInstance& each : added) {
-            each.placement.shift = glm::round(each.placement.shift + anchor->offset * base_.scale - pivot);
+            each.placement.shift =
+                glm::round(each.placement.shift + anchor->offset * tree.styles.front().scale - pivot);
         }
         tree.main_placement = added.size() == 1 ? added.front().placement : main_placement(root, rect, added);
     }
 
 private:
     void lay_out_tree(Entity root, WidgetTree& tree) {
-        build_tree(world_, ui_, root, tree, base_);
+        build_tree(world_, ui_, root, tree, bases_[std::to_underlying(root.side())]);
         line_up_labels(tree, ui_.next_items);
         if (ui_.next_items != tree.items || tree.picture != picture_) {
             tree.items = ui_.next_items;
@@ -146,13 +147,14 @@ private:
     /// Prefers the instance that the player pressed on, then a visible one, then the current camera's, then the
     /// largest.
     Placement main_placement(Entity root, const Rect& rect, std::span<const TreeInstance> instances) const {
-        const Entity in_use = ui_.state.dragged ? ui_.state.dragged : ui_.state.focus;
+        const Interaction& state = ui_.state(root.side());
+        const Entity in_use = state.dragged ? state.dragged : state.focus;
         const bool is_in_use = world_.entities.alive(in_use) && root_of(world_, in_use) == root;
         const Entity current = current_camera(world_);
         const auto preference = [&](const TreeInstance& instance) {
             const auto& [shift, area, camera] = instance.placement;
             const Rect shown = rect.moved(shift).intersection(area);
-            return std::tuple(is_in_use && camera == ui_.state.pressed_camera, !shown.is_empty(), camera == current,
+            return std::tuple(is_in_use && camera == state.pressed_camera, !shown.is_empty(), camera == current,
                               shown.size().x * shown.size().y);
         };
         return std::ranges::max_element(instances, {}, preference)->placement;
@@ -161,7 +163,8 @@ private:
     World& world_;
     UiSystem& ui_ = ui_system_of(world_);
     Vec2 picture_;
-    Style base_ = base_style(world_);
+    /// By side.
+    std::array<Style, 2> bases_{base_style(world_, Side::shared), base_style(world_, Side::local)};
     std::optional<std::vector<ShownView>> views_;
 };
 
@@ -196,7 +199,7 @@ Entity top_modal(const World& world) {
     const UiSystem& ui = ui_system_of(world);
     Entity top;
     ui.modals->each([&](Entity entity, const Modal&) {
-        if (ui.entry_of(world, entity) != nullptr && world.hierarchy.shown(entity) &&
+        if (ui.entry_of(world, entity) != nullptr && world.hierarchy.shown(entity) && can_read(world, entity) &&
             (!top || z_order_of(world, entity) > z_order_of(world, top))) {
             top = entity;
         }
@@ -211,7 +214,7 @@ std::span<const TreeInstance> shown_trees(World& world, glm::ivec2 picture) {
     for (const PartStore* store : ui.stores) {
         store->each_slot([&](PartStore::Slot slot) {
             const Entity entity = store->owner(slot);
-            if (ui.entry_of(world, entity) != nullptr && world.hierarchy.shown(entity) &&
+            if (ui.entry_of(world, entity) != nullptr && world.hierarchy.shown(entity) && can_read(world, entity) &&
                 !container_of(world, ui, entity)) {
                 updater.update(entity, ui.instances);
             }

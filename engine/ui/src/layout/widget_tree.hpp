@@ -120,10 +120,11 @@ Entity root_of(const World& world, Entity entity);
 /// Leaves `nearness` at zero.
 ZOrder z_order_of(const World& world, Entity root);
 
-/// The topmost Modal that is shown, or none.
+/// The topmost Modal that is shown, or none. Shared code sees no local one.
 Entity top_modal(const World& world);
 
-/// Lays out every shown tree for a picture of this size, and lists them back to front. Valid until the next call.
+/// Lays out every shown tree for a picture of this size, and lists them back to front. Shared code sees no local
+/// one. Valid until the next call.
 std::span<const TreeInstance> shown_trees(World& world, glm::ivec2 picture);
 
 /// Lays out the widget's tree for the tick's picture size. Empty if the entity has no widget that is shown.

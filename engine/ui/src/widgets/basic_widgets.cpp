@@ -52,6 +52,7 @@ Status register_widget(const Self& self, AnyWidget widget) {
     std::unique_ptr<WidgetEntry>& entry = ui.entries.ensure(self.entity.index);
     if (!entry) {
         entry = std::make_unique<WidgetEntry>();
+        ui.local_widget_count += self.entity.is_local() ? 1 : 0;
     } else if (self.world.service<SceneReloader>() != nullptr) {
         ui.with_two_widgets.push_back(self.entity);
     } else {
@@ -81,10 +82,12 @@ std::vector<Function> Widget::methods() {
 }
 
 void Widget::shutdown(const Self& self) const {
-    std::unique_ptr<WidgetEntry>& entry = ui_system_of(self.world).entries[self.entity.index];
+    UiSystem& ui = ui_system_of(self.world);
+    std::unique_ptr<WidgetEntry>& entry = ui.entries[self.entity.index];
     std::erase_if(entry->parts, [&](const AnyWidget& part) { return widget_cast<Widget>(part) == this; });
     if (entry->parts.empty()) {
         entry.reset();
+        ui.local_widget_count -= self.entity.is_local() ? 1 : 0;
     }
 }
 
@@ -141,6 +144,10 @@ Status Label::init(const Self& self) {
 
 Status Label::changed(const Self& self, FieldId field) {
     return field.is<&Label::font>() ? open_font(self.world, font, loaded_font) : Status();
+}
+
+Status Label::rewound(const Self& self, const ChangedFields& fields) {
+    return fields.has<&Label::font>() ? open_font(self.world, font, loaded_font) : Status();
 }
 
 const Record& PixelRect::schema() {

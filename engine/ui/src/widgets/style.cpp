@@ -19,12 +19,12 @@ void Style::apply(const Theme& theme) {
     slice = theme.slice.value_or(slice);
 }
 
-Style base_style(const World& world) {
+Style base_style(const World& world, Side side) {
     const UiSystem& ui = ui_system_of(world);
     const double display_scale = world.input.records.current.display_scale;
-    Style style{.scale = ui.scale * (display_scale > 0 ? std::clamp(display_scale, 0.25, 8.0) : 1)};
-    ui.themes->each([&](Entity, const Theme& theme) {
-        if (theme.global) {
+    Style style{.scale = ui.scale.get() * (display_scale > 0 ? std::clamp(display_scale, 0.25, 8.0) : 1)};
+    ui.themes->each([&](Entity entity, const Theme& theme) {
+        if (theme.global && entity.side() <= side) {
             style.apply(theme);
         }
     });
@@ -65,6 +65,10 @@ Status Theme::init(const Self& self) {
 
 Status Theme::changed(const Self& self, FieldId field) {
     return field.is<&Theme::font>() ? open_font(self.world, font, loaded_font) : Status();
+}
+
+Status Theme::rewound(const Self& self, const ChangedFields& fields) {
+    return fields.has<&Theme::font>() ? open_font(self.world, font, loaded_font) : Status();
 }
 
 const Record& Modal::schema() {

@@ -39,8 +39,8 @@ struct Style {
     double thickness(double length) const { return std::max(pixels(length), 1.0); }
 };
 
-/// The default theme with the global Themes applied, at the world's scale.
-Style base_style(const World& world);
+/// The default theme with the global Themes applied, at the world's scale. A local Theme styles only what is local.
+Style base_style(const World& world, Side side);
 
 /// Registers Theme, Modal and WorldAnchor.
 Status add_widget_modifiers(World& world);

@@ -7,7 +7,7 @@
 
 namespace cairn::ui {
 
-inline constexpr PartTraits ui_part_traits{.built_in = true, .cosmetic = true};
+inline constexpr PartTraits ui_part_traits{.built_in = true, .cosmetic = true, .marks_changes = true};
 
 inline constexpr FieldOptions length_options{.unit = "px", .range = Range{0, 1e5}};
 inline constexpr FieldOptions offset_options{.unit = "px", .range = Range{-1e5, 1e5}};

@@ -20,7 +20,12 @@ struct WindowSettings {
 Status add_ui(World& world, const WindowSettings& window, const InputSettings& input);
 
 /// Runs first in every tick: the interface handles the input that it captures, and `world.input` gets the rest.
+/// Local widgets take their share first, except in a tick that is run again.
 Status handle_ui_input(World& world, const InputRecord& input);
+
+/// The last tick's input without what local widgets captured. It is all that the shared game depends on, so it is
+/// the input with which to run that tick again.
+const InputRecord& shared_input(const World& world);
 
 /// Runs at the end of every tick: moves the focus off a widget that is gone, and into a Modal that has appeared. It
 /// does no layout, which is computed on demand.

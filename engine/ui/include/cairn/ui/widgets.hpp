@@ -4,6 +4,7 @@
 #include <cairn/assets/types/font.hpp>
 #include <cairn/assets/types/image.hpp>
 #include <cairn/ui/text.hpp>
+#include <cairn/world/native_part.hpp>
 
 /// The interface's parts. Their lengths are in pixels of an ordinary display, and are multiplied by the display's
 /// scale.
@@ -24,6 +25,8 @@ struct Widget {
 
     static std::vector<Function> methods();
     void shutdown(const Self& self) const;
+    /// The layout notices changed fields by itself.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) const {}
 };
 
 enum class Align { start, center, end, stretch };
@@ -79,6 +82,8 @@ struct Label : Widget {
     static const Record& schema();
     Status init(const Self& self);
     Status changed(const Self& self, FieldId field);
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
+    Status rewound(const Self& self, const ChangedFields& fields);
 };
 
 /// A rectangle in the form that scripts use.
@@ -189,6 +194,7 @@ struct Theme {
     static const Record& schema();
     Status init(const Self& self);
     Status changed(const Self& self, FieldId field);
+    Status rewound(const Self& self, const ChangedFields& fields);
 };
 
 struct Modal {
