@@ -1,5 +1,6 @@
 #include "function_tables.hpp"
 
+#include <cairn/api/asset_access.hpp>
 #include <cairn/api/bounds.hpp>
 #include <cairn/assets/library.hpp>
 #include <cairn/assets/models/mesh_tools.hpp>
@@ -86,17 +87,21 @@ Result<Mesh> to_mesh(const MeshData& data) {
             (data.smooth ? generate_smooth_normals : generate_flat_normals)(mesh);
         }
         generate_tangents(mesh);
+        // As loading a save will.
+        CAIRN_TRY(check_mesh(mesh));
     }
     compute_bounds(mesh);
     return mesh;
 }
 
-Result<LoadedModel> to_model(const MeshData& data, Asset<LoadedMaterial> material) {
+Result<LoadedModel> to_model(const MeshData& data, Asset<LoadedMaterial> material, std::string material_id = "") {
     Result<Mesh> mesh = to_mesh(data);
     CAIRN_TRY(mesh);
     LoadedModel model;
     if (!mesh->indices.empty()) {
-        model.pieces.push_back({std::make_shared<Mesh>(std::move(*mesh)), std::move(material)});
+        model.pieces.push_back({.mesh = std::make_shared<Mesh>(std::move(*mesh)),
+                                .material = std::move(material),
+                                .material_id = std::move(material_id)});
     }
     compute_bounds(model);
     return model;
@@ -129,18 +134,19 @@ void append_piece(MeshData& data, const LoadedModel::Piece& piece) {
 Result<std::string> new_mesh(const Self& self, const MeshData& data) {
     AssetLibrary& assets = self.world.assets;
     return to_model(data, *assets.inline_material(Material())).transform([&](LoadedModel&& model) {
-        return assets.add(std::move(model));
+        return assets.add(std::move(model), running_side(self.world));
     });
 }
 
 Result<std::string> copy_mesh(const Self& self, const AssetId& id) {
     AssetLibrary& assets = self.world.assets;
-    return assets.load<LoadedModel>(id.text).transform(
-        [&](const Asset<LoadedModel>& shared) { return assets.add(*shared); });
+    return read_asset<LoadedModel>(self.world, id.text).transform([&](const Asset<LoadedModel>& shared) {
+        return assets.add(*shared, running_side(self.world));
+    });
 }
 
 Result<MeshData> get_mesh(const Self& self, const AssetId& id) {
-    const Result<Asset<LoadedModel>> model = self.world.assets.load<LoadedModel>(id.text);
+    const Result<Asset<LoadedModel>> model = read_asset<LoadedModel>(self.world, id.text);
     CAIRN_TRY(model);
     MeshData data{.topology = (*model)->pieces.empty() ? Topology::triangles : Topology::points};
     for (const LoadedModel::Piece& piece : (*model)->pieces) {
@@ -155,17 +161,20 @@ Result<MeshData> get_mesh(const Self& self, const AssetId& id) {
 }
 
 Status set_mesh(const Self& self, const AssetId& id, const MeshData& data) {
+    CAIRN_TRY(check_asset_edit(self.world, id.text));
     AssetLibrary& assets = self.world.assets;
     const Result<Asset<LoadedModel>> old = assets.load<LoadedModel>(id.text);
     CAIRN_TRY(old);
-    return to_model(data,
-                    (*old)->pieces.empty() ? *assets.inline_material(Material()) : (*old)->pieces.front().material)
+    const std::vector<LoadedModel::Piece>& pieces = (*old)->pieces;
+    return (pieces.empty() ? to_model(data, *assets.inline_material(Material()))
+                           : to_model(data, pieces.front().material, pieces.front().material_id))
         .and_then([&](LoadedModel&& model) { return assets.replace(id.text, std::move(model)); });
 }
 
 Result<Bounds> bounds(const Self& self, const AssetId& id) {
-    return self.world.assets.load<LoadedModel>(id.text).transform(
-        [](const auto& model) { return Bounds{model->min, model->max}; });
+    return read_asset<LoadedModel>(self.world, id.text).transform([](const auto& model) {
+        return Bounds{model->min, model->max};
+    });
 }
 
 } // namespace
@@ -173,11 +182,12 @@ Result<Bounds> bounds(const Self& self, const AssetId& id) {
 std::vector<Function> mesh_functions() {
     using enum Effect;
     return {
-        function<new_mesh>("mesh.new", {"data"}, writes, "Makes a mesh, and gives its ID for a Model's `asset`."),
-        function<copy_mesh>("mesh.copy", {"id"}, writes, "The ID of a copy of any model, to edit."),
+        allow_local(
+            function<new_mesh>("mesh.new", {"data"}, writes, "Makes a mesh, and gives its ID for a Model's `asset`.")),
+        allow_local(function<copy_mesh>("mesh.copy", {"id"}, writes, "The ID of a copy of any model, to edit.")),
         function<get_mesh>("mesh.get", {"id"}, reads, "A copy of a model's geometry, with its pieces joined."),
-        function<set_mesh>("mesh.set", {"id", "data"}, writes,
-                           "Replaces a model's geometry for all its users. It keeps its first material."),
+        allow_local(function<set_mesh>("mesh.set", {"id", "data"}, writes,
+                                       "Replaces a model's geometry for all its users. It keeps its first material.")),
         function<bounds>("mesh.bounds", {"id"}, reads, "The box around a model, in its own space."),
     };
 }

@@ -1,5 +1,6 @@
 #include "function_tables.hpp"
 
+#include <cairn/api/asset_access.hpp>
 #include <cairn/assets/library.hpp>
 #include <cairn/schema/field.hpp>
 
@@ -131,42 +132,47 @@ Result<Image> to_image(const TextureData& data) {
 }
 
 Result<std::string> new_texture(const Self& self, const TextureData& data) {
-    return to_image(data).transform([&](Image&& image) { return self.world.assets.add(std::move(image)); });
+    return to_image(data).transform(
+        [&](Image&& image) { return self.world.assets.add(std::move(image), running_side(self.world)); });
 }
 
 Result<std::string> copy_texture(const Self& self, const AssetId& id) {
     AssetLibrary& assets = self.world.assets;
-    return assets.load<Image>(id.text).transform([&](const Asset<Image>& shared) { return assets.add(*shared); });
+    return read_asset<Image>(self.world, id.text).transform([&](const Asset<Image>& shared) {
+        return assets.add(*shared, running_side(self.world));
+    });
 }
 
 Status set_texture(const Self& self, const AssetId& id, const TextureData& data) {
+    CAIRN_TRY(check_asset_edit(self.world, id.text));
     return self.world.assets.edit(id.text, [&](Image& image) {
         return to_image(data).transform([&](Image&& fresh) { image = std::move(fresh); });
     });
 }
 
 /// Retained, so that a loop over the pixels of one that nothing draws does not load it for each.
-Result<Asset<Image>> retained_image(AssetLibrary& assets, const AssetId& id) {
-    Result<Asset<Image>> image = assets.load<Image>(id.text);
-    if (image && image->use_count() == 1) {
-        assets.retain(id.text, *image);
+Result<Asset<Image>> retained_image(const World& world, const AssetId& id) {
+    Result<Asset<Image>> image = read_asset<Image>(world, id.text);
+    if (image && !is_made_asset(id.text) && !world.assets.is_saved(Image::asset_type(), id.text)) {
+        world.assets.retain(id.text, *image, running_side(world));
     }
     return image;
 }
 
 Result<TextureInfo> info(const Self& self, const AssetId& id) {
-    return self.world.assets.load<Image>(id.text).transform([](const auto& image) {
+    return read_asset<Image>(self.world, id.text).transform([](const auto& image) {
         return TextureInfo{image->width, image->height, image->faces, is_hdr(image->format)};
     });
 }
 
 Result<Color> get_pixel(const Self& self, const AssetId& id, int x, int y) {
-    const Result<Asset<Image>> image = retained_image(self.world.assets, id);
+    const Result<Asset<Image>> image = retained_image(self.world, id);
     CAIRN_TRY(image);
     return pixel_index(**image, x, y).transform([&](std::size_t index) { return read_pixel(**image, index); });
 }
 
 Status set_pixel(const Self& self, const AssetId& id, int x, int y, const Color& color) {
+    CAIRN_TRY(check_asset_edit(self.world, id.text));
     return self.world.assets.edit(id.text, [&](Image& image) {
         return pixel_index(image, x, y).transform([&](std::size_t index) {
             // The file's own mipmaps would still show the old pixel.
@@ -182,14 +188,16 @@ Status set_pixel(const Self& self, const AssetId& id, int x, int y, const Color&
 std::vector<Function> texture_functions() {
     using enum Effect;
     return {
-        function<new_texture>("texture.new", {"data"}, writes, "Makes an image, and gives its ID."),
-        function<copy_texture>("texture.copy", {"id"}, writes, "The ID of a copy of any image, to edit."),
-        function<set_texture>("texture.set", {"id", "data"}, writes, "Replaces an image for all its users."),
+        allow_local(function<new_texture>("texture.new", {"data"}, writes, "Makes an image, and gives its ID.")),
+        allow_local(function<copy_texture>("texture.copy", {"id"}, writes, "The ID of a copy of any image, to edit.")),
+        allow_local(
+            function<set_texture>("texture.set", {"id", "data"}, writes, "Replaces an image for all its users.")),
         function<info>("texture.info", {"id"}, reads, "An image's size and kind."),
         function<get_pixel>(
             "texture.get_pixel", {"id", "x", "y"}, reads,
             "A pixel's linear colour, with (0, 0) at the top left. The image is then retained, even with no user."),
-        function<set_pixel>("texture.set_pixel", {"id", "x", "y", "color"}, writes, "Changes one for all its users."),
+        allow_local(function<set_pixel>("texture.set_pixel", {"id", "x", "y", "color"}, writes,
+                                        "Changes one for all its users.")),
     };
 }
 

@@ -121,7 +121,8 @@ Status rewind_world(World& world, const Snapshot& snapshot) {
     for (const Snapshot::Parts& parts : std::views::reverse(all)) {
         CAIRN_TRY(parts.store->begin_rewind(*parts.layout, *parts.values));
     }
-    CAIRN_TRY(rewind_made_assets(world.assets, *snapshot.made_assets));
+    const Result<std::vector<Asset<void>>> made = rewind_made_assets(world.assets, *snapshot.made_assets);
+    CAIRN_TRY(made);
     world.tick = snapshot.tick;
     world.game_ticks = snapshot.game_ticks;
     world.dt = snapshot.dt;

@@ -1,5 +1,6 @@
 #include "heightmap_api.hpp"
 
+#include <cairn/api/asset_access.hpp>
 #include <cairn/assets/types/heightmap.hpp>
 #include <cairn/core/jobs.hpp>
 #include <cairn/schema/field.hpp>
@@ -186,13 +187,14 @@ Result<std::string> new_heightmap(const Self& self, const HeightmapData& data) {
         return fail("{} by {} samples need {} bytes, got {}", data.width, data.height, 4 * count, data.bytes.size());
     }
     Result<std::string> id = check_heightmap_size(data.width, data.height).and_then([&] {
-        return self.world.assets.add_heightmap([&](JobPool& jobs) { return make_heightmap(data, jobs); });
+        return self.world.assets.add_heightmap([&](JobPool& jobs) { return make_heightmap(data, jobs); },
+                                               running_side(self.world));
     });
     return id ? id : fail("the heightmap {}", id.error().message);
 }
 
 Result<HeightmapInfo> heightmap_info(const Self& self, const AssetId& id) {
-    return self.world.assets.load<Heightmap>(id.text).transform([](const Asset<Heightmap>& map) {
+    return read_asset<Heightmap>(self.world, id.text).transform([](const Asset<Heightmap>& map) {
         return HeightmapInfo{map->width, map->height, map->cell_size, map->min_height, map->max_height, map->above_sea};
     });
 }
@@ -201,7 +203,8 @@ Result<HeightmapInfo> heightmap_info(const Self& self, const AssetId& id) {
 
 std::vector<Function> heightmap_functions() {
     return {
-        function<new_heightmap>("heightmap.new", {"data"}, Effect::writes, "Makes a heightmap, and gives its ID."),
+        allow_local(
+            function<new_heightmap>("heightmap.new", {"data"}, Effect::writes, "Makes a heightmap, and gives its ID.")),
         function<heightmap_info>("heightmap.info", {"id"}, Effect::reads, "Its size and its range of heights."),
     };
 }

@@ -51,7 +51,7 @@ std::string AssetLibrary::id_of(const std::string& file) const {
 }
 
 Status AssetLibrary::find(const AssetType& type, const std::string& id) {
-    if (id.starts_with("made:") ? loader_->is_loaded(type, id) : std::ranges::contains(type.built_in_ids, id)) {
+    if (is_made_asset(id) ? loader_->is_loaded(type, id) : std::ranges::contains(type.built_in_ids, id)) {
         return {};
     }
     const SplitId split(loader_->canonical(type, id));
@@ -118,52 +118,54 @@ std::uint64_t AssetLibrary::revision() const {
     return loader_->revision;
 }
 
-std::string AssetLibrary::add(const AssetType& type, std::shared_ptr<void> asset) {
-    std::string id = fmt("made:{}", ++loader_->made_count);
-    // A world that has gone back to a save gives the same IDs again.
-    release(id);
-    retain(id, loader_->cache(type).put(id, std::move(asset)));
-    return id;
+std::string AssetLibrary::add(const AssetType& type, std::shared_ptr<void> asset, Side side) {
+    return loader_->made.add(type, std::move(asset), side);
 }
 
-Result<std::string> AssetLibrary::add_heightmap(const std::function<Result<Heightmap>(JobPool&)>& make) {
+Result<std::string> AssetLibrary::add_heightmap(const std::function<Result<Heightmap>(JobPool&)>& make, Side side) {
     JobPool alone(1);
     loader_->importing = true;
     Result<Heightmap> made = make(loader_->options.jobs != nullptr ? *loader_->options.jobs : alone);
     loader_->importing = false;
     CAIRN_TRY(made);
-    return add(std::move(*made));
+    return add(std::move(*made), side);
 }
 
-void AssetLibrary::retain(const std::string& id, Asset<void> asset) {
-    const auto [first, last] = loader_->retained.equal_range(id);
-    if (std::none_of(first, last, [&](const auto& entry) { return entry.second == asset; })) {
-        loader_->retained.emplace(id, std::move(asset));
-    }
+void AssetLibrary::retain(const std::string& id, Asset<void> asset, Side side) {
+    loader_->made.retain(id, std::move(asset), side);
 }
 
-bool AssetLibrary::release(const std::string& id) {
-    return loader_->retained.erase(id) > 0;
+bool AssetLibrary::release(const std::string& id, Side side) {
+    return loader_->made.release(id, side);
+}
+
+bool AssetLibrary::is_saved(const AssetType& type, const std::string& id) const {
+    return loader_->made.has(type, id);
 }
 
 Status AssetLibrary::edit(const std::string& id, const std::function<Status(Image&)>& change) {
+    const AssetType& type = Image::asset_type();
     const Result<std::shared_ptr<Image>> image = loader_->load<Image>(id, IfMissing::fail);
     if (!image) {
         return std::unexpected(image.error());
     }
+    const std::string meant = loader_->is_loaded(type, id) ? id : loader_->canonical(type, id);
     const std::uint32_t revision = (*image)->revision;
+    loader_->made.begin_change(type, meant);
     CAIRN_TRY(change(**image));
     (*image)->revision = revision + 1;
-    retain(id, *image);
+    loader_->made.end_edit(type, meant, *image);
     return {};
 }
 
 Status AssetLibrary::replace(const AssetType& type, const std::string& id, void* fresh) {
     ++loader_->revision;
-    Result<std::shared_ptr<void>> asset = loader_->load(type, id, IfMissing::fail);
+    const Result<std::shared_ptr<void>> asset = loader_->load(type, id, IfMissing::fail);
     CAIRN_TRY(asset);
+    const std::string meant = loader_->is_loaded(type, id) ? id : loader_->canonical(type, id);
+    loader_->made.begin_change(type, meant);
     type.overwrite(asset->get(), fresh);
-    retain(id, std::move(*asset));
+    loader_->made.end_edit(type, meant, *asset);
     return {};
 }
 

@@ -50,7 +50,7 @@ Result<std::shared_ptr<void>> AssetLoader::load(const AssetType& type, const std
 }
 
 Result<AssetFile> AssetLoader::locate(const AssetType& type, const std::string& id, Provenance& provenance) const {
-    if (id.starts_with("made:")) {
+    if (is_made_asset(id)) {
         return fail("there is no {} '{}': it is of another type, or was released and has no user left", type.name, id);
     }
     provenance.lookups.push_back(Provenance::look_up(catalog, type, id));
@@ -105,6 +105,7 @@ void AssetLoader::refresh(const AssetType& type, const std::string& id) {
     Provenance provenance;
     Result<std::shared_ptr<void>> fresh = type.read(*this, canonical(type, id), provenance);
     if (fresh) {
+        made.forget_edit(type, id);
         type.overwrite(asset.get(), fresh->get());
         *slot = {.asset = asset, .provenance = std::move(provenance), .reload = reloads_};
     } else {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "import_jobs.hpp"
+#include "made_table.hpp"
 #include "models/model_file.hpp"
 
 #include <atomic>
@@ -70,8 +71,7 @@ public:
     std::map<std::string, Error> failed_model_files;
     /// Inline materials, by the hash of their fields.
     AssetCache<void> inline_materials;
-    std::multimap<std::string, Asset<void>> retained;
-    std::uint64_t made_count = 0;
+    MadeTable made{*this};
     std::uint64_t revision = 0;
     std::atomic<bool> importing = false;
 

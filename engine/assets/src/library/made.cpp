@@ -2,36 +2,25 @@
 
 #include "loader.hpp"
 
+#include <cairn/assets/types/heightmap.hpp>
 #include <cairn/schema/archive.hpp>
+
+#include <unordered_set>
 
 namespace cairn {
 namespace {
 
-std::string made_asset_bytes(AssetLoader& loader, const AssetType& type, void* asset) {
-    Archive archive;
-    // Only reading can fail.
-    std::ignore = type.serialize(archive, loader, asset);
-    return archive.take_bytes();
-}
-
-/// By ID: whether the game still retains it, and its bytes.
-Map save_made(AssetLoader& loader, const AssetType& type) {
-    Map saved;
-    for (const std::string& id : loader.cache(type).ids()) {
-        const std::shared_ptr<void> asset = loader.cache(type).find(id)->asset.lock();
-        if (id.starts_with("made:") && !type.too_large_to_save(asset.get())) {
-            saved.push_back({id, List{loader.retained.contains(id), made_asset_bytes(loader, type, asset.get())}});
-        }
-    }
-    return saved;
-}
+/// A save without this key holds no edits of files' assets, and no heightmap above `max_heights_in_old_saves`.
+constexpr std::string_view complete_key = "complete";
+constexpr std::size_t max_heights_in_old_saves = 2049UZ * 2049;
 
 Result<Asset<void>> restore_one(AssetLoader& loader, const AssetType& type, const std::string& id,
                                 const std::string& bytes) {
-    const auto* slot = loader.cache(type).find(id);
-    std::shared_ptr<void> present = slot != nullptr ? slot->asset.lock() : nullptr;
-    if (present && made_asset_bytes(loader, type, present.get()) == bytes) {
-        return present;
+    if (loader.made.has(type, id)) {
+        const std::shared_ptr<void> present = loader.cache(type).find(id)->asset.lock();
+        if (made_asset_bytes(loader, type, present.get()) == bytes) {
+            return present;
+        }
     }
     std::shared_ptr<void> asset = type.make_empty();
     Archive archive(bytes);
@@ -39,61 +28,64 @@ Result<Asset<void>> restore_one(AssetLoader& loader, const AssetType& type, cons
     if (!archive.ok()) {
         return fail("is damaged");
     }
-    if (!present) {
-        return loader.cache(type).put(id, std::move(asset));
-    }
-    type.overwrite(present.get(), asset.get());
-    ++loader.revision;
-    return present;
+    return loader.made.put(type, id, std::move(asset));
 }
 
-Status restore_made(AssetLibrary& library, const AssetType& type, const Value* saved, std::vector<Asset<void>>& held) {
+/// `saved` has, by ID, whether the game still retains it, and its bytes.
+Status restore_made(AssetLoader& loader, const AssetType& type, const Value* saved, std::vector<Asset<void>>& held) {
     const Map* entries = saved != nullptr ? saved->get_if<Map>() : nullptr;
     for (const Entry& entry : entries != nullptr ? std::span(*entries) : std::span<const Entry>()) {
-        const auto* id = entry.key.get_if<std::string>();
+        const auto* key = entry.key.get_if<std::string>();
         const auto* pair = entry.value.get_if<List>();
-        if (id == nullptr || !id->starts_with("made:") || pair == nullptr || pair->size() != 2 ||
+        if (key == nullptr || is_local_asset(*key) || pair == nullptr || pair->size() != 2 ||
             pair->back().get_if<std::string>() == nullptr) {
             return fail("is damaged");
         }
-        Result<Asset<void>> asset = restore_one(library.loader(), type, *id, pair->back().as<std::string>());
+        const std::string id = is_made_asset(*key) ? *key : loader.canonical(type, *key);
+        Result<Asset<void>> asset = restore_one(loader, type, id, pair->back().as<std::string>());
         if (!asset) {
-            return in_field(std::move(asset.error()), *id);
+            return in_field(std::move(asset.error()), id);
         }
-        library.release(*id);
-        if (pair->front() == Value(true)) {
-            library.retain(*id, *asset);
-        }
+        loader.made.set_retained(id, *asset, pair->front() == Value(true));
         held.push_back(std::move(*asset));
     }
     return {};
 }
 
-} // namespace
-
-class MadeAssets {
-public:
-    Value saved;
-};
-
-std::shared_ptr<const MadeAssets> snapshot_made_assets(AssetLibrary& library) {
-    AssetLoader& loader = library.loader();
-    Map saved{{"count", static_cast<double>(loader.made_count)}};
-    for (const AssetType* type : asset_types()) {
-        if (type->can_be_made()) {
-            saved.push_back({type->section(), save_made(loader, *type)});
-        }
-    }
-    return std::make_shared<const MadeAssets>(std::move(saved));
+bool is_left_out_of_old_saves(const AssetType& type, const std::string& id, const void* asset) {
+    return !is_made_asset(id) || (&type == &Heightmap::asset_type() &&
+                                  static_cast<const Heightmap*>(asset)->samples.size() > max_heights_in_old_saves);
 }
 
-Status rewind_made_assets(AssetLibrary& library, const MadeAssets& snapshot) {
-    CAIRN_TRY(restore_made_assets(library, snapshot.saved));
-    return {};
+} // namespace
+
+std::shared_ptr<const MadeAssets> snapshot_made_assets(AssetLibrary& library) {
+    return library.loader().made.snapshot();
+}
+
+Result<std::vector<Asset<void>>> rewind_made_assets(AssetLibrary& library, const MadeAssets& snapshot) {
+    return library.loader().made.rewind(snapshot);
 }
 
 Value to_value(const MadeAssets& snapshot) {
-    return snapshot.saved;
+    // Only reading uses one, and the library's belongs to its own thread.
+    AssetLoader unused;
+    Map saved{{"count", static_cast<double>(snapshot.ids.count)}, {std::string(complete_key), true}};
+    for (const AssetType* type : asset_types()) {
+        Map section;
+        for (const auto& [version, is_retained] : snapshot.items) {
+            if (version->type == type) {
+                List pair{is_retained};
+                const std::scoped_lock lock(version->mutex);
+                pair.emplace_back(made_asset_bytes(unused, *type, version->contents.get()));
+                section.push_back({version->id, std::move(pair)});
+            }
+        }
+        if (type->can_be_made()) {
+            saved.push_back({type->section(), std::move(section)});
+        }
+    }
+    return saved;
 }
 
 Result<std::vector<Asset<void>>> restore_made_assets(AssetLibrary& library, const Value& saved) {
@@ -101,14 +93,26 @@ Result<std::vector<Asset<void>>> restore_made_assets(AssetLibrary& library, cons
     if (count == nullptr || std::isnan(*count) || *count < 0 || *count > 0x1p53) {
         return fail("is damaged");
     }
+    AssetLoader& loader = library.loader();
     std::vector<Asset<void>> held;
     for (const AssetType* type : asset_types()) {
         if (type->can_be_made()) {
-            CAIRN_TRY(restore_made(library, *type, saved.find(type->section()), held));
+            CAIRN_TRY(restore_made(loader, *type, saved.find(type->section()), held));
         }
     }
-    library.loader().made_count = static_cast<std::uint64_t>(*count);
+    const std::unordered_set<const void*> wanted(
+        std::from_range, std::views::transform(held, [](const Asset<void>& asset) { return asset.get(); }));
+    const bool is_complete = saved.find(complete_key) != nullptr;
+    loader.made.remove_unless([&](const AssetType& type, const std::string& id, const void* asset) {
+        return wanted.contains(asset) || (!is_complete && is_left_out_of_old_saves(type, id, asset));
+    });
+    loader.made.set_ids({.count = static_cast<std::uint64_t>(*count)});
     return held;
+}
+
+void plan_made_ids(AssetLibrary& library, std::vector<std::uint64_t> numbers, std::uint64_t count) {
+    library.loader().made.set_ids(
+        {.planned = std::make_shared<const std::vector<std::uint64_t>>(std::move(numbers)), .count = count});
 }
 
 } // namespace cairn

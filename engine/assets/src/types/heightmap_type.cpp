@@ -7,9 +7,6 @@
 namespace cairn {
 namespace {
 
-/// A larger one would make every save slow, so a game must make it as it starts.
-constexpr std::size_t max_saved_heights = 2049UZ * 2049;
-
 /// An elevation file, or else the PNG image of that ID.
 Result<Heightmap> read_heightmap(AssetLoader& loader, const std::string& id, Provenance& provenance) {
     Result<AssetFile> file = loader.locate(Heightmap::asset_type(), id, provenance);
@@ -62,7 +59,6 @@ const AssetType& Heightmap::asset_type() {
             .read = read_heightmap,
             .size = [](const Heightmap& map) { return bytes_in(map.samples, map.tiles); },
             .serialize = serialize_heightmap,
-            .too_large_to_save = [](const Heightmap& map) { return map.samples.size() > max_saved_heights; },
         });
     return type;
 }

@@ -43,15 +43,26 @@ void refresh_shader_users(AssetLoader& loader) {
     }
 }
 
+LoadedMaterial detach_material(const LoadedMaterial& loaded) {
+    return {loaded.material};
+}
+
+Status attach_material(AssetLoader& loader, LoadedMaterial& detached) {
+    return resolve_material(loader, std::move(detached.material)).transform([&](LoadedMaterial&& resolved) {
+        detached = std::move(resolved);
+    });
+}
+
 Status serialize_material(Archive& archive, AssetLoader& loader, LoadedMaterial& loaded) {
     Value fields = encode_changes(loaded.material);
     archive(fields);
     if (!archive.is_reading()) {
         return {};
     }
-    return decode<Material>(std::move(fields))
-        .and_then([&](Material&& material) { return resolve_material(loader, std::move(material)); })
-        .transform([&](LoadedMaterial&& resolved) { loaded = std::move(resolved); });
+    return decode<Material>(std::move(fields)).and_then([&](Material&& material) {
+        loaded.material = std::move(material);
+        return attach_material(loader, loaded);
+    });
 }
 
 } // namespace
@@ -59,7 +70,11 @@ Status serialize_material(Archive& archive, AssetLoader& loader, LoadedMaterial&
 const AssetType& LoadedMaterial::asset_type() {
     static const AssetTypeOf<LoadedMaterial> type(
         {.name = "material", .extensions = {".material.json"}, .is_text = true, .after_reload = refresh_shader_users},
-        {.read = read_material, .placeholder = placeholder_material, .serialize = serialize_material});
+        {.read = read_material,
+         .placeholder = placeholder_material,
+         .serialize = serialize_material,
+         .detach = detach_material,
+         .attach = attach_material});
     return type;
 }
 

@@ -45,15 +45,15 @@ Status plan_model_file(AssetLoader& loader, ImportJob<ModelFile>& job) {
     return {};
 }
 
-Result<Asset<LoadedMaterial>> material_of(AssetLoader& loader, const ModelFile& model, int index) {
+/// Empty for the default material.
+std::string material_id_of(const ModelFile& model, int index) {
     if (index < 0) {
-        return inline_material(loader, {});
+        return "";
     }
     const std::string& name = model.data.materials[index].name;
     const auto& chosen = model.settings.materials;
     const auto choice = chosen.find(name);
-    return loader.load<LoadedMaterial>(choice != chosen.end() ? choice->second.text : model.id_of(name),
-                                       IfMissing::placeholder);
+    return choice != chosen.end() ? choice->second.text : model.id_of(name);
 }
 
 Result<LoadedModel> read_model(AssetLoader& loader, const std::string& id, Provenance& provenance) {
@@ -82,7 +82,10 @@ Result<LoadedModel> read_model(AssetLoader& loader, const std::string& id, Prove
     const std::vector<Asset<void>> held = load_images(loader, images);
     for (PosedPrimitive& posed : *selected) {
         const int index = posed.primitive->material;
-        Result<Asset<LoadedMaterial>> material = material_of(loader, *model, index);
+        const std::string material_id = material_id_of(*model, index);
+        Result<Asset<LoadedMaterial>> material =
+            index < 0 ? inline_material(loader, {})
+                      : Result<Asset<LoadedMaterial>>(loader.load<LoadedMaterial>(material_id, IfMissing::placeholder));
         CAIRN_TRY(material);
         loaded.pieces.push_back({
             .mesh = posed.deformed ? std::move(posed.deformed) : Asset<Mesh>(model, &posed.primitive->mesh),
@@ -92,9 +95,11 @@ Result<LoadedModel> read_model(AssetLoader& loader, const std::string& id, Prove
             .node = posed.node,
             .undeformed = {model, &posed.primitive->mesh},
             .in_node = posed.in_node,
+            .material_id = material_id,
         });
     }
     loaded.source = Asset<ModelData>(model, &model->data);
+    loaded.source_id = id;
     compute_bounds(loaded);
     return loaded;
 }
@@ -139,13 +144,41 @@ std::size_t model_size(const LoadedModel& model) {
     return bytes;
 }
 
-Status serialize_piece(Archive& archive, AssetLoader& loader, LoadedModel::Piece& piece) {
+LoadedModel detach_model(const LoadedModel& model) {
+    LoadedModel detached = model;
+    std::map<const LoadedMaterial*, Asset<LoadedMaterial>> fields;
+    for (LoadedModel::Piece& piece : detached.pieces) {
+        Asset<LoadedMaterial>& shared = fields[piece.material.get()];
+        if (!shared) {
+            shared =
+                std::make_shared<LoadedMaterial>(piece.material_id.empty() ? piece.material->material : Material());
+        }
+        piece.material = shared;
+    }
+    return detached;
+}
+
+/// A piece whose material's file has gone gets the default one.
+Status attach_model(AssetLoader& loader, LoadedModel& model) {
+    for (LoadedModel::Piece& piece : model.pieces) {
+        Result<Asset<LoadedMaterial>> material =
+            piece.material_id.empty()
+                ? nullptr
+                : loader.load<LoadedMaterial>(piece.material_id, IfMissing::fail).value_or(nullptr);
+        material = *material ? material : inline_material(loader, piece.material->material);
+        CAIRN_TRY(material);
+        piece.material = std::move(*material);
+    }
+    return {};
+}
+
+Status serialize_piece(Archive& archive, LoadedModel::Piece& piece) {
     const auto transfer = [&](auto& mesh, Value& material) {
         archive(piece.transform, mesh.topology, mesh.vertices, mesh.indices, mesh.tangents, mesh.second_uvs,
                 mesh.colors, piece.material_name, material);
     };
     if (!archive.is_reading()) {
-        Value material = encode_changes(piece.material->material);
+        Value material = encode_changes(piece.material_id.empty() ? piece.material->material : Material());
         transfer(*piece.mesh, material);
         return {};
     }
@@ -159,21 +192,37 @@ Status serialize_piece(Archive& archive, AssetLoader& loader, LoadedModel::Piece
     CAIRN_TRY(check_mesh(mesh));
     compute_bounds(mesh);
     piece.mesh = std::make_shared<Mesh>(std::move(mesh));
-    return decode<Material>(std::move(material))
-        .and_then([&](const Material& fields) { return inline_material(loader, fields); })
-        .transform([&](Asset<LoadedMaterial>&& loaded) { piece.material = std::move(loaded); });
+    return decode<Material>(std::move(material)).transform([&](Material&& fields) {
+        piece.material = std::make_shared<LoadedMaterial>(std::move(fields));
+    });
 }
 
 Status serialize_model(Archive& archive, AssetLoader& loader, LoadedModel& model) {
     const std::size_t count = archive.length(model.pieces.size());
     for (std::size_t index = 0; index < count && archive.ok(); ++index) {
-        CAIRN_TRY(
-            serialize_piece(archive, loader, archive.is_reading() ? model.pieces.emplace_back() : model.pieces[index]));
+        CAIRN_TRY(serialize_piece(archive, archive.is_reading() ? model.pieces.emplace_back() : model.pieces[index]));
     }
-    if (archive.is_reading() && archive.ok()) {
-        compute_bounds(model);
+    // Old saves end before these.
+    if (!archive.is_reading() || archive.reader().left() > 0) {
+        archive(model.source_id);
+        for (LoadedModel::Piece& piece : model.pieces) {
+            archive(piece.material_id);
+        }
     }
-    return {};
+    if (!archive.is_reading() || !archive.ok()) {
+        return {};
+    }
+    if (!model.source_id.empty()) {
+        // Only its file has the skeleton and the clips.
+        Provenance unused;
+        if (Result<LoadedModel> original = read_model(loader, model.source_id, unused)) {
+            model = std::move(*original);
+            return {};
+        }
+        model.source_id.clear();
+    }
+    compute_bounds(model);
+    return attach_model(loader, model);
 }
 
 } // namespace
@@ -187,7 +236,12 @@ const AssetType& LoadedModel::asset_type() {
             .built_in_ids = {std::from_range, std::views::keys(mesh_makers())},
             .pack = pack_model,
         },
-        {.read = read_model, .size = model_size, .placeholder = placeholder_model, .serialize = serialize_model});
+        {.read = read_model,
+         .size = model_size,
+         .placeholder = placeholder_model,
+         .serialize = serialize_model,
+         .detach = detach_model,
+         .attach = attach_model});
     return type;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cairn/assets/asset.hpp>
+#include <cairn/core/entity.hpp>
 #include <cairn/core/error.hpp>
 
 #include <optional>
@@ -59,8 +60,11 @@ struct AssetFunctions {
     T (*placeholder)() = nullptr;
     /// For a type that games can make: writes a `made:` asset into a save, or reads one from untrusted bytes.
     Status (*serialize)(Archive& archive, AssetLoader& loader, T& asset) = nullptr;
-    /// Whether saves leave a `made:` asset out.
-    bool (*too_large_to_save)(const T& asset) = nullptr;
+    /// For such a type if it holds other assets: a cheap copy for snapshots that only names them, and that `serialize`
+    /// writes as it does the original.
+    T (*detach)(const T& asset) = nullptr;
+    /// Loads what that copy names.
+    Status (*attach)(AssetLoader& loader, T& detached) = nullptr;
 };
 
 /// All that the engine knows of one type of asset. The catalog, the loader, reloading, the inspector, `cairn check`,
@@ -88,7 +92,11 @@ public:
     /// Null if the type has none.
     virtual std::shared_ptr<void> placeholder() const = 0;
     virtual bool can_be_made() const = 0;
-    virtual bool too_large_to_save(const void* asset) const = 0;
+    /// For a type that can be made. Like `detach`, it returns contents, not a handle.
+    virtual std::shared_ptr<void> copy(const void* asset) const = 0;
+    virtual bool has_detach() const = 0;
+    virtual std::shared_ptr<void> detach(const void* asset) const = 0;
+    virtual Status attach(AssetLoader& loader, void* detached) const = 0;
     virtual std::shared_ptr<void> make_empty() const = 0;
     virtual Status serialize(Archive& archive, AssetLoader& loader, void* asset) const = 0;
 
@@ -121,10 +129,23 @@ public:
         return functions_.placeholder != nullptr ? share_asset(functions_.placeholder()) : nullptr;
     }
 
-    bool can_be_made() const override { return functions_.serialize != nullptr; }
+    bool can_be_made() const override { return std::copy_constructible<T> && functions_.serialize != nullptr; }
 
-    bool too_large_to_save(const void* asset) const override {
-        return functions_.too_large_to_save != nullptr && functions_.too_large_to_save(*static_cast<const T*>(asset));
+    std::shared_ptr<void> copy([[maybe_unused]] const void* asset) const override {
+        if constexpr (std::copy_constructible<T>) {
+            return std::make_shared<T>(*static_cast<const T*>(asset));
+        }
+        return nullptr;
+    }
+
+    bool has_detach() const override { return functions_.detach != nullptr; }
+
+    std::shared_ptr<void> detach(const void* asset) const override {
+        return std::make_shared<T>(functions_.detach(*static_cast<const T*>(asset)));
+    }
+
+    Status attach(AssetLoader& loader, void* detached) const override {
+        return functions_.attach != nullptr ? functions_.attach(loader, *static_cast<T*>(detached)) : Status();
     }
 
     std::shared_ptr<void> make_empty() const override { return share_asset(T()); }

@@ -109,19 +109,21 @@ public:
     /// cached until then.
     std::uint64_t revision() const;
 
-    // What a game makes, retains and edits.
+    // What a game makes, retains and edits. `side` is that of the code that asks.
 
     /// Gives an asset a new `made:` ID, and retains it.
     template <class T>
-    std::string add(T asset) {
-        return add(T::asset_type(), share_asset(std::move(asset)));
+    std::string add(T asset, Side side = Side::shared) {
+        return add(T::asset_type(), share_asset(std::move(asset)), side);
     }
     /// The same for a heightmap that is slow to make, which counts as an import meanwhile. `make` may use the pool.
-    Result<std::string> add_heightmap(const std::function<Result<Heightmap>(JobPool&)>& make);
+    Result<std::string> add_heightmap(const std::function<Result<Heightmap>(JobPool&)>& make, Side side = Side::shared);
     /// Holds an asset loaded, with or without users, until its ID is released.
-    void retain(const std::string& id, Asset<void> asset);
-    /// False if it was not retained.
-    bool release(const std::string& id);
+    void retain(const std::string& id, Asset<void> asset, Side side = Side::shared);
+    /// False if that side had not retained it.
+    bool release(const std::string& id, Side side = Side::shared);
+    /// Whether it is a shared made asset, or one from a file that has been edited.
+    bool is_saved(const AssetType& type, const std::string& id) const;
 
     /// Changes an image for all of its users, and retains it so that the change lasts.
     Status edit(const std::string& id, const std::function<Status(Image&)>& change);
@@ -138,7 +140,7 @@ public:
     AssetLoader& loader() const { return *loader_; }
 
 private:
-    std::string add(const AssetType& type, std::shared_ptr<void> asset);
+    std::string add(const AssetType& type, std::shared_ptr<void> asset, Side side);
     Status replace(const AssetType& type, const std::string& id, void* fresh);
 
     std::unique_ptr<AssetLoader> loader_;

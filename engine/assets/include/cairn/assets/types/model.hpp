@@ -22,6 +22,9 @@ struct LoadedModel {
         Asset<Mesh> undeformed;
         /// From the mesh's space into the node's.
         Affine in_node{1};
+
+        /// Empty if `material` is written inline.
+        std::string material_id;
     };
 
     std::vector<Piece> pieces;
@@ -30,6 +33,8 @@ struct LoadedModel {
     Vec3 max{0};
     /// Null unless it is from a file.
     Asset<ModelData> source;
+    /// The ID that it was read by, if `source` is set. A copy has its original's.
+    std::string source_id;
     std::uint32_t revision = 0;
 
     static const AssetType& asset_type();
