@@ -7,25 +7,97 @@
 namespace cairn {
 namespace {
 
+std::string fingerprint_of(std::uint64_t edits_hash) {
+    return edits_hash == 0 ? "" : fmt("{:016x}", edits_hash);
+}
+
+struct TerrainEdits {
+    Entity entity;
+    std::shared_ptr<const HeightEdits> edits;
+};
+
+struct TerrainSnapshot final : SystemSnapshot {
+    std::vector<TerrainEdits> terrains;
+
+    Value to_value() const override {
+        Value saved = Map();
+        for (const auto& [entity, edits] : terrains) {
+            if (const std::string key = fingerprint_of(edits->hash); !key.empty() && saved.find(key) == nullptr) {
+                saved.as_table()->emplace_back(key, edits->to_bytes());
+            }
+        }
+        return saved;
+    }
+};
+
 struct TerrainLoadState {
-    /// The save's edits, keyed by fingerprint.
+    /// During a load: the save's edits, keyed by fingerprint.
     Value edits;
+    /// During a rewind.
+    std::optional<std::vector<TerrainEdits>> target;
     std::vector<std::shared_ptr<HeightField>> height_fields;
 };
 
-std::string fingerprint_of(const HeightField& height_field) {
-    return height_field.edits_hash() == 0 ? "" : fmt("{:016x}", height_field.edits_hash());
+/// A height field does not know its part, so its writes mark nothing.
+void mark_fingerprints_changed(World& world) {
+    NativeStore<Terrain>& store = store_of<Terrain>(world);
+    store.each_slot(Side::shared, [&](PartStore::Slot slot) { store.mark_state_changed(slot); });
 }
 
-Result<Value> save_edits(World& world) {
-    Value saved = Map();
-    store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& terrain) {
-        const std::string fingerprint = terrain.height_field ? fingerprint_of(*terrain.height_field) : "";
-        if (!fingerprint.empty() && saved.find(fingerprint) == nullptr) {
-            saved.as_table()->emplace_back(fingerprint, terrain.height_field->edits());
+Result<std::shared_ptr<const SystemSnapshot>> snapshot_edits(World& world) {
+    mark_fingerprints_changed(world);
+    const auto snapshot = std::make_shared<TerrainSnapshot>();
+    store_of<Terrain>(world).each([&](Entity entity, const Terrain& terrain) {
+        if (terrain.height_field) {
+            snapshot->terrains.push_back({entity, terrain.height_field->shared_edits()});
         }
     });
-    return saved;
+    return snapshot;
+}
+
+Status begin_rewinding_edits(World& world, const SystemSnapshot& target) {
+    mark_fingerprints_changed(world);
+    world.service<TerrainLoadState>()->target = static_cast<const TerrainSnapshot&>(target).terrains;
+    return {};
+}
+
+Status rewind_edits(World& world, const SystemSnapshot& target) {
+    // A made heightmap may have been replaced under a terrain whose fields are the same.
+    for (const TerrainEdits& terrain : static_cast<const TerrainSnapshot&>(target).terrains) {
+        const Self self{world, terrain.entity};
+        CAIRN_TRY(part_of<Terrain>(self).changed(self, FieldId::of<&Terrain::requested_edits>()));
+    }
+    *world.service<TerrainLoadState>() = {};
+    return {};
+}
+
+void add_edits_from_start(Value& saved, const Value& start, const std::function<bool(Entity)>& /*is_new*/) {
+    if (saved.get_if<Map>() == nullptr) {
+        saved = Map();
+    }
+    const Map* entries = start.get_if<Map>();
+    for (const Entry& entry : entries != nullptr ? std::span(*entries) : std::span<const Entry>()) {
+        if (saved.find(entry.key.as<std::string>()) == nullptr) {
+            saved.as_table()->push_back(entry);
+        }
+    }
+}
+
+Status restore_edits(const TerrainLoadState& state, Entity entity, const Terrain& terrain) {
+    if (state.target) {
+        const auto found = std::ranges::find(*state.target, entity, &TerrainEdits::entity);
+        return found != state.target->end() ? terrain.height_field->share_edits(found->edits) : Status();
+    }
+    const std::string& requested = terrain.requested_edits;
+    if (requested == fingerprint_of(terrain.height_field->edits_hash())) {
+        return {};
+    }
+    if (requested.empty()) {
+        return terrain.height_field->set_edits({});
+    }
+    const Value* saved = state.edits.find(requested);
+    const auto* bytes = saved != nullptr ? saved->get_if<std::string>() : nullptr;
+    return bytes != nullptr ? terrain.height_field->set_edits(*bytes) : fail("the save has none");
 }
 
 } // namespace
@@ -34,10 +106,10 @@ void add_terrain_save_hooks(World& world) {
     world.add_service<TerrainLoadState>();
     world.save_hooks.push_back({
         .name = "terrain",
-        .save = save_edits,
         .prepare =
             [](World& loaded, const SavedState& saved) {
                 loaded.service<TerrainLoadState>()->edits = saved.state;
+                loaded.service<TerrainLoadState>()->target.reset();
                 return Status();
             },
         .restore =
@@ -45,6 +117,10 @@ void add_terrain_save_hooks(World& world) {
                 *loaded.service<TerrainLoadState>() = {};
                 return Status();
             },
+        .snapshot = snapshot_edits,
+        .begin_rewind = begin_rewinding_edits,
+        .rewind = rewind_edits,
+        .add_from_start = add_edits_from_start,
     });
 }
 
@@ -54,32 +130,31 @@ Field edits_field() {
         {.role = Role::state});
     declared.get = [](const void* object) -> Value {
         const auto& terrain = *static_cast<const Terrain*>(object);
-        return terrain.height_field ? fingerprint_of(*terrain.height_field) : terrain.requested_edits;
+        return terrain.height_field ? fingerprint_of(terrain.height_field->edits_hash()) : terrain.requested_edits;
     };
     return declared;
 }
 
-Status apply_requested_edits(World& world, Terrain& terrain) {
+Status apply_requested_edits(const Self& self, Terrain& terrain) {
     HeightField& height_field = *terrain.height_field;
-    const std::string& requested = terrain.requested_edits;
-    if (requested.empty() || requested == fingerprint_of(height_field)) {
-        return requested.empty() ? height_field.set_edits({}) : Status();
-    }
-    if (world.loading) {
-        const Value* saved = world.service<TerrainLoadState>()->edits.find(requested);
-        const auto* bytes = saved != nullptr ? saved->get_if<std::string>() : nullptr;
-        if (const Status set = bytes != nullptr ? height_field.set_edits(*bytes) : fail("the save has none"); !set) {
+    if (self.world.loading) {
+        if (const Status set = restore_edits(*self.world.service<TerrainLoadState>(), self.entity, terrain); !set) {
             log::warning(fmt("the edits of '{}' are dropped: {}", terrain.heightmap.id, set.error().message));
             return height_field.set_edits({});
         }
         return {};
     }
+    const std::string& requested = terrain.requested_edits;
+    if (requested.empty() || requested == fingerprint_of(height_field.edits_hash())) {
+        return requested.empty() ? height_field.set_edits({}) : Status();
+    }
     const HeightField* source = nullptr;
-    store_of<Terrain>(world).each([&](Entity /*entity*/, const Terrain& other) {
-        source =
-            other.height_field && fingerprint_of(*other.height_field) == requested ? other.height_field.get() : source;
+    store_of<Terrain>(self.world).each([&](Entity /*entity*/, const Terrain& other) {
+        if (other.height_field && fingerprint_of(other.height_field->edits_hash()) == requested) {
+            source = other.height_field.get();
+        }
     });
-    return source != nullptr ? height_field.set_edits(source->edits())
+    return source != nullptr ? height_field.share_edits(source->shared_edits())
                              : fail("no terrain has the edits '{}' now", requested);
 }
 

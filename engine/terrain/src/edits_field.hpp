@@ -7,15 +7,16 @@
 
 namespace cairn {
 
-/// Adds the save hooks that save and load terrain edits.
+/// Adds the hooks that save, load and rewind terrain edits.
 void add_terrain_save_hooks(World& world);
 
 Field edits_field();
 
-/// Gives the terrain's height field the edits whose fingerprint was assigned to `_edits`.
-Status apply_requested_edits(World& world, Terrain& terrain);
+/// Gives the terrain's height field the edits whose fingerprint was assigned to `_edits`, or during a rewind the
+/// snapshot's.
+Status apply_requested_edits(const Self& self, Terrain& terrain);
 
-/// While a save is loading, caches the height field of a terrain that shuts down, for reuse by one that starts.
+/// During a load or a rewind, caches the height field of a terrain that shuts down, for reuse by one that starts.
 /// Building a large one takes seconds.
 void cache_height_field(World& world, std::shared_ptr<HeightField> height_field);
 /// Removes and returns a cached height field of this heightmap. Null if there is none.

@@ -1,6 +1,5 @@
 #include <cairn/terrain/height_field.hpp>
 
-#include <cairn/core/hash.hpp>
 #include <cairn/core/jobs.hpp>
 
 namespace cairn {
@@ -11,7 +10,8 @@ constexpr std::size_t max_stored_changes = 1024;
 } // namespace
 
 HeightField::HeightField(Asset<Heightmap> map, JobPool& jobs)
-    : map_(std::move(map)), map_revision_(map_->revision), last_(map_->width - 1, map_->height - 1) {
+    : map_(std::move(map)), map_revision_(map_->revision), last_(map_->width - 1, map_->height - 1),
+      edits_(std::make_shared<HeightEdits>(last_)) {
     glm::ivec2 count = (last_ + Patch::side - 1) / Patch::side;
     for (bool is_top = false; !is_top; count = (count + 1) / 2) {
         const std::size_t total = static_cast<std::size_t>(count.x) * count.y;
@@ -22,11 +22,11 @@ HeightField::HeightField(Asset<Heightmap> map, JobPool& jobs)
     measure_all(jobs);
 }
 
-std::shared_ptr<HeightField> HeightField::rebuilt(JobPool& jobs) {
+std::shared_ptr<HeightField> HeightField::rebuilt(JobPool& jobs) const {
     auto result = std::make_shared<HeightField>(map_, jobs);
-    if (result->last_ == last_ && !edits_.empty()) {
-        result->edits_ = std::move(edits_);
-        result->edits_hash_ = edits_hash_;
+    if (result->last_ == last_ && !edited_tiles_.empty()) {
+        result->edits_ = edits_;
+        result->edited_tiles_ = edited_tiles_;
         result->measure_all(jobs);
     }
     return result;
@@ -46,7 +46,7 @@ void HeightField::measure_all(JobPool& jobs) {
 
 void HeightField::read_row(glm::ivec2 first, int stride, std::span<float> heights) const {
     const int row = std::min(first.y, last_.y);
-    if (!edits_.empty()) {
+    if (!edited_tiles_.empty()) {
         for (std::size_t index = 0; index < heights.size(); ++index) {
             heights[index] = clamped({first.x + index * stride, row});
         }
@@ -153,33 +153,6 @@ std::optional<Facet> HeightField::facet_at(const Vec2& place) const {
     }
     const glm::ivec2 cell = glm::min(glm::ivec2(inside), last_ - 1);
     return facet_in(cell, inside - Vec2(cell));
-}
-
-void HeightField::write(const GridRect& area, std::span<const float> heights) {
-    edits_.resize(map_->tiles.size());
-    float rise = 0;
-    GridRect{area.first / tile_side, area.last / tile_side}.each([&](int tile_x, int tile_z) {
-        const glm::ivec2 corner = glm::ivec2(tile_x, tile_z) * tile_side;
-        const GridRect tile_samples = GridRect{corner, corner + tile_side - 1}.within(samples());
-        const std::size_t index = map_->tile_index(corner.x, corner.y);
-        std::unique_ptr<EditedTile>& tile = edits_[index];
-        if (!tile) {
-            tile = std::make_unique<EditedTile>();
-            tile_samples.each([&](int x, int z) { tile->heights[place_in_tile(x, z)] = map_->at(x, z); });
-        }
-        tile_samples.within(area).each([&](int x, int z) {
-            const float height = heights[static_cast<std::size_t>(z - area.first.y) * area.size().x + x - area.first.x];
-            rise = std::max(rise, height - std::exchange(tile->heights[place_in_tile(x, z)], height));
-        });
-        edits_hash_ -= tile->hash;
-        tile->rehash(index);
-        edits_hash_ += tile->hash;
-    });
-    record_change({area, rise});
-}
-
-void HeightField::EditedTile::rehash(std::size_t index) {
-    hash = hash_bytes({reinterpret_cast<const char*>(heights.data()), sizeof heights}) * (2 * index + 1);
 }
 
 void HeightField::record_change(const Change& change) {

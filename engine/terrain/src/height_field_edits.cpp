@@ -2,70 +2,125 @@
 // then each edited tile's index and heights, up to the end of the bytes.
 #include <cairn/terrain/height_field.hpp>
 
+#include <cairn/core/hash.hpp>
 #include <cairn/schema/archive.hpp>
 
 namespace cairn {
+namespace {
 
-std::string HeightField::edits() const {
+Status check_edited_size(glm::ivec2 last, glm::ivec2 expected) {
+    return last == expected ? Status()
+                            : fail("they were made on {} by {} samples, and the heightmap has {} by {}", last.x + 1.0,
+                                   last.y + 1.0, expected.x + 1, expected.y + 1);
+}
+
+} // namespace
+
+void HeightEdits::Tile::rehash(std::size_t index) {
+    hash = hash_bytes({reinterpret_cast<const char*>(heights.data()), sizeof heights}) * (2 * index + 1);
+}
+
+std::string HeightEdits::to_bytes() const {
     Archive archive;
     bool has_size = false;
-    for (std::uint32_t index = 0; index < edits_.size(); ++index) {
-        if (edits_[index] && !std::exchange(has_size, true)) {
-            archive(last_);
+    tiles.for_each_difference({}, [&](std::size_t index) {
+        if (!std::exchange(has_size, true)) {
+            archive(last);
         }
-        if (edits_[index]) {
-            archive(index, edits_[index]->heights);
-        }
-    }
+        archive(static_cast<std::uint32_t>(index), tiles[index]->heights);
+    });
     return archive.take_bytes();
 }
 
 Status HeightField::set_edits(std::string_view bytes) {
     Archive archive(bytes);
-    glm::ivec2 last = last_;
+    HeightEdits read{last_};
     if (!bytes.empty()) {
-        archive(last);
+        archive(read.last);
     }
-    if (last != last_) {
-        return fail("they were made on {} by {} samples, and the heightmap has {} by {}", last.x + 1.0, last.y + 1.0,
-                    last_.x + 1, last_.y + 1);
-    }
-    std::vector<std::unique_ptr<EditedTile>> tiles(bytes.empty() ? 0 : map_->tiles.size());
+    CAIRN_TRY(check_edited_size(read.last, last_));
     while (archive.reader().left() > 0) {
         std::uint32_t index = 0;
-        auto tile = std::make_unique<EditedTile>();
+        auto tile = std::make_shared<HeightEdits::Tile>();
         archive(index, tile->heights);
-        const auto is_height = [](float height) { return std::abs(height) <= Heightmap::greatest_height; };
-        if (!archive.ok() || index >= tiles.size() || !std::ranges::all_of(tile->heights, is_height)) {
+        // A tile's unedited samples may have been rounded up past the limit.
+        const auto is_height = [](float height) { return std::abs(height) <= 2 * Heightmap::greatest_height; };
+        if (!archive.ok() || index >= map_->tiles.size() || !std::ranges::all_of(tile->heights, is_height)) {
             return fail("they are damaged");
         }
         tile->rehash(index);
-        tiles[index] = std::move(tile);
+        read.hash += tile->hash - read.hash_of(index);
+        read.tiles.edit(index) = std::move(tile);
     }
+    return share_edits(std::make_shared<HeightEdits>(std::move(read)));
+}
 
-    std::swap(edits_, tiles);
-    const auto hash_in = [](const auto& all, std::size_t index) {
-        return all.empty() || !all[index] ? 0 : all[index]->hash;
-    };
-    const auto differs = [&](int x, int z) {
-        const std::size_t index = map_->tile_index(x, z);
-        edits_hash_ += hash_in(edits_, index) - hash_in(tiles, index);
-        return hash_in(edits_, index) != hash_in(tiles, index);
-    };
+Status HeightField::share_edits(std::shared_ptr<const HeightEdits> edits) {
+    if (edits == edits_) {
+        return {};
+    }
+    if (edits->hash == 0) {
+        edits = std::make_shared<HeightEdits>(last_);
+    }
+    CAIRN_TRY(check_edited_size(edits->last, last_));
+    const std::shared_ptr<const HeightEdits> old = std::exchange(edits_, std::move(edits));
     // Only runs of tiles that differ are measured again, so that undoing a few edits is cheap.
-    for (int z = 0; z <= last_.y && !(edits_.empty() && tiles.empty()); z += tile_side) {
-        for (int x = 0; x <= last_.x; x += tile_side) {
-            const int first = x;
-            while (x <= last_.x && differs(x, z)) {
-                x += tile_side;
-            }
-            if (x > first) {
-                record_change({GridRect{{first, z}, {x - 1, z + tile_side - 1}}.within(samples()),
-                               2 * Heightmap::greatest_height});
-            }
+    std::vector<GridRect> runs;
+    const int tiles_across = Heightmap::tiles_along(map_->width);
+    edits_->tiles.for_each_difference(old->tiles, [&](std::size_t index) {
+        edited_tiles_.resize(map_->tiles.size());
+        edited_tiles_[index] = edits_->tiles[index].get();
+        if (edits_->hash_of(index) == old->hash_of(index)) {
+            return;
         }
+        const glm::ivec2 corner = glm::ivec2(index % tiles_across, index / tiles_across) * tile_side;
+        if (runs.empty() || runs.back().first.y != corner.y || runs.back().last.x + 1 != corner.x) {
+            runs.push_back({corner});
+        }
+        runs.back().last = corner + tile_side - 1;
+    });
+    for (const GridRect& run : runs) {
+        record_change({run.within(samples()), 2 * Heightmap::greatest_height});
     }
     return {};
+}
+
+HeightEdits::Tile& HeightField::tile_to_edit(glm::ivec2 corner) {
+    const std::size_t index = map_->tile_index(corner.x, corner.y);
+    std::shared_ptr<HeightEdits::Tile>& tile = unshared_edits().tiles.edit(index);
+    if (!tile) {
+        tile = std::make_shared<HeightEdits::Tile>();
+        GridRect{corner, corner + tile_side - 1}.within(samples()).each(
+            [&](int x, int z) { tile->heights[place_in_tile(x, z)] = map_->at(x, z); });
+    } else if (tile.use_count() > 1) {
+        tile = std::make_shared<HeightEdits::Tile>(*tile);
+    }
+    edited_tiles_.resize(map_->tiles.size());
+    edited_tiles_[index] = tile.get();
+    return *tile;
+}
+
+void HeightField::write(const GridRect& area, std::span<const float> heights) {
+    float rise = 0;
+    GridRect{area.first / tile_side, area.last / tile_side}.each([&](int tile_x, int tile_z) {
+        const glm::ivec2 corner = glm::ivec2(tile_x, tile_z) * tile_side;
+        HeightEdits::Tile& tile = tile_to_edit(corner);
+        GridRect{corner, corner + tile_side - 1}.within(area).each([&](int x, int z) {
+            const float height = heights[static_cast<std::size_t>(z - area.first.y) * area.size().x + x - area.first.x];
+            rise = std::max(rise, height - std::exchange(tile.heights[place_in_tile(x, z)], height));
+        });
+        const std::uint64_t old_hash = tile.hash;
+        tile.rehash(map_->tile_index(corner.x, corner.y));
+        unshared_edits().hash += tile.hash - old_hash;
+    });
+    record_change({area, rise});
+}
+
+HeightEdits& HeightField::unshared_edits() {
+    if (edits_.use_count() > 1) {
+        edits_ = std::make_shared<HeightEdits>(*edits_);
+    }
+    return const_cast<HeightEdits&>(*edits_);
 }
 
 } // namespace cairn

@@ -91,7 +91,7 @@ Status add_terrain(World& world, JobPool& jobs) {
     world.add_service<TerrainService>(jobs);
     add_terrain_save_hooks(world);
     world.functions.append_range(heightmap_functions());
-    return register_part<Terrain>(world, {.built_in = true, .must_be_shared = true});
+    return register_part<Terrain>(world, {.built_in = true, .must_be_shared = true, .marks_changes = true});
 }
 
 Result<TerrainSurface> terrain_surface(World& world, Entity entity) {
@@ -161,6 +161,9 @@ Status Terrain::changed(const Self& self, FieldId field) {
         if (!heightmap) {
             return fail("a terrain needs one: the ID of an elevation file, or of `cairn.heightmap.new`");
         }
+        if (is_local_asset(heightmap.id)) {
+            return fail("a terrain is shared, so it cannot use '{}', which local code made", heightmap.id);
+        }
         TerrainService& service = *self.world.service<TerrainService>();
         *service.busy = true;
         const std::shared_ptr<HeightField> cached = take_cached_height_field(self.world, *heightmap);
@@ -170,7 +173,7 @@ Status Terrain::changed(const Self& self, FieldId field) {
         if (height_field->is_stale()) {
             height_field = height_field->rebuilt(self.world.service<TerrainService>()->jobs);
         }
-        return apply_requested_edits(self.world, *this);
+        return apply_requested_edits(self, *this);
     } else if (field.is<&Terrain::layers>()) {
         return check_all(layers);
     } else if (field.is<&Terrain::scatter, &Terrain::sea_level>()) {
@@ -178,6 +181,16 @@ Status Terrain::changed(const Self& self, FieldId field) {
         return check_all(scatter);
     }
     return {};
+}
+
+Status Terrain::rewound(const Self& self, const ChangedFields& fields) {
+    if (fields.has<&Terrain::scatter, &Terrain::sea_level>()) {
+        ++scatter_revision;
+    }
+    if (fields.has<&Terrain::heightmap>()) {
+        CAIRN_TRY(changed(self, FieldId::of<&Terrain::heightmap>()));
+    }
+    return changed(self, FieldId::of<&Terrain::requested_edits>());
 }
 
 Status Terrain::check_scale(const Self& self) const {

@@ -2,6 +2,7 @@
 
 #include <cairn/assets/asset.hpp>
 #include <cairn/assets/types/heightmap.hpp>
+#include <cairn/core/paged_array.hpp>
 
 #include <algorithm>
 #include <deque>
@@ -76,21 +77,42 @@ struct Facet {
     Vec2 slope{0};
 };
 
+/// The edited tiles of one terrain. Snapshots and clones share it, and it shares its tiles with its later versions.
+struct HeightEdits {
+    struct Tile {
+        std::array<float, static_cast<std::size_t>(Heightmap::tile_side) * Heightmap::tile_side> heights{};
+        std::uint64_t hash = 0;
+
+        void rehash(std::size_t index);
+    };
+
+    /// The last column and row of the heightmap that they were made on.
+    glm::ivec2 last{0};
+    /// For each tile of that heightmap. Null if it is unedited.
+    PagedArray<std::shared_ptr<Tile>> tiles;
+    /// The sum of the tiles' hashes.
+    std::uint64_t hash = 0;
+
+    std::uint64_t hash_of(std::size_t index) const { return tiles[index] ? tiles[index]->hash : 0; }
+    /// In the format that saves hold. Empty if there are no edits.
+    std::string to_bytes() const;
+};
+
 /// The heights of one terrain: a shared heightmap, the edits made to it, and a quadtree over both.
 class HeightField {
 public:
     HeightField(Asset<Heightmap> map, JobPool& jobs);
 
     const Heightmap& map() const { return *map_; }
-    /// Whether the heightmap has been reloaded. If so, only `rebuilt`, `edits` and `edits_hash` may be called.
+    /// Whether the heightmap has been reloaded. If so, only `rebuilt` may be called, and the edits read.
     bool is_stale() const { return map_->revision != map_revision_; }
-    /// Builds a height field from the reloaded heightmap, and moves the edits to it if the size is unchanged.
-    std::shared_ptr<HeightField> rebuilt(JobPool& jobs);
+    /// Builds a height field from the reloaded heightmap, with the same edits if the size is unchanged.
+    std::shared_ptr<HeightField> rebuilt(JobPool& jobs) const;
 
     GridRect samples() const { return {{0, 0}, last_}; }
 
     float at(int column, int row) const {
-        const EditedTile* tile = edits_.empty() ? nullptr : edits_[map_->tile_index(column, row)].get();
+        const HeightEdits::Tile* tile = edited_tiles_.empty() ? nullptr : edited_tiles_[map_->tile_index(column, row)];
         return tile != nullptr ? tile->heights[place_in_tile(column, row)] : map_->at(column, row);
     }
 
@@ -121,11 +143,15 @@ public:
     /// Only the latest changes are stored. For an older revision, it returns one change that covers the whole grid.
     std::vector<Change> changes_since(std::uint64_t revision) const;
     /// A hash of the edited tiles, for the state hash.
-    std::uint64_t edits_hash() const { return edits_hash_; }
+    std::uint64_t edits_hash() const { return edits_->hash; }
     /// The edited tiles as bytes, in the format that saves hold. Empty if there are no edits.
-    std::string edits() const;
+    std::string edits() const { return edits_->to_bytes(); }
     /// Replaces all edits. Fails, and changes nothing, if the bytes are damaged or are for another size of heightmap.
     Status set_edits(std::string_view bytes);
+    /// The edits as they are now. Later writes leave the result as it is.
+    const std::shared_ptr<const HeightEdits>& shared_edits() const { return edits_; }
+    /// As `set_edits`. Only the tiles that differ count as changed.
+    Status share_edits(std::shared_ptr<const HeightEdits> edits);
 
     Patch root() const { return {static_cast<int>(levels_.size()) - 1}; }
     bool has(const Patch& patch) const {
@@ -139,13 +165,6 @@ public:
 
 private:
     static constexpr int tile_side = Heightmap::tile_side;
-
-    struct EditedTile {
-        std::array<float, static_cast<std::size_t>(tile_side) * tile_side> heights{};
-        std::uint64_t hash = 0;
-
-        void rehash(std::size_t index);
-    };
 
     struct Level {
         glm::ivec2 count{0};
@@ -162,6 +181,10 @@ private:
         return static_cast<std::size_t>(patch.index.y) * levels_[patch.level].count.x + patch.index.x;
     }
 
+    /// Each copies first what is shared.
+    HeightEdits& unshared_edits();
+    HeightEdits::Tile& tile_to_edit(glm::ivec2 corner);
+
     /// Updates the patches that contain the changed samples, and adds the change to the history.
     void record_change(const Change& change);
     void measure_all(JobPool& jobs);
@@ -173,11 +196,11 @@ private:
     std::uint32_t map_revision_;
     glm::ivec2 last_;
 
-    /// The persistent state: an entry for each tile of the heightmap, null if it is unedited. Empty until the first
-    /// edit.
-    std::vector<std::unique_ptr<EditedTile>> edits_;
+    /// The persistent state. Never null.
+    std::shared_ptr<const HeightEdits> edits_;
+    /// The tiles of `edits_`, which are quicker to find here. Empty until the first edit.
+    std::vector<const HeightEdits::Tile*> edited_tiles_;
 
-    std::uint64_t edits_hash_ = 0;
     std::vector<Level> levels_;
     std::uint64_t revision_ = 0;
     std::deque<Change> changes_;

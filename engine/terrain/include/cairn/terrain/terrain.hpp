@@ -7,6 +7,8 @@
 
 namespace cairn {
 
+class ChangedFields;
+
 /// Registers Terrain and `cairn.heightmap`.
 Status add_terrain(World& world, JobPool& jobs);
 
@@ -93,6 +95,7 @@ struct Terrain {
     Status init(const Self& self);
     Status shutdown(const Self& self) const;
     Status changed(const Self& self, FieldId field);
+    Status rewound(const Self& self, const ChangedFields& fields);
     Status check_scale(const Self& self) const;
 };
 
