@@ -19,6 +19,7 @@ struct WorldMove {
 struct AgentLink {
     Agent* part = nullptr;
     Entity entity;
+    std::uint64_t serial = 0;
     /// Null until the agent has been placed on a grid.
     WorldGrid* grid = nullptr;
     int crowd_index = nav::no_agent;
@@ -53,6 +54,7 @@ public:
     AgentMover(World& world, Transforms::Watcher watcher)
         : world_(world), obstacles_(store_of<NavObstacle>(world)), watcher_(watcher) {}
 
+    void watch(Entity entity) { world_.transforms.watch(watcher_, entity); }
     /// Puts the entity on the agent's cell, without interpolation.
     Status snap_to_cell(AgentLink& link);
     /// Takes in any turn that the game has given the entity. Returns whether the game has moved it away.

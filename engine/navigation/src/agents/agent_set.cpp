@@ -1,11 +1,8 @@
 #include "agents/agent_set.hpp"
 
 #include <cairn/core/hash.hpp>
-#include <cairn/schema/archive.hpp>
-#include <cairn/world/queries.hpp>
 
 #include <bit>
-#include <ranges>
 
 namespace cairn {
 namespace {
@@ -36,8 +33,7 @@ Status AgentSet::add(Entity entity) {
     const Slot slot = parts_.slot_of(entity);
     links_.resize(std::max<std::size_t>(links_.size(), slot + 1));
     orders_.resize(links_.size());
-    links_[slot].part = &parts_.at(slot);
-    links_[slot].entity = entity;
+    edit_link(slot) = {&parts_.at(slot), entity, world_.entities.serial(entity)};
     unplaced_.push_back(slot);
     Status applied = world_.loading ? Status() : apply_fields(entity);
     if (!applied) {
@@ -72,18 +68,15 @@ Status AgentSet::apply_fields(Entity entity) {
 
 void AgentSet::remove(Entity entity) {
     if (contains(entity)) {
-        const Slot slot = parts_.slot_of(entity);
-        take_off_grid(links_[slot]);
-        followers_.erase(serial_of(slot));
-        links_[slot] = {};
-        orders_[slot] = {};
+        take_off_grid(link_of(entity));
+        forget(entity);
     }
 }
 
 void AgentSet::detach_from(const WorldGrid& grid) {
     for (const Slot slot : grid.agent_slots) {
         if (slot != PartStore::no_slot) {
-            take_off_grid(links_[slot]);
+            take_off_grid(edit_link(slot));
             unplaced_.push_back(slot);
         }
     }
@@ -91,7 +84,7 @@ void AgentSet::detach_from(const WorldGrid& grid) {
 
 // Does nothing if the agent is on a grid already, or if there is no grid for it.
 Status AgentSet::place(Slot slot) {
-    AgentLink& link = links_[slot];
+    AgentLink& link = edit_link(slot);
     const Entity grid_entity = link.part != nullptr && link.grid == nullptr ? grids_.entity_for(*link.part) : Entity();
     if (!grid_entity) {
         return {};
@@ -158,7 +151,7 @@ Status AgentSet::give_order(Entity entity, AgentOrder order) {
         return fail("the Agent has not started, or has ended");
     }
     const Slot slot = parts_.slot_of(entity);
-    AgentLink& link = links_[slot];
+    AgentLink& link = edit_link(slot);
     CAIRN_TRY(place_again_if_moved(entity));
     CAIRN_TRY(place(slot));
     const bool stops = order.points.empty() && !order.leader;
@@ -176,7 +169,7 @@ Status AgentSet::give_order(Entity entity, AgentOrder order) {
     if (order.leader) {
         followers_.emplace(serial_of(slot), slot);
     }
-    orders_[slot] = std::move(order);
+    edit_order(slot) = std::move(order);
     if (!orders_[slot].points.empty()) {
         start_travel(slot);
         return {};
@@ -192,7 +185,7 @@ Status AgentSet::give_order(Entity entity, AgentOrder order) {
 void AgentSet::start_travel(Slot slot) {
     // In cells. A leader may stand so near a wall that its own cell is a wall.
     constexpr int leader_reach = 3;
-    AgentLink& link = links_[slot];
+    AgentLink& link = edit_link(slot);
     const AgentOrder& order = orders_[slot];
     const int reach = order.leader ? leader_reach : 0;
     link.grid->crowd->go_to(link.crowd_index,
@@ -203,12 +196,12 @@ void AgentSet::start_travel(Slot slot) {
 }
 
 void AgentSet::finish_travel(Slot slot, AgentStatus status) {
-    AgentLink& link = links_[slot];
+    AgentLink& link = edit_link(slot);
     link.is_travelling = link.is_arriving = false;
     link.part->status = status;
     events_.emplace_back(link.entity, status);
-    if (AgentOrder& order = orders_[slot]; order.repeats && status == AgentStatus::arrived) {
-        order.next = (order.next + 1) % order.points.size();
+    if (const AgentOrder& order = orders_[slot]; order.repeats && status == AgentStatus::arrived) {
+        edit_order(slot).next = (order.next + 1) % order.points.size();
         start_travel(slot);
     }
 }
@@ -233,8 +226,8 @@ std::vector<Vec3> AgentSet::expected_path(Entity entity) const {
 void AgentSet::follow_leaders() {
     for (auto next = followers_.begin(); next != followers_.end();) {
         const Slot slot = (next++)->second;
-        AgentLink& link = links_[slot];
-        AgentOrder& order = orders_[slot];
+        const AgentLink& link = links_[slot];
+        const AgentOrder& order = orders_[slot];
         if (link.grid == nullptr) {
             continue;
         }
@@ -249,11 +242,11 @@ void AgentSet::follow_leaders() {
                 link.grid->crowd->stop(link.crowd_index);
                 finish_travel(slot, AgentStatus::arrived);
             }
-            order.points = {leader};
+            edit_order(slot).points = {leader};
         } else if (order.points.empty() ||
                    horizontal_distance(leader, order.points[0]) > std::max(link.grid->cell_size, gap / 4)) {
             // The farther away the leader is, the farther it must move before the follower plans again.
-            order.points = {leader};
+            edit_order(slot).points = {leader};
             start_travel(slot);
         }
     }
@@ -277,8 +270,9 @@ void AgentSet::collect_moving(WorldGrid& grid) {
 Status AgentSet::follow_crowd(WorldGrid& grid, double dt) {
     for (const auto& [index, arrived] : grid.crowd->events()) {
         const Slot slot = grid.agent_slots[index];
-        links_[slot].is_travelling = false;
-        links_[slot].is_arriving = arrived;
+        AgentLink& link = edit_link(slot);
+        link.is_travelling = false;
+        link.is_arriving = arrived;
         if (!arrived) {
             finish_travel(slot, AgentStatus::unreachable);
         }
@@ -293,7 +287,7 @@ Status AgentSet::follow_crowd(WorldGrid& grid, double dt) {
             __builtin_prefetch(&world_.transforms.local(later.entity), 1);
         }
         const Slot slot = moving_[index];
-        AgentLink& link = links_[slot];
+        AgentLink& link = edit_link(slot);
         Result<AgentMover::Progress> progress = mover_.advance(link, dt);
         if (!progress) {
             return in_part(world_, link.entity, "Agent", std::move(progress.error()));
@@ -327,62 +321,6 @@ void AgentSet::hash(Hasher& hasher) const {
             std::ranges::for_each(order.points, [&](const Vec3& point) { hasher.add(point); });
         }
     });
-}
-
-void AgentSet::reset_for_load() {
-    events_.clear();
-    // The game may have moved any agent between the last step and the save.
-    moved_ = owners_of(parts_);
-}
-
-void AgentSet::serialize_orders(Archive& archive) {
-    std::vector<Entity> entities = owners_of(parts_);
-    std::erase_if(entities, [&](Entity entity) { return !contains(entity); });
-    archive(entities);
-    for (const Entity entity : entities) {
-        if (!archive.expect(world_.entities.exists(entity) && contains(entity))) {
-            return;
-        }
-        const Slot slot = parts_.slot_of(entity);
-        AgentLink& link = links_[slot];
-        AgentOrder& order = orders_[slot];
-        archive(order.points, order.next, order.repeats, order.leader, order.distance);
-        archive(link.is_travelling, link.is_arriving, link.part->status);
-        const bool is_idle = !link.is_travelling && !link.is_arriving && !order.repeats && order.next == 0;
-        if (!archive.expect(link.part->status <= AgentStatus::unreachable &&
-                            (is_idle || order.next < order.points.size()))) {
-            link.is_travelling = link.is_arriving = false;
-            link.part->status = AgentStatus::idle;
-            order = {};
-        }
-        if (order.leader) {
-            followers_.emplace(serial_of(slot), slot);
-        }
-    }
-}
-
-void AgentSet::serialize_links(Archive& archive, WorldGrid& grid) {
-    const nav::AgentPool& agents = grid.crowd->agents();
-    std::vector<Slot>& slots = grid.agent_slots;
-    slots.resize(archive.length(slots.size()), PartStore::no_slot);
-    archive.expect(std::ssize(slots) == agents.index_limit() && slots.size() <= 64 * grid.in_motion.size());
-    for (const auto [word, bits] : std::views::enumerate(grid.in_motion)) {
-        archive.expect(bits == 0 || 64 * word + std::bit_width(bits) <= std::ssize(slots));
-    }
-    for (int index = 0; index < std::ssize(slots); ++index) {
-        Entity entity = slots[index] == PartStore::no_slot ? Entity() : links_[slots[index]].entity;
-        archive(entity);
-        const bool can_link = entity && world_.entities.exists(entity) && contains(entity) &&
-                              (!archive.is_reading() || link_of(entity).grid == nullptr);
-        if (archive.expect(can_link == agents.contains(index)) && can_link) {
-            slots[index] = parts_.slot_of(entity);
-            AgentLink& link = link_of(entity);
-            link.grid = &grid;
-            link.crowd_index = index;
-            archive(link.size, link.position, link.max_lag, link.speed, link.turn_speed, link.yaw, link.part->velocity);
-            archive.expect(link.size == agents.size_of(index) && link.max_lag >= 0 && link.speed > 0);
-        }
-    }
 }
 
 } // namespace cairn

@@ -3,6 +3,8 @@
 #include "agents/agent_mover.hpp"
 #include "agents/grid_set.hpp"
 
+#include <cairn/schema/archive.hpp>
+
 namespace cairn {
 
 /// What the game last ordered an agent to do. An empty order stops it.
@@ -17,11 +19,58 @@ struct AgentOrder {
     double distance = 0;
 };
 
+/// A stored format.
+struct SavedOrder {
+    AgentOrder order;
+    bool is_travelling = false;
+    bool is_arriving = false;
+    AgentStatus status = AgentStatus::idle;
+
+    void serialize(Archive& archive);
+};
+
+/// What a snapshot holds of an `AgentLink`, and of its part's derived fields.
+struct LinkState {
+    std::uint64_t serial = 0;
+    /// The grid's serial, or zero.
+    std::uint64_t grid = 0;
+    Vec3 position{0};
+    Vec3 velocity{0};
+    double max_lag = 0;
+    double speed = 0;
+    double turn_speed = 0;
+    double yaw = 0;
+    Entity entity;
+    int crowd_index = nav::no_agent;
+    std::uint8_t size = 1;
+    bool is_travelling = false;
+    bool is_arriving = false;
+    AgentStatus status = AgentStatus::idle;
+
+    /// Bit for bit.
+    bool operator==(const LinkState& other) const;
+};
+
 /// Places a world's Agent parts in their grids' crowds, and carries out their orders.
 ///
 /// No result depends on the parts' slots, because a save does not preserve them.
 class AgentSet {
 public:
+    using Slot = PartStore::Slot;
+
+    struct Snapshot {
+        std::shared_ptr<const PartStore::Layout> layout;
+        /// By the part's slot. An empty order may be null.
+        PagedArray<LinkState> links;
+        PagedArray<std::shared_ptr<const AgentOrder>> orders;
+        std::vector<Slot> unplaced;
+        std::vector<Entity> moved;
+        std::vector<std::pair<Entity, AgentStatus>> events;
+
+        /// The links to one grid's crowd, given its `agent_slots`.
+        void write_links(Archive& archive, std::span<const Slot> slots) const;
+    };
+
     AgentSet(World& world, Transforms::Watcher watcher, GridSet& grids)
         : world_(world), parts_(store_of<Agent>(world)), grids_(grids), mover_(world, watcher) {}
 
@@ -48,18 +97,35 @@ public:
     Status send_events();
 
     void hash(Hasher& hasher) const;
+
+    Snapshot snapshot();
+    /// Removes an agent during a rewind, which sees to its crowd.
+    void forget(Entity entity);
+    /// Call it just before the grids are rewound, and `rewind` just after.
+    void begin_rewind();
+    void rewind(const Snapshot& target);
+
     /// Must be called when a save is loaded, before its navigation state is read.
     void reset_for_load();
-    /// This is a stored format.
-    void serialize_orders(Archive& archive);
-    /// The links to one grid's crowd, which must have been serialized first.
-    void serialize_links(Archive& archive, WorldGrid& grid);
+    /// Returns false if the entity has no Agent.
+    bool load_order(Entity entity, const SavedOrder& saved);
+    /// The other half of `Snapshot::write_links`. The grid's crowd must have been read first.
+    void read_links(Archive& archive, WorldGrid& grid);
 
 private:
-    using Slot = PartStore::Slot;
+    /// Every write to a link, to its part's derived fields or to an order goes through these, for snapshots' sake.
+    AgentLink& edit_link(Slot slot) {
+        link_changes_.mark(slot);
+        return links_[slot];
+    }
+    AgentOrder& edit_order(Slot slot) {
+        order_changes_.mark(slot);
+        return orders_[slot];
+    }
+    void capture();
 
-    std::uint64_t serial_of(Slot slot) const { return world_.entities.serial(links_[slot].entity); }
-    AgentLink& link_of(Entity entity) { return links_[parts_.slot_of(entity)]; }
+    std::uint64_t serial_of(Slot slot) const { return links_[slot].serial; }
+    AgentLink& link_of(Entity entity) { return edit_link(parts_.slot_of(entity)); }
     Status place(Slot slot);
     Status place_again_if_moved(Entity entity);
     void start_travel(Slot slot);
@@ -81,6 +147,12 @@ private:
     std::vector<std::pair<Entity, AgentStatus>> events_;
     /// A scratch buffer for `follow_crowd`.
     std::vector<Slot> moving_;
+
+    DirtySet link_changes_;
+    DirtySet order_changes_;
+    /// As of the last snapshot or rewind.
+    PagedArray<LinkState> captured_links_;
+    PagedArray<std::shared_ptr<const AgentOrder>> captured_orders_;
 };
 
 } // namespace cairn

@@ -1,16 +1,33 @@
 #include "agents/grid_set.hpp"
 
 #include <cairn/schema/archive.hpp>
-#include <cairn/world/queries.hpp>
 
 namespace cairn {
+
+void CostOverrides::set(int column, int row, int cost) {
+    std::shared_ptr<std::map<int, int>>& rows = columns_.edit(column);
+    if (rows.use_count() != 1) {
+        rows = std::make_shared<std::map<int, int>>(rows ? *rows : std::map<int, int>());
+    }
+    (*rows)[row] = cost;
+}
+
+std::vector<SavedCost> CostOverrides::list() const {
+    std::vector<SavedCost> costs;
+    columns_.for_each_difference({}, [&](std::size_t column) {
+        for (const auto [row, cost] : *columns_[column]) {
+            costs.push_back({static_cast<std::int32_t>(column), row, cost});
+        }
+    });
+    return costs;
+}
 
 Entity GridSet::entity_for(const Agent& part) const {
     if (part.grid) {
         return world_.entities.alive(part.grid) && parts_.has(part.grid) ? part.grid : Entity();
     }
-    const auto oldest =
-        std::ranges::find_if(parts_.order(Side::shared), [](PartStore::Slot slot) { return slot != PartStore::no_slot; });
+    const auto oldest = std::ranges::find_if(parts_.order(Side::shared),
+                                             [](PartStore::Slot slot) { return slot != PartStore::no_slot; });
     return oldest == parts_.order(Side::shared).end() ? Entity() : parts_.owner(*oldest);
 }
 
@@ -26,12 +43,15 @@ Result<WorldGrid*> GridSet::find_or_build(Entity entity) {
     if (world_.frame_undo) {
         return fail("the grid is not baked yet, and a frame cannot bake it");
     }
+    if (running_side(world_) == Side::local) {
+        return fail("the grid is not baked until the next tick, and local code cannot bake it");
+    }
     Result<WorldGrid> built = make_world_grid(world_, entity, *parts_.find(entity));
     CAIRN_TRY(built);
     WorldGrid& added = add(entity, std::move(*built));
     // There are overrides at this point only after loading a save whose own copy of the grid could not be used.
-    for (const auto& [coordinates, cost] : cost_overrides_[world_.entities.serial(entity)]) {
-        if (const auto [column, row] = coordinates; added.grid().contains(column, row)) {
+    for (const auto [column, row, cost] : cost_overrides_[world_.entities.serial(entity)].list()) {
+        if (added.grid().contains(column, row)) {
             added.crowd->set_cost(added.grid().cell(column, row), cost);
         }
     }
@@ -39,7 +59,8 @@ Result<WorldGrid*> GridSet::find_or_build(Entity entity) {
 }
 
 WorldGrid& GridSet::add(Entity entity, WorldGrid grid) {
-    WorldGrid& added = grids_[world_.entities.serial(entity)] = std::move(grid);
+    const std::uint64_t serial = grid.serial = world_.entities.serial(entity);
+    WorldGrid& added = grids_[serial] = std::move(grid);
     obstacles_.update_all();
     return added;
 }
@@ -61,44 +82,59 @@ Status GridSet::set_cost(Entity entity, const Vec3& point, int cost) {
         return fail("{} is off the grid", describe(point));
     }
     (*found)->crowd->set_cost(cell, cost);
-    cost_overrides_[world_.entities.serial(entity)][{grid.x_of(cell), grid.y_of(cell)}] = cost;
+    cost_overrides_[world_.entities.serial(entity)].set(grid.x_of(cell), grid.y_of(cell), cost);
     return {};
 }
 
-void GridSet::serialize_costs(Archive& archive) {
-    struct SavedCost {
-        std::int32_t column;
-        std::int32_t row;
-        std::int32_t cost;
-    };
+GridSet::Snapshot GridSet::snapshot() {
+    Snapshot taken;
+    parts_.each([&](Entity entity, const NavGrid& /*part*/) {
+        const std::uint64_t serial = world_.entities.serial(entity);
+        WorldGrid* grid = find(entity);
+        taken.push_back({entity, serial, cost_overrides_[serial],
+                         grid != nullptr ? std::optional(snapshot_grid(*grid)) : std::nullopt});
+    });
+    return taken;
+}
 
-    std::vector<Entity> entities = owners_of(parts_);
-    archive(entities);
-    for (const Entity entity : entities) {
-        if (!archive.expect(world_.entities.exists(entity) && parts_.has(entity))) {
-            return;
-        }
-        auto& overrides = cost_overrides_[world_.entities.serial(entity)];
-        std::vector<SavedCost> costs;
-        for (const auto& [coordinates, cost] : overrides) {
-            costs.emplace_back(coordinates.first, coordinates.second, cost);
-        }
-        archive(costs);
-        for (const auto [column, row, cost] : costs) {
-            overrides[{column, row}] = std::clamp(cost, 0, nav::Grid::max_cost);
+void GridSet::rewind(const Snapshot& target) {
+    std::erase_if(grids_, [&](const auto& entry) {
+        const auto found = std::ranges::find(target, entry.first, &Saved::serial);
+        return found == target.end() || !found->built;
+    });
+    cost_overrides_.clear();
+    for (const Saved& saved : target) {
+        cost_overrides_[saved.serial] = saved.costs;
+        if (saved.built) {
+            WorldGrid& grid = grids_[saved.serial];
+            grid.serial = saved.serial;
+            rewind_grid(world_, *parts_.find(saved.entity), grid, *saved.built);
         }
     }
 }
 
-void GridSet::serialize_grids(Archive& archive) {
+bool GridSet::load_costs(Entity entity, std::span<const SavedCost> costs) {
+    if (!world_.entities.exists(entity) || !parts_.has(entity)) {
+        return false;
+    }
+    CostOverrides& overrides = cost_overrides_[world_.entities.serial(entity)];
+    for (const auto [column, row, cost] : costs) {
+        if (column >= 0 && column < nav::Grid::max_side) {
+            overrides.set(column, row, std::clamp(cost, 0, nav::Grid::max_cost));
+        }
+    }
+    return true;
+}
+
+void GridSet::read_grids(Archive& archive) {
     bool is_usable = true;
     parts_.each([&](Entity entity, const NavGrid& part) {
-        bool is_built = find(entity) != nullptr;
+        bool is_built = false;
         archive(is_built);
         if (is_built) {
             WorldGrid& grid = grids_[world_.entities.serial(entity)];
-            archive(grid);
-            is_usable = is_usable && archive.ok() && (!archive.is_reading() || watch_map(world_, part, grid));
+            grid.serial = world_.entities.serial(entity);
+            is_usable = read_grid(archive, world_, part, grid) && is_usable;
         }
     });
     if (!is_usable) {

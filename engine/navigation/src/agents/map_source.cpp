@@ -84,6 +84,9 @@ Result<nav::Map> read_map(AssetLibrary& assets, const Value& source, MapWatch& w
     if (id->contains('\n')) {
         return map_of(*id);
     }
+    if (is_local_asset(*id)) {
+        return fail("a grid is shared, so it cannot use '{}', which local code made", *id);
+    }
     const auto start_watching = [&](const auto& asset) { watch = {{asset, &asset->revision}, asset->revision}; };
     if (!assets.find(MapFile::asset_type(), *id) && assets.find(Image::asset_type(), *id)) {
         const Result<Asset<Image>> image = assets.load<Image>(*id);

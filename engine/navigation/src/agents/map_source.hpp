@@ -11,6 +11,9 @@ struct MapWatch {
     std::shared_ptr<const std::uint32_t> revision;
     std::uint32_t seen_revision = 0;
 
+    std::uint32_t now() const { return revision ? *revision : 0; }
+    bool has_changed() const { return revision && seen_revision != *revision; }
+    void set_changed(bool is_changed) { seen_revision = now() - (is_changed ? 1 : 0); }
     /// Returns true once after each reload.
     bool take_change() { return revision && std::exchange(seen_revision, *revision) != *revision; }
 };

@@ -4,6 +4,8 @@
 #include <cairn/schema/archive.hpp>
 #include <cairn/world/queries.hpp>
 
+#include <ranges>
+
 namespace cairn {
 
 Navigator::Navigator(World& world)
@@ -25,10 +27,13 @@ void Navigator::remove_grid(Entity entity) {
     grids_.remove(entity);
 }
 
+void Navigator::collect_moved() {
+    world_.transforms.take_moved(watcher_, reported_);
+    moved_.append_range(reported_);
+}
+
 void Navigator::sync_transforms() {
-    world_.transforms.take_moved(watcher_, moved_);
-    moved_.append_range(loaded_obstacles_);
-    loaded_obstacles_.clear();
+    collect_moved();
     for (const Entity entity : moved_) {
         if (!world_.entities.alive(entity)) {
             continue;
@@ -40,6 +45,7 @@ void Navigator::sync_transforms() {
             agents_.note_moved(entity);
         }
     }
+    moved_.clear();
 }
 
 // Builds the grids that are missing or whose maps were reloaded, and passes each part's settings to its crowd.
@@ -86,45 +92,74 @@ void Navigator::hash(Hasher& hasher) const {
     agents_.hash(hasher);
 }
 
-void Navigator::serialize_exact_state(Archive& archive) {
-    grids_.serialize_grids(archive);
-    for (auto& [serial, grid] : grids_.all()) {
-        agents_.serialize_links(archive, grid);
-        grids_.obstacles().serialize_cells(archive, grid);
+std::shared_ptr<const NavigationSnapshot> Navigator::snapshot() {
+    collect_moved();
+    const auto taken = std::make_shared<NavigationSnapshot>();
+    taken->grids = grids_.snapshot();
+    taken->obstacles = grids_.obstacles().snapshot();
+    taken->agents = agents_.snapshot();
+    taken->moved = moved_;
+    return taken;
+}
+
+void Navigator::rewind(const NavigationSnapshot& target) {
+    is_rewinding_ = false;
+    agents_.begin_rewind();
+    grids_.rewind(target.grids);
+    grids_.obstacles().rewind(target.obstacles);
+    agents_.rewind(target.agents);
+    // These moves were the rewind's, or have been undone by it.
+    collect_moved();
+    for (const Entity entity : moved_) {
+        if (world_.entities.exists(entity)) {
+            world_.transforms.watch(watcher_, entity);
+        }
+    }
+    moved_ = target.moved;
+}
+
+void Navigator::prepare_load() {
+    if (is_rewinding_) {
+        rewind({});
     }
 }
 
-// The saved state has three strings. Every later version must be able to read `costs` and `orders`, so a new layout for
-// either needs a new key. `floors` holds everything else, and is read only by the build that wrote it.
-Value Navigator::save() {
-    Archive costs;
-    Archive orders;
-    Archive exact;
-    grids_.serialize_costs(costs);
-    agents_.serialize_orders(orders);
-    serialize_exact_state(exact);
-    Map state;
-    state.emplace_back("costs", costs.take_bytes());
-    state.emplace_back("orders", orders.take_bytes());
-    state.emplace_back("floors", exact.take_bytes());
-    return state;
+void Navigator::read_exact_state(Archive& archive) {
+    grids_.read_grids(archive);
+    for (auto& [serial, grid] : grids_.all()) {
+        agents_.read_links(archive, grid);
+        grids_.obstacles().read_cells(archive, grid);
+    }
 }
 
 Status Navigator::restore(const SavedState& saved) {
-    const auto read = [&](std::string_view key, auto serialize) -> Status {
+    const auto read = [&](std::string_view key, auto read_from) -> Status {
         const Value* bytes = saved.state.find(key);
         if (bytes == nullptr || bytes->get_if<std::string>() == nullptr) {
             return {};
         }
         Archive archive(bytes->as<std::string>());
-        serialize(archive);
+        read_from(archive);
         return archive.ok() ? Status() : fail("the {} of navigation are damaged", key);
     };
     agents_.reset_for_load();
-    loaded_obstacles_ = owners_of(store_of<NavObstacle>(world_));
-    CAIRN_TRY(read("costs", [&](Archive& archive) { grids_.serialize_costs(archive); }));
-    CAIRN_TRY(read("orders", [&](Archive& archive) { agents_.serialize_orders(archive); }));
-    return saved.is_same_build ? read("floors", [&](Archive& archive) { serialize_exact_state(archive); }) : Status();
+    // The game may have moved any obstacle between the last step and the save.
+    moved_ = owners_of(store_of<NavObstacle>(world_));
+    CAIRN_TRY(read("costs", [&](Archive& archive) {
+        SavedByEntity<std::vector<SavedCost>> all;
+        archive(all);
+        for (const auto& [entity, costs] : std::views::zip(all.entities, all.items)) {
+            archive.expect(archive.ok() && grids_.load_costs(entity, costs));
+        }
+    }));
+    CAIRN_TRY(read("orders", [&](Archive& archive) {
+        SavedByEntity<SavedOrder> all;
+        archive(all);
+        for (const auto& [entity, order] : std::views::zip(all.entities, all.items)) {
+            archive.expect(archive.ok() && agents_.load_order(entity, order));
+        }
+    }));
+    return saved.is_same_build ? read("floors", [&](Archive& archive) { read_exact_state(archive); }) : Status();
 }
 
 } // namespace cairn

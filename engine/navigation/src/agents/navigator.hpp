@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/agent_set.hpp"
+#include "agents/navigation_snapshot.hpp"
 
 namespace cairn {
 
@@ -23,22 +23,30 @@ public:
     Status step();
 
     void hash(Hasher& hasher) const;
-    Value save();
+    std::shared_ptr<const NavigationSnapshot> snapshot();
+    /// From this until `rewind`, parts that start or shut down leave the grids and the crowds alone.
+    void begin_rewind() { is_rewinding_ = true; }
+    bool is_rewinding() const { return is_rewinding_ && world_.loading; }
+    void rewind(const NavigationSnapshot& target);
+    /// Ends a rewind that has failed, before a save is loaded.
+    void prepare_load();
     Status restore(const SavedState& saved);
 
 private:
     Status sync_grids();
-    void serialize_exact_state(Archive& archive);
+    void collect_moved();
+    void read_exact_state(Archive& archive);
 
     World& world_;
     NativeStore<NavGrid>& grid_parts_;
     Transforms::Watcher watcher_;
     GridSet grids_;
     AgentSet agents_;
-    /// Obstacles to update after a load, because the game may have moved them between the last step and the save.
-    std::vector<Entity> loaded_obstacles_;
-    /// A scratch buffer for `sync_transforms`.
+    /// What `sync_transforms` has yet to see, beside the watcher's reports.
     std::vector<Entity> moved_;
+    /// A scratch buffer for `collect_moved`.
+    std::vector<Entity> reported_;
+    bool is_rewinding_ = false;
 };
 
 } // namespace cairn

@@ -97,8 +97,9 @@ Result<std::optional<std::vector<Vec3>>> find_path(const Self& self, const Vec3&
     const PathOptions options = given.value_or(PathOptions());
     const Result<WorldGrid*> found = Navigator::of(self.world).grids().find_or_build(self.entity);
     CAIRN_TRY(found);
-    // No step runs in a paused game, so moved obstacles are updated here. A move made in a frame is only visual.
-    if (!self.world.frame_undo) {
+    // No step runs in a paused game, so moved obstacles are updated here. A move made in a frame is only visual,
+    // and local code must not decide when agents learn of one.
+    if (!self.world.frame_undo && running_side(self.world) == Side::shared) {
         Navigator::of(self.world).sync_transforms();
     }
     const WorldGrid& world_grid = **found;
@@ -134,6 +135,9 @@ Status patrol(const Self& self, const std::vector<Vec3>& points) {
 Status follow(const Self& self, Entity leader, std::optional<SearchDistance> distance) {
     if (!leader || leader == self.entity) {
         return fail("needs another entity to follow");
+    }
+    if (leader.is_local()) {
+        return fail("an agent is shared, so it cannot follow a local entity");
     }
     return Navigator::of(self.world)
         .agents()
@@ -219,7 +223,9 @@ Status NavGrid::init(const Self& self) {
 }
 
 void NavGrid::shutdown(const Self& self) {
-    Navigator::of(self.world).remove_grid(self.entity);
+    if (Navigator& navigator = Navigator::of(self.world); !navigator.is_rewinding()) {
+        navigator.remove_grid(self.entity);
+    }
 }
 
 Status NavGrid::changed(const Self& self, FieldId field) {
@@ -274,11 +280,13 @@ std::vector<Function> Agent::methods() {
 }
 
 Status Agent::init(const Self& self) {
-    return Navigator::of(self.world).agents().add(self.entity);
+    Navigator& navigator = Navigator::of(self.world);
+    return navigator.is_rewinding() ? Status() : navigator.agents().add(self.entity);
 }
 
 void Agent::shutdown(const Self& self) {
-    Navigator::of(self.world).agents().remove(self.entity);
+    Navigator& navigator = Navigator::of(self.world);
+    navigator.is_rewinding() ? navigator.agents().forget(self.entity) : navigator.agents().remove(self.entity);
 }
 
 Status Agent::changed(const Self& self, FieldId /*field*/) {
@@ -300,11 +308,15 @@ const Record& NavObstacle::schema() {
 }
 
 void NavObstacle::init(const Self& self) {
-    Navigator::of(self.world).grids().obstacles().update(self.entity);
+    if (Navigator& navigator = Navigator::of(self.world); !navigator.is_rewinding()) {
+        navigator.grids().obstacles().update(self.entity);
+    }
 }
 
 void NavObstacle::shutdown(const Self& self) {
-    Navigator::of(self.world).grids().obstacles().remove(self.entity);
+    if (Navigator& navigator = Navigator::of(self.world); !navigator.is_rewinding()) {
+        navigator.grids().obstacles().remove(self.entity);
+    }
 }
 
 void NavObstacle::changed(const Self& self, FieldId /*field*/) {
@@ -312,15 +324,34 @@ void NavObstacle::changed(const Self& self, FieldId /*field*/) {
 }
 
 Status add_navigation(World& world) {
-    CAIRN_TRY(register_part<NavGrid>(world, {.built_in = true, .must_be_shared = true}));
-    CAIRN_TRY(register_part<Agent>(world, {.built_in = true, .must_be_shared = true}));
-    CAIRN_TRY(register_part<NavObstacle>(world, {.built_in = true, .must_be_shared = true}));
+    constexpr PartTraits traits{.built_in = true, .must_be_shared = true, .marks_changes = true};
+    CAIRN_TRY(register_part<NavGrid>(world, traits));
+    CAIRN_TRY(register_part<Agent>(world, traits));
+    CAIRN_TRY(register_part<NavObstacle>(world, traits));
     world.add_service<Navigator>(world);
     world.save_hooks.push_back({
         .name = "navigation",
-        .save = [](World& saved) -> Result<Value> { return Navigator::of(saved).save(); },
+        .prepare =
+            [](World& loaded, const SavedState& /*saved*/) {
+                Navigator::of(loaded).prepare_load();
+                return Status();
+            },
         .restore = [](World& loaded, const SavedState& saved) { return Navigator::of(loaded).restore(saved); },
         .hash = [](World& hashed, Hasher& hasher) { Navigator::of(hashed).hash(hasher); },
+        .snapshot = [](World& taken) -> Result<std::shared_ptr<const SystemSnapshot>> {
+            return Navigator::of(taken).snapshot();
+        },
+        .begin_rewind =
+            [](World& rewound, const SystemSnapshot& /*target*/) {
+                Navigator::of(rewound).begin_rewind();
+                return Status();
+            },
+        .rewind =
+            [](World& rewound, const SystemSnapshot& target) {
+                Navigator::of(rewound).rewind(static_cast<const NavigationSnapshot&>(target));
+                return Status();
+            },
+        .add_from_start = add_navigation_from_start,
     });
     return {};
 }

@@ -3,7 +3,6 @@
 #include "agents/bake.hpp"
 
 #include <cairn/core/hash.hpp>
-#include <cairn/schema/archive.hpp>
 
 namespace cairn {
 namespace {
@@ -61,35 +60,6 @@ bool watch_map(World& world, const NavGrid& part, WorldGrid& world_grid) {
     // If the map cannot be read, for example because it is an image generated in another run, the saved grid is used.
     const Result<nav::Map> map = read_map(world.assets, part.map, world_grid.map_watch);
     return !map || hash_map(*map) == world_grid.map_hash;
-}
-
-void WorldGrid::serialize(Archive& archive) {
-    nav::Map map;
-    std::vector<std::uint8_t> ledges;
-    bool diagonals = false;
-    if (!archive.is_reading()) {
-        map = {grid().width(), grid().height()};
-        diagonals = grid().diagonals();
-        for (int row = 0; row < map.height; ++row) {
-            for (int column = 0; column < map.width; ++column) {
-                map.costs.push_back(grid().cost(grid().cell(column, row)));
-                ledges.push_back(grid().ledges(grid().cell(column, row)));
-            }
-        }
-    }
-    archive(origin, cell_size, headroom, heights, in_motion, map_hash, map.width, map.height, map.costs, ledges,
-            diagonals);
-    if (!archive.expect(std::min(map.width, map.height) > 0 && std::max(map.width, map.height) <= Grid::max_side &&
-                        std::ssize(map.costs) == std::int64_t{map.width} * map.height &&
-                        ledges.size() == map.costs.size() && std::ranges::max(map.costs) <= Grid::max_cost &&
-                        cell_size > 1e-6 && cell_size < 1e9)) {
-        return;
-    }
-    if (archive.is_reading()) {
-        crowd = std::make_unique<nav::Crowd>(Grid(map.width, map.height, map.costs, diagonals, ledges));
-    }
-    archive.expect(heights.empty() || std::ssize(heights) == grid().cell_count());
-    archive(*crowd);
 }
 
 glm::ivec2 WorldGrid::locate(const Vec3& point, int size) const {

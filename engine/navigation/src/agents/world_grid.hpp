@@ -7,6 +7,8 @@
 
 namespace cairn {
 
+struct GridShape;
+
 /// A NavGrid's cells as they are placed in the world, and the crowd on them.
 struct WorldGrid {
     std::unique_ptr<nav::Crowd> crowd;
@@ -24,6 +26,10 @@ struct WorldGrid {
     /// The hash of the map as it was read, which shows whether a save was made on the same map.
     std::uint64_t map_hash = 0;
     MapWatch map_watch;
+    /// Of the NavGrid's entity.
+    std::uint64_t serial = 0;
+    /// What its snapshots share. Null until the first.
+    std::shared_ptr<const GridShape> shape;
 
     const nav::Grid& grid() const { return crowd->grid(); }
 
@@ -52,15 +58,12 @@ struct WorldGrid {
 
     /// The cells that a box touches. The box is the cube from -1 to 1, transformed by `box`.
     std::vector<nav::Cell> cells_under(const Affine& box) const;
-
-    /// Leaves out `agent_slots` and `map_watch`. It must be read into a new `WorldGrid`.
-    void serialize(Archive& archive);
 };
 
 /// Reads the map and bakes it, as the part specifies. The crowd starts empty.
 Result<WorldGrid> make_world_grid(World& world, Entity entity, const NavGrid& part);
 
-/// Makes a grid that was read from a save watch its map's asset. Returns false if the map has changed since the save.
+/// Makes a grid from a save or a snapshot watch its map's asset. Returns false if the map has changed since then.
 bool watch_map(World& world, const NavGrid& part, WorldGrid& world_grid);
 
 } // namespace cairn

@@ -1,7 +1,5 @@
 #include "crowd/agent_pool.hpp"
 
-#include <cairn/schema/archive.hpp>
-
 #include <algorithm>
 #include <ranges>
 #include <utility>
@@ -23,6 +21,7 @@ int AgentPool::add(Cell cell, int size, const AgentTraits& traits) {
     }
     const int agent = free_indices_.back();
     free_indices_.pop_back();
+    changes_.mark(agent);
     agents_[agent].exists = true;
     agents_[agent].traits = traits;
     // An agent that is pushed in the middle of a step has two moves.
@@ -33,7 +32,7 @@ int AgentPool::add(Cell cell, int size, const AgentTraits& traits) {
 }
 
 void AgentPool::remove(int agent) {
-    CrowdAgent& state = agents_[agent];
+    CrowdAgent& state = (*this)[agent];
     pibt_.remove(agent);
     total_speed_ -= steps_per_tick(state.traits);
     // The index stays in `active_` until the next tick, even if it is reused before then.
@@ -44,11 +43,11 @@ void AgentPool::remove(int agent) {
 
 void AgentPool::set_traits(int agent, const AgentTraits& traits) {
     total_speed_ += steps_per_tick(traits) - steps_per_tick(agents_[agent].traits);
-    agents_[agent].traits = traits;
+    (*this)[agent].traits = traits;
 }
 
 void AgentPool::activate(int agent) {
-    if (CrowdAgent& state = agents_[agent]; !std::exchange(state.is_active, true)) {
+    if (CrowdAgent& state = (*this)[agent]; !std::exchange(state.is_active, true)) {
         state.last_rest = context_.now;
         state.next_turn = std::max(state.moves_end, context_.now);
         active_.push_back(agent);
@@ -60,46 +59,67 @@ void AgentPool::deactivate_resting() {
         if (busy_until_[agent] >= tick_end) {
             return false;
         }
-        CrowdAgent& state = agents_[agent];
+        CrowdAgent& state = (*this)[agent];
         state.is_active = state.exists && (state.has_order || !state.is_standing || cell_of(agent) != state.goal ||
                                            context_.grid.cost(state.goal) == 0);
         return !state.is_active;
     });
 }
 
-bool AgentPool::has_valid_lists() const {
-    const auto indices_where = [&](auto test) {
-        return std::vector(std::from_range, std::views::iota(0, index_limit()) | std::views::filter(test));
-    };
-    const auto sorted = [](std::vector<int> indices) {
-        std::ranges::sort(indices);
-        return indices;
-    };
-    return sorted(free_indices_) == indices_where([&](int agent) { return !agents_[agent].exists; }) &&
-           sorted(active_) == indices_where([&](int agent) { return agents_[agent].is_active; });
+const AgentPool::Saved& AgentPool::Snapshot::operator[](std::size_t agent) const {
+    static const Saved unused;
+    return agents[agent] ? *agents[agent] : unused;
 }
 
-void AgentPool::serialize(Archive& archive) {
-    archive(agents_, free_indices_, active_, total_speed_);
-    archive.expect(!archive.is_reading() || (has_valid_lists() && std::abs(total_speed_) < 1e9));
-    busy_until_.resize(agents_.size());
-    Grid& grid = context_.grid;
-    const auto is_occupied = [&](Cell cell) { return occupant(cell) != no_agent; };
-    for (int agent = 0; agent < index_limit(); ++agent) {
-        if (!contains(agent)) {
-            continue;
+void AgentPool::capture() {
+    const auto capture_agent = [&](int agent) {
+        const CrowdAgent& state = agents_[agent];
+        const Pibt::AgentState placed = state.exists ? pibt_[agent] : Pibt::AgentState();
+        if (const Saved& old = captured_[agent]; old.placed != placed || old.state != state) {
+            captured_.agents.edit(agent) = std::make_shared<const Saved>(state, placed);
         }
-        Pibt::AgentState placed = archive.is_reading() ? Pibt::AgentState() : pibt_[agent];
-        archive(placed.cell, placed.size, placed.preferred_step, placed.heading);
-        if (archive.is_reading() && archive.expect(agents_[agent].is_valid(grid, placed.cell, placed.size) &&
-                                                   !grid.any_covered(placed.cell, placed.size, is_occupied) &&
-                                                   std::max(placed.preferred_step, placed.heading) <= Pibt::no_step)) {
-            grid.prepare_size(placed.size);
-            pibt_.place(agent, placed.cell, placed.size);
-            pibt_[agent] = placed;
-            update_busy_until(agent);
+    };
+    if (!changes_.is_tracking()) {
+        std::ranges::for_each(std::views::iota(0, index_limit()), capture_agent);
+    }
+    std::ranges::for_each(changes_.take(), capture_agent);
+}
+
+AgentPool::Snapshot AgentPool::snapshot() {
+    capture();
+    return {captured_.agents, index_limit(), free_indices_, active_, total_speed_};
+}
+
+void AgentPool::rewind(const Snapshot& target, const std::function<void(std::span<const Change>)>& on_changes) {
+    capture();
+    std::vector<Change> changes;
+    captured_.agents.for_each_difference(target.agents, [&](std::size_t agent) {
+        changes.push_back({static_cast<int>(agent), &captured_[agent], &target[agent]});
+    });
+    on_changes(changes);
+    for (const Change& change : changes) {
+        if (change.from->state.exists) {
+            pibt_.remove(change.agent);
         }
     }
+    agents_.resize(target.index_limit);
+    busy_until_.resize(target.index_limit);
+    for (const auto [agent, from, to] : changes) {
+        if (agent >= index_limit()) {
+            break;
+        }
+        agents_[agent] = to->state;
+        update_busy_until(agent);
+        if (to->state.exists) {
+            context_.grid.prepare_size(to->placed.size);
+            pibt_.place(agent, to->placed.cell, to->placed.size);
+            pibt_[agent] = to->placed;
+        }
+    }
+    captured_.agents = target.agents;
+    free_indices_ = target.free_indices;
+    active_ = target.active;
+    total_speed_ = target.total_speed;
 }
 
 } // namespace cairn::nav

@@ -3,11 +3,41 @@
 #include "crowd/crowd_agent.hpp"
 #include "planners/pibt.hpp"
 
+#include <cairn/core/dirty_set.hpp>
+#include <cairn/core/paged_array.hpp>
+
+#include <functional>
+
 namespace cairn::nav {
 
 /// Stores a crowd's agents by index, and lists the active ones. An agent at rest is not active, and costs nothing.
 class AgentPool {
 public:
+    /// What a snapshot holds for one index.
+    struct Saved {
+        CrowdAgent state;
+        /// The default if the index is unused.
+        Pibt::AgentState placed;
+    };
+
+    struct Snapshot {
+        /// May be null for an unused index.
+        PagedArray<std::shared_ptr<const Saved>> agents;
+        int index_limit = 0;
+        std::vector<int> free_indices;
+        std::vector<int> active;
+        double total_speed = 0;
+
+        const Saved& operator[](std::size_t agent) const;
+    };
+
+    /// An index whose agent a rewind changes.
+    struct Change {
+        int agent;
+        const Saved* from;
+        const Saved* to;
+    };
+
     AgentPool(CrowdContext& context, Pibt& pibt) : context_(context), pibt_(pibt) {}
 
     /// Adds an agent on cells that are free, and returns its index. The indices of removed agents are reused.
@@ -15,10 +45,13 @@ public:
     void remove(int agent);
     void set_traits(int agent, const AgentTraits& traits);
 
-    CrowdAgent& operator[](int agent) { return agents_[agent]; }
+    /// The next snapshot reads the agent again. That includes its state in `Pibt`, so whatever changes that calls this.
+    CrowdAgent& operator[](int agent) {
+        changes_.mark(agent);
+        return agents_[agent];
+    }
     const CrowdAgent& operator[](int agent) const { return agents_[agent]; }
     /// Indexed by agent, including the unused indices.
-    std::span<CrowdAgent> all() { return agents_; }
     std::span<const CrowdAgent> all() const { return agents_; }
     /// One more than the highest index that has been used.
     int index_limit() const { return static_cast<int>(agents_.size()); }
@@ -49,11 +82,13 @@ public:
         busy_until_[agent] = moves.empty() ? 0 : moves.front().end;
     }
 
-    /// Includes the agents' state in `Pibt`.
-    void serialize(Archive& archive);
+    /// Each includes the agents' state in `Pibt`.
+    Snapshot snapshot();
+    /// `on_changes` is called first, and its argument is valid only until it returns.
+    void rewind(const Snapshot& target, const std::function<void(std::span<const Change>)>& on_changes);
 
 private:
-    bool has_valid_lists() const;
+    void capture();
 
     CrowdContext& context_;
     Pibt& pibt_;
@@ -63,6 +98,9 @@ private:
     std::vector<int> active_;
     /// The sum of all agents' speeds, in steps a tick.
     double total_speed_ = 0;
+    DirtySet changes_;
+    /// The agents as of the last snapshot or rewind. Its other members are not used.
+    Snapshot captured_;
 };
 
 } // namespace cairn::nav

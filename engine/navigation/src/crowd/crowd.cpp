@@ -27,7 +27,7 @@ Crowd::Crowd(Grid grid, std::uint64_t seed)
       goals_(context_, agents_, occupancy_, fields_, lookahead_),
       scheduler_(context_, agents_, occupancy_, pibt_, lookahead_),
       deadlocks_(context_, agents_, occupancy_, policy_, pibt_, scheduler_),
-      path_finder_(context_.grid, occupancy_.obstacle_cells()) {}
+      path_finder_(context_.grid, occupancy_.obstacle_cells()), cost_tracker_(context_.grid.cell_count()) {}
 
 void Crowd::set_cost(Cell cell, int cost) {
     if (cost == grid().cost(cell)) {
@@ -35,6 +35,7 @@ void Crowd::set_cost(Cell cell, int cost) {
     }
     fields_.note_cost_change(grid().cost(cell) == 0);
     context_.grid.set_cost(cell, cost);
+    cost_tracker_.mark(cell);
     if (cost == 0 && goals_.claimant(cell) != no_agent) {
         agents_.activate(goals_.claimant(cell));
     }
@@ -292,12 +293,38 @@ void Crowd::hash(Hasher& hasher) const {
     }
 }
 
-void Crowd::serialize(Archive& archive) {
-    archive(context_.now, pibt_.random, expected_turn_work_);
-    archive.expect(is_valid_time(context_.now) && is_valid_time(expected_turn_work_));
-    archive(agents_, occupancy_, fields_, lookahead_, scheduler_);
-    if (archive.is_reading() && archive.ok()) {
-        goals_.restore_claims();
+CrowdSnapshot Crowd::snapshot() {
+    return {.now = context_.now,
+            .random = pibt_.random,
+            .expected_turn_work = expected_turn_work_,
+            .timesteps = lookahead_.timesteps(),
+            .costs = cost_tracker_.snapshot(cost_reader()),
+            .occupancy = occupancy_.snapshot(),
+            .agents = agents_.snapshot(),
+            .fields = fields_.snapshot(),
+            .history = scheduler_.snapshot()};
+}
+
+void Crowd::rewind(const CrowdSnapshot& target) {
+    context_.now = target.now;
+    pibt_.random = target.random;
+    expected_turn_work_ = target.expected_turn_work;
+    cost_tracker_.rewind(target.costs, cost_reader(), [&](Cell cell, int cost) { context_.grid.set_cost(cell, cost); });
+    occupancy_.rewind(target.occupancy);
+    agents_.rewind(target.agents, [&](std::span<const AgentPool::Change> changes) {
+        fields_.rewind(target.fields, changes);
+        lookahead_.rewind(target.timesteps, changes);
+        goals_.rewind(changes);
+    });
+    scheduler_.rewind(target.history);
+}
+
+void Crowd::read(Archive& archive) {
+    CrowdSnapshot saved{.costs = cost_tracker_.snapshot(cost_reader())};
+    saved.serialize(archive, grid().cell_count());
+    if (archive.ok() && archive.expect(saved.is_valid(grid()))) {
+        rewind(saved);
+        archive.expect(fields_.is_consistent());
     }
 }
 

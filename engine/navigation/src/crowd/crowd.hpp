@@ -1,5 +1,6 @@
 #pragma once
 
+#include "crowd/crowd_snapshot.hpp"
 #include "crowd/deadlock_resolver.hpp"
 #include "crowd/goal_assigner.hpp"
 #include "grid/path_finder.hpp"
@@ -66,8 +67,12 @@ public:
     }
 
     void hash(Hasher& hasher) const;
-    /// Call it only between ticks. It must be read into a new crowd on an equal grid.
-    void serialize(Archive& archive);
+    /// Call these only between ticks.
+    CrowdSnapshot snapshot();
+    /// The snapshot may be another crowd's, if its grid differs only in its costs.
+    void rewind(const CrowdSnapshot& target);
+    /// Reads what `CrowdSnapshot::serialize` wrote, into a new crowd on an equal grid. After an error, do not use it.
+    void read(Archive& archive);
 
 private:
     /// What an agent finds on the next few cells of its path.
@@ -81,6 +86,9 @@ private:
     };
 
     bool is_due(int agent) const { return agents_[agent].next_turn < context_.tick_end; }
+    auto cost_reader() const {
+        return [this](Cell cell) { return static_cast<std::uint8_t>(grid().cost(cell)); };
+    }
     void compute_fields(std::int64_t allowance);
     void collect_due_agents();
     void take_turns();
@@ -100,6 +108,7 @@ private:
     MoveScheduler scheduler_;
     DeadlockResolver deadlocks_;
     PathFinder path_finder_;
+    CellTracker<std::uint8_t> cost_tracker_;
 
     std::vector<Event> events_;
     /// The agents that take a turn in this tick.

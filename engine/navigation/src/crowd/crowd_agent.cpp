@@ -46,7 +46,7 @@ bool CrowdAgent::is_valid(const Grid& grid, Cell cell, int size) const {
     const bool has_valid_traits = traits.step_time >= one_tick && traits.step_time < Time{1} << 50U &&
                                   traits.team >= 0 && traits.team <= max_team;
     const bool has_valid_goal = (destination == no_cell || is_on_grid(destination)) &&
-                                (goal == no_cell ? !has_claim && !needs_field : is_on_grid(goal));
+                                (goal == no_cell ? !has_claim && !needs_field && !field : is_on_grid(goal));
     const bool has_valid_path =
         traffic_path.steps.empty() ||
         stays_on_grid(grid, traffic_path.start, 1,

@@ -16,6 +16,8 @@ struct AgentTraits {
     int priority = 0;
     int team = 0;
     bool holds_ground = false;
+
+    bool operator==(const AgentTraits&) const = default;
 };
 
 /// A step from one cell to a neighbour, with the times at which it starts and ends.
@@ -25,6 +27,7 @@ struct Move {
     Time start = 0;
     Time end = 0;
 
+    bool operator==(const Move&) const = default;
     /// Checks the direction and the times, but not the cell.
     bool is_valid() const;
     void serialize(Archive& archive);
@@ -36,10 +39,14 @@ struct TrafficPath {
         Direction direction;
         /// Multiplies the cost for oncoming agents. It is higher where the step enters a corridor.
         std::uint8_t oncoming_weight;
+
+        bool operator==(const Step&) const = default;
     };
 
     Cell start = no_cell;
     std::vector<Step> steps;
+
+    bool operator==(const TrafficPath&) const = default;
 };
 
 /// One agent of a crowd. Its cell and size are in `Pibt`.
@@ -85,9 +92,10 @@ struct CrowdAgent {
     /// What the agent marks a cell with when it stands there.
     Occupancy team_occupancy() const { return traits.team + 1; }
 
+    bool operator==(const CrowdAgent&) const = default;
     /// Checks an agent that was read from a save, and that is at `cell`.
     bool is_valid(const Grid& grid, Cell cell, int size) const;
-    /// Leaves out `field`, which `FieldPlanner` serializes because agents share fields.
+    /// Leaves out `field`, which `CrowdSnapshot` serializes because agents share fields.
     void serialize(Archive& archive);
 };
 

@@ -1,10 +1,7 @@
 #include "crowd/field_planner.hpp"
 
-#include <cairn/schema/archive.hpp>
-
 #include <algorithm>
 #include <bit>
-#include <unordered_map>
 #include <utility>
 
 namespace cairn::nav {
@@ -38,15 +35,33 @@ FieldPlanner::GroupKey FieldPlanner::group_of(int agent) const {
     return {agents_[agent].goal, agents_.size_of(agent), agents_[agent].team_occupancy()};
 }
 
+void FieldPlanner::count_in_group(const GroupKey& key, int change) {
+    if (std::get<0>(key) == no_cell) {
+        return;
+    }
+    const auto group = groups_.try_emplace(key).first;
+    group->second += change;
+    if (group->second == 0) {
+        groups_.erase(group);
+    }
+}
+
+void FieldPlanner::count_user(const DistanceField* field, int change) {
+    if (field == nullptr || !field->is_shared) {
+        return;
+    }
+    const auto users = shared_users_.try_emplace(field).first;
+    users->second += change;
+    if (users->second == 0) {
+        shared_users_.erase(users);
+        std::erase_if(group_fields_, [&](const auto& entry) { return entry.second.get() == field; });
+    }
+}
+
 void FieldPlanner::set_goal(int agent, Cell goal) {
-    CrowdAgent& state = agents_[agent];
-    if (state.goal != no_cell && --groups_[group_of(agent)].agent_count == 0) {
-        groups_.erase(group_of(agent));
-    }
-    state.goal = goal;
-    if (goal != no_cell) {
-        ++groups_[group_of(agent)].agent_count;
-    }
+    count_in_group(group_of(agent), -1);
+    agents_[agent].goal = goal;
+    count_in_group(group_of(agent), 1);
     drop_field(agent);
 }
 
@@ -77,6 +92,8 @@ void FieldPlanner::note_cost_change(bool removes_wall) {
 void FieldPlanner::assign_field(int agent, std::shared_ptr<const DistanceField> field) {
     CrowdAgent& state = agents_[agent];
     state.stalled_turns = state.field && field ? state.stalled_turns : 0;
+    count_user(field.get(), 1);
+    count_user(state.field.get(), -1);
     state.field = std::move(field);
     state.needs_field = false;
     state.is_blocked = false;
@@ -138,19 +155,16 @@ void FieldPlanner::begin_search(int agent) {
     if (const unsigned exits = grid.exits(start, size); exits != 0 && !grid.fits(start, size)) {
         start = grid.neighbour(start, std::countr_zero(exits));
     }
-    const Group& group = groups_.at(group_of(agent));
-    const std::shared_ptr<const DistanceField> shared = group.shared_field.lock();
+    const auto found = group_fields_.find(group_of(agent));
+    const std::shared_ptr<const DistanceField> shared = found != group_fields_.end() ? found->second : nullptr;
     const bool is_recent = shared && shared->revision == revision_ && context_.now - shared->created < max_shared_age &&
                            (!state.field || shared->created > state.field->created);
     if (is_recent && shared->at(grid, start) != DistanceField::unknown) {
         assign_field(agent, shared);
         return;
     }
-    bool shares = group.agent_count >= min_agents_to_share && !is_recent;
-    if (shares) {
-        std::erase_if(shared_fields_, [](const auto& field) { return field.expired(); });
-        shares = (shared_fields_.size() + 1) * grid.cell_count() * sizeof(std::uint16_t) <= max_shared_bytes;
-    }
+    const bool shares = groups_.at(group_of(agent)) >= min_agents_to_share && !is_recent &&
+                        (shared_users_.size() + 1) * grid.cell_count() * sizeof(std::uint16_t) <= max_shared_bytes;
     // Heavy traffic makes A*'s heuristic far too low, so that an unweighted search would cover the grid.
     const int extra_weight = static_cast<int>(
         std::min<std::int64_t>(traffic_.total_steps() * 4 / grid.cell_count(), max_extra_heuristic_weight));
@@ -179,7 +193,7 @@ bool FieldPlanner::finish_search(int agent) {
         field->created = search_start_time_;
         field->revision = search_revision_;
         if (field->is_shared) {
-            groups_.at(group_of(agent)).shared_field = shared_fields_.emplace_back(field);
+            group_fields_[group_of(agent)] = field;
         }
         assign_field(agent, field);
         return true;
@@ -196,53 +210,53 @@ bool FieldPlanner::finish_search(int agent) {
 std::size_t FieldPlanner::field_bytes() const {
     std::size_t bytes = 0;
     for (const CrowdAgent& state : agents_.all()) {
-        bytes += state.field ? state.field->bytes() / state.field.use_count() : 0;
+        bytes += state.field && !state.field->is_shared ? state.field->bytes() : 0;
+    }
+    for (const auto& [field, users] : shared_users_) {
+        bytes += field->bytes();
     }
     return bytes;
 }
 
-// Each reference to a field is written as a number, with zero for null. The field follows the first use of its number.
-void FieldPlanner::serialize_fields(Archive& archive) {
-    std::unordered_map<const DistanceField*, std::uint32_t> numbers{{nullptr, 0}};
-    std::vector<std::shared_ptr<const DistanceField>> fields{nullptr};
-    const auto serialize_reference = [&](const std::shared_ptr<const DistanceField>& field) {
-        std::uint32_t number = numbers.try_emplace(field.get(), numbers.size()).first->second;
-        archive(number);
-        if (number == fields.size()) {
-            fields.push_back(archive.is_reading() ? std::make_shared<DistanceField>() : field);
-            archive(*std::const_pointer_cast<DistanceField>(fields.back()));
-            archive.expect(is_valid_time(fields.back()->created));
-            if (archive.is_reading() && fields.back()->is_shared) {
-                shared_fields_.push_back(fields.back());
-            }
-        }
-        return archive.expect(number < fields.size()) ? fields[number] : nullptr;
-    };
-    for (CrowdAgent& state : agents_.all()) {
-        state.field = serialize_reference(state.field);
+FieldPlanner::Snapshot FieldPlanner::snapshot() const {
+    Snapshot taken{revision_, wall_removal_revision_, {std::from_range, group_fields_}, {std::from_range, queue_}};
+    if (search_agent_ != no_agent) {
+        taken.search_agent = search_agent_;
+        taken.search_start_time = search_start_time_;
+        taken.search_revision = search_revision_;
+        taken.search = search_.snapshot();
     }
-    for (auto& [key, group] : groups_) {
-        group.shared_field = serialize_reference(group.shared_field.lock());
-    }
+    return taken;
 }
 
-void FieldPlanner::serialize(Archive& archive) {
-    // The traffic costs and the groups' sizes are sums over the agents, so they are not saved.
-    for (int agent = 0; archive.is_reading() && archive.ok() && agent < agents_.index_limit(); ++agent) {
-        traffic_.add(agents_[agent].traffic_path);
-        if (agents_[agent].goal != no_cell) {
-            ++groups_[group_of(agent)].agent_count;
+void FieldPlanner::rewind(const Snapshot& target, std::span<const AgentPool::Change> changes) {
+    const auto group_of_saved = [](const AgentPool::Saved& saved) {
+        return GroupKey(saved.state.goal, saved.placed.size, saved.state.team_occupancy());
+    };
+    for (const auto [agent, from, to] : changes) {
+        if (from->state.traffic_path != to->state.traffic_path) {
+            traffic_.remove(from->state.traffic_path);
+            traffic_.add(to->state.traffic_path);
+        }
+        if (group_of_saved(*from) != group_of_saved(*to)) {
+            count_in_group(group_of_saved(*from), -1);
+            count_in_group(group_of_saved(*to), 1);
+        }
+        if (from->state.field != to->state.field) {
+            count_user(from->state.field.get(), -1);
+            count_user(to->state.field.get(), 1);
         }
     }
-    serialize_fields(archive);
-    archive(revision_, wall_removal_revision_, queue_, search_agent_);
-    const auto is_index = [&](int agent) { return agent >= 0 && agent < agents_.index_limit(); };
-    archive.expect(std::ranges::all_of(queue_, is_index));
+    group_fields_ = {std::from_range, target.group_fields};
+    revision_ = target.revision;
+    wall_removal_revision_ = target.wall_removal_revision;
+    queue_.assign_range(target.queue);
+    search_agent_ = target.search_agent;
     if (search_agent_ != no_agent) {
-        archive(search_start_time_, search_revision_, search_);
-        if (archive.expect(is_index(search_agent_) && is_valid_time(search_start_time_))) {
-            context_.grid.prepare_size(search_.query().size);
-        }
+        search_start_time_ = target.search_start_time;
+        search_revision_ = target.search_revision;
+        search_.rewind(target.search);
+        context_.grid.prepare_size(target.search.query.size);
     }
 }
 

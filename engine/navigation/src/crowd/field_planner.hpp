@@ -12,6 +12,22 @@ namespace cairn::nav {
 /// search may take several ticks. When enough agents have the same goal, they share one field of the whole grid.
 class FieldPlanner {
 public:
+    /// A goal, a size and a team. Agents that agree in all three can share a field.
+    using GroupKey = std::tuple<Cell, int, Occupancy>;
+
+    /// Its members, but for those that are sums over the agents.
+    struct Snapshot {
+        std::uint32_t revision = 0;
+        std::uint32_t wall_removal_revision = 0;
+        std::vector<std::pair<GroupKey, std::shared_ptr<const DistanceField>>> group_fields;
+        std::vector<int> queue;
+        int search_agent = no_agent;
+        /// Only with a `search_agent`.
+        Time search_start_time = 0;
+        std::uint32_t search_revision = 0;
+        DistanceSearch::Snapshot search;
+    };
+
     FieldPlanner(CrowdContext& context, AgentPool& agents, const OccupancyMap& occupancy, const CrowdPolicy& policy);
 
     /// Sets the agent's goal, which may be `no_cell`, and drops its field.
@@ -34,24 +50,20 @@ public:
     /// The memory that the agents' fields take.
     std::size_t field_bytes() const;
 
-    /// The agents must have been serialized first.
-    void serialize(Archive& archive);
+    Snapshot snapshot() const;
+    void rewind(const Snapshot& target, std::span<const AgentPool::Change> changes);
+    /// Checks a planner that was rewound to a snapshot from a save.
+    bool is_consistent() const { return search_agent_ == no_agent || search_.is_consistent(); }
 
 private:
-    /// A goal, a size and a team. Agents that agree in all three can share a field.
-    using GroupKey = std::tuple<Cell, int, Occupancy>;
-    struct Group {
-        int agent_count = 0;
-        std::weak_ptr<const DistanceField> shared_field;
-    };
-
+    void count_in_group(const GroupKey& key, int change);
+    void count_user(const DistanceField* field, int change);
     GroupKey group_of(int agent) const;
     void assign_field(int agent, std::shared_ptr<const DistanceField> field);
     void update_traffic_path(int agent);
     void begin_search(int agent);
     /// Returns false if the agent's goal is unreachable.
     bool finish_search(int agent);
-    void serialize_fields(Archive& archive);
 
     CrowdContext& context_;
     AgentPool& agents_;
@@ -62,8 +74,12 @@ private:
     std::uint32_t revision_ = 0;
     /// The revision of the last change that removed a wall.
     std::uint32_t wall_removal_revision_ = 0;
-    std::map<GroupKey, Group> groups_;
-    std::vector<std::weak_ptr<const DistanceField>> shared_fields_;
+    /// How many agents each group has.
+    std::map<GroupKey, int> groups_;
+    /// Each group's newest shared field, while an agent uses it.
+    std::map<GroupKey, std::shared_ptr<const DistanceField>> group_fields_;
+    /// How many agents use each shared field. Its own count would include the snapshots that hold it.
+    std::map<const DistanceField*, int> shared_users_;
     std::deque<int> queue_;
     DistanceSearch search_;
     /// The agent that the search is for, or `no_agent` if none is running, and the time and revision when it began.

@@ -86,11 +86,18 @@ Cell GoalAssigner::find_nearest(Cell from, int size, const std::function<bool(Ce
     return found;
 }
 
-void GoalAssigner::restore_claims() {
-    for (int agent = 0; agent < agents_.index_limit(); ++agent) {
-        if (agents_[agent].has_claim) {
-            mark_goal(agent, agent);
+void GoalAssigner::rewind(std::span<const AgentPool::Change> changes) {
+    const auto mark = [&](const AgentPool::Saved& saved, int claimant) {
+        if (saved.state.has_claim) {
+            context_.grid.for_each_covered(saved.state.goal, saved.placed.size,
+                                           [&](Cell cell) { claims_[cell] = claimant; });
         }
+    };
+    for (const AgentPool::Change& change : changes) {
+        mark(*change.from, no_agent);
+    }
+    for (const AgentPool::Change& change : changes) {
+        mark(*change.to, change.agent);
     }
 }
 

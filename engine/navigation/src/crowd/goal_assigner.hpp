@@ -28,8 +28,7 @@ public:
     /// straight line. Returns the first where an agent of this size fits and that `accepts` accepts, or `no_cell`.
     Cell find_nearest(Cell from, int size, const std::function<bool(Cell)>& accepts);
 
-    /// Recomputes the claims after the agents have been read from a save.
-    void restore_claims();
+    void rewind(std::span<const AgentPool::Change> changes);
 
 private:
     void mark_goal(int agent, int claimant);

@@ -1,7 +1,5 @@
 #include "crowd/lookahead_planner.hpp"
 
-#include <cairn/schema/archive.hpp>
-
 #include <algorithm>
 #include <cmath>
 
@@ -75,12 +73,12 @@ void LookaheadPlanner::follow_steps() {
     }
 }
 
-void LookaheadPlanner::serialize(Archive& archive) {
-    archive(timesteps_);
-    // The reservations follow from the agents' plans, so they are not saved.
-    if (archive.expect(std::abs(timesteps_) < 1e15) && archive.is_reading()) {
-        for (const CrowdAgent& state : agents_.all()) {
-            astar_.reserve(state.plan);
+void LookaheadPlanner::rewind(double timesteps, std::span<const AgentPool::Change> changes) {
+    timesteps_ = timesteps;
+    for (const auto [agent, from, to] : changes) {
+        if (WindowedPlan old = from->state.plan; old != to->state.plan) {
+            astar_.release(old);
+            astar_.reserve(to->state.plan);
         }
     }
 }

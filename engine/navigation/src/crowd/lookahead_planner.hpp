@@ -19,8 +19,8 @@ public:
     /// Advances the plans by the steps of PIBT's current round. An agent that has left its plan loses it.
     void follow_steps();
 
-    /// The agents must have been serialized first.
-    void serialize(Archive& archive);
+    double timesteps() const { return timesteps_; }
+    void rewind(double timesteps, std::span<const AgentPool::Change> changes);
 
 private:
     void replan_agent(int agent, int depth);

@@ -13,9 +13,15 @@ MoveScheduler::MoveScheduler(const CrowdContext& context, AgentPool& agents, Occ
     : context_(context), agents_(agents), occupancy_(occupancy), pibt_(pibt), lookahead_(lookahead),
       history_(context.grid.cell_count()) {}
 
-Time& MoveScheduler::diagonal_end(Cell from, Direction step) {
-    const Cell square = from + std::min(step_x[step], 0) + std::min(step_y[step], 0) * context_.grid.stride();
-    return history_[square].diagonal_ends[step % 2];
+Cell MoveScheduler::square_of(Cell from, Direction step) const {
+    return from + std::min(step_x[step], 0) + std::min(step_y[step], 0) * context_.grid.stride();
+}
+
+MoveScheduler::CellHistory& MoveScheduler::edit_history(Cell cell) {
+    if (history_[cell].is_empty()) {
+        used_cells_.push_back(cell);
+    }
+    return history_[cell];
 }
 
 bool MoveScheduler::delay_behind(int agent, const Move& ahead) {
@@ -43,7 +49,8 @@ void MoveScheduler::append_move(int agent, Direction step) {
         }
         if (is_diagonal(step)) {
             const Cell side = grid.neighbour(from, step - 4);
-            delay_behind(agent, {.start = diagonal_end(side, 4 + (step + 1) % 4)});
+            const Direction across = 4 + (step + 1) % 4;
+            delay_behind(agent, {.start = history_[square_of(side, across)].diagonal_ends[across % 2]});
         }
     });
 }
@@ -56,9 +63,9 @@ void MoveScheduler::record_move(int agent) {
     state.last_rest = agents_.is_at_goal(agent) && !state.has_order ? context_.now : state.last_rest;
     occupancy_.set_standing(agent, false);
     context_.grid.for_each_covered(move.from, agents_.size_of(agent), [&](Cell from) {
-        history_[from].last_exit = move;
+        edit_history(from).last_exit = move;
         if (is_diagonal(move.step)) {
-            diagonal_end(from, move.step) = move.end;
+            edit_history(square_of(from, move.step)).diagonal_ends[move.step % 2] = move.end;
         }
     });
     state.next_turn = state.moves_end = move.end;
@@ -92,22 +99,34 @@ void MoveScheduler::commit_round() {
     pibt_.commit();
 }
 
-// Only cells with a move that has not ended are saved, because an ended move delays no other.
-void MoveScheduler::serialize(Archive& archive) {
-    std::vector<Cell> cells;
-    for (Cell cell = 0; cell < std::ssize(history_) && !archive.is_reading(); ++cell) {
-        if (const CellHistory& history = history_[cell];
-            std::max({history.last_exit.end, history.diagonal_ends[0], history.diagonal_ends[1]}) > context_.now) {
-            cells.push_back(cell);
+void MoveScheduler::CellHistory::serialize(Archive& archive) {
+    archive(last_exit, diagonal_ends);
+}
+
+MoveScheduler::Snapshot MoveScheduler::snapshot() {
+    Snapshot taken;
+    taken.reserve(std::min(used_cells_.size(), 4 * agents_.active().size()));
+    std::erase_if(used_cells_, [&, now = context_.now](Cell cell) {
+        CellHistory& history = history_[cell];
+        history.last_exit = history.last_exit.end > now ? history.last_exit : Move();
+        for (Time& end : history.diagonal_ends) {
+            end = end > now ? end : 0;
         }
+        if (!history.is_empty()) {
+            taken.emplace_back(cell, history);
+        }
+        return history.is_empty();
+    });
+    return taken;
+}
+
+void MoveScheduler::rewind(const Snapshot& target) {
+    for (const Cell cell : used_cells_) {
+        history_[cell] = {};
     }
-    archive(cells);
-    for (const Cell cell : cells) {
-        if (archive.expect(cell >= 0 && cell < std::ssize(history_))) {
-            CellHistory& history = history_[cell];
-            archive(history.last_exit, history.diagonal_ends);
-            archive.expect(history.last_exit.is_valid() && std::ranges::all_of(history.diagonal_ends, is_valid_time));
-        }
+    used_cells_.clear();
+    for (const auto& [cell, history] : target) {
+        edit_history(cell) = history;
     }
 }
 

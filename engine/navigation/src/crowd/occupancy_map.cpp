@@ -1,14 +1,12 @@
 #include "crowd/occupancy_map.hpp"
 
-#include <cairn/schema/archive.hpp>
-
 #include <utility>
 
 namespace cairn::nav {
 
 OccupancyMap::OccupancyMap(const Grid& grid, AgentPool& agents)
     : grid_(grid), agents_(agents), cells_(grid.cell_count()), obstacle_cells_(grid.cell_count()),
-      obstacle_counts_(grid.cell_count()), totals_{grid.cell_count()} {}
+      obstacle_counts_(grid.cell_count()), totals_{grid.cell_count()}, tracker_(grid.cell_count()) {}
 
 void OccupancyMap::count_obstacle(Cell cell, int change) {
     obstacle_counts_[cell] += change;
@@ -23,6 +21,7 @@ void OccupancyMap::set_standing(int agent, bool standing) {
 }
 
 void OccupancyMap::update(Cell cell) {
+    tracker_.mark(cell);
     --totals_[cells_[cell]];
     cells_[cell] = obstacle_cells_[cell];
     if (const int agent = agents_.occupant(cell);
@@ -44,10 +43,19 @@ bool OccupancyMap::is_step_blocked(int agent, Cell from, Direction step) const {
     return has_barrier(step) || (is_diagonal(step) && (has_barrier(step - 4) || has_barrier((step + 1) % 4)));
 }
 
-void OccupancyMap::serialize(Archive& archive) {
-    archive(totals_);
-    archive.in_place(cells_, obstacle_counts_, obstacle_cells_);
-    archive.expect(std::ranges::all_of(totals_, [&](int total) { return total >= 0 && total <= grid_.cell_count(); }));
+const CellSnapshot<OccupancyMap::CellState>& OccupancyMap::snapshot() {
+    return tracker_.snapshot([&](Cell cell) { return state_of(cell); });
+}
+
+void OccupancyMap::rewind(const CellSnapshot<CellState>& target) {
+    const auto write = [&](Cell cell, CellState state) {
+        obstacle_counts_[cell] = state.obstacle_count;
+        obstacle_cells_[cell] = has_obstacle(cell) ? immovable : vacant;
+        --totals_[cells_[cell]];
+        cells_[cell] = static_cast<Occupancy>(state.occupancy);
+        ++totals_[cells_[cell]];
+    };
+    tracker_.rewind(target, [&](Cell cell) { return state_of(cell); }, write);
 }
 
 } // namespace cairn::nav

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "crowd/agent_pool.hpp"
+#include "grid/cell_snapshot.hpp"
 
 namespace cairn::nav {
 
@@ -10,6 +11,15 @@ namespace cairn::nav {
 /// or a standing agent of another team.
 class OccupancyMap {
 public:
+    /// What a snapshot holds for one cell.
+    struct CellState {
+        std::uint16_t obstacle_count = 0;
+        /// An `Occupancy`, widened so that there is no padding.
+        std::uint16_t occupancy = vacant;
+
+        bool operator==(const CellState&) const = default;
+    };
+
     OccupancyMap(const Grid& grid, AgentPool& agents);
 
     /// Adds an obstacle to a cell (`change` is 1) or removes one (-1).
@@ -29,10 +39,12 @@ public:
     /// Whether any cell of the grid holds a barrier for the team.
     bool has_barriers(Occupancy team) const { return totals_[vacant] + totals_[team] < grid_.cell_count(); }
 
-    void serialize(Archive& archive);
+    const CellSnapshot<CellState>& snapshot();
+    void rewind(const CellSnapshot<CellState>& target);
 
 private:
     void update(Cell cell);
+    CellState state_of(Cell cell) const { return {obstacle_counts_[cell], cells_[cell]}; }
 
     const Grid& grid_;
     AgentPool& agents_;
@@ -42,6 +54,7 @@ private:
     std::vector<std::uint16_t> obstacle_counts_;
     /// The number of cells that have each value of `Occupancy`.
     std::array<int, 256> totals_;
+    CellTracker<CellState> tracker_;
 };
 
 } // namespace cairn::nav

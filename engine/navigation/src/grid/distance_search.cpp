@@ -213,34 +213,72 @@ bool DistanceSearch::is_consistent() const {
     return open == open_count_ && std::ranges::all_of(entries_, leads_to_the_source, &Entry::cell);
 }
 
-void DistanceSearch::serialize(Archive& archive) {
-    archive(query_.goal, query_.start, query_.size, query_.extent, query_.team, query_.teammate_cost,
-            query_.heuristic_weight, query_.has_barriers);
-    archive(heuristic_weight_, bucket_shift_, entries_, bound_, open_count_, corridor_);
-    archive.in_place(buckets_);
-    const auto is_within = [](int number, int max) { return number >= 0 && number <= max; };
-    const auto is_cell = [&](Cell cell) {
-        return query_.size > 0 && query_.size <= Grid::max_agent_size && cell >= 0 &&
-               grid_.contains(grid_.x_of(cell) + query_.size - 1, grid_.y_of(cell) + query_.size - 1);
-    };
-    const auto is_tile = [&](Cell cell) {
-        return grid_.contains(grid_.x_of(cell), grid_.y_of(cell)) &&
-               (grid_.x_of(cell) | grid_.y_of(cell)) % tile_side == 0;
-    };
-    if (!archive.expect(is_cell(query_.goal) && is_cell(query_.start) &&
-                        is_within(query_.teammate_cost, barrier_cost) && is_within(query_.heuristic_weight, 1000) &&
-                        is_within(heuristic_weight_, 1000) && is_within(bucket_shift_, 8) &&
-                        is_within(bound_, unreached / 2) && std::ranges::all_of(entries_, is_cell, &Entry::cell) &&
-                        std::ranges::all_of(corridor_, is_tile))) {
-        return;
+DistanceSearch::Snapshot DistanceSearch::snapshot() const {
+    Snapshot taken{query_, heuristic_weight_, bucket_shift_, bound_, open_count_, entries_};
+    taken.labels.resize(entries_.size());
+    taken.steps.resize(entries_.size());
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+        taken.labels[index] = label(entries_[index].cell);
+        taken.steps[index] = steps_[entries_[index].cell];
     }
+    for (int bucket = 0; bucket < std::ssize(buckets_); ++bucket) {
+        if (buckets_[bucket] >= 0) {
+            taken.buckets.push_back({bucket, buckets_[bucket]});
+        }
+    }
+    taken.corridor = corridor_;
+    return taken;
+}
+
+void DistanceSearch::rewind(const Snapshot& target) {
     for (const Entry& entry : entries_) {
-        archive(label(entry.cell), steps_[entry.cell]);
+        label(entry.cell) = unreached;
     }
-    archive.expect(!archive.is_reading() || is_consistent());
+    for (const Cell tile : corridor_) {
+        in_corridor_[tile_of(tile)] = 0;
+    }
+    std::ranges::fill(buckets_, -1);
+
+    query_ = target.query;
+    heuristic_weight_ = target.heuristic_weight;
+    bucket_shift_ = target.bucket_shift;
+    bound_ = target.bound;
+    open_count_ = target.open_count;
+    entries_ = target.entries;
+    corridor_ = target.corridor;
+    for (std::size_t index = 0; index < entries_.size(); ++index) {
+        label(entries_[index].cell) = target.labels[index];
+        steps_[entries_[index].cell] = target.steps[index];
+    }
+    for (const auto [bucket, first] : target.buckets) {
+        buckets_[bucket] = first;
+    }
     for (const Cell tile : corridor_) {
         in_corridor_[tile_of(tile)] = 1;
     }
+}
+
+void DistanceSearch::Snapshot::serialize(Archive& archive) {
+    archive(query.goal, query.start, query.size, query.extent, query.team, query.teammate_cost, query.heuristic_weight,
+            query.has_barriers);
+    archive(heuristic_weight, bucket_shift, bound, open_count, entries, labels, steps, buckets, corridor);
+}
+
+bool DistanceSearch::Snapshot::is_valid(const Grid& grid) const {
+    const auto is_within = [](int number, int max) { return number >= 0 && number <= max; };
+    const auto is_cell = [&](Cell cell) {
+        return query.size > 0 && query.size <= Grid::max_agent_size && cell >= 0 &&
+               grid.contains(grid.x_of(cell) + query.size - 1, grid.y_of(cell) + query.size - 1);
+    };
+    const auto is_tile = [&](Cell cell) {
+        return grid.contains(grid.x_of(cell), grid.y_of(cell)) && (grid.x_of(cell) | grid.y_of(cell)) % tile_side == 0;
+    };
+    const auto is_bucket = [&](const std::array<int, 2>& bucket) { return is_within(bucket[0], bucket_count - 1); };
+    return is_cell(query.goal) && is_cell(query.start) && is_within(query.teammate_cost, barrier_cost) &&
+           is_within(query.heuristic_weight, 1000) && is_within(heuristic_weight, 1000) && is_within(bucket_shift, 8) &&
+           is_within(bound, unreached / 2) && labels.size() == entries.size() && steps.size() == entries.size() &&
+           std::ranges::all_of(entries, is_cell, &Entry::cell) && std::ranges::all_of(corridor, is_tile) &&
+           std::ranges::all_of(buckets, is_bucket);
 }
 
 } // namespace cairn::nav

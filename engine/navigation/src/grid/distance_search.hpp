@@ -42,6 +42,31 @@ public:
         bool has_barriers = true;
     };
 
+    struct Entry {
+        Cell cell;
+        int next;
+    };
+
+    /// The members of a search in progress.
+    struct Snapshot {
+        Query query;
+        int heuristic_weight = 0;
+        int bucket_shift = 0;
+        int bound = 0;
+        int open_count = 0;
+        std::vector<Entry> entries;
+        /// Of each entry's cell.
+        std::vector<int> labels;
+        std::vector<Direction> steps;
+        /// Each bucket that is not empty, with its first entry.
+        std::vector<std::array<int, 2>> buckets;
+        std::vector<Cell> corridor;
+
+        void serialize(Archive& archive);
+        /// Whether `rewind` can take it. `is_consistent` checks the rest.
+        bool is_valid(const Grid& grid) const;
+    };
+
     /// Both spans are indexed by cell. `traffic` may be empty.
     DistanceSearch(const Grid& grid, std::span<const Occupancy> occupancy, std::span<const TrafficCosts> traffic);
 
@@ -58,17 +83,15 @@ public:
     /// The search must have reached its start, and its extent must not be `path`.
     DistanceField make_field(std::int64_t& work) const;
 
-    /// Only for a search in progress. It must be read into a search that has never begun.
-    void serialize(Archive& archive);
+    /// Only for a search in progress.
+    Snapshot snapshot() const;
+    void rewind(const Snapshot& target);
+    /// Checks a search that was rewound to a snapshot from a save.
+    bool is_consistent() const;
 
 private:
     /// Larger than the most that one step can add to a cell's bound.
     static constexpr unsigned bucket_count = 1U << 15U;
-
-    struct Entry {
-        Cell cell;
-        int next;
-    };
 
     int label(Cell cell) const { return labels_[cell + margin_]; }
     int& label(Cell cell) { return labels_[cell + margin_]; }
@@ -78,7 +101,6 @@ private:
     void open(Cell cell, int distance, Direction step);
     void expand(Cell cell);
     void confine_to_corridor();
-    bool is_consistent() const;
     int tile_of(Cell cell) const { return grid_.cell(grid_.x_of(cell), grid_.y_of(cell) / 8) / 8; }
 
     const Grid& grid_;

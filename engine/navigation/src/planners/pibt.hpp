@@ -30,6 +30,8 @@ public:
         Direction step = no_step;
         /// Whether `step` still depends on other agents being able to move.
         bool is_pending = false;
+
+        bool operator==(const AgentState&) const = default;
     };
 
     Pibt(const Grid& grid, const MovePolicy& policy, std::uint64_t seed);

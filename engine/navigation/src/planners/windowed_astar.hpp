@@ -20,6 +20,8 @@ struct WindowedPlan {
     Direction heading = stay;
     std::uint8_t length = 0;
     std::array<Direction, max_steps> steps{};
+
+    bool operator==(const WindowedPlan&) const = default;
 };
 
 /// Windowed cooperative A* (Silver, 2005): a search in space and time, a few steps deep, against a reservation table of

@@ -4,6 +4,7 @@
 
 namespace cairn {
 
+class ChangedFields;
 struct MapFile;
 
 struct NavBake {
@@ -29,6 +30,8 @@ struct NavGrid {
     Status init(const Self& self);
     void shutdown(const Self& self);
     Status changed(const Self& self, FieldId field);
+    /// The navigation's own snapshot has all that follows from the fields.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {}
 };
 
 enum class AgentStatus : std::uint8_t { idle, moving, waiting, arrived, unreachable };
@@ -53,6 +56,8 @@ struct Agent {
     Status init(const Self& self);
     void shutdown(const Self& self);
     Status changed(const Self& self, FieldId field);
+    /// The navigation's own snapshot has all that follows from the fields.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {}
 };
 
 struct NavObstacle {
@@ -63,6 +68,8 @@ struct NavObstacle {
     void init(const Self& self);
     void shutdown(const Self& self);
     void changed(const Self& self, FieldId field);
+    /// The navigation's own snapshot has all that follows from the fields.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {}
 };
 
 /// Registers NavGrid, Agent and NavObstacle.
