@@ -151,6 +151,17 @@ TEST_F(MadeAssetsTest, ACopyOfAFilesModelIsLoadedWithItsSkeletonAndMaterials) {
     EXPECT_EQ(saved(), save);
 }
 
+TEST_F(MadeAssetsTest, AModelInAnOldSaveEndsAfterItsPieces) {
+    const std::string id = library->add(*ok(library->load<LoadedModel>("core:box")));
+    Value save = saved();
+    std::string& bytes = *save.find("models")->find(id)->get_if<List>()->back().get_if<std::string>();
+    // Two empty IDs: its file's and its material's.
+    ASSERT_TRUE(bytes.ends_with(std::string(2, '\0')));
+    bytes.resize(bytes.size() - 2);
+    ok(restore_made_assets(open(), save));
+    EXPECT_EQ(count_triangles(*ok(library->load<LoadedModel>(id))), 12);
+}
+
 TEST_F(MadeAssetsTest, LocalAssetsAreOutsideSnapshotsAndSaves) {
     const auto start = snapshot();
     const std::string id = library->add(filled_image(1), Side::local);
