@@ -64,6 +64,20 @@ TEST_F(Saves, BringBackTheSameHandlesAndGiveOutTheSameNextOnes) {
     EXPECT_EQ((std::array{make("{}"), make("{}"), make("{}")}), next);
 }
 
+TEST_F(Saves, ARewindFindsANameWhoseSerialOtherTicksGaveToAnotherHandle) {
+    const std::array spare{make("{}"), make("{}")};
+    const SharedSnapshot start = ok(take_snapshot(world));
+    remove(spare[0]);
+    const Entity coin = make(R"({"name": "coin"})");
+    const SharedSnapshot wanted = ok(take_snapshot(world));
+    ok(rewind(world, *start));
+    remove(spare[1]);
+    make(R"({"name": "coin"})");
+
+    ok(rewind(world, *wanted));
+    EXPECT_EQ(world.entities.find("coin"), coin);
+}
+
 TEST_F(Saves, ThatAreDamagedAnywhereAreRefusedAndChangeNothing) {
     make(R"({"Chest": {"gold": 7}})");
     const std::string bytes = ok(save_world(world));

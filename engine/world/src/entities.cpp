@@ -149,7 +149,11 @@ void Entities::set_indexed(Index& index, const std::string& key, Entity entity, 
     if (present) {
         index[key][serial(entity)] = entity;
     } else if (const auto found = index.find(key); found != index.end()) {
-        found->second.erase(serial(entity));
+        // Half way through a rewind, the serial may already be another entity's.
+        if (const auto member = found->second.find(serial(entity));
+            member != found->second.end() && member->second == entity) {
+            found->second.erase(member);
+        }
         if (found->second.empty()) {
             index.erase(found);
         }
