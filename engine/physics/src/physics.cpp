@@ -97,16 +97,27 @@ Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs)
     if (!layers) {
         return in_file(in_field(std::move(layers.error()), "physics.layers").error(), "cairn.json");
     }
-    CAIRN_TRY(register_part<Body>(world, {.built_in = true, .must_be_shared = true}));
-    CAIRN_TRY(register_part<Trigger>(world, {.built_in = true, .must_be_shared = true}));
-    CAIRN_TRY(register_part<Joint>(world, {.built_in = true, .must_be_shared = true}));
-    CAIRN_TRY(register_part<Character>(world, {.built_in = true, .must_be_shared = true}));
+    constexpr PartTraits traits{.built_in = true, .must_be_shared = true, .marks_changes = true};
+    CAIRN_TRY(register_part<Body>(world, traits));
+    CAIRN_TRY(register_part<Trigger>(world, traits));
+    CAIRN_TRY(register_part<Joint>(world, traits));
+    CAIRN_TRY(register_part<Character>(world, traits));
     world.add_service<PhysicsWorld>(world, settings, std::move(*layers), jobs);
     world.save_hooks.push_back({
         .name = "physics",
-        .save = [](World& saved) { return PhysicsWorld::of(saved).save(); },
         .prepare = [](World& loaded, const SavedState& saved) { return PhysicsWorld::of(loaded).prepare(saved); },
         .restore = [](World& loaded, const SavedState& saved) { return PhysicsWorld::of(loaded).restore(saved); },
+        .snapshot = [](World& taken) { return PhysicsWorld::of(taken).snapshot(); },
+        .begin_rewind =
+            [](World& rewound, const SystemSnapshot& /*target*/) {
+                PhysicsWorld::of(rewound).begin_rewind();
+                return Status();
+            },
+        .rewind =
+            [](World& rewound, const SystemSnapshot& target) {
+                PhysicsWorld::of(rewound).rewind(target);
+                return Status();
+            },
     });
     world.functions.append_range(std::array{
         function<script_raycast>("physics.raycast", {"origin", "direction", "distance", "options"}, Effect::reads,
@@ -119,7 +130,7 @@ Status add_physics(World& world, const PhysicsSettings& settings, JobPool& jobs)
                        "The first surface at a place in the current camera's picture, or nil."),
         getter<shows_colliders>("debug.colliders",
                                 "Whether colliders and joints within 100 m of the camera are outlined."),
-        setter<show_colliders>("debug.colliders", Effect::poses),
+        allow_local(setter<show_colliders>("debug.colliders", Effect::poses)),
         getter<gravity>("physics.gravity", "In m/s². Changing it wakes every body."),
         setter<set_gravity>("physics.gravity", Effect::writes),
     });

@@ -14,6 +14,9 @@ PhysicsWorld::PhysicsWorld(World& world, PhysicsSettings settings, LayerTable la
       joints_(std::make_unique<JointSystem>(world, *this)),
       characters_(std::make_unique<CharacterSystem>(world, *this)) {
     on_terrain_shutdown(world, [this](Entity entity) {
+        if (entity.is_local() || is_rewinding()) {
+            return Status();
+        }
         if (jolt_) {
             terrains_.remove(*jolt_, entity);
         }
@@ -31,14 +34,18 @@ JoltSystem& PhysicsWorld::ensure_jolt() {
                                 world_.entities.at(static_cast<std::int32_t>(b)));
         };
         jolt_ = std::make_unique<JoltSystem>(settings_, layers_, by_index, pool_);
+        jolt_->set_gravity(settings_.gravity);
     }
+    uses_jolt_ = true;
     return *jolt_;
 }
 
 void PhysicsWorld::set_gravity(const Vec3& gravity) {
     if (std::exchange(settings_.gravity, gravity) != gravity && jolt_) {
-        jolt_->system().SetGravity(to_jolt(gravity));
-        jolt_->wake_bodies_in(JPH::AABox::sBiggest());
+        jolt_->set_gravity(gravity);
+        if (!world_.loading) {
+            jolt_->wake_bodies_in(JPH::AABox::sBiggest());
+        }
     }
 }
 
@@ -82,8 +89,15 @@ Status PhysicsWorld::send_exit_events(Entity entity) {
 }
 
 Status PhysicsWorld::sync() {
-    // Poses that are written during a frame are rolled back, and must not reach the simulation.
-    if (world_.frame_undo) {
+    if (is_rewinding()) {
+        return {};
+    }
+    if (jolt_) {
+        terrains_.update_bounds(*jolt_);
+    }
+    // Poses that are written during a frame are rolled back, and must not reach the simulation. Nor may
+    // local code, which does not run on every machine, decide when a move wakes bodies.
+    if (world_.frame_undo || world_.access == Access::local) {
         return {};
     }
     // Syncing one body can mark its descendants as moved again.
@@ -106,7 +120,7 @@ Status PhysicsWorld::sync_if_started(PartStore& store, Entity entity) {
 }
 
 Status PhysicsWorld::step() {
-    if (!jolt_) {
+    if (!uses_jolt_) {
         return {};
     }
     CAIRN_TRY(sync());
@@ -117,6 +131,7 @@ Status PhysicsWorld::step() {
             jolt_->wake_around(*body);
             jolt_->body_interface().SetObjectLayer(
                 body->GetID(), object_layer(tree_of(body->GetObjectLayer()), LayerTable::destroyed_layer));
+            jolt_->mark_changed(body->GetID());
         }
     }
     bodies_->drive_kinematic_bodies();
@@ -142,8 +157,8 @@ Status PhysicsWorld::sync_terrains() {
 
 Status PhysicsWorld::simulate() {
     const bool has_listeners = contacts_.begin_step([this](Entity a, Entity b) {
-        const JPH::Body* first = body_of(a) != nullptr ? body_of(a) : terrains_.body_of(a);
-        const JPH::Body* second = body_of(b) != nullptr ? body_of(b) : terrains_.body_of(b);
+        const JPH::Body* first = body_of(a) != nullptr ? body_of(a) : terrains_.body_of(*jolt_, a);
+        const JPH::Body* second = body_of(b) != nullptr ? body_of(b) : terrains_.body_of(*jolt_, b);
         return first != nullptr && second != nullptr && !first->IsActive() && !second->IsActive() &&
                (first->IsDynamic() || second->IsDynamic());
     });

@@ -22,7 +22,7 @@ public:
     static PhysicsWorld& of(const World& world) { return *world.service<PhysicsWorld>(); }
 
     /// Null until the first body is created.
-    JoltSystem* jolt() { return jolt_.get(); }
+    JoltSystem* jolt() { return uses_jolt_ ? jolt_.get() : nullptr; }
     /// Creates the Jolt system if it does not exist yet.
     JoltSystem& ensure_jolt();
     const LayerTable& layers() const { return layers_; }
@@ -57,15 +57,22 @@ public:
     Status step();
 
     // The save hooks.
-    Result<Value> save();
+    Result<std::shared_ptr<const SystemSnapshot>> snapshot();
+    void begin_rewind() { is_rewinding_ = true; }
+    void rewind(const SystemSnapshot& target);
     Status prepare(const SavedState& saved);
     Status restore(const SavedState& saved);
+
+    /// Whether a rewind is adding and removing parts. Those must leave the physics alone, which `rewind` then sets
+    /// whole.
+    bool is_rewinding() const { return is_rewinding_ && world_.loading; }
 
     /// `cairn.debug.colliders`.
     bool shows_colliders = false;
 
 private:
     struct Loading;
+    struct Snapshot;
 
     bool pass_through(Entity a, Entity b);
     Status sync_terrains();
@@ -80,6 +87,9 @@ private:
     ColliderCache colliders_;
     TerrainBodies terrains_;
     std::unique_ptr<JoltSystem> jolt_;
+    /// False again after going back to before the first body. `jolt_` stays, since its buffers are large.
+    bool uses_jolt_ = false;
+    bool is_rewinding_ = false;
     std::unique_ptr<BodySystem> bodies_;
     std::unique_ptr<TriggerSystem> triggers_;
     std::unique_ptr<JointSystem> joints_;
@@ -89,5 +99,9 @@ private:
     /// Set between `prepare` and `restore` of an exact save. A `shared_ptr` can be destroyed where its type is unknown.
     std::shared_ptr<Loading> loading_;
 };
+
+inline bool is_rewinding(const Self& self) {
+    return PhysicsWorld::of(self.world).is_rewinding();
+}
 
 } // namespace cairn

@@ -148,6 +148,9 @@ std::vector<Function> Body::methods() {
 }
 
 Status Body::init(const Self& self) {
+    if (is_rewinding(self)) {
+        return {};
+    }
     if (store_of<Character>(self.world).has(self.entity)) {
         return fail("a Character has a body of its own: put this one on a child");
     }
@@ -155,6 +158,9 @@ Status Body::init(const Self& self) {
 }
 
 Status Body::shutdown(const Self& self) {
+    if (is_rewinding(self)) {
+        return {};
+    }
     PhysicsWorld& physics = PhysicsWorld::of(self.world);
     physics.bodies().remove(self.entity);
     physics.joints().break_joints_of(self.entity);

@@ -13,6 +13,8 @@ namespace cairn {
 namespace {
 
 constexpr double max_speed = 1000;
+/// In metres. A longer scripted move in a save is taken as a teleport.
+constexpr double max_saved_drive = 1e6;
 
 /// In rad/s: 200, or more if a small body needs that to roll at 100 m/s.
 double max_spin_of(const JPH::Shape& shape) {
@@ -51,16 +53,32 @@ JPH::EMotionType motion_type_of(Motion motion) {
 
 } // namespace
 
+JPH::Body* BodySystem::body_of(Entity entity) {
+    const State* state = states_.find(entity);
+    return state != nullptr ? &physics_.jolt()->body(state->id) : nullptr;
+}
+
 Result<BodySystem::State> BodySystem::initial_state(Entity entity) {
+    const Result<Pose> pose = collider_pose(world_, entity);
+    CAIRN_TRY(pose);
+    State state{.entity = entity, .teleports = teleport_stamp(world_, entity), .pose = *pose};
     if (const auto saved = loading_.find(entity.index); saved != loading_.end()) {
-        return saved->second;
+        state.pose = saved_pose_if_near(saved->second.pose, *pose);
+        const std::optional<Pose>& from = saved->second.driven_from;
+        if (from && parts_.find(entity)->motion == Motion::kinematic &&
+            glm::distance(from->position, pose->position) < max_saved_drive &&
+            std::abs(glm::length(from->rotation) - 1) < 1e-6) {
+            state.driven_from = from;
+        }
     }
-    return collider_pose(world_, entity).transform([](const Pose& pose) { return State{.pose = pose}; });
+    return state;
 }
 
 Status BodySystem::build(Entity entity, AssignedField assigned) {
     JoltSystem& jolt = physics_.ensure_jolt();
     Body& part = *parts_.find(entity);
+    // A hull or a mesh that names no model is given its entity's.
+    parts_.mark_changed(parts_.slot_of(entity));
     Result<State> state = initial_state(entity);
     CAIRN_TRY(state);
     Result<int> layer = physics_.layers().find(part.layer);
@@ -94,9 +112,8 @@ Status BodySystem::build(Entity entity, AssignedField assigned) {
     if (is_dynamic) {
         set_inertia(**body, part.mass);
     }
-    state->body = *body;
-    state->teleports = teleport_stamp(world_, entity);
-    states_.put(entity, *state);
+    state->id = (*body)->GetID();
+    states_.edit(entity) = *state;
     physics_.watch(entity);
     update_collision_group(entity);
     apply_settings(entity);
@@ -110,16 +127,17 @@ Status BodySystem::build(Entity entity, AssignedField assigned) {
 }
 
 void BodySystem::remove(Entity entity) {
-    if (State* state = states_.find(entity)) {
+    if (const JPH::Body* body = body_of(entity)) {
         physics_.joints().detach_from(entity);
-        physics_.jolt()->remove(*state->body);
-        *state = {};
+        physics_.jolt()->remove(*body);
+        states_.edit(entity) = {};
     }
 }
 
 void BodySystem::apply_settings(Entity entity) {
     Body& part = *parts_.find(entity);
-    JPH::Body& body = *states_.find(entity)->body;
+    JPH::Body& body = *body_of(entity);
+    physics_.jolt()->mark_changed(body.GetID());
     body.SetFriction(static_cast<float>(part.friction));
     body.SetRestitution(static_cast<float>(part.restitution));
     if (!body.IsStatic()) {
@@ -138,62 +156,66 @@ void BodySystem::apply_settings(Entity entity) {
 
 void BodySystem::update_collision_group(Entity entity) {
     const bool uses_filter = !parts_.find(entity)->ignore.empty() || physics_.joints().has_joints(entity);
-    states_.find(entity)->body->SetCollisionGroup(
-        physics_.jolt()->collision_group(entity, physics_.carrier_of(entity), uses_filter));
+    JPH::Body& body = *body_of(entity);
+    body.SetCollisionGroup(physics_.jolt()->collision_group(entity, physics_.carrier_of(entity), uses_filter));
+    physics_.jolt()->mark_changed(body.GetID());
 }
 
 void BodySystem::set_velocities(Entity entity, const Vec3& linear, const Vec3& angular) {
     Body& part = *parts_.find(entity);
-    State& state = *states_.find(entity);
-    const bool moves = !state.body->IsStatic();
+    JPH::Body& body = *body_of(entity);
+    const bool moves = !body.IsStatic();
     part.velocity = moves ? clamp_length(linear, max_speed) : Vec3(0);
     part.angular_velocity =
-        moves ? clamp_length(angular, state.body->GetMotionProperties()->GetMaxAngularVelocity()) : Vec3(0);
-    part.sleeping = false;
+        moves ? clamp_length(angular, body.GetMotionProperties()->GetMaxAngularVelocity()) : Vec3(0);
+    parts_.mark_state_changed(parts_.slot_of(entity));
     if (moves) {
         // A slow kinematic body must not sleep, because nothing would start it moving again.
-        state.body->SetAllowSleeping(part.can_sleep && !(state.body->IsKinematic() && has_velocity(part)));
-        physics_.jolt()->body_interface().SetLinearAndAngularVelocity(state.body->GetID(), to_jolt(part.velocity),
+        body.SetAllowSleeping(part.can_sleep && !(body.IsKinematic() && has_velocity(part)));
+        physics_.jolt()->body_interface().SetLinearAndAngularVelocity(body.GetID(), to_jolt(part.velocity),
                                                                       to_jolt(part.angular_velocity));
         // Jolt detects rest by the distance moved, and would put a gently pushed body to sleep.
         if (has_velocity(part)) {
-            state.body->ResetSleepTimer();
+            body.ResetSleepTimer();
         }
-        part.sleeping = !state.body->IsActive();
+        physics_.jolt()->mark_changed(body.GetID());
     }
+    states_.edit(entity).sleeping = part.sleeping = moves && !body.IsActive();
 }
 
 void BodySystem::read_velocities(Entity entity) {
     Body& part = *parts_.find(entity);
-    const JPH::Body& body = *states_.find(entity)->body;
+    const JPH::Body& body = *body_of(entity);
     part.velocity = from_jolt(body.GetLinearVelocity());
     part.angular_velocity = from_jolt(body.GetAngularVelocity());
-    part.sleeping = !body.IsActive();
+    parts_.mark_state_changed(parts_.slot_of(entity));
+    states_.edit(entity).sleeping = part.sleeping = !body.IsActive();
 }
 
 Result<JPH::Body*> BodySystem::synced_body(Entity entity) {
     CAIRN_TRY(physics_.sync());
-    const State* state = states_.find(entity);
-    return state != nullptr ? Result<JPH::Body*>(state->body) : fail("the body has not been started");
+    JPH::Body* body = body_of(entity);
+    return body != nullptr ? Result<JPH::Body*>(body) : fail("the body has not been started");
 }
 
 Status BodySystem::sync_from_entity(Entity entity) {
-    State* state = states_.find(entity);
-    if (state == nullptr || !world_.entities.alive(entity)) {
+    if (!has_started(entity) || !world_.entities.alive(entity)) {
         return {};
     }
-    Status synced = move_to_entity(entity, *state);
+    Status synced = move_to_entity(states_.edit(entity));
     physics_.watch(entity);
     return synced ? synced : in_part(world_, entity, "Body", std::move(synced.error()));
 }
 
-Status BodySystem::move_to_entity(Entity entity, State& state) {
+Status BodySystem::move_to_entity(State& state) {
+    const Entity entity = state.entity;
     Result<Pose> pose = collider_pose(world_, entity);
     CAIRN_TRY(pose);
     if (!same_scale(pose->scale, state.pose.scale)) {
         return build(entity);
     }
-    if (state.body->IsDynamic() && glm::distance(pose->position, state.pose.position) > 1e-6) {
+    const JPH::Body& body = physics_.jolt()->body(state.id);
+    if (body.IsDynamic() && glm::distance(pose->position, state.pose.position) > 1e-6) {
         world_.transforms.mark_teleported(entity);
     }
     const std::uint32_t teleports = teleport_stamp(world_, entity);
@@ -205,50 +227,53 @@ Status BodySystem::move_to_entity(Entity entity, State& state) {
     if (pose->position == state.pose.position && pose->rotation == state.pose.rotation) {
         return {};
     }
-    if (state.body->IsKinematic() && !teleported && !state.driven_from) {
+    if (body.IsKinematic() && !teleported && !state.driven_from) {
         state.driven_from = state.pose;
         driven_.push_back(entity);
     }
     state.pose.position = pose->position;
     state.pose.rotation = pose->rotation;
     update_collision_group(entity);
-    physics_.jolt()->wake_around(*state.body);
-    physics_.jolt()->body_interface().SetPositionAndRotation(state.body->GetID(), to_jolt(pose->position),
-                                                             to_jolt(pose->rotation), JPH::EActivation::Activate);
-    physics_.jolt()->wake_around(*state.body);
+    physics_.jolt()->wake_around(body);
+    physics_.jolt()->body_interface().SetPositionAndRotation(state.id, to_jolt(pose->position), to_jolt(pose->rotation),
+                                                             JPH::EActivation::Activate);
+    physics_.jolt()->wake_around(body);
     return {};
 }
 
-BodySystem::Saved BodySystem::save() {
-    Saved saved{.driven = driven_};
-    saved.bodies.reserve(parts_.order(Side::shared).size());
-    parts_.each([&](Entity entity, const Body& part) {
-        if (const State* state = states_.find(entity)) {
-            saved.bodies.push_back({entity, state->pose, state->driven_from, part.sleeping});
+void BodySystem::rewind(const Snapshot& target) {
+    loading_.clear();
+    driven_ = target.driven;
+    states_.rewind(target.states, [&](std::size_t slot, const State& /*old*/) {
+        if (const State& state = states_.at(slot); state.entity) {
+            parts_.find(state.entity)->sleeping = state.sleeping;
+            accept_rewound_pose(state.entity);
         }
     });
-    return saved;
 }
 
-void BodySystem::prepare(std::span<const SavedBody> saved) {
-    driven_.clear();
+void BodySystem::accept_rewound_pose(Entity entity) {
+    if (const State* state = states_.find(entity)) {
+        physics_.watch(entity);
+        if (const std::uint32_t teleports = teleport_stamp(world_, entity); teleports != state->teleports) {
+            states_.edit(entity).teleports = teleports;
+        }
+    }
+}
+
+void BodySystem::prepare(std::span<const State> saved) {
     loading_ = decltype(loading_)(saved.size());
-    for (const SavedBody& body : saved) {
-        loading_[body.entity.index] = {.pose = body.pose, .driven_from = body.driven_from};
+    for (const State& body : saved) {
+        loading_[body.entity.index] = body;
     }
 }
 
 void BodySystem::restore(const Saved& saved, bool is_exact) {
+    prepare({});
     driven_ = saved.driven;
-    parts_.each([&](Entity entity, Body& part) {
-        if (State* state = states_.find(entity)) {
-            state->teleports = teleport_stamp(world_, entity);
-            part.sleeping = false;
-        }
-    });
-    for (const SavedBody& body : saved.bodies) {
+    for (const State& body : saved.bodies) {
         if (is_exact && has_started(body.entity)) {
-            parts_.find(body.entity)->sleeping = body.sleeping;
+            states_.edit(body.entity).sleeping = parts_.find(body.entity)->sleeping = body.sleeping;
         }
     }
 }

@@ -22,20 +22,33 @@ inline bool has_velocity(const Body& part) {
 /// Maintains a Jolt body for each Body, and copies poses between the two in both directions.
 class BodySystem {
 public:
-    struct SavedBody {
+    struct State {
         Entity entity;
+        JPH::BodyID id;
+        /// The last `teleport_stamp`.
+        std::uint32_t teleports = 0;
+        /// The world pose at the last sync between the entity and the body.
         Pose pose;
+        /// For a kinematic body whose entity was moved in this tick: the pose that the step starts it from.
         std::optional<Pose> driven_from;
+        /// A copy of the Body's field, which is not persistent.
         bool sleeping = false;
 
         void serialize(Archive& archive) { archive(entity, pose, driven_from, sleeping); }
     };
 
     struct Saved {
-        std::vector<SavedBody> bodies;
+        std::vector<State> bodies;
         std::vector<Entity> driven;
 
         void serialize(Archive& archive) { archive(bodies, driven); }
+    };
+
+    struct Snapshot {
+        StateTable<State> states;
+        std::vector<Entity> driven;
+
+        Saved to_saved() const { return {states.all(), driven}; }
     };
 
     BodySystem(World& world, PhysicsWorld& physics) : world_(world), physics_(physics), states_(world) {}
@@ -44,10 +57,7 @@ public:
     const Body* part_of(Entity entity) { return parts_.find(entity); }
     bool has_started(Entity entity) { return states_.find(entity) != nullptr; }
     /// Null if the entity has no started Body.
-    JPH::Body* body_of(Entity entity) {
-        const State* state = states_.find(entity);
-        return state != nullptr ? state->body : nullptr;
-    }
+    JPH::Body* body_of(Entity entity);
     /// The same, after syncing every body with its entity. Fails if the Body has not started.
     Result<JPH::Body*> synced_body(Entity entity);
     /// The world pose of a started Body at the last sync.
@@ -74,29 +84,22 @@ public:
     /// After the step: moves entities to their bodies.
     Status write_back_poses();
 
-    Saved save();
+    Snapshot snapshot() const { return {states_.table(), driven_}; }
+    /// Jolt's bodies are rewound separately.
+    void rewind(const Snapshot& target);
+    /// Takes the place that a rewind has given an entity as its body's own, and not as a move or a teleport.
+    void accept_rewound_pose(Entity entity);
+
     /// Until the next call, `build` starts these bodies at their saved poses and not at their entities.
-    void prepare(std::span<const SavedBody> saved);
+    void prepare(std::span<const State> saved);
     /// `is_exact` says whether Jolt's own state was restored. If it was not, every body is awake.
     void restore(const Saved& saved, bool is_exact);
 
 private:
-    struct State {
-        JPH::Body* body = nullptr;
-        /// The world pose at the last sync between the entity and the body.
-        Pose pose;
-        /// The last `teleport_stamp`.
-        std::uint32_t teleports = 0;
-        /// For a kinematic body whose entity was moved in this tick: the pose that the step starts it from.
-        std::optional<Pose> driven_from;
-
-        explicit operator bool() const { return body != nullptr; }
-    };
-
     /// Where a new Jolt body starts: at its entity, or at the pose in the save that is loading.
     Result<State> initial_state(Entity entity);
-    Status move_to_entity(Entity entity, State& state);
-    Status write_back_pose(Entity entity, State& state);
+    Status move_to_entity(State& state);
+    Status write_back_pose(PartStore::Slot slot);
 
     World& world_;
     PhysicsWorld& physics_;

@@ -11,25 +11,26 @@ namespace cairn {
 void BodySystem::drive_kinematic_bodies() {
     JPH::BodyInterface& bodies = physics_.jolt()->body_interface();
     std::erase_if(driven_, [&](Entity entity) {
-        State* state = states_.find(entity);
-        if (state != nullptr && !state->driven_from) {
+        const State* state = states_.find(entity);
+        const bool is_driven = state != nullptr && state->driven_from;
+        if (state != nullptr && !is_driven) {
             // The scripted move is over, so the body returns to its own velocities.
             set_velocities(entity, parts_.find(entity)->velocity, parts_.find(entity)->angular_velocity);
         }
-        return state == nullptr || !state->driven_from;
+        return !is_driven;
     });
     std::ranges::sort(driven_, {}, &Entity::index);
     driven_.erase(std::ranges::unique(driven_).begin(), driven_.end());
     for (const Entity entity : driven_) {
-        State& state = *states_.find(entity);
+        State& state = states_.edit(entity);
         const Pose from = *std::exchange(state.driven_from, std::nullopt);
         physics_.triggers().record_motion(entity, state.pose.position - from.position);
-        bodies.SetPositionAndRotation(state.body->GetID(), to_jolt(from.position), to_jolt(from.rotation),
+        bodies.SetPositionAndRotation(state.id, to_jolt(from.position), to_jolt(from.rotation),
                                       JPH::EActivation::Activate);
         const Body& part = *parts_.find(entity);
         const double spin = glm::length(part.angular_velocity);
         const Quat turn = spin > 0 ? glm::angleAxis(spin * world_.dt, part.angular_velocity / spin) : no_rotation;
-        bodies.MoveKinematic(state.body->GetID(), to_jolt(state.pose.position + part.velocity * world_.dt),
+        bodies.MoveKinematic(state.id, to_jolt(state.pose.position + part.velocity * world_.dt),
                              to_jolt(turn * state.pose.rotation), static_cast<float>(world_.dt));
     }
 }
@@ -39,28 +40,30 @@ void BodySystem::record_active_bodies() {
 }
 
 Status BodySystem::write_back_poses() {
-    const JPH::PhysicsSystem& system = physics_.jolt()->system();
-    const auto body_with_id = [&](JPH::BodyID id) { return system.GetBodyLockInterfaceNoLock().TryGetBody(id); };
+    const JoltSystem& jolt = *physics_.jolt();
     const auto with_depth = [&](Entity entity) { return std::pair(world_.hierarchy.depth(entity), entity); };
     const auto write_back = [&](Entity entity) -> Status {
-        State* state = states_.find(entity);
-        Status written = state != nullptr && world_.entities.alive(entity) ? write_back_pose(entity, *state) : Status();
+        // A character's body has no Body.
+        const PartStore::Slot slot = parts_.slot_of(entity);
+        if (slot == PartStore::no_slot || !world_.entities.alive(entity) || states_.at(slot).entity != entity) {
+            return {};
+        }
+        Status written = write_back_pose(slot);
         return written ? written : in_part(world_, entity, "Body", std::move(written.error()));
     };
 
-    const std::span active(system.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
-                           system.GetNumActiveBodies(JPH::EBodyType::RigidBody));
+    const std::span active = jolt.awake_bodies();
     // Usually no body has fallen asleep or woken, which comparing the lists shows without reading any body.
     const auto asleep_end =
         std::ranges::equal(stepped_, active)
             ? stepped_.begin()
-            : std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return body_with_id(id)->IsActive(); }).begin();
+            : std::ranges::remove_if(stepped_, [&](JPH::BodyID id) { return jolt.body(id).IsActive(); }).begin();
     by_depth_.clear();
     for (const std::span ids : {std::span<const JPH::BodyID>(stepped_.begin(), asleep_end), active}) {
         for (std::size_t i = 0; i < ids.size(); ++i) {
             // About half of the bodies were last written by other cores.
-            __builtin_prefetch(body_with_id(ids[std::min(i + 8, ids.size() - 1)]));
-            if (const Entity entity = entity_of(*body_with_id(ids[i])); world_.hierarchy.parent(entity)) {
+            __builtin_prefetch(&jolt.body(ids[std::min(i + 8, ids.size() - 1)]));
+            if (const Entity entity = entity_of(jolt.body(ids[i])); world_.hierarchy.parent(entity)) {
                 by_depth_.push_back(with_depth(entity));
             } else {
                 CAIRN_TRY(write_back(entity));
@@ -84,7 +87,7 @@ Status BodySystem::write_back_poses() {
                 (world_.transforms.world_position(entity) == state->pose.position &&
                  world_.transforms.world_rotation(entity) == state->pose.rotation)) {
                 physics_.watch(entity);
-            } else if (state->body->IsDynamic() && world_.entities.alive(entity)) {
+            } else if (jolt.body(state->id).IsDynamic() && world_.entities.alive(entity)) {
                 by_depth_.push_back(with_depth(entity));
             } else {
                 physics_.queue_sync(entity);
@@ -94,10 +97,12 @@ Status BodySystem::write_back_poses() {
     return {};
 }
 
-Status BodySystem::write_back_pose(Entity entity, State& state) {
-    const JPH::Body& body = *state.body;
-    Body& part = *parts_.find(entity);
-    part.sleeping = !body.IsActive();
+Status BodySystem::write_back_pose(PartStore::Slot slot) {
+    State& state = states_.edit_slot(slot);
+    const Entity entity = state.entity;
+    const JPH::Body& body = physics_.jolt()->body(state.id);
+    Body& part = parts_.at(slot);
+    state.sleeping = part.sleeping = !body.IsActive();
     if (physics_.triggers().any()) {
         physics_.triggers().record_motion(entity, from_jolt(body.GetPosition()) - state.pose.position);
         physics_.triggers().mark_moved(entity);
@@ -105,6 +110,7 @@ Status BodySystem::write_back_pose(Entity entity, State& state) {
     if (body.IsDynamic()) {
         part.velocity = from_jolt(body.GetLinearVelocity());
         part.angular_velocity = from_jolt(body.GetAngularVelocity());
+        parts_.mark_state_changed(slot);
     } else if (!has_velocity(part)) {
         // Only a script moves this body, and its doubles must not be rounded to Jolt's floats.
         return {};

@@ -118,8 +118,12 @@ Status ContactTracker::end_all(Entity entity) {
     return pairs_.end(keys);
 }
 
-void ContactTracker::restore(const Value* saved) {
+void ContactTracker::rewind(const PairTracker::Snapshot& target) {
     new_contacts_.clear();
+    pairs_.rewind(target);
+}
+
+void ContactTracker::restore(const Value* saved) {
     pairs_.restore(saved, [this](Entity a, Entity b) { return has_body(a) && has_body(b); });
 }
 

@@ -27,7 +27,8 @@ public:
     /// Ends every contact of an entity whose body is being removed.
     Status end_all(Entity entity);
 
-    Value save() const { return pairs_.save(); }
+    PairTracker::Snapshot snapshot() { return pairs_.snapshot(); }
+    void rewind(const PairTracker::Snapshot& target);
     void restore(const Value* saved);
 
     void OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,

@@ -22,6 +22,9 @@ public:
         std::atomic<bool> still_touching = true;
     };
 
+    /// The pairs in the order of their keys. Null is as good as an empty list.
+    using Snapshot = std::shared_ptr<const std::vector<std::tuple<Key, Entity, Entity>>>;
+
     PairTracker(World& world, std::string_view enter, std::string_view exit)
         : world_(world), enter_(enter), exit_(exit) {}
 
@@ -39,8 +42,13 @@ public:
     Status begin(Entity first, Entity second, std::optional<Contact> contact);
     Status end(std::span<const Key> keys);
 
+    /// It is the same object until a pair begins or ends.
+    const Snapshot& snapshot();
+    /// Sends no events.
+    void rewind(const Snapshot& target);
+
     /// A flat list with two entities for each pair. Saves of any version hold this format.
-    Value save() const;
+    static Value to_value(const Snapshot& snapshot);
     /// Replaces all pairs without sending events. Pairs that `is_possible` rejects are left out.
     void restore(const Value* saved, const std::function<bool(Entity, Entity)>& is_possible);
 
@@ -53,6 +61,8 @@ private:
     std::map<Key, Pair> pairs_;
     /// The same keys with their serials swapped.
     std::set<Key> reversed_;
+    /// Null once it is out of date.
+    Snapshot captured_;
 };
 
 } // namespace cairn

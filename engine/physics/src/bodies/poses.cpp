@@ -22,6 +22,13 @@ Result<Pose> collider_pose(World& world, Entity entity) {
     return pose;
 }
 
+Pose saved_pose_if_near(const Pose& saved, const Pose& of_entity) {
+    const bool is_near = glm::distance(saved.position, of_entity.position) < 1e-3 &&
+                         glm::length(saved.rotation - of_entity.rotation) < 1e-6 &&
+                         same_scale(of_entity.scale, saved.scale);
+    return is_near ? saved : of_entity;
+}
+
 std::uint32_t teleport_stamp(const World& world, Entity entity) {
     std::uint32_t sum = 0;
     for (; entity; entity = world.hierarchy.parent(entity)) {

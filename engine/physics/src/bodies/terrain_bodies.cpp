@@ -30,11 +30,17 @@ void wake_bodies_over(const World& world, JoltSystem& jolt, const TerrainSurface
     }
 }
 
+bool is_plausible_placement(const TerrainPlacement& placement) {
+    return glm::length(placement.centre) < 1e13 && std::abs(glm::length(placement.heading) - 1) < 1e-3 &&
+           glm::all(glm::greaterThan(placement.step, Vec3(1e-12))) && glm::length(placement.step) < 1e9 &&
+           glm::all(glm::greaterThanEqual(placement.middle, Vec3(0))) && glm::length(placement.middle) < 1e5;
+}
+
 } // namespace
 
-const JPH::Body* TerrainBodies::body_of(Entity entity) const {
+const JPH::Body* TerrainBodies::body_of(const JoltSystem& jolt, Entity entity) const {
     const auto state = std::ranges::find(states_, entity, &State::entity);
-    return state == states_.end() ? nullptr : state->body;
+    return state == states_.end() ? nullptr : &jolt.body(state->id);
 }
 
 Status TerrainBodies::add(JoltSystem& jolt, Entity entity, const TerrainSurface& surface) {
@@ -46,14 +52,23 @@ Status TerrainBodies::add(JoltSystem& jolt, Entity entity, const TerrainSurface&
     Result<JPH::Body*> body = jolt.add(settings);
     CAIRN_TRY(body);
     jolt.wake_around(**body);
-    states_.push_back({entity, *body, surface, surface.height_field->revision()});
+    states_.push_back({entity, (*body)->GetID(), (*body)->GetShape(), surface, surface.height_field->revision(),
+                       (*body)->GetWorldSpaceBounds()});
     return {};
 }
 
 void TerrainBodies::remove(JoltSystem& jolt, Entity entity) {
     if (const auto state = std::ranges::find(states_, entity, &State::entity); state != states_.end()) {
-        jolt.remove(*state->body);
+        jolt.remove(jolt.body(state->id), state->bounds);
         states_.erase(state);
+    }
+}
+
+void TerrainBodies::update_bounds(JoltSystem& jolt) const {
+    for (const State& state : states_) {
+        if (state.revision != state.surface.height_field->revision()) {
+            jolt.update_bounds(state.id);
+        }
     }
 }
 
@@ -75,14 +90,17 @@ Result<std::vector<std::pair<Entity, double>>> TerrainBodies::sync(World& world,
             CAIRN_TRY(add(jolt, entity, surface));
             state = states_.end() - 1;
         }
-        state->body->SetFriction(static_cast<float>(terrain.friction));
-        state->body->SetRestitution(static_cast<float>(terrain.restitution));
+        JPH::Body& body = jolt.body(state->id);
+        jolt.mark_changed(state->id);
+        body.SetFriction(static_cast<float>(terrain.friction));
+        body.SetRestitution(static_cast<float>(terrain.restitution));
         std::vector changes = std::exchange(state->changes, {});
         changes.append_range(
             surface.height_field->changes_since(std::exchange(state->revision, surface.height_field->revision())));
         if (!changes.empty()) {
-            jolt.body_interface().NotifyShapeChanged(state->body->GetID(), JPH::Vec3::sZero(), false,
+            jolt.body_interface().NotifyShapeChanged(state->id, JPH::Vec3::sZero(), false,
                                                      JPH::EActivation::DontActivate);
+            state->bounds = body.GetWorldSpaceBounds();
         }
         double rise = 0;
         for (const HeightField::Change& change : changes) {
@@ -95,7 +113,7 @@ Result<std::vector<std::pair<Entity, double>>> TerrainBodies::sync(World& world,
     return synced.transform([&] { return std::move(buried); });
 }
 
-std::vector<TerrainBodies::Saved> TerrainBodies::save(World& world) const {
+std::vector<TerrainBodies::Saved> TerrainBodies::snapshot(World& world) const {
     std::vector<Saved> saved;
     for (const State& state : states_) {
         const HeightField& height_field = *state.surface.height_field;
@@ -105,22 +123,46 @@ std::vector<TerrainBodies::Saved> TerrainBodies::save(World& world) const {
         if (!replaced) {
             changes.append_range(height_field.changes_since(state.revision));
         }
-        saved.push_back({state.entity, state.surface.placement, replaced, std::move(changes)});
+        saved.push_back({state.entity, state.id, state.surface.placement, state.bounds, replaced, std::move(changes)});
     }
     return saved;
 }
 
+std::vector<JoltSystem::TerrainCollider> TerrainBodies::rewind(World& world, std::span<const Saved> target) {
+    const std::vector<State> old = std::exchange(states_, {});
+    std::vector<JoltSystem::TerrainCollider> colliders;
+    for (const auto& [entity, id, placement, bounds, replaced, changes] : target) {
+        const TerrainSurface surface{part_of<Terrain>({world, entity}).height_field, placement};
+        const auto same = std::ranges::find_if(old, [&](const State& state) {
+            return state.surface.height_field == surface.height_field && state.surface.placement == placement;
+        });
+        const JPH::RefConst<JPH::Shape> shape = same != old.end() ? same->shape : make_terrain_shape(surface);
+        // From this revision on, so that the writes which rewound the heights wake nothing.
+        states_.push_back({entity, id, shape, surface, surface.height_field->revision(), bounds, replaced, changes});
+        colliders.emplace_back(id, shape);
+    }
+    return colliders;
+}
+
 Status TerrainBodies::restore(World& world, JoltSystem& jolt, std::span<const Saved> saved) {
     const PartStore* terrains = world.parts.find(Terrain::schema());
-    for (const auto& [entity, placement, replaced, changes] : saved) {
-        if (terrains == nullptr || !world.entities.alive(entity) || !terrains->has(entity)) {
+    for (const auto& [entity, id, placement, bounds, replaced, changes] : saved) {
+        if (terrains == nullptr || entity.is_local() || !world.entities.alive(entity) || !terrains->has(entity) ||
+            body_of(jolt, entity) != nullptr || !is_plausible_placement(placement)) {
             continue;
         }
         // A tilted terrain fails in the next step, as it would have without the save.
         const std::shared_ptr<HeightField>& height_field = part_of<Terrain>({world, entity}).height_field;
         CAIRN_TRY(add(jolt, entity, {height_field, placement}));
-        states_.back().replaced = replaced;
-        states_.back().changes = changes;
+        State& state = states_.back();
+        state.bounds = bounds;
+        // Each change costs a search for bodies, so a list far longer than a height field keeps is not followed.
+        state.replaced = replaced || changes.size() > 4096;
+        for (const HeightField::Change& change : changes) {
+            if (!change.area.empty() && change.area.within(height_field->samples()) == change.area) {
+                state.changes.push_back(change);
+            }
+        }
     }
     return {};
 }

@@ -20,7 +20,8 @@ inline bool is_touching(const JPH::CharacterVirtual::Contact& contact) {
 
 /// Moves one character through one tick, after the bodies have moved.
 ///
-/// `JPH::CharacterVirtual` only does the sweeps. All state that persists between ticks is in the Character.
+/// `JPH::CharacterVirtual` only does the sweeps. Only its last floor persists between ticks; the rest is in the
+/// Character.
 class CharacterMover final : JPH::CharacterContactListener, JPH::BodyFilter {
 public:
     /// `own` is the character's body, which gives its layer and group. Dynamic bodies that it pushes are added to

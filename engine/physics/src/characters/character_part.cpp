@@ -26,7 +26,9 @@ Status check_sizes(const Character& part) {
 Status jump(const Self& self, double speed) {
     Value checked = speed;
     CAIRN_TRY(conform({.kind = Kind::number, .range = {0, speeds.max}}, checked));
-    part_of<Character>(self).air_velocity.y = speed;
+    NativeStore<Character>& store = store_of<Character>(self.world);
+    store.find(self.entity)->air_velocity.y = speed;
+    store.mark_state_changed(store.slot_of(self.entity));
     return {};
 }
 
@@ -98,6 +100,9 @@ Status Character::init(const Self& self) {
 }
 
 Status Character::shutdown(const Self& self) {
+    if (is_rewinding(self)) {
+        return {};
+    }
     PhysicsWorld& physics = PhysicsWorld::of(self.world);
     physics.characters().remove(self.entity);
     return physics.send_exit_events(self.entity);

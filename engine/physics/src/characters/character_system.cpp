@@ -19,7 +19,7 @@ JPH::Vec3 body_position(const Vec3& feet) {
     return to_jolt(feet + Vec3(0, character_padding, 0));
 }
 
-/// The results of the last step, of a `Character` or a `CharacterSystem::Saved`.
+/// The results of the last step, of a `Character` or a `CharacterSystem::Results`.
 auto step_results(auto& part) {
     return std::tie(part.velocity, part.grounded, part.crouching, part.ground, part.ground_normal, part.ground_velocity,
                     part.foothold, part.downhill);
@@ -27,9 +27,24 @@ auto step_results(auto& part) {
 
 } // namespace
 
+void CharacterSystem::Results::serialize(Archive& archive) {
+    archive(velocity, grounded, crouching, ground, ground_normal, ground_velocity, foothold, downhill);
+    archive.expect(!ground.is_local() && glm::length(velocity) < 1e30 && glm::length(ground_normal) < 1.01 &&
+                   glm::length(ground_velocity) < 1e4 && foothold >= 0 && foothold < 1e4 &&
+                   glm::length(downhill) < 1.01);
+}
+
+void CharacterSystem::State::serialize(Archive& archive) {
+    archive(entity, results, floor);
+    // The two IDs are only compared with others before a move replaces them.
+    const auto ground_state = ByteReader({floor.data(), floor.size()}).get<std::uint32_t>();
+    archive.expect(ground_state <= static_cast<std::uint32_t>(JPH::CharacterBase::EGroundState::InAir) &&
+                   are_floats_within({floor.data() + 12, floor.size() - 12}, 1e18));
+}
+
 JPH::Body* CharacterSystem::body_of(Entity entity) {
     const State* state = states_.find(entity);
-    return state != nullptr ? state->body : nullptr;
+    return state != nullptr ? &physics_.jolt()->body(state->id) : nullptr;
 }
 
 Result<Vec3> CharacterSystem::position_of(Entity entity) {
@@ -51,7 +66,7 @@ Status CharacterSystem::create(Entity entity, AssignedField assigned) {
     }
     Result<Vec3> position = position_of(entity);
     CAIRN_TRY(position);
-    State state{.position = *position};
+    State state{.entity = entity, .position = *position};
     for (const auto& [height, target] :
          {std::pair(part.height, &state.standing), {part.crouched_height(), &state.crouched}}) {
         Shape shape{
@@ -78,16 +93,23 @@ Status CharacterSystem::create(Entity entity, AssignedField assigned) {
     remove(entity);
     Result<JPH::Body*> body = jolt.add(settings);
     CAIRN_TRY(body);
-    state.body = *body;
-    states_.put(entity, std::move(state));
+    state.id = (*body)->GetID();
+    capture(part, state);
+    states_.edit(entity) = std::move(state);
     physics_.watch(entity);
     return {};
 }
 
+void CharacterSystem::capture(const Character& part, State& state) {
+    step_results(state.results) = step_results(part);
+    state.capsule->CharacterBase::SaveState(writer_);
+    writer_.take(state.floor);
+}
+
 void CharacterSystem::remove(Entity entity) {
-    if (State* state = states_.find(entity)) {
-        physics_.jolt()->remove(*state->body);
-        *state = {};
+    if (const JPH::Body* body = body_of(entity)) {
+        physics_.jolt()->remove(*body);
+        states_.edit(entity) = {};
     }
 }
 
@@ -97,25 +119,27 @@ void CharacterSystem::wake(Entity entity) {
 
 void CharacterSystem::place_body(State& state, const Vec3& position) {
     JoltSystem& jolt = *physics_.jolt();
-    jolt.wake_around(*state.body);
-    jolt.body_interface().SetPosition(state.body->GetID(), body_position(position), JPH::EActivation::Activate);
+    jolt.wake_around(jolt.body(state.id));
+    jolt.body_interface().SetPosition(state.id, body_position(position), JPH::EActivation::Activate);
     state.position = position;
 }
 
 Status CharacterSystem::sync_from_entity(Entity entity) {
-    State* state = states_.find(entity);
+    const State* state = states_.find(entity);
     if (state == nullptr || !world_.entities.alive(entity)) {
         return {};
     }
     Result<Vec3> position = position_of(entity);
     if (position && *position != state->position) {
-        if (glm::distance(*position, state->position) > teleport_distance) {
+        State& moved = states_.edit(entity);
+        if (glm::distance(*position, moved.position) > teleport_distance) {
             Character& part = *states_.parts.find(entity);
             part.grounded = false;
             part.ground = {};
+            step_results(moved.results) = step_results(part);
             world_.transforms.mark_teleported(entity);
         }
-        place_body(*state, *position);
+        place_body(moved, *position);
     }
     physics_.watch(entity);
     return position ? Status() : in_part(world_, entity, "Character", std::move(position.error()));
@@ -123,12 +147,12 @@ Status CharacterSystem::sync_from_entity(Entity entity) {
 
 /// The character's kinematic body sleeps like any other, and is woken by nearby changes that are not motion.
 bool CharacterSystem::is_at_rest(const Character& part, const State& state) {
-    if (state.body->IsActive() || !part.grounded || part.crouch != part.crouching || part.velocity != Vec3(0) ||
+    JoltSystem& jolt = *physics_.jolt();
+    if (jolt.body(state.id).IsActive() || !part.grounded || part.crouch != part.crouching || part.velocity != Vec3(0) ||
         part.desired_velocity != Vec3(0) || part.air_velocity != Vec3(0)) {
         return false;
     }
-    JoltSystem& jolt = *physics_.jolt();
-    JPH::AABox box = state.body->GetWorldSpaceBounds();
+    JPH::AABox box = jolt.body(state.id).GetWorldSpaceBounds();
     box.ExpandBy(JPH::Vec3::sReplicate(0.1F));
     const JPH::Body* ground = physics_.body_of(part.ground);
     return (ground == nullptr || !ground->IsActive()) &&
@@ -141,8 +165,8 @@ void CharacterSystem::set_stance(Character& part, State& state, bool crouching) 
     const JPH::Shape* shape = crouching ? state.crouched : state.standing;
     part.crouching = crouching;
     state.capsule->SetShape(shape, FLT_MAX, {}, {}, {}, {}, jolt.temp_allocator());
-    jolt.wake_around(*state.body);
-    jolt.body_interface().SetShape(state.body->GetID(), shape, false, JPH::EActivation::Activate);
+    jolt.wake_around(jolt.body(state.id));
+    jolt.body_interface().SetShape(state.id, shape, false, JPH::EActivation::Activate);
 }
 
 void CharacterSystem::report_contacts(Entity entity, const Character& part, const State& state, const Vec3& approach) {
@@ -163,13 +187,21 @@ void CharacterSystem::report_contacts(Entity entity, const Character& part, cons
 Status CharacterSystem::move(Entity entity, Character& part, State& state) {
     const Vec3 start = state.position;
     const Vec3 approach = part.desired_velocity + part.air_velocity;
+    JoltSystem& jolt = *physics_.jolt();
+    StateReader floor(state.floor);
+    state.capsule->CharacterBase::RestoreState(floor);
+    state.capsule->SetShape(part.crouching ? state.crouched : state.standing, FLT_MAX, {}, {}, {}, {},
+                            jolt.temp_allocator());
     state.capsule->SetPosition(to_jolt(start));
-    CharacterMover mover(physics_, part, *state.capsule, *state.body, pushed_);
+    CharacterMover mover(physics_, part, *state.capsule, jolt.body(state.id), pushed_);
     if (part.crouch != part.crouching && (part.crouch || mover.has_room_for(*state.standing))) {
         set_stance(part, state, part.crouch);
     }
     const double turn = mover.move(world_.dt);
     report_contacts(entity, part, state, approach);
+    capture(part, state);
+    states_.parts.mark_state_changed(states_.parts.slot_of(entity));
+    jolt.mark_changed(state.id);
 
     Transforms& transforms = world_.transforms;
     if (turn != 0) {
@@ -177,9 +209,8 @@ Status CharacterSystem::move(Entity entity, Character& part, State& state) {
             entity, glm::normalize(glm::angleAxis(turn, Vec3(0, 1, 0)) * transforms.world_rotation(entity)));
     }
     // The next step moves the character's body with the ground, so that it does not block bodies riding beside it.
-    JPH::BodyInterface& bodies = physics_.jolt()->body_interface();
-    const bool has_drifted = !state.body->GetLinearVelocity().IsNearZero(0);
-    bodies.SetLinearVelocity(state.body->GetID(), to_jolt(part.ground_velocity));
+    const bool has_drifted = !jolt.body(state.id).GetLinearVelocity().IsNearZero(0);
+    jolt.body_interface().SetLinearVelocity(state.id, to_jolt(part.ground_velocity));
     if (part.velocity != Vec3(0)) {
         CAIRN_TRY(transforms.set_world_position(entity, from_jolt(state.capsule->GetPosition())));
     }
@@ -194,16 +225,15 @@ Status CharacterSystem::step() {
     pushed_.clear();
     for (const PartStore::Slot slot : states_.parts.order(Side::shared)) {
         const Entity entity = slot != PartStore::no_slot ? states_.parts.owner(slot) : Entity();
-        State* state = states_.find(entity);
-        if (state == nullptr) {
+        if (states_.find(entity) == nullptr) {
             continue;
         }
         // The step may have moved its parent.
         CAIRN_TRY(sync_from_entity(entity));
         Character& part = states_.parts.at(slot);
-        if (is_at_rest(part, *state)) {
+        if (is_at_rest(part, states_.at(slot))) {
             physics_.contacts().retain_contacts(entity);
-        } else if (Status moved = move(entity, part, *state); !moved) {
+        } else if (Status moved = move(entity, part, states_.edit(entity)); !moved) {
             return in_part(world_, entity, "Character", std::move(moved.error()));
         }
     }
@@ -213,25 +243,32 @@ Status CharacterSystem::step() {
     return {};
 }
 
-std::vector<CharacterSystem::Saved> CharacterSystem::save() {
-    std::vector<Saved> saved;
-    states_.parts.each(
-        [&](Entity entity, const Character& part) { step_results(saved.emplace_back(entity)) = step_results(part); });
-    return saved;
+void CharacterSystem::rewind(const Snapshot& target) {
+    states_.rewind(target, [&](std::size_t slot, const State& /*old*/) {
+        if (const State& state = states_.at(slot); state.entity) {
+            step_results(*states_.parts.find(state.entity)) = step_results(state.results);
+            physics_.watch(state.entity);
+        }
+    });
 }
 
-Status CharacterSystem::restore(std::span<const Saved> saved) {
+Status CharacterSystem::restore(std::span<const State> saved) {
     // A character without saved results starts crouched, and stands up in the first step if it has room to.
     states_.parts.each([](Entity /*entity*/, Character& part) { part.crouching = true; });
-    for (const Saved& character : saved) {
+    for (const State& character : saved) {
         if (Character* part =
                 world_.entities.exists(character.entity) ? states_.parts.find(character.entity) : nullptr) {
-            step_results(*part) = step_results(character);
+            step_results(*part) = step_results(character.results);
         }
     }
     for (const Entity entity : owners_of(states_.parts)) {
         if (Status created = create(entity, {}); !created) {
             return in_part(world_, entity, "Character", std::move(created.error()));
+        }
+    }
+    for (const State& character : saved) {
+        if (states_.find(character.entity) != nullptr) {
+            states_.edit(character.entity).floor = character.floor;
         }
     }
     return {};

@@ -15,9 +15,8 @@ class PhysicsWorld;
 /// Moves the Characters, and gives each a kinematic body that rays, triggers and other bodies can hit.
 class CharacterSystem {
 public:
-    /// A Character's results of the last step.
-    struct Saved {
-        Entity entity;
+    /// A copy of a Character's results of the last step, which are not persistent fields.
+    struct Results {
         Vec3 velocity{0};
         bool grounded = false;
         bool crouching = false;
@@ -27,11 +26,27 @@ public:
         double foothold = 0;
         Vec3 downhill{0};
 
-        void serialize(Archive& archive) {
-            archive(entity, grounded, crouching, ground);
-            archive.unchecked(velocity, ground_normal, ground_velocity, foothold, downhill);
-        }
+        void serialize(Archive& archive);
     };
+
+    struct State {
+        Entity entity;
+        JPH::BodyID id;
+        /// Snapshots share it, so each move first sets all of it that matters.
+        JPH::Ref<JPH::CharacterVirtual> capsule;
+        JPH::RefConst<JPH::Shape> standing;
+        JPH::RefConst<JPH::Shape> crouched;
+        /// World position of the feet at the last sync between the entity and the capsule.
+        Vec3 position{0};
+        Results results;
+        /// What the capsule last stood on, as `JPH::CharacterBase::SaveState` writes it: an enum, two IDs and three
+        /// vectors. The next move compares its contacts with that floor.
+        std::array<char, 48> floor{};
+
+        void serialize(Archive& archive);
+    };
+
+    using Snapshot = StateTable<State>;
 
     CharacterSystem(World& world, PhysicsWorld& physics) : world_(world), physics_(physics), states_(world) {}
 
@@ -49,28 +64,21 @@ public:
     /// Moves every character. Runs after the bodies' step.
     Status step();
 
-    std::vector<Saved> save();
+    Snapshot snapshot() const { return states_.table(); }
+    /// Jolt's bodies are rewound separately.
+    void rewind(const Snapshot& target);
     /// Creates the capsules, which `build` does not do while a save is loading.
-    Status restore(std::span<const Saved> saved);
+    Status restore(std::span<const State> saved);
 
 private:
-    struct State {
-        JPH::Body* body = nullptr;
-        JPH::Ref<JPH::CharacterVirtual> capsule;
-        JPH::RefConst<JPH::Shape> standing;
-        JPH::RefConst<JPH::Shape> crouched;
-        /// World position of the feet at the last sync between the entity and the capsule.
-        Vec3 position{0};
-
-        explicit operator bool() const { return body != nullptr; }
-    };
-
     Status create(Entity entity, AssignedField assigned);
     Result<Vec3> position_of(Entity entity);
     void place_body(State& state, const Vec3& position);
     bool is_at_rest(const Character& part, const State& state);
     void set_stance(Character& part, State& state, bool crouching);
     Status move(Entity entity, Character& part, State& state);
+    /// Copies what a snapshot needs from the part and the capsule.
+    void capture(const Character& part, State& state);
     void report_contacts(Entity entity, const Character& part, const State& state, const Vec3& approach);
 
     World& world_;
@@ -78,6 +86,7 @@ private:
     PartStates<Character, State> states_;
     /// Dynamic bodies pushed in this step. A member only so that its memory is reused.
     std::vector<JPH::BodyID> pushed_;
+    StateWriter writer_;
 };
 
 } // namespace cairn

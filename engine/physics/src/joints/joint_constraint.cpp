@@ -7,7 +7,6 @@
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SliderConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
-#include <Jolt/Physics/StateRecorder.h>
 
 #include <numbers>
 
@@ -145,6 +144,9 @@ void JointConstraint::apply_settings(const Joint& joint) {
         cone.SetTwistMinAngle(-JPH::JPH_PI);
         cone.SetTwistMaxAngle(JPH::JPH_PI);
         cone.SetMaxFrictionTorque(friction);
+        // Its solver state includes these.
+        cone.SetSwingMotorState(JPH::EMotorState::Off);
+        cone.SetTwistMotorState(JPH::EMotorState::Off);
     }
 }
 
@@ -250,6 +252,9 @@ void JointConstraint::ResetWarmStart() {
 void JointConstraint::SetupVelocityConstraint(float dt) {
     // Less than half a turn, beyond which a rotation would be read as one in the opposite direction.
     constexpr double max_turn = 3;
+    if (on_next_step_) {
+        std::exchange(on_next_step_, nullptr)();
+    }
     last_angle_ = angle();
     if (motor_angle_) {
         // Jolt's motor takes the shorter way round, even if a limit is in the way.
@@ -285,23 +290,28 @@ bool JointConstraint::SolvePositionConstraint(float dt, float baumgarte) {
     return moved;
 }
 
-void JointConstraint::SaveState(JPH::StateRecorder& state) const {
-    inner_->SaveState(state);
-    for (const double number : {main_limit_.total_impulse, swing_limit_.total_impulse, last_angle_.value_or(NAN)}) {
-        state.Write(number);
-    }
+JointSolverState JointConstraint::solver_state(StateWriter& writer) const {
+    JointSolverState state{.limit_impulses = {main_limit_.total_impulse, swing_limit_.total_impulse},
+                           .limit_directions = {main_limit_.direction, swing_limit_.direction},
+                           .angle = last_angle_};
+    inner_->SaveState(writer);
+    writer.take(state.inner);
+    return state;
 }
 
-void JointConstraint::RestoreState(JPH::StateRecorder& state) {
-    inner_->RestoreState(state);
-    const auto read = [&] {
-        double number = 0;
-        state.Read(number);
-        return std::abs(number) < 1e30 ? std::optional(number) : std::nullopt;
-    };
-    main_limit_.total_impulse = read().value_or(0);
-    swing_limit_.total_impulse = read().value_or(0);
-    last_angle_ = read();
+void JointConstraint::set_solver_state(const JointSolverState& state) {
+    StateReader reader(state.inner);
+    inner_->RestoreState(reader);
+    std::tie(main_limit_.total_impulse, swing_limit_.total_impulse) = state.limit_impulses;
+    std::tie(main_limit_.direction, swing_limit_.direction) = state.limit_directions;
+    last_angle_ = state.angle;
+}
+
+bool JointSolverState::is_plausible(double max_impulse) const {
+    return inner[0] == 1 && are_floats_within({inner.data() + 1, inner.size() - 1}, max_impulse) &&
+           std::abs(limit_impulses[0]) + std::abs(limit_impulses[1]) <= max_impulse &&
+           glm::length(limit_directions[0]) + glm::length(limit_directions[1]) < 1e15 &&
+           std::abs(angle.value_or(0)) < 1e9;
 }
 
 } // namespace cairn

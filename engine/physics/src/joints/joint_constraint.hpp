@@ -1,8 +1,10 @@
 #pragma once
 
 #include "joint_limit.hpp"
+#include "jolt/state_streams.hpp"
 
 #include <cairn/physics/joint.hpp>
+#include <cairn/schema/archive.hpp>
 
 #include <Jolt/Physics/Constraints/TwoBodyConstraint.h>
 
@@ -22,6 +24,21 @@ struct JointImpulses {
     double angular = 0;
 };
 
+/// What a constraint carries from one step to the next.
+struct JointSolverState {
+    /// As the wrapped constraint's `SaveState` writes it: whether it is enabled, then impulses and motor settings of
+    /// four bytes each. A cone has the most, 18.
+    std::array<char, 81> inner{};
+    /// Of the main limit, then of the swing limit.
+    std::array<double, 2> limit_impulses{};
+    std::array<Vec3, 2> limit_directions{Vec3(0), Vec3(0)};
+    std::optional<double> angle;
+
+    void serialize(Archive& archive) { archive(inner, limit_impulses, limit_directions, angle); }
+    /// Whether one from a save is safe to solve from.
+    bool is_plausible(double max_impulse) const;
+};
+
 /// Wraps one of Jolt's constraints and replaces its limits with `JointLimit`. Angles and distances are those of `own`
 /// relative to `other`.
 ///
@@ -34,6 +51,12 @@ public:
 
     /// Sets everything that can change without recreating the constraint: limits, spring, friction and motor.
     void apply_settings(const Joint& joint);
+
+    JointSolverState solver_state(StateWriter& writer) const;
+    /// Call `apply_settings` next.
+    void set_solver_state(const JointSolverState& state);
+    /// Makes the next step that solves the constraint call `notify`, from any thread.
+    void notify_of_next_step(std::function<void()> notify) { on_next_step_ = std::move(notify); }
 
     JointImpulses impulses() const;
     /// Rotation about the axis, in radians. Zero unless the joint is a hinge or a cone.
@@ -53,8 +76,6 @@ public:
     void WarmStartVelocityConstraint(float ratio) override;
     bool SolveVelocityConstraint(float dt) override;
     bool SolvePositionConstraint(float dt, float baumgarte) override;
-    void SaveState(JPH::StateRecorder& state) const override;
-    void RestoreState(JPH::StateRecorder& state) override;
 
 private:
     template <class Inner>
@@ -80,6 +101,7 @@ private:
     std::optional<double> motor_angle_;
     /// The angle after the last step, including whole turns.
     std::optional<double> last_angle_;
+    std::function<void()> on_next_step_;
 };
 
 } // namespace cairn

@@ -79,6 +79,7 @@ void JointLimit::prepare(const JointCoordinate& coordinate, double dt, double ma
         const Vec2 moves = range->x == range->y ? Vec2(0) : Vec2(std::min(room.x, 0.0), std::max(room.y, 0.0));
         rates_ = glm::clamp(moves, -max_change, max_change) / dt;
     }
+    direction = coordinate_.linear;
 }
 
 void JointLimit::apply(JPH::Body& first, JPH::Body& second, double impulse) const {

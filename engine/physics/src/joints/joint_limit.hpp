@@ -41,9 +41,11 @@ public:
     double spring_damping = 0;
     /// The accumulated impulse of the last step, which warm-starts the next.
     double total_impulse = 0;
+    /// `JointCoordinate::linear` of the last step.
+    Vec3 direction{0};
 
     double clamp(double value) const { return range ? std::clamp(value, range->x, range->y) : value; }
-    Vec3 linear_impulse() const { return coordinate_.linear * total_impulse; }
+    Vec3 linear_impulse() const { return direction * total_impulse; }
 
     /// The coordinate may change by at most `max_change` in the step.
     void prepare(const JointCoordinate& coordinate, double dt, double max_change);

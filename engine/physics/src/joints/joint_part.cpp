@@ -101,6 +101,8 @@ Status check_ends(const Self& self, Joint& joint, AssignedField assigned) {
                     joint.other ? "entity " + world.entities.label(joint.other) : "the world");
     }
     joint.body = body;
+    PartStore& joints = store_of<Joint>(world);
+    joints.mark_changed(joints.slot_of(self.entity));
     return {};
 }
 
@@ -216,6 +218,9 @@ std::vector<Function> Joint::methods() {
 }
 
 Status Joint::init(const Self& self) {
+    if (is_rewinding(self)) {
+        return {};
+    }
     if (!broken) {
         CAIRN_TRY(check_settings(*this, {}));
         CAIRN_TRY(check_ends(self, *this, {}));
@@ -229,7 +234,9 @@ Status Joint::init(const Self& self) {
 }
 
 void Joint::shutdown(const Self& self) {
-    joint_system(self).remove(self.entity);
+    if (!is_rewinding(self)) {
+        joint_system(self).remove(self.entity);
+    }
 }
 
 Status Joint::changed(const Self& self, FieldId field) {

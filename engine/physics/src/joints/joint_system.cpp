@@ -1,7 +1,6 @@
 #include "joint_system.hpp"
 
 #include "bodies/body_system.hpp"
-#include "jolt/archive_recorder.hpp"
 #include "physics_world.hpp"
 
 #include <ranges>
@@ -14,69 +13,82 @@ void JointSystem::add(Entity entity) {
     if (part.broken) {
         return;
     }
-    states_.put(entity, {part.body, part.other});
-    const std::uint64_t serial = world_.entities.serial(entity);
-    for (const Entity end : {part.body, part.other}) {
-        by_body_[{std::bit_cast<std::uint64_t>(end), serial}] = entity;
-    }
-    pending_[serial] = entity;
+    add_to_lists(states_.edit(entity) = {entity, world_.entities.serial(entity), part.body, part.other});
 }
 
 void JointSystem::remove(Entity entity) {
-    State* state = states_.find(entity);
-    if (state == nullptr) {
-        return;
+    if (has(entity)) {
+        destroy_constraint(entity);
+        remove_from_lists(std::exchange(states_.edit(entity), {}));
     }
-    destroy_constraint(*state);
-    const std::uint64_t serial = world_.entities.serial(entity);
-    for (const Entity end : {state->body, state->other}) {
-        by_body_.erase({std::bit_cast<std::uint64_t>(end), serial});
+}
+
+void JointSystem::add_to_lists(const State& state) {
+    for (const Entity end : {state.body, state.other}) {
+        by_body_[{std::bit_cast<std::uint64_t>(end), state.serial}] = state.entity;
     }
-    pending_.erase(serial);
-    breakable_.erase(serial);
-    *state = {};
+    pending_[state.serial] = state.entity;
+}
+
+void JointSystem::remove_from_lists(const State& state) {
+    for (const Entity end : {state.body, state.other}) {
+        by_body_.erase({std::bit_cast<std::uint64_t>(end), state.serial});
+    }
+    pending_.erase(state.serial);
+    breakable_.erase(state.serial);
+}
+
+void JointSystem::mark_broken(Entity entity) {
+    states_.parts.find(entity)->broken = true;
+    states_.parts.mark_state_changed(states_.parts.slot_of(entity));
+    remove(entity);
 }
 
 void JointSystem::apply_settings(Entity entity) {
-    const State* state = states_.find(entity);
-    if (state == nullptr || state->constraint == nullptr) {
-        return;
+    if (const JointConstraint* constraint = constraint_of(entity)) {
+        configure(*states_.find(entity));
+        solved_.mark(states_.parts.slot_of(entity));
+        physics_.jolt()->body_interface().ActivateConstraint(constraint);
     }
-    const Joint& part = *states_.parts.find(entity);
-    state->constraint->apply_settings(part);
-    wake(*state);
+}
+
+void JointSystem::configure(const State& state) {
+    const Joint& part = *states_.parts.find(state.entity);
+    constraints_[states_.parts.slot_of(state.entity)]->apply_settings(part);
     if (part.break_force || part.break_torque) {
-        breakable_[world_.entities.serial(entity)] = entity;
+        breakable_[state.serial] = state.entity;
     } else {
-        breakable_.erase(world_.entities.serial(entity));
+        breakable_.erase(state.serial);
     }
 }
 
-void JointSystem::wake(const State& state) {
-    physics_.jolt()->body_interface().ActivateConstraint(state.constraint);
+void JointSystem::drop_constraint(std::size_t slot) {
+    if (slot < constraints_.size() && constraints_[slot] != nullptr) {
+        physics_.jolt()->system().RemoveConstraint(constraints_[slot]);
+        constraints_[slot] = nullptr;
+    }
 }
 
-void JointSystem::destroy_constraint(State& state) {
-    if (state.constraint != nullptr) {
-        wake(state);
-        state.angle = state.constraint->angle();
-        physics_.jolt()->system().RemoveConstraint(state.constraint);
-        state.constraint = nullptr;
+void JointSystem::destroy_constraint(Entity entity) {
+    if (const JointConstraint* constraint = constraint_of(entity)) {
+        physics_.jolt()->body_interface().ActivateConstraint(constraint);
+        State& state = states_.edit(entity);
+        state.constraint = 0;
+        state.solver = {.angle = constraint->angle()};
+        drop_constraint(states_.parts.slot_of(entity));
     }
 }
 
 void JointSystem::detach_from(Entity body) {
     for (const auto& [key, joint] : joints_of(body)) {
-        destroy_constraint(*states_.find(joint));
+        destroy_constraint(joint);
         pending_[key.second] = joint;
     }
 }
 
 void JointSystem::break_joints_of(Entity body) {
     while (has_joints(body)) {
-        const Entity joint = joints_of(body).front().second;
-        states_.parts.find(joint)->broken = true;
-        remove(joint);
+        mark_broken(joints_of(body).front().second);
     }
 }
 
@@ -116,32 +128,38 @@ Result<JointRest> JointSystem::compute_rest(Entity entity, const Joint& part) {
     return rest;
 }
 
-void JointSystem::create_constraint(Entity entity, const JointRest& rest) {
-    State& state = *states_.find(entity);
+JointConstraint& JointSystem::create_constraint(const State& state) {
     const auto end = [&](Entity body, const Vec3& position, const Quat& rotation) {
         if (!body) {
             return JointEnd{JPH::Body::sFixedToWorld, position, rotation};
         }
-        physics_.bodies().update_collision_group(body);
         return JointEnd{*physics_.body_of(body), position * physics_.bodies().pose_of(body).scale, rotation};
     };
-    state.constraint =
-        new JointConstraint(states_.parts.find(entity)->type, end(state.body, rest.position, rest.rotation),
-                            end(state.other, rest.other_position, rest.other_rotation), state.angle);
+    const PartStore::Slot slot = states_.parts.slot_of(state.entity);
+    const Joint& part = states_.parts.at(slot);
+    const JointRest& rest = *part.rest;
+    constraints_.resize(std::max<std::size_t>(constraints_.size(), slot + 1));
+    constraints_[slot] =
+        new JointConstraint(part.type, end(state.body, rest.position, rest.rotation),
+                            end(state.other, rest.other_position, rest.other_rotation), state.solver.angle);
     // Otherwise Jolt's solving order would depend on which constraints have been removed, which saves do not hold.
-    state.constraint->SetConstraintPriority(~static_cast<std::uint32_t>(world_.entities.serial(entity)));
-    physics_.jolt()->system().AddConstraint(state.constraint);
-    pending_.erase(world_.entities.serial(entity));
-    apply_settings(entity);
+    constraints_[slot]->SetConstraintPriority(~static_cast<std::uint32_t>(state.serial));
+    physics_.jolt()->system().AddConstraint(constraints_[slot]);
+    pending_.erase(state.serial);
+    return *constraints_[slot];
+}
+
+bool JointSystem::has_started_ends(const State& state) {
+    return physics_.bodies().has_started(state.body) && (!state.other || physics_.bodies().has_started(state.other));
 }
 
 Status JointSystem::create_pending_constraints() {
     while (!pending_.empty()) {
         const Entity entity = pending_.begin()->second;
         Joint& part = *states_.parts.find(entity);
-        if (!physics_.bodies().has_started(part.body) || (part.other && !physics_.bodies().has_started(part.other))) {
-            part.broken = true;
-            remove(entity);
+        State& state = states_.edit(entity);
+        if (!has_started_ends(state)) {
+            mark_broken(entity);
             continue;
         }
         Result<JointRest> rest = part.rest ? *part.rest : compute_rest(entity, part);
@@ -149,7 +167,15 @@ Status JointSystem::create_pending_constraints() {
             return in_part(world_, entity, "Joint", std::move(rest.error()));
         }
         part.rest = *rest;
-        create_constraint(entity, *rest);
+        states_.parts.mark_state_changed(states_.parts.slot_of(entity));
+        for (const Entity end : {state.body, state.other}) {
+            if (end) {
+                physics_.bodies().update_collision_group(end);
+            }
+        }
+        state.constraint = ++constraints_created_;
+        create_constraint(state);
+        apply_settings(entity);
     }
     return {};
 }
@@ -158,11 +184,10 @@ void JointSystem::break_overloaded(double dt) {
     last_dt_ = dt;
     for (auto next = breakable_.begin(); next != breakable_.end();) {
         const auto [serial, entity] = *next++;
-        Joint& part = *states_.parts.find(entity);
+        const Joint& part = *states_.parts.find(entity);
         const auto [force, torque] = load_on(entity);
         if (force > part.break_force.value_or(force) || torque > part.break_torque.value_or(torque)) {
-            part.broken = true;
-            remove(entity);
+            mark_broken(entity);
             just_broken_[serial] = entity;
         }
     }
@@ -186,45 +211,13 @@ Status JointSystem::send_events() {
 
 const JointConstraint* JointSystem::constraint_of(Entity entity) {
     const State* state = states_.find(entity);
-    return state != nullptr ? state->constraint.GetPtr() : nullptr;
+    return state != nullptr && state->constraint != 0 ? constraints_[states_.parts.slot_of(entity)].GetPtr() : nullptr;
 }
 
 JointImpulses JointSystem::load_on(Entity entity) {
     const JointConstraint* constraint = constraint_of(entity);
     const auto [linear, angular] = constraint != nullptr ? constraint->impulses() : JointImpulses();
     return {linear / last_dt_, angular / last_dt_};
-}
-
-JointSystem::Saved JointSystem::save() {
-    Saved saved{.last_dt = last_dt_};
-    states_.parts.each([&](Entity entity, const Joint& /*part*/) {
-        if (const JointConstraint* constraint = constraint_of(entity)) {
-            Archive archive;
-            ArchiveRecorder recorder(archive);
-            constraint->SaveState(recorder);
-            saved.constraints.emplace_back(entity, archive.take_bytes());
-        }
-    });
-    return saved;
-}
-
-void JointSystem::restore(const Saved& saved) {
-    just_broken_.clear();
-    for (const auto& [entity, bytes] : saved.constraints) {
-        const State* state = states_.find(entity);
-        if (state == nullptr || state->constraint != nullptr) {
-            continue;
-        }
-        const Joint& part = *states_.parts.find(entity);
-        if (part.rest && physics_.bodies().has_started(part.body) &&
-            (!part.other || physics_.bodies().has_started(part.other))) {
-            create_constraint(entity, *part.rest);
-            Archive archive(bytes);
-            ArchiveRecorder recorder(archive);
-            state->constraint->RestoreState(recorder);
-        }
-    }
-    last_dt_ = saved.last_dt > 0 ? saved.last_dt : 1;
 }
 
 } // namespace cairn

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "joint_constraint.hpp"
+#include "jolt/jolt_system.hpp"
 #include "part_states.hpp"
 
 #include <cairn/schema/archive.hpp>
 
+#include <mutex>
 #include <ranges>
 
 namespace cairn {
@@ -17,12 +19,31 @@ class PhysicsWorld;
 /// place. The joint becomes pending again whenever one of its bodies is rebuilt.
 class JointSystem {
 public:
+    struct State {
+        Entity entity;
+        std::uint64_t serial = 0;
+        Entity body;
+        Entity other;
+        /// Tells its constraint from every other, in whichever ticks that was created. Zero while it is pending.
+        std::uint64_t constraint = 0;
+        /// As of the last snapshot. While it is pending, only the angle of its last constraint.
+        JointSolverState solver;
+
+        void serialize(Archive& archive);
+    };
+
     struct Saved {
-        /// Each joint that has a constraint, with the bytes of `JointConstraint::SaveState`.
-        std::vector<std::pair<Entity, std::string>> constraints;
+        std::vector<State> joints;
         double last_dt = 1;
 
-        void serialize(Archive& archive) { archive(constraints, last_dt); }
+        void serialize(Archive& archive) { archive(joints, last_dt); }
+    };
+
+    struct Snapshot {
+        StateTable<State> states;
+        double last_dt = 1;
+
+        Saved to_saved() const { return {states.all(), last_dt}; }
     };
 
     JointSystem(World& world, PhysicsWorld& physics) : world_(world), physics_(physics), states_(world) {}
@@ -53,20 +74,13 @@ public:
     /// The force and torque of the last substep, in newtons and newton metres.
     JointImpulses load_on(Entity entity);
 
-    Saved save();
-    void restore(const Saved& saved);
+    Snapshot snapshot();
+    /// Call it after the bodies have been rewound.
+    void rewind(const Snapshot& target);
+    /// Call it after Jolt has been restored.
+    void restore(const Saved& saved, const JoltSystem::Restored& jolt);
 
 private:
-    struct State {
-        Entity body;
-        Entity other;
-        JPH::Ref<JointConstraint> constraint;
-        /// The angle when the constraint was last destroyed, including whole turns.
-        std::optional<double> angle;
-
-        explicit operator bool() const { return static_cast<bool>(body); }
-    };
-
     /// Entities by serial, so oldest first.
     using BySerial = std::map<std::uint64_t, Entity>;
 
@@ -77,13 +91,33 @@ private:
     }
 
     Result<JointRest> compute_rest(Entity entity, const Joint& part);
-    void create_constraint(Entity entity, const JointRest& rest);
-    void destroy_constraint(State& state);
-    void wake(const State& state);
+    bool has_started_ends(const State& state);
+    void mark_broken(Entity entity);
+    /// These two keep `by_body_`, `pending_` and `breakable_`.
+    void add_to_lists(const State& state);
+    void remove_from_lists(const State& state);
+    /// Creates the constraint of a joint whose `rest` is known, without waking or changing its bodies.
+    JointConstraint& create_constraint(const State& state);
+    /// Gives a joint's constraint the part's fields, without waking its bodies.
+    void configure(const State& state);
+    /// Does nothing if the slot has no constraint. It does not touch the bodies, which may be gone.
+    void drop_constraint(std::size_t slot);
+    /// Wakes the bodies, and remembers the angle.
+    void destroy_constraint(Entity entity);
+    void watch_constraint(PartStore::Slot slot);
+    void capture_solved();
 
     World& world_;
     PhysicsWorld& physics_;
     PartStates<Joint, State> states_;
+    /// By slot.
+    std::vector<JPH::Ref<JointConstraint>> constraints_;
+    /// It is never rewound.
+    std::uint64_t constraints_created_ = 0;
+    /// The slots whose `State::solver` is out of date.
+    DirtySet solved_;
+    std::mutex solved_mutex_;
+    StateWriter writer_;
     /// Joint entities, keyed by a body's entity handle and then the joint's serial.
     std::map<std::pair<std::uint64_t, std::uint64_t>, Entity> by_body_;
     BySerial pending_;

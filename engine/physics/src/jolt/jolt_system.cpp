@@ -7,7 +7,7 @@
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Body/BodyActivationListener.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
@@ -39,6 +39,16 @@ struct LayerPairFilter final : JPH::ObjectLayerPairFilter {
     LayerTable layers;
 };
 
+/// Jolt calls it from any thread, but holds a lock meanwhile.
+struct SleepListener final : JPH::BodyActivationListener {
+    explicit SleepListener(JoltSystem& owner) : jolt(owner) {}
+
+    void OnBodyActivated(const JPH::BodyID& /*id*/, JPH::uint64 /*user_data*/) override {}
+    void OnBodyDeactivated(const JPH::BodyID& id, JPH::uint64 /*user_data*/) override { jolt.mark_changed(id); }
+
+    JoltSystem& jolt;
+};
+
 } // namespace
 
 void init_jolt() {
@@ -65,15 +75,16 @@ struct JoltSystem::Internals {
         return (8U << 20U) + 1024U * settings.max_contacts + 256U * settings.max_bodies;
     }
 
-    Internals(const PhysicsSettings& settings, const LayerTable& layers, JobPool& workers)
-        : pool(workers), pair_filter(layers), temp_allocator(temp_bytes(settings)), jobs(make_job_system(pool)),
-          single_thread_jobs(make_job_system(single_thread)) {}
+    Internals(JoltSystem& owner, const PhysicsSettings& settings, const LayerTable& layers, JobPool& workers)
+        : pool(workers), pair_filter(layers), sleep_listener(owner), temp_allocator(temp_bytes(settings)),
+          jobs(make_job_system(pool)), single_thread_jobs(make_job_system(single_thread)) {}
 
     JobPool& pool;
     JobPool single_thread{1};
     BroadPhaseLayers broad_phase_layers;
     BroadPhaseFilter broad_phase_filter;
     LayerPairFilter pair_filter;
+    SleepListener sleep_listener;
     JPH::TempAllocatorImplWithMallocFallback temp_allocator;
     std::unique_ptr<JPH::JobSystem> jobs;
     std::unique_ptr<JPH::JobSystem> single_thread_jobs;
@@ -81,13 +92,13 @@ struct JoltSystem::Internals {
 
 JoltSystem::JoltSystem(const PhysicsSettings& settings, const LayerTable& layers, PassThrough pass_through,
                        JobPool& pool)
-    : settings_(settings), internals_(std::make_unique<Internals>(settings, layers, pool)),
+    : settings_(settings), internals_(std::make_unique<Internals>(*this, settings, layers, pool)),
       group_filter_(make_group_filter(std::move(pass_through))) {
     // Jolt sizes its pool of tree nodes from the body limit, and a small limit would leave too few for `add`.
     const JPH::uint capacity = std::max(settings.max_bodies, 4096);
     system_.Init(capacity, 0, 2 * settings.max_contacts, settings.max_contacts, internals_->broad_phase_layers,
                  internals_->broad_phase_filter, internals_->pair_filter);
-    system_.SetGravity(to_jolt(settings.gravity));
+    system_.SetBodyActivationListener(&internals_->sleep_listener);
     JPH::PhysicsSettings tuning;
     // With Jolt's default of 2 cm, a resting box sinks visibly into the floor.
     tuning.mPenetrationSlop = 0.005F;
@@ -102,15 +113,30 @@ JPH::TempAllocator& JoltSystem::temp_allocator() {
     return internals_->temp_allocator;
 }
 
+void JoltSystem::update_bounds(JPH::BodyID id) {
+    system_.SaveBodyState(body(id), writer_);
+    StateReader reader(writer_.take());
+    system_.RestoreBodyState(body(id), reader);
+}
+
+void JoltSystem::set_gravity(const Vec3& gravity) {
+    system_.SetGravity(to_jolt(gravity));
+    captured_.contacts.reset();
+}
+
 JPH::CollisionGroup JoltSystem::collision_group(Entity entity, Entity carrier, bool uses_filter) const {
-    return {uses_filter || entity != carrier ? group_filter_.GetPtr() : nullptr, static_cast<JPH::uint32>(carrier.index), static_cast<JPH::uint32>(entity.index)};
+    return {uses_filter || entity != carrier ? group_filter_.GetPtr() : nullptr,
+            static_cast<JPH::uint32>(carrier.index), static_cast<JPH::uint32>(entity.index)};
 }
 
 Result<JPH::BodyID> JoltSystem::allocate_id(const JPH::BodyCreationSettings& settings) {
-    const auto saved = saved_bodies_.find({settings.mUserData, role_of(settings.mObjectLayer, *settings.GetShape())});
-    if (saved != saved_bodies_.end()) {
-        return saved->second.id;
+    if (loading_) {
+        const BodyRole role = role_of(settings.mObjectLayer, *settings.GetShape());
+        if (const auto saved = loading_->unused_ids.extract({settings.mUserData, role})) {
+            return saved.mapped();
+        }
     }
+    captured_.free_ids.reset();
     if (free_ids_.empty()) {
         if (std::cmp_equal(ids_allocated_, settings_.max_bodies)) {
             return fail("there is room for {} bodies: raise physics.max_bodies in cairn.json", settings_.max_bodies);
@@ -125,32 +151,44 @@ Result<JPH::BodyID> JoltSystem::allocate_id(const JPH::BodyCreationSettings& set
 Result<JPH::Body*> JoltSystem::add(const JPH::BodyCreationSettings& settings) {
     Result<JPH::BodyID> id = allocate_id(settings);
     CAIRN_TRY(id);
-    JPH::Body* body = body_interface().CreateBodyWithID(*id, settings);
-    if (body == nullptr) {
-        return fail("the save gives two bodies one ID");
-    }
-    body_interface().AddBody(body->GetID(), JPH::EActivation::Activate);
+    return &create_body(*id, settings, JPH::EActivation::Activate);
+}
+
+JPH::Body& JoltSystem::create_body(JPH::BodyID id, const JPH::BodyCreationSettings& settings,
+                                   JPH::EActivation activation) {
+    bodies_.resize(std::max<std::size_t>(bodies_.size(), id.GetIndex() + 1));
+    bodies_[id.GetIndex()] = body_interface().CreateBodyWithID(id, settings);
+    body_interface().AddBody(id, activation);
+    mark_changed(id);
     // Adding bodies one by one unbalances the tree and uses up its nodes, and Jolt rebuilds it only in a step.
     if (++added_since_rebuild_ > std::max(512U, system_.GetNumBodies() / 2)) {
         rebuild_trees();
     }
-    return body;
+    return body(id);
 }
 
-void JoltSystem::remove(JPH::Body& body) {
+void JoltSystem::remove(const JPH::Body& body, const JPH::AABox& bounds) {
     const JPH::BodyID id = body.GetID();
     if (tree_of(body.GetObjectLayer()) != BroadPhaseTree::triggers) {
-        wake_around(body);
+        wake_around(bounds);
     }
-    body_interface().RemoveBody(id);
-    body_interface().DestroyBody(id);
+    destroy_body(id);
     free_ids_.emplace_back(id.GetIndex(), static_cast<JPH::uint8>(id.GetSequenceNumber() + 1));
+    captured_.free_ids.reset();
 }
 
-void JoltSystem::wake_around(const JPH::Body& body) {
-    JPH::AABox box = body.GetWorldSpaceBounds();
-    box.ExpandBy(JPH::Vec3::sReplicate(2 * system_.GetPhysicsSettings().mSpeculativeContactDistance));
-    to_wake_.push_back(box);
+void JoltSystem::destroy_body(JPH::BodyID id) {
+    body_interface().RemoveBody(id);
+    body_interface().DestroyBody(id);
+    bodies_[id.GetIndex()] = nullptr;
+    mark_changed(id);
+    has_removed_since_step_ = true;
+    captured_.contacts.reset();
+}
+
+void JoltSystem::wake_around(JPH::AABox bounds) {
+    bounds.ExpandBy(JPH::Vec3::sReplicate(2 * system_.GetPhysicsSettings().mSpeculativeContactDistance));
+    to_wake_.push_back(bounds);
 }
 
 void JoltSystem::flush_deferred() {
@@ -189,6 +227,8 @@ Status JoltSystem::step(double dt, JPH::ContactListener* listener) {
     seams_.listener = listener;
     seams_.step_length = static_cast<float>(dt);
     added_since_rebuild_ = 0;
+    has_removed_since_step_ = false;
+    captured_.contacts.reset();
     const JPH::uint awake = system_.GetNumActiveBodies(JPH::EBodyType::RigidBody);
     const bool is_heavy = awake > 1000;
     // With few bodies, the step takes less time than waking a worker.

@@ -1,125 +1,101 @@
-#include "archive_recorder.hpp"
+#include "contact_cache.hpp"
 #include "jolt_system.hpp"
-#include "shapes/terrain_shape.hpp"
 
 namespace cairn {
 namespace {
 
-/// Jolt identifies constraints by their index in a list whose order is not saved, so `JointSystem` saves them. Jolt
-/// does not validate body state, so bodies are saved one by one and checked when they are read.
-constexpr JPH::EStateRecorderState shared_state = JPH::EStateRecorderState::Global | JPH::EStateRecorderState::Contacts;
-
-bool restore_body(JPH::PhysicsSystem& system, JPH::Body& body, std::string_view state) {
-    // The first byte says whether the body is awake.
-    if (state.empty() || (state[0] != 0 && (state[0] != 1 || body.IsStatic()))) {
+/// Whether each index below `ids_allocated` is either free or one body's.
+bool uses_each_id_once(const JoltSystem::Saved& saved) {
+    if (saved.free_ids.size() + saved.bodies.size() != saved.ids_allocated) {
         return false;
     }
-    Archive archive(state);
-    ArchiveRecorder recorder(archive);
-    system.RestoreBodyState(body, recorder);
-    const auto is_bounded = [](JPH::Vec3Arg vector) { return vector.Length() < 1e15F; };
-    return archive.ok() && is_bounded(body.GetPosition()) && body.GetRotation().IsNormalized(1e-2F) &&
-           is_bounded(body.GetLinearVelocity()) && is_bounded(body.GetAngularVelocity()) &&
-           (!body.IsDynamic() || (is_bounded(body.GetAccumulatedForce()) && is_bounded(body.GetAccumulatedTorque())));
+    std::vector<bool> is_used(saved.ids_allocated);
+    const auto use = [&](JPH::BodyID id) {
+        if ((id.GetIndexAndSequenceNumber() & JPH::BodyID::cBroadPhaseBit) != 0 || id.GetIndex() >= is_used.size() ||
+            is_used[id.GetIndex()]) {
+            return false;
+        }
+        is_used[id.GetIndex()] = true;
+        return true;
+    };
+    return std::ranges::all_of(saved.free_ids, use) &&
+           std::ranges::all_of(saved.bodies, use, &JoltSystem::SavedBody::id);
 }
 
 } // namespace
 
-/// Outside the anonymous namespace, so that argument-dependent lookup finds it.
 void serialize(Archive& archive, JPH::AABox& box) {
-    std::array corners{from_jolt(box.mMin), from_jolt(box.mMax)};
-    archive(corners);
-    if (archive.is_reading()) {
-        box = {to_jolt(corners[0]), to_jolt(corners[1])};
+    Vec3 low = archive.is_reading() ? Vec3(0) : from_jolt(box.mMin);
+    Vec3 high = archive.is_reading() ? Vec3(0) : from_jolt(box.mMax);
+    archive(low, high);
+    if (archive.is_reading() && archive.expect(glm::length(low) + glm::length(high) < 1e30)) {
+        box = {to_jolt(low), to_jolt(high)};
     }
 }
 
-JoltSystem::BodyRole JoltSystem::role_of(JPH::ObjectLayer layer, const JPH::Shape& shape) {
-    if (tree_of(layer) == BroadPhaseTree::triggers) {
-        return BodyRole::trigger;
-    }
-    return shape.GetSubType() == terrain_shape_type ? BodyRole::terrain : BodyRole::solid;
-}
-
-void JoltSystem::serialize_ids(Archive& archive, std::vector<SavedBody>& bodies) {
-    archive(ids_allocated_, free_ids_, bodies);
-}
-
-void JoltSystem::serialize_body_states(Archive& archive) {
-    archive(to_wake_);
-    JPH::BodyIDVector ids;
-    system_.GetBodies(ids);
-    Archive one_body;
-    ArchiveRecorder recorder(one_body);
-    std::string& state = one_body.writer().bytes;
-    for (const JPH::BodyID id : ids) {
-        if (!archive.is_reading()) {
-            state.clear();
-            system_.SaveBodyState(body(id), recorder);
-        }
-        archive(state);
-        if (archive.is_reading() && !archive.expect(restore_body(system_, body(id), state))) {
-            return;
+JoltSystem::Saved JoltSystem::to_saved(const Snapshot& snapshot) {
+    Saved saved{snapshot.ids_allocated, *snapshot.free_ids, {}, snapshot.to_wake, *snapshot.contacts};
+    for (std::uint32_t index = 0; index < snapshot.ids_allocated; ++index) {
+        if (const BodySetup& setup = snapshot.setups[index]; !setup.id.IsInvalid()) {
+            const bool moves = setup.motion_type != JPH::EMotionType::Static;
+            saved.bodies.push_back({setup.entity, setup.role, setup.id, setup.carrier, setup.uses_filter,
+                                    setup.cache_is_stale,
+                                    moves ? std::optional(snapshot.motions[index]) : std::nullopt});
         }
     }
+    return saved;
 }
 
-void JoltSystem::save(Archive& archive) {
-    JPH::BodyIDVector ids;
-    system_.GetBodies(ids);
-    std::vector<SavedBody> bodies;
-    bodies.reserve(ids.size());
-    for (const JPH::BodyID id : ids) {
-        const JPH::Body& saved = body(id);
-        const JPH::CollisionGroup& group = saved.GetCollisionGroup();
-        bodies.push_back({saved.GetUserData(), role_of(saved.GetObjectLayer(), *saved.GetShape()), id,
-                          group.GetGroupID(), group.GetGroupFilter() != nullptr, saved.IsCollisionCacheInvalid()});
+bool JoltSystem::prepare(Saved saved) {
+    Loading loading{std::move(saved)};
+    for (const SavedBody& body : loading.saved.bodies) {
+        loading.unused_ids[{std::bit_cast<JPH::uint64>(body.entity), body.role}] = body.id;
     }
-    serialize_ids(archive, bodies);
-    serialize_body_states(archive);
-    ArchiveRecorder recorder(archive);
-    system_.SaveState(recorder, shared_state);
-}
-
-bool JoltSystem::prepare(Archive& archive) {
-    std::vector<SavedBody> bodies;
-    serialize_ids(archive, bodies);
-    saved_bodies_.clear();
-    for (const SavedBody& saved : bodies) {
-        saved_bodies_[{saved.user_data, saved.role}] = saved;
-    }
-    const auto is_allocated = [&](JPH::BodyID id) {
-        return (id.GetIndexAndSequenceNumber() & JPH::BodyID::cBroadPhaseBit) == 0 && id.GetIndex() < ids_allocated_;
-    };
-    return archive.ok() && std::cmp_less_equal(ids_allocated_, settings_.max_bodies) &&
-           std::ranges::all_of(free_ids_, is_allocated) && std::ranges::all_of(bodies, is_allocated, &SavedBody::id);
-}
-
-Result<bool> JoltSystem::restore(Archive& archive) {
-    const auto expected = std::exchange(saved_bodies_, {});
-    const auto was_added = [&](const auto& entry) { return body_interface().IsAdded(entry.second.id); };
-    if (expected.size() != system_.GetNumBodies() || !std::ranges::all_of(expected, was_added)) {
+    if (!uses_each_id_once(loading.saved) || loading.unused_ids.size() != loading.saved.bodies.size()) {
         return false;
     }
-    for (const auto& [owner, saved] : expected) {
+    ids_allocated_ = loading.saved.ids_allocated;
+    free_ids_ = loading.saved.free_ids;
+    captured_.free_ids.reset();
+    loading_ = std::move(loading);
+    return true;
+}
+
+Result<JoltSystem::Restored> JoltSystem::restore() {
+    const Loading loading = *std::exchange(loading_, std::nullopt);
+    if (!loading.unused_ids.empty() || loading.saved.bodies.size() != system_.GetNumBodies()) {
+        for (const auto& [owner, id] : loading.unused_ids) {
+            free_ids_.push_back(id);
+        }
+        return Restored();
+    }
+    const std::optional<CheckedContactCache> contacts =
+        check_contact_cache(loading.saved.contacts, system_, settings_.max_contacts);
+    if (!contacts) {
+        return fail("its contacts between bodies are damaged");
+    }
+    for (const SavedBody& saved : loading.saved.bodies) {
         JPH::Body& restored = body(saved.id);
-        restored.SetCollisionGroup(
-            {saved.uses_filter ? group_filter_.GetPtr() : nullptr, saved.carrier, static_cast<JPH::uint32>(entity_of(restored).index)});
+        if (saved.role != BodyRole::trigger) {
+            restored.SetCollisionGroup({saved.uses_filter ? group_filter_.GetPtr() : nullptr, saved.carrier,
+                                        static_cast<JPH::uint32>(saved.entity.index)});
+        }
         if (saved.cache_is_stale) {
             body_interface().InvalidateContactCache(saved.id);
         }
+        // Otherwise it stays as it was built from its part's fields.
+        if (saved.motion && !restored.IsStatic() && is_plausible_motion(*saved.motion, restored)) {
+            StateReader reader(*saved.motion);
+            system_.RestoreBodyState(restored, reader);
+        }
     }
-
-    serialize_body_states(archive);
-    // Jolt's bytes start by saying what they hold. It would read bodies or constraints from them unchecked.
-    JPH::EStateRecorderState contents{};
-    Archive ahead = archive;
-    ahead(contents);
-    if (!ahead.ok() || contents != shared_state) {
-        return fail("the bodies are damaged");
+    to_wake_ = loading.saved.to_wake;
+    // Each box costs a search, so a list far longer than a game makes is replaced by waking everything.
+    if (to_wake_.size() > 1024 + 4 * loading.saved.bodies.size()) {
+        to_wake_ = {JPH::AABox(JPH::Vec3::sReplicate(-1e15F), JPH::Vec3::sReplicate(1e15F))};
     }
-    ArchiveRecorder recorder(archive);
-    return system_.RestoreState(recorder);
+    restore_contacts(contacts->bytes);
+    return Restored{.is_exact = true, .last_step = contacts->last_step};
 }
 
 } // namespace cairn

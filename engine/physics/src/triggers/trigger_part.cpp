@@ -36,7 +36,7 @@ Status Trigger::init(const Self& self) {
 }
 
 Status Trigger::shutdown(const Self& self) {
-    return PhysicsWorld::of(self.world).triggers().remove(self.entity);
+    return is_rewinding(self) ? Status() : PhysicsWorld::of(self.world).triggers().remove(self.entity);
 }
 
 Status Trigger::changed(const Self& self, FieldId field) {

@@ -56,6 +56,8 @@ Status TriggerSystem::build(Entity entity, AssignedField assigned) {
 Status TriggerSystem::build_at(Entity entity, const Pose& pose, AssignedField assigned) {
     JoltSystem& jolt = physics_.ensure_jolt();
     Trigger& part = *states_.parts.find(entity);
+    // A hull that names no model is given its entity's.
+    states_.parts.mark_changed(states_.parts.slot_of(entity));
     Result<int> layer = physics_.layers().find(part.layer);
     if (!layer) {
         return field_error<&Trigger::layer>(std::move(layer.error()), assigned);
@@ -71,21 +73,21 @@ Status TriggerSystem::build_at(Entity entity, const Pose& pose, AssignedField as
     settings.mUserData = std::bit_cast<JPH::uint64>(entity);
 
     if (const State* old = states_.find(entity)) {
-        jolt.remove(*old->body);
+        jolt.remove(jolt.body(old->id));
         --count_;
     }
     Result<JPH::Body*> body = jolt.add(settings);
     CAIRN_TRY(body);
     ++count_;
-    mark_dirty(entity, states_.put(entity, {*body, pose, pose.position, teleport_stamp(world_, entity)}));
+    mark_dirty(states_.edit(entity) = {entity, (*body)->GetID(), pose, pose.position, teleport_stamp(world_, entity)});
     physics_.watch(entity);
     return {};
 }
 
 Status TriggerSystem::remove(Entity entity) {
-    if (State* state = states_.find(entity)) {
-        physics_.jolt()->remove(*state->body);
-        *state = {};
+    if (const State* state = states_.find(entity)) {
+        physics_.jolt()->remove(physics_.jolt()->body(state->id));
+        states_.edit(entity) = {};
         --count_;
     }
     std::vector<PairTracker::Key> keys;
@@ -104,9 +106,9 @@ Status TriggerSystem::sync_moved() {
     while (!moved_.empty()) {
         const Entity entity = moved_.back();
         moved_.pop_back();
-        if (State* state = states_.find(entity); state != nullptr && world_.entities.alive(entity)) {
+        if (states_.find(entity) != nullptr && world_.entities.alive(entity)) {
             physics_.watch(entity);
-            if (Status synced = sync_from_entity(entity, *state); !synced) {
+            if (Status synced = sync_from_entity(states_.edit(entity)); !synced) {
                 return in_part(world_, entity, "Trigger", std::move(synced.error()));
             }
         }
@@ -114,7 +116,8 @@ Status TriggerSystem::sync_moved() {
     return {};
 }
 
-Status TriggerSystem::sync_from_entity(Entity entity, State& state) {
+Status TriggerSystem::sync_from_entity(State& state) {
+    const Entity entity = state.entity;
     Result<Pose> pose = collider_pose(world_, entity);
     CAIRN_TRY(pose);
     if (!same_scale(pose->scale, state.pose.scale)) {
@@ -128,15 +131,16 @@ Status TriggerSystem::sync_from_entity(Entity entity, State& state) {
     }
     state.pose.position = pose->position;
     state.pose.rotation = pose->rotation;
-    physics_.jolt()->body_interface().SetPositionAndRotation(state.body->GetID(), to_jolt(pose->position),
-                                                             to_jolt(pose->rotation), JPH::EActivation::DontActivate);
-    mark_dirty(entity, state);
+    physics_.jolt()->body_interface().SetPositionAndRotation(state.id, to_jolt(pose->position), to_jolt(pose->rotation),
+                                                             JPH::EActivation::DontActivate);
+    physics_.jolt()->mark_changed(state.id);
+    mark_dirty(state);
     return {};
 }
 
-void TriggerSystem::mark_dirty(Entity entity, State& state) {
+void TriggerSystem::mark_dirty(State& state) {
     if (!std::exchange(state.is_dirty, true)) {
-        dirty_.push_back(entity);
+        dirty_.push_back(state.entity);
     }
 }
 
@@ -145,8 +149,8 @@ void TriggerSystem::recheck_overlaps_of(Entity other) {
     overlaps_.find_by_second(other, keys_);
     for (const PairTracker::Key& key : keys_) {
         const Entity trigger = overlaps_.all().at(key).first;
-        if (State* state = states_.find(trigger)) {
-            mark_dirty(trigger, *state);
+        if (states_.find(trigger) != nullptr) {
+            mark_dirty(states_.edit(trigger));
         }
     }
 }
@@ -175,7 +179,7 @@ void TriggerSystem::gather_candidates() {
     }
     for (const Entity trigger : dirty_) {
         if (const State* state = states_.find(trigger); state != nullptr && state->is_dirty) {
-            const JPH::AABox box = swept_bounds(*state->body, state->pose.position - state->checked_position);
+            const JPH::AABox box = swept_bounds(jolt.body(state->id), state->pose.position - state->checked_position);
             for (const JPH::BodyID id : jolt.bodies_in(box, BroadPhaseTree::moving)) {
                 add_candidate(trigger, entity_of(jolt.body(id)), Vec3(0));
             }
@@ -196,17 +200,18 @@ void TriggerSystem::gather_candidates() {
 
 TriggerSystem::OverlapResult TriggerSystem::test_overlap(const Candidate& candidate, bool was_inside) {
     const State& state = *states_.find(candidate.trigger);
+    const JPH::Body& volume = physics_.jolt()->body(state.id);
     const JPH::Body& other = *physics_.body_of(candidate.other);
     if (other.IsStatic() || world_.hierarchy.contains(candidate.other, candidate.trigger) ||
-        !physics_.layers().can_collide(named_layer_of(state.body->GetObjectLayer()),
+        !physics_.layers().can_collide(named_layer_of(volume.GetObjectLayer()),
                                        named_layer_of(other.GetObjectLayer()))) {
         return OverlapResult::outside;
     }
-    if (shapes_overlap(*state.body, other)) {
+    if (shapes_overlap(volume, other)) {
         return OverlapResult::inside;
     }
     const Vec3 travel = candidate.travel - (state.pose.position - state.checked_position);
-    return !was_inside && crossed(*state.body, other, travel) ? OverlapResult::crossed : OverlapResult::outside;
+    return !was_inside && crossed(volume, other, travel) ? OverlapResult::crossed : OverlapResult::outside;
 }
 
 void TriggerSystem::update_overlaps() {
@@ -221,9 +226,10 @@ void TriggerSystem::update_overlaps() {
         }
     }
     for (const Entity trigger : dirty_) {
-        if (State* state = states_.find(trigger)) {
-            state->is_dirty = false;
-            state->checked_position = state->pose.position;
+        if (states_.find(trigger) != nullptr) {
+            State& state = states_.edit(trigger);
+            state.is_dirty = false;
+            state.checked_position = state.pose.position;
         }
     }
     dirty_.clear();
@@ -266,41 +272,47 @@ std::vector<Entity> TriggerSystem::inside(Entity trigger) {
     return visitors;
 }
 
-std::vector<TriggerSystem::Saved> TriggerSystem::save() {
-    std::vector<Saved> saved;
-    states_.parts.each([&](Entity entity, const Trigger& /*part*/) {
-        if (const State* state = states_.find(entity)) {
-            saved.push_back({entity, state->pose, state->checked_position, state->is_dirty});
-        }
-    });
-    return saved;
-}
-
-Status TriggerSystem::restore(std::span<const Saved> saved, const Value* saved_overlaps) {
+void TriggerSystem::rewind(const Snapshot& target) {
     moved_.clear();
-    dirty_.clear();
     movers_.clear();
     exits_.clear();
     enters_.clear();
+    count_ = target.count;
+    dirty_ = target.dirty;
+    overlaps_.rewind(target.overlaps);
+    states_.rewind(target.states,
+                   [&](std::size_t slot, const State& /*old*/) { accept_rewound_pose(states_.at(slot).entity); });
+}
+
+void TriggerSystem::accept_rewound_pose(Entity entity) {
+    if (const State* state = states_.find(entity)) {
+        physics_.watch(entity);
+        if (const std::uint32_t teleports = teleport_stamp(world_, entity); teleports != state->teleports) {
+            states_.edit(entity).teleports = teleports;
+        }
+    }
+}
+
+Status TriggerSystem::restore(std::span<const State> saved, const Value* saved_overlaps) {
     overlaps_.restore(saved_overlaps, [this](Entity trigger, Entity other) {
         return states_.parts.has(trigger) && physics_.body_of(other) != nullptr;
     });
-    std::map<std::uint32_t, Saved> by_index;
-    for (const Saved& trigger : saved) {
+    std::map<std::uint32_t, State> by_index;
+    for (const State& trigger : saved) {
         by_index[trigger.entity.index] = trigger;
     }
     for (const Entity entity : owners_of(states_.parts)) {
         const auto old = by_index.find(entity.index);
-        Status built =
-            (old != by_index.end() ? old->second.pose : collider_pose(world_, entity)).and_then([&](const Pose& pose) {
-                return build_at(entity, pose, {});
-            });
+        Status built = collider_pose(world_, entity).and_then([&](const Pose& pose) {
+            return build_at(entity, old != by_index.end() ? saved_pose_if_near(old->second.pose, pose) : pose, {});
+        });
         if (!built) {
             return in_part(world_, entity, "Trigger", std::move(built.error()));
         }
-        if (old != by_index.end()) {
-            states_.find(entity)->checked_position = old->second.checked_position;
-            states_.find(entity)->is_dirty = old->second.is_dirty;
+        State& state = states_.edit(entity);
+        if (old != by_index.end() && glm::distance(old->second.checked_position, state.pose.position) < 1e6) {
+            state.checked_position = old->second.checked_position;
+            state.is_dirty = old->second.is_dirty;
         }
     }
     return {};

@@ -17,16 +17,24 @@ class PhysicsWorld;
 /// bodies in a broad-phase tree of their own, which the simulation never queries.
 class TriggerSystem {
 public:
-    struct Saved {
+    struct State {
         Entity entity;
+        JPH::BodyID id;
         Pose pose;
+        /// The position at the last `update_overlaps`, or after a later teleport.
         Vec3 checked_position{0};
+        /// The last `teleport_stamp`.
+        std::uint32_t teleports = 0;
         bool is_dirty = false;
 
-        void serialize(Archive& archive) {
-            archive(entity, pose, is_dirty);
-            archive.unchecked(checked_position);
-        }
+        void serialize(Archive& archive) { archive(entity, pose, checked_position, is_dirty); }
+    };
+
+    struct Snapshot {
+        StateTable<State> states;
+        std::size_t count = 0;
+        std::vector<Entity> dirty;
+        PairTracker::Snapshot overlaps;
     };
 
     TriggerSystem(World& world, PhysicsWorld& physics);
@@ -57,24 +65,15 @@ public:
     /// The entities inside a trigger, oldest first.
     std::vector<Entity> inside(Entity trigger);
 
-    Value save_overlaps() const { return overlaps_.save(); }
-    std::vector<Saved> save();
+    Snapshot snapshot() { return {states_.table(), count_, dirty_, overlaps_.snapshot()}; }
+    /// Jolt's bodies are rewound separately.
+    void rewind(const Snapshot& target);
+    /// Takes the place that a rewind has given an entity as its volume's own, and not as a move or a teleport.
+    void accept_rewound_pose(Entity entity);
     /// Creates the volumes, which `build` does not do while a save is loading.
-    Status restore(std::span<const Saved> saved, const Value* saved_overlaps);
+    Status restore(std::span<const State> saved, const Value* saved_overlaps);
 
 private:
-    struct State {
-        JPH::Body* body = nullptr;
-        Pose pose;
-        /// The position at the last `update_overlaps`, or after a later teleport.
-        Vec3 checked_position{0};
-        /// The last `teleport_stamp`.
-        std::uint32_t teleports = 0;
-        bool is_dirty = false;
-
-        explicit operator bool() const { return body != nullptr; }
-    };
-
     /// A pair to test for overlap.
     struct Candidate {
         PairTracker::Key key;
@@ -86,8 +85,8 @@ private:
     enum class OverlapResult : std::uint8_t { outside, inside, crossed };
 
     Status build_at(Entity entity, const Pose& pose, AssignedField assigned);
-    Status sync_from_entity(Entity entity, State& state);
-    void mark_dirty(Entity entity, State& state);
+    Status sync_from_entity(State& state);
+    void mark_dirty(State& state);
     void add_candidate(Entity trigger, Entity other, const Vec3& travel);
     void gather_candidates();
     OverlapResult test_overlap(const Candidate& candidate, bool was_inside);

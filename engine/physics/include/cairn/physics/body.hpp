@@ -6,6 +6,7 @@
 
 namespace cairn {
 
+class ChangedFields;
 struct LoadedModel;
 
 enum class ShapeType { box, sphere, cylinder, capsule, cone, hull, mesh };
@@ -54,6 +55,8 @@ struct Body {
     Status init(const Self& self);
     Status shutdown(const Self& self);
     Status changed(const Self& self, FieldId field);
+    /// The physics rewinds its own state, so nothing is rebuilt.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {}
     Status check_scale(const Self& self);
 };
 

@@ -4,6 +4,8 @@
 
 namespace cairn {
 
+class ChangedFields;
+
 /// A character controller: an upright capsule that walks at `desired_velocity`, with its feet at its entity.
 struct Character {
     double radius = 0.35;
@@ -40,6 +42,8 @@ struct Character {
     Status init(const Self& self);
     Status shutdown(const Self& self);
     Status changed(const Self& self, FieldId field);
+    /// The physics rewinds its own state, so nothing is rebuilt.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {}
 };
 
 } // namespace cairn

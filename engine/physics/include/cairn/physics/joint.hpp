@@ -5,6 +5,8 @@
 
 namespace cairn {
 
+class ChangedFields;
+
 enum class JointType { fixed, hinge, slider, ball, distance, cone };
 
 constexpr auto names_of(JointType /*tag*/) {
@@ -49,6 +51,8 @@ struct Joint {
     Status init(const Self& self);
     void shutdown(const Self& self);
     Status changed(const Self& self, FieldId field);
+    /// The physics rewinds its own state, so nothing is rebuilt.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {}
 };
 
 } // namespace cairn

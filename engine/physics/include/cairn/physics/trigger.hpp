@@ -14,6 +14,8 @@ struct Trigger {
     Status init(const Self& self);
     Status shutdown(const Self& self);
     Status changed(const Self& self, FieldId field);
+    /// The physics rewinds its own state, so nothing is rebuilt.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {}
     Status check_scale(const Self& self);
 };
 
