@@ -5,6 +5,7 @@
 #include "api/api.hpp"
 #include "api/json_schemas.hpp"
 #include "check/check.hpp"
+#include "check/check_saves.hpp"
 #include "info/info.hpp"
 #include "new/new.hpp"
 #include "pack/pack.hpp"
@@ -34,6 +35,7 @@ struct ParsedFlags {
     std::string import;
     std::string clip;
     bool json = false;
+    std::filesystem::path saves_to_check;
     bool prune = false;
 };
 
@@ -113,8 +115,12 @@ Subcommand add_check(CLI::App& program, ParsedFlags& flags) {
         *program.add_subcommand("check", "List every error in a game's settings, assets, scenes and scripts");
     check.add_option("DIR", flags.run.folder, "The game's folder (default: this one)")->type_name("");
     check.add_flag("--prune", flags.prune, "Remove missing files from assets.json");
+    check.add_option("--saves", flags.saves_to_check, "Also load each save in this folder, and play it for a second")
+        ->check(CLI::ExistingDirectory.description(""))
+        ->type_name("DIR");
     return {&check, [&flags] {
-                return check_game(flags.run, flags.prune ? ManifestUpdate::prune : ManifestUpdate::update) ? 0 : 1;
+                const bool is_sound = check_game(flags.run, flags.prune ? ManifestUpdate::prune : ManifestUpdate::update);
+                return is_sound && (flags.saves_to_check.empty() || check_saves(flags.run, flags.saves_to_check)) ? 0 : 1;
             }};
 }
 

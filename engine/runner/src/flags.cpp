@@ -45,6 +45,8 @@ void add_recording_flags(CLI::App& run, RunOptions& options) {
                               ->type_name("F")
                               ->excludes(record, random, load);
     run.add_flag("--unchecked", options.unchecked, "With --replay: only warn where it diverges")->needs(replay);
+    add_number(run, "--sync-test", options.sync_test, 1, 600,
+               "After each tick, go back this many and run them again; exit 1 if they differ");
 }
 
 void add_run_flags(CLI::App& run, RunOptions& options) {

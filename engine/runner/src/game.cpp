@@ -4,11 +4,13 @@
 #include <cairn/assets/images/png.hpp>
 #include <cairn/assets/packs/pack.hpp>
 #include <cairn/core/folders.hpp>
+#include <cairn/core/hash.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/core/version.hpp>
 #include <cairn/runner/outputs.hpp>
 #include <cairn/schema/json.hpp>
+#include <cairn/sim/save_slots.hpp>
 #include <cairn/sim/storage.hpp>
 
 #include <algorithm>
@@ -51,6 +53,10 @@ std::string describe(const ImportProgress& progress) {
 
 Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs) {}
 
+Game::~Game() {
+    finish_writing(world_);
+}
+
 Status Game::open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress) {
     LibraryOptions library = library_options(options_, jobs_);
     library.packages = settings.packages;
@@ -81,7 +87,7 @@ Status Game::start_recording_or_replay(const Settings& settings, const InputReco
         return {};
     }
     return recorder_.emplace(world_, options_.record, options_.hash_every)
-        .start({std::string(engine_build()), options_.seed, encode(settings), initial_input, content_hashes(assets_)});
+        .start({std::string(engine_build()), options_.seed, encode(settings), initial_input, file_hashes()});
 }
 
 void Game::record_abort(const std::string& cause) {
@@ -90,12 +96,35 @@ void Game::record_abort(const std::string& cause) {
     }
 }
 
+const FileHashes& Game::file_hashes() {
+    if (!file_hashes_) {
+        file_hashes_ = content_hashes(assets_);
+    }
+    return *file_hashes_;
+}
+
+Status Game::with_new_world(const Settings& settings, const std::function<Status(World&, const Settings&)>& use) {
+    LibraryOptions library = library_options(options_, jobs_);
+    library.packages = settings.packages;
+    library.manifest_update = ManifestUpdate::none;
+    library.placeholders = !options_.headless && !options_.pack;
+    AssetLibrary assets;
+    CAIRN_TRY(assets.open(std::move(library)));
+    World world(assets);
+    CAIRN_TRY(set_up_world(world, settings, jobs_, 0));
+    CAIRN_TRY(options_.set_up ? options_.set_up(world) : Status());
+    return use(world, settings);
+}
+
 Status Game::start_scripts(const Settings& settings) {
     CAIRN_TRY(add_script(world_, {.timeout = settings.script_timeout,
                                   .jit = options_.jit,
+                                  .print = print,
                                   .on_print = on_print,
                                   .live = !options_.headless && !options_.pack,
-                                  .on_timeout = [this](const std::string& error) { record_abort(error); }}));
+                                  .on_timeout = [this](const std::string& error) { record_abort(error); },
+                                  .files_hash = [this] { return hash_bytes(to_bytes(file_hashes())); },
+                                  .with_new_world = std::bind_front(&Game::with_new_world, this, settings)}));
     CAIRN_TRY(options_.start ? options_.start(world_) : load_game(world_, settings));
     if (!options_.load.empty()) {
         const Result<EditOutcome> loaded = edit(edit_load_save(options_.load));
@@ -118,6 +147,10 @@ Status Game::load(const Settings& settings, const InputRecord& initial_input,
     Storage& storage = *world_.service<Storage>();
     storage.game = identify_game(settings, assets_);
     storage.folder = options_.saves.value_or(save_folder_of(storage.game));
+    set_background_saves(world_, options_.headless ? BackgroundSaves::unobserved : BackgroundSaves::all);
+    if (options_.sync_test > 0) {
+        rollback_.emplace(world_, options_.sync_test, /*is_checked=*/true);
+    }
     if (options_.set_up) {
         CAIRN_TRY(options_.set_up(world_));
     }
@@ -135,6 +168,10 @@ Result<std::vector<Error>> Game::reload(const std::vector<std::string>& files) {
     }
     if (recorder_) {
         recorder_->add(recorded::Reload{join(files)});
+    }
+    file_hashes_.reset();
+    if (rollback_) {
+        rollback_->forget();
     }
     return reload_game(world_, files);
 }
@@ -173,7 +210,9 @@ Status Game::tick(const InputRecord& devices) {
         recorder_->add(recorded::Tick{input});
     }
     const auto run = [&] {
-        return with_recording_note(cairn::tick(world_, input)).and_then([&] { return after_step(); });
+        const Status ticked =
+            rollback_ ? rollback_->tick(input).and_then([&] { return rollback_->repeat(); }) : cairn::tick(world_, input);
+        return with_recording_note(ticked).and_then([&] { return after_step(); });
     };
     CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, run));
     // Random input eventually presses a Quit button, which must not end a run of a set length.
@@ -192,6 +231,9 @@ Result<EditOutcome> Game::edit(const Value& change) {
     }
     if (recorder_) {
         recorder_->add(recorded::Edit{change});
+    }
+    if (rollback_) {
+        rollback_->forget();
     }
     Result<EditOutcome> outcome = apply_edit(world_, change);
     CAIRN_TRY(with_recording_note(outcome.transform([](const EditOutcome&) {})));
@@ -269,7 +311,7 @@ Result<int> Game::finish(Renderer* renderer) {
         collect_error(write_stats(renderer));
     }
     // This is where a game saves for the last time.
-    collect_error(with_recording_note(shut_down_world(world_)));
+    collect_error(with_recording_note(end_game(world_)));
     CAIRN_TRY(outcome);
     return world_.exit_code.value_or(0);
 }

@@ -5,6 +5,7 @@
 #include <cairn/core/version.hpp>
 #include <cairn/runner/file_hashes.hpp>
 #include <cairn/script/edits.hpp>
+#include <cairn/script/script.hpp>
 #include <cairn/sim/storage.hpp>
 
 #include <algorithm>
@@ -26,6 +27,12 @@ std::vector<std::string> differing_keys(const Entries& first, const Entries& sec
         }
     }
     return {keys.begin(), keys.end()};
+}
+
+/// Formats 1 and 2 hashed the player's options, and a table once for each path to it.
+bool was_hashed_otherwise(const World& world, const std::string& section) {
+    const Result<PartStore*> store = world.parts.find(section);
+    return store ? has_linked_tables(**store) : section == "sound" || section == "bindings" || section == "cairn.ui.scale";
 }
 
 } // namespace
@@ -121,6 +128,9 @@ Status Replayer::compare(const Checkpoint& recorded, std::int64_t step) {
         std::erase_if(names, [&](const std::string& name) {
             return name.starts_with("cairn.") && recorded.contains(name) != now.contains(name);
         });
+    }
+    if (reader_.version() < 3) {
+        std::erase_if(names, [&](const std::string& name) { return was_hashed_otherwise(*world_, name); });
     }
     if (names.empty()) {
         last_matching_step_ = step;

@@ -1,6 +1,7 @@
 #include <cairn/scene/spawn.hpp>
 
 #include "blueprint.hpp"
+#include "local_spawns.hpp"
 #include "prefab.hpp"
 
 #include <cairn/scene/scene_reloader.hpp>
@@ -65,6 +66,16 @@ Status make_part(World& world, Entity entity, PartStore& store, Value& fields, c
     return {};
 }
 
+/// A `parent` is set only once the entity exists, but decides its side too.
+Side side_asked_by(const World& world, const Value& description) {
+    const Value* flag = description.find("local_only");
+    const Value* parent = description.find("parent");
+    const bool names_entity =
+        parent != nullptr && (parent->get_if<Entity>() != nullptr || parent->get_if<std::string>() != nullptr);
+    const bool is_under_local = names_entity && entity_lookup(world)(*parent).value_or(Entity()).is_local();
+    return is_under_local || (flag != nullptr && *flag == Value(true)) ? Side::local : Side::shared;
+}
+
 /// Builds in three passes: every entity, so that fields can name any of them; then properties and parts; then `init`.
 class Instantiator {
 public:
@@ -79,7 +90,7 @@ public:
             if (!entity && parent && !world_.entities.alive(parent)) {
                 entity = parent;
             } else if (!entity) {
-                entity = made.emplace_back(create_entity(world_, parent, side_asked_by(node.description)));
+                entity = made.emplace_back(create_entity(world_, parent, side_asked_by(world_, node.description)));
                 world_.entities.set_name(entity, name_in(node.description));
             }
             if (world_.entities.alive(entity)) {
@@ -103,16 +114,6 @@ private:
         Value& description;
         int scope;
     };
-
-    /// A `parent` is set only once the entity exists, but decides its side too.
-    Side side_asked_by(const Value& description) const {
-        const Value* flag = description.find("local_only");
-        const Value* parent = description.find("parent");
-        const bool names_entity =
-            parent != nullptr && (parent->get_if<Entity>() != nullptr || parent->get_if<std::string>() != nullptr);
-        const bool is_under_local = names_entity && entity_lookup(world_)(*parent).value_or(Entity()).is_local();
-        return is_under_local || (flag != nullptr && *flag == Value(true)) ? Side::local : Side::shared;
-    }
 
     /// Names the entity in an error.
     Status in_entity(const Node& node, Status status) const {
@@ -256,13 +257,7 @@ private:
     std::vector<NewPart> new_parts_;
 };
 
-} // namespace
-
-Status instantiate(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report) {
-    return Instantiator(world, std::move(blueprint), entities, report).run();
-}
-
-Result<Entity> spawn(World& world, Value description) {
+Result<Entity> spawn_description(World& world, Value description) {
     if (auto* reloader = world.service<SceneReloader>(); reloader != nullptr && uses_prefab(description)) {
         return reloader->spawn(std::move(description));
     }
@@ -271,6 +266,19 @@ Result<Entity> spawn(World& world, Value description) {
     std::vector<Entity> entities;
     CAIRN_TRY(instantiate(world, std::move(*blueprint), entities));
     return entities.front();
+}
+
+} // namespace
+
+Status instantiate(World& world, Blueprint blueprint, std::vector<Entity>& entities, const Report& report) {
+    return Instantiator(world, std::move(blueprint), entities, report).run();
+}
+
+Result<Entity> spawn(World& world, Value description) {
+    if (world.access == Access::shared && side_asked_by(world, description) == Side::local) {
+        return spawn_local_once(world, description, [&] { return spawn_description(world, description); });
+    }
+    return spawn_description(world, std::move(description));
 }
 
 void check_description(World& world, Value description, const Report& report) {

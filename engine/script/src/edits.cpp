@@ -6,6 +6,7 @@
 #include <cairn/schema/field.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/game_requests.hpp>
+#include <cairn/sim/save_slots.hpp>
 
 namespace cairn {
 namespace {

@@ -2,15 +2,13 @@
 
 #include <cairn/assets/inventory.hpp>
 #include <cairn/assets/types/scene.hpp>
-#include <cairn/core/hash.hpp>
-#include <cairn/core/log.hpp>
-#include <cairn/core/outputs.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/input/input_bytes.hpp>
 #include <cairn/input/input_state.hpp>
 #include <cairn/scene/spawn.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/field.hpp>
+#include <cairn/sim/save_slots.hpp>
 #include <cairn/sim/sim.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/state/save.hpp>
@@ -27,55 +25,15 @@ struct GameRequests {
     InputRecord devices;
     /// For the next tick.
     std::optional<InputRecord> injected;
-    InputRecord chosen;
+    /// What was injected for this tick.
+    std::optional<InputRecord> chosen;
+    bool is_repeatable = true;
     /// Running the ticks that follow a restore.
     bool catching_up = false;
 };
 
 GameRequests& requests_of(const World& world) {
     return *world.service<GameRequests>();
-}
-
-Status apply_pending_changes(World& world) {
-    const auto run = [&](std::string_view name, Status (*system)(World&)) {
-        const ProfileZone zone(world.profile, Profile::Group::system, name);
-        return system(world);
-    };
-    CAIRN_TRY(run("destruction", finish_destruction));
-    CAIRN_TRY(run("interface", finish_ui_tick));
-    trim_query_index(world);
-    // A body that was moved since the step must count as teleported in this tick's frames, not the next one's.
-    return run("physics", sync_physics);
-}
-
-std::string slot_file(const std::string& slot) {
-    return slot + std::string(save_extension);
-}
-
-std::string about_slot(const std::string& slot, const Error& error) {
-    return summarize(in_file(error, slot_file(slot)).error());
-}
-
-/// A save that is cut short counts, and so does one that a failing disk has filled with zeros.
-bool is_save(std::string_view start) {
-    return save_magic.starts_with(start.substr(0, save_magic.size())) ||
-           start.find_first_not_of('\0') == std::string_view::npos;
-}
-
-Status write_save(World& world, const std::string& file, const Value& info) {
-    Storage& storage = *world.service<Storage>();
-    if (!storage.folder.empty()) {
-        CAIRN_TRY(check_output(storage.folder / file, {"a Cairn save", is_save}));
-    }
-    CAIRN_TRY(check_own_save(storage, file));
-    const Result<std::string> bytes = save_world(world, {.info = info, .game = storage.game.to_value()});
-    CAIRN_TRY(bytes);
-    return storage.write(file, *bytes);
-}
-
-Status report_failure(World& world, std::string_view handler, const std::string& slot, const Error& error) {
-    log::warning(about_slot(slot, error));
-    return broadcast(world, handler, std::array<Value, 2>{slot, about_slot(slot, error)});
 }
 
 /// Treats held buttons as already held: otherwise the key that requests a load would request it again at once.
@@ -88,24 +46,27 @@ void keep_held_buttons(InputRecord& loaded, const InputRecord& live) {
     }
 }
 
-Status restore_with_input(World& world, const std::string& bytes, bool keep_buttons) {
-    const InputRecord live = world.input.records.current;
-    CAIRN_TRY(restore_world(world, bytes));
-    if (keep_buttons) {
-        keep_held_buttons(world.input.records.current, live);
-    }
-    return {};
+Status run_on_load(World& world) {
+    const OnLoadScope* scope = world.service<OnLoadScope>();
+    CAIRN_TRY(scope != nullptr ? scope->set(true) : Status());
+    CAIRN_TRY(broadcast(world, "on_load", {}));
+    return scope != nullptr ? scope->set(false) : Status();
 }
 
-Status catch_up(World& world, std::span<const InputRecord> inputs) {
+Status restore_and_catch_up(World& world, const std::function<Status()>& restore, std::span<const InputRecord> inputs) {
     GameRequests& state = requests_of(world);
+    const std::optional<InputRecord> live_injection = state.injected;
+    CAIRN_TRY(restore());
+    CAIRN_TRY(run_on_load(world));
     Status ticked = apply_pending_changes(world);
-    state.catching_up = true;
+    state.catching_up = world.rerunning = true;
     for (std::size_t next = 0; next < inputs.size() && ticked && !world.exit_code; ++next) {
         state.injected.reset();
         ticked = tick(world, inputs[next]);
     }
-    state.catching_up = false;
+    state.catching_up = world.rerunning = false;
+    // The tick that asked for the restore injected this for the one that now follows.
+    state.injected = state.injected ? state.injected : live_injection;
     return ticked;
 }
 
@@ -126,7 +87,7 @@ struct SceneChange {
 Status replace_scene(World& world, const Value& description, std::span<const Entity> keep) {
     // What both scenes use must not be freed between them.
     const std::vector<LoadedAsset> held = loaded_assets(world.assets);
-    std::set<std::uint32_t> kept;
+    std::set<std::int32_t> kept;
     for (const Entity entity : keep) {
         if (world.entities.alive(entity)) {
             world.hierarchy.walk(entity, [&](Entity below) { return kept.insert(below.index).second; });
@@ -159,10 +120,10 @@ Status change_scene(const Self& self, Value scene, std::optional<SceneChange> op
     } else if (const ScriptObject* script_object = find_script_object(scene)) {
         return fail("the description must be plain data, and holds {}", script_object->description);
     }
-    requests_of(self.world)
-        .pending.emplace_back([&world = self.world, scene, keep = std::move(options).value_or(SceneChange()).keep] {
-            return replace_scene(world, scene, keep);
-        });
+    const auto replace = [&world = self.world, scene, keep = std::move(options).value_or(SceneChange()).keep] {
+        return replace_scene(world, scene, keep);
+    };
+    request_after_tick(self.world, replace, Repeatable::yes);
     return {};
 }
 
@@ -187,7 +148,7 @@ Status set_time_scale(const Self& self, double scale) {
 }
 
 InputState capture_input(const Self& self) {
-    return to_state(requests_of(self.world).devices);
+    return to_state(captured_input(self.world));
 }
 
 Status inject_input(const Self& self, const InputState& state) {
@@ -222,6 +183,7 @@ void add_game_requests(World& world) {
     using enum Effect;
     world.add_service<GameRequests>();
     world.add_service<Storage>();
+    add_save_slots(world);
     world.save_hooks.push_back({.name = "injected input", .save = save_injected, .restore = restore_injected});
     world.functions.append_range(std::array{
         getter<paused>("time.paused", "From the next tick on, stops all but the interface and what is `real_time`."),
@@ -237,84 +199,68 @@ void add_game_requests(World& world) {
     });
 }
 
-Result<std::string> read_save(const Storage& storage, const std::string& file) {
-    Result<std::string> bytes = storage.read(file);
-    const Result<Value> writer = bytes.and_then(game_of_save);
-    CAIRN_TRY(writer.and_then([&](const Value& game) { return storage.game.check_same_game(game); }));
-    return bytes;
+void request_after_tick(World& world, std::function<Status()> request, Repeatable repeatable) {
+    GameRequests& state = requests_of(world);
+    state.pending.push_back(std::move(request));
+    state.is_repeatable = state.is_repeatable && repeatable == Repeatable::yes;
 }
 
-Status check_own_save(const Storage& storage, const std::string& file) {
-    return storage.game.check_same_game(storage.read(file).and_then(game_of_save).value_or(Value()));
+bool take_is_repeatable(World& world) {
+    GameRequests& state = requests_of(world);
+    // A snapshot does not hold what is left for the next step.
+    return std::exchange(state.is_repeatable, state.pending.empty()) && state.pending.empty();
 }
 
-Status request_save(World& world, const std::string& slot, Value info) {
-    CAIRN_TRY(check_storage_name("a save", slot));
-    if (const ScriptObject* script_object = find_script_object(info)) {
-        return fail("a save's info must be plain data, and holds {}", script_object->description);
+Status replace_state(World& world, const std::function<Status()>& restore,
+                     const std::function<Status(const Error&)>& on_failure) {
+    const InputRecord live = world.input.records.current;
+    if (const Status restored = restore(); !restored) {
+        return on_failure(restored.error());
     }
-    requests_of(world).pending.emplace_back([&world, slot, info = std::move(info)] {
-        const Result<Value> written = world.service<Storage>()->query(
-            "save " + slot, [&] { return write_save(world, slot_file(slot), info).transform([] { return Value(); }); });
-        return written ? broadcast(world, "on_saved", std::array{Value(slot)})
-                       : report_failure(world, "on_save_failed", slot, written.error());
-    });
-    return {};
+    ++world.cuts;
+    keep_held_buttons(world.input.records.current, live);
+    return run_on_load(world);
 }
 
-Result<std::optional<std::string>> request_load(World& world, const std::string& slot, bool must_load) {
-    CAIRN_TRY(check_storage_name("a save", slot));
-    const Storage& storage = *world.service<Storage>();
-    const Result<Value> read = storage.query("load " + slot, [&]() -> Result<Value> {
-        Result<std::string> bytes = read_save(storage, slot_file(slot));
-        CAIRN_TRY(bytes);
-        return std::move(*bytes);
-    });
-    if (!read || read->get_if<std::string>() == nullptr) {
-        return about_slot(slot, read.error_or(Error{"is damaged"}));
-    }
-    requests_of(world).pending.emplace_back([&world, slot, must_load, bytes = read->as<std::string>()]() -> Status {
-        const Status loaded = restore_with_input(world, bytes, /*keep_buttons=*/true);
-        if (!loaded && must_load) {
-            return in_file(loaded.error(), slot_file(slot));
-        }
-        return loaded ? broadcast(world, "on_load", {}) : report_failure(world, "on_load_failed", slot, loaded.error());
-    });
-    return std::nullopt;
-}
-
-void request_snapshot(World& world, std::function<Status(std::string)> take) {
-    requests_of(world).pending.emplace_back(
-        [&world, take = std::move(take)] { return save_world(world, {.compressed = false}).and_then(take); });
-}
-
-Status request_restore(World& world, std::string snapshot, std::vector<InputRecord> inputs) {
-    if (const Result<Value> info = save_info(snapshot); !info) {
-        return fail("the snapshot {}", info.error().message);
-    }
+Status request_restore(World& world, std::function<Status()> restore, std::vector<InputRecord> inputs) {
     if (requests_of(world).catching_up) {
         return fail("a snapshot cannot be restored in the ticks that are catching up after another");
     }
-    requests_of(world).pending.emplace_back(
-        [&world, bytes = std::move(snapshot), inputs = std::move(inputs)]() -> Status {
-            if (Status restored = restore_with_input(world, bytes, inputs.empty()); !restored) {
-                restored.error().message += " (restoring a snapshot)";
-                return restored;
-            }
-            CAIRN_TRY(broadcast(world, "on_load", {}));
-            return catch_up(world, inputs);
-        });
+    const auto request = [&world, restore = std::move(restore), inputs = std::move(inputs)] {
+        const auto explain = [](Error error) {
+            error.message += " (restoring a snapshot)";
+            return error;
+        };
+        const auto go_back = [&] { return restore().transform_error(explain); };
+        return inputs.empty() ? replace_state(world, go_back, [](const Error& error) { return std::unexpected(error); })
+                              : restore_and_catch_up(world, go_back, inputs);
+    };
+    request_after_tick(world, request, Repeatable::no);
     return {};
 }
 
 const InputRecord& choose_input(World& world, const InputRecord& devices) {
     GameRequests& state = requests_of(world);
     state.devices = devices;
-    if (!state.injected) {
-        return state.devices;
-    }
-    state.chosen = *std::exchange(state.injected, std::nullopt);
-    return state.chosen;
+    state.chosen = std::exchange(state.injected, std::nullopt);
+    return state.chosen ? *state.chosen : state.devices;
+}
+
+const InputRecord& captured_input(const World& world) {
+    const GameRequests& state = requests_of(world);
+    return state.chosen ? state.devices : shared_input(world);
+}
+
+Status apply_pending_changes(World& world) {
+    const auto run = [&](std::string_view name, Status (*system)(World&)) {
+        const ProfileZone zone(world.profile, Profile::Group::system, name);
+        return system(world);
+    };
+    CAIRN_TRY(run("destruction", finish_destruction));
+    CAIRN_TRY(run("interface", finish_ui_tick));
+    trim_query_index(world);
+    // A body that was moved since the step must count as teleported in this tick's frames, not the next one's.
+    return run("physics", sync_physics);
 }
 
 Status finish_step(World& world) {

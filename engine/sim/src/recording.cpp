@@ -12,8 +12,8 @@
 namespace cairn {
 namespace {
 
-/// 2 added the keyboard's layout to the input.
-constexpr std::uint32_t version = 2;
+/// 2 added the keyboard's layout to the input, and 3 changed what is hashed.
+constexpr std::uint32_t recording_version = 3;
 
 /// In the order of `RecordedEvent`.
 enum class Tag : std::uint8_t { tick, checkpoint, answer, edit, reload, failure };
@@ -75,7 +75,7 @@ Status RecordingWriter::open(const std::filesystem::path& path, const RecordingH
     std::filesystem::create_directories(path.parent_path(), ignored);
     file_.open(path, std::ios::binary | (is_stream(path) ? std::ios::app : std::ios::trunc));
     ByteWriter start{std::string(recording_magic)};
-    start.put(version);
+    start.put(recording_version);
     file_ << start.bytes;
 
     block_.put_all(header.engine);
@@ -130,11 +130,13 @@ Result<RecordingReader> RecordingReader::open(std::string_view bytes) {
     if (in.take(recording_magic.size()) != recording_magic) {
         return fail("is not a Cairn recording");
     }
-    if (const auto written = in.get<std::uint32_t>(); written > version) {
+    const auto written = in.get<std::uint32_t>();
+    if (written > recording_version) {
         return fail("was written by a newer version of Cairn: its format is {}, and this one reads up to {}", written,
-                    version);
+                    recording_version);
     }
     RecordingReader reader;
+    reader.version_ = written;
     while (in.left() > 0) {
         const std::size_t start = bytes.size() - in.left();
         const auto [size, check, sum] = in.get<std::array<std::uint32_t, 3>>();

@@ -4,6 +4,7 @@
 #include <cairn/api/api.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/navigation/navigation.hpp>
+#include <cairn/scene/prefab_instances.hpp>
 #include <cairn/sim/game_requests.hpp>
 #include <cairn/terrain/terrain.hpp>
 #include <cairn/visuals/particles.hpp>
@@ -11,24 +12,9 @@
 #include <cairn/world/tweens.hpp>
 
 namespace cairn {
+namespace {
 
-Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::uint64_t seed) {
-    world.dt = world.tick_length = 1 / settings.tick_rate;
-    world.random = {seed};
-    add_world_functions(world);
-    add_game_requests(world);
-    add_tweens(world);
-    CAIRN_TRY(add_visuals(world));
-    CAIRN_TRY(add_particles(world, jobs));
-    CAIRN_TRY(add_sound(world, settings.sound));
-    CAIRN_TRY(add_ui(world, settings.window, settings.input));
-    CAIRN_TRY(add_animation(world, jobs));
-    CAIRN_TRY(add_terrain(world, jobs));
-    CAIRN_TRY(add_navigation(world));
-    return add_physics(world, settings.physics, jobs);
-}
-
-Status tick(World& world, const InputRecord& input) {
+Status run_systems(World& world, const InputRecord& input) {
     const auto run = [&](std::string_view name, Status (*system)(World&)) {
         const ProfileZone zone(world.profile, Profile::Group::system, name);
         return system(world);
@@ -42,6 +28,7 @@ Status tick(World& world, const InputRecord& input) {
 
     CAIRN_TRY(run_phase(world, Phase::update, world.tick_length));
     CAIRN_TRY(run("timers", [](World& timed) { return timed.timers.fire_due(timed); }));
+    CAIRN_TRY(run("timers", [](World& timed) { return timed.rerunning ? Status() : timed.local_timers.fire_due(timed); }));
     CAIRN_TRY(run("tweens", step_tweens));
     if (world.dt > 0) {
         CAIRN_TRY(run("navigation", step_navigation));
@@ -57,6 +44,36 @@ Status tick(World& world, const InputRecord& input) {
     }
     CAIRN_TRY(run("sound", step_sound));
     CAIRN_TRY(refresh_changed_materials(world));
+    // Parts that shut down are still within the tick.
+    return run("destruction", finish_destruction);
+}
+
+} // namespace
+
+Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::uint64_t seed) {
+    world.dt = world.tick_length = 1 / settings.tick_rate;
+    world.random = {seed};
+    add_world_functions(world);
+    add_game_requests(world);
+    add_tweens(world);
+    add_prefab_instances(world);
+    CAIRN_TRY(add_visuals(world));
+    CAIRN_TRY(add_particles(world, jobs));
+    CAIRN_TRY(add_sound(world, settings.sound));
+    CAIRN_TRY(add_ui(world, settings.window, settings.input));
+    CAIRN_TRY(add_animation(world, jobs));
+    CAIRN_TRY(add_terrain(world, jobs));
+    CAIRN_TRY(add_navigation(world));
+    return add_physics(world, settings.physics, jobs);
+}
+
+Status tick(World& world, const InputRecord& input) {
+    world.in_tick = true;
+    world.access = Access::shared;
+    const Status ran = run_systems(world, input);
+    world.in_tick = false;
+    world.access = Access::any;
+    CAIRN_TRY(ran);
     return finish_step(world);
 }
 

@@ -34,6 +34,7 @@ void hash_entities(const World& world, std::span<const Entity> entities, Hasher&
 } // namespace
 
 Result<StateHashes> state_hashes(World& world) {
+    const AccessScope scope(world, Access::shared);
     StateHashes hashes;
     Status status;
     const std::uint64_t of_nothing = Hasher().finish();
@@ -51,7 +52,7 @@ Result<StateHashes> state_hashes(World& world) {
         add(store->name(), [&](Hasher& hasher) { status = store->hash(hasher); });
         CAIRN_TRY(status);
     }
-    const std::vector<Entity> entities = world.entities.all();
+    const std::vector<Entity> entities = world.entities.all(Side::shared);
     add("transforms", [&](Hasher& hasher) { hash_poses(world, entities, hasher); });
     add("entities", [&](Hasher& hasher) { hash_entities(world, entities, hasher); });
     add("timers", [&](Hasher& hasher) { world.timers.hash(world, hasher); });

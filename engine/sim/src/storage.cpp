@@ -7,6 +7,14 @@
 
 namespace cairn {
 
+Result<Value> Storage::query(const std::string& topic, const Query& run) const {
+    Result<Value> answer = interceptor ? interceptor(topic, run) : run();
+    if (listener) {
+        listener(topic, answer);
+    }
+    return answer;
+}
+
 bool Storage::has(const std::string& file) const {
     std::error_code ignored;
     return folder.empty() ? memory_.contains(file) : std::filesystem::exists(folder / file, ignored);

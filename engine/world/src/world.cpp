@@ -1,6 +1,8 @@
 #include <cairn/world/world.hpp>
 
+#include <cairn/assets/library.hpp>
 #include <cairn/core/profile.hpp>
+#include <cairn/schema/patch.hpp>
 #include <cairn/world/player_option.hpp>
 
 #include <algorithm>
@@ -11,26 +13,40 @@ namespace {
 
 using Stage = PartStore::Stage;
 
-/// Runs `shutdown` if the part has started and is not ending already.
-Status shut_down(World& world, Entity entity, PartStore& store) {
+/// Returns whether the part needs its `shutdown`: it has started, and is not ending already.
+bool begin_shutdown(Entity entity, PartStore& store) {
     const PartStore::Slot slot = store.slot_of(entity);
-    if (slot == PartStore::no_slot || std::exchange(store.stage(slot), Stage::shutting_down) != Stage::started) {
-        return {};
-    }
-    return call_part(world, entity, store, "shutdown", {});
+    return slot != PartStore::no_slot && std::exchange(store.stage(slot), Stage::shutting_down) == Stage::started;
 }
 
 /// Children before parents, and types in the reverse of their updating order.
-Status shut_down_all(World& world, std::span<const Entity> entities, bool scripted) {
+Status each_to_shut_down(World& world, std::span<const Entity> entities, bool scripted, const auto& shut_down) {
     const auto stores = world.parts.ordered();
     for (const Entity entity : std::views::reverse(entities)) {
         for (PartStore* store : std::views::reverse(*stores)) {
-            if (store->traits().scripted == scripted) {
-                CAIRN_TRY(shut_down(world, entity, *store));
+            if (store->traits().scripted == scripted && begin_shutdown(entity, *store)) {
+                CAIRN_TRY(shut_down(entity, *store));
             }
         }
     }
     return {};
+}
+
+Status shut_down_all(World& world, std::span<const Entity> entities, bool scripted) {
+    return each_to_shut_down(world, entities, scripted, [&](Entity entity, PartStore& store) {
+        return call_part(world, entity, store, "shutdown", {});
+    });
+}
+
+/// A save does not hold such an asset, so it could not be loaded.
+Status check_no_local_asset(Value& value) {
+    Status status;
+    each_value(value, [&](const Value& inner) {
+        if (const auto* id = inner.get_if<std::string>(); id != nullptr && is_local_asset(*id)) {
+            status = fail("a shared part cannot use '{}', which local code made", *id);
+        }
+    });
+    return status;
 }
 
 /// Some destroyed entities and all under them, in an order that has each parent before its children.
@@ -154,11 +170,16 @@ Status finish_destruction(World& world) {
     return {};
 }
 
-Status shut_down_world(World& world) {
+Status shut_down_scripts(World& world, const std::function<Status(Entity, PartStore&)>& shut_down) {
     world.ending = true;
     std::vector<Entity> entities = world.entities.all();
     std::ranges::sort(entities, {}, [&](Entity entity) { return world.entities.serial(entity); });
-    CAIRN_TRY(shut_down_all(world, entities, /*scripted=*/true));
+    return each_to_shut_down(world, entities, /*scripted=*/true, shut_down);
+}
+
+Status shut_down_world(World& world) {
+    CAIRN_TRY(shut_down_scripts(
+        world, [&](Entity entity, PartStore& store) { return call_part(world, entity, store, "shutdown", {}); }));
     for (const Entity entity : world.entities.all()) {
         destroy(world, entity);
     }
@@ -181,7 +202,7 @@ Status remove_part(World& world, Entity entity, PartStore& store) {
     if (slot == PartStore::no_slot || store.stage(slot) == Stage::shutting_down) {
         return {};
     }
-    Status shut = shut_down(world, entity, store);
+    Status shut = begin_shutdown(entity, store) ? call_part(world, entity, store, "shutdown", {}) : Status();
     world.timers_of(entity.side()).drop_those_of(entity, store);
     CAIRN_TRY(store.remove(slot));
     return shut;
@@ -198,6 +219,9 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
         CAIRN_TRY(check_access(world, entity, Effect::writes));
         if (!store.traits().scripted || !is_linked_table_for(declared.type, value)) {
             CAIRN_TRY(conform(declared.type, value, entity.is_local() ? lookup : shared_only(lookup)));
+        }
+        if (!entity.is_local() && !store.traits().scripted && !world.frame_undo) {
+            CAIRN_TRY(check_no_local_asset(value));
         }
         if (world.frame_undo && declared.is_persistent()) {
             if (!store.traits().cosmetic) {
@@ -218,6 +242,10 @@ Status set_field(World& world, Entity entity, PartStore& store, std::size_t fiel
 
 Status call_part(World& world, Entity entity, PartStore& store, std::string_view method,
                  std::span<const Value> arguments) {
+    // A local part has had the messages of a tick that is run again.
+    if (world.rerunning && entity.is_local() && method.starts_with("on_")) {
+        return {};
+    }
     const AccessScope scope(world, entity.side());
     if (Status called = store.call(store.slot_of(entity), method, arguments); !called) {
         return in_part(world, entity, store.name(), std::move(called.error()));
@@ -239,6 +267,7 @@ Status send(World& world, Entity entity, std::string_view handler, std::span<con
 void advance_clock(World& world) {
     const double pace = world.paused ? 0 : world.time_scale;
     ++world.tick;
+    ++world.ticks_run;
     world.game_ticks += pace;
     world.dt = world.tick_length * pace;
     if (!world.rerunning) {

@@ -106,6 +106,10 @@ bool AssetLibrary::is_importing() const {
     return loader_->importing;
 }
 
+std::uint64_t AssetLibrary::reload_count() const {
+    return loader_->reload_count();
+}
+
 void AssetLibrary::reload() {
     loader_->reload();
 }

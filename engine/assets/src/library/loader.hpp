@@ -58,6 +58,7 @@ public:
 
     Status scan();
     void reload();
+    std::uint64_t reload_count() const { return reloads_; }
     std::vector<Error> problems();
     /// Logs each message only once.
     void warn(const std::string& message);

@@ -3,34 +3,33 @@
 -- A handle holds only a slot number, which is -1 once the part is removed, and below that for a local part.
 
 local ffi = require("ffi")
+local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
+local inert = require("cairn.world.inert")
 
 ---@type string, table, table<string, function>, table<string, function>, table<integer, any>
 local name, class, getters, setters, owners = ...
 
 local type = type
 
-local function raise_removed()
-  errors.raise("this %s is gone: its entity was destroyed, or the part was removed", name)
-end
-
----@param slot integer
----@param key any
-local function check_unusual(slot, key)
-  if slot == -1 then
-    raise_removed()
-  elseif getters[key] then
-    native.runtime.check_access(slot, false)
+---@param part any
+---@return any
+local function use_removed(part)
+  if bridge.shared.is_rerunning ~= 0 and inert.removed_parts[part] then
+    return inert.member
   end
+  errors.raise("this %s is gone: its entity was destroyed, or the part was removed", name)
 end
 
 local metatable = {}
 
 function metatable.__index(self, key, ...)
   local slot = self._slot
-  if slot < 0 then
-    check_unusual(slot, key)
+  if slot == -1 then
+    return (use_removed(self))
+  elseif slot < 0 and getters[key] then
+    native.runtime.check_access(slot, false)
   end
   if key == "entity" then
     return owners[slot]
@@ -49,7 +48,7 @@ end
 function metatable.__newindex(self, key, value, ...)
   local slot, set = self._slot, setters[key]
   if slot == -1 then
-    raise_removed()
+    return (use_removed(self))
   elseif not set then
     native.raise_unknown(name .. " has no field '%s' to set (fields are declared in cairn.part)", key, setters)
   end

@@ -330,6 +330,9 @@ bool merge_assets(const SavedWorld& old, SavedWorld& merged, const SavedWorld& f
         }
     });
     Value result = Map{{"count", *fresh.made_assets.find("count")}};
+    if (const Value* complete = merged.made_assets.find("complete")) {
+        result.as_table()->push_back({"complete", *complete});
+    }
     for (auto& [key, entry] : assets) {
         if (result.find(key.first) == nullptr) {
             result.as_table()->push_back({key.first, Map()});

@@ -51,7 +51,7 @@ Result<std::string> bytes_of(const GameSnapshot& snapshot) {
 } // namespace
 
 int request_games_snapshot(World& world, lua_State* state) {
-    request_after_tick(world, [&world, fill = LuaState::of(world).hold(lj::at(state, 1))]() -> Status {
+    const auto take = [&world, fill = LuaState::of(world).hold(lj::at(state, 1))]() -> Status {
         CAIRN_TRY(push_new_snapshot(world));
         lua_State* filling = Host::of(world).state();
         lj::push(filling, fill.get());
@@ -59,7 +59,8 @@ int request_games_snapshot(World& world, lua_State* state) {
         lua_pushvalue(filling, -3);
         lua_remove(filling, -4);
         return Host::of(world).call_pushed(2, 0);
-    });
+    };
+    request_after_tick(world, take, Repeatable::yes);
     return 0;
 }
 

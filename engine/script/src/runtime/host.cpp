@@ -195,6 +195,7 @@ void Host::refresh_pointers() {
     bridge_.generations = world_.entities.generations().origin();
     bridge_.in_frame = world_.frame_undo ? 1 : 0;
     bridge_.access = std::to_underlying(world_.access);
+    bridge_.is_rerunning = world_.rerunning ? 1 : 0;
     bridge_.is_restricted = world_.frame_undo || world_.access == Access::local ? 1 : 0;
     bridge_.epoch = static_cast<double>(2 * world_.tick + bridge_.in_frame);
     for (ScriptStore* store : moved_stores_) {
@@ -204,8 +205,7 @@ void Host::refresh_pointers() {
 }
 
 void Host::print(std::string_view line) const {
-    auto* rollback = world_.service<Rollback>();
-    if (is_quiet || (rollback != nullptr && !rollback->note_print(line))) {
+    if (is_quiet || !Transcript::note_print(world_, line)) {
         return;
     }
     if (options_.on_print) {

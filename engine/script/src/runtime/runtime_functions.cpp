@@ -3,7 +3,7 @@
 #include "script_store.hpp"
 #include "spawn_reconciler.hpp"
 
-#include <cairn/assets/library.hpp>
+#include <cairn/api/asset_access.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/world/queries.hpp>
@@ -138,7 +138,8 @@ Result<bool> player_connected(const Self& self, int player) {
 void seed_random(const Self& self, double seed) {
     // So that `math.randomseed(7)` gives what `--seed 7` does.
     const bool is_integer = seed >= 0 && seed < 0x1p63 && seed == std::floor(seed);
-    (self.world.access == Access::local ? self.world.local_random : self.world.random) = {is_integer ? static_cast<std::uint64_t>(seed) : std::bit_cast<std::uint64_t>(seed)};
+    Random& random = self.world.access == Access::local ? self.world.local_random : self.world.random;
+    random.state = is_integer ? static_cast<std::uint64_t>(seed) : std::bit_cast<std::uint64_t>(seed);
 }
 
 std::vector<std::string> script_files(const Self& self) {
@@ -163,15 +164,6 @@ void warn_unhandled(const Self& self, const std::string& message, const std::str
 
 Result<Value> record_clock(const Self& self, const std::string& name, const Value& reading) {
     return self.world.service<Storage>()->query(fmt("{}{}", clock_topic, name), [&] { return reading; });
-}
-
-/// Writes back a view of `cairn.material.get`. Unlike `cairn.material.set`, which merges changes, this resets the
-/// fields that are missing, so that assigning nil to a field of the view clears it.
-Status replace_material(const Self& self, const AssetId& id, Material material) {
-    AssetLibrary& assets = self.world.assets;
-    return assets.resolve(std::move(material)).and_then([&](LoadedMaterial&& loaded) {
-        return assets.replace(id.text, std::move(loaded));
-    });
 }
 
 void print(const Self& self, const std::string& line) {
@@ -217,7 +209,7 @@ std::vector<Function> runtime_functions() {
         function<suggest_name>("runtime.suggest", {"unknown", "valid"}, reads, ""),
         function<warn_unhandled>("runtime.warn_unhandled", {"message", "location"}, reads, ""),
         allow_local(function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, "")),
-        function<replace_material>("runtime.replace_material", {"id", "material"}, writes, ""),
+        allow_local(function<set_whole_material>("runtime.replace_material", {"id", "material"}, writes, "")),
         function<print>("runtime.print", {"line"}, reads, ""),
         function<begin_run>("runtime.begin_run", {"file"}, reads, ""),
         allow_local(function<end_run>("runtime.end_run", {"succeeded"}, runs_parts, "")),

@@ -4,7 +4,7 @@
 
 #include <cairn/core/log.hpp>
 #include <cairn/input/input_state.hpp>
-#include <cairn/sim/game_requests.hpp>
+#include <cairn/sim/save_slots.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/sim/stored_values.hpp>
 #include <cairn/state/save.hpp>

@@ -102,6 +102,8 @@ public:
     /// Scans the packages again, and reads again each loaded asset whose files have changed. One that now fails stays
     /// as it was, and is tried again next time.
     void reload();
+    /// How many times `reload` has been called.
+    std::uint64_t reload_count() const;
     /// Why each placeholder is shown, and each reload has failed.
     std::vector<Error> problems() const;
 

@@ -12,8 +12,9 @@ template <class T>
 class SignedArray {
 public:
     SignedArray() = default;
-    SignedArray(const SignedArray&) = delete;
-    SignedArray& operator=(const SignedArray&) = delete;
+    // A copy's `origin_` would point into the original.
+    SignedArray(SignedArray&&) = default;
+    SignedArray& operator=(SignedArray&&) = default;
 
     T& operator[](std::ptrdiff_t index) { return origin_[index]; }
     const T& operator[](std::ptrdiff_t index) const { return origin_[index]; }

@@ -8,6 +8,7 @@
 #include <cairn/runner/run.hpp>
 #include <cairn/script/edits.hpp>
 #include <cairn/sim/random_input.hpp>
+#include <cairn/sim/rollback.hpp>
 #include <cairn/world/frame.hpp>
 
 namespace cairn {
@@ -29,6 +30,9 @@ std::string describe(const ImportProgress& progress);
 class Game {
 public:
     Game(const RunOptions& options, JobPool& jobs);
+    Game(const Game&) = delete;
+    Game& operator=(const Game&) = delete;
+    ~Game();
 
     /// Long imports are logged, and passed to `show_progress` if there is one. Until it returns there is nothing to
     /// lose, so an interrupt ends the process at once.
@@ -40,6 +44,8 @@ public:
 
     /// Set it before `load`. It receives what the game prints, which also goes to standard output.
     std::function<void(std::string_view)> on_print;
+    /// If set, it takes the place of standard output.
+    std::function<void(std::string_view)> print;
 
     World& world() { return world_; }
     const FrameCounts& last_frame() const { return last_frame_; }
@@ -92,6 +98,9 @@ public:
 private:
     Status open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress);
     Status start_recording_or_replay(const Settings& settings, const InputRecord& initial_input);
+    const FileHashes& file_hashes();
+    /// See `ScriptOptions::with_new_world`.
+    Status with_new_world(const Settings& settings, const std::function<Status(World&, const Settings&)>& use);
     Status start_scripts(const Settings& settings);
     Status after_step();
     /// Called on any thread, just before the process is ended.
@@ -104,6 +113,9 @@ private:
     JobPool& jobs_;
     AssetLibrary assets_;
     World world_{assets_};
+    /// Empty until they are needed, and after a reload.
+    std::optional<FileHashes> file_hashes_;
+    std::optional<Rollback> rollback_;
     std::optional<Interpolator> interpolator_;
     std::optional<Recorder> recorder_;
     std::optional<Replayer> replayer_;

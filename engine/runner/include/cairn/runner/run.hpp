@@ -47,6 +47,8 @@ struct RunOptions {
     std::optional<std::filesystem::path> saves;
     /// A slot to load before the first tick.
     std::string load;
+    /// After each tick, this many are taken back and run again, and must come out the same.
+    int sync_test = 0;
     SetUp set_up;
     Tools tools;
     /// `run_game` opens it, if `folder` holds one.

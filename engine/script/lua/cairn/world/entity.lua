@@ -6,6 +6,7 @@ local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
 local quat = require("cairn.math.quat")
+local inert = require("cairn.world.inert")
 local messages = require("cairn.world.messages")
 local registry = require("cairn.world.registry")
 
@@ -143,7 +144,7 @@ local metatable = {}
 
 function metatable.__index(self, key, ...)
   if key ~= "alive" and not exists(self) then
-    raise_destroyed(self, key)
+    return inert.applies_to(self) and inert.member or raise_destroyed(self, key)
   end
   if self._index < 0 and getters[key] and key ~= "local_only" then
     native.runtime.check_access(self._index, false)
@@ -162,7 +163,7 @@ end
 function metatable.__newindex(self, key, value, ...)
   local set = setters[key]
   if not exists(self) then
-    raise_destroyed(self, key)
+    return inert.applies_to(self) or raise_destroyed(self, key)
   elseif set then
     set(self, value)
   elseif finders[key] then

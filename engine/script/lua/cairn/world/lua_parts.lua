@@ -9,6 +9,7 @@ local value_types = require("cairn.core.value_types")
 local values = require("cairn.core.values")
 local roots = require("cairn.state.roots")
 local ordered = require("cairn.stdlib.ordered")
+local inert = require("cairn.world.inert")
 local registry = require("cairn.world.registry")
 local views = require("cairn.world.views")
 
@@ -336,6 +337,7 @@ function lua_parts.destruct(part_type, slot, is_loading)
     part_type.reusable_handles[part_type.owners[slot]] = part_type.handles[slot]
   end
   set_slot(part_type.handles[slot], -1)
+  inert.removed_parts[part_type.handles[slot]] = slot < -1 or nil
   local index = part_type.owners[slot]._index
   part_type.by_entity[index], part_type.shut_down[index] = nil, nil
   -- Storing false instead of nil leaves the entries in these tables' array parts.

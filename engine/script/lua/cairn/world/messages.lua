@@ -61,7 +61,8 @@ end
 ---@return integer delivered
 local function deliver(part_type, entity, handler, ...)
   local is_local, access = entity._index < 0, shared.access
-  if not is_local and access == bridge.LOCAL_ACCESS then
+  -- A local part has had the messages of a tick that is run again.
+  if not is_local and access == bridge.LOCAL_ACCESS or is_local and shared.is_rerunning ~= 0 then
     return 0
   end
   local part = native.runtime.is_alive(entity._index, entity._generation) and part_type.of(entity)

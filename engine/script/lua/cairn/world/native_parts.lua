@@ -7,6 +7,7 @@ local native = require("cairn.core.native")
 local value_types = require("cairn.core.value_types")
 local values = require("cairn.core.values")
 local roots = require("cairn.state.roots")
+local inert = require("cairn.world.inert")
 local registry = require("cairn.world.registry")
 local views = require("cairn.world.views")
 
@@ -81,7 +82,9 @@ function native_parts.add(description)
   ffi.metatype(Handle, {
     __index = function(self, key, ...)
       local field = fields[key]
-      if field then
+      if inert.applies_to(self) then
+        return inert.member
+      elseif field then
         local value = read(id, field, self)
         if type(value) == "table" then
           return (views.new(value, sources[key], self))
@@ -97,7 +100,9 @@ function native_parts.add(description)
       return class[key]
     end,
     __newindex = function(self, key, value, ...)
-      if fields[key] then
+      if inert.applies_to(self) then
+        return
+      elseif fields[key] then
         write(id, fields[key], self, value)
       elseif setters[key] then
         setters[key](self, value)

@@ -2,39 +2,44 @@
 
 #include <cairn/world/world.hpp>
 
-// Saves, loads, snapshots and scene changes. A game requests them at any time, and they run after the tick, in order.
+// Scene changes, restores and whatever else a game requests at any time, and which run after the tick, in order.
 namespace cairn {
 
 /// Adds a `Storage` with no folder, and the functions for pausing, scenes and injected input.
 void add_game_requests(World& world);
 
-inline constexpr std::string_view save_extension = ".save";
+/// Whether running a tick again may repeat a request. Saves, loads and restores must happen once.
+enum class Repeatable : bool { no, yes };
 
-class Storage;
+void request_after_tick(World& world, std::function<Status()> request, Repeatable repeatable);
 
-/// The bytes of a save that is undamaged and this game's own. For a `Storage::Query`.
-Result<std::string> read_save(const Storage& storage, const std::string& file);
+/// Whether the steps since the last call can be run again from a snapshot that was taken before them.
+bool take_is_repeatable(World& world);
 
-/// Fails if the file is another game's save, which this one may neither replace nor delete. For a `Storage::Query`.
-Status check_own_save(const Storage& storage, const std::string& file);
+/// A service through which the scripts learn when the parts' `on_load` begin and end.
+struct OnLoadScope {
+    std::function<Status(bool is_inside)> set;
+};
 
-Status request_save(World& world, const std::string& slot, Value info);
-
-/// Returns why the slot cannot be loaded, or nothing if it will be. If loading then fails, the game gets
-/// `on_load_failed`, or with `must_load` the step fails.
-Result<std::optional<std::string>> request_load(World& world, const std::string& slot, bool must_load = false);
-
-/// `take` is given the bytes.
-void request_snapshot(World& world, std::function<Status(std::string)> take);
+/// Runs `restore`, which replaces the world's state, and then every part's `on_load`. Buttons that are held now count
+/// as already held. If `restore` fails, the result is that of `on_failure`.
+Status replace_state(World& world, const std::function<Status()>& restore,
+                     const std::function<Status(const Error&)>& on_failure);
 
 /// After the restore, one tick is run at once for each of `inputs`.
-Status request_restore(World& world, std::string snapshot, std::vector<InputRecord> inputs);
+Status request_restore(World& world, std::function<Status()> restore, std::vector<InputRecord> inputs);
 
 /// The input of this tick, which is `devices` unless the game has injected some.
 const InputRecord& choose_input(World& world, const InputRecord& devices);
 
-/// Removes destroyed entities, updates the interface's focus, syncs physics, and runs the pending requests. `tick` ends
-/// with it, and so must whatever else runs a game's code between ticks.
+/// The `devices` with which to run the last tick again.
+const InputRecord& captured_input(const World& world);
+
+/// Removes destroyed entities, updates the interface's focus and syncs physics.
+Status apply_pending_changes(World& world);
+
+/// `apply_pending_changes`, then the pending requests. `tick` ends with it, and so must whatever else runs a game's
+/// code between ticks.
 Status finish_step(World& world);
 
 } // namespace cairn

@@ -86,6 +86,8 @@ public:
     static Result<RecordingReader> open(std::string_view bytes);
 
     const RecordingHeader& header() const { return header_; }
+    /// The format that it was written in.
+    std::uint32_t version() const { return version_; }
 
     /// Nothing at the end.
     Result<std::optional<RecordedEvent>> next();
@@ -93,6 +95,7 @@ public:
 private:
     Checkpoint read_checkpoint(ByteReader& in);
 
+    std::uint32_t version_ = 0;
     RecordingHeader header_;
     std::string events_;
     std::size_t offset_ = 0;

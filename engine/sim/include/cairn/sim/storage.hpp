@@ -20,10 +20,10 @@ public:
     GameIdentity game;
     /// If set, it is called in place of each query. `topic` identifies the query.
     std::function<Result<Value>(const std::string& topic, const Query& run)> interceptor;
+    /// If set, it is given each answer.
+    std::function<void(const std::string& topic, const Result<Value>& answer)> listener;
 
-    Result<Value> query(const std::string& topic, const Query& run) const {
-        return interceptor ? interceptor(topic, run) : run();
-    }
+    Result<Value> query(const std::string& topic, const Query& run) const;
 
     // Call these only inside a query. Errors give the cause, without the file's name.
 

@@ -64,6 +64,9 @@ struct World {
     std::int64_t local_tick = 0;
     double local_game_ticks = 0;
 
+    /// Counts every tick that is run, even again.
+    std::uint64_t ticks_run = 0;
+
     /// See `AccessScope`.
     Access access = Access::any;
     /// A tick's shared code is running, or has called what is running.
@@ -154,8 +157,11 @@ void destroy(World& world, Entity entity);
 /// Shuts down and removes everything destroyed so far, and whatever that destroys in turn.
 Status finish_destruction(World& world);
 
-/// Runs every part's `shutdown`, newest entity first, and empties the world. Lua parts shut down while every entity
-/// still exists, so that they can find and read anything.
+/// Begins the game's end: passes each running Lua part to `shut_down`, newest entity first, and removes nothing, so
+/// that they can find and read anything.
+Status shut_down_scripts(World& world, const std::function<Status(Entity, PartStore&)>& shut_down);
+
+/// Runs every part's `shutdown`, those of Lua parts first, and empties the world.
 Status shut_down_world(World& world);
 
 /// A part that was just added to an entity.

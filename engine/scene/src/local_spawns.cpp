@@ -1,0 +1,63 @@
+#include "local_spawns.hpp"
+
+#include <cairn/core/hash.hpp>
+
+#include <algorithm>
+#include <deque>
+
+namespace cairn {
+namespace {
+
+/// The local entities that shared code has made lately, oldest first.
+struct LocalSpawns {
+    struct Spawn {
+        std::int64_t tick = 0;
+        std::uint64_t description = 0;
+        Entity entity;
+        Entity parent;
+        /// The run of a tick that last made it, or took it as made.
+        std::uint64_t run = 0;
+    };
+
+    static constexpr std::int64_t ticks_retained = 600;
+
+    std::deque<Spawn> spawns;
+};
+
+} // namespace
+
+Result<Entity> spawn_local_once(World& world, const Value& description, const std::function<Result<Entity>()>& make) {
+    auto* service = world.service<LocalSpawns>();
+    auto& spawns = (service != nullptr ? *service : world.add_service<LocalSpawns>()).spawns;
+    Hasher hasher;
+    hash(hasher, description);
+    const std::uint64_t key = hasher.finish();
+    const auto of_tick = [&] { return std::ranges::equal_range(spawns, world.tick, {}, &LocalSpawns::Spawn::tick); };
+    for (LocalSpawns::Spawn& earlier : world.rerunning ? of_tick() : std::ranges::subrange(spawns.end(), spawns.end())) {
+        if (earlier.description != key || std::exchange(earlier.run, world.ticks_run) == world.ticks_run) {
+            continue;
+        }
+        if (world.entities.alive(earlier.entity)) {
+            return earlier.entity;
+        }
+        // One that the rewind took away with its parent is made anew. One that has had its time ends with this tick.
+        const Result<Entity> again = make();
+        CAIRN_TRY(again);
+        if (!earlier.parent || earlier.parent.is_local()) {
+            destroy(world, *again);
+        }
+        return earlier.entity = *again;
+    }
+    const Result<Entity> made = make();
+    CAIRN_TRY(made);
+    while (!world.rerunning && !spawns.empty() && spawns.back().tick > world.tick) {
+        spawns.pop_back();
+    }
+    spawns.insert(of_tick().end(), {world.tick, key, *made, world.hierarchy.parent(*made), world.ticks_run});
+    while (spawns.front().tick < world.tick - LocalSpawns::ticks_retained) {
+        spawns.pop_front();
+    }
+    return made;
+}
+
+} // namespace cairn
