@@ -100,6 +100,8 @@ Status PhysicsWorld::sync() {
     if (world_.frame_undo || world_.access == Access::local) {
         return {};
     }
+    // The step queues entities in the order of Jolt's awake bodies, which depends on threads and on rewinds.
+    std::ranges::sort(moved_, std::greater(), &Entity::index);
     // Syncing one body can mark its descendants as moved again.
     while (!moved_.empty() || world_.transforms.moved_count(watcher_) > 0) {
         if (moved_.empty()) {
