@@ -121,7 +121,7 @@ private:
         if (!damaged.parts.empty()) {
             const std::string before = state();
             damaged.parts.back().values.clear();
-            EXPECT_FALSE(restore_world(world, damaged));
+            EXPECT_FALSE(restore_world(world, ok(to_bytes(damaged, /*compressed=*/false))));
             EXPECT_EQ(state(), before) << "after a failed load";
         }
         ok(rewind(world, snapshot));

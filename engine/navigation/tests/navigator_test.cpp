@@ -88,7 +88,7 @@ TEST(NavigationSaves, ThatAreTruncatedAreRefused) {
          length += 13) {
         SavedWorld saved = whole;
         saved.systems.find("navigation")->find("floors")->get_if<std::string>()->resize(length);
-        ASSERT_FALSE(restore_world(test.world, saved)) << length;
+        ASSERT_FALSE(restore_world(test.world, ok(to_bytes(saved, /*compressed=*/false)))) << length;
     }
     expect_arrival_round_the_wall(test, agent);
 }

@@ -121,7 +121,7 @@ TEST(NavigationRewinds, ContinueExactlyLikeARunThatTookNoSnapshot) {
                 SavedWorld broken = to_saved_world(*snapshots[random() % ticks]);
                 std::string& floors = *broken.systems.find("navigation")->find("floors")->get_if<std::string>();
                 floors.resize(floors.size() - 1 - random() % 200);
-                ASSERT_FALSE(restore_world(test.world, broken));
+                ASSERT_FALSE(restore_world(test.world, ok(to_bytes(broken, /*compressed=*/false))));
             }
             for (const int end = tick + 20; tick < end; ++tick) {
                 // Some ticks have no snapshot, so that changes add up.
@@ -213,7 +213,7 @@ TEST(NavigationSaves, ThatAreForgedAreRefusedOrRunWithoutACrash) {
         for (int change = 0; change < 4; ++change) {
             bytes[random() % bytes.size()] = static_cast<char>(random());
         }
-        refused += restore_world(test.world, saved) ? 0 : 1;
+        refused += restore_world(test.world, ok(to_bytes(saved, /*compressed=*/false))) ? 0 : 1;
         for (int tick = 0; tick < 5; ++tick) {
             advance_clock(test.world);
             std::ignore = step_navigation(test.world);
@@ -233,7 +233,7 @@ TEST(NavigationSaves, FromBeforeAPatchGetTheOrdersOfNewAgents) {
     const Value start = std::exchange(patched.systems, before);
     test.world.save_hooks.at(0).add_from_start(*patched.systems.find("navigation"), *start.find("navigation"),
                                                [&](Entity entity) { return entity == guard; });
-    ok(restore_world(test.world, patched));
+    ok(restore_world(test.world, ok(to_bytes(patched, /*compressed=*/false))));
     test.run(60);
     EXPECT_EQ(test.position_of(guard), Vec3(4, 0, 0));
     EXPECT_EQ(test.position_of(old), Vec3(-4, 0, 0));

@@ -64,7 +64,7 @@ TEST_P(PhysicsRewind, AnyMixOfRewindsAndLoadsMatchesAnUnbrokenRun) {
             std::string bodies = damaged.systems.find("physics")->find("bodies")->as<std::string>();
             bodies.back() = 1;
             *damaged.systems.find("physics")->find("bodies") = bodies;
-            const bool has_loaded = restore_world(scene.world, damaged).has_value();
+            const bool has_loaded = restore_world(scene.world, ok(to_bytes(damaged, /*compressed=*/false))).has_value();
             ok(has_loaded ? rewind(scene.world, *any_snapshot()) : Status());
         } else if (choice == 8) {
             ok(rewind(scene.world, *snapshots.rbegin()->second));

@@ -193,7 +193,7 @@ TEST(MadeHeightmap, WithCellsPastTheLimitIsRefusedInASave) {
         AssetLibrary writer;
         writer.add(std::move(map));
         AssetLibrary reader;
-        return error_of(restore_made_assets(reader, save_made_assets(writer, /*with_contents=*/true)));
+        return error_of(restore_made_assets(reader, to_value(*snapshot_made_assets(writer))));
     };
     EXPECT_EQ(restored(1e6), "no error");
     EXPECT_TRUE(contains(restored(2e6), "is damaged"));

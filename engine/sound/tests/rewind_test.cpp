@@ -71,7 +71,7 @@ TEST_F(RewoundSounds, TheVolumesInAnOlderSaveAreIgnored) {
     const SharedSnapshot snapshot = ok(take_snapshot(world));
     SavedWorld saved = to_saved_world(*snapshot);
     saved.systems = Map{{"sound", Map{{"music", 0.25}}}};
-    ok(restore_world(world, saved));
+    ok(restore_world(world, ok(to_bytes(saved, /*compressed=*/false))));
     EXPECT_EQ(ok(call("sound.get_volume", {"music"})), Value(1));
 }
 

@@ -144,7 +144,7 @@ TEST_F(TerrainRewind, RandomRewindsAndLoadsReachTheStatesOfAnUnbrokenRun) {
         if (round % 7 == 0) {
             SavedWorld broken = to_saved_world(*snapshots.back());
             broken.made_assets = Map{{"count", 0.0}, {"complete", true}};
-            ASSERT_FALSE(restore_world(world, broken));
+            ASSERT_FALSE(restore_world(world, ok(to_bytes(broken, /*compressed=*/false))));
         }
         for (const int end = step + 6; step < end; act(step++)) {
             ASSERT_EQ(observe(), expected[step]) << "round " << round << ", step " << step;

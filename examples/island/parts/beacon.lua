@@ -51,8 +51,7 @@ function Beacon:take(stone)
     return
   end
   self:adopt(stone)
-  cairn.tween(stone, (place_of(self.stones)), FLIGHT, { ease = "out" })
-  cairn.after(FLIGHT, self, "ring")
+  cairn.start(self, Beacon.lay, stone)
   if self:is_whole() then
     cairn.sound.play("game:fanfare", { volume = 0.7 })
     cairn.broadcast("cairn_built")
@@ -60,8 +59,12 @@ function Beacon:take(stone)
   end
 end
 
-function Beacon:ring()
+--- The newest stone flies to its place, and rings as it lands.
+---@param stone Entity
+function Beacon:lay(stone)
   local pose, course = place_of(self.stones)
+  cairn.tween(stone, pose, FLIGHT, { ease = "out" })
+  cairn.wait(FLIGHT)
   local point = self.entity:to_world(pose.position)
   effects.dust(point, 0.6)
   cairn.sound.play("game:clack", { position = point, radius = 5 })

@@ -21,12 +21,23 @@ local function move_sun(from, to, seconds)
   cairn.tween(sun, { lateness = to }, seconds, { ease = "linear" })
 end
 
+--- The sequence that is playing: the day, or one of the endings.
+---@type Timer?
+local sequence
+
+--- Starts a sequence in place of the last one.
+---@param next_sequence fun(game: table)?
+function Game:play(next_sequence)
+  if sequence then
+    sequence:cancel()
+  end
+  sequence = next_sequence and cairn.start(self, next_sequence)
+end
+
 ---@param phase string
 ---@param build fun(): Entity
 function Game:change_level(phase, build)
-  for _, timer in ipairs { "warn", "fall_dark", "celebrate", "conclude" } do
-    cairn.cancel(self, timer)
-  end
+  self:play(nil)
   if self.level then
     self.level:destroy()
   end
@@ -41,10 +52,7 @@ end
 
 function Game:start()
   self:change_level("playing", level.new_game)
-  move_sun(0, 1, rules.daylight)
-  cairn.after(rules.daylight - 60, self, "warn")
-  cairn.after(rules.daylight, self, "fall_dark")
-  cairn.broadcast("news", "A ship is due at sunset, and the storm has thrown down the beacon")
+  self:play(Game.day)
 end
 
 function Game:init()
@@ -58,43 +66,48 @@ function Game:update(dt)
   end
 end
 
-function Game:warn()
-  cairn.sound.play("game:horn", { volume = 0.25 })
-  cairn.broadcast("news", "One minute of light is left")
-end
-
 ---@param phase "won"|"lost"
----@param seconds number Until the result is shown.
-function Game:finish(phase, seconds)
+function Game:finish(phase)
   self.phase = phase
-  cairn.cancel(self, "warn")
-  cairn.cancel(self, "fall_dark")
   for _, marker in ipairs(cairn.find_tagged("marker")) do
     marker:destroy()
   end
   cairn.broadcast("game_over")
   cairn.find("tour").Tour:show_ending()
-  cairn.after(seconds, self, "conclude")
+end
+
+--- From the morning to the night, unless the beacon is lit first.
+function Game:day()
+  move_sun(0, 1, rules.daylight)
+  cairn.broadcast("news", "A ship is due at sunset, and the storm has thrown down the beacon")
+  cairn.wait(rules.daylight - 60)
+
+  cairn.sound.play("game:horn", { volume = 0.25 })
+  cairn.broadcast("news", "One minute of light is left")
+  cairn.wait(60)
+
+  self:finish("lost")
+  move_sun(1, 1.3, 6)
+  cairn.broadcast("night")
+  cairn.wait(6)
+  self.entity:send("result", false, self.elapsed)
+end
+
+--- Fireworks, which go on behind the result.
+function Game:celebration()
+  self:finish("won")
+  move_sun(cairn.find("sun").Sun.lateness, 0.96, 5)
+  cairn.sound.play("game:fanfare")
+  for rocket = 1, math.huge do
+    cairn.wait(0.9)
+    local offset = vec3(36 * math.random() - 18, 20 + 7 * math.random(), -12 * math.random())
+    effects.firework(plan.beacon + offset, FIREWORKS[math.random(#FIREWORKS)])
+    if rocket == 10 then
+      self.entity:send("result", true, self.elapsed)
+    end
+  end
 end
 
 function Game:on_beacon_lit()
-  self:finish("won", 9)
-  move_sun(cairn.find("sun").Sun.lateness, 0.96, 5)
-  cairn.sound.play("game:fanfare")
-  cairn.every(0.9, self, "celebrate")
-end
-
-function Game:fall_dark()
-  self:finish("lost", 6)
-  move_sun(1, 1.3, 6)
-  cairn.broadcast("night")
-end
-
-function Game:celebrate()
-  local offset = vec3(36 * math.random() - 18, 20 + 7 * math.random(), -12 * math.random())
-  effects.firework(plan.beacon + offset, FIREWORKS[math.random(#FIREWORKS)])
-end
-
-function Game:conclude()
-  self.entity:send("result", self.phase == "won", self.elapsed)
+  self:play(Game.celebration)
 end

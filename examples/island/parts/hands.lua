@@ -101,12 +101,11 @@ function Hands:heave(boulder)
   end
   boulder.Boulder:heave(away:normalized())
   self:strain(away)
-  self.winded = true
-  cairn.after(0.6, self, "recover")
-end
-
-function Hands:recover()
-  self.winded = false
+  cairn.start(self, function()
+    self.winded = true
+    cairn.wait(0.6)
+    self.winded = false
+  end)
 end
 
 function Hands:take_torch()

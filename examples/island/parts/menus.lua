@@ -13,9 +13,12 @@ local Menus = cairn.part("Menus", {
 
 local input = cairn.input
 
---- The player's settings are stored separately from saves.
-local function restore_settings()
+--- The sun is in every save, and this choice belongs to the player.
+local function restore_lighting()
   cairn.find("sun").Sun.plain = cairn.stored("plain") == true
+end
+
+local function restore_volumes()
   for _, bus in ipairs(BUSES) do
     local volume = cairn.stored(bus)
     if type(volume) == "number" then
@@ -69,7 +72,8 @@ function Menus:show_title()
 end
 
 function Menus:init()
-  restore_settings()
+  restore_lighting()
+  restore_volumes()
   fit_window()
   self:show_title()
 end
@@ -182,7 +186,7 @@ function Menus:on_load_failed(_, reason)
 end
 
 function Menus:on_load()
-  restore_settings()
+  restore_lighting()
 end
 
 function Menus:on_game_over()

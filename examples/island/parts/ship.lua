@@ -29,9 +29,12 @@ function Ship:anchor()
 end
 
 function Ship:on_beacon_lit()
-  self.entity:teleport(OFFING)
-  self:sail(MOORING, 14, "in_out")
-  cairn.after(2, self, "sound_horn")
+  cairn.start(self, function()
+    self.entity:teleport(OFFING)
+    self:sail(MOORING, 14, "in_out")
+    cairn.wait(2)
+    self:sound_horn()
+  end)
 end
 
 function Ship:on_night()

@@ -143,13 +143,12 @@ end
 
 function Worker:on_whistle()
   if self.job ~= "lost" then
-    self:set_hurried(true)
-    cairn.after(rules.whistle.seconds, self, "slacken")
+    cairn.start(self, function()
+      self:set_hurried(true)
+      cairn.wait(rules.whistle.seconds)
+      self:set_hurried(false)
+    end)
   end
-end
-
-function Worker:slacken()
-  self:set_hurried(false)
 end
 
 ---@param hurried boolean

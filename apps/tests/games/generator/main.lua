@@ -134,7 +134,7 @@ function expand(form, scope)
       elseif code == "I" then
         return random(9)
       elseif code == "K" then
-        return pick { "'a'", "'b'", "'c'", "true", "0", "-1", "2.5", "100" }
+        return pick { "'a'", "'b'", "'c'", "true", "0", "-1", "2.5", "1009" }
       elseif code == "B" then
         return block(inner(body, { depth = scope.depth + 1 }), random(3))
       elseif code == "C" or code == "H" then
