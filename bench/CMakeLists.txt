@@ -5,6 +5,9 @@ target_link_libraries(bench_pile_jolt PRIVATE Jolt::Jolt cairn_warnings)
 add_executable(bench_rollback_jolt EXCLUDE_FROM_ALL rollback/jolt.cpp)
 target_link_libraries(bench_rollback_jolt PRIVATE Jolt::Jolt cairn_warnings)
 
+add_executable(bench_rollback_physics EXCLUDE_FROM_ALL rollback/physics.cpp)
+target_link_libraries(bench_rollback_physics PRIVATE cairn_script cairn_warnings)
+
 set(floor_shaders "")
 foreach(stage vert frag)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/floor.${stage})

@@ -78,6 +78,29 @@ def drawn_with_shadows(name: str, files: Sequence[Path] = (), checksum_tolerance
     return Scene(name, "median tick and frame", 60, [cairn, godot_peer.side(size, files)], [], checksum_tolerance)
 
 
+def rolling(name: str, *layers: str) -> sides.Side:
+    return ticking(name, *(f"rollback/{layer}" for layer in layers))
+
+
+def within_ticks(side: str, ticks: float) -> Goal:
+    """Cairn's time is that of a tick and of the work that follows it."""
+    return Goal(side, 1 / (1 + ticks), f"adds at most {ticks:g} ticks of {side}")
+
+
+def physics_state(statistic: str) -> Scene:
+    both = [
+        sides.rollback_program("Cairn", "bench_rollback_physics", statistic, CORES, sides.BENCH / "rollback/cairn"),
+        sides.rollback_program("Jolt alone", "bench_rollback_jolt", statistic, CORES),
+    ]
+    goal = Goal("Jolt alone", 1 / 1.5, "within 1.5x of Jolt alone")
+    return Scene(f"rollback-{statistic}", f"mean {statistic}", 120, both, [goal], checksum_tolerance=0.001)
+
+
+def autosaving(name: str, *layers: str, in_window: bool = False) -> sides.Side:
+    island = ["../examples/island", "autosave/cairn", *layers]
+    return sides.cairn(name, CORES, "p99_tick_ms", layers=island, checksum_statistic="ticks", in_window=in_window)
+
+
 def growth(what: str, side: str) -> Goal:
     return Goal(side, 1 / 1.5, f"under 1.5x the {what} of {side}")
 
@@ -180,6 +203,62 @@ SCENES = [
     ),
     recorded("pile", 300),
     recorded("movers", 600),
+    physics_state("save"),
+    physics_state("restore"),
+    Scene(
+        name="snapshot",
+        statistic="median tick",
+        ticks=300,
+        sides=[rolling("Cairn", "cairn", "snapshots"), rolling("no snapshots", "cairn")],
+        goals=[within_ticks("no snapshots", 0.5)],
+        checksum_tolerance=0,
+    ),
+    Scene(
+        name="rollback",
+        statistic="median tick",
+        ticks=300,
+        sides=[
+            rolling("Cairn", "cairn", "rewinds"),
+            rolling("no snapshots", "cairn"),
+            sides.rollback_program("Jolt alone", "bench_rollback_jolt", "rollback", CORES),
+        ],
+        goals=[within_ticks("no snapshots", 12)],
+        checksum_tolerance=0.001,
+    ),
+    Scene(
+        name="rollback-asleep",
+        statistic="median tick",
+        ticks=300,
+        sides=[rolling("Cairn", "cairn", "asleep", "rewinds"), rolling("without them", "cairn", "rewinds")],
+        goals=[within_percent("without them", 10)],
+        checksum_tolerance=0.001,
+    ),
+    Scene(
+        name="rollback-script",
+        statistic="median tick",
+        ticks=200,
+        sides=[
+            # A game's own restore would leave these variables alone, so the engine's rollback is timed.
+            sides.cairn("Cairn", CORES, "tick_ms", layers=["rollback/script"], more_flags=["--sync-test", "8"]),
+            rolling("a snapshot alone", "script", "snapshots"),
+            rolling("no snapshots", "script"),
+        ],
+        goals=[],
+        checksum_tolerance=0,
+    ),
+    Scene(
+        name="autosave",
+        statistic="99th percentile tick",
+        ticks=600,
+        sides=[
+            autosaving("Cairn", "autosave/saves", in_window=True),
+            autosaving("no saves", in_window=True),
+            autosaving("headless, which waits for each", "autosave/saves"),
+            sides.Side("one tick at 60 Hz", lambda trial: sides.Reading(1000 / 60, 0, [trial.ticks])),
+        ],
+        goals=[Goal("one tick at 60 Hz", 1, "within one tick at 60 Hz")],
+        checksum_tolerance=0,
+    ),
     Scene(
         name="cubes",
         statistic="median frame",

@@ -75,6 +75,8 @@ def cairn(
     scale: int = 1,
     records: bool = False,
     variables: Mapping[str, str] | None = None,
+    in_window: bool = False,
+    more_flags: Sequence[str] = (),
 ) -> Side:
     """`statistic` is one of --stats, or a sum such as `tick_ms + frame_ms`. `layers` replace the scene's own folder.
 
@@ -82,7 +84,8 @@ def cairn(
     """
 
     def measure(trial: Trial) -> Reading:
-        flags = ["--headless", "--ticks", str(trial.ticks), "--threads", str(threads)]
+        flags = ["--size", "160x90"] if in_window else ["--headless"]
+        flags += ["--ticks", str(trial.ticks), "--threads", str(threads), *more_flags]
         if render_size:
             flags += ["--render", "--size", render_size]
             flags += ["--screenshot", str(trial.screenshot)] if trial.screenshot else []
@@ -92,7 +95,8 @@ def cairn(
             Path(folder, "scale.json").write_text(json.dumps({"value": scale}))
             flags += ["--saves", folder, "--stats", str(stats_file)]
             flags += ["--record", f"{folder}/run.replay"] if records else []
-            finished = process.run([trial.program, "run", game, *flags], variables)
+            wrapper = display_wrapper() if in_window else []
+            finished = process.run([*wrapper, trial.program, "run", game, *flags], variables)
             stats = json.loads(stats_file.read_text())
         milliseconds = sum(stats[term] for term in statistic.split(" + "))
         checksum = [stats[checksum_statistic]] if checksum_statistic else finished.numbers("checksum")
@@ -132,6 +136,16 @@ def bullet(name: str) -> Side:
 
 def jolt(name: str, threads: int) -> Side:
     return Side(name, lambda trial: self_timed([built(f"bench_{trial.scene}_jolt"), str(trial.ticks), str(threads)]))
+
+
+def rollback_program(name: str, target: str, statistic: str, threads: int, *arguments: Path) -> Side:
+    """One of the two programs in bench/rollback, which print several times by name."""
+
+    def measure(trial: Trial) -> Reading:
+        finished = process.run([built(target), *arguments, str(trial.ticks), str(threads)])
+        return Reading(finished.numbers(statistic)[0], finished.peak_megabytes, finished.numbers("checksum"))
+
+    return Side(name, measure)
 
 
 def draw_floor(name: str) -> Side:

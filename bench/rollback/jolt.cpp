@@ -170,10 +170,8 @@ void simulate(int ticks, int threads, int sleepers) {
     for (const JPH::BodyID id : awake) {
         height_sum += system.GetBodyInterface().GetPosition(id).GetY();
     }
-    std::printf(R"({"tick": %f, "save": %f, "restore": %f, "rollback": %f, "awake": %u, "checksum": %f})"
-                "\n",
-                stepping.mean_milliseconds(), saving.mean_milliseconds(), restoring.mean_milliseconds(),
-                rolling_back.mean_milliseconds(), system.GetNumActiveBodies(JPH::EBodyType::RigidBody),
+    std::printf("save %f\nrestore %f\nrollback %f\nchecksum %f\n", saving.mean_milliseconds(),
+                restoring.mean_milliseconds(), stepping.mean_milliseconds() + saving.mean_milliseconds() + rolling_back.mean_milliseconds(),
                 height_sum / awake_count);
 }
 

@@ -130,4 +130,10 @@ end
 cairn.spawn {
   Text = { text = table.concat(CONTROLS, "\n"), anchor = "bottom_left", size = 15, background = PANEL, padding = 12 },
 }
-cairn.spawn { name = "desk", Text = { anchor = "bottom_right", size = 15, background = PANEL, padding = 12 }, Desk = {} }
+cairn.spawn { Desk = {} }
+cairn.spawn {
+  name = "mixer",
+  local_only = true,
+  Text = { anchor = "bottom_right", size = 15, background = PANEL, padding = 12 },
+  Mixer = {},
+}

@@ -3,6 +3,9 @@ local _, scenes, input, verbose = ...
 
 Misuse = { subjects = {} }
 
+-- Some members hold functions that a load would lose.
+local Members, Values = Members, Values
+_G.Members = nil
 local unwrap, entities = Values.unwrap, Values.entities
 
 ---@type table<string, fuzz.Member[]>
@@ -226,11 +229,13 @@ local function run()
   end
 end
 
-local thread = coroutine.create(run)
+-- A load must not take the run itself back.
+cairn.session.thread = coroutine.create(run)
 
 ---@param ticked boolean Whether the last tick ended with no error.
 ---@return boolean continues
 function Misuse.step(ticked)
+  local thread = cairn.session.thread
   assert(coroutine.resume(thread, ticked))
   return coroutine.status(thread) ~= "dead"
 end

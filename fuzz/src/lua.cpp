@@ -114,11 +114,8 @@ Status run_lua(std::string_view input) {
         played = game.play(1);
     }
     if (played) {
-        // A save may be refused because an asset was released, but must never be reported as damaged.
-        const Status loaded = save_world(game.world, {.compressed = false}).and_then([&](const std::string& save) {
-            return restore_world(game.world, save);
-        });
-        must(!loaded && loaded.error().message.contains("damaged") ? loaded : Status());
+        // Whatever the calls have done, a save that is written must load.
+        must(restore_world(game.world, must(save_world(game.world, {.compressed = false}))));
     }
     std::ignore = shut_down_world(game.world);
     return {};

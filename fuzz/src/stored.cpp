@@ -1,12 +1,10 @@
-// Fuzz targets for Cairn's own binary formats. A mutated byte would fail their checksums, so an input is the payload,
+// Fuzz targets for packs and recordings. A mutated byte would fail their checksums, so an input is the payload,
 // which is wrapped in a valid container here. An input that starts with the format's magic bytes is a complete file.
 #include "fuzz_world.hpp"
 
 #include <cairn/assets/packs/pack.hpp>
-#include <cairn/core/compress.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/hash.hpp>
-#include <cairn/core/version.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/script/edits.hpp>
 #include <cairn/sim/recording.hpp>
@@ -21,10 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint32_t version = 1;
-
-std::string stored_file(const std::string& name) {
-    return must(read_file(in_checkout("apps/tests/formats") / name));
-}
 
 // Packs.
 
@@ -168,83 +162,10 @@ Inputs recording_fixtures() {
     return {{"1.replay", stored}, {"1.events", unwrap_recording(stored)}, {"edits", unwrap_recording(record_edits())}};
 }
 
-// Saves.
-
-std::string wrap_save(std::string_view body) {
-    ByteWriter out{"CAIRNSAV"};
-    out.put(version);
-    put_value(out, {});
-    out.put(false);
-    out.bytes += body;
-    out.put(hash_bytes(out.bytes));
-    return std::move(out.bytes);
-}
-
-std::string unwrap_save(std::string_view file) {
-    ByteReader in(file);
-    in.take(save_magic.size());
-    const auto written = in.get<std::uint32_t>();
-    get_value(in);
-    if (written >= 2) {
-        get_value(in);
-    }
-    const bool is_compressed = in.get<bool>();
-    const std::string_view body = in.take(in.left() - sizeof(std::uint64_t));
-    return is_compressed ? must(decompress(body, 1U << 20U)) : std::string(body);
-}
-
-/// A save's body starts with the name of the build that wrote it. An input has one byte in its place, so that it means
-/// the same to every build: `=` stands for this build, whose private state is then read too.
-std::string with_build(std::string_view input) {
-    ByteWriter out;
-    out.put_all(input.starts_with('=') ? engine_build() : "another");
-    return out.bytes.append(input.substr(input.empty() ? 0 : 1));
-}
-
-std::string without_build(std::string_view body, char mark) {
-    ByteReader in(body);
-    in.get_text();
-    return mark + std::string(in.take(in.left()));
-}
-
-Status run_save(std::string_view input) {
-    const std::string file = input.starts_with("CAIRNSAV") ? std::string(input) : wrap_save(with_build(input));
-    CAIRN_TRY(save_info(file));
-    FuzzWorld game;
-    must(game.open());
-    must(game.add_lua());
-    const Status loaded = load_world(game.world, file);
-    const Status played = game.play(3);
-    CAIRN_TRY(loaded);
-    CAIRN_TRY(played);
-    CAIRN_TRY(save_world(game.world, {.compressed = false}));
-    return shut_down_world(game.world);
-}
-
-Inputs save_fixtures() {
-    const std::string stored = stored_file("1.save");
-    Inputs saves{{"1.save", stored}, {"1.body", without_build(unwrap_save(stored), '-')}};
-    for (const auto& [name, scene] : files_in("fuzz/seeds/scenes")) {
-        FuzzWorld game;
-        must(game.open());
-        must(game.add_lua());
-        must(game.spawn(scene));
-        must(game.spawn(R"({"Log": {}})"));
-        game.start_activity();
-        must(game.play(4));
-        const std::string body = unwrap_save(must(save_world(game.world)));
-        saves[name + ".same"] = without_build(body, '=');
-        saves[name + ".other"] = without_build(body, '-');
-    }
-    return saves;
-}
-
 } // namespace
 
 std::vector<Target> stored_targets() {
-    return {{"packs", run_pack, pack_fixtures},
-            {"recordings", run_recording, recording_fixtures},
-            {"saves", run_save, save_fixtures}};
+    return {{"packs", run_pack, pack_fixtures}, {"recordings", run_recording, recording_fixtures}};
 }
 
 } // namespace cairn::fuzz

@@ -34,12 +34,17 @@ std::vector<Target> all_targets() {
     std::vector<Target> targets = import_targets();
     targets.append_range(content_targets());
     targets.append_range(stored_targets());
+    targets.append_range(save_targets());
     targets.push_back(lua_target());
     return targets;
 }
 
 fs::path in_checkout(std::string_view path) {
     return fs::path(CAIRN_ROOT) / path;
+}
+
+std::string stored_file(const std::string& name) {
+    return must(read_file(in_checkout("apps/tests/formats") / name));
 }
 
 Inputs files_in(std::string_view folder, std::string_view ending) {

@@ -31,10 +31,14 @@ std::vector<Target> all_targets();
 std::vector<Target> import_targets();
 std::vector<Target> content_targets();
 std::vector<Target> stored_targets();
+std::vector<Target> save_targets();
 Target lua_target();
 
 /// A file or folder of the checkout.
 std::filesystem::path in_checkout(std::string_view path);
+
+/// A file of an earlier format, from apps/tests/formats.
+std::string stored_file(const std::string& name);
 
 /// The files under a folder of the checkout whose names have this ending.
 Inputs files_in(std::string_view folder, std::string_view ending = "");

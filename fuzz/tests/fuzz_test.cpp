@@ -45,7 +45,7 @@ TEST(Findings, EachHasItsOutcome) {
 /// Private state has no stable layout, so findings in it cannot be stored as files. Instead, this overwrites each byte
 /// of a seed in turn, starting at `word`, and returns all the error messages.
 std::string corrupt_each_byte(const std::string& seed, std::string_view word, char byte) {
-    const Target saves = stored_targets().back();
+    const Target saves = save_targets().front();
     const std::string valid = saves.seeds().at(seed + ".json.same");
     std::string errors;
     for (std::size_t place = valid.find(word); place < valid.size(); ++place) {
@@ -55,8 +55,22 @@ std::string corrupt_each_byte(const std::string& seed, std::string_view word, ch
 }
 
 TEST(Findings, NoByteOfASavesBodiesCrashesIt) {
-    EXPECT_TRUE(corrupt_each_byte("physics", "bodies", '\xff').contains("the bodies are damaged"));
-    EXPECT_TRUE(corrupt_each_byte("terrain", "bodies", '\x7f').contains("the bodies are damaged"));
+    EXPECT_TRUE(corrupt_each_byte("physics", "bodies", '\xff').contains("its bodies are damaged"));
+    EXPECT_TRUE(corrupt_each_byte("terrain", "bodies", '\x7f').contains("its bodies are damaged"));
+}
+
+/// Among them are those that give a frame another instruction, size or function.
+TEST(Findings, NoByteOfLuasStateCrashesIt) {
+    const Target target = save_targets()[1];
+    const std::string valid = target.seeds().at("graph");
+    int refused = 0;
+    for (std::size_t place = 0; place < valid.size(); ++place) {
+        std::string forged = valid;
+        forged[place] = static_cast<char>(forged[place] + (place % 2 == 0 ? 1 : -1));
+        refused += error_of(target.run(forged)).contains("is damaged") ? 1 : 0;
+    }
+    EXPECT_GT(refused, 100);
+    EXPECT_EQ(error_of(target.run(valid)), "no error");
 }
 
 } // namespace

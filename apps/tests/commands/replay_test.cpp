@@ -166,7 +166,7 @@ TEST_F(Replay, ATruncatedRecordingIsReadUpToItsEndAndDamageIsRefused) {
     }
     EXPECT_GT(before, 120);
 
-    output.write("run.replay", bytes.substr(0, 8) + "\x03" + bytes.substr(9));
+    output.write("run.replay", bytes.substr(0, 8) + "\x04" + bytes.substr(9));
     EXPECT_TRUE(contains(run(replay).text, "run.replay: was written by a newer version"));
 }
 

@@ -95,7 +95,7 @@ protected:
             play_round(running, round, renderer.get());
             samples[round] = measure(running.world());
         }
-        EXPECT_EQ(ok(evaluate(running.world(), "Soak.loads", {})), std::to_string(2 * rounds));
+        EXPECT_EQ(ok(evaluate(running.world(), "cairn.session.loads", {})), std::to_string(2 * rounds));
 
         std::vector<Memory> quarters;
         for (int quarter = 0; quarter < 4; ++quarter) {

@@ -1,18 +1,10 @@
---- Handles the keys and the volume panel. It runs while the game is paused.
-local Desk = cairn.part("Desk", { chosen = cairn.field { type = "integer", default = 1 } }, { real_time = true })
+--- Handles the keys. It runs while the game is paused.
+local Desk = cairn.part("Desk", {}, { real_time = true })
 
 local input, sound = cairn.input, cairn.sound
-local BUSES = { "master", "music", "effects", "ambience", "interface" }
 
 local function click()
   sound.play("game:click", { bus = "interface", volume = 0.4 })
-end
-
----@param more string
----@param less string
----@return integer
-local function steps(more, less)
-  return (input.pressed(more) and 1 or 0) - (input.pressed(less) and 1 or 0)
 end
 
 local function strike()
@@ -36,23 +28,7 @@ local function drop()
   }
 end
 
-function Desk:mix()
-  local move, turn = steps("next_bus", "previous_bus"), steps("louder", "quieter")
-  if move ~= 0 or turn ~= 0 then
-    self.chosen = (self.chosen + move - 1) % #BUSES + 1
-    local bus = BUSES[self.chosen]
-    sound.set_volume(bus, math.max(0, math.min(sound.get_volume(bus) + turn / 10, 1)))
-    click()
-  end
-  local lines = {}
-  for index, bus in ipairs(BUSES) do
-    lines[index] = ("%s\t%s\t%.0f%%"):format(index == self.chosen and "»" or "", bus, 100 * sound.get_volume(bus))
-  end
-  self.entity.Text.text = table.concat(lines, "\n")
-end
-
 function Desk:update()
-  self:mix()
   if input.pressed("strike") then
     strike()
   end

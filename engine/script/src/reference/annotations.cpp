@@ -1,5 +1,5 @@
 // Parses the subset of lua-language-server's annotations that the runtime's files use: descriptions, `@class`,
-// `@field`, `@param`, `@return` and `@overload`, each on one line.
+// `@field`, `@type`, `@param`, `@return` and `@overload`, each on one line.
 #include "annotations.hpp"
 
 #include "runtime/host.hpp"
@@ -100,7 +100,7 @@ void parse_function(std::span<const std::string_view> comments, std::string_view
     annotations.members.push_back(std::move(member));
 }
 
-/// Parses a block of annotations that may declare a class. `statement` is the line after them.
+/// Parses a block of annotations that may declare a class or a variable. `statement` is the line after them.
 void parse_class(std::span<const std::string_view> comments, std::string_view statement, Annotations& annotations) {
     AnnotatedClass parsed;
     for (std::string_view line : comments) {
@@ -108,6 +108,9 @@ void parse_class(std::span<const std::string_view> comments, std::string_view st
             append_sentence(parsed.doc, line);
         } else if (consume(line, "---@class ")) {
             parsed.name = line;
+        } else if (consume(line, "---@type ")) {
+            const std::string owner(take_until(statement, "."));
+            annotations.members.push_back(parse_field(owner, fmt("{} {} # {}", take_until(statement, " = "), line, parsed.doc)));
         } else if (consume(line, "---@field ") && !line.starts_with('[')) {
             annotations.members.push_back(parse_field(parsed.name, line));
         } else if (consume(line, "---@overload ")) {

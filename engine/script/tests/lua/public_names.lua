@@ -42,7 +42,7 @@ end
 local function walk(callbacks, visit)
   local function visit_all(owner, names)
     for name in pairs(names) do
-      if name:sub(1, 1) ~= "_" then
+      if type(name) == "string" and name:sub(1, 1) ~= "_" then
         visit(owner, name)
       end
     end

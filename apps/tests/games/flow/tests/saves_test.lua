@@ -61,15 +61,17 @@ test("timers by name, tweens and the random generator go on as in the unbroken r
   test.equal({ cairn.state_hash(), rings }, { hash, 12 })
 end)
 
-test("a function's timer does not outlive a load", function()
+test("a function's timer outlives a load, and one that was started since does not", function()
   local calls = 0
-  local timer = cairn.every(0.1, function()
+  local function count()
     calls = calls + 1
-  end)
+  end
+  local saved = cairn.every(0.1, count)
   save("a")
+  local later = cairn.every(0.1, count)
   load("a")
   test.step(30)
-  test.equal({ calls, timer.pending }, { 0, false })
+  test.equal({ calls, saved.pending, later.pending }, { 5, true, false })
 end)
 
 test("the key that asks for a load is not pressed again by it", function()

@@ -3,8 +3,9 @@ local things = require("things")
 
 local Director = cairn.part("Director")
 
--- In a global, which neither a load nor a reload resets.
-Soak = Soak or { steps = 0, loads = 0, made = {} }
+-- Neither a load nor a reload resets it.
+local Soak = cairn.session
+Soak.steps, Soak.loads, Soak.made = Soak.steps or 0, Soak.loads or 0, Soak.made or {}
 
 local function make(n)
   local description, made = things[n % #things + 1](n)
@@ -35,9 +36,10 @@ function Director:update()
   elseif step == 230 then
     assert(cairn.load("round"))
   elseif step == 490 then
-    -- Not sooner, since a snapshot does not hold them.
     for _, id in ipairs(Soak.made) do
-      cairn.assets.release(id)
+      if cairn.assets.exists(id) then
+        cairn.assets.release(id)
+      end
     end
     Soak.made = {}
   elseif step % 3 == 0 and step > 0 and step < 440 then

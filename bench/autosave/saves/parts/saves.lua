@@ -1,0 +1,3 @@
+cairn.every(0.5, function()
+  cairn.save("auto")
+end)
