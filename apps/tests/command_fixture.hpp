@@ -52,4 +52,15 @@ protected:
 
 inline const std::filesystem::path test_files = std::filesystem::path(CAIRN_ROOT) / "apps/tests";
 
+/// Those that are written in Lua.
+inline std::vector<std::string> example_names() {
+    std::vector<std::string> names;
+    for (const std::string& file : list_files(examples, 2)) {
+        if (std::filesystem::path(file).parent_path().parent_path().empty() && file.ends_with("/main.lua")) {
+            names.push_back(file.substr(0, file.find('/')));
+        }
+    }
+    return names;
+}
+
 } // namespace cairn

@@ -27,16 +27,6 @@ TEST_F(Saves, SurviveAddedRemovedRenamedAndRetypedFields) {
     EXPECT_TRUE(contains(result.text, "parts named Pet"));
 }
 
-TEST_F(Saves, WarnOfWhatCannotBeSaved) {
-    game.write("main.lua", R"(
-        cairn.part("Door", { action = cairn.field { type = "any" } })
-        cairn.start(cairn.spawn { Door = { action = print } }.Door, function() cairn.wait(9) end)
-        cairn.save("a"))");
-    const CommandResult result = run("--ticks 0");
-    EXPECT_TRUE(contains(result.text, "Door.action holds a function"));
-    EXPECT_TRUE(contains(result.text, "a timer or a coroutine of Door"));
-}
-
 TEST_F(Saves, ThatAreDamagedAreRefusedAndTheGameContinues) {
     game.write("main.lua", "cairn.spawn { Body = {} } cairn.save('a')");
     const std::string untouched = hash_of("--ticks 20");

@@ -60,6 +60,8 @@ public:
     Result<std::shared_ptr<const SystemSnapshot>> snapshot();
     void begin_rewind() { is_rewinding_ = true; }
     void rewind(const SystemSnapshot& target);
+    /// While a save is loading: what it holds of a part's geometry. Otherwise null.
+    ShapeGeometries saved_geometries(Entity entity, bool is_trigger) const;
     Status prepare(const SavedState& saved);
     Status restore(const SavedState& saved);
 
@@ -98,6 +100,7 @@ private:
     std::vector<Entity> moved_;
     /// Set between `prepare` and `restore` of an exact save. A `shared_ptr` can be destroyed where its type is unknown.
     std::shared_ptr<Loading> loading_;
+    GeometriesByOwner saved_geometries_;
 };
 
 inline bool is_rewinding(const Self& self) {

@@ -2,7 +2,7 @@
 //
 // A snapshot holds all of it, shapes included, so a rewind builds nothing from the parts but the joints that differ.
 //
-// In a save, the pairs that touch or overlap are plain data, which any version can read. The rest is
+// In a save, the pairs that touch or overlap, and the geometry of shapes whose model has changed, are plain data, which any version can read. The rest is
 // private state, which only the same build reads; another build starts from the parts' fields, with every body awake.
 #include "bodies/body_system.hpp"
 #include "characters/character_system.hpp"
@@ -36,6 +36,35 @@ bool read_whole(std::string_view bytes, auto& saved) {
     return archive.finished();
 }
 
+/// A list of each geometry's bytes and its owners, of which each is an entity's index and whether it is a trigger.
+Value to_value_by_owner(const GeometriesByOwner& geometries) {
+    List list;
+    std::map<const void*, std::size_t> places;
+    for (const auto& [owner, geometry] : geometries) {
+        const auto [place, is_new] = places.try_emplace(geometry.get(), list.size());
+        if (is_new) {
+            list.emplace_back(List{to_bytes(geometry)});
+        }
+        list[place->second].get_if<List>()->append_range(List{owner.first, owner.second});
+    }
+    return list;
+}
+
+Result<GeometriesByOwner> geometries_by_owner_from(const Value* value) {
+    GeometriesByOwner geometries;
+    const Result<std::vector<List>> entries = value != nullptr ? decode<std::vector<List>>(*value) : std::vector<List>();
+    CAIRN_TRY(entries);
+    for (const List& entry : *entries) {
+        const auto* bytes = entry.empty() ? nullptr : entry.front().get_if<std::string>();
+        const Result<ShapeGeometries> read = geometries_from(bytes != nullptr ? *bytes : "");
+        CAIRN_TRY(read);
+        for (std::size_t index = 1; index + 1 < entry.size(); index += 2) {
+            geometries[{decode<int>(entry[index]).value_or(-1), entry[index + 1] == Value(true)}] = *read;
+        }
+    }
+    return geometries;
+}
+
 /// Null unless this build wrote the save.
 const std::string* private_bytes(const SavedState& saved, std::string_view key) {
     const Value* found = saved.is_same_build ? saved.state.find(key) : nullptr;
@@ -46,8 +75,23 @@ const std::string* private_bytes(const SavedState& saved, std::string_view key) 
 
 /// A default one is of a world that has never had a body.
 struct PhysicsWorld::Snapshot final : SystemSnapshot {
+    void prepare_value() const override {
+        const auto add = [&](const auto& states, bool is_trigger) {
+            for (const auto& state : states.all()) {
+                if (state.geometries && std::ranges::any_of(*state.geometries, &Geometry::is_outdated)) {
+                    outdated[{state.entity.index, is_trigger}] = state.geometries;
+                }
+            }
+        };
+        add(bodies.states, /*is_trigger=*/false);
+        add(triggers.states, /*is_trigger=*/true);
+    }
+
     Value to_value() const override {
         Map state{{"touches", PairTracker::to_value(contacts)}, {"visits", PairTracker::to_value(triggers.overlaps)}};
+        if (!outdated.empty()) {
+            state.push_back({"geometries", to_value_by_owner(outdated)});
+        }
         if (uses_jolt) {
             state.push_back({"parts", bytes_of(SavedSystems{bodies.to_saved(), terrains, characters.all(),
                                                             triggers.states.all(), joints.to_saved()})});
@@ -64,6 +108,7 @@ struct PhysicsWorld::Snapshot final : SystemSnapshot {
     TriggerSystem::Snapshot triggers;
     JointSystem::Snapshot joints;
     PairTracker::Snapshot contacts;
+    mutable GeometriesByOwner outdated;
 };
 
 struct PhysicsWorld::Loading {
@@ -91,6 +136,7 @@ void PhysicsWorld::rewind(const SystemSnapshot& target) {
     const auto& wanted = static_cast<const Snapshot&>(target);
     is_rewinding_ = false;
     loading_.reset();
+    saved_geometries_.clear();
     if (jolt_) {
         ensure_jolt().rewind(wanted.jolt, terrains_.rewind(world_, wanted.terrains));
     }
@@ -114,8 +160,14 @@ void PhysicsWorld::rewind(const SystemSnapshot& target) {
     }
 }
 
+ShapeGeometries PhysicsWorld::saved_geometries(Entity entity, bool is_trigger) const {
+    const auto found = saved_geometries_.find({entity.index, is_trigger});
+    return found != saved_geometries_.end() ? found->second : nullptr;
+}
+
 Status PhysicsWorld::prepare(const SavedState& saved) {
     rewind(Snapshot());
+    CAIRN_TRY(geometries_by_owner_from(saved.state.find("geometries")).transform([&](GeometriesByOwner&& read) { saved_geometries_ = std::move(read); }));
     const std::string* system_bytes = private_bytes(saved, "parts");
     const std::string* jolt_bytes = private_bytes(saved, "bodies");
     if (system_bytes == nullptr || jolt_bytes == nullptr) {
@@ -152,6 +204,7 @@ Status PhysicsWorld::restore(const SavedState& saved) {
     CAIRN_TRY(jolt);
     bodies_->restore(systems.bodies, jolt->is_exact);
     joints_->restore(systems.joints, *jolt);
+    saved_geometries_.clear();
     return {};
 }
 

@@ -93,6 +93,7 @@ Result<std::vector<Error>> reload_game(World& world, const std::vector<std::stri
     Host& host = Host::of(world);
     CAIRN_TRY(host.run_hook(Host::Hook::reload, {}, encode(files)));
     const Value reports = host.pop();
+    LuaState::of(world).release_unused_code();
     std::vector errors(std::from_range, std::views::transform(reports.as<List>(), to_error));
     errors.append_range(world.service<SceneReloader>()->apply_scene_changes());
     CAIRN_TRY(finish_step(world));

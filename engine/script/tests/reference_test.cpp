@@ -49,7 +49,7 @@ TEST_F(Reference, ANewNameThatIsNotDescribedIsReported) {
 
 TEST_F(Reference, ListsWhatIsWrittenInLuaWithItsParametersAndResults) {
     for (const char* row : {
-             "| `cairn.snapshot()` | [Snapshot](#snapshot) | A save in memory",
+             "| `cairn.snapshot()` | [Snapshot](#snapshot) | The state of the game",
              "| `cairn.restore(snapshot, inputs?)` |  | After this tick",
              "| `cairn.load(slot)` | boolean, string or nil |",
              "| `cairn.after(seconds, callback)`, `cairn.after(seconds, owner, action)` | [Timer](#timer) |",

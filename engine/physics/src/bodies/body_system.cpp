@@ -87,14 +87,14 @@ Status BodySystem::build(Entity entity, AssignedField assigned) {
     }
     const bool is_dynamic = part.motion == Motion::dynamic;
     auto collider = (is_dynamic ? reject_meshes(part.shapes, "a dynamic body") : Status()).and_then([&] {
-        return physics_.colliders().get(world_, entity, part.shapes, state->pose.scale, edge_rounding_of(part));
+        return physics_.colliders().get(world_, entity, part.shapes, state->pose.scale, edge_rounding_of(part), physics_.saved_geometries(entity, /*is_trigger=*/false));
     });
     if (!collider) {
         return field_error<&Body::shapes>(std::move(collider.error()), assigned);
     }
 
     const BroadPhaseTree tree = part.motion == Motion::fixed ? BroadPhaseTree::fixed : BroadPhaseTree::moving;
-    JPH::BodyCreationSettings settings(collider->GetPtr(), to_jolt(state->pose.position), to_jolt(state->pose.rotation),
+    JPH::BodyCreationSettings settings(collider->shape.GetPtr(), to_jolt(state->pose.position), to_jolt(state->pose.rotation),
                                        motion_type_of(part.motion), object_layer(tree, *layer));
     settings.mUserData = std::bit_cast<JPH::uint64>(entity);
     // A mesh has no inertia to calculate, and only a dynamic body uses its own.
@@ -102,7 +102,7 @@ Status BodySystem::build(Entity entity, AssignedField assigned) {
                                                   : JPH::EOverrideMassProperties::MassAndInertiaProvided;
     settings.mMassPropertiesOverride = {static_cast<float>(part.mass), JPH::Mat44::sIdentity()};
     settings.mMaxLinearVelocity = max_speed;
-    settings.mMaxAngularVelocity = static_cast<float>(max_spin_of(**collider));
+    settings.mMaxAngularVelocity = static_cast<float>(max_spin_of(*collider->shape));
     // Jolt sweeps such a body only in the steps in which it moves far for its size.
     settings.mMotionQuality = is_dynamic ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete;
 
@@ -113,6 +113,7 @@ Status BodySystem::build(Entity entity, AssignedField assigned) {
         set_inertia(**body, part.mass);
     }
     state->id = (*body)->GetID();
+    state->geometries = collider->geometries;
     states_.edit(entity) = *state;
     physics_.watch(entity);
     update_collision_group(entity);

@@ -3,6 +3,7 @@
 #include "field_errors.hpp"
 #include "jolt/jolt.hpp"
 #include "part_states.hpp"
+#include "shapes/geometry.hpp"
 
 #include <cairn/physics/body.hpp>
 #include <cairn/schema/archive.hpp>
@@ -33,6 +34,7 @@ public:
         std::optional<Pose> driven_from;
         /// A copy of the Body's field, which is not persistent.
         bool sleeping = false;
+        ShapeGeometries geometries;
 
         void serialize(Archive& archive) { archive(entity, pose, driven_from, sleeping); }
     };

@@ -71,7 +71,7 @@ Status CharacterSystem::create(Entity entity, AssignedField assigned) {
          {std::pair(part.height, &state.standing), {part.crouched_height(), &state.crouched}}) {
         Shape shape{
             .type = ShapeType::capsule, .radius = part.radius, .height = height, .position = {0, height / 2, 0}};
-        Result<Collider> collider = physics_.colliders().get(world_, {}, {&shape, 1}, Vec3(1));
+        Result<Collider> collider = physics_.colliders().get(world_, {}, {&shape, 1}, Vec3(1)).transform(shape_of);
         CAIRN_TRY(collider);
         *target = *collider;
     }

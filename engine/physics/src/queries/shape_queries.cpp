@@ -65,7 +65,7 @@ struct Sweep {
 Result<Collider> query_collider(World& world, Shape& shape) {
     init_jolt();
     Result<Collider> collider = reject_meshes({&shape, 1}, "a query").and_then([&] {
-        return PhysicsWorld::of(world).colliders().get(world, {}, {&shape, 1}, Vec3(1));
+        return PhysicsWorld::of(world).colliders().get(world, {}, {&shape, 1}, Vec3(1)).transform(shape_of);
     });
     if (!collider) {
         collider.error().field.replace(0, std::string_view("[1]").size(), "shape");

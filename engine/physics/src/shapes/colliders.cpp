@@ -115,13 +115,13 @@ std::vector<Vec3> surface_points(ShapeType type, const Vec3& half) {
     return points;
 }
 
-Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape, const Vec3& body_scale,
+Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape, const Geometry& geometry, const Vec3& body_scale,
                  EdgeRounding edges) {
     constexpr double smallest = 5e-4;
     constexpr double largest = 1e6;
     if (uses_model(shape.type)) {
         const Mat3 axes = Mat3(to_affine({.scale = body_scale})) * glm::mat3_cast(shape.rotation);
-        Result<Collider> solid = make_model_solid(shape.type, *shape.model, axes, edges);
+        Result<Collider> solid = make_model_solid(shape.type, geometry, axes, edges);
         if (!solid) {
             return fail("'{}' {}", shape.model.id, solid.error().message);
         }
@@ -163,13 +163,17 @@ Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape,
     return {};
 }
 
-Result<Collider> make_collider(std::span<const Shape> shapes, const Vec3& scale, EdgeRounding edges) {
+double address_of(const void* object) {
+    return static_cast<double>(reinterpret_cast<std::uintptr_t>(object));
+}
+
+Result<Collider> make_collider(std::span<const Shape> shapes, const ShapeGeometries& geometries, const Vec3& scale, EdgeRounding edges) {
     if (shapes.empty()) {
         return fail("a body needs at least one shape");
     }
     JPH::StaticCompoundShapeSettings compound;
     for (std::size_t i = 0; i < shapes.size(); ++i) {
-        if (Status added = add_solid(compound, shapes[i], scale, edges); !added) {
+        if (Status added = add_solid(compound, shapes[i], geometries ? (*geometries)[i] : Geometry(), scale, edges); !added) {
             return in_field(std::move(added.error()), fmt("[{}]", i + 1));
         }
     }
@@ -201,13 +205,14 @@ Status reject_meshes(std::span<const Shape> shapes, std::string_view user) {
                     fmt("[{}]", mesh - shapes.begin() + 1));
 }
 
-Result<Collider> ColliderCache::get(World& world, Entity owner, std::span<Shape> shapes, const Vec3& scale,
-                                    EdgeRounding edges) {
-    Entry made;
+Result<BuiltCollider> ColliderCache::get(World& world, Entity owner, std::span<Shape> shapes, const Vec3& scale,
+                                         EdgeRounding edges, const ShapeGeometries& saved) {
+    std::vector<Geometry> geometries;
     std::vector key{scale.x, scale.y, scale.z, static_cast<double>(edges)};
     for (Shape& shape : shapes) {
+        const std::size_t index = &shape - shapes.data();
         if (Status found = load_model(world, owner, shape); !found) {
-            return in_field(std::move(found.error()), fmt("[{}]", &shape - shapes.data() + 1));
+            return in_field(std::move(found.error()), fmt("[{}]", index + 1));
         }
         const auto& [type, size, radius, height, model, position, rotation] = shape;
         const Vec3 sides = size.value_or(Vec3(0));
@@ -215,25 +220,26 @@ Result<Collider> ColliderCache::get(World& world, Entity owner, std::span<Shape>
                    {static_cast<double>(type), sides.x, sides.y, sides.z, radius.value_or(0), height.value_or(0),
                     position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w});
         if (uses_model(type)) {
-            key.push_back(static_cast<double>(reinterpret_cast<std::uintptr_t>(model.get())));
-            key.push_back(model->revision);
-            made.models.emplace_back(model.handle);
+            geometries.resize(shapes.size());
+            geometries[index] = saved && saved->size() == shapes.size() ? (*saved)[index] : Geometry::of(model.handle);
+            key.push_back(address_of(geometries[index].model.lock().get()));
+            for (const auto& [mesh, transform] : geometries[index].pieces) {
+                key.push_back(address_of(mesh.get()));
+                key.append_range(std::span(&transform[0][0], sizeof transform / sizeof(double)));
+            }
         }
     }
-    const auto known = entries_.find(key);
-    if (known != entries_.end() &&
-        std::ranges::none_of(known->second.models, &std::weak_ptr<const LoadedModel>::expired)) {
-        return known->second.collider;
+    if (const auto known = entries_.find(key); known != entries_.end()) {
+        return known->second;
     }
     if (entries_.size() >= purge_at_) {
-        std::erase_if(entries_, [](const auto& entry) { return entry.second.collider->GetRefCount() == 1; });
+        std::erase_if(entries_, [](const auto& entry) { return entry.second.shape->GetRefCount() == 1; });
         purge_at_ = 2 * entries_.size() + 64;
     }
-    Result<Collider> collider = make_collider(shapes, scale, edges);
+    const ShapeGeometries shared = geometries.empty() ? nullptr : std::make_shared<const std::vector<Geometry>>(std::move(geometries));
+    const Result<Collider> collider = make_collider(shapes, shared, scale, edges);
     CAIRN_TRY(collider);
-    made.collider = *collider;
-    entries_[std::move(key)] = std::move(made);
-    return collider;
+    return entries_[std::move(key)] = {*collider, shared};
 }
 
 } // namespace cairn

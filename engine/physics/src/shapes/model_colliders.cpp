@@ -1,7 +1,6 @@
 #include "colliders.hpp"
 
 #include <cairn/assets/models/mesh.hpp>
-#include <cairn/assets/types/model.hpp>
 
 #include <Jolt/Geometry/Indexify.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
@@ -11,16 +10,16 @@ namespace cairn {
 namespace {
 
 /// The triangles are anticlockwise from outside, even under a mirroring transform.
-JPH::TriangleList triangles_of(const LoadedModel& model, const Mat3& axes) {
+JPH::TriangleList triangles_of(const Geometry& model, const Mat3& axes) {
     JPH::TriangleList triangles;
-    for (const LoadedModel::Piece& piece : model.pieces) {
+    for (const Geometry::Piece& piece : model.pieces) {
         const Mesh& mesh = *piece.mesh;
         const Affine transform = compose(Affine(axes), piece.transform);
         const auto corner = [&](std::size_t index) {
             return to_jolt(transform_point(transform, mesh.vertices[mesh.indices[index]].position));
         };
         const std::size_t second = glm::determinant(Mat3(transform)) < 0 ? 2 : 1;
-        for (std::size_t first = 0; mesh.topology == Topology::triangles && first < mesh.indices.size(); first += 3) {
+        for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
             triangles.emplace_back(corner(first), corner(first + second), corner(first + 3 - second));
         }
     }
@@ -46,7 +45,7 @@ Result<Collider> make_hull(const JPH::TriangleList& triangles, const JPH::AABox&
 
 } // namespace
 
-Result<Collider> make_model_solid(ShapeType type, const LoadedModel& model, const Mat3& axes, EdgeRounding edges) {
+Result<Collider> make_model_solid(ShapeType type, const Geometry& model, const Mat3& axes, EdgeRounding edges) {
     constexpr float smallest = 5e-4F;
     constexpr float farthest = 1e6F;
     const JPH::TriangleList triangles = triangles_of(model, axes);

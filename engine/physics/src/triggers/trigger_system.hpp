@@ -4,6 +4,7 @@
 #include "field_errors.hpp"
 #include "jolt/jolt_system.hpp"
 #include "part_states.hpp"
+#include "shapes/geometry.hpp"
 
 #include <cairn/physics/trigger.hpp>
 
@@ -26,6 +27,7 @@ public:
         /// The last `teleport_stamp`.
         std::uint32_t teleports = 0;
         bool is_dirty = false;
+        ShapeGeometries geometries;
 
         void serialize(Archive& archive) { archive(entity, pose, checked_position, is_dirty); }
     };

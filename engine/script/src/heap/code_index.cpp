@@ -122,21 +122,37 @@ std::vector<std::optional<std::size_t>> match_functions(const Graph::Chunk& old,
 
 } // namespace
 
-void CodeIndex::add(lj::Prototype& top_level, const std::string& file, std::string_view source) {
-    ChunkInfo& chunk = chunks_.emplace_back(file);
-    ChunkReader(chunk, source).read(top_level);
+void CodeIndex::add(const LuaRef& top_level, const std::string& file, std::string_view source) {
+    ChunkInfo& chunk = chunks_.emplace_back(file, top_level);
+    ChunkReader(chunk, source).read(*top_level.get().as<lj::Function>()->prototype());
     for (const FunctionInfo& function : chunk.functions) {
         by_prototype_[function.prototype] = &function;
     }
 }
 
+void CodeIndex::remove_replaced(const std::set<const ChunkInfo*>& used) {
+    std::map<std::string, const ChunkInfo*> latest;
+    for (const ChunkInfo& chunk : chunks_) {
+        latest[chunk.file] = &chunk;
+    }
+    chunks_.remove_if([&](const ChunkInfo& chunk) {
+        if (used.contains(&chunk) || latest[chunk.file] == &chunk || !chunk.file.ends_with(".lua")) {
+            return false;
+        }
+        for (const FunctionInfo& function : chunk.functions) {
+            by_prototype_.erase(function.prototype);
+        }
+        return true;
+    });
+}
+
 const ChunkInfo* CodeIndex::find(std::string_view file, std::uint64_t source_hash) const {
     const ChunkInfo* latest = nullptr;
-    for (const ChunkInfo& chunk : chunks_) {
+    for (const ChunkInfo& chunk : std::views::reverse(chunks_)) {
         if (chunk.file == file && chunk.description->source_hash == source_hash) {
             return &chunk;
         }
-        latest = chunk.file == file ? &chunk : latest;
+        latest = latest == nullptr && chunk.file == file ? &chunk : latest;
     }
     return latest;
 }

@@ -2,8 +2,11 @@
 
 #include "bytecode.hpp"
 #include "graph.hpp"
+#include "lua_ref.hpp"
 
 #include <deque>
+#include <list>
+#include <set>
 #include <unordered_map>
 
 namespace cairn {
@@ -29,6 +32,8 @@ struct FunctionInfo {
 /// A file, or a string that was given to `load`, as it was compiled.
 struct ChunkInfo {
     std::string file;
+    /// The closure of its top level, which keeps all of its code alive.
+    LuaRef closure;
     /// The hash of each line's text, from line 1.
     std::vector<std::uint64_t> lines;
     /// Its top level first, then every function in the order of the source.
@@ -37,11 +42,13 @@ struct ChunkInfo {
     std::shared_ptr<const Graph::Chunk> description;
 };
 
-/// The game's code, by which a save names functions without holding them. The caller keeps each chunk alive for good.
+/// The game's code, by which a save names functions without holding them.
 class CodeIndex {
 public:
     /// Call it before the chunk first runs.
-    void add(lj::Prototype& top_level, const std::string& file, std::string_view source);
+    void add(const LuaRef& top_level, const std::string& file, std::string_view source);
+    /// Removes each chunk that is not in use, if its file has been compiled again.
+    void remove_replaced(const std::set<const ChunkInfo*>& used);
 
     /// Null for the engine's own functions, and for what `load` compiled after the game's start.
     const FunctionInfo* find(const lj::Function& function) const {
@@ -56,7 +63,7 @@ public:
     std::vector<const FunctionInfo*> resolve(const Graph::Chunk& saved) const;
 
 private:
-    std::deque<ChunkInfo> chunks_;
+    std::list<ChunkInfo> chunks_;
     std::unordered_map<const lj::Prototype*, const FunctionInfo*> by_prototype_;
 };
 

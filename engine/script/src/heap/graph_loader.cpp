@@ -76,7 +76,10 @@ private:
 
     /// The object of the running game that stands for a saved one, or nil. Each is given out once.
     Word take_live(const Graph::Object& object, Tag tag) {
-        const Word live = object.origin - 1 < options_.live_start.size() ? options_.live_start[object.origin - 1] : Word();
+        const std::size_t index = &object - graph_.objects.data();
+        const Word live = index < options_.sources.size()                  ? options_.sources[index]
+                          : object.origin - 1 < options_.live_start.size() ? options_.live_start[object.origin - 1]
+                                                                           : Word();
         return live.tag() == tag && taken_.insert(live.as()) ? live : Word();
     }
 
@@ -140,6 +143,8 @@ private:
         const Word live = on_stacks_.contains(&object) ? Word() : take_live(object, Tag::cell);
         if (!live.is_nil() && live.as<lj::Cell>()->is_closed != 0) {
             bind(ref, live, options_.leaves_variables && object.is_variable);
+        } else if (!live.is_nil() && roots_.is_tests_own(*live.as<lj::Cell>())) {
+            bind(ref, live, /*is_left=*/true);
         } else {
             value_of(ref) = Word::of(Tag::cell, lj::new_cell(state_));
             value_of(ref).as<lj::Cell>()->is_constant = 1;

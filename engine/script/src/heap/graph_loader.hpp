@@ -8,6 +8,8 @@ namespace cairn {
 struct LoadOptions {
     /// By an object's `origin` less one: the live object to load it into, or nil.
     std::span<const lj::Word> live_start;
+    /// By object, for a save that the running test made: the live object that it was written from.
+    std::span<const lj::Word> sources;
     /// Leaves the live variables as they are, as `cairn.restore` does.
     bool leaves_variables = false;
 };

@@ -171,7 +171,7 @@ private:
         } else if (place.cell != nullptr) {
             object.kind = Kind::cell;
             object.is_variable = place.cell->zone == HeapImage::Zone::variables;
-            object.name = cell_names_[place.cell->cell];
+            object.name = stored(cell_names_[place.cell->cell]);
             object.link = item_of(place.cell->value, place.cell->zone);
         } else if (place.thread != nullptr) {
             fill_thread(object, *place.thread);

@@ -19,7 +19,8 @@ std::string_view text_at(lua_State* state, int index) {
 
 /// `(chunk, file, source)`
 int add_chunk(lua_State* state) {
-    LuaState::of(world_of(state)).code.add(*lj::at(state, 1).as<lj::Function>()->prototype(), std::string(text_at(state, 2)), text_at(state, 3));
+    LuaState& lua = LuaState::of(world_of(state));
+    lua.code.add(lua.hold(lj::at(state, 1)), std::string(text_at(state, 2)), text_at(state, 3));
     return 0;
 }
 

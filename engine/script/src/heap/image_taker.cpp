@@ -237,16 +237,14 @@ private:
     }
 
     void visit_cell(lj::Cell& cell, std::string_view file_variable) {
-        const lj::Thread* test = roots_.test;
         if (!taker_.seen_.insert(&cell)) {
             return;
         }
         if (!file_variable.empty()) {
             taker_.file_variables_.emplace_back(&cell, file_variable);
         }
-        const bool is_in_test = test != nullptr && cell.value >= test->stack && cell.value < test->stack + test->stack_size;
         taker_.anchored_.push_back(Word::of(Tag::cell, &cell));
-        image_.cells.push_back({&cell, recorded(*cell.value), is_in_test ? Zone::session : zone_});
+        image_.cells.push_back({&cell, recorded(*cell.value), roots_.is_tests_own(cell) ? Zone::session : zone_});
         visit(image_.cells.back().value);
     }
 

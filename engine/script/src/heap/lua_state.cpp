@@ -3,6 +3,7 @@
 #include "runtime/host.hpp"
 
 #include <cairn/scene/prefab_instances.hpp>
+#include <cairn/sim/save_slots.hpp>
 #include <cairn/state/save.hpp>
 #include <cairn/world/warnings.hpp>
 
@@ -152,7 +153,28 @@ Graph LuaState::write(const LuaSnapshot& snapshot, Map& details) {
         warn_once(world_, omission);
     }
     details = {{"files", host_.files_hash()}, {"defaults", field_defaults(world_)}};
+    if (snapshot.image.roots.test != nullptr) {
+        details.push_back({"test's save", static_cast<double>(test_saves_.size())});
+        const LuaRef anchor = hold(lj::new_anchor(host_.state(), written.sources));
+        test_saves_.emplace_back(std::move(written.sources), anchor);
+    }
     return std::move(written.graph);
+}
+
+void LuaState::release_unused_code() {
+    lua_State* state = host_.state();
+    finish_writing(world_);
+    images.forget_variables("");
+    images.trim(state);
+    lua_gc(state, LUA_GCCOLLECT, 0);
+    // Each chunk's own closure is held by the index.
+    std::set<const ChunkInfo*> used;
+    lj::each_closure(state, [&](const lj::Function& closure) {
+        if (const FunctionInfo* info = code.find(closure); info != nullptr && info->number != 0) {
+            used.insert(info->chunk);
+        }
+    });
+    code.remove_replaced(used);
 }
 
 Status LuaState::discard_stale_code(const StaleCells& stale) {

@@ -66,6 +66,9 @@ public:
     Result<std::pair<SharedSnapshot, std::shared_ptr<const LuaSnapshot>>> take_games_snapshot();
     Status restore_games_snapshot(const std::function<Status()>& restore, lj::Word calling_timer);
 
+    /// After a reload: frees the earlier versions of files of which no function is left.
+    void release_unused_code();
+
     /// For `LuaSnapshot`.
     Graph write(const LuaSnapshot& snapshot, Map& details);
 
@@ -91,6 +94,8 @@ private:
         Start start;
         /// By the index of an object in that start.
         std::vector<lj::Word> live_start;
+        /// See `LoadOptions::sources`.
+        std::vector<lj::Word> sources;
         Value defaults;
         /// From this world's start to that one, where they differ.
         std::map<std::int32_t, std::pair<Entity, Entity>> entities;
@@ -130,6 +135,8 @@ private:
     std::weak_ptr<lua_State> idle_;
     std::shared_ptr<const Lineage> lineage_ = std::make_shared<Lineage>();
     std::optional<Loading> loading_;
+    /// The objects that each save of a test was written from, and their anchor. The test may hold any of them.
+    std::vector<std::pair<std::vector<lj::Word>, LuaRef>> test_saves_;
     bool retains_handles_ = false;
     // What the game's own request has set for the hooks.
     bool is_games_own_ = false;

@@ -158,6 +158,9 @@ Status LuaState::upgrade(SavedWorld& saved) {
             saved = std::move(state.world);
             loading.graph = std::move(state.graph);
         }
+        if (const std::size_t number = decode<int>(member("test's save")).value_or(-1); !is_patched && number < test_saves_.size()) {
+            loading.sources = test_saves_[number].first;
+        }
         CAIRN_TRY(match_own_start(loading));
     }
     const Value* destroyed = saved.systems.find("scripts");
@@ -174,7 +177,7 @@ Status LuaState::load_graph_into_world(const Loading& loading) {
     host_.refresh_pointers();
     const Roots roots = read_roots();
     push_module("cairn.state.engine_values");
-    const Result<LoadedGraph> loaded = load_graph(state, code, stacks, roots, graph, {loading.live_start, is_games_own_});
+    const Result<LoadedGraph> loaded = load_graph(state, code, stacks, roots, graph, {loading.live_start, loading.sources, is_games_own_});
     lua_pop(state, 1);
     // Even a load that fails may have changed one.
     if (!loaded || loaded->has_changed_constant) {

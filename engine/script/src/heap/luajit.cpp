@@ -233,6 +233,14 @@ void close_cells(Thread& thread) {
     }
 }
 
+void each_closure(lua_State* state, const std::function<void(const Function&)>& visit) {
+    for (const Header* object = thread_of(state).global->objects; object != nullptr; object = object->next) {
+        if (object->tag == Tag::function) {
+            visit(*reinterpret_cast<const Function*>(object));
+        }
+    }
+}
+
 void unlist_cells(lua_State* state, std::span<Cell* const> cells) {
     Global& global = *thread_of(state).global;
     // No listed cell is open, so this marks them.

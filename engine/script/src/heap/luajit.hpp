@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -249,6 +250,9 @@ void retrace(lua_State* state, Table& anchor);
 void resize(lua_State* state, Table& table, std::uint32_t array_size, std::uint32_t node_mask);
 /// Replaces the stack of a thread that is not running. Unless it `has_yielded`, it holds at most the function to start.
 void write_stack(Thread& thread, std::span<const Word> words, bool has_yielded);
+
+/// Calls `visit` for each function that the collector has not freed.
+void each_closure(lua_State* state, const std::function<void(const Function&)>& visit);
 
 /// A closed cell that holds nil.
 Cell* new_cell(lua_State* state);

@@ -44,6 +44,11 @@ struct Roots {
     /// unless all of them are strings.
     std::unordered_map<const lj::Table*, std::string> session_tables() const;
 
+    /// Whether it is a local of the test that is running, which no load or rewind changes.
+    bool is_tests_own(const lj::Cell& cell) const {
+        return test != nullptr && cell.value >= test->stack && cell.value < test->stack + test->stack_size;
+    }
+
     /// From each of the engine's functions and tables to its name.
     lj::Table* names = nullptr;
     /// By name, sorted.

@@ -27,15 +27,7 @@ end
 
 --- A handle of a part type that refers to no part, which is enough to list its members.
 local function blank_handle(part_type)
-  if part_type.new_handle then
-    return part_type.new_handle()
-  end
-  for index = 1, debug.getinfo(part_type.of, "u").nups do
-    local name, value = debug.getupvalue(part_type.of, index)
-    if name == "Handle" then
-      return value()
-    end
-  end
+  return (part_type.new_handle or part_type.gone)()
 end
 
 --- Calls `visit(owner, name)` for each name that Cairn adds to Lua.

@@ -27,11 +27,9 @@ local files = {}
 local results = roots.variables.modules
 ---@type table<string, boolean>
 local has_run = {}
---- Each text that has been compiled, by its file's name and itself. A save may name the functions of any of them.
----@type table<string, table<string, function>>
+--- The text that each file was last compiled from, and the result.
+---@type table<string, { source: string, chunk: function }>
 local compiled = {}
----@type function[]
-local loaded_strings = {}
 ---@type table<string, boolean>
 local running = {}
 --- The innermost file that is running.
@@ -58,9 +56,8 @@ end
 ---@return function
 function modules.compile(file, source)
   source = source or runtime.read_script(file)
-  compiled[file] = compiled[file] or {}
-  if compiled[file][source] then
-    return compiled[file][source]
+  if compiled[file] and compiled[file].source == source then
+    return compiled[file].chunk
   end
   local chunk, problem = load(source, "@" .. file, "t", globals)
   if not chunk then
@@ -72,9 +69,9 @@ function modules.compile(file, source)
       message = message or "this is compiled Lua, and only source is loaded",
     }
   end
-  compiled[file][source] = assert(chunk)
+  compiled[file] = { source = source, chunk = assert(chunk) }
   bridge.heap.add_chunk(chunk, file, source)
-  return compiled[file][source]
+  return compiled[file].chunk
 end
 
 --- A game's `load`. A save can name the functions that a file's top level compiles, since it will compile them again.
@@ -85,7 +82,6 @@ end
 function modules.load_string(source, name, environment)
   local chunk, problem = load(source, name, "t", environment)
   if chunk and loading and type(source) == "string" then
-    loaded_strings[#loaded_strings + 1] = chunk
     bridge.heap.add_chunk(chunk, "load", source)
   end
   return chunk, problem

@@ -1,0 +1,138 @@
+// What a new version of a game does to an old save.
+#include "state_fixture.hpp"
+
+namespace cairn {
+namespace {
+
+class Patches : public StateTest {
+protected:
+    using Edits = std::vector<std::pair<std::string, std::string>>;
+
+    /// Plays to tick 3 and saves. `report`, a global function of the game, is called after each load.
+    void save(const std::string& main) const {
+        game.write("parts/reporter.lua", R"(
+            cairn.part("Reporter").on_load = function() if report then report() end end
+            cairn.spawn { Reporter = {} }
+            at(3, function() cairn.save("s") end))");
+        play(main, "--ticks 3");
+    }
+
+    void edit(const std::string& name, const Edits& edits) const {
+        std::string text = ok(read_text(game.path() / name));
+        for (const auto& [from, to] : edits) {
+            ASSERT_TRUE(contains(text, from));
+            text.replace(text.find(from), from.size(), to);
+        }
+        game.write(name, text);
+    }
+
+    std::string load_after(const Edits& edits, int ticks = 0) const {
+        edit("main.lua", edits);
+        return play(fmt("--load s --ticks {}", ticks));
+    }
+};
+
+TEST_F(Patches, ChangeConstantsAndCodeButNotWhatPlayAltered) {
+    save(R"(
+        local SPEED, gold, prices = 4, 10, { sword = 5, shield = 6, gone = 1 }
+        local function tax(price) return price + 1 end
+        local callback
+        at(1, function() gold, prices.shield = 99, 0 callback = function() return "old " .. gold end end)
+        function report() print(SPEED, gold, tax(prices.sword), prices.shield, prices.bow, prices.gone, callback()) end)");
+    EXPECT_EQ(load_after({{"4, 10", "7, 20"}, {"5, shield = 6, gone = 1", "50, shield = 60, bow = 8"}, {"+ 1", "* 2"}, {"\"old", "\"new"}}),
+              "7\t99\t100\t0\t8\tnil\tnew 99\n");
+}
+
+TEST_F(Patches, ThatSpawnOneMoreThingMixNothingUp) {
+    save(R"(-- top
+        local hero, door = cairn.spawn { name = "hero" }, cairn.spawn { position = vec3(1, 0, 0) }
+        local red, blue = cairn.material.new { color = { 1, 0, 0 } }, cairn.material.new { color = { 0, 0, 1 } }
+        local coin
+        at(1, function() door.position, coin = vec3(2, 0, 0), cairn.spawn { name = "coin" } end)
+        function report()
+          print(hero.name, door.position.x, coin.name, cairn.material.get(red).color[1], cairn.material.get(blue).color[3])
+          print(tree and tree == cairn.find("tree"), green and cairn.material.get(green).color[2])
+        end)");
+    EXPECT_EQ(load_after({{"-- top", "tree, green = cairn.spawn { name = 'tree' }, cairn.material.new { color = { 0, 1, 0 } }"}}),
+              "hero\t2\tcoin\t1\t1\ntrue\t1\n");
+}
+
+TEST_F(Patches, ReachScenesAndTheCopiesOfPrefabsThatPlaySpawned) {
+    game.write("orc.scene.json", R"({"Orc": {"hp": 30, "loot": {"gold": 1}}, "children": [{"name": "club"}]})");
+    save(R"(
+        cairn.part("Orc", { hp = 0, loot = {}, speed = 1 })
+        cairn.spawn { prefab = "game:orc" }
+        at(1, function() cairn.spawn { prefab = "game:orc" } cairn.spawn { prefab = "game:orc" }.Orc.hp = 5 end)
+        function report()
+          for _, orc in ipairs(cairn.find_all("Orc")) do print(orc.Orc.hp, orc.Orc.loot.gold, orc.Orc.speed, #orc.children) end
+        end)");
+    edit("orc.scene.json", {{"30", "45"}, {"\"gold\": 1", "\"gold\": 2"}, {"[{", R"([{"name": "helmet"}, {)"}});
+    EXPECT_EQ(load_after({{"speed = 1", "speed = 3"}}), "45\t2\t3\t2\n45\t2\t3\t2\n5\t2\t3\t2\n");
+}
+
+TEST_F(Patches, MoveAndRemoveWhatPlayLeftAloneAndBringNothingBack) {
+    save(R"(
+        for _, name in ipairs { "wall", "pushed", "taken", "bush", "well" } do cairn.spawn { name = name, position = vec3(1) } end
+        at(1, function() cairn.find("pushed").position = vec3(5) cairn.find("taken"):destroy() end)
+        function report() print(cairn.find("wall").position.x, cairn.find("pushed").position.x, cairn.find("taken"), cairn.find("bush")) end)");
+    EXPECT_EQ(load_after({{"vec3(1)", "vec3(2)"}, {"\"bush\", ", ""}}), "2\t5\tnil\tnil\n");
+}
+
+TEST_F(Patches, ResumeACoroutineWhoseLinesHaveMovedAndReportOneThatHasChanged) {
+    save(R"(-- top
+        local function say(line) print(line) end
+        cairn.start(function() cairn.wait_ticks(5) say("moved") end)
+        cairn.start(function()
+          cairn.wait_ticks(5)
+          print("changed")
+        end))");
+    const std::string text =
+        load_after({{"-- top", "\n\nlocal more = 1"}, {"print(line)", "print(line:upper())"}, {"print(\"changed\")", "print(1) print(2)"}}, 5);
+    EXPECT_TRUE(text.starts_with("MOVED\ncairn: warning: the coroutine from main.lua:4 is dropped")) << text;
+}
+
+TEST_F(Patches, StartNewTimersAndLeaveTheRandomLevelAsItWas) {
+    save(R"(-- top
+        local level = math.random(1000000)
+        cairn.store("level", cairn.stored("level") or level)
+        function report() print(level == cairn.stored("level")) end)");
+    edit("main.lua", {{"-- top", "local weather = math.random() cairn.after(2 / 60, function() print(cairn.time.tick) end)"}});
+    EXPECT_EQ(play("--load s --ticks 4 --seed 9"), "true\n5\n");
+}
+
+TEST_F(Patches, FollowOneAnotherThroughSavesOfEachVersion) {
+    save(R"(-- top
+        local VERSION, loads, hero = 1, 0, cairn.spawn { name = "hero" }
+        function report() loads = loads + 1 print(VERSION, loads, hero.name, #cairn.find_tagged("new")) cairn.save("s") end)");
+    EXPECT_EQ(load_after({{"-- top", "cairn.spawn { tags = { 'new' } } -- top"}, {"= 1, 0", "= 2, 0"}}, 1), "2\t1\thero\t1\n");
+    EXPECT_EQ(load_after({{"-- top", "cairn.spawn { name = 'b', tags = { 'new' } }"}, {"= 2, 0", "= 3, 0"}}, 1), "3\t2\thero\t2\n");
+    EXPECT_EQ(load_after({}), "3\t3\thero\t2\n");
+}
+
+TEST_F(Patches, ReachAModuleThatWasFirstRequiredInPlay) {
+    game.write("shop.lua", "local shop = { price = 5, sold = 0 } return shop");
+    save(R"(
+        at(1, function() require("shop").sold = 2 end)
+        function report() print(require("shop").price, require("shop").sold) end)");
+    edit("shop.lua", {{"5", "8"}});
+    EXPECT_EQ(load_after({}), "8\t2\n");
+}
+
+TEST_F(Patches, CheckTriesAFolderOfSavesAndChangesNone) {
+    save(R"(
+        local bag = {}
+        at(1, function() bag.keys = 1 end)
+        at(20, function() cairn.delete_save("s") print(bag.keys + 1) end))");
+    const std::string check = fmt("check {} --saves {}", shell_quote(game_path), file("saves"));
+    EXPECT_TRUE(contains(call(check).text, "1 of 1 saves load and play"));
+    output.write("saves/broken.save", "CAIRNSAV");
+    edit("main.lua", {{"bag.keys + 1", "#bag.keys"}});
+    const CommandResult result = call(check);
+    EXPECT_EQ(result.code, 1);
+    EXPECT_TRUE(contains(result.text, "broken.save: is damaged"));
+    EXPECT_TRUE(contains(result.text, "s.save: main.lua:4"));
+    EXPECT_TRUE(contains(result.text, "0 of 2 saves"));
+}
+
+} // namespace
+} // namespace cairn
