@@ -78,8 +78,8 @@ def drawn_with_shadows(name: str, files: Sequence[Path] = (), checksum_tolerance
     return Scene(name, "median tick and frame", 60, [cairn, godot_peer.side(size, files)], [], checksum_tolerance)
 
 
-def rolling(name: str, *layers: str) -> sides.Side:
-    return ticking(name, *(f"rollback/{layer}" for layer in layers))
+def rolling(name: str, *layers: str, threads: int = CORES) -> sides.Side:
+    return sides.cairn(name, threads, "tick_ms", layers=[f"rollback/{layer}" for layer in layers])
 
 
 def within_ticks(side: str, ticks: float) -> Goal:
@@ -89,7 +89,7 @@ def within_ticks(side: str, ticks: float) -> Goal:
 
 def physics_state(statistic: str) -> Scene:
     both = [
-        sides.rollback_program("Cairn", "bench_rollback_physics", statistic, CORES, sides.BENCH / "rollback/cairn"),
+        sides.rollback_program("Cairn", "bench_rollback_physics", statistic, CORES, game="rollback/cairn"),
         sides.rollback_program("Jolt alone", "bench_rollback_jolt", statistic, CORES),
     ]
     goal = Goal("Jolt alone", 1 / 1.5, "within 1.5x of Jolt alone")
@@ -226,10 +226,20 @@ SCENES = [
         checksum_tolerance=0.001,
     ),
     Scene(
+        name="rollback-one-thread",
+        statistic="median tick",
+        ticks=300,
+        sides=[rolling("Cairn", "cairn", "rewinds", threads=1), rolling("no snapshots", "cairn", threads=1)],
+        goals=[within_ticks("no snapshots", 12)],
+        checksum_tolerance=0,
+    ),
+    Scene(
         name="rollback-asleep",
         statistic="median tick",
         ticks=300,
-        sides=[rolling("Cairn", "cairn", "asleep", "rewinds"), rolling("without them", "cairn", "rewinds")],
+        sides=[rolling("Cairn", "cairn", "asleep", "rewinds"), rolling("without them", "cairn", "rewinds"),
+            sides.rollback_program("Jolt alone, with the bodies", "bench_rollback_jolt", "rollback", CORES, sleepers=20000),
+            sides.rollback_program("Jolt alone, without them", "bench_rollback_jolt", "rollback", CORES),],
         goals=[within_percent("without them", 10)],
         checksum_tolerance=0.001,
     ),

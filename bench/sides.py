@@ -138,11 +138,12 @@ def jolt(name: str, threads: int) -> Side:
     return Side(name, lambda trial: self_timed([built(f"bench_{trial.scene}_jolt"), str(trial.ticks), str(threads)]))
 
 
-def rollback_program(name: str, target: str, statistic: str, threads: int, *arguments: Path) -> Side:
+def rollback_program(name: str, target: str, statistic: str, threads: int, game: str = "", sleepers: int = 0) -> Side:
     """One of the two programs in bench/rollback, which print several times by name."""
 
     def measure(trial: Trial) -> Reading:
-        finished = process.run([built(target), *arguments, str(trial.ticks), str(threads)])
+        command: list[str | Path] = [built(target), str(trial.ticks), str(threads)]
+        finished = process.run([*command, BENCH / game if game else str(sleepers)])
         return Reading(finished.numbers(statistic)[0], finished.peak_megabytes, finished.numbers("checksum"))
 
     return Side(name, measure)

@@ -171,7 +171,8 @@ void simulate(int ticks, int threads, int sleepers) {
         height_sum += system.GetBodyInterface().GetPosition(id).GetY();
     }
     std::printf("save %f\nrestore %f\nrollback %f\nchecksum %f\n", saving.mean_milliseconds(),
-                restoring.mean_milliseconds(), stepping.mean_milliseconds() + saving.mean_milliseconds() + rolling_back.mean_milliseconds(),
+                restoring.mean_milliseconds(),
+                stepping.mean_milliseconds() + saving.mean_milliseconds() + rolling_back.mean_milliseconds(),
                 height_sum / awake_count);
 }
 

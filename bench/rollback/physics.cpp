@@ -73,10 +73,10 @@ Status simulate(const std::filesystem::path& game, int ticks, int threads) {
 
 int main(int argc, char** argv) {
     if (argc != 4) {
-        std::fputs("usage: bench_rollback_physics GAME TICKS THREADS\n", stderr);
+        std::fputs("usage: bench_rollback_physics TICKS THREADS GAME\n", stderr);
         return 2;
     }
-    const cairn::Status simulated = cairn::simulate(argv[1], std::stoi(argv[2]), std::stoi(argv[3]));
+    const cairn::Status simulated = cairn::simulate(argv[3], std::stoi(argv[1]), std::stoi(argv[2]));
     if (!simulated) {
         std::fprintf(stderr, "%s\n", cairn::describe(simulated.error()).c_str());
     }

@@ -162,7 +162,9 @@ Status run_patch(std::string_view input) {
         *lua.find("graph") = piece;
     } else {
         const Value systems = saved.systems;
-        CAIRN_TRY(saved_world_from(wrap_save(with_build(piece))).transform([&](SavedWorld&& read) { saved = std::move(read); }));
+        CAIRN_TRY(saved_world_from(wrap_save(with_build(piece))).transform([&](SavedWorld&& read) {
+            saved = std::move(read);
+        }));
         saved.systems = systems;
     }
     return try_lua_game_save(saved);

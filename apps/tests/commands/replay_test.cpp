@@ -203,6 +203,17 @@ TEST_F(Replay, TheSecondFormatOfRecordingStillOpens) {
     EXPECT_TRUE(contains(replayed.text, "ahead is Z"));
 }
 
+TEST_F(Replay, TheThirdFormatsOfRecordingAndSaveStillOpen) {
+    copy_into_game(test_files / "formats/closures");
+    const std::string after_save = "b\t10\ttwo\t4\t2\t2\t2\nc\t15\tthree\t9\t3\t3\t3\n";
+    const CommandResult replayed = run(fmt("--replay {}", shell_quote(test_files / "formats/3.replay")));
+    EXPECT_EQ(replayed.code, 0);
+    EXPECT_TRUE(contains(replayed.text, after_save));
+
+    output.write("saves/3.save", ok(read_file(test_files / "formats/3.save")));
+    EXPECT_EQ(run("--load 3 --ticks 70").text, "0.25\ttrue\n" + after_save);
+}
+
 TEST_F(WindowTest, ARunWithRealKeysAndClicksReplaysHeadless) {
     std::filesystem::copy(examples / "physics", folder.path(), std::filesystem::copy_options::recursive);
     std::filesystem::copy(test_files / "probe.lua", folder.path() / "parts");

@@ -70,7 +70,8 @@ TEST_F(LocalThings, CannotBeReadBySharedCodeNorChangeWhatIsShared) {
                                    local_update, shared_update));
         return run("--ticks 1").text;
     };
-    EXPECT_EQ(error_in("self.shown = hero.Hero.hp + hero.position.x", "hud.Text.text = 'a' hud.position = vec3(1)"), "");
+    EXPECT_EQ(error_in("self.shown = hero.Hero.hp + hero.position.x", "hud.Text.text = 'a' hud.position = vec3(1)"),
+              "");
     for (const char* write : {"hero.Hero.hp = 2", "hero.position = vec3(1)", "hero.Body.mass = 2", "hero:destroy()",
                               "hero:send('hit')", "cairn.time.scale = 2"}) {
         EXPECT_TRUE(contains(error_in(write, ""), "main.lua:3")) << write;
@@ -90,7 +91,8 @@ TEST_F(LocalThings, ThatReachTheGameAreFoundByASyncTest) {
         end))");
     const CommandResult result = run("--ticks 5 --sync-test 2");
     EXPECT_EQ(result.code, 1);
-    EXPECT_TRUE(contains(result.text, "tick 1 came out differently when it was run again: the state differs in transforms"));
+    EXPECT_TRUE(
+        contains(result.text, "tick 1 came out differently when it was run again: the state differs in transforms"));
 }
 
 } // namespace

@@ -39,7 +39,10 @@ TEST_F(Patches, ChangeConstantsAndCodeButNotWhatPlayAltered) {
         local callback
         at(1, function() gold, prices.shield = 99, 0 callback = function() return "old " .. gold end end)
         function report() print(SPEED, gold, tax(prices.sword), prices.shield, prices.bow, prices.gone, callback()) end)");
-    EXPECT_EQ(load_after({{"4, 10", "7, 20"}, {"5, shield = 6, gone = 1", "50, shield = 60, bow = 8"}, {"+ 1", "* 2"}, {"\"old", "\"new"}}),
+    EXPECT_EQ(load_after({{"4, 10", "7, 20"},
+                          {"5, shield = 6, gone = 1", "50, shield = 60, bow = 8"},
+                          {"+ 1", "* 2"},
+                          {"\"old", "\"new"}}),
               "7\t99\t100\t0\t8\tnil\tnew 99\n");
 }
 
@@ -53,7 +56,8 @@ TEST_F(Patches, ThatSpawnOneMoreThingMixNothingUp) {
           print(hero.name, door.position.x, coin.name, cairn.material.get(red).color[1], cairn.material.get(blue).color[3])
           print(tree and tree == cairn.find("tree"), green and cairn.material.get(green).color[2])
         end)");
-    EXPECT_EQ(load_after({{"-- top", "tree, green = cairn.spawn { name = 'tree' }, cairn.material.new { color = { 0, 1, 0 } }"}}),
+    EXPECT_EQ(load_after({{"-- top",
+                           "tree, green = cairn.spawn { name = 'tree' }, cairn.material.new { color = { 0, 1, 0 } }"}}),
               "hero\t2\tcoin\t1\t1\ntrue\t1\n");
 }
 
@@ -86,8 +90,10 @@ TEST_F(Patches, ResumeACoroutineWhoseLinesHaveMovedAndReportOneThatHasChanged) {
           cairn.wait_ticks(5)
           print("changed")
         end))");
-    const std::string text =
-        load_after({{"-- top", "\n\nlocal more = 1"}, {"print(line)", "print(line:upper())"}, {"print(\"changed\")", "print(1) print(2)"}}, 5);
+    const std::string text = load_after({{"-- top", "\n\nlocal more = 1"},
+                                         {"print(line)", "print(line:upper())"},
+                                         {"print(\"changed\")", "print(1) print(2)"}},
+                                        5);
     EXPECT_TRUE(text.starts_with("MOVED\ncairn: warning: the coroutine from main.lua:4 is dropped")) << text;
 }
 
@@ -96,7 +102,8 @@ TEST_F(Patches, StartNewTimersAndLeaveTheRandomLevelAsItWas) {
         local level = math.random(1000000)
         cairn.store("level", cairn.stored("level") or level)
         function report() print(level == cairn.stored("level")) end)");
-    edit("main.lua", {{"-- top", "local weather = math.random() cairn.after(2 / 60, function() print(cairn.time.tick) end)"}});
+    edit("main.lua",
+         {{"-- top", "local weather = math.random() cairn.after(2 / 60, function() print(cairn.time.tick) end)"}});
     EXPECT_EQ(play("--load s --ticks 4 --seed 9"), "true\n5\n");
 }
 
@@ -104,8 +111,10 @@ TEST_F(Patches, FollowOneAnotherThroughSavesOfEachVersion) {
     save(R"(-- top
         local VERSION, loads, hero = 1, 0, cairn.spawn { name = "hero" }
         function report() loads = loads + 1 print(VERSION, loads, hero.name, #cairn.find_tagged("new")) cairn.save("s") end)");
-    EXPECT_EQ(load_after({{"-- top", "cairn.spawn { tags = { 'new' } } -- top"}, {"= 1, 0", "= 2, 0"}}, 1), "2\t1\thero\t1\n");
-    EXPECT_EQ(load_after({{"-- top", "cairn.spawn { name = 'b', tags = { 'new' } }"}, {"= 2, 0", "= 3, 0"}}, 1), "3\t2\thero\t2\n");
+    EXPECT_EQ(load_after({{"-- top", "cairn.spawn { tags = { 'new' } } -- top"}, {"= 1, 0", "= 2, 0"}}, 1),
+              "2\t1\thero\t1\n");
+    EXPECT_EQ(load_after({{"-- top", "cairn.spawn { name = 'b', tags = { 'new' } }"}, {"= 2, 0", "= 3, 0"}}, 1),
+              "3\t2\thero\t2\n");
     EXPECT_EQ(load_after({}), "3\t3\thero\t2\n");
 }
 

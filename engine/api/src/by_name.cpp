@@ -80,7 +80,9 @@ Result<Value> get(World& world, Entity entity, std::string_view name) {
         return invoke(world, entity, *target, Form::getter, {});
     }
     return target->store->schema().find(target->name).and_then([&](std::size_t field) {
-        return check_access(world, entity, Effect::reads).and_then([&] { return target->store->get(target->store->slot_of(entity), field); });
+        return check_access(world, entity, Effect::reads).and_then([&] {
+            return target->store->get(target->store->slot_of(entity), field);
+        });
     });
 }
 

@@ -23,7 +23,8 @@ Entity find(const Self& self, const std::string& name) {
 }
 
 Result<std::vector<Entity>> find_all(const Self& self, const std::string& part) {
-    return self.world.parts.find(part).transform([&](const PartStore* store) { return readable(self.world, owners_of(*store)); });
+    return self.world.parts.find(part).transform(
+        [&](const PartStore* store) { return readable(self.world, owners_of(*store)); });
 }
 
 std::vector<Entity> find_tagged(const Self& self, const std::string& tag) {
@@ -61,13 +62,14 @@ void add_world_functions(World& world) {
     using enum Effect;
     std::vector<Function> functions{
         allow_local(function<spawn_described>("spawn", {"description"}, runs_parts,
-                                  "Makes an entity with its parts and children, and runs their `init`.")),
+                                              "Makes an entity with its parts and children, and runs their `init`.")),
         function<find>("find", {"name"}, reads, "The oldest living entity of that name, or nil."),
         function<find_all>("find_all", {"part"}, reads, "The entities with that part, in the order that they got it."),
         function<find_tagged>("find_tagged", {"tag"}, reads, "The entities with that tag, oldest first."),
         function<find_near_filtered>("find_near", {"point", "radius", "filter"}, reads,
                                      "The entities whose `world_position` is within the radius, nearest first."),
-        allow_local(function<quit>("quit", {"code"}, writes, "Ends the game after this tick, with exit code 0 or the one given.")),
+        allow_local(function<quit>("quit", {"code"}, writes,
+                                   "Ends the game after this tick, with exit code 0 or the one given.")),
         getter<tick>("time.tick", "0 while the game loads, 1 in the first update. It goes on while paused."),
         getter<dt>("time.dt", "Seconds of the game's time in this tick: scaled, and 0 while paused."),
         getter<seconds>("time.seconds", "Seconds of the game's time since the start."),

@@ -118,10 +118,11 @@ Subcommand add_check(CLI::App& program, ParsedFlags& flags) {
     check.add_option("--saves", flags.saves_to_check, "Also load each save in this folder, and play it for a second")
         ->check(CLI::ExistingDirectory.description(""))
         ->type_name("DIR");
-    return {&check, [&flags] {
-                const bool is_sound = check_game(flags.run, flags.prune ? ManifestUpdate::prune : ManifestUpdate::update);
-                return is_sound && (flags.saves_to_check.empty() || check_saves(flags.run, flags.saves_to_check)) ? 0 : 1;
-            }};
+    return {
+        &check, [&flags] {
+            const bool is_sound = check_game(flags.run, flags.prune ? ManifestUpdate::prune : ManifestUpdate::update);
+            return is_sound && (flags.saves_to_check.empty() || check_saves(flags.run, flags.saves_to_check)) ? 0 : 1;
+        }};
 }
 
 Subcommand add_pack(CLI::App& program, ParsedFlags& flags) {

@@ -2,8 +2,9 @@
 //
 // A snapshot holds all of it, shapes included, so a rewind builds nothing from the parts but the joints that differ.
 //
-// In a save, the pairs that touch or overlap, and the geometry of shapes whose model has changed, are plain data, which any version can read. The rest is
-// private state, which only the same build reads; another build starts from the parts' fields, with every body awake.
+// In a save, the pairs that touch or overlap, and the geometry of shapes whose model has changed, are plain data, which
+// any version can read. The rest is private state, which only the same build reads; another build starts from the
+// parts' fields, with every body awake.
 #include "bodies/body_system.hpp"
 #include "characters/character_system.hpp"
 #include "joints/joint_system.hpp"
@@ -52,7 +53,8 @@ Value to_value_by_owner(const GeometriesByOwner& geometries) {
 
 Result<GeometriesByOwner> geometries_by_owner_from(const Value* value) {
     GeometriesByOwner geometries;
-    const Result<std::vector<List>> entries = value != nullptr ? decode<std::vector<List>>(*value) : std::vector<List>();
+    const Result<std::vector<List>> entries =
+        value != nullptr ? decode<std::vector<List>>(*value) : std::vector<List>();
     CAIRN_TRY(entries);
     for (const List& entry : *entries) {
         const auto* bytes = entry.empty() ? nullptr : entry.front().get_if<std::string>();
@@ -167,7 +169,9 @@ ShapeGeometries PhysicsWorld::saved_geometries(Entity entity, bool is_trigger) c
 
 Status PhysicsWorld::prepare(const SavedState& saved) {
     rewind(Snapshot());
-    CAIRN_TRY(geometries_by_owner_from(saved.state.find("geometries")).transform([&](GeometriesByOwner&& read) { saved_geometries_ = std::move(read); }));
+    CAIRN_TRY(geometries_by_owner_from(saved.state.find("geometries")).transform([&](GeometriesByOwner&& read) {
+        saved_geometries_ = std::move(read);
+    }));
     const std::string* system_bytes = private_bytes(saved, "parts");
     const std::string* jolt_bytes = private_bytes(saved, "bodies");
     if (system_bytes == nullptr || jolt_bytes == nullptr) {

@@ -210,8 +210,8 @@ Status Game::tick(const InputRecord& devices) {
         recorder_->add(recorded::Tick{input});
     }
     const auto run = [&] {
-        const Status ticked =
-            rollback_ ? rollback_->tick(input).and_then([&] { return rollback_->repeat(); }) : cairn::tick(world_, input);
+        const Status ticked = rollback_ ? rollback_->tick(input).and_then([&] { return rollback_->repeat(); })
+                                        : cairn::tick(world_, input);
         return with_recording_note(ticked).and_then([&] { return after_step(); });
     };
     CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, run));

@@ -32,7 +32,8 @@ std::vector<std::string> differing_keys(const Entries& first, const Entries& sec
 /// Formats 1 and 2 hashed the player's options, and a table once for each path to it.
 bool was_hashed_otherwise(const World& world, const std::string& section) {
     const Result<PartStore*> store = world.parts.find(section);
-    return store ? has_linked_tables(**store) : section == "sound" || section == "bindings" || section == "cairn.ui.scale";
+    return store ? has_linked_tables(**store)
+                 : section == "sound" || section == "bindings" || section == "cairn.ui.scale";
 }
 
 } // namespace

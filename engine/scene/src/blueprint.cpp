@@ -51,7 +51,8 @@ public:
         std::map<std::string, std::uint64_t> namesakes;
         for (Value& child : children.is_nil() ? std::span<Value>() : *children.get_if<List>()) {
             const std::string name = key != 0 ? name_in(child) : "";
-            const std::uint64_t child_key = key != 0 ? ((key * 31 + hash_bytes(name)) * 0x9E3779B97F4A7C15ULL + 2 * namesakes[name]++) | 1U : 0;
+            const std::uint64_t child_key =
+                key != 0 ? ((key * 31 + hash_bytes(name)) * 0x9E3779B97F4A7C15ULL + 2 * namesakes[name]++) | 1U : 0;
             CAIRN_TRY(report_or_return(add(std::move(child), node, inner, depth + 1, child_key), report_));
         }
         if (id != nullptr) {

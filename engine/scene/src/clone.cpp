@@ -69,7 +69,9 @@ Status copy_parts(World& world, const Copies& copies, std::span<const Entity> or
     }
     const auto is_scripted = [](const NewPart& part) { return part.store->traits().scripted; };
     if (std::ranges::any_of(parts, is_scripted)) {
-        const std::vector clones(std::from_range, std::views::transform(originals, [&](Entity original) { return copies.at(original.index); }));
+        const std::vector clones(std::from_range, std::views::transform(originals, [&](Entity original) {
+                                     return copies.at(original.index);
+                                 }));
         CAIRN_TRY(world.service<TableCloner>()->copy(originals, clones));
     }
     return start_parts(world, parts);

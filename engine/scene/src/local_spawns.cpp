@@ -33,7 +33,8 @@ Result<Entity> spawn_local_once(World& world, const Value& description, const st
     hash(hasher, description);
     const std::uint64_t key = hasher.finish();
     const auto of_tick = [&] { return std::ranges::equal_range(spawns, world.tick, {}, &LocalSpawns::Spawn::tick); };
-    for (LocalSpawns::Spawn& earlier : world.rerunning ? of_tick() : std::ranges::subrange(spawns.end(), spawns.end())) {
+    for (LocalSpawns::Spawn& earlier :
+         world.rerunning ? of_tick() : std::ranges::subrange(spawns.end(), spawns.end())) {
         if (earlier.description != key || std::exchange(earlier.run, world.ticks_run) == world.ticks_run) {
             continue;
         }

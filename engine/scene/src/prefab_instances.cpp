@@ -122,7 +122,8 @@ Status restore_copies(World& world, const SavedState& saved) {
     instances.copies = {};
     for (PrefabCopy& copy : copies) {
         std::erase_if(copy.entities, [](const auto& node) { return node.second.is_local() || !node.second; });
-        if (const Entity root = copy.entities.empty() ? Entity() : copy.entities.front().second; world.entities.alive(root)) {
+        if (const Entity root = copy.entities.empty() ? Entity() : copy.entities.front().second;
+            world.entities.alive(root)) {
             instances.copies.edit(root.index) = std::make_shared<const PrefabCopy>(std::move(copy));
         }
     }
@@ -141,10 +142,12 @@ Result<std::optional<PrefabPatch>> patch_of(World& world, const std::string& pre
     archive(read);
     std::vector<Blueprint::Node> nodes;
     for (SavedNode& node : read) {
-        archive.expect(node.parent <= nodes.size() && (node.parent == 0) == nodes.empty() && node.description.as_table() != nullptr);
+        archive.expect(node.parent <= nodes.size() && (node.parent == 0) == nodes.empty() &&
+                       node.description.as_table() != nullptr);
         nodes.push_back({std::move(node.description), static_cast<int>(node.parent) - 1, -1, node.key});
     }
-    Result<Blueprint> fresh = archive.finished() && !nodes.empty() ? blueprint_of(world, prefab) : fail("the save does not say what it was");
+    Result<Blueprint> fresh =
+        archive.finished() && !nodes.empty() ? blueprint_of(world, prefab) : fail("the save does not say what it was");
     CAIRN_TRY(fresh);
     return PrefabPatch(world, std::move(nodes), std::move(*fresh));
 }
@@ -156,7 +159,9 @@ void add_prefab_instances(World& world) {
     world.save_hooks.push_back({
         .name = "prefabs",
         .restore = restore_copies,
-        .snapshot = [](World& taken) -> Result<std::shared_ptr<const SystemSnapshot>> { return std::make_shared<PrefabSnapshot>(taken); },
+        .snapshot = [](World& taken) -> Result<std::shared_ptr<const SystemSnapshot>> {
+            return std::make_shared<PrefabSnapshot>(taken);
+        },
         .rewind =
             [](World& rewound, const SystemSnapshot& target) {
                 rewound.service<PrefabInstances>()->copies = static_cast<const PrefabSnapshot&>(target).copies;
@@ -167,7 +172,8 @@ void add_prefab_instances(World& world) {
 
 void note_prefab_instances(World& world, const Blueprint& blueprint, std::span<const Entity> entities) {
     auto* instances = blueprint.instances.empty() ? nullptr : world.service<PrefabInstances>();
-    for (const Blueprint::Instance& instance : instances != nullptr ? blueprint.instances : std::span<const Blueprint::Instance>()) {
+    for (const Blueprint::Instance& instance :
+         instances != nullptr ? blueprint.instances : std::span<const Blueprint::Instance>()) {
         if (const Entity root = entities[instance.first]; world.entities.alive(root) && !root.is_local()) {
             PrefabCopy copy{instance.prefab};
             for (int node = instance.first; node < instance.end; ++node) {
@@ -196,7 +202,8 @@ void patch_prefab_instances(World& world) {
             return patch ? patch->apply({std::from_range, copy->entities}) : Status();
         });
         if (!applied) {
-            warn_once(world, fmt("the saved copies of {} stay as they were: {}", copy->prefab, summarize(applied.error())));
+            warn_once(world,
+                      fmt("the saved copies of {} stay as they were: {}", copy->prefab, summarize(applied.error())));
         }
     }
 }

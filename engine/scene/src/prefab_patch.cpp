@@ -40,12 +40,18 @@ std::vector<int> match_nodes(const World& world, const std::array<PrefabNodes, 2
         const std::array<std::span<const int>, 2> nodes{children[0][old_of_fresh[parent]], children[1][parent]};
         Pairing pairing(nodes[0].size(), nodes[1].size());
         const auto pair_by = [&](const auto& key, Pairing::Ties ties) {
-            pairing.pair_by([&](bool is_fresh, std::size_t place) { return key(sides[is_fresh][nodes[is_fresh][place]].description); }, ties);
+            pairing.pair_by([&](bool is_fresh,
+                                std::size_t place) { return key(sides[is_fresh][nodes[is_fresh][place]].description); },
+                            ties);
         };
         pair_by([](const Value& description) { return hash_of_value(&description); }, Pairing::Ties::in_order);
-        pair_by([&](const Value& description) { return std::pair(match_key(world, description), hash_of_value(description.find("position"))); },
+        pair_by(
+            [&](const Value& description) {
+                return std::pair(match_key(world, description), hash_of_value(description.find("position")));
+            },
+            Pairing::Ties::in_order_if_as_many);
+        pair_by([&](const Value& description) { return match_key(world, description); },
                 Pairing::Ties::in_order_if_as_many);
-        pair_by([&](const Value& description) { return match_key(world, description); }, Pairing::Ties::in_order_if_as_many);
         for (const auto& [old, fresh] : pairing.pairs()) {
             old_of_fresh[nodes[1][fresh]] = nodes[0][old];
         }
@@ -58,7 +64,8 @@ std::vector<int> match_nodes(const World& world, const std::array<PrefabNodes, 2
 Value as_described(const World& world, const Value& described, const Value& present) {
     const auto* number = present.get_if<double>();
     const auto* entity = present.get_if<Entity>();
-    if ((number != nullptr && described.get_if<double>() != nullptr && static_cast<float>(*number) == static_cast<float>(described.as<double>())) ||
+    if ((number != nullptr && described.get_if<double>() != nullptr &&
+         static_cast<float>(*number) == static_cast<float>(described.as<double>())) ||
         (entity != nullptr && world.entities.exists(*entity) && described == Value(world.entities.name(*entity)))) {
         return described;
     }
@@ -70,7 +77,8 @@ Value as_described(const World& world, const Value& described, const Value& pres
     } else if (auto* map = result.get_if<Map>(); map != nullptr && described.get_if<Map>() != nullptr) {
         for (Entry& entry : *map) {
             const auto model = std::ranges::find(described.as<Map>(), entry.key, &Entry::key);
-            entry.value = model != described.as<Map>().end() ? as_described(world, model->value, entry.value) : entry.value;
+            entry.value =
+                model != described.as<Map>().end() ? as_described(world, model->value, entry.value) : entry.value;
         }
     }
     return result;
@@ -97,7 +105,8 @@ bool says_all_of(const Value& present, const Value& described) {
 /// The changes to one entity of a copy.
 class EntityPatch {
 public:
-    EntityPatch(World& world, Entity entity, const Value& old, const Value& fresh) : world_(world), entity_(entity), old_(old), fresh_(fresh) {
+    EntityPatch(World& world, Entity entity, const Value& old, const Value& fresh)
+        : world_(world), entity_(entity), old_(old), fresh_(fresh) {
         patch_properties();
         for (const auto& store : world.parts.registered()) {
             if (world.parts.find(store->name()) == store.get()) {
@@ -113,8 +122,8 @@ public:
     bool is_altered = false;
 
 private:
-    void patch_value(const Type& type, const Value& initial, const Value* before, const Value* after, const Value& present,
-                     const std::string& key, Map& into) {
+    void patch_value(const Type& type, const Value& initial, const Value* before, const Value* after,
+                     const Value& present, const std::string& key, Map& into) {
         const auto conformed = [&](const Value* value) {
             Value copy = value != nullptr ? *value : initial;
             // A name stays one, for the copy's own entity to be found by it.
@@ -138,15 +147,19 @@ private:
     }
 
     void patch_properties() {
-        static const Map initial{{"position", Vec3(0)}, {"rotation", no_rotation}, {"scale", Vec3(1)}, {"visible", true}, {"tags", List()}};
+        static const Map initial{
+            {"position", Vec3(0)}, {"rotation", no_rotation}, {"scale", Vec3(1)}, {"visible", true}, {"tags", List()}};
         const std::array rotations{rotation_in(old_), rotation_in(fresh_)};
         for (const auto& [key, value] : initial) {
             const auto& name = key.as<std::string>();
             const Function& getter = *std::ranges::find(entity_properties(), name, &Function::name);
             const auto find = [&](bool is_fresh) {
-                return name != "rotation" ? (is_fresh ? fresh_ : old_).find(name) : rotations[is_fresh] ? &*rotations[is_fresh] : nullptr;
+                return name != "rotation"    ? (is_fresh ? fresh_ : old_).find(name)
+                       : rotations[is_fresh] ? &*rotations[is_fresh]
+                                             : nullptr;
             };
-            patch_value(*getter.result, value, find(false), find(true), getter.invoke({world_, entity_}, {}).value_or(Value()), name, changes);
+            patch_value(*getter.result, value, find(false), find(true),
+                        getter.invoke({world_, entity_}, {}).value_or(Value()), name, changes);
         }
     }
 
@@ -166,11 +179,13 @@ private:
         const bool was_altered = std::exchange(is_altered, false);
         Map fields;
         for (const auto& [index, field] : std::views::enumerate(store.schema().fields)) {
-            const Value* first = before->find(field.name) != nullptr ? before->find(field.name) : before->find(field.renamed_from);
+            const Value* first =
+                before->find(field.name) != nullptr ? before->find(field.name) : before->find(field.renamed_from);
             const Value* last = after != nullptr ? after->find(field.name) : nullptr;
             if (field.is_persistent() && (first != nullptr || last != nullptr || store.traits().scripted)) {
                 const Value present = store.get(store.slot_of(entity_), index).value_or(Value());
-                patch_value(field.type, field.initial, first != nullptr ? first : &field.initial, last, present, field.name, fields);
+                patch_value(field.type, field.initial, first != nullptr ? first : &field.initial, last, present,
+                            field.name, fields);
             }
         }
         if (after == nullptr && !is_altered) {
@@ -190,12 +205,15 @@ private:
 } // namespace
 
 PrefabPatch::PrefabPatch(World& world, std::vector<Blueprint::Node> old, Blueprint fresh)
-    : world_(world), old_(std::move(old)), fresh_(std::move(fresh)), old_of_fresh_(match_nodes(world, {old_, fresh_.nodes})) {}
+    : world_(world), old_(std::move(old)), fresh_(std::move(fresh)),
+      old_of_fresh_(match_nodes(world, {old_, fresh_.nodes})) {}
 
 Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const {
     // `instantiate` skips the node of an entity that is dead, such as one that an override left out.
     constexpr Entity absent{0, Entities::vacant - 1};
-    const auto entity_of = [&](int node) { return entities.contains(old_[node].key) ? entities.at(old_[node].key) : absent; };
+    const auto entity_of = [&](int node) {
+        return entities.contains(old_[node].key) ? entities.at(old_[node].key) : absent;
+    };
     Blueprint blueprint = fresh_;
     std::vector<Entity> targets(blueprint.nodes.size());
     std::vector<bool> stays(old_.size());
@@ -221,7 +239,8 @@ Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const
     for (int node = static_cast<int>(old_.size()) - 1; node > 0; --node) {
         const Entity entity = entity_of(node);
         const auto is_alive = [&](Entity child) { return world_.entities.alive(child) && !child.is_local(); };
-        if (!stays[node] && world_.entities.alive(entity) && std::ranges::none_of(world_.hierarchy.children(entity), is_alive) &&
+        if (!stays[node] && world_.entities.alive(entity) &&
+            std::ranges::none_of(world_.hierarchy.children(entity), is_alive) &&
             !EntityPatch(world_, entity, old_[node].description, old_[node].description).is_altered) {
             destroy(world_, entity);
         }

@@ -60,10 +60,11 @@ Value get_value(ByteReader& in, int depth) {
 } // namespace
 
 void put_number(ByteWriter& out, double number) {
-    const double steps = std::round(number * axis_steps);
-    if (std::abs(number) < 0x1p48 && number == std::floor(number)) {
+    // A snapshot writes thousands of velocities, so this avoids calls into the C library.
+    const double steps = std::abs(number) < 1 ? static_cast<int>(number * axis_steps + std::copysign(0.5, number)) : 0;
+    if (std::abs(number) < 0x1p48 && number == static_cast<double>(static_cast<std::int64_t>(number))) {
         put_signed(out, number, whole);
-    } else if (std::abs(number) < 1 && static_cast<float>(steps) / axis_steps == number) {
+    } else if (steps != 0 && static_cast<float>(steps) / axis_steps == number) {
         put_signed(out, steps, fraction);
     } else if (std::abs(number) < 1e38 && static_cast<float>(number) == number) {
         out.put(single, static_cast<float>(number));

@@ -15,7 +15,8 @@ const Value& value_under(const Map& map, const Value& key) {
 Map patched_map(const Map& old, const Map& saved, const Map& fresh) {
     Map result;
     const auto add = [&](const Value& key) {
-        if (Value value = patched(value_under(old, key), value_under(saved, key), value_under(fresh, key)); !value.is_nil()) {
+        if (Value value = patched(value_under(old, key), value_under(saved, key), value_under(fresh, key));
+            !value.is_nil()) {
             result.push_back({key, std::move(value)});
         }
     };
@@ -32,7 +33,8 @@ Map patched_map(const Map& old, const Map& saved, const Map& fresh) {
 
 bool is_list_of_maps(const Value& value) {
     const auto* list = value.get_if<List>();
-    return list != nullptr && std::ranges::all_of(*list, [](const Value& item) { return item.get_if<Map>() != nullptr; });
+    return list != nullptr &&
+           std::ranges::all_of(*list, [](const Value& item) { return item.get_if<Map>() != nullptr; });
 }
 
 } // namespace
@@ -48,7 +50,8 @@ Value patched(const Value& old, const Value& saved, const Value& fresh) {
         saved.as<List>().size() != old.as<List>().size() || fresh.as<List>().size() != old.as<List>().size()) {
         return saved;
     }
-    return List(std::from_range, std::views::zip_transform(patched, old.as<List>(), saved.as<List>(), fresh.as<List>()));
+    return List(std::from_range,
+                std::views::zip_transform(patched, old.as<List>(), saved.as<List>(), fresh.as<List>()));
 }
 
 void each_value(Value& value, const std::function<void(Value&)>& visit) {

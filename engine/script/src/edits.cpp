@@ -56,11 +56,14 @@ Result<std::string> perform_edit(World& world, Edit edit) {
     } else {
         edit.arguments.resize(1);
         const Result<PartStore*> store = world.parts.find(edit.part);
-        const bool is_lua_table = store && (*store)->traits().scripted && world.entities.exists(edit.entity) &&
-                                  (*store)->has(edit.entity) && (*store)->schema().find(edit.name) &&
-                                  (edit.arguments[0].get_if<Map>() != nullptr || edit.arguments[0].get_if<List>() != nullptr);
+        const bool is_lua_table =
+            store && (*store)->traits().scripted && world.entities.exists(edit.entity) && (*store)->has(edit.entity) &&
+            (*store)->schema().find(edit.name) &&
+            (edit.arguments[0].get_if<Map>() != nullptr || edit.arguments[0].get_if<List>() != nullptr);
         const auto tell_lua = [&](std::string_view step) {
-            return is_lua_table ? Host::of(world).call_module("cairn.state.part_state", step, {edit.entity, edit.part, edit.name}) : Value();
+            return is_lua_table ? Host::of(world).call_module("cairn.state.part_state", step,
+                                                              {edit.entity, edit.part, edit.name})
+                                : Value();
         };
         CAIRN_TRY(tell_lua("begin_edit"));
         CAIRN_TRY(set(world, edit.entity, name, std::move(edit.arguments[0])));

@@ -39,7 +39,7 @@ GameIdentity identity_from(const Value& value) {
     return game;
 }
 
-/// docs/saves.md has these rules as a table.
+/// docs/shipping.md has these rules as a table.
 bool is_same_game(const GameIdentity& writer, const GameIdentity& reader) {
     if (!writer.save_folder.empty()) {
         return writer.save_folder == reader.folder_name();

@@ -94,7 +94,8 @@ Result<Value> start_save(World& world, const std::string& slot, const Value& inf
     const bool is_observed = std::ranges::any_of(world.parts.registered(), [](const auto& store) {
         return store->handles("on_saved") || store->handles("on_save_failed");
     });
-    if (storage.folder.empty() || slots.background < (is_observed ? BackgroundSaves::all : BackgroundSaves::unobserved)) {
+    if (storage.folder.empty() ||
+        slots.background < (is_observed ? BackgroundSaves::all : BackgroundSaves::unobserved)) {
         return answer_for(write());
     }
     slots.writing.emplace(slot, BackgroundSave{*snapshot, std::async(std::launch::async, write), is_observed});

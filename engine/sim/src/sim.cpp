@@ -28,7 +28,8 @@ Status run_systems(World& world, const InputRecord& input) {
 
     CAIRN_TRY(run_phase(world, Phase::update, world.tick_length));
     CAIRN_TRY(run("timers", [](World& timed) { return timed.timers.fire_due(timed); }));
-    CAIRN_TRY(run("timers", [](World& timed) { return timed.rerunning ? Status() : timed.local_timers.fire_due(timed); }));
+    CAIRN_TRY(
+        run("timers", [](World& timed) { return timed.rerunning ? Status() : timed.local_timers.fire_due(timed); }));
     CAIRN_TRY(run("tweens", step_tweens));
     if (world.dt > 0) {
         CAIRN_TRY(run("navigation", step_navigation));

@@ -81,9 +81,8 @@ void EntityTracker::rewind(const EntityTable& target) {
     Entities& entities = world_.entities;
     Hierarchy& hierarchy = world_.hierarchy;
     std::vector<std::int32_t> differing;
-    refresh().rows.for_each_difference(target.rows, [&](std::size_t index) {
-        differing.push_back(static_cast<std::int32_t>(index));
-    });
+    refresh().rows.for_each_difference(
+        target.rows, [&](std::size_t index) { differing.push_back(static_cast<std::int32_t>(index)); });
 
     // Every link that changes is cut first, so that no loop forms on the way.
     std::vector<Entity> to_attach;
@@ -91,8 +90,8 @@ void EntityTracker::rewind(const EntityTable& target) {
         const EntityTable::Row& row = target.row(index);
         const Entity present = entities.at(index);
         const bool stays = present && target.has(present);
-        const bool is_moved = !stays || hierarchy.parent(present) != row.parent ||
-                              hierarchy.attachment(present) != row.attachment;
+        const bool is_moved =
+            !stays || hierarchy.parent(present) != row.parent || hierarchy.attachment(present) != row.attachment;
         if (present && is_moved) {
             world_.transforms.touch(present);
             hierarchy.attach(present, {});

@@ -205,7 +205,8 @@ private:
     /// A field may go on naming an entity that is gone.
     EntityLookup lookup_ = [](const Value& value) -> Result<Entity> {
         const auto* entity = value.get_if<Entity>();
-        return entity != nullptr && !entity->is_local() ? Result<Entity>(*entity) : fail("expected an entity, got {}", describe(value));
+        return entity != nullptr && !entity->is_local() ? Result<Entity>(*entity)
+                                                        : fail("expected an entity, got {}", describe(value));
     };
 };
 
@@ -270,7 +271,8 @@ Status restore_world(World& world, std::string_view bytes) {
     }
     world.loading = false;
     ++world.cuts;
-    const Status attached = attach_local_children(world, children, restored && upgrader != nullptr ? upgrader->counterpart : nullptr);
+    const Status attached =
+        attach_local_children(world, children, restored && upgrader != nullptr ? upgrader->counterpart : nullptr);
     CAIRN_TRY(restored ? attached : restored);
     return upgrader != nullptr ? upgrader->after() : Status();
 }

@@ -21,7 +21,8 @@ bool entities_are_valid(const SavedWorld& saved, std::vector<bool>& living) {
     const auto in_range = [&](std::int32_t index) { return index >= 0 && index < std::ssize(living); };
     std::vector<std::uint64_t> serials;
     for (const SavedWorld::Node& node : saved.nodes) {
-        const bool has_parent = node.parent == 0 || (node.parent > 0 && in_range(node.parent - 1) && living[node.parent - 1]);
+        const bool has_parent =
+            node.parent == 0 || (node.parent > 0 && in_range(node.parent - 1) && living[node.parent - 1]);
         if (!in_range(node.index) || living[node.index] || !has_parent || node.serial > saved.pool.last_serial ||
             std::abs(glm::dot(node.pose.rotation, node.pose.rotation) - 1) > 1e-3) {
             return false;
@@ -37,7 +38,8 @@ bool entities_are_valid(const SavedWorld& saved, std::vector<bool>& living) {
         taken[index] = true;
     }
     std::ranges::sort(serials);
-    return std::ranges::adjacent_find(serials) == serials.end() && saved.pool.last_serial < Entities::local_serials / 2 &&
+    return std::ranges::adjacent_find(serials) == serials.end() &&
+           saved.pool.last_serial < Entities::local_serials / 2 &&
            saved.nodes.size() + saved.pool.free.size() == living.size() &&
            !std::ranges::contains(saved.generations, 0U) && !std::ranges::contains(saved.generations, Entities::vacant);
 }
@@ -147,7 +149,8 @@ Result<SavedWorld> saved_world_from(std::string_view bytes) {
     Result<std::string> unpacked = container->compressed ? decompress(container->body, largest_body) : std::string();
     CAIRN_TRY(unpacked);
     Archive archive(container->compressed ? *unpacked : container->body, Archive::Layout::save);
-    SavedWorld saved{.version = container->version, .info = std::move(container->info), .game = std::move(container->game)};
+    SavedWorld saved{
+        .version = container->version, .info = std::move(container->info), .game = std::move(container->game)};
     archive(saved);
     if (!archive.ok() || !is_valid(saved)) {
         return fail("is damaged");

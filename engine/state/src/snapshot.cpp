@@ -78,7 +78,8 @@ Status destroy_orphans(World& world, const EntityTable& target) {
 }
 
 /// Passes a system's snapshot to one of its rewinding hooks or, if it has none, to the loading hook in its place.
-Status rewind_systems(World& world, const Snapshot& snapshot, Status (*SaveHooks::*in_place)(World&, const SystemSnapshot&),
+Status rewind_systems(World& world, const Snapshot& snapshot,
+                      Status (*SaveHooks::*in_place)(World&, const SystemSnapshot&),
                       Status (*SaveHooks::*loading)(World&, const SavedState&)) {
     for (const auto& [hooks, system] : std::views::zip(world.save_hooks, snapshot.systems)) {
         if (hooks.snapshot != nullptr && in_place != nullptr && hooks.*in_place != nullptr) {
@@ -180,7 +181,9 @@ std::size_t new_bytes_in(const Snapshot& snapshot) {
     constexpr std::size_t least = 16384;
     std::size_t bytes = least + snapshot.entities.new_bytes;
     for (const Snapshot::Parts& parts : snapshot.parts) {
-        bytes += parts.values.use_count() == 1 ? parts.values->size() * (parts.store->traits().scripted ? 1 : per_byte_of_fields) : 0;
+        bytes += parts.values.use_count() == 1
+                     ? parts.values->size() * (parts.store->traits().scripted ? 1 : per_byte_of_fields)
+                     : 0;
     }
     return bytes;
 }

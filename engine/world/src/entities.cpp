@@ -70,7 +70,8 @@ void Entities::plan(std::vector<Planned> planned, Pool rest) {
 }
 
 Entity Entities::at(std::int32_t index) const {
-    return generations_.contains(index) && generations_[index] != vacant ? Entity{index, generations_[index]} : Entity();
+    return generations_.contains(index) && generations_[index] != vacant ? Entity{index, generations_[index]}
+                                                                         : Entity();
 }
 
 std::vector<Entity> Entities::all(Side side) const {

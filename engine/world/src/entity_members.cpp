@@ -79,7 +79,9 @@ Status assign_parent(const Self& self, Entity parent) {
 
 std::vector<Entity> children(const Self& self) {
     std::vector<Entity> living = self.world.hierarchy.children(self.entity);
-    std::erase_if(living, [&](Entity child) { return (alive(self) && !self.world.entities.alive(child)) || !can_read(self.world, child); });
+    std::erase_if(living, [&](Entity child) {
+        return (alive(self) && !self.world.entities.alive(child)) || !can_read(self.world, child);
+    });
     return living;
 }
 
@@ -226,8 +228,10 @@ const std::vector<Function>& entity_properties() {
     static const std::vector<Function> properties{
         getter<name>("name", "The name that `cairn.find` searches for. It need not be unique."),
         setter<set_name>("name", writes),
-        getter<id>("id", "Counts up from 1 as entities are made, and is never used twice. Local ones count down from -1."),
-        getter<local_only>("local_only", "Whether it belongs to this machine, outside saves, snapshots and the state hash."),
+        getter<id>("id",
+                   "Counts up from 1 as entities are made, and is never used twice. Local ones count down from -1."),
+        getter<local_only>("local_only",
+                           "Whether it belongs to this machine, outside saves, snapshots and the state hash."),
         getter<alive>("alive", "False once it is destroyed. It is the only property that can be read after that tick."),
         getter<visible>("visible", "False hides it and all under it."),
         setter<set_visible>("visible", poses),

@@ -144,7 +144,8 @@ Status NativeStoreBase::rewind_fields(Slot slot, const Values& target, bool is_n
             const Field& declared = schema_.fields[field];
             const std::shared_ptr<const void> held = hold_assets(slot, field);
             declared.set(part, value);
-            CAIRN_TRY(!is_new && declared.load_assets != nullptr ? declared.load_assets(part, world_.assets) : Status());
+            CAIRN_TRY(!is_new && declared.load_assets != nullptr ? declared.load_assets(part, world_.assets)
+                                                                 : Status());
             fields.add(field);
         }
     }

@@ -181,7 +181,8 @@ Result<bool> apply(World& world, Tween& tween, const TweenedField& tweened) {
 
 Result<Value> save_tweens(World& world) {
     std::vector<Tween> living = world.service<Tweens>()->all;
-    std::erase_if(living, [&](const Tween& tween) { return !world.entities.alive(tween.entity) || tween.entity.is_local(); });
+    std::erase_if(living,
+                  [&](const Tween& tween) { return !world.entities.alive(tween.entity) || tween.entity.is_local(); });
     return encode(living);
 }
 
@@ -231,7 +232,11 @@ const Record& TweenOptions::schema() {
 
 void add_tweens(World& world) {
     world.add_service<Tweens>();
-    world.save_hooks.push_back({.name = "tweens", .save = save_tweens, .restore = restore_tweens, .hash = hash_tweens, .add_from_start = add_new_tweens});
+    world.save_hooks.push_back({.name = "tweens",
+                                .save = save_tweens,
+                                .restore = restore_tweens,
+                                .hash = hash_tweens,
+                                .add_from_start = add_new_tweens});
 }
 
 Status start_tween(World& world, TweenTarget target, Value goals, double seconds, const TweenOptions& options) {

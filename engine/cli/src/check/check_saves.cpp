@@ -19,7 +19,9 @@ Status try_save(RunOptions options, JobPool& jobs, const std::filesystem::path& 
     options.set_up = [&, set_up = options.set_up](World& world) -> Status {
         for (const std::string& other : list_files(folder, 1)) {
             if (other == file || other.ends_with(".json")) {
-                const auto copy = [&](const std::string& bytes) { return world.service<Storage>()->write(other, bytes); };
+                const auto copy = [&](const std::string& bytes) {
+                    return world.service<Storage>()->write(other, bytes);
+                };
                 CAIRN_TRY(read_file(folder / other).and_then(copy));
             }
         }

@@ -87,15 +87,17 @@ Status BodySystem::build(Entity entity, AssignedField assigned) {
     }
     const bool is_dynamic = part.motion == Motion::dynamic;
     auto collider = (is_dynamic ? reject_meshes(part.shapes, "a dynamic body") : Status()).and_then([&] {
-        return physics_.colliders().get(world_, entity, part.shapes, state->pose.scale, edge_rounding_of(part), physics_.saved_geometries(entity, /*is_trigger=*/false));
+        return physics_.colliders().get(world_, entity, part.shapes, state->pose.scale, edge_rounding_of(part),
+                                        physics_.saved_geometries(entity, /*is_trigger=*/false));
     });
     if (!collider) {
         return field_error<&Body::shapes>(std::move(collider.error()), assigned);
     }
 
     const BroadPhaseTree tree = part.motion == Motion::fixed ? BroadPhaseTree::fixed : BroadPhaseTree::moving;
-    JPH::BodyCreationSettings settings(collider->shape.GetPtr(), to_jolt(state->pose.position), to_jolt(state->pose.rotation),
-                                       motion_type_of(part.motion), object_layer(tree, *layer));
+    JPH::BodyCreationSettings settings(collider->shape.GetPtr(), to_jolt(state->pose.position),
+                                       to_jolt(state->pose.rotation), motion_type_of(part.motion),
+                                       object_layer(tree, *layer));
     settings.mUserData = std::bit_cast<JPH::uint64>(entity);
     // A mesh has no inertia to calculate, and only a dynamic body uses its own.
     settings.mOverrideMassProperties = is_dynamic ? JPH::EOverrideMassProperties::CalculateInertia

@@ -12,6 +12,23 @@
 
 namespace cairn {
 
+/// Jolt transfers one member at a time, for which a call to `memcpy` would take longer than the copy.
+inline void copy_few(void* to, const void* from, std::size_t size) {
+    switch (size) {
+    case 4:
+        std::memcpy(to, from, 4);
+        return;
+    case 8:
+        std::memcpy(to, from, 8);
+        return;
+    case 12:
+        std::memcpy(to, from, 12);
+        return;
+    default:
+        std::memcpy(to, from, size);
+    }
+}
+
 /// Collects the state that Jolt writes, in memory that is reused.
 class StateWriter final : public JPH::StateRecorder {
 public:
@@ -19,7 +36,7 @@ public:
         if (size_ + size > buffer_.size()) {
             buffer_.resize(2 * (size_ + size));
         }
-        std::memcpy(buffer_.data() + size_, data, size);
+        copy_few(buffer_.data() + size_, data, size);
         size_ += size;
     }
     void ReadBytes(void* /*data*/, std::size_t /*size*/) override {}
@@ -55,7 +72,7 @@ public:
             std::memset(data, 0, size);
             return;
         }
-        std::memcpy(data, rest_.data(), size);
+        copy_few(data, rest_.data(), size);
         rest_.remove_prefix(size);
     }
     bool IsEOF() const override { return has_failed_; }

@@ -115,8 +115,8 @@ std::vector<Vec3> surface_points(ShapeType type, const Vec3& half) {
     return points;
 }
 
-Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape, const Geometry& geometry, const Vec3& body_scale,
-                 EdgeRounding edges) {
+Status add_solid(JPH::StaticCompoundShapeSettings& compound, const Shape& shape, const Geometry& geometry,
+                 const Vec3& body_scale, EdgeRounding edges) {
     constexpr double smallest = 5e-4;
     constexpr double largest = 1e6;
     if (uses_model(shape.type)) {
@@ -167,13 +167,15 @@ double address_of(const void* object) {
     return static_cast<double>(reinterpret_cast<std::uintptr_t>(object));
 }
 
-Result<Collider> make_collider(std::span<const Shape> shapes, const ShapeGeometries& geometries, const Vec3& scale, EdgeRounding edges) {
+Result<Collider> make_collider(std::span<const Shape> shapes, const ShapeGeometries& geometries, const Vec3& scale,
+                               EdgeRounding edges) {
     if (shapes.empty()) {
         return fail("a body needs at least one shape");
     }
     JPH::StaticCompoundShapeSettings compound;
     for (std::size_t i = 0; i < shapes.size(); ++i) {
-        if (Status added = add_solid(compound, shapes[i], geometries ? (*geometries)[i] : Geometry(), scale, edges); !added) {
+        if (Status added = add_solid(compound, shapes[i], geometries ? (*geometries)[i] : Geometry(), scale, edges);
+            !added) {
             return in_field(std::move(added.error()), fmt("[{}]", i + 1));
         }
     }
@@ -236,7 +238,8 @@ Result<BuiltCollider> ColliderCache::get(World& world, Entity owner, std::span<S
         std::erase_if(entries_, [](const auto& entry) { return entry.second.shape->GetRefCount() == 1; });
         purge_at_ = 2 * entries_.size() + 64;
     }
-    const ShapeGeometries shared = geometries.empty() ? nullptr : std::make_shared<const std::vector<Geometry>>(std::move(geometries));
+    const ShapeGeometries shared =
+        geometries.empty() ? nullptr : std::make_shared<const std::vector<Geometry>>(std::move(geometries));
     const Result<Collider> collider = make_collider(shapes, shared, scale, edges);
     CAIRN_TRY(collider);
     return entries_[std::move(key)] = {*collider, shared};

@@ -19,8 +19,8 @@ struct SavedPiece {
 
     bool is_valid() const {
         const auto is_finite = [](const auto& vector) { return std::isfinite(vector.x + vector.y + vector.z); };
-        return std::ranges::all_of(std::span(&transform[0], 4), is_finite) && std::ranges::all_of(positions, is_finite) &&
-               indices.size() % 3 == 0 &&
+        return std::ranges::all_of(std::span(&transform[0], 4), is_finite) &&
+               std::ranges::all_of(positions, is_finite) && indices.size() % 3 == 0 &&
                std::ranges::all_of(indices, [&](std::uint32_t index) { return index < positions.size(); });
     }
 };
@@ -47,7 +47,9 @@ std::string to_bytes(const ShapeGeometries& geometries) {
     for (const Geometry& geometry : *geometries) {
         saved.emplace_back();
         for (const auto& [mesh, transform] : geometry.pieces) {
-            saved.back().push_back({transform, {std::from_range, std::views::transform(mesh->vertices, &Vertex::position)}, mesh->indices});
+            saved.back().push_back({transform,
+                                    {std::from_range, std::views::transform(mesh->vertices, &Vertex::position)},
+                                    mesh->indices});
         }
     }
     Archive archive(Archive::Layout::asset);

@@ -63,7 +63,8 @@ Status TriggerSystem::build_at(Entity entity, const Pose& pose, AssignedField as
         return field_error<&Trigger::layer>(std::move(layer.error()), assigned);
     }
     auto collider = reject_meshes(part.shapes, "a trigger").and_then([&] {
-        return physics_.colliders().get(world_, entity, part.shapes, pose.scale, EdgeRounding::rounded, physics_.saved_geometries(entity, /*is_trigger=*/true));
+        return physics_.colliders().get(world_, entity, part.shapes, pose.scale, EdgeRounding::rounded,
+                                        physics_.saved_geometries(entity, /*is_trigger=*/true));
     });
     if (!collider) {
         return field_error<&Trigger::shapes>(std::move(collider.error()), assigned);
@@ -79,7 +80,8 @@ Status TriggerSystem::build_at(Entity entity, const Pose& pose, AssignedField as
     Result<JPH::Body*> body = jolt.add(settings);
     CAIRN_TRY(body);
     ++count_;
-    mark_dirty(states_.edit(entity) = {entity, (*body)->GetID(), pose, pose.position, teleport_stamp(world_, entity), /*is_dirty=*/false, collider->geometries});
+    mark_dirty(states_.edit(entity) = {entity, (*body)->GetID(), pose, pose.position, teleport_stamp(world_, entity),
+                                       /*is_dirty=*/false, collider->geometries});
     physics_.watch(entity);
     return {};
 }

@@ -147,7 +147,9 @@ struct Needs {
     Slots numbers;
     Slots tables;
 
-    Needs operator|(const Needs& other) const { return {live | other.live, numbers | other.numbers, tables | other.tables}; }
+    Needs operator|(const Needs& other) const {
+        return {live | other.live, numbers | other.numbers, tables | other.tables};
+    }
     Needs without(const Slots& slots) const { return {live & ~slots, numbers & ~slots, tables & ~slots}; }
     bool operator==(const Needs&) const = default;
 };
@@ -274,7 +276,8 @@ std::vector<Variable> Bytecode::variables() const {
     return all;
 }
 
-const Variable* Bytecode::captured_variable(std::span<const Variable> variables, const Child& child, std::uint8_t slot) {
+const Variable* Bytecode::captured_variable(std::span<const Variable> variables, const Child& child,
+                                            std::uint8_t slot) {
     // The scope of a `local function` begins just after its closure is made.
     const auto found = std::ranges::find_if(variables, [&](const Variable& variable) {
         return variable.slot == slot && variable.begin <= child.made_at + 1 && child.made_at < variable.end;
@@ -291,9 +294,8 @@ bool Bytecode::is_outermost(const Variable& variable) const {
 }
 
 int Bytecode::call_count() const {
-    return static_cast<int>(std::ranges::count_if(code_, [](std::uint32_t word) {
-        return Instruction(word).op >= callm && Instruction(word).op <= callt;
-    }));
+    return static_cast<int>(std::ranges::count_if(
+        code_, [](std::uint32_t word) { return Instruction(word).op >= callm && Instruction(word).op <= callt; }));
 }
 
 void Bytecode::find_call_sites() const {
@@ -329,7 +331,8 @@ void Bytecode::find_call_sites() const {
         }
         site.slot_count = static_cast<std::uint8_t>(site.kind == CallKind::call ? in.a : prototype_->frame_size);
         for (const Variable* variable : captured) {
-            site.captured[variable->slot] = site.captured[variable->slot] || (variable->begin <= at && at < variable->end);
+            site.captured[variable->slot] =
+                site.captured[variable->slot] || (variable->begin <= at && at < variable->end);
         }
         const Needs needs = needs_after(code_, at, before).without(writes_of(in));
         site.live = needs.live | site.captured;

@@ -62,7 +62,8 @@ public:
 
     std::vector<Variable> variables() const;
     /// The variable in a slot when a child captures it. Null if there is none.
-    static const Variable* captured_variable(std::span<const Variable> variables, const Child& child, std::uint8_t slot);
+    static const Variable* captured_variable(std::span<const Variable> variables, const Child& child,
+                                             std::uint8_t slot);
     /// Whether the variable is in scope until the function's end.
     bool is_outermost(const Variable& variable) const;
 

@@ -58,7 +58,8 @@ private:
             name += described.upvalue_names.emplace_back(name).size() + 1;
         }
 
-        const std::vector<lj::Variable> variables = number == 0 ? function.bytecode.variables() : std::vector<lj::Variable>();
+        const std::vector<lj::Variable> variables =
+            number == 0 ? function.bytecode.variables() : std::vector<lj::Variable>();
         for (const lj::Bytecode::Child& child : function.bytecode.children()) {
             std::vector<FunctionInfo::Upvalue> captured;
             for (const std::uint16_t capture : std::span(child.prototype->captures, child.prototype->upvalue_count)) {
@@ -66,10 +67,12 @@ private:
                     captured.push_back(function.upvalues[capture]);
                     continue;
                 }
-                const auto* variable = lj::Bytecode::captured_variable(variables, child, static_cast<std::uint8_t>(capture));
+                const auto* variable =
+                    lj::Bytecode::captured_variable(variables, child, static_cast<std::uint8_t>(capture));
                 const bool is_file_level = variable != nullptr && function.bytecode.is_outermost(*variable);
                 captured.push_back({is_file_level ? name_file_variable(*variable, variables, function.bytecode) : "",
-                                    (capture & lj::Prototype::captures_constant) != 0, lj::alias_key(prototype, capture)});
+                                    (capture & lj::Prototype::captures_constant) != 0,
+                                    lj::alias_key(prototype, capture)});
             }
             add(*child.prototype, std::move(captured), number);
         }
@@ -102,9 +105,11 @@ std::vector<std::optional<std::size_t>> match_functions(const Graph::Chunk& old,
         const std::vector<std::size_t>& after = fresh_children[*matches[parent]];
         Pairing pairing(before.size(), after.size());
         const auto pair_by = [&](const auto& key) {
-            pairing.pair_by([&](bool is_fresh, std::size_t place) {
-                return key(is_fresh ? fresh.functions[after[place]] : old.functions[before[place]]);
-            }, Pairing::Ties::in_order_if_as_many);
+            pairing.pair_by(
+                [&](bool is_fresh, std::size_t place) {
+                    return key(is_fresh ? fresh.functions[after[place]] : old.functions[before[place]]);
+                },
+                Pairing::Ties::in_order_if_as_many);
         };
         pair_by([](const Graph::Function& function) { return std::pair(function.heading_hash, function.code_hash); });
         pair_by([](const Graph::Function& function) { return function.code_hash; });

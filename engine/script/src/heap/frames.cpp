@@ -106,8 +106,8 @@ bool StackFormat::describe(const CodeIndex& code, StackFrame& frame, std::uint64
     if (frame.info == nullptr) {
         return false;
     }
-    frame.next_instruction =
-        static_cast<std::uint32_t>(reinterpret_cast<const std::uint32_t*>(return_address) - frame.info->prototype->code());
+    frame.next_instruction = static_cast<std::uint32_t>(reinterpret_cast<const std::uint32_t*>(return_address) -
+                                                        frame.info->prototype->code());
     frame.site = &frame.info->bytecode.call_site(frame.next_instruction);
     frame.negates = continuation == jump_if_false_;
     return frame.site->kind != CallKind::none && frame.slot_count == frame.site->slot_count &&
@@ -131,7 +131,8 @@ bool StackFormat::read(const CodeIndex& code, std::vector<Word>& words, std::vec
             frame.first_argument = base - words[base - 1].bits / sizeof(Word);
             frame.argument_count = base - 2 - frame.first_argument;
             base = frame.first_argument;
-            std::fill_n(&words[base], std::min<std::size_t>(frame.argument_count, frame.info->prototype->parameter_count), Word());
+            std::fill_n(&words[base],
+                        std::min<std::size_t>(frame.argument_count, frame.info->prototype->parameter_count), Word());
         }
         frames.push_back(frame);
 
@@ -166,19 +167,22 @@ std::optional<StackFormat::Stack> StackFormat::write(const CodeIndex& code, std:
         if (&frame == &frames.back() || function == pcall_ || function == xpcall_) {
             const bool has_handler = function == xpcall_;
             if ((function == yield_) != (&frame == &frames.back()) || frame.argument_count != 0 ||
-                frame.slot_count != (has_handler ? 1 : 0) || (has_handler && take(1).front().tag() != lj::Tag::function)) {
+                frame.slot_count != (has_handler ? 1 : 0) ||
+                (has_handler && take(1).front().tag() != lj::Tag::function)) {
                 return std::nullopt;
             }
             link = make_link(Link::pcall, frame.slot_count + 2);
             continue;
         }
-        const FunctionInfo* info = function.tag() == lj::Tag::function ? code.find(*function.as<lj::Function>()) : nullptr;
+        const FunctionInfo* info =
+            function.tag() == lj::Tag::function ? code.find(*function.as<lj::Function>()) : nullptr;
         if (info == nullptr || info->chunk->description->functions[info->number].code_hash != frame.code_hash) {
             return std::nullopt;
         }
         const lj::CallSite& site = info->bytecode.call_site(frame.next_instruction);
         const bool is_vararg = info->prototype->is_vararg();
-        if (site.kind == CallKind::none || frame.slot_count != site.slot_count || (!is_vararg && frame.argument_count != 0)) {
+        if (site.kind == CallKind::none || frame.slot_count != site.slot_count ||
+            (!is_vararg && frame.argument_count != 0)) {
             return std::nullopt;
         }
         if (is_vararg) {

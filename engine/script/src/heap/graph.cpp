@@ -11,7 +11,15 @@ using Item = Graph::Item;
 using ObjectKind = Graph::Kind;
 
 /// The first count of an item. Greater ones stand for the strings that came before, in order.
-enum ItemCode : std::uint8_t { code_nil, code_no, code_yes, code_number, code_object, code_new_string, code_old_strings };
+enum ItemCode : std::uint8_t {
+    code_nil,
+    code_no,
+    code_yes,
+    code_number,
+    code_object,
+    code_new_string,
+    code_old_strings
+};
 
 /// Writes a graph or reads one, with each string once.
 class GraphArchive {
@@ -120,7 +128,8 @@ private:
         case code_new_string:
             return strings_.emplace_back(in.get_text());
         default:
-            return archive_.expect(code - code_old_strings < strings_.size()) ? strings_[code - code_old_strings] : Item();
+            return archive_.expect(code - code_old_strings < strings_.size()) ? strings_[code - code_old_strings]
+                                                                              : Item();
         }
     }
 
@@ -139,7 +148,8 @@ public:
             return std::ranges::all_of(std::views::values(column.values), is_value);
         };
         return std::ranges::all_of(graph_.chunks, [](const auto& chunk) { return is_valid_chunk(*chunk); }) &&
-               std::ranges::all_of(graph_.objects, [&](const Graph::Object& object) { return is_valid_object(object); }) &&
+               std::ranges::all_of(graph_.objects,
+                                   [&](const Graph::Object& object) { return is_valid_object(object); }) &&
                std::ranges::all_of(std::views::values(graph_.roots), is_value) &&
                std::ranges::all_of(graph_.columns, has_values) && std::ranges::all_of(graph_.timers, is_value);
     }
@@ -172,7 +182,8 @@ private:
         }
         for (std::size_t index = count; index < thread.items.size(); index += 2) {
             const auto* place = std::get_if<double>(&thread.items[index + 1]);
-            if (!holds_cell(thread.items[index]) || place == nullptr || !(*place >= 0 && *place < static_cast<double>(count))) {
+            if (!holds_cell(thread.items[index]) || place == nullptr ||
+                !(*place >= 0 && *place < static_cast<double>(count))) {
                 return false;
             }
         }
@@ -188,7 +199,8 @@ private:
             return object.array_size <= object.items.size() && (object.items.size() - object.array_size) % 2 == 0 &&
                    hold_values(object.items);
         case ObjectKind::closure:
-            return object.chunk < graph_.chunks.size() && object.function < graph_.chunks[object.chunk]->functions.size() &&
+            return object.chunk < graph_.chunks.size() &&
+                   object.function < graph_.chunks[object.chunk]->functions.size() &&
                    object.items.size() == graph_.function_of(object).upvalue_names.size() &&
                    std::ranges::all_of(object.items, [&](const Item& item) { return holds_cell(item); });
         case ObjectKind::thread:

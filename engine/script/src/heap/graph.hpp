@@ -134,7 +134,9 @@ struct Graph {
     const Object* find_made(const Item& item, std::string_view name) const;
     /// Whether the object is a table that `cairn.after`, `every` or `start` returned.
     bool is_timer(const Object& object) const;
-    const Function& function_of(const Object& closure) const { return chunks[closure.chunk]->functions[closure.function]; }
+    const Function& function_of(const Object& closure) const {
+        return chunks[closure.chunk]->functions[closure.function];
+    }
     /// A copy of the text that lasts as long as the graph.
     std::string_view store(std::string text);
 };

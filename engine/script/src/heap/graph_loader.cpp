@@ -95,7 +95,8 @@ private:
         });
         for (const auto& [name, live] : roots_.variables) {
             taken_.insert(live.as());
-            const auto saved = std::ranges::find(graph_.roots, name->text(), [](const auto& root) { return root.first; });
+            const auto saved =
+                std::ranges::find(graph_.roots, name->text(), [](const auto& root) { return root.first; });
             if (saved != graph_.roots.end() && graph_.find(saved->second, Kind::table) != nullptr) {
                 bind(std::get<Ref>(saved->second), live, options_.leaves_variables);
             }
@@ -113,7 +114,8 @@ private:
     }
 
     void make_table(Ref ref, const Graph::Object& object) {
-        if (const auto local = object.name.empty() ? session_.end() : session_.find(object.name); local != session_.end()) {
+        if (const auto local = object.name.empty() ? session_.end() : session_.find(object.name);
+            local != session_.end()) {
             bind(ref, local->second, /*is_left=*/true);
         } else if (!value_of(ref).is_nil()) {
             return;
@@ -160,7 +162,8 @@ private:
         const std::vector<std::string>& saved = graph_.function_of(closure).upvalue_names;
         const Graph::Function& present = info.chunk->description->functions[info.number];
         const bool is_same = present.upvalue_names == saved;
-        const std::size_t index = is_same ? upvalue : std::ranges::find(saved, present.upvalue_names[upvalue]) - saved.begin();
+        const std::size_t index =
+            is_same ? upvalue : std::ranges::find(saved, present.upvalue_names[upvalue]) - saved.begin();
         if (index < saved.size()) {
             return value_of(std::get<Ref>(closure.items[index])).as<lj::Cell>();
         }
@@ -180,7 +183,8 @@ private:
         for (std::size_t upvalue = 0; upvalue < info->upvalues.size(); ++upvalue) {
             if (cells.emplace_back(cell_for(object, *info, upvalue)) == nullptr) {
                 report(ref, fmt("is dropped, as the function at {} now uses the variable '{}', which the save lacks",
-                                paths_.place_of(ref), info->chunk->description->functions[info->number].upvalue_names[upvalue]));
+                                paths_.place_of(ref),
+                                info->chunk->description->functions[info->number].upvalue_names[upvalue]));
                 return;
             }
         }
@@ -192,8 +196,9 @@ private:
             cell->alias_key = is_new_.contains(cell) ? upvalue.alias_key : cell->alias_key;
         }
         const Word live = take_live(object, Tag::function);
-        if (auto* same = live.as<lj::Function>(); !live.is_nil() && same->is_lua() && same->prototype() == info->prototype &&
-                                                 same->environment == environment.as() && std::ranges::equal(same->cells(), cells)) {
+        if (auto* same = live.as<lj::Function>();
+            !live.is_nil() && same->is_lua() && same->prototype() == info->prototype &&
+            same->environment == environment.as() && std::ranges::equal(same->cells(), cells)) {
             value_of(ref) = live;
             return;
         }
@@ -203,7 +208,8 @@ private:
     }
 
     bool is_simple(const Graph::Object& object) const {
-        return std::ranges::none_of(object.items, [&](const Item& item) { return graph_.find(item, Kind::made) != nullptr; });
+        return std::ranges::none_of(object.items,
+                                    [&](const Item& item) { return graph_.find(item, Kind::made) != nullptr; });
     }
 
     void make_simple_value(Ref ref, const Graph::Object& object) {
@@ -256,16 +262,19 @@ private:
         const std::optional<StackFormat::Stack> stack = stacks_.write(code_, object.frames, values);
         if (!stack) {
             if (paths_.is_reached(ref) && loaded_.losses.size() < most_reports) {
-                loaded_.losses.push_back(fmt("the coroutine from {} is dropped, as a function that it was waiting in has changed",
-                                             paths_.place_of(ref)));
+                loaded_.losses.push_back(
+                    fmt("the coroutine from {} is dropped, as a function that it was waiting in has changed",
+                        paths_.place_of(ref)));
             }
             return;
         }
         lj::write_stack(thread, stack->words, /*has_yielded=*/true);
         std::map<std::size_t, lj::Cell*> open;
         for (std::size_t index = count; index < object.items.size() && !is_damaged_; index += 2) {
-            const std::size_t slot = stack->shareable[static_cast<std::size_t>(std::get<double>(object.items[index + 1]))];
-            is_damaged_ = slot == 0 || !open.emplace(slot, value_of(std::get<Ref>(object.items[index])).as<lj::Cell>()).second;
+            const std::size_t slot =
+                stack->shareable[static_cast<std::size_t>(std::get<double>(object.items[index + 1]))];
+            is_damaged_ =
+                slot == 0 || !open.emplace(slot, value_of(std::get<Ref>(object.items[index])).as<lj::Cell>()).second;
         }
         for (const auto& [slot, cell] : is_damaged_ ? decltype(open)() : open) {
             to_open_.emplace_back(&thread, slot, cell);

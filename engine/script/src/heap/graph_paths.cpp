@@ -27,11 +27,13 @@ GraphPaths::GraphPaths(const Graph& graph) : graph_(graph), steps_(graph.objects
         }
     };
     for (const auto& [name, item] : graph.roots) {
-        start(item, [&] { return std::pair(std::string(name == "globals" ? "_G" : name.substr(name.find(' ') + 1)), ""); });
+        start(item,
+              [&] { return std::pair(std::string(name == "globals" ? "_G" : name.substr(name.find(' ') + 1)), ""); });
     }
     for (const Graph::Column& column : graph.columns) {
         for (const auto& [serial, item] : column.values) {
-            start(item, [&] { return std::pair(fmt("{}.{}", column.type, column.field), fmt(" of entity #{}", serial)); });
+            start(item,
+                  [&] { return std::pair(fmt("{}.{}", column.type, column.field), fmt(" of entity #{}", serial)); });
         }
     }
     for (const Graph::Item& timer : graph.timers) {
@@ -49,7 +51,8 @@ std::string GraphPaths::place_of(const Graph::Item& item) const {
     const Graph::Object* thread = graph_.find(item, Graph::Kind::thread);
     const Graph::Item& function = thread != nullptr && !thread->items.empty() ? thread->items.front() : item;
     const Graph::Object* closure = graph_.find(function, Graph::Kind::closure);
-    return closure != nullptr ? fmt("{}:{}", graph_.chunks[closure->chunk]->file, graph_.function_of(*closure).line) : "";
+    return closure != nullptr ? fmt("{}:{}", graph_.chunks[closure->chunk]->file, graph_.function_of(*closure).line)
+                              : "";
 }
 
 std::string GraphPaths::describe_step(const Graph::Object& from, std::size_t item) const {

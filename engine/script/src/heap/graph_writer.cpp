@@ -28,7 +28,8 @@ public:
                 places_[options.start[index].as()].origin = index + 1;
             }
         }
-        each_entry(*image.roots.names, [&](Word value, Word name) { places_[value.as()].name = name.as<lj::String>(); });
+        each_entry(*image.roots.names,
+                   [&](Word value, Word name) { places_[value.as()].name = name.as<lj::String>(); });
         std::ranges::for_each(image.tables, [&](const auto& record) { places_[record.table].table = &record; });
         std::ranges::for_each(image.cells, [&](const auto& record) { places_[record.cell].cell = &record; });
         std::ranges::for_each(image.threads, [&](const auto& record) { places_[record.thread].thread = &record; });
@@ -287,7 +288,9 @@ private:
     }
 
     void report_losses() {
-        const auto is_lost = [](const Graph::Object& object) { return object.kind == Kind::made && object.name == "lost"; };
+        const auto is_lost = [](const Graph::Object& object) {
+            return object.kind == Kind::made && object.name == "lost";
+        };
         if (options_.continues_start || std::ranges::none_of(graph_.objects, is_lost)) {
             return;
         }

@@ -73,7 +73,8 @@ std::vector<std::uint64_t> entry_points(const LuaState& lua, lj::Word runs) {
         std::vector<lj::Word> words(thread.stack, thread.top);
         std::vector<StackFrame> frames;
         for (const StackFrame& frame : lua.stacks.read(lua.code, words, frames) ? frames : std::span<StackFrame>()) {
-            if (functions.empty() || (functions.size() == 1 && functions[0] != nullptr && functions[0]->bytecode.call_count() == 1)) {
+            if (functions.empty() ||
+                (functions.size() == 1 && functions[0] != nullptr && functions[0]->bytecode.call_count() == 1)) {
                 functions.push_back(frame.info);
             }
         }
@@ -90,7 +91,8 @@ int runs_same_code(lua_State* state) {
     const std::vector<std::uint64_t> old = entry_points(lua, lj::at(state, 1));
     std::vector<std::uint64_t> fresh = entry_points(lua, lj::at(state, 2));
     fresh.append_range(entry_points(lua, lj::at(state, 3)));
-    const bool is_same = lua_type(state, 1) == lua_type(state, 2) && std::ranges::find_first_of(old, fresh) != old.end();
+    const bool is_same =
+        lua_type(state, 1) == lua_type(state, 2) && std::ranges::find_first_of(old, fresh) != old.end();
     lua_pushboolean(state, is_same ? 1 : 0);
     return 1;
 }
@@ -105,7 +107,8 @@ void push_heap_functions(lua_State* state, World& world) {
         luaL_Reg{"note_draw", note_draw},
         luaL_Reg{"saved_state_of", push_saved_state},
         luaL_Reg{"runs_same_code", runs_same_code},
-        luaL_Reg{"request_snapshot", [](lua_State* called) { return request_games_snapshot(world_of(called), called); }},
+        luaL_Reg{"request_snapshot",
+                 [](lua_State* called) { return request_games_snapshot(world_of(called), called); }},
         luaL_Reg{"snapshot_bytes", [](lua_State* called) { return push_snapshot_bytes(world_of(called), called); }},
         luaL_Reg{"stage_restore", [](lua_State* called) { return stage_games_restore(world_of(called), called); }},
         luaL_Reg{},

@@ -74,12 +74,16 @@ struct HeapImage {
         return {reinterpret_cast<const lj::Node*>(items_of(table).data() + table.array_size),
                 table.node_mask == 0 ? 0 : table.node_mask + 1};
     }
-    std::span<const lj::Word> stack_of(const Thread& thread) const { return std::span(words).subspan(thread.first, thread.size); }
+    std::span<const lj::Word> stack_of(const Thread& thread) const {
+        return std::span(words).subspan(thread.first, thread.size);
+    }
     std::span<const OpenCell> open_cells_of(const Thread& thread) const {
         return std::span(open_cells).subspan(thread.first_open, thread.open_count);
     }
     /// The memory that it shares with no other image, in bytes.
-    std::size_t size() const { return words.size() * sizeof(lj::Word) + tables.size() * sizeof(Table) + new_block_bytes; }
+    std::size_t size() const {
+        return words.size() * sizeof(lj::Word) + tables.size() * sizeof(Table) + new_block_bytes;
+    }
 
     Roots roots;
     std::vector<Table> tables;

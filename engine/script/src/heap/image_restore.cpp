@@ -68,7 +68,8 @@ private:
 
     void add_contents(lj::Word value, std::vector<lj::Word>& waiting) const {
         if (value.tag() == lj::Tag::table) {
-            each_entry(*value.as<lj::Table>(), [&](lj::Word key, lj::Word item) { waiting.insert(waiting.end(), {key, item}); });
+            each_entry(*value.as<lj::Table>(),
+                       [&](lj::Word key, lj::Word item) { waiting.insert(waiting.end(), {key, item}); });
         } else if (value.tag() == lj::Tag::cell) {
             waiting.push_back(*value.as<lj::Cell>()->value);
         } else if (value.tag() == lj::Tag::thread) {
@@ -110,7 +111,8 @@ private:
                         stale_.reopened.push_back(open.cell);
                     }
                 }
-                for (lj::Cell* cell = record.thread->open_cells; cell != nullptr; cell = reinterpret_cast<lj::Cell*>(cell->next)) {
+                for (lj::Cell* cell = record.thread->open_cells; cell != nullptr;
+                     cell = reinterpret_cast<lj::Cell*>(cell->next)) {
                     closed_values.push_back(*cell->value);
                 }
                 lj::close_cells(*record.thread);
@@ -148,7 +150,8 @@ private:
         }
         std::ranges::copy(image_.nodes_of(record), table.nodes);
         const auto moved = [&](const lj::Node* node) {
-            const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(node) - reinterpret_cast<std::uintptr_t>(record.nodes);
+            const std::uintptr_t offset =
+                reinterpret_cast<std::uintptr_t>(node) - reinterpret_cast<std::uintptr_t>(record.nodes);
             return node != nullptr ? table.nodes + offset / sizeof(lj::Node) : nullptr;
         };
         table.free_top = moved(record.free_top);

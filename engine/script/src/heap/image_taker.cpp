@@ -150,7 +150,8 @@ private:
                 found(item = recorded(item), true);
             }
         }
-        for (lj::Node& node : std::span(reinterpret_cast<lj::Node*>(words.data() + array_size), (words.size() - array_size) / 3)) {
+        for (lj::Node& node :
+             std::span(reinterpret_cast<lj::Node*>(words.data() + array_size), (words.size() - array_size) / 3)) {
             if (!node.value.is_nil()) {
                 found(node.key, true);
                 found(node.value = recorded(node.value), !is_column || node.key.number() >= 0);
@@ -162,8 +163,15 @@ private:
         const std::span<const Word> items = table.items();
         const std::span<const Word> nodes(reinterpret_cast<const Word*>(table.nodes), 3 * table.entries().size());
         const Zone zone = !session_.empty() && session_.contains(&table) ? Zone::session : zone_;
-        HeapImage::Table record{&table, table.metatable, table.nodes, table.free_top, table.array_size, table.node_mask,
-                                nullptr, static_cast<std::uint32_t>(image_.words.size()), zone};
+        HeapImage::Table record{&table,
+                                table.metatable,
+                                table.nodes,
+                                table.free_top,
+                                table.array_size,
+                                table.node_mask,
+                                nullptr,
+                                static_cast<std::uint32_t>(image_.words.size()),
+                                zone};
         if (is_column) {
             anchor(Word::of(Tag::table, &table));
         }
@@ -176,9 +184,8 @@ private:
         } else {
             image_.words.append_range(items);
             image_.words.append_range(nodes);
-            scan(std::span(image_.words).subspan(record.first), table.array_size, is_column, [&](Word value, bool is_entered) {
-                is_entered || !value.is_object() ? visit(value) : anchor(value);
-            });
+            scan(std::span(image_.words).subspan(record.first), table.array_size, is_column,
+                 [&](Word value, bool is_entered) { is_entered || !value.is_object() ? visit(value) : anchor(value); });
         }
         image_.tables.push_back(record);
     }
@@ -292,7 +299,8 @@ private:
 
 Word saved_state_of(lj::Function& closure) {
     const char* name = closure.is_lua() ? closure.prototype()->upvalue_names : nullptr;
-    for (std::size_t index = 0; name != nullptr && index < closure.upvalue_count; ++index, name += std::strlen(name) + 1) {
+    for (std::size_t index = 0; name != nullptr && index < closure.upvalue_count;
+         ++index, name += std::strlen(name) + 1) {
         if (std::string_view(name) == "saved_state") {
             return *closure.cells()[index]->value;
         }

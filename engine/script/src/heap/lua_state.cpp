@@ -48,7 +48,9 @@ void LuaState::push_module(const char* module, const char* member) const {
 }
 
 void LuaState::add_hooks() {
-    for (const auto& [id, name] : {std::pair(&data_types.vec3, "Vec3"), {&data_types.quat, "Quat"}, {&data_types.mat4, "Mat4"},
+    for (const auto& [id, name] : {std::pair(&data_types.vec3, "Vec3"),
+                                   {&data_types.quat, "Quat"},
+                                   {&data_types.mat4, "Mat4"},
                                    {&data_types.entity, "Entity"}}) {
         // A type is a cdata that holds its ID.
         push_module("cairn.core.bridge", name);
@@ -59,13 +61,14 @@ void LuaState::add_hooks() {
         .name = "lua",
         .restore = [](World& world, const SavedState& /*saved*/) { return of(world).load(); },
         .snapshot = [](World& world) { return of(world).snapshot(); },
-        .rewind = [](World& world, const SystemSnapshot& target) { return of(world).rewind(static_cast<const LuaSnapshot&>(target)); },
+        .rewind =
+            [](World& world, const SystemSnapshot& target) {
+                return of(world).rewind(static_cast<const LuaSnapshot&>(target));
+            },
     });
     world_.add_service<SaveUpgrader>(
         [this](SavedWorld& saved) { return upgrade(saved); },
-        [this](Entity entity) {
-            return loading_ ? loading_->counterpart(entity) : Entity();
-        },
+        [this](Entity entity) { return loading_ ? loading_->counterpart(entity) : Entity(); },
         [this] { return finish_load(); });
 }
 
@@ -119,8 +122,8 @@ void LuaState::extend_start() {
         return;
     }
     const std::shared_ptr<const Lineage> before = lineage_;
-    const WrittenGraph written =
-        write_image(take_image({.known = before->objects, .has_only_variables = true}), {.start = before->objects, .continues_start = true});
+    const WrittenGraph written = write_image(take_image({.known = before->objects, .has_only_variables = true}),
+                                             {.start = before->objects, .continues_start = true});
     Start start = before->start;
     start.graph.push_back(std::make_shared<const std::string>(to_bytes(written.graph)));
     std::vector<lj::Word> objects = before->objects;
@@ -147,8 +150,8 @@ Result<std::shared_ptr<const SystemSnapshot>> LuaState::snapshot() {
 }
 
 Graph LuaState::write(const LuaSnapshot& snapshot, Map& details) {
-    WrittenGraph written =
-        write_image(snapshot.image, {.start = snapshot.lineage->objects, .drops_snapshot_bytes = snapshot.is_games_own});
+    WrittenGraph written = write_image(
+        snapshot.image, {.start = snapshot.lineage->objects, .drops_snapshot_bytes = snapshot.is_games_own});
     for (const std::string& omission : written.omissions) {
         warn_once(world_, omission);
     }
@@ -203,7 +206,8 @@ Status LuaState::rewind(const LuaSnapshot& snapshot) {
     // A load that has failed is undone whole.
     const bool leaves_variables = !std::exchange(loading_, std::nullopt) && is_games_own_;
     if (snapshot.image.lacks_a_thread) {
-        warn_once(world_, "a coroutine that waits inside one of the engine's functions, or of `load`'s, cannot be rewound");
+        warn_once(world_,
+                  "a coroutine that waits inside one of the engine's functions, or of `load`'s, cannot be rewound");
     }
     const List rearranged{encode(std::exchange(rearranged_types, {}))};
     CAIRN_TRY(host_.call_module("cairn.state.save_hooks", "begin_rewind", rearranged));

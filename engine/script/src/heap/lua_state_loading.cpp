@@ -51,7 +51,8 @@ private:
 } // namespace
 
 Status LuaState::run_files_for(const Graph& graph, const Start& start) {
-    Result<Graph> start_graph = start.graph.empty() || start.has_same_state(lineage_->start) ? Graph() : graph_from(start.graph);
+    Result<Graph> start_graph =
+        start.graph.empty() || start.has_same_state(lineage_->start) ? Graph() : graph_from(start.graph);
     CAIRN_TRY(start_graph);
     List named;
     for (const auto& chunk : graph.chunks) {
@@ -59,7 +60,8 @@ Status LuaState::run_files_for(const Graph& graph, const Start& start) {
     }
     // What they print was printed in the run that saved.
     const bool was_quiet = std::exchange(host_.is_quiet, true);
-    const Result<Value> prepared = host_.call_module("cairn.core.modules", "prepare_for_save", {late_modules_of(*start_graph), named});
+    const Result<Value> prepared =
+        host_.call_module("cairn.core.modules", "prepare_for_save", {late_modules_of(*start_graph), named});
     host_.is_quiet = was_quiet;
     CAIRN_TRY(prepared);
     return finish_destruction(world_);
@@ -80,9 +82,12 @@ Result<FreshStart> LuaState::start_again(const Start& earlier, const GameState& 
         Result<SavedWorld> described = describe_start(world);
         CAIRN_TRY(described);
         world.service<Storage>()->interceptor = nullptr;
-        CAIRN_TRY(lua.host_.call_module("cairn.core.modules", "prepare_for_save", {late_modules_of(earlier_state.graph), List()}));
+        CAIRN_TRY(lua.host_.call_module("cairn.core.modules", "prepare_for_save",
+                                        {late_modules_of(earlier_state.graph), List()}));
         fresh.record = lua.lineage().start;
-        return graph_from(fresh.record.graph).transform([&](Graph&& graph) { fresh.state = {std::move(*described), std::move(graph)}; });
+        return graph_from(fresh.record.graph).transform([&](Graph&& graph) {
+            fresh.state = {std::move(*described), std::move(graph)};
+        });
     };
     CAIRN_TRY(host_.options().with_new_world(run));
     return fresh;
@@ -95,16 +100,20 @@ void LuaState::plan_local_changes(Loading& loading, const std::map<std::string, 
                 const Value before = field.is_persistent() ? store->get(slot, index).value_or(Value()) : Value();
                 Value after = before;
                 each_value(after, [&](Value& value) {
-                    if (const auto* entity = value.get_if<Entity>(); entity != nullptr && loading.counterpart(*entity)) {
+                    if (const auto* entity = value.get_if<Entity>();
+                        entity != nullptr && loading.counterpart(*entity)) {
                         value = loading.counterpart(*entity);
                     } else if (const auto* id = value.get_if<std::string>(); id != nullptr && assets.contains(*id)) {
                         value = assets.at(*id);
                     }
                 });
                 if (after != before && find_script_object(after) == nullptr) {
-                    loading.local_changes.emplace_back([this, &store = *store, entity = store->owner(slot), index, after] {
-                        return world_.entities.alive(entity) && store.has(entity) ? store.set(store.slot_of(entity), index, after) : Status();
-                    });
+                    loading.local_changes.emplace_back(
+                        [this, &store = *store, entity = store->owner(slot), index, after] {
+                            return world_.entities.alive(entity) && store.has(entity)
+                                       ? store.set(store.slot_of(entity), index, after)
+                                       : Status();
+                        });
                 }
             }
         });
@@ -129,7 +138,8 @@ Status LuaState::match_own_start(Loading& loading) {
     const PartRows saved_rows(saved->world);
     for (const SavedWorld::Node& node : own->world.nodes) {
         if (const auto found = match.entities.find(node.serial); found != match.entities.end()) {
-            loading.entities[node.index] = {own->world.entity_at(node.index), saved->world.entity_at(saved_rows.node(found->second)->index)};
+            loading.entities[node.index] = {own->world.entity_at(node.index),
+                                            saved->world.entity_at(saved_rows.node(found->second)->index)};
         }
     }
     plan_local_changes(loading, match.assets);
@@ -150,7 +160,8 @@ Status LuaState::upgrade(SavedWorld& saved) {
         Result<Start> start = Start::from(member("start"));
         CAIRN_TRY(start);
         CAIRN_TRY(run_files_for(*graph, *start));
-        loading = {.graph = std::move(*graph), .start = std::move(*start), .defaults = member("defaults"), .has_graph = true};
+        loading = {
+            .graph = std::move(*graph), .start = std::move(*start), .defaults = member("defaults"), .has_graph = true};
         const bool is_patched = member("files") != Value(host_.files_hash()) || saved.engine != engine_build();
         if (is_patched && loading.start.world && host_.options().with_new_world && !is_games_own_) {
             GameState state{std::move(saved), std::move(loading.graph)};
@@ -158,7 +169,8 @@ Status LuaState::upgrade(SavedWorld& saved) {
             saved = std::move(state.world);
             loading.graph = std::move(state.graph);
         }
-        if (const std::size_t number = decode<int>(member("test's save")).value_or(-1); !is_patched && number < test_saves_.size()) {
+        if (const std::size_t number = decode<int>(member("test's save")).value_or(-1);
+            !is_patched && number < test_saves_.size()) {
             loading.sources = test_saves_[number].first;
         }
         CAIRN_TRY(match_own_start(loading));
@@ -177,7 +189,8 @@ Status LuaState::load_graph_into_world(const Loading& loading) {
     host_.refresh_pointers();
     const Roots roots = read_roots();
     push_module("cairn.state.engine_values");
-    const Result<LoadedGraph> loaded = load_graph(state, code, stacks, roots, graph, {loading.live_start, loading.sources, is_games_own_});
+    const Result<LoadedGraph> loaded =
+        load_graph(state, code, stacks, roots, graph, {loading.live_start, loading.sources, is_games_own_});
     lua_pop(state, 1);
     // Even a load that fails may have changed one.
     if (!loaded || loaded->has_changed_constant) {
@@ -205,7 +218,8 @@ Status LuaState::load_graph_into_world(const Loading& loading) {
         push_item(state, *loaded, column.built_in);
         push_item(state, *loaded, column.field);
         lua_pushinteger(state, column.type_code);
-        push_list(std::views::transform(values, [&](const auto& value) { return Graph::Item(static_cast<double>(by_serial[value.first].index)); }));
+        push_list(std::views::transform(
+            values, [&](const auto& value) { return Graph::Item(static_cast<double>(by_serial[value.first].index)); }));
         push_list(std::views::values(values));
         CAIRN_TRY(host_.call_pushed(6, 1));
         if (lua_isstring(state, -1) != 0) {

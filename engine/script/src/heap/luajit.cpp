@@ -48,7 +48,8 @@ std::uint8_t white_of(const Global& global) {
 
 template <class T>
 T* reallocate(Global& global, T* block, std::size_t old_count, std::size_t count) {
-    void* moved = global.allocate(global.allocator, old_count == 0 ? nullptr : block, old_count * sizeof(T), count * sizeof(T));
+    void* moved =
+        global.allocate(global.allocator, old_count == 0 ? nullptr : block, old_count * sizeof(T), count * sizeof(T));
     if (moved == nullptr && count > 0) {
         throw std::bad_alloc();
     }
@@ -84,7 +85,9 @@ void reserve_stack(Thread& thread, std::size_t words) {
     const auto old = reinterpret_cast<std::uintptr_t>(thread.stack);
     Word* stack = reallocate(*thread.global, thread.stack, thread.stack_size, size);
     std::fill(stack + thread.stack_size, stack + size, Word());
-    const auto move = [&](Word*& slot) { slot = stack + (reinterpret_cast<std::uintptr_t>(slot) - old) / sizeof(Word); };
+    const auto move = [&](Word*& slot) {
+        slot = stack + (reinterpret_cast<std::uintptr_t>(slot) - old) / sizeof(Word);
+    };
     move(thread.base);
     move(thread.top);
     for (Cell* cell = thread.open_cells; cell != nullptr; cell = reinterpret_cast<Cell*>(cell->next)) {
@@ -106,8 +109,9 @@ constexpr std::string_view layout_probe = R"(
 
 Status check_layouts(lua_State* state) {
     const int top = lua_gettop(state);
-    if (luaL_loadbuffer(state, layout_probe.data(), layout_probe.size(), "=probe") != 0 || lua_pcall(state, 0, 4, 0) != 0 ||
-        at(state, -4).tag() != Tag::thread || at(state, -4).as() != lua_tothread(state, -4)) {
+    if (luaL_loadbuffer(state, layout_probe.data(), layout_probe.size(), "=probe") != 0 ||
+        lua_pcall(state, 0, 4, 0) != 0 || at(state, -4).tag() != Tag::thread ||
+        at(state, -4).as() != lua_tothread(state, -4)) {
         return fail("this LuaJIT is not a 64-bit build of version 2.1, which Cairn needs to save Lua's state");
     }
     const Thread& thread = *at(state, -4).as<Thread>();
@@ -122,10 +126,11 @@ Status check_layouts(lua_State* state) {
         global.registry.as() == lua_topointer(state, LUA_REGISTRYINDEX) && thread.status == LUA_YIELD &&
         thread.limit + stack_margin == thread.stack + thread.stack_size && slots[0].tag() == Tag::string &&
         slots[0].as<String>()->text() == "text" && slots[1].number() == 2.5 && closure.is_lua() &&
-        closure.upvalue_count == 1 && closure.cells()[0] == thread.open_cells && thread.open_cells->value == slots + 1 &&
-        global.open_cells.next_open == thread.open_cells && closure.prototype()->first_line == 3 &&
-        std::string_view(closure.prototype()->upvalue_names) == "second" &&
-        thread.open_cells->alias_key == alias_key(*slots[-2].as<Function>()->prototype(), closure.prototype()->captures[0]) &&
+        closure.upvalue_count == 1 && closure.cells()[0] == thread.open_cells &&
+        thread.open_cells->value == slots + 1 && global.open_cells.next_open == thread.open_cells &&
+        closure.prototype()->first_line == 3 && std::string_view(closure.prototype()->upvalue_names) == "second" &&
+        thread.open_cells->alias_key ==
+            alias_key(*slots[-2].as<Function>()->prototype(), closure.prototype()->captures[0]) &&
         table.items().size() >= 2 && table.items()[1].number() == 7 && table.entries().size() == 2 &&
         at(state, -1).as<Table>()->nodes == &global.empty_node;
     lua_settop(state, top);

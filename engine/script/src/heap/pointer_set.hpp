@@ -29,9 +29,7 @@ public:
     bool is_empty() const { return count_ == 0; }
 
     /// It retains the room that was used.
-    void clear() {
-        slots_.assign(std::max(smallest, std::bit_ceil(2 * std::exchange(count_, 0) + 1)), nullptr);
-    }
+    void clear() { slots_.assign(std::max(smallest, std::bit_ceil(2 * std::exchange(count_, 0) + 1)), nullptr); }
 
 private:
     static constexpr std::size_t smallest = 64;

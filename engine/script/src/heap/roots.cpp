@@ -53,9 +53,11 @@ Roots Roots::read(lua_State* state) {
     each_entry(*object_in(module, "variables"),
                [&](lj::Word name, lj::Word value) { roots.variables.emplace_back(name.as<lj::String>(), value); });
     std::ranges::sort(roots.variables, {}, [](const auto& variable) { return variable.first->text(); });
-    each_entry(*object_in(module, "part_types"),
-               [&](lj::Word /*id*/, lj::Word type) { roots.part_types.push_back(read_part_type(*type.as<lj::Table>())); });
-    std::ranges::sort(roots.part_types, {}, [](const PartType& type) { return std::pair(type.name->text(), type.built_in); });
+    each_entry(*object_in(module, "part_types"), [&](lj::Word /*id*/, lj::Word type) {
+        roots.part_types.push_back(read_part_type(*type.as<lj::Table>()));
+    });
+    std::ranges::sort(roots.part_types, {},
+                      [](const PartType& type) { return std::pair(type.name->text(), type.built_in); });
     return roots;
 }
 
@@ -86,7 +88,8 @@ std::unordered_map<const lj::Table*, std::string> Roots::session_tables() const 
                 return;
             }
             const std::string above = outer == session ? "" : paths[outer];
-            const bool has_path = key.tag() == lj::Tag::string && (outer == session || !above.empty()) && above.size() < longest_path;
+            const bool has_path =
+                key.tag() == lj::Tag::string && (outer == session || !above.empty()) && above.size() < longest_path;
             paths[table] = has_path ? above + '\0' + std::string(key.as<lj::String>()->text()) : "";
             waiting.push_back(table);
         });

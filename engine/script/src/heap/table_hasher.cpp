@@ -40,7 +40,10 @@ void TableHasher::add(lj::Word value) {
 std::string_view TableHasher::describe(lj::Word value) const {
     if (value.tag() == lj::Tag::cdata) {
         const std::uint16_t type = value.as<lj::CData>()->type_id;
-        return type == types_.vec3 ? "a vec3" : type == types_.quat ? "a quat" : type == types_.mat4 ? "a mat4" : "a part";
+        return type == types_.vec3   ? "a vec3"
+               : type == types_.quat ? "a quat"
+               : type == types_.mat4 ? "a mat4"
+                                     : "a part";
     }
     return value.tag() == lj::Tag::function ? "a function" : value.tag() == lj::Tag::thread ? "a thread" : "a table";
 }

@@ -106,7 +106,8 @@ private:
             return std::hash<Item>()(item);
         }
         const Graph::Object& object = graph[*ref];
-        std::uint64_t hash = object.kind == Kind::closure ? graph.function_of(object).heading_hash : hash_bytes(object.name);
+        std::uint64_t hash =
+            object.kind == Kind::closure ? graph.function_of(object).heading_hash : hash_bytes(object.name);
         if (object.kind == Kind::made && object.name != "part") {
             for (const Item& inner : object.items) {
                 hash = hash * 31 + (std::holds_alternative<Ref>(inner) ? 0 : std::hash<Item>()(inner));
@@ -136,13 +137,15 @@ private:
         const auto* fresh_text = std::get_if<std::string_view>(&fresh);
         const auto old_serial = serial_in(*graphs_[0], old);
         const auto fresh_serial = serial_in(*graphs_[1], fresh);
-        if (evidence != Evidence::order && old_text != nullptr && fresh_text != nullptr && is_made_id(*old_text) && is_made_id(*fresh_text)) {
+        if (evidence != Evidence::order && old_text != nullptr && fresh_text != nullptr && is_made_id(*old_text) &&
+            is_made_id(*fresh_text)) {
             match_.assets.emplace_back(*old_text, *fresh_text);
         } else if (evidence != Evidence::order && old_serial && fresh_serial) {
             match_.entities.emplace_back(*old_serial, *fresh_serial);
         } else if (std::holds_alternative<Ref>(old) && std::holds_alternative<Ref>(fresh)) {
             const Candidate candidate{std::get<Ref>(old), std::get<Ref>(fresh), evidence};
-            const bool is_alike = evidence == Evidence::certain || look(false, candidate.old) == look(true, candidate.fresh);
+            const bool is_alike =
+                evidence == Evidence::certain || look(false, candidate.old) == look(true, candidate.fresh);
             (is_alike ? alike_ : unlike_).push_back(candidate);
         }
     }
@@ -152,7 +155,8 @@ private:
         const Graph::Object& fresh = (*graphs_[1])[candidate.fresh];
         Pairing& pairing = match_.objects;
         if (old.kind != fresh.kind || pairing.partner(false, std::to_underlying(candidate.old)) ||
-            pairing.partner(true, std::to_underlying(candidate.fresh)) || (old.kind == Kind::made && old.name != fresh.name)) {
+            pairing.partner(true, std::to_underlying(candidate.fresh)) ||
+            (old.kind == Kind::made && old.name != fresh.name)) {
             return;
         }
         pairing.pair(std::to_underlying(candidate.old), std::to_underlying(candidate.fresh));
@@ -184,7 +188,8 @@ private:
         fresh.each_entry([&](const Item& key, const Item& value) { values.emplace(key_of(true, key), value); });
         old.each_entry([&](const Item& key, const Item& value) {
             const auto found = values.find(key_of(false, key));
-            const bool is_known = !std::holds_alternative<Ref>(key) || (serial_in(*graphs_[0], key) && glance(false, key) != 0);
+            const bool is_known =
+                !std::holds_alternative<Ref>(key) || (serial_in(*graphs_[0], key) && glance(false, key) != 0);
             if (found != values.end() && is_known && !(are_lists && std::holds_alternative<double>(key))) {
                 propose(value, found->second, evidence);
             }
@@ -196,16 +201,20 @@ private:
 
     void enter_lists(const std::array<std::span<const Item>, 2>& lists) {
         Pairing pairing(lists[0].size(), lists[1].size());
-        pairing.pair_by([&](bool is_fresh, std::size_t index) {
-            const auto* ref = std::get_if<Ref>(&lists[is_fresh][index]);
-            return ref != nullptr ? look(is_fresh, *ref) : glance(is_fresh, lists[is_fresh][index]);
-        }, Pairing::Ties::in_order);
+        pairing.pair_by(
+            [&](bool is_fresh, std::size_t index) {
+                const auto* ref = std::get_if<Ref>(&lists[is_fresh][index]);
+                return ref != nullptr ? look(is_fresh, *ref) : glance(is_fresh, lists[is_fresh][index]);
+            },
+            Pairing::Ties::in_order);
         for (const std::string_view field : {"id", "name"}) {
-            pairing.pair_by([&](bool is_fresh, std::size_t index) {
-                const Graph::Object* table = graphs_[is_fresh]->find(lists[is_fresh][index], Kind::table);
-                const Item* value = table != nullptr ? table->find(field) : nullptr;
-                return value != nullptr ? std::optional(glance(is_fresh, *value)) : std::nullopt;
-            }, Pairing::Ties::leave);
+            pairing.pair_by(
+                [&](bool is_fresh, std::size_t index) {
+                    const Graph::Object* table = graphs_[is_fresh]->find(lists[is_fresh][index], Kind::table);
+                    const Item* value = table != nullptr ? table->find(field) : nullptr;
+                    return value != nullptr ? std::optional(glance(is_fresh, *value)) : std::nullopt;
+                },
+                Pairing::Ties::leave);
         }
         pairing.pair_by([](bool, std::size_t) { return 0; }, Pairing::Ties::in_order_if_as_many);
         for (const auto& [old, fresh] : pairing.pairs()) {
@@ -225,8 +234,10 @@ private:
 
 std::optional<std::uint64_t> serial_in(const Graph& graph, const Graph::Item& item) {
     const Graph::Object* entity = graph.find_made(item, "entity");
-    const double* serial = entity != nullptr && entity->items.size() == 3 ? std::get_if<double>(&entity->items[2]) : nullptr;
-    return serial != nullptr && *serial >= 1 && *serial < 0x1p53 ? std::optional(static_cast<std::uint64_t>(*serial)) : std::nullopt;
+    const double* serial =
+        entity != nullptr && entity->items.size() == 3 ? std::get_if<double>(&entity->items[2]) : nullptr;
+    return serial != nullptr && *serial >= 1 && *serial < 0x1p53 ? std::optional(static_cast<std::uint64_t>(*serial))
+                                                                 : std::nullopt;
 }
 
 std::optional<std::vector<Graph::Item>> sequence_in(const Graph::Object& table) {

@@ -9,7 +9,8 @@ namespace {
 /// Whether it is known by its contents, as a vector or a handle is, and not by its identity.
 bool is_plain_value(const Graph::Object& object) {
     const auto is_object = [](const Graph::Item& item) { return std::holds_alternative<Graph::Ref>(item); };
-    return object.kind == Graph::Kind::named || (object.kind == Graph::Kind::made && std::ranges::none_of(object.items, is_object));
+    return object.kind == Graph::Kind::named ||
+           (object.kind == Graph::Kind::made && std::ranges::none_of(object.items, is_object));
 }
 
 /// Puts the three graphs' items in terms of the result, which has the saved objects and then the new start's, so that
@@ -26,7 +27,8 @@ public:
         for (const SavedWorld::Node& node : fresh.world.nodes) {
             fresh_serials_.insert(node.serial);
         }
-        each_made_asset(fresh.world, [&](const std::string&, const std::string& id, const List&) { fresh_assets_.insert(id); });
+        each_made_asset(fresh.world,
+                        [&](const std::string&, const std::string& id, const List&) { fresh_assets_.insert(id); });
         number_objects();
     }
 
@@ -56,7 +58,9 @@ private:
         std::map<std::tuple<Kind, std::string_view, std::vector<Item>>, Ref> by_contents;
         const auto number = [&](const Graph::Object& object, std::size_t own) {
             const auto ref = static_cast<Ref>(own);
-            return is_plain_value(object) ? by_contents.try_emplace({object.kind, object.name, object.items}, ref).first->second : ref;
+            return is_plain_value(object)
+                       ? by_contents.try_emplace({object.kind, object.name, object.items}, ref).first->second
+                       : ref;
         };
         std::vector<std::optional<Ref>> saved_of_old(old_.objects.size());
         std::map<std::string_view, Ref> saved_variables;
@@ -70,19 +74,23 @@ private:
             }
         }
         for (const auto& [object, saved] : std::views::zip(old_.objects, saved_of_old)) {
-            if (const auto found = saved_variables.find(object.name); !saved && object.kind == Kind::cell && found != saved_variables.end()) {
+            if (const auto found = saved_variables.find(object.name);
+                !saved && object.kind == Kind::cell && found != saved_variables.end()) {
                 saved = found->second;
             }
         }
         for (const auto& [index, object] : std::views::enumerate(fresh_.objects)) {
-            const std::optional<std::size_t> old = is_plain_value(object) ? std::nullopt : objects_.partner(true, index);
-            fresh_refs_.push_back(old && saved_of_old[*old] ? *saved_of_old[*old] : number(object, saved_.objects.size() + index));
+            const std::optional<std::size_t> old =
+                is_plain_value(object) ? std::nullopt : objects_.partner(true, index);
+            fresh_refs_.push_back(old && saved_of_old[*old] ? *saved_of_old[*old]
+                                                            : number(object, saved_.objects.size() + index));
         }
         // One that neither of the others has gets a number past the end, which is only ever compared.
         for (const auto& [index, object] : std::views::enumerate(old_.objects)) {
             const std::optional<std::size_t> fresh = objects_.partner(false, index);
             const Ref own = number(object, saved_.objects.size() + fresh_.objects.size() + index);
-            old_refs_.push_back(is_plain_value(object) ? own : saved_of_old[index].value_or(fresh ? fresh_refs_[*fresh] : own));
+            old_refs_.push_back(
+                is_plain_value(object) ? own : saved_of_old[index].value_or(fresh ? fresh_refs_[*fresh] : own));
         }
     }
 
@@ -142,15 +150,18 @@ private:
             item = from_fresh(item);
         }
         // A variable that the save has stays where the save has it.
-        for (std::size_t index = copy.items.size(); copy.kind == Kind::thread && index > copy.frame_item_count(); index -= 2) {
+        for (std::size_t index = copy.items.size(); copy.kind == Kind::thread && index > copy.frame_item_count();
+             index -= 2) {
             if (std::to_underlying(std::get<Ref>(copy.items[index - 2])) < saved_.objects.size()) {
-                copy.items.erase(copy.items.begin() + static_cast<std::ptrdiff_t>(index) - 2, copy.items.begin() + static_cast<std::ptrdiff_t>(index));
+                copy.items.erase(copy.items.begin() + static_cast<std::ptrdiff_t>(index) - 2,
+                                 copy.items.begin() + static_cast<std::ptrdiff_t>(index));
             }
         }
         return copy;
     }
 
-    std::vector<Item> patched_list(const std::vector<Item>& old, const std::vector<Item>& saved, const std::vector<Item>& fresh) const {
+    std::vector<Item> patched_list(const std::vector<Item>& old, const std::vector<Item>& saved,
+                                   const std::vector<Item>& fresh) const {
         const auto is_foreign_item = [&](const Item& item) { return is_foreign(item); };
         if (fresh == old || std::ranges::any_of(fresh, is_foreign_item)) {
             return saved;
@@ -159,19 +170,26 @@ private:
             return fresh;
         }
         // Numbers have places, as in a map of tiles. Anything else may have been shuffled, as cards are.
-        const auto is_numeric = [](const Item& item) { return std::holds_alternative<double>(item) || std::holds_alternative<bool>(item); };
+        const auto is_numeric = [](const Item& item) {
+            return std::holds_alternative<double>(item) || std::holds_alternative<bool>(item);
+        };
         if (saved.size() == old.size() && fresh.size() == old.size() && std::ranges::all_of(old, is_numeric)) {
-            const auto patch = [&](const Item& first, const Item& second, const Item& third) { return patched_item(first, second, third); };
+            const auto patch = [&](const Item& first, const Item& second, const Item& third) {
+                return patched_item(first, second, third);
+            };
             return {std::from_range, std::views::zip_transform(patch, old, saved, fresh)};
         }
         // Objects and entities that the patch has added or taken away are added or taken away.
         const std::set<Item> before(old.begin(), old.end());
         const std::set<Item> after(fresh.begin(), fresh.end());
         std::vector<Item> result = saved;
-        std::erase_if(result, [&](const Item& item) { return is_member(item) && before.contains(item) && !after.contains(item); });
+        std::erase_if(result, [&](const Item& item) {
+            return is_member(item) && before.contains(item) && !after.contains(item);
+        });
         const std::set<Item> present(saved.begin(), saved.end());
-        std::ranges::copy_if(fresh, std::back_inserter(result),
-                             [&](const Item& item) { return is_member(item) && !before.contains(item) && !present.contains(item); });
+        std::ranges::copy_if(fresh, std::back_inserter(result), [&](const Item& item) {
+            return is_member(item) && !before.contains(item) && !present.contains(item);
+        });
         return result;
     }
 
@@ -182,11 +200,13 @@ private:
             return false;
         }
         const std::size_t index = std::to_underlying(*ref);
-        const Graph::Object& object = index < saved_.objects.size() ? saved_.objects[index] : fresh_.objects[index - saved_.objects.size()];
+        const Graph::Object& object =
+            index < saved_.objects.size() ? saved_.objects[index] : fresh_.objects[index - saved_.objects.size()];
         return !is_plain_value(object) || object.name == "entity" || object.name == "part";
     }
 
-    void merge_table(const Graph::Object& old, const Graph::Object& saved, const Graph::Object& fresh, Graph::Object& into) const {
+    void merge_table(const Graph::Object& old, const Graph::Object& saved, const Graph::Object& fresh,
+                     Graph::Object& into) const {
         std::array<Entries, 3> entries;
         std::array lists{sequence_in(old), sequence_in(saved), sequence_in(fresh)};
         const bool are_lists = lists[0] && lists[1] && lists[2];
@@ -225,7 +245,8 @@ private:
             Values values;
             for (const Graph::Column& column : graph.columns) {
                 for (const auto& [serial, item] : column.values) {
-                    values[{column.type, column.built_in, column.field, serial}] = {column.type_code, translated(item, refs)};
+                    values[{column.type, column.built_in, column.field, serial}] = {column.type_code,
+                                                                                    translated(item, refs)};
                 }
             }
             return values;
@@ -243,7 +264,8 @@ private:
         for (const auto& [key, value] : merged) {
             const auto& [type, built_in, field, serial] = key;
             const Graph::Column* last = merged_.columns.empty() ? nullptr : &merged_.columns.back();
-            if (last == nullptr || last->type != type || last->built_in != built_in || last->field != field || last->type_code != value.first) {
+            if (last == nullptr || last->type != type || last->built_in != built_in || last->field != field ||
+                last->type_code != value.first) {
                 merged_.columns.push_back({type, built_in, field, value.first});
             }
             merged_.columns.back().values.emplace_back(serial, value.second);
@@ -293,13 +315,15 @@ bool is_as_it_started(const Graph& old, const Graph& saved, const Graph::Item& b
 HasAlteredFields find_altered_fields(const Graph& old, const Graph& saved) {
     return [&old, &saved](std::uint64_t serial, std::string_view type) {
         const auto find = [&](const Graph::Column& column) {
-            const auto found = std::ranges::lower_bound(column.values, serial, {}, [](const auto& value) { return value.first; });
+            const auto found =
+                std::ranges::lower_bound(column.values, serial, {}, [](const auto& value) { return value.first; });
             return found != column.values.end() && found->first == serial ? &found->second : nullptr;
         };
         return std::ranges::any_of(saved.columns, [&](const Graph::Column& column) {
             const Graph::Item* now = type.empty() || column.type == type ? find(column) : nullptr;
             const auto is_the_same = [&](const Graph::Column& first) {
-                const Graph::Item* before = first.type == column.type && first.field == column.field ? find(first) : nullptr;
+                const Graph::Item* before =
+                    first.type == column.type && first.field == column.field ? find(first) : nullptr;
                 return before != nullptr && is_as_it_started(old, saved, *before, *now);
             };
             return now != nullptr && std::ranges::none_of(old.columns, is_the_same);

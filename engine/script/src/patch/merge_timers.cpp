@@ -57,11 +57,14 @@ private:
 Pairing match_timers(const std::array<StartTimers, 2>& sides, std::size_t old_count, std::size_t fresh_count) {
     Pairing pairing(old_count, fresh_count);
     const auto pair_by = [&](const auto& key, Pairing::Ties ties) {
-        pairing.pair_by([&](bool is_fresh, std::size_t index) {
-            return std::pair(sides[is_fresh].key_of(index), key(sides[is_fresh].function_of(index)));
-        }, ties);
+        pairing.pair_by(
+            [&](bool is_fresh, std::size_t index) {
+                return std::pair(sides[is_fresh].key_of(index), key(sides[is_fresh].function_of(index)));
+            },
+            ties);
     };
-    pair_by([](const Graph::Function& function) { return std::pair(function.heading_hash, function.code_hash); }, Pairing::Ties::in_order);
+    pair_by([](const Graph::Function& function) { return std::pair(function.heading_hash, function.code_hash); },
+            Pairing::Ties::in_order);
     pair_by([](const Graph::Function& function) { return function.code_hash; }, Pairing::Ties::in_order);
     pair_by([](const Graph::Function& function) { return function.heading_hash; }, Pairing::Ties::in_order_if_as_many);
     return pairing;
@@ -69,7 +72,8 @@ Pairing match_timers(const std::array<StartTimers, 2>& sides, std::size_t old_co
 
 void renumber_tables(Graph& graph, const std::map<Timers::Id, Timers::Id>& ids) {
     for (Graph::Object& object : graph.objects) {
-        for (const std::string_view field : graph.is_timer(object) ? std::vector{"id", "first_id"} : std::vector<const char*>()) {
+        for (const std::string_view field :
+             graph.is_timer(object) ? std::vector{"id", "first_id"} : std::vector<const char*>()) {
             auto* item = const_cast<Graph::Item*>(object.find(field));
             if (const double* id = item != nullptr ? std::get_if<double>(item) : nullptr) {
                 const auto found = ids.find(static_cast<Timers::Id>(*id));
@@ -81,11 +85,13 @@ void renumber_tables(Graph& graph, const std::map<Timers::Id, Timers::Id>& ids) 
 
 } // namespace
 
-std::vector<std::pair<Graph::Item, Graph::Item>> merge_timers(const GameState& old, GameState& saved, GameState& fresh) {
+std::vector<std::pair<Graph::Item, Graph::Item>> merge_timers(const GameState& old, GameState& saved,
+                                                              GameState& fresh) {
     const std::array sides{StartTimers(old), StartTimers(fresh)};
     const Pairing pairing = match_timers(sides, old.world.timers.size(), fresh.world.timers.size());
     std::vector<SavedWorld::SavedTimer>& timers = saved.world.timers;
-    Timers::Id last_id = std::max(timers.empty() ? 0 : timers.back().id, old.world.timers.empty() ? 0 : old.world.timers.back().id);
+    Timers::Id last_id =
+        std::max(timers.empty() ? 0 : timers.back().id, old.world.timers.empty() ? 0 : old.world.timers.back().id);
 
     std::vector<std::pair<Graph::Item, Graph::Item>> tables;
     std::map<Timers::Id, Timers::Id> ids;
@@ -98,7 +104,8 @@ std::vector<std::pair<Graph::Item, Graph::Item>> merge_timers(const GameState& o
         const SavedWorld::SavedTimer& before = sides[0].at(*partner);
         ids[timer.id] = before.id;
         tables.emplace_back(sides[0].table_of(*partner), sides[1].table_of(index));
-        if (const auto running = std::ranges::find(timers, before.id, &SavedWorld::SavedTimer::id); running != timers.end()) {
+        if (const auto running = std::ranges::find(timers, before.id, &SavedWorld::SavedTimer::id);
+            running != timers.end()) {
             running->due += static_cast<double>(timer.ticks - running->ticks);
             running->ticks = timer.ticks;
         }

@@ -28,8 +28,8 @@ public:
 
     WorldMerger(World& world, const SavedWorld& old, const SavedWorld& saved, const SavedWorld& fresh,
                 const HasAlteredFields& has_altered_fields)
-        : world_(world), old_(old), saved_(saved), fresh_(fresh), old_rows_(old), saved_rows_(saved), fresh_rows_(fresh),
-          has_altered_fields_(has_altered_fields) {}
+        : world_(world), old_(old), saved_(saved), fresh_(fresh), old_rows_(old), saved_rows_(saved),
+          fresh_rows_(fresh), has_altered_fields_(has_altered_fields) {}
 
     /// Replaces the entities, parts and timers of `merged`, which starts as a copy of the saved world.
     void run(SavedWorld& merged) {
@@ -74,7 +74,8 @@ private:
     }
 
     static bool is_same(const Row& first, const Row& second) {
-        return has_same_columns(*first.parts, *second.parts) ? first.bytes == second.bytes : fields_of(first) == fields_of(second);
+        return has_same_columns(*first.parts, *second.parts) ? first.bytes == second.bytes
+                                                             : fields_of(first) == fields_of(second);
     }
 
     bool is_altered(const Node& old, const Node& saved) const {
@@ -82,8 +83,8 @@ private:
             const Row* before = old_rows_.find(old, *row.parts);
             return before != nullptr && is_same(*before, row);
         };
-        return old.pose != saved.pose || old.name != saved.name || old.tags != saved.tags || old.visible != saved.visible ||
-               old_rows_.parent_of(old) != saved_rows_.parent_of(saved) ||
+        return old.pose != saved.pose || old.name != saved.name || old.tags != saved.tags ||
+               old.visible != saved.visible || old_rows_.parent_of(old) != saved_rows_.parent_of(saved) ||
                !std::ranges::all_of(saved_rows_.of(saved), is_as_it_was) || has_altered_fields_(saved.serial, "");
     }
 
@@ -98,9 +99,8 @@ private:
     void remove_entities() {
         const auto is_root = [](const Node& node) { return node.parent == 0; };
         const auto roots = std::ranges::count_if(old_.nodes, is_root);
-        const auto roots_gone = std::ranges::count_if(old_.nodes, [&](const Node& node) {
-            return is_root(node) && fresh_rows_.node(node.serial) == nullptr;
-        });
+        const auto roots_gone = std::ranges::count_if(
+            old_.nodes, [&](const Node& node) { return is_root(node) && fresh_rows_.node(node.serial) == nullptr; });
         // Then the game more likely makes its level later, as from a menu, than does without it.
         const bool starts_otherwise = 2 * roots_gone > roots;
         std::set<std::uint64_t> candidates;
@@ -159,7 +159,8 @@ private:
                 node.tags.push_back(tag);
             }
         }
-        if (present_parent == old_rows_.parent_of(*old) && present_parent != parent && has_parent && !lies_under(parent, fresh.serial)) {
+        if (present_parent == old_rows_.parent_of(*old) && present_parent != parent && has_parent &&
+            !lies_under(parent, fresh.serial)) {
             present_parent = parent;
             has_changed_systems_ = true;
         }
@@ -197,9 +198,11 @@ private:
     }
 
     /// A type's parts go into one list for as long as their columns are the same.
-    static void add_part(SavedWorld& merged, const SavedWorld::Parts& type, std::int32_t owner, std::string_view bytes) {
+    static void add_part(SavedWorld& merged, const SavedWorld::Parts& type, std::int32_t owner,
+                         std::string_view bytes) {
         const SavedWorld::Parts* last = merged.parts.empty() ? nullptr : &merged.parts.back();
-        if (last == nullptr || last->type != type.type || last->built_in != type.built_in || !has_same_columns(*last, type)) {
+        if (last == nullptr || last->type != type.type || last->built_in != type.built_in ||
+            !has_same_columns(*last, type)) {
             merged.parts.push_back({type.type, type.built_in, type.columns});
         }
         merged.parts.back().owners.push_back(owner);
@@ -235,7 +238,8 @@ private:
         const Node* fresh_node = fresh_rows_.node(node.serial);
         const Row* old = old_node != nullptr && fresh_node != nullptr ? old_rows_.find(*old_node, *row.parts) : nullptr;
         const Row* fresh = old != nullptr ? fresh_rows_.find(*fresh_node, *row.parts) : nullptr;
-        if (old != nullptr && fresh == nullptr && is_same(*old, row) && !has_altered_fields_(node.serial, row.parts->type)) {
+        if (old != nullptr && fresh == nullptr && is_same(*old, row) &&
+            !has_altered_fields_(node.serial, row.parts->type)) {
             has_changed_systems_ |= row.parts->built_in;
         } else if (fresh != nullptr && !is_same(*old, *fresh)) {
             add_patched_part(merged, node.index, *old, row, *fresh);
@@ -273,10 +277,12 @@ private:
         const auto add = [&](SavedWorld::SavedTimer timer, const SavedWorld& from, const PartRows& rows) {
             if (timer.type >= 0) {
                 const SavedWorld::Parts& type = from.parts[timer.type];
-                const auto found = std::ranges::find_if(merged.parts, [&](const SavedWorld::Parts& parts) { return Row{&parts}.is_of(type); });
+                const auto found = std::ranges::find_if(
+                    merged.parts, [&](const SavedWorld::Parts& parts) { return Row{&parts}.is_of(type); });
                 timer.type = static_cast<std::int32_t>(found - merged.parts.begin());
             }
-            if (timer.type < std::ssize(merged.parts) && (timer.owner < 0 || things_.contains(rows.node_at(timer.owner)->serial))) {
+            if (timer.type < std::ssize(merged.parts) &&
+                (timer.owner < 0 || things_.contains(rows.node_at(timer.owner)->serial))) {
                 merged.timers.push_back(std::move(timer));
             }
         };
@@ -285,7 +291,8 @@ private:
         }
         for (SavedWorld::SavedTimer timer : fresh_.timers) {
             if (!std::ranges::binary_search(old_.timers, timer.id, {}, &SavedWorld::SavedTimer::id)) {
-                const Result<PartStore*> store = timer.type >= 0 ? world_.parts.find(fresh_.parts[timer.type].type) : nullptr;
+                const Result<PartStore*> store =
+                    timer.type >= 0 ? world_.parts.find(fresh_.parts[timer.type].type) : nullptr;
                 const bool is_real_time = store && *store != nullptr && (*store)->traits().real_time;
                 timer.due += is_real_time ? static_cast<double>(saved_.tick) : saved_.game_ticks;
                 add(std::move(timer), fresh_, fresh_rows_);
@@ -314,9 +321,13 @@ private:
 bool merge_assets(const SavedWorld& old, SavedWorld& merged, const SavedWorld& fresh) {
     using Key = std::pair<std::string, std::string>;
     std::map<Key, Value> old_hashes;
-    each_made_asset(old, [&](const std::string& section, const std::string& id, const List& entry) { old_hashes[{section, id}] = entry.back(); });
+    each_made_asset(old, [&](const std::string& section, const std::string& id, const List& entry) {
+        old_hashes[{section, id}] = entry.back();
+    });
     std::map<Key, List> assets;
-    each_made_asset(merged, [&](const std::string& section, const std::string& id, const List& entry) { assets[{section, id}] = entry; });
+    each_made_asset(merged, [&](const std::string& section, const std::string& id, const List& entry) {
+        assets[{section, id}] = entry;
+    });
     bool has_changed = false;
     each_made_asset(fresh, [&](const std::string& section, const std::string& id, const List& entry) {
         const auto before = old_hashes.find({section, id});
@@ -324,7 +335,8 @@ bool merge_assets(const SavedWorld& old, SavedWorld& merged, const SavedWorld& f
         if (saved.empty()) {
             // One that play has released stays only if the new start puts it to use.
             saved = {before == old_hashes.end() ? entry.front() : Value(false), entry.back()};
-        } else if (before != old_hashes.end() && before->second == asset_hash(saved.back()) && saved.back() != entry.back()) {
+        } else if (before != old_hashes.end() && before->second == asset_hash(saved.back()) &&
+                   saved.back() != entry.back()) {
             saved.back() = entry.back();
             has_changed = true;
         }
@@ -358,7 +370,8 @@ void merge_world(World& world, const SavedWorld& old, SavedWorld& saved, const S
     merged.properties = patched(old.properties, saved.properties, fresh.properties);
     for (const SaveHooks& hooks : world.save_hooks) {
         const Value* start = fresh.systems.find(hooks.name);
-        if (Value* state = merged.systems.find(hooks.name); hooks.add_from_start != nullptr && start != nullptr && state != nullptr) {
+        if (Value* state = merged.systems.find(hooks.name);
+            hooks.add_from_start != nullptr && start != nullptr && state != nullptr) {
             hooks.add_from_start(*state, *start, [&](Entity entity) { return merger.is_new(entity); });
         }
     }

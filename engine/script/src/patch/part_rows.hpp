@@ -13,7 +13,9 @@ public:
         const SavedWorld::Parts* parts = nullptr;
         std::string_view bytes;
 
-        bool is_of(const SavedWorld::Parts& type) const { return parts->type == type.type && parts->built_in == type.built_in; }
+        bool is_of(const SavedWorld::Parts& type) const {
+            return parts->type == type.type && parts->built_in == type.built_in;
+        }
         /// In the order of the columns.
         List values() const;
     };
@@ -28,7 +30,9 @@ public:
     const SavedWorld::Node* node(std::uint64_t serial) const;
     const SavedWorld::Node* node_at(std::int32_t index) const { return by_index_[index]; }
     /// The serial of an entity's parent, or zero.
-    std::uint64_t parent_of(const SavedWorld::Node& node) const { return node.parent == 0 ? 0 : by_index_[node.parent - 1]->serial; }
+    std::uint64_t parent_of(const SavedWorld::Node& node) const {
+        return node.parent == 0 ? 0 : by_index_[node.parent - 1]->serial;
+    }
 
 private:
     std::vector<std::vector<Row>> rows_;

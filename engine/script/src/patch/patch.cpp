@@ -16,7 +16,8 @@ namespace {
 void rename_fields(const World& world, GameState& state) {
     const auto present_name = [&](std::string_view type, std::string_view field) {
         const Result<PartStore*> store = world.parts.find(type);
-        const Result<std::size_t> index = store.and_then([&](const PartStore* found) { return found->schema().find(std::string(field)); });
+        const Result<std::size_t> index =
+            store.and_then([&](const PartStore* found) { return found->schema().find(std::string(field)); });
         return index ? std::string_view((*store)->schema().fields[*index].name) : field;
     };
     for (SavedWorld::Parts& parts : state.world.parts) {
@@ -44,20 +45,23 @@ std::uint64_t number_in(std::string_view made_id) {
 
 /// The entities of the new start that the save has already, as it does if the file was reloaded while it was played.
 std::map<std::uint64_t, const SavedWorld::Node*> find_already_made(const GameState& old, const SavedWorld& saved,
-                                                                   const SavedWorld& fresh, const SerialMap& old_of_fresh) {
+                                                                   const SavedWorld& fresh,
+                                                                   const SerialMap& old_of_fresh) {
     const std::array rows{PartRows(saved), PartRows(fresh)};
     const PartRows old_rows(old.world);
     Pairing pairing(saved.nodes.size(), fresh.nodes.size());
-    pairing.pair_by([&](bool is_fresh, std::size_t place) {
-        const SavedWorld::Node& node = (is_fresh ? fresh : saved).nodes[place];
-        std::string key = fmt("{} {}", describe(node.pose.position), node.name);
-        for (const PartRows::Row& row : rows[is_fresh].of(node)) {
-            key += " " + row.parts->type;
-        }
-        const bool is_known = is_fresh ? old_of_fresh.contains(node.serial) : old_rows.node(node.serial) != nullptr;
-        const bool is_bare = node.name.empty() && rows[is_fresh].of(node).empty();
-        return is_known || is_bare || node.parent != 0 ? std::nullopt : std::optional(key);
-    }, Pairing::Ties::leave);
+    pairing.pair_by(
+        [&](bool is_fresh, std::size_t place) {
+            const SavedWorld::Node& node = (is_fresh ? fresh : saved).nodes[place];
+            std::string key = fmt("{} {}", describe(node.pose.position), node.name);
+            for (const PartRows::Row& row : rows[is_fresh].of(node)) {
+                key += " " + row.parts->type;
+            }
+            const bool is_known = is_fresh ? old_of_fresh.contains(node.serial) : old_rows.node(node.serial) != nullptr;
+            const bool is_bare = node.name.empty() && rows[is_fresh].of(node).empty();
+            return is_known || is_bare || node.parent != 0 ? std::nullopt : std::optional(key);
+        },
+        Pairing::Ties::leave);
     std::map<std::uint64_t, const SavedWorld::Node*> found;
     for (const auto& [in_saved, in_fresh] : pairing.pairs()) {
         found[fresh.nodes[in_fresh].serial] = &saved.nodes[in_saved];
@@ -77,7 +81,8 @@ Result<StartPlan> make_plan(const GameState& old, const SavedWorld& saved, const
     if (old.world.pool.used > saved.pool.used || old.world.pool.last_serial > saved.pool.last_serial) {
         return fail("is damaged");
     }
-    StartPlan plan{.later_entities = {.used = saved.pool.used, .last_serial = saved.pool.last_serial}, .asset_count = made_count(saved)};
+    StartPlan plan{.later_entities = {.used = saved.pool.used, .last_serial = saved.pool.last_serial},
+                   .asset_count = made_count(saved)};
     std::set<std::int32_t> indices;
     for (std::uint64_t serial = 1; serial <= trial.world.pool.last_serial; ++serial) {
         const SavedWorld::Node* node = old_of_fresh.contains(serial) ? old_rows.node(old_of_fresh[serial]) : nullptr;
@@ -124,7 +129,8 @@ Status patch_save(World& world, GameState& saved, Start& start, const StartAgain
     // The first run shows what corresponds, and the second gives it the save's handles.
     const Result<FreshStart> trial = start_again(start, *old, nullptr);
     CAIRN_TRY(trial);
-    const Result<StartPlan> plan = trial->record.read().and_then([&](const GameState& state) { return make_plan(*old, saved.world, state); });
+    const Result<StartPlan> plan =
+        trial->record.read().and_then([&](const GameState& state) { return make_plan(*old, saved.world, state); });
     CAIRN_TRY(plan);
     Result<FreshStart> fresh = start_again(start, *old, &*plan);
     CAIRN_TRY(fresh);
@@ -165,8 +171,10 @@ Status patch_defaults(World& world, const Value& old_defaults, const Start& star
     std::optional<std::set<std::uint64_t>> start_serials;
     for (const auto& store : world.parts.registered()) {
         const Value* defaults = store->traits().built_in ? nullptr : old_defaults.find(store->name());
-        for (const auto& [index, field] : std::views::enumerate(defaults != nullptr ? store->schema().fields : std::span<const Field>())) {
-            const Value* old = defaults->find(field.name) != nullptr ? defaults->find(field.name) : defaults->find(field.renamed_from);
+        for (const auto& [index, field] :
+             std::views::enumerate(defaults != nullptr ? store->schema().fields : std::span<const Field>())) {
+            const Value* old =
+                defaults->find(field.name) != nullptr ? defaults->find(field.name) : defaults->find(field.renamed_from);
             if (old == nullptr || !field.is_persistent() || find_script_object(field.initial) != nullptr ||
                 as_saved(*old) == as_saved(field.initial)) {
                 continue;
@@ -174,7 +182,8 @@ Status patch_defaults(World& world, const Value& old_defaults, const Start& star
             if (!start_serials) {
                 const Result<GameState> state = start.read();
                 CAIRN_TRY(state);
-                start_serials.emplace(std::from_range, std::views::transform(state->world.nodes, &SavedWorld::Node::serial));
+                start_serials.emplace(std::from_range,
+                                      std::views::transform(state->world.nodes, &SavedWorld::Node::serial));
             }
             for (const PartStore::Slot slot : std::vector(std::from_range, store->order(Side::shared))) {
                 if (slot != PartStore::no_slot && !start_serials->contains(world.entities.serial(store->owner(slot))) &&

@@ -19,7 +19,8 @@ struct FreshStart {
 };
 
 /// Starts the game's present files in a world of their own, with what reached an earlier start. The plan may be null.
-using StartAgain = std::function<Result<FreshStart>(const Start& earlier, const GameState& earlier_state, const StartPlan* plan)>;
+using StartAgain =
+    std::function<Result<FreshStart>(const Start& earlier, const GameState& earlier_state, const StartPlan* plan)>;
 
 /// Makes an untrusted save into one of the game as it is now, and `start` into the start that it now grows from.
 Status patch_save(World& world, GameState& saved, Start& start, const StartAgain& start_again);

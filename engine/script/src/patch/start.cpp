@@ -93,11 +93,14 @@ Result<GameState> Start::read() const {
     }
     Result<SavedWorld> read_world = saved_world_from(*world);
     CAIRN_TRY(read_world);
-    return graph_from(graph).transform([&](Graph&& read_graph) { return GameState{std::move(*read_world), std::move(read_graph)}; });
+    return graph_from(graph).transform(
+        [&](Graph&& read_graph) { return GameState{std::move(*read_world), std::move(read_graph)}; });
 }
 
 bool Start::has_same_state(const Start& other) const {
-    const auto is_same = [](const Bytes& first, const Bytes& second) { return first == second || (first && second && *first == *second); };
+    const auto is_same = [](const Bytes& first, const Bytes& second) {
+        return first == second || (first && second && *first == *second);
+    };
     return is_same(world, other.world) && std::ranges::equal(graph, other.graph, is_same);
 }
 
@@ -128,7 +131,8 @@ Status StartInputs::repeat(World& world, std::string_view recorded, World& outsi
         earlier_answers_[topic].push_back(std::move(answer));
     }
     world.random.state = earlier.random;
-    world.service<Storage>()->interceptor = [this, &outside](const std::string& topic, const Storage::Query& run) -> Result<Value> {
+    world.service<Storage>()->interceptor = [this, &outside](const std::string& topic,
+                                                             const Storage::Query& run) -> Result<Value> {
         if (std::deque<Value>& answers = earlier_answers_[topic]; !answers.empty()) {
             const Value answer = answers.front();
             answers.erase(answers.begin(), answers.begin() + (answers.size() > 1 ? 1 : 0));

@@ -88,31 +88,48 @@ void pair_siblings(Pairing& pairing, const std::array<StartSide, 2>& sides,
                    const std::array<std::vector<std::size_t>, 2>& places, bool any_parent) {
     Pairing level(places[0].size(), places[1].size());
     const auto pair_by = [&](const auto& key, Pairing::Ties ties) {
-        level.pair_by([&](bool is_fresh, std::size_t index) {
-            const std::size_t place = places[is_fresh][index];
-            const Likeness& likeness = sides[is_fresh].likenesses[place];
-            std::optional<std::size_t> parent = likeness.parent && !is_fresh ? pairing.partner(false, *likeness.parent) : likeness.parent;
-            const bool is_out = pairing.partner(is_fresh, place) || (!any_parent && likeness.parent && !parent);
-            const std::string_view name = sides[is_fresh].nodes[place].name;
-            const auto found = std::optional(key(likeness, name));
-            return is_out || !found ? std::nullopt : std::optional(std::tuple(any_parent ? std::nullopt : parent, *found));
-        }, ties);
+        level.pair_by(
+            [&](bool is_fresh, std::size_t index) {
+                const std::size_t place = places[is_fresh][index];
+                const Likeness& likeness = sides[is_fresh].likenesses[place];
+                std::optional<std::size_t> parent =
+                    likeness.parent && !is_fresh ? pairing.partner(false, *likeness.parent) : likeness.parent;
+                const bool is_out = pairing.partner(is_fresh, place) || (!any_parent && likeness.parent && !parent);
+                const std::string_view name = sides[is_fresh].nodes[place].name;
+                const auto found = std::optional(key(likeness, name));
+                return is_out || !found ? std::nullopt
+                                        : std::optional(std::tuple(any_parent ? std::nullopt : parent, *found));
+            },
+            ties);
     };
     using enum Pairing::Ties;
     pair_by([](const Likeness& like, std::string_view) { return like.whole; }, in_order);
     if (!any_parent) {
-        pair_by([](const Likeness& like, std::string_view name) { return std::tuple(name, like.contents, like.position); }, in_order);
-        pair_by([](const Likeness& like, std::string_view name) { return std::tuple(name, like.parts, like.position); }, in_order_if_as_many);
-        pair_by([](const Likeness& like, std::string_view name) { return std::tuple(name, like.contents); }, in_order_if_as_many);
-        pair_by([](const Likeness& like, std::string_view name) { return std::tuple(name, like.own_parts, like.position); }, leave);
-        pair_by([](const Likeness& like, std::string_view name) { return std::tuple(name, like.parts); }, in_order_if_as_many);
-        pair_by([](const Likeness& like, std::string_view name) {
-            return name.empty() && like.own_parts == 0 ? std::nullopt : std::optional(std::tuple(name, name.empty() ? like.own_parts : 0));
-        }, in_order_if_as_many);
+        pair_by(
+            [](const Likeness& like, std::string_view name) { return std::tuple(name, like.contents, like.position); },
+            in_order);
+        pair_by([](const Likeness& like, std::string_view name) { return std::tuple(name, like.parts, like.position); },
+                in_order_if_as_many);
+        pair_by([](const Likeness& like, std::string_view name) { return std::tuple(name, like.contents); },
+                in_order_if_as_many);
+        pair_by(
+            [](const Likeness& like, std::string_view name) { return std::tuple(name, like.own_parts, like.position); },
+            leave);
+        pair_by([](const Likeness& like, std::string_view name) { return std::tuple(name, like.parts); },
+                in_order_if_as_many);
+        pair_by(
+            [](const Likeness& like, std::string_view name) {
+                return name.empty() && like.own_parts == 0
+                           ? std::nullopt
+                           : std::optional(std::tuple(name, name.empty() ? like.own_parts : 0));
+            },
+            in_order_if_as_many);
         // Renamed.
-        pair_by([](const Likeness& like, std::string_view) {
-            return like.parts == 0 ? std::nullopt : std::optional(std::tuple(like.contents, like.position));
-        }, leave);
+        pair_by(
+            [](const Likeness& like, std::string_view) {
+                return like.parts == 0 ? std::nullopt : std::optional(std::tuple(like.contents, like.position));
+            },
+            leave);
     }
     for (const auto& [old, fresh] : level.pairs()) {
         pairing.pair(places[0][old], places[1][fresh]);
@@ -121,10 +138,12 @@ void pair_siblings(Pairing& pairing, const std::array<StartSide, 2>& sides,
 
 Pairing match_entities(const std::array<StartSide, 2>& sides, const GraphMatch& variables) {
     Pairing pairing(sides[0].nodes.size(), sides[1].nodes.size());
-    pairing.pair_by([&](bool is_fresh, std::size_t place) {
-        const std::string_view name = sides[is_fresh].nodes[place].name;
-        return name.empty() ? std::nullopt : std::optional(name);
-    }, Pairing::Ties::leave);
+    pairing.pair_by(
+        [&](bool is_fresh, std::size_t place) {
+            const std::string_view name = sides[is_fresh].nodes[place].name;
+            return name.empty() ? std::nullopt : std::optional(name);
+        },
+        Pairing::Ties::leave);
     for (const auto& [old_serial, fresh_serial] : variables.entities) {
         const SavedWorld::Node* old = sides[0].rows.node(old_serial);
         const SavedWorld::Node* fresh = sides[1].rows.node(fresh_serial);
@@ -170,25 +189,30 @@ std::map<std::string, std::string> match_assets(const std::array<const GameState
     std::array<std::vector<Made>, 2> made;
     std::array<std::map<std::string, std::size_t>, 2> places;
     for (const bool is_fresh : {false, true}) {
-        each_made_asset(states[is_fresh]->world, [&](const std::string& section, const std::string& id, const List& entry) {
-            if (is_made_id(id)) {
-                made[is_fresh].push_back({section, id, entry.back().as<std::string>()});
-            }
-        });
-        std::ranges::sort(made[is_fresh], {}, [](const Made& asset) { return std::pair(asset.id.size(), std::string_view(asset.id)); });
+        each_made_asset(states[is_fresh]->world,
+                        [&](const std::string& section, const std::string& id, const List& entry) {
+                            if (is_made_id(id)) {
+                                made[is_fresh].push_back({section, id, entry.back().as<std::string>()});
+                            }
+                        });
+        std::ranges::sort(made[is_fresh], {},
+                          [](const Made& asset) { return std::pair(asset.id.size(), std::string_view(asset.id)); });
         for (const auto& [place, asset] : std::views::enumerate(made[is_fresh])) {
             places[is_fresh][asset.id] = place;
         }
     }
     Pairing pairing(made[0].size(), made[1].size());
     for (const auto& [old, fresh] : hints) {
-        if (places[0].contains(old) && places[1].contains(fresh) && made[0][places[0][old]].section == made[1][places[1][fresh]].section) {
+        if (places[0].contains(old) && places[1].contains(fresh) &&
+            made[0][places[0][old]].section == made[1][places[1][fresh]].section) {
             pairing.pair(places[0][old], places[1][fresh]);
         }
     }
-    pairing.pair_by([&](bool is_fresh, std::size_t place) { return made[is_fresh][place].section + made[is_fresh][place].hash; },
-                    Pairing::Ties::in_order);
-    pairing.pair_by([&](bool is_fresh, std::size_t place) { return made[is_fresh][place].section; }, Pairing::Ties::in_order_if_as_many);
+    pairing.pair_by(
+        [&](bool is_fresh, std::size_t place) { return made[is_fresh][place].section + made[is_fresh][place].hash; },
+        Pairing::Ties::in_order);
+    pairing.pair_by([&](bool is_fresh, std::size_t place) { return made[is_fresh][place].section; },
+                    Pairing::Ties::in_order_if_as_many);
     std::map<std::string, std::string> matches;
     for (const auto& [old, fresh] : pairing.pairs()) {
         matches[made[0][old].id] = made[1][fresh].id;

@@ -110,7 +110,8 @@ void parse_class(std::span<const std::string_view> comments, std::string_view st
             parsed.name = line;
         } else if (consume(line, "---@type ")) {
             const std::string owner(take_until(statement, "."));
-            annotations.members.push_back(parse_field(owner, fmt("{} {} # {}", take_until(statement, " = "), line, parsed.doc)));
+            annotations.members.push_back(
+                parse_field(owner, fmt("{} {} # {}", take_until(statement, " = "), line, parsed.doc)));
         } else if (consume(line, "---@field ") && !line.starts_with('[')) {
             annotations.members.push_back(parse_field(parsed.name, line));
         } else if (consume(line, "---@overload ")) {

@@ -22,11 +22,30 @@ struct StagedRestore {
     LuaRef timer;
 };
 
+/// The bytes that snapshots have taken outside Lua since its collector last finished a cycle for them.
+struct CollectorDebt {
+    std::size_t bytes = 0;
+};
+
+/// The collector cannot see that memory, so it is given a cycle's work, in steps, whenever there is much of it.
+void hasten_collector(World& world, std::size_t snapshot_bytes) {
+    constexpr std::size_t most_bytes = 16U << 20U;
+    auto* known = world.service<CollectorDebt>();
+    CollectorDebt& debt = known != nullptr ? *known : world.add_service<CollectorDebt>();
+    const Host& host = Host::of(world);
+    debt.bytes += snapshot_bytes;
+    if (debt.bytes > std::max(most_bytes, host.heap_size()) &&
+        lua_gc(host.state(), LUA_GCSTEP, static_cast<int>(snapshot_bytes / 1024)) != 0) {
+        debt.bytes = 0;
+    }
+}
+
 Status push_new_snapshot(World& world) {
     auto taken = LuaState::of(world).take_games_snapshot();
     CAIRN_TRY(taken);
     lua_State* state = Host::of(world).state();
-    const auto* snapshot = new (lua_newuserdata(state, sizeof(GameSnapshot))) GameSnapshot{std::move(taken->first), std::move(taken->second)};
+    const auto* snapshot = new (lua_newuserdata(state, sizeof(GameSnapshot)))
+        GameSnapshot{std::move(taken->first), std::move(taken->second)};
     if (luaL_newmetatable(state, "snapshot") != 0) {
         lua_pushcfunction(state, [](lua_State* collecting) {
             *static_cast<GameSnapshot*>(lua_touserdata(collecting, 1)) = {};
@@ -38,8 +57,7 @@ Status push_new_snapshot(World& world) {
     lj::push(state, snapshot->lua->anchor.get());
     lua_setfenv(state, -2);
     snapshot->lua->anchor = {};
-    // The collector cannot see the memory that a snapshot holds outside Lua, so it is told to work as if it could.
-    lua_gc(state, LUA_GCSTEP, static_cast<int>((new_bytes_in(*snapshot->whole) + snapshot->lua->image.size()) / 1024));
+    hasten_collector(world, new_bytes_in(*snapshot->whole) + snapshot->lua->image.size());
     return {};
 }
 
@@ -77,7 +95,8 @@ int push_snapshot_bytes(World& world, lua_State* state) {
 
 int stage_games_restore(World& world, lua_State* state) {
     const LuaState& lua = LuaState::of(world);
-    world.add_service<StagedRestore>(lua.hold(lj::at(state, 1)), static_cast<const GameSnapshot*>(lua_touserdata(state, 1)),
+    world.add_service<StagedRestore>(lua.hold(lj::at(state, 1)),
+                                     static_cast<const GameSnapshot*>(lua_touserdata(state, 1)),
                                      lua.hold(lj::at(state, 2)));
     return 0;
 }
@@ -86,7 +105,8 @@ Status request_games_restore(World& world, std::optional<std::string> bytes, std
     if (const Result<Value> info = bytes ? save_info(*bytes) : Value(); !info) {
         return fail("the snapshot {}", info.error().message);
     }
-    const auto restore = [&world, staged = std::exchange(*world.service<StagedRestore>(), {}), bytes = std::move(bytes)] {
+    const auto restore = [&world, staged = std::exchange(*world.service<StagedRestore>(), {}),
+                          bytes = std::move(bytes)] {
         LuaState& lua = LuaState::of(world);
         return lua.restore_games_snapshot(
             [&]() -> Status {

@@ -86,16 +86,19 @@ Status Host::boot() {
     error_handler_ = luaL_ref(state, LUA_REGISTRYINDEX);
     hooks_ = luaL_ref(state, LUA_REGISTRYINDEX);
 
-    world_.timers.on_script_timer = world_.local_timers.on_script_timer = [this](Timers::Id id, const Timer& timer, Timers::Event event) {
-        return run_hook(Hook::timer, {static_cast<double>(id), static_cast<double>(event)}, {}, timer.part);
-    };
+    world_.timers.on_script_timer =
+        world_.local_timers.on_script_timer = [this](Timers::Id id, const Timer& timer, Timers::Event event) {
+            return run_hook(Hook::timer, {static_cast<double>(id), static_cast<double>(event)}, {}, timer.part);
+        };
     lua.add_hooks();
     world_.add_service<TableCloner>([this](std::span<const Entity> originals, std::span<const Entity> clones) {
-        return call_module("cairn.state.part_state", "clone_tables", {List(std::from_range, originals), List(std::from_range, clones)})
+        return call_module("cairn.state.part_state", "clone_tables",
+                           {List(std::from_range, originals), List(std::from_range, clones)})
             .transform([](const Value&) {});
     });
     world_.add_service<OnLoadScope>([this](bool is_inside) {
-        return call_module("cairn.api.timers", is_inside ? "begin_on_load" : "end_on_load", {}).transform([](const Value&) {});
+        return call_module("cairn.api.timers", is_inside ? "begin_on_load" : "end_on_load", {})
+            .transform([](const Value&) {});
     });
     return run_hook(Hook::start, {options_.live ? 1.0 : 0.0}, describe_bindings());
 }
@@ -175,7 +178,8 @@ Error Host::take_error() {
 
 int Host::call_reentrant(lua_State* state) {
     Host& host = *static_cast<Host*>(lua_touserdata(state, lua_upvalueindex(1)));
-    const Entity entity{static_cast<std::int32_t>(lua_tonumber(state, 2)), static_cast<std::uint32_t>(lua_tonumber(state, 3))};
+    const Entity entity{static_cast<std::int32_t>(lua_tonumber(state, 2)),
+                        static_cast<std::uint32_t>(lua_tonumber(state, 3))};
     const auto function = static_cast<int>(lua_tonumber(state, 1));
     const ThreadScope scope(host, state);
     const bool succeeded = host.set_result(host.call(function, entity));

@@ -191,7 +191,8 @@ Result<Entity> clone_in_run(const Self& self, Entity original) {
 std::vector<Function> runtime_functions() {
     using enum Effect;
     return {
-        allow_local(function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in", "type"}, writes, "")),
+        allow_local(function<declare_part>("runtime.declare_part", {"name", "fields", "options", "built_in", "type"},
+                                           writes, "")),
         allow_local(function<declare_method>("runtime.declare_method", {"type", "name", "location"}, writes, "")),
         function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
         function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),

@@ -64,7 +64,8 @@ Result<Value> list_saves(const Self& self) {
 /// For its effect alone, which frames and local parts may not have.
 void check_state_request(const Self& /*self*/) {}
 
-Status restore(const Self& self, std::optional<std::string> bytes, const std::optional<std::vector<InputState>>& inputs) {
+Status restore(const Self& self, std::optional<std::string> bytes,
+               const std::optional<std::vector<InputState>>& inputs) {
     std::vector<InputRecord> records;
     for (const InputState& state : inputs.value_or(std::vector<InputState>())) {
         Result<InputRecord> record = to_record(state, self.world.input.records.current);

@@ -82,7 +82,9 @@ struct ScriptStore::Rows final : PartValues {
     }
 
     void write(Slot slot, ByteWriter& out) const override {
-        each_saved([&](const Field& field, int offset) { put_value(out, read_row_value(field.type.kind, &numbers[slot * width + offset])); });
+        each_saved([&](const Field& field, int offset) {
+            put_value(out, read_row_value(field.type.kind, &numbers[slot * width + offset]));
+        });
     }
 
     std::size_t size() const override { return numbers.size() * sizeof(double); }

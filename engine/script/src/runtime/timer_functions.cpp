@@ -73,7 +73,8 @@ std::vector<double> function_timers(const Self& self) {
 std::vector<Function> timer_functions() {
     using enum Effect;
     return {
-        allow_local(function<start_timer>("runtime.start_timer", {"ticks", "repeats", "entity", "type", "method", "first"}, writes, "")),
+        allow_local(function<start_timer>("runtime.start_timer",
+                                          {"ticks", "repeats", "entity", "type", "method", "first"}, writes, "")),
         allow_local(function<cancel_timer>("runtime.cancel_timer", {"id"}, writes, "")),
         function<timer_pending>("runtime.timer_pending", {"id"}, reads, ""),
         function<ticks_left>("runtime.ticks_left", {"id"}, reads, ""),

@@ -37,7 +37,8 @@ Status cancel(const Self& self, Entity entity, std::optional<int> type, const st
 std::vector<Function> tween_functions() {
     using enum Effect;
     return {
-        allow_local(function<tween>("runtime.tween", {"target", "type", "goals", "seconds", "options"}, runs_parts, "")),
+        allow_local(
+            function<tween>("runtime.tween", {"target", "type", "goals", "seconds", "options"}, runs_parts, "")),
         allow_local(function<cancel>("runtime.cancel", {"target", "type", "name"}, writes, "")),
     };
 }

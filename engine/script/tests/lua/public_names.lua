@@ -116,7 +116,7 @@ local function names_in_definitions(text)
   local names, class = {}, nil
   for line in text:gmatch("[^\n]+") do
     local declared, field = line:match("^%-%-%-@class ([%w_.]+)"), line:match("^%-%-%-@field ([%w_]+)")
-    local path = line:match("^function ([%w_.:]+)")
+    local path = line:match("^function ([%w_.:]+)") or line:match("^(%a+%.[%w_]+) = ")
     if declared then
       class = declared:gsub("%.Maker$", ""):gsub("%.LuaMembers$", "")
       names["_G." .. class] = true

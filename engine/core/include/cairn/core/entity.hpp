@@ -4,8 +4,8 @@
 
 namespace cairn {
 
-/// Shared things are the game's state. Local ones belong to this machine, and are outside saves, snapshots and the state
-/// hash. The two are numbered apart, so that no local thing can change the handle of a shared one.
+/// Shared things are the game's state. Local ones belong to this machine, and are outside saves, snapshots and the
+/// state hash. The two are numbered apart, so that no local thing can change the handle of a shared one.
 enum class Side : std::uint8_t { shared, local };
 
 /// A handle to an entity. The index is reused after the entity is destroyed, but with a new generation.

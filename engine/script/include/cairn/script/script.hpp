@@ -19,8 +19,8 @@ struct ScriptOptions {
     std::function<void(const std::string&)> on_timeout;
     /// A hash of the game's files as they are now. A save that has another is from before a patch.
     std::function<std::uint64_t()> files_hash;
-    /// Sets up another world as this one was, with assets of its own, and lends it to `use`. Without it, a patch reaches
-    /// an old save only through functions, defaults and prefabs.
+    /// Sets up another world as this one was, with assets of its own, and lends it to `use`. Without it, a patch
+    /// reaches an old save only through functions, defaults and prefabs.
     std::function<Status(const std::function<Status(World&, const Settings&)>& use)> with_new_world;
 };
 

@@ -30,7 +30,8 @@ private:
 class Rollback {
 public:
     /// With `is_checked`, a tick that gives other hashes or prints other lines when it is run again is an error.
-    Rollback(World& world, std::size_t depth, bool is_checked) : world_(world), depth_(depth), is_checked_(is_checked) {}
+    Rollback(World& world, std::size_t depth, bool is_checked)
+        : world_(world), depth_(depth), is_checked_(is_checked) {}
 
     /// In place of `cairn::tick`.
     Status tick(const InputRecord& input);

@@ -42,8 +42,8 @@ struct SaveHooks {
     /// Saves contain it, so it must never change.
     std::string name;
 
-    /// For a small state, in place of `snapshot`, `begin_rewind` and `rewind`: a snapshot holds the result, and a rewind passes it to `prepare`
-    /// and `restore`. Between ticks. It changes nothing. A string may hold any bytes.
+    /// For a small state, in place of `snapshot`, `begin_rewind` and `rewind`: a snapshot holds the result, and a
+    /// rewind passes it to `prepare` and `restore`. Between ticks. It changes nothing. A string may hold any bytes.
     Result<Value> (*save)(World& world) = nullptr;
     Status (*prepare)(World& world, const SavedState& saved) = nullptr;
     Status (*restore)(World& world, const SavedState& saved) = nullptr;

@@ -80,7 +80,8 @@ struct World {
     std::optional<int> exit_code;
     /// The game is being shut down, so parts that are made now are never started.
     bool ending = false;
-    /// A save is being loaded, or a snapshot rewound to: a native `init` leaves its fields as they are, spawns nothing and sends nothing.
+    /// A save is being loaded, or a snapshot rewound to: a native `init` leaves its fields as they are, spawns nothing
+    /// and sends nothing.
     bool loading = false;
     /// Where systems note the time that they take. Null unless the inspector is open.
     Profile* profile = nullptr;
