@@ -237,9 +237,14 @@ SCENES = [
         name="rollback-asleep",
         statistic="median tick",
         ticks=300,
-        sides=[rolling("Cairn", "cairn", "asleep", "rewinds"), rolling("without them", "cairn", "rewinds"),
-            sides.rollback_program("Jolt alone, with the bodies", "bench_rollback_jolt", "rollback", CORES, sleepers=20000),
-            sides.rollback_program("Jolt alone, without them", "bench_rollback_jolt", "rollback", CORES),],
+        sides=[
+            rolling("Cairn", "cairn", "asleep", "rewinds"),
+            rolling("without them", "cairn", "rewinds"),
+            sides.rollback_program(
+                "Jolt alone, with the bodies", "bench_rollback_jolt", "rollback", CORES, sleepers=20000
+            ),
+            sides.rollback_program("Jolt alone, without them", "bench_rollback_jolt", "rollback", CORES),
+        ],
         goals=[within_percent("without them", 10)],
         checksum_tolerance=0.001,
     ),

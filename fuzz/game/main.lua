@@ -3,7 +3,8 @@
 local Box = cairn.part("Box", { size = 1, held = {}, label = "box" })
 
 local red = cairn.material.new { color = { 1, 0, 0 } }
-local box = cairn.spawn { name = "box", Box = { held = { 1, math.random() } }, Model = { material = red }, children = { {} } }
+local box =
+  cairn.spawn { name = "box", Box = { held = { 1, math.random() } }, Model = { material = red }, children = { {} } }
 local lamp = cairn.spawn { local_only = true, Box = {} }
 local count, words = 0, ("a b c d e f g h i j k l"):gmatch("%a")
 cairn.session.kept = { cairn.stored("kept") }

@@ -41,6 +41,17 @@ TEST_F(LocalThings, OutliveALoad) {
               "4\ttrue\t1\t0\t2\tk\n");
 }
 
+TEST_F(LocalThings, ThatALoadCannotFindAreNamed) {
+    play(R"(
+        local hud, toast
+        at(1, function() hud, toast = cairn.spawn { local_only = true }, cairn.spawn { local_only = true } toast:destroy() end)
+        at(2, function() cairn.save("s") end)
+        function use() return hud, toast end)",
+         "--ticks 2");
+    EXPECT_EQ(play("--load s --ticks 1"), "cairn: warning: main.lua:hud is a local entity, which a save does not hold: "
+                                          "spawn it as the game starts, or in on_load\n");
+}
+
 TEST_F(LocalThings, RunOnceForEachTickHoweverOftenItIsRolledBack) {
     game.write("main.lua", R"(
         local Hud = cairn.part("Hud", { ticks = 0, hits = 0, beats = 0, score = 0 })

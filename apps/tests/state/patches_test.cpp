@@ -107,6 +107,77 @@ TEST_F(Patches, StartNewTimersAndLeaveTheRandomLevelAsItWas) {
     EXPECT_EQ(play("--load s --ticks 4 --seed 9"), "true\n5\n");
 }
 
+TEST_F(Patches, TellTimersOfOneFunctionApartByWhatTheyCapture) {
+    save(R"(
+        local function announce(tick, text) cairn.after(tick / 60, function() print(text) end) end
+        local function patrol(entity) cairn.start(function() while true do cairn.wait_ticks(6) print(entity.name) end end) end
+        local function hum(name) return cairn.every(5 / 60, function() print(name) end) end
+        -- top
+        announce(1, "first wave")
+        announce(4, "boss")
+        patrol(cairn.spawn { name = "rat" })
+        patrol(cairn.spawn { name = "orc" })
+        local fan = hum("fan")
+        hum("pump")
+        at(1, function() fan:cancel() end))");
+    EXPECT_EQ(load_after({{"-- top", "announce(4, 'tip') patrol(cairn.spawn { name = 'bat' }) hum('bell')"}}, 6),
+              "boss\npump\nrat\norc\ntip\nbell\nbat\n");
+}
+
+TEST_F(Patches, DoNotFireATimerAgainWhoseDelayAndBodyHaveChanged) {
+    save(R"(
+        local gold = 0
+        cairn.after(1 / 60, function() gold = gold + 100 end)
+        at(8, function() print(gold) end))");
+    EXPECT_EQ(load_after({{"1 / 60", "2 / 60"}, {"100", "150"}}, 6), "100\n");
+}
+
+TEST_F(Patches, AddAHandlerInItsPlaceAndLeaveOutOneThatPlayRemoved) {
+    save(R"(
+        local handlers = {}
+        local function on(handler) table.insert(handlers, handler) end
+        -- top
+        on(function() print("hint") end)
+        on(function() print("score") end)
+        at(1, function() table.remove(handlers, #handlers - 1) end)
+        function report() for _, handler in ipairs(handlers) do handler() end end)");
+    EXPECT_EQ(load_after({{"-- top", "on(function() print('shake') end)"}}), "shake\nscore\n");
+}
+
+TEST_F(Patches, FollowARenamedVariableAndReportOneThatIsGone) {
+    save(R"(
+        local player = { gold = 0 }
+        local kills = 0
+        local show
+        at(1, function() player.gold = 50 show = function() print(player.gold) end end)
+        at(2, function() kills = 3 end)
+        function report() print(player.gold) show() end)");
+    const Edits edits{
+        {"player", "hero"}, {"player", "hero"}, {"player", "hero"}, {"player", "hero"}, {"local kills", "kills"}};
+    EXPECT_EQ(load_after(edits),
+              "50\n50\ncairn: warning: the variable main.lua:kills is no longer in the game, so what "
+              "play did to it is lost\n");
+}
+
+TEST_F(Patches, ToTheFirstSceneDoNotReachALaterOne) {
+    save(R"(-- top
+        cairn.spawn { name = "floor" }
+        at(1, function() cairn.change_scene({ name = "cave" }, { keep = cairn.find_all("Reporter") }) end)
+        function report() print(cairn.find("tree"), cairn.find("cave").name) end)");
+    EXPECT_EQ(load_after({{"-- top", "cairn.spawn { name = 'tree' }"}}), "nil\tcave\n");
+}
+
+TEST_F(Patches, ReachTheTweensOfTheStart) {
+    save(R"(
+        local lift, door, gone = cairn.spawn {}, cairn.spawn {}, cairn.spawn {}
+        cairn.tween(lift, { position = vec3(6, 0, 0) }, 0.1)
+        -- more
+        at(1, function() gone:destroy() end)
+        at(20, function() print(lift.position.x, door.position.x) end))");
+    const std::string more = "for _, it in ipairs { door, gone } do cairn.tween(it, { position = vec3(2) }, 0.1) end";
+    EXPECT_EQ(load_after({{"vec3(6", "vec3(9"}, {"-- more", more}}, 18), "9\t2\n");
+}
+
 TEST_F(Patches, FollowOneAnotherThroughSavesOfEachVersion) {
     save(R"(-- top
         local VERSION, loads, hero = 1, 0, cairn.spawn { name = "hero" }

@@ -226,7 +226,7 @@ TEST_F(MadeAssetsTest, RandomRewindsAndLoadsReachTheStatesOfAnUnbrokenRun) {
         moments.push_back({snapshot(), saved(), {std::from_range, std::views::keys(users)}});
         act(step);
     }
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
     for (int round = 0; round < 300; ++round) {
         int step = static_cast<int>(random() % (steps - 10));
         {

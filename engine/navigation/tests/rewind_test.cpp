@@ -204,7 +204,7 @@ TEST(NavigationSaves, ThatAreForgedAreRefusedOrRunWithoutACrash) {
         test.tick();
     }
     const SavedWorld whole = to_saved_world(*ok(take_snapshot(test.world)));
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
     int refused = 0;
     for (int round = 0; round < 300; ++round) {
         SavedWorld saved = whole;

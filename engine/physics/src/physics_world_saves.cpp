@@ -120,7 +120,7 @@ struct PhysicsWorld::Loading {
 Result<std::shared_ptr<const SystemSnapshot>> PhysicsWorld::snapshot() {
     const AccessScope scope(world_, Access::any);
     CAIRN_TRY(sync());
-    const auto taken = std::make_shared<Snapshot>();
+    auto taken = std::make_shared<Snapshot>();
     taken->uses_jolt = uses_jolt_;
     if (uses_jolt_) {
         taken->jolt = jolt_->snapshot();

@@ -30,6 +30,8 @@ struct GameRequests {
     bool is_repeatable = true;
     /// Running the ticks that follow a restore.
     bool catching_up = false;
+    /// Saves hold it, so that a patch to the first scene does not reach a later one.
+    int scene_changes = 0;
 };
 
 GameRequests& requests_of(const World& world) {
@@ -107,6 +109,7 @@ Status replace_scene(World& world, const Value& description, std::span<const Ent
         }
     }
     CAIRN_TRY(finish_destruction(world));
+    ++requests_of(world).scene_changes;
     CAIRN_TRY(spawn(world, description));
     return {};
 }
@@ -182,6 +185,15 @@ Status restore_injected(World& world, const SavedState& saved) {
 void add_game_requests(World& world) {
     using enum Effect;
     world.add_service<GameRequests>();
+    world.save_hooks.push_back({
+        .name = "scene changes",
+        .save = [](World& from) -> Result<Value> { return encode(requests_of(from).scene_changes); },
+        .restore =
+            [](World& into, const SavedState& saved) {
+                requests_of(into).scene_changes = std::min(decode<int>(saved.state).value_or(0), 1 << 30);
+                return Status();
+            },
+    });
     world.add_service<Storage>();
     add_save_slots(world);
     world.save_hooks.push_back({.name = "injected input", .save = save_injected, .restore = restore_injected});

@@ -2,6 +2,7 @@
 
 #include <cairn/core/log.hpp>
 #include <cairn/core/outputs.hpp>
+#include <cairn/schema/binary.hpp>
 #include <cairn/sim/game_requests.hpp>
 #include <cairn/sim/rollback.hpp>
 #include <cairn/sim/storage.hpp>

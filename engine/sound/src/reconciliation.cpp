@@ -144,7 +144,7 @@ void hold_playbacks(World& world) {
     NativeStore<Sound>& sounds = store_of<Sound>(world);
     std::vector<PlaybackPointer>& playbacks = system.playback_list.playbacks;
     std::erase_if(playbacks, [](const auto& playback) { return playback->stage == Playback::Stage::stopped; });
-    // By index, because the provisional playbacks are added to the same list.
+    // NOLINTNEXTLINE(modernize-loop-convert): the provisional playbacks are added to the same list.
     for (std::size_t index = 0, count = playbacks.size(); index < count; ++index) {
         Playback& playback = *playbacks[index];
         if (playback.entity.is_local()) {

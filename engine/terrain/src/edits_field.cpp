@@ -46,7 +46,7 @@ void mark_fingerprints_changed(World& world) {
 
 Result<std::shared_ptr<const SystemSnapshot>> snapshot_edits(World& world) {
     mark_fingerprints_changed(world);
-    const auto snapshot = std::make_shared<TerrainSnapshot>();
+    auto snapshot = std::make_shared<TerrainSnapshot>();
     store_of<Terrain>(world).each([&](Entity entity, const Terrain& terrain) {
         if (terrain.height_field) {
             snapshot->terrains.push_back({entity, terrain.height_field->shared_edits()});

@@ -132,7 +132,7 @@ TEST_F(TerrainRewind, RandomRewindsAndLoadsReachTheStatesOfAnUnbrokenRun) {
         snapshots.push_back(ok(take_snapshot(world)));
         expected.push_back(observe());
     }
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
     for (int round = 0; round < 100; ++round) {
         int step = static_cast<int>(random() % (steps - 6));
         prepare_to_save(*snapshots[step]);

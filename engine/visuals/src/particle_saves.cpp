@@ -115,7 +115,7 @@ Result<std::shared_ptr<const SystemSnapshot>> snapshot_emitters(World& world) {
         }
         system.captured.edit(slot) = std::move(saved);
     }
-    const auto snapshot = std::make_shared<ParticleSnapshot>();
+    auto snapshot = std::make_shared<ParticleSnapshot>();
     snapshot->seeds = system.seeds;
     snapshot->layout = store.layout();
     snapshot->emitters = system.captured;

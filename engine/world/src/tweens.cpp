@@ -203,13 +203,39 @@ Status restore_tweens(World& world, const SavedState& saved) {
         });
 }
 
-void add_new_tweens(Value& saved, const Value& start, const std::function<bool(Entity)>& is_new) {
-    auto* tweens = saved.get_if<List>();
-    for (const Value& tween : tweens != nullptr ? std::span(start.as<List>()) : std::span<const Value>()) {
-        if (is_new(tween.find("entity")->as<Entity>())) {
-            tweens->push_back(tween);
+/// A tween of the start that is still under way follows the patch. One that has ended stays ended.
+void patch_tweens(Value& saved, const Value& old_start, const Value& start) {
+    const auto read = [](const Value& value) {
+        return decode<std::vector<Tween>>(value).value_or(std::vector<Tween>());
+    };
+    const auto find = [](const std::vector<Tween>& all, const Tween& like) {
+        const auto found = std::ranges::find_if(
+            all, [&](const Tween& tween) { return tween.entity == like.entity && tween.key() == like.key(); });
+        return found != all.end() ? &*found : nullptr;
+    };
+    if (old_start == start) {
+        return;
+    }
+    const std::vector<Tween> old = read(old_start);
+    const std::vector<Tween> fresh = read(start);
+    std::vector<Tween> merged;
+    for (Tween& tween : read(saved)) {
+        const Tween* before = find(old, tween);
+        const Tween* after = find(fresh, tween);
+        const bool is_of_start = before != nullptr && before->to == tween.to && before->seconds == tween.seconds;
+        if (is_of_start && after != nullptr) {
+            std::tie(tween.to, tween.seconds, tween.options) = std::tie(after->to, after->seconds, after->options);
+        }
+        if (!is_of_start || after != nullptr) {
+            merged.push_back(std::move(tween));
         }
     }
+    for (const Tween& tween : fresh) {
+        if (find(old, tween) == nullptr && find(merged, tween) == nullptr) {
+            merged.push_back(tween);
+        }
+    }
+    saved = encode(merged);
 }
 
 } // namespace
@@ -232,11 +258,8 @@ const Record& TweenOptions::schema() {
 
 void add_tweens(World& world) {
     world.add_service<Tweens>();
-    world.save_hooks.push_back({.name = "tweens",
-                                .save = save_tweens,
-                                .restore = restore_tweens,
-                                .hash = hash_tweens,
-                                .add_from_start = add_new_tweens});
+    world.save_hooks.push_back(
+        {.name = "tweens", .save = save_tweens, .restore = restore_tweens, .hash = hash_tweens, .patch = patch_tweens});
 }
 
 Status start_tween(World& world, TweenTarget target, Value goals, double seconds, const TweenOptions& options) {

@@ -160,8 +160,10 @@ for _, form in ipairs {
 end
 print(block(top, 6))
 for _ = 1, 3 do
-  print(("cairn.start(function()\nwhile true do\n%s\ncairn.wait_ticks()\nend\nend)"):format(
-    block(inner(top, { waits = true }), 8)
-  ))
+  print(
+    ("cairn.start(function()\nwhile true do\n%s\ncairn.wait_ticks()\nend\nend)"):format(
+      block(inner(top, { waits = true }), 8)
+    )
+  )
 end
 print(("function kit.Thing:update()\n%s\nend"):format(block(inner(top, { is_hook = true }), 4)))

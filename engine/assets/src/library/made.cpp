@@ -17,7 +17,7 @@ constexpr std::size_t max_heights_in_old_saves = 2049UZ * 2049;
 Result<Asset<void>> restore_one(AssetLoader& loader, const AssetType& type, const std::string& id,
                                 const std::string& bytes) {
     if (loader.made.has(type, id)) {
-        const std::shared_ptr<void> present = loader.cache(type).find(id)->asset.lock();
+        std::shared_ptr<void> present = loader.cache(type).find(id)->asset.lock();
         if (made_asset_bytes(loader, type, present.get()) == bytes) {
             return present;
         }

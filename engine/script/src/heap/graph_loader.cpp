@@ -236,6 +236,12 @@ private:
         const Word result = pop();
         value_of(ref) = is_made ? result : Word();
         is_damaged_ |= !is_made;
+        // One that was destroyed before the save has no name.
+        const bool was_alive = object.items.size() == 2 && object.items[1] != Item();
+        if (is_made && object.name == "local entity" && was_alive &&
+            result.as<lj::CData>()->contents<EntityHandle>().generation == 0) {
+            report(ref, "is a local entity, which a save does not hold: spawn it as the game starts, or in on_load");
+        }
     }
 
     void fill_cell(Ref ref, const Graph::Object& object) {

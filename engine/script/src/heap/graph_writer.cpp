@@ -6,6 +6,7 @@
 
 #include <lua.hpp>
 
+#include <ranges>
 #include <set>
 
 namespace cairn {

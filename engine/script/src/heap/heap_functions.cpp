@@ -6,6 +6,8 @@
 
 #include <lua.hpp>
 
+#include <ranges>
+
 namespace cairn {
 namespace {
 

@@ -113,7 +113,7 @@ public:
     ImageTaker(const CodeIndex& code, const StackFormat& stacks) : code_(code), stacks_(stacks) {}
 
     /// Pushes the image's anchor.
-    HeapImage take(lua_State* state, Roots roots, const Options& options);
+    HeapImage take(lua_State* state, const Roots& roots, const Options& options);
 
     /// Forgets the file-level variables that it has found, of one file or with an empty name of all.
     void forget_variables(std::string_view file);

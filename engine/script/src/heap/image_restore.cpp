@@ -150,9 +150,10 @@ private:
         }
         std::ranges::copy(image_.nodes_of(record), table.nodes);
         const auto moved = [&](const lj::Node* node) {
-            const std::uintptr_t offset =
-                reinterpret_cast<std::uintptr_t>(node) - reinterpret_cast<std::uintptr_t>(record.nodes);
-            return node != nullptr ? table.nodes + offset / sizeof(lj::Node) : nullptr;
+            const std::size_t index =
+                (reinterpret_cast<std::uintptr_t>(node) - reinterpret_cast<std::uintptr_t>(record.nodes)) /
+                sizeof(lj::Node);
+            return node != nullptr ? table.nodes + index : nullptr;
         };
         table.free_top = moved(record.free_top);
         for (lj::Node& node : table.nodes != record.nodes ? table.entries() : std::span<lj::Node>()) {

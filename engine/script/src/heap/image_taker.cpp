@@ -52,6 +52,7 @@ public:
             anchor(Word::of(Tag::string, name));
             visit(value);
         }
+        // NOLINTNEXTLINE(modernize-loop-convert): a visit adds to the list.
         for (std::size_t index = 0, known = taker_.file_variables_.size(); index < known; ++index) {
             visit_cell(*taker_.file_variables_[index].first, "");
         }
@@ -308,7 +309,7 @@ Word saved_state_of(lj::Function& closure) {
     return {};
 }
 
-HeapImage ImageTaker::take(lua_State* state, Roots roots, const Options& options) {
+HeapImage ImageTaker::take(lua_State* state, const Roots& roots, const Options& options) {
     while (true) {
         HeapImage image{roots};
         image.words.reserve(last_word_count_ + last_word_count_ / 16);

@@ -136,7 +136,7 @@ Result<std::shared_ptr<const SystemSnapshot>> LuaState::snapshot() {
     if (!std::exchange(retains_handles_, true)) {
         CAIRN_TRY(host_.call_module("cairn.state.save_hooks", "retain_handles", {}));
     }
-    const auto taken = std::make_shared<LuaSnapshot>(world_);
+    auto taken = std::make_shared<LuaSnapshot>(world_);
     taken->image = take_image({.drops_snapshots = is_games_own_ && !loading_});
     taken->anchor = hold(lj::at(host_.state(), -1));
     lua_pop(host_.state(), 1);

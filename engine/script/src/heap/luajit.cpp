@@ -86,7 +86,8 @@ void reserve_stack(Thread& thread, std::size_t words) {
     Word* stack = reallocate(*thread.global, thread.stack, thread.stack_size, size);
     std::fill(stack + thread.stack_size, stack + size, Word());
     const auto move = [&](Word*& slot) {
-        slot = stack + (reinterpret_cast<std::uintptr_t>(slot) - old) / sizeof(Word);
+        const std::size_t index = (reinterpret_cast<std::uintptr_t>(slot) - old) / sizeof(Word);
+        slot = stack + index;
     };
     move(thread.base);
     move(thread.top);

@@ -1,6 +1,4 @@
-#include "matching.hpp"
-
-#include <cairn/core/hash.hpp>
+#include "looks.hpp"
 
 #include <cmath>
 #include <ranges>
@@ -17,7 +15,9 @@ public:
     using Ref = Graph::Ref;
 
     GraphMatcher(const Graph& old, const Graph& fresh, const SerialMap* entities)
-        : graphs_{&old, &fresh}, entities_(entities), match_{Pairing(old.objects.size(), fresh.objects.size())} {}
+        : graphs_{&old, &fresh}, entities_(entities), match_{Pairing(old.objects.size(), fresh.objects.size())},
+          looks_{Looks(old, std::bind_front(&GraphMatcher::counterpart, this, false)),
+                 Looks(fresh, std::bind_front(&GraphMatcher::counterpart, this, true))} {}
 
     GraphMatch run(std::span<const std::pair<Item, Item>> seeds) {
         seed_variables();
@@ -92,46 +92,6 @@ private:
         return found != entities_->end() ? found->second : 0;
     }
 
-    /// What can be seen of a value without entering it.
-    std::uint64_t glance(bool is_fresh, const Item& item) const {
-        const Graph& graph = *graphs_[is_fresh];
-        if (const auto* text = std::get_if<std::string_view>(&item)) {
-            return is_made_id(*text) ? 0 : hash_bytes(*text);
-        }
-        if (const auto serial = serial_in(graph, item)) {
-            return counterpart(is_fresh, *serial);
-        }
-        const auto* ref = std::get_if<Ref>(&item);
-        if (ref == nullptr) {
-            return std::hash<Item>()(item);
-        }
-        const Graph::Object& object = graph[*ref];
-        std::uint64_t hash =
-            object.kind == Kind::closure ? graph.function_of(object).heading_hash : hash_bytes(object.name);
-        if (object.kind == Kind::made && object.name != "part") {
-            for (const Item& inner : object.items) {
-                hash = hash * 31 + (std::holds_alternative<Ref>(inner) ? 0 : std::hash<Item>()(inner));
-            }
-        }
-        return hash;
-    }
-
-    /// A table by all of its entries, in any order, and anything else at a glance.
-    std::uint64_t look(bool is_fresh, Ref ref) {
-        const Graph::Object& object = (*graphs_[is_fresh])[ref];
-        if (object.kind != Kind::table) {
-            return glance(is_fresh, ref);
-        }
-        const auto [known, is_new] = looks_[is_fresh].try_emplace(ref);
-        if (is_new) {
-            object.each_entry([&](const Item& key, const Item& value) {
-                const std::array pair{glance(is_fresh, key), glance(is_fresh, value)};
-                known->second += hash_bytes({reinterpret_cast<const char*>(pair.data()), sizeof pair});
-            });
-        }
-        return known->second;
-    }
-
     void propose(const Item& old, const Item& fresh, Evidence evidence) {
         const auto* old_text = std::get_if<std::string_view>(&old);
         const auto* fresh_text = std::get_if<std::string_view>(&fresh);
@@ -144,8 +104,7 @@ private:
             match_.entities.emplace_back(*old_serial, *fresh_serial);
         } else if (std::holds_alternative<Ref>(old) && std::holds_alternative<Ref>(fresh)) {
             const Candidate candidate{std::get<Ref>(old), std::get<Ref>(fresh), evidence};
-            const bool is_alike =
-                evidence == Evidence::certain || look(false, candidate.old) == look(true, candidate.fresh);
+            const bool is_alike = evidence == Evidence::certain || looks_[0].look(old) == looks_[1].look(fresh);
             (is_alike ? alike_ : unlike_).push_back(candidate);
         }
     }
@@ -165,15 +124,23 @@ private:
         if (old.kind == Kind::table) {
             enter_tables(old, fresh, evidence);
         } else if (old.kind == Kind::closure) {
-            const std::vector<std::string>& names = graphs_[1]->function_of(fresh).upvalue_names;
-            for (const auto& [name, cell] : std::views::zip(graphs_[0]->function_of(old).upvalue_names, old.items)) {
-                if (const auto found = std::ranges::find(names, name); found != names.end()) {
-                    propose(cell, fresh.items[found - names.begin()], evidence);
-                }
-            }
+            enter_closures(old, fresh, evidence);
         } else if (old.kind == Kind::made) {
             for (const auto& [first, second] : std::views::zip(old.items, fresh.items)) {
                 propose(first, second, evidence);
+            }
+        }
+    }
+
+    void enter_closures(const Graph::Object& old, const Graph::Object& fresh, Evidence evidence) {
+        const Graph::Function& before = graphs_[0]->function_of(old);
+        const Graph::Function& after = graphs_[1]->function_of(fresh);
+        for (const auto& [index, name] : std::views::enumerate(before.upvalue_names)) {
+            if (const auto found = std::ranges::find(after.upvalue_names, name); found != after.upvalue_names.end()) {
+                propose(old.items[index], fresh.items[found - after.upvalue_names.begin()], evidence);
+            } else if (before.code_hash == after.code_hash && old.items.size() == fresh.items.size()) {
+                // The same code with another name for the variable. One that still has its old name is paired already.
+                propose(old.items[index], fresh.items[index], evidence);
             }
         }
     }
@@ -182,14 +149,14 @@ private:
         const std::array lists{sequence_in(old), sequence_in(fresh)};
         const bool are_lists = lists[0] && lists[1];
         const auto key_of = [&](bool is_fresh, const Item& key) {
-            return std::pair(key.index(), glance(is_fresh, key));
+            return std::pair(key.index(), looks_[is_fresh].glance(key));
         };
         std::map<std::pair<std::size_t, std::uint64_t>, Item> values;
         fresh.each_entry([&](const Item& key, const Item& value) { values.emplace(key_of(true, key), value); });
         old.each_entry([&](const Item& key, const Item& value) {
             const auto found = values.find(key_of(false, key));
             const bool is_known =
-                !std::holds_alternative<Ref>(key) || (serial_in(*graphs_[0], key) && glance(false, key) != 0);
+                !std::holds_alternative<Ref>(key) || (serial_in(*graphs_[0], key) && looks_[0].glance(key) != 0);
             if (found != values.end() && is_known && !(are_lists && std::holds_alternative<double>(key))) {
                 propose(value, found->second, evidence);
             }
@@ -201,18 +168,22 @@ private:
 
     void enter_lists(const std::array<std::span<const Item>, 2>& lists) {
         Pairing pairing(lists[0].size(), lists[1].size());
+        pairing.pair_by([&](bool is_fresh, std::size_t index) { return looks_[is_fresh].look(lists[is_fresh][index]); },
+                        Pairing::Ties::in_order);
         pairing.pair_by(
             [&](bool is_fresh, std::size_t index) {
-                const auto* ref = std::get_if<Ref>(&lists[is_fresh][index]);
-                return ref != nullptr ? look(is_fresh, *ref) : glance(is_fresh, lists[is_fresh][index]);
+                const Item& item = lists[is_fresh][index];
+                return graphs_[is_fresh]->find(item, Kind::closure) != nullptr
+                           ? std::optional(std::pair(looks_[is_fresh].glance(item), looks_[is_fresh].captures(item)))
+                           : std::nullopt;
             },
-            Pairing::Ties::in_order);
+            Pairing::Ties::in_order_if_as_many);
         for (const std::string_view field : {"id", "name"}) {
             pairing.pair_by(
                 [&](bool is_fresh, std::size_t index) {
                     const Graph::Object* table = graphs_[is_fresh]->find(lists[is_fresh][index], Kind::table);
                     const Item* value = table != nullptr ? table->find(field) : nullptr;
-                    return value != nullptr ? std::optional(glance(is_fresh, *value)) : std::nullopt;
+                    return value != nullptr ? std::optional(looks_[is_fresh].glance(*value)) : std::nullopt;
                 },
                 Pairing::Ties::leave);
         }
@@ -227,7 +198,7 @@ private:
     GraphMatch match_;
     std::deque<Candidate> alike_;
     std::deque<Candidate> unlike_;
-    std::array<std::unordered_map<Ref, std::uint64_t>, 2> looks_;
+    std::array<Looks, 2> looks_;
 };
 
 } // namespace

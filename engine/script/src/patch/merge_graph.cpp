@@ -138,6 +138,8 @@ private:
         }
         if (fresh.kind == Kind::table) {
             merge_table(old, saved_[ref], fresh, object);
+        } else if (fresh.kind == Kind::cell) {
+            object.name = fresh.name;
         }
         object.origin = origin;
     }
@@ -186,11 +188,24 @@ private:
         std::erase_if(result, [&](const Item& item) {
             return is_member(item) && before.contains(item) && !after.contains(item);
         });
-        const std::set<Item> present(saved.begin(), saved.end());
-        std::ranges::copy_if(fresh, std::back_inserter(result), [&](const Item& item) {
-            return is_member(item) && !before.contains(item) && !present.contains(item);
-        });
-        return result;
+        // A new one goes before the one that it precedes in the new start, or else last.
+        const std::set<Item> present(result.begin(), result.end());
+        std::map<Item, std::vector<Item>> added_before;
+        std::vector<Item> added;
+        for (const Item& item : fresh) {
+            if (is_member(item) && present.contains(item)) {
+                added_before[item].append_range(std::exchange(added, {}));
+            } else if (is_member(item) && !before.contains(item)) {
+                added.push_back(item);
+            }
+        }
+        std::vector<Item> whole;
+        for (const Item& item : result) {
+            whole.append_range(std::exchange(added_before[item], {}));
+            whole.push_back(item);
+        }
+        whole.append_range(added);
+        return whole;
     }
 
     /// Whether an item of the result is a table, a function or an entity.
@@ -329,6 +344,18 @@ HasAlteredFields find_altered_fields(const Graph& old, const Graph& saved) {
             return now != nullptr && std::ranges::none_of(old.columns, is_the_same);
         });
     };
+}
+
+std::vector<std::string_view> find_lost_variables(const Graph& old, const Graph& saved, const Pairing& objects) {
+    std::vector<std::string_view> names;
+    for (const Graph::Object& cell : saved.objects) {
+        const std::size_t index = cell.origin - 1;
+        if (cell.kind == Graph::Kind::cell && !cell.name.empty() && index < old.objects.size() &&
+            !objects.partner(false, index) && !is_as_it_started(old, saved, old.objects[index].link, cell.link)) {
+            names.push_back(cell.name);
+        }
+    }
+    return names;
 }
 
 Graph merge_graphs(const Graph& old, const Graph& saved, const GameState& fresh, const Pairing& objects) {

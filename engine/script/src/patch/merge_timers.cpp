@@ -1,3 +1,4 @@
+#include "looks.hpp"
 #include "merging.hpp"
 #include "part_rows.hpp"
 
@@ -9,7 +10,8 @@ namespace {
 /// The timers of one start, with what they run.
 class StartTimers {
 public:
-    explicit StartTimers(const GameState& state) : state_(state), rows_(state.world) {
+    explicit StartTimers(const GameState& state)
+        : state_(state), rows_(state.world), looks_(state.graph, std::identity()) {
         for (const Graph::Item& item : state.graph.timers) {
             const Graph::Object* table = state.graph.find(item, Graph::Kind::table);
             if (const Graph::Item* id = table != nullptr ? table->find("id") : nullptr) {
@@ -34,39 +36,57 @@ public:
                           std::string_view(timer.method), timer.repeats);
     }
 
-    Graph::Function function_of(std::size_t index) const {
+    struct Action {
+        Graph::Function function;
+        std::uint64_t captures = 0;
+        std::int64_t ticks = 0;
+    };
+
+    Action action_of(std::size_t index) {
         const Graph& graph = state_.graph;
         const Graph::Object* table = graph.find(table_of(index), Graph::Kind::table);
         for (const std::string_view field : {"callback", "thread"}) {
             const Graph::Item* value = table != nullptr ? table->find(field) : nullptr;
             const Graph::Object* thread = value != nullptr ? graph.find(*value, Graph::Kind::thread) : nullptr;
-            value = thread != nullptr && !thread->items.empty() ? thread->items.data() : value;
-            if (const Graph::Object* closure = value != nullptr ? graph.find(*value, Graph::Kind::closure) : nullptr) {
-                return graph.function_of(*closure);
+            const Graph::Item* body = thread != nullptr && !thread->items.empty() ? thread->items.data() : value;
+            if (const Graph::Object* closure = body != nullptr ? graph.find(*body, Graph::Kind::closure) : nullptr) {
+                return {graph.function_of(*closure), looks_.captures(*value), at(index).ticks};
             }
         }
-        return {};
+        return {.ticks = at(index).ticks};
     }
 
 private:
     const GameState& state_;
     PartRows rows_;
+    Looks looks_;
     std::map<Graph::Item, Graph::Item> tables_;
 };
 
-Pairing match_timers(const std::array<StartTimers, 2>& sides, std::size_t old_count, std::size_t fresh_count) {
+Pairing match_timers(std::array<StartTimers, 2>& sides, std::size_t old_count, std::size_t fresh_count) {
+    using Action = StartTimers::Action;
     Pairing pairing(old_count, fresh_count);
     const auto pair_by = [&](const auto& key, Pairing::Ties ties) {
         pairing.pair_by(
             [&](bool is_fresh, std::size_t index) {
-                return std::pair(sides[is_fresh].key_of(index), key(sides[is_fresh].function_of(index)));
+                return std::pair(sides[is_fresh].key_of(index), key(sides[is_fresh].action_of(index)));
             },
             ties);
     };
-    pair_by([](const Graph::Function& function) { return std::pair(function.heading_hash, function.code_hash); },
-            Pairing::Ties::in_order);
-    pair_by([](const Graph::Function& function) { return function.code_hash; }, Pairing::Ties::in_order);
-    pair_by([](const Graph::Function& function) { return function.heading_hash; }, Pairing::Ties::in_order_if_as_many);
+    using enum Pairing::Ties;
+    pair_by([](const Action& it) { return std::tuple(it.function.code_hash, it.captures, it.ticks); }, in_order);
+    pair_by([](const Action& it) { return std::tuple(it.function.code_hash, it.captures); }, in_order);
+    pair_by([](const Action& it) { return std::tuple(it.function.heading_hash, it.captures); }, in_order_if_as_many);
+    pair_by([](const Action& it) { return std::tuple(it.function.code_hash, it.ticks); }, in_order_if_as_many);
+    pair_by([](const Action& it) { return it.function.code_hash; }, in_order_if_as_many);
+    pair_by([](const Action& it) { return it.function.heading_hash; }, in_order_if_as_many);
+    // Both its first line and its body have changed, and it still works on the same variables.
+    pairing.pair_by(
+        [&](bool is_fresh, std::size_t index) {
+            const std::vector<std::string> names = sides[is_fresh].action_of(index).function.upvalue_names;
+            return names.empty() ? std::nullopt : std::optional(std::pair(sides[is_fresh].key_of(index), names));
+        },
+        leave);
     return pairing;
 }
 
@@ -87,7 +107,7 @@ void renumber_tables(Graph& graph, const std::map<Timers::Id, Timers::Id>& ids) 
 
 std::vector<std::pair<Graph::Item, Graph::Item>> merge_timers(const GameState& old, GameState& saved,
                                                               GameState& fresh) {
-    const std::array sides{StartTimers(old), StartTimers(fresh)};
+    std::array sides{StartTimers(old), StartTimers(fresh)};
     const Pairing pairing = match_timers(sides, old.world.timers.size(), fresh.world.timers.size());
     std::vector<SavedWorld::SavedTimer>& timers = saved.world.timers;
     Timers::Id last_id =

@@ -11,7 +11,7 @@ namespace cairn {
 namespace {
 
 template <class T>
-const T& patched_whole(const T& old, const T& saved, const T& fresh) {
+T patched_whole(const T& old, const T& saved, const T& fresh) {
     return saved == old ? fresh : saved;
 }
 
@@ -130,12 +130,19 @@ private:
         return serial == root;
     }
 
+    /// Then what the new start adds would have been destroyed since.
+    bool has_left_first_scene() const {
+        const Value* before = old_.systems.find("scene changes");
+        const Value* now = saved_.systems.find("scene changes");
+        return before != nullptr && now != nullptr && *before != *now;
+    }
+
     void add_or_patch_entity(const Node& fresh) {
         const Node* old = old_rows_.node(fresh.serial);
         const auto found = things_.find(fresh.serial);
         const std::uint64_t parent = fresh_rows_.parent_of(fresh);
         const bool has_parent = parent == 0 || things_.contains(parent);
-        if (old == nullptr && found == things_.end() && has_parent) {
+        if (old == nullptr && found == things_.end() && has_parent && (parent != 0 || !has_left_first_scene())) {
             things_[fresh.serial] = {fresh, parent};
             order_.push_back(fresh.serial);
             added_.insert(fresh.index);
@@ -373,6 +380,11 @@ void merge_world(World& world, const SavedWorld& old, SavedWorld& saved, const S
         if (Value* state = merged.systems.find(hooks.name);
             hooks.add_from_start != nullptr && start != nullptr && state != nullptr) {
             hooks.add_from_start(*state, *start, [&](Entity entity) { return merger.is_new(entity); });
+        }
+        const Value* old_start = old.systems.find(hooks.name);
+        if (Value* state = merged.systems.find(hooks.name);
+            hooks.patch != nullptr && old_start != nullptr && start != nullptr && state != nullptr) {
+            hooks.patch(*state, *old_start, *start);
         }
     }
     saved = std::move(merged);

@@ -20,6 +20,9 @@ void merge_world(World& world, const SavedWorld& old, SavedWorld& saved, const S
 /// It refers to both graphs.
 HasAlteredFields find_altered_fields(const Graph& old, const Graph& saved);
 
+/// The file-level variables that play has altered and the new start lacks.
+std::vector<std::string_view> find_lost_variables(const Graph& old, const Graph& saved, const Pairing& objects);
+
 /// The origins in the result are indices into `fresh`.
 Graph merge_graphs(const Graph& old, const Graph& saved, const GameState& fresh, const Pairing& objects);
 

@@ -1,9 +1,11 @@
 #include "patch.hpp"
 
+#include "heap/graph_paths.hpp"
 #include "merging.hpp"
 #include "part_rows.hpp"
 
 #include <cairn/schema/binary.hpp>
+#include <cairn/world/warnings.hpp>
 
 #include <charconv>
 #include <ranges>
@@ -143,6 +145,10 @@ Status patch_save(World& world, GameState& saved, Start& start, const StartAgain
     }
     const GraphMatch match = match_graphs(old->graph, state.graph, &same, timers);
     merge_world(world, old->world, saved.world, state.world, find_altered_fields(old->graph, saved.graph));
+    for (const std::string_view name :
+         find_lost_variables(old->graph, saved.graph, match.objects) | std::views::take(most_reports)) {
+        warn_once(world, fmt("the variable {} is no longer in the game, so what play did to it is lost", name));
+    }
     saved.graph = merge_graphs(old->graph, saved.graph, state, match.objects);
 
     const Result<Start::Bytes> world_bytes = Start::world_bytes(std::move(state.world));

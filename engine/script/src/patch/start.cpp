@@ -134,7 +134,7 @@ Status StartInputs::repeat(World& world, std::string_view recorded, World& outsi
     world.service<Storage>()->interceptor = [this, &outside](const std::string& topic,
                                                              const Storage::Query& run) -> Result<Value> {
         if (std::deque<Value>& answers = earlier_answers_[topic]; !answers.empty()) {
-            const Value answer = answers.front();
+            Value answer = answers.front();
             answers.erase(answers.begin(), answers.begin() + (answers.size() > 1 ? 1 : 0));
             return answer;
         }

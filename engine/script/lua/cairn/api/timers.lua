@@ -87,7 +87,15 @@ end
 local function new_timer(first, ...)
   local part_type = value_types.part_type(first)
   local entity = part_type and part_type.owner(first) or value_types.of(first) == "entity" and first
-  local timer = { id = false, first_id = false, owner = entity and first, entity = entity, callback = false, thread = false, cancelled = false }
+  local timer = {
+    id = false,
+    first_id = false,
+    owner = entity and first,
+    entity = entity,
+    callback = false,
+    thread = false,
+    cancelled = false,
+  }
   local is_local = shared.access == bridge.LOCAL_ACCESS or (entity and entity._index < 0)
   setmetatable(timer, is_local and roots.local_timer_metatable or roots.timer_metatable)
   if entity then
@@ -181,7 +189,8 @@ end
 ---@param timer cairn.Timer
 ---@param ... any
 local function resume(timer, ...)
-  local thread, access, outer_timer = assert(timer.thread), shared.access, timers.running
+  local thread = timer.thread --[[@as thread]]
+  local access, outer_timer = shared.access, timers.running
   local outer = timers.set_waitable_thread(thread)
   timers.running = timer
   shared.set_access(shared, timer.entity and timer.entity._index < 0 and bridge.LOCAL_ACCESS or access)
@@ -322,7 +331,8 @@ function timers.spare(timer)
     end
     if left and has_its_owner(timer) then
       local part_type = value_types.part_type(timer.owner)
-      local id = runtime.start_timer(left.period, left.repeats, timer.entity or nil, part_type and part_type.id, nil, left.ticks)
+      local id =
+        runtime.start_timer(left.period, left.repeats, timer.entity or nil, part_type and part_type.id, nil, left.ticks)
       timer.id, shared_waiting[id] = id, timer
     end
   end
@@ -345,7 +355,9 @@ function timers.fire(id, event)
     timers.running = timer
     callback(timer.owner or nil)
     timers.running = nil
-  elseif coroutine.status(timer.thread --[[@as thread]]) == "suspended" then
+  elseif
+    coroutine.status(timer.thread --[[@as thread]]) == "suspended"
+  then
     resume(timer)
   end
 end

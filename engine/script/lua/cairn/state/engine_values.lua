@@ -62,7 +62,10 @@ local function describe_function(closure)
     return described(type(state) == "thread" and "wrap" or "gmatch", state)
   end
   local is_loaded = debug.getinfo(closure, "S").source:find("^=cairn/") == nil
-  return described("lost", is_loaded and "a function that `load` compiled after the game's start" or "an engine function")
+  return described(
+    "lost",
+    is_loaded and "a function that `load` compiled after the game's start" or "an engine function"
+  )
 end
 
 --- For a value that is neither plain Lua nor named.
@@ -72,7 +75,9 @@ end
 function engine_values.describe(value, owner)
   local kind = value_types.of(value)
   if SIZES[kind] then
-    local numbers, items = ffi.cast(Numbers, value) --[[@as any]], {}
+    local numbers, items =
+      ffi.cast(Numbers, value), --[[@as any]]
+      {}
     for index = 1, SIZES[kind] do
       items[index] = numbers[index - 1]
     end
@@ -90,7 +95,9 @@ function engine_values.describe(value, owner)
   elseif kind == "table" and debug.getmetatable(value) == roots.local_timer_metatable then
     return described("local timer")
   elseif kind == "thread" and value ~= roots.test then
-    return described("lost", "a coroutine that waits inside one of the engine's functions, or of `load`'s")
+    local place = debug.traceback(value):match("\t([^\t]-%.lua:%d+):")
+    local inside = "inside `..`, a function that `load` compiled, or one of the engine's"
+    return described("lost", ("a coroutine that waits %s%s"):format(place and "at " .. place .. " " or "", inside))
   end
   return described("lost", kind == "thread" and "the test's own coroutine" or "a 64-bit integer")
 end

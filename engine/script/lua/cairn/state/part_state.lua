@@ -102,7 +102,8 @@ function part_state.load_column(type_name, built_in, field_name, type_code, enti
   local part_type = registry.find(type_name, built_in) --[[@as cairn.LuaPartType?]]
   local field, problem
   for _, each in ipairs(part_type and part_type.fields or {}) do
-    field = each.persistent and (each.name == field_name or (not field and each.renamed_from == field_name)) and each or field
+    field = each.persistent and (each.name == field_name or (not field and each.renamed_from == field_name)) and each
+      or field
   end
   for index, entity in ipairs(part_type and field and entities or {}) do
     ---@cast part_type -nil

@@ -28,8 +28,10 @@ function save_hooks.compiled_closures()
   -- A trace's number may be free, but never many in a row.
   local number, last = 1, 0
   while number < last + 64 do
-    for index = -1, util.traceinfo(number) and -util.traceinfo(number).nk or 0, -1 do
-      local constant = util.tracek(number, index)
+    local trace = number --[[@as any]]
+    local info = util.traceinfo(trace)
+    for index = -1, info and -info.nk or 0, -1 do
+      local constant = util.tracek(trace, index)
       closures[#closures + 1], last = type(constant) == "function" and constant or nil, number
     end
     number = number + 1

@@ -111,7 +111,13 @@ local function add_fast_paths()
 
   function methods.rotate(self, axis, angle)
     local length_squared = istype(Vec3, axis) and type(angle) == "number" and axis:dot(axis) + 0 * angle
-    if istype(Entity, self) and self._index >= 0 and length_squared and length_squared > 1e-24 and length_squared < MAX_LENGTH_SQUARED then
+    if
+      istype(Entity, self)
+      and self._index >= 0
+      and length_squared
+      and length_squared > 1e-24
+      and length_squared < MAX_LENGTH_SQUARED
+    then
       self.rotation = (axis_angle(axis, angle) * self.rotation):normalized()
     else
       rotate(self, axis, angle)

@@ -58,6 +58,8 @@ struct SaveHooks {
     /// For a save from before a patch: adds to `saved` what the new version's start has made, which is `start`.
     /// `is_new` tells which entities the save lacked.
     void (*add_from_start)(Value& saved, const Value& start, const std::function<bool(Entity)>& is_new) = nullptr;
+    /// The same, for a system that also follows what the patch changed. All but `start` are untrusted.
+    void (*patch)(Value& saved, const Value& old_start, const Value& start) = nullptr;
 };
 
 } // namespace cairn
