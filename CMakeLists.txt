@@ -32,7 +32,7 @@ endif()
 
 # A module may use only those before it.
 set(CAIRN_SIMULATION_MODULES core schema assets import input world scene state api
-  visuals sound ui terrain animation physics navigation sim script)
+  visuals sound ui terrain animation physics navigation sim script net)
 foreach(module ${CAIRN_SIMULATION_MODULES} window mixer render runner inspector cli)
   add_subdirectory(engine/${module})
 endforeach()

@@ -40,6 +40,7 @@ dependencies:
   - libsndfile=1.2
   - mpg123=1.33
   - zstd=1.5
+  - mbedtls=3.6
   # The tool
   - cli11=2.7
   - imgui=1.92

@@ -43,6 +43,12 @@ auto of_any_player(const Self& self, const std::string& name) -> decltype(Read(s
     return Read(self, name, std::nullopt);
 }
 
+Result<Vec3> player_pointer(const Self& self, const std::string& property, int player) {
+    return game_input(self.world).devices_of(player).transform([&](const InputRecord* devices) {
+        return Vec3(property == "mouse_position" ? devices->mouse_position : property == "mouse_delta" ? devices->mouse_delta : Vec2(devices->viewport), 0);
+    });
+}
+
 int player_count(const Self& self) {
     return self.world.input.player_count();
 }
@@ -86,6 +92,7 @@ std::vector<Function> input_functions() {
         function<pressed>("runtime.player_pressed", {"action", "player"}, reads, ""),
         function<released>("runtime.player_released", {"action", "player"}, reads, ""),
         function<axis>("runtime.player_axis", {"axis", "player"}, reads, ""),
+        function<player_pointer>("runtime.player_pointer", {"property", "player"}, reads, ""),
         getter<player_count>("input.player_count", "How many players there can be. `cairn.input.player(n)` has `down`, "
                                                    "`pressed`, `released`, `axis` and `connected` for one."),
         getter<mouse_position>("input.mouse_position", "In pixels from the top left, with z = 0."),

@@ -40,8 +40,10 @@ Status quit(const Self& self, std::optional<int> code) {
     if (code && (*code < 0 || *code > 255)) {
         return fail("an exit code is from 0 to 255, got {}", *code);
     }
-    self.world.exit_code = self.world.exit_code.value_or(code.value_or(0));
-    return {};
+    return defer(self.world, [&world = self.world, code] {
+        world.exit_code = world.exit_code.value_or(code.value_or(0));
+        return Status();
+    });
 }
 
 double tick(const Self& self) {

@@ -25,6 +25,21 @@ double axis_value(const GamepadState& gamepad, int axis, double dead_zone) {
     return reach <= dead_zone ? 0 : value / reach * (std::min(reach, 1.0) - dead_zone) / (1 - dead_zone);
 }
 
+Input::Reading either(const Input::Reading& first, const Input::Reading& second) {
+    const Input::Reading& stronger = larger(first.value, second.value) == first.value ? first : second;
+    return {first.down || second.down, first.was_down || second.was_down, stronger.value, first.is_held || second.is_held, stronger.amount};
+}
+
+/// Null if there is no such player.
+const PlayerInput* player_in(const InputRecord& record, int index) {
+    return record.online && record.online->players[index] ? &*record.online->players[index] : nullptr;
+}
+
+const InputRecord& devices_in(const InputRecord& record, int index) {
+    static const InputRecord none;
+    return player_in(record, index) != nullptr ? player_in(record, index)->devices : none;
+}
+
 std::vector<std::string> control_names() {
     return std::views::keys(controls_by_name()) | std::ranges::to<std::vector>();
 }
@@ -127,6 +142,8 @@ Status Input::configure(const InputSettings& settings) {
             anyone.bindings.try_emplace(name);
         }
     }
+    action_names_.assign_range(std::views::keys(anyone.bindings));
+    std::ranges::sort(action_names_);
     players_ = std::move(players);
     anyone_ = std::move(anyone);
     dead_zone_ = settings.dead_zone;
@@ -158,48 +175,109 @@ double Input::value_of(Control control, const Player& player, const InputRecord&
     return value;
 }
 
-Input::Reading Input::read(std::span<const Binding> bindings, const Player& player) const {
+Input::Reading Input::read(std::span<const Binding> bindings, const Player& player, const InputRecord& previous, const InputRecord& current) const {
     Reading reading;
     double bounded = 0;
     for (const Binding& binding : bindings) {
-        const double value = binding.sign * value_of(binding.control, player, records.current);
+        const double value = binding.sign * value_of(binding.control, player, current);
         // Motion and the wheel are amounts, not positions: they have no limit, and each tick's is a new press.
         const bool is_amount =
             binding.control.kind == Control::Kind::mouse_motion || binding.control.kind == Control::Kind::wheel;
-        (is_amount ? reading.value : bounded) += value;
+        (is_amount ? reading.amount : bounded) += value;
+        reading.is_held = reading.is_held || (!is_amount && value >= press_threshold);
         reading.down = reading.down || value >= press_threshold;
-        const bool was_down = binding.sign * value_of(binding.control, player, records.previous) >= press_threshold;
+        const bool was_down = binding.sign * value_of(binding.control, player, previous) >= press_threshold;
         reading.was_down = reading.was_down || (was_down && !(is_amount && value >= press_threshold));
     }
-    reading.value += std::clamp(bounded, -1.0, 1.0);
+    reading.value = reading.amount + std::clamp(bounded, -1.0, 1.0);
     return reading;
+}
+
+Input::Reading Input::read_action(const std::string& name, const Player* player, const Records& from) const {
+    const auto read_bound = [&](const Player& whose) {
+        const auto bound = whose.bindings.find(name);
+        return bound == whose.bindings.end() ? Reading() : read(bound->second, whose, from.previous, from.current);
+    };
+    Reading all = read_bound(player != nullptr ? *player : anyone_);
+    for (const Player& each : player != nullptr ? std::span<const Player>() : players_) {
+        all = either(all, read_bound(each));
+    }
+    return all;
+}
+
+Input::Reading Input::read_online(const std::string& name, const Control* control, int index) const {
+    const auto& [previous, current] = shared();
+    if (control != nullptr) {
+        return read(std::array{Binding{*control}}, anyone_, devices_in(previous, index), devices_in(current, index));
+    }
+    const std::size_t place = std::ranges::lower_bound(action_names_, name) - action_names_.begin();
+    const auto action_in = [&](const InputRecord& record) {
+        const PlayerInput* player = player_in(record, index);
+        return player != nullptr && place < player->actions.size() ? player->actions[place] : ActionState();
+    };
+    const ActionState before = action_in(previous);
+    const ActionState now = action_in(current);
+    const bool has_amount = now.amount >= press_threshold;
+    return {now.is_held || has_amount, before.is_held || (before.amount >= press_threshold && !has_amount),
+            static_cast<double>(now.position) + now.amount, now.is_held, now.amount};
 }
 
 Result<Input::Reading> Input::read(const std::string& name, std::optional<int> player) const {
     if (player) {
         CAIRN_TRY(check_player(*player));
     }
+    const Control* control = nullptr;
     if (!anyone_.bindings.contains(name)) {
-        const auto control = controls_by_name().find(name);
-        if (control == controls_by_name().end()) {
+        const auto found = controls_by_name().find(name);
+        if (found == controls_by_name().end()) {
             return std::unexpected(unknown(name));
         }
-        const Binding raw{control->second};
-        return read({&raw, 1}, player ? players_[*player - 1] : anyone_);
+        control = &found->second;
     }
-    const auto read_bound = [&](const Player& whose) {
-        const auto bound = whose.bindings.find(name);
-        return bound == whose.bindings.end() ? Reading() : read(bound->second, whose);
-    };
-    if (player) {
-        return read_bound(players_[*player - 1]);
+    if (player && is_online()) {
+        return read_online(name, control, *player - 1);
     }
-    Reading all = read_bound(anyone_);
-    for (const Player& each : players_) {
-        const Reading own = read_bound(each);
-        all = {all.down || own.down, all.was_down || own.was_down, larger(all.value, own.value)};
+    if (!is_own_view()) {
+        Reading all;
+        for (int index = 0; index < max_players; ++index) {
+            all = either(all, read_online(name, control, index));
+        }
+        return all;
     }
-    return all;
+    if (control != nullptr) {
+        return read(std::array{Binding{*control}}, player ? players_[*player - 1] : anyone_, records.previous, records.current);
+    }
+    return read_action(name, player ? &players_[*player - 1] : nullptr, records);
+}
+
+Result<const InputRecord*> Input::devices_of(int player) const {
+    CAIRN_TRY(check_player(player));
+    return is_online() ? &devices_in(shared().current, player - 1) : &records.current;
+}
+
+void Input::advance_own() {
+    other_ = {other_.current, std::exchange(next_own, std::nullopt).value_or(records.current)};
+    other_.current.online.reset();
+}
+
+PlayerInput Input::resolve_own() const {
+    PlayerInput input{own().current};
+    input.devices.online.reset();
+    if (input.devices.text.size() > max_text_bytes) {
+        input.devices.text.clear();
+    }
+    for (const std::string& name : std::views::take(action_names_, max_actions)) {
+        const Reading reading = read_action(name, nullptr, own());
+        input.actions.push_back({static_cast<float>(std::clamp(reading.value - reading.amount, -1.0, 1.0)), reading.is_held, static_cast<float>(reading.amount)});
+    }
+    return input;
+}
+
+void Input::OwnView::swap() {
+    if (input_ != nullptr) {
+        std::swap(input_->records, input_->other_);
+        input_->is_own_view_ = !input_->is_own_view_;
+    }
 }
 
 bool Input::depends_on(const std::string& name, Control control) const {
@@ -216,6 +294,9 @@ bool Input::depends_on(const std::string& name, Control control) const {
 
 Result<bool> Input::connected(int player) const {
     CAIRN_TRY(check_player(player));
+    if (is_online()) {
+        return player_in(shared().current, player - 1) != nullptr;
+    }
     const Player& whose = players_[player - 1];
     return whose.keyboard || whose.mouse || std::ranges::any_of(std::views::iota(0, max_gamepads), [&](int index) {
                return whose.gamepads[index] && records.current.gamepads[index].connected;
@@ -223,7 +304,7 @@ Result<bool> Input::connected(int player) const {
 }
 
 Status Input::check_player(int player) const {
-    if (player < 1 || player > player_count()) {
+    if (player < 1 || player > (is_online() ? std::min(player_count(), max_players) : player_count())) {
         return fail("there is no player {}: they are numbered 1 to {}", player, player_count());
     }
     return {};

@@ -1,6 +1,7 @@
 #include "local_spawns.hpp"
 
 #include <cairn/core/hash.hpp>
+#include <cairn/scene/spawn.hpp>
 
 #include <algorithm>
 #include <deque>
@@ -59,6 +60,18 @@ Result<Entity> spawn_local_once(World& world, const Value& description, const st
         spawns.pop_front();
     }
     return made;
+}
+
+void destroy_unrepeated_spawns(World& world) {
+    if (auto* service = world.service<LocalSpawns>()) {
+        std::erase_if(service->spawns, [&](const LocalSpawns::Spawn& spawn) {
+            const bool is_undone = spawn.tick == world.tick && spawn.run != world.ticks_run;
+            if (is_undone) {
+                destroy(world, spawn.entity);
+            }
+            return is_undone;
+        });
+    }
 }
 
 } // namespace cairn

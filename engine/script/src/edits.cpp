@@ -6,15 +6,16 @@
 #include <cairn/schema/field.hpp>
 #include <cairn/script/script.hpp>
 #include <cairn/sim/game_requests.hpp>
+#include <cairn/sim/net_service.hpp>
 #include <cairn/sim/save_slots.hpp>
 
 namespace cairn {
 namespace {
 
-enum class Action { field, property, call, lua, load, go_on };
+enum class Action { field, property, call, lua, load, go_on, go_online };
 
 constexpr auto names_of(Action /*tag*/) {
-    return std::array{"field", "property", "call", "lua", "load", "go_on"};
+    return std::array{"field", "property", "call", "lua", "load", "go_on", "go_online"};
 }
 
 /// Recordings store this, so its names must not change.
@@ -22,7 +23,7 @@ struct Edit {
     Action action = Action::lua;
     Entity entity;
     std::string part;
-    /// The name of the field, property or method; or the line of Lua; or the save slot.
+    /// The name of the field, property or method; or the line of Lua; or the save slot; or a host's state.
     std::string name;
     List arguments;
 
@@ -44,6 +45,10 @@ Result<std::string> perform_edit(World& world, Edit edit) {
     if (edit.action == Action::go_on) {
         world.exit_code.reset();
         return "";
+    }
+    if (edit.action == Action::go_online) {
+        edit.arguments.resize(1);
+        return go_online(world, decode<int>(edit.arguments[0]).value_or(0), edit.name).transform([] { return std::string(); });
     }
     if (edit.action == Action::load) {
         const Result<std::optional<std::string>> problem = request_load(world, edit.name, /*must_load=*/true);
@@ -92,6 +97,10 @@ Value edit_run_lua(const std::string& line, Entity entity) {
 
 Value edit_load_save(const std::string& slot) {
     return encode(Edit{.action = Action::load, .name = slot});
+}
+
+Value edit_go_online(int player, std::string state) {
+    return encode(Edit{.action = Action::go_online, .name = std::move(state), .arguments = {player}});
 }
 
 Value edit_cancel_quit() {

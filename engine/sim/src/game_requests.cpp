@@ -8,6 +8,7 @@
 #include <cairn/scene/spawn.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/field.hpp>
+#include <cairn/sim/net_service.hpp>
 #include <cairn/sim/save_slots.hpp>
 #include <cairn/sim/sim.hpp>
 #include <cairn/sim/storage.hpp>
@@ -27,6 +28,8 @@ struct GameRequests {
     std::optional<InputRecord> injected;
     /// What was injected for this tick.
     std::optional<InputRecord> chosen;
+    /// What local code has injected in place of this machine's devices. No snapshot holds it.
+    std::optional<InputRecord> own_injected;
     bool is_repeatable = true;
     /// Running the ticks that follow a restore.
     bool catching_up = false;
@@ -40,11 +43,25 @@ GameRequests& requests_of(const World& world) {
 
 /// Treats held buttons as already held: otherwise the key that requests a load would request it again at once.
 void keep_held_buttons(InputRecord& loaded, const InputRecord& live) {
+    loaded.online = live.online;
     loaded.keys |= live.keys;
     loaded.mouse_buttons |= live.mouse_buttons;
     for (int pad = 0; pad < max_gamepads; ++pad) {
         loaded.gamepads[pad].buttons |= live.gamepads[pad].buttons;
         loaded.gamepads[pad].connected |= live.gamepads[pad].connected;
+    }
+}
+
+/// Adds to this machine's devices what local code has injected or sent.
+void add_own_input(World& world, InputRecord& devices) {
+    if (std::optional<InputRecord> injected = std::exchange(requests_of(world).own_injected, std::nullopt)) {
+        devices = std::move(*injected);
+    }
+    // One in every second tick stays within what a host takes.
+    std::deque<std::string>& outbox = net_service(world).outbox;
+    if (!outbox.empty() && (!world.input.is_online() || world.local_tick % 2 == 0)) {
+        devices.messages.push_back(std::move(outbox.front()));
+        outbox.pop_front();
     }
 }
 
@@ -58,15 +75,21 @@ Status run_on_load(World& world) {
 Status restore_and_catch_up(World& world, const std::function<Status()>& restore, std::span<const InputRecord> inputs) {
     GameRequests& state = requests_of(world);
     const std::optional<InputRecord> live_injection = state.injected;
+    const std::shared_ptr<const OnlineInput> online = world.input.records.current.online;
     CAIRN_TRY(restore());
+    world.input.records.current.online = online;
     CAIRN_TRY(run_on_load(world));
     Status ticked = apply_pending_changes(world);
-    state.catching_up = world.rerunning = true;
+    const bool was_rerunning = std::exchange(world.rerunning, true);
+    state.catching_up = true;
     for (std::size_t next = 0; next < inputs.size() && ticked && !world.exit_code; ++next) {
         state.injected.reset();
-        ticked = tick(world, inputs[next]);
+        InputRecord input = inputs[next];
+        input.online = online ? std::make_shared<const OnlineInput>(continued(*online)) : nullptr;
+        ticked = tick(world, input);
     }
-    state.catching_up = world.rerunning = false;
+    state.catching_up = false;
+    world.rerunning = was_rerunning;
     // The tick that asked for the restore injected this for the one that now follows.
     state.injected = state.injected ? state.injected : live_injection;
     return ticked;
@@ -156,7 +179,8 @@ InputState capture_input(const Self& self) {
 
 Status inject_input(const Self& self, const InputState& state) {
     return to_record(state, self.world.input.records.current).transform([&](InputRecord&& record) {
-        requests_of(self.world).injected = std::move(record);
+        GameRequests& requests = requests_of(self.world);
+        (self.world.access == Access::local ? requests.own_injected : requests.injected) = std::move(record);
     });
 }
 
@@ -206,7 +230,7 @@ void add_game_requests(World& world) {
                                "After this tick, destroys every entity and spawns a scene's ID or a description."),
         function<capture_input>("input.capture", {}, reads,
                                 "What the devices gave this tick, even if it was replaced."),
-        function<inject_input>("input.inject", {"input"}, writes, "The next tick takes this in place of the devices."),
+        allow_local(function<inject_input>("input.inject", {"input"}, writes, "The next tick takes this in place of the devices.")),
         function<hash_as_text>("state_hash", {}, runs_parts, "A hash of the world as it is now, in 16 hex digits."),
     });
 }
@@ -215,6 +239,10 @@ void request_after_tick(World& world, std::function<Status()> request, Repeatabl
     GameRequests& state = requests_of(world);
     state.pending.push_back(std::move(request));
     state.is_repeatable = state.is_repeatable && repeatable == Repeatable::yes;
+}
+
+std::vector<std::function<Status()>>& pending_requests(World& world) {
+    return requests_of(world).pending;
 }
 
 bool take_is_repeatable(World& world) {
@@ -254,7 +282,14 @@ Status request_restore(World& world, std::function<Status()> restore, std::vecto
 const InputRecord& choose_input(World& world, const InputRecord& devices) {
     GameRequests& state = requests_of(world);
     state.devices = devices;
+    if (!world.rerunning) {
+        add_own_input(world, devices.online ? world.input.next_own.emplace(world.input.next_own.value_or(devices)) : state.devices);
+    }
     state.chosen = std::exchange(state.injected, std::nullopt);
+    if (state.chosen) {
+        state.chosen->online = devices.online;
+        state.chosen->messages = state.devices.messages;
+    }
     return state.chosen ? *state.chosen : state.devices;
 }
 

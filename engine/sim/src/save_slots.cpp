@@ -4,6 +4,7 @@
 #include <cairn/core/outputs.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/sim/game_requests.hpp>
+#include <cairn/sim/net_service.hpp>
 #include <cairn/sim/rollback.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/state/save.hpp>
@@ -216,10 +217,30 @@ Status check_own_save(const Storage& storage, const std::string& file) {
     return storage.game.check_same_game(storage.read(file).and_then(game_of_save).value_or(Value()));
 }
 
+std::string write_slot(World& world, const std::string& slot, const Value& info, const Snapshot& snapshot) {
+    finish_writing(world);
+    prepare_to_save(snapshot);
+    const Status written = write_save(*world.service<Storage>(), slot_file(slot), snapshot, info);
+    if (!written) {
+        log::warning(about_slot(slot, written.error()));
+    }
+    return written ? "" : about_slot(slot, written.error());
+}
+
 Status request_save(World& world, const std::string& slot, Value info) {
     CAIRN_TRY(check_storage_name("a save", slot));
     if (const ScriptObject* script_object = find_script_object(info)) {
         return fail("a save's info must be plain data, and holds {}", script_object->description);
+    }
+    if (world.input.is_online() && !world.ending) {
+        // Whoever runs the match writes it, from a tick that is confirmed.
+        return defer(world, [&world, save = NetService::Save{slot, std::move(info), running_side(world)}] {
+            net_service(world).saves.push_back(save);
+            return Status();
+        });
+    }
+    if (is_shared_online(world) && !net_service(world).is_host) {
+        return {};
     }
     if (world.ending) {
         slots_of(world).at_end.emplace_back(slot, std::move(info));
@@ -232,6 +253,9 @@ Status request_save(World& world, const std::string& slot, Value info) {
 
 Result<std::optional<std::string>> request_load(World& world, const std::string& slot, bool must_load) {
     CAIRN_TRY(check_storage_name("a save", slot));
+    if (world.input.is_online()) {
+        return about_slot(slot, {"cannot be loaded online: load it before hosting"});
+    }
     const Storage& storage = *world.service<Storage>();
     const Result<Value> read = storage.query("load " + slot, [&]() -> Result<Value> {
         finish_writing(world);

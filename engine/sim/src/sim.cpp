@@ -6,6 +6,7 @@
 #include <cairn/navigation/navigation.hpp>
 #include <cairn/scene/prefab_instances.hpp>
 #include <cairn/sim/game_requests.hpp>
+#include <cairn/sim/net_service.hpp>
 #include <cairn/terrain/terrain.hpp>
 #include <cairn/visuals/particles.hpp>
 #include <cairn/visuals/visuals.hpp>
@@ -13,6 +14,11 @@
 
 namespace cairn {
 namespace {
+
+Status fire_local_timers(World& world) {
+    const Input::OwnView view(world.input);
+    return world.rerunning ? Status() : world.local_timers.fire_due(world);
+}
 
 Status run_systems(World& world, const InputRecord& input) {
     const auto run = [&](std::string_view name, Status (*system)(World&)) {
@@ -25,11 +31,11 @@ Status run_systems(World& world, const InputRecord& input) {
         store->begin_tick();
     }
     CAIRN_TRY(handle_ui_input(world, choose_input(world, input)));
+    CAIRN_TRY(announce_input(world));
 
     CAIRN_TRY(run_phase(world, Phase::update, world.tick_length));
     CAIRN_TRY(run("timers", [](World& timed) { return timed.timers.fire_due(timed); }));
-    CAIRN_TRY(
-        run("timers", [](World& timed) { return timed.rerunning ? Status() : timed.local_timers.fire_due(timed); }));
+    CAIRN_TRY(run("timers", fire_local_timers));
     CAIRN_TRY(run("tweens", step_tweens));
     if (world.dt > 0) {
         CAIRN_TRY(run("navigation", step_navigation));
@@ -56,6 +62,7 @@ Status set_up_world(World& world, const Settings& settings, JobPool& jobs, std::
     world.random = {seed};
     add_world_functions(world);
     add_game_requests(world);
+    add_net_service(world);
     add_tweens(world);
     add_prefab_instances(world);
     CAIRN_TRY(add_visuals(world));

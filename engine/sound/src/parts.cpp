@@ -94,7 +94,7 @@ Status set_bus_volume(const Self& self, const std::string& bus, double volume) {
     if (Status within = conform({.kind = Kind::number, .range = *volume_limits.range}, checked); !within) {
         return in_field(std::move(within.error()), "volume");
     }
-    std::vector<double> volumes = system.volumes.get();
+    std::vector<double> volumes = system.volumes.own();
     volumes[*index] = volume;
     system.volumes.set(volumes);
     return {};

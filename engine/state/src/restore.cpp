@@ -33,7 +33,7 @@ Status remove_shared_entities(World& world) {
 class Restorer {
 public:
     Restorer(World& world, const SavedWorld& saved)
-        : world_(world), saved_(saved), is_same_build_(saved.engine == engine_build()) {}
+        : world_(world), saved_(saved), is_same_build_(saved.engine == engine_build()), takes_unsaved_(world.input.is_online()) {}
 
     Status run() {
         CAIRN_TRY(remove_shared_entities(world_));
@@ -101,11 +101,12 @@ private:
     }
 
     /// Where each saved column goes. Nothing for a field that is gone or no longer persistent.
-    static std::vector<std::optional<std::size_t>> fields_for(const SavedWorld::Parts& parts, const Record& schema) {
+    std::vector<std::optional<std::size_t>> fields_for(const SavedWorld::Parts& parts, const PartStore& store) const {
+        const Record& schema = store.schema();
         std::vector<std::optional<std::size_t>> fields;
         for (const SavedWorld::Column& column : parts.columns) {
             const Result<std::size_t> found = schema.find(column.field);
-            fields.push_back(found && schema.fields[*found].is_persistent() ? std::optional(*found) : std::nullopt);
+            fields.push_back(found && (schema.fields[*found].is_persistent() || (takes_unsaved_ && store.traits().scripted)) ? std::optional(*found) : std::nullopt);
         }
         return fields;
     }
@@ -117,7 +118,7 @@ private:
                                   parts.type));
             return {};
         }
-        const auto fields = fields_for(parts, store->schema());
+        const auto fields = fields_for(parts, *store);
         ByteReader values(parts.values);
         for (const std::int32_t owner : parts.owners) {
             const Entity entity = entity_at(owner);
@@ -199,6 +200,8 @@ private:
     World& world_;
     const SavedWorld& saved_;
     bool is_same_build_;
+    /// The state that a host sends has the fields of Lua parts that are declared with `saved = false`.
+    bool takes_unsaved_;
     /// For each of the saved types. Null if the game no longer has it.
     std::vector<PartStore*> stores_;
     std::set<const Field*> mismatched_;
@@ -277,7 +280,8 @@ Status restore_world(World& world, std::string_view bytes) {
     return upgrader != nullptr ? upgrader->after() : Status();
 }
 
-Status broadcast(World& world, std::string_view handler, std::span<const Value> arguments) {
+Status broadcast(World& world, std::string_view handler, std::span<const Value> arguments, std::optional<Side> side) {
+    const AccessScope scope(world, Access::any);
     // Listed first, so that a part which a handler makes does not get it too.
     std::vector<std::pair<PartStore*, std::vector<Entity>>> listeners;
     for (PartStore* store : *world.parts.ordered()) {
@@ -287,8 +291,11 @@ Status broadcast(World& world, std::string_view handler, std::span<const Value> 
     }
     for (const auto& [store, owners] : listeners) {
         for (const Entity entity : owners) {
-            if (world.entities.alive(entity) && store->has(entity)) {
-                CAIRN_TRY(call_part(world, entity, *store, handler, arguments));
+            const auto call = [&world, entity, store, name = std::string(handler), values = List(std::from_range, arguments)] {
+                return world.entities.alive(entity) && store->has(entity) ? call_part(world, entity, *store, name, values) : Status();
+            };
+            if (!side || entity.side() == side) {
+                CAIRN_TRY(entity.is_local() ? defer(world, call) : call());
             }
         }
     }

@@ -120,6 +120,14 @@ Status check_access(const World& world, Entity entity, Effect effect) {
     return {};
 }
 
+Status defer(World& world, std::function<Status()> effect) {
+    if (world.deferred == nullptr || world.access == Access::local) {
+        return effect();
+    }
+    world.deferred->push_back(std::move(effect));
+    return {};
+}
+
 Entity create_entity(World& world, Entity parent, Side side) {
     const Entity entity = world.entities.create(std::max({side, parent.side(), running_side(world)}));
     world.hierarchy.add(entity);
@@ -292,6 +300,7 @@ Status run_phase(World& world, Phase phase, double real_seconds) {
         return {};
     };
     CAIRN_TRY(run_side(Side::shared));
+    const Input::OwnView view(world.input);
     return world.rerunning ? Status() : run_side(Side::local);
 }
 

@@ -3,7 +3,6 @@
 -- A handle holds only a slot number, which is -1 once the part is removed, and below that for a local part.
 
 local ffi = require("ffi")
-local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
 local inert = require("cairn.world.inert")
@@ -16,7 +15,7 @@ local type = type
 ---@param part any
 ---@return any
 local function use_removed(part)
-  if bridge.shared.is_rerunning ~= 0 and inert.removed_parts[part] then
+  if inert.is_needed() and inert.removed_parts[part] then
     return inert.member
   end
   errors.raise("this %s is gone: its entity was destroyed, or the part was removed", name)

@@ -103,7 +103,7 @@ private:
         }
         std::ranges::sort(slots);
         for (const Roots::Column& column : slots.empty() ? std::span<const Roots::Column>() : type.columns) {
-            if (column.is_persistent) {
+            if (!column.is_in_row && (column.is_persistent || options_.has_unsaved_fields)) {
                 const std::vector<Word> values = by_slot(*column.values);
                 Graph::Column saved{type.name->text(), type.built_in, column.field->text(), column.type_code};
                 for (const auto& [serial, slot] : slots) {

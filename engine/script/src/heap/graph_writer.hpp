@@ -20,6 +20,8 @@ struct GraphOptions {
     bool continues_start = false;
     /// Leaves out the bytes of other snapshots that variables hold, with which each would be larger than the last.
     bool drops_snapshot_bytes = false;
+    /// For a machine that joins an online game.
+    bool has_unsaved_fields = false;
 };
 
 /// lua/cairn/state/engine_values.lua must be at the top of the stack.

@@ -60,6 +60,20 @@ int note_draw(lua_State* state) {
     return 0;
 }
 
+/// `(function)`, which is called as local code, as `defer` says. Returns its error, if it has run and failed.
+int defer_call(lua_State* state) {
+    World& world = world_of(state);
+    const Host::ThreadScope scope(Host::of(world), state);
+    const Status called = defer(world, [&world, function = LuaState::of(world).hold(lj::at(state, 1))] {
+        const AccessScope access(world, Access::local);
+        lj::push(Host::of(world).state(), function.get());
+        return Host::of(world).call_pushed(0, 0);
+    });
+    Host::of(world).refresh_pointers();
+    lua_pushstring(state, called ? nullptr : summarize(called.error()).c_str());
+    return 1;
+}
+
 /// `(closure)`
 int push_saved_state(lua_State* state) {
     lj::push(state, saved_state_of(*lj::at(state, 1).as<lj::Function>()));
@@ -107,6 +121,7 @@ void push_heap_functions(lua_State* state, World& world) {
         luaL_Reg{"begin_file", begin_file},
         luaL_Reg{"end_file", end_file},
         luaL_Reg{"note_draw", note_draw},
+        luaL_Reg{"defer", defer_call},
         luaL_Reg{"saved_state_of", push_saved_state},
         luaL_Reg{"runs_same_code", runs_same_code},
         luaL_Reg{"request_snapshot",

@@ -102,6 +102,7 @@ private:
         std::vector<std::function<Status()>> local_changes;
         /// False for a save of format 1 or 2, which has no graph.
         bool has_graph = false;
+        bool takes_unsaved_fields = false;
 
         /// None if it has the same handle, or is not of the start.
         Entity counterpart(Entity entity) const {

@@ -161,8 +161,9 @@ Status LuaState::upgrade(SavedWorld& saved) {
         CAIRN_TRY(start);
         CAIRN_TRY(run_files_for(*graph, *start));
         loading = {
-            .graph = std::move(*graph), .start = std::move(*start), .defaults = member("defaults"), .has_graph = true};
-        const bool is_patched = member("files") != Value(host_.files_hash()) || saved.engine != engine_build();
+            .graph = std::move(*graph), .start = std::move(*start), .defaults = member("defaults"), .has_graph = true, .takes_unsaved_fields = world_.input.is_online()};
+        // Machines compare their files before they play together.
+        const bool is_patched = !world_.input.is_online() && (member("files") != Value(host_.files_hash()) || saved.engine != engine_build());
         if (is_patched && loading.start.world && host_.options().with_new_world && !is_games_own_) {
             GameState state{std::move(saved), std::move(loading.graph)};
             CAIRN_TRY(patch_save(world_, state, loading.start, std::bind_front(&LuaState::start_again, this)));
@@ -221,7 +222,8 @@ Status LuaState::load_graph_into_world(const Loading& loading) {
         push_list(std::views::transform(
             values, [&](const auto& value) { return Graph::Item(static_cast<double>(by_serial[value.first].index)); }));
         push_list(std::views::values(values));
-        CAIRN_TRY(host_.call_pushed(6, 1));
+        push_item(state, *loaded, loading.takes_unsaved_fields);
+        CAIRN_TRY(host_.call_pushed(7, 1));
         if (lua_isstring(state, -1) != 0) {
             warn_once(world_, lua_tostring(state, -1));
         }

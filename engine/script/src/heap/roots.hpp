@@ -23,6 +23,8 @@ struct Roots {
         const lj::String* field = nullptr;
         std::uint8_t type_code = 0;
         bool is_persistent = false;
+        /// It only caches the handles of the entities that a row holds.
+        bool is_in_row = false;
         lj::Table* values = nullptr;
     };
 

@@ -59,6 +59,8 @@ struct Bridge {
     int32_t is_restricted;
     // 1 in a tick that is run again.
     int32_t is_rerunning;
+    // 1 in an online game.
+    int32_t is_online;
     // 1 while the draws of math.random are noted, as the game starts.
     int32_t notes_draws;
     // Twice the tick, plus in_frame: it differs between each tick and the frames that follow it.

@@ -8,7 +8,7 @@ namespace cairn {
 namespace {
 
 /// Callbacks whose names are so distinctive that a name one edit away is taken for a misspelling.
-constexpr std::array<std::string_view, 15> distinctive_callbacks{
+constexpr std::array<std::string_view, 18> distinctive_callbacks{
     "update",
     "late_update",
     "frame_update",
@@ -24,6 +24,9 @@ constexpr std::array<std::string_view, 15> distinctive_callbacks{
     "on_sound_end",
     "on_save_failed",
     "on_load_failed",
+    "on_player_joined",
+    "on_player_left",
+    "on_net_message",
 };
 
 /// Callbacks that are one edit away from names that games use, such as `unit` and `on_charge`. Only differences in case

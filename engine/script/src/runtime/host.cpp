@@ -200,6 +200,7 @@ void Host::refresh_pointers() {
     bridge_.in_frame = world_.frame_undo ? 1 : 0;
     bridge_.access = std::to_underlying(world_.access);
     bridge_.is_rerunning = world_.rerunning ? 1 : 0;
+    bridge_.is_online = world_.input.is_online() ? 1 : 0;
     bridge_.is_restricted = world_.frame_undo || world_.access == Access::local ? 1 : 0;
     bridge_.epoch = static_cast<double>(2 * world_.tick + bridge_.in_frame);
     for (ScriptStore* store : moved_stores_) {
@@ -212,6 +213,13 @@ void Host::print(std::string_view line) const {
     if (is_quiet || !Transcript::note_print(world_, line)) {
         return;
     }
+    std::ignore = defer(world_, [this, text = std::string(line)] {
+        write_line(text);
+        return Status();
+    });
+}
+
+void Host::write_line(std::string_view line) const {
     if (options_.on_print) {
         options_.on_print(line);
     }

@@ -113,6 +113,7 @@ private:
     static Host& of(Bridge* bridge) { return *static_cast<Host*>(bridge->host); }
     static int call_reentrant(lua_State* state);
     void connect_bridge();
+    void write_line(std::string_view line) const;
 
     Result<Value> call(int function, Entity entity);
     Result<Value> get_field(int type, int field, Entity entity);

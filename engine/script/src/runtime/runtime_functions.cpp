@@ -166,6 +166,15 @@ Result<Value> record_clock(const Self& self, const std::string& name, const Valu
     return self.world.service<Storage>()->query(fmt("{}{}", clock_topic, name), [&] { return reading; });
 }
 
+/// For shared code online: the host's time at tick zero as x, and now as y.
+std::optional<Vec3> online_time(const Self& self) {
+    if (!is_shared_online(self.world)) {
+        return std::nullopt;
+    }
+    const double start = self.world.input.records.current.online->start_time;
+    return Vec3(start, start + static_cast<double>(self.world.tick) * self.world.tick_length, 0);
+}
+
 void print(const Self& self, const std::string& line) {
     Host::of(self.world).print(line);
 }
@@ -211,6 +220,7 @@ std::vector<Function> runtime_functions() {
         function<warn_unhandled>("runtime.warn_unhandled", {"message", "location"}, reads, ""),
         allow_local(function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, "")),
         allow_local(function<set_whole_material>("runtime.replace_material", {"id", "material"}, writes, "")),
+        function<online_time>("runtime.online_time", {}, reads, ""),
         function<print>("runtime.print", {"line"}, reads, ""),
         function<begin_run>("runtime.begin_run", {"file"}, reads, ""),
         allow_local(function<end_run>("runtime.end_run", {"succeeded"}, runs_parts, "")),

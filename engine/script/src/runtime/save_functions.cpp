@@ -4,6 +4,7 @@
 
 #include <cairn/core/log.hpp>
 #include <cairn/input/input_state.hpp>
+#include <cairn/sim/net_service.hpp>
 #include <cairn/sim/save_slots.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/sim/stored_values.hpp>
@@ -37,6 +38,9 @@ Result<Problem> delete_save(const Self& self, const std::string& slot) {
     CAIRN_TRY(check_storage_name("a save", slot));
     Storage& storage = *self.world.service<Storage>();
     const std::string file = slot + std::string(save_extension);
+    if (is_shared_online(self.world)) {
+        return fmt("{}: online, only local code can delete a save", file);
+    }
     const auto remove = [&] {
         finish_writing(self.world);
         return to_value_result(check_own_save(storage, file).and_then([&] { return storage.remove(file); }));
@@ -46,6 +50,9 @@ Result<Problem> delete_save(const Self& self, const std::string& slot) {
 
 Result<Value> list_saves(const Self& self) {
     const Storage& storage = *self.world.service<Storage>();
+    if (is_shared_online(self.world)) {
+        return List();
+    }
     return storage.query("list", [&] {
         finish_writing(self.world);
         List saves;
@@ -105,6 +112,13 @@ Status check_storable(const Value& value) {
 Result<Problem> store(const Self& self, const std::string& key, const Value& value) {
     CAIRN_TRY(check_storage_name("a stored value", key));
     CAIRN_TRY(check_storable(value));
+    if (is_shared_online(self.world)) {
+        const auto store_on_host = [self, key, value] {
+            const AccessScope scope(self.world, Access::local);
+            return net_service(self.world).is_host ? store(self, key, value).transform([](const Problem&) {}) : Status();
+        };
+        return defer(self.world, store_on_host).transform([] { return Problem(); });
+    }
     Storage& storage = *self.world.service<Storage>();
     const std::string file = key + ".json";
     const auto write = [&] { return to_value_result(write_stored(storage, file, value)); };
@@ -120,6 +134,9 @@ Result<Value> stored(const Self& self, const std::string& key) {
     CAIRN_TRY(check_storage_name("a stored value", key));
     const Storage& storage = *self.world.service<Storage>();
     const std::string file = key + ".json";
+    if (is_shared_online(self.world)) {
+        return Value();
+    }
     return storage.query("stored " + key, [&] {
         const Result<Value> value = read_stored(storage, file);
         // A player's damaged settings must not prevent the game from starting.

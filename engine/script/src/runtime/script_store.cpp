@@ -91,7 +91,7 @@ struct ScriptStore::Rows final : PartValues {
 
     void each_saved(const auto& visit) const {
         for (const auto& [field, offset] : std::views::zip(record->fields, offsets)) {
-            if (offset != boxed && field.is_persistent()) {
+            if (offset != boxed && (field.is_persistent() || has_unsaved)) {
                 visit(field, offset);
             }
         }
@@ -100,6 +100,8 @@ struct ScriptStore::Rows final : PartValues {
     std::shared_ptr<const Record> record;
     std::vector<int> offsets;
     std::size_t width = 0;
+    /// Online, a machine that joins needs the fields with `saved = false` too.
+    bool has_unsaved = false;
     std::vector<double> numbers;
 };
 
@@ -295,13 +297,14 @@ Status ScriptStore::hash(Hasher& hasher) {
 std::shared_ptr<const PartValues> ScriptStore::values(bool /*is_repeated*/) {
     const std::span<const double> numbers(rows_.origin(), layout()->owners.size() * defaults_.size());
     std::shared_ptr<const Rows> last = last_rows_.lock();
-    if (last && last->numbers.size() == numbers.size() &&
+    if (last && last->has_unsaved == world_.input.is_online() && last->numbers.size() == numbers.size() &&
         (numbers.empty() || std::memcmp(last->numbers.data(), numbers.data(), numbers.size_bytes()) == 0)) {
         return last;
     }
     const auto rows = std::make_shared<Rows>();
     rows->record = declared_;
     rows->offsets = offsets_;
+    rows->has_unsaved = world_.input.is_online();
     rows->width = defaults_.size();
     rows->numbers.assign_range(numbers);
     last_rows_ = rows;

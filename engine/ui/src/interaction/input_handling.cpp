@@ -114,6 +114,17 @@ Status deliver(World& world, const Message& message) {
     return {};
 }
 
+/// Online, the shared widgets belong to the player with the lowest number, who does nothing else while using them.
+void withhold_from_lead(InputRecord& record) {
+    OnlineInput online = *record.online;
+    if (auto* const lead = std::ranges::find_if(online.players, [](const auto& player) { return player.has_value(); }); lead != online.players.end()) {
+        std::vector messages = std::move((*lead)->devices.messages);
+        *lead = released(**lead);
+        (*lead)->devices.messages = std::move(messages);
+    }
+    record.online = std::make_shared<const OnlineInput>(std::move(online));
+}
+
 /// Lets one side's widgets act on `world.input`, and takes from it what they capture.
 Status handle_side(World& world, Side side) {
     const AccessScope scope(world, access_of(side));
@@ -124,6 +135,9 @@ Status handle_side(World& world, Side side) {
     const InputRecord input = world.input.records.current;
     const InputCapture capture = capture_input(world, side, input);
     capture.remove_from(world.input.records.current);
+    if (!world.input.is_own_view() && capture.captured.any()) {
+        withhold_from_lead(world.input.records.current);
+    }
     state.held = capture.held;
     state.captured = capture.captured;
     state.pressed_control = newly_pressed(input, capture);
@@ -155,14 +169,25 @@ Status handle_ui_input(World& world, const InputRecord& input) {
     UiSystem& system = ui_system_of(world);
     CAIRN_TRY(apply_bindings(world));
     world.input.advance(input);
+    if (input.online) {
+        system.scale.set_online(input.online->lead() != nullptr ? input.online->lead()->ui_scale : 1);
+    }
     if (world.rerunning) {
         system.canvas.clear_shared();
     } else {
         system.canvas.begin_tick();
+        if (input.online) {
+            world.input.advance_own();
+        }
+        const Input::OwnView view(world.input);
         CAIRN_TRY(handle_side(world, Side::local));
     }
     system.shared_input = world.input.records.current;
     return handle_side(world, Side::shared);
+}
+
+double own_ui_scale(const World& world) {
+    return ui::ui_system_of(world).scale.latest();
 }
 
 const InputRecord& shared_input(const World& world) {

@@ -84,7 +84,7 @@ Status add_bindings(World& world, const InputSettings& declared) {
 
 Status apply_bindings(World& world) {
     Bindings& all = *world.service<Bindings>();
-    const SharedSettings& wanted = all.current.get();
+    const SharedSettings& wanted = all.current.own();
     return std::exchange(all.applied, wanted) == wanted ? Status() : world.input.configure(*wanted);
 }
 
@@ -110,7 +110,7 @@ Result<std::span<const std::string>> bound_controls(const World& world, const st
 Status rebind(World& world, const std::string& action, std::vector<std::string> controls, std::optional<int> player) {
     CAIRN_TRY(bound_controls(world, action, player));
     Bindings& all = *world.service<Bindings>();
-    InputSettings settings = *all.current.get();
+    InputSettings settings = *all.current.own();
     if (player) {
         add_default_players(settings);
         PlayerSettings& own = settings.players[*player - 1];

@@ -5,7 +5,9 @@
 #include <array>
 #include <bitset>
 #include <map>
+#include <memory>
 #include <string>
+#include <vector>
 
 namespace cairn {
 
@@ -43,6 +45,8 @@ struct GamepadState {
     bool operator==(const GamepadState&) const = default;
 };
 
+struct OnlineInput;
+
 /// All the input of one tick.
 struct InputRecord {
     /// By USB HID usage, which names a key's place whatever the layout. SDL's scancodes are the same numbers.
@@ -62,15 +66,20 @@ struct InputRecord {
     std::string text;
     /// The keyboard's layout: the character of each key that differs from a US keyboard, by HID usage.
     std::map<std::uint8_t, char32_t> layout;
+    /// What `cairn.net.send` was given since the tick before, each through `put_value`.
+    std::vector<std::string> messages;
+    /// Online, each player's input. The members above are then those of the player with the lowest number.
+    std::shared_ptr<const OnlineInput> online;
 
     bool operator==(const InputRecord&) const = default;
 };
 
-/// What is held and where the pointer is, without the motion, the wheel's turns and the text, which count once.
+/// What is held and where the pointer is, without the motion, the wheel's turns, the text and the messages, which count once.
 inline InputRecord without_deltas(InputRecord record) {
     record.mouse_delta = Vec2(0);
     record.wheel = 0;
     record.text.clear();
+    record.messages.clear();
     return record;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/input/controls.hpp>
+#include <cairn/input/online_input.hpp>
 #include <cairn/schema/type.hpp>
 
 #include <optional>
@@ -50,6 +50,9 @@ public:
         bool down = false;
         bool was_down = false;
         double value = 0;
+        /// The same in the parts that an `ActionState` has.
+        bool is_held = false;
+        double amount = 0;
     };
 
     /// Reads it for one player, counted from 1, or for all players together if none is given.
@@ -62,7 +65,36 @@ public:
     /// Whether any of the player's devices is plugged in.
     Result<bool> connected(int player) const;
 
+    /// One player's devices. Offline, they are all of this machine's.
+    Result<const InputRecord*> devices_of(int player) const;
+
+    // Online, shared code sees the players' input in `records`, and local code sees this machine's own devices.
+
+    bool is_online() const { return shared().current.online != nullptr; }
+    bool is_own_view() const { return is_own_view_ || !is_online(); }
+    const Records& shared() const { return is_own_view_ ? other_ : records; }
+    const Records& own() const { return is_own_view() ? records : other_; }
+    /// Gives this machine's devices their next tick, which is `next_own` if that is set.
+    void advance_own();
+    /// This machine's devices as a player sends them.
+    PlayerInput resolve_own() const;
+
+    /// While one exists, `records` are this machine's own.
+    class OwnView {
+    public:
+        explicit OwnView(Input& input) : input_(input.is_own_view() ? nullptr : &input) { swap(); }
+        OwnView(const OwnView&) = delete;
+        OwnView& operator=(const OwnView&) = delete;
+        ~OwnView() { swap(); }
+
+    private:
+        void swap();
+
+        Input* input_;
+    };
+
     Records records;
+    std::optional<InputRecord> next_own;
     /// Set by the game: the pointer is hidden and captured, so that its motion is unbounded.
     bool relative_mouse = false;
 
@@ -84,13 +116,23 @@ private:
     static Status give_devices(Player& player, const std::vector<std::string>& devices);
     Status check_player(int player) const;
     double value_of(Control control, const Player& player, const InputRecord& record) const;
-    Reading read(std::span<const Binding> bindings, const Player& player) const;
+    Reading read(std::span<const Binding> bindings, const Player& player, const InputRecord& previous,
+                 const InputRecord& current) const;
+    /// For all of this machine's players together, unless one is given.
+    Reading read_action(const std::string& name, const Player* player, const Records& from) const;
+    /// `control` is null for an action. `index` counts from 0.
+    Reading read_online(const std::string& name, const Control* control, int index) const;
     Error unknown(const std::string& name) const;
 
     std::vector<Player> players_;
     /// Every device, with the shared bindings: used when no player is named.
     Player anyone_;
     double dead_zone_ = 0;
+    /// Sorted.
+    std::vector<std::string> action_names_;
+    /// Whichever of the shared records and this machine's own is not in `records`.
+    Records other_;
+    bool is_own_view_ = false;
 };
 
 } // namespace cairn

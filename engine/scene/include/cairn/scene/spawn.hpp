@@ -31,4 +31,7 @@ struct TableCloner {
 /// Copies an entity and all under it, with the persistent fields of their parts, then runs every `init`.
 Result<Entity> clone(World& world, Entity original);
 
+/// After a tick has been run again: destroys the local entities that its shared code made before, and not this time.
+void destroy_unrepeated_spawns(World& world);
+
 } // namespace cairn

@@ -13,6 +13,8 @@ Value edit_call(Entity entity, const std::string& method, List arguments);
 /// Runs a line of Lua, in which `it` is the entity.
 Value edit_run_lua(const std::string& line, Entity entity);
 Value edit_load_save(const std::string& slot);
+/// See `go_online`.
+Value edit_go_online(int player, std::string state);
 /// Cancels a `cairn.quit`.
 Value edit_cancel_quit();
 

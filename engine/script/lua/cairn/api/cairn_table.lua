@@ -51,6 +51,8 @@ local function new_namespace(name)
   return { table = setmetatable({}, metatable), getters = getters, setters = setters }
 end
 
+local POINTER_PROPERTIES = { mouse_position = true, mouse_delta = true, window_size = true }
+
 --- Adds `cairn.input.player(n)`, which has the input queries for one player. They can be called with a dot or a colon.
 ---@param input table
 local function add_players(input)
@@ -61,10 +63,12 @@ local function add_players(input)
       connected(number)
       player = setmetatable({}, {
         __index = function(members, key)
-          if key ~= "connected" then
-            native.raise_unknown("a player has no '%s'", key, members, { connected = true })
+          if key == "connected" then
+            return (connected(number))
+          elseif not POINTER_PROPERTIES[key] then
+            native.raise_unknown("a player has no '%s'", key, members, POINTER_PROPERTIES, { connected = true })
           end
-          return (connected(number))
+          return (native.runtime.player_pointer(key, number))
         end,
       })
       for _, name in ipairs { "down", "pressed", "released", "axis" } do

@@ -80,6 +80,10 @@ end
 ---@param environment table
 ---@return function?, string?
 function modules.load_string(source, name, environment)
+  -- The host's state could otherwise pass any text to it.
+  if bridge.shared.is_online ~= 0 then
+    errors.raise("load cannot be used once a game is online: call it as the game starts")
+  end
   local chunk, problem = load(source, name, "t", environment)
   if chunk and loading and type(source) == "string" then
     bridge.heap.add_chunk(chunk, "load", source)

@@ -11,6 +11,7 @@ local roots = require("cairn.state.roots")
 local coroutines = require("cairn.stdlib.coroutines")
 local ordered = require("cairn.stdlib.ordered")
 local patterns = require("cairn.stdlib.patterns")
+local inert = require("cairn.world.inert")
 local registry = require("cairn.world.registry")
 local views = require("cairn.world.views")
 
@@ -127,7 +128,12 @@ local makers = {
   ["local part"] = function(items)
     local part_type, entity = registry.find(items[1], items[2]), items[3]
     local is_there = ffi.istype(bridge.Entity, entity) and runtime.entity_at(entity._index, entity._generation)
-    return part_type and (is_there and part_type.of(entity) or part_type.gone())
+    local part = part_type and is_there and part_type.of(entity)
+    if part_type and not part then
+      part = part_type.gone()
+      inert.removed_parts[part] = true
+    end
+    return part
   end,
   pairs = ordered.iterator_over,
   wrap = function(items)

@@ -97,13 +97,14 @@ end
 ---@param type_code integer
 ---@param entities integer[] Their indices.
 ---@param loaded any[] By the same index.
+---@param takes_unsaved boolean
 ---@return string?
-function part_state.load_column(type_name, built_in, field_name, type_code, entities, loaded)
+function part_state.load_column(type_name, built_in, field_name, type_code, entities, loaded, takes_unsaved)
   local part_type = registry.find(type_name, built_in) --[[@as cairn.LuaPartType?]]
   local field, problem
   for _, each in ipairs(part_type and part_type.fields or {}) do
-    field = each.persistent and (each.name == field_name or (not field and each.renamed_from == field_name)) and each
-      or field
+    local is_wanted = each.name == field_name or (not field and each.renamed_from == field_name)
+    field = (each.persistent or takes_unsaved) and is_wanted and each or field
   end
   for index, entity in ipairs(part_type and field and entities or {}) do
     ---@cast part_type -nil

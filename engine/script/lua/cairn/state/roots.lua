@@ -4,6 +4,7 @@
 ---@field field string
 ---@field type_code integer
 ---@field is_saved boolean
+---@field is_in_row boolean
 ---@field values table By slot.
 
 ---@class cairn.RootPartType

@@ -1,5 +1,5 @@
--- When a tick is run again, shared code repeats its writes to local things, some of which have ended since. Those
--- writes must do nothing, where otherwise they would be errors.
+-- When a tick is run again, shared code repeats its writes to local things, some of which have ended since. Online,
+-- it may also hold local things that only another machine has. Those writes must do nothing, where otherwise they would be errors.
 
 local bridge = require("cairn.core.bridge")
 local roots = require("cairn.state.roots")
@@ -24,11 +24,18 @@ roots.name(inert.member, "a member of a local thing that has ended")
 ---@type table<any, boolean>
 inert.removed_parts = setmetatable({}, { __mode = "k" })
 
+---@return boolean
+function inert.is_needed()
+  return shared.is_rerunning ~= 0 or shared.is_online ~= 0 and shared.access ~= bridge.LOCAL_ACCESS
+end
+
 --- Whether a handle, of an entity or of a C++ part, is to be inert.
 ---@param handle any
 ---@return boolean
 function inert.applies_to(handle)
-  return handle._index < 0 and shared.is_rerunning ~= 0 and shared.generations[handle._index] ~= handle._generation
+  -- Generation zero stands for a local thing that a save named and this machine lacks.
+  local is_local = handle._index < 0 or handle._generation == 0
+  return is_local and inert.is_needed() and shared.generations[handle._index] ~= handle._generation
 end
 
 return inert

@@ -159,8 +159,8 @@ local function bind_fields(part_type, layout)
       root_columns[#root_columns + 1] = {
         field = field.name,
         type_code = field.type_code,
-        -- An entity is saved from its row.
-        is_saved = field.persistent and field.offset < 0,
+        is_saved = field.persistent,
+        is_in_row = field.offset >= 0,
         values = part_type.columns[field.id],
       }
     end

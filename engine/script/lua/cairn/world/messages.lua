@@ -61,8 +61,16 @@ end
 ---@return integer delivered
 local function deliver(part_type, entity, handler, ...)
   local is_local, access = entity._index < 0, shared.access
-  -- A local part has had the messages of a tick that is run again.
-  if not is_local and access == bridge.LOCAL_ACCESS or is_local and shared.is_rerunning ~= 0 then
+  if not is_local and access == bridge.LOCAL_ACCESS then
+    return 0
+  elseif is_local and access ~= bridge.LOCAL_ACCESS and shared.is_online ~= 0 then
+    local arguments, count = { ... }, select("#", ...)
+    local problem = bridge.heap.defer(function()
+      deliver(part_type, entity, handler, unpack(arguments, 1, count))
+    end)
+    return problem and errors.raise("%s", problem) or 0
+  elseif is_local and access ~= bridge.LOCAL_ACCESS and shared.is_rerunning ~= 0 then
+    -- It has had the messages of this tick.
     return 0
   end
   local part = native.runtime.is_alive(entity._index, entity._generation) and part_type.of(entity)

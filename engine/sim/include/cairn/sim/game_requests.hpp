@@ -13,6 +13,9 @@ enum class Repeatable : bool { no, yes };
 
 void request_after_tick(World& world, std::function<Status()> request, Repeatable repeatable);
 
+/// Between ticks, those that wait for the end of the next. A snapshot does not hold them.
+std::vector<std::function<Status()>>& pending_requests(World& world);
+
 /// Whether the steps since the last call can be run again from a snapshot that was taken before them.
 bool take_is_repeatable(World& world);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/world/world.hpp>
+#include <cairn/state/snapshot.hpp>
 
 // The saves in a game's own folder.
 namespace cairn {
@@ -30,6 +30,9 @@ Result<std::string> read_save(const Storage& storage, const std::string& file);
 
 /// Fails if the file is another game's save, which this one may neither replace nor delete. For a `Storage::Query`.
 Status check_own_save(const Storage& storage, const std::string& file);
+
+/// Writes a save at once, and tells no part. Returns why it failed, or an empty string.
+std::string write_slot(World& world, const std::string& slot, const Value& info, const Snapshot& snapshot);
 
 Status request_save(World& world, const std::string& slot, Value info);
 

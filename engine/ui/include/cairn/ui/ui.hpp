@@ -27,6 +27,9 @@ Status handle_ui_input(World& world, const InputRecord& input);
 /// the input with which to run that tick again.
 const InputRecord& shared_input(const World& world);
 
+/// `cairn.ui.scale` on this machine.
+double own_ui_scale(const World& world);
+
 /// Runs at the end of every tick: moves the focus off a widget that is gone, and into a Modal that has appeared. It
 /// does no layout, which is computed on demand.
 Status finish_ui_tick(World& world);

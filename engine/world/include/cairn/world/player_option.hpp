@@ -33,12 +33,17 @@ template <class T>
 class PlayerOption final : public PlayerOptionBase {
 public:
     PlayerOption(World& world, const T& initial)
-        : PlayerOptionBase(world), world_(world), latest_(initial), in_rerun_(initial), history_{{0, initial}} {}
+        : PlayerOptionBase(world), world_(world), latest_(initial), online_(initial), in_rerun_(initial), history_{{0, initial}} {}
 
     /// The value for the code that is running.
-    const T& get() const { return world_.rerunning ? in_rerun_ : latest_; }
+    const T& get() const { return is_shared_online(world_) ? online_ : own(); }
+    /// The value that a change starts from.
+    const T& own() const { return world_.rerunning && !world_.input.is_online() ? in_rerun_ : latest_; }
     /// The value that the player sees and hears.
     const T& latest() const { return latest_; }
+
+    /// Sets what shared code reads online, which must be the same on every machine. It starts as the initial value.
+    void set_online(const T& value) { online_ = value; }
 
     void set(const T& value) {
         // If nothing has changed it since this tick first ran, this write is new rather than repeated.
@@ -77,6 +82,7 @@ private:
 
     const World& world_;
     T latest_;
+    T online_;
     T in_rerun_;
     /// Oldest first, and never empty.
     std::deque<Change> history_;

@@ -73,6 +73,8 @@ struct World {
     bool in_tick = false;
     /// The tick has been run before, and is run again after a rewind. Local things take no part in it.
     bool rerunning = false;
+    /// Not null in an online tick, which may yet be taken back: what its shared code does outside the game. See `defer`.
+    std::vector<std::function<Status()>>* deferred = nullptr;
     /// Counts the loads and restores after which frames must not interpolate.
     std::uint32_t cuts = 0;
 
@@ -142,6 +144,14 @@ inline bool can_read(const World& world, Entity entity) {
 
 /// Fails if the code that is running may not use the entity with that effect.
 Status check_access(const World& world, Entity entity, Effect effect);
+
+/// Does something that cannot be undone: now or, for shared code in an online tick, once that tick is confirmed.
+Status defer(World& world, std::function<Status()> effect);
+
+/// Whether the code that is running must get the same answers on other machines.
+inline bool is_shared_online(const World& world) {
+    return !world.input.is_own_view() && world.access != Access::local;
+}
 
 /// The side of what the running code makes, such as a timer with no owner.
 inline Side running_side(const World& world) {
