@@ -1,7 +1,7 @@
 add_library(cairn_fuzz STATIC)
 cairn_sources(cairn_fuzz src)
-target_include_directories(cairn_fuzz PUBLIC src)
-target_link_libraries(cairn_fuzz PUBLIC cairn_import cairn_script PRIVATE cairn_warnings)
+target_include_directories(cairn_fuzz PUBLIC src PRIVATE ${PROJECT_SOURCE_DIR}/engine/net/src)
+target_link_libraries(cairn_fuzz PUBLIC cairn_import cairn_net PRIVATE cairn_warnings)
 set_source_files_properties(src/target.cpp PROPERTIES COMPILE_OPTIONS "-DCAIRN_ROOT=\"${PROJECT_SOURCE_DIR}\"")
 
 # Only Clang can link it, but the linter and the compiler's warnings see it in every build.

@@ -24,6 +24,10 @@ function Log:update()
   self.count = self.count + #self.seen
 end
 
+function Log:on_net_message(player, value)
+  self.made[player] = value
+end
+
 function Log:ring()
   self.rang = true
 end

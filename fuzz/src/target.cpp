@@ -35,6 +35,7 @@ std::vector<Target> all_targets() {
     targets.append_range(content_targets());
     targets.append_range(stored_targets());
     targets.append_range(save_targets());
+    targets.append_range(network_targets());
     targets.push_back(lua_target());
     return targets;
 }

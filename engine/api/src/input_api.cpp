@@ -28,7 +28,7 @@ Result<bool> pressed(const Self& self, const std::string& name, std::optional<in
     });
 }
 
-Result<bool> released(const Self& self, const std::string& name, std::optional<int> player) {
+Result<bool> was_released(const Self& self, const std::string& name, std::optional<int> player) {
     return game_input(self.world).read(name, player).transform([](Reading reading) {
         return reading.was_down && !reading.down;
     });
@@ -84,13 +84,13 @@ std::vector<Function> input_functions() {
     return {
         function<of_any_player<down>>("input.down", {"action"}, reads, "Whether an action, key or button is held."),
         function<of_any_player<pressed>>("input.pressed", {"action"}, reads, "Whether it went down in this tick."),
-        function<of_any_player<released>>("input.released", {"action"}, reads, "Whether it came up in this tick."),
+        function<of_any_player<was_released>>("input.released", {"action"}, reads, "Whether it came up in this tick."),
         function<of_any_player<axis>>("input.axis", {"axis"}, reads,
                                       "From -1 to 1 for keys and sticks, plus pixels or notches for the mouse."),
         // For `input.player(n)`.
         function<down>("runtime.player_down", {"action", "player"}, reads, ""),
         function<pressed>("runtime.player_pressed", {"action", "player"}, reads, ""),
-        function<released>("runtime.player_released", {"action", "player"}, reads, ""),
+        function<was_released>("runtime.player_released", {"action", "player"}, reads, ""),
         function<axis>("runtime.player_axis", {"axis", "player"}, reads, ""),
         function<player_pointer>("runtime.player_pointer", {"property", "player"}, reads, ""),
         getter<player_count>("input.player_count", "How many players there can be. `cairn.input.player(n)` has `down`, "

@@ -73,7 +73,14 @@ Subcommand add_run(CLI::App& program, ParsedFlags& flags) {
     run.add_option("DIR", flags.run.folder, "The game's folder, or a packed game's (default: this one)")->type_name("");
     add_run_flags(run, flags.run);
     add_recording_flags(run, flags.run);
+    add_online_flags(run, flags.run);
     return {&run, [&flags] { return run_game(flags.run); }};
+}
+
+Subcommand add_serve(CLI::App& program, ParsedFlags& flags) {
+    CLI::App& serve = add_serve_command(program, flags.run);
+    serve.add_option("DIR", flags.run.folder, "The game's folder, or a packed game's (default: this one)")->type_name("");
+    return {&serve, [&flags] { return run_game(flags.run); }};
 }
 
 Subcommand add_test(CLI::App& program, ParsedFlags& flags) {
@@ -164,7 +171,7 @@ Subcommand add_api(CLI::App& program, ParsedFlags& flags) {
 }
 
 /// In the order of `cairn --help`.
-constexpr std::array commands{add_new, add_run, add_test, add_view, add_info, add_check, add_pack, add_paths, add_api};
+constexpr std::array commands{add_new, add_run, add_serve, add_test, add_view, add_info, add_check, add_pack, add_paths, add_api};
 
 } // namespace
 

@@ -43,6 +43,7 @@ public:
 
     Requests update(const FrameInfo& frame) override {
         frame.world.profile = is_open_ ? &profile_ : nullptr;
+        network_.sample(frame.world, frame.seconds);
         if (!is_open_) {
             return {};
         }
@@ -144,6 +145,7 @@ private:
             tab("Time", [&] { draw_timings(profile_, frame); });
             tab("Assets", [&] { assets_.draw(context); });
             tab("Views", [&] { draw_debug_view_switches(context, views_); });
+            tab("Network", [&] { network_.draw(context.world); });
             ImGui::EndTabBar();
         }
     }
@@ -192,6 +194,7 @@ private:
     Console console_;
     AssetList assets_;
     DebugViews views_;
+    NetworkPlots network_;
 };
 
 } // namespace

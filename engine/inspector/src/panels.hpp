@@ -78,6 +78,19 @@ private:
 
 void draw_timings(const Profile& profile, const ToolOverlay::FrameInfo& frame);
 
+/// The last minute of an online game's ping, loss, rollbacks and guessed ticks.
+class NetworkPlots {
+public:
+    /// Call it in every frame, with the seconds since the last.
+    void sample(const World& world, double seconds);
+    void draw(const World& world) const;
+
+private:
+    std::array<std::array<float, 240>, 4> samples_{};
+    double elapsed_ = 0;
+    double rollbacks_ = 0;
+};
+
 /// Which debug drawings are shown over the game's picture.
 struct DebugViews {
     bool bounds = false;

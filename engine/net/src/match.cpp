@@ -82,7 +82,6 @@ struct Match::State {
     /// Input that has not been sent, because the delay has become shorter.
     std::optional<PlayerInput> unsent;
     double state_sent_at = -1;
-    int mismatches = 0;
 
     std::jthread thread;
 };
@@ -140,14 +139,17 @@ Result<std::unique_ptr<Match>> Match::join(std::shared_ptr<Network> network, con
     return std::unique_ptr<Match>(new Match(std::make_unique<State>(std::move(network), std::move(*node))));
 }
 
-Result<GameDescription> Match::wait_for_host() {
+Result<std::optional<GameDescription>> Match::poll_admission() {
     State& state = *state_;
-    while (!state.locked([&] { return state.guest->adopted() || state.guest->ending; })) {
-        std::this_thread::sleep_for(pump_interval);
+    if (!state.network->is_real()) {
+        state.pump();
     }
-    return state.locked([&]() -> Result<GameDescription> {
+    return state.locked([&]() -> Result<std::optional<GameDescription>> {
         CAIRN_TRY(state.guest->ending.value_or(Status()));
-        return state.guest->adopted() ? Result<GameDescription>(*state.guest->adopted()) : fail("the host has ended the game");
+        if (state.guest->ending) {
+            return fail("the host has ended the game");
+        }
+        return state.guest->adopted();
     });
 }
 
@@ -202,7 +204,7 @@ Status Match::State::go_online(std::int64_t frame, std::string state) {
             .is_hashed = [this](std::int64_t hashed) { return is_compared(hashed) || (limits.hash_every && hashed % *limits.hash_every == 0); },
         });
     }
-    CAIRN_TRY(predictor->settle());
+    CAIRN_TRY(predictor->stop());
     const int player = locked([&] { return node->player; });
     CAIRN_TRY(hooks.edit(edit_go_online(player, std::move(state))));
     net_service(*world).is_host = host != nullptr;
@@ -251,8 +253,7 @@ Status Match::State::take_arrivals() {
             continue;
         }
         if (!state->mismatch.empty()) {
-            log::warning(fmt("this machine's state differs from the host's {}: it takes the host's", printable(state->mismatch)));
-            locked([&] { ++node->status.mismatches; });
+            locked([&] { node->add_mismatch("this machine", printable(state->mismatch)); });
         }
         const bool is_first = !predictor;
         CAIRN_TRY(state->bytes.empty() ? fail("the host sent an empty state") : go_online(state->frame, std::move(state->bytes)));
@@ -285,9 +286,7 @@ Status Match::poll(std::int64_t frame) {
         status = state.node->status;
         state.clock = state.node->clock();
     });
-    if (std::exchange(state.mismatches, status.mismatches) != status.mismatches) {
-        state.hooks.mismatched();
-    }
+    std::ranges::for_each(state.locked([&] { return std::exchange(state.node->mismatches, {}); }), state.hooks.mismatched);
     if (const auto& predictor = state.predictor) {
         status.delay = input_delay(status, state.world->tick_length);
         status.rollbacks = static_cast<double>(predictor->rollbacks());
@@ -369,7 +368,7 @@ const std::optional<Status>& Match::ending() const {
 }
 
 Status Match::settle() {
-    return state_->predictor ? state_->predictor->settle() : Status();
+    return state_->predictor ? state_->predictor->stop() : Status();
 }
 
 std::size_t Match::bytes_sent() const {

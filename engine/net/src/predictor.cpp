@@ -5,6 +5,11 @@
 
 namespace cairn {
 
+Predictor::Predictor(World& world, Hooks hooks)
+    : world_(world),
+      doomed_(world.service<DoomedLocals>() != nullptr ? *world.service<DoomedLocals>() : world.add_service<DoomedLocals>(world)),
+      hooks_(std::move(hooks)) {}
+
 void Predictor::reset(std::int64_t frame, int player) {
     confirmed_ = frame;
     player_ = player;
@@ -23,9 +28,41 @@ std::shared_ptr<const OnlineInput> Predictor::guess_next() const {
     return std::make_shared<const OnlineInput>(std::move(guess));
 }
 
-Status Predictor::go_back_to(const Step& step) {
-    CAIRN_TRY(rewind(world_, *step.before));
+Status Predictor::go_back_to(const Step& step, std::int64_t undone) {
+    doomed_.frame = present() + undone;
+    const Status rewound = finish_destruction(world_).and_then([&] { return rewind(world_, *step.before); });
+    doomed_.frame.reset();
+    doomed_.revive(present());
     pending_requests(world_) = step.pending_before;
+    return rewound;
+}
+
+Status Predictor::run_tick(Step& step, bool is_real) {
+    world_.rerunning = !is_real;
+    world_.deferred = &step.effects;
+    doomed_.frame = step.before ? std::optional(present() + 1) : std::nullopt;
+    Status ran = tick(world_, to_record(step.input));
+    if (!ran && step.before) {
+        // What these shutdowns print is of a tick that is taken back.
+        std::ignore = finish_destruction(world_);
+    }
+    doomed_.frame.reset();
+    world_.deferred = nullptr;
+    world_.rerunning = false;
+    return ran;
+}
+
+Status Predictor::recover(Step& step, bool was_real, Error error) {
+    CAIRN_TRY(go_back_to(step, 1));
+    if (was_real) {
+        const Status without_locals = run_tick(step, /*is_real=*/false);
+        CAIRN_TRY(go_back_to(step, 1));
+        if (without_locals) {
+            return std::unexpected(std::move(error));
+        }
+    }
+    // The error may be of a state that never comes about.
+    blocked_ = present() + 1;
     return {};
 }
 
@@ -36,26 +73,18 @@ Result<bool> Predictor::run_next(bool is_real) {
         CAIRN_TRY(take_snapshot(world_).transform([&](SharedSnapshot&& taken) { step.before = std::move(taken); }));
         step.pending_before = pending_requests(world_);
     }
-    const InputRecord input = to_record(step.input);
-    world_.rerunning = !is_real;
-    world_.deferred = &step.effects;
-    Status ran = tick(world_, input);
-    world_.rerunning = false;
+    Status ran = run_tick(step, is_real);
     if (!ran && !is_confirmed) {
-        // The error may be of a state that never comes about.
-        blocked_ = present() + 1;
-        ran = finish_destruction(world_).and_then([&] { return go_back_to(step); });
-        world_.deferred = nullptr;
-        return ran.transform([] { return false; });
+        return recover(step, is_real, std::move(ran.error())).transform([] { return false; });
     }
-    world_.deferred = nullptr;
     if (!ran) {
-        hooks_.failed(input);
+        hooks_.failed(to_record(step.input));
         // What it printed before its error.
         std::ranges::for_each(step.effects, [](const auto& effect) { std::ignore = effect(); });
         return std::unexpected(std::move(ran.error()));
     }
     destroy_unrepeated_spawns(world_);
+    doomed_.revive(present() + 1);
     CAIRN_TRY(finish_destruction(world_));
     if (hooks_.is_hashed(present() + 1)) {
         CAIRN_TRY(state_hashes(world_).transform([&](const StateHashes& hashes) { step.hashes = to_checkpoint(hashes); }));
@@ -72,7 +101,8 @@ Status Predictor::confirm(Step step) {
     last_input_ = std::move(arrived_.front());
     arrived_.pop_front();
     own_.erase(own_.begin(), own_.upper_bound(confirmed_));
-    if (!step.effects.empty()) {
+    doomed_.destroy_up_to(confirmed_);
+    if (!step.effects.empty() || !world_.destroyed.empty()) {
         const Input::OwnView view(world_.input);
         for (const auto& effect : step.effects) {
             CAIRN_TRY(effect());
@@ -116,7 +146,13 @@ Result<bool> Predictor::advance(const Goal& goal, const InputRecord& devices) {
 
 Status Predictor::settle() {
     const std::deque<Step> undone = std::exchange(steps_, {});
-    return undone.empty() ? Status() : go_back_to(undone.front());
+    return undone.empty() ? Status() : go_back_to(undone.front(), std::ssize(undone));
+}
+
+Status Predictor::stop() {
+    CAIRN_TRY(settle());
+    doomed_.destroy_up_to(std::numeric_limits<std::int64_t>::max());
+    return finish_destruction(world_);
 }
 
 Result<SharedSnapshot> Predictor::confirmed_state() {

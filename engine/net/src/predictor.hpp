@@ -2,6 +2,7 @@
 
 #include <cairn/net/match.hpp>
 #include <cairn/state/snapshot.hpp>
+#include <cairn/world/doomed_locals.hpp>
 
 namespace cairn {
 
@@ -17,7 +18,7 @@ public:
         std::function<bool(std::int64_t frame)> is_hashed;
     };
 
-    Predictor(World& world, Hooks hooks) : world_(world), hooks_(std::move(hooks)) {}
+    Predictor(World& world, Hooks hooks);
 
     /// The world is now at this confirmed frame, and `player` is this machine's.
     void reset(std::int64_t frame, int player);
@@ -37,8 +38,8 @@ public:
     /// Corrects what has been run, and runs on towards the goal. Only the last tick is one that local parts take part in,
     /// with these devices. Returns whether there was such a tick.
     Result<bool> advance(const Goal& goal, const InputRecord& devices);
-    /// Takes back the ticks that are not confirmed.
-    Status settle();
+    /// Takes back the ticks that are not confirmed, for good.
+    Status stop();
 
     /// A snapshot of the last confirmed frame.
     Result<SharedSnapshot> confirmed_state();
@@ -66,10 +67,17 @@ private:
     std::shared_ptr<const OnlineInput> guess_next() const;
     /// Returns false if the tick failed on a guess, and was taken back.
     Result<bool> run_next(bool is_real);
-    Status go_back_to(const Step& step);
+    /// `is_real` if local parts take part.
+    Status run_tick(Step& step, bool is_real);
+    /// Takes back `undone` ticks, the first of which is `step`. They are no longer in `steps_`.
+    Status go_back_to(const Step& step, std::int64_t undone);
+    /// Takes back a guessed tick that has failed. Fails with its error if that was a local part's.
+    Status recover(Step& step, bool was_real, Error error);
     Status confirm(Step step);
+    Status settle();
 
     World& world_;
+    DoomedLocals& doomed_;
     Hooks hooks_;
     int player_ = 0;
     std::int64_t confirmed_ = 0;

@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <chrono>
 #include <numeric>
+#include <thread>
 
 namespace cairn {
 namespace {
@@ -51,7 +52,7 @@ std::string describe(const ImportProgress& progress) {
                progress.total > 1 ? fmt(" ({} of {})", progress.done + 1, progress.total) : "");
 }
 
-Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs) {}
+Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs), online_(options, world_, match_hooks(), std::bind_front(&Game::description, this)) {}
 
 Game::~Game() {
     finish_writing(world_);
@@ -75,19 +76,56 @@ Status Game::open_assets(const Settings& settings, const std::function<void(cons
     return assets_.open(std::move(library));
 }
 
-Status Game::start_recording_or_replay(const Settings& settings, const InputRecord& initial_input) {
+Status Game::start_recording_or_replay(const InputRecord& initial_input) {
     if (replayer_) {
         replayer_->start(world_, !options_.unchecked);
         return {};
     }
     if (options_.random_input) {
-        random_input_.emplace(options_.seed, settings.input, initial_input);
+        random_input_.emplace(options_.seed, settings_.input, initial_input);
     }
-    if (options_.record.empty() && (options_.headless || options_.start)) {
+    const bool is_on_network = (options_.host || options_.join) && !options_.network;
+    if (options_.record.empty() && !is_on_network && (options_.headless || options_.start)) {
         return {};
     }
     return recorder_.emplace(world_, options_.record, options_.hash_every)
-        .start({std::string(engine_build()), options_.seed, encode(settings), initial_input, file_hashes()});
+        .start({std::string(engine_build()), seed_, encode(settings_), initial_input, file_hashes()});
+}
+
+GameDescription Game::description() {
+    GameDescription game{std::string(engine_build()), seed_, settings_, file_hashes()};
+    game.files.erase(std::string(settings_file));
+    return game;
+}
+
+MatchHooks Game::match_hooks() {
+    return {
+        .edit = [this](const Value& change) -> Status {
+            const Result<EditOutcome> outcome = record_and_apply(change);
+            CAIRN_TRY(outcome);
+            return outcome->refused ? fail("the host's state cannot be loaded: {}", outcome->text) : Status();
+        },
+        .confirmed = [this](const InputRecord& input, const Checkpoint* hashes) {
+            if (recorder_) {
+                recorder_->add_confirmed(input, hashes);
+            }
+            if (ignores_quit()) {
+                world_.exit_code.reset();
+            }
+        },
+        .corrected = [this] {
+            if (interpolator_) {
+                interpolator_->correct();
+            }
+        },
+        .mismatched = [this](const std::string& mismatch) {
+            const std::string note = recorder_ ? recorder_->retain() : "";
+            log::warning(fmt("{}, so it takes the host's{}{}", mismatch, note.empty() ? "" : "\n", note));
+            if (on_mismatch) {
+                on_mismatch(mismatch);
+            }
+        },
+    };
 }
 
 void Game::record_abort(const std::string& cause) {
@@ -116,7 +154,8 @@ Status Game::with_new_world(const Settings& settings, const std::function<Status
     return use(world, settings);
 }
 
-Status Game::start_scripts(const Settings& settings) {
+Status Game::start_scripts() {
+    const Settings& settings = settings_;
     CAIRN_TRY(add_script(world_, {.timeout = settings.script_timeout,
                                   .jit = options_.jit,
                                   .print = print,
@@ -142,11 +181,23 @@ Status Game::load(const Settings& settings, const InputRecord& initial_input,
         replayer_ = std::move(*replayer);
     }
     CAIRN_TRY(open_assets(settings, show_progress));
+    settings_ = settings;
+    if (options_.join) {
+        const auto sleep = [] {
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+            return Status();
+        };
+        Result<GameDescription> game = online_.join_by_flags(while_joining ? while_joining : sleep);
+        CAIRN_TRY(game);
+        settings_ = std::move(game->settings);
+        seed_ = game->seed;
+    }
     world_.input.records.current = replayer_ ? replayer_->header().initial_input : initial_input;
-    CAIRN_TRY(set_up_world(world_, settings, jobs_, replayer_ ? replayer_->header().seed : options_.seed));
+    CAIRN_TRY(set_up_world(world_, settings_, jobs_, replayer_ ? replayer_->header().seed : seed_));
     Storage& storage = *world_.service<Storage>();
     storage.game = identify_game(settings, assets_);
-    storage.folder = options_.saves.value_or(save_folder_of(storage.game));
+    // Nothing that a replayed game does, even as its parts shut down, may touch the player's own saves.
+    storage.folder = replayer_ ? "" : options_.saves.value_or(save_folder_of(storage.game));
     set_background_saves(world_, options_.headless ? BackgroundSaves::unobserved : BackgroundSaves::all);
     if (options_.sync_test > 0) {
         rollback_.emplace(world_, options_.sync_test, /*is_checked=*/true);
@@ -154,8 +205,9 @@ Status Game::load(const Settings& settings, const InputRecord& initial_input,
     if (options_.set_up) {
         CAIRN_TRY(options_.set_up(world_));
     }
-    CAIRN_TRY(start_recording_or_replay(settings, initial_input));
-    CAIRN_TRY(with_recording_note(start_scripts(settings)));
+    CAIRN_TRY(online_.start(settings_));
+    CAIRN_TRY(start_recording_or_replay(initial_input));
+    CAIRN_TRY(with_recording_note(start_scripts()));
     graceful_exit_.emplace();
     abort_handler_.emplace([this] { record_abort("the process was ended during a step"); });
     return after_step();
@@ -165,6 +217,9 @@ Result<std::vector<Error>> Game::reload(const std::vector<std::string>& files) {
     if (options_.start) {
         assets_.reload();
         return {};
+    }
+    if (online_.has_match()) {
+        return std::vector{Error{"files are not reloaded online, where every machine must have the same"}};
     }
     if (recorder_) {
         recorder_->add(recorded::Reload{join(files)});
@@ -215,9 +270,11 @@ Status Game::tick(const InputRecord& devices) {
         return with_recording_note(ticked).and_then([&] { return after_step(); });
     };
     CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, run));
-    // Random input eventually presses a Quit button, which must not end a run of a set length.
-    if (random_input_ && options_.ticks && world_.exit_code == 0) {
-        CAIRN_TRY(edit(edit_cancel_quit()));
+    if (ignores_quit()) {
+        CAIRN_TRY(record_and_apply(edit_cancel_quit()));
+    } else if (replayer_ && replayer_->next_input() != nullptr && input.online) {
+        // Online, local parts are not replayed exactly, and they may quit.
+        world_.exit_code.reset();
     }
     if (interpolator_) {
         interpolator_->capture();
@@ -225,10 +282,40 @@ Status Game::tick(const InputRecord& devices) {
     return {};
 }
 
-Result<EditOutcome> Game::edit(const Value& change) {
+Status Game::update_network(const std::function<InputRecord()>& devices) {
     if (replayer_) {
-        return EditOutcome{true, "a replay cannot be edited"};
+        net_service(world_).requests.clear();
+        net_service(world_).saves.clear();
+        return {};
     }
+    CAIRN_TRY(online_.update(steps_));
+    Match* match = online_.playing();
+    for (int due = match != nullptr ? match->steps_due() : 0; due > 0 && !is_over(); --due) {
+        if (world_.profile != nullptr) {
+            world_.profile->begin_tick();
+        }
+        const InputRecord input = random_input_ ? random_input_->next_tick() : devices();
+        CAIRN_TRY(timed(!options_.stats.empty(), tick_ms_, [&] { return with_recording_note(match->step(input)); }));
+        steps_ = match->confirmed_frame();
+        if (ignores_quit()) {
+            world_.exit_code.reset();
+        }
+        if (interpolator_) {
+            interpolator_->capture();
+        }
+    }
+    steps_ = match != nullptr ? match->confirmed_frame() : steps_;
+    return {};
+}
+
+Result<EditOutcome> Game::edit(const Value& change) {
+    if (replayer_ || online_.playing() != nullptr) {
+        return EditOutcome{true, replayer_ ? "a replay cannot be edited" : "an online game cannot be edited"};
+    }
+    return record_and_apply(change);
+}
+
+Result<EditOutcome> Game::record_and_apply(const Value& change) {
     if (recorder_) {
         recorder_->add(recorded::Edit{change});
     }
@@ -247,8 +334,6 @@ Status Game::end_replay() {
     if (replayer_) {
         CAIRN_TRY(replayer_->check_ending(steps_));
         world_.service<Storage>()->interceptor = nullptr;
-        // Nothing that a replayed game does, even as its parts shut down, may touch the player's own saves.
-        world_.service<Storage>()->folder.clear();
         replayer_.reset();
     }
     return {};
@@ -281,11 +366,11 @@ Status Game::draw(Renderer& renderer, const FrameParameters& parameters) {
 }
 
 Status Game::draw_last_tick(Renderer& renderer, double text_scale, std::span<const Text> overlay) {
-    return draw(renderer, {without_deltas(world_.input.records.current), world_.tick_length, text_scale, 1, overlay});
+    return draw(renderer, {without_deltas(world_.input.own().current), world_.tick_length, text_scale, 1, overlay});
 }
 
 Status Game::draw_checked(Renderer& renderer) {
-    CAIRN_TRY(draw_last_tick(renderer, world_.input.records.current.display_scale));
+    CAIRN_TRY(draw_last_tick(renderer, world_.input.own().current.display_scale));
     const std::vector<Error> problems = renderer.problems();
     return problems.empty() ? Status() : std::unexpected(problems.front());
 }
@@ -301,6 +386,7 @@ Result<int> Game::finish(Renderer* renderer) {
             outcome = std::move(status);
         }
     };
+    collect_error(online_.leave());
     collect_error(recorder_ ? recorder_->finish() : Status());
     if (!options_.screenshot.empty() && renderer != nullptr) {
         const Result<std::string> png = renderer->read_back().and_then(encode_png);
@@ -327,6 +413,8 @@ Status Game::write_stats(const Renderer* renderer) {
         {"tick_ms", quantile(tick_ms_, 0.5)},
         {"mean_tick_ms", mean(tick_ms_)},
         {"p99_tick_ms", quantile(tick_ms_, 0.99)},
+        {"rollbacks", online_.rollbacks},
+        {"bytes_sent", static_cast<double>(online_.bytes_sent)},
         {"frames", static_cast<double>(frame_ms_.size())},
         {"frame_ms", quantile(frame_ms_, 0.5)},
         {"draw_calls", last_frame_.draw_calls},

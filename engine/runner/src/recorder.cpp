@@ -36,14 +36,17 @@ Recorder::Recorder(World& world, fs::path path, std::optional<int> hash_every)
     path_ = is_requested_ ? path_ : automatic_recording_path();
     world.service<Storage>()->interceptor = [this](const std::string& topic, const Storage::Query& question) {
         Result<Value> answer = question();
-        add(recorded::QueryResult{topic, answer});
+        // Online only local code has queries, in ticks that are not yet confirmed.
+        if (!world_.input.is_online()) {
+            add(recorded::QueryResult{topic, answer});
+        }
         return answer;
     };
 }
 
 Recorder::~Recorder() {
     world_.service<Storage>()->interceptor = nullptr;
-    if (!is_requested_ && !has_failed_) {
+    if (!is_requested_ && !is_retained_) {
         std::error_code ignored;
         fs::remove(path_, ignored);
     }
@@ -57,7 +60,26 @@ Status Recorder::start(const RecordingHeader& header) {
     return opened || !is_requested_ ? Status() : in_file(std::move(opened.error()), path_.string());
 }
 
+void Recorder::add(const RecordedEvent& event) {
+    if (!is_full_) {
+        writer_.add(event);
+    }
+}
+
+void Recorder::add_confirmed(const InputRecord& input, const Checkpoint* hashes) {
+    add(recorded::Tick{input});
+    if (hashes != nullptr) {
+        add(*hashes);
+    }
+    if (Clock::now() - last_flush_ > std::chrono::seconds(1)) {
+        flush();
+    }
+}
+
 void Recorder::flush() {
+    // A server may run for months.
+    constexpr std::uintmax_t max_automatic_size = 256U << 20U;
+    is_full_ = !is_requested_ && stamp_of(path_).size > max_automatic_size;
     last_flush_ = Clock::now();
     if (Status flushed = writer_.flush(); !flushed && is_requested_ && write_status_) {
         write_status_ = in_file(std::move(flushed.error()), path_.string());
@@ -101,7 +123,12 @@ std::string Recorder::report_failure(const std::string& error) {
         return "";
     }
     add(recorded::Failure{error});
-    return writer_.flush() ? fmt("This run was recorded. To see it again, add --replay \"{}\"", path_.string()) : "";
+    return retain();
+}
+
+std::string Recorder::retain() {
+    is_retained_ = true;
+    return writer_.flush() && !is_full_ ? fmt("This run was recorded. To see it again, add --replay \"{}\"", path_.string()) : "";
 }
 
 } // namespace cairn

@@ -54,6 +54,9 @@ void Replayer::start(World& world, bool strict) {
                          header().engine, engine_build()));
     }
     world.service<Storage>()->interceptor = [this](const std::string& topic, const Storage::Query& question) {
+        if (world_->input.is_online()) {
+            return question();
+        }
         // A recording may lack readings of the clock. The state's hashes then show whether they mattered.
         return topic.starts_with(clock_topic) && !has_answer(topic) ? question() : answer(topic);
     };

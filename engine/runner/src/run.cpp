@@ -5,6 +5,8 @@
 #include <cairn/core/termination.hpp>
 #include <cairn/runner/outputs.hpp>
 
+#include <thread>
+
 namespace cairn {
 
 Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
@@ -20,8 +22,17 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
     CAIRN_TRY(renderer);
 
     while (!game.is_over()) {
-        CAIRN_TRY(game.tick(no_input));
-        if (options.render && !game.is_over()) {
+        const std::int64_t before = game.steps();
+        CAIRN_TRY(game.update_network([&] { return no_input; }));
+        const Online& online = game.online();
+        if (!online.holds_ticks() && !game.is_over()) {
+            CAIRN_TRY(game.tick(no_input));
+        }
+        // Other machines keep real time.
+        if (online.has_match() || online.is_searching()) {
+            std::this_thread::sleep_for(std::chrono::duration<double>(online.holds_ticks() ? 0.002 : game.world().tick_length));
+        }
+        if (options.render && game.steps() != before && !game.is_over()) {
             CAIRN_TRY(game.draw_checked(**renderer));
         }
     }
@@ -57,8 +68,8 @@ int run_game(RunOptions options) {
     if (!exit_code) {
         log::error(describe(exit_code.error()));
     }
-    // In a window an interrupt is a normal way to close it, so the exit code stands.
-    if (options.headless) {
+    // An interrupt is a normal way to close a window or stop a server, so the exit code stands.
+    if (options.headless && !options.is_server) {
         termination::exit_if_requested();
     }
     return exit_code.value_or(1);

@@ -25,6 +25,18 @@ fs::path resolved(const fs::path& folder) {
     return fs::weakly_canonical(folder, ignored);
 }
 
+/// Why a game that follows the network stands still, or nothing if it does not.
+std::string network_notice(const World& world) {
+    const NetStatus& status = net_service(world).status;
+    if (status.state == NetState::waiting && status.is_host) {
+        return fmt("Waiting for players on {}\nThe code is {}", status.address, status.code);
+    }
+    if (status.state == NetState::reconnecting) {
+        return "Reconnecting to the host";
+    }
+    return status.state == NetState::playing ? "" : "Waiting for players";
+}
+
 /// Runs the game in a window, and reloads files that are saved. After an error it shows the error until a file is
 /// saved, and then restarts the game.
 class WindowedRunner {
@@ -43,8 +55,8 @@ public:
     Result<int> run(Result<Settings> settings) {
         while (true) {
             Result<std::optional<int>> ended = settings.and_then([&](const Settings& each) { return play(each); });
-            // After an error, a replay, a run of a set length or a closed window does not wait for a fix.
-            if (ended ? ended->has_value() : options_.ticks || !options_.replay.empty() || !poll()) {
+            const bool waits_for_fix = !options_.ticks && options_.replay.empty() && !options_.host && !options_.join;
+            if (ended ? ended->has_value() : !waits_for_fix || !poll()) {
                 return ended.transform([](std::optional<int> exit_code) { return *exit_code; });
             }
             if (!ended) {
@@ -102,9 +114,14 @@ private:
         if (tool_overlay_) {
             game.on_print = [this](std::string_view line) { tool_overlay_->on_log_line(line, /*is_error=*/false); };
         }
+        game.while_joining = [&] {
+            show_progress(fmt("joining {}", options_.join->address));
+            std::this_thread::sleep_for(Seconds(0.01));
+            return Status();
+        };
         loading_ = true;
         const Status loaded =
-            game.load(settings, window_.initial_input(), [&](const ImportProgress& step) { show_progress(step); });
+            game.load(settings, window_.initial_input(), [&](const ImportProgress& step) { show_progress(describe(step)); });
         loading_ = false;
         watch(game.world().assets.folders());
         CAIRN_TRY(loaded);
@@ -135,7 +152,7 @@ private:
             return true;
         }
         const Result<Settings> settings = load_settings(options_.folder);
-        if (settings && changes.contains(root_ / settings_file)) {
+        if (settings && changes.contains(root_ / settings_file) && !game.online().has_match()) {
             return false;
         }
         std::vector<std::string> scripts;
@@ -191,10 +208,19 @@ private:
         constexpr double max_backlog = 0.25;
         constexpr Seconds max_tick_time(0.1);
 
+        const double dt = game.world().tick_length;
+        CAIRN_TRY(game.update_network([&] { return input_.next_tick(); }));
+        if (game.online().holds_ticks()) {
+            const Match* match = game.online().playing();
+            accumulator_ = dt * (match != nullptr ? match->blend() : 1);
+            if (net_service(game.world()).status.state == NetState::waiting) {
+                input_.discard();
+            }
+            return {};
+        }
         for (int step = 0; step < requests.steps && !game.is_over(); ++step) {
             CAIRN_TRY(game.tick(input_.next_tick()));
         }
-        const double dt = game.world().tick_length;
         if (requests.speed == 0) {
             // While paused, frames show the last tick and input does not accumulate.
             accumulator_ = dt;
@@ -227,7 +253,11 @@ private:
         window_.update(game.world());
         audio_.update(game.world());
         const double blend = std::min(accumulator_ / game.world().tick_length, 1.0);
-        return draw(game, {input_.pending(), elapsed, window_.scale(), blend, banner_.overlay(), requests->meshes});
+        std::vector overlay(std::from_range, banner_.overlay());
+        if (const std::string notice = game.online().holds_ticks() ? network_notice(game.world()) : ""; !notice.empty()) {
+            overlay.push_back({.text = notice, .anchor = Anchor::center, .offset = {0, 0}, .size = 22, .background = {0, 0, 0, 0.8}, .padding = 16});
+        }
+        return draw(game, {input_.pending(), elapsed, window_.scale(), blend, overlay, requests->meshes});
     }
 
     /// Drops a frame if the GPU is briefly short of memory. If that lasts, the game shuts down normally, because its
@@ -255,14 +285,14 @@ private:
             .transform([](const FrameCounts&) {});
     }
 
-    void show_progress(const ImportProgress& progress) {
+    void show_progress(const std::string& progress) {
         // An import cannot be stopped half way, and a game that has not started has nothing to lose.
         if (!poll() && loading_) {
             termination::exit_now(0);
         }
         // A picture that cannot be drawn fails again in the next frame, which reports it.
         std::ignore = draw_page(
-            std::array{Text{.text = describe(progress), .anchor = Anchor::center, .offset = {0, 0}, .size = 22}});
+            std::array{Text{.text = progress, .anchor = Anchor::center, .offset = {0, 0}, .size = 22}});
     }
 
     /// Returns when a file has changed or the window is closed.

@@ -2,6 +2,7 @@
 
 #include <cairn/core/hash.hpp>
 #include <cairn/scene/spawn.hpp>
+#include <cairn/world/doomed_locals.hpp>
 
 #include <algorithm>
 #include <deque>
@@ -25,6 +26,11 @@ struct LocalSpawns {
     std::deque<Spawn> spawns;
 };
 
+void destroy_at_once(World& world, Entity entity) {
+    const AccessScope scope(world, Access::local);
+    destroy(world, entity);
+}
+
 } // namespace
 
 Result<Entity> spawn_local_once(World& world, const Value& description, const std::function<Result<Entity>()>& make) {
@@ -39,6 +45,9 @@ Result<Entity> spawn_local_once(World& world, const Value& description, const st
         if (earlier.description != key || std::exchange(earlier.run, world.ticks_run) == world.ticks_run) {
             continue;
         }
+        if (const auto* doomed = world.service<DoomedLocals>(); doomed != nullptr && doomed->has(earlier.entity)) {
+            destroy_at_once(world, earlier.entity);
+        }
         if (world.entities.alive(earlier.entity)) {
             return earlier.entity;
         }
@@ -46,7 +55,7 @@ Result<Entity> spawn_local_once(World& world, const Value& description, const st
         const Result<Entity> again = make();
         CAIRN_TRY(again);
         if (!earlier.parent || earlier.parent.is_local()) {
-            destroy(world, *again);
+            destroy_at_once(world, *again);
         }
         return earlier.entity = *again;
     }
@@ -67,7 +76,7 @@ void destroy_unrepeated_spawns(World& world) {
         std::erase_if(service->spawns, [&](const LocalSpawns::Spawn& spawn) {
             const bool is_undone = spawn.tick == world.tick && spawn.run != world.ticks_run;
             if (is_undone) {
-                destroy(world, spawn.entity);
+                destroy_at_once(world, spawn.entity);
             }
             return is_undone;
         });

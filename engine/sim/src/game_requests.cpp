@@ -65,6 +65,12 @@ void add_own_input(World& world, InputRecord& devices) {
     }
 }
 
+/// A replay knows a machine's own devices only from what its player sent.
+InputRecord as_sent(const InputRecord& shared, int player) {
+    const bool has_sent = player >= 1 && player <= max_players && shared.online->players[player - 1];
+    return has_sent ? shared.online->players[player - 1]->devices : InputRecord{.viewport = shared.viewport};
+}
+
 Status run_on_load(World& world) {
     const OnLoadScope* scope = world.service<OnLoadScope>();
     CAIRN_TRY(scope != nullptr ? scope->set(true) : Status());
@@ -283,7 +289,11 @@ const InputRecord& choose_input(World& world, const InputRecord& devices) {
     GameRequests& state = requests_of(world);
     state.devices = devices;
     if (!world.rerunning) {
-        add_own_input(world, devices.online ? world.input.next_own.emplace(world.input.next_own.value_or(devices)) : state.devices);
+        std::optional<InputRecord>& own = world.input.next_own;
+        if (devices.online && !own) {
+            own = as_sent(devices, net_service(world).local_player);
+        }
+        add_own_input(world, devices.online ? *own : state.devices);
     }
     state.chosen = std::exchange(state.injected, std::nullopt);
     if (state.chosen) {

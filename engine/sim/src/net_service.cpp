@@ -229,6 +229,7 @@ Status announce_input(World& world) {
     }
     const std::shared_ptr<const OnlineInput> online = world.input.records.current.online;
     if (!online) {
+        net_service(world).local_player = 1;
         return deliver_messages(world, 1, world.input.records.current);
     }
     for (int index = 0; index < max_players; ++index) {

@@ -2,6 +2,7 @@
 
 #include <cairn/assets/inventory.hpp>
 #include <cairn/state/save.hpp>
+#include <cairn/world/doomed_locals.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -69,9 +70,10 @@ Result<Snapshot> capture(World& world, bool is_start) {
 
 /// A local entity ends with its parent, whether that is destroyed or turns out never to have been made.
 Status destroy_orphans(World& world, const EntityTable& target) {
+    DoomedLocals* doomed = DoomedLocals::for_guess(world);
     for (const Entity entity : world.entities.all(Side::local)) {
         if (const Entity parent = world.hierarchy.parent(entity); parent && !parent.is_local() && !target.has(parent)) {
-            destroy(world, entity);
+            doomed != nullptr ? doomed->add(entity, /*loses_parent=*/true) : destroy(world, entity);
         }
     }
     return finish_destruction(world);

@@ -30,11 +30,21 @@ Result<PartStore::Slot> PartStore::add(Entity entity) {
     return slot;
 }
 
-void PartStore::stop_updating(Slot slot) {
-    if (const std::int32_t position = std::exchange(rows_[slot].position, -1); position >= 0) {
+bool PartStore::stop_updating(Slot slot) {
+    const std::int32_t position = std::exchange(rows_[slot].position, -1);
+    if (position >= 0) {
         Pool& pool = pool_of(owner(slot).side());
         pool.order[position] = no_slot;
         ++pool.gaps;
+    }
+    return position >= 0;
+}
+
+void PartStore::resume_updating(Slot slot) {
+    if (rows_[slot].position < 0) {
+        Pool& pool = pool_of(owner(slot).side());
+        rows_[slot].position = static_cast<std::int32_t>(pool.order.size());
+        pool.order.push_back(slot);
     }
 }
 

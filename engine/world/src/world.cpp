@@ -3,6 +3,7 @@
 #include <cairn/assets/library.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/schema/patch.hpp>
+#include <cairn/world/doomed_locals.hpp>
 #include <cairn/world/player_option.hpp>
 
 #include <algorithm>
@@ -140,8 +141,13 @@ void destroy(World& world, Entity entity) {
     if (!world.entities.alive(entity)) {
         return;
     }
+    std::vector<Entity> doomed;
     world.hierarchy.walk(entity, [&](Entity below) {
         if (!world.entities.alive(below)) {
+            return false;
+        }
+        if (below.is_local() && DoomedLocals::for_guess(world) != nullptr) {
+            doomed.push_back(below);
             return false;
         }
         world.entities.mark_destroyed(below);
@@ -153,6 +159,9 @@ void destroy(World& world, Entity entity) {
         }
         return true;
     });
+    for (const Entity local : doomed) {
+        DoomedLocals::for_guess(world)->add(local, /*loses_parent=*/local != entity);
+    }
 }
 
 Status finish_destruction(World& world) {

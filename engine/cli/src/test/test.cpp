@@ -1,7 +1,7 @@
 #include "test.hpp"
 
 #include "junit_report.hpp"
-#include "test_service.hpp"
+#include "test_network.hpp"
 
 #include <cairn/assets/images/png.hpp>
 #include <cairn/cli/picture_match.hpp>
@@ -36,7 +36,7 @@ void print_line(const std::string& line) {
 class TestSession {
 public:
     TestSession(const TestOptions& options, const TestSetUp& set_up, JobPool& jobs, std::unique_ptr<Renderer>& renderer)
-        : options_(options), run_(run_options(options.run, set_up)), game_(run_, jobs), renderer_(renderer) {}
+        : options_(options), run_(run_options(options.run, set_up)), game_(run_, jobs), network_(run_, game_, jobs), renderer_(renderer) {}
 
     /// Loads the game, plays any recording, and runs the file's top level.
     Status start(const std::string& file) {
@@ -46,6 +46,7 @@ public:
         CAIRN_TRY(game_.load(settings_, {.viewport = initial_picture_size(run_, settings_)}));
         while (!run_.replay.empty() && !game_.is_over()) {
             CAIRN_TRY(game_.tick({}));
+            CAIRN_TRY(game_.update_network({}));
         }
         CAIRN_TRY(game_.end_replay());
         const InputRecord& last = game_.world().input.records.current;
@@ -62,11 +63,14 @@ public:
         CAIRN_TRY(begin_test(game_.world(), file, number));
         std::optional<std::string> screenshot_error;
         while (true) {
-            const Result<bool> ended = resume_test(game_.world(), std::exchange(screenshot_error, std::nullopt));
+            const Result<bool> ended = resume(std::exchange(screenshot_error, std::nullopt));
             CAIRN_TRY(ended);
-            CAIRN_TRY(finish_step(game_.world()));
+            CAIRN_TRY(game_.online().playing() != nullptr ? finish_destruction(game_.world()) : finish_step(game_.world()));
             if (*ended) {
                 return {};
+            }
+            if (const std::optional<TestLink> link = std::exchange(service().requested_link, std::nullopt)) {
+                CAIRN_TRY(network_.go_online(*link, settings_));
             }
             CAIRN_TRY(step(std::exchange(service().requested_ticks, 0)));
             if (const std::string name = std::exchange(service().requested_screenshot, ""); !name.empty()) {
@@ -78,6 +82,7 @@ public:
     }
 
     Status finish() {
+        CAIRN_TRY(network_.finish());
         const Result<int> exit_code = game_.finish(nullptr);
         CAIRN_TRY(exit_code);
         return *exit_code == 0 ? Status() : fail("the game quit with exit code {}", *exit_code);
@@ -98,6 +103,12 @@ private:
         return run;
     }
 
+    /// Online, a test is on the first machine, as a local part is.
+    Result<bool> resume(const std::optional<std::string>& problem) {
+        const Input::OwnView view(game_.world().input);
+        return resume_test(game_.world(), problem);
+    }
+
     Status step(std::int64_t ticks) {
         for (; ticks > 0 && !game_.world().exit_code; --ticks) {
             if (game_.steps() >= max_ticks) {
@@ -107,8 +118,7 @@ private:
                 CAIRN_TRY(game_.finish(nullptr));
                 return fail("the test was interrupted");
             }
-            CAIRN_TRY(game_.tick(service().input));
-            service().input = without_deltas(service().input);
+            CAIRN_TRY(network_.step());
         }
         return {};
     }
@@ -165,6 +175,7 @@ private:
     const TestOptions& options_;
     RunOptions run_;
     Game game_;
+    TestNetwork network_;
     Settings settings_;
     std::unique_ptr<Renderer>& renderer_;
 };

@@ -2,6 +2,8 @@
 
 #include <cairn/input/input_state.hpp>
 #include <cairn/schema/field.hpp>
+#include <cairn/script/script.hpp>
+#include <cairn/sim/net_service.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/ui/ui.hpp>
 #include <cairn/visuals/camera.hpp>
@@ -43,19 +45,50 @@ Status step(const Self& self, int ticks) {
     return ticks >= 0 ? Status() : fail("test.step: ticks cannot be negative, got {}", ticks);
 }
 
-void release(const Self& self, const std::string& name) {
-    TestService& service = service_of(self);
-    if (const auto held = service.held.extract(name)) {
-        set_control(service.input, held.mapped().first, held.mapped().second, 0);
+/// Online, the machine that has the player. Otherwise the test's own.
+Result<World*> machine_of(const Self& self, std::optional<int> player) {
+    if (!player || !self.world.input.is_online() || net_service(self.world).local_player == player) {
+        return &self.world;
     }
+    const std::vector<World*>& guests = service_of(self).guests;
+    const auto found = std::ranges::find_if(guests, [&](const World* guest) {
+        return guest->input.is_online() && net_service(*guest).local_player == player;
+    });
+    return found != guests.end() ? Result<World*>(*found) : fail("no machine has player {}", *player);
+}
+
+/// For every player, unless one is given.
+void release_on(World& world, const std::string& name, std::optional<int> player) {
+    TestService& service = *world.service<TestService>();
+    std::erase_if(service.held, [&](const auto& held) {
+        const bool matches = held.first.first == name && (!player || held.first.second == 0 || held.first.second == player);
+        if (matches) {
+            set_control(service.input, held.second.first, held.second.second, 0);
+        }
+        return matches;
+    });
+}
+
+Status release(const Self& self, const std::string& name, std::optional<HoldOptions> options) {
+    const std::optional<int> player = options.value_or(HoldOptions()).player;
+    for (World* guest : player ? std::vector<World*>() : service_of(self).guests) {
+        release_on(*guest, name, player);
+    }
+    return machine_of(self, player).transform([&](World* world) { release_on(*world, name, player); });
 }
 
 /// Holds an action by trying each control against the game's current bindings, so that it works after rebinding.
 Status hold(const Self& self, const std::string& name, std::optional<HoldOptions> options) {
-    const HoldOptions request = options.value_or(HoldOptions());
-    Input scratch_input = self.world.input;
+    HoldOptions request = options.value_or(HoldOptions());
+    const Result<World*> machine = machine_of(self, request.player);
+    CAIRN_TRY(machine);
+    World& world = **machine;
+    // Online, all of a machine's devices are its player's.
+    request.player = world.input.is_online() ? std::nullopt : request.player;
+    const Input::OwnView view(world.input);
+    Input scratch_input = world.input;
     CAIRN_TRY(scratch_input.read(name, request.player));
-    release(self, name);
+    release_on(world, name, request.player);
     const auto score_of = [&](Control control, int gamepad, double value) {
         scratch_input.records = {};
         set_control(scratch_input.records.current, control, gamepad, value);
@@ -83,9 +116,26 @@ Status hold(const Self& self, const std::string& name, std::optional<HoldOptions
         return fail("no control makes '{}' {}", name, request.value);
     }
     const auto [control, gamepad, value] = chosen;
-    set_control(service_of(self).input, control, gamepad, value);
-    service_of(self).held[name] = {control, gamepad};
+    TestService& service = *world.service<TestService>();
+    set_control(service.input, control, gamepad, value);
+    service.held[{name, request.player.value_or(0)}] = {control, gamepad};
     return {};
+}
+
+void request_link(const Self& self, std::optional<TestLink> link) {
+    service_of(self).requested_link = link.value_or(TestLink());
+}
+
+Result<std::string> run_on(const Self& self, int machine, const std::string& line) {
+    const std::vector<World*>& guests = service_of(self).guests;
+    if (machine < 1 || machine > 1 + std::ssize(guests)) {
+        return fail("test.on: there is no machine {}: they are numbered 1 to {}", machine, 1 + guests.size());
+    }
+    World& world = machine == 1 ? self.world : *guests[machine - 2];
+    const Input::OwnView view(world.input);
+    Result<std::string> result = evaluate(world, line, {});
+    CAIRN_TRY(machine == 1 ? Status() : finish_destruction(world));
+    return result;
 }
 
 Result<Vec2> pixel_of(World& world, const Value& target) {
@@ -114,6 +164,7 @@ Result<Vec2> pixel_of(World& world, const Value& target) {
 }
 
 Status point_at(const Self& self, const Value& target) {
+    const Input::OwnView view(self.world.input);
     const Result<Vec2> pixel = pixel_of(self.world, target);
     CAIRN_TRY(pixel);
     if (!(glm::length(*pixel) < 1e9)) {
@@ -154,6 +205,20 @@ const Record& TestSetUp::schema() {
     return record;
 }
 
+const Record& TestLink::schema() {
+    static const Record record{
+        "TestLink",
+        "",
+        {
+            field<&TestLink::players>("players", "", {.range = Range{1, max_players}}),
+            field<&TestLink::lag>("lag", "", {.range = Range{0, 2000}}),
+            field<&TestLink::jitter>("jitter", "", {.range = Range{0, 2000}}),
+            field<&TestLink::loss>("loss", "", {.range = Range{0, 100}}),
+        },
+    };
+    return record;
+}
+
 void add_test_service(World& world) {
     using enum Effect;
     world.add_service<TestService>();
@@ -161,7 +226,9 @@ void add_test_service(World& world) {
         function<declare>("runtime.declare_test", {"name", "options"}, reads, ""),
         function<step>("runtime.test_step", {"ticks"}, reads, ""),
         function<hold>("runtime.test_hold", {"name", "options"}, reads, ""),
-        function<release>("runtime.test_release", {"name"}, reads, ""),
+        function<release>("runtime.test_release", {"name", "options"}, reads, ""),
+        function<request_link>("runtime.test_go_online", {"options"}, reads, ""),
+        function<run_on>("runtime.test_on", {"machine", "line"}, runs_parts, ""),
         function<point_at>("runtime.test_point_at", {"target"}, reads, ""),
         function<type_text>("runtime.test_type", {"text"}, reads, ""),
         function<screenshot>("runtime.test_screenshot", {"name"}, reads, ""),

@@ -15,6 +15,16 @@ struct TestSetUp {
     static const Record& schema();
 };
 
+/// The argument of `test.go_online`.
+struct TestLink {
+    int players = 2;
+    double lag = 0;
+    double jitter = 0;
+    double loss = 0;
+
+    static const Record& schema();
+};
+
 struct DeclaredTest {
     std::string name;
     TestSetUp set_up;
@@ -26,8 +36,11 @@ struct TestService {
     std::vector<DeclaredTest> declared;
     /// The input of the next tick.
     InputRecord input;
-    /// For each action that is held, the control and the gamepad that are pressed for it.
-    std::map<std::string, std::pair<Control, int>> held;
+    /// For each action that is held, with its player or zero, the control and the gamepad that are pressed for it.
+    std::map<std::pair<std::string, int>, std::pair<Control, int>> held;
+    /// The other machines of an online test.
+    std::vector<World*> guests;
+    std::optional<TestLink> requested_link;
     std::int64_t requested_ticks = 0;
     std::string requested_screenshot;
 };

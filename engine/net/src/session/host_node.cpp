@@ -186,8 +186,7 @@ void HostNode::compare_hashes(Guest& guest) {
         if (guest.stage == Guest::Stage::playing && theirs.state_count == guest.state_count && own != own_hashes_.end() && own->second != other) {
             guest.mismatch = fmt("at tick {}, in {}", theirs.frame, describe_difference(own->second, other));
             guest.stage = Guest::Stage::wants_state;
-            ++status.mismatches;
-            log::warning(fmt("the state of {} differs from the host's {}: it is sent the host's", guest.name(), guest.mismatch));
+            add_mismatch(guest.name(), guest.mismatch);
         }
     }
 }

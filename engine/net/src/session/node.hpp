@@ -28,7 +28,14 @@ public:
     virtual void close() = 0;
     virtual bool is_closed() const = 0;
 
+    void add_mismatch(std::string_view whose, std::string_view detail) {
+        ++status.mismatches;
+        mismatches.push_back(fmt("the state of {} differs from the host's {}", whose, detail));
+    }
+
     std::deque<Arrival> arrivals;
+    /// Those that have not been reported.
+    std::vector<std::string> mismatches;
     /// It fills in the members that concern connections.
     NetStatus status;
     /// Zero for none.

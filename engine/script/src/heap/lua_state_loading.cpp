@@ -198,7 +198,10 @@ Status LuaState::load_graph_into_world(const Loading& loading) {
         luaJIT_setmode(state, 0, LUAJIT_MODE_FLUSH);
     }
     CAIRN_TRY(loaded);
-    std::ranges::for_each(loaded->losses, [&](const std::string& loss) { warn_once(world_, loss); });
+    // The host's own local entities are missing on every other machine.
+    if (!world_.input.is_online()) {
+        std::ranges::for_each(loaded->losses, [&](const std::string& loss) { warn_once(world_, loss); });
+    }
     const auto push_list = [&](auto&& items) {
         lua_newtable(state);
         for (const auto& [index, item] : std::views::enumerate(items)) {

@@ -15,8 +15,8 @@ struct MatchHooks {
     std::function<void(const InputRecord& input, const Checkpoint* hashes)> confirmed;
     /// A rollback has brought the world back to the tick that it was at.
     std::function<void()> corrected;
-    /// A guest's state has differed from the host's.
-    std::function<void()> mismatched;
+    /// A guest's state has differed from the host's. The text says whose, when and in what.
+    std::function<void(const std::string& mismatch)> mismatched;
 };
 
 struct MatchLimits {
@@ -35,8 +35,8 @@ public:
     /// Says goodbye, and on a real network waits a moment for that to be heard.
     ~Match();
 
-    /// A guest's, on a real network: waits until the host has admitted it, and returns the game to play.
-    Result<GameDescription> wait_for_host();
+    /// A guest's, before `attach`: the game to play, once the host has admitted it.
+    Result<std::optional<GameDescription>> poll_admission();
     /// Gives it the world, which was set up with these settings.
     void attach(World& world, const Settings& settings, MatchHooks hooks, const MatchLimits& limits);
 
@@ -75,6 +75,7 @@ public:
     ~HostFinder();
 
     Status search(std::shared_ptr<Network> network, const std::string& address, const GameDescription& game);
+    bool is_searching() const { return state_ != nullptr; }
     /// Adds those that have answered.
     void update(std::vector<FoundGame>& games);
 

@@ -36,5 +36,9 @@ void add_engine_flags(CLI::App& run, RunOptions& options);
 /// Adds the engine flags, and those for how long to run and which files to write.
 void add_run_flags(CLI::App& run, RunOptions& options);
 void add_recording_flags(CLI::App& run, RunOptions& options);
+/// After `add_recording_flags`.
+void add_online_flags(CLI::App& run, RunOptions& options);
+/// Adds the command `serve`, which makes the options those of a server.
+CLI::App& add_serve_command(CLI::App& program, RunOptions& options);
 
 } // namespace cairn

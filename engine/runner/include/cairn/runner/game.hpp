@@ -3,6 +3,7 @@
 #include <cairn/core/termination.hpp>
 #include <cairn/render/renderer.hpp>
 #include <cairn/runner/file_hashes.hpp>
+#include <cairn/runner/online.hpp>
 #include <cairn/runner/recorder.hpp>
 #include <cairn/runner/replayer.hpp>
 #include <cairn/runner/run.hpp>
@@ -47,18 +48,28 @@ public:
     /// If set, it takes the place of standard output.
     std::function<void(std::string_view)> print;
 
+    /// Called again and again while `load` waits for a host to answer. By default it sleeps.
+    std::function<Status()> while_joining;
+    /// Receives each mismatch of an online game, which is also logged.
+    std::function<void(const std::string&)> on_mismatch;
+
     World& world() { return world_; }
+    const Online& online() const { return online_; }
     const FrameCounts& last_frame() const { return last_frame_; }
 
     /// Whether the game has quit, has been interrupted, has run the requested ticks, or has reached the end of its
     /// recording.
     bool is_over() const;
-    /// The number of ticks in this run. Unlike the world's tick count, it does not change when a save is loaded.
+    /// The number of ticks in this run, which a load does not change. Online it is the host's, and counts those that
+    /// are confirmed.
     std::int64_t steps() const { return steps_; }
     bool is_replaying() const { return replayer_.has_value(); }
 
     /// `devices` is ignored during a replay, or with random input.
     Status tick(const InputRecord& devices);
+    /// Call it often, between ticks. Online it runs the ticks that are due, and calls `devices` for each. While
+    /// `online().holds_ticks()`, `tick` must not be called.
+    Status update_network(const std::function<InputRecord()>& devices);
     /// Applies and records an edit. Call it between ticks.
     Result<EditOutcome> edit(const Value& change);
     /// Stops replaying, so that later ticks use the input passed to `tick`.
@@ -97,11 +108,16 @@ public:
 
 private:
     Status open_assets(const Settings& settings, const std::function<void(const ImportProgress&)>& show_progress);
-    Status start_recording_or_replay(const Settings& settings, const InputRecord& initial_input);
+    Status start_recording_or_replay(const InputRecord& initial_input);
+    GameDescription description();
+    MatchHooks match_hooks();
+    Result<EditOutcome> record_and_apply(const Value& change);
+    /// Random input eventually presses a Quit button, which must not end a run of a set length.
+    bool ignores_quit() const { return random_input_ && options_.ticks && world_.exit_code == 0; }
     const FileHashes& file_hashes();
     /// See `ScriptOptions::with_new_world`.
     Status with_new_world(const Settings& settings, const std::function<Status(World&, const Settings&)>& use);
-    Status start_scripts(const Settings& settings);
+    Status start_scripts();
     Status after_step();
     /// Called on any thread, just before the process is ended.
     void record_abort(const std::string& cause);
@@ -111,6 +127,9 @@ private:
 
     const RunOptions& options_;
     JobPool& jobs_;
+    /// A guest has its host's.
+    Settings settings_;
+    std::uint64_t seed_ = options_.seed;
     AssetLibrary assets_;
     World world_{assets_};
     /// Empty until they are needed, and after a reload.
@@ -120,6 +139,7 @@ private:
     std::optional<Recorder> recorder_;
     std::optional<Replayer> replayer_;
     std::optional<RandomInput> random_input_;
+    Online online_;
     std::int64_t steps_ = 0;
     std::vector<double> tick_ms_;
     std::vector<double> frame_ms_;

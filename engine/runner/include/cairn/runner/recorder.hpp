@@ -17,7 +17,9 @@ public:
     ~Recorder();
 
     Status start(const RecordingHeader& header);
-    void add(const RecordedEvent& event) { writer_.add(event); }
+    void add(const RecordedEvent& event);
+    /// In place of `add` and `after_step`, for a tick of an online game. `hashes` are null for most.
+    void add_confirmed(const InputRecord& input, const Checkpoint* hashes);
 
     /// Call it once the game has loaded, and after each tick. `step` counts the ticks. A full disk is only a warning
     /// here, so that the game can continue, and an error from `finish`.
@@ -27,6 +29,8 @@ public:
     /// Records the error that ends the run, and returns a sentence that says where the recording is. Any thread may
     /// call it.
     std::string report_failure(const std::string& error);
+    /// Leaves the file even if the run ends well, and returns a sentence that says where it is.
+    std::string retain();
 
 private:
     Status add_checkpoint();
@@ -42,6 +46,9 @@ private:
     Status write_status_;
     std::int64_t next_checkpoint_ = 0;
     std::atomic<bool> has_failed_ = false;
+    std::atomic<bool> is_retained_ = false;
+    /// An automatic recording has reached its greatest size.
+    std::atomic<bool> is_full_ = false;
     std::chrono::steady_clock::time_point last_flush_;
 };
 

@@ -2,8 +2,10 @@
 
 #include <cairn/assets/library.hpp>
 #include <cairn/core/jobs.hpp>
+#include <cairn/net/network.hpp>
 #include <cairn/render/shader_compiler.hpp>
 #include <cairn/script/script.hpp>
+#include <cairn/sim/net_service.hpp>
 
 namespace cairn {
 
@@ -49,6 +51,14 @@ struct RunOptions {
     std::string load;
     /// After each tick, this many are taken back and run again, and must come out the same.
     int sync_test = 0;
+    /// At most one of these. No tick runs until the game is online, and the run ends when the match does.
+    std::optional<HostOptions> host;
+    std::optional<JoinOptions> join;
+    /// With `host`: whether this machine has no player.
+    bool is_server = false;
+    LinkFaults faults;
+    /// Null for the real one.
+    std::shared_ptr<Network> network;
     SetUp set_up;
     Tools tools;
     /// `run_game` opens it, if `folder` holds one.

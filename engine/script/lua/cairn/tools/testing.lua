@@ -74,8 +74,9 @@ function test.hold(name, options)
 end
 
 ---@param name string
-function test.release(name)
-  runtime.test_release(name)
+---@param options { player: integer? }?
+function test.release(name, options)
+  runtime.test_release(name, options)
 end
 
 ---@param name string
@@ -83,7 +84,7 @@ end
 function test.press(name, options)
   test.hold(name, options)
   test.step()
-  test.release(name)
+  test.release(name, options)
   test.step()
 end
 
@@ -110,6 +111,19 @@ end
 function test.screenshot(name)
   runtime.test_screenshot(name)
   yield_to_runner("test.screenshot")
+end
+
+---@param options table?
+function test.go_online(options)
+  runtime.test_go_online(options)
+  yield_to_runner("test.go_online")
+end
+
+---@param machine integer
+---@param line string
+---@return string
+function test.on(machine, line)
+  return (runtime.test_on(machine, line))
 end
 
 ---@return integer?

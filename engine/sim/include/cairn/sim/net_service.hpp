@@ -69,8 +69,10 @@ struct NetService {
         Side side = Side::shared;
     };
 
+    using Request = std::variant<HostOptions, JoinOptions, Leave, Search>;
+
     /// What the game has asked for since they were last taken.
-    std::vector<std::variant<HostOptions, JoinOptions, Leave, Search>> requests;
+    std::vector<Request> requests;
     std::vector<Save> saves;
     /// What `cairn.net.send` was given, each through `put_value`.
     std::deque<std::string> outbox;

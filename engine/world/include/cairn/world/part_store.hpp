@@ -87,8 +87,10 @@ public:
 
     /// Adds a part with its defaults, not yet started.
     Result<Slot> add(Entity entity);
-    /// Takes the part out of `order`. It can still be read.
-    void stop_updating(Slot slot);
+    /// Takes the part out of `order`. It can still be read. Returns whether it was there.
+    bool stop_updating(Slot slot);
+    /// Puts a stopped part back, at the end.
+    void resume_updating(Slot slot);
     Status remove(Slot slot);
     void begin_tick();
 
