@@ -1,0 +1,38 @@
+local function status_shows(text)
+  test.step_until(function()
+    return cairn.find("status").Text.text:find(text, 1, true)
+  end, 1200)
+end
+
+test("the menu opens on Escape, hosts a game, shows its code and leaves", function()
+  assert(not cairn.find("page").visible)
+  test.press("escape")
+  test.click("host")
+  status_shows("1 online")
+  assert(not cairn.find("page").visible)
+  assert(cairn.find("link").Text.text:find(cairn.net.status().code, 1, true))
+
+  test.press("escape")
+  test.click("leave")
+  test.step(5)
+  test.equal(cairn.net.status().state, "offline")
+end)
+
+test("a search that finds nothing says so", function()
+  test.press("escape")
+  test.click("search")
+  status_shows("No games found")
+end)
+
+test("a join that fails shows the problem", function()
+  test.press("escape")
+  test.click("address")
+  test.type("127.0.0.1:27800")
+  test.click("code")
+  test.type("1234")
+  test.click("join")
+  local problem = test.step_until(function()
+    return cairn.net.status().problem
+  end, 1200)
+  status_shows(problem)
+end)
