@@ -5,14 +5,19 @@ target_compile_features(cairn_game INTERFACE cxx_std_23)
 target_link_libraries(cairn_game INTERFACE cairn_api)
 add_library(cairn::cairn ALIAS cairn_game)
 
+add_library(cairn_player_main STATIC player.cpp)
+target_link_libraries(cairn_player_main PRIVATE cairn_game cairn_runner cairn_warnings)
+add_library(cairn::player ALIAS cairn_player_main)
+
+if(NOT CAIRN_TOOL)
+  cairn_add_game(cairn lua_only.cpp)
+  return()
+endif()
+
 add_library(cairn_tool_main STATIC tool.cpp)
 target_link_libraries(cairn_tool_main PRIVATE cairn_game cairn_cli cairn_warnings)
 add_dependencies(cairn_tool_main cairn-import)
 add_library(cairn::tool ALIAS cairn_tool_main)
-
-add_library(cairn_player_main STATIC player.cpp)
-target_link_libraries(cairn_player_main PRIVATE cairn_game cairn_runner cairn_warnings)
-add_library(cairn::player ALIAS cairn_player_main)
 
 cairn_add_game(cairn lua_only.cpp)
 
@@ -21,7 +26,7 @@ set(kit ${PROJECT_BINARY_DIR}/share/cairn/player)
 set(bundler ${PROJECT_SOURCE_DIR}/tools/bundle.py)
 add_custom_command(OUTPUT ${kit}/licenses/README.txt
   COMMAND ${CAIRN_PYTHON} -B ${bundler} ${CAIRN_ENVIRONMENT} ${kit} $<TARGET_FILE:cairn-player>
-  DEPENDS ${bundler} ${PROJECT_SOURCE_DIR}/tools/licences.py ${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake
+  DEPENDS ${bundler} ${PROJECT_SOURCE_DIR}/tools/licences.py ${PROJECT_SOURCE_DIR}/cmake/linux/dependencies.cmake
   COMMENT "Gathering the player's libraries" VERBATIM)
 add_custom_target(cairn_player_kit ALL DEPENDS ${kit}/licenses/README.txt)
 add_dependencies(cairn_player_kit cairn-player)

@@ -1,10 +1,20 @@
 # cairn_add_game(NAME source...)
 # From sources that define set_up_game: the program NAME, which is the `cairn` tool with the game's C++ in it, and
-# NAME-player, which `NAME pack` ships. Link a game's own libraries to NAME-parts.
+# NAME-player, which `NAME pack` ships. Link a game's own libraries to NAME-parts. For Windows there is only the player.
 function(cairn_add_game name)
   add_library(${name}-parts OBJECT ${ARGN})
   set_target_properties(${name}-parts PROPERTIES CXX_SCAN_FOR_MODULES OFF CXX_EXTENSIONS OFF)
   target_link_libraries(${name}-parts PUBLIC cairn::cairn)
+
+  # It names no importer, shader compiler or inspector, so the linker leaves them and their libraries out.
+  add_executable(${name}-player)
+  target_link_libraries(${name}-player PRIVATE ${name}-parts cairn::player)
+  target_link_options(${name}-player PRIVATE LINKER:--as-needed LINKER:--strip-all)
+  if(WIN32)
+    # With no console window, and with the 8 MiB of stack that it has on Linux.
+    target_link_options(${name}-player PRIVATE -mwindows LINKER:--stack,8388608)
+    return()
+  endif()
 
   add_executable(${name})
   target_link_libraries(${name} PRIVATE ${name}-parts cairn::tool)
@@ -15,10 +25,6 @@ function(cairn_add_game name)
       COMMAND ${CMAKE_COMMAND} -E create_symlink ${home} $<TARGET_FILE:${name}>.cairn VERBATIM)
   endif()
 
-  # It names no importer, shader compiler or inspector, so the linker leaves them and their libraries out.
-  add_executable(${name}-player)
-  target_link_libraries(${name}-player PRIVATE ${name}-parts cairn::player)
-  target_link_options(${name}-player PRIVATE LINKER:--as-needed LINKER:--strip-all)
   set_target_properties(${name}-player PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/lib)
   # A compiler from conda-forge adds a path into its own environment.
   find_program(CAIRN_PATCHELF patchelf)

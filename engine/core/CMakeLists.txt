@@ -1,12 +1,10 @@
-cairn_module(core PRIVATE Taskflow::Taskflow PkgConfig::xxhash PkgConfig::zstd $<COMPILE_ONLY:ICU::uc>)
+cairn_module(core PRIVATE Taskflow::Taskflow PkgConfig::xxhash PkgConfig::zstd $<COMPILE_ONLY:ICU::uc> ${CAIRN_SYSTEM_LIBRARIES})
 
 # src/os has one folder for each operating system, and only the target system's is compiled.
-string(TOLOWER src/os/${CMAKE_SYSTEM_NAME} os_folder)
-if(NOT IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${os_folder})
-  message(FATAL_ERROR "Cairn has no port to ${CMAKE_SYSTEM_NAME}: engine/core/${os_folder} does not exist")
-endif()
+set(os_folder src/os/${CAIRN_SYSTEM})
+target_include_directories(cairn_core PRIVATE ${os_folder})
 file(GLOB_RECURSE other_systems CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/os/*.cpp)
-list(FILTER other_systems EXCLUDE REGEX "^${os_folder}/")
+list(FILTER other_systems EXCLUDE REGEX "^(${os_folder}|src/os/common)/")
 set_property(SOURCE ${other_systems} PROPERTY HEADER_FILE_ONLY ON)
 
 target_link_libraries(cairn_core PUBLIC glm::glm-header-only)

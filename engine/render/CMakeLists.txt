@@ -1,11 +1,14 @@
 cairn_module(render USES animation terrain visuals ui
-  PRIVATE cairn_window SDL3::SDL3 PkgConfig::shaderc)
+  PRIVATE cairn_window SDL3::SDL3 $<TARGET_NAME_IF_EXISTS:PkgConfig::shaderc>)
 # The Vulkan loader does not look in the environment by itself, so this link gives it the driver and layers.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cairn)
 file(CREATE_LINK ${CAIRN_ENVIRONMENT}/share/vulkan ${PROJECT_BINARY_DIR}/share/cairn/vulkan SYMBOLIC)
 
 # In a unit of its own, so that a program which never calls it (the player) does not link shaderc.
 set_source_files_properties(src/meshes/shader_compiler.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT CAIRN_TOOL)
+  set_source_files_properties(src/meshes/shader_compiler.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 
 set(src ${CMAKE_CURRENT_SOURCE_DIR}/src)
 set(embedded "")

@@ -1,14 +1,9 @@
-# HarfBuzz's shared library loads GLib and PCRE2, 2 MB that it never calls. The copy joins the installed libcairn.a.
-set(harfbuzz ${CMAKE_CURRENT_BINARY_DIR}/libharfbuzz.a)
-configure_file(${CAIRN_ENVIRONMENT}/lib/libharfbuzz.a ${harfbuzz} COPYONLY)
-cairn_module(ui USES scene visuals
-  PRIVATE $<COMPILE_ONLY:harfbuzz::harfbuzz> ${harfbuzz} PkgConfig::graphite Freetype::Freetype ICU::uc)
+cairn_module(ui USES scene visuals PRIVATE ${CAIRN_TEXT_LIBRARIES})
 
 set(icu_data ${CMAKE_CURRENT_BINARY_DIR}/icu.dat)
 set(icu_cutter ${PROJECT_SOURCE_DIR}/tools/cut_icu_data.py)
-string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})
 add_custom_command(OUTPUT ${icu_data}
-  COMMAND ${CAIRN_PYTHON} ${icu_cutter} ${ICU_DATA_LIBRARY} ${icu_major} ${icu_data} DEPENDS ${icu_cutter} VERBATIM)
+  COMMAND ${CAIRN_PYTHON} ${icu_cutter} ${CAIRN_ICU_DATA} ${CAIRN_ICU_MAJOR} ${icu_data} DEPENDS ${icu_cutter} VERBATIM)
 set_source_files_properties(src/text/unicode.cpp PROPERTIES
   OBJECT_DEPENDS ${icu_data} COMPILE_OPTIONS --embed-dir=${CMAKE_CURRENT_BINARY_DIR})
 

@@ -1,6 +1,8 @@
 // CAIRN_ONLINE_TICKS sets the length of the match of eight.
 #include "online_fixture.hpp"
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 

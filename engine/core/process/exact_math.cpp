@@ -1,5 +1,5 @@
-// The C library's transcendental functions give different last bits on processors with and without FMA, which would
-// break replay. The program defines its own under the same names, so that C++ and LuaJIT both call these instead.
+// The C library's transcendental functions give different last bits on each system, and on processors with and without
+// FMA, which would break replay. The program defines its own under the same names, so that C++ and LuaJIT both call these instead.
 //
 // They are SLEEF's "cinz" functions, which give the same bits on every platform. Sine and cosine of everyday angles
 // are done here, because scripts call them most and SLEEF's scalar versions take 50% longer than glibc's.
@@ -104,6 +104,10 @@ double atan2(double y, double x) {
     return Sleef_cinz_atan2d1_u10purec(y, x);
 }
 
+double hypot(double x, double y) {
+    return Sleef_cinz_hypotd1_u05purec(x, y);
+}
+
 #define CAIRN_FROM_SLEEF(name)                                                                                         \
     double name(double x) {                                                                                            \
         return Sleef_cinz_##name##d1_u10purec(x);                                                                      \
@@ -120,4 +124,6 @@ CAIRN_FROM_SLEEF(exp)
 CAIRN_FROM_SLEEF(log)
 CAIRN_FROM_SLEEF(log2)
 CAIRN_FROM_SLEEF(log10)
+CAIRN_FROM_SLEEF(exp2)
+CAIRN_FROM_SLEEF(cbrt)
 }

@@ -1,6 +1,8 @@
 #include "link/connection.hpp"
 #include "support.hpp"
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "session/host_node.hpp"
 #include "support.hpp"
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 

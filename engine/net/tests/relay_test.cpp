@@ -42,7 +42,7 @@ TEST_F(Relay, GoesOnWithoutALatePlayerAndLosesNoneOfTheirTaps) {
     }
     relay.add_input(2, 1, with_key(true), 0.45);
     relay.add_input(2, 2, with_key(false), 0.45);
-    for (const auto [frame, is_down] : {std::pair(5, true), {6, false}}) {
+    for (const auto& [frame, is_down] : {std::pair(5, true), {6, false}}) {
         relay.add_input(1, frame, {}, 0.45);
         relay.add_input(2, frame, {}, 0.45);
         EXPECT_EQ(relay.take_frame(0.55)->players[1]->devices.keys[key], is_down);

@@ -1,6 +1,7 @@
 #include <cairn/runner/flags.hpp>
 
 #include <cairn/core/os/paths.hpp>
+#include <cairn/core/os/process.hpp>
 #include <cairn/runner/player.hpp>
 
 namespace cairn {
@@ -124,6 +125,7 @@ CLI::App& add_serve_command(CLI::App& program, RunOptions& options) {
 }
 
 int run_player(int argument_count, char** arguments, SetUp set_up) {
+    os::prepare_process();
     CLI::App player("Plays the game in this folder.", "play");
     player.set_version_flag("--version", "cairn " CAIRN_VERSION);
     player.footer(exit_codes);
@@ -133,7 +135,7 @@ int run_player(int argument_count, char** arguments, SetUp set_up) {
     add_online_flags(player, options);
     add_serve_command(player, options);
     try {
-        player.parse(argument_count, arguments);
+        player.parse(argument_count, player.ensure_utf8(arguments));
     } catch (const CLI::ParseError& error) {
         return player.exit(error) == 0 ? 0 : wrong_usage;
     }

@@ -6,6 +6,7 @@
 #include <cairn/core/folders.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/os/files.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/core/version.hpp>
 #include <cairn/runner/outputs.hpp>
@@ -42,7 +43,7 @@ double mean(const std::vector<double>& samples) {
 }
 
 std::filesystem::path save_folder_of(const GameIdentity& game) {
-    return (data_folder().empty() ? std::filesystem::path("saves") : data_folder()) / game.folder_name();
+    return (data_folder().empty() ? std::filesystem::path("saves") : data_folder()) / os::to_file_name(game.folder_name());
 }
 
 } // namespace

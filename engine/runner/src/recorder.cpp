@@ -48,6 +48,7 @@ Recorder::~Recorder() {
     world_.service<Storage>()->interceptor = nullptr;
     if (!is_requested_ && !is_retained_) {
         std::error_code ignored;
+        writer_.close();
         fs::remove(path_, ignored);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <cairn/assets/packs/pack.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/os/desktop.hpp>
 #include <cairn/core/termination.hpp>
 #include <cairn/runner/outputs.hpp>
 
@@ -42,31 +43,35 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
     return game.finish(renderer->get());
 }
 
-int run_game(RunOptions options) {
-    termination::install_handlers();
+namespace {
+
+Result<int> open_and_run(RunOptions& options) {
     std::error_code ignored;
     if (!std::filesystem::is_directory(options.folder, ignored)) {
-        log::error(fmt("'{}' is not a folder; a game is a folder with a main.lua, and `cairn new DIR` makes one",
-                       options.folder.string()));
-        return 1;
+        return fail("'{}' is not a folder; a game is a folder with a main.lua, and `cairn new DIR` makes one",
+                    options.folder.string());
     }
-    if (const Status allowed = check_outputs(options); !allowed) {
-        log::error(describe(allowed.error()));
-        return 1;
-    }
+    CAIRN_TRY(check_outputs(options));
     // A program with no importers can only play a pack.
     if (std::filesystem::exists(options.folder / pack_file, ignored) || options.tools.importers.image == nullptr) {
         Result<std::shared_ptr<const Pack>> pack = Pack::open(options.folder / pack_file);
-        if (!pack) {
-            log::error(describe(pack.error()));
-            return 1;
-        }
+        CAIRN_TRY(pack);
         options.pack = std::move(*pack);
     }
     JobPool jobs(options.threads);
-    const Result<int> exit_code = options.headless ? run_headless(options, jobs) : run_windowed(options, jobs);
+    return options.headless ? run_headless(options, jobs) : run_windowed(options, jobs);
+}
+
+} // namespace
+
+int run_game(RunOptions options) {
+    termination::install_handlers();
+    const Result<int> exit_code = open_and_run(options);
     if (!exit_code) {
         log::error(describe(exit_code.error()));
+        if (!options.headless) {
+            os::show_unlogged_error(describe(exit_code.error()));
+        }
     }
     // An interrupt is a normal way to close a window or stop a server, so the exit code stands.
     if (options.headless && !options.is_server) {

@@ -1,6 +1,7 @@
 #include <cairn/sim/storage.hpp>
 
 #include <cairn/core/files.hpp>
+#include <cairn/core/os/files.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -17,14 +18,14 @@ Result<Value> Storage::query(const std::string& topic, const Query& run) const {
 
 bool Storage::has(const std::string& file) const {
     std::error_code ignored;
-    return folder.empty() ? memory_.contains(file) : std::filesystem::exists(folder / file, ignored);
+    return folder.empty() ? memory_.contains(file) : std::filesystem::exists(folder / os::to_file_name(file), ignored);
 }
 
 Result<std::string> Storage::read(const std::string& file) const {
     if (!has(file)) {
         return fail("does not exist");
     }
-    return folder.empty() ? memory_.at(file) : read_file(folder / file);
+    return folder.empty() ? memory_.at(file) : read_file(folder / os::to_file_name(file));
 }
 
 Status Storage::write(const std::string& file, const std::string& bytes) {
@@ -32,7 +33,7 @@ Status Storage::write(const std::string& file, const std::string& bytes) {
         memory_[file] = bytes;
         return {};
     }
-    return write_file_durably(folder / file, bytes);
+    return write_file_durably(folder / os::to_file_name(file), bytes);
 }
 
 Status Storage::remove(const std::string& file) {
@@ -40,14 +41,18 @@ Status Storage::remove(const std::string& file) {
     if (folder.empty()) {
         memory_.erase(file);
     } else {
-        std::filesystem::remove(folder / file, problem);
+        std::filesystem::remove(folder / os::to_file_name(file), problem);
     }
     return problem ? fail("cannot be deleted: {}", problem.message()) : Status();
 }
 
 std::vector<std::string> Storage::files() const {
-    return folder.empty() ? std::vector<std::string>(std::from_range, std::views::keys(memory_))
-                          : list_files(folder, 1);
+    if (folder.empty()) {
+        return {std::from_range, std::views::keys(memory_)};
+    }
+    std::vector names(std::from_range, std::views::transform(list_files(folder, 1), os::from_file_name));
+    std::ranges::sort(names);
+    return names;
 }
 
 Status check_storage_name(std::string_view what, std::string_view name) {

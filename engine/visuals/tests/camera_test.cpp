@@ -11,7 +11,7 @@ protected:
     CameraTest() { ok(add_visuals(world)); }
 
     Value ray(Entity camera, const Vec3& pixel) {
-        return ok(Camera::methods().at(0).invoke({world, camera}, List{pixel}));
+        return ok(Camera::methods().at(0).invoke({world, camera}, List{pixel, Value()}));
     }
 };
 

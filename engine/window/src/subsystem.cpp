@@ -16,12 +16,8 @@ bool shows_windows(std::string_view driver) {
 
 /// Sets the order in which SDL tries video drivers. The user's `SDL_VIDEO_DRIVER` overrides it.
 void choose_drivers() {
-    if (!os::may_have_wayland_session()) {
-        // Where there is no Wayland session, merely trying its driver prints an error.
-        SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11,kmsdrm,offscreen", SDL_HINT_DEFAULT);
-    } else if (SDL_GetHint(SDL_HINT_VIDEO_DRIVER) == nullptr && os::wayland_lacks_decorations()) {
-        // This SDL is built without libdecor, so it draws no title bar. Under XWayland the desktop draws one.
-        SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "x11,wayland", SDL_HINT_DEFAULT);
+    if (const char* drivers = SDL_GetHint(SDL_HINT_VIDEO_DRIVER) == nullptr ? os::video_drivers() : nullptr) {
+        SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, drivers, SDL_HINT_DEFAULT);
     }
 }
 
@@ -39,7 +35,7 @@ Result<Subsystem> Subsystem::display() {
 }
 
 Result<Subsystem> Subsystem::offscreen() {
-    SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    SDL_SetHintWithPriority(SDL_HINT_VIDEO_DRIVER, os::windowless_video_driver(), SDL_HINT_OVERRIDE);
     // SDL would turn Ctrl+C into an event, and with no window nothing reads events.
     SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
     Result<Subsystem> video = start(SDL_INIT_VIDEO, "offscreen video");

@@ -116,8 +116,10 @@ void GuestNode::follow_clock(double now) {
     const double rate = adopted_->settings.tick_rate;
     const double offset = *sent + (connection_->channel.round_trip() / 2 - now) * rate;
     // Small differences are jitter and drift, which are smoothed. A large one is a clock that was stopped.
+    constexpr double smoothing_time = 0.5;
+    const double elapsed = now - std::exchange(clock_heard_at_, now);
     const bool is_near = clock_offset_ && std::abs(offset - *clock_offset_) < 0.25 * rate;
-    clock_offset_ = is_near ? std::lerp(*clock_offset_, offset, 0.03) : offset;
+    clock_offset_ = is_near ? std::lerp(*clock_offset_, offset, std::min(elapsed / smoothing_time, 1.0)) : offset;
 }
 
 Status GuestNode::receive(double now) {

@@ -47,6 +47,7 @@ private:
     double heard_at_;
     /// The host's clock less this machine's, in frames.
     std::optional<double> clock_offset_;
+    double clock_heard_at_ = 0;
     /// Over all connections, and before the present one.
     std::uint32_t states_loaded_ = 0;
     std::uint32_t states_received_ = 0;

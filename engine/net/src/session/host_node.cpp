@@ -91,7 +91,7 @@ void HostNode::receive(const Datagram& datagram, double now) {
 Status HostNode::read_messages(Guest& guest, double now) {
     guest.recent_bytes += static_cast<double>(guest.connection.take_bytes_received());
     if (guest.recent_bytes > burst * guest_bytes_per_second) {
-        return fail("sent more than {} bytes a second", guest_bytes_per_second);
+        return fail("sent more than {:.0f} bytes a second", guest_bytes_per_second);
     }
     while (true) {
         const Result<std::optional<std::string>> bytes = guest.connection.channel.take_message();

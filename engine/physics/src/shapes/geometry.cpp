@@ -1,5 +1,6 @@
 #include "geometry.hpp"
 
+#include <cairn/assets/library.hpp>
 #include <cairn/assets/models/mesh.hpp>
 #include <cairn/assets/types/model.hpp>
 #include <cairn/schema/archive.hpp>
@@ -25,10 +26,17 @@ struct SavedPiece {
     }
 };
 
+bool has_same_triangles(const Geometry::Piece& first, const Geometry::Piece& second) {
+    return first.transform == second.transform &&
+           (first.mesh == second.mesh ||
+            (first.mesh->indices == second.mesh->indices &&
+             std::ranges::equal(first.mesh->vertices, second.mesh->vertices, {}, &Vertex::position, &Vertex::position)));
+}
+
 } // namespace
 
-Geometry Geometry::of(const Asset<LoadedModel>& model) {
-    Geometry geometry{.model = model};
+Geometry Geometry::of(AssetLibrary& library, const std::string& id, const Asset<LoadedModel>& model) {
+    Geometry geometry{.model = model, .library = &library, .id = id};
     for (const LoadedModel::Piece& piece : model->pieces) {
         if (piece.mesh->topology == Topology::triangles) {
             geometry.pieces.push_back({piece.mesh, piece.transform});
@@ -38,8 +46,10 @@ Geometry Geometry::of(const Asset<LoadedModel>& model) {
 }
 
 bool Geometry::is_outdated() const {
-    const Asset<LoadedModel> present = model.lock();
-    return present ? of(present).pieces != pieces : !pieces.empty();
+    Asset<LoadedModel> present = model.lock();
+    // A snapshot does not hold the model, so that may have been freed, and still be the same.
+    present = present || library == nullptr ? present : library->load<LoadedModel>(id).value_or(nullptr);
+    return present ? !std::ranges::equal(of(*library, id, present).pieces, pieces, has_same_triangles) : !pieces.empty();
 }
 
 std::string to_bytes(const ShapeGeometries& geometries) {

@@ -8,6 +8,7 @@
 
 namespace cairn {
 
+class AssetLibrary;
 struct LoadedModel;
 struct Mesh;
 
@@ -16,17 +17,17 @@ struct Geometry {
     struct Piece {
         Asset<Mesh> mesh;
         Affine transform{1};
-
-        bool operator==(const Piece&) const = default;
     };
 
-    static Geometry of(const Asset<LoadedModel>& model);
+    static Geometry of(AssetLibrary& library, const std::string& id, const Asset<LoadedModel>& model);
     /// Whether its model would now give other triangles.
     bool is_outdated() const;
 
     std::vector<Piece> pieces;
     /// Empty for geometry that was read from a save.
     std::weak_ptr<const LoadedModel> model;
+    AssetLibrary* library = nullptr;
+    std::string id;
 };
 
 /// One for each of a part's shapes, empty for those that use no model. Null if none does.

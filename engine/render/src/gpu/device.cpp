@@ -2,9 +2,11 @@
 
 #include <cairn/core/folders.hpp>
 #include <cairn/core/log.hpp>
+#include <cairn/core/os/desktop.hpp>
 #include <cairn/core/os/process.hpp>
 
 #include <SDL3/SDL_log.h>
+#include <SDL3/SDL_version.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -37,17 +39,17 @@ private:
     std::optional<std::string> old_;
 };
 
-/// Collects SDL's GPU warnings for a scope: a warning is SDL's only sign that it continued without validation.
-class GpuWarnings {
+/// Collects SDL's GPU log for a scope: a warning is SDL's only sign that it continued without validation.
+class GpuLog {
 public:
-    GpuWarnings() {
+    GpuLog() {
         SDL_GetLogOutputFunction(&old_output_, &old_context_);
         SDL_SetLogOutputFunction(collect, &text_);
-        SDL_SetLogPriority(SDL_LOG_CATEGORY_GPU, SDL_LOG_PRIORITY_WARN);
+        SDL_SetLogPriority(SDL_LOG_CATEGORY_GPU, SDL_LOG_PRIORITY_INFO);
     }
-    GpuWarnings(const GpuWarnings&) = delete;
-    GpuWarnings& operator=(const GpuWarnings&) = delete;
-    ~GpuWarnings() {
+    GpuLog(const GpuLog&) = delete;
+    GpuLog& operator=(const GpuLog&) = delete;
+    ~GpuLog() {
         SDL_SetLogPriority(SDL_LOG_CATEGORY_GPU, old_priority_);
         SDL_SetLogOutputFunction(old_output_, old_context_);
     }
@@ -56,7 +58,7 @@ public:
 
 private:
     static void collect(void* text, int /*category*/, SDL_LogPriority /*priority*/, const char* message) {
-        *static_cast<std::string*>(text) += message;
+        *static_cast<std::string*>(text) += fmt("{}\n", message);
     }
 
     SDL_LogPriority old_priority_ = SDL_GetLogPriority(SDL_LOG_CATEGORY_GPU);
@@ -75,14 +77,40 @@ Result<bool> read_env_flag(const char* name, std::string_view on, std::string_vi
     return value == on;
 }
 
+#if SDL_VERSION_ATLEAST(3, 4, 0)
+
+void set_requirements(SDL_PropertiesID properties, bool hardware_only) {
+    SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VERBOSE_BOOLEAN, false);
+    SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VULKAN_REQUIRE_HARDWARE_ACCELERATION_BOOLEAN,
+                           hardware_only);
+}
+
+void identify(Device& device, const GpuLog& /*log*/) {
+    device.name = SDL_GetStringProperty(SDL_GetGPUDeviceProperties(device.handle.get()), SDL_PROP_GPU_DEVICE_NAME_STRING, "unnamed");
+}
+
+#else
+
+// Debian's sources for the Windows player are of SDL 3.2, which takes the best device, and names it only in its log.
+
+void set_requirements(SDL_PropertiesID /*properties*/, bool /*hardware_only*/) {}
+
+void identify(Device& device, const GpuLog& log) {
+    constexpr std::string_view label = "Vulkan Device: ";
+    const std::size_t start = log.text().rfind(label);
+    const std::string rest = start != std::string::npos ? log.text().substr(start + label.size()) : "unnamed";
+    device.name = rest.substr(0, rest.find('\n'));
+    device.software = device.name.contains("llvmpipe") || device.name.contains("SwiftShader");
+}
+
+#endif
+
 /// Null if there is no such device.
 SDL_GPUDevice* create_device(bool hardware_only, bool validate) {
     const SDL_PropertiesID properties = SDL_CreateProperties();
     SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_SHADERS_SPIRV_BOOLEAN, true);
-    SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VERBOSE_BOOLEAN, false);
     SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_DEBUGMODE_BOOLEAN, validate);
-    SDL_SetBooleanProperty(properties, SDL_PROP_GPU_DEVICE_CREATE_VULKAN_REQUIRE_HARDWARE_ACCELERATION_BOOLEAN,
-                           hardware_only);
+    set_requirements(properties, hardware_only);
     SDL_GPUDevice* device = SDL_CreateGPUDeviceWithProperties(properties);
     SDL_DestroyProperties(properties);
     return device;
@@ -96,16 +124,16 @@ SDL_GPUDevice* create_software_device(bool validate) {
     std::error_code ignored;
     const bool has_bundled = std::filesystem::exists(bundled, ignored);
     const ScopedVariable driver(has_bundled ? "VK_DRIVER_FILES" : "VK_LOADER_DRIVERS_SELECT",
-                                has_bundled ? bundled.c_str() : "*lvp*");
+                                has_bundled ? bundled.string().c_str() : "*lvp*");
     return create_device(/*hardware_only=*/false, validate);
 }
 
 Status choose_driver(Device& device, bool force_software, bool validate) {
     std::optional<ScopedVariable> layers;
     if (validate) {
-        layers.emplace("VK_ADD_LAYER_PATH", (engine_folder() / "share/cairn/vulkan/explicit_layer.d").c_str());
+        layers.emplace("VK_ADD_LAYER_PATH", (engine_folder() / "share/cairn/vulkan/explicit_layer.d").string().c_str());
     }
-    const GpuWarnings warnings;
+    const GpuLog log;
     if (!force_software) {
         device.handle.reset(create_device(/*hardware_only=*/true, validate));
     }
@@ -114,13 +142,13 @@ Status choose_driver(Device& device, bool force_software, bool validate) {
         device.software = true;
     }
     if (!device.handle) {
-        return fail("cannot draw: no Vulkan driver would start{}, not even the software one: {}. With no GPU, install "
-                    "Mesa's Vulkan drivers (mesa-vulkan-drivers on Debian and Fedora)",
-                    validate ? " with the validation layers" : "", SDL_GetError());
+        return fail("cannot draw: no Vulkan driver would start{}, not even the software one: {}. {}",
+                    validate ? " with the validation layers" : "", SDL_GetError(), os::how_to_get_vulkan());
     }
-    if (validate && warnings.text().contains("Validation layers not found")) {
+    if (validate && log.text().contains("Validation layers not found")) {
         return fail("CAIRN_VALIDATE is set, but the Vulkan validation layers cannot be loaded");
     }
+    identify(device, log);
     return {};
 }
 
@@ -136,7 +164,6 @@ Result<Device> open_device(SDL_Window* window) {
     CAIRN_TRY(gpu::assign(device.video, window != nullptr ? Subsystem::display() : Subsystem::offscreen()));
     CAIRN_TRY(choose_driver(device, *force_software, *validate));
     SDL_GPUDevice* handle = device.handle.get();
-    device.name = SDL_GetStringProperty(SDL_GetGPUDeviceProperties(handle), SDL_PROP_GPU_DEVICE_NAME_STRING, "unnamed");
     if (device.software) {
         log::info(fmt("{}: drawing with the software Vulkan driver ({}), which is slow",
                       *force_software ? "CAIRN_GPU is 'software'" : "no GPU found", device.name));

@@ -43,9 +43,24 @@ struct WaylandClient {
 
 } // namespace
 
-bool may_have_wayland_session() {
-    return std::getenv("XDG_RUNTIME_DIR") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr;
+const char* video_drivers() {
+    if (std::getenv("XDG_RUNTIME_DIR") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr) {
+        // Where there is no Wayland session, merely trying its driver prints an error.
+        return "x11,kmsdrm,offscreen";
+    }
+    // This SDL is built without libdecor, so it draws no title bar. Under XWayland the desktop draws one.
+    return wayland_lacks_decorations() ? "x11,wayland" : nullptr;
 }
+
+const char* windowless_video_driver() {
+    return "offscreen";
+}
+
+const char* how_to_get_vulkan() {
+    return "With no GPU, install Mesa's Vulkan drivers (mesa-vulkan-drivers on Debian and Fedora)";
+}
+
+void show_unlogged_error(const std::string& /*message*/) {}
 
 bool wayland_lacks_decorations() {
     // An inherited socket allows only one connection, which SDL needs.

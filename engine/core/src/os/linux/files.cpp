@@ -61,4 +61,12 @@ std::error_code append_to_stream(const fs::path& path, std::string_view contents
     return stream == nullptr || std::fclose(stream) != 0 || !written ? last_error() : std::error_code();
 }
 
+std::string to_file_name(const std::string& name) {
+    return name;
+}
+
+std::string from_file_name(const std::string& file) {
+    return file;
+}
+
 } // namespace cairn::os

@@ -1,12 +1,10 @@
 #include <cairn/core/os/pending_file.hpp>
 
+#include "os/common/partial_files.hpp"
+
 #include <cerrno>
-#include <mutex>
-#include <random>
-#include <set>
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -21,45 +19,13 @@ std::unexpected<Error> write_error(int error_number) {
     return fail("cannot be written: {}", std::generic_category().message(error_number));
 }
 
-/// A name that `list_files` skips. It is random, so that no other writer uses it.
-fs::path partial_name(const fs::path& folder) {
-    return folder / fmt(".{:08x}.partial", std::random_device()());
-}
-
-bool is_partial_name(const fs::path& path) {
-    static const std::string pattern = "." + join(std::vector<std::string>(8, "[0-9a-f]"), "") + ".partial";
-    return fnmatch(pattern.c_str(), path.filename().c_str(), 0) == 0;
-}
-
-/// Scans each folder only once, because the import cache has thousands of files.
-void remove_abandoned_files(const fs::path& folder) {
-    static std::mutex mutex;
-    static std::set<fs::path> cleaned;
-    if (const std::scoped_lock lock(mutex); !cleaned.insert(folder).second) {
-        return;
-    }
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-        if (!is_partial_name(entry->path())) {
-            continue;
+void remove_if_abandoned(const fs::path& path) {
+    if (const int file = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC); file >= 0) {
+        if (std::error_code ignored; flock(file, LOCK_SH | LOCK_NB) == 0) {
+            fs::remove_all(path, ignored);
         }
-        if (const int file = open(entry->path().c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC); file >= 0) {
-            if (flock(file, LOCK_SH | LOCK_NB) == 0) {
-                fs::remove_all(entry->path(), error);
-            }
-            close(file);
-        }
+        close(file);
     }
-}
-
-/// The target's nearest ancestor that exists, which is on the file system that the target will be on.
-fs::path existing_ancestor(const fs::path& target) {
-    std::error_code ignored;
-    fs::path folder = target.parent_path();
-    while (folder.has_relative_path() && !fs::exists(folder, ignored)) {
-        folder = folder.parent_path();
-    }
-    return folder.empty() ? "." : folder;
 }
 
 } // namespace
@@ -90,7 +56,7 @@ PendingFile::~PendingFile() {
 
 Result<PendingFile> PendingFile::create(const fs::path& target) {
     const fs::path folder = existing_ancestor(target);
-    remove_abandoned_files(folder);
+    for_each_old_partial_file(folder, remove_if_abandoned);
     if (const int file = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, read_write_for_all); file >= 0) {
         return PendingFile(State{target, file, {}});
     }

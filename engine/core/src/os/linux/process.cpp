@@ -9,6 +9,8 @@
 
 namespace cairn::os {
 
+void prepare_process() {}
+
 void set_default_variable(const char* name, const char* value) {
     setenv(name, value, 0);
 }

@@ -69,6 +69,8 @@ public:
     void add(const RecordedEvent& event);
     /// What has been added can be read from now on, even if the process is killed. Any thread may call it.
     Status flush();
+    /// Windows cannot delete a file that is open.
+    void close() { file_.close(); }
 
 private:
     std::mutex mutex_;

@@ -1,10 +1,21 @@
 #pragma once
 
-// Workarounds for the desktop's display and sound servers. On a system without those servers they do nothing.
+#include <string>
+
+// What differs between desktops: their display and sound servers, and their ways to reach the user.
 namespace cairn::os {
 
-/// False if the environment rules out a Wayland session.
-bool may_have_wayland_session();
+/// SDL's video drivers in the order to try them, or null for SDL's own order.
+const char* video_drivers();
+
+/// SDL's video driver for drawing with no window.
+const char* windowless_video_driver();
+
+/// A sentence for a user who has no Vulkan driver.
+const char* how_to_get_vulkan();
+
+/// For an error that has been logged and ends the program: shows it in a message box if the log leads nowhere.
+void show_unlogged_error(const std::string& message);
 
 /// Whether there is a Wayland compositor that leaves title bars and borders to each program, as GNOME's does.
 bool wayland_lacks_decorations();

@@ -7,6 +7,10 @@
 /// folder are portable; `src/os` has one folder of implementations for each system.
 namespace cairn::os {
 
+/// Call it first in `main`. On Windows it connects the standard streams to any console that the program was started
+/// from, and lifts the limits on the length of paths and the precision of sleeps.
+void prepare_process();
+
 /// Sets an environment variable unless it is already set. Call it before any other thread is started.
 void set_default_variable(const char* name, const char* value);
 

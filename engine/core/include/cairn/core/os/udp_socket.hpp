@@ -39,7 +39,7 @@ public:
     SocketAddress address() const;
     /// One that cannot be sent is lost, as it might be on the way.
     void send(const Datagram& datagram) const;
-    /// One of more than 2,048 bytes is cut short.
+    /// One of more than 2,048 bytes is cut short or lost.
     std::optional<Datagram> receive() const;
 
 private:

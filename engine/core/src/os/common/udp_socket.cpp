@@ -1,14 +1,11 @@
 #include <cairn/core/os/udp_socket.hpp>
 
+#include "sockets.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <utility>
-
-#include <arpa/inet.h>
-#include <netdb.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 namespace cairn::os {
 namespace {
@@ -56,10 +53,11 @@ Result<SocketAddress> resolve_address(std::string_view text) {
     if (name.starts_with('[') && name.ends_with(']')) {
         name = name.substr(1, name.size() - 2);
     }
+    start_sockets();
     const addrinfo hints{.ai_socktype = SOCK_DGRAM};
     addrinfo* found = nullptr;
     if (const int failed = getaddrinfo(std::string(name).c_str(), nullptr, &hints, &found); failed != 0) {
-        return fail("the address of '{}' cannot be found: {}", name, gai_strerror(failed));
+        return fail("the address of '{}' cannot be found: {}", name, describe_lookup_error(failed));
     }
     const addrinfo* chosen = found;
     for (const addrinfo* next = found; next != nullptr && chosen->ai_family != AF_INET; next = next->ai_next) {
@@ -80,14 +78,14 @@ std::string to_string(const SocketAddress& address) {
 }
 
 Result<UdpSocket> UdpSocket::open(const SocketAddress& address, bool shared) {
-    UdpSocket opened(socket(address.is_v6 ? AF_INET6 : AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-    const auto set = [&](int option, int value) { setsockopt(opened.descriptor_, SOL_SOCKET, option, &value, sizeof value); };
+    UdpSocket opened(open_udp_socket(address.is_v6 ? AF_INET6 : AF_INET));
+    const auto set = [&](int option, int value) { setsockopt(opened.descriptor_, SOL_SOCKET, option, reinterpret_cast<const char*>(&value), sizeof value); };
     set(SO_REUSEADDR, shared ? 1 : 0);
     set(SO_BROADCAST, 1);
     set(SO_RCVBUF, 1 << 20);
     const NativeAddress native = to_native(address);
     if (opened.descriptor_ < 0 || bind(opened.descriptor_, &native.any, sizeof native) != 0) {
-        return fail("cannot listen on {}: {}", to_string(address), std::generic_category().message(errno));
+        return fail("cannot listen on {}: {}", to_string(address), describe_socket_error());
     }
     return opened;
 }
@@ -96,7 +94,7 @@ UdpSocket::UdpSocket(UdpSocket&& other) noexcept : descriptor_(std::exchange(oth
 
 UdpSocket::~UdpSocket() {
     if (descriptor_ >= 0) {
-        close(descriptor_);
+        close_socket(descriptor_);
     }
 }
 
@@ -109,14 +107,14 @@ SocketAddress UdpSocket::address() const {
 
 void UdpSocket::send(const Datagram& datagram) const {
     const NativeAddress native = to_native(datagram.peer);
-    sendto(descriptor_, datagram.bytes.data(), datagram.bytes.size(), 0, &native.any, sizeof native);
+    sendto(descriptor_, datagram.bytes.data(), static_cast<int>(datagram.bytes.size()), 0, &native.any, sizeof native);
 }
 
 std::optional<Datagram> UdpSocket::receive() const {
     std::array<char, 2048> buffer;
     NativeAddress native{.v6 = {}};
     socklen_t size = sizeof native;
-    const ssize_t received = recvfrom(descriptor_, buffer.data(), buffer.size(), 0, &native.any, &size);
+    const auto received = recvfrom(descriptor_, buffer.data(), static_cast<int>(buffer.size()), 0, &native.any, &size);
     return received < 0 ? std::nullopt : std::optional(Datagram{from_native(native), std::string(buffer.data(), received)});
 }
 
