@@ -34,7 +34,8 @@ class Environment:
             self.packages[package.name] = package
             self.owners.update(dict.fromkeys(package.files, package))
         # FreeType's library is split off into a package that has no licence file.
-        self.owners["lib/libfreetype.so.6"] = self.packages["freetype"]
+        if "freetype" in self.packages:
+            self.owners["lib/libfreetype.so.6"] = self.packages["freetype"]
 
     def run(self, tool: str, *arguments: str | Path) -> list[str]:
         return subprocess.check_output([self.prefix / "bin" / tool, *arguments], text=True).split()

@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 from pathlib import Path
@@ -44,6 +46,17 @@ def add_programs(environment: Environment, prefix: Path) -> None:
     (prefix / player_folder / "lib").mkdir()
     for library in (BUILD / player_folder / "lib").iterdir():
         os.link(prefix / "lib" / library.name, prefix / player_folder / "lib" / library.name)
+
+
+def add_windows_kit(prefix: Path) -> None:
+    """Only if `./dev windows` has built it from the sources as they are now."""
+    player = BUILD / "bin/cairn-player.exe"
+    build_id = re.findall(r'"(.+\+.+)"', (BUILD / "engine/core/engine_build.cpp").read_text())[0]
+    if player.exists() and build_id.encode() in player.read_bytes():
+        copy(player, prefix / "bin" / player.name)
+        shutil.copytree(BUILD / "share/cairn/windows", prefix / "share/cairn/windows")
+    else:
+        print("package: it cannot pack for Windows, as `./dev windows` has not built these sources", file=sys.stderr)
 
 
 def add_headers(environment: Environment, prefix: Path) -> None:
@@ -110,6 +123,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=folder) as temporary:
         prefix = Path(temporary, name)
         add_programs(environment, prefix)
+        add_windows_kit(prefix)
         add_headers(environment, prefix)
         add_cmake_package(environment, prefix, version)
         add_documentation(prefix)

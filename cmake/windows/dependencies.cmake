@@ -11,6 +11,10 @@ endforeach()
 include_directories(SYSTEM ${CAIRN_WINDOWS_PREFIX}/include ${CAIRN_WINDOWS_PREFIX}/include/freetype2 ${headers})
 add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN SLEEF_STATIC_LIBS U_STATIC_IMPLEMENTATION)
 add_compile_options(-Wa,-mbig-obj)
+# ICU's macros for UTF-8 and UTF-16 are all that the platform layer's module needs of it.
+if(CAIRN_CORE_ONLY)
+  file(CREATE_LINK ${CAIRN_ENVIRONMENT}/include/unicode ${headers}/unicode SYMBOLIC)
+endif()
 
 # import_library(TARGET [FILES name...] [SYSTEM library...])
 function(import_library target)

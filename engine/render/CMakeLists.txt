@@ -45,4 +45,7 @@ file(GLOB shader_sources CONFIGURE_DEPENDS src/glsl/*.glsl src/meshes/mesh.vert 
   src/meshes/cutout.frag)
 cairn_embed(cairn_render shader_sources ${src} ${shader_sources})
 
-cairn_tests(render cairn_render cairn_import cairn_window SDL3::SDL3)
+# They need the importers, the shader compiler and the validation layers.
+if(CAIRN_TOOL)
+  cairn_tests(render cairn_render cairn_import cairn_window SDL3::SDL3)
+endif()

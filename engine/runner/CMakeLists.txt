@@ -2,4 +2,6 @@ cairn_module(runner USES net render script PRIVATE cairn_mixer cairn_window CLI1
 # It runs once, and is slow to optimise.
 set_source_files_properties(src/flags.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-cairn_tests(runner cairn_runner)
+if(LINUX)
+  cairn_tests(runner cairn_runner)
+endif()

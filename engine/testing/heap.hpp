@@ -13,6 +13,12 @@ namespace cairn {
 inline std::size_t heap_in_use() {
 #ifdef __SANITIZE_ADDRESS__
     return __sanitizer_get_current_allocated_bytes();
+#elif defined(_WIN32)
+    std::size_t bytes = 0;
+    for (_HEAPINFO block{}; _heapwalk(&block) == _HEAPOK;) {
+        bytes += block._useflag == _USEDENTRY ? block._size : 0;
+    }
+    return bytes;
 #else
     const auto heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;

@@ -120,9 +120,18 @@ std::string words_of(std::string_view text) {
     return words;
 }
 
+TEST_F(Packing, ForWindowsWithNoPlayerSaysHowToGetOne) {
+    game.write("main.lua", "");
+    const CommandResult result = call(fmt("pack {} --target Windows --player {} -o {}", shell_quote(game_path), file("none.exe"), file("out")));
+    EXPECT_EQ(result.code, 1);
+    EXPECT_TRUE(contains(result.text, "`./dev windows` makes it"));
+    EXPECT_FALSE(fs::exists(output.path() / "out"));
+}
+
 TEST_F(Packing, EveryLicenceIsItsRealText) {
     // From each licence's terms, which a notice that refers to them does not quote.
     const std::map<std::string, std::string> terms{
+        {"Apache-2.0", "grant of patent license"},
         {"BSD-", "redistribution and use in source and binary forms"},
         {"BSL-", "permission is hereby granted free of charge"},
         {"FTL", "royalty free perpetual and irrevocable right"},

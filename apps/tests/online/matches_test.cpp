@@ -115,7 +115,7 @@ TEST_F(Matches, AreRefusedWithTheCause) {
     std::filesystem::remove(game_path / "parts/mod.lua");
     const auto second = guest("guest", "");
     ASSERT_TRUE(first->prints("the game has started"));
-    expect_refusal(guest("third", ""), "the game is full: it has 2 players");
+    expect_refusal(guest("third", ""), "the game is full: its limit on players is 2");
     first->send(SIGSTOP);
     expect_refusal(guest("unanswered", ""), "no host has answered at " + address);
     expect_refusal(second, "has been silent for 15 seconds");

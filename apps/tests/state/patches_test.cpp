@@ -151,7 +151,8 @@ TEST_F(Patches, FollowARenamedVariableAndReportOneThatIsGone) {
         local show
         at(1, function() player.gold = 50 show = function() print(player.gold) end end)
         at(2, function() kills = 3 end)
-        function report() print(player.gold) show() end)");
+        function report() print(player.gold) show() end
+        function count() return kills end)");
     const Edits edits{
         {"player", "hero"}, {"player", "hero"}, {"player", "hero"}, {"player", "hero"}, {"local kills", "kills"}};
     EXPECT_EQ(load_after(edits),

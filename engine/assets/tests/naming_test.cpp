@@ -118,6 +118,14 @@ TEST_F(Naming, TwoCandidatesAreNeverGuessedBetween) {
     EXPECT_EQ(open().id_of("b.png"), "game:crate");
 }
 
+TEST_F(Naming, AManifestThatCannotBeWrittenStopsNothing) {
+    game.write("crate.png", "1");
+    // Permissions would not stop a test that runs as root.
+    std::filesystem::create_symlink(game.path() / "no such folder/assets.json", game.path() / "assets.json");
+    open();
+    EXPECT_EQ(width_of("game:crate"), 1);
+}
+
 TEST_F(Naming, AFileThatIsGoneKeepsItsPinAndSettingsUntilItIsPruned) {
     game.write("grain.png", "1");
     game.write("assets.json", R"({"models": {"hero": {"file": "x\\chest.glb", "import": {"scale": 2}}}})");
@@ -130,14 +138,6 @@ TEST_F(Naming, AFileThatIsGoneKeepsItsPinAndSettingsUntilItIsPruned) {
     options.manifest_update = ManifestUpdate::prune;
     EXPECT_TRUE(open().missing_files().empty());
     EXPECT_FALSE(contains(manifest(), "hero"));
-}
-
-TEST_F(Naming, AManifestThatCannotBeWrittenStopsNothing) {
-    game.write("crate.png", "1");
-    // Permissions would not stop a test that runs as root.
-    std::filesystem::create_symlink(game.path() / "no such folder/assets.json", game.path() / "assets.json");
-    open();
-    EXPECT_EQ(width_of("game:crate"), 1);
 }
 
 TEST_F(Naming, ABrokenManifestIsAnErrorAtItsLineAndIsLeftAlone) {

@@ -28,7 +28,8 @@ struct ParsedFlags {
     TestOptions test{run};
     PathsOptions paths;
     ApiOptions api;
-    /// The folder that `new` or `pack` writes.
+    PackOptions pack;
+    /// The folder that `new` writes.
     std::filesystem::path output;
     /// The file that `view` or `info` opens.
     std::filesystem::path file;
@@ -133,12 +134,16 @@ Subcommand add_check(CLI::App& program, ParsedFlags& flags) {
 }
 
 Subcommand add_pack(CLI::App& program, ParsedFlags& flags) {
-    CLI::App& pack = *program.add_subcommand("pack", "Make a folder that plays the game on any Linux machine");
+    CLI::App& pack = *program.add_subcommand("pack", "Make a folder that plays the game on any Linux or Windows machine");
     pack.add_option("DIR", flags.run.folder, "The game's folder (default: this one)")->type_name("");
-    pack.add_option("-o,--output", flags.output, "A folder that is missing or empty, or an earlier pack to replace")
+    pack.add_option("-o,--output", flags.pack.out, "A folder that is missing or empty, or an earlier pack to replace")
         ->required()
         ->type_name("OUT");
-    return {&pack, [&flags] { return exit_code_of(pack_game(flags.run, flags.output)); }};
+    pack.add_option_function<std::string>("--target", [&flags](const std::string& system) { flags.pack.is_for_windows = system == "windows"; }, "The system to play on (default: linux)")
+        ->transform(CLI::IsMember({"linux", "windows"}, CLI::ignore_case))
+        ->type_name("");
+    pack.add_option("--player", flags.pack.player, "The player to ship, for a game with C++ parts (default: this program's)")->type_name("F");
+    return {&pack, [&flags] { return exit_code_of(pack_game(flags.run, flags.pack)); }};
 }
 
 Subcommand add_paths(CLI::App& program, ParsedFlags& flags) {

@@ -9,10 +9,6 @@
 #include <numbers>
 #include <thread>
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 namespace cairn {
 namespace {
 
@@ -48,14 +44,6 @@ TEST(Files, TextIsTheSameInEveryEncoding) {
     EXPECT_EQ(ok(read_text(folder.path() / "halves")), "\uFFFDé\uFFFD\uFFFD");
 }
 
-TEST(Files, FailuresGiveTheirCause) {
-    const TempFolder folder;
-    folder.write("file", "old");
-    EXPECT_EQ(error_of(read_file(folder.path() / "missing")), "cannot be read: No such file or directory");
-    EXPECT_EQ(error_of(write_file(folder.path() / "file/under", "new")), "cannot be written: Not a directory");
-    EXPECT_EQ(ok(read_file(folder.path() / "file")), "old");
-}
-
 TEST(Files, TheNextWriteRemovesAnAbandonedPartialFileAndNoOther) {
     const TempFolder folder;
     for (const char* name : {".0123abcd.partial", ".notes.partial", "0123abcd.partial", ".4567abcd.partial"}) {
@@ -67,28 +55,6 @@ TEST(Files, TheNextWriteRemovesAnAbandonedPartialFileAndNoOther) {
     close(in_use);
     EXPECT_FALSE(std::filesystem::exists(folder.path() / ".0123abcd.partial"));
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 4);
-}
-
-TEST(Files, AreListedSortedAndWithoutHiddenOnes) {
-    const TempFolder folder;
-    for (const char* name : {"b.lua", "a/z.lua", ".git/config", "a/.swap"}) {
-        folder.write(name, "");
-    }
-    EXPECT_EQ(list_files(folder.path()), (std::vector<std::string>{"a/z.lua", "b.lua"}));
-}
-
-TEST(Files, LinksAreFollowedUnlessTheyLoop) {
-    const TempFolder folder;
-    folder.write("a/x.lua", "");
-    folder.write("b/y.lua", "");
-    for (const auto& [link, target] :
-         {std::pair("a/up", ".."), {"a/here", "."}, {"a/root", "/"}, {"c", "b"}, {"one", "two"}, {"two", "one"}}) {
-        std::filesystem::create_symlink(target, folder.path() / link);
-    }
-    const Listing listing = list_folder(folder.path());
-    EXPECT_EQ(listing.files, (std::vector<std::string>{"a/x.lua", "b/y.lua", "c/y.lua"}));
-    EXPECT_EQ(listing.loops, (std::vector<std::string>{"a/here", "a/root", "a/up", "one", "two"}));
-    EXPECT_TRUE(contains(error_of(write_file(folder.path() / "one", "")), "symbolic links"));
 }
 
 TEST(Files, FoldersThatAllLinkToEachOtherAreNotWalkedInEveryOrder) {

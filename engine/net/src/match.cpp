@@ -234,10 +234,7 @@ Status Match::State::poll_host(std::int64_t frame) {
     }
     locked([&] { host->note_progress(predictor->confirmed()); });
     if (network->now() - state_sent_at >= state_interval && locked([&] { return host->needs_state(); })) {
-        const Result<std::string> bytes = predictor->confirmed_state().and_then([](const SharedSnapshot& snapshot) {
-            prepare_to_save(*snapshot);
-            return save_snapshot(*snapshot);
-        });
+        const Result<std::string> bytes = predictor->confirmed_state().and_then([&](const SharedSnapshot& snapshot) { return state_for_guests(*world, *snapshot, predictor->present() - predictor->confirmed()); });
         CAIRN_TRY(bytes);
         locked([&] { host->provide_state(predictor->confirmed(), *bytes); });
         state_sent_at = network->now();

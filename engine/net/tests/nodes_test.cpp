@@ -67,7 +67,7 @@ TEST_F(Nodes, AGuestTakesTheHostsSeedAndTheNextPlayer) {
 
 TEST_F(Nodes, AFullGameTakesOnlySpectators) {
     join(game);
-    EXPECT_TRUE(contains(error_of(join(game).ending.value()), "the game is full: it has 2 players"));
+    EXPECT_TRUE(contains(error_of(join(game).ending.value()), "the game is full: its limit on players is 2"));
     const GuestNode& spectator = join(game, true);
     EXPECT_TRUE(spectator.adopted() && spectator.player == 0);
 }

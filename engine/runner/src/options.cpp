@@ -21,6 +21,8 @@ Result<Settings> settings_for(const RunOptions& options) {
         return in_file(std::move(recorded.error()), options.replay.string());
     }
     recorded->title = own->title;
+    recorded->game_version = own->game_version;
+    recorded->icon = own->icon;
     recorded->graphics = own->graphics;
     recorded->packages = own->packages;
     if (encode(*recorded) != encode(*own)) {

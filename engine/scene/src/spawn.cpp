@@ -92,6 +92,9 @@ public:
             } else if (!entity) {
                 entity = made.emplace_back(create_entity(world_, parent, side_asked_by(world_, node.description)));
                 world_.entities.set_name(entity, name_in(node.description));
+                if (entity.is_local() && world_.access != Access::local) {
+                    note_spawned_local(world_, entity, node.description);
+                }
             }
             if (world_.entities.alive(entity)) {
                 nodes_.push_back({entity, node.description, node.scope});

@@ -1,9 +1,11 @@
 #include <cairn/sim/net_service.hpp>
 
+#include <cairn/scene/joining.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/schema/patch.hpp>
 #include <cairn/state/save.hpp>
+#include <cairn/world/spawned_locals.hpp>
 
 namespace cairn {
 namespace {
@@ -136,7 +138,7 @@ const Record& JoinOptions::schema() {
         "JoinOptions",
         "The argument of `cairn.net.join`.",
         {
-            field<&JoinOptions::address>("address", "The host's name or address, and its port."),
+            field<&JoinOptions::address>("address", "The host's name or address, and its port unless that is 27800."),
             field<&JoinOptions::code>("code", "The host's code. Letter case, spaces and dashes do not matter."),
             field<&JoinOptions::spectate>("spectate", "Whether to watch, with no player."),
         },
@@ -160,7 +162,7 @@ const Record& NetStatus::schema() {
             field<&NetStatus::rollbacks>("rollbacks", "How many times a wrong guess has been taken back."),
             field<&NetStatus::predicted>("predicted", "The ticks that have been run and are not yet confirmed."),
             field<&NetStatus::mismatches>("mismatches", "How many times a guest's state has differed from the host's."),
-            field<&NetStatus::problem>("problem", "Why it is offline, if hosting or joining has failed or ended."),
+            field<&NetStatus::problem>("problem", "Why it is offline, if hosting or joining has failed or ended. Otherwise nil."),
         },
     };
     return record;
@@ -198,6 +200,15 @@ void add_net_service(World& world) {
     });
 }
 
+Result<std::string> state_for_guests(const World& world, const Snapshot& snapshot, std::int64_t ticks_ahead) {
+    prepare_to_save(snapshot);
+    return save_snapshot(snapshot).transform([&](const std::string& save) {
+        ByteWriter out;
+        put_value(out, describe_spawned_locals(world, world.tick - ticks_ahead));
+        return out.bytes + save;
+    });
+}
+
 Status go_online(World& world, int player, std::string_view state) {
     NetService& net = net_service(world);
     net.local_player = player;
@@ -212,9 +223,22 @@ Status go_online(World& world, int player, std::string_view state) {
     if (state.empty()) {
         return {};
     }
-    const Status restored = restore_world(world, state);
-    mark_online();
-    CAIRN_TRY(restored);
+    ByteReader in(state);
+    const Value locals = get_value(in);
+    const auto restore = [&, save = in.take(in.left())] {
+        Status restored = restore_world(world, save);
+        mark_online();
+        return restored;
+    };
+    CAIRN_TRY(restore());
+    // They may need shared parents, and shared variables may hold them.
+    const Result<bool> has_new_locals = [&] {
+        const Input::OwnView view(world.input);
+        return adopt_spawned_locals(world, locals);
+    }();
+    const Status relinked = has_new_locals.and_then([&](bool is_needed) { return is_needed ? restore() : Status(); });
+    world.service<SpawnedLocals>()->counterparts.clear();
+    CAIRN_TRY(relinked);
     const Input::OwnView view(world.input);
     return broadcast(world, "on_load", {}, Side::local);
 }

@@ -3,6 +3,7 @@
 #include <cairn/assets/inventory.hpp>
 #include <cairn/state/save.hpp>
 #include <cairn/world/doomed_locals.hpp>
+#include <cairn/world/spawned_locals.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -51,7 +52,7 @@ Result<Snapshot> capture(World& world, bool is_start) {
     Snapshot snapshot{world.tick, world.game_ticks, world.dt, world.random, world.input.records};
     snapshot.systems.reserve(world.save_hooks.size());
     for (const SaveHooks& hooks : world.save_hooks) {
-        auto state = !is_start || hooks.add_from_start != nullptr ? snapshot_system(world, hooks) : nullptr;
+        auto state = !is_start || hooks.add_from_start != nullptr || hooks.patch != nullptr ? snapshot_system(world, hooks) : nullptr;
         CAIRN_TRY(state);
         snapshot.systems.push_back({hooks.name, std::move(*state)});
     }
@@ -73,7 +74,13 @@ Status destroy_orphans(World& world, const EntityTable& target) {
     DoomedLocals* doomed = DoomedLocals::for_guess(world);
     for (const Entity entity : world.entities.all(Side::local)) {
         if (const Entity parent = world.hierarchy.parent(entity); parent && !parent.is_local() && !target.has(parent)) {
-            doomed != nullptr ? doomed->add(entity, /*loses_parent=*/true) : destroy(world, entity);
+            // What shared code has spawned, it spawns again.
+            if (doomed != nullptr && SpawnedLocals::find(world, entity) == nullptr) {
+                doomed->add(entity, /*loses_parent=*/true);
+            } else {
+                const AccessScope scope(world, Access::local);
+                destroy(world, entity);
+            }
         }
     }
     return finish_destruction(world);

@@ -12,7 +12,7 @@ constexpr int max_window_side = 16384;
 
 template <bool WindowRequests::* Flag>
 bool get_window_flag(const Self& self) {
-    return window_requests(self.world).*Flag;
+    return is_shared_online(self.world) ? WindowRequests().*Flag : window_requests(self.world).*Flag;
 }
 
 template <bool WindowRequests::* Flag>

@@ -5,6 +5,7 @@
 #include <cairn/schema/patch.hpp>
 #include <cairn/world/doomed_locals.hpp>
 #include <cairn/world/player_option.hpp>
+#include <cairn/world/spawned_locals.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -146,9 +147,14 @@ void destroy(World& world, Entity entity) {
         if (!world.entities.alive(below)) {
             return false;
         }
-        if (below.is_local() && DoomedLocals::for_guess(world) != nullptr) {
-            doomed.push_back(below);
-            return false;
+        if (below.is_local() && world.access != Access::local) {
+            if (SpawnedLocals::Spawn* spawn = SpawnedLocals::find(world, below)) {
+                spawn->was_destroyed_by_shared_code = true;
+            }
+            if (DoomedLocals::for_guess(world) != nullptr) {
+                doomed.push_back(below);
+                return false;
+            }
         }
         world.entities.mark_destroyed(below);
         world.destroyed.push_back(below);

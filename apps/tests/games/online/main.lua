@@ -43,6 +43,18 @@ end
 
 function Match:on_net_message(player, value)
   table.insert(game.said, { player, value })
+  if value == "next level" then
+    local keep = { self.entity, unpack(cairn.find_all("Pawn")) }
+    cairn.change_scene({ name = "level", children = { { name = "lamp", local_only = true, Camera = {} } } }, { keep = keep })
+    cairn.after(0.1, function()
+      local hud = cairn.spawn { name = "hud", local_only = true }
+      game.score = cairn.spawn { name = "score", parent = hud, Text = { text = "0" } }
+    end)
+  elseif value == "point" then
+    game.score.Text.text = "1"
+  elseif value == "window" then
+    game.is_fullscreen = cairn.window.fullscreen
+  end
 end
 
 cairn.spawn { name = "match", Match = {} }

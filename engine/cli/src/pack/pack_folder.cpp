@@ -4,16 +4,15 @@
 #include <cairn/core/bytes.hpp>
 #include <cairn/core/embedded.hpp>
 #include <cairn/core/files.hpp>
-#include <cairn/core/folders.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/core/log.hpp>
-#include <cairn/core/os/paths.hpp>
 #include <cairn/core/os/pending_file.hpp>
 #include <cairn/core/outputs.hpp>
 #include <cairn/core/termination.hpp>
 #include <cairn/runner/file_hashes.hpp>
 
 #include <algorithm>
+#include <fstream>
 #include <list>
 #include <sstream>
 
@@ -28,14 +27,19 @@ namespace fs = std::filesystem;
 constexpr std::array shipped_folders{"lib", "licenses"};
 
 constexpr OutputKind pack_kind{"a Cairn pack", [](std::string_view start) { return start.starts_with("CAIRNPAK"); }};
-constexpr OutputKind program_kind{"a program", [](std::string_view start) { return start.starts_with("\177ELF"); }};
+constexpr OutputKind program_kind{"a program", [](std::string_view start) { return start.starts_with("\177ELF") || start.starts_with("MZ"); }};
 
-/// The hash of every file in `lib` and `licenses`, by its path from `folder`.
+/// The hash of every file in `lib` and `licenses`, and of each DLL, by its path from `folder`.
 FileHashes shipped_file_hashes(const fs::path& folder) {
     FileHashes hashes;
     for (const char* name : shipped_folders) {
         for (const std::string& file : list_files(folder / name)) {
             hashes[fmt("{}/{}", name, file)] = hash_bytes(read_file(folder / name / file).value_or(""));
+        }
+    }
+    for (const std::string& file : list_files(folder, 1)) {
+        if (file.ends_with(".dll")) {
+            hashes[file] = hash_bytes(read_file(folder / file).value_or(""));
         }
     }
     return hashes;
@@ -101,6 +105,17 @@ public:
         return {};
     }
 
+    Status add_program(std::string_view name, std::string_view contents) {
+        const Result<fs::path> path = add(name);
+        CAIRN_TRY(path);
+        const termination::UninterruptibleScope uninterruptible;
+        std::ofstream file(*path, std::ios::binary);
+        file << contents << std::flush;
+        std::error_code ignored;
+        fs::permissions(*path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add, ignored);
+        return file ? Status() : fail("{} cannot be written: {}", (folder_ / name).string(), std::generic_category().message(errno));
+    }
+
     /// Moves the files into the folder. Also removes the files in `obsolete`, and any folders that this leaves empty.
     Status commit(std::span<const std::string> obsolete) {
         const termination::UninterruptibleScope uninterruptible;
@@ -125,20 +140,9 @@ private:
     termination::AbortHandler abort_handler_{[this] { files_.clear(); }};
 };
 
-Status check_player_files(const fs::path& player_folder, const fs::path& player) {
-    std::error_code ignored;
-    for (const fs::path& path : {player, player_folder / "lib", player_folder / "licenses"}) {
-        if (!fs::exists(path, ignored)) {
-            return fail("{} is missing: in a checkout of Cairn, `./dev build` makes it", path.string());
-        }
-    }
-    const Result<std::string> missing = read_file(player_folder / "licenses/MISSING.txt");
-    return missing ? fail("the player cannot be shipped without its licences:\n{}", *missing) : Status();
-}
-
 } // namespace
 
-Status check_pack_folder(const fs::path& out) {
+Status check_pack_folder(const fs::path& out, const Player& player) {
     std::error_code ignored;
     const auto is_partial_file = [](const fs::directory_entry& entry) {
         return entry.path().extension() == ".partial";
@@ -155,14 +159,14 @@ Status check_pack_folder(const fs::path& out) {
             return fail("'{}' is not a folder, so nothing was written", (out / name).string());
         }
     }
-    return check_outputs({{out / pack_file, pack_kind}, {out / "play", program_kind}});
+    if (const char* other = player.name == "play" ? "play.exe" : "play"; fs::exists(out / other, ignored) && !fs::exists(out / player.name, ignored)) {
+        return fail("'{}' is packed for another system, so nothing was written: use a folder for each", out.string());
+    }
+    return check_outputs({{out / pack_file, pack_kind}, {out / player.name, program_kind}});
 }
 
-Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
-    const fs::path player_folder = engine_folder() / "share/cairn/player";
-    const fs::path player = os::program_path() += "-player";
-    CAIRN_TRY(check_player_files(player_folder, player));
-    const FileHashes to_ship = shipped_file_hashes(player_folder);
+Status write_pack_folder(const fs::path& out, const Player& player, const WritePack& write_pack) {
+    const FileHashes to_ship = shipped_file_hashes(player.kit);
     const FileHashes present = shipped_file_hashes(out);
     const FileHashes previous = previously_shipped(out, present);
     const auto matches_hash = [&](const FileHashes& hashes, const std::string& name) {
@@ -187,10 +191,10 @@ Status write_pack_folder(const fs::path& out, const WritePack& write_pack) {
             fs::exists(fs::symlink_status(out / name, ignored)) && !matches_hash(previous, name)) {
             user_files.push_back(name);
         } else {
-            CAIRN_TRY(staged.add_copy(name, player_folder / name));
+            CAIRN_TRY(staged.add_copy(name, player.kit / name));
         }
     }
-    CAIRN_TRY(staged.add_copy("play", player));
+    CAIRN_TRY(player.contents.empty() ? staged.add_copy(player.name, player.program) : staged.add_program(player.name, player.contents));
     CAIRN_TRY(is_new ? Status() : add_pack());
 
     std::vector<std::string> obsolete;

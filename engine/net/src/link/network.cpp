@@ -35,6 +35,14 @@ class FaultyPort final : public Port {
 public:
     FaultyPort(std::unique_ptr<Port> port, const Network& network, const LinkFaults& faults, Random random)
         : port_(std::move(port)), network_(network), faults_(faults), random_(random) {}
+    FaultyPort(const FaultyPort&) = delete;
+    FaultyPort& operator=(const FaultyPort&) = delete;
+    /// What has been sent still arrives.
+    ~FaultyPort() override {
+        for (auto& [time, datagram] : delayed_) {
+            port_->send(std::move(datagram));
+        }
+    }
 
     SocketAddress address() const override { return port_->address(); }
 

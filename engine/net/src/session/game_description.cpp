@@ -22,6 +22,8 @@ std::set<std::string> action_names(const InputSettings& input) {
 
 Settings adopted_settings(Settings host, const Settings& own) {
     host.title = own.title;
+    host.game_version = own.game_version;
+    host.icon = own.icon;
     host.save_folder = own.save_folder;
     host.window = own.window;
     host.packages = own.packages;

@@ -19,7 +19,10 @@ constexpr std::size_t max_arrivals = 20000;
 } // namespace
 
 Result<std::unique_ptr<GuestNode>> GuestNode::open(Network& network, const JoinOptions& options, GameDescription game) {
-    const Result<SocketAddress> host = os::resolve_address(options.address);
+    std::string address = options.address;
+    std::erase_if(address, [](char letter) { return std::string_view(" \t\r\n").contains(letter); });
+    const bool has_port = address.empty() || (address.contains(':') && !address.ends_with(']'));
+    const Result<SocketAddress> host = os::resolve_address(has_port ? address : fmt("{}:{}", address, default_port));
     CAIRN_TRY(host);
     auto dtls = DtlsContext::create(options.code, /*is_server=*/false);
     CAIRN_TRY(dtls);

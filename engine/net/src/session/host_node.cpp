@@ -149,7 +149,7 @@ Status HostNode::admit(Guest& guest, const message::Hello& hello) {
         guest.player = is_taken[number] || has_its_own ? guest.player : number;
     }
     if (hello.is_spectator ? spectators >= max_spectators : guest.player == 0) {
-        return fail("the game is full: it has {}", hello.is_spectator ? fmt("{} spectators", spectators) : fmt("{} players", *options_.max_players));
+        return fail("the game is full: its limit on {} is {}", hello.is_spectator ? "spectators" : "players", hello.is_spectator ? spectators : *options_.max_players);
     }
     const bool is_back = guest.player > 0 && hello.token != 0 && tokens_[guest.player - 1] == hello.token;
     guest.token = is_back ? hello.token : secure_random() | 1U;

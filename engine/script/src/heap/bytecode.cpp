@@ -235,11 +235,19 @@ std::uint64_t Bytecode::hash() const {
             hasher.add(hash_of_constant(Word::of(constant->tag, constant)));
         }
     }
-    const char* name = prototype_->upvalue_names;
-    for (int upvalue = 0; upvalue < prototype_->upvalue_count; ++upvalue, name += std::strlen(name) + 1) {
-        hasher.add_text(name);
+    return hasher.finish() ^ hash_of_names(upvalue_names());
+}
+
+std::vector<std::string> Bytecode::upvalue_names() const {
+    std::vector<std::string> names;
+    for (const char* name = prototype_->upvalue_names; names.size() < prototype_->upvalue_count;) {
+        name += names.emplace_back(name).size() + 1;
     }
-    return hasher.finish();
+    return names;
+}
+
+std::uint64_t hash_of_names(std::span<const std::string> names) {
+    return hash_bytes(join(names));
 }
 
 std::vector<Bytecode::Child> Bytecode::children() const {

@@ -51,6 +51,7 @@ public:
 
     /// Equal for functions that do the same, wherever their lines are and whatever the functions within them do.
     std::uint64_t hash() const;
+    std::vector<std::string> upvalue_names() const;
 
     struct Child {
         Prototype* prototype = nullptr;
@@ -88,5 +89,8 @@ bool is_call(std::uint32_t instruction);
 inline std::uint8_t called_slot(std::uint32_t instruction) {
     return static_cast<std::uint8_t>(instruction >> 8U);
 }
+
+/// The part of `Bytecode::hash` that comes from the names of upvalues. An exclusive or takes it out again.
+std::uint64_t hash_of_names(std::span<const std::string> names);
 
 } // namespace cairn::lj

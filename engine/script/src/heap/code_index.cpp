@@ -51,12 +51,7 @@ private:
             chunk_.functions.emplace_back(&prototype, lj::Bytecode(prototype), &chunk_, number, std::move(upvalues));
         const std::size_t line = prototype.first_line;
         const std::string_view heading = line - 1 < lines_.size() ? heading_in(lines_[line - 1]) : "";
-        Graph::Function& described = description_.functions.emplace_back(parent, static_cast<std::uint32_t>(line),
-                                                                         hash_bytes(heading), function.bytecode.hash());
-        const char* name = prototype.upvalue_names;
-        for (int upvalue = 0; upvalue < prototype.upvalue_count; ++upvalue) {
-            name += described.upvalue_names.emplace_back(name).size() + 1;
-        }
+        description_.functions.emplace_back(parent, static_cast<std::uint32_t>(line), hash_bytes(heading), function.bytecode.hash(), function.bytecode.upvalue_names());
 
         const std::vector<lj::Variable> variables =
             number == 0 ? function.bytecode.variables() : std::vector<lj::Variable>();

@@ -132,9 +132,8 @@ private:
 
     /// Then what the new start adds would have been destroyed since.
     bool has_left_first_scene() const {
-        const Value* before = old_.systems.find("scene changes");
-        const Value* now = saved_.systems.find("scene changes");
-        return before != nullptr && now != nullptr && *before != *now;
+        const Value* count = saved_.systems.find("scene changes");
+        return count != nullptr && *count != Value(0);
     }
 
     void add_or_patch_entity(const Node& fresh) {

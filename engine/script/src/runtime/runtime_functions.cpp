@@ -8,6 +8,7 @@
 #include <cairn/sim/storage.hpp>
 #include <cairn/world/queries.hpp>
 #include <cairn/world/warnings.hpp>
+#include <cairn/world/spawned_locals.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -94,9 +95,9 @@ bool is_alive(const Self& self, double index, double generation) {
     return self.world.entities.alive(handle_of(index, generation));
 }
 
-std::string name_of_entity(const Self& self, double index, double generation) {
+std::optional<std::string> name_of_entity(const Self& self, double index, double generation) {
     const Entity entity = entity_at(self, index, generation);
-    return entity ? self.world.entities.name(entity) : "";
+    return entity ? std::optional(self.world.entities.name(entity)) : std::nullopt;
 }
 
 Status check_script_access(const Self& self, int index, bool writes) {
@@ -104,11 +105,16 @@ Status check_script_access(const Self& self, int index, bool writes) {
 }
 
 /// The local entity that a save refers to: one that was made at the same point under the same name, or else by name.
-Entity find_local(const Self& self, double serial, const std::string& name) {
+Entity find_local(const Self& self, double serial, const std::optional<std::string>& name) {
+    if (const auto* locals = self.world.service<SpawnedLocals>(); locals != nullptr && serial >= 0 && serial < 0x1p53) {
+        if (const auto known = locals->counterparts.find(static_cast<std::uint64_t>(serial)); known != locals->counterparts.end()) {
+            return self.world.entities.alive(known->second) ? known->second : Entity();
+        }
+    }
     Entity found;
     for (const Entity entity : self.world.entities.all(Side::local)) {
         const bool has_serial = static_cast<double>(self.world.entities.serial(entity)) == serial;
-        if (self.world.entities.name(entity) == name && (has_serial || (!found && !name.empty()))) {
+        if (self.world.entities.name(entity) == name && (has_serial || (!found && !name->empty()))) {
             found = entity;
         }
     }

@@ -6,7 +6,7 @@ traps = {
   kill = function()
     print("killed")
     cairn.find("pawn1"):destroy()
-    eye:send("on_load")
+    eye:send("load")
   end,
   leave_level = function()
     cairn.save("after")

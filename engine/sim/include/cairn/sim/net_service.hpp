@@ -1,14 +1,16 @@
 #pragma once
 
-#include <cairn/world/world.hpp>
+#include <cairn/state/snapshot.hpp>
 
 #include <deque>
 
 // `cairn.net`, and the players' coming and going. The `net` module does what the game asks for here.
 namespace cairn {
 
+inline constexpr int default_port = 27800;
+
 struct HostOptions {
-    std::string address = "0.0.0.0:27800";
+    std::string address = fmt("0.0.0.0:{}", default_port);
     int players = 2;
     std::optional<int> max_players;
     std::string code;
@@ -92,6 +94,10 @@ void add_net_service(World& world);
 inline NetService& net_service(const World& world) {
     return *world.service<NetService>();
 }
+
+/// What a guest passes to `go_online`: a save, and the local entities that shared code has spawned. The world is
+/// `ticks_ahead` of the snapshot.
+Result<std::string> state_for_guests(const World& world, const Snapshot& snapshot, std::int64_t ticks_ahead);
 
 /// Between ticks: makes the world one of an online game. Unless `state` is empty, it is the host's, and replaces the
 /// world's own; then local parts get `on_load`.

@@ -25,6 +25,8 @@ struct GraphicsSettings {
 /// A game's cairn.json.
 struct Settings {
     std::string title;
+    std::string game_version;
+    AssetId icon;
     std::string save_folder;
     WindowSettings window;
     AssetId start_scene;

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cairn/world/world.hpp>
+
+#include <map>
+
+namespace cairn {
+
+/// A service that knows which local entities shared code has spawned, or the game's start. Every machine of an online
+/// game has its own copy of each, so one that joins late must be told of them.
+struct SpawnedLocals {
+    struct Spawn {
+        Entity entity;
+        /// Negative for the start.
+        std::int64_t tick = 0;
+        /// A hash of the description.
+        std::uint64_t key = 0;
+        /// Without its children. Nil for the start, and if it is not plain data.
+        Value description;
+        Entity parent;
+        bool was_destroyed_by_shared_code = false;
+    };
+
+    /// Null if shared code did not spawn it.
+    static Spawn* find(const World& world, Entity entity) {
+        auto* service = world.service<SpawnedLocals>();
+        if (service == nullptr) {
+            return nullptr;
+        }
+        const auto found = service->by_serial.find(world.entities.serial(entity));
+        return found != service->by_serial.end() ? &found->second : nullptr;
+    }
+
+    std::map<std::uint64_t, Spawn> by_serial;
+    /// Those that have ended in play are removed when there are this many.
+    std::size_t next_sweep = 0;
+    /// While a host's state is loaded: this machine's entity for each of the host's serials.
+    std::map<std::uint64_t, Entity> counterparts;
+};
+
+} // namespace cairn
