@@ -78,7 +78,16 @@ def processor_seconds(work: Callable[[], object]) -> float:
 def measure_match(game: Path) -> dict[str, float]:
     """Work is processor time, since the machines share the cores. The plain tick is that of the host's replay."""
     stats: list[Any] = []
-    replay: list[str | Path] = [sides.CAIRN, "run", game, "--headless", "--threads", "1", "--replay", game.parent / "host.replay"]
+    replay: list[str | Path] = [
+        sides.CAIRN,
+        "run",
+        game,
+        "--headless",
+        "--threads",
+        "1",
+        "--replay",
+        game.parent / "host.replay",
+    ]
     playing = processor_seconds(lambda: stats.extend(play_match(game))) / PLAYERS
     starting = processor_seconds(lambda: process.run([*replay, "--ticks", "0"]))
     plain = processor_seconds(lambda: process.run(replay))
@@ -86,7 +95,9 @@ def measure_match(game: Path) -> dict[str, float]:
         "plain tick, ms": 1000 * (plain - starting) / TICKS,
         "work in plain ticks (goal: under 8)": (playing - starting) / (plain - starting),
         "rollbacks a second": statistics.mean(each["rollbacks"] for each in stats) / (TICKS / 60),
-        "most KB a second from a guest (goal: under 10)": max(each["bytes_sent"] for each in stats[1:]) / 1000 / (TICKS / 60),
+        "most KB a second from a guest (goal: under 10)": max(each["bytes_sent"] for each in stats[1:])
+        / 1000
+        / (TICKS / 60),
     }
 
 
@@ -106,7 +117,9 @@ def late_join(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         game = Path(folder, "game")
         sides.assemble(game, ["../examples/island"], [])
-        with machine(game, "host", [*LINK, "--random-input", "--host", "127.0.0.1:0", "--players", "1", "--ticks", "100000"]) as host:
+        with machine(
+            game, "host", [*LINK, "--random-input", "--host", "127.0.0.1:0", "--players", "1", "--ticks", "100000"]
+        ) as host:
             address = wait_for(host, r"hosting on (\S+),")[1]
             wait_for(host, "the game has started")
             time.sleep(5)

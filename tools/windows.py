@@ -82,7 +82,9 @@ def gather_cpp_library(folder: Path, target: Path) -> None:
         for index, archive in enumerate(sorted(own + [file for file in others if not file.name.endswith(".dll.a")])):
             Path(work, f"{index}.a").symlink_to(archive)
         script = "".join(f"addlib {link.name}\n" for link in sorted(Path(work).iterdir()))
-        subprocess.run(["x86_64-w64-mingw32-ar", "-M"], input=f"create all\n{script}save\n", cwd=work, text=True, check=True)
+        subprocess.run(
+            ["x86_64-w64-mingw32-ar", "-M"], input=f"create all\n{script}save\n", cwd=work, text=True, check=True
+        )
         run("x86_64-w64-mingw32-strip", "--strip-debug", "-o", target / "libcairn.a", Path(work, "all"))
     for file in [*PREFIX.glob("lib/*.dll.a"), *folder.glob("engine/core/CMakeFiles/cairn_process.dir/*/*.obj")]:
         shutil.copy(file, target)
@@ -118,7 +120,9 @@ def wine() -> Iterator[None]:
         try:
             (CACHE / "wine").mkdir(exist_ok=True)
             subprocess.run(["wineserver", "--persistent"], check=False)
-            subprocess.run(["wine", "wineboot", "--init"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+            subprocess.run(
+                ["wine", "wineboot", "--init"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True
+            )
             yield
         finally:
             subprocess.run(["wineserver", "--kill"], check=False)
@@ -138,7 +142,9 @@ def test(folder: Path, core_only: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev windows", description=__doc__)
-    parser.add_argument("--sources", type=Path, metavar="DIR", help="has each library's source, in a folder of its name")
+    parser.add_argument(
+        "--sources", type=Path, metavar="DIR", help="has each library's source, in a folder of its name"
+    )
     parser.add_argument("--test", action="store_true", help="also run the tests under Wine")
     parser.add_argument("--core", action="store_true", help="only the module that holds the platform layer")
     arguments = parser.parse_args()

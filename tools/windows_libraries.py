@@ -42,7 +42,9 @@ def libraries(core_only: bool = False) -> list[Library]:
 
 def run(*command: str | Path) -> None:
     """Shows the output only of a command that fails."""
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", check=False)
+    done = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", check=False
+    )
     if done.returncode != 0:
         sys.exit(f"{done.stdout[-6000:]}\nwindows: this failed: {' '.join(map(str, command))}")
 
@@ -53,7 +55,9 @@ def download(library: Library, work: Path) -> Path:
         with urllib.request.urlopen(library.url, timeout=60) as response:
             archive.write_bytes(response.read())
     except OSError as error:
-        sys.exit(f"windows: {library.url}: {error}\nwindows: give --sources DIR, which tools/debian_sources.py can fill")
+        sys.exit(
+            f"windows: {library.url}: {error}\nwindows: give --sources DIR, which tools/debian_sources.py can fill"
+        )
     if (found := hashlib.sha256(archive.read_bytes()).hexdigest()) != library.sha256:
         sys.exit(f"windows: {library.url} has the SHA-256 {found}, and not {library.sha256}")
     shutil.unpack_archive(archive, work / "release")
@@ -97,7 +101,9 @@ def recipe_of(library: Library) -> str:
     """Changes when the library must be built again."""
     files = ["environment.yml", "toolchain.cmake"]
     files += ["plain/CMakeLists.txt", "jolt_settings.cmake"] if library.build == "plain" else []
-    return hashlib.sha256("".join([repr(library), *((CMAKE_FILES / name).read_text() for name in files)]).encode()).hexdigest()
+    return hashlib.sha256(
+        "".join([repr(library), *((CMAKE_FILES / name).read_text() for name in files)]).encode()
+    ).hexdigest()
 
 
 def origin_of(source: Path) -> str:

@@ -17,7 +17,8 @@ constexpr std::string_view packet_separator = "<next>";
 constexpr std::uint16_t host_port = 1000;
 
 std::vector<std::string> packets_in(std::string_view input) {
-    return std::views::split(input, packet_separator) | std::views::take(64) | std::ranges::to<std::vector<std::string>>();
+    return std::views::split(input, packet_separator) | std::views::take(64) |
+           std::ranges::to<std::vector<std::string>>();
 }
 
 std::string join_packets(const std::vector<std::string>& packets) {
@@ -148,9 +149,11 @@ Inputs packet_fixtures() {
 
 Status run_guest_messages(std::string_view input) {
     SimulatedNetwork network;
-    HostNode host(network, must(network.open({.port = host_port}, false)), must(DtlsContext::create("code", true)), {"", 1, 8}, {});
+    HostNode host(network, must(network.open({.port = host_port}, false)), must(DtlsContext::create("code", true)),
+                  {"", 1, 8}, {});
     Peer guest{must(network.open({}, false))};
-    guest.connection.emplace(std::make_unique<DtlsSession>(context_of(false)), SocketAddress{.port = host_port}, max_host_message, 0);
+    guest.connection.emplace(std::make_unique<DtlsSession>(context_of(false)), SocketAddress{.port = host_port},
+                             max_host_message, 0);
     host.begin(0, 0);
     host.report_hashes(0, {{"transforms", 1}});
     for (const std::string& message : packets_in(input)) {
@@ -165,15 +168,17 @@ Status run_guest_messages(std::string_view input) {
         }
     }
     CAIRN_TRY(host.status.players > 0 ? Status() : fail("the guest was dropped"));
-    host.arrivals.erase(host.arrivals.begin(), host.arrivals.end() - std::min<std::ptrdiff_t>(std::ssize(host.arrivals), 8));
+    host.arrivals.erase(host.arrivals.begin(),
+                        host.arrivals.end() - std::min<std::ptrdiff_t>(std::ssize(host.arrivals), 8));
     return play_arrivals(host);
 }
 
 Inputs guest_fixtures() {
     ByteWriter out;
     put_player(out, {}, busy_input());
-    return {{"match", join_packets({to_bytes(message::Hello()), to_bytes(message::WantState()), to_bytes(message::Input{0, out.bytes}),
-                                    to_bytes(message::Input{9, out.bytes}), to_bytes(message::Hashes{1, 0, {{"transforms", 2}}})})}};
+    return {{"match", join_packets({to_bytes(message::Hello()), to_bytes(message::WantState()),
+                                    to_bytes(message::Input{0, out.bytes}), to_bytes(message::Input{9, out.bytes}),
+                                    to_bytes(message::Hashes{1, 0, {{"transforms", 2}}})})}};
 }
 
 Status run_host_messages(std::string_view input) {

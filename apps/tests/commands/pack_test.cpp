@@ -122,7 +122,8 @@ std::string words_of(std::string_view text) {
 
 TEST_F(Packing, ForWindowsWithNoPlayerSaysHowToGetOne) {
     game.write("main.lua", "");
-    const CommandResult result = call(fmt("pack {} --target Windows --player {} -o {}", shell_quote(game_path), file("none.exe"), file("out")));
+    const CommandResult result =
+        call(fmt("pack {} --target Windows --player {} -o {}", shell_quote(game_path), file("none.exe"), file("out")));
     EXPECT_EQ(result.code, 1);
     EXPECT_TRUE(contains(result.text, "`./dev windows` makes it"));
     EXPECT_FALSE(fs::exists(output.path() / "out"));

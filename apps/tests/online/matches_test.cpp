@@ -40,7 +40,8 @@ TEST_F(Matches, ATestFailsOnAMismatchOrOnAnyErrorThatIsNoWrongGuess) {
 TEST_F(Matches, EndWithOneHashThatEachMachinesRecordingReplays) {
     print_seconds();
     const auto first = host(fmt("{} --seed 5 --ticks 240 --record {}", bad_link, file("host.replay")));
-    const auto second = guest("guest", fmt("{} --seed 6 --ticks 240 --size 99x77 --record {}", bad_link, file("guest.replay")));
+    const auto second =
+        guest("guest", fmt("{} --seed 6 --ticks 240 --size 99x77 --record {}", bad_link, file("guest.replay")));
     const Value stats = finished(*second, "guest");
     EXPECT_EQ(hash_in(finished(*first, "host")), hash_in(stats));
     EXPECT_EQ(*stats.find("ticks"), Value(240));
@@ -141,7 +142,8 @@ TEST_F(Matches, OnAPackedServerAdmitAGuestAndASpectatorAndEndCleanlyOnSigterm) {
 }
 
 TEST_F(Matches, SurviveRealLossBetweenNamespacesAndAreFoundThere) {
-    const bool can_make_namespaces = installed({"ip", "nft", "unshare"}) && Process("unshare --net --map-root-user true").wait() == 0;
+    const bool can_make_namespaces =
+        installed({"ip", "nft", "unshare"}) && Process("unshare --net --map-root-user true").wait() == 0;
     CAIRN_SKIP_UNLESS(can_make_namespaces, "network namespaces");
     game.write("parts/finder.lua", R"(
         local Finder = cairn.part("Finder")
@@ -156,7 +158,8 @@ TEST_F(Matches, SurviveRealLossBetweenNamespacesAndAreFoundThere) {
           end
         end
         cairn.spawn { local_only = true, Finder = {} })");
-    Process match(fmt("unshare --net --map-root-user {} {} {} {}", shell_quote(test_files / "lossy_match.sh"), tool, shell_quote(game_path), file("")));
+    Process match(fmt("unshare --net --map-root-user {} {} {} {}", shell_quote(test_files / "lossy_match.sh"), tool,
+                      shell_quote(game_path), file("")));
     ASSERT_EQ(match.wait(timeout), 0) << match.log();
     EXPECT_GT(std::stoi(found_in(match.out(), "counter packets (\\d+)")), 20);
     EXPECT_FALSE(contains(match.log(), "differs from the host's"));

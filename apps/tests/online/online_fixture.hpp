@@ -13,7 +13,9 @@ protected:
 
     /// `name` is that of its stats, its saves and its cache.
     std::unique_ptr<Process> start(const std::string& name, const std::string& command) const {
-        return std::make_unique<Process>(fmt("CAIRN_CACHE={} {} --threads 1 --saves {} --stats {}", file(name + " cache"), command, file(name + " saves"), file(name + ".json")));
+        return std::make_unique<Process>(fmt("CAIRN_CACHE={} {} --threads 1 --saves {} --stats {}",
+                                             file(name + " cache"), command, file(name + " saves"),
+                                             file(name + ".json")));
     }
 
     std::string run_command() const { return fmt("{} run {} --headless", tool, shell_quote(game_path)); }
@@ -40,7 +42,9 @@ protected:
         return stats_of(name);
     }
 
-    Value stats_of(const std::string& name) const { return ok(parse_json(ok(read_text(output.path() / (name + ".json"))), name)); }
+    Value stats_of(const std::string& name) const {
+        return ok(parse_json(ok(read_text(output.path() / (name + ".json"))), name));
+    }
 
     static std::string hash_in(const Value& stats) { return stats.find("state_hash")->as<std::string>(); }
 
@@ -51,7 +55,8 @@ protected:
 
     /// Makes every machine print `second N` once each second is confirmed.
     void print_seconds() const {
-        game.write("parts/seconds.lua", "local count = 0 cairn.every(1, function() count = count + 1 print('second ' .. count) end)");
+        game.write("parts/seconds.lua",
+                   "local count = 0 cairn.every(1, function() count = count + 1 print('second ' .. count) end)");
     }
 
     std::string address;

@@ -5,6 +5,8 @@
 #include <cairn/cli/picture_match.hpp>
 #include <cairn/import/image.hpp>
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 
@@ -72,7 +74,8 @@ TEST_P(ExampleUnderWine, GivesLinuxsHashesOnEveryTickAndItsRecordingsAndSavesCro
     EXPECT_EQ(hash_of(resumed), resumed_hash);
 }
 
-INSTANTIATE_TEST_SUITE_P(Examples, ExampleUnderWine, testing::ValuesIn(example_names()), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Examples, ExampleUnderWine, testing::ValuesIn(example_names()),
+                         [](const auto& test) { return test.param; });
 
 TEST_F(UnderWine, AGuestPlaysWithAHostOfTheOtherSystem) {
     print_seconds();
@@ -80,18 +83,29 @@ TEST_F(UnderWine, AGuestPlaysWithAHostOfTheOtherSystem) {
     const std::string flags = "--net-lag 80 --net-loss 5 --random-input --ticks 600";
     for (const bool is_host : {false, true}) {
         const std::string windows = fmt("{} --headless --code secret {}", play_command(), flags);
-        const auto first = is_host ? listening(start("host", windows + " --host 127.0.0.1:0 --players 1")) : host(flags + " --players 1");
+        const auto first = is_host ? listening(start("host", windows + " --host 127.0.0.1:0 --players 1"))
+                                   : host(flags + " --players 1");
         ASSERT_TRUE(first->prints("second 2\n"));
-        const auto second = is_host ? guest("guest", flags + " --seed 1") : start("guest", fmt("{} --seed 1 --join {}", windows, address));
+        const auto second = is_host ? guest("guest", flags + " --seed 1")
+                                    : start("guest", fmt("{} --seed 1 --join {}", windows, address));
         EXPECT_EQ(hash_in(finished(*second, "guest")), hash_in(finished(*first, "host")));
     }
+}
+
+TEST_F(UnderWine, AGameWithCppPartsReplaysLinuxsRun) {
+    Process script(fmt("{} {}", display, shell_quote(test_files / "wine/cpp_game.sh")));
+    EXPECT_EQ(script.wait(timeout), 0) << script.out() << script.log();
+    EXPECT_TRUE(contains(script.log(), "replayed 2000 ticks; the state agrees"));
 }
 
 TEST_F(UnderWine, TheIslandMatchesItsLinuxPicture) {
     use_example("island");
     pack();
     const std::string flags = fmt("--ticks 60 --size 640x360 --saves {} --screenshot ", file("saves"));
-    ASSERT_EQ(call(fmt("run {} --headless {}{}", shell_quote(game_path), flags, file("linux.png")), "CAIRN_GPU=software").code, 0);
+    ASSERT_EQ(
+        call(fmt("run {} --headless {}{}", shell_quote(game_path), flags, file("linux.png")), "CAIRN_GPU=software")
+            .code,
+        0);
     const auto picture = [&](const char* name) { return ok(import_image(ok(read_file(output.path() / name)))); };
     for (const char* mode : {"", "--headless "}) {
         play(mode + flags + file("windows.png"));
@@ -112,7 +126,8 @@ TEST_F(UnderWine, AWindowTakesKeysAndGoesFullScreenAndLeavesARecordingWhenItIsKi
     pack();
     Process window(fmt("{} --record {}", play_command(), file("run.replay")));
     ASSERT_TRUE(window.prints("ready"));
-    xdotool("search --sync --onlyvisible --name Pawns windowfocus --sync mousemove --window %1 50 50 click 1 sleep 0.5 key space");
+    xdotool("search --sync --onlyvisible --name Pawns windowfocus --sync mousemove --window %1 50 50 click 1 sleep 0.5 "
+            "key space");
     EXPECT_TRUE(window.prints("jumped"));
     EXPECT_TRUE(window.prints("full\nfull\nfull\n"));
     window.send(SIGKILL);
@@ -130,7 +145,10 @@ TEST_F(UnderWine, SavesGoToTheUsersFolderUnderAnyName) {
     EXPECT_EQ(play("--headless --ticks 3"), "");
     EXPECT_EQ(play("--headless --ticks 3"), "con\nсохранение\n");
     const fs::path user = fs::path(std::getenv("WINEPREFIX")) / "drive_c/users";
-    EXPECT_EQ(std::ranges::count_if(fs::directory_iterator(user), [&](const auto& each) { return fs::remove_all(each.path() / "AppData/Roaming/cairn" / name) == 3; }), 1);
+    EXPECT_EQ(std::ranges::count_if(
+                  fs::directory_iterator(user),
+                  [&](const auto& each) { return fs::remove_all(each.path() / "AppData/Roaming/cairn" / name) == 3; }),
+              1);
     const std::string far = file(fmt("{0}/{0}/{0}", std::string(120, 'x')));
     play("--headless --ticks 3 --saves " + far);
     EXPECT_EQ(play("--headless --ticks 0 --load con --saves " + far), "con\nсохранение\n");
@@ -138,7 +156,9 @@ TEST_F(UnderWine, SavesGoToTheUsersFolderUnderAnyName) {
 
 TEST_F(UnderWine, TheWatchdogEndsAScriptThatNeverReturns) {
     game.write("cairn.json", R"({"script_timeout": 1})");
-    game.write("main.lua", "local Stuck = cairn.part('Stuck') function Stuck:update() while true do end end cairn.spawn { Stuck = {} }");
+    game.write(
+        "main.lua",
+        "local Stuck = cairn.part('Stuck') function Stuck:update() while true do end end cairn.spawn { Stuck = {} }");
     pack();
     Process stuck(play_command() + " --headless");
     EXPECT_EQ(stuck.wait(), 1);
@@ -149,7 +169,8 @@ TEST_F(UnderWine, ASoundIsHeard) {
     use_example("sound");
     pack();
     output.write("openal.ini", fmt("[wave]\nfile = {}\n", (output.path() / "heard.wav").string()));
-    Process window(fmt("ALSOFT_DRIVERS=wave ALSOFT_CONF={} {} --ticks 120 --size 160x90", file("openal.ini"), play_command()));
+    Process window(
+        fmt("ALSOFT_DRIVERS=wave ALSOFT_CONF={} {} --ticks 120 --size 160x90", file("openal.ini"), play_command()));
     ASSERT_EQ(window.wait(), 0) << window.log();
     const std::string samples = ok(read_file(output.path() / "heard.wav")).substr(100);
     EXPECT_GT(std::ranges::count_if(samples, [](char byte) { return byte != 0; }), 100'000);
@@ -160,7 +181,8 @@ TEST_F(UnderWine, WithNoVulkanAndNoConsoleAMessageBoxSaysWhatIsMissing) {
     Process with_pipe("VK_DRIVER_FILES=/none " + play_command());
     EXPECT_EQ(with_pipe.wait(), 1);
     EXPECT_TRUE(contains(with_pipe.log(), "Vulkan comes with the graphics card's driver"));
-    Process double_clicked(fmt("VK_DRIVER_FILES=/none {} wine start /wait /unix {}", display, file(folder + "/play.exe")));
+    Process double_clicked(
+        fmt("VK_DRIVER_FILES=/none {} wine start /wait /unix {}", display, file(folder + "/play.exe")));
     xdotool("search --sync --onlyvisible --name 'The game cannot run' windowfocus --sync sleep 0.5 key Return");
     EXPECT_EQ(double_clicked.wait(), 1);
 }
@@ -175,22 +197,28 @@ TEST_F(UnderWine, TheProgramHasTheGamesDetailsAndNeedsOnlyWindows) {
         return process.out();
     };
     const std::string resources = inspect("windres --input-format=coff --output-format=rc", "play.exe");
-    for (const char* line : {"PRODUCTVERSION 1, 20, 3, 0", "\"1.20.3-beta\"", R"(L"P\342wns")", "1 ICON", "longPathAware"}) {
+    for (const char* line :
+         {"PRODUCTVERSION 1, 20, 3, 0", "\"1.20.3-beta\"", R"(L"P\342wns")", "1 ICON", "longPathAware"}) {
         EXPECT_TRUE(contains(resources, line));
     }
     EXPECT_TRUE(contains(inspect("objdump -p", "play.exe"), "Windows GUI"));
-    const std::regex of_windows("(api-ms-win-crt-.*|advapi32|avrt|bcrypt|gdi32|imm32|kernel32|ole32|oleaut32|setupapi|shell32|shlwapi|user32|version|winmm|ws2_32)\\.dll", std::regex::icase);
+    const std::regex of_windows("(api-ms-win-crt-.*|advapi32|avrt|bcrypt|gdi32|imm32|kernel32|ole32|oleaut32|setupapi|"
+                                "shell32|shlwapi|user32|version|winmm|ws2_32)\\.dll",
+                                std::regex::icase);
     std::uintmax_t size = 0;
     for (const std::string& name : list_files(output.path() / folder)) {
         size += fs::file_size(output.path() / folder / name);
         std::istringstream lines(name.ends_with(".exe") || name.ends_with(".dll") ? inspect("objdump -p", name) : "");
         for (std::string line; std::getline(lines, line);) {
             const std::string needed = line.contains("DLL Name: ") ? line.substr(line.find(": ") + 2) : "";
-            EXPECT_TRUE(needed.empty() || std::regex_match(needed, of_windows) || fs::exists(output.path() / folder / needed)) << name << " needs " << needed;
+            EXPECT_TRUE(needed.empty() || std::regex_match(needed, of_windows) ||
+                        fs::exists(output.path() / folder / needed))
+                << name << " needs " << needed;
         }
     }
     EXPECT_LT(size, 40'000'000U);
-    EXPECT_TRUE(contains(call(fmt("pack {} -o {}", shell_quote(game_path), file(folder))).text, "is packed for another system"));
+    EXPECT_TRUE(contains(call(fmt("pack {} -o {}", shell_quote(game_path), file(folder))).text,
+                         "is packed for another system"));
 }
 
 } // namespace

@@ -45,7 +45,10 @@ auto of_any_player(const Self& self, const std::string& name) -> decltype(Read(s
 
 Result<Vec3> player_pointer(const Self& self, const std::string& property, int player) {
     return game_input(self.world).devices_of(player).transform([&](const InputRecord* devices) {
-        return Vec3(property == "mouse_position" ? devices->mouse_position : property == "mouse_delta" ? devices->mouse_delta : Vec2(devices->viewport), 0);
+        return Vec3(property == "mouse_position" ? devices->mouse_position
+                    : property == "mouse_delta"  ? devices->mouse_delta
+                                                 : Vec2(devices->viewport),
+                    0);
     });
 }
 

@@ -118,14 +118,6 @@ TEST_F(Naming, TwoCandidatesAreNeverGuessedBetween) {
     EXPECT_EQ(open().id_of("b.png"), "game:crate");
 }
 
-TEST_F(Naming, AManifestThatCannotBeWrittenStopsNothing) {
-    game.write("crate.png", "1");
-    // Permissions would not stop a test that runs as root.
-    std::filesystem::create_symlink(game.path() / "no such folder/assets.json", game.path() / "assets.json");
-    open();
-    EXPECT_EQ(width_of("game:crate"), 1);
-}
-
 TEST_F(Naming, AFileThatIsGoneKeepsItsPinAndSettingsUntilItIsPruned) {
     game.write("grain.png", "1");
     game.write("assets.json", R"({"models": {"hero": {"file": "x\\chest.glb", "import": {"scale": 2}}}})");
@@ -138,6 +130,19 @@ TEST_F(Naming, AFileThatIsGoneKeepsItsPinAndSettingsUntilItIsPruned) {
     options.manifest_update = ManifestUpdate::prune;
     EXPECT_TRUE(open().missing_files().empty());
     EXPECT_FALSE(contains(manifest(), "hero"));
+}
+
+TEST_F(Naming, AManifestThatCannotBeWrittenStopsNothing) {
+    game.write("crate.png", "1");
+    // Permissions would not stop a test that runs as root.
+    std::error_code no_links;
+    std::filesystem::create_symlink(game.path() / "no such folder/assets.json", game.path() / "assets.json", no_links);
+    if (no_links == std::errc::function_not_supported) {
+        GTEST_SKIP() << "this system's standard library makes no links";
+    }
+    ASSERT_FALSE(no_links);
+    open();
+    EXPECT_EQ(width_of("game:crate"), 1);
 }
 
 TEST_F(Naming, ABrokenManifestIsAnErrorAtItsLineAndIsLeftAlone) {

@@ -80,7 +80,8 @@ Subcommand add_run(CLI::App& program, ParsedFlags& flags) {
 
 Subcommand add_serve(CLI::App& program, ParsedFlags& flags) {
     CLI::App& serve = add_serve_command(program, flags.run);
-    serve.add_option("DIR", flags.run.folder, "The game's folder, or a packed game's (default: this one)")->type_name("");
+    serve.add_option("DIR", flags.run.folder, "The game's folder, or a packed game's (default: this one)")
+        ->type_name("");
     return {&serve, [&flags] { return run_game(flags.run); }};
 }
 
@@ -134,15 +135,20 @@ Subcommand add_check(CLI::App& program, ParsedFlags& flags) {
 }
 
 Subcommand add_pack(CLI::App& program, ParsedFlags& flags) {
-    CLI::App& pack = *program.add_subcommand("pack", "Make a folder that plays the game on any Linux or Windows machine");
+    CLI::App& pack =
+        *program.add_subcommand("pack", "Make a folder that plays the game on any Linux or Windows machine");
     pack.add_option("DIR", flags.run.folder, "The game's folder (default: this one)")->type_name("");
     pack.add_option("-o,--output", flags.pack.out, "A folder that is missing or empty, or an earlier pack to replace")
         ->required()
         ->type_name("OUT");
-    pack.add_option_function<std::string>("--target", [&flags](const std::string& system) { flags.pack.is_for_windows = system == "windows"; }, "The system to play on (default: linux)")
+    pack.add_option_function<std::string>(
+            "--target", [&flags](const std::string& system) { flags.pack.is_for_windows = system == "windows"; },
+            "The system to play on (default: linux)")
         ->transform(CLI::IsMember({"linux", "windows"}, CLI::ignore_case))
         ->type_name("");
-    pack.add_option("--player", flags.pack.player, "The player to ship, for a game with C++ parts (default: this program's)")->type_name("F");
+    pack.add_option("--player", flags.pack.player,
+                    "The player to ship, for a game with C++ parts (default: this program's)")
+        ->type_name("F");
     return {&pack, [&flags] { return exit_code_of(pack_game(flags.run, flags.pack)); }};
 }
 
@@ -176,7 +182,8 @@ Subcommand add_api(CLI::App& program, ParsedFlags& flags) {
 }
 
 /// In the order of `cairn --help`.
-constexpr std::array commands{add_new, add_run, add_serve, add_test, add_view, add_info, add_check, add_pack, add_paths, add_api};
+constexpr std::array commands{add_new,  add_run,   add_serve, add_test,  add_view,
+                              add_info, add_check, add_pack,  add_paths, add_api};
 
 } // namespace
 

@@ -1,5 +1,6 @@
 // The C library's transcendental functions give different last bits on each system, and on processors with and without
-// FMA, which would break replay. The program defines its own under the same names, so that C++ and LuaJIT both call these instead.
+// FMA, which would break replay. The program defines its own under the same names, so that C++ and LuaJIT both call
+// these instead.
 //
 // They are SLEEF's "cinz" functions, which give the same bits on every platform. Sine and cosine of everyday angles
 // are done here, because scripts call them most and SLEEF's scalar versions take 50% longer than glibc's.

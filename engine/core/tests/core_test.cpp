@@ -44,28 +44,20 @@ TEST(Files, TextIsTheSameInEveryEncoding) {
     EXPECT_EQ(ok(read_text(folder.path() / "halves")), "\uFFFDé\uFFFD\uFFFD");
 }
 
-TEST(Files, TheNextWriteRemovesAnAbandonedPartialFileAndNoOther) {
+TEST(Files, FailuresGiveTheirCause) {
     const TempFolder folder;
-    for (const char* name : {".0123abcd.partial", ".notes.partial", "0123abcd.partial", ".4567abcd.partial"}) {
-        std::ofstream(folder.path() / name) << "half";
-    }
-    const int in_use = open((folder.path() / ".4567abcd.partial").c_str(), O_WRONLY);
-    ASSERT_EQ(flock(in_use, LOCK_EX), 0);
-    folder.write("file", "whole");
-    close(in_use);
-    EXPECT_FALSE(std::filesystem::exists(folder.path() / ".0123abcd.partial"));
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 4);
+    folder.write("file", "old");
+    EXPECT_EQ(error_of(read_file(folder.path() / "missing")), "cannot be read: No such file or directory");
+    EXPECT_EQ(error_of(write_file(folder.path() / "file/under", "new")), "cannot be written: Not a directory");
+    EXPECT_EQ(ok(read_file(folder.path() / "file")), "old");
 }
 
-TEST(Files, FoldersThatAllLinkToEachOtherAreNotWalkedInEveryOrder) {
+TEST(Files, AreListedSortedAndWithoutHiddenOnes) {
     const TempFolder folder;
-    for (int from = 0; from < 14; ++from) {
-        folder.write(fmt("{}/file", from), "");
-        for (int to = 0; to < 14; ++to) {
-            std::filesystem::create_symlink(fmt("../{}", to), folder.path() / fmt("{}/to{}", from, to));
-        }
+    for (const char* name : {"b.lua", "a/z.lua", ".git/config", "a/.swap"}) {
+        folder.write(name, "");
     }
-    EXPECT_LT(list_files(folder.path()).size(), 20'000) << "of 14!";
+    EXPECT_EQ(list_files(folder.path()), (std::vector<std::string>{"a/z.lua", "b.lua"}));
 }
 
 TEST(Random, GivesSplitMix64sPublishedSequence) {

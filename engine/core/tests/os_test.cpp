@@ -27,23 +27,27 @@ bool includes_system_header(std::string_view line) {
     return std::ranges::any_of(prefixes, [&](const char* prefix) { return header.starts_with(prefix); });
 }
 
-TEST(FolderMonitor, ReportsWhenTheKernelsQueueHasOverflowed) {
-    const TempFolder folder;
-    std::array files{std::ofstream(folder.path() / "a"), std::ofstream(folder.path() / "b")};
-    os::FolderMonitor monitor;
-    monitor.add(folder.path());
-    int capacity = 0;
-    std::ifstream("/proc/sys/fs/inotify/max_queued_events") >> capacity;
-    // The files alternate, because the kernel merges consecutive identical events.
-    for (int index = 0; index <= capacity; ++index) {
-        files.at(index % 2) << 'x' << std::flush;
+TEST(OsFolder, IsTheOnlyCodeThatIncludesSystemHeaders) {
+    const std::filesystem::path root = CAIRN_ROOT;
+    int found = 0;
+    for (const std::string folder : {"engine/", "apps/"}) {
+        for (const std::string& name : list_files(root / folder)) {
+            const std::string file = folder + name;
+            const bool is_code = file.ends_with(".cpp") || file.ends_with(".hpp") || file.ends_with(".h");
+            if (!is_code || file.contains("/tests/") || file.starts_with("engine/testing/")) {
+                continue;
+            }
+            std::istringstream lines(ok(read_text(root / file)));
+            for (std::string line; std::getline(lines, line);) {
+                if (includes_system_header(line)) {
+                    EXPECT_TRUE(file.starts_with("engine/core/src/os/"))
+                        << file << " has `" << line << "`: declare a function in cairn/core/os instead";
+                    ++found;
+                }
+            }
+        }
     }
-    bool is_incomplete = false;
-    for (os::FolderMonitor::Events events = monitor.take_events(); !events.paths.empty() || events.is_incomplete;
-         events = monitor.take_events()) {
-        is_incomplete |= events.is_incomplete;
-    }
-    EXPECT_TRUE(is_incomplete);
+    EXPECT_GT(found, 0) << "the scan must find the includes of the os folder itself";
 }
 
 TEST(Paths, MayBeOfAnyScriptOrLength) {
@@ -60,7 +64,8 @@ TEST(Paths, MayBeOfAnyScriptOrLength) {
 
 TEST(Paths, EveryNameHasAFileOfItsOwn) {
     const TempFolder folder;
-    const std::set<std::string> names{"con.save", "_con.save", "NUL.json", "com1.a.save", "aux .save", "console.save", "_x"};
+    const std::set<std::string> names{"con.save",  "_con.save",    "NUL.json", "com1.a.save",
+                                      "aux .save", "console.save", "_x"};
     for (const std::string& name : names) {
         folder.write(os::to_file_name(name), name);
     }

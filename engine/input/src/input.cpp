@@ -27,7 +27,8 @@ double axis_value(const GamepadState& gamepad, int axis, double dead_zone) {
 
 Input::Reading either(const Input::Reading& first, const Input::Reading& second) {
     const Input::Reading& stronger = larger(first.value, second.value) == first.value ? first : second;
-    return {first.down || second.down, first.was_down || second.was_down, stronger.value, first.is_held || second.is_held, stronger.amount};
+    return {first.down || second.down, first.was_down || second.was_down, stronger.value,
+            first.is_held || second.is_held, stronger.amount};
 }
 
 /// Null if there is no such player.
@@ -175,7 +176,8 @@ double Input::value_of(Control control, const Player& player, const InputRecord&
     return value;
 }
 
-Input::Reading Input::read(std::span<const Binding> bindings, const Player& player, const InputRecord& previous, const InputRecord& current) const {
+Input::Reading Input::read(std::span<const Binding> bindings, const Player& player, const InputRecord& previous,
+                           const InputRecord& current) const {
     Reading reading;
     double bounded = 0;
     for (const Binding& binding : bindings) {
@@ -245,7 +247,8 @@ Result<Input::Reading> Input::read(const std::string& name, std::optional<int> p
         return all;
     }
     if (control != nullptr) {
-        return read(std::array{Binding{*control}}, player ? players_[*player - 1] : anyone_, records.previous, records.current);
+        return read(std::array{Binding{*control}}, player ? players_[*player - 1] : anyone_, records.previous,
+                    records.current);
     }
     return read_action(name, player ? &players_[*player - 1] : nullptr, records);
 }
@@ -268,7 +271,8 @@ PlayerInput Input::resolve_own() const {
     }
     for (const std::string& name : std::views::take(action_names_, max_actions)) {
         const Reading reading = read_action(name, nullptr, own());
-        input.actions.push_back({static_cast<float>(std::clamp(reading.value - reading.amount, -1.0, 1.0)), reading.is_held, static_cast<float>(reading.amount)});
+        input.actions.push_back({static_cast<float>(std::clamp(reading.value - reading.amount, -1.0, 1.0)),
+                                 reading.is_held, static_cast<float>(reading.amount)});
     }
     return input;
 }

@@ -211,7 +211,8 @@ InputRecord get_input(ByteReader& in, const InputRecord& before) {
     const std::uint64_t changes = in.get_count();
     InputRecord now = get_devices(in, changes, before);
     if ((changes & online) != 0) {
-        now.online = std::make_shared<const OnlineInput>(get_online(in, before.online ? *before.online : OnlineInput()));
+        now.online =
+            std::make_shared<const OnlineInput>(get_online(in, before.online ? *before.online : OnlineInput()));
     }
     return now;
 }
@@ -222,7 +223,8 @@ void put_player(ByteWriter& out, const PlayerInput& before, const PlayerInput& n
     ByteWriter changes;
     std::size_t count = 0;
     for (const auto& [index, action] : std::views::enumerate(now.actions)) {
-        const ActionState expected = is_reshaped ? ActionState() : ActionState{before.actions[index].position, before.actions[index].is_held};
+        const ActionState expected =
+            is_reshaped ? ActionState() : ActionState{before.actions[index].position, before.actions[index].is_held};
         if (action != expected) {
             ++count;
             changes.put_count(2 * index + (action.is_held ? 1 : 0));
@@ -248,7 +250,8 @@ PlayerInput get_player(ByteReader& in, const PlayerInput& before) {
     }
     for (std::uint64_t left = header / 2; left > 0 && in.ok(); --left) {
         const std::uint64_t place = in.get_count();
-        const ActionState action{static_cast<float>(get_within(in, -1, 1)), place % 2 != 0, static_cast<float>(get_within(in, -1e15, 1e15))};
+        const ActionState action{static_cast<float>(get_within(in, -1, 1)), place % 2 != 0,
+                                 static_cast<float>(get_within(in, -1e15, 1e15))};
         if (place / 2 < now.actions.size()) {
             now.actions[place / 2] = action;
         } else {

@@ -15,7 +15,8 @@ void NetworkPlots::sample(const World& world, double seconds) {
         return;
     }
     const double rollbacks = std::max(0.0, status.rollbacks - std::exchange(rollbacks_, status.rollbacks));
-    const std::array<double, 4> values{status.ping, 100 * status.loss, rollbacks / std::exchange(elapsed_, 0), 1.0 * status.predicted};
+    const std::array<double, 4> values{status.ping, 100 * status.loss, rollbacks / std::exchange(elapsed_, 0),
+                                       1.0 * status.predicted};
     for (std::size_t plot = 0; plot < values.size(); ++plot) {
         std::shift_left(samples_[plot].begin(), samples_[plot].end(), 1);
         samples_[plot].back() = static_cast<float>(values[plot]);
@@ -29,13 +30,16 @@ void NetworkPlots::draw(const World& world) const {
         ImGui::TextUnformatted((status.problem ? fmt("{}: {}", state, *status.problem) : state).c_str());
         return;
     }
-    ImGui::TextUnformatted(fmt("{}   {} {}   {} players   input delay {}   {} mismatches", state, status.is_host ? "hosting on" : "guest of",
-                               status.address, status.players, status.delay, status.mismatches).c_str());
+    ImGui::TextUnformatted(fmt("{}   {} {}   {} players   input delay {}   {} mismatches", state,
+                               status.is_host ? "hosting on" : "guest of", status.address, status.players, status.delay,
+                               status.mismatches)
+                               .c_str());
     constexpr std::array units{"ms ping", "% loss", "rollbacks a second", "ticks guessed"};
     const float height = ImGui::GetContentRegionAvail().y / units.size() - ImGui::GetStyle().ItemSpacing.y;
     for (std::size_t plot = 0; plot < units.size(); ++plot) {
         const auto& samples = samples_[plot];
-        ImGui::PlotLines(fmt("{0:.0f} {1}###{1}", samples.back(), units[plot]).c_str(), samples.data(), static_cast<int>(samples.size()), 0, nullptr, 0,
+        ImGui::PlotLines(fmt("{0:.0f} {1}###{1}", samples.back(), units[plot]).c_str(), samples.data(),
+                         static_cast<int>(samples.size()), 0, nullptr, 0,
                          1.2F * std::max(1.0F, std::ranges::max(samples)), {-12 * ImGui::GetFontSize(), height});
     }
 }

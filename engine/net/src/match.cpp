@@ -55,7 +55,9 @@ struct Match::State {
     Status poll_host(std::int64_t frame);
     Status take_arrivals();
     void send_input(std::int64_t frame);
-    bool is_compared(std::int64_t frame) const { return frame % std::max<std::int64_t>(1, std::llround(1 / world->tick_length)) == 0; }
+    bool is_compared(std::int64_t frame) const {
+        return frame % std::max<std::int64_t>(1, std::llround(1 / world->tick_length)) == 0;
+    }
 
     std::shared_ptr<Network> network;
     std::unique_ptr<Node> node;
@@ -106,17 +108,20 @@ Match::~Match() {
     state.pump();
     const double start = state.network->now();
     const auto waited = [&] { return state.network->now() - start; };
-    while (state.network->is_real() && waited() < longest && (waited() < shortest || !state.locked([&] { return state.node->is_closed(); }))) {
+    while (state.network->is_real() && waited() < longest &&
+           (waited() < shortest || !state.locked([&] { return state.node->is_closed(); }))) {
         std::this_thread::sleep_for(pump_interval);
     }
 }
 
-Result<std::unique_ptr<Match>> Match::host(std::shared_ptr<Network> network, HostOptions options, const GameDescription& game, bool has_player) {
+Result<std::unique_ptr<Match>> Match::host(std::shared_ptr<Network> network, HostOptions options,
+                                           const GameDescription& game, bool has_player) {
     const std::size_t listed = game.settings.input.players.size();
     const int possible = listed == 0 ? max_players : std::min(static_cast<int>(listed), max_players);
     options.max_players = options.max_players.value_or(possible);
     if (options.players > *options.max_players || *options.max_players > possible) {
-        return fail("this game cannot have {} players: it admits {}", std::max(options.players, *options.max_players), std::min(*options.max_players, possible));
+        return fail("this game cannot have {} players: it admits {}", std::max(options.players, *options.max_players),
+                    std::min(*options.max_players, possible));
     }
     const bool makes_code = options.code.empty();
     options.code = makes_code ? make_code() : options.code;
@@ -126,14 +131,17 @@ Result<std::unique_ptr<Match>> Match::host(std::shared_ptr<Network> network, Hos
     auto state = std::make_unique<State>(std::move(network), std::move(*node));
     state->most_players = *options.max_players;
     if (options.listed) {
-        CAIRN_TRY(Beacon::open(*state->network, *os::resolve_address(address), game).transform([&](Beacon&& beacon) { state->beacon = std::move(beacon); }));
+        CAIRN_TRY(Beacon::open(*state->network, *os::resolve_address(address), game).transform([&](Beacon&& beacon) {
+            state->beacon = std::move(beacon);
+        }));
     }
-    log::info(fmt("hosting on {}, and waiting for {} player{}{}", address, options.players, options.players == 1 ? "" : "s",
-                  makes_code ? ". Join with --code " + options.code : ""));
+    log::info(fmt("hosting on {}, and waiting for {} player{}{}", address, options.players,
+                  options.players == 1 ? "" : "s", makes_code ? ". Join with --code " + options.code : ""));
     return std::unique_ptr<Match>(new Match(std::move(state)));
 }
 
-Result<std::unique_ptr<Match>> Match::join(std::shared_ptr<Network> network, const JoinOptions& options, const GameDescription& game) {
+Result<std::unique_ptr<Match>> Match::join(std::shared_ptr<Network> network, const JoinOptions& options,
+                                           const GameDescription& game) {
     Result<std::unique_ptr<GuestNode>> node = GuestNode::open(*network, options, game);
     CAIRN_TRY(node);
     return std::unique_ptr<Match>(new Match(std::make_unique<State>(std::move(network), std::move(*node))));
@@ -180,7 +188,8 @@ Status Match::State::write_saves() {
             locked([&] { host->add_save({slot, problem}); });
         } else {
             const Input::OwnView view(world->input);
-            CAIRN_TRY(broadcast(*world, problem.empty() ? "on_saved" : "on_save_failed", std::span(outcome).first(problem.empty() ? 1 : 2), Side::local));
+            CAIRN_TRY(broadcast(*world, problem.empty() ? "on_saved" : "on_save_failed",
+                                std::span(outcome).first(problem.empty() ? 1 : 2), Side::local));
             CAIRN_TRY(finish_destruction(*world));
         }
     }
@@ -198,11 +207,15 @@ Status Match::State::on_confirmed(const InputRecord& input, const Checkpoint* ha
 Status Match::State::go_online(std::int64_t frame, std::string state) {
     if (!predictor) {
         predictor.emplace(*world, Predictor::Hooks{
-            .confirmed = std::bind_front(&State::on_confirmed, this),
-            .failed = [this](const InputRecord& input) { hooks.confirmed(input, nullptr); },
-            .corrected = hooks.corrected,
-            .is_hashed = [this](std::int64_t hashed) { return is_compared(hashed) || (limits.hash_every && hashed % *limits.hash_every == 0); },
-        });
+                                      .confirmed = std::bind_front(&State::on_confirmed, this),
+                                      .failed = [this](const InputRecord& input) { hooks.confirmed(input, nullptr); },
+                                      .corrected = hooks.corrected,
+                                      .is_hashed =
+                                          [this](std::int64_t hashed) {
+                                              return is_compared(hashed) ||
+                                                     (limits.hash_every && hashed % *limits.hash_every == 0);
+                                          },
+                                  });
     }
     CAIRN_TRY(predictor->stop());
     const int player = locked([&] { return node->player; });
@@ -234,7 +247,9 @@ Status Match::State::poll_host(std::int64_t frame) {
     }
     locked([&] { host->note_progress(predictor->confirmed()); });
     if (network->now() - state_sent_at >= state_interval && locked([&] { return host->needs_state(); })) {
-        const Result<std::string> bytes = predictor->confirmed_state().and_then([&](const SharedSnapshot& snapshot) { return state_for_guests(*world, *snapshot, predictor->present() - predictor->confirmed()); });
+        const Result<std::string> bytes = predictor->confirmed_state().and_then([&](const SharedSnapshot& snapshot) {
+            return state_for_guests(*world, *snapshot, predictor->present() - predictor->confirmed());
+        });
         CAIRN_TRY(bytes);
         locked([&] { host->provide_state(predictor->confirmed(), *bytes); });
         state_sent_at = network->now();
@@ -253,9 +268,11 @@ Status Match::State::take_arrivals() {
             locked([&] { node->add_mismatch("this machine", printable(state->mismatch)); });
         }
         const bool is_first = !predictor;
-        CAIRN_TRY(state->bytes.empty() ? fail("the host sent an empty state") : go_online(state->frame, std::move(state->bytes)));
+        CAIRN_TRY(state->bytes.empty() ? fail("the host sent an empty state")
+                                       : go_online(state->frame, std::move(state->bytes)));
         if (const int player = net_service(*world).local_player; is_first) {
-            log::info(fmt("joined at tick {} as {}", state->frame, player > 0 ? fmt("player {}", player) : "a spectator"));
+            log::info(
+                fmt("joined at tick {} as {}", state->frame, player > 0 ? fmt("player {}", player) : "a spectator"));
         }
     }
     return {};
@@ -283,16 +300,23 @@ Status Match::poll(std::int64_t frame) {
         status = state.node->status;
         state.clock = state.node->clock();
     });
-    std::ranges::for_each(state.locked([&] { return std::exchange(state.node->mismatches, {}); }), state.hooks.mismatched);
+    std::ranges::for_each(state.locked([&] { return std::exchange(state.node->mismatches, {}); }),
+                          state.hooks.mismatched);
     if (const auto& predictor = state.predictor) {
         status.delay = input_delay(status, state.world->tick_length);
         status.rollbacks = static_cast<double>(predictor->rollbacks());
         status.predicted = static_cast<int>(predictor->present() - predictor->confirmed());
-        status.players = state.host != nullptr ? status.players : static_cast<int>(std::ranges::count_if(predictor->last_input().players, [](const auto& player) { return player.has_value(); }));
+        status.players =
+            state.host != nullptr
+                ? status.players
+                : static_cast<int>(std::ranges::count_if(predictor->last_input().players,
+                                                         [](const auto& player) { return player.has_value(); }));
     }
     // The frames that came before a host's goodbye are still played.
     state.has_host_ended = ending.has_value();
-    if (ending && (!state.predictor || state.predictor->confirmed() >= std::min(state.predictor->known(), state.limits.last_frame.value_or(max_frame)))) {
+    if (ending &&
+        (!state.predictor || state.predictor->confirmed() >=
+                                 std::min(state.predictor->known(), state.limits.last_frame.value_or(max_frame)))) {
         state.ending = ending;
     }
     return {};
@@ -309,12 +333,16 @@ int Match::steps_due() const {
     if (!state.predictor || (!state.clock && !state.has_host_ended)) {
         return 0;
     }
-    return state.has_host_ended ? 1 : static_cast<int>(std::clamp<std::int64_t>(std::llround(std::floor(*state.clock)) - state.stepped, 0, most));
+    return state.has_host_ended ? 1
+                                : static_cast<int>(std::clamp<std::int64_t>(
+                                      std::llround(std::floor(*state.clock)) - state.stepped, 0, most));
 }
 
 double Match::blend() const {
     const State& state = *state_;
-    return state.predictor && state.clock ? std::clamp(*state.clock - static_cast<double>(state.predictor->present()), 0.0, 1.0) : 1;
+    return state.predictor && state.clock
+               ? std::clamp(*state.clock - static_cast<double>(state.predictor->present()), 0.0, 1.0)
+               : 1;
 }
 
 void Match::State::send_input(std::int64_t frame) {

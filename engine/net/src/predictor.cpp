@@ -6,8 +6,8 @@
 namespace cairn {
 
 Predictor::Predictor(World& world, Hooks hooks)
-    : world_(world),
-      doomed_(world.service<DoomedLocals>() != nullptr ? *world.service<DoomedLocals>() : world.add_service<DoomedLocals>(world)),
+    : world_(world), doomed_(world.service<DoomedLocals>() != nullptr ? *world.service<DoomedLocals>()
+                                                                      : world.add_service<DoomedLocals>(world)),
       hooks_(std::move(hooks)) {}
 
 void Predictor::reset(std::int64_t frame, int player) {
@@ -87,7 +87,8 @@ Result<bool> Predictor::run_next(bool is_real) {
     doomed_.revive(present() + 1);
     CAIRN_TRY(finish_destruction(world_));
     if (hooks_.is_hashed(present() + 1)) {
-        CAIRN_TRY(state_hashes(world_).transform([&](const StateHashes& hashes) { step.hashes = to_checkpoint(hashes); }));
+        CAIRN_TRY(
+            state_hashes(world_).transform([&](const StateHashes& hashes) { step.hashes = to_checkpoint(hashes); }));
     }
     if (is_confirmed) {
         return confirm(std::move(step)).transform([] { return true; });
@@ -125,7 +126,8 @@ Result<bool> Predictor::advance(const Goal& goal, const InputRecord& devices) {
         CAIRN_TRY(settle());
     }
     const auto last = [&] {
-        const std::int64_t guessed = std::min(known() + goal.most_predicted, blocked_ > known() ? blocked_ - 1 : goal.frame);
+        const std::int64_t guessed =
+            std::min(known() + goal.most_predicted, blocked_ > known() ? blocked_ - 1 : goal.frame);
         return std::min(std::max(goal.frame, reached), std::max(guessed, blocked_ > known() ? 0 : reached));
     };
     bool is_real = false;

@@ -35,8 +35,8 @@ public:
         std::function<bool()> has_time;
     };
 
-    /// Corrects what has been run, and runs on towards the goal. Only the last tick is one that local parts take part in,
-    /// with these devices. Returns whether there was such a tick.
+    /// Corrects what has been run, and runs on towards the goal. Only the last tick is one that local parts take part
+    /// in, with these devices. Returns whether there was such a tick.
     Result<bool> advance(const Goal& goal, const InputRecord& devices);
     /// Takes back the ticks that are not confirmed, for good.
     Status stop();

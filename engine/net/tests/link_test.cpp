@@ -79,7 +79,8 @@ TEST(Channels, RefuseALongMessageByItsFirstPacket) {
 
 struct SessionPair {
     SessionPair(std::string_view host_code, std::string_view guest_code)
-        : host_context(ok(DtlsContext::create(host_code, true))), guest_context(ok(DtlsContext::create(guest_code, false))) {
+        : host_context(ok(DtlsContext::create(host_code, true))),
+          guest_context(ok(DtlsContext::create(guest_code, false))) {
         for (int round = 0; round < 5; ++round) {
             guest.receive("", 0);
             for (const std::string& datagram : guest.take_datagrams()) {

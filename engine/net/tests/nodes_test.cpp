@@ -46,7 +46,8 @@ protected:
             }
             while (const std::optional<std::string> bytes = ok(connection.channel.take_message())) {
                 const Message message = ok(message_from(*bytes));
-                reason = std::holds_alternative<message::Refusal>(message) ? std::get<message::Refusal>(message).reason : reason;
+                reason = std::holds_alternative<message::Refusal>(message) ? std::get<message::Refusal>(message).reason
+                                                                           : reason;
             }
             connection.flush(*port, network.now(), 0);
         });
@@ -77,7 +78,8 @@ TEST_F(Nodes, AnotherVersionOrFileIsNamed) {
     EXPECT_TRUE(contains(refusal({.engine = "2"}), "the host has 1, and the guest 2"));
     EXPECT_TRUE(contains(refusal({.engine = "1", .files = {{"a.lua", 1}, {"b.lua", 3}}}), "b.lua differs"));
     EXPECT_TRUE(contains(refusal({.engine = "1", .files = {{"b.lua", 2}}}), "a.lua is only on the host"));
-    EXPECT_TRUE(contains(refusal({.engine = "1", .files = {{"a.lua", 1}, {"b.lua", 2}, {"c.lua", 3}}}), "c.lua is only on this machine"));
+    EXPECT_TRUE(contains(refusal({.engine = "1", .files = {{"a.lua", 1}, {"b.lua", 2}, {"c.lua", 3}}}),
+                         "c.lua is only on this machine"));
 }
 
 TEST_F(Nodes, AGuestMaySendNothingButItsOwnInput) {
@@ -86,11 +88,13 @@ TEST_F(Nodes, AGuestMaySendNothingButItsOwnInput) {
     EXPECT_EQ(refusal_of({to_bytes(message::Frame())}), "this machine sent a message out of turn");
     EXPECT_EQ(refusal_of({to_bytes(message::State())}), "this machine sent a message out of turn");
     EXPECT_EQ(refusal_of({"\xff"}), "this machine sent a malformed message");
-    EXPECT_EQ(refusal_of({to_bytes(message::Input{1, "\xff\xff"})}), "this machine sent input that is malformed or past the limits");
+    EXPECT_EQ(refusal_of({to_bytes(message::Input{1, "\xff\xff"})}),
+              "this machine sent input that is malformed or past the limits");
 }
 
 TEST_F(Nodes, AGuestIsLimitedInSizeAndRate) {
-    EXPECT_EQ(refusal_of({std::string(max_guest_message + 1, 'x')}), "this machine sent a message of more than 65536 bytes");
+    EXPECT_EQ(refusal_of({std::string(max_guest_message + 1, 'x')}),
+              "this machine sent a message of more than 65536 bytes");
     const std::string large = to_bytes(message::Hashes{.sections = {{std::string(60'000, 'x'), 0}}});
     EXPECT_EQ(refusal_of(std::vector(20, large)), "this machine sent more than 100000 bytes a second");
 }
@@ -137,7 +141,8 @@ TEST_F(Nodes, ASearchFindsOnlyAListedHostOfTheSameFiles) {
     };
     const std::vector<FoundGame> found = search(game);
     ASSERT_EQ(found.size(), 1U);
-    EXPECT_EQ(std::tuple(found[0].address, found[0].title, found[0].players, found[0].max_players), std::tuple("127.0.0.1:1000", "Duel", 1, 4));
+    EXPECT_EQ(std::tuple(found[0].address, found[0].title, found[0].players, found[0].max_players),
+              std::tuple("127.0.0.1:1000", "Duel", 1, 4));
     EXPECT_TRUE(search({.engine = "1"}).empty());
 }
 
@@ -148,7 +153,9 @@ public:
 
     double now() const override { return 500 + rate_ * network_.now(); }
     bool is_real() const override { return false; }
-    Result<std::unique_ptr<Port>> open(const SocketAddress& address, bool shared) override { return network_.open(address, shared); }
+    Result<std::unique_ptr<Port>> open(const SocketAddress& address, bool shared) override {
+        return network_.open(address, shared);
+    }
 
 private:
     Network& network_;

@@ -35,7 +35,8 @@ Result<std::optional<RayHit>> pick(const Self& self, const Vec3& pixel, Options 
         return fail("there is no Camera to look through");
     }
     const std::span methods = store_of<Camera>(self.world).methods();
-    Result<Value> ray = std::ranges::find(methods, "ray", &Function::name)->invoke({self.world, camera}, List{pixel, Value()});
+    Result<Value> ray =
+        std::ranges::find(methods, "ray", &Function::name)->invoke({self.world, camera}, List{pixel, Value()});
     CAIRN_TRY(ray);
     return script_raycast(self, ray->find("origin")->as<Vec3>(), ray->find("direction")->as<Vec3>(),
                           {part_of<Camera>({self.world, camera}).far}, std::move(options));

@@ -34,15 +34,22 @@ void add_file_flags(CLI::App& run, RunOptions& options) {
     run.add_option("--load", options.load, "Load this save before the first tick")->type_name("SLOT");
 }
 
-/// Adds the flags that a host and a server share, and returns `--host` and `--code`. The flags may come in any order, so
-/// they are put in `given`.
+/// Adds the flags that a host and a server share, and returns `--host` and `--code`. The flags may come in any order,
+/// so they are put in `given`.
 std::pair<CLI::Option*, CLI::Option*> add_host_flags(CLI::App& command, HostOptions& given, LinkFaults& faults) {
-    CLI::Option* host = command.add_option("--host", given.address, "Host the game online, on this UDP port")->type_name("ADDRESS:PORT");
-    add_number(command, "--players", given.players, 1, max_players, fmt("Wait for this many players (default: {})", given.players));
-    add_number(command, "--max-players", given.max_players, 1, max_players, "Admit this many (default: all that the game has)");
+    CLI::Option* host = command.add_option("--host", given.address, "Host the game online, on this UDP port")
+                            ->type_name("ADDRESS:PORT");
+    add_number(command, "--players", given.players, 1, max_players,
+               fmt("Wait for this many players (default: {})", given.players));
+    add_number(command, "--max-players", given.max_players, 1, max_players,
+               "Admit this many (default: all that the game has)");
     command.add_flag("--listed", given.listed, "Answer searches on the local network");
-    CLI::Option* code = command.add_option("--code", given.code, "What guests must give (default: a host makes a strong one)")->envname("CAIRN_CODE")->type_name("CODE");
-    const auto add_fault = [&](const std::string& flag, double& value, double most, const char* unit, const char* help) {
+    CLI::Option* code =
+        command.add_option("--code", given.code, "What guests must give (default: a host makes a strong one)")
+            ->envname("CAIRN_CODE")
+            ->type_name("CODE");
+    const auto add_fault = [&](const std::string& flag, double& value, double most, const char* unit,
+                               const char* help) {
         command.add_option(flag, value, help)->check(CLI::Range(0.0, most).description(""))->type_name(unit);
     };
     add_fault("--net-lag", faults.lag, 2000, "MS", "Simulate this round trip, if both ends are given it");
@@ -113,7 +120,8 @@ void add_online_flags(CLI::App& run, RunOptions& options) {
 CLI::App& add_serve_command(CLI::App& program, RunOptions& options) {
     CLI::App& serve = *program.add_subcommand("serve", "Host a game online with no player, window or GPU");
     const auto hosted = std::make_shared<HostOptions>(HostOptions{.players = 1});
-    add_host_flags(serve, *hosted, options.faults).first->description(fmt("The UDP port to listen on (default: {})", hosted->address));
+    add_host_flags(serve, *hosted, options.faults)
+        .first->description(fmt("The UDP port to listen on (default: {})", hosted->address));
     add_simulation_flags(serve, options);
     add_file_flags(serve, options);
     serve.callback([=, &options] {

@@ -43,7 +43,8 @@ double mean(const std::vector<double>& samples) {
 }
 
 std::filesystem::path save_folder_of(const GameIdentity& game) {
-    return (data_folder().empty() ? std::filesystem::path("saves") : data_folder()) / os::to_file_name(game.folder_name());
+    return (data_folder().empty() ? std::filesystem::path("saves") : data_folder()) /
+           os::to_file_name(game.folder_name());
 }
 
 } // namespace
@@ -53,7 +54,9 @@ std::string describe(const ImportProgress& progress) {
                progress.total > 1 ? fmt(" ({} of {})", progress.done + 1, progress.total) : "");
 }
 
-Game::Game(const RunOptions& options, JobPool& jobs) : options_(options), jobs_(jobs), online_(options, world_, match_hooks(), std::bind_front(&Game::description, this)) {}
+Game::Game(const RunOptions& options, JobPool& jobs)
+    : options_(options), jobs_(jobs),
+      online_(options, world_, match_hooks(), std::bind_front(&Game::description, this)) {}
 
 Game::~Game() {
     finish_writing(world_);
@@ -106,26 +109,29 @@ MatchHooks Game::match_hooks() {
             CAIRN_TRY(outcome);
             return outcome->refused ? fail("the host's state cannot be loaded: {}", outcome->text) : Status();
         },
-        .confirmed = [this](const InputRecord& input, const Checkpoint* hashes) {
-            if (recorder_) {
-                recorder_->add_confirmed(input, hashes);
-            }
-            if (ignores_quit()) {
-                world_.exit_code.reset();
-            }
-        },
-        .corrected = [this] {
-            if (interpolator_) {
-                interpolator_->correct();
-            }
-        },
-        .mismatched = [this](const std::string& mismatch) {
-            const std::string note = recorder_ ? recorder_->retain() : "";
-            log::warning(fmt("{}, so it takes the host's{}{}", mismatch, note.empty() ? "" : "\n", note));
-            if (on_mismatch) {
-                on_mismatch(mismatch);
-            }
-        },
+        .confirmed =
+            [this](const InputRecord& input, const Checkpoint* hashes) {
+                if (recorder_) {
+                    recorder_->add_confirmed(input, hashes);
+                }
+                if (ignores_quit()) {
+                    world_.exit_code.reset();
+                }
+            },
+        .corrected =
+            [this] {
+                if (interpolator_) {
+                    interpolator_->correct();
+                }
+            },
+        .mismatched =
+            [this](const std::string& mismatch) {
+                const std::string note = recorder_ ? recorder_->retain() : "";
+                log::warning(fmt("{}, so it takes the host's{}{}", mismatch, note.empty() ? "" : "\n", note));
+                if (on_mismatch) {
+                    on_mismatch(mismatch);
+                }
+            },
     };
 }
 

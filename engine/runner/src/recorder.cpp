@@ -129,7 +129,9 @@ std::string Recorder::report_failure(const std::string& error) {
 
 std::string Recorder::retain() {
     is_retained_ = true;
-    return writer_.flush() && !is_full_ ? fmt("This run was recorded. To see it again, add --replay \"{}\"", path_.string()) : "";
+    return writer_.flush() && !is_full_
+               ? fmt("This run was recorded. To see it again, add --replay \"{}\"", path_.string())
+               : "";
 }
 
 } // namespace cairn

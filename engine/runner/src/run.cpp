@@ -31,7 +31,8 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
         }
         // Other machines keep real time.
         if (online.has_match() || online.is_searching()) {
-            std::this_thread::sleep_for(std::chrono::duration<double>(online.holds_ticks() ? 0.002 : game.world().tick_length));
+            std::this_thread::sleep_for(
+                std::chrono::duration<double>(online.holds_ticks() ? 0.002 : game.world().tick_length));
         }
         if (options.render && game.steps() != before && !game.is_over()) {
             CAIRN_TRY(game.draw_checked(**renderer));

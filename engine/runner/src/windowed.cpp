@@ -120,8 +120,8 @@ private:
             return Status();
         };
         loading_ = true;
-        const Status loaded =
-            game.load(settings, window_.initial_input(), [&](const ImportProgress& step) { show_progress(describe(step)); });
+        const Status loaded = game.load(settings, window_.initial_input(),
+                                        [&](const ImportProgress& step) { show_progress(describe(step)); });
         loading_ = false;
         watch(game.world().assets.folders());
         CAIRN_TRY(loaded);
@@ -254,8 +254,14 @@ private:
         audio_.update(game.world());
         const double blend = std::min(accumulator_ / game.world().tick_length, 1.0);
         std::vector overlay(std::from_range, banner_.overlay());
-        if (const std::string notice = game.online().holds_ticks() ? network_notice(game.world()) : ""; !notice.empty()) {
-            overlay.push_back({.text = notice, .anchor = Anchor::center, .offset = {0, 0}, .size = 22, .background = {0, 0, 0, 0.8}, .padding = 16});
+        if (const std::string notice = game.online().holds_ticks() ? network_notice(game.world()) : "";
+            !notice.empty()) {
+            overlay.push_back({.text = notice,
+                               .anchor = Anchor::center,
+                               .offset = {0, 0},
+                               .size = 22,
+                               .background = {0, 0, 0, 0.8},
+                               .padding = 16});
         }
         return draw(game, {input_.pending(), elapsed, window_.scale(), blend, overlay, requests->meshes});
     }
@@ -291,8 +297,8 @@ private:
             termination::exit_now(0);
         }
         // A picture that cannot be drawn fails again in the next frame, which reports it.
-        std::ignore = draw_page(
-            std::array{Text{.text = progress, .anchor = Anchor::center, .offset = {0, 0}, .size = 22}});
+        std::ignore =
+            draw_page(std::array{Text{.text = progress, .anchor = Anchor::center, .offset = {0, 0}, .size = 22}});
     }
 
     /// Returns when a file has changed or the window is closed.

@@ -29,8 +29,13 @@ struct SentSpawn {
 };
 
 Value to_sent(std::uint64_t serial, const Spawn& spawn, bool has_ended) {
-    return List{static_cast<double>(serial), spawn.entity, static_cast<double>(spawn.tick), static_cast<double>(spawn.key),
-                spawn.description, spawn.parent, has_ended};
+    return List{static_cast<double>(serial),
+                spawn.entity,
+                static_cast<double>(spawn.tick),
+                static_cast<double>(spawn.key),
+                spawn.description,
+                spawn.parent,
+                has_ended};
 }
 
 std::optional<SentSpawn> from_sent(const Value& value) {
@@ -42,9 +47,12 @@ std::optional<SentSpawn> from_sent(const Value& value) {
         const auto* found = (*list)[index].get_if<double>();
         return found != nullptr && std::abs(*found) < 0x1p53 ? static_cast<std::int64_t>(*found) : 0;
     };
-    const auto entity = [&](std::size_t index) { return (*list)[index].get_if<Entity>() != nullptr ? (*list)[index].as<Entity>() : Entity(); };
+    const auto entity = [&](std::size_t index) {
+        return (*list)[index].get_if<Entity>() != nullptr ? (*list)[index].as<Entity>() : Entity();
+    };
     return SentSpawn{static_cast<std::uint64_t>(number(0)),
-                     {entity(1), number(2), static_cast<std::uint64_t>(number(3)), (*list)[4], entity(5), (*list)[6] == Value(true)}};
+                     {entity(1), number(2), static_cast<std::uint64_t>(number(3)), (*list)[4], entity(5),
+                      (*list)[6] == Value(true)}};
 }
 
 class Adopter {
@@ -80,7 +88,8 @@ public:
         CAIRN_TRY(finish_destruction(world_));
         std::vector<Entity> entities;
         if (const Status made = instantiate(world_, std::move(blueprint_), entities); !made) {
-            warn_once(world_, "a local entity that was spawned before this machine joined cannot be made here: " + summarize(made.error()));
+            warn_once(world_, "a local entity that was spawned before this machine joined cannot be made here: " +
+                                  summarize(made.error()));
         }
         for (auto&& [sent, entity] : std::views::zip(missing_, entities)) {
             if (world_.entities.alive(entity)) {
@@ -144,7 +153,9 @@ private:
 void note_spawned_local(World& world, Entity entity, const Value& description) {
     SpawnedLocals& locals = spawned_locals_of(world);
     if (locals.by_serial.size() >= locals.next_sweep) {
-        std::erase_if(locals.by_serial, [&](const auto& entry) { return entry.second.tick >= 0 && !world.entities.alive(entry.second.entity); });
+        std::erase_if(locals.by_serial, [&](const auto& entry) {
+            return entry.second.tick >= 0 && !world.entities.alive(entry.second.entity);
+        });
         locals.next_sweep = 2 * locals.by_serial.size() + 64;
     }
     Hasher hasher;
@@ -179,7 +190,8 @@ Value describe_spawned_locals(const World& world, std::int64_t tick) {
 Result<bool> adopt_spawned_locals(World& world, const Value& described) {
     const AccessScope scope(world, Access::local);
     Adopter adopter(world);
-    for (const Value& item : described.get_if<List>() != nullptr ? std::span(*described.get_if<List>()) : std::span<const Value>()) {
+    for (const Value& item :
+         described.get_if<List>() != nullptr ? std::span(*described.get_if<List>()) : std::span<const Value>()) {
         if (std::optional<SentSpawn> sent = from_sent(item)) {
             adopter.add(std::move(*sent));
         }

@@ -48,7 +48,9 @@ Result<std::string> perform_edit(World& world, Edit edit) {
     }
     if (edit.action == Action::go_online) {
         edit.arguments.resize(1);
-        return go_online(world, decode<int>(edit.arguments[0]).value_or(0), edit.name).transform([] { return std::string(); });
+        return go_online(world, decode<int>(edit.arguments[0]).value_or(0), edit.name).transform([] {
+            return std::string();
+        });
     }
     if (edit.action == Action::load) {
         const Result<std::optional<std::string>> problem = request_load(world, edit.name, /*must_load=*/true);

@@ -236,7 +236,8 @@ void add_game_requests(World& world) {
                                "After this tick, destroys every entity and spawns a scene's ID or a description."),
         function<capture_input>("input.capture", {}, reads,
                                 "What the devices gave this tick, even if it was replaced."),
-        allow_local(function<inject_input>("input.inject", {"input"}, writes, "The next tick takes this in place of the devices.")),
+        allow_local(function<inject_input>("input.inject", {"input"}, writes,
+                                           "The next tick takes this in place of the devices.")),
         function<hash_as_text>("state_hash", {}, runs_parts, "A hash of the world as it is now, in 16 hex digits."),
     });
 }

@@ -84,11 +84,13 @@ Status deliver_messages(World& world, int player, const InputRecord& devices) {
         Value value = get_value(in);
         bool is_sound = in.ok() && !value.is_nil();
         each_value(value, [&](Value& item) {
-            if (const auto* entity = item.get_if<Entity>(); entity != nullptr && (entity->is_local() || !world.entities.alive(*entity))) {
+            if (const auto* entity = item.get_if<Entity>();
+                entity != nullptr && (entity->is_local() || !world.entities.alive(*entity))) {
                 item = {};
             } else if (const auto* map = item.get_if<Map>()) {
                 // Lua takes no NaN for a key.
-                is_sound = is_sound && std::ranges::all_of(*map, [](const Entry& entry) { return entry.key == Value(entry.key); });
+                is_sound = is_sound &&
+                           std::ranges::all_of(*map, [](const Entry& entry) { return entry.key == Value(entry.key); });
             }
         });
         CAIRN_TRY(is_sound ? broadcast(world, "on_net_message", std::array{Value(player), value}) : Status());
@@ -124,8 +126,10 @@ const Record& HostOptions::schema() {
         "The argument of `cairn.net.host`.",
         {
             field<&HostOptions::address>("address", "The address and UDP port to listen on. Port 0 takes a free one."),
-            field<&HostOptions::players>("players", "How many players the game waits for, this machine's included.", count),
-            field<&HostOptions::max_players>("max_players", "How many it admits. By default, `cairn.input.player_count`.", count),
+            field<&HostOptions::players>("players", "How many players the game waits for, this machine's included.",
+                                         count),
+            field<&HostOptions::max_players>("max_players",
+                                             "How many it admits. By default, `cairn.input.player_count`.", count),
             field<&HostOptions::code>("code", "What guests must give. If it is empty, a strong one is made."),
             field<&HostOptions::listed>("listed", "Whether `cairn.net.search` on the local network finds it."),
         },
@@ -156,13 +160,15 @@ const Record& NetStatus::schema() {
             field<&NetStatus::address>("address", "What the host listens on."),
             field<&NetStatus::code>("code", "What guests must give."),
             field<&NetStatus::players>("players", "How many players there are."),
-            field<&NetStatus::ping>("ping", "The round trip to the host, or on the host to its farthest guest.", {.unit = "ms"}),
+            field<&NetStatus::ping>("ping", "The round trip to the host, or on the host to its farthest guest.",
+                                    {.unit = "ms"}),
             field<&NetStatus::loss>("loss", "The share of recent packets that did not arrive, from 0 to 1."),
             field<&NetStatus::delay>("delay", "The ticks by which this machine's input is delayed."),
             field<&NetStatus::rollbacks>("rollbacks", "How many times a wrong guess has been taken back."),
             field<&NetStatus::predicted>("predicted", "The ticks that have been run and are not yet confirmed."),
             field<&NetStatus::mismatches>("mismatches", "How many times a guest's state has differed from the host's."),
-            field<&NetStatus::problem>("problem", "Why it is offline, if hosting or joining has failed or ended. Otherwise nil."),
+            field<&NetStatus::problem>("problem",
+                                       "Why it is offline, if hosting or joining has failed or ended. Otherwise nil."),
         },
     };
     return record;
@@ -187,16 +193,21 @@ void add_net_service(World& world) {
     world.add_service<NetService>();
     world.save_hooks.push_back({.name = "players", .save = save_announced, .restore = restore_announced});
     world.functions.append_range(std::array{
-        allow_local(function<host>("net.host", {"options"}, writes, "Puts this game online, once its players have come.")),
+        allow_local(
+            function<host>("net.host", {"options"}, writes, "Puts this game online, once its players have come.")),
         allow_local(function<join_host>("net.join", {"options"}, writes, "Replaces this game with that of a host.")),
-        allow_local(function<leave>("net.leave", {}, writes, "Goes offline, and carries on from the last confirmed tick.")),
+        allow_local(
+            function<leave>("net.leave", {}, writes, "Goes offline, and carries on from the last confirmed tick.")),
         allow_local(function<search>("net.search", {"address"}, writes,
                                      "Asks the local network, or one address, for listed hosts of this game.")),
         function<found_games>("net.games", {}, reads, "The hosts that have answered the last search."),
         function<net_status>("net.status", {}, reads, "This machine's connection. Not for shared code."),
-        getter<local_player>("net.local_player", "This machine's player: 1 offline, and nil for a spectator or a server. Not for shared code."),
-        allow_local(function<send_message>("net.send", {"value"}, writes,
-                                           "From local code: gives plain data to every `on_net_message`, as input. False if too much is waiting.")),
+        getter<local_player>(
+            "net.local_player",
+            "This machine's player: 1 offline, and nil for a spectator or a server. Not for shared code."),
+        allow_local(function<send_message>(
+            "net.send", {"value"}, writes,
+            "From local code: gives plain data to every `on_net_message`, as input. False if too much is waiting.")),
     });
 }
 
@@ -248,7 +259,8 @@ Status announce_input(World& world) {
     const std::bitset<max_players> before = std::exchange(net_service(world).announced, connected);
     for (int index = 0; connected != before && index < max_players; ++index) {
         if (connected[index] != before[index]) {
-            CAIRN_TRY(broadcast(world, connected[index] ? "on_player_joined" : "on_player_left", std::array{Value(index + 1)}));
+            CAIRN_TRY(broadcast(world, connected[index] ? "on_player_joined" : "on_player_left",
+                                std::array{Value(index + 1)}));
         }
     }
     const std::shared_ptr<const OnlineInput> online = world.input.records.current.online;
@@ -257,11 +269,13 @@ Status announce_input(World& world) {
         return deliver_messages(world, 1, world.input.records.current);
     }
     for (int index = 0; index < max_players; ++index) {
-        CAIRN_TRY(online->players[index] ? deliver_messages(world, index + 1, online->players[index]->devices) : Status());
+        CAIRN_TRY(online->players[index] ? deliver_messages(world, index + 1, online->players[index]->devices)
+                                         : Status());
     }
     for (const auto& [slot, problem] : online->saves) {
         const std::array<Value, 2> arguments{slot, problem};
-        CAIRN_TRY(broadcast(world, problem.empty() ? "on_saved" : "on_save_failed", std::span(arguments).first(problem.empty() ? 1 : 2)));
+        CAIRN_TRY(broadcast(world, problem.empty() ? "on_saved" : "on_save_failed",
+                            std::span(arguments).first(problem.empty() ? 1 : 2)));
     }
     return {};
 }

@@ -48,8 +48,10 @@ const Record& Settings::schema() {
         "A game's `cairn.json`.",
         {
             field<&Settings::title>("title", "Of the window. The folder's name if empty."),
-            field<&Settings::game_version>("game_version", "Such as `1.2.0`. Windows shows it among the details of `play.exe`."),
-            field<&Settings::icon>("icon", "The image for the icon of `play.exe`. If empty, `game:icon` if there is one."),
+            field<&Settings::game_version>("game_version",
+                                           "Such as `1.2.0`. Windows shows it among the details of `play.exe`."),
+            field<&Settings::icon>("icon",
+                                   "The image for the icon of `play.exe`. If empty, `game:icon` if there is one."),
             field<&Settings::save_folder>(
                 "save_folder", "Names its folder among the player's data, and distinguishes its saves from other "
                                "games'. The title if empty."),

@@ -33,7 +33,8 @@ Status remove_shared_entities(World& world) {
 class Restorer {
 public:
     Restorer(World& world, const SavedWorld& saved)
-        : world_(world), saved_(saved), is_same_build_(saved.engine == engine_build()), takes_unsaved_(world.input.is_online()) {}
+        : world_(world), saved_(saved), is_same_build_(saved.engine == engine_build()),
+          takes_unsaved_(world.input.is_online()) {}
 
     Status run() {
         CAIRN_TRY(remove_shared_entities(world_));
@@ -106,7 +107,10 @@ private:
         std::vector<std::optional<std::size_t>> fields;
         for (const SavedWorld::Column& column : parts.columns) {
             const Result<std::size_t> found = schema.find(column.field);
-            fields.push_back(found && (schema.fields[*found].is_persistent() || (takes_unsaved_ && store.traits().scripted)) ? std::optional(*found) : std::nullopt);
+            fields.push_back(
+                found && (schema.fields[*found].is_persistent() || (takes_unsaved_ && store.traits().scripted))
+                    ? std::optional(*found)
+                    : std::nullopt);
         }
         return fields;
     }
@@ -291,8 +295,11 @@ Status broadcast(World& world, std::string_view handler, std::span<const Value> 
     }
     for (const auto& [store, owners] : listeners) {
         for (const Entity entity : owners) {
-            const auto call = [&world, entity, store, name = std::string(handler), values = List(std::from_range, arguments)] {
-                return world.entities.alive(entity) && store->has(entity) ? call_part(world, entity, *store, name, values) : Status();
+            const auto call = [&world, entity, store, name = std::string(handler),
+                               values = List(std::from_range, arguments)] {
+                return world.entities.alive(entity) && store->has(entity)
+                           ? call_part(world, entity, *store, name, values)
+                           : Status();
             };
             if (!side || entity.side() == side) {
                 CAIRN_TRY(entity.is_local() ? defer(world, call) : call());

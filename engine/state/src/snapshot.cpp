@@ -52,7 +52,9 @@ Result<Snapshot> capture(World& world, bool is_start) {
     Snapshot snapshot{world.tick, world.game_ticks, world.dt, world.random, world.input.records};
     snapshot.systems.reserve(world.save_hooks.size());
     for (const SaveHooks& hooks : world.save_hooks) {
-        auto state = !is_start || hooks.add_from_start != nullptr || hooks.patch != nullptr ? snapshot_system(world, hooks) : nullptr;
+        auto state = !is_start || hooks.add_from_start != nullptr || hooks.patch != nullptr
+                         ? snapshot_system(world, hooks)
+                         : nullptr;
         CAIRN_TRY(state);
         snapshot.systems.push_back({hooks.name, std::move(*state)});
     }

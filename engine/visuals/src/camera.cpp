@@ -29,7 +29,8 @@ std::optional<Vec3> to_screen(const Self& self, const Vec3& point) {
 }
 
 Ray ray(const Self& self, const Vec3& pixel, std::optional<Vec3> size) {
-    return ray_through(view_of(self), size ? glm::max(Vec2(*size), Vec2(1)) : Vec2(self.world.input.records.current.viewport), pixel);
+    return ray_through(view_of(self),
+                       size ? glm::max(Vec2(*size), Vec2(1)) : Vec2(self.world.input.records.current.viewport), pixel);
 }
 
 /// Marks `chosen`, which may be none, and no other camera of that side.
@@ -154,7 +155,8 @@ const Record& Camera::schema() {
 std::vector<Function> Camera::methods() {
     return {
         function<ray>("ray", {"pixel", "size"}, Effect::reads,
-                      "The ray through a place in the picture, such as `cairn.input.mouse_position`. `size` is that of another player's picture."),
+                      "The ray through a place in the picture, such as `cairn.input.mouse_position`. `size` is that of "
+                      "another player's picture."),
         function<to_screen>(
             "to_screen", {"point"}, Effect::reads,
             "The pixel where a point of the world shows, with z = 0, or nil if it is behind the camera."),

@@ -49,7 +49,8 @@ void Interpolator::capture() {
     }
     std::erase_if(corrections_, [&](const auto& entry) {
         const Correction& correction = entry.second;
-        return !world_.entities.exists(correction.entity) || (glm::length(correction.offset) < 1e-3 && std::abs(correction.turn.w) > 1 - 1e-7);
+        return !world_.entities.exists(correction.entity) ||
+               (glm::length(correction.offset) < 1e-3 && std::abs(correction.turn.w) > 1 - 1e-7);
     });
 }
 
@@ -90,7 +91,8 @@ void Interpolator::apply(double blend) {
     }
 }
 
-Frame::Frame(World& world, const InputRecord& pending) : world_(world), view_(world.input), tick_input_(world.input.records) {
+Frame::Frame(World& world, const InputRecord& pending)
+    : world_(world), view_(world.input), tick_input_(world.input.records) {
     world.input.records = {.previous = pending, .current = pending};
     world.frame_undo.emplace();
     world.transforms.begin_frame();

@@ -194,20 +194,29 @@ void hash_tweens(World& world, Hasher& hasher) {
     }
 }
 
+/// Their entities need not exist.
+Result<std::vector<Tween>> read_tweens(const Value& saved) {
+    const auto as_it_is = [](const Value& value) -> Result<Entity> {
+        const auto* entity = value.get_if<Entity>();
+        return entity != nullptr && !entity->is_local() ? Result<Entity>(*entity)
+                                                        : fail("expected a shared entity, got {}", describe(value));
+    };
+    return decode<std::vector<Tween>>(saved.is_nil() ? List() : saved, as_it_is);
+}
+
 Status restore_tweens(World& world, const SavedState& saved) {
-    return decode<std::vector<Tween>>(saved.state.is_nil() ? List() : saved.state, shared_only(entity_lookup(world)))
-        .transform([&](std::vector<Tween>&& shared) {
-            std::vector<Tween>& all = world.service<Tweens>()->all;
-            std::erase_if(all, [](const Tween& tween) { return !tween.entity.is_local(); });
-            all.append_range(std::views::as_rvalue(shared));
-        });
+    return read_tweens(saved.state).transform([&](std::vector<Tween>&& shared) {
+        // A patch may have added one to an entity that play has destroyed.
+        std::erase_if(shared, [&](const Tween& tween) { return !world.entities.alive(tween.entity); });
+        std::vector<Tween>& all = world.service<Tweens>()->all;
+        std::erase_if(all, [](const Tween& tween) { return !tween.entity.is_local(); });
+        all.append_range(std::views::as_rvalue(shared));
+    });
 }
 
 /// A tween of the start that is still under way follows the patch. One that has ended stays ended.
 void patch_tweens(Value& saved, const Value& old_start, const Value& start) {
-    const auto read = [](const Value& value) {
-        return decode<std::vector<Tween>>(value).value_or(std::vector<Tween>());
-    };
+    const auto read = [](const Value& value) { return read_tweens(value).value_or(std::vector<Tween>()); };
     const auto find = [](const std::vector<Tween>& all, const Tween& like) {
         const auto found = std::ranges::find_if(
             all, [&](const Tween& tween) { return tween.entity == like.entity && tween.key() == like.key(); });

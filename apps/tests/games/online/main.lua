@@ -6,7 +6,12 @@ game = { joined = {}, left = {}, said = {}, jumps = {}, rounds = 0, shots = 0 }
 cairn.spawn { position = vec3(0, -0.5, 0), scale = vec3(40, 1, 40), Model = {}, Body = { motion = "static" } }
 for side = 0, 3 do
   local turn = quat.axis_angle(vec3.up, side * math.pi / 2)
-  cairn.spawn { position = turn * vec3(HALF, 5, 0), rotation = turn, scale = vec3(1, 10, 2 * HALF), Body = { motion = "static" } }
+  cairn.spawn {
+    position = turn * vec3(HALF, 5, 0),
+    rotation = turn,
+    scale = vec3(1, 10, 2 * HALF),
+    Body = { motion = "static" },
+  }
 end
 for index = 1, 12 do
   cairn.spawn { position = vec3(math.random() * 10 - 5, index, math.random() * 4 - 6), Model = {}, Body = {} }
@@ -22,7 +27,12 @@ function Pawn:update()
   end
   if input.pressed("fire") then
     game.shots = game.shots + 1
-    local shot = cairn.spawn { position = self.entity.position + vec3.up, scale = vec3.one * 0.3, Model = {}, Body = { velocity = vec3(math.random(-5, 5), 3, -5) } }
+    local shot = cairn.spawn {
+      position = self.entity.position + vec3.up,
+      scale = vec3.one * 0.3,
+      Model = {},
+      Body = { velocity = vec3(math.random(-5, 5), 3, -5) },
+    }
     cairn.after(1, function()
       shot:destroy()
     end)
@@ -33,7 +43,13 @@ local Match = cairn.part("Match")
 
 function Match:on_player_joined(player)
   table.insert(game.joined, player)
-  cairn.spawn { name = "pawn" .. player, position = vec3(1.5 * player - 7, 0.5, 4), Model = {}, Body = {}, Pawn = { player = player } }
+  cairn.spawn {
+    name = "pawn" .. player,
+    position = vec3(1.5 * player - 7, 0.5, 4),
+    Model = {},
+    Body = {},
+    Pawn = { player = player },
+  }
 end
 
 function Match:on_player_left(player)
@@ -45,7 +61,10 @@ function Match:on_net_message(player, value)
   table.insert(game.said, { player, value })
   if value == "next level" then
     local keep = { self.entity, unpack(cairn.find_all("Pawn")) }
-    cairn.change_scene({ name = "level", children = { { name = "lamp", local_only = true, Camera = {} } } }, { keep = keep })
+    cairn.change_scene(
+      { name = "level", children = { { name = "lamp", local_only = true, Camera = {} } } },
+      { keep = keep }
+    )
     cairn.after(0.1, function()
       local hud = cairn.spawn { name = "hud", local_only = true }
       game.score = cairn.spawn { name = "score", parent = hud, Text = { text = "0" } }

@@ -3,7 +3,11 @@ local Pushers = cairn.part("Pushers")
 local balls = {}
 
 function Pushers:on_player_joined(player)
-  balls[player] = cairn.spawn { position = vec3(3 * player - 0.75, 0.5, -2), Model = { asset = "core:sphere" }, Body = { shapes = { { type = "sphere" } }, can_sleep = false } }
+  balls[player] = cairn.spawn {
+    position = vec3(3 * player - 0.75, 0.5, -2),
+    Model = { asset = "core:sphere" },
+    Body = { shapes = { { type = "sphere" } }, can_sleep = false },
+  }
 end
 
 function Pushers:update()

@@ -37,9 +37,13 @@ Status write_pack(const Settings& settings, AssetLibrary& assets, const std::str
 Result<Player> find_player(const PackOptions& options) {
     Player player{.kit = engine_folder() / (options.is_for_windows ? "share/cairn/windows" : "share/cairn/player"),
                   .name = options.is_for_windows ? "play.exe" : "play",
-                  .program = options.player.empty() ? os::program_path() += options.is_for_windows ? "-player.exe" : "-player" : options.player};
-    const char* remedy = options.is_for_windows ? "in a checkout of Cairn, `./dev windows` makes it, and `./dev package` then includes it. For a game with C++ parts, see docs/cpp.md"
-                                                : "in a checkout of Cairn, `./dev build` makes it";
+                  .program = options.player.empty()
+                                 ? os::program_path() += options.is_for_windows ? "-player.exe" : "-player"
+                                 : options.player};
+    const char* remedy = options.is_for_windows
+                             ? "in a checkout of Cairn, `./dev windows` makes it, and `./dev package` then includes "
+                               "it. For a game with C++ parts, see docs/cpp.md"
+                             : "in a checkout of Cairn, `./dev build` makes it";
     for (const fs::path& path : {player.kit / "licenses", player.program}) {
         if (std::error_code ignored; !fs::exists(path, ignored)) {
             return fail("{} is missing: {}", path.string(), remedy);
@@ -101,7 +105,8 @@ Status pack_game(const RunOptions& game, const PackOptions& options) {
     };
     CAIRN_TRY(write_pack_folder(folder, *player, write));
     const auto content_bytes = static_cast<double>(stamp_of(folder / pack_file).size);
-    log::info(fmt("packed {:.0f} kB of content. Play it with: \"{}\"", content_bytes / 1e3, (options.out / player->name).string()));
+    log::info(fmt("packed {:.0f} kB of content. Play it with: \"{}\"", content_bytes / 1e3,
+                  (options.out / player->name).string()));
     return {};
 }
 

@@ -27,7 +27,8 @@ namespace fs = std::filesystem;
 constexpr std::array shipped_folders{"lib", "licenses"};
 
 constexpr OutputKind pack_kind{"a Cairn pack", [](std::string_view start) { return start.starts_with("CAIRNPAK"); }};
-constexpr OutputKind program_kind{"a program", [](std::string_view start) { return start.starts_with("\177ELF") || start.starts_with("MZ"); }};
+constexpr OutputKind program_kind{
+    "a program", [](std::string_view start) { return start.starts_with("\177ELF") || start.starts_with("MZ"); }};
 
 /// The hash of every file in `lib` and `licenses`, and of each DLL, by its path from `folder`.
 FileHashes shipped_file_hashes(const fs::path& folder) {
@@ -112,8 +113,11 @@ public:
         std::ofstream file(*path, std::ios::binary);
         file << contents << std::flush;
         std::error_code ignored;
-        fs::permissions(*path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec, fs::perm_options::add, ignored);
-        return file ? Status() : fail("{} cannot be written: {}", (folder_ / name).string(), std::generic_category().message(errno));
+        fs::permissions(*path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                        fs::perm_options::add, ignored);
+        return file ? Status()
+                    : fail("{} cannot be written: {}", (folder_ / name).string(),
+                           std::generic_category().message(errno));
     }
 
     /// Moves the files into the folder. Also removes the files in `obsolete`, and any folders that this leaves empty.
@@ -159,7 +163,8 @@ Status check_pack_folder(const fs::path& out, const Player& player) {
             return fail("'{}' is not a folder, so nothing was written", (out / name).string());
         }
     }
-    if (const char* other = player.name == "play" ? "play.exe" : "play"; fs::exists(out / other, ignored) && !fs::exists(out / player.name, ignored)) {
+    if (const char* other = player.name == "play" ? "play.exe" : "play";
+        fs::exists(out / other, ignored) && !fs::exists(out / player.name, ignored)) {
         return fail("'{}' is packed for another system, so nothing was written: use a folder for each", out.string());
     }
     return check_outputs({{out / pack_file, pack_kind}, {out / player.name, program_kind}});
@@ -194,7 +199,8 @@ Status write_pack_folder(const fs::path& out, const Player& player, const WriteP
             CAIRN_TRY(staged.add_copy(name, player.kit / name));
         }
     }
-    CAIRN_TRY(player.contents.empty() ? staged.add_copy(player.name, player.program) : staged.add_program(player.name, player.contents));
+    CAIRN_TRY(player.contents.empty() ? staged.add_copy(player.name, player.program)
+                                      : staged.add_program(player.name, player.contents));
     CAIRN_TRY(is_new ? Status() : add_pack());
 
     std::vector<std::string> obsolete;

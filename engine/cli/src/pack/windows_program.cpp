@@ -38,7 +38,8 @@ void pad(std::string& bytes, Dword alignment) {
 /// With a zero at its end.
 std::string to_utf16(const std::string& text) {
     icu::UnicodeString units = icu::UnicodeString::fromUTF8(text);
-    return {reinterpret_cast<const char*>(units.getTerminatedBuffer()), 2 * (static_cast<std::size_t>(units.length()) + 1)};
+    return {reinterpret_cast<const char*>(units.getTerminatedBuffer()),
+            2 * (static_cast<std::size_t>(units.length()) + 1)};
 }
 
 /// The image in the middle of a square, with each pixel the mean of those that it covers, weighted by their alpha.
@@ -52,7 +53,8 @@ Image scale_icon(const Image& image, int side) {
         };
         std::array<double, 4> sum{};
         int count = 0;
-        for (const auto [y, x] : std::views::cartesian_product(covered(index / side, image.height), covered(index % side, image.width))) {
+        for (const auto [y, x] :
+             std::views::cartesian_product(covered(index / side, image.height), covered(index % side, image.width))) {
             ++count;
             if (x >= 0 && x < image.width && y >= 0 && y < image.height) {
                 const std::uint8_t* pixel = &image.pixels[4 * (static_cast<std::size_t>(y) * image.width + x)];
@@ -62,7 +64,8 @@ Image scale_icon(const Image& image, int side) {
             }
         }
         for (int channel = 0; channel < 4 && sum[3] > 0; ++channel) {
-            icon.pixels[4 * index + channel] = static_cast<std::uint8_t>(std::lround(sum[channel] / (channel < 3 ? sum[3] : count)));
+            icon.pixels[4 * index + channel] =
+                static_cast<std::uint8_t>(std::lround(sum[channel] / (channel < 3 ? sum[3] : count)));
         }
     }
     return icon;
@@ -79,14 +82,16 @@ Status add_icon(Resources& resources, const Image& image) {
         icons.push_back(*png);
         // A side of 256 is written as zero.
         const auto byte = static_cast<std::uint8_t>(side);
-        group.put(byte, byte, Word{0}, Word{1}, Word{32}, static_cast<Dword>(png->size()), static_cast<Word>(icons.size()));
+        group.put(byte, byte, Word{0}, Word{1}, Word{32}, static_cast<Dword>(png->size()),
+                  static_cast<Word>(icons.size()));
     }
     resources[ResourceType::icon_group] = {group.bytes};
     return {};
 }
 
 /// A node of the tree of version information. The length of a text is counted in its 16-bit units.
-std::string version_node(const std::string& key, const std::string& value, bool is_text, const std::vector<std::string>& children = {}) {
+std::string version_node(const std::string& key, const std::string& value, bool is_text,
+                         const std::vector<std::string>& children = {}) {
     ByteWriter out;
     out.put(Word{0}, static_cast<Word>(value.size() / (is_text ? 2 : 1)), static_cast<Word>(is_text));
     out.bytes += to_utf16(key);
@@ -114,15 +119,21 @@ std::string version_resource(const ProgramDetails& details) {
     }
     const std::array version{numbers[1], numbers[0], numbers[3], numbers[2]};
     ByteWriter fixed;
-    fixed.put(signature, Dword{0x10000}, version, version, Dword{0x3F}, Dword{0}, windows_nt, Dword{1}, std::array<Dword, 3>());
+    fixed.put(signature, Dword{0x10000}, version, version, Dword{0x3F}, Dword{0}, windows_nt, Dword{1},
+              std::array<Dword, 3>());
     ByteWriter translation;
     translation.put(us_english, utf16_page);
-    const auto text = [](const char* key, const std::string& value) { return version_node(key, to_utf16(value.substr(0, longest_text)), true); };
-    const std::vector texts{text("FileDescription", details.name), text("FileVersion", details.version), text("OriginalFilename", "play.exe"),
-                            text("ProductName", details.name), text("ProductVersion", details.version)};
-    return version_node("VS_VERSION_INFO", fixed.bytes, false,
-                        {version_node("StringFileInfo", "", true, {version_node(fmt("{:04X}{:04X}", us_english, utf16_page), "", true, texts)}),
-                         version_node("VarFileInfo", "", true, {version_node("Translation", translation.bytes, false)})});
+    const auto text = [](const char* key, const std::string& value) {
+        return version_node(key, to_utf16(value.substr(0, longest_text)), true);
+    };
+    const std::vector texts{text("FileDescription", details.name), text("FileVersion", details.version),
+                            text("OriginalFilename", "play.exe"), text("ProductName", details.name),
+                            text("ProductVersion", details.version)};
+    return version_node(
+        "VS_VERSION_INFO", fixed.bytes, false,
+        {version_node("StringFileInfo", "", true,
+                      {version_node(fmt("{:04X}{:04X}", us_english, utf16_page), "", true, texts)}),
+         version_node("VarFileInfo", "", true, {version_node("Translation", translation.bytes, false)})});
 }
 
 /// Three levels of directories, by type, ID and language, for a section that is loaded at `address`.
@@ -150,7 +161,8 @@ std::string resource_section(const Resources& resources, Dword address) {
             std::size_t language_entry = add_directory(1);
             link(language_entry, us_english, 0);
             ByteWriter leaf;
-            leaf.put(static_cast<Dword>(address + section.size() + 16), static_cast<Dword>(bytes.size()), Dword{0}, Dword{0});
+            leaf.put(static_cast<Dword>(address + section.size() + 16), static_cast<Dword>(bytes.size()), Dword{0},
+                     Dword{0});
             section += leaf.bytes + bytes;
         }
     }
@@ -176,7 +188,8 @@ Result<std::string> with_resources(std::string program, const ProgramDetails& de
     const std::size_t table_end = optional + read(Word(), header + 20) + section_count * section_header_size;
     const Dword memory_alignment = read(Dword(), optional + 32);
     const Dword file_alignment = read(Dword(), optional + 36);
-    if (read(Dword(), header) != 0x4550 || read(Word(), optional) != 0x20B || read(Word(), header + 20) != 240 || memory_alignment == 0 || file_alignment == 0) {
+    if (read(Dword(), header) != 0x4550 || read(Word(), optional) != 0x20B || read(Word(), header + 20) != 240 ||
+        memory_alignment == 0 || file_alignment == 0) {
         return fail("is not a 64-bit program for Windows");
     }
     if (table_end + section_header_size > std::min<std::size_t>(read(Dword(), optional + 60), program.size())) {
@@ -190,7 +203,8 @@ Result<std::string> with_resources(std::string program, const ProgramDetails& de
     const std::string section = resource_section(resources, address);
     const auto size = static_cast<Dword>(section.size());
     pad(program, file_alignment);
-    write(table_end, std::array<char, 8>{".rsrc"}, size, address, aligned(size, file_alignment), static_cast<Dword>(program.size()), std::array<Dword, 3>(), readable_data);
+    write(table_end, std::array<char, 8>{".rsrc"}, size, address, aligned(size, file_alignment),
+          static_cast<Dword>(program.size()), std::array<Dword, 3>(), readable_data);
     write(header + 6, static_cast<Word>(section_count + 1));
     write(optional + 56, aligned(address + size, memory_alignment));
     // Only a driver needs a checksum.

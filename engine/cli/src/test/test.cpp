@@ -36,7 +36,8 @@ void print_line(const std::string& line) {
 class TestSession {
 public:
     TestSession(const TestOptions& options, const TestSetUp& set_up, JobPool& jobs, std::unique_ptr<Renderer>& renderer)
-        : options_(options), run_(run_options(options.run, set_up)), game_(run_, jobs), network_(run_, game_, jobs), renderer_(renderer) {}
+        : options_(options), run_(run_options(options.run, set_up)), game_(run_, jobs), network_(run_, game_, jobs),
+          renderer_(renderer) {}
 
     /// Loads the game, plays any recording, and runs the file's top level.
     Status start(const std::string& file) {
@@ -65,7 +66,8 @@ public:
         while (true) {
             const Result<bool> ended = resume(std::exchange(screenshot_error, std::nullopt));
             CAIRN_TRY(ended);
-            CAIRN_TRY(game_.online().playing() != nullptr ? finish_destruction(game_.world()) : finish_step(game_.world()));
+            CAIRN_TRY(game_.online().playing() != nullptr ? finish_destruction(game_.world())
+                                                          : finish_step(game_.world()));
             if (*ended) {
                 return {};
             }

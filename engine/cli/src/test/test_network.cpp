@@ -61,7 +61,9 @@ Status TestNetwork::go_online(const TestLink& link, const Settings& settings) {
         return std::ranges::all_of(std::views::keys(machines_), [&](Game* game) {
             const NetService& net = net_service(game->world());
             const bool has_left = game != &host && !game->online().has_match();
-            return has_left || (net.status.state == NetState::playing && std::cmp_equal(net.announced.count(), status.players) && net.announced[net.local_player - 1]);
+            return has_left ||
+                   (net.status.state == NetState::playing && std::cmp_equal(net.announced.count(), status.players) &&
+                    net.announced[net.local_player - 1]);
         });
     });
 }
@@ -72,7 +74,9 @@ Status TestNetwork::step_machines() {
     for (int slice = 0; slice < slices; ++slice) {
         network_->pass(machines_.front().first->world().tick_length / slices);
         for (auto& [game, waiting] : machines_) {
-            const auto devices = [&] { return std::exchange(waiting, std::nullopt).value_or(test_service_of(*game).input); };
+            const auto devices = [&] {
+                return std::exchange(waiting, std::nullopt).value_or(test_service_of(*game).input);
+            };
             CAIRN_TRY(game->update_network(devices));
         }
     }

@@ -61,7 +61,8 @@ Result<World*> machine_of(const Self& self, std::optional<int> player) {
 void release_on(World& world, const std::string& name, std::optional<int> player) {
     TestService& service = *world.service<TestService>();
     std::erase_if(service.held, [&](const auto& held) {
-        const bool matches = held.first.first == name && (!player || held.first.second == 0 || held.first.second == player);
+        const bool matches =
+            held.first.first == name && (!player || held.first.second == 0 || held.first.second == player);
         if (matches) {
             set_control(service.input, held.second.first, held.second.second, 0);
         }

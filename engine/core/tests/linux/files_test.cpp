@@ -11,20 +11,17 @@
 namespace cairn {
 namespace {
 
-TEST(Files, FailuresGiveTheirCause) {
+TEST(Files, TheNextWriteRemovesAnAbandonedPartialFileAndNoOther) {
     const TempFolder folder;
-    folder.write("file", "old");
-    EXPECT_EQ(error_of(read_file(folder.path() / "missing")), "cannot be read: No such file or directory");
-    EXPECT_EQ(error_of(write_file(folder.path() / "file/under", "new")), "cannot be written: Not a directory");
-    EXPECT_EQ(ok(read_file(folder.path() / "file")), "old");
-}
-
-TEST(Files, AreListedSortedAndWithoutHiddenOnes) {
-    const TempFolder folder;
-    for (const char* name : {"b.lua", "a/z.lua", ".git/config", "a/.swap"}) {
-        folder.write(name, "");
+    for (const char* name : {".0123abcd.partial", ".notes.partial", "0123abcd.partial", ".4567abcd.partial"}) {
+        std::ofstream(folder.path() / name) << "half";
     }
-    EXPECT_EQ(list_files(folder.path()), (std::vector<std::string>{"a/z.lua", "b.lua"}));
+    const int in_use = open((folder.path() / ".4567abcd.partial").c_str(), O_WRONLY);
+    ASSERT_EQ(flock(in_use, LOCK_EX), 0);
+    folder.write("file", "whole");
+    close(in_use);
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / ".0123abcd.partial"));
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 4);
 }
 
 TEST(Files, LinksAreFollowedUnlessTheyLoop) {
@@ -41,27 +38,34 @@ TEST(Files, LinksAreFollowedUnlessTheyLoop) {
     EXPECT_TRUE(contains(error_of(write_file(folder.path() / "one", "")), "symbolic links"));
 }
 
-TEST(OsFolder, IsTheOnlyCodeThatIncludesSystemHeaders) {
-    const std::filesystem::path root = CAIRN_ROOT;
-    int found = 0;
-    for (const std::string folder : {"engine/", "apps/"}) {
-        for (const std::string& name : list_files(root / folder)) {
-            const std::string file = folder + name;
-            const bool is_code = file.ends_with(".cpp") || file.ends_with(".hpp") || file.ends_with(".h");
-            if (!is_code || file.contains("/tests/") || file.starts_with("engine/testing/")) {
-                continue;
-            }
-            std::istringstream lines(ok(read_text(root / file)));
-            for (std::string line; std::getline(lines, line);) {
-                if (includes_system_header(line)) {
-                    EXPECT_TRUE(file.starts_with("engine/core/src/os/"))
-                        << file << " has `" << line << "`: declare a function in cairn/core/os instead";
-                    ++found;
-                }
-            }
+TEST(Files, FoldersThatAllLinkToEachOtherAreNotWalkedInEveryOrder) {
+    const TempFolder folder;
+    for (int from = 0; from < 14; ++from) {
+        folder.write(fmt("{}/file", from), "");
+        for (int to = 0; to < 14; ++to) {
+            std::filesystem::create_symlink(fmt("../{}", to), folder.path() / fmt("{}/to{}", from, to));
         }
     }
-    EXPECT_GT(found, 0) << "the scan must find the includes of the os folder itself";
+    EXPECT_LT(list_files(folder.path()).size(), 20'000) << "of 14!";
+}
+
+TEST(FolderMonitor, ReportsWhenTheKernelsQueueHasOverflowed) {
+    const TempFolder folder;
+    std::array files{std::ofstream(folder.path() / "a"), std::ofstream(folder.path() / "b")};
+    os::FolderMonitor monitor;
+    monitor.add(folder.path());
+    int capacity = 0;
+    std::ifstream("/proc/sys/fs/inotify/max_queued_events") >> capacity;
+    // The files alternate, because the kernel merges consecutive identical events.
+    for (int index = 0; index <= capacity; ++index) {
+        files.at(index % 2) << 'x' << std::flush;
+    }
+    bool is_incomplete = false;
+    for (os::FolderMonitor::Events events = monitor.take_events(); !events.paths.empty() || events.is_incomplete;
+         events = monitor.take_events()) {
+        is_incomplete |= events.is_incomplete;
+    }
+    EXPECT_TRUE(is_incomplete);
 }
 
 } // namespace

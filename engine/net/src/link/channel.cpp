@@ -53,7 +53,9 @@ std::optional<std::string> Channel::take_packet(double now, std::uint64_t note) 
     if (2 * unsent_offset_ > unsent_.bytes.size()) {
         unsent_.bytes.erase(0, std::exchange(unsent_offset_, 0));
     }
-    const auto rides_along = [](const Piece& piece) { return !piece.is_acknowledged && piece.sends < 3 && piece.bytes.size() < small_piece; };
+    const auto rides_along = [](const Piece& piece) {
+        return !piece.is_acknowledged && piece.sends < 3 && piece.bytes.size() < small_piece;
+    };
     const bool is_busy = unacknowledged_bytes_ > 0 || std::ranges::any_of(in_flight_, rides_along);
     if (now - last_sent_at_ < (is_busy ? busy_interval : idle_interval) && unacknowledged_bytes_ < 8 * max_piece &&
         std::ranges::none_of(in_flight_, [&](const Piece& piece) { return is_due(piece, now); })) {
@@ -86,7 +88,8 @@ void Channel::measure(std::uint64_t number, std::uint16_t stamp, std::uint64_t e
         loss_ = std::max(0.0, loss_ - loss_weight * (1 - loss_));
         return;
     }
-    const double kept = std::pow(1 - loss_weight, static_cast<double>(number - std::exchange(newest_packet_, number) - 1));
+    const double kept =
+        std::pow(1 - loss_weight, static_cast<double>(number - std::exchange(newest_packet_, number) - 1));
     loss_ = (1 - (1 - loss_) * kept) * (1 - loss_weight);
     stamp_ = {stamp, now};
     // Rounding may make a very short one negative.
@@ -100,7 +103,8 @@ void Channel::measure(std::uint64_t number, std::uint16_t stamp, std::uint64_t e
 void Channel::acknowledge(std::uint64_t next, std::string_view later) {
     for (auto&& [index, piece] : std::views::enumerate(in_flight_)) {
         const std::uint64_t number = first_piece_ + index;
-        const bool has_come = number < next || ((number - next) / 8 < later.size() && (later[(number - next) / 8] >> (number - next) % 8 & 1) != 0);
+        const bool has_come = number < next || ((number - next) / 8 < later.size() &&
+                                                (later[(number - next) / 8] >> (number - next) % 8 & 1) != 0);
         if (has_come && piece.sends > 0 && !std::exchange(piece.is_acknowledged, true)) {
             in_flight_bytes_ -= piece.bytes.size();
             window_ = std::min<double>(window_ + (piece.bytes.size() == max_piece ? 1 : 0), max_window);

@@ -79,8 +79,10 @@ Result<std::unique_ptr<DtlsContext>> DtlsContext::create(std::string_view code, 
         psa_crypto_init() == PSA_SUCCESS &&
         mbedtls_ctr_drbg_seed(&state.random, mbedtls_entropy_func, &state.entropy, nullptr, 0) == 0 &&
         mbedtls_ssl_cookie_setup(&state.cookies, mbedtls_ctr_drbg_random, &state.random) == 0 &&
-        mbedtls_pkcs5_pbkdf2_hmac_ext(MBEDTLS_MD_SHA256, bytes_of(password), password.size(), bytes_of(name), name.size(), key_rounds, key.size(), key.data()) == 0 &&
-        mbedtls_ssl_config_defaults(config, is_server ? MBEDTLS_SSL_IS_SERVER : MBEDTLS_SSL_IS_CLIENT, MBEDTLS_SSL_TRANSPORT_DATAGRAM, MBEDTLS_SSL_PRESET_DEFAULT) == 0 &&
+        mbedtls_pkcs5_pbkdf2_hmac_ext(MBEDTLS_MD_SHA256, bytes_of(password), password.size(), bytes_of(name),
+                                      name.size(), key_rounds, key.size(), key.data()) == 0 &&
+        mbedtls_ssl_config_defaults(config, is_server ? MBEDTLS_SSL_IS_SERVER : MBEDTLS_SSL_IS_CLIENT,
+                                    MBEDTLS_SSL_TRANSPORT_DATAGRAM, MBEDTLS_SSL_PRESET_DEFAULT) == 0 &&
         mbedtls_ssl_conf_psk(config, key.data(), key.size(), bytes_of(name), name.size()) == 0 &&
         mbedtls_ssl_conf_alpn_protocols(config, state.protocols.data()) == 0;
     if (!is_made) {
@@ -105,12 +107,15 @@ struct DtlsSession::State {
 
     static int read(void* self, unsigned char* bytes, std::size_t size) {
         const std::string_view datagram = std::exchange(of(self).incoming, {});
-        return datagram.empty() ? MBEDTLS_ERR_SSL_WANT_READ : static_cast<int>(datagram.copy(reinterpret_cast<char*>(bytes), size));
+        return datagram.empty() ? MBEDTLS_ERR_SSL_WANT_READ
+                                : static_cast<int>(datagram.copy(reinterpret_cast<char*>(bytes), size));
     }
 
     static void set_timer(void* self, std::uint32_t first_ms, std::uint32_t last_ms) {
         State& state = of(self);
-        state.deadlines = last_ms == 0 ? std::nullopt : std::optional(std::pair(state.now + first_ms / 1e3, state.now + last_ms / 1e3));
+        state.deadlines = last_ms == 0
+                              ? std::nullopt
+                              : std::optional(std::pair(state.now + first_ms / 1e3, state.now + last_ms / 1e3));
     }
 
     static int timer_stage(void* self) {
@@ -129,7 +134,8 @@ struct DtlsSession::State {
             // It has answered a greeting that bore a valid cookie.
             stage = outgoing.empty() ? stage : Stage::shaking_hands;
         } else if (stage != Stage::unverified) {
-            const bool is_refusal = result == MBEDTLS_ERR_SSL_FATAL_ALERT_MESSAGE || result == MBEDTLS_ERR_SSL_INVALID_MAC;
+            const bool is_refusal =
+                result == MBEDTLS_ERR_SSL_FATAL_ALERT_MESSAGE || result == MBEDTLS_ERR_SSL_INVALID_MAC;
             stage = is_refusal ? Stage::refused : Stage::broken;
         } else if (result != MBEDTLS_ERR_SSL_HELLO_VERIFY_REQUIRED) {
             outgoing.clear();

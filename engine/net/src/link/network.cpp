@@ -20,11 +20,15 @@ private:
 
 class RealNetwork final : public Network {
 public:
-    double now() const override { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+    double now() const override {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
     bool is_real() const override { return true; }
 
     Result<std::unique_ptr<Port>> open(const SocketAddress& address, bool shared) override {
-        return os::UdpSocket::open(address, shared).transform([](os::UdpSocket&& socket) { return std::make_unique<UdpPort>(std::move(socket)); });
+        return os::UdpSocket::open(address, shared).transform([](os::UdpSocket&& socket) {
+            return std::make_unique<UdpPort>(std::move(socket));
+        });
     }
 
 private:
@@ -98,7 +102,9 @@ private:
 
 class SimulatedNetwork::MemoryPort final : public Port {
 public:
-    MemoryPort(SimulatedNetwork& network, std::uint16_t number) : network_(network), number_(number) { network.ports_[number] = this; }
+    MemoryPort(SimulatedNetwork& network, std::uint16_t number) : network_(network), number_(number) {
+        network.ports_[number] = this;
+    }
     MemoryPort(const MemoryPort&) = delete;
     MemoryPort& operator=(const MemoryPort&) = delete;
     ~MemoryPort() override { network_.ports_.erase(number_); }

@@ -32,7 +32,8 @@ std::uint64_t discovery_key(const GameDescription& game) {
 Result<Beacon> Beacon::open(Network& network, const SocketAddress& game, const GameDescription& description) {
     // Only a port of every address gets broadcasts.
     const bool is_loopback = !game.is_v6 && game.host[0] == 127;
-    auto port = network.open({.host = is_loopback ? game.host : decltype(game.host)(), .port = discovery_port}, /*shared=*/true);
+    auto port = network.open({.host = is_loopback ? game.host : decltype(game.host)(), .port = discovery_port},
+                             /*shared=*/true);
     CAIRN_TRY(port);
     Beacon beacon;
     beacon.port_ = std::move(*port);
@@ -49,9 +50,11 @@ void Beacon::answer(int players, int most_players) {
             return;
         }
         ByteReader in(question->bytes);
-        if (in.left() >= question_size && in.take(question_magic.size()) == question_magic && in.get<std::uint64_t>() == key_) {
+        if (in.left() >= question_size && in.take(question_magic.size()) == question_magic &&
+            in.get<std::uint64_t>() == key_) {
             ByteWriter out{std::string(answer_magic)};
-            out.put(in.get<std::uint64_t>(), game_port_, static_cast<std::uint8_t>(players), static_cast<std::uint8_t>(most_players));
+            out.put(in.get<std::uint64_t>(), game_port_, static_cast<std::uint8_t>(players),
+                    static_cast<std::uint8_t>(most_players));
             out.put_all(title_);
             port_->send({question->peer, std::move(out.bytes)});
         }
@@ -59,7 +62,8 @@ void Beacon::answer(int players, int most_players) {
 }
 
 Result<GameSearch> GameSearch::start(Network& network, const std::string& address, std::uint64_t key) {
-    const Result<SocketAddress> target = os::resolve_address(fmt("{}:{}", address.empty() ? "255.255.255.255" : address, discovery_port));
+    const Result<SocketAddress> target =
+        os::resolve_address(fmt("{}:{}", address.empty() ? "255.255.255.255" : address, discovery_port));
     CAIRN_TRY(target);
     auto port = network.open({.is_v6 = target->is_v6}, /*shared=*/false);
     CAIRN_TRY(port);
@@ -95,7 +99,8 @@ bool GameSearch::update(std::vector<FoundGame>& games) {
         game.players = in.get<std::uint8_t>();
         game.max_players = in.get<std::uint8_t>();
         game.title = in.get_text().substr(0, max_title);
-        if (is_answer && in.ok() && games.size() < most && !std::ranges::contains(games, game.address, &FoundGame::address)) {
+        if (is_answer && in.ok() && games.size() < most &&
+            !std::ranges::contains(games, game.address, &FoundGame::address)) {
             games.push_back(std::move(game));
         }
     }

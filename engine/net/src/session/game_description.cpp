@@ -41,7 +41,9 @@ Status check_same_files(const GameDescription& host, const GameDescription& own)
         return fail("this game's files are not the host's: {} {}", ours->first,
                     host.files.contains(ours->first) ? "differs" : "is only on this machine");
     }
-    return theirs == host.files.end() ? Status() : fail("this game's files are not the host's: {} is only on the host", printable(theirs->first));
+    return theirs == host.files.end()
+               ? Status()
+               : fail("this game's files are not the host's: {} is only on the host", printable(theirs->first));
 }
 
 } // namespace cairn

@@ -31,15 +31,19 @@ Result<std::unique_ptr<GuestNode>> GuestNode::open(Network& network, const JoinO
     return node;
 }
 
-GuestNode::GuestNode(Network& network, const SocketAddress& host, std::unique_ptr<DtlsContext> dtls, JoinOptions options, GameDescription game)
-    : network_(network), host_(host), dtls_(std::move(dtls)), options_(std::move(options)), own_(std::move(game)), heard_at_(network.now()) {
+GuestNode::GuestNode(Network& network, const SocketAddress& host, std::unique_ptr<DtlsContext> dtls,
+                     JoinOptions options, GameDescription game)
+    : network_(network), host_(host), dtls_(std::move(dtls)), options_(std::move(options)), own_(std::move(game)),
+      heard_at_(network.now()) {
     status = {.state = NetState::connecting, .address = to_string(host), .code = options_.code};
 }
 
 Status GuestNode::connect(double now) {
     // A host on this machine needs no port that others can reach.
     const bool is_loopback = !host_.is_v6 && host_.host[0] == 127;
-    auto port = network_.open({.host = is_loopback ? decltype(host_.host){127, 0, 0, 1} : decltype(host_.host){}, .is_v6 = host_.is_v6}, /*shared=*/false);
+    auto port = network_.open(
+        {.host = is_loopback ? decltype(host_.host){127, 0, 0, 1} : decltype(host_.host){}, .is_v6 = host_.is_v6},
+        /*shared=*/false);
     CAIRN_TRY(port);
     port_ = std::move(*port);
     connection_.emplace(std::make_unique<DtlsSession>(*dtls_), host_, max_host_message, now);
@@ -62,7 +66,8 @@ Status GuestNode::accept(const message::Welcome& welcome) {
     if (!settings || welcome.player < 0 || welcome.player > max_players) {
         return fail("the host sent settings that cannot be used");
     }
-    GameDescription host{own_.engine, welcome.seed, adopted_settings(*settings, own_.settings), {std::from_range, welcome.files}};
+    GameDescription host{
+        own_.engine, welcome.seed, adopted_settings(*settings, own_.settings), {std::from_range, welcome.files}};
     CAIRN_TRY(check_same_files(host, own_));
     if (adopted_ && encode(adopted_->settings) != encode(host.settings)) {
         return fail("the host has started again with other settings");
@@ -88,10 +93,13 @@ void GuestNode::ask_for_state() {
 
 Status GuestNode::handle(Message message) {
     if (const auto* refusal = std::get_if<message::Refusal>(&message)) {
-        ending = refusal->reason.empty() ? Status() : fail("the host at {} has refused this machine: {}", options_.address, printable(refusal->reason));
+        ending = refusal->reason.empty() ? Status()
+                                         : fail("the host at {} has refused this machine: {}", options_.address,
+                                                printable(refusal->reason));
     } else if (const auto* welcome = std::get_if<message::Welcome>(&message); welcome != nullptr && !is_welcomed_) {
         return accept(*welcome);
-    } else if (auto* state = std::get_if<message::State>(&message); state != nullptr && is_welcomed_ && wants_state_ && state->frame >= 0 && state->frame < max_frame) {
+    } else if (auto* state = std::get_if<message::State>(&message);
+               state != nullptr && is_welcomed_ && wants_state_ && state->frame >= 0 && state->frame < max_frame) {
         // Whatever has not been taken is of no more use.
         states_loaded_ += std::ranges::count(arrivals, 0U, &Arrival::index);
         arrivals.clear();
@@ -102,7 +110,8 @@ Status GuestNode::handle(Message message) {
         ByteReader in(frame->bytes);
         last_frame_ = std::make_shared<const OnlineInput>(get_online(in, *last_frame_));
         if (!in.ok() || arrivals.size() >= max_arrivals) {
-            return in.ok() ? fail("this machine has fallen too far behind the host") : fail("the host sent malformed input");
+            return in.ok() ? fail("this machine has fallen too far behind the host")
+                           : fail("the host sent malformed input");
         }
         arrivals.emplace_back(last_frame_);
     } else {
@@ -143,7 +152,8 @@ Status GuestNode::receive(double now) {
         if (!*bytes) {
             break;
         }
-        CAIRN_TRY(message_from(**bytes).transform_error(from_host).and_then([&](Message&& message) { return handle(std::move(message)); }));
+        CAIRN_TRY(message_from(**bytes).transform_error(from_host).and_then(
+            [&](Message&& message) { return handle(std::move(message)); }));
     }
     follow_clock(now);
     if (connection_->stage() == DtlsSession::Stage::refused) {
@@ -151,7 +161,8 @@ Status GuestNode::receive(double now) {
     }
     if (now - heard_at_ > (adopted_ ? host_timeout : first_timeout)) {
         return adopted_ ? fail("the host at {} has been silent for {} seconds", options_.address, host_timeout)
-                        : fail("no host has answered at {} in {} seconds: is it running, and is its UDP port open?", options_.address, first_timeout);
+                        : fail("no host has answered at {} in {} seconds: is it running, and is its UDP port open?",
+                               options_.address, first_timeout);
     }
     if (!ending && !is_leaving_ && connection_->silence(now) > retry_after) {
         if (adopted_ && std::exchange(status.state, NetState::reconnecting) != NetState::reconnecting) {
@@ -176,7 +187,8 @@ void GuestNode::pump() {
 }
 
 std::optional<double> GuestNode::clock() const {
-    return clock_offset_.transform([&](double offset) { return offset + network_.now() * adopted_->settings.tick_rate; });
+    return clock_offset_.transform(
+        [&](double offset) { return offset + network_.now() * adopted_->settings.tick_rate; });
 }
 
 void GuestNode::send_input(std::int64_t frame, const PlayerInput& input) {
@@ -199,7 +211,8 @@ void GuestNode::leave(const std::string& reason) {
 }
 
 bool GuestNode::is_closed() const {
-    return connection_->stage() != DtlsSession::Stage::open || connection_->channel.backlog() == 0 || connection_->silence(network_.now()) > 0.5;
+    return connection_->stage() != DtlsSession::Stage::open || connection_->channel.backlog() == 0 ||
+           connection_->silence(network_.now()) > 0.5;
 }
 
 } // namespace cairn

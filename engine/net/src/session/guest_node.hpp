@@ -10,7 +10,8 @@ class GuestNode final : public Node {
 public:
     static Result<std::unique_ptr<GuestNode>> open(Network& network, const JoinOptions& options, GameDescription game);
 
-    GuestNode(Network& network, const SocketAddress& host, std::unique_ptr<DtlsContext> dtls, JoinOptions options, GameDescription game);
+    GuestNode(Network& network, const SocketAddress& host, std::unique_ptr<DtlsContext> dtls, JoinOptions options,
+              GameDescription game);
 
     void pump() override;
     std::optional<double> clock() const override;

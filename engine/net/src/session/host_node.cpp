@@ -41,8 +41,11 @@ std::string HostNode::Guest::name() const {
     return player > 0 ? fmt("player {} ({})", player, address) : fmt("a spectator ({})", address);
 }
 
-Result<std::unique_ptr<HostNode>> HostNode::open(Network& network, const HostOptions& options, const GameDescription& game, bool has_player) {
-    auto port = os::resolve_address(options.address).and_then([&](const SocketAddress& address) { return network.open(address, /*shared=*/false); });
+Result<std::unique_ptr<HostNode>> HostNode::open(Network& network, const HostOptions& options,
+                                                 const GameDescription& game, bool has_player) {
+    auto port = os::resolve_address(options.address).and_then([&](const SocketAddress& address) {
+        return network.open(address, /*shared=*/false);
+    });
     CAIRN_TRY(port);
     auto dtls = DtlsContext::create(options.code, /*is_server=*/true);
     CAIRN_TRY(dtls);
@@ -51,26 +54,33 @@ Result<std::unique_ptr<HostNode>> HostNode::open(Network& network, const HostOpt
     return node;
 }
 
-HostNode::HostNode(Network& network, std::unique_ptr<Port> port, std::unique_ptr<DtlsContext> dtls, HostOptions options, const GameDescription& game)
-    : network_(network), port_(std::move(port)), dtls_(std::move(dtls)), options_(std::move(options)), engine_(game.engine),
+HostNode::HostNode(Network& network, std::unique_ptr<Port> port, std::unique_ptr<DtlsContext> dtls, HostOptions options,
+                   const GameDescription& game)
+    : network_(network), port_(std::move(port)), dtls_(std::move(dtls)), options_(std::move(options)),
+      engine_(game.engine),
       welcome_{.seed = game.seed, .settings = encode(game.settings), .files = {std::from_range, game.files}},
-      tick_length_(1 / game.settings.tick_rate), relay_(tick_length_), greeter_(std::make_unique<DtlsSession>(*dtls_)), pumped_at_(network.now()) {
-    status = {.state = NetState::waiting, .is_host = true, .address = to_string(port_->address()), .code = options_.code};
+      tick_length_(1 / game.settings.tick_rate), relay_(tick_length_), greeter_(std::make_unique<DtlsSession>(*dtls_)),
+      pumped_at_(network.now()) {
+    status = {
+        .state = NetState::waiting, .is_host = true, .address = to_string(port_->address()), .code = options_.code};
 }
 
 void HostNode::greet(const Datagram& datagram, double now) {
     const auto is_stranger = [](const Guest& guest) { return guest.token == 0; };
-    if (is_closing_ || recent_handshakes_ > handshakes_per_second || std::ranges::count_if(std::views::values(guests_), is_stranger) >= max_strangers) {
+    if (is_closing_ || recent_handshakes_ > handshakes_per_second ||
+        std::ranges::count_if(std::views::values(guests_), is_stranger) >= max_strangers) {
         return;
     }
     greeter_->expect(datagram.peer);
     greeter_->receive(datagram.bytes, now);
     if (greeter_->stage() == DtlsSession::Stage::shaking_hands) {
         ++recent_handshakes_;
-        Connection connection(std::exchange(greeter_, std::make_unique<DtlsSession>(*dtls_)), datagram.peer, max_guest_message, now);
+        Connection connection(std::exchange(greeter_, std::make_unique<DtlsSession>(*dtls_)), datagram.peer,
+                              max_guest_message, now);
         connection.limit_to_received(datagram.bytes.size());
         guests_.emplace(datagram.peer, Guest{std::move(connection)});
-    } else if (std::vector answers = greeter_->take_datagrams(); answers.size() == 1 && answers[0].size() <= datagram.bytes.size()) {
+    } else if (std::vector answers = greeter_->take_datagrams();
+               answers.size() == 1 && answers[0].size() <= datagram.bytes.size()) {
         port_->send({datagram.peer, std::move(answers[0])});
     }
 }
@@ -82,7 +92,8 @@ void HostNode::receive(const Datagram& datagram, double now) {
         return;
     }
     Guest& guest = known->second;
-    const Status read = guest.connection.receive(datagram.bytes, now).and_then([&] { return read_messages(guest, now); });
+    const Status read =
+        guest.connection.receive(datagram.bytes, now).and_then([&] { return read_messages(guest, now); });
     if (!read) {
         dismiss(guest, "this machine " + read.error().message, "was dropped: it " + read.error().message);
     }
@@ -99,7 +110,8 @@ Status HostNode::read_messages(Guest& guest, double now) {
         if (!*bytes) {
             return {};
         }
-        CAIRN_TRY(message_from(**bytes).and_then([&](Message&& message) { return handle(guest, std::move(message), now); }));
+        CAIRN_TRY(
+            message_from(**bytes).and_then([&](Message&& message) { return handle(guest, std::move(message), now); }));
     }
 }
 
@@ -131,7 +143,8 @@ Status HostNode::handle(Guest& guest, Message message, double now) {
 
 Status HostNode::admit(Guest& guest, const message::Hello& hello) {
     if (hello.engine != engine_) {
-        return fail("the versions of Cairn differ: the host has {}, and the guest {}", engine_, printable(hello.engine));
+        return fail("the versions of Cairn differ: the host has {}, and the guest {}", engine_,
+                    printable(hello.engine));
     }
     std::array<bool, max_players + 1> is_taken{false, player == 1};
     std::size_t spectators = 0;
@@ -149,7 +162,8 @@ Status HostNode::admit(Guest& guest, const message::Hello& hello) {
         guest.player = is_taken[number] || has_its_own ? guest.player : number;
     }
     if (hello.is_spectator ? spectators >= max_spectators : guest.player == 0) {
-        return fail("the game is full: its limit on {} is {}", hello.is_spectator ? "spectators" : "players", hello.is_spectator ? spectators : *options_.max_players);
+        return fail("the game is full: its limit on {} is {}", hello.is_spectator ? "spectators" : "players",
+                    hello.is_spectator ? spectators : *options_.max_players);
     }
     const bool is_back = guest.player > 0 && hello.token != 0 && tokens_[guest.player - 1] == hello.token;
     guest.token = is_back ? hello.token : secure_random() | 1U;
@@ -183,7 +197,8 @@ void HostNode::compare_hashes(Guest& guest) {
         const message::Hashes& theirs = guest.hashes.front();
         const auto own = own_hashes_.find(theirs.frame);
         const Checkpoint other(std::from_range, theirs.sections);
-        if (guest.stage == Guest::Stage::playing && theirs.state_count == guest.state_count && own != own_hashes_.end() && own->second != other) {
+        if (guest.stage == Guest::Stage::playing && theirs.state_count == guest.state_count &&
+            own != own_hashes_.end() && own->second != other) {
             guest.mismatch = fmt("at tick {}, in {}", theirs.frame, describe_difference(own->second, other));
             guest.stage = Guest::Stage::wants_state;
             add_mismatch(guest.name(), guest.mismatch);
@@ -228,11 +243,14 @@ bool HostNode::tend(Guest& guest, double now, double elapsed) {
     if (guest.stage == Guest::Stage::unknown) {
         return now - guest.since < guest_timeout;
     }
-    return guest.stage != Guest::Stage::leaving || (connection.channel.backlog() > 0 && now - guest.since < longest_farewell);
+    return guest.stage != Guest::Stage::leaving ||
+           (connection.channel.backlog() > 0 && now - guest.since < longest_farewell);
 }
 
 int HostNode::count_players(Guest::Stage from) const {
-    return player + static_cast<int>(std::ranges::count_if(std::views::values(guests_), [&](const Guest& guest) { return guest.player > 0 && guest.stage >= from; }));
+    return player + static_cast<int>(std::ranges::count_if(std::views::values(guests_), [&](const Guest& guest) {
+               return guest.player > 0 && guest.stage >= from;
+           }));
 }
 
 bool HostNode::can_begin() const {
@@ -248,9 +266,11 @@ void HostNode::start_if_ready(double now) {
     // A guest that never finishes loading must not hold up the others.
     constexpr double longest_load = 20;
     const auto is_loading = [&](const Guest& guest) {
-        return guest.player > 0 && (guest.stage == Guest::Stage::wants_state || (guest.stage == Guest::Stage::loading && now - guest.since < longest_load));
+        return guest.player > 0 && (guest.stage == Guest::Stage::wants_state ||
+                                    (guest.stage == Guest::Stage::loading && now - guest.since < longest_load));
     };
-    if (progress_ && !relay_.clock(now) && (player == 0 || relay_.has(player)) && std::ranges::none_of(std::views::values(guests_), is_loading)) {
+    if (progress_ && !relay_.clock(now) && (player == 0 || relay_.has(player)) &&
+        std::ranges::none_of(std::views::values(guests_), is_loading)) {
         // By then, everyone has heard.
         relay_.start(*progress_, now + 0.15 + status.ping / 1000, start_time_);
         status.state = NetState::playing;
@@ -339,9 +359,11 @@ void HostNode::provide_state(std::int64_t frame, const std::string& bytes) {
             continue;
         }
         if (++guest.recent_states > states_per_minute) {
-            dismiss(guest, "this machine's state keeps differing from the host's", "was dropped: its state keeps differing");
+            dismiss(guest, "this machine's state keeps differing from the host's",
+                    "was dropped: its state keeps differing");
         } else if (bytes.size() + 1024 > max_host_message) {
-            const std::string reason = fmt("the game's state is {} bytes, and the limit is {}", bytes.size(), max_host_message);
+            const std::string reason =
+                fmt("the game's state is {} bytes, and the limit is {}", bytes.size(), max_host_message);
             dismiss(guest, reason, "was refused: " + reason);
         } else {
             guest.connection.channel.send(to_bytes(message::State{frame, bytes, std::exchange(guest.mismatch, "")}));
@@ -356,7 +378,8 @@ void HostNode::provide_state(std::int64_t frame, const std::string& bytes) {
 
 void HostNode::close() {
     is_closing_ = true;
-    std::erase_if(guests_, [](const auto& entry) { return entry.second.connection.stage() != DtlsSession::Stage::open; });
+    std::erase_if(guests_,
+                  [](const auto& entry) { return entry.second.connection.stage() != DtlsSession::Stage::open; });
     for (Guest& guest : std::views::values(guests_)) {
         dismiss(guest, "", "");
     }

@@ -10,9 +10,11 @@ namespace cairn {
 class HostNode final : public Node {
 public:
     /// `options` have a code and `max_players`. Unless it `has_player`, it is a server.
-    static Result<std::unique_ptr<HostNode>> open(Network& network, const HostOptions& options, const GameDescription& game, bool has_player);
+    static Result<std::unique_ptr<HostNode>> open(Network& network, const HostOptions& options,
+                                                  const GameDescription& game, bool has_player);
 
-    HostNode(Network& network, std::unique_ptr<Port> port, std::unique_ptr<DtlsContext> dtls, HostOptions options, const GameDescription& game);
+    HostNode(Network& network, std::unique_ptr<Port> port, std::unique_ptr<DtlsContext> dtls, HostOptions options,
+             const GameDescription& game);
 
     void pump() override;
     std::optional<double> clock() const override { return relay_.clock(network_.now()); }

@@ -49,8 +49,9 @@ std::optional<double> InputRelay::clock(double now) const {
 bool InputRelay::accepts(int player, std::int64_t frame, double now) const {
     const std::optional<Player>& known = players_[player - 1];
     const double most = furthest_ahead / tick_length_;
-    return !known || (zero_time_ && frame > known->queue.newest_frame() && static_cast<double>(frame) < *clock(now) + most &&
-                      static_cast<double>(known->queue.size()) < 16 * most);
+    return !known ||
+           (zero_time_ && frame > known->queue.newest_frame() && static_cast<double>(frame) < *clock(now) + most &&
+            static_cast<double>(known->queue.size()) < 16 * most);
 }
 
 void InputRelay::add_input(int player, std::int64_t frame, PlayerInput input, double now) {
@@ -65,7 +66,9 @@ void InputRelay::add_input(int player, std::int64_t frame, PlayerInput input, do
 std::shared_ptr<const OnlineInput> InputRelay::take_frame(double now) {
     const std::int64_t frame = confirmed_ + 1;
     const double overdue = zero_time_ ? (*clock(now) - static_cast<double>(frame)) * tick_length_ : -furthest_ahead;
-    const auto has_sent = [&](const std::optional<Player>& player) { return player && player->queue.newest_frame() >= frame; };
+    const auto has_sent = [&](const std::optional<Player>& player) {
+        return player && player->queue.newest_frame() >= frame;
+    };
     const auto is_awaited = [&](const std::optional<Player>& player) {
         return player && !has_sent(player) && (overdue < 0 || (overdue < grace && now - player->heard_at < grace));
     };

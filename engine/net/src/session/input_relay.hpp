@@ -39,7 +39,9 @@ public:
     /// In frames. Nothing until it has started.
     std::optional<double> clock(double now) const;
     /// Holds the clock back.
-    void delay(double seconds) { zero_time_ = zero_time_.transform([&](double time) { return time + seconds; }); }
+    void delay(double seconds) {
+        zero_time_ = zero_time_.transform([&](double time) { return time + seconds; });
+    }
 
     /// Players count from 1. Their first input adds them to the game.
     void add_input(int player, std::int64_t frame, PlayerInput input, double now);

@@ -31,7 +31,8 @@ struct WantState {
     void serialize(Archive& /*archive*/) {}
 };
 
-/// The guest's input for a frame, through `put_player`. Its first says that it has loaded the state, whatever its frame.
+/// The guest's input for a frame, through `put_player`. Its first says that it has loaded the state, whatever its
+/// frame.
 struct Input {
     std::int64_t frame = 0;
     std::string bytes;

@@ -223,7 +223,9 @@ Result<BuiltCollider> ColliderCache::get(World& world, Entity owner, std::span<S
                     position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w});
         if (uses_model(type)) {
             geometries.resize(shapes.size());
-            geometries[index] = saved && saved->size() == shapes.size() ? (*saved)[index] : Geometry::of(world.assets, model.id, model.handle);
+            geometries[index] = saved && saved->size() == shapes.size()
+                                    ? (*saved)[index]
+                                    : Geometry::of(world.assets, model.id, model.handle);
             key.push_back(address_of(geometries[index].model.lock().get()));
             for (const auto& [mesh, transform] : geometries[index].pieces) {
                 key.push_back(address_of(mesh.get()));

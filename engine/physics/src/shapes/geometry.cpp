@@ -28,9 +28,9 @@ struct SavedPiece {
 
 bool has_same_triangles(const Geometry::Piece& first, const Geometry::Piece& second) {
     return first.transform == second.transform &&
-           (first.mesh == second.mesh ||
-            (first.mesh->indices == second.mesh->indices &&
-             std::ranges::equal(first.mesh->vertices, second.mesh->vertices, {}, &Vertex::position, &Vertex::position)));
+           (first.mesh == second.mesh || (first.mesh->indices == second.mesh->indices &&
+                                          std::ranges::equal(first.mesh->vertices, second.mesh->vertices, {},
+                                                             &Vertex::position, &Vertex::position)));
 }
 
 } // namespace
@@ -49,7 +49,8 @@ bool Geometry::is_outdated() const {
     Asset<LoadedModel> present = model.lock();
     // A snapshot does not hold the model, so that may have been freed, and still be the same.
     present = present || library == nullptr ? present : library->load<LoadedModel>(id).value_or(nullptr);
-    return present ? !std::ranges::equal(of(*library, id, present).pieces, pieces, has_same_triangles) : !pieces.empty();
+    return present ? !std::ranges::equal(of(*library, id, present).pieces, pieces, has_same_triangles)
+                   : !pieces.empty();
 }
 
 std::string to_bytes(const ShapeGeometries& geometries) {

@@ -86,7 +86,8 @@ void set_requirements(SDL_PropertiesID properties, bool hardware_only) {
 }
 
 void identify(Device& device, const GpuLog& /*log*/) {
-    device.name = SDL_GetStringProperty(SDL_GetGPUDeviceProperties(device.handle.get()), SDL_PROP_GPU_DEVICE_NAME_STRING, "unnamed");
+    device.name = SDL_GetStringProperty(SDL_GetGPUDeviceProperties(device.handle.get()),
+                                        SDL_PROP_GPU_DEVICE_NAME_STRING, "unnamed");
 }
 
 #else

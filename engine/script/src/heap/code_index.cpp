@@ -51,7 +51,8 @@ private:
             chunk_.functions.emplace_back(&prototype, lj::Bytecode(prototype), &chunk_, number, std::move(upvalues));
         const std::size_t line = prototype.first_line;
         const std::string_view heading = line - 1 < lines_.size() ? heading_in(lines_[line - 1]) : "";
-        description_.functions.emplace_back(parent, static_cast<std::uint32_t>(line), hash_bytes(heading), function.bytecode.hash(), function.bytecode.upvalue_names());
+        description_.functions.emplace_back(parent, static_cast<std::uint32_t>(line), hash_bytes(heading),
+                                            function.bytecode.hash(), function.bytecode.upvalue_names());
 
         const std::vector<lj::Variable> variables =
             number == 0 ? function.bytecode.variables() : std::vector<lj::Variable>();

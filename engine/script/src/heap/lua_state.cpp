@@ -150,8 +150,9 @@ Result<std::shared_ptr<const SystemSnapshot>> LuaState::snapshot() {
 }
 
 Graph LuaState::write(const LuaSnapshot& snapshot, Map& details) {
-    WrittenGraph written = write_image(
-        snapshot.image, {.start = snapshot.lineage->objects, .drops_snapshot_bytes = snapshot.is_games_own, .has_unsaved_fields = world_.input.is_online()});
+    WrittenGraph written = write_image(snapshot.image, {.start = snapshot.lineage->objects,
+                                                        .drops_snapshot_bytes = snapshot.is_games_own,
+                                                        .has_unsaved_fields = world_.input.is_online()});
     for (const std::string& omission : written.omissions) {
         warn_once(world_, omission);
     }

@@ -160,10 +160,14 @@ Status LuaState::upgrade(SavedWorld& saved) {
         Result<Start> start = Start::from(member("start"));
         CAIRN_TRY(start);
         CAIRN_TRY(run_files_for(*graph, *start));
-        loading = {
-            .graph = std::move(*graph), .start = std::move(*start), .defaults = member("defaults"), .has_graph = true, .takes_unsaved_fields = world_.input.is_online()};
+        loading = {.graph = std::move(*graph),
+                   .start = std::move(*start),
+                   .defaults = member("defaults"),
+                   .has_graph = true,
+                   .takes_unsaved_fields = world_.input.is_online()};
         // Machines compare their files before they play together.
-        const bool is_patched = !world_.input.is_online() && (member("files") != Value(host_.files_hash()) || saved.engine != engine_build());
+        const bool is_patched = !world_.input.is_online() &&
+                                (member("files") != Value(host_.files_hash()) || saved.engine != engine_build());
         if (is_patched && loading.start.world && host_.options().with_new_world && !is_games_own_) {
             GameState state{std::move(saved), std::move(loading.graph)};
             CAIRN_TRY(patch_save(world_, state, loading.start, std::bind_front(&LuaState::start_again, this)));

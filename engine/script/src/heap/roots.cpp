@@ -20,7 +20,8 @@ Roots::PartType read_part_type(const lj::Table& type) {
         const lj::Table& column = *entry.as<lj::Table>();
         read.columns.push_back({object_in<lj::String>(column, "field"),
                                 static_cast<std::uint8_t>(member_of(column, "type_code").number()),
-                                member_of(column, "is_saved").tag() == lj::Tag::yes, member_of(column, "is_in_row").tag() == lj::Tag::yes, object_in(column, "values")});
+                                member_of(column, "is_saved").tag() == lj::Tag::yes,
+                                member_of(column, "is_in_row").tag() == lj::Tag::yes, object_in(column, "values")});
     });
     std::ranges::sort(read.columns, {}, [](const Roots::Column& column) { return column.field->text(); });
     return read;

@@ -136,7 +136,8 @@ private:
     void enter_closures(const Graph::Object& old, const Graph::Object& fresh, Evidence evidence) {
         const Graph::Function& before = graphs_[0]->function_of(old);
         const Graph::Function& after = graphs_[1]->function_of(fresh);
-        const bool is_same_but_for_names = (before.code_hash ^ lj::hash_of_names(before.upvalue_names)) == (after.code_hash ^ lj::hash_of_names(after.upvalue_names));
+        const bool is_same_but_for_names = (before.code_hash ^ lj::hash_of_names(before.upvalue_names)) ==
+                                           (after.code_hash ^ lj::hash_of_names(after.upvalue_names));
         for (const auto& [index, name] : std::views::enumerate(before.upvalue_names)) {
             if (const auto found = std::ranges::find(after.upvalue_names, name); found != after.upvalue_names.end()) {
                 propose(old.items[index], fresh.items[found - after.upvalue_names.begin()], evidence);

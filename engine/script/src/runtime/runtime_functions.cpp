@@ -7,8 +7,8 @@
 #include <cairn/core/files.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/world/queries.hpp>
-#include <cairn/world/warnings.hpp>
 #include <cairn/world/spawned_locals.hpp>
+#include <cairn/world/warnings.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -107,7 +107,8 @@ Status check_script_access(const Self& self, int index, bool writes) {
 /// The local entity that a save refers to: one that was made at the same point under the same name, or else by name.
 Entity find_local(const Self& self, double serial, const std::optional<std::string>& name) {
     if (const auto* locals = self.world.service<SpawnedLocals>(); locals != nullptr && serial >= 0 && serial < 0x1p53) {
-        if (const auto known = locals->counterparts.find(static_cast<std::uint64_t>(serial)); known != locals->counterparts.end()) {
+        if (const auto known = locals->counterparts.find(static_cast<std::uint64_t>(serial));
+            known != locals->counterparts.end()) {
             return self.world.entities.alive(known->second) ? known->second : Entity();
         }
     }

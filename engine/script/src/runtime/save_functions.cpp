@@ -115,7 +115,8 @@ Result<Problem> store(const Self& self, const std::string& key, const Value& val
     if (is_shared_online(self.world)) {
         const auto store_on_host = [self, key, value] {
             const AccessScope scope(self.world, Access::local);
-            return net_service(self.world).is_host ? store(self, key, value).transform([](const Problem&) {}) : Status();
+            return net_service(self.world).is_host ? store(self, key, value).transform([](const Problem&) {})
+                                                   : Status();
         };
         return defer(self.world, store_on_host).transform([] { return Problem(); });
     }

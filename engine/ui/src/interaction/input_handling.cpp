@@ -117,7 +117,8 @@ Status deliver(World& world, const Message& message) {
 /// Online, the shared widgets belong to the player with the lowest number, who does nothing else while using them.
 void withhold_from_lead(InputRecord& record) {
     OnlineInput online = *record.online;
-    if (auto* const lead = std::ranges::find_if(online.players, [](const auto& player) { return player.has_value(); }); lead != online.players.end()) {
+    if (auto* const lead = std::ranges::find_if(online.players, [](const auto& player) { return player.has_value(); });
+        lead != online.players.end()) {
         std::vector messages = std::move((*lead)->devices.messages);
         *lead = released(**lead);
         (*lead)->devices.messages = std::move(messages);

@@ -153,17 +153,20 @@ test("an error in a wrong guess does not end the game", function()
   test.equal(cairn.net.status().state, "playing")
 end)
 
-test("a late joiner has the local entities that shared code has spawned, and not those that it has destroyed", function()
-  test.go_online { players = 2, lag = 100 }
-  cairn.net.send("next level")
-  test.step(60)
-  test.go_online { players = 3, lag = 100 }
-  on_each(3, "cairn.find('eye'), #cairn.find_all('Camera'), cairn.find('lamp').parent.name", "nil\t1\tlevel")
-  on_each(3, "cairn.find('score').parent.name, cairn.find('score').Text.text", "hud\t0")
-  cairn.net.send("point")
-  test.step(60)
-  on_each(3, "cairn.find('score').Text.text", "1")
-end)
+test(
+  "a late joiner has the local entities that shared code has spawned, and not those that it has destroyed",
+  function()
+    test.go_online { players = 2, lag = 100 }
+    cairn.net.send("next level")
+    test.step(60)
+    test.go_online { players = 3, lag = 100 }
+    on_each(3, "cairn.find('eye'), #cairn.find_all('Camera'), cairn.find('lamp').parent.name", "nil\t1\tlevel")
+    on_each(3, "cairn.find('score').parent.name, cairn.find('score').Text.text", "hud\t0")
+    cairn.net.send("point")
+    test.step(60)
+    on_each(3, "cairn.find('score').Text.text", "1")
+  end
+)
 
 test("shared code sees no machine's own window", function()
   test.go_online { players = 2 }

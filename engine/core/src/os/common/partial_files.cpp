@@ -23,7 +23,8 @@ void for_each_old_partial_file(const fs::path& folder, void (*visit)(const fs::p
     std::error_code error;
     for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
         const std::string name = entry->path().filename().string();
-        if (name.starts_with('.') && name.find_first_not_of("0123456789abcdef", 1) == 9 && name.substr(9) == ".partial") {
+        if (name.starts_with('.') && name.find_first_not_of("0123456789abcdef", 1) == 9 &&
+            name.substr(9) == ".partial") {
             visit(entry->path());
         }
     }

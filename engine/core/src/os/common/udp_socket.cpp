@@ -46,7 +46,8 @@ Result<SocketAddress> resolve_address(std::string_view text) {
     std::string_view name = text.substr(0, colon);
     std::uint16_t port = 0;
     const char* end = text.data() + text.size();
-    const auto [rest, problem] = std::from_chars(colon == std::string_view::npos ? end : text.data() + colon + 1, end, port);
+    const auto [rest, problem] =
+        std::from_chars(colon == std::string_view::npos ? end : text.data() + colon + 1, end, port);
     if (name.empty() || problem != std::errc() || rest != end) {
         return fail("expected an address and a port, as in 192.168.1.5:27800, got '{}'", text);
     }
@@ -74,12 +75,15 @@ Result<SocketAddress> resolve_address(std::string_view text) {
 std::string to_string(const SocketAddress& address) {
     std::array<char, INET6_ADDRSTRLEN> text{};
     inet_ntop(address.is_v6 ? AF_INET6 : AF_INET, address.host.data(), text.data(), text.size());
-    return address.is_v6 ? fmt("[{}]:{}", std::string(text.data()), address.port) : fmt("{}:{}", std::string(text.data()), address.port);
+    return address.is_v6 ? fmt("[{}]:{}", std::string(text.data()), address.port)
+                         : fmt("{}:{}", std::string(text.data()), address.port);
 }
 
 Result<UdpSocket> UdpSocket::open(const SocketAddress& address, bool shared) {
     UdpSocket opened(open_udp_socket(address.is_v6 ? AF_INET6 : AF_INET));
-    const auto set = [&](int option, int value) { setsockopt(opened.descriptor_, SOL_SOCKET, option, reinterpret_cast<const char*>(&value), sizeof value); };
+    const auto set = [&](int option, int value) {
+        setsockopt(opened.descriptor_, SOL_SOCKET, option, reinterpret_cast<const char*>(&value), sizeof value);
+    };
     set(SO_REUSEADDR, shared ? 1 : 0);
     set(SO_BROADCAST, 1);
     set(SO_RCVBUF, 1 << 20);
@@ -115,7 +119,8 @@ std::optional<Datagram> UdpSocket::receive() const {
     NativeAddress native{.v6 = {}};
     socklen_t size = sizeof native;
     const auto received = recvfrom(descriptor_, buffer.data(), static_cast<int>(buffer.size()), 0, &native.any, &size);
-    return received < 0 ? std::nullopt : std::optional(Datagram{from_native(native), std::string(buffer.data(), received)});
+    return received < 0 ? std::nullopt
+                        : std::optional(Datagram{from_native(native), std::string(buffer.data(), received)});
 }
 
 } // namespace cairn::os

@@ -22,7 +22,8 @@ inline bool has_stream(DWORD which) {
 /// Shows the message, which must end with a zero byte, and exits with code 1.
 [[noreturn]] inline void fail_before_libraries(std::string_view message) {
     if (DWORD written = 0; has_stream(STD_ERROR_HANDLE)) {
-        WriteFile(GetStdHandle(STD_ERROR_HANDLE), message.data(), static_cast<DWORD>(message.size()), &written, nullptr);
+        WriteFile(GetStdHandle(STD_ERROR_HANDLE), message.data(), static_cast<DWORD>(message.size()), &written,
+                  nullptr);
     } else {
         MessageBoxA(nullptr, message.data(), "The game cannot run", MB_ICONERROR);
     }

@@ -12,7 +12,8 @@ namespace {
 
 /// Opens a file that exists, for `write`, which returns false after an error.
 std::error_code with_open_file(const std::filesystem::path& path, const auto& write) {
-    HANDLE file = CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr, OPEN_EXISTING, 0, nullptr);
+    HANDLE file = CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr, OPEN_EXISTING,
+                              0, nullptr);
     if (file == INVALID_HANDLE_VALUE) {
         return last_error();
     }
@@ -27,7 +28,8 @@ bool is_device_name(std::string_view name) {
     constexpr std::array numbers{"0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "¹", "²", "³"};
     std::string stem = lower_case(name.substr(0, name.find('.')));
     stem.erase(stem.find_last_not_of(' ') + 1).erase(0, stem.find_first_not_of('_'));
-    const bool is_port = (stem.starts_with("com") || stem.starts_with("lpt")) && std::ranges::contains(numbers, stem.substr(3));
+    const bool is_port =
+        (stem.starts_with("com") || stem.starts_with("lpt")) && std::ranges::contains(numbers, stem.substr(3));
     return is_port || std::ranges::contains(devices, stem);
 }
 

@@ -25,10 +25,12 @@ FolderMonitor::~FolderMonitor() {
 }
 
 void FolderMonitor::add(const std::filesystem::path& folder) {
-    constexpr DWORD filter = FILE_NOTIFY_CHANGE_FILE_NAME | FILE_NOTIFY_CHANGE_DIR_NAME | FILE_NOTIFY_CHANGE_SIZE | FILE_NOTIFY_CHANGE_LAST_WRITE;
+    constexpr DWORD filter = FILE_NOTIFY_CHANGE_FILE_NAME | FILE_NOTIFY_CHANGE_DIR_NAME | FILE_NOTIFY_CHANGE_SIZE |
+                             FILE_NOTIFY_CHANGE_LAST_WRITE;
     state_->added.insert(folder);
     if (!state_->folders.contains(folder) && state_->folders.size() + 1 < MAXIMUM_WAIT_OBJECTS) {
-        if (HANDLE handle = FindFirstChangeNotificationW(folder.c_str(), FALSE, filter); handle != INVALID_HANDLE_VALUE) {
+        if (HANDLE handle = FindFirstChangeNotificationW(folder.c_str(), FALSE, filter);
+            handle != INVALID_HANDLE_VALUE) {
             state_->folders[folder] = handle;
         }
     }
@@ -50,7 +52,8 @@ void FolderMonitor::wait(std::chrono::milliseconds timeout) const {
     for (const auto& [folder, handle] : state_->folders) {
         handles.push_back(handle);
     }
-    WaitForMultipleObjects(static_cast<DWORD>(handles.size()), handles.data(), FALSE, static_cast<DWORD>(std::max<std::int64_t>(timeout.count(), 0)));
+    WaitForMultipleObjects(static_cast<DWORD>(handles.size()), handles.data(), FALSE,
+                           static_cast<DWORD>(std::max<std::int64_t>(timeout.count(), 0)));
 }
 
 void FolderMonitor::wake() const {

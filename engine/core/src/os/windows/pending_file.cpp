@@ -36,7 +36,8 @@ Result<PendingFile> PendingFile::create(const std::filesystem::path& target) {
     const std::filesystem::path folder = existing_ancestor(target);
     for_each_old_partial_file(folder, [](const std::filesystem::path& path) { DeleteFileW(path.c_str()); });
     const std::filesystem::path name = partial_name(folder);
-    HANDLE file = CreateFileW(name.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, nullptr);
+    HANDLE file = CreateFileW(name.c_str(), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr, CREATE_NEW,
+                              FILE_ATTRIBUTE_NORMAL, nullptr);
     if (file == INVALID_HANDLE_VALUE) {
         return fail("cannot be written: {}", last_error().message());
     }
@@ -56,7 +57,9 @@ Status PendingFile::commit() {
         std::filesystem::create_directories(state_->target.parent_path(), error);
     }
     state_->close();
-    for (int attempt = 1; !error && MoveFileExW(state_->name.c_str(), state_->target.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) == 0; ++attempt) {
+    for (int attempt = 1; !error && MoveFileExW(state_->name.c_str(), state_->target.c_str(),
+                                                MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) == 0;
+         ++attempt) {
         const std::error_code cause = last_error();
         const bool is_in_use = cause.value() == ERROR_SHARING_VIOLATION || cause.value() == ERROR_ACCESS_DENIED;
         if (is_in_use && attempt < attempts) {

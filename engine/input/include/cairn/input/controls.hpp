@@ -74,7 +74,8 @@ struct InputRecord {
     bool operator==(const InputRecord&) const = default;
 };
 
-/// What is held and where the pointer is, without the motion, the wheel's turns, the text and the messages, which count once.
+/// What is held and where the pointer is, without the motion, the wheel's turns, the text and the messages, which count
+/// once.
 inline InputRecord without_deltas(InputRecord record) {
     record.mouse_delta = Vec2(0);
     record.wheel = 0;

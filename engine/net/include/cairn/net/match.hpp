@@ -30,8 +30,10 @@ struct MatchLimits {
 class Match {
 public:
     /// Unless it `has_player`, it is a server.
-    static Result<std::unique_ptr<Match>> host(std::shared_ptr<Network> network, HostOptions options, const GameDescription& game, bool has_player);
-    static Result<std::unique_ptr<Match>> join(std::shared_ptr<Network> network, const JoinOptions& options, const GameDescription& game);
+    static Result<std::unique_ptr<Match>> host(std::shared_ptr<Network> network, HostOptions options,
+                                               const GameDescription& game, bool has_player);
+    static Result<std::unique_ptr<Match>> join(std::shared_ptr<Network> network, const JoinOptions& options,
+                                               const GameDescription& game);
     /// Says goodbye, and on a real network waits a moment for that to be heard.
     ~Match();
 

@@ -12,7 +12,8 @@ public:
     Online(const RunOptions& options, World& world, MatchHooks hooks, std::function<GameDescription()> describe)
         : options_(options), world_(world), hooks_(std::move(hooks)), describe_(std::move(describe)) {}
 
-    /// For `--join`, before the world is set up: calls `idle` until the host has answered, and returns the game to play.
+    /// For `--join`, before the world is set up: calls `idle` until the host has answered, and returns the game to
+    /// play.
     Result<GameDescription> join_by_flags(const std::function<Status()>& idle);
     /// Once the world is set up, and before its scripts run.
     Status start(const Settings& settings);

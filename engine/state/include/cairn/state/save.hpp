@@ -44,7 +44,8 @@ Status restore_world(World& world, std::string_view bytes);
 Status load_world(World& world, std::string_view bytes);
 
 /// Calls `handler` on every running part that has it, in the order of updating. With a `side`, only on its parts.
-Status broadcast(World& world, std::string_view handler, std::span<const Value> arguments, std::optional<Side> side = {});
+Status broadcast(World& world, std::string_view handler, std::span<const Value> arguments,
+                 std::optional<Side> side = {});
 
 /// The setter of a property that is part of the game's state, such as gravity, or else null. One whose setter has an
 /// effect below `writes`, or is a `player_option`, is neither hashed nor saved.

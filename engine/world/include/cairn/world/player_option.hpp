@@ -33,7 +33,8 @@ template <class T>
 class PlayerOption final : public PlayerOptionBase {
 public:
     PlayerOption(World& world, const T& initial)
-        : PlayerOptionBase(world), world_(world), latest_(initial), online_(initial), in_rerun_(initial), history_{{0, initial}} {}
+        : PlayerOptionBase(world), world_(world), latest_(initial), online_(initial), in_rerun_(initial),
+          history_{{0, initial}} {}
 
     /// The value for the code that is running.
     const T& get() const { return is_shared_online(world_) ? online_ : own(); }

@@ -73,7 +73,8 @@ struct World {
     bool in_tick = false;
     /// The tick has been run before, and is run again after a rewind. Local things take no part in it.
     bool rerunning = false;
-    /// Not null in an online tick, which may yet be taken back: what its shared code does outside the game. See `defer`.
+    /// Not null in an online tick, which may yet be taken back: what its shared code does outside the game. See
+    /// `defer`.
     std::vector<std::function<Status()>>* deferred = nullptr;
     /// Counts the loads and restores after which frames must not interpolate.
     std::uint32_t cuts = 0;

@@ -18,7 +18,8 @@ bool is_open_file(const std::filesystem::path& path);
 /// Writes to a pipe or a device, or to one of this process's open files at its current position.
 std::error_code append_to_stream(const std::filesystem::path& path, std::string_view contents);
 
-/// The name that a file is given on this system. Windows takes `con.save` for a device, so there that gains an underscore.
+/// The name that a file is given on this system. Windows takes `con.save` for a device, so there that gains an
+/// underscore.
 std::string to_file_name(const std::string& name);
 std::string from_file_name(const std::string& file);
 
