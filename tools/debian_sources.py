@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from windows_libraries import Library, libraries, run
+from windows_libraries import ROOT, Library, libraries, run
 
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
@@ -23,7 +23,7 @@ def system_mirror() -> str:
 
 
 def open_suite(work: Path, mirror: str, suite: str) -> Path:
-    """Returns the settings of an apt that knows only that suite. Dates go unchecked, as the mirror may be a snapshot."""
+    """The settings of an apt that knows only that suite. Dates go unchecked, for a mirror that is a snapshot."""
     folder = work / suite
     if not folder.exists():
         for name in ("lists/partial", "archives/partial", "empty"):
@@ -46,6 +46,17 @@ def open_suite(work: Path, mirror: str, suite: str) -> Path:
     return folder / "apt.conf"
 
 
+def match_linux(library: Library, source: Path) -> None:
+    strip = f"-p{len(library.debian.split('/')) - 1}"
+    for commit in library.debian_reverts:
+        for patch in source.glob(f"patches/*{commit}.patch"):
+            run("patch", "--reverse", "--batch", strip, "--directory", source, "--input", patch)
+    for header in library.debian_lacks:
+        if not (ROOT / "build/env").exists():
+            sys.exit("it needs the build environment's headers: run `./dev build` first")
+        shutil.copyfile(ROOT / "build/env/include" / header, source / header)
+
+
 def fetch(library: Library, suite: str, work: Path, mirror: str, target: Path) -> bool:
     _, package, *within = library.debian.split("/")
     settings = open_suite(work, mirror, suite)
@@ -57,6 +68,7 @@ def fetch(library: Library, suite: str, work: Path, mirror: str, target: Path) -
         command = ["apt-get", "-c", str(settings), "-qq", "source", "--only-source", f"{package}={version}"]
         if subprocess.run(command, cwd=folder, capture_output=True, check=False).returncode == 0:
             source = next(entry for entry in folder.iterdir() if entry.is_dir()).joinpath(*within)
+            match_linux(library, source)
             (source / "cairn-origin.txt").write_text(f"Debian's source package {package} {version}\n")
             shutil.move(source, target)
             shutil.rmtree(folder)

@@ -21,6 +21,7 @@ LINUX_BUILD = ROOT / "build/release"
 KIT = LINUX_BUILD / "share/cairn/windows"
 # The headers and the font that the player takes from the build environment.
 COMPILED_IN = ("cli11", "font-ttf-ibm-plex-sans", "glm", "nlohmann_json", "taskflow", "xsimd")
+DLLS = [library.dll for library in libraries() if library.dll]
 NOTICE = """\
 This program is built on the Cairn engine and the libraries below. Each folder here holds the licence of one.
 
@@ -41,7 +42,7 @@ def build(folder: Path, core_only: bool, targets: list[str]) -> None:
         values += ["CMAKE_BUILD_TYPE=Release", "CMAKE_CXX_COMPILER_LAUNCHER=ccache"]
         flags = ["-G", "Ninja", "--log-level=WARNING", *(f"-D{value}" for value in values)]
         run("cmake", "-S", ROOT, "-B", folder, "--toolchain", CMAKE_FILES / "toolchain.cmake", *flags)
-    run("ninja", "-C", folder, f"-j{os.cpu_count()}", *targets)
+    run("ninja", "-C", folder, f"-j{os.cpu_count()}", "-k", "0", *targets)
 
 
 def compiler_environment() -> Path:
@@ -86,7 +87,7 @@ def gather_cpp_library(folder: Path, target: Path) -> None:
             ["x86_64-w64-mingw32-ar", "-M"], input=f"create all\n{script}save\n", cwd=work, text=True, check=True
         )
         run("x86_64-w64-mingw32-strip", "--strip-debug", "-o", target / "libcairn.a", Path(work, "all"))
-    for file in [*PREFIX.glob("lib/*.dll.a"), *folder.glob("engine/core/CMakeFiles/cairn_process.dir/*/*.obj")]:
+    for file in [*(PREFIX / f"lib/lib{dll.removeprefix('lib')}.a" for dll in DLLS), *folder.glob("engine/core/CMakeFiles/cairn_process.dir/*/*.obj")]:
         shutil.copy(file, target)
     shutil.copy(CMAKE_FILES / "toolchain.cmake", target)
 
@@ -94,8 +95,8 @@ def gather_cpp_library(folder: Path, target: Path) -> None:
 def gather_kit(folder: Path) -> None:
     shutil.rmtree(KIT, ignore_errors=True)
     gather_licences(KIT / "licenses")
-    for library in filter(lambda library: library.dll, libraries()):
-        run("x86_64-w64-mingw32-strip", "-o", KIT / library.dll, PREFIX / "bin" / library.dll, SOURCE_DATE_EPOCH="0")
+    for dll in DLLS:
+        run("x86_64-w64-mingw32-strip", "-o", KIT / dll, PREFIX / "bin" / dll, SOURCE_DATE_EPOCH="0")
     gather_cpp_library(folder, KIT / "cpp")
     (LINUX_BUILD / "bin").mkdir(exist_ok=True)
     shutil.copy(folder / "bin/cairn-player.exe", LINUX_BUILD / "bin")
@@ -114,7 +115,7 @@ def wine() -> Iterator[None]:
             LC_ALL="C.UTF-8",
             VK_DRIVER_FILES=str(ROOT / "build/env/share/vulkan/icd.d/lvp_icd.x86_64.json"),
             WINEDEBUG="-all",
-            WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=",
+            WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
             WINEPREFIX=str(CACHE / "wine"),
         )
         try:

@@ -1,6 +1,5 @@
-"""Cross-builds the libraries of the Windows player into a prefix. `./dev windows` runs it."""
+"""Cross-builds the libraries of the Windows player into a prefix."""
 
-import argparse
 import hashlib
 import json
 import os
@@ -27,6 +26,8 @@ class Library:
     url: str
     sha256: str
     debian: str
+    debian_reverts: list[str] = field(default_factory=list)
+    debian_lacks: list[str] = field(default_factory=list)
     licences: list[str] = field(default_factory=list)
     build: str = "cmake"
     folder: str = "."
@@ -135,19 +136,3 @@ def install(library: Library, sources: Path | None, prefix: Path) -> None:
         for licence in library.licences:
             shutil.copyfile(source / licence, prefix / "licenses" / library.name / Path(licence).name)
     stamp.write_text(json.dumps(record))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("prefix", type=Path)
-    parser.add_argument("--sources", type=lambda text: Path(text).resolve())
-    parser.add_argument("--core", action="store_true")
-    arguments = parser.parse_args()
-    # It would find Linux's libraries.
-    os.environ["PKG_CONFIG_LIBDIR"] = str(arguments.prefix / "lib/pkgconfig")
-    for library in libraries(arguments.core):
-        install(library, arguments.sources, arguments.prefix)
-
-
-if __name__ == "__main__":
-    main()

@@ -42,7 +42,7 @@ import_library(PkgConfig::xxhash FILES xxhash)
 import_library(PkgConfig::zstd FILES zstd)
 import_library(PNG::PNG FILES png16 zlib)
 import_library(SDL3::SDL3 FILES SDL3 SYSTEM imm32 setupapi version winmm)
-set(CAIRN_SYSTEM_LIBRARIES ole32 uuid winmm ws2_32)
+set(CAIRN_SYSTEM_LIBRARIES ntdll ole32 uuid winmm ws2_32)
 set(CAIRN_TEXT_LIBRARIES harfbuzz::harfbuzz Freetype::Freetype ICU::uc)
 
 include(${CMAKE_CURRENT_LIST_DIR}/jolt_settings.cmake)

@@ -202,7 +202,7 @@ TEST_F(UnderWine, TheProgramHasTheGamesDetailsAndNeedsOnlyWindows) {
         EXPECT_TRUE(contains(resources, line));
     }
     EXPECT_TRUE(contains(inspect("objdump -p", "play.exe"), "Windows GUI"));
-    const std::regex of_windows("(api-ms-win-crt-.*|advapi32|avrt|bcrypt|gdi32|imm32|kernel32|ole32|oleaut32|setupapi|"
+    const std::regex of_windows("(api-ms-win-crt-.*|advapi32|avrt|bcrypt|gdi32|imm32|kernel32|ntdll|ole32|oleaut32|setupapi|"
                                 "shell32|shlwapi|user32|version|winmm|ws2_32)\\.dll",
                                 std::regex::icase);
     std::uintmax_t size = 0;

@@ -96,6 +96,11 @@ void sincos(double x, double* sine_of_x, double* cosine_of_x) {
     *cosine_of_x = cos(x);
 }
 
+void sincosf(float x, float* sine_of_x, float* cosine_of_x) {
+    *sine_of_x = static_cast<float>(sin(x));
+    *cosine_of_x = static_cast<float>(cos(x));
+}
+
 /// LuaJIT compiles `x^2` to a product, so the interpreter's call must give the same.
 double pow(double x, double y) {
     return y == 2 ? x * x : Sleef_cinz_powd1_u10purec(x, y);

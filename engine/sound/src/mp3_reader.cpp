@@ -41,7 +41,7 @@ public:
         mpg123_reader64(handle, on_read, on_seek, nullptr);
         long hertz = 0;
         int encoding = 0;
-        if (mpg123_open_handle64(handle, &file_) != MPG123_OK ||
+        if (mpg123_open_handle(handle, &file_) != MPG123_OK ||
             mpg123_getformat(handle, &hertz, &channels, &encoding) != MPG123_OK ||
             mpg123_framepos64(handle) > max_leading_bytes) {
             return false;

@@ -27,7 +27,10 @@ void connect_stream(std::FILE* stream, bool is_redirected) {
 void allow_long_paths() {
     constexpr BYTE is_long_path_aware = 0x80;
     constexpr std::size_t bit_field = 3;
-    reinterpret_cast<BYTE*>(NtCurrentTeb()->ProcessEnvironmentBlock)[bit_field] |= is_long_path_aware;
+    PROCESS_BASIC_INFORMATION process{};
+    if (NtQueryInformationProcess(GetCurrentProcess(), ProcessBasicInformation, &process, sizeof process, nullptr) == 0) {
+        reinterpret_cast<BYTE*>(process.PebBaseAddress)[bit_field] |= is_long_path_aware;
+    }
 }
 
 } // namespace
