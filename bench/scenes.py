@@ -10,8 +10,8 @@ import godot_peer
 import sides
 
 CORES = len(os.sched_getaffinity(0))
-# Godot and the floor always draw on the software driver, so Cairn must too, even where there is a GPU.
-SOFTWARE_DRIVER = {"CAIRN_GPU": "software"}
+# The peers draw on the software driver. With --baseline there is none, and CAIRN_GPU=auto times a GPU.
+DRIVER = {"CAIRN_GPU": os.environ.get("CAIRN_GPU", "software")}
 
 
 @dataclass(frozen=True)
@@ -66,15 +66,13 @@ def first_frame(trial: sides.Trial) -> list[str | Path]:
 
 
 def drawing(name: str, *layers: str) -> sides.Side:
-    return sides.cairn(
-        name, CORES, "frame_ms", "1280x720", layers, checksum_statistic="triangles", variables=SOFTWARE_DRIVER
-    )
+    return sides.cairn(name, CORES, "frame_ms", "1280x720", layers, checksum_statistic="triangles", variables=DRIVER)
 
 
 def drawn_with_shadows(name: str, files: Sequence[Path] = (), checksum_tolerance: float = 0) -> Scene:
     """These have no goal. The engines count shadows' triangles differently, so each game prints its own checksum."""
     size = "640x360"
-    cairn = sides.cairn("Cairn", CORES, "tick_ms + frame_ms", size, files=files, variables=SOFTWARE_DRIVER)
+    cairn = sides.cairn("Cairn", CORES, "tick_ms + frame_ms", size, files=files, variables=DRIVER)
     return Scene(name, "median tick and frame", 60, [cairn, godot_peer.side(size, files)], [], checksum_tolerance)
 
 

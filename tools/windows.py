@@ -87,7 +87,10 @@ def gather_cpp_library(folder: Path, target: Path) -> None:
             ["x86_64-w64-mingw32-ar", "-M"], input=f"create all\n{script}save\n", cwd=work, text=True, check=True
         )
         run("x86_64-w64-mingw32-strip", "--strip-debug", "-o", target / "libcairn.a", Path(work, "all"))
-    for file in [*(PREFIX / f"lib/lib{dll.removeprefix('lib')}.a" for dll in DLLS), *folder.glob("engine/core/CMakeFiles/cairn_process.dir/*/*.obj")]:
+    for file in [
+        *(PREFIX / f"lib/lib{dll.removeprefix('lib')}.a" for dll in DLLS),
+        *folder.glob("engine/core/CMakeFiles/cairn_process.dir/*/*.obj"),
+    ]:
         shutil.copy(file, target)
     shutil.copy(CMAKE_FILES / "toolchain.cmake", target)
 
@@ -112,6 +115,8 @@ def wine() -> Iterator[None]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as display:
         os.environ.update(
             DISPLAY=f":{display.stdout.readline().strip() if display.stdout else 0}",
+            # The driver needs newer ones than Wine may have loaded.
+            LD_PRELOAD=":".join(str(ROOT / f"build/env/lib/libxcb-{name}.so.0") for name in ("dri3", "present")),
             LC_ALL="C.UTF-8",
             VK_DRIVER_FILES=str(ROOT / "build/env/share/vulkan/icd.d/lvp_icd.x86_64.json"),
             WINEDEBUG="-all",

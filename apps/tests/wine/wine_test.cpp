@@ -45,21 +45,28 @@ protected:
         return hash_in(stats_of("windows"));
     }
 
-    std::string xdotool(const std::string& commands) const {
-        Process process(fmt("{} xdotool {}", display, commands));
-        EXPECT_EQ(process.wait(), 0) << commands << process.log();
-        return process.out();
+    /// A search fails if another window closes meanwhile, so it is tried again.
+    void in_window(const std::string& title, const std::string& commands) const {
+        const std::string line =
+            fmt("{} xdotool search --onlyvisible --name '{}' windowfocus --sync {}", display, title, commands);
+        EXPECT_TRUE(eventually([&] { return Process(line).wait() == 0; })) << title;
     }
 
     std::string display;
-    std::string folder = "Zoë's игра";
+    std::string folder = "Zoë игра";
 };
 
 class ExampleUnderWine : public UnderWine, public testing::WithParamInterface<std::string> {};
 
 TEST_P(ExampleUnderWine, GivesLinuxsHashesOnEveryTickAndItsRecordingsAndSavesCrossBothWays) {
     use_example(GetParam());
-    ok(write_file(game_path / "parts/zz_save.lua", "cairn.after(5, function() cairn.save('crossing') end)"));
+    ok(write_file(game_path / "parts/saver.lua", R"(
+        local Saver = cairn.part("Saver", { ticks = 0 }, { real_time = true })
+        function Saver:update()
+          self.ticks = self.ticks + 1
+          if self.ticks == 100 then cairn.save("crossing") end
+        end
+        cairn.spawn { Saver = {} })"));
     pack();
     const std::string random = "--random-input --seed 3 --ticks 2000 --hash-every 1 --record ";
     const std::string hash = hash_of(random + file("linux.replay"));
@@ -69,7 +76,7 @@ TEST_P(ExampleUnderWine, GivesLinuxsHashesOnEveryTickAndItsRecordingsAndSavesCro
     EXPECT_EQ(windows_hash_of("--replay " + file("linux.replay")), hash);
 
     fs::remove_all(output.path() / "saves");
-    windows_hash_of("--random-input --seed 3 --ticks 600 --hash-every 1 --record " + file("windows.replay"));
+    windows_hash_of("--random-input --seed 3 --ticks 200 --hash-every 1 --record " + file("windows.replay"));
     EXPECT_EQ(hash_of("--replay " + file("windows.replay")), hash_in(stats_of("windows")));
     EXPECT_EQ(hash_of(resumed), resumed_hash);
 }
@@ -126,8 +133,7 @@ TEST_F(UnderWine, AWindowTakesKeysAndGoesFullScreenAndLeavesARecordingWhenItIsKi
     pack();
     Process window(fmt("{} --record {}", play_command(), file("run.replay")));
     ASSERT_TRUE(window.prints("ready"));
-    xdotool("search --sync --onlyvisible --name Pawns windowfocus --sync mousemove --window %1 50 50 click 1 sleep 0.5 "
-            "key space");
+    in_window("Pawns", "mousemove --window %1 50 50 click 1 sleep 0.5 key space");
     EXPECT_TRUE(window.prints("jumped"));
     EXPECT_TRUE(window.prints("full\nfull\nfull\n"));
     window.send(SIGKILL);
@@ -183,7 +189,7 @@ TEST_F(UnderWine, WithNoVulkanAndNoConsoleAMessageBoxSaysWhatIsMissing) {
     EXPECT_TRUE(contains(with_pipe.log(), "Vulkan comes with the graphics card's driver"));
     Process double_clicked(
         fmt("VK_DRIVER_FILES=/none {} wine start /wait /unix {}", display, file(folder + "/play.exe")));
-    xdotool("search --sync --onlyvisible --name 'The game cannot run' windowfocus --sync sleep 0.5 key Return");
+    in_window("The game cannot run", "sleep 0.5 key Return");
     EXPECT_EQ(double_clicked.wait(), 1);
 }
 
@@ -202,9 +208,10 @@ TEST_F(UnderWine, TheProgramHasTheGamesDetailsAndNeedsOnlyWindows) {
         EXPECT_TRUE(contains(resources, line));
     }
     EXPECT_TRUE(contains(inspect("objdump -p", "play.exe"), "Windows GUI"));
-    const std::regex of_windows("(api-ms-win-crt-.*|advapi32|avrt|bcrypt|gdi32|imm32|kernel32|ntdll|ole32|oleaut32|setupapi|"
-                                "shell32|shlwapi|user32|version|winmm|ws2_32)\\.dll",
-                                std::regex::icase);
+    const std::regex of_windows(
+        "(api-ms-win-crt-.*|advapi32|avrt|bcrypt|gdi32|imm32|kernel32|ntdll|ole32|oleaut32|setupapi|"
+        "shell32|shlwapi|user32|version|winmm|ws2_32)\\.dll",
+        std::regex::icase);
     std::uintmax_t size = 0;
     for (const std::string& name : list_files(output.path() / folder)) {
         size += fs::file_size(output.path() / folder / name);

@@ -97,8 +97,8 @@ void sincos(double x, double* sine_of_x, double* cosine_of_x) {
 }
 
 void sincosf(float x, float* sine_of_x, float* cosine_of_x) {
-    *sine_of_x = static_cast<float>(sin(x));
-    *cosine_of_x = static_cast<float>(cos(x));
+    *sine_of_x = static_cast<float>(sin(double{x}));
+    *cosine_of_x = static_cast<float>(cos(double{x}));
 }
 
 /// LuaJIT compiles `x^2` to a product, so the interpreter's call must give the same.

@@ -38,7 +38,7 @@ inline std::string encode_sound(const std::string& extension, const Signal& sign
                                              {".mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III}};
     const TempFolder folder;
     SF_INFO info{.samplerate = signal.rate, .channels = signal.channels, .format = formats.at(extension)};
-    SNDFILE* file = sf_open((folder.path() / "sound").c_str(), SFM_WRITE, &info);
+    SNDFILE* file = sf_open((folder.path() / "sound").string().c_str(), SFM_WRITE, &info);
     std::vector<float> samples;
     for (int frame = 0; frame < std::lround(signal.seconds * signal.rate); ++frame) {
         for (int channel = 0; channel < signal.channels; ++channel) {

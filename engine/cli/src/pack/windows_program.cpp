@@ -136,7 +136,7 @@ std::string version_resource(const ProgramDetails& details) {
          version_node("VarFileInfo", "", true, {version_node("Translation", translation.bytes, false)})});
 }
 
-/// Three levels of directories, by type, ID and language, for a section that is loaded at `address`.
+/// Three levels of directories, by type, ID and language, and then the data, for a section that is loaded at `address`.
 std::string resource_section(const Resources& resources, Dword address) {
     constexpr Dword is_directory = 0x80000000;
     std::string section;
@@ -152,6 +152,7 @@ std::string resource_section(const Resources& resources, Dword address) {
         const std::array<Dword, 2> words{id, static_cast<Dword>(section.size()) | flag};
         std::memcpy(&section[std::exchange(entry, entry + 8)], words.data(), sizeof words);
     };
+    std::vector<std::pair<std::size_t, std::string_view>> leaves;
     std::size_t type_entry = add_directory(resources.size());
     for (const auto& [type, items] : resources) {
         link(type_entry, std::to_underlying(type), is_directory);
@@ -160,11 +161,15 @@ std::string resource_section(const Resources& resources, Dword address) {
             link(id_entry, static_cast<Dword>(index + 1), is_directory);
             std::size_t language_entry = add_directory(1);
             link(language_entry, us_english, 0);
-            ByteWriter leaf;
-            leaf.put(static_cast<Dword>(address + section.size() + 16), static_cast<Dword>(bytes.size()), Dword{0},
-                     Dword{0});
-            section += leaf.bytes + bytes;
+            leaves.emplace_back(section.size(), bytes);
+            section.append(16, '\0');
         }
+    }
+    for (const auto& [leaf, bytes] : leaves) {
+        pad(section, 8);
+        const std::array words{static_cast<Dword>(address + section.size()), static_cast<Dword>(bytes.size())};
+        std::memcpy(&section[leaf], words.data(), sizeof words);
+        section += bytes;
     }
     return section;
 }
@@ -203,6 +208,13 @@ Result<std::string> with_resources(std::string program, const ProgramDetails& de
     const std::string section = resource_section(resources, address);
     const auto size = static_cast<Dword>(section.size());
     pad(program, file_alignment);
+    // The linker adds a manifest of its own, and some tools look for resources by the section's name.
+    for (std::size_t entry = table_end - section_count * section_header_size; entry < table_end;
+         entry += section_header_size) {
+        if (program.compare(entry, 6, std::string_view(".rsrc\0", 6)) == 0) {
+            write(entry, std::array<char, 8>{".unused"});
+        }
+    }
     write(table_end, std::array<char, 8>{".rsrc"}, size, address, aligned(size, file_alignment),
           static_cast<Dword>(program.size()), std::array<Dword, 3>(), readable_data);
     write(header + 6, static_cast<Word>(section_count + 1));

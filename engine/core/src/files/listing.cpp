@@ -1,5 +1,7 @@
 #include <cairn/core/files.hpp>
 
+#include <cairn/core/os/files.hpp>
+
 #include <algorithm>
 #include <set>
 
@@ -24,10 +26,9 @@ private:
     /// `folder` is canonical, and `prefix` is the relative path by which it was reached.
     void walk(const fs::path& folder, const std::string& prefix, int depth_left) {
         ancestors_.push_back(folder);
-        std::error_code error;
-        for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-            if (const std::string name = entry->path().filename().string(); !name.starts_with('.')) {
-                visit(*entry, prefix + name, depth_left);
+        for (const fs::directory_entry& entry : os::folder_entries(folder)) {
+            if (const std::string name = entry.path().filename().string(); !name.starts_with('.')) {
+                visit(entry, prefix + name, depth_left);
             }
         }
         ancestors_.pop_back();

@@ -1,5 +1,5 @@
-// The layout is that of PhysicsSystem::SaveState and ContactConstraintManager::SaveState in Jolt 5.4 and 5.5, whose readers
-// trust every count. Jolt only compares the sub-shape IDs of cached contacts, so those may have any value.
+// The layout is that of PhysicsSystem::SaveState and ContactConstraintManager::SaveState in Jolt 5.4 and 5.5, whose
+// readers trust every count. Jolt only compares the sub-shape IDs of cached contacts, so those may have any value.
 #include "contact_cache.hpp"
 
 #include "state_streams.hpp"
@@ -9,7 +9,8 @@
 namespace cairn {
 namespace {
 
-static_assert(JPH_VERSION_MAJOR == 5 && (JPH_VERSION_MINOR == 4 || JPH_VERSION_MINOR == 5), "check the layouts here and in body_records.hpp");
+static_assert(JPH_VERSION_MAJOR == 5 && (JPH_VERSION_MINOR == 4 || JPH_VERSION_MINOR == 5),
+              "check the layouts here and in body_records.hpp");
 
 // What each takes of Jolt's cache, with its key and its link.
 constexpr std::size_t pair_bytes = 40;

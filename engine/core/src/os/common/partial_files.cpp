@@ -1,5 +1,6 @@
 #include "partial_files.hpp"
 
+#include <cairn/core/os/files.hpp>
 #include <cairn/core/text.hpp>
 
 #include <mutex>
@@ -20,12 +21,11 @@ void for_each_old_partial_file(const fs::path& folder, void (*visit)(const fs::p
     if (const std::scoped_lock lock(mutex); !scanned.insert(folder).second) {
         return;
     }
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-        const std::string name = entry->path().filename().string();
+    for (const fs::directory_entry& entry : folder_entries(folder)) {
+        const std::string name = entry.path().filename().string();
         if (name.starts_with('.') && name.find_first_not_of("0123456789abcdef", 1) == 9 &&
             name.substr(9) == ".partial") {
-            visit(entry->path());
+            visit(entry.path());
         }
     }
 }

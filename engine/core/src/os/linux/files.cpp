@@ -32,6 +32,15 @@ std::optional<int> descriptor_of(fs::path path) {
 
 } // namespace
 
+std::vector<fs::directory_entry> folder_entries(const fs::path& folder) {
+    std::vector<fs::directory_entry> entries;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+        entries.push_back(*entry);
+    }
+    return entries;
+}
+
 std::error_code flush_to_disk(const fs::path& path) {
     const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (file < 0) {

@@ -35,6 +35,21 @@ bool is_device_name(std::string_view name) {
 
 } // namespace
 
+std::vector<std::filesystem::directory_entry> folder_entries(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::directory_entry> entries;
+    WIN32_FIND_DATAW found{};
+    if (HANDLE search = FindFirstFileW((folder / "*").c_str(), &found); search != INVALID_HANDLE_VALUE) {
+        do {
+            if (const std::wstring_view name = found.cFileName; name != L"." && name != L"..") {
+                std::error_code ignored;
+                entries.emplace_back(folder / name, ignored);
+            }
+        } while (FindNextFileW(search, &found) != 0);
+        FindClose(search);
+    }
+    return entries;
+}
+
 std::error_code flush_to_disk(const std::filesystem::path& path) {
     // A folder's entries are flushed by the move that changes them.
     std::error_code ignored;

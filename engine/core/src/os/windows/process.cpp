@@ -28,7 +28,8 @@ void allow_long_paths() {
     constexpr BYTE is_long_path_aware = 0x80;
     constexpr std::size_t bit_field = 3;
     PROCESS_BASIC_INFORMATION process{};
-    if (NtQueryInformationProcess(GetCurrentProcess(), ProcessBasicInformation, &process, sizeof process, nullptr) == 0) {
+    if (NtQueryInformationProcess(GetCurrentProcess(), ProcessBasicInformation, &process, sizeof process, nullptr) ==
+        0) {
         reinterpret_cast<BYTE*>(process.PebBaseAddress)[bit_field] |= is_long_path_aware;
     }
 }
@@ -46,6 +47,8 @@ void prepare_process() {
     std::setvbuf(stderr, nullptr, _IONBF, 0);
     allow_long_paths();
     timeBeginPeriod(1);
+    // SDL unloads it as the window closes, while under Wine a thread of it may still run.
+    LoadLibraryExW(L"xinput1_4.dll", nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32);
 }
 
 void set_default_variable(const char* name, const char* value) {

@@ -3,8 +3,12 @@
 #include <filesystem>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 namespace cairn::os {
+
+/// In no order, and empty after an error. On Windows the standard library's iterator stops at 260 characters.
+std::vector<std::filesystem::directory_entry> folder_entries(const std::filesystem::path& folder);
 
 /// Waits until a file's contents, or a folder's entries, are on the disk.
 std::error_code flush_to_disk(const std::filesystem::path& path);
