@@ -31,9 +31,9 @@ add_custom_command(OUTPUT ${kit}/licenses/README.txt
 add_custom_target(cairn_player_kit ALL DEPENDS ${kit}/licenses/README.txt)
 add_dependencies(cairn_player_kit cairn-player)
 
-cairn_tests(apps cairn_cli cairn_import)
+cairn_tests(apps cairn_cli cairn_import PkgConfig::sndfile)
 if(CAIRN_TESTS)
-  target_include_directories(apps_tests PRIVATE tests)
+  target_include_directories(apps_tests PRIVATE ../engine/sound/tests)
   add_dependencies(apps_tests cairn cairn_player_kit)
   target_compile_definitions(apps_tests PRIVATE CAIRN_TOOL="$<TARGET_FILE:cairn>" CAIRN_ROOT="${PROJECT_SOURCE_DIR}")
   foreach(script install fetch)

@@ -17,13 +17,14 @@ from pathlib import Path
 import crowds
 import extremes
 import online
+import under_wine
 from process import RunError
 from results import SceneResult, summarise
 from scenes import CORES, SCENES, Scene
 from sides import MissingError, Reading, Side, Trial
 
 # Checking plans makes this driver large, which would count in the peak memory of every later program.
-OTHERS = extremes.BENCHMARKS | online.BENCHMARKS | crowds.BENCHMARKS
+OTHERS = extremes.BENCHMARKS | online.BENCHMARKS | under_wine.BENCHMARKS | crowds.BENCHMARKS
 BASELINE_SCENES = {scene.name: [scene] for scene in SCENES} | extremes.BASELINE_SCENES | crowds.BASELINE_SCENES
 VERDICT_WORDS = {True: "met", False: "MISSED", None: "not measured"}
 

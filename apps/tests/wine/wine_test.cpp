@@ -1,5 +1,6 @@
 // Packed games under Wine. `./dev windows --test` builds their player, starts Wine and its display, and runs these.
 #include "online/online_fixture.hpp"
+#include "sound_fixture.hpp"
 
 #include <cairn/assets/images/png.hpp>
 #include <cairn/cli/picture_match.hpp>
@@ -171,13 +172,18 @@ TEST_F(UnderWine, TheWatchdogEndsAScriptThatNeverReturns) {
     EXPECT_TRUE(contains(stuck.log(), "Stuck"));
 }
 
-TEST_F(UnderWine, ASoundIsHeard) {
-    use_example("sound");
+TEST_F(UnderWine, AnMp3IsHeardAndEndsInTheSameTickAsOnLinux) {
+    game.write("song.mp3", encode_sound(".mp3", tone(440, 1.5)));
+    game.write("main.lua", R"(
+        cairn.part("Song").on_sound_end = function() print(cairn.time.tick) end
+        cairn.spawn { Camera = {}, Sound = { asset = "game:song" }, Song = {} })");
     pack();
     output.write("openal.ini", fmt("[wave]\nfile = {}\n", (output.path() / "heard.wav").string()));
     Process window(
         fmt("ALSOFT_DRIVERS=wave ALSOFT_CONF={} {} --ticks 120 --size 160x90", file("openal.ini"), play_command()));
     ASSERT_EQ(window.wait(), 0) << window.log();
+    EXPECT_NEAR(std::stoi(window.out()), 90, 2);
+    EXPECT_EQ(window.out(), run("--ticks 120").text);
     const std::string samples = ok(read_file(output.path() / "heard.wav")).substr(100);
     EXPECT_GT(std::ranges::count_if(samples, [](char byte) { return byte != 0; }), 100'000);
 }
@@ -204,7 +210,7 @@ TEST_F(UnderWine, TheProgramHasTheGamesDetailsAndNeedsOnlyWindows) {
     };
     const std::string resources = inspect("windres --input-format=coff --output-format=rc", "play.exe");
     for (const char* line :
-         {"PRODUCTVERSION 1, 20, 3, 0", "\"1.20.3-beta\"", R"(L"P\342wns")", "1 ICON", "longPathAware"}) {
+         {"PRODUCTVERSION 1, 20, 3, 0", "\"1.20.3-beta\"", R"(L"P\342wns")", "RT_GROUP_ICON", "longPathAware"}) {
         EXPECT_TRUE(contains(resources, line));
     }
     EXPECT_TRUE(contains(inspect("objdump -p", "play.exe"), "Windows GUI"));

@@ -150,6 +150,7 @@ TEST_F(Mixing, SeekingAndResumingPlayFromTheGamesPosition) {
 class Loops : public Mixing, public testing::WithParamInterface<std::string> {};
 
 TEST_P(Loops, AreSeamlessAndContinueThroughAFrameOfManySeconds) {
+    CAIRN_NEED_ENCODER(GetParam());
     // One is decoded in advance, and one is streamed.
     for (const double seconds : {0.25, 3.25}) {
         const std::string name = fmt("hum{}", std::lround(seconds));

@@ -13,6 +13,7 @@ protected:
 };
 
 TEST_P(Formats, AFileDecodesToWhatWasRecordedFromAnyFrame) {
+    CAIRN_NEED_ENCODER(GetParam());
     const Signal signal{[](double time, int channel) { return sine(channel == 0 ? 440 : 650, time); }, 0.5, 2, 44100};
     const SoundFile file{"song", encode_sound(GetParam(), signal)};
     ok(check_sound(file));
@@ -31,6 +32,7 @@ TEST_P(Formats, AFileDecodesToWhatWasRecordedFromAnyFrame) {
 }
 
 TEST_P(Formats, AFileThatIsCutShortIsNamedOrPlaysWhatItHas) {
+    CAIRN_NEED_ENCODER(GetParam());
     const std::string whole = hiss();
     for (const std::size_t size : {std::size_t{0}, std::size_t{11}, std::size_t{30}, whole.size() / 2}) {
         const SoundFile file{"sounds/hiss", whole.substr(0, size)};
@@ -44,6 +46,7 @@ TEST_P(Formats, AFileThatIsCutShortIsNamedOrPlaysWhatItHas) {
 }
 
 TEST_P(Formats, ChangedBytesGiveAnErrorOrFiniteSamples) {
+    CAIRN_NEED_ENCODER(GetParam());
     const std::string whole = hiss();
     Random random;
     for (int round = 0; round < 60; ++round) {
@@ -98,6 +101,7 @@ std::vector<float> samples_from(const std::string& bytes, std::int64_t frame) {
 }
 
 TEST(Mp3, WithNoIndexItsLengthIsCountedAndEveryPartIsReached) {
+    CAIRN_NEED_ENCODER(".mp3");
     const std::string whole = varied_mp3();
     const std::string bare = whole.substr(whole.find("\xFF\xFB", 4));
     ASSERT_FALSE(bare.contains("Xing"));
@@ -115,6 +119,7 @@ TEST(Mp3, WithNoIndexItsLengthIsCountedAndEveryPartIsReached) {
 }
 
 TEST(Mp3, TagsAndPaddingAroundItChangeNothing) {
+    CAIRN_NEED_ENCODER(".mp3");
     using namespace std::string_literals;
     const std::string whole = varied_mp3();
     const std::string tag = "ID3\x03\0\0\0\0\0\x05"s + "\xFF\xFB\x90\0\0"s;
@@ -128,6 +133,7 @@ TEST(Mp3, TagsAndPaddingAroundItChangeNothing) {
 }
 
 TEST(Mp3, TwoThatWereJoinedAreAsLongAsBoth) {
+    CAIRN_NEED_ENCODER(".mp3");
     const std::string both = varied_mp3() + std::string(5000, '\0') + varied_mp3();
     const std::int64_t frames = ok(open_clip({"song", both}))->frames;
     EXPECT_NEAR(frames, 2 * 96000, 4 * 1152);

@@ -50,6 +50,9 @@ inline std::string encode_sound(const std::string& extension, const Signal& sign
     return ok(read_file(folder.path() / "sound"));
 }
 
+/// The player needs no MP3 encoder, so the libraries for Windows have none.
+#define CAIRN_NEED_ENCODER(extension) CAIRN_SKIP_UNLESS(!encode_sound(extension, tone(440, 0.1)).empty(), "an encoder")
+
 /// A world with a camera at the origin, a bus `voices`, and `game:tone`: a second of 440 Hz.
 class SoundFixture : public WorldFixture {
 protected:

@@ -10,3 +10,8 @@ function Follow:update(dt)
   self.entity.position = self.focus + vec3(0, 20, 24) * distance
   self.entity:look_at(self.focus + vec3(0, 0, -1))
 end
+
+-- A host shows the pitch before its first tick, while it waits for players.
+function Follow:init()
+  self:update(0)
+end

@@ -136,7 +136,7 @@ void GuestNode::follow_clock(double now) {
 
 Status GuestNode::receive(double now) {
     constexpr int most_datagrams = 1024;
-    const auto from_host = [](Error error) { return Error{"the host " + error.message}; };
+    const auto from_host = [](const Error& error) { return Error{"the host " + error.message}; };
     for (int count = 0; count < most_datagrams; ++count) {
         const std::optional<Datagram> datagram = port_->receive();
         if (!datagram) {

@@ -34,7 +34,7 @@ std::string describe_difference(const Checkpoint& own, const Checkpoint& other) 
 } // namespace
 
 std::string HostNode::Guest::name() const {
-    const std::string address = to_string(connection.peer());
+    std::string address = to_string(connection.peer());
     if (token == 0) {
         return address;
     }
