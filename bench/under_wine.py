@@ -18,10 +18,23 @@ WINE = {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe=", 
 def compare(scene: str, rounds: int, folder: Path) -> None:
     statistic, ticks = SCENES[scene]
     sides.assemble(folder / "game", [f"{scene}/cairn"], [])
-    commands: dict[str, list[str | Path]] = {"linux": [folder / "linux/play"], "windows": ["wine", folder / "windows/play.exe"]}
+    commands: dict[str, list[str | Path]] = {
+        "linux": [folder / "linux/play"],
+        "windows": ["wine", folder / "windows/play.exe"],
+    }
     for target in commands:
         process.run([sides.CAIRN, "pack", folder / "game", "--target", target, "-o", folder / target])
-    flags = ["--headless", "--ticks", str(ticks), "--threads", str(CORES), "--saves", str(folder), "--stats", f"{folder}/stats.json"]
+    flags = [
+        "--headless",
+        "--ticks",
+        str(ticks),
+        "--threads",
+        str(CORES),
+        "--saves",
+        str(folder),
+        "--stats",
+        f"{folder}/stats.json",
+    ]
     times: dict[str, list[float]] = {target: [] for target in commands}
     hashes = set()
     for _ in range(rounds):
@@ -34,7 +47,9 @@ def compare(scene: str, rounds: int, folder: Path) -> None:
         raise process.RunError(f"{scene}: the hashes differ")
     ratios = [under_wine / native for native, under_wine in zip(*times.values(), strict=True)]
     medians = "".join(f"{statistics.median(each):>10.3g}" for each in times.values())
-    print(f"  {scene:<10}{medians}{statistics.median(ratios):>8.2f}x ({min(ratios):.2f} - {max(ratios):.2f})", flush=True)
+    print(
+        f"  {scene:<10}{medians}{statistics.median(ratios):>8.2f}x ({min(ratios):.2f} - {max(ratios):.2f})", flush=True
+    )
 
 
 def windows(rounds: int) -> None:

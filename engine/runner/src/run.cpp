@@ -24,7 +24,7 @@ Result<int> run_headless(const RunOptions& options, JobPool& jobs) {
 
     while (!game.is_over()) {
         const std::int64_t before = game.steps();
-        CAIRN_TRY(game.update_network([&] { return no_input; }));
+        CAIRN_TRY(game.update_network([&] { return InputRecord(no_input); }));
         const Online& online = game.online();
         if (!online.holds_ticks() && !game.is_over()) {
             CAIRN_TRY(game.tick(no_input));
