@@ -1,5 +1,5 @@
 -- A game whose save has every kind of Lua value, and coroutines that wait in every kind of frame. Each of its loops
--- waits, so that no forged value can make it hang.
+-- both waits and counts, so that no one forged value can make it hang.
 local Box = cairn.part("Box", { size = 1, held = {}, label = "box" })
 
 local red = cairn.material.new { color = { 1, 0, 0 } }
@@ -19,7 +19,7 @@ end
 
 local slow = setmetatable({}, { __index = pause, __newindex = pause, __lt = pause, __add = pause })
 local numbers = coroutine.wrap(function()
-  while true do
+  for _ = 1, 100 do
     coroutine.yield(count)
   end
 end)
@@ -35,7 +35,8 @@ for _, body in ipairs {
     end
   end,
   function(...)
-    while pcall(xpcall, pause, print, ...) do
+    for _ = 1, 100 do
+      pcall(xpcall, pause, print, ...)
       pause(...)
     end
   end,
@@ -45,8 +46,10 @@ for _, body in ipairs {
     end
   end,
   function()
-    while slow < slow do
-      slow.key = slow.key + (slow + 1)
+    for _ = 1, 100 do
+      if slow < slow then
+        slow.key = slow.key + (slow + 1)
+      end
     end
   end,
 } do
