@@ -1,5 +1,6 @@
 #include <cairn/runner/replayer.hpp>
 
+#include <cairn/core/differing_keys.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/version.hpp>
@@ -10,24 +11,9 @@
 
 #include <algorithm>
 #include <ranges>
-#include <set>
 
 namespace cairn {
 namespace {
-
-/// The keys that only one map has, or whose values differ.
-template <class Entries>
-std::vector<std::string> differing_keys(const Entries& first, const Entries& second) {
-    std::set<std::string> keys;
-    for (const auto& [one, other] : {std::pair(&first, &second), {&second, &first}}) {
-        for (const auto& [key, value] : *one) {
-            if (!other->contains(key) || other->at(key) != value) {
-                keys.insert(key);
-            }
-        }
-    }
-    return {keys.begin(), keys.end()};
-}
 
 /// Formats 1 and 2 hashed the player's options, and a table once for each path to it.
 bool was_hashed_otherwise(const World& world, const std::string& section) {

@@ -1,5 +1,6 @@
 #include "host_node.hpp"
 
+#include <cairn/core/differing_keys.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/input/input_bytes.hpp>
 
@@ -17,19 +18,6 @@ constexpr double guest_bytes_per_second = 100'000;
 /// Seconds' worth of that which may come at once.
 constexpr double burst = 4;
 constexpr double states_per_minute = 12;
-
-/// The names whose hashes differ, or that only one side has.
-std::string describe_difference(const Checkpoint& own, const Checkpoint& other) {
-    std::set<std::string> names;
-    for (const auto& [first, second] : {std::pair(&own, &other), {&other, &own}}) {
-        for (const auto& [name, hash] : *first) {
-            if (!second->contains(name) || second->at(name) != hash) {
-                names.insert(name);
-            }
-        }
-    }
-    return printable(join(std::vector(std::from_range, names)));
-}
 
 } // namespace
 
@@ -199,7 +187,8 @@ void HostNode::compare_hashes(Guest& guest) {
         const Checkpoint other(std::from_range, theirs.sections);
         if (guest.stage == Guest::Stage::playing && theirs.state_count == guest.state_count &&
             own != own_hashes_.end() && own->second != other) {
-            guest.mismatch = fmt("at tick {}, in {}", theirs.frame, describe_difference(own->second, other));
+            guest.mismatch =
+                fmt("at tick {}, in {}", theirs.frame, printable(join(differing_keys(own->second, other))));
             guest.stage = Guest::Stage::wants_state;
             add_mismatch(guest.name(), guest.mismatch);
         }
