@@ -129,6 +129,21 @@ TEST(Navigator, ReloadsItsMapFileAndIgnoresABrokenOne) {
     EXPECT_EQ(outcome("..?..\n\n", -2), AgentStatus::arrived);
 }
 
+TEST(Navigator, ACellThatTheGameHasBlockedStaysBlockedWhenTheMapFileGrows) {
+    TestWorld test(".....");
+    const Entity agent = test.spawn_agent({-2, 0, 0}, R"("speed": 10)");
+    test.set_cost({1, 0, 0}, 0);
+    test.folder.write("yard.map", ".........\n");
+    test.assets.reload();
+    for (const auto& [x, expected] :
+         {std::pair(2, AgentStatus::unreachable), {0, AgentStatus::arrived}, {-4, AgentStatus::arrived}}) {
+        test.run(1);
+        test.order(agent, "go_to", {Vec3(x, 0, 0)});
+        test.run(60);
+        EXPECT_EQ(test.agent(agent).status, expected) << x;
+    }
+}
+
 TEST(Navigator, ChecksAMapFile) {
     ok(check_map({"yard.map", "..\n.#"}));
     const Status checked = check_map({"yard.map", "..\n.?"});

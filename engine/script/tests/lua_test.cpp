@@ -57,6 +57,7 @@ bool register_lua_cases() {
             std::string name(line.substr(6, line.rfind('"') - 6));
             const TestGame::Files files{
                 {"harness.lua", ok(read_text(folder / "harness.lua"))},
+                {"crowd_helpers.lua", ok(read_text(folder / "crowd_helpers.lua"))},
                 {file, source},
                 {"figure.glb", "figure"},
                 {"moves.glb", "moves"},

@@ -86,8 +86,8 @@ function Pilot:find_way(point, within)
     if place:distance(point) < within then
       return nil
     elseif age % 120 == 0 then
-      -- There is none while an explorer fills a staircase, so it keeps to the last.
-      path = grid:find_path(grid:nearest_point(place), goal) or path or { point }
+      -- There is none while another explorer fills a staircase, so it keeps to the last.
+      path = grid:find_path(place, goal) or path or { point }
     end
     age = age + 1
     while #path > 1 and apart(self:body(), path[1]) < 0.35 do

@@ -31,8 +31,8 @@ Result<WorldGrid*> GridSet::find_or_build(Entity entity) {
         return fail("the grid is not baked until the next tick, and local code cannot bake it");
     }
     CAIRN_TRY(note_level_changes());
-    const std::uint64_t serial = world_.entities.serial(entity);
-    Result<WorldGrid> built = make_world_grid(world_, entity, *parts_.find(entity), loaded_costs_[serial]);
+    Result<WorldGrid> built = make_world_grid(world_, entity, *parts_.find(entity),
+                                              [&](const GridShape& /*shape*/) { return loaded_costs(entity); });
     CAIRN_TRY(built);
     return &add(entity, std::move(*built));
 }
@@ -120,7 +120,7 @@ bool GridSet::load_costs(Entity entity, std::span<const nav::CostOverride> costs
         return false;
     }
     for (const nav::CostOverride& cost : costs) {
-        loaded_costs_[world_.entities.serial(entity)].set(cost);
+        loaded_costs(entity).set(cost);
     }
     return true;
 }

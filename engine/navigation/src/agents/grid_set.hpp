@@ -44,6 +44,8 @@ public:
     void rewind(const Snapshot& target);
     /// Returns false if the entity has no NavGrid.
     bool load_costs(Entity entity, std::span<const nav::CostOverride> costs);
+    /// Those of a grid that has not been built since a load.
+    nav::CostOverrides& loaded_costs(Entity entity) { return loaded_costs_[world_.entities.serial(entity)]; }
     /// The grids with their crowds. None is read if any cannot be used.
     void read_grids(Archive& archive);
 

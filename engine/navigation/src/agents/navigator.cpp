@@ -20,9 +20,14 @@ Navigator::Navigator(World& world, JobPool& jobs)
     : world_(world), jobs_(jobs), grid_parts_(store_of<NavGrid>(world)), watcher_(world.transforms.add_watcher(false)),
       grids_(world, watcher_), agents_(world, watcher_, grids_) {}
 
-Status Navigator::rebuild_grid(Entity entity) {
+Status Navigator::rebuild_grid(Entity entity, SetCosts costs) {
     CAIRN_TRY(grids_.note_level_changes());
-    Result<WorldGrid> built = make_world_grid(world_, entity, *grid_parts_.find(entity), {});
+    const WorldGrid* old = costs == SetCosts::keep ? grids_.find(entity) : nullptr;
+    Result<WorldGrid> built = make_world_grid(world_, entity, *grid_parts_.find(entity), [&](const GridShape& shape) {
+        return old != nullptr            ? old->costs_on(shape)
+               : costs == SetCosts::keep ? grids_.loaded_costs(entity)
+                                         : nav::CostOverrides();
+    });
     CAIRN_TRY(built);
     remove_grid(entity);
     grids_.add(entity, std::move(*built));
@@ -85,7 +90,7 @@ Status Navigator::sync_grids() {
             return;
         }
         if ((*grid)->map_watch.take_change()) {
-            if (const Status rebuilt = rebuild_grid(entity); !rebuilt) {
+            if (const Status rebuilt = rebuild_grid(entity, SetCosts::keep); !rebuilt) {
                 log::error(summarize(rebuilt.error()));
             }
         }

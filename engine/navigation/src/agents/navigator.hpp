@@ -4,6 +4,9 @@
 
 namespace cairn {
 
+/// What a rebuild does with the costs that the game has set.
+enum class SetCosts : std::uint8_t { keep, drop };
+
 /// The world's navigation service. It owns the grids and the agents, steps them, and saves them.
 class Navigator {
 public:
@@ -15,7 +18,7 @@ public:
     AgentSet& agents() { return agents_; }
 
     /// Builds the entity's grid again. Its agents retain their orders. On an error, the old grid stays.
-    Status rebuild_grid(Entity entity);
+    Status rebuild_grid(Entity entity, SetCosts costs);
     void remove_grid(Entity entity);
     /// Brings the grids up with what the game has just done, so that an order or a query sees it. A large change to
     /// what is baked is left to the steps. It does nothing in a frame or in local code.

@@ -80,7 +80,8 @@ void WorldGrid::reset(World& world, std::shared_ptr<const GridShape> new_shape) 
     crowd = std::make_unique<nav::Crowd>(shape->settings, *source);
 }
 
-Result<WorldGrid> make_world_grid(World& world, Entity entity, const NavGrid& part, nav::CostOverrides costs) {
+Result<WorldGrid> make_world_grid(World& world, Entity entity, const NavGrid& part,
+                                  const std::function<nav::CostOverrides(const GridShape&)>& costs_for) {
     WorldGrid world_grid;
     GridShape shape{.cell_size = part.cell_size};
     const Vec3 middle = world.transforms.world_position(entity);
@@ -113,7 +114,7 @@ Result<WorldGrid> make_world_grid(World& world, Entity entity, const NavGrid& pa
 
     world_grid.reset(world, std::make_shared<const GridShape>(std::move(shape)));
     nav::Level& level = world_grid.crowd->level();
-    level.set_costs(std::move(costs));
+    level.set_costs(costs_for(*world_grid.shape));
     if (level.is_whole()) {
         level.load(level.grid().columns());
         std::int64_t work = 0;
@@ -136,6 +137,16 @@ bool watch_map(World& world, const NavGrid& part, WorldGrid& world_grid) {
 Vec3 WorldGrid::point_of(const nav::Place& place, int size) const {
     const Vec2 centre = nav::point_of(grid(), place) + (size - 1) / 2.0;
     return shape->to_world({centre.x, grid().height_at(place.cell, size, place.offset), centre.y});
+}
+
+nav::CostOverrides WorldGrid::costs_on(const GridShape& other) const {
+    nav::CostOverrides costs;
+    for (const nav::CostOverride& old : crowd->level().costs().list()) {
+        const Vec3 place = other.to_grid(shape->to_world({old.column, old.height, old.row}));
+        const nav::Column column = nav::column_at({place.x, place.z});
+        costs.set({column.x, column.y, old.cost, static_cast<float>(place.y), old.frees});
+    }
+    return costs;
 }
 
 int WorldGrid::size_for(double radius) const {

@@ -34,6 +34,9 @@ struct WorldGrid {
         return shape->to_world({body.centre().x, body.height, body.centre().y});
     }
 
+    /// The costs that were set, at the same places in the world on a grid with cells of the same size.
+    nav::CostOverrides costs_on(const GridShape& other) const;
+
     /// The radius of the widest body that an agent of this size holds.
     double max_radius(int size) const { return cell_size() * ((size - 1) / 2.0 + std::numbers::sqrt2 / 4); }
     /// The smallest size that holds a body of this radius, or else the largest.
@@ -42,7 +45,8 @@ struct WorldGrid {
 };
 
 /// Reads the map and bakes it, as the part specifies. The crowd starts empty.
-Result<WorldGrid> make_world_grid(World& world, Entity entity, const NavGrid& part, nav::CostOverrides costs);
+Result<WorldGrid> make_world_grid(World& world, Entity entity, const NavGrid& part,
+                                  const std::function<nav::CostOverrides(const GridShape&)>& costs_for);
 
 /// Makes a grid from a save or a snapshot watch its map's asset. Returns false if the map has changed since then.
 bool watch_map(World& world, const NavGrid& part, WorldGrid& world_grid);

@@ -98,6 +98,21 @@ public:
         return result;
     }
 
+    /// Runs a query as if some obstacles were not there. No agent notices.
+    auto without_obstacles(std::span<const int> ids, auto query) {
+        const ObstacleMap::Boxes boxes = ids.empty() ? ObstacleMap::Boxes() : level_.obstacles().boxes();
+        is_restoring_ = true;
+        for (const int id : ids) {
+            level_.set_obstacle(id, nullptr);
+        }
+        auto result = query();
+        for (const int id : ids) {
+            level_.set_obstacle(id, boxes[id]);
+        }
+        is_restoring_ = false;
+        return result;
+    }
+
     void hash(Hasher& hasher) const;
     /// Call these only between ticks.
     CrowdSnapshot snapshot();

@@ -69,6 +69,7 @@ public:
     const FloorGrid& grid() const { return grid_; }
     const ObstacleMap& obstacles() const { return obstacles_; }
     const LinkMap& links() const { return links_; }
+    const CostOverrides& costs() const { return costs_; }
     /// For searches that end before any other begins.
     Flood& flood() { return flood_; }
     void set_listener(Listener* listener) { listener_ = listener; }

@@ -114,6 +114,17 @@ void ObstacleMap::set(int id, std::shared_ptr<const Affine> box) {
     boxes_.edit(id) = std::move(box);
 }
 
+std::vector<int> ObstacleMap::ids_at(const Vec3& point) const {
+    constexpr double half_width = 0.25;
+    const Column column = column_at({point.x, point.z});
+    std::vector<int> ids;
+    if (const auto zone = zones_.find({column.x / zone_side, column.y / zone_side}); zone != zones_.end()) {
+        std::ranges::copy_if(zone->second, std::back_inserter(ids),
+                             [&](int id) { return touches(*boxes_[id], point, half_width); });
+    }
+    return ids;
+}
+
 void ObstacleMap::rewind(const Boxes& target) {
     const Boxes present = boxes_;
     present.for_each_difference(target, [&](std::size_t id) { set(static_cast<int>(id), target[id]); });

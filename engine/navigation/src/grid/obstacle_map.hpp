@@ -43,6 +43,8 @@ public:
     const Boxes& boxes() const { return boxes_; }
     /// Null removes it.
     void set(int id, std::shared_ptr<const Affine> box);
+    /// The IDs of the boxes that someone who stands at a point is in.
+    std::vector<int> ids_at(const Vec3& point) const;
     void set_passages(std::vector<Passage> passages);
     void rewind(const Boxes& target);
     /// Call it with -1 before a tile's cells are replaced or erased, and with 1 after they are put.

@@ -62,11 +62,23 @@ auto with_grid(const Self& self, auto use) {
     return Navigator::of(self.world).query(self.entity, use);
 }
 
+/// The same for a query about where someone can go. A Character that stands there is not in its own way.
+auto with_grid_from(const Self& self, const std::optional<Vec3>& from, auto use) {
+    return with_grid(self, [&](WorldGrid& grid) {
+        const PartStore* characters = self.world.parts.find(Character::schema());
+        std::vector<int> own = from && characters != nullptr
+                                   ? grid.crowd->level().obstacles().ids_at(grid.shape->to_grid(*from))
+                                   : std::vector<int>();
+        std::erase_if(own, [&](int index) { return !characters->has(self.world.entities.at(index)); });
+        return grid.crowd->without_obstacles(own, [&] { return use(grid); });
+    });
+}
+
 /// Calls `use` with the grid, the class, and the cells of both ends. Gives `otherwise` if either end has no cell.
 template <class T>
 Result<T> with_ends(const Self& self, const Vec3& from, const Vec3& to, const std::optional<PathOptions>& given,
                     T otherwise, auto use) {
-    return with_grid(self, [&](WorldGrid& grid) -> Result<T> {
+    return with_grid_from(self, from, [&](WorldGrid& grid) -> Result<T> {
         const PathOptions options = given.value_or(PathOptions());
         const Result<nav::AgentClass> agent = grid.class_for(options.radius, options.kind);
         CAIRN_TRY(agent);
@@ -78,8 +90,8 @@ Result<T> with_ends(const Self& self, const Vec3& from, const Vec3& to, const st
 
 /// Calls `find` with the grid, a `Seeker` and the distance in cells that it may go, and gives the cell's centre.
 Result<std::optional<Vec3>> find_place(const Self& self, const std::optional<PlaceOptions>& given, auto find) {
-    return with_grid(self, [&](WorldGrid& grid) -> Result<std::optional<Vec3>> {
-        const PlaceOptions options = given.value_or(PlaceOptions());
+    const PlaceOptions options = given.value_or(PlaceOptions());
+    return with_grid_from(self, options.from, [&](WorldGrid& grid) -> Result<std::optional<Vec3>> {
         const Result<nav::AgentClass> agent = grid.class_for(options.radius, options.kind);
         CAIRN_TRY(agent);
         if (options.within && !options.from) {
@@ -244,7 +256,7 @@ Status move_group(const Self& self, const std::vector<Entity>& agents, const Vec
 }
 
 Status rebuild(const Self& self) {
-    return Navigator::of(self.world).rebuild_grid(self.entity);
+    return Navigator::of(self.world).rebuild_grid(self.entity, SetCosts::drop);
 }
 
 } // namespace
@@ -324,8 +336,9 @@ std::vector<Function> NavGrid::methods() {
         function<move_group>(
             "move_group", {"agents", "point", "options"}, writes,
             "Sends entities with Agents to a point in a formation. They keep it on the way, and arrive together."),
-        function<rebuild>("rebuild", {}, writes,
-                          "Reads the map and bakes again, where the entity is now. Costs that were set are lost."),
+        function<rebuild>(
+            "rebuild", {}, writes,
+            "Reads the map and bakes again, where the entity is now, and clears the costs that were set."),
     };
 }
 
@@ -333,7 +346,7 @@ Status NavGrid::init(const Self& self) {
     if (bake || self.world.loading) {
         return {};
     }
-    Status built = Navigator::of(self.world).rebuild_grid(self.entity);
+    Status built = Navigator::of(self.world).rebuild_grid(self.entity, SetCosts::drop);
     return built || map.is_nil() || !kinds.empty() ? built : in_field(std::move(built.error()), "map");
 }
 
@@ -344,8 +357,11 @@ void NavGrid::shutdown(const Self& self) {
 }
 
 Status NavGrid::changed(const Self& self, FieldId field) {
-    return field.is<&NavGrid::cooperative, &NavGrid::budget>() ? Status()
-                                                               : Navigator::of(self.world).rebuild_grid(self.entity);
+    if (field.is<&NavGrid::cooperative, &NavGrid::budget>()) {
+        return {};
+    }
+    const bool is_same_level = field.is<&NavGrid::diagonals, &NavGrid::kinds>();
+    return Navigator::of(self.world).rebuild_grid(self.entity, is_same_level ? SetCosts::keep : SetCosts::drop);
 }
 
 } // namespace cairn
