@@ -177,6 +177,7 @@ Result<PartStore*> PartRegistry::add(std::unique_ptr<PartStore> store) {
     };
     ordered.insert(std::ranges::upper_bound(ordered, rank(store.get()), {}, rank), store.get());
     ordered_ = std::make_shared<std::vector<PartStore*>>(std::move(ordered));
+    schemas_.push_back(&store->schema());
     return stores_.emplace_back(std::move(store)).get();
 }
 
@@ -190,8 +191,8 @@ Result<PartStore*> PartRegistry::find(std::string_view name) const {
 }
 
 PartStore* PartRegistry::find(const Record& schema) const {
-    const auto found = std::ranges::find(stores_, &schema, [](const auto& store) { return &store->schema(); });
-    return found == stores_.end() ? nullptr : found->get();
+    const auto found = std::ranges::find(schemas_, &schema);
+    return found == schemas_.end() ? nullptr : stores_[found - schemas_.begin()].get();
 }
 
 } // namespace cairn

@@ -80,17 +80,27 @@ void skip_pose_interpolation(World& world, Entity entity) {
 
 void AnimationSystem::follow_placed(Entity entity) {
     mark_changed(entity);
-    has_placed_ = true;
+    placed_.push_back(entity);
     if (AnimationPlayer* player = ready_player(entity)) {
         player->invalidate();
-        player->matrices();
     }
 }
 
 Status AnimationSystem::follow_placed_nodes() {
-    if (!std::exchange(has_placed_, false)) {
+    if (placed_.empty()) {
         return {};
     }
+    players_.clear();
+    for (const Entity entity : placed_) {
+        // A tick that is run again is not shown, so it poses only what is asked for.
+        if (AnimationPlayer* player = world_.rerunning ? nullptr : ready_player(entity)) {
+            players_.push_back(player);
+        }
+    }
+    placed_.clear();
+    std::ranges::sort(players_);
+    players_.erase(std::ranges::unique(players_).begin(), players_.end());
+    for_each_player([](AnimationPlayer& player) { player.matrices(); });
     CAIRN_TRY(place_sockets(Side::shared));
     return world_.rerunning ? Status() : place_sockets(Side::local);
 }

@@ -58,7 +58,7 @@ Result<AnimationPlayer*> AnimationSystem::player_of(Entity entity, Animator& ani
 
 void AnimationSystem::for_each_player(const std::function<void(AnimationPlayer&)>& job) {
     // Enough work to be worth handing to another thread.
-    static constexpr std::size_t fraction = 32;
+    const std::size_t fraction = std::clamp<std::size_t>(players_.size() / 8, 8, 32);
     jobs_.for_each((players_.size() + fraction - 1) / fraction, [&](std::size_t chunk) {
         const std::span own =
             std::span(players_).subspan(chunk * fraction, std::min(fraction, players_.size() - chunk * fraction));
@@ -89,7 +89,7 @@ Status AnimationSystem::step(Side side) {
     const std::uint64_t revision = world_.assets.revision();
     const bool reloaded = std::exchange(assets_revisions_[std::to_underlying(side)], revision) != revision;
     Status status;
-    has_placed_ = false;
+    placed_.clear();
     players_.clear();
     animators_.each(side, [&](Entity entity, Animator& animator) {
         const bool rebuild = reloaded && animator.player && animator.player->has_stale_clips();

@@ -70,8 +70,8 @@ private:
     PagedArray<std::shared_ptr<const SavedAnimator>> captured_;
     std::vector<AnimationPlayer*> players_;
     std::vector<Message> messages_;
-    /// Whether nodes have been placed since the Sockets were.
-    bool has_placed_ = false;
+    /// The entities whose nodes have been placed since the Sockets were.
+    std::vector<Entity> placed_;
 };
 
 /// Puts a Socket's entity at its joint, as that is shown now.

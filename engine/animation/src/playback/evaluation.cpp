@@ -147,6 +147,7 @@ void AnimationPlayer::place_goals(World& world, Entity entity) {
 void AnimationPlayer::interpolate_pose(float fraction) {
     has_interpolated_ = !previous_.blocks.empty() && !jumped_;
     if (has_interpolated_) {
+        matrices();
         interpolated_ = previous_;
         blend(interpolated_, pose_, fraction);
         to_model_space(interpolated_, rig_->parents, interpolated_matrices_);

@@ -220,8 +220,8 @@ void AnimationPlayer::step(double dt, bool is_shown) {
             parameter->second = false;
         }
     }
-    stale_ |= !animator_.placed.empty();
     if (!animator_.placed.empty() && animator_.placed_fade > 0) {
+        stale_ = true;
         animator_.placed_weight = std::max(animator_.placed_weight - dt / animator_.placed_fade, 0.0);
         animator_.placed.resize(animator_.placed_weight > 0 ? animator_.placed.size() : 0);
         has_changed_fields_ = true;
@@ -233,10 +233,13 @@ void AnimationPlayer::step(double dt, bool is_shown) {
         jumped_ = matrices_.empty();
         return;
     }
-    if (std::exchange(jumped_, false) || !stale_) {
+    if (std::exchange(jumped_, false) || (!stale_ && animator_.placed.empty())) {
         previous_.blocks.clear();
-    } else {
+    } else if (stale_) {
         std::swap(previous_, pose_);
+    } else {
+        // Physics may move the placed nodes later in this tick.
+        previous_ = pose_;
     }
     matrices();
 }

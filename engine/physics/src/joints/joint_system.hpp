@@ -89,7 +89,9 @@ private:
     /// The entries of `by_body_` for the joints that have `body` at either end.
     auto joints_of(Entity body) const {
         const std::uint64_t key = std::bit_cast<std::uint64_t>(body);
-        return std::ranges::subrange(by_body_.lower_bound({key, 0}), by_body_.upper_bound({key, ~std::uint64_t{0}}));
+        const auto first = by_body_.lower_bound({key, 0});
+        return std::ranges::subrange(
+            first, std::find_if(first, by_body_.end(), [&](const auto& entry) { return entry.first.first != key; }));
     }
 
     Result<JointRest> compute_rest(Entity entity, const Joint& part);

@@ -200,6 +200,8 @@ public:
 
 private:
     std::vector<std::unique_ptr<PartStore>> stores_;
+    /// Each store's, side by side, since every `store_of` searches them.
+    std::vector<const Record*> schemas_;
     std::shared_ptr<const std::vector<PartStore*>> ordered_ = std::make_shared<std::vector<PartStore*>>();
     std::map<std::string, PartStore*, std::less<>> by_name_;
 };
