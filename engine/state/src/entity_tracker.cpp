@@ -14,23 +14,37 @@ void read_pose(const World& world, Entity entity, EntityTable& table) {
 }
 
 void read_index(const World& world, std::int32_t index, EntityTable& table) {
-    EntityTable::Row row{.generation = world.entities.next_generation(index)};
     if (const Entity entity = world.entities.at(index)) {
-        row = {entity.generation,
-               world.entities.serial(entity),
-               world.hierarchy.parent(entity),
-               world.hierarchy.attachment(entity),
-               world.hierarchy.visible(entity),
-               world.entities.name(entity),
-               world.entities.tags(entity)};
         read_pose(world, entity, table);
     }
-    if (row != table.row(index)) {
+    if (EntityTable::Row row = LiveEntities{world}.row(index); row != table.row(index)) {
         table.rows.edit(index) = std::make_shared<const EntityTable::Row>(std::move(row));
     }
 }
 
+EntityTable read_all(const World& world) {
+    EntityTable table{.pool = std::make_shared<const Entities::Pool>(world.entities.shared_pool())};
+    for (std::int32_t index = 0; index < table.pool->used; ++index) {
+        read_index(world, index, table);
+    }
+    return table;
+}
+
 } // namespace
+
+EntityTable::Row LiveEntities::row(std::int32_t index) const {
+    const Entity entity = world.entities.at(index);
+    if (!entity) {
+        return {.generation = world.entities.next_generation(index)};
+    }
+    return {entity.generation,
+            world.entities.serial(entity),
+            world.hierarchy.parent(entity),
+            world.hierarchy.attachment(entity),
+            world.hierarchy.visible(entity),
+            world.entities.name(entity),
+            world.entities.tags(entity)};
+}
 
 EntityTracker::EntityTracker(World& world)
     : world_(world), watcher_(world.transforms.add_watcher(/*reports_new=*/false)), table_(read_all(world)) {
@@ -44,14 +58,6 @@ EntityTracker::EntityTracker(World& world)
 EntityTracker& EntityTracker::of(World& world) {
     auto* found = world.service<EntityTracker>();
     return found != nullptr ? *found : world.add_service<EntityTracker>(world);
-}
-
-EntityTable EntityTracker::read_all(const World& world) {
-    EntityTable table{.pool = std::make_shared<const Entities::Pool>(world.entities.shared_pool())};
-    for (std::int32_t index = 0; index < table.pool->used; ++index) {
-        read_index(world, index, table);
-    }
-    return table;
 }
 
 const EntityTable& EntityTracker::refresh() {
@@ -110,7 +116,7 @@ void EntityTracker::rewind(const EntityTable& target) {
         if (!entities.exists(entity)) {
             hierarchy.add(entity);
             world_.transforms.add(entity);
-            world_.transforms.edit(entity) = std::bit_cast<Pose>(target.poses[index]);
+            world_.transforms.edit(entity) = target.pose(index);
         }
         entities.put(entity, row.serial);
         entities.set_name(entity, row.name);

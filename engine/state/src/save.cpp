@@ -7,37 +7,46 @@
 #include <cairn/schema/binary.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <ranges>
 
 namespace cairn {
 namespace {
 
-void add_nodes(const EntityTable& table, SavedWorld& saved) {
+/// `table` is an `EntityTable` or `LiveEntities`.
+void add_nodes(const auto& table, SavedWorld& saved) {
+    struct Link {
+        /// Its index plus one.
+        std::int32_t parent;
+        std::int32_t index;
+        std::uint64_t rank;
+    };
     saved.pool = *table.pool;
-    // Each parent's index plus one, with its children, last first.
-    std::vector<std::pair<std::int32_t, std::int32_t>> links;
+    std::vector<Link> links;
     for (std::int32_t index = 0; index < saved.pool.used; ++index) {
         const EntityTable::Row& row = table.row(index);
         saved.generations.push_back(row.generation);
         if (row.serial != 0) {
-            links.emplace_back(row.parent ? row.parent.index + 1 : 0, index);
+            links.emplace_back(row.parent ? row.parent.index + 1 : 0, index, row.parent ? row.attachment : index);
         }
     }
-    std::ranges::sort(links, std::greater(), [&](const auto& link) {
-        return std::pair(link.first, link.first == 0 ? link.second : table.row(link.second).attachment);
-    });
+    // Each parent's children, last first.
+    std::ranges::sort(links, std::greater(), [](const Link& link) { return std::pair(link.parent, link.rank); });
     const auto children_of = [&](std::int32_t parent) {
-        return std::ranges::equal_range(links, parent, std::greater(), [](const auto& link) { return link.first; });
+        return std::ranges::equal_range(links, parent, std::greater(), &Link::parent);
     };
     saved.nodes.reserve(links.size());
-    for (std::vector waiting(std::from_range, children_of(0)); !waiting.empty();) {
-        const auto [parent, index] = waiting.back();
-        waiting.pop_back();
-        const EntityTable::Row& row = table.row(index);
+    for (std::vector waiting{children_of(0)}; !waiting.empty();) {
+        auto& siblings = waiting.back();
+        if (siblings.empty()) {
+            waiting.pop_back();
+            continue;
+        }
+        const Link& link = siblings.back();
+        siblings = {siblings.begin(), siblings.end() - 1};
+        const EntityTable::Row& row = table.row(link.index);
         saved.nodes.push_back(
-            {index, row.serial, parent, row.visible, std::bit_cast<Pose>(table.poses[index]), row.name, row.tags});
-        waiting.append_range(children_of(index + 1));
+            {link.index, row.serial, link.parent, row.visible, table.pose(link.index), row.name, row.tags});
+        waiting.push_back(children_of(link.index + 1));
     }
 }
 
@@ -55,10 +64,11 @@ SavedWorld::Parts to_saved_parts(const Snapshot::Parts& parts) {
     return saved;
 }
 
-void add_timers(const Snapshot& snapshot, std::span<const Snapshot::Parts> types, SavedWorld& saved) {
+void add_timers(const Snapshot& snapshot, const auto& entities, std::span<const Snapshot::Parts> types,
+                SavedWorld& saved) {
     for (const Timers::Running& running : *snapshot.timers) {
         const Timer& timer = running.timer;
-        if (running.dropped || (timer.entity && !snapshot.entities.has(timer.entity))) {
+        if (running.dropped || (timer.entity && !entities.has(timer.entity))) {
             continue;
         }
         const auto type = std::ranges::find(types, timer.part, &Snapshot::Parts::store) - types.begin();
@@ -66,6 +76,37 @@ void add_timers(const Snapshot& snapshot, std::span<const Snapshot::Parts> types
                                 timer.entity ? timer.entity.index : -1,
                                 timer.part != nullptr ? static_cast<std::int32_t>(type) : -1, timer.method});
     }
+}
+
+SavedWorld saved_world_of(const Snapshot& snapshot, const auto& entities) {
+    SavedWorld saved{
+        .engine = std::string(engine_build()),
+        .tick = snapshot.tick,
+        .game_ticks = snapshot.game_ticks,
+        .dt = snapshot.dt,
+        .random = snapshot.random.state,
+        .input = snapshot.input.current,
+        .made_assets = to_value(*snapshot.made_assets),
+    };
+    add_nodes(entities, saved);
+
+    std::vector<Snapshot::Parts> types = snapshot.parts;
+    std::erase_if(types, [](const Snapshot::Parts& parts) { return parts.layout->order.empty(); });
+    std::ranges::stable_sort(types, {}, [](const Snapshot::Parts& parts) {
+        return std::pair(parts.store->traits().order, std::string_view(parts.store->name()));
+    });
+    saved.parts.append_range(std::views::transform(types, to_saved_parts));
+    add_timers(snapshot, entities, types, saved);
+
+    for (const Snapshot::Property& property : snapshot.properties) {
+        saved.properties.as_table()->push_back({property.getter->name, property.value});
+    }
+    for (const Snapshot::System& system : snapshot.systems) {
+        if (system.state) {
+            saved.systems.as_table()->push_back({system.name, system.state->to_value()});
+        }
+    }
+    return saved;
 }
 
 } // namespace
@@ -89,34 +130,11 @@ void prepare_to_save(const Snapshot& snapshot) {
 }
 
 SavedWorld to_saved_world(const Snapshot& snapshot) {
-    SavedWorld saved{
-        .engine = std::string(engine_build()),
-        .tick = snapshot.tick,
-        .game_ticks = snapshot.game_ticks,
-        .dt = snapshot.dt,
-        .random = snapshot.random.state,
-        .input = snapshot.input.current,
-        .made_assets = to_value(*snapshot.made_assets),
-    };
-    add_nodes(snapshot.entities, saved);
+    return saved_world_of(snapshot, snapshot.entities);
+}
 
-    std::vector<Snapshot::Parts> types = snapshot.parts;
-    std::erase_if(types, [](const Snapshot::Parts& parts) { return parts.layout->order.empty(); });
-    std::ranges::stable_sort(types, {}, [](const Snapshot::Parts& parts) {
-        return std::pair(parts.store->traits().order, std::string_view(parts.store->name()));
-    });
-    saved.parts.append_range(std::views::transform(types, to_saved_parts));
-    add_timers(snapshot, types, saved);
-
-    for (const Snapshot::Property& property : snapshot.properties) {
-        saved.properties.as_table()->push_back({property.getter->name, property.value});
-    }
-    for (const Snapshot::System& system : snapshot.systems) {
-        if (system.state) {
-            saved.systems.as_table()->push_back({system.name, system.state->to_value()});
-        }
-    }
-    return saved;
+SavedWorld to_saved_world(const Snapshot& snapshot, const LiveEntities& entities) {
+    return saved_world_of(snapshot, entities);
 }
 
 Result<std::string> save_snapshot(const Snapshot& snapshot, const SaveOptions& options) {

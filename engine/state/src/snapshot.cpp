@@ -58,7 +58,9 @@ Result<Snapshot> capture(World& world, bool is_start) {
         CAIRN_TRY(state);
         snapshot.systems.push_back({hooks.name, std::move(*state)});
     }
-    snapshot.entities = is_start ? EntityTracker::read_all(world) : EntityTracker::of(world).refresh();
+    if (!is_start) {
+        snapshot.entities = EntityTracker::of(world).refresh();
+    }
     snapshot.parts.reserve(world.parts.registered().size());
     for (const auto& store : world.parts.registered()) {
         snapshot.parts.push_back({store.get(), store->layout(), store->values(/*is_repeated=*/!is_start)});
@@ -200,9 +202,9 @@ std::size_t new_bytes_in(const Snapshot& snapshot) {
 }
 
 Result<SavedWorld> describe_start(World& world) {
-    return capture(world, /*is_start=*/true).transform([](const Snapshot& snapshot) {
+    return capture(world, /*is_start=*/true).transform([&](const Snapshot& snapshot) {
         prepare_to_save(snapshot);
-        return to_saved_world(snapshot);
+        return to_saved_world(snapshot, LiveEntities{world});
     });
 }
 

@@ -31,6 +31,7 @@ struct EntityTable {
         static const Row unused;
         return rows[index] ? *rows[index] : unused;
     }
+    Pose pose(std::int32_t index) const { return std::bit_cast<Pose>(poses[index]); }
     bool has(Entity entity) const {
         return !entity.is_local() && row(entity.index).serial != 0 && row(entity.index).generation == entity.generation;
     }
@@ -40,6 +41,16 @@ struct EntityTable {
     std::shared_ptr<const Entities::Pool> pool;
     /// What the last refresh added, roughly.
     std::size_t new_bytes = 0;
+};
+
+/// Reads a world's shared entities as an `EntityTable` has them, with no copy of them all.
+struct LiveEntities {
+    EntityTable::Row row(std::int32_t index) const;
+    const Pose& pose(std::int32_t index) const { return world.transforms.local(world.entities.at(index)); }
+    bool has(Entity entity) const { return !entity.is_local() && world.entities.exists(entity); }
+
+    const World& world;
+    const Entities::Pool* pool = &world.entities.shared_pool();
 };
 
 struct Snapshot {
@@ -91,8 +102,6 @@ public:
     explicit EntityTracker(World& world);
 
     static EntityTracker& of(World& world);
-    /// Reads every entity, and tracks nothing.
-    static EntityTable read_all(const World& world);
 
     const EntityTable& refresh();
     /// Makes the world's shared entities those of `target`. Those that go must have no parts left.
@@ -104,6 +113,9 @@ private:
     EntityTable table_;
     std::vector<Entity> moved_;
 };
+
+/// For a snapshot that was just taken without its entities.
+SavedWorld to_saved_world(const Snapshot& snapshot, const LiveEntities& entities);
 
 Status check_between_ticks(const World& world);
 
