@@ -83,6 +83,14 @@ TEST_F(Kit, OnePlayersOwnBindingsAreStoredAndReset) {
     }
 }
 
+TEST_F(Kit, CheckListsTheMissingKeysOfALocalOptionsMenu) {
+    game.write("main.lua", "cairn.spawn { local_only = true, OptionsMenu = { hidden = { 'Bloom' } } }");
+    const std::string warnings = call("check " + shell_quote(game_path)).text;
+    EXPECT_TRUE(contains(warnings, "no language has the key 'Full screen'"));
+    EXPECT_TRUE(contains(warnings, "no language has the key 'Temporal'"));
+    EXPECT_FALSE(warnings.contains("'Bloom'") || warnings.contains("'75%'"));
+}
+
 TEST_F(Kit, CheckListsMissingKeysFormsAndGlyphs) {
     game.write("main.lua",
                "print(cairn.translate('helo'))\ncairn.spawn { Button = { text = 'play', translate = true } }");

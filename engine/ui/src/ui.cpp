@@ -166,6 +166,15 @@ std::optional<Vec2> centre_of_widget(World& world, Entity entity) {
     return shown.intersection(picture).is_empty() ? std::nullopt : std::optional(shown.intersection(picture).centre());
 }
 
+bool is_missed_by_captured_pointer(World& world, Entity entity) {
+    const std::optional<WidgetRef> widget = find_widget(world, entity);
+    if (!widget || widget->placement.plane == nullptr || !is_pointer_captured(world)) {
+        return false;
+    }
+    const std::optional<Vec2> middle = widget->placement.plane->from_picture(widget->placement.plane->picture / 2.0);
+    return !middle || !widget->transform().bounds(widget->rect()).contains(*middle);
+}
+
 LayoutCounts layout_counts(const World& world) {
     return ui_system_of(world).counts;
 }

@@ -12,8 +12,12 @@ constexpr std::size_t max_shakes = 8;
 constexpr FieldOptions duration_options{.unit = "s", .range = Range{1e-6, 1e6}};
 
 /// A frame lies behind its tick.
-double shown_age(const World& world, double age) {
-    return std::max(age - world.frame_lag * world.dt, 0.0);
+double shown_age(const World& world, double age, double step) {
+    return std::max(age - world.frame_lag * step, 0.0);
+}
+
+double step_of(const World& world, const CameraBlend& blend) {
+    return blend.real_time ? world.tick_length : world.dt;
 }
 
 double strength_of(const CameraShake& shake, double age) {
@@ -97,6 +101,7 @@ const Record& CameraBlend::schema() {
             field<&CameraBlend::ease>("ease", ""),
             field<&CameraBlend::seconds>("seconds", "", duration_options),
             field<&CameraBlend::age>("age", ""),
+            field<&CameraBlend::real_time>("real_time", "", {.added_after_release = true}),
         },
     };
     return record;
@@ -116,8 +121,12 @@ const Record& CameraShake::schema() {
     return record;
 }
 
-void Camera::update(const Self& self, double dt) {
-    if (!blend && shakes.empty()) {
+void Camera::update(const Self& self, double /*real_dt*/) {
+    const double dt = self.world.dt;
+    if (blend && blend->age == 0) {
+        blend->real_time = self.world.paused || dt == 0;
+    }
+    if ((!blend || step_of(self.world, *blend) == 0) && (shakes.empty() || dt == 0)) {
         return;
     }
     mark_camera_changed(self);
@@ -125,7 +134,7 @@ void Camera::update(const Self& self, double dt) {
     if (blend && blend->age >= blend->seconds) {
         blend.reset();
     } else if (blend) {
-        blend->age += dt;
+        blend->age += step_of(self.world, *blend);
         blend->from = self.world.entities.alive(blend->from) ? blend->from : Entity();
         follow_source(self.world, *blend);
     }
@@ -141,7 +150,8 @@ void apply_blend(World& world, View& view) {
     }
     CameraBlend blend = *view.camera.blend;
     follow_source(world, blend);
-    const double share = eased(blend.ease, std::min(shown_age(world, blend.age) / blend.seconds, 1.0));
+    const double age = shown_age(world, blend.age, step_of(world, blend));
+    const double share = eased(blend.ease, std::min(age / blend.seconds, 1.0));
     view.position = glm::mix(blend.position, view.position, share);
     view.rotation = glm::normalize(glm::slerp(blend.rotation, view.rotation, share));
     view.camera.fov_degrees = std::lerp(blend.fov_degrees, view.camera.fov_degrees, std::clamp(share, 0.0, 1.0));
@@ -150,7 +160,7 @@ void apply_blend(World& world, View& view) {
 
 void apply_shakes(const World& world, View& view) {
     for (const CameraShake& each : view.camera.shakes) {
-        const double age = shown_age(world, each.age);
+        const double age = shown_age(world, each.age, world.dt);
         // Two waves on each axis, at rates with no common period, which all start from rest.
         const Vec3 phases = 2 * std::numbers::pi * each.frequency * age * Vec3(1, 0.77, 0.61);
         const Vec3 waves = 0.65 * glm::sin(phases) + 0.35 * glm::sin(phases * std::numbers::phi);

@@ -11,7 +11,8 @@ namespace cairn {
 Status add_visuals(World& world) {
     constexpr PartTraits traits{.built_in = true, .cosmetic = true, .marks_changes = true};
     CAIRN_TRY(add_models(world));
-    CAIRN_TRY(register_part<Camera>(world, traits));
+    CAIRN_TRY(
+        register_part<Camera>(world, {.built_in = true, .cosmetic = true, .real_time = true, .marks_changes = true}));
     CAIRN_TRY(register_part<Light>(world, traits));
     CAIRN_TRY(register_part<Environment>(world, traits));
     CAIRN_TRY(register_part<Decal>(world, traits));

@@ -94,9 +94,8 @@ Status hold(const Self& self, const std::string& name, std::optional<HoldOptions
         scratch_input.records = {};
         set_control(scratch_input.records.current, control, gamepad, value);
         const double read = scratch_input.read(name, request.player)->value;
-        if (read == 0 && value == request.value && control.kind == Control::Kind::gamepad_axis &&
-            std::abs(value) < 0.5) {
-            // It is within the dead zone.
+        if (value == request.value && control.kind == Control::Kind::gamepad_axis &&
+            std::abs(value) <= scratch_input.dead_zone()) {
             return 1e-9;
         }
         // If two controls score equally, a key is preferred to a gamepad.
@@ -157,6 +156,10 @@ Result<Vec2> pixel_of(World& world, const Value& target) {
         return fail("entity {} is hidden", world.entities.label(*entity));
     }
     if (const std::optional<Vec2> centre = centre_of_widget(world, *entity)) {
+        if (is_missed_by_captured_pointer(world, *entity)) {
+            return fail("the pointer is captured, so the middle of the picture points: turn the camera to entity {}",
+                        world.entities.label(*entity));
+        }
         return *centre;
     }
     const Vec2 viewport = world.input.records.current.viewport;

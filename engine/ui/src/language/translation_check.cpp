@@ -76,11 +76,20 @@ public:
 
 private:
     void add_widget_keys(std::vector<KeyUse>& uses) const {
-        for (const Entity entity : world_.entities.all(Side::shared)) {
+        for (const Entity entity : world_.entities.all()) {
             const WidgetEntry* entry = ui_.entry_of(world_, entity);
             const Captioned* widget = entry != nullptr ? widget_cast<Captioned>(entry->part()) : nullptr;
-            if (widget != nullptr && widget->translate) {
-                uses.push_back({widget->text});
+            if (widget == nullptr || !widget->translate) {
+                continue;
+            }
+            uses.push_back({widget->text});
+            if (const Choice* choice = widget_cast<Choice>(entry->part())) {
+                // One such as "60" or "75%" is the same in every language.
+                for (const std::string& option : choice->options) {
+                    uses.push_back({option.find_first_not_of("0123456789%") == std::string::npos ? "" : option});
+                }
+            } else if (const TextField* text_field = widget_cast<TextField>(entry->part())) {
+                uses.push_back({text_field->placeholder});
             }
         }
         ui_.tooltips->each([&](Entity /*entity*/, const Tooltip& tooltip) {

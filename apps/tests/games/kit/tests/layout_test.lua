@@ -114,6 +114,12 @@ test("a panel in the world is clicked where it shows, unless a wall is in the wa
   assert(not hits(740, 260))
   panel.WorldPanel.reach, panel.position, cairn.input.relative_mouse = 10, vec3.zero, true
   assert(hits(5, 5))
+  test.click(panel)
+  assert(panel.Log:take() ~= "")
+  panel.position = vec3(2, 0, 0)
+  local is_clicked, problem = pcall(test.click, panel)
+  assert(not is_clicked and problem:find("turn the camera"), problem)
+  panel.position = vec3.zero
   panel:rotate(vec3.up, math.pi)
   assert(not hits(640, 360))
 end)

@@ -1,6 +1,24 @@
 local helpers = require("helpers")
 local press = helpers.press
 
+test("a pause holds a blend that is under way, but not one that begins in it", function()
+  local first = cairn.spawn { Camera = {} }
+  local second = cairn.spawn { position = vec3(10, 0, 0), Camera = {} }
+  local function seen_from()
+    return cairn.camera.Camera:ray(vec3(640, 360, 0)).origin.x
+  end
+  second.Camera:blend_in(1, "linear")
+  test.step(30)
+  cairn.time.paused = true
+  test.step(30)
+  test.near(seen_from(), 5)
+  first.Camera:blend_in(1, "linear")
+  helpers.is_saved(function()
+    test.step(29)
+  end)
+  test.near(seen_from(), 2.5)
+end)
+
 test("a blend moves the view from one camera to the next, and a shake dies away", function()
   local first = cairn.spawn { Camera = { fov_degrees = 90 } }
   local second = cairn.spawn { position = vec3(10, 0, 0), Camera = { fov_degrees = 90 } }

@@ -61,6 +61,7 @@ public:
     /// Whether the name is the control's own, or is bound to it for any player.
     bool depends_on(const std::string& name, Control control) const;
 
+    double dead_zone() const { return dead_zone_; }
     int player_count() const { return static_cast<int>(players_.size()); }
     /// Whether any of the player's devices is plugged in.
     Result<bool> connected(int player) const;

@@ -48,6 +48,9 @@ bool is_widget(World& world, Entity entity);
 /// Where to click a widget, in pixels of the picture. Empty if the entity has no widget, or no part of it is visible.
 std::optional<Vec2> centre_of_widget(World& world, Entity entity);
 
+/// Whether a widget is on a WorldPanel and off the middle of the picture, where a captured pointer stays.
+bool is_missed_by_captured_pointer(World& world, Entity entity);
+
 /// Checks that the file is a font whose every glyph can be read. An error names the file.
 Status check_font(const FontFile& file);
 

@@ -17,6 +17,8 @@ struct CameraBlend {
     Ease ease = Ease::in_out;
     double seconds = 1;
     double age = 0;
+    /// It began while the game was paused, so it cannot follow the game's time.
+    bool real_time = false;
 
     static const Record& schema();
 };
