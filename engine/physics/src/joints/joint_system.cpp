@@ -25,16 +25,30 @@ void JointSystem::remove(Entity entity) {
     }
 }
 
+std::span<const JointSystem::Attachment> JointSystem::joints_of(Entity body) const {
+    const auto found = by_body_.find(std::bit_cast<std::uint64_t>(body));
+    return found != by_body_.end() ? found->second : std::span<const Attachment>();
+}
+
 void JointSystem::add_to_lists(const State& state) {
-    for (const Entity end : {state.body, state.other}) {
-        by_body_[{std::bit_cast<std::uint64_t>(end), state.serial}] = state.entity;
+    for (const auto& [end, far_end] : {std::pair(state.body, state.other), {state.other, state.body}}) {
+        std::vector<Attachment>& joints = by_body_[std::bit_cast<std::uint64_t>(end)];
+        const auto place = std::ranges::lower_bound(joints, state.serial, {}, &Attachment::serial);
+        if (place == joints.end() || place->serial != state.serial) {
+            joints.insert(place, {state.serial, state.entity, far_end});
+        }
     }
     pending_[state.serial] = state.entity;
 }
 
 void JointSystem::remove_from_lists(const State& state) {
     for (const Entity end : {state.body, state.other}) {
-        by_body_.erase({std::bit_cast<std::uint64_t>(end), state.serial});
+        std::vector<Attachment>& joints = by_body_[std::bit_cast<std::uint64_t>(end)];
+        const auto own = std::ranges::equal_range(joints, state.serial, {}, &Attachment::serial);
+        joints.erase(own.begin(), own.end());
+        if (joints.empty()) {
+            by_body_.erase(std::bit_cast<std::uint64_t>(end));
+        }
     }
     pending_.erase(state.serial);
     breakable_.erase(state.serial);
@@ -82,15 +96,15 @@ void JointSystem::destroy_constraint(Entity entity) {
 }
 
 void JointSystem::detach_from(Entity body) {
-    for (const auto& [key, joint] : joints_of(body)) {
-        destroy_constraint(joint);
-        pending_[key.second] = joint;
+    for (const Attachment& attached : joints_of(body)) {
+        destroy_constraint(attached.joint);
+        pending_[attached.serial] = attached.joint;
     }
 }
 
 void JointSystem::break_joints_of(Entity body) {
     while (has_joints(body)) {
-        mark_broken(joints_of(body).front().second);
+        mark_broken(joints_of(body).front().joint);
     }
 }
 
@@ -99,9 +113,8 @@ bool JointSystem::has_joints(Entity body) const {
 }
 
 bool JointSystem::disables_collision(Entity a, Entity b) {
-    return std::ranges::any_of(joints_of(a) | std::views::values, [&](Entity joint) {
-        const Joint& part = *states_.parts.find(joint);
-        return !part.collide && (part.body == b || part.other == b);
+    return std::ranges::any_of(joints_of(a), [&](const Attachment& attached) {
+        return attached.far_end == b && !states_.parts.find(attached.joint)->collide;
     });
 }
 
@@ -188,7 +201,7 @@ Status JointSystem::create_pending_constraints() {
 }
 
 void JointSystem::follow_origin() {
-    for (const Entity entity : joints_of(Entity()) | std::views::values) {
+    for (const Entity entity : joints_of(Entity()) | std::views::transform(&Attachment::joint)) {
         if (const JointConstraint* old = constraint_of(entity)) {
             const PartStore::Slot slot = states_.parts.slot_of(entity);
             State& state = states_.edit(entity);

@@ -8,6 +8,7 @@
 
 #include <mutex>
 #include <ranges>
+#include <unordered_map>
 
 namespace cairn {
 
@@ -86,13 +87,15 @@ private:
     /// Entities by serial, so oldest first.
     using BySerial = std::map<std::uint64_t, Entity>;
 
-    /// The entries of `by_body_` for the joints that have `body` at either end.
-    auto joints_of(Entity body) const {
-        const std::uint64_t key = std::bit_cast<std::uint64_t>(body);
-        const auto first = by_body_.lower_bound({key, 0});
-        return std::ranges::subrange(
-            first, std::find_if(first, by_body_.end(), [&](const auto& entry) { return entry.first.first != key; }));
-    }
+    /// One of a body's joints.
+    struct Attachment {
+        std::uint64_t serial = 0;
+        Entity joint;
+        Entity far_end;
+    };
+
+    /// Those that have `body` at either end, oldest first.
+    std::span<const Attachment> joints_of(Entity body) const;
 
     Result<JointRest> compute_rest(Entity entity, const Joint& part);
     bool has_started_ends(const State& state);
@@ -122,8 +125,8 @@ private:
     DirtySet solved_;
     std::mutex solved_mutex_;
     StateWriter writer_;
-    /// Joint entities, keyed by a body's entity handle and then the joint's serial.
-    std::map<std::pair<std::uint64_t, std::uint64_t>, Entity> by_body_;
+    /// By a body's entity handle. No list is empty.
+    std::unordered_map<std::uint64_t, std::vector<Attachment>> by_body_;
     BySerial pending_;
     /// The joints that have a `break_force` or a `break_torque`.
     BySerial breakable_;
