@@ -23,6 +23,21 @@ std::uint64_t hash_items(const std::vector<Item>& items) {
     return hash_bytes({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)});
 }
 
+/// Every `stride`th lift of a row, from `first`. Samples past `last` are clamped to it.
+void read_lifts(const FineEdits& edits, glm::ivec2 first, int stride, glm::ivec2 last, std::span<float> lifts) {
+    const int row = std::min(first.y, last.y);
+    const float* tile_row = nullptr;
+    int tile_column = -1;
+    for (int next = first.x; float& lift : lifts) {
+        const int column = std::min(std::exchange(next, next + stride), last.x);
+        if (std::exchange(tile_column, column / FineTile::side) != column / FineTile::side) {
+            const FineTile* tile = edits.tile_at({column, row});
+            tile_row = tile != nullptr && !tile->lifts.empty() ? &tile->lifts[FineTile::place_of({0, row})] : nullptr;
+        }
+        lift = tile_row != nullptr ? tile_row[column % FineTile::side] : 0;
+    }
+}
+
 } // namespace
 
 FineSample FineTile::get(std::size_t place) const {
@@ -106,10 +121,7 @@ FineTree::Node FineTree::measure(const FineEdits& edits, const Patch& patch) con
         GridRect{patch.index << depth, ((patch.index + 1) << depth) - 1}.each(
             [&](int x, int z) { lower = std::max(lower, (*this)[{patch.level - depth, {x, z}}].errors.own); });
         const float gap = gap_to_finer(patch, depth, [&](glm::ivec2 sample, int stride, std::span<float> lifts) {
-            for (float& lift : lifts) {
-                lift = edits.at(glm::min(sample, last_)).lift;
-                sample.x += stride;
-            }
+            read_lifts(edits, sample, stride, last_, lifts);
         });
         node.errors.own = std::min(node.errors.own, gap + lower);
     }

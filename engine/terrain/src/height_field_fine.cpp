@@ -137,6 +137,7 @@ void HeightField::rehash_fine_tile(glm::ivec2 sample) {
 void HeightField::edit_finely(const GridRect& area, const std::function<void(glm::ivec2, FineSample&)>& edit) {
     float rise = 0;
     bool has_changed = false;
+    bool is_reshaped = false;
     GridRect{area.first / FineTile::side, area.last / FineTile::side}.each([&](int tile_x, int tile_z) {
         const GridRect samples = FineEdits::samples_of(FineEdits::key_of({tile_x, tile_z}));
         const FineTile* read = edits_->fine.tile_at(samples.first);
@@ -150,6 +151,7 @@ void HeightField::edit_finely(const GridRect& area, const std::function<void(glm
                 read = written = written != nullptr ? written : &fine_tile_to_edit(samples.first);
                 written->set(place, sample);
                 rise = std::max(rise, sample.lift - old.lift);
+                is_reshaped = is_reshaped || sample.lift != old.lift || sample.is_hole != old.is_hole;
             }
         });
         if (written != nullptr) {
@@ -157,6 +159,9 @@ void HeightField::edit_finely(const GridRect& area, const std::function<void(glm
             has_changed = true;
         }
     });
+    if (is_reshaped) {
+        update_fine_tree(area);
+    }
     if (has_changed) {
         record_fine_change(area, rise);
     }
@@ -169,9 +174,12 @@ void HeightField::remove_copy(glm::ivec2 sample, const CopyId& copy) {
     record_fine_change({sample, sample}, 0);
 }
 
-void HeightField::record_fine_change(const GridRect& samples, float rise) {
+void HeightField::update_fine_tree(const GridRect& samples) {
     fine_tree_.update(edits_->fine, samples);
     is_edited_finely_ = fine_node(root()).is_edited;
+}
+
+void HeightField::record_fine_change(const GridRect& samples, float rise) {
     const GridRect cells = samples.grown(1).within(fine_samples());
     add_to_history(
         {GridRect{cells.first >> fine_levels(), (cells.last >> fine_levels()) + 1}.within(this->samples()), rise});
@@ -205,7 +213,9 @@ void HeightField::follow_fine_edits(const FineEdits& old) {
     }
     std::ranges::sort(differing);
     for (const std::uint64_t key : differing) {
-        record_fine_change(FineEdits::samples_of(key).within(fine_samples()), any_rise);
+        const GridRect samples = FineEdits::samples_of(key).within(fine_samples());
+        update_fine_tree(samples);
+        record_fine_change(samples, any_rise);
     }
 }
 

@@ -205,6 +205,7 @@ private:
     /// The caller must `rehash_fine_tile` afterwards.
     FineTile& fine_tile_to_edit(glm::ivec2 sample);
     void rehash_fine_tile(glm::ivec2 sample);
+    void update_fine_tree(const GridRect& samples);
     void rebuild_fine_tree();
     void record_fine_change(const GridRect& samples, float rise);
     void follow_fine_edits(const FineEdits& old);
