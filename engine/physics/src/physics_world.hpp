@@ -28,6 +28,7 @@ public:
     /// Creates the Jolt system if it does not exist yet.
     JoltSystem& ensure_jolt();
     const LayerTable& layers() const { return layers_; }
+    JobPool& pool() { return pool_; }
     ColliderCache& colliders() { return colliders_; }
     ContactTracker& contacts() { return contacts_; }
     BodySystem& bodies() { return *bodies_; }

@@ -3,6 +3,10 @@
 #include "bodies/body_system.hpp"
 #include "physics_world.hpp"
 
+#include <cairn/core/jobs.hpp>
+
+#include <ranges>
+
 namespace cairn {
 namespace {
 
@@ -76,10 +80,8 @@ void WaterSystem::note_depth(Entity water, Entity entity, double depth) {
     }
 }
 
-void WaterSystem::float_bodies(double dt, double before_end) {
-    if (waters_.empty()) {
-        return;
-    }
+void WaterSystem::find_floaters() {
+    floaters_.clear();
     const JoltSystem& jolt = *physics_.jolt();
     for (const JPH::BodyID id : jolt.awake_bodies()) {
         JPH::Body& body = jolt.body(id);
@@ -103,14 +105,34 @@ void WaterSystem::float_bodies(double dt, double before_end) {
             auto [water, column] = *highest;
             const Body& part = *physics_.bodies().part_of(entity);
             column.level -= centre.y;
-            const Surroundings surroundings{{water->waves, centre, wave_seconds(world_) - before_end},
-                                            column,
-                                            water->density(),
-                                            water->drag(),
-                                            -physics_.gravity().y * part.gravity_scale};
-            note_depth(water->entity, entity,
-                       float_body(body, hull_of(*body.GetShape(), part.watertight), surroundings, dt));
+            floaters_.push_back({&body, &hull_of(*body.GetShape(), part.watertight), water, column,
+                                 -physics_.gravity().y * part.gravity_scale});
         }
+    }
+}
+
+void WaterSystem::float_bodies(double dt, double before_end) {
+    // Enough work to be worth handing to another thread.
+    constexpr std::size_t batch = 16;
+    if (waters_.empty()) {
+        return;
+    }
+    find_floaters();
+    const double seconds = wave_seconds(world_) - before_end;
+    const auto float_batch = [&](std::size_t index) {
+        for (Floater& each : std::span(floaters_).subspan(index * batch) | std::views::take(batch)) {
+            const Vec3 centre = physics_.jolt()->origin().to_world(each.body->GetCenterOfMassPosition());
+            const Surroundings surroundings{{each.water->waves, centre, seconds},
+                                            each.column,
+                                            each.water->density(),
+                                            each.water->drag(),
+                                            each.gravity};
+            each.depth = float_body(*each.body, *each.hull, surroundings, dt);
+        }
+    };
+    physics_.pool().for_each((floaters_.size() + batch - 1) / batch, std::cref(float_batch));
+    for (const Floater& each : floaters_) {
+        note_depth(each.water->entity, entity_of(*each.body), each.depth);
     }
 }
 

@@ -53,6 +53,17 @@ private:
         Entity entity;
     };
 
+    struct Floater {
+        JPH::Body* body = nullptr;
+        const Hull* hull = nullptr;
+        const PlacedWater* water = nullptr;
+        /// Its level is from the body's centre of mass.
+        WaterColumn column;
+        double gravity = 0;
+        double depth = 0;
+    };
+
+    void find_floaters();
     const Hull& hull_of(const JPH::Shape& shape, bool is_watertight);
     void note_depth(Entity water, Entity entity, double depth);
 
@@ -63,6 +74,7 @@ private:
     std::vector<Seen> seen_;
     // Of this step.
     std::vector<PlacedWater> waters_;
+    std::vector<Floater> floaters_;
     std::vector<Wet> entering_;
     std::vector<Seen> seen_now_;
     /// Each holds its shape, so that the address cannot be reused.
