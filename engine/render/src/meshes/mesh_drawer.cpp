@@ -72,11 +72,18 @@ Result<MeshCall> prepare_mesh_call(ViewFrame& frame, const DrawLayout::Group& gr
 }
 
 Result<std::vector<MeshCall>> prepare_list_calls(ViewFrame& frame, MeshPassKind kind, const Features& pass_features) {
-    std::vector<MeshCall> calls;
-    for (const DrawLayout::Group& group : frame.meshes.layout.groups) {
-        if (group.features.has(is_shadow(kind) ? with_lines | with_points : with_blend)) {
-            continue;
+    auto groups = frame.meshes.layout.groups | std::views::filter([&](const DrawLayout::Group& group) {
+                      return !group.features.has(is_shadow(kind) ? with_lines | with_points : with_blend);
+                  });
+    if (frame.meshes.pipelines.is_loading()) {
+        std::vector<MeshPipelines::Request> requests;
+        for (const DrawLayout::Group& group : groups) {
+            requests.push_back({group.state->key.program.get(), kind, features_for(group, kind, pass_features)});
         }
+        CAIRN_TRY(frame.meshes.pipelines.make_all(std::move(requests)));
+    }
+    std::vector<MeshCall> calls;
+    for (const DrawLayout::Group& group : groups) {
         const Result<MeshCall> call = prepare_mesh_call(frame, group, kind, pass_features);
         CAIRN_TRY(call);
         MeshCall* last = calls.empty() ? nullptr : &calls.back();

@@ -5,8 +5,12 @@
 #include "gpu/picture.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/core/jobs.hpp>
+
+#include <SDL3/SDL_version.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -159,23 +163,40 @@ Status MeshPipelines::make_generic_pipelines(MeshProgram& program) {
     if (!compile_ahead_) {
         return {};
     }
-    const auto make = [&](MeshPassKind kind, const Features& fixed) {
-        const Features features = generic_features_of(fixed);
-        ++context_.counts.pipelines_made;
-        return gpu::assign(program.pipelines[{kind, features}], make_pipeline(context_, program, kind, features));
+    std::vector<Request> requests;
+    const auto add = [&](MeshPassKind kind, const Features& fixed) {
+        requests.push_back({&program, kind, generic_features_of(fixed)});
     };
     const bool is_temporal = context_.is_temporal();
     for (const Features& shape : std::initializer_list<Features>{{}, with_double_sided, with_lines, with_points}) {
-        CAIRN_TRY(make(is_temporal ? MeshPassKind::color_and_motion : MeshPassKind::color,
-                       shape | with_blend | with_discard));
+        add(is_temporal ? MeshPassKind::color_and_motion : MeshPassKind::color, shape | with_blend | with_discard);
         for (const Features& fixed : {shape, shape | with_discard}) {
-            CAIRN_TRY(make(MeshPassKind::color, fixed));
-            CAIRN_TRY(make(is_temporal ? MeshPassKind::prepass : MeshPassKind::depth, fixed));
+            add(MeshPassKind::color, fixed);
+            add(is_temporal ? MeshPassKind::prepass : MeshPassKind::depth, fixed);
             if (!shape.has(with_lines | with_points)) {
-                CAIRN_TRY(make(MeshPassKind::sun_shadow, fixed));
-                CAIRN_TRY(make(MeshPassKind::local_shadow, fixed));
+                add(MeshPassKind::sun_shadow, fixed);
+                add(MeshPassKind::local_shadow, fixed);
             }
         }
+    }
+    return make_all(std::move(requests));
+}
+
+Status MeshPipelines::make_all(std::vector<Request> requests) {
+    std::erase_if(requests,
+                  [](const Request& each) { return each.program->pipelines.contains({each.kind, each.features}); });
+    std::ranges::sort(requests);
+    requests.erase(std::ranges::unique(requests).begin(), requests.end());
+    std::vector<Result<gpu::Pipeline>> made(requests.size());
+    // SDL 3.2, which a Windows kit may be built from, has no lock round its cache of pipeline layouts.
+    const bool is_parallel = requests.size() > 1 && SDL_GetVersion() >= SDL_VERSIONNUM(3, 4, 0);
+    JobPool(is_parallel ? 0 : 1).for_each(requests.size(), [&](std::size_t index) {
+        made[index] = make_pipeline(context_, *requests[index].program, requests[index].kind, requests[index].features);
+    });
+    for (const auto& [request, pipeline] : std::views::zip(requests, made)) {
+        CAIRN_TRY(pipeline);
+        request.program->pipelines[{request.kind, request.features}] = std::move(*pipeline);
+        ++context_.counts.pipelines_made;
     }
     return {};
 }
@@ -274,10 +295,8 @@ Result<SDL_GPUGraphicsPipeline*> MeshPipelines::pipeline_for(const std::shared_p
         }
         return generic->second.get();
     }
-    Result<gpu::Pipeline> result = make_pipeline(context_, *program, kind, features);
-    CAIRN_TRY(result);
-    ++context_.counts.pipelines_made;
-    return (pipelines[{kind, features}] = std::move(*result)).get();
+    CAIRN_TRY(make_all({{program.get(), kind, features}}));
+    return pipelines[{kind, features}].get();
 }
 
 std::vector<Error> MeshPipelines::problems() const {

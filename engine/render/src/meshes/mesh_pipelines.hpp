@@ -79,6 +79,14 @@ struct MeshProgram {
 /// during play uses one of those while its specialised pipeline is compiled on another thread.
 class MeshPipelines {
 public:
+    struct Request {
+        MeshProgram* program = nullptr;
+        MeshPassKind kind{};
+        Features features;
+
+        auto operator<=>(const Request&) const = default;
+    };
+
     MeshPipelines(RenderContext& context, bool compile_ahead) : context_(context), compile_ahead_(compile_ahead) {}
 
     Status create();
@@ -91,8 +99,11 @@ public:
     Result<std::shared_ptr<MeshProgram>> program_for(const Asset<Shader>& shader, bool is_effect = false);
     Result<SDL_GPUGraphicsPipeline*> pipeline_for(const std::shared_ptr<MeshProgram>& program, MeshPassKind kind,
                                                   const Features& features);
+    /// Makes those that are missing, on every core.
+    Status make_all(std::vector<Request> requests);
 
     std::vector<Error> problems() const;
+    bool is_loading() const { return loading_; }
     bool compiles_ahead() const { return compile_ahead_; }
 
 private:
