@@ -20,6 +20,8 @@ GROWN: dict[str, tuple[str, int, str | None, list[str]]] = {
     "herd": ("tick_ms", 60, None, HERD),
     "pile": ("mean_tick_ms", 300, None, []),
     "rally": ("mean_tick_ms", 300, None, []),
+    "regatta": ("mean_tick_ms", 300, None, []),
+    "digging": ("mean_tick_ms", 300, None, []),
     "town": ("tick_ms", 300, None, []),
     "widgets": ("tick_ms + frame_ms", 20, "1280x720", ["../examples/physics", "widgets/cairn"]),
     "cubes": ("frame_ms", 20, "1280x720", []),
@@ -32,6 +34,19 @@ def at_scale(scene: str, scale: int) -> sides.Side:
     checksum = "triangles" if size else None
     files = [sides.ROOT / "examples/animation/hiker.glb"] if scene == "rally" else []
     return sides.cairn("Cairn", CORES, statistic, size, layers or [f"{scene}/cairn"], files, checksum, scale)
+
+
+def match_among_boxes(test: str) -> sides.Side:
+    """The slowest machine's median tick with its rollback. All four machines are in the one process."""
+
+    def measure(trial: sides.Trial) -> sides.Reading:
+        with tempfile.TemporaryDirectory() as folder:
+            game, stats = Path(folder, "game"), Path(folder, "stats.json")
+            sides.assemble(game, ["rollback/cairn", "online/cairn"], [])
+            finished = process.run([trial.program, "test", game, "--filter", test, "--stats", stats])
+            return sides.Reading(json.loads(stats.read_text())["tick_ms"], finished.peak_megabytes, [])
+
+    return sides.Side("Cairn", measure)
 
 
 def print_growth(name: str, both: list[sides.Side], ticks: int, rounds: int) -> None:
@@ -47,6 +62,7 @@ def tenfold(rounds: int) -> None:
     print(f"\n{'tenfold':<28}{'ms':>9}{'at 10x':>9}{'':>9}{'peak MB':>9}{'at 10x':>9}")
     for name, (_, ticks, _, _) in GROWN.items():
         print_growth(name, [at_scale(name, 1), at_scale(name, 10)], ticks, rounds)
+    print_growth("online", [match_among_boxes("plain"), match_among_boxes("grown")], 0, rounds)
     # Ten times as many samples would be past the limit.
     print_growth("flight, at 4x", [flying.cairn("", side, 2) for side in (8193, 16385)], 20, rounds)
 
