@@ -23,6 +23,12 @@ local function label(key, arguments, size)
   return { Text = { text = key, translate = true, arguments = arguments, size = size, anchor = "center" } }
 end
 
+--- Side by side, so that a page fits a window of 360 pixels.
+---@return table
+local function options_and_quit()
+  return { Grid = { columns = 2 }, children = { button("options"), button("quit") } }
+end
+
 ---@return boolean
 local function can_load()
   return cairn.net.status().state == "offline" and #cairn.list_saves() > 0
@@ -36,8 +42,7 @@ function pages.title()
     button("begin"),
     button("saves", can_load()),
     button("friends"),
-    button("options"),
-    button("quit"),
+    options_and_quit(),
   }
 end
 
@@ -49,8 +54,7 @@ function pages.pause()
     button("saves", can_load()),
     button("friends"),
     button("regroup", #cairn.find_all("Explorer") > 1),
-    button("options"),
-    button("quit"),
+    options_and_quit(),
   }
 end
 
