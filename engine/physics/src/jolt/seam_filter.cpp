@@ -1,6 +1,8 @@
 // As in Jolt, positions here are relative to the moving body's centre of mass at the start of the step.
 #include "seam_filter.hpp"
 
+#include "sweep_target.hpp"
+
 #include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/Shape/ConvexShape.h>
@@ -319,23 +321,34 @@ SeamFilter::SeamFilter(JPH::PhysicsSystem& system) : system_(system) {
     });
 }
 
-/// Filters the hits of a fast body's sweep, which also include seams.
-JPH::ValidateResult SeamFilter::OnContactValidate(const JPH::Body& mover, const JPH::Body& other,
-                                                  JPH::RVec3Arg /*origin*/, const Hit& hit) {
-    // Only a sweep's hits have a body ID. The other hits have been filtered already.
-    if (hit.mBodyID2.IsInvalid() || !has_seams(other)) {
-        return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
-    }
+bool SeamFilter::is_obstacle(const JPH::Body& mover, const JPH::Body& other, const JPH::ShapeCastResult& hit) const {
     const JPH::Vec3 motion = (mover.GetLinearVelocity() - other.GetLinearVelocity()) * step_length;
-    const JPH::Vec3 travel = motion * static_cast<const JPH::ShapeCastResult&>(hit).mFraction;
-    if (is_squarely_on_face(hit, travel)) {
-        return JPH::ValidateResult::AcceptContact;
+    const JPH::Vec3 travel = motion * hit.mFraction;
+    if (!has_seams(other) || is_squarely_on_face(hit, travel)) {
+        return true;
     }
     SurfaceContacts surface(system_, mover, travel);
     surface.add(other);
     surface.add_neighbours_of(other);
-    return surface.hides_from_sweep(hit, motion) ? JPH::ValidateResult::RejectContact
-                                                 : JPH::ValidateResult::AcceptContact;
+    return !surface.hides_from_sweep(hit, motion);
+}
+
+/// Filters the hits of a fast body's sweep, which also include seams.
+JPH::ValidateResult SeamFilter::OnContactValidate(const JPH::Body& mover, const JPH::Body& other,
+                                                  JPH::RVec3Arg /*origin*/, const Hit& hit) {
+    // Only a sweep's hits have a body ID. The other hits have been filtered already.
+    if (hit.mBodyID2.IsInvalid()) {
+        return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
+    }
+    const auto counts = [&](const JPH::Body& body, const JPH::ShapeCastResult& found) {
+        return is_obstacle(mover, body, found);
+    };
+    if (!counts(other, static_cast<const JPH::ShapeCastResult&>(hit))) {
+        return JPH::ValidateResult::RejectContact;
+    }
+    return is_sweep_target(system_, mover, other, step_length, std::cref(counts))
+               ? JPH::ValidateResult::AcceptContact
+               : JPH::ValidateResult::RejectAllContactsForThisBodyPair;
 }
 
 void SeamFilter::let_give_way(const JPH::Body& first, const JPH::Body& second, JPH::ContactSettings& settings) const {

@@ -3,6 +3,7 @@
 #include "jolt.hpp"
 
 #include <Jolt/Physics/Collision/ContactListener.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
 #include <functional>
@@ -36,6 +37,8 @@ public:
                             JPH::ContactSettings& settings) override;
 
 private:
+    /// Whether a sweep's hit is anything but a seam.
+    bool is_obstacle(const JPH::Body& mover, const JPH::Body& other, const JPH::ShapeCastResult& hit) const;
     void let_give_way(const JPH::Body& first, const JPH::Body& second, JPH::ContactSettings& settings) const;
 
     const JPH::PhysicsSystem& system_;
