@@ -59,6 +59,7 @@ bool GridSet::has_baked_grid() const {
 void GridSet::watch_level() {
     if (has_baked_grid()) {
         terrains_.collect(world_, [](const WorldBox& /*box*/) {});
+        waters_.collect(world_, [](const WorldBox& /*box*/) {});
         on_static_change(world_, [this](const WorldBox& box) { mark_stale(box); });
     }
 }
@@ -82,6 +83,7 @@ Status GridSet::note_level_changes() {
         return {};
     }
     terrains_.collect(world_, [this](const WorldBox& box) { mark_stale(box); });
+    waters_.collect(world_, [this](const WorldBox& box) { mark_stale(box); });
     return sync_bodies(world_);
 }
 

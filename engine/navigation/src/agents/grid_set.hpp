@@ -3,6 +3,7 @@
 #include "agents/grid_features.hpp"
 #include "agents/grid_snapshot.hpp"
 #include "bake/terrain_watch.hpp"
+#include "bake/water_watch.hpp"
 
 namespace cairn {
 
@@ -60,6 +61,7 @@ private:
     WorldGrids grids_;
     GridFeatures features_;
     TerrainWatch terrains_;
+    WaterWatch waters_;
     /// The costs from a save, by the grid's serial, until the grid is built.
     std::map<std::uint64_t, nav::CostOverrides> loaded_costs_;
 };

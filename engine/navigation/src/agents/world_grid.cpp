@@ -89,8 +89,9 @@ Result<WorldGrid> make_world_grid(World& world, Entity entity, const NavGrid& pa
     if (part.bake) {
         CAIRN_TRY(sync_bodies(world));
         const double half = part.bake->size ? part.bake->size->y / 2 : any_height;
-        shape.bake = {middle.y - half, middle.y + half, std::cos(glm::radians(part.bake->max_slope_degrees)) - 1e-6,
-                      part.bake->step_height, part.bake->clearance};
+        shape.bake = {
+            middle.y - half,        middle.y + half,      std::cos(glm::radians(part.bake->max_slope_degrees)) - 1e-6,
+            part.bake->step_height, part.bake->clearance, part.bake->wading_depth};
     }
     glm::ivec2 sides(0);
     if (!part.map.is_nil()) {

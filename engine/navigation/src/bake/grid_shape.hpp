@@ -15,8 +15,9 @@ struct BakeLimits {
     double min_normal_y = 0;
     double step_height = 0;
     double clearance = 0;
+    double wading_depth = 0;
 
-    void serialize(Archive& archive) { archive(bottom, top, min_normal_y, step_height, clearance); }
+    void serialize(Archive& archive) { archive(bottom, top, min_normal_y, step_height, clearance, wading_depth); }
 };
 
 /// What stays the same from when a grid is built until it is built again.

@@ -1,5 +1,7 @@
 #include "bake/ground_probe.hpp"
 
+#include "bake/water_watch.hpp"
+
 #include <cairn/navigation/navigation.hpp>
 #include <cairn/terrain/terrain.hpp>
 #include <cairn/world/native_part.hpp>
@@ -32,6 +34,21 @@ GroundProbe::GroundProbe(World& world, const GridShape& shape, const GridRect& c
             terrains_.push_back(surface);
         }
         return Status();
+    });
+    list_baked_waters(world, waters_);
+    const WorldBox probed = box_over(shape, columns);
+    std::erase_if(waters_, [&](const PlacedWater& water) {
+        const WorldBox box = water.bounds();
+        return glm::any(glm::greaterThan(glm::abs(box.centre - probed.centre), box.half_size + probed.half_size));
+    });
+}
+
+bool GroundProbe::is_flooded(const Vec3& point) const {
+    return std::ranges::any_of(waters_, [&](const PlacedWater& water) {
+        const std::optional<WaterColumn> column = water.column_at(point);
+        // A tank on the floor above floods nothing below it.
+        return column && column->level - point.y > limits_.wading_depth &&
+               column->bottom < point.y + limits_.wading_depth;
     });
 }
 
@@ -90,8 +107,9 @@ std::span<const GroundProbe::Surface> GroundProbe::surfaces_at(const Vec2& place
     double ceiling = std::numeric_limits<double>::infinity();
     for (Surface surface : surfaces_) {
         if (ceiling - surface.height >= same_surface) {
-            surface.is_ground =
-                surface.normal.y >= limits_.min_normal_y && ceiling - surface.height >= limits_.clearance;
+            surface.is_ground = surface.normal.y >= limits_.min_normal_y &&
+                                ceiling - surface.height >= limits_.clearance &&
+                                !is_flooded({place.x, surface.height, place.y});
             ceiling = surface.height;
             surfaces_[count++] = surface;
         }

@@ -3,6 +3,7 @@
 #include "bake/grid_shape.hpp"
 
 #include <cairn/physics/static_colliders.hpp>
+#include <cairn/terrain/water.hpp>
 
 namespace cairn {
 
@@ -16,7 +17,7 @@ public:
         double height = 0;
         Vec3 normal{0, 1, 0};
         bool is_terrain = false;
-        /// Whether it is level enough, and has no other close above it.
+        /// Whether it is level enough, has no other close above it, and is not under deep water.
         bool is_ground = false;
 
         /// The most that it rises within a square of this half side.
@@ -48,11 +49,13 @@ public:
 private:
     void add_surfaces(const Vec2& place, const Vec2& aside, std::vector<Surface>& found);
     void level_bevels(const Vec2& place);
+    bool is_flooded(const Vec3& point) const;
 
     const BakeLimits& limits_;
     std::int64_t& work_;
     StaticColliders colliders_;
     std::vector<TerrainSurface> terrains_;
+    std::vector<PlacedWater> waters_;
     std::vector<StaticColliders::Surface> hits_;
     std::vector<Surface> surfaces_;
     std::vector<Surface> beside_;

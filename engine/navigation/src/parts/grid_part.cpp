@@ -276,6 +276,8 @@ const Record& NavBake::schema() {
                                          {.unit = "m", .range = Range{0, 1e4}}),
             field<&NavBake::clearance>("clearance", "The room that a cell needs above its ground.",
                                        {.unit = "m", .range = Range{0, 1e4}}),
+            field<&NavBake::wading_depth>("wading_depth", "Ground under deeper water becomes a wall.",
+                                          {.unit = "m", .range = Range{0, 1e6}, .added_after_release = true}),
         },
     };
     return record;

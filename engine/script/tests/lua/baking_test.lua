@@ -243,3 +243,23 @@ test("a landscape of 8 km is crossed, round a ridge", function()
   -- On so large a grid, a way may be a quarter longer than the shortest.
   assert(ticks / 60 * 30 > 1320 and ticks / 60 * 30 < 1320 * 1.25)
 end)
+
+test("agents wade through shallow water, and keep out of deep water as the tide comes and goes", function()
+  local heightmap = cairn.heightmap.from_function({ width = 65, height = 65, cell_size = 1 }, function(x, z)
+    return math.min(2, math.max(z > 20 and -0.5 or -5, math.abs(x) * 0.4 - 5))
+  end)
+  local land = cairn.spawn({ Terrain = { heightmap = heightmap, sea_level = 0 } }).Terrain
+  local grid = baked()
+  local west, east = vec3(-25, 2, 0), vec3(25, 2, 0)
+  local walker = agent_at(west, { speed = 6 })
+  walk(walker, east, function()
+    assert(walker.position.y > -1.3)
+  end)
+  near(walker.position, east, 0.01)
+  land.sea_level = 1.5
+  wait(30)
+  assert(not grid:can_reach(east, west))
+  land.sea_level = -6
+  wait(30)
+  near(grid:path_length(east, west), 51, 2)
+end)

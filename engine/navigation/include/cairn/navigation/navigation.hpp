@@ -13,6 +13,7 @@ struct NavBake {
     double max_slope_degrees = 40;
     double step_height = 0.4;
     double clearance = 2;
+    double wading_depth = 1;
 
     static const Record& schema();
 };
