@@ -9,8 +9,10 @@ namespace {
 /// fractions of its own range.
 std::vector<TerrainLayer> default_layers(const Terrain& terrain, const Heightmap& map, double scale) {
     constexpr double far = 1e9;
+    // In metres. It keeps snow off a plain.
+    constexpr double least_span = 40;
     const double low = terrain.sea_level.value_or(map.above_sea ? 0 : map.min_height * scale);
-    const double span = std::max(map.above_sea ? 4800 * scale : (map.max_height * scale - low) * 0.88, 1.0);
+    const double span = std::max(map.above_sea ? 4800 * scale : (map.max_height * scale - low) * 0.88, least_span);
     const auto band = [&](Color color, double from, double to, double blend, double variation) {
         return TerrainLayer{.color = color,
                             .variation = variation,
