@@ -6,6 +6,7 @@
 #include <cairn/core/profile.hpp>
 #include <cairn/input/input_bytes.hpp>
 #include <cairn/input/input_state.hpp>
+#include <cairn/physics/ragdoll.hpp>
 #include <cairn/scene/spawn.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/field.hpp>
@@ -14,6 +15,7 @@
 #include <cairn/sim/sim.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/state/save.hpp>
+#include <cairn/world/native_part.hpp>
 #include <cairn/world/queries.hpp>
 
 #include <algorithm>
@@ -130,6 +132,13 @@ Status replace_scene(World& world, const Value& description, std::vector<Entity>
     std::set<std::int32_t> kept;
     for (const Entity entity : keep) {
         if (world.entities.alive(entity)) {
+            world.hierarchy.walk(entity, [&](Entity below) { return kept.insert(below.index).second; });
+        }
+    }
+    // A ragdoll's limbs are not its children either.
+    for (const Entity entity : world.entities.all()) {
+        const Limb* limb = store_of<Limb>(world).find(entity);
+        if (limb != nullptr && world.entities.alive(limb->owner) && kept.contains(limb->owner.index)) {
             world.hierarchy.walk(entity, [&](Entity below) { return kept.insert(below.index).second; });
         }
     }

@@ -4,6 +4,7 @@
 #include "physics_world.hpp"
 #include "poses.hpp"
 #include "triggers/trigger_system.hpp"
+#include "water/water_system.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 
@@ -162,6 +163,9 @@ void BodySystem::apply_settings(Entity entity) {
     physics_.jolt()->mark_changed(body.GetID());
     body.SetFriction(static_cast<float>(part.friction));
     body.SetRestitution(static_cast<float>(part.restitution));
+    if (part.watertight) {
+        physics_.water().expect_dry_hulls();
+    }
     if (!body.IsStatic()) {
         JPH::MotionProperties& motion = *body.GetMotionProperties();
         motion.SetLinearDamping(static_cast<float>(part.linear_damping));

@@ -19,16 +19,17 @@ public:
         TerrainPlacement placement;
         JPH::AABox bounds;
         bool replaced = false;
+        bool reshaped = false;
         std::vector<HeightField::Change> changes;
 
         void serialize(Archive& archive) {
-            archive(entity, replaced, changes);
+            archive(entity, replaced, reshaped, changes);
             cairn::serialize(archive, bounds);
             archive.unchecked(placement.centre, placement.heading, placement.step, placement.middle);
         }
     };
 
-    /// Call it before a step to apply new, moved and edited terrains. Returns the bodies that edits have buried, each
+    /// Call it before a step to apply new, moved and edited terrains. Returns the bodies that those have buried, each
     /// with the distance that it must be raised.
     Result<std::vector<std::pair<Entity, double>>> sync(World& world, JoltSystem& jolt);
     void remove(JoltSystem& jolt, Entity entity);
@@ -56,10 +57,14 @@ private:
         /// As of the last sync. The body's own may already include later edits.
         JPH::AABox bounds;
         // Set only by a load or a rewind: what happened to the terrain between the last step and the snapshot.
+        // It was `replaced` if it got other solids, and `reshaped` if it got another height field.
         bool replaced = false;
+        bool reshaped = false;
         std::vector<HeightField::Change> changes;
     };
 
+    /// How the ground of a body has changed since the last sync.
+    static std::vector<HeightField::Change> take_changes(State& state, const TerrainSurface& surface);
     Status add(JoltSystem& jolt, Entity entity, const TerrainSurface& surface);
 
     std::vector<State> states_;

@@ -164,7 +164,10 @@ double CharacterMover::move_with_ground(double dt) {
         slide(part_.ground_velocity, dt);
         is_carried_ = false;
     }
-    return ground->IsKinematic() ? spin.y * dt : 0;
+    // A plank that wobbles underfoot does not turn it, but a boat does.
+    const bool is_deck =
+        ground->IsKinematic() || (!rolls && part_.mass * ground->GetMotionProperties()->GetInverseMass() <= 0.5);
+    return is_deck ? spin.y * dt : 0;
 }
 
 bool CharacterMover::floor_is_within(double depth) const {

@@ -263,6 +263,8 @@ Status CharacterSystem::step() {
     pushed_.clear();
     for (const PartStore::Slot slot : states_.parts.order(Side::shared)) {
         const Entity entity = slot != PartStore::no_slot ? states_.parts.owner(slot) : Entity();
+        // It is in no snapshot, so one that is switched off must not keep it.
+        const bool is_carried = entity && std::exchange(states_.parts.at(slot).is_carried, false);
         if (states_.find(entity) == nullptr) {
             continue;
         }
@@ -270,7 +272,7 @@ Status CharacterSystem::step() {
         CAIRN_TRY(sync_from_entity(entity));
         Character& part = states_.parts.at(slot);
         const std::optional<WaterPoint> water = physics_.water().wet_character(entity, states_.at(slot).position);
-        if (std::exchange(part.is_carried, false)) {
+        if (is_carried) {
             part.grounded = false;
             part.ground = {};
             part.velocity = part.ground_velocity = Vec3(0);

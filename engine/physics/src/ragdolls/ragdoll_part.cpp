@@ -1,5 +1,6 @@
 #include "physics_world.hpp"
 #include "ragdoll_system.hpp"
+#include "water/water_system.hpp"
 
 #include <cairn/animation/humanoid.hpp>
 #include <cairn/schema/field.hpp>
@@ -124,7 +125,13 @@ Status Ragdoll::init(const Self& self) {
 }
 
 Status Ragdoll::shutdown(const Self& self) {
-    return self.world.loading || self.world.ending ? Status() : ragdolls_of(self).remove_limbs(self.entity, 0);
+    if (self.world.loading || self.world.ending) {
+        return {};
+    }
+    CAIRN_TRY(ragdolls_of(self).remove_limbs(self.entity, 0));
+    PhysicsWorld& physics = PhysicsWorld::of(self.world);
+    const bool stays_wet = physics.is_rewinding() || physics.body_of(self.entity) != nullptr;
+    return stays_wet ? Status() : physics.water().end_pairs_of(self.entity, /*is_water=*/false);
 }
 
 Status Ragdoll::changed(const Self& self, FieldId field) {

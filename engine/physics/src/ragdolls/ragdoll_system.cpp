@@ -49,6 +49,12 @@ const Limb* RagdollSystem::limb_of(Entity limb, Entity owner) const {
     return part != nullptr && part->owner == owner && !part->nodes.empty() ? part : nullptr;
 }
 
+Entity RagdollSystem::hips_of(Entity entity) {
+    const Ragdoll* ragdoll = world_.entities.alive(entity) ? parts_.find(entity) : nullptr;
+    const Entity hips = ragdoll != nullptr && !ragdoll->limbs.empty() ? ragdoll->limbs.front() : Entity();
+    return limb_of(hips, entity) != nullptr ? hips : Entity();
+}
+
 Status RagdollSystem::hold_character(Entity entity, Ragdoll& ragdoll, bool holds) {
     NativeStore<Character>& characters = store_of<Character>(world_);
     Character* character = characters.find(entity);
@@ -105,11 +111,17 @@ Vec3 RagdollSystem::facing_of(Entity entity) {
            frame.direction(plan->forward != Vec3(0) ? plan->forward : Vec3(0, -1, 0));
 }
 
+std::optional<Vec3> RagdollSystem::scripted_jump(Entity entity, const Ragdoll& ragdoll) {
+    const Vec3 moved = world_.transforms.world_position(entity) - ragdoll.position.value_or(Vec3(0));
+    return glm::length(moved) > fastest_walk * std::max(world_.dt, world_.tick_length) ? std::optional(moved)
+                                                                                       : std::nullopt;
+}
+
 /// Puts the entity on the ground under its hips. A humanoid faces its head from its front, and its feet from its back.
 Status RagdollSystem::stand_up(Entity entity, const Ragdoll& ragdoll) {
     const RagdollPlan* plan = plan_of(entity).value_or(nullptr);
     const Limb* root = limb_of(ragdoll.limbs.front(), entity);
-    if (plan == nullptr || root == nullptr || ragdoll.balance > 0) {
+    if (plan == nullptr || root == nullptr || ragdoll.balance > 0 || scripted_jump(entity, ragdoll)) {
         return {};
     }
     const Pose hips = physics_.bodies().pose_of(ragdoll.limbs.front());
@@ -246,14 +258,14 @@ Status RagdollSystem::before_step() {
             return;
         }
         // A script has put the entity elsewhere, and its limbs go with it.
-        const Vec3 moved = world_.transforms.world_position(entity) - ragdoll.position.value_or(Vec3(0));
-        for (const Entity limb :
-             glm::length(moved) > fastest_walk * world_.dt ? std::span(ragdoll.limbs) : std::span<Entity>()) {
+        const std::optional<Vec3> moved = scripted_jump(entity, ragdoll);
+        for (const Entity limb : moved ? std::span(ragdoll.limbs) : std::span<Entity>()) {
             if (limb_of(limb, entity) != nullptr) {
                 status = status.and_then([&] {
-                    return world_.transforms.set_world_position(limb, world_.transforms.world_position(limb) + moved);
+                    return world_.transforms.set_world_position(limb, world_.transforms.world_position(limb) + *moved);
                 });
                 ragdoll.position = world_.transforms.world_position(entity);
+                parts_.mark_state_changed(parts_.slot_of(entity));
             }
         }
         if (ragdoll.is_new || ragdoll.strength > 0 || ragdoll.balance > 0) {

@@ -23,6 +23,8 @@ public:
     Status remove_limbs(Entity entity, double seconds);
     /// Sets the motors, and pulls the limbs, towards the animation. It must have limbs.
     Status drive(Entity entity, Ragdoll& ragdoll);
+    /// Its first limb. No entity unless it has an active Ragdoll.
+    Entity hips_of(Entity entity);
     /// Which way its front faces. It must have limbs.
     Vec3 facing_of(Entity entity);
 
@@ -40,6 +42,8 @@ private:
     void set_motor(Entity limb, const Quat& rotation, double strength);
     Status follow_limbs(Entity entity, Ragdoll& ragdoll);
     void place_nodes_at_limbs(Entity entity, const Ragdoll& ragdoll);
+    /// How far a script has teleported the entity since the last step.
+    std::optional<Vec3> scripted_jump(Entity entity, const Ragdoll& ragdoll);
     Status stand_up(Entity entity, const Ragdoll& ragdoll);
 
     World& world_;

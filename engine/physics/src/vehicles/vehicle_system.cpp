@@ -215,7 +215,7 @@ void VehicleSystem::pose_wheels() {
             const Vec3 lift(0, now.lift / built.scale.y, 0);
             const Quat roll = glm::angleAxis(-now.angle, Vec3(1, 0, 0));
             const Quat turn = glm::angleAxis(-now.steering * glm::sign(built.scale.x), Vec3(0, 1, 0)) * roll;
-            if (world_.entities.alive(wheel.entity)) {
+            if (world_.entities.alive(wheel.entity) && world_.hierarchy.parent(wheel.entity) == state.entity) {
                 Pose& pose = world_.transforms.edit(wheel.entity);
                 pose.position = centre + lift;
                 pose.rotation = turn * wheel.rest_rotation.value_or(no_rotation);

@@ -81,7 +81,8 @@ Status complete_wheel(const Self& self, const LoadedModel* model, Wheel& wheel) 
             wheel.width = wheel.width.value_or(std::max(2 * box.half_size.x, 0.01));
         }
     }
-    if (wheel.entity) {
+    // One that has its rest rotation was found before, and its entity may have come off since.
+    if (wheel.entity && !(wheel.position && wheel.rest_rotation)) {
         if (!self.world.entities.alive(wheel.entity) || self.world.hierarchy.parent(wheel.entity) != self.entity) {
             return in_field(fail("it must be a child of the vehicle's").error(), "entity");
         }

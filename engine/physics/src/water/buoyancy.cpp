@@ -165,6 +165,13 @@ Hull::Hull(const JPH::Shape& shape, bool is_watertight) {
     }
 }
 
+bool Hull::contains(const Vec3& point) const {
+    return std::ranges::all_of(triangles, [&](const std::array<std::uint32_t, 3>& corners) {
+        const Vec3& first = vertices[corners[0]];
+        return glm::dot(glm::cross(vertices[corners[1]] - first, vertices[corners[2]] - first), point - first) <= 1e-9;
+    });
+}
+
 double float_body(JPH::Body& body, const Hull& hull, const Surroundings& water, double dt) {
     thread_local std::vector<HullPoint> points;
     const Mat3 axes = glm::mat3_cast(from_jolt(body.GetRotation()));

@@ -13,6 +13,9 @@ struct Hull {
     /// With `is_watertight`, it is the convex hull round all of the shape.
     Hull(const JPH::Shape& shape, bool is_watertight);
 
+    /// It must be convex.
+    bool contains(const Vec3& point) const;
+
     std::vector<Vec3> vertices;
     /// Anticlockwise from outside.
     std::vector<std::array<std::uint32_t, 3>> triangles;

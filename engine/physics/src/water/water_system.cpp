@@ -2,6 +2,7 @@
 
 #include "bodies/body_system.hpp"
 #include "physics_world.hpp"
+#include "ragdolls/ragdoll_system.hpp"
 
 #include <cairn/core/jobs.hpp>
 
@@ -52,7 +53,8 @@ void WaterSystem::begin_step() {
     seen_.swap(seen_now_);
     // What is asleep stays in its water. What has no body any more has had its events.
     for (auto& [key, pair] : pairs_.all()) {
-        const JPH::Body* body = physics_.bodies().body_of(pair.second);
+        const Entity hips = physics_.ragdolls().hips_of(pair.second);
+        const JPH::Body* body = physics_.bodies().body_of(hips ? hips : pair.second);
         pair.still_touching = body != nullptr && (!body->IsActive() || !body->IsDynamic());
     }
     if (hulls_.size() > 64 + 2 * std::size_t{jolt.system().GetNumBodies()}) {
@@ -80,6 +82,21 @@ void WaterSystem::note_depth(Entity water, Entity entity, double depth) {
     }
 }
 
+bool WaterSystem::is_in_dry_hull(const Vec3& point, double mass) {
+    if (!may_have_dry_hulls_) {
+        return false;
+    }
+    JoltSystem& jolt = *physics_.jolt();
+    const JPH::Vec3 place = jolt.origin().to_local(point);
+    return std::ranges::any_of(jolt.bodies_in({place, place}, BroadPhaseTree::moving), [&](JPH::BodyID id) {
+        const JPH::Body& body = jolt.body(id);
+        const Body* part = physics_.bodies().part_of(entity_of(body));
+        // A ship is not inside its own cargo.
+        return part != nullptr && part->watertight && (part->mass > mass || body.IsKinematic()) &&
+               hull_of(*body.GetShape(), true).contains(from_jolt(body.GetInverseCenterOfMassTransform() * place));
+    });
+}
+
 void WaterSystem::find_floaters() {
     floaters_.clear();
     const JoltSystem& jolt = *physics_.jolt();
@@ -101,7 +118,7 @@ void WaterSystem::find_floaters() {
                 highest = {&waters_[index], *column};
             }
         }
-        if (highest) {
+        if (highest && !is_in_dry_hull(centre, physics_.bodies().part_of(entity)->mass)) {
             auto [water, column] = *highest;
             const Body& part = *physics_.bodies().part_of(entity);
             column.level -= centre.y;
@@ -131,17 +148,30 @@ void WaterSystem::float_bodies(double dt, double before_end) {
         }
     };
     physics_.pool().for_each((floaters_.size() + batch - 1) / batch, std::cref(float_batch));
+    NativeStore<Limb>& limbs = store_of<Limb>(world_);
     for (const Floater& each : floaters_) {
-        note_depth(each.water->entity, entity_of(*each.body), each.depth);
+        const Entity entity = entity_of(*each.body);
+        note_depth(each.water->entity, entity, each.depth);
+        if (const Limb* limb = limbs.find(entity);
+            limb != nullptr && physics_.ragdolls().hips_of(limb->owner) == entity) {
+            note_depth(each.water->entity, limb->owner, each.depth);
+        }
     }
 }
 
 std::optional<WaterPoint> WaterSystem::wet_character(Entity entity, const Vec3& feet) {
     const std::optional<WaterPoint> water = water_at(waters_, feet, wave_seconds(world_));
+    if (water && water->depth > -exit_clearance && is_in_dry_hull(feet, 0)) {
+        return std::nullopt;
+    }
     if (water) {
         note_depth(water->entity, entity, water->depth);
     }
     return water;
+}
+
+bool WaterSystem::can_be_wet(Entity entity) const {
+    return physics_.body_of(entity) != nullptr || store_of<Ragdoll>(world_).has(entity);
 }
 
 Status WaterSystem::send_events() {
@@ -155,7 +185,7 @@ Status WaterSystem::send_events() {
     std::ranges::sort(entering_, {}, &Wet::key);
     for (const auto& [key, water, entity] : std::exchange(entering_, {})) {
         // An earlier handler may have removed either.
-        if (world_.entities.alive(water) && world_.entities.alive(entity) && physics_.body_of(entity) != nullptr) {
+        if (world_.entities.alive(water) && world_.entities.alive(entity) && can_be_wet(entity)) {
             CAIRN_TRY(pairs_.begin(water, entity, std::nullopt));
         }
     }
@@ -178,9 +208,8 @@ void WaterSystem::restore(std::vector<Seen> seen, const Value* pairs) {
     list_waters(world_, waters_);
     // Each costs a search, so a list far longer than the game's own is dropped, which wakes what is in water.
     seen_ = seen.size() <= 2 * waters_.size() + 64 ? std::move(seen) : std::vector<Seen>();
-    pairs_.restore(pairs, [&](Entity water, Entity entity) {
-        return world_.entities.exists(water) && physics_.body_of(entity) != nullptr;
-    });
+    pairs_.restore(pairs,
+                   [&](Entity water, Entity entity) { return world_.entities.exists(water) && can_be_wet(entity); });
 }
 
 } // namespace cairn

@@ -32,6 +32,8 @@ public:
 
     WaterSystem(World& world, PhysicsWorld& physics);
 
+    /// Call it for each watertight body. Until then, nothing is searched for them.
+    void expect_dry_hulls() { may_have_dry_hulls_ = true; }
     /// Before the step: finds the waters, and wakes the bodies in those that have changed.
     void begin_step();
     /// Before each substep of `dt` seconds, which starts so long before the tick's end.
@@ -63,6 +65,9 @@ private:
         double depth = 0;
     };
 
+    bool can_be_wet(Entity entity) const;
+    /// Whether a point is inside a watertight body that is kinematic, or heavier than `mass`.
+    bool is_in_dry_hull(const Vec3& point, double mass);
     void find_floaters();
     const Hull& hull_of(const JPH::Shape& shape, bool is_watertight);
     void note_depth(Entity water, Entity entity, double depth);
@@ -72,6 +77,7 @@ private:
     /// The first of each is the water.
     PairTracker pairs_;
     std::vector<Seen> seen_;
+    bool may_have_dry_hulls_ = false;
     // Of this step.
     std::vector<PlacedWater> waters_;
     std::vector<Floater> floaters_;

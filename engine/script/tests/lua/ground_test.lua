@@ -166,3 +166,21 @@ test("a DayCycle has the sun in the east at 6, as high at noon as its latitude s
   near(sun.forward, vec3(0, -math.sin(math.rad(40)), -math.cos(math.rad(40))), 0.03)
   equal(sun.Light.shadows, true)
 end)
+
+test("what stands on a terrain stays on it when the terrain is moved up, or edited as its sea changes", function()
+  local heightmap = cairn.heightmap.new { width = 65, height = 65, cell_size = 1 }
+  local trees = { { model = "core:cone", spacing = 40, collider = { radius = 0.1, height = 1 } } }
+  local field = cairn.spawn { Terrain = { heightmap = heightmap, scatter = trees } }
+  local crate = cairn.spawn { position = vec3(0, 0.5, 0), Body = {} }
+  local walker = cairn.spawn { position = vec3(3, 0, 0), Character = {} }
+  wait(60)
+  field.position = vec3(0, 2, 0)
+  wait(60)
+  near(crate.position.y, 2.5, 0.01)
+  near(walker.position.y, 2, 0.01)
+  field.Terrain:flatten(vec3(0, 5, 0), 20)
+  field.Terrain.sea_level = -9
+  wait(60)
+  near(crate.position.y, 5.5, 0.01)
+  near(walker.position.y, 5, 0.01)
+end)

@@ -253,3 +253,25 @@ test("a body that starts asleep hangs until it is hit", function()
   wait(90)
   assert(apple.position.y < 3)
 end)
+
+test("a car whose wheels' entities have come off is cloned, and leaves them alone", function()
+  plain()
+  local children, wheels = {}, {}
+  for index = 1, 4 do
+    children[index] = { name = "wheel" .. index, position = vec3(index % 2 * 2 - 1, -0.4, index > 2 and 1.4 or -1.4) }
+    wheels[index] = { entity = "wheel" .. index }
+  end
+  local car = cairn.spawn {
+    position = vec3(0, 1, 0),
+    Body = { mass = 1400, shapes = { { size = vec3(1.8, 0.6, 4) } } },
+    Vehicle = { wheels = wheels, throttle = 1 },
+    children = children,
+  }
+  wait(30)
+  car:find("wheel1"):destroy()
+  local loose = car:find("wheel2")
+  loose.parent, loose.position = nil, vec3(9, 0, 0)
+  wait(30)
+  equal(#car:clone().Vehicle.wheels, 4)
+  equal(loose.position, vec3(9, 0, 0))
+end)

@@ -148,3 +148,33 @@ test("a water with two outlines, or a path of one point, is refused", function()
   fails("from 2 to", cairn.spawn, { Water = { path = { vec3.zero } } })
   fails("1e+39", cairn.spawn, { Water = { path = { vec3.zero, vec3(1e39) } } })
 end)
+
+test("the hold of a watertight ship is dry", function()
+  cairn.spawn { Water = {} }
+  local planks = { { size = vec3(6, 0.2, 12), position = vec3(0, -2, 0) } }
+  for _, side in ipairs { -1, 1 } do
+    planks[#planks + 1] = { size = vec3(0.1, 4, 12), position = vec3(3 * side, 0, 0) }
+    planks[#planks + 1] = { size = vec3(6, 4, 0.1), position = vec3(0, 0, 6 * side) }
+  end
+  local ship = cairn.spawn { Body = { mass = 140000, watertight = true, shapes = planks } }
+  local sailor = cairn.spawn { position = vec3(0, -1, 0), Character = {} }
+  local crate = cairn.spawn { position = vec3(0, -1, 2), Body = { mass = 200 } }
+  local swimmer = cairn.spawn { position = vec3(4, -1.4, 0), Character = {} }
+  wait(600)
+  assert(sailor.position.y < -1.5 and sailor.Character.grounded and not sailor.Character.swimming)
+  near(ship:to_local(crate.position).y, -1.4, 0.02)
+  assert(swimmer.Character.swimming)
+end)
+
+test("a passenger turns with the boat", function()
+  cairn.spawn { Water = {} }
+  local boat = afloat(vec3.zero, vec3(8, 1.5, 16), 200)
+  local passenger = cairn.spawn { position = vec3(2.5, 1, 3), Character = {} }
+  wait(120)
+  for _ = 1, 600 do
+    boat.Body:apply_torque(vec3(0, 60000, 0))
+    wait()
+  end
+  assert(boat.forward:distance(vec3(0, 0, -1)) > 1)
+  near(passenger.forward, boat.forward, 0.03)
+end)
