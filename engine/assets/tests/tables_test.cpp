@@ -35,6 +35,14 @@ TEST(Tables, KeepAsTextWhatOnlyLooksLikeANumber) {
               R"([{"id":1,"line":"Yes, well, no"},{"id":2,"line":"Say \"hi\"\nagain"}])");
 }
 
+TEST(Tables, TellTheSeparatorFromMarksInTheCells) {
+    EXPECT_EQ(rows_of("line\nHello\nWell, hello\nBye\n", "talk.tsv"),
+              R"([{"line":"Hello"},{"line":"Well, hello"},{"line":"Bye"}])");
+    EXPECT_EQ(rows_of("line\nHello\nYes; no\nBye\n"), R"([{"line":"Hello"},{"line":"Yes; no"},{"line":"Bye"}])");
+    EXPECT_EQ(rows_of("a;net, b\nx;1,5\ny;2,5\n"), R"([{"a":"x","net, b":1.5},{"a":"y","net, b":2.5}])");
+    EXPECT_EQ(rows_of("a\u00A0,b\n12e003,\u00A05\u00A0\n"), R"([{"a":"12e003","b":5}])");
+}
+
 TEST(Tables, ReadThreeDigitsAfterAMarkByTheOtherNumbers) {
     EXPECT_EQ(rows_of("a,b\nx,1.250\n"), R"([{"a":"x","b":1.25}])");
     EXPECT_EQ(rows_of("a;b\n1.250;2,5\n"), R"([{"a":1250,"b":2.5}])");
@@ -49,6 +57,8 @@ TEST(Tables, NameTheRowAndTheColumnOfADoubt) {
              {"a,b\nx,1\nSmith, John,2\n", "row 3, column 3: \"2\" has no name"},
              {"a,b\n\nx,1\ny,2,3\n", "row 4, column 3"},
              {"name\nSmith, John\n", "row 2 is either a header"},
+             {"name\nBob\nAl\nSmith, John\nEd\nDoe, Jane\nFay\n", "row 4 is either a header"},
+             {"name,\nBob,\nAl,check this\nCy,\nDee,\n", "row 3 is either a header"},
              {"a,b,A\n1,2,3\n", "row 1, column 3: the header has 'A' twice"},
              {"a,b\nx,#DIV/0!\n", "row 2, column 'b': '#DIV/0!' is no value"},
              {"a,b\nx,n/a\ny,2\n", "row 2, column 'b': 'n/a' is no value"},

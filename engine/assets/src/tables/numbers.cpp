@@ -45,6 +45,10 @@ std::optional<double> read_number(std::string_view text, char decimal_mark) {
     if (plain.empty() || (!text.empty() && text.front() != 'e' && text.front() != 'E')) {
         return std::nullopt;
     }
+    // A code such as the colour 12e003.
+    if (text.size() > 2 && text[1] == '0') {
+        return std::nullopt;
+    }
     plain += text;
     double number = 0;
     const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), number);

@@ -6,6 +6,8 @@
 namespace cairn {
 namespace {
 
+constexpr std::string_view no_break_space = "\u00A0";
+
 class RowSplitter {
 public:
     RowSplitter(std::string_view text, char separator, int line) : text_(text), separator_(separator), line_(line) {}
@@ -30,14 +32,16 @@ public:
     }
 
 private:
-    bool take(char letter) {
-        const bool found = text_.starts_with(letter);
-        text_.remove_prefix(found ? 1 : 0);
+    bool take(char letter) { return take({&letter, 1}); }
+
+    bool take(std::string_view start) {
+        const bool found = text_.starts_with(start);
+        text_.remove_prefix(found ? start.size() : 0);
         return found;
     }
 
     void skip_spaces() {
-        while (take(' ') || (separator_ != '\t' && take('\t'))) {
+        while (take(' ') || (separator_ != '\t' && take('\t')) || take(no_break_space)) {
         }
     }
 
@@ -47,7 +51,9 @@ private:
             const std::array ends{separator_, '\n'};
             cell = text_.substr(0, text_.find_first_of(ends.data(), 0, ends.size()));
             text_.remove_prefix(cell.size());
-            cell.erase(cell.find_last_not_of(" \t") + 1);
+            while (cell.ends_with(' ') || cell.ends_with('\t') || cell.ends_with(no_break_space)) {
+                cell.resize(cell.size() - (cell.ends_with(no_break_space) ? no_break_space.size() : 1));
+            }
             return {};
         }
         while (true) {
@@ -108,8 +114,12 @@ Result<SplitText> split_rows(std::string_view text, bool prefers_tabs) {
     } else if (prefers_tabs && text.contains('\t')) {
         split.separator = '\t';
     } else {
-        split.separator = std::ranges::max(std::string_view(prefers_tabs ? "\t,;|" : ",;\t|"), {},
-                                           [&](char separator) { return evenness(text, separator); });
+        // Commas are the likeliest to be in every row by chance, as decimal marks.
+        const char best =
+            std::ranges::max(std::string_view("\t;,|"), {}, [&](char separator) { return evenness(text, separator); });
+        const int rows_split = evenness(text, best).first;
+        const bool is_one_column = rows_split == 0 || (rows_split == 1 && std::ranges::count(text, '\n') > 2);
+        split.separator = !is_one_column ? best : prefers_tabs ? '\t' : ',';
     }
     CAIRN_TRY(RowSplitter(text, split.separator, is_stated ? 2 : 1).split(split.rows, text.size()));
     return split;

@@ -153,10 +153,12 @@ Result<Value> read_table(std::string_view text, bool prefers_tabs) {
         return List();
     }
     const std::span rows = std::span(split->rows).subspan(count_title_rows(split->rows));
-    const bool is_alone =
-        std::ranges::all_of(rows.subspan(1), [](const TextRow& row) { return row.filled_count() == 1; });
-    const bool has_title = rows.size() < split->rows.size();
-    if (has_title && (rows.size() == 1 || (is_alone && rows[0].number == split->rows[0].number + 1))) {
+    // In a table of one column, a row with a stray separator looks like a header, and all above it like a title.
+    const auto is_single = [](const TextRow& row) { return row.filled_count() == 1; };
+    const bool is_mostly_single = 2 * std::ranges::count_if(rows.subspan(1), is_single) >= std::ssize(rows);
+    const std::size_t title_size = split->rows.size() - rows.size();
+    const bool is_set_off = title_size == 1 && rows[0].number > split->rows[0].number + 1;
+    if (title_size > 0 && (rows.size() == 1 || (is_mostly_single && !is_set_off))) {
         return std::unexpected(Error{.message = fmt("row {} is either a header that no row fills, or has too many "
                                                     "cells: put a cell that has '{}' in it in quotes",
                                                     rows[0].number, split->separator),
