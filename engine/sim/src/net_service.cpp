@@ -229,6 +229,8 @@ Status go_online(World& world, int player, std::string_view state) {
     };
     if (!world.input.is_online()) {
         world.input.advance_own();
+        net.keys_read_as_nil.clear();
+        net.keys_stored.clear();
     }
     mark_online();
     if (state.empty()) {

@@ -71,6 +71,13 @@ function Match:on_net_message(player, value)
     end)
   elseif value == "point" then
     game.score.Text.text = "1"
+  elseif value == "score" then
+    cairn.store("best", math.max(cairn.stored("best") or 0, 5))
+    cairn.store("last", 5)
+  elseif value == "popup" then
+    cairn.after(3, cairn.spawn { local_only = true, Text = { text = "+5" } }, function(popup)
+      popup:destroy()
+    end)
   elseif value == "window" then
     game.is_fullscreen = cairn.window.fullscreen
   end

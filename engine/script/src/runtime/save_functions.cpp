@@ -9,6 +9,7 @@
 #include <cairn/sim/storage.hpp>
 #include <cairn/sim/stored_values.hpp>
 #include <cairn/state/save.hpp>
+#include <cairn/world/warnings.hpp>
 
 #include <cmath>
 
@@ -109,20 +110,26 @@ Status check_storable(const Value& value) {
     return {};
 }
 
-Result<Problem> store(const Self& self, const std::string& key, const Value& value) {
-    CAIRN_TRY(check_storage_name("a stored value", key));
-    CAIRN_TRY(check_storable(value));
-    if (is_shared_online(self.world)) {
-        const auto store_on_host = [self, key, value] {
-            const AccessScope scope(self.world, Access::local);
-            return net_service(self.world).is_host ? store(self, key, value).transform([](const Problem&) {})
-                                                   : Status();
-        };
-        return defer(self.world, store_on_host).transform([] { return Problem(); });
+/// Shared code that has read nil online does not know what it would replace, such as a better score.
+bool may_replace_online(World& world, const std::string& key, bool has_value) {
+    NetService& net = net_service(world);
+    if (has_value && net.keys_read_as_nil.contains(key) && !net.keys_stored.contains(key)) {
+        warn_once(world, fmt("the stored value '{}' is kept as it was, because shared code read it as nil online: "
+                             "read and store it in a local part",
+                             key));
+        return false;
     }
-    Storage& storage = *self.world.service<Storage>();
+    net.keys_stored.insert(key);
+    return true;
+}
+
+Problem store_now(World& world, const std::string& key, const Value& value, bool is_from_shared_online) {
+    Storage& storage = *world.service<Storage>();
     const std::string file = key + ".json";
-    const auto write = [&] { return to_value_result(write_stored(storage, file, value)); };
+    const auto write = [&] {
+        const bool writes = !is_from_shared_online || may_replace_online(world, key, storage.has(file));
+        return to_value_result(writes ? write_stored(storage, file, value) : Status());
+    };
     Problem problem = problem_of(storage.query("store " + key, write), file);
     // The failure is logged, as it is for a save, because few games check the result.
     if (problem) {
@@ -131,11 +138,28 @@ Result<Problem> store(const Self& self, const std::string& key, const Value& val
     return problem;
 }
 
+Result<Problem> store(const Self& self, const std::string& key, const Value& value) {
+    CAIRN_TRY(check_storage_name("a stored value", key));
+    CAIRN_TRY(check_storable(value));
+    if (!is_shared_online(self.world)) {
+        return store_now(self.world, key, value, /*is_from_shared_online=*/false);
+    }
+    const auto store_on_host = [&world = self.world, key, value] {
+        const AccessScope scope(world, Access::local);
+        if (net_service(world).is_host) {
+            store_now(world, key, value, /*is_from_shared_online=*/true);
+        }
+        return Status();
+    };
+    return defer(self.world, store_on_host).transform([] { return Problem(); });
+}
+
 Result<Value> stored(const Self& self, const std::string& key) {
     CAIRN_TRY(check_storage_name("a stored value", key));
     const Storage& storage = *self.world.service<Storage>();
     const std::string file = key + ".json";
     if (is_shared_online(self.world)) {
+        net_service(self.world).keys_read_as_nil.insert(key);
         return Value();
     }
     return storage.query("stored " + key, [&] {

@@ -175,3 +175,23 @@ test("shared code sees no machine's own window", function()
   test.step(30)
   on_each(2, "game.is_fullscreen", "false")
 end)
+
+test("shared code that reads a stored value as nil does not replace it", function()
+  cairn.store("best", 1000)
+  test.go_online { players = 2 }
+  test.on(2, "cairn.net.send('score')")
+  test.step(30)
+  cairn.net.leave()
+  test.step(2)
+  test.equal({ cairn.stored("best"), cairn.stored("last") }, { 1000, 5 })
+end)
+
+test("a guest is not left with a popup that was showing as it joined", function()
+  test.go_online { players = 2 }
+  test.on(2, "cairn.net.send('popup')")
+  test.step(20)
+  test.equal(test.on(1, "#cairn.find_all('Text')"), "1")
+  test.go_online { players = 3 }
+  test.step(300)
+  on_each(3, "#cairn.find_all('Text')", "0")
+end)

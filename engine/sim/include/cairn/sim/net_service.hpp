@@ -3,6 +3,7 @@
 #include <cairn/state/snapshot.hpp>
 
 #include <deque>
+#include <set>
 
 // `cairn.net`, and the players' coming and going. The `net` module does what the game asks for here.
 namespace cairn {
@@ -85,6 +86,9 @@ struct NetService {
     int local_player = 1;
     /// Whether this machine writes the files that shared code asks for online.
     bool is_host = false;
+    /// The keys of the stored values that shared code has read, and written, in this match.
+    std::set<std::string> keys_read_as_nil;
+    std::set<std::string> keys_stored;
     /// The players of whom the parts have been told. It is shared state.
     std::bitset<max_players> announced;
 };
