@@ -92,9 +92,80 @@ TEST_F(Patches, ResumeACoroutineWhoseLinesHaveMovedAndReportOneThatHasChanged) {
         end))");
     const std::string text = load_after({{"-- top", "\n\nlocal more = 1"},
                                          {"print(line)", "print(line:upper())"},
-                                         {"print(\"changed\")", "print(1) print(2)"}},
+                                         {"cairn.wait_ticks(5)\n", "math.abs(1) cairn.wait_ticks(5)\n"}},
                                         5);
     EXPECT_TRUE(text.starts_with("MOVED\ncairn: warning: the coroutine from main.lua:4 is dropped")) << text;
+}
+
+TEST_F(Patches, ResumeACoroutineWhoseLiteralsOrLaterLinesHaveChanged) {
+    save(R"(
+        local gold = 0
+        cairn.start(function()
+          local reward, text = 10, "Helo"
+          cairn.wait_ticks(5)
+          gold = gold + reward + 1
+          print(text, gold)
+        end)
+        cairn.start(function()
+          for wave = 1, 2 do
+            cairn.wait_ticks(4)
+            print("wave", wave)
+          end
+        end)
+        cairn.start(function()
+          local unused = 7
+          cairn.wait_ticks(6) print("needs nothing")
+        end))");
+    const std::string text = load_after({{"Helo", "Hello"},
+                                         {"+ 1", "+ 0.5"},
+                                         {"print(\"wave\", wave)", "if gold > 0 then print(gold, wave) end"},
+                                         {"\"needs nothing\"", "unused"}},
+                                        6);
+    EXPECT_TRUE(text.starts_with("Helo\t10.5\n10.5\t2\ncairn: warning: the coroutine from main.lua:15 is dropped"))
+        << text;
+}
+
+TEST_F(Patches, ThatLengthenAListAndChangeItsItemsKeepWhatPlayPutThere) {
+    save(R"(
+        local slots, field = {}, {}
+        for i = 1, 3 do slots[i] = { count = 0 } end
+        local SIDE = 2
+        for y = 1, SIDE do field[y] = {} for x = 1, SIDE do field[y][x] = 0 end end
+        at(1, function() slots[2].item, slots[2].count, field[2][1] = "sword", 1, 7 end)
+        function report() print(#slots, slots[2].item, slots[2].count, slots[2].most, cairn.json.encode(field)) end)");
+    EXPECT_EQ(load_after({{"1, 3", "1, 4"}, {"count = 0", "count = 0, most = 9"}, {"SIDE = 2", "SIDE = 3"}}),
+              "4\tsword\t1\t9\t[[0,0,0],[7,0,0],[0,0,0]]\n");
+}
+
+TEST_F(Patches, ThatMoveAllOfASetAndAddToItDoubleNothing) {
+    save(R"(
+        cairn.part("Coin")
+        for _, x in ipairs { 1, 2, 3 } do cairn.spawn { position = vec3(x, 0, 0), Coin = {} } end
+        at(1, function() cairn.find_all("Coin")[2]:destroy() end)
+        function report()
+          for _, coin in ipairs(cairn.find_all("Coin")) do print(coin.position.x, coin.position.y) end
+        end)");
+    EXPECT_EQ(load_after({{"{ 1, 2, 3 }", "{ 1, 9, 2, 3 }"}, {"x, 0, 0", "x, 0.25, 0"}}),
+              "1\t0.25\n3\t0.25\n9\t0.25\n");
+}
+
+TEST_F(Patches, FindASavedRowByItsId) {
+    game.write("items.csv", "ID,Hit Points\nsword,1\nbread,2\nbow,3\n");
+    save(R"(
+        local Bag = cairn.part("Bag", { things = cairn.field { type = "list" } })
+        local bag, counts = cairn.spawn { Bag = {} }.Bag, {}
+        at(1, function()
+          local items = cairn.data("game:items")
+          bag.things = { items[1], items[2] }
+          counts[items[1]], counts[items[3]] = 5, 6
+        end)
+        function report()
+          print(bag.things[1].id, bag.things[1].hit_points, bag.things[2].id)
+          for row, count in pairs(counts) do print(row.id, count, row == cairn.data("game:items")[2]) end
+        end)");
+    game.write("items.csv", "ID,Hit Points\naxe,9\nbow,3\nsword,4\n");
+    EXPECT_EQ(load_after({}), "sword\t4\tnil\nbow\t6\ttrue\nsword\t5\tfalse\n"
+                              "cairn: warning: game:items no longer has the row bread, so it is empty\n");
 }
 
 TEST_F(Patches, StartNewTimersAndLeaveTheRandomLevelAsItWas) {

@@ -2,6 +2,7 @@
 #include "bytecode.hpp"
 
 #include <cairn/core/bytes.hpp>
+#include <cairn/core/error.hpp>
 #include <cairn/core/hash.hpp>
 
 #include <cstring>
@@ -14,6 +15,8 @@ namespace {
 /// LuaJIT's names for the operations. Those left out lie between these, or are written only by the compiler.
 enum Op : std::uint8_t {
     isnev = 5,
+    isnes = 7,
+    isnen = 9,
     isnep = 11,
     istc = 12,
     isf = 15,
@@ -25,16 +28,26 @@ enum Op : std::uint8_t {
     pow = 37,
     cat = 38,
     kstr = 39,
+    kshort = 41,
+    knum = 42,
+    kpri = 43,
     knil = 44,
     uget = 45,
     usetv = 46,
+    usets = 47,
+    usetn = 48,
+    usetp = 49,
     uclo = 50,
     fnew = 51,
+    tnew = 52,
+    tdup = 53,
     gget = 54,
     gset = 55,
     tgetv = 56,
+    tgets = 57,
     tgetb = 58,
     tsetv = 60,
+    tsets = 61,
     tsetb = 62,
     tsetm = 63,
     callm = 65,
@@ -199,6 +212,68 @@ std::uint64_t hash_of_template(const Table& table) {
     return sum;
 }
 
+std::uint64_t hash_of_object(const Prototype& prototype, std::uint32_t index) {
+    Header* constant = prototype.object_constant(index);
+    return constant->tag == Tag::table ? hash_of_template(*reinterpret_cast<Table*>(constant))
+                                       : hash_of_constant(Word::of(constant->tag, constant));
+}
+
+/// An instruction with its constants' values in place of their numbers, which other lines can shift.
+struct Meaning {
+    /// What it does, with which slots and names.
+    std::array<std::uint64_t, 4> action{};
+    std::uint64_t literal = 0;
+    std::uint64_t jump = 0;
+};
+
+Meaning meaning_of(const Prototype& prototype, std::span<const std::string> upvalues, Instruction in) {
+    const auto object = [&](unsigned index) { return hash_of_object(prototype, index); };
+    const auto number = [&](unsigned index) { return prototype.constants[index].bits; };
+    if (in.op > isnev && in.op <= isnep) {
+        return {{in.op, in.a}, in.op <= isnes ? object(in.d) : in.op <= isnen ? number(in.d) : in.d};
+    }
+    if (in.op >= addvn && in.op < addvv) {
+        return {{in.op, in.a, in.b}, number(in.c)};
+    }
+    if (in.op >= kstr && in.op <= kpri) {
+        return {{kstr, in.a}, in.op + (in.op < kshort ? object(in.d) : in.op == knum ? number(in.d) : in.d << 8U)};
+    }
+    if (in.op >= usetv && in.op <= usetp) {
+        const std::uint64_t value = in.op == usets ? object(in.d) : in.op == usetn ? number(in.d) : in.d;
+        return {{in.op, hash_bytes(upvalues[in.a]), in.op == usetv ? in.d : 0}, value};
+    }
+    if (in.op == uclo || in.op >= fori) {
+        return {.action = {in.op, in.a}, .jump = in.d};
+    }
+    switch (in.op) {
+    case uget:
+        return {{in.op, in.a, hash_bytes(upvalues[in.d])}};
+    case gget:
+    case gset:
+        return {{in.op, in.a, object(in.d)}};
+    case tgets:
+    case tsets:
+        return {{in.op, in.a, in.b, object(in.c)}};
+    case tdup:
+        return {{tnew, in.a}, object(in.d)};
+    case tnew:
+    case fnew:
+    case tsetm:
+        return {{in.op, in.a}};
+    default:
+        return {{in.op, in.a, in.d}};
+    }
+}
+
+std::uint64_t hash_on(std::uint64_t hash, const std::array<std::uint64_t, 4>& words, std::uint64_t more) {
+    const std::array all{hash, words[0], words[1], words[2], words[3], more};
+    return hash_bytes({reinterpret_cast<const char*>(all.data()), sizeof all});
+}
+
+std::uint64_t hash_on(std::uint64_t hash, const CallSite& site) {
+    return hash_bytes(fmt("{} {} {}", hash, site.live.to_string(), site.captured.to_string()));
+}
+
 } // namespace
 
 bool is_call(std::uint32_t instruction) {
@@ -231,10 +306,8 @@ std::uint64_t Bytecode::hash() const {
             for (const std::uint16_t capture : std::span(child.captures, child.upvalue_count)) {
                 hasher.add((capture & Prototype::captures_slot) != 0 ? capture & 0xFF : -1);
             }
-        } else if (constant->tag == Tag::table) {
-            hasher.add(hash_of_template(*reinterpret_cast<Table*>(constant)));
         } else {
-            hasher.add(hash_of_constant(Word::of(constant->tag, constant)));
+            hasher.add(hash_of_object(*prototype_, index));
         }
     }
     return hasher.finish() ^ hash_of_names(upvalue_names());
@@ -380,9 +453,27 @@ void Bytecode::find_call_sites() const {
     }
 }
 
+void Bytecode::find_resume_keys() const {
+    const std::vector<std::string> upvalues = upvalue_names();
+    std::uint64_t shape = prototype_->parameter_count;
+    std::uint64_t so_far = shape;
+    for (std::uint32_t at = 1; at < code_.size(); ++at) {
+        const Meaning meaning = meaning_of(*prototype_, upvalues, Instruction(code_[at]));
+        shape = hash_on(shape, meaning.action, meaning.jump);
+        so_far = hash_on(so_far, meaning.action, meaning.literal);
+        if (site_indices_[at] != 0) {
+            sites_[site_indices_[at]].resume_key = so_far;
+        }
+    }
+    for (CallSite& site : std::span(sites_).subspan(1)) {
+        site.resume_key = hash_on(shape, site) << 32U | hash_on(site.resume_key, site) >> 32U;
+    }
+}
+
 const CallSite& Bytecode::call_site(std::uint32_t next) const {
     if (sites_.empty()) {
         find_call_sites();
+        find_resume_keys();
     }
     return sites_[next - 1 < site_indices_.size() ? site_indices_[next - 1] : 0];
 }

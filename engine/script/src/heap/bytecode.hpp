@@ -31,6 +31,15 @@ struct CallSite {
     /// The slots whose type the interpreter takes on trust.
     Slots numbers;
     Slots tables;
+    /// What a save holds of the code that a coroutine waits in. The high half is a hash of the whole function but for
+    /// its literals. The low half is one of the function as far as this instruction, and of the slots that are live.
+    std::uint64_t resume_key = 0;
+
+    /// Whether a frame that was saved with that key may go on here.
+    bool resumes(std::uint64_t saved_key) const {
+        const std::uint64_t difference = saved_key ^ resume_key;
+        return difference >> 32U == 0 || difference << 32U == 0;
+    }
 };
 
 /// A local variable, with the instructions in which it is in scope.
@@ -79,6 +88,7 @@ public:
 
 private:
     void find_call_sites() const;
+    void find_resume_keys() const;
 
     Prototype* prototype_;
     std::vector<std::uint32_t> code_;

@@ -176,13 +176,14 @@ std::optional<StackFormat::Stack> StackFormat::write(const CodeIndex& code, std:
         }
         const FunctionInfo* info =
             function.tag() == lj::Tag::function ? code.find(*function.as<lj::Function>()) : nullptr;
-        if (info == nullptr || info->chunk->description->functions[info->number].code_hash != frame.code_hash) {
+        if (info == nullptr) {
             return std::nullopt;
         }
         const lj::CallSite& site = info->bytecode.call_site(frame.next_instruction);
         const bool is_vararg = info->prototype->is_vararg();
-        if (site.kind == CallKind::none || frame.slot_count != site.slot_count ||
-            (!is_vararg && frame.argument_count != 0)) {
+        const bool is_same_code = info->chunk->description->functions[info->number].code_hash == frame.code_key;
+        if (site.kind == CallKind::none || !(is_same_code || site.resumes(frame.code_key)) ||
+            frame.slot_count != site.slot_count || (!is_vararg && frame.argument_count != 0)) {
             return std::nullopt;
         }
         if (is_vararg) {

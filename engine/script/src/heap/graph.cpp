@@ -219,7 +219,7 @@ private:
 } // namespace
 
 void Graph::Frame::serialize(Archive& archive) {
-    archive(code_hash, next_instruction, argument_count, slot_count, negates);
+    archive(code_key, next_instruction, argument_count, slot_count, negates);
 }
 
 void Graph::Function::serialize(Archive& archive) {

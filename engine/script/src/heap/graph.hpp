@@ -41,8 +41,9 @@ struct Graph {
 
     /// A function that a coroutine is inside.
     struct Frame {
-        /// These two are zero for `pcall`, `xpcall` and `coroutine.yield`.
-        std::uint64_t code_hash = 0;
+        /// These two are zero for `pcall`, `xpcall` and `coroutine.yield`. The key is a `CallSite::resume_key`, or the
+        /// function's `code_hash`.
+        std::uint64_t code_key = 0;
         std::uint32_t next_instruction = 0;
         std::uint32_t argument_count = 0;
         std::uint32_t slot_count = 0;

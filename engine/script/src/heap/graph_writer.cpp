@@ -238,9 +238,8 @@ private:
             }
         };
         for (const StackFrame& frame : frames) {
-            const FunctionInfo* info = frame.info;
-            object.frames.push_back({info != nullptr ? info->chunk->description->functions[info->number].code_hash : 0,
-                                     frame.next_instruction, static_cast<std::uint32_t>(frame.argument_count),
+            object.frames.push_back({frame.site != nullptr ? frame.site->resume_key : 0, frame.next_instruction,
+                                     static_cast<std::uint32_t>(frame.argument_count),
                                      static_cast<std::uint32_t>(frame.slot_count), frame.negates});
             object.items.push_back(item_of(frame.function));
             add(frame.first_argument, frame.argument_count);

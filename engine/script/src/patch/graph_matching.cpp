@@ -181,16 +181,28 @@ private:
                            : std::nullopt;
             },
             Pairing::Ties::in_order_if_as_many);
+        const auto member_of = [&](bool is_fresh, std::size_t index, std::string_view field) {
+            const Graph::Object* table = graphs_[is_fresh]->find(lists[is_fresh][index], Kind::table);
+            return table != nullptr ? table->find(field) : nullptr;
+        };
         for (const std::string_view field : {"id", "name"}) {
             pairing.pair_by(
                 [&](bool is_fresh, std::size_t index) {
-                    const Graph::Object* table = graphs_[is_fresh]->find(lists[is_fresh][index], Kind::table);
-                    const Item* value = table != nullptr ? table->find(field) : nullptr;
+                    const Item* value = member_of(is_fresh, index, field);
                     return value != nullptr ? std::optional(looks_[is_fresh].glance(*value)) : std::nullopt;
                 },
                 Pairing::Ties::leave);
         }
         pairing.pair_by([](bool, std::size_t) { return 0; }, Pairing::Ties::in_order_if_as_many);
+        // The slots of a bag and the rows of a map are known only by their places.
+        pairing.pair_by(
+            [&](bool is_fresh, std::size_t index) {
+                const bool is_nameless = graphs_[is_fresh]->find(lists[is_fresh][index], Kind::table) != nullptr &&
+                                         member_of(is_fresh, index, "id") == nullptr &&
+                                         member_of(is_fresh, index, "name") == nullptr;
+                return is_nameless ? std::optional(index) : std::nullopt;
+            },
+            Pairing::Ties::leave);
         for (const auto& [old, fresh] : pairing.pairs()) {
             propose(lists[0][old], lists[1][fresh], Evidence::order);
         }

@@ -175,11 +175,15 @@ private:
         const auto is_numeric = [](const Item& item) {
             return std::holds_alternative<double>(item) || std::holds_alternative<bool>(item);
         };
-        if (saved.size() == old.size() && fresh.size() == old.size() && std::ranges::all_of(old, is_numeric)) {
+        const std::size_t common = std::min(old.size(), fresh.size());
+        if (saved.size() == old.size() && std::ranges::all_of(old, is_numeric) &&
+            std::ranges::equal(old | std::views::drop(common), saved | std::views::drop(common))) {
             const auto patch = [&](const Item& first, const Item& second, const Item& third) {
                 return patched_item(first, second, third);
             };
-            return {std::from_range, std::views::zip_transform(patch, old, saved, fresh)};
+            std::vector<Item> patched(std::from_range, std::views::zip_transform(patch, old, saved, fresh));
+            patched.append_range(fresh | std::views::drop(common));
+            return patched;
         }
         // Objects and entities that the patch has added or taken away are added or taken away.
         const std::set<Item> before(old.begin(), old.end());

@@ -83,25 +83,68 @@ private:
     }
 };
 
+/// Pairs each of the shorter list with the nearest of the longer one that keeps both in order.
+void pair_in_order(Pairing& level, const std::array<std::vector<std::size_t>, 2>& lists, const auto& position_of) {
+    constexpr std::size_t most_skipped = 256;
+    const bool longer = lists[1].size() > lists[0].size();
+    std::span<const std::size_t> others = lists[longer];
+    std::size_t surplus = others.size() - lists[!longer].size();
+    for (const std::size_t index : lists[!longer]) {
+        const auto distance = [&](std::size_t other) {
+            return glm::distance(position_of(!longer, index), position_of(longer, other));
+        };
+        const std::span<const std::size_t> next = others.first(std::min(surplus, most_skipped) + 1);
+        const auto skipped = static_cast<std::size_t>(std::ranges::min_element(next, {}, distance) - next.begin());
+        level.pair(longer ? index : next[skipped], longer ? next[skipped] : index);
+        others = others.subspan(skipped + 1);
+        surplus -= skipped;
+    }
+}
+
+/// A patch may change most of a set of like entities, and their number too, as when it edits the loop that spawns them.
+void pair_changed_sets(Pairing& level, const std::array<std::size_t, 2>& counts, const auto& key,
+                       const auto& position_of) {
+    struct Set {
+        std::array<std::vector<std::size_t>, 2> singles;
+        std::size_t old_count = 0;
+    };
+    std::map<typename decltype(key(false, 0))::value_type, Set> sets;
+    for (const bool is_fresh : {false, true}) {
+        for (std::size_t index = 0; index < counts[is_fresh]; ++index) {
+            if (const auto found = key(is_fresh, index)) {
+                Set& set = sets[*found];
+                set.old_count += is_fresh ? 0 : 1;
+                if (!level.partner(is_fresh, index)) {
+                    set.singles[is_fresh].push_back(index);
+                }
+            }
+        }
+    }
+    for (const auto& [singles, old_count] : std::views::values(sets)) {
+        if (std::min(singles[0].size(), singles[1].size()) > 1 && 2 * singles[0].size() > old_count) {
+            pair_in_order(level, singles, position_of);
+        }
+    }
+}
+
 /// Pairs the entities at one depth among the children of paired parents, or among all if `any_parent`.
 void pair_siblings(Pairing& pairing, const std::array<StartSide, 2>& sides,
                    const std::array<std::vector<std::size_t>, 2>& places, bool any_parent) {
     Pairing level(places[0].size(), places[1].size());
-    const auto pair_by = [&](const auto& key, Pairing::Ties ties) {
-        level.pair_by(
-            [&](bool is_fresh, std::size_t index) {
-                const std::size_t place = places[is_fresh][index];
-                const Likeness& likeness = sides[is_fresh].likenesses[place];
-                std::optional<std::size_t> parent =
-                    likeness.parent && !is_fresh ? pairing.partner(false, *likeness.parent) : likeness.parent;
-                const bool is_out = pairing.partner(is_fresh, place) || (!any_parent && likeness.parent && !parent);
-                const std::string_view name = sides[is_fresh].nodes[place].name;
-                const auto found = std::optional(key(likeness, name));
-                return is_out || !found ? std::nullopt
-                                        : std::optional(std::tuple(any_parent ? std::nullopt : parent, *found));
-            },
-            ties);
+    const auto among_siblings = [&](auto key) {
+        return [&, key](bool is_fresh, std::size_t index) {
+            const std::size_t place = places[is_fresh][index];
+            const Likeness& likeness = sides[is_fresh].likenesses[place];
+            std::optional<std::size_t> parent =
+                likeness.parent && !is_fresh ? pairing.partner(false, *likeness.parent) : likeness.parent;
+            const bool is_out = pairing.partner(is_fresh, place) || (!any_parent && likeness.parent && !parent);
+            const std::string_view name = sides[is_fresh].nodes[place].name;
+            const auto found = std::optional(key(likeness, name));
+            return is_out || !found ? std::nullopt
+                                    : std::optional(std::tuple(any_parent ? std::nullopt : parent, *found));
+        };
     };
+    const auto pair_by = [&](const auto& key, Pairing::Ties ties) { level.pair_by(among_siblings(key), ties); };
     using enum Pairing::Ties;
     pair_by([](const Likeness& like, std::string_view) { return like.whole; }, in_order);
     if (!any_parent) {
@@ -130,6 +173,12 @@ void pair_siblings(Pairing& pairing, const std::array<StartSide, 2>& sides,
                 return like.parts == 0 ? std::nullopt : std::optional(std::tuple(like.contents, like.position));
             },
             leave);
+        pair_changed_sets(
+            level, {places[0].size(), places[1].size()},
+            among_siblings([](const Likeness& like, std::string_view name) { return std::tuple(name, like.parts); }),
+            [&](bool is_fresh, std::size_t index) {
+                return sides[is_fresh].nodes[places[is_fresh][index]].pose.position;
+            });
     }
     for (const auto& [old, fresh] : level.pairs()) {
         pairing.pair(places[0][old], places[1][fresh]);

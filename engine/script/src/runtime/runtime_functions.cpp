@@ -175,6 +175,10 @@ void warn_unhandled(const Self& self, const std::string& message, const std::str
     warn_if_unhandled(self.world, location, message);
 }
 
+void warn(const Self& self, const std::string& text) {
+    warn_once(self.world, text);
+}
+
 Result<Value> record_clock(const Self& self, const std::string& name, const Value& reading) {
     return self.world.service<Storage>()->query(fmt("{}{}", clock_topic, name), [&] { return reading; });
 }
@@ -231,6 +235,7 @@ std::vector<Function> runtime_functions() {
         function<script_files>("runtime.script_files", {}, reads, ""),
         function<read_script>("runtime.read_script", {"file"}, reads, ""),
         function<suggest_name>("runtime.suggest", {"unknown", "valid"}, reads, ""),
+        function<warn>("runtime.warn", {"text"}, reads, ""),
         function<warn_unhandled>("runtime.warn_unhandled", {"message", "location"}, reads, ""),
         allow_local(function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, "")),
         allow_local(function<set_whole_material>("runtime.replace_material", {"id", "material"}, writes, "")),

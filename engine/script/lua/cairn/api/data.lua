@@ -1,5 +1,6 @@
 -- `cairn.data`. Each table of a file has one read-only view (world/views.lua), whose state is only its place in the file.
 -- So snapshots and saves hold none of the contents, and a view follows the file when that is edited or patched.
+-- A row's place in its list is its `id` if it has one, and otherwise its number.
 
 local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
@@ -13,7 +14,9 @@ local data = {}
 
 ---@class cairn.DataNode
 ---@field contents table
----@field children table<any, cairn.DataNode>
+---@field children table<any, cairn.DataNode> By the last key of their place.
+---@field id_keys table<integer, string>? For a list whose rows have IDs: the key in each one's place.
+---@field rows table<string, table>? Those rows, by that key.
 ---@field place any[] The file's ID, and then the keys that lead to it.
 ---@field file cairn.DataFile
 ---@field view userdata
@@ -37,12 +40,38 @@ local function simplified(name)
   return (name:lower():gsub("[ _-]", ""))
 end
 
+--- It sets a key that stands for an ID apart from any that a file has.
+local ID_MARK = "\0"
+
+--- Of rows that have the same ID, the first is known by it.
+---@param node cairn.DataNode
+local function index_rows(node)
+  local column = node.file.columns and node.file.columns.id or "id"
+  node.id_keys, node.rows = nil, nil
+  for index, row in ipairs(node.contents) do
+    local id = type(row) == "table" and row[column]
+    local key = (type(id) == "string" or type(id) == "number") and ID_MARK .. id
+    if key and not (node.rows and node.rows[key]) then
+      node.id_keys, node.rows = node.id_keys or {}, node.rows or {}
+      node.id_keys[index], node.rows[key] = key, row
+    end
+  end
+end
+
+---@param node cairn.DataNode
+---@param key any
+---@return any
+local function contents_at(node, key)
+  return node.rows and node.rows[key] or node.contents[key]
+end
+
 ---@param node cairn.DataNode
 ---@param contents any
 local function fill(node, contents)
   node.contents = type(contents) == "table" and contents or {}
+  index_rows(node)
   for key, child in pairs(node.children) do
-    fill(child, node.contents[key])
+    fill(child, contents_at(node, key))
   end
 end
 
@@ -119,10 +148,11 @@ end
 ---@param key any
 ---@return cairn.DataNode
 local function child_of(node, key, ...)
+  key = node.id_keys and node.id_keys[key] or key
   if not node.children[key] then
     local place = { unpack(node.place) }
     place[#place + 1] = key
-    node.children[key] = new_node(node.file, place, node.contents[key])
+    node.children[key] = new_node(node.file, place, contents_at(node, key))
   end
   return node.children[key]
 end
@@ -196,6 +226,10 @@ function data.view_at(place)
   local node = runtime.data_revision(place[1]) >= 0 and open(place[1]).root or nil
   for index = 2, #place do
     assert(type(place[index]) == "string" or place[index] >= 1)
+    if node and not contents_at(node, place[index]) then
+      local name = tostring(place[index]):gsub("^%z", "")
+      runtime.warn(("%s no longer has the row %s, so it is empty"):format(place[1], name))
+    end
     node = node and child_of(node, place[index])
   end
   return node and node.view

@@ -1,4 +1,4 @@
--- `pairs` and `next` in a fixed order: numbers, then strings, then booleans, then entities by age.
+-- `pairs` and `next` in a fixed order: numbers, then strings, then booleans, entities by age, and rows of data files.
 --
 -- LuaJIT's own order changes from run to run, which would break replay, and sorting on every call is far too slow, so
 -- sorted orders are cached. Small tables share theirs through a trie of key sequences. A large table has its own, which
@@ -26,7 +26,7 @@ local FIRST, LAST, ORDER = {}, {}, {}
 --- The most keys that a small table has: the number of steps in `node_of`.
 local MAX_SMALL_KEYS = 8
 local MAX_TRIE_NODES = 50000
-local TYPE_RANKS = { number = 1, string = 2, boolean = 3, cdata = 4 }
+local TYPE_RANKS = { number = 1, string = 2, boolean = 3, cdata = 4, userdata = 5 }
 
 local trie, trie_nodes = {}, 0
 ---@type table<table, cairn.Order>
@@ -47,10 +47,10 @@ ordered.has_order = has_order
 
 ---@param key any
 local function check_key(key)
-  if not has_order(key) then
+  if not has_order(key) and not views.data_numbers[key] then
     errors.raise(
       "a table with %s as a key has no order that repeats from run to run: "
-        .. "pairs and next take numbers, strings, booleans and entities",
+        .. "pairs and next take numbers, strings, booleans, entities and rows of cairn.data",
       value_types.describe(key)
     )
   end
@@ -67,6 +67,12 @@ local function less(a, b)
     return a._serial < b._serial
   elseif kind == "boolean" then
     return b and not a
+  elseif kind == "userdata" then
+    local first, second, index = debug.getfenv(a).place, debug.getfenv(b).place, 1
+    while first[index] and first[index] == second[index] do
+      index = index + 1
+    end
+    return second[index] ~= nil and (first[index] == nil or less(first[index], second[index]))
   end
   return a < b
 end

@@ -48,6 +48,9 @@ local runtime = native.runtime
 
 local lua_parts = {}
 
+--- The kinds of field that may hold tables of `cairn.data` as they are.
+local DATA_KINDS = { any = true, table = true, list = true }
+
 --- The tables that `cairn.field` has marked as declarations.
 ---@type table<table, boolean>
 local declarations = setmetatable({}, { __mode = "k" })
@@ -79,7 +82,8 @@ local function checked_setter(part_type, field)
     -- A list or map stays the table that was assigned, as it would in a plain Lua table.
     if field.kind ~= "color" and type(checked) == "table" and type(value) == "table" then
       for key, item in next, checked do
-        if type(item) ~= "table" or type(value[key]) ~= "table" then
+        local is_row = part_type.takes_data[field.id] and views.data_numbers[value[key]]
+        if type(item) ~= "table" or not (is_row or type(value[key]) == "table") then
           value[key] = item
         end
       end
@@ -161,7 +165,7 @@ local function bind_fields(part_type, layout)
     if field.offset < 0 or field.kind == "entity" then
       part_type.boxed[#part_type.boxed + 1] = field
       part_type.columns[field.id] = {}
-      part_type.takes_data[field.id] = not part_type.built_in and (field.kind == "any" or field.kind == "table")
+      part_type.takes_data[field.id] = not part_type.built_in and DATA_KINDS[field.kind] == true
       root_columns[#root_columns + 1] = {
         field = field.name,
         type_code = field.type_code,
