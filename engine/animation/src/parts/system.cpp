@@ -59,7 +59,7 @@ Result<AnimationPlayer*> AnimationSystem::player_of(Entity entity, Animator& ani
 void AnimationSystem::for_each_player(const std::function<void(AnimationPlayer&)>& job) {
     // Enough work to be worth handing to another thread.
     const std::size_t fraction = std::clamp<std::size_t>(players_.size() / 8, 8, 32);
-    jobs_.for_each((players_.size() + fraction - 1) / fraction, [&](std::size_t chunk) {
+    const auto run_chunk = [&](std::size_t chunk) {
         const std::span own =
             std::span(players_).subspan(chunk * fraction, std::min(fraction, players_.size() - chunk * fraction));
         // Thousands of players outgrow the caches. Prefetching in a short loop overlaps their cache misses.
@@ -70,7 +70,8 @@ void AnimationSystem::for_each_player(const std::function<void(AnimationPlayer&)
             own[std::min(index + 1, own.size() - 1)]->prefetch_pose();
             job(*own[index]);
         }
-    });
+    };
+    jobs_.for_each((players_.size() + fraction - 1) / fraction, std::cref(run_chunk));
 }
 
 void AnimationSystem::move_root(Entity entity, Animator& animator) const {
