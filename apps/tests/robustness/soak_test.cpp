@@ -86,15 +86,16 @@ protected:
         }
     }
 
-    std::vector<Memory> soak(bool draws) const {
+    std::vector<Memory> soak(bool draws, ScriptOptions::Jit jit = ScriptOptions::Jit::on) const {
         const char* requested = std::getenv("CAIRN_SOAK_TICKS");
         const int rounds = std::max(requested != nullptr ? std::stoi(requested) / ticks_in_round : 0, 24);
         // As in a window, so that it can be reloaded.
-        const RunOptions options{.folder = game_path,
-                                 .record = output.path() / "soak.replay",
-                                 .random_input = true,
-                                 .saves = output.path(),
-                                 .tools = {all_importers()}};
+        RunOptions options{.folder = game_path,
+                           .record = output.path() / "soak.replay",
+                           .random_input = true,
+                           .saves = output.path(),
+                           .tools = {all_importers()}};
+        options.jit = jit;
         const Settings settings = ok(settings_for(options));
         JobPool jobs(1);
         Game running(options, jobs);
@@ -117,6 +118,12 @@ protected:
 TEST_F(Soak, KeepsMemoryFlat) {
     const std::vector<Memory> quarters = soak(/*draws=*/false);
     EXPECT_LT(quarters[3].heap - quarters[1].heap, 64);
+    // What the compiler holds differs by 300 kB from run to run.
+    EXPECT_LT(quarters[3].lua - quarters[1].lua, 200 + 300);
+}
+
+TEST_F(Soak, KeepsLuasOwnHeapFlat) {
+    const std::vector<Memory> quarters = soak(/*draws=*/false, ScriptOptions::Jit::off);
     EXPECT_LT(quarters[3].lua - quarters[1].lua, 200);
 }
 
