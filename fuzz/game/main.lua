@@ -36,7 +36,11 @@ for _, body in ipairs {
   end,
   function(...)
     for _ = 1, 100 do
-      pcall(xpcall, pause, print, ...)
+      -- A forged `pause` may be this very function, so it waits before it calls that.
+      pcall(xpcall, function(...)
+        cairn.wait_ticks()
+        pause(...)
+      end, print, ...)
       pause(...)
     end
   end,
