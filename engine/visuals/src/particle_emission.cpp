@@ -166,7 +166,8 @@ private:
 std::uint32_t jump_count(const World& world, Entity entity) {
     std::uint32_t jumps = 0;
     for (Entity each = entity; each; each = world.hierarchy.parent(each)) {
-        jumps += world.transforms.teleport_count(each);
+        // With a plain sum, a new parent's count could make up for the jump to it.
+        jumps = jumps * 0x9E3779B1U + world.transforms.teleport_count(each);
     }
     return jumps;
 }

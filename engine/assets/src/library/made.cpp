@@ -4,6 +4,7 @@
 
 #include <cairn/assets/types/heightmap.hpp>
 #include <cairn/schema/archive.hpp>
+#include <cairn/schema/field.hpp>
 
 #include <unordered_set>
 
@@ -12,6 +13,8 @@ namespace {
 
 /// A save without this key holds no edits of files' assets, and no heightmap above `max_heights_in_old_saves`.
 constexpr std::string_view complete_key = "complete";
+/// The IDs of files that the game retains. A load of a save without it leaves them as they are.
+constexpr std::string_view retained_key = "retained";
 constexpr std::size_t max_heights_in_old_saves = 2049UZ * 2049;
 
 Result<Asset<void>> restore_one(AssetLoader& loader, const AssetType& type, const std::string& id,
@@ -71,6 +74,7 @@ Value to_value(const MadeAssets& snapshot) {
     // Only reading uses one, and the library's belongs to its own thread.
     AssetLoader unused;
     Map saved{{"count", static_cast<double>(snapshot.ids.count)}, {std::string(complete_key), true}};
+    saved.push_back({std::string(retained_key), List(std::from_range, snapshot.retained_files)});
     for (const AssetType* type : asset_types()) {
         Map section;
         for (const auto& [version, is_retained] : snapshot.items) {
@@ -106,6 +110,12 @@ Result<std::vector<Asset<void>>> restore_made_assets(AssetLibrary& library, cons
     loader.made.remove_unless([&](const AssetType& type, const std::string& id, const void* asset) {
         return wanted.contains(asset) || (!is_complete && is_left_out_of_old_saves(type, id, asset));
     });
+    if (const Value* retained = saved.find(retained_key)) {
+        std::vector ids = decode<std::vector<std::string>>(*retained).value_or(std::vector<std::string>());
+        std::erase_if(ids, [](const std::string& id) { return is_made_asset(id); });
+        std::ranges::sort(ids);
+        loader.made.retain_files(ids);
+    }
     loader.made.set_ids({.count = static_cast<std::uint64_t>(*count)});
     return held;
 }

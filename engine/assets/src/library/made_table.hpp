@@ -67,6 +67,8 @@ public:
     /// Makes `fresh` the contents of that ID, in place if it is loaded, and returns the asset.
     std::shared_ptr<void> put(const AssetType& type, const std::string& id, std::shared_ptr<void> fresh);
     void set_retained(const std::string& id, const Asset<void>& asset, bool is_retained);
+    /// Of the IDs that are not `made:`, retains just these, which are sorted.
+    void retain_files(std::span<const std::string> ids);
     /// Drops each made asset, and undoes the edits of each other one, unless `stays` accepts it.
     void remove_unless(const std::function<bool(const AssetType&, const std::string&, const void*)>& stays);
 
@@ -99,7 +101,6 @@ private:
     /// The asset that has or last had that ID. Null if there is none.
     std::shared_ptr<void> find_or_load(const AssetType& type, const std::string& id);
     Result<std::shared_ptr<void>> put_version(const std::shared_ptr<AssetVersion>& version);
-    void retain_files(std::span<const std::string> ids);
 
     AssetLoader& loader_;
     std::map<Key, Record> records_;

@@ -32,7 +32,7 @@ Pose saved_pose_if_near(const Pose& saved, const Pose& of_entity) {
 std::uint32_t teleport_stamp(const World& world, Entity entity) {
     std::uint32_t sum = 0;
     for (; entity; entity = world.hierarchy.parent(entity)) {
-        sum = sum * 31 + world.transforms.teleport_count(entity);
+        sum = sum * 0x9E3779B1U + world.transforms.teleport_count(entity);
     }
     return sum;
 }
