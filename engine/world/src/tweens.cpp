@@ -314,6 +314,15 @@ Status cancel_tweens(World& world, TweenTarget target, const std::string& field)
     return {};
 }
 
+void drop_tweens(World& world, TweenTarget target) {
+    // They are only marked, since this may be called while they step.
+    for (Tween& tween : world.service<Tweens>() != nullptr ? world.service<Tweens>()->all : std::span<Tween>()) {
+        if (tween.entity == target.entity && tween.part == target.part->name()) {
+            tween.entity = {};
+        }
+    }
+}
+
 Status step_tweens(World& world) {
     std::vector<Tween>& all = world.service<Tweens>()->all;
     const auto step_of = [&](const Tween& tween) {

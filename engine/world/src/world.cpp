@@ -6,6 +6,7 @@
 #include <cairn/world/doomed_locals.hpp>
 #include <cairn/world/player_option.hpp>
 #include <cairn/world/spawned_locals.hpp>
+#include <cairn/world/tweens.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -227,6 +228,7 @@ Status remove_part(World& world, Entity entity, PartStore& store) {
     }
     Status shut = begin_shutdown(entity, store) ? call_part(world, entity, store, "shutdown", {}) : Status();
     world.timers_of(entity.side()).drop_those_of(entity, store);
+    drop_tweens(world, {entity, &store});
     CAIRN_TRY(store.remove(slot));
     return shut;
 }

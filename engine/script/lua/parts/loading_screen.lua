@@ -35,7 +35,11 @@ function LoadingScreen:update()
     }
     self.entity:destroy()
   else
-    cairn.change_scene(self.scene, { keep = self.keep })
+    local keep = {}
+    for _, entity in ipairs(self.keep) do
+      keep[#keep + 1] = entity.alive and entity or nil
+    end
+    cairn.change_scene(self.scene, { keep = keep })
   end
 end
 

@@ -132,12 +132,16 @@ void set_focus(World& world, Side side, Entity entity) {
     state.caret_tick = caret_clock(world, side);
 }
 
+bool can_be_carried(World& world, Entity entity) {
+    return is_reachable(world, entity, top_modal(world)) && ui_system_of(world).draggables->has(entity);
+}
+
 void validate_focus(World& world, Side side) {
     const AccessScope scope(world, access_of(side));
     UiSystem& ui = ui_system_of(world);
     Interaction& state = ui.state(side);
     const Entity modal = top_modal(world);
-    if (state.carried && (!is_reachable(world, state.carried, modal) || !ui.draggables->has(state.carried))) {
+    if (state.carried && !world.entities.alive(state.carried)) {
         state.carried = {};
         state.is_carried_by_pointer = false;
     }

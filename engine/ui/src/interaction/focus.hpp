@@ -30,6 +30,9 @@ TextField* focused_text_field(const World& world, Side side);
 /// `entity` is a control, a Draggable or a DropTarget, or none to clear the focus.
 void set_focus(World& world, Side side, Entity entity);
 
+/// Whether it is a Draggable that shows, and that no Modal covers.
+bool can_be_carried(World& world, Entity entity);
+
 /// Clears the focus, the drag and the listening field where their widgets can no longer be used. Moves the focus into
 /// the top Modal if it is not there.
 void validate_focus(World& world, Side side);

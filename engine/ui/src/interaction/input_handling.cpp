@@ -161,6 +161,9 @@ Status handle_side(World& world, Side side) {
     state.pressed_control = newly_pressed(input, capture);
 
     WidgetController controller(world, side, capture.held);
+    if (state.carried && !can_be_carried(world, state.carried)) {
+        end_carrying(world, side, {}, /*is_outside=*/false, controller.messages);
+    }
     if (state.open) {
         controller.point_at_list(input, (capture.pressed & special_buttons().mouse_buttons).any());
         handle_keys(world, side, capture, controller);

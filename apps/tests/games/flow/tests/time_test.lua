@@ -123,3 +123,13 @@ test("a test holds an action for the player that it names", function()
   test.near(cairn.input.player(2).axis("right"), 0.6, 0.1)
   test.equal(cairn.input.player(1).axis("right"), 0)
 end)
+
+test("a tween does not reach a later part of its target's type", function()
+  local lamp = cairn.spawn { Light = {} }
+  cairn.tween(lamp.Light, { intensity = 9 }, 0.3)
+  test.step(2)
+  lamp:remove_part("Light")
+  lamp:add_part("Light", { intensity = 2 })
+  test.step(30)
+  test.equal(lamp.Light.intensity, 2)
+end)

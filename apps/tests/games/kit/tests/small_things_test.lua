@@ -147,3 +147,31 @@ test("a scene that is loaded and added goes where its screen's entity is", funct
   test.step(2)
   test.equal(cairn.find("level").position.x, 100)
 end)
+
+test("a LoadingScreen changes the scene though something that it was to keep has gone", function()
+  local gone, kept = cairn.spawn {}, cairn.spawn {}
+  cairn.spawn { LoadingScreen = { scene = "game:level", keep = { gone, kept } } }
+  gone:destroy()
+  test.step(3)
+  assert(kept.alive and #cairn.find_all("LoadingScreen") == 0)
+end)
+
+test("a drag ends when what is carried is hidden", function()
+  local ends = {}
+  cairn.part("Satchel").on_drag_end = function(_, event)
+    ends[#ends + 1] = event.outside
+  end
+  local item = { name = "gem", Panel = { width = 80, height = 80 }, Draggable = {} }
+  cairn.spawn { Satchel = {}, Row = {}, children = { item, { name = "shelf", Panel = { width = 80, height = 80 } } } }
+  test.point_at("gem")
+  test.step()
+  test.hold("mouse_left")
+  test.step()
+  test.point_at("shelf")
+  test.step(2)
+  assert(cairn.ui.carried)
+  cairn.find("gem").visible = false
+  test.step(2)
+  test.equal(ends, { false })
+  assert(not cairn.ui.carried)
+end)

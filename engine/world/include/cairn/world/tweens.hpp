@@ -43,6 +43,9 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
 /// Leaves the field where it is.
 Status cancel_tweens(World& world, TweenTarget target, const std::string& field);
 
+/// Ends those of a part that is being removed, so that they cannot reach a later part of its type.
+void drop_tweens(World& world, TweenTarget target);
+
 Status step_tweens(World& world);
 
 } // namespace cairn
