@@ -4,6 +4,8 @@
 
 #include <cairn/core/hash.hpp>
 
+#include <utility>
+
 namespace cairn {
 namespace {
 

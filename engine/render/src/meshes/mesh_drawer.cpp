@@ -2,6 +2,8 @@
 
 #include "frame/pass.hpp"
 
+#include <ranges>
+
 namespace cairn {
 namespace {
 
