@@ -17,13 +17,14 @@ class Sweep final : public JPH::CastShapeCollector {
 public:
     Sweep(const JPH::PhysicsSystem& system, const JPH::Body& mover, float step_length, const SweepHitFilter& counts)
         : system_(system), tuning_(system.GetPhysicsSettings()), mover_(mover), step_length_(step_length),
-          counts_(counts), motion_(motion_of(mover)) {}
+          counts_(counts), motion_(motion_of(mover)),
+          bounds_(mover.GetShape()->GetWorldSpaceBounds(mover.GetCenterOfMassTransform(), JPH::Vec3::sOne())) {}
 
     /// The bodies that it may hit, by ID.
     void find_candidates(std::vector<const JPH::Body*>& candidates) const {
         thread_local JPH::AllHitCollisionCollector<JPH::CastShapeBodyCollector> near;
         near.Reset();
-        system_.GetBroadPhaseQuery().CastAABox({mover_.GetWorldSpaceBounds(), motion_}, near,
+        system_.GetBroadPhaseQuery().CastAABox({bounds_, motion_}, near,
                                                system_.GetDefaultBroadPhaseLayerFilter(mover_.GetObjectLayer()),
                                                system_.GetDefaultLayerFilter(mover_.GetObjectLayer()));
         candidates.clear();
@@ -75,17 +76,17 @@ private:
     }
 
     bool may_hit(const JPH::Body& body) const {
-        const JPH::AABox& own = mover_.GetWorldSpaceBounds();
         JPH::AABox grown = body.GetWorldSpaceBounds();
         // The margin is more than the rounding of Jolt's tests.
-        grown.ExpandBy(own.GetExtent() - JPH::Vec3::sReplicate(1e-5F + 3e-7F * own.GetCenter().Abs().ReduceMax()));
+        grown.ExpandBy(bounds_.GetExtent() -
+                       JPH::Vec3::sReplicate(1e-5F + 3e-7F * bounds_.GetCenter().Abs().ReduceMax()));
         const auto is_crossed = [&](JPH::Vec3Arg from, JPH::Vec3Arg motion) {
             return JPH::RayAABox(from, JPH::RayInvDirection(motion), grown.mMin, grown.mMax) < 1;
         };
         const JPH::Vec3 relative = motion_ - motion_of(body);
         // Of two fast bodies, only the one with the lower ID is swept against the other.
         const bool sweeps_first = body.GetID() < mover_.GetID() && needs_sweep(body, motion_of(body));
-        return !sweeps_first && needs_sweep(mover_, relative) && is_crossed(own.GetCenter(), motion_) &&
+        return !sweeps_first && needs_sweep(mover_, relative) && is_crossed(bounds_.GetCenter(), motion_) &&
                is_crossed(mover_.GetCenterOfMassPosition(), relative) &&
                mover_.GetCollisionGroup().CanCollide(body.GetCollisionGroup());
     }
@@ -96,6 +97,8 @@ private:
     float step_length_;
     const SweepHitFilter& counts_;
     JPH::Vec3 motion_;
+    /// The body's own are from before this step turned it.
+    JPH::AABox bounds_;
     const JPH::Body* visiting_ = nullptr;
     const JPH::Body* target_ = nullptr;
     /// As a fraction of the motion.
