@@ -10,7 +10,7 @@ enum NumberForm : std::uint8_t { whole, fraction, single, full };
 /// A gamepad's axis is a float, and a whole number of these.
 constexpr float axis_steps = 32767;
 
-enum class Tag : std::uint8_t { nil, no, yes, number, text, vec3, quat, entity, list, map };
+using Tag = ValueTag;
 /// Past the deepest table that a script can hand over.
 constexpr int deepest = 256;
 
@@ -55,6 +55,40 @@ Value get_value(ByteReader& in, int depth) {
     }
     in.refuse();
     return {};
+}
+
+/// Returns how many values it holds, which follow.
+std::size_t skip_one(ByteReader& in) {
+    const auto skip_numbers = [&](int count) {
+        for (; count > 0; --count) {
+            get_number(in);
+        }
+    };
+    switch (in.get<Tag>()) {
+    case Tag::list:
+        return in.get_length();
+    case Tag::map:
+        return 2 * in.get_length(2);
+    case Tag::number:
+        skip_numbers(1);
+        break;
+    case Tag::vec3:
+        skip_numbers(3);
+        break;
+    case Tag::quat:
+        skip_numbers(4);
+        break;
+    case Tag::text:
+        in.get_text();
+        break;
+    case Tag::entity:
+        in.get_count();
+        in.get_count();
+        break;
+    default:
+        break;
+    }
+    return 0;
 }
 
 } // namespace
@@ -130,6 +164,14 @@ void put_value(ByteWriter& out, const Value& value) {
 
 Value get_value(ByteReader& in) {
     return get_value(in, 0);
+}
+
+std::string_view take_value(ByteReader& in) {
+    const std::string_view rest = ByteReader(in).take(in.left());
+    for (std::size_t values = 1; values > 0 && in.ok(); --values) {
+        values += skip_one(in);
+    }
+    return rest.substr(0, rest.size() - in.left());
 }
 
 const ScriptObject* find_script_object(const Value& value) {

@@ -38,6 +38,8 @@ Field detail::make_field(std::string_view name, std::string_view doc, const Fiel
         .added_after_release = options.added_after_release,
         .get = accessors.get,
         .set = accessors.set,
+        .write = accessors.write,
+        .read = accessors.read,
         .member = accessors.member,
         .load_assets = loads ? accessors.load_assets : nullptr,
         .make_undo = loads ? accessors.make_undo : nullptr,

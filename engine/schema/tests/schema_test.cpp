@@ -44,6 +44,24 @@ Result<Stool> read(std::string_view text) {
     return parse_document(text, "stool.json", 2).and_then([](Value value) { return decode<Stool>(std::move(value)); });
 }
 
+TEST(Schema, WritesAnObjectAsTheBytesOfItsValue) {
+    using Stools = std::map<std::string, std::vector<Stool>>;
+    const Stools stools{
+        {"hall", {{.wood = Wood::pine, .seats = -3, .place = {1, -0.0, 0.1}, .legs = {{0.5}, {2}}}, {}}}, {"loft", {}}};
+    ByteWriter direct;
+    BinaryCodec<Stools>::put(direct, stools);
+    ByteWriter through_value;
+    put_value(through_value, encode(stools));
+    EXPECT_EQ(direct.bytes, through_value.bytes);
+
+    put_value(direct, "next");
+    ByteReader in(direct.bytes);
+    ByteReader skipping = in;
+    EXPECT_EQ(take_value(skipping), through_value.bytes);
+    EXPECT_EQ(encode(BinaryCodec<Stools>::get(in)), encode(stools));
+    EXPECT_EQ(get_value(in), Value("next"));
+}
+
 TEST(Schema, DecodesWhatIsGivenOverTheDefaults) {
     const Stool stool =
         ok(read(R"({"wood": "pine", "place": [1, 2, 3], "turn": [0, 2, 0, 0], "legs": [{}, {"length": 0.5}]})"));

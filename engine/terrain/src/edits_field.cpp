@@ -128,10 +128,12 @@ Field edits_field() {
     Field declared = field<&Terrain::requested_edits>(
         "_edits", "A fingerprint of its edits: empty for none. Assigning another terrain's copies its edits.",
         {.role = Role::state});
-    declared.get = [](const void* object) -> Value {
+    static constexpr auto get = [](const void* object) -> Value {
         const auto& terrain = *static_cast<const Terrain*>(object);
         return terrain.height_field ? fingerprint_of(terrain.height_field->edits_hash()) : terrain.requested_edits;
     };
+    declared.get = get;
+    declared.write = [](const void* object, ByteWriter& out) { put_value(out, get(object)); };
     return declared;
 }
 

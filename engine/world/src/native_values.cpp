@@ -56,8 +56,9 @@ void NativeStoreBase::capture(Values& into, bool is_tracked) {
     const auto capture_group = [&](Values::Group& group, DirtySet& changes) {
         const auto capture_slot = [&](Slot slot) {
             out.bytes.clear();
-            for (const std::size_t field : owner(slot) ? *group.fields : std::span<const std::size_t>()) {
-                put_value(out, schema_.fields[field].get(address(slot)));
+            const void* part = owner(slot) ? address(slot) : nullptr;
+            for (const std::size_t field : part != nullptr ? *group.fields : std::span<const std::size_t>()) {
+                schema_.fields[field].write(part, out);
             }
             if (group.bytes[slot] != out.bytes) {
                 group.bytes.edit(slot) = out.bytes;
@@ -130,20 +131,15 @@ Status NativeStoreBase::rewind_fields(Slot slot, const Values& target, bool is_n
         ByteReader wanted(group.bytes[slot]);
         ByteReader old(present);
         for (const std::size_t field : *group.fields) {
-            const std::string_view wanted_rest = ByteReader(wanted).take(wanted.left());
-            const Value value = get_value(wanted);
+            const std::string_view bytes = take_value(wanted);
             // By their bytes, which also tell -0 from 0.
-            const std::string_view bytes = wanted_rest.substr(0, wanted_rest.size() - wanted.left());
-            if (!is_new && ByteReader(old).take(old.left()).starts_with(bytes)) {
-                old.take(bytes.size());
+            if (!is_new && take_value(old) == bytes) {
                 continue;
-            }
-            if (!is_new) {
-                get_value(old);
             }
             const Field& declared = schema_.fields[field];
             const std::shared_ptr<const void> held = hold_assets(slot, field);
-            declared.set(part, value);
+            ByteReader in(bytes);
+            declared.read(part, in);
             CAIRN_TRY(!is_new && declared.load_assets != nullptr ? declared.load_assets(part, world_.assets)
                                                                  : Status());
             fields.add(field);

@@ -18,7 +18,10 @@ class ByteWriter {
 public:
     template <Plain... T>
     void put(const T&... values) {
-        (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+        // The compiler inlines `push_back`, and not `append`.
+        ((sizeof values == 1 ? bytes.push_back(*reinterpret_cast<const char*>(&values))
+                             : void(bytes.append(reinterpret_cast<const char*>(&values), sizeof values))),
+         ...);
     }
 
     /// A variable-length integer (LEB128): seven bits in each byte, lowest first.

@@ -13,6 +13,11 @@ double get_number(ByteReader& in);
 /// A `ScriptObject` is written as nil.
 void put_value(ByteWriter& out, const Value& value);
 Value get_value(ByteReader& in);
+/// The bytes of the next value, which is not built.
+std::string_view take_value(ByteReader& in);
+
+/// The first byte of a value.
+enum class ValueTag : std::uint8_t { nil, no, yes, number, text, vec3, quat, entity, list, map };
 
 /// The first thing in the value that is not data, or null.
 const ScriptObject* find_script_object(const Value& value);

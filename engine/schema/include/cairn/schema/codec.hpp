@@ -139,6 +139,9 @@ concept Described = requires {
 
 template <Described T>
 struct Codec<T> {
+    /// A struct with a codec of its own lacks this.
+    static constexpr bool is_plain_record = true;
+
     static Type type() { return {.kind = Kind::record, .record = &T::schema()}; }
     static Value encode(const T& object) { return detail::encode_record(T::schema(), &object); }
     static T decode(const Value& value) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/schema/codec.hpp>
+#include <cairn/schema/binary_codec.hpp>
 #include <cairn/schema/field_id.hpp>
 
 namespace cairn {
@@ -22,6 +22,8 @@ struct FieldAccessors {
     const void* member = nullptr;
     decltype(Field::get) get = nullptr;
     decltype(Field::set) set = nullptr;
+    decltype(Field::write) write = nullptr;
+    decltype(Field::read) read = nullptr;
     decltype(Field::load_assets) load_assets = nullptr;
     decltype(Field::make_undo) make_undo = nullptr;
 };
@@ -43,6 +45,10 @@ template <auto Pointer>
         .get = [](const void* object) { return Codec<Member>::encode(static_cast<const Owner*>(object)->*Pointer); },
         .set = [](void* object,
                   const Value& value) { static_cast<Owner*>(object)->*Pointer = Codec<Member>::decode(value); },
+        .write = [](const void* object,
+                    ByteWriter& out) { BinaryCodec<Member>::put(out, static_cast<const Owner*>(object)->*Pointer); },
+        .read = [](void* object,
+                   ByteReader& in) { static_cast<Owner*>(object)->*Pointer = BinaryCodec<Member>::get(in); },
     };
     if constexpr (MayReferToAssets<Member>) {
         accessors.load_assets = [](void* object, AssetLibrary& library) {

@@ -8,6 +8,8 @@
 namespace cairn {
 
 class AssetLibrary;
+class ByteReader;
+class ByteWriter;
 struct Record;
 
 enum class Kind {
@@ -78,6 +80,9 @@ struct Field {
     /// Access to the member of a C++ struct. Null for a record that a script declared.
     Value (*get)(const void* object) = nullptr;
     void (*set)(void* object, const Value& conformed) = nullptr;
+    /// The same, as the bytes of `put_value`. See `BinaryCodec`.
+    void (*write)(const void* object, ByteWriter& out) = nullptr;
+    void (*read)(void* object, ByteReader& in) = nullptr;
     /// Identifies that member. See `FieldId`.
     const void* member = nullptr;
     /// Loads the assets that the member refers to. Null if its type holds no asset reference.
