@@ -1,5 +1,7 @@
 #include "bake/water_watch.hpp"
 
+#include <cairn/core/differences.hpp>
+
 namespace cairn {
 
 void list_baked_waters(World& world, std::vector<PlacedWater>& waters) {
@@ -21,14 +23,7 @@ void WaterWatch::collect(World& world, const std::function<void(const WorldBox&)
         seen_now_.push_back(
             {box.centre, box.half_size, water.placement, water.part != nullptr ? water.part->depth : std::nullopt});
     }
-    for (const auto& [these, those] : {std::pair(&seen_, &seen_now_), std::pair(&seen_now_, &seen_)}) {
-        for (std::size_t index = 0; index < these->size(); ++index) {
-            const Seen& seen = (*these)[index];
-            if ((index >= those->size() || (*those)[index] != seen) && !std::ranges::contains(*those, seen)) {
-                changed({seen.centre, seen.half_size});
-            }
-        }
-    }
+    for_each_differing_item(seen_, seen_now_, [&](const Seen& seen) { changed({seen.centre, seen.half_size}); });
     seen_.swap(seen_now_);
 }
 

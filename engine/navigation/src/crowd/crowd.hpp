@@ -126,7 +126,7 @@ private:
     bool is_due(int agent) const {
         return agents_.all()[agent].next_turn < context_.tick_end && !agents_.all()[agent].ride;
     }
-    /// Puts on the grid all that follows from an agent's state (`is_there`), or takes it off.
+    /// Puts on the grid all that follows from an agent's state but its traffic (`is_there`), or takes it off.
     void stamp(int agent, bool is_there);
     void replace_tile(int tile, TileCells cells);
     void give_up(int agent);

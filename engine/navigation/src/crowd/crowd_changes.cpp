@@ -139,19 +139,31 @@ void Crowd::stamp(int agent, bool is_there) {
 void Crowd::rewind(const CrowdSnapshot& target) {
     std::vector<int> changed = agents_.differences(target.agents);
     std::vector<int> changed_bodies = bodies_.differences(target.bodies);
-    if (level_.differs_in_shape(target.level)) {
+    const bool is_reshaped = level_.differs_in_shape(target.level);
+    if (is_reshaped) {
         changed.assign_range(std::views::iota(0, std::max(agents_.index_limit(), target.agents.index_limit)));
         changed_bodies = changed;
     }
+    std::vector<int> rerouted = changed;
+    std::erase_if(rerouted, [&](int agent) {
+        return !is_reshaped && agents_.contains(agent) && target.agents[agent].state.exists &&
+               agents_.all()[agent].traffic_path == target.agents[agent].state.traffic_path;
+    });
     is_restoring_ = true;
     for (const int agent : changed) {
         stamp(agent, false);
+    }
+    for (const int agent : rerouted) {
+        fields_.stamp_traffic(agent, false);
     }
     level_.rewind(target.level);
     agents_.rewind(target.agents, changed);
     bodies_.rewind(target.bodies, changed_bodies);
     for (const int agent : changed) {
         stamp(agent, true);
+    }
+    for (const int agent : rerouted) {
+        fields_.stamp_traffic(agent, true);
     }
     for (const int agent : changed_bodies) {
         if (agents_.contains(agent) && agents_.all()[agent].ride) {

@@ -216,9 +216,14 @@ void FieldPlanner::list_tiles(TilesInUse& used) const {
 void FieldPlanner::stamp(int agent, bool is_there) {
     const CrowdAgent& state = std::as_const(agents_)[agent];
     const int change = is_there ? 1 : -1;
-    traffic_.count(state.traffic_path, change);
     count_in_group(group_of(agent), change);
     count_user(state.field.get(), change);
+}
+
+void FieldPlanner::stamp_traffic(int agent, bool is_there) {
+    if (agents_.contains(agent)) {
+        traffic_.count(std::as_const(agents_)[agent].traffic_path, is_there ? 1 : -1);
+    }
 }
 
 FieldPlanner::Snapshot FieldPlanner::snapshot() const {

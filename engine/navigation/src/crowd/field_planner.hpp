@@ -76,8 +76,10 @@ public:
     std::size_t field_bytes() const;
     void list_tiles(TilesInUse& used) const;
 
-    /// Counts the agent's goal, field and traffic (`is_there`), or takes them away, with no change to the agent.
+    /// Counts the agent's goal and field (`is_there`), or takes them away, with no change to the agent.
     void stamp(int agent, bool is_there);
+    /// The same for its traffic, which costs more and changes less often.
+    void stamp_traffic(int agent, bool is_there);
     Snapshot snapshot() const;
     void rewind(const Snapshot& target);
     /// Checks a planner that was rewound to a snapshot from a save.

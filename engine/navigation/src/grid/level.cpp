@@ -124,7 +124,7 @@ std::vector<ObstacleMap::Passage> Level::passage_cells() const {
     for (const Link& link : std::views::values(links_.passages())) {
         const std::array ends{links_.passage_end(link.from), links_.passage_end(link.to)};
         if (!std::ranges::contains(ends, no_cell) && !link.corners.empty()) {
-            passages.push_back({ends, link.corners});
+            passages.push_back({column_at({link.corners.front().x, link.corners.front().z}), ends, link.corners});
         }
     }
     return passages;

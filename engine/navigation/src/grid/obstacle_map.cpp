@@ -68,9 +68,9 @@ void ObstacleMap::count_passages(const Affine& box, std::span<const Passage> pas
     constexpr int samples = 8;
     constexpr double half_width = 0.25;
     const GridRect around = columns_under(box).grown(Link::max_passage + 1);
-    for (const auto& [ends, corners] : passages) {
+    for (const auto& [column, ends, corners] : passages) {
         bool is_shut = false;
-        const bool is_near = around.contains(column_at({corners.front().x, corners.front().z}));
+        const bool is_near = around.contains(column);
         for (std::size_t index = 1; is_near && index < corners.size(); ++index) {
             for (int sample = 0; sample <= samples && !is_shut; ++sample) {
                 const double part = static_cast<double>(sample) / samples;

@@ -31,6 +31,8 @@ public:
 
     /// A box that touches a passage's way blocks the cells at both its ends.
     struct Passage {
+        /// That of its first corner.
+        Column column;
         std::array<Cell, 2> ends;
         std::vector<Vec3> corners;
 
