@@ -51,6 +51,7 @@ Status run_systems(World& world, const InputRecord& input) {
         CAIRN_TRY(run("events", send_animation_events));
     }
     CAIRN_TRY(run_phase(world, Phase::late_update, world.tick_length));
+    CAIRN_TRY(run("animation", place_sockets));
     if (world.dt > 0) {
         CAIRN_TRY(run("particles", step_particles));
     }

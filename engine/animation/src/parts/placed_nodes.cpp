@@ -101,8 +101,7 @@ Status AnimationSystem::follow_placed_nodes() {
     std::ranges::sort(players_);
     players_.erase(std::ranges::unique(players_).begin(), players_.end());
     for_each_player([](AnimationPlayer& player) { player.matrices(); });
-    CAIRN_TRY(place_sockets(Side::shared));
-    return world_.rerunning ? Status() : place_sockets(Side::local);
+    return place_all_sockets();
 }
 
 Status follow_placed_nodes(World& world) {

@@ -116,6 +116,8 @@ Status AnimationSystem::step(Side side) {
         }
         if (!animator.root_joint.empty()) {
             move_root(entity, animator);
+        } else {
+            animator.root_velocity = Vec3(0);
         }
         for (const auto& [event, clip, layer] : animator.player->pending_events) {
             const Value layer_name = layer == 0 ? Value() : animator.layers[layer - 1].name;
@@ -155,10 +157,18 @@ Status AnimationSystem::follow_moved_goals(Side side) {
 }
 
 Status AnimationSystem::send_events() {
+    if (messages_.empty()) {
+        return {};
+    }
     for (const auto& [entity, handler, arguments] : std::exchange(messages_, {})) {
         CAIRN_TRY(send(world_, entity, handler, arguments));
     }
-    return {};
+    return place_all_sockets();
+}
+
+Status AnimationSystem::place_all_sockets() {
+    CAIRN_TRY(place_sockets(Side::shared));
+    return world_.rerunning ? Status() : place_sockets(Side::local);
 }
 
 void AnimationSystem::interpolate(double blend) {
@@ -204,6 +214,10 @@ Status step_animation(World& world) {
 
 Status send_animation_events(World& world) {
     return AnimationSystem::of(world).send_events();
+}
+
+Status place_sockets(World& world) {
+    return AnimationSystem::of(world).place_all_sockets();
 }
 
 void interpolate_animation(World& world, double blend) {

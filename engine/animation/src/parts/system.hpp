@@ -39,6 +39,7 @@ public:
 
     Status step(Side side);
     Status send_events();
+    Status place_all_sockets();
     void interpolate(double blend);
 
     std::shared_ptr<const SystemSnapshot> snapshot();

@@ -135,6 +135,12 @@ void AnimationPlayer::take_transition(std::size_t layer) {
 void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
     thread_local std::vector<PassedEvent> passed;
     const Track* top = top_track(layer);
+    // Root motion is blended as poses are.
+    const double root_weight = root_ ? root_weight_of(layer) : 0;
+    const auto mix = [](const RootDelta& from, const RootDelta& to, double weight) {
+        return RootDelta{glm::mix(from.shift, to.shift, weight), glm::mix(from.yaw, to.yaw, weight)};
+    };
+    RootDelta of_layer = root_delta;
     for (Track& track : animator_.tracks) {
         if (track.layer_index != layer) {
             continue;
@@ -143,7 +149,7 @@ void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
         has_changed_fields_ |= track.age != track.fade;
         // The margin makes twelve ticks of a sixtieth a whole fifth of a second.
         track.age = track.age + dt * (1 + 1e-6) < track.fade ? track.age + dt : track.fade;
-        RootDelta own;
+        RootDelta own = track.motion != nullptr ? RootDelta() : root_delta;
         if (track.motion != nullptr && !has_finished(track)) {
             const BlendWeights blend_weights(*track.motion);
             const Track before{.phase = track.phase,
@@ -155,7 +161,7 @@ void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
             advance(track, blend_weights, dt * speed_of(track));
             stale_ |= track.seconds != before.seconds;
             for (const auto& [point, weight] : std::views::zip(track.motion->points, blend_weights.weights)) {
-                if (root_ && layer == 0 && weight > 0) {
+                if (root_weight > 0 && weight > 0) {
                     const RootDelta part =
                         root_->between(point, cycles_of(point, before), cycles_of(point, track), track.loop);
                     own = {own.shift + part.shift * weight, own.yaw + part.yaw * weight};
@@ -176,11 +182,18 @@ void AnimationPlayer::advance_layer(std::size_t layer, double dt) {
             has_changed_fields_ |= std::tie(track.phase, track.seconds, track.just_started, track.leader) !=
                                    std::tie(before.phase, before.seconds, before.just_started, before.leader);
         }
-        if (layer == 0) {
-            root_delta = {glm::mix(root_delta.shift, own.shift, fade_weight(track)),
-                          glm::mix(root_delta.yaw, own.yaw, fade_weight(track))};
-        }
+        of_layer = mix(of_layer, own, fade_weight(track));
     }
+    root_delta = mix(root_delta, of_layer, root_weight);
+}
+
+double AnimationPlayer::root_weight_of(std::size_t layer) const {
+    if (layer == 0) {
+        return 1;
+    }
+    const AnimationLayer& declared = animator_.layers[layer - 1];
+    const std::vector<float>& mask = masks_[layer].nodes;
+    return declared.mode == LayerMode::replace ? declared.weight * (mask.empty() ? 1 : mask[root_->node()]) : 0;
 }
 
 void AnimationPlayer::prefetch_tracks() const {

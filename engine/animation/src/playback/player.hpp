@@ -103,6 +103,7 @@ private:
     void start(std::size_t layer, const std::string& name, const BoundMotion* motion, const PlayOptions& options);
     double speed_of(const Track& track) const;
     void take_transition(std::size_t layer);
+    double root_weight_of(std::size_t layer) const;
     void advance_layer(std::size_t layer, double dt);
     void drop_hidden_tracks(std::size_t layer);
 

@@ -19,6 +19,8 @@ public:
     /// With `turns`, its turning about Y counts as travel too.
     RootMotion(const Rig& rig, std::size_t node, bool turns);
 
+    std::size_t node() const { return node_; }
+
     /// In the model's space as that stands at `from`. Both are in cycles.
     RootDelta between(const BoundMotion::Point& point, double from, double to, bool loop) const;
 

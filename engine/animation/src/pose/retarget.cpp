@@ -2,6 +2,8 @@
 // differ more share how far each bone has turned from rest in the model's space, after their rest poses are lined up.
 #include "retarget.hpp"
 
+#include "turned_rig.hpp"
+
 #include <cairn/animation/humanoid.hpp>
 
 #include <ranges>
@@ -210,9 +212,12 @@ Asset<ModelData::Clip> retarget(const Rig& rig, const Asset<ModelData>& owner, c
     if (owner == rig.model) {
         return nullptr;
     }
-    const Likeness likeness(rig, *owner, clip);
+    const std::optional<ModelData> turned = turned_to_match(rig, *owner, clip);
+    const ModelData& matched = turned ? *turned : *owner;
+    const Clip& matched_clip = turned ? turned->clips.front() : clip;
+    const Likeness likeness(rig, matched, matched_clip);
     const Figure own{*rig.model};
-    const Figure source{*owner};
+    const Figure source{matched};
     double ratio = likeness.size_ratio;
     if (own.parts && source.parts) {
         const auto shares_name = [&](int node, int theirs) {
@@ -221,7 +226,7 @@ Asset<ModelData::Clip> retarget(const Rig& rig, const Asset<ModelData>& owner, c
         const bool has_same_names = shares_name(own.parts->hips, source.parts->hips) &&
                                     shares_name(own.parts->arms[0].upper, source.parts->arms[0].upper) &&
                                     shares_name(own.parts->legs[0].lower, source.parts->legs[0].lower);
-        if (!has_same_names || !likeness.has_same_axes) {
+        if (!turned && (!has_same_names || !likeness.has_same_axes)) {
             return std::make_shared<Clip>(resampled({own, *own.parts, source, *source.parts}, owner, clip));
         }
         // The legs set the stride, in the units of the joints' parents.
@@ -230,9 +235,10 @@ Asset<ModelData::Clip> retarget(const Rig& rig, const Asset<ModelData>& owner, c
         };
         ratio = legs_of(own, *own.parts) / legs_of(source, *source.parts);
     }
-    return likeness.has_same_lengths || !std::isnormal(ratio)
+    const bool keeps_distances = likeness.has_same_lengths || !std::isnormal(ratio);
+    return keeps_distances && !turned
                ? nullptr
-               : std::make_shared<Clip>(with_scaled_distances(rig, *owner, clip, ratio));
+               : std::make_shared<Clip>(with_scaled_distances(rig, matched, matched_clip, keeps_distances ? 1 : ratio));
 }
 
 } // namespace cairn

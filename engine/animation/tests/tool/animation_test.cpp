@@ -171,6 +171,32 @@ TEST_F(Animating, EveryClipOfTheSharedRigsMatchesThePlainEvaluator) {
     }
 }
 
+TEST_F(Animating, ClipsFitACopyOfTheirRigThatWasImportedFacingAnotherWay) {
+    CAIRN_NEED_SHARED_DATA();
+    for (const auto& [path, clip] :
+         {std::pair("gltf/Fox/glTF-Binary/Fox.glb", "Run"), {"characters/kaykit_knight/Knight.glb", "Dodge_Left"}}) {
+        folder.write("figure.glb", ok(read_file(shared_data(path))));
+        folder.write("moves.glb", ok(read_file(shared_data(path))));
+        for (const char* front : {"+z", "-x"}) {
+            folder.write(
+                "assets.json",
+                fmt(R"({{"models": {{"figure": {{"file": "figure.glb", "import": {{"front": "{}"}}}}}}}})", front));
+            ok(assets.open({.root = folder.path(), .importers = all_importers()}));
+            const auto nodes_in = [&](const std::string& name) {
+                const Entity entity = make(R"({"Model": {"asset": "game:figure"}, "Animator": {"fade": 0}})");
+                std::vector nodes(std::from_range, pose_at(entity, name, 0.3).nodes);
+                destroy(world, entity);
+                ok(finish_destruction(world));
+                return nodes;
+            };
+            for (const auto& [own, borrowed] : std::views::zip(nodes_in(clip), nodes_in(fmt("game:moves#{}", clip)))) {
+                const Affine off = Affine(own) - Affine(borrowed);
+                ASSERT_LT(glm::length(off[3]) + glm::length(off[0]) + glm::length(off[1]), 1e-3) << path << front;
+            }
+        }
+    }
+}
+
 TEST_F(Animating, AFrameShowsPosesAndSocketsBetweenTicksAndLeavesNoTrace) {
     const Entity entity = make(
         R"({"Model": {"asset": "game:figure"}, "Animator": {"clip": "Wave", "speed": 20}, "children": [{"Socket": {"joint": "Hand"}}]})");

@@ -183,6 +183,33 @@ test("root motion moves the entity and leaves the joint in place", function()
   end
 end)
 
+test("a layer has root motion as far as it holds the root joint", function()
+  local layers = { { name = "whole", weight = 0.5 }, { name = "arms", mask = { "Hand" } } }
+  local half, masked = figure { root_joint = "Hips", layers = layers }, figure { root_joint = "Hips", layers = layers }
+  half:play("March", { layer = "whole", fade = 0 })
+  masked:play("March", { layer = "arms", fade = 0 })
+  wait(60)
+  near(half.entity.position, vec3(0, 0, -1), CLOSE)
+  near(masked.entity.position, vec3.zero)
+  half.root_joint = ""
+  wait()
+  near(half.root_velocity, vec3.zero)
+end)
+
+test("a socket follows a pose that changes after the step", function()
+  local Seeker = cairn.part("Seeker")
+  function Seeker:late_update()
+    self.entity.Animator:seek(cairn.time.tick % 7 / 10)
+  end
+  local stick = { name = "stick", Socket = { joint = "Hand" } }
+  local animator = figure({ clip = "Wave" }, { Seeker = {}, scale = vec3(-1, 1, 1), children = { stick } })
+  for _ = 1, 7 do
+    wait()
+    near(cairn.find("stick").world_position, animator:joint_position("Hand"), CLOSE)
+    near(cairn.find("stick").up, animator:joint_rotation("Hand") * vec3.up, CLOSE)
+  end
+end)
+
 test("a state machine follows conditions, triggers and the ends of clips", function()
   local animator = figure {
     clip = "Idle",

@@ -16,6 +16,9 @@ Status step_animation(World& world);
 /// time.
 Status send_animation_events(World& world);
 
+/// Puts the Sockets at their joints again, since scripts may change a pose after the step, or in a pause.
+Status place_sockets(World& world);
+
 /// Inside a `Frame`: shows each pose at `blend` from the tick before (0) to the last (1), with its Sockets.
 void interpolate_animation(World& world, double blend);
 
