@@ -176,6 +176,14 @@ void Stage::unmake(int id, bool with_children) {
         }
     }
     std::erase_if(problems, [&](const Problem& problem) { return problem.node == id; });
+    if (world_.entities.alive(shown.entity)) {
+        world_.hierarchy.walk(shown.entity, [&](Entity each) {
+            if (const std::string& name = world_.entities.name(each); !name.empty()) {
+                lost_names_[{each.index, each.generation}] = name;
+            }
+            return true;
+        });
+    }
     destroy(world_, shown.entity);
     for (const Entity entity : shown.spawned) {
         destroy(world_, entity);
@@ -285,6 +293,8 @@ void Stage::show(const Tree& scene) {
     }
     std::vector<int> lost;
     moved_.clear();
+    const int old_structure = structure;
+    const std::set<int> faulty(std::from_range, std::views::transform(problems, &Problem::node));
     if (std::exchange(root_, scene->id) == 0) {
         make(scene, 0, /*with_children=*/true);
     } else {
@@ -294,6 +304,16 @@ void Stage::show(const Tree& scene) {
         if (!moved_.contains(id)) {
             unmake(id, /*with_children=*/true);
         }
+    }
+    if (structure != old_structure) {
+        // What one of them lacked may be there now.
+        for (const int id : faulty) {
+            if (shown_.contains(id) && id != root_ && std::ranges::contains(problems, id, &Problem::node)) {
+                const Shown shown = shown_.at(id);
+                remake(shown.node, shown.parent);
+            }
+        }
+        relink();
     }
     // What a part has asked for, such as a change of scene, is never done.
     pending_requests(world_).clear();

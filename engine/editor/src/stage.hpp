@@ -25,6 +25,8 @@ struct Problem {
     /// Zero if it is not about an entity of the scene.
     int node = 0;
     std::string text;
+
+    bool operator==(const Problem&) const = default;
 };
 
 /// Shows a scene in a world that never ticks, and follows its edits by changing only what differs.
@@ -69,6 +71,7 @@ private:
     bool patch_part(Entity entity, const json_tree::Node& old, const json_tree::Node& fresh);
     void make(const json_tree::Tree& node, int parent, bool with_children);
     void remake(const json_tree::Tree& node, int parent);
+    void relink();
     void note_fields(Entity entity);
     void start_scripts(std::span<const LabelledEntity> made);
     void unmake(int id, bool with_children);
@@ -80,6 +83,10 @@ private:
     std::unordered_map<std::uint64_t, int> owners_;
     /// The nodes that the last `show` has found under a new parent.
     std::set<int> moved_;
+    /// The names of the entities that edits have destroyed, by index and generation. Fields may still hold those.
+    std::map<std::pair<std::int32_t, std::uint32_t>, std::string> lost_names_;
+    /// What the last `relink` added to `problems`.
+    std::vector<Problem> broken_links_;
     int root_ = 0;
     /// Stands for the scene's file in errors, whose line is then a node's ID.
     std::shared_ptr<const std::string> marker_ = std::make_shared<const std::string>("(scene)");

@@ -235,6 +235,24 @@ TEST_F(Editing, ThingsDropOntoWhatIsBelowOrRiseOutOfIt) {
     EXPECT_EQ(world.transforms.world_position(named("buried")), Vec3(0, 1.25, 0));
 }
 
+TEST_F(Editing, AReferenceToADeletedEntityIsAProblemUntilItIsBack) {
+    open(R"({"children": [{"name": "post", "Body": {}}, {"name": "gate", "Body": {}, "Joint": {"body": "post"}}]})");
+    select("post");
+    work->remove_selected();
+    ASSERT_EQ(stage.problems.size(), 1);
+    EXPECT_EQ(stage.problems[0].node, select("gate").node);
+    EXPECT_TRUE(contains(stage.problems[0].text, "Joint.body: there is no entity named 'post'"));
+    ASSERT_TRUE(work->document.undo());
+    stage.show(work->document.scene());
+    EXPECT_TRUE(stage.problems.empty());
+    EXPECT_EQ(ok(get(world, named("gate"), "Joint.body")), Value(named("post")));
+
+    // This makes the post again.
+    work->set(select("post"), {"Model"}, Map());
+    EXPECT_EQ(ok(get(world, named("gate"), "Joint.body")), Value(named("post")));
+    EXPECT_TRUE(stage.problems.empty());
+}
+
 TEST_F(Editing, ErrorsAreListedByEntityAndNothingIsLost) {
     const std::string faulty = R"({"children": [{"name": "a", "Glow": {"rate": 2}, "Model": {"tnit": 1}, "Light": {}},
         {"prefab": "game:gone", "name": "b", "position": [1, 0, 0], "children": [{"name": "c"}]}, 5]})";
