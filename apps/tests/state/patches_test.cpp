@@ -168,6 +168,16 @@ TEST_F(Patches, FindASavedRowByItsId) {
                               "cairn: warning: game:items no longer has the row bread, so it is empty\n");
 }
 
+TEST_F(Patches, FindARowThatHasNoIdByItsName) {
+    game.write("items.csv", "Price,Name\n1,Sword\n");
+    save(R"(
+        local held
+        at(1, function() held = cairn.data("game:items")[1] end)
+        function report() print(held.name, held.price) end)");
+    game.write("items.csv", "Price,Name\n9,Apple\n2,Sword\n");
+    EXPECT_EQ(load_after({}), "Sword\t2\n");
+}
+
 TEST_F(Patches, StartNewTimersAndLeaveTheRandomLevelAsItWas) {
     save(R"(-- top
         local level = math.random(1000000)

@@ -41,6 +41,16 @@ TEST(Tables, TellTheSeparatorFromMarksInTheCells) {
     EXPECT_EQ(rows_of("line\nHello\nYes; no\nBye\n"), R"([{"line":"Hello"},{"line":"Yes; no"},{"line":"Bye"}])");
     EXPECT_EQ(rows_of("a;net, b\nx;1,5\ny;2,5\n"), R"([{"a":"x","net, b":1.5},{"a":"y","net, b":2.5}])");
     EXPECT_EQ(rows_of("a\u00A0,b\n12e003,\u00A05\u00A0\n"), R"([{"a":"12e003","b":5}])");
+    EXPECT_EQ(rows_of("a,b\n1e05,1.25e02\n"), R"([{"a":100000,"b":125}])");
+}
+
+TEST(Tables, DoNotTakeATitleThatHasTheSeparatorForTheHeader) {
+    for (const char* text : {"Prices, spring\nid,price\naxe,3\n", "Prices;spring\n\nid;price\naxe;3,5\nbow;4\n"}) {
+        EXPECT_TRUE(rows_of(text).contains("row 1 is either the header or a title")) << rows_of(text);
+    }
+    EXPECT_EQ(rows_of("\"Prices, spring\"\nid,price\naxe,3\n"), R"([{"id":"axe","price":3}])");
+    EXPECT_EQ(rows_of("id, price\naxe,2\nbow,3\n"), R"([{"id":"axe","price":2},{"id":"bow","price":3}])");
+    EXPECT_EQ(rows_of("id,price\naxe,free\nbow,3\n"), R"([{"id":"axe","price":"free"},{"id":"bow","price":3}])");
 }
 
 TEST(Tables, ReadThreeDigitsAfterAMarkByTheOtherNumbers) {

@@ -46,7 +46,7 @@ std::optional<double> read_number(std::string_view text, char decimal_mark) {
         return std::nullopt;
     }
     // A code such as the colour 12e003.
-    if (text.size() > 2 && text[1] == '0') {
+    if (text.size() > 2 && text[1] == '0' && plain.size() + text.size() >= 6 && !plain.contains('.')) {
         return std::nullopt;
     }
     plain += text;

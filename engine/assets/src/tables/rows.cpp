@@ -17,6 +17,7 @@ public:
         for (int number = 1; !text_.empty() && rows.size() < most; ++number, ++line_) {
             TextRow row{line_, number};
             do {
+                row.is_spaced = row.is_spaced || (!row.cells.empty() && text_.starts_with(' '));
                 if (Status taken = take_cell(row.cells.emplace_back()); !taken) {
                     return std::unexpected(
                         Error{.message = fmt("row {}, column {}: {}", number, row.cells.size(), taken.error().message),
@@ -115,9 +116,10 @@ Result<SplitText> split_rows(std::string_view text, bool prefers_tabs) {
         split.separator = '\t';
     } else {
         // Commas are the likeliest to be in every row by chance, as decimal marks.
-        const char best =
-            std::ranges::max(std::string_view("\t;,|"), {}, [&](char separator) { return evenness(text, separator); });
-        const int rows_split = evenness(text, best).first;
+        const auto rate = [&](char separator) { return std::pair(separator, evenness(text, separator)); };
+        const auto [best, rating] = std::ranges::max({rate('\t'), rate(';'), rate(','), rate('|')}, {},
+                                                     [](const auto& rated) { return rated.second; });
+        const int rows_split = rating.first;
         const bool is_one_column = rows_split == 0 || (rows_split == 1 && std::ranges::count(text, '\n') > 2);
         split.separator = !is_one_column ? best : prefers_tabs ? '\t' : ',';
     }

@@ -12,6 +12,8 @@ struct TextRow {
     int number = 0;
     /// Without their quotes or the spaces outside those.
     std::vector<std::string> cells;
+    /// Whether a space follows a separator, as in a sentence.
+    bool is_spaced = false;
 
     std::size_t filled_count() const;
 };

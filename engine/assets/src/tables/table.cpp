@@ -131,6 +131,22 @@ private:
     MarksSeen in_file_;
 };
 
+/// Whether the first row is typed unlike the others, and the second has names above a column of numbers.
+bool may_be_split_title(std::span<const TextRow> rows) {
+    const auto is_number = [](const std::string& cell) { return read_number(cell, '.') || read_number(cell, ','); };
+    if (rows.size() < 3 || rows[1].filled_count() < 2 || std::ranges::any_of(rows[1].cells, is_number)) {
+        return false;
+    }
+    const auto has_name_above_numbers = [&](std::size_t column) {
+        return !rows[1].cells[column].empty() && std::ranges::all_of(rows.subspan(2), [&](const TextRow& row) {
+            return column < row.cells.size() && is_number(row.cells[column]);
+        });
+    };
+    const bool is_set_off = rows[1].number > rows[0].number + 1 && rows[2].number == rows[1].number + 1;
+    return (is_set_off || (rows[0].is_spaced && !rows[1].is_spaced)) &&
+           std::ranges::any_of(std::views::iota(0UZ, rows[1].cells.size()), has_name_above_numbers);
+}
+
 } // namespace
 
 std::size_t count_title_rows(std::span<const TextRow> rows) {
@@ -161,6 +177,12 @@ Result<Value> read_table(std::string_view text, bool prefers_tabs) {
     if (title_size > 0 && (rows.size() == 1 || (is_mostly_single && !is_set_off))) {
         return std::unexpected(Error{.message = fmt("row {} is either a header that no row fills, or has too many "
                                                     "cells: put a cell that has '{}' in it in quotes",
+                                                    rows[0].number, split->separator),
+                                     .line = rows[0].line});
+    }
+    if (may_be_split_title(rows)) {
+        return std::unexpected(Error{.message = fmt("row {} is either the header or a title above it: put a title "
+                                                    "that has '{}' in it in quotes, or type a header as the rows are",
                                                     rows[0].number, split->separator),
                                      .line = rows[0].line});
     }

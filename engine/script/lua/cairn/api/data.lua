@@ -43,13 +43,27 @@ end
 --- It sets a key that stands for an ID apart from any that a file has.
 local ID_MARK = "\0"
 
+--- The first of these that a row has is its ID.
+local ID_COLUMNS = { "id", "key", "name" }
+
+---@param row table
+---@param columns table<string, string>?
+---@return any
+local function id_of(row, columns)
+  for _, name in ipairs(ID_COLUMNS) do
+    local id = row[columns and columns[name] or name]
+    if id then
+      return id
+    end
+  end
+end
+
 --- Of rows that have the same ID, the first is known by it.
 ---@param node cairn.DataNode
 local function index_rows(node)
-  local column = node.file.columns and node.file.columns.id or "id"
   node.id_keys, node.rows = nil, nil
   for index, row in ipairs(node.contents) do
-    local id = type(row) == "table" and row[column]
+    local id = type(row) == "table" and id_of(row, node.file.columns)
     local key = (type(id) == "string" or type(id) == "number") and ID_MARK .. id
     if key and not (node.rows and node.rows[key]) then
       node.id_keys, node.rows = node.id_keys or {}, node.rows or {}
@@ -227,7 +241,8 @@ function data.view_at(place)
   for index = 2, #place do
     assert(type(place[index]) == "string" or place[index] >= 1)
     if node and not contents_at(node, place[index]) then
-      local name = tostring(place[index]):gsub("^%z", "")
+      local key = tostring(place[index])
+      local name = key:sub(1, #ID_MARK) == ID_MARK and key:sub(#ID_MARK + 1) or key
       runtime.warn(("%s no longer has the row %s, so it is empty"):format(place[1], name))
     end
     node = node and child_of(node, place[index])
