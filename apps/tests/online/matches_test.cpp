@@ -37,6 +37,26 @@ TEST_F(Matches, ATestFailsOnAMismatchOrOnAnyErrorThatIsNoWrongGuess) {
     EXPECT_TRUE(contains(result.text, "in Tag:update"));
 }
 
+TEST_F(Matches, AGuestsOwnSaveIsKeptWhenTheHostsGameReplacesIt) {
+    game.write("parts/saver.lua", R"(
+        local Saver = cairn.part("Saver", { ticks = 0 })
+        function Saver:update()
+          self.ticks = self.ticks + 1
+          if self.ticks % 20 == 0 then cairn.save("auto") end
+        end
+        cairn.spawn { local_only = true, Saver = {} })");
+    ASSERT_EQ(start("guest", run_command() + " --ticks 30")->wait(timeout), 0);
+    const std::filesystem::path saves = output.path() / "guest saves";
+    const std::string own = ok(read_file(saves / "auto.save"));
+    const auto first = host("--ticks 90");
+    finished(*guest("guest", "--ticks 90"), "guest");
+    finished(*first, "host");
+    EXPECT_TRUE(ok(read_file(saves / "auto.save")) != own);
+    EXPECT_TRUE(ok(read_file(saves / "auto.save.before-joining-1")) == own);
+    EXPECT_FALSE(std::filesystem::exists(saves / "auto.save.before-joining-2"));
+    EXPECT_FALSE(std::filesystem::exists(output.path() / "host saves/auto.save.before-joining-1"));
+}
+
 TEST_F(Matches, EndWithOneHashThatEachMachinesRecordingReplays) {
     print_seconds();
     const auto first = host(fmt("{} --seed 5 --ticks 240 --record {}", bad_link, file("host.replay")));

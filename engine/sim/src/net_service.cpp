@@ -4,6 +4,7 @@
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/schema/patch.hpp>
+#include <cairn/sim/save_slots.hpp>
 #include <cairn/state/save.hpp>
 #include <cairn/world/spawned_locals.hpp>
 
@@ -244,6 +245,7 @@ Status go_online(World& world, int player, std::string_view state) {
         return restored;
     };
     CAIRN_TRY(restore());
+    protect_own_saves(world);
     // They may need shared parents, and shared variables may hold them.
     const Result<bool> has_new_locals = [&] {
         const Input::OwnView view(world.input);

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 namespace cairn {
 namespace {
@@ -29,6 +30,8 @@ struct SaveSlots {
     std::multimap<std::string, BackgroundSave> writing;
     /// The slots and infos that were requested as the game ended.
     std::vector<std::pair<std::string, Value>> at_end;
+    /// Set while the world's state comes from a host: the slots that it has been saved to.
+    std::optional<std::set<std::string>> with_hosts_state;
 };
 
 SaveSlots& slots_of(const World& world) {
@@ -59,6 +62,26 @@ Status write_save(Storage& storage, const std::string& file, const Snapshot& sna
     return storage.write(file, *bytes);
 }
 
+/// A guest's autosave would otherwise replace the player's own game with the host's.
+Status back_up_own_save(const World& world, const std::string& slot) {
+    std::optional<std::set<std::string>>& replaced = slots_of(world).with_hosts_state;
+    Storage& storage = *world.service<Storage>();
+    if (!replaced || replaced->contains(slot)) {
+        return {};
+    }
+    if (const std::string file = slot_file(slot); storage.has(file)) {
+        int number = 1;
+        while (storage.has(fmt("{}.before-joining-{}", file, number))) {
+            ++number;
+        }
+        const std::string backup = fmt("{}.before-joining-{}", file, number);
+        CAIRN_TRY(storage.read(file).and_then([&](const std::string& bytes) { return storage.write(backup, bytes); }));
+        log::info(fmt("{} is replaced by a game that was joined, and is kept as {}", file, backup));
+    }
+    replaced->insert(slot);
+    return {};
+}
+
 bool is_done(const BackgroundSave& save) {
     return save.outcome.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
@@ -87,6 +110,7 @@ Result<Value> start_save(World& world, const std::string& slot, const Value& inf
         earlier->second.outcome.wait();
     }
     release_unobserved(slots);
+    CAIRN_TRY(back_up_own_save(world, slot));
     const Result<SharedSnapshot> snapshot = take_snapshot(world);
     CAIRN_TRY(snapshot);
     prepare_to_save(**snapshot);
@@ -206,6 +230,12 @@ void finish_writing(World& world) {
     }
 }
 
+void protect_own_saves(World& world) {
+    if (std::optional<std::set<std::string>>& replaced = slots_of(world).with_hosts_state; !replaced) {
+        replaced.emplace();
+    }
+}
+
 Result<std::string> read_save(const Storage& storage, const std::string& file) {
     Result<std::string> bytes = storage.read(file);
     const Result<Value> writer = bytes.and_then(game_of_save);
@@ -220,7 +250,9 @@ Status check_own_save(const Storage& storage, const std::string& file) {
 std::string write_slot(World& world, const std::string& slot, const Value& info, const Snapshot& snapshot) {
     finish_writing(world);
     prepare_to_save(snapshot);
-    const Status written = write_save(*world.service<Storage>(), slot_file(slot), snapshot, info);
+    const Status written = back_up_own_save(world, slot).and_then([&] {
+        return write_save(*world.service<Storage>(), slot_file(slot), snapshot, info);
+    });
     if (!written) {
         log::warning(about_slot(slot, written.error()));
     }
@@ -270,7 +302,10 @@ Result<std::optional<std::string>> request_load(World& world, const std::string&
         const auto on_failure = [&](const Error& error) {
             return must_load ? in_file(error, slot_file(slot)) : report_failure(world, "on_load_failed", slot, error);
         };
-        return replace_state(world, [&] { return restore_world(world, bytes); }, on_failure);
+        const auto restore = [&] {
+            return restore_world(world, bytes).transform([&] { slots_of(world).with_hosts_state.reset(); });
+        };
+        return replace_state(world, restore, on_failure);
     };
     request_after_tick(world, load, Repeatable::no);
     return std::nullopt;

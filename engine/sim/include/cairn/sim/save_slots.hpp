@@ -24,6 +24,8 @@ void set_background_saves(World& world, BackgroundSaves which);
 
 /// Waits until every save that has been started is on the disk, or has failed.
 void finish_writing(World& world);
+/// Call it when the world has taken a host's state. Until a slot is loaded, a save first copies what it would replace.
+void protect_own_saves(World& world);
 
 /// The bytes of a save that is undamaged and this game's own. For a `Storage::Query`.
 Result<std::string> read_save(const Storage& storage, const std::string& file);
