@@ -27,6 +27,23 @@ TEST_F(Saves, SurviveAddedRemovedRenamedAndRetypedFields) {
     EXPECT_TRUE(contains(result.text, "parts named Pet"));
 }
 
+TEST_F(Saves, KeepTheirSecondsWhenAPatchChangesTheTickRate) {
+    game.write("main.lua", R"(
+        local function report(what) print(("%s %.2f"):format(what, cairn.time)) end
+        cairn.every(1.5, function() report("bell") end)
+        cairn.after(0.5, function()
+          cairn.every(2, function() report("drip") end)
+          cairn.start(function() cairn.wait(1.2) report("woke") end)
+        end)
+        cairn.after(1, function() cairn.save("a") end))");
+    hash_of("--ticks 70");
+    for (const int rate : {30, 120}) {
+        game.write("cairn.json", fmt(R"({{"tick_rate": {}}})", rate));
+        EXPECT_EQ(run(fmt("--load a --ticks {}", 4 * rate)).text,
+                  "bell 1.50\nwoke 1.70\ndrip 2.50\nbell 3.00\nbell 4.50\ndrip 4.50\n");
+    }
+}
+
 TEST_F(Saves, ThatAreDamagedAreRefusedAndTheGameContinues) {
     game.write("main.lua", "cairn.spawn { Body = {} } cairn.save('a')");
     const std::string untouched = hash_of("--ticks 20");

@@ -32,6 +32,23 @@ void rename_fields(const World& world, GameState& state) {
     }
 }
 
+/// Counts the clock and the timers in ticks of the present length, where they were in ticks of `old_length` seconds.
+void convert_ticks(const World& world, SavedWorld& saved, double old_length) {
+    const double ratio = old_length / world.tick_length;
+    for (SavedWorld::SavedTimer& timer : saved.timers) {
+        const Result<PartStore*> store = timer.type >= 0 ? world.parts.find(saved.parts[timer.type].type) : nullptr;
+        const bool is_real_time = store && *store != nullptr && (*store)->traits().real_time;
+        // `tick` counts on as it was.
+        const double start = is_real_time ? static_cast<double>(saved.tick) : 0;
+        timer.due = start + (timer.due - start) * ratio;
+        timer.ticks = std::llround(std::clamp(static_cast<double>(timer.ticks) * ratio, 1.0, 0x1p50));
+    }
+    saved.game_ticks *= ratio;
+    saved.dt /= ratio;
+    // The systems' private state may count ticks too, and is rebuilt as for another build's save.
+    saved.engine.clear();
+}
+
 std::uint64_t made_count(const SavedWorld& world) {
     const Value* count = world.made_assets.find("count");
     const double* number = count != nullptr ? count->get_if<double>() : nullptr;
@@ -127,6 +144,11 @@ Status patch_save(World& world, GameState& saved, Start& start, const StartAgain
     CAIRN_TRY(old);
     rename_fields(world, *old);
     rename_fields(world, saved);
+    // Before the first tick, `dt` is the length of a tick.
+    if (const double old_length = old->world.dt; old_length > 0 && old_length != world.tick_length) {
+        convert_ticks(world, old->world, old_length);
+        convert_ticks(world, saved.world, old_length);
+    }
 
     // The first run shows what corresponds, and the second gives it the save's handles.
     const Result<FreshStart> trial = start_again(start, *old, nullptr);
