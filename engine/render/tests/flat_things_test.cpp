@@ -27,6 +27,9 @@ TEST_F(FlatThings, ASpriteShowsOneCellAtItsSizeAndFacesTheCamera) {
     draw();
     expect_extent(1, {40, 10}, {80, 50});
     expect_extent(2, {40, 30}, {80, 50});
+    world.transforms.edit(sprite).scale.y = -0.5;
+    draw();
+    expect_extent(2, {40, 50}, {80, 60});
     set(sprite, "Sprite", "facing", R"("fixed")");
     draw();
     EXPECT_NEAR(extent(1).size().x, 40 * std::cos(1.2), 1);

@@ -190,6 +190,8 @@ void main() {
 #ifdef CAIRN_GAME
 // The game's `surface` is compiled with this stage too but never called, so fragment-only constructs need only parse.
 #define discard
+#define gl_FragCoord vec4(0)
+#define gl_FrontFacing true
 #define dFdx(x) (x)
 #define dFdy(x) (x)
 #define fwidth(x) (x)

@@ -16,13 +16,18 @@ public:
         const Vec2 size = Vec2(pixels.x * cells.y / (pixels.y * cells.x), 1) * sprite.height;
         const Affine& transform = world_.transforms.world(entity);
         const auto [right, up] = facing_axes(sprite.facing, transform, scene_.view.rotation);
+        Vec2 mirrors(sprite.flip ? -1 : 1, -1);
+        // Only a fixed sprite has the entity's own axes.
+        for (Entity each = entity; each && sprite.facing != Facing::fixed; each = world_.hierarchy.parent(each)) {
+            mirrors *= glm::sign(Vec2(world_.transforms.local(each).scale));
+        }
         const int cell = std::min(static_cast<int>(sprite.frame), cells.x * cells.y - 1);
         // In a sheet, its neighbours must not bleed into a cell.
         const Vec2 inset = cells.x * cells.y == 1 ? Vec2(0) : (sprite.pixelated ? 0.01 : 0.5) / pixels;
         const Vec2 from = Vec2(glm::ivec2(cell % cells.x, cell / cells.x)) / Vec2(cells) + inset;
         const Vec2 extent = 1.0 / Vec2(cells) - 2.0 * inset;
         for (const Vec2 corner : {Vec2(0, 0), Vec2(1, 0), Vec2(0, 1), Vec2(1, 1)}) {
-            const Vec2 place = (corner - sprite.pivot) * size * Vec2(sprite.flip ? -1 : 1, -1);
+            const Vec2 place = (corner - sprite.pivot) * size * mirrors;
             add_vertex(transform[3] + right * place.x + up * place.y, {2.0 * corner - 1.0, from + extent * corner},
                        rgba_of(sprite.tint));
         }
