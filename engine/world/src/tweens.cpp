@@ -145,16 +145,39 @@ Status check_goal(const Type& type, Value& goal, const World& world) {
 /// Sums of `dt` fall short by a rounding error.
 constexpr double slack = 1e-9;
 
-/// Clears the entity of each tween whose field a later one has taken over, which marks it for removal.
+/// Takes out of a goal what a later one sets. Returns whether anything is left, as it may be of a struct.
+bool give_way(Value& goal, const Value& later) {
+    Map* members = goal.get_if<Map>();
+    if (members == nullptr || later.get_if<Map>() == nullptr) {
+        return false;
+    }
+    Map left;
+    for (Entry& member : *members) {
+        const auto rival = std::ranges::find(later.as<Map>(), member.key, &Entry::key);
+        if (rival == later.as<Map>().end() || give_way(member.value, rival->value)) {
+            left.push_back(std::move(member));
+        }
+    }
+    *members = std::move(left);
+    return !members->empty();
+}
+
+/// Clears the entity of each tween whose field later ones have taken over, which marks it for removal.
 void drop_replaced(std::vector<Tween>& all, std::span<const std::size_t> starting) {
-    std::map<decltype(Tween().key()), std::size_t> newest;
+    std::map<decltype(Tween().key()), std::vector<std::size_t>> rivals;
     for (const std::size_t index : starting) {
-        newest[all[index].key()] = index;
+        rivals[all[index].key()].push_back(index);
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
-        const auto replacement = newest.find(all[index].key());
-        if (all[index].started && replacement != newest.end() && replacement->second != index) {
-            all[index].entity = {};
+        const auto found = all[index].started ? rivals.find(all[index].key()) : rivals.end();
+        for (const std::size_t later : std::views::reverse(found != rivals.end() ? found->second : starting.first(0))) {
+            if (later == index) {
+                break;
+            }
+            if (!give_way(all[index].to, all[later].to)) {
+                all[index].entity = {};
+                break;
+            }
         }
     }
 }

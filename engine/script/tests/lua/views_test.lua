@@ -240,3 +240,13 @@ test("a copy, and a Lua part's field, do not forward writes", function()
   listed(e.Model.tint, "1 1 1 1")
   listed({ e.Memory.any[1], e.Memory.list[2] }, "0 0")
 end)
+
+test("tweens of different members of one field both arrive", function()
+  local model = cairn.spawn({ Model = {} }).Model
+  cairn.tween(model, { material_changes = { metallic = 0.25, roughness = 0.9 } }, 0.3)
+  cairn.wait(0.1)
+  cairn.tween(model, { material_changes = { roughness = 0.1 } }, 0.1)
+  cairn.wait(0.5)
+  near(model.material_changes.metallic, 0.25)
+  near(model.material_changes.roughness, 0.1)
+end)
