@@ -93,6 +93,89 @@ TEST_F(Debugging, WhatALookChangesIsUndoneAndOneThatNeverEndsIsStopped) {
     EXPECT_EQ(debugged_hash(), hash_of("--ticks 300"));
 }
 
+TEST_F(Debugging, ALookLeavesStreamsTheSessionAndFilesAlone) {
+    game.write("main.lua", R"(local loot = cairn.random("loot")
+        cairn.store("best", 900)
+        cairn.every(0, function()
+          cairn.spawn { position = vec3(loot:next(100), cairn.session.height or 0, 0) }
+        end))");
+    run_to(4, 3, "--headless --ticks 9");
+    EXPECT_EQ(client.evaluate("loot:pick { 1, 2 }, loot:next()"), client.evaluate("loot:pick { 1, 2 }, loot:next()"));
+    client.evaluate("rawset(cairn.session, 'height', 5)");
+    for (const char* effect : {"cairn.store('best', 0)", "cairn.save('a')", "cairn.quit(7)"}) {
+        EXPECT_TRUE(contains(client.evaluate(effect), "only the debugger's console"));
+    }
+    EXPECT_EQ(client.evaluate("cairn.stored('best')"), "900");
+    EXPECT_EQ(client.finish(), 0);
+    EXPECT_EQ(debugged_hash(), hash_of("--ticks 9"));
+}
+
+TEST_F(Debugging, StepsBackInOneOfSeveralCoroutinesThatPlayStarted) {
+    game.write("main.lua", R"(local function quest(number)
+          local step = 1
+          cairn.wait_ticks(5)
+          step = step + 1
+          step = step + 1
+        end
+        cairn.after(0, function() for number = 1, 3 do cairn.start(quest, number) end end))");
+    client.break_at("main.lua", {when(5, "number == 2")});
+    client.launch("--headless --ticks 20");
+    ASSERT_EQ(client.stop(), "breakpoint main.lua:5");
+    for (const int line : {4, 3, 2}) {
+        ASSERT_EQ(client.go("stepBack"), fmt("step main.lua:{}", line));
+    }
+    EXPECT_EQ(client.evaluate("number, cairn.time.tick"), "2, 1");
+}
+
+TEST_F(Debugging, ThePastOfAGameThatLoadsOnceIsAsItWas) {
+    game.write("main.lua", R"(local Hero = cairn.part("Hero", { gold = 0 })
+        function Hero:update()
+          if cairn.time.tick == 3 then cairn.save("a") end
+          if cairn.time.tick == 6 and not cairn.session.has_loaded then
+            cairn.session.has_loaded = true
+            cairn.load("a")
+          elseif cairn.time.tick == 8 and not cairn.session.is_paid then
+            cairn.session.is_paid, self.gold = true, self.gold + 100
+          end
+          local gold = self.gold
+        end
+        function Hero:on_load()
+          self.gold = self.gold + 7
+        end
+        cairn.spawn { Hero = {} })");
+    run_to(10, 10, "--headless --ticks 20");
+    client.break_at("main.lua", {});
+    EXPECT_EQ(client.go("stepBack"), "step main.lua:7");
+    EXPECT_EQ(client.evaluate("self.gold"), "107");
+    EXPECT_EQ(client.go("lastWrite", {{"expression", "self.gold"}}), "data breakpoint main.lua:8");
+    EXPECT_EQ(client.go("lastWrite", {{"expression", "self.gold"}}), "data breakpoint main.lua:13");
+    EXPECT_EQ(client.finish(), 0);
+    EXPECT_EQ(debugged_hash(), hash_of("--ticks 20"));
+}
+
+TEST_F(Debugging, AReplaySaysThatItsRunWasChanged) {
+    run_to(18, 100, fmt("--headless --ticks 200 --record {}", file("changed.replay")));
+    client.evaluate("self.health = 1", "repl");
+    EXPECT_EQ(client.finish(), 0);
+    EXPECT_TRUE(contains(run(fmt("--replay {}", file("changed.replay"))).text, "was changed in the debugger"));
+}
+
+TEST_F(Debugging, AMistakeAtAnErrorIsNamed) {
+    game.write("main.lua", "local Hero = cairn.part('Hero')\nfunction Hero:update() error('boom') end\n"
+                           "cairn.spawn { Hero = {} }");
+    client.launch("--headless --ticks 5");
+    ASSERT_EQ(client.stop(), "exception main.lua:2");
+    EXPECT_TRUE(contains(client.evaluate(":who self.nope", "repl"), "no field or method 'nope'"));
+}
+
+TEST_F(Debugging, TheClientHearsThatTheWatchdogHasEndedTheGame) {
+    game.write("cairn.json", R"({"script_timeout": 0.3})");
+    game.write("main.lua", "while true do end");
+    client.launch("--headless");
+    EXPECT_EQ(dig(client.await("exited"), "exitCode"), 1);
+    EXPECT_TRUE(contains(client.output["console"], "--jit off"));
+}
+
 TEST_F(Debugging, BreakpointsMoveToCodeAndLogPointsDoNotStop) {
     const Value placed =
         client.break_at("main.lua", {Map{{"line", 11}, {"logMessage", "{amount} of {self.health} {no.pe}"}}, 4, 99});

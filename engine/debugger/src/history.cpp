@@ -52,7 +52,8 @@ void History::on_instruction() {
 }
 
 void History::on_return() {
-    if (scan_.progress) {
+    // Lua is also called in the middle of the rewind that may follow a tick.
+    if (scan_.progress && world_.rerunning) {
         scan_.progress(false);
     }
 }
@@ -80,7 +81,9 @@ void History::scan_tick(Timeline& timeline, const WatchedLines& lines, Scan scan
     }
     // Only the last tick can fail, and its error is known.
     std::ignore = timeline.replay();
-    on_return();
+    if (scan_.progress) {
+        scan_.progress(false);
+    }
     scan_ = {};
     end_finder_.reset();
 }

@@ -92,6 +92,12 @@ Status Session::poll() {
     return end_tick({});
 }
 
+void Session::on_timeout() {
+    output("console", "A compiled loop cannot be paused. To stop in it, launch with --jit off.");
+    connection_->announce("exited", {{"exitCode", 1}});
+    connection_->announce("terminated");
+}
+
 void Session::listen() {
     while (has_client_ && connection_->has_news()) {
         if (const std::optional<Value> request = connection_->receive({})) {

@@ -29,6 +29,7 @@ public:
     Status end_tick(Status outcome) override;
     Status poll() override;
     void on_print(std::string_view line) override { output("stdout", line); }
+    void on_timeout() override;
     bool wants_end() const override { return wants_end_; }
 
 private:

@@ -73,8 +73,9 @@ Status Stepper::end_tick(Status outcome) {
             has_stopped_on_error_ = true;
             stop_between_ticks({"exception", summarize(outcome.error())});
         } else if (const auto missed = std::exchange(arrival_, std::nullopt)) {
-            stop_between_ticks({missed->second.reason, "This tick ran otherwise than before: does shared code read "
-                                                       "cairn.session, or what a local part left in a variable?"});
+            stop_between_ticks({missed->second.reason,
+                                "This tick ran otherwise than before: does shared code read what a "
+                                "local part left in a variable or in cairn.session?"});
         } else if (was_in_tick && !pause_reason_.empty() && !is_going_back()) {
             stop_between_ticks({pause_reason_});
         }
@@ -91,8 +92,7 @@ Status Stepper::go_back() {
     Stop arrival{motion == Motion::step_back ? "step" : motion == Motion::run_back ? "breakpoint" : "data breakpoint"};
     const auto accepts = [&](const SourceLine& line) {
         if (motion == Motion::step_back) {
-            return (depth_ == 0 || tracer_->depth() <= depth_) &&
-                   (!coroutine_ || (line.file == coroutine_->first && look("coroutine_id", {}) == coroutine_->second));
+            return may_step_back_to(line);
         }
         const std::optional<Stop> hit = check_breakpoints(line, /*logs=*/false);
         arrival = hit.value_or(arrival);
@@ -141,6 +141,22 @@ std::optional<Stop> Stepper::check_breakpoints(const SourceLine& line, bool logs
     return hit.breakpoint_ids.empty() ? std::nullopt : std::optional(hit);
 }
 
+std::optional<Stepper::CoroutinePlace> Stepper::coroutine_place(const SourceLine& line) {
+    const Value found = look("coroutine_place", {}).value_or(Value());
+    const List* numbers = found.get_if<List>();
+    return numbers != nullptr
+               ? std::optional(CoroutinePlace{line.file, numbers->at(0).as<double>(), numbers->at(1).as<double>()})
+               : std::nullopt;
+}
+
+bool Stepper::may_step_back_to(const SourceLine& line) {
+    if (!coroutine_) {
+        return depth_ == 0 || tracer_->depth() <= depth_;
+    }
+    const std::optional<CoroutinePlace> place = line.file == coroutine_->file ? coroutine_place(line) : std::nullopt;
+    return place && place->number == coroutine_->number && place->depth <= coroutine_->depth;
+}
+
 bool Stepper::has_stepped(bool is_entry) const {
     if (motion_ == Motion::run || motion_ == Motion::step_in || depth_ == 0) {
         return motion_ != Motion::run;
@@ -172,8 +188,7 @@ void Stepper::on_line(const SourceLine& line, bool is_entry) {
         return;
     }
     hit->line = line.line;
-    const Value coroutine = is_entry ? Value() : look("coroutine_id", {}).value_or(Value());
-    coroutine_ = coroutine.is_nil() ? std::nullopt : std::optional(std::pair(line.file, coroutine));
+    coroutine_ = is_entry ? std::nullopt : coroutine_place(line);
     if (is_repeatable && is_place_exact_) {
         stop(*hit, {history_->place(), Moment::Kind::at_line});
     } else {
@@ -251,7 +266,7 @@ Result<Value> Stepper::run(int frame, const std::string& code) {
     Result<Value> result = tracer_->change(frame, code);
     world.random = is_expression ? random : world.random;
     if (result) {
-        game_.play_from_here();
+        game_.note_unrecorded_change();
         if (is_in_tick_ && moment_.kind == Moment::Kind::at_line) {
             history_->add_change(frame, code);
         }

@@ -59,6 +59,13 @@ public:
     bool stops_on_errors = true;
 
 private:
+    struct CoroutinePlace {
+        std::string file;
+        double number = 0;
+        /// Within the coroutine, which is first run by its starter and later by a timer.
+        double depth = 0;
+    };
+
     void on_line(const SourceLine& line, bool is_entry) override;
     void on_instruction() override { history_->on_instruction(); }
     void on_progress() override;
@@ -67,6 +74,8 @@ private:
     void on_new_code() override { client_.on_new_code(); }
 
     std::optional<Stop> check_breakpoints(const SourceLine& line, bool logs);
+    std::optional<CoroutinePlace> coroutine_place(const SourceLine& line);
+    bool may_step_back_to(const SourceLine& line);
     bool has_stepped(bool is_entry) const;
     bool is_going_back() const { return motion_ >= Motion::step_back; }
     void stop(const Stop& stop, Moment moment);
@@ -84,8 +93,8 @@ private:
     /// Of the last stop.
     Moment moment_;
     int depth_ = 0;
-    /// The file and the ID of a coroutine that can wait, if the line before is in the same function of that.
-    std::optional<std::pair<std::string, Value>> coroutine_;
+    /// Set if the line before is in the same function of a coroutine that can wait.
+    std::optional<CoroutinePlace> coroutine_;
     bool is_stopped_ = false;
     std::string pause_reason_;
     /// The stop at the end of a way back, while its tick is run.

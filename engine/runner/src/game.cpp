@@ -177,12 +177,18 @@ Status Game::start_scripts() {
             debugger->on_print(line);
         }
     };
+    const auto on_timeout = [this](const std::string& error) {
+        record_abort(error);
+        if (options_.tools.debugger) {
+            options_.tools.debugger->on_timeout();
+        }
+    };
     CAIRN_TRY(add_script(world_, {.timeout = settings.script_timeout,
                                   .jit = options_.jit,
                                   .print = print ? print : options_.print,
                                   .on_print = echo,
                                   .live = !options_.headless && !options_.pack,
-                                  .on_timeout = [this](const std::string& error) { record_abort(error); },
+                                  .on_timeout = on_timeout,
                                   .files_hash = [this] { return hash_bytes(to_bytes(file_hashes())); },
                                   .with_new_world = std::bind_front(&Game::with_new_world, this, settings)}));
     if (debugger != nullptr) {

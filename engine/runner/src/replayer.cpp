@@ -1,6 +1,6 @@
 #include <cairn/runner/replayer.hpp>
 
-#include <cairn/core/differing_keys.hpp>
+#include <cairn/core/differences.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/core/version.hpp>
@@ -87,7 +87,9 @@ Status Replayer::after_step(std::int64_t step) {
             has_edited_ = true;
             CAIRN_TRY(apply_edit(*world_, edit->change));
         } else if (const auto* reload = std::get_if<recorded::Reload>(&event)) {
-            const std::string note = fmt("after tick {}, the recorded run reloaded {}", step, reload->files);
+            const std::string note = reload->files.empty()
+                                         ? fmt("after tick {}, the recorded run was changed in the debugger", step)
+                                         : fmt("after tick {}, the recorded run reloaded {}", step, reload->files);
             log::warning(note);
             reloads_ += "\n" + note;
         } else if (const auto* failure = std::get_if<recorded::Failure>(&event)) {

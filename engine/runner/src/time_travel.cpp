@@ -23,6 +23,13 @@ void Game::play_from_here() {
     }
 }
 
+void Game::note_unrecorded_change() {
+    play_from_here();
+    if (recorder_) {
+        recorder_->add(recorded::Reload{});
+    }
+}
+
 Status Game::undo_failure() {
     if (timeline_ && timeline_->is_broken()) {
         CAIRN_TRY(timeline_->seek(timeline_->position() - 1));

@@ -13,6 +13,11 @@ double seconds_since(std::chrono::steady_clock::time_point start) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+std::function<void()> remember_session(const World& world) {
+    const auto* memory = world.service<SessionMemory>();
+    return memory != nullptr ? memory->remember() : [] {};
+}
+
 /// Ends what a failed tick left half done, so that the world can be rewound. Each `shutdown` is tried only once.
 void tidy_after_failure(World& world) {
     constexpr int max_failures = 100'000;
@@ -44,9 +49,22 @@ Status Timeline::record(const InputRecord& input) {
     return ticked;
 }
 
-Status Timeline::replay() {
-    const Step& step = steps_[position_++ - first_];
+Status Timeline::repeat(const Step& step) {
+    const std::function<void()> restore_present_session = remember_session(world_);
+    restore_past_session_();
     Status ticked = step.transcript.repeat(world_, [&] { return tick(world_, step.input); }).transform([](auto&&) {});
+    restore_past_session_ = remember_session(world_);
+    restore_present_session();
+    return ticked;
+}
+
+Status Timeline::rewind_to(const Keyframe& keyframe) {
+    restore_past_session_ = keyframe.restore_session;
+    return rewind(world_, *keyframe.snapshot);
+}
+
+Status Timeline::replay() {
+    Status ticked = repeat(steps_[position_++ - first_]);
     is_broken_ = !ticked;
     // A `cut` during the tick has made this the present.
     if (!present_) {
@@ -56,7 +74,7 @@ Status Timeline::replay() {
     world_.exit_code.reset();
     const auto keyframe = keyframes_.find(position_);
     if (ticked && keyframe != keyframes_.end() && (keyframe->second.is_jump || !is_in_past())) {
-        ticked = rewind(world_, *keyframe->second.snapshot);
+        ticked = rewind_to(keyframe->second);
     }
     if (!is_in_past()) {
         return_to_present();
@@ -77,7 +95,7 @@ Status Timeline::seek(std::int64_t position) {
             tidy_after_failure(world_);
             pending_requests(world_).clear();
         }
-        CAIRN_TRY(rewind(world_, *keyframe.snapshot));
+        CAIRN_TRY(rewind_to(keyframe));
         position_ = start;
     }
     ++world_.cuts;
@@ -131,7 +149,8 @@ Status Timeline::add_keyframe() {
     const Result<SharedSnapshot> snapshot = take_snapshot(world_);
     CAIRN_TRY(snapshot);
     Keyframe& keyframe = keyframes_[position_];
-    keyframe = {*snapshot, std::exchange(has_jumped_, false) || keyframe.is_jump, new_bytes_in(**snapshot)};
+    keyframe = {*snapshot, std::exchange(has_jumped_, false) || keyframe.is_jump, new_bytes_in(**snapshot),
+                remember_session(world_)};
     while (remove_one_keyframe()) {
     }
     seconds_to_keyframe_ = std::max(least_seconds, tick_time_per_snapshot * seconds_since(start));

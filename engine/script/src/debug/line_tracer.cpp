@@ -123,7 +123,7 @@ private:
     struct Evaluation {
         std::chrono::steady_clock::time_point deadline;
         lj::Word chunk;
-        /// The functions of Lua's libraries that change a table.
+        /// The functions of Lua's libraries and the engine's that change a table.
         lj::Table* writers = nullptr;
         std::function<void()> undo;
     };
@@ -318,7 +318,9 @@ private:
         tracer.evaluation_ = &evaluation;
         const bool was_in_hook = tracer.layout_.set_in_hook(state, false);
         lua_sethook(state, hook, LUA_MASKCOUNT | LUA_MASKCALL, 1);
+        tracer.host_.is_looking = tracer.is_looking_;
         const int failed = lua_pcall(state, lua_gettop(state) - 2, LUA_MULTRET, 0);
+        tracer.host_.is_looking = false;
         lua_sethook(state, hook, tracer.mask_, 1);
         tracer.layout_.set_in_hook(state, was_in_hook);
         tracer.evaluation_ = nullptr;
@@ -360,7 +362,10 @@ private:
     static int on_error(lua_State* state) {
         HookTracer& tracer = *hooked_tracer;
         if (!tracer.is_busy_ && !std::exchange(tracer.has_reported_error_, true)) {
+            // LuaJIT marks a thread whose error handler is running, and would lose the message of any further error.
+            const std::uint8_t status = std::exchange(lj::thread_of(state).status, LUA_OK);
             tracer.notify(state, [&] { tracer.listener_.on_error(lua_tostring(state, 1)); });
+            lj::thread_of(state).status = status;
         }
         return 0;
     }

@@ -4,10 +4,13 @@
 
 #include <cairn/scene/prefab_instances.hpp>
 #include <cairn/sim/save_slots.hpp>
+#include <cairn/sim/timeline.hpp>
 #include <cairn/state/save.hpp>
 #include <cairn/world/warnings.hpp>
 
 #include <lua.hpp>
+
+#include <ranges>
 
 namespace cairn {
 
@@ -66,6 +69,7 @@ void LuaState::add_hooks() {
                 return of(world).rewind(static_cast<const LuaSnapshot&>(target));
             },
     });
+    world_.add_service<SessionMemory>([this] { return remember_session(); });
     world_.add_service<SaveUpgrader>(
         [this](SavedWorld& saved) { return upgrade(saved); },
         [this](Entity entity) { return loading_ ? loading_->counterpart(entity) : Entity(); },
@@ -203,11 +207,35 @@ Status LuaState::discard_stale_code(const StaleCells& stale) {
     return {};
 }
 
+std::function<void()> LuaState::remember_session() {
+    lua_State* state = host_.state();
+    const Roots roots = read_roots();
+    std::vector<const lj::Table*> tables{roots.session};
+    tables.append_range(std::views::keys(roots.session_tables()));
+    push_module("cairn.state.save_hooks", "remember_tables");
+    lua_newtable(state);
+    for (const auto& [index, table] : std::views::enumerate(tables)) {
+        lj::push(state, lj::Word::of(lj::Tag::table, table));
+        lua_rawseti(state, -2, static_cast<int>(index) + 1);
+    }
+    if (!host_.call_pushed(1, 1)) {
+        return [] {};
+    }
+    LuaRef restore = hold(lj::at(state, -1));
+    lua_pop(state, 1);
+    return [this, restore] {
+        lua_checkstack(host_.state(), LUA_MINSTACK);
+        lj::push(host_.state(), restore.get());
+        std::ignore = host_.call_pushed(0, 0);
+    };
+}
+
 std::function<void()> LuaState::make_undo(std::span<const lj::Word> others) {
     auto image = std::make_shared<const HeapImage>(take_image({.others = others}));
     LuaRef anchor = hold(lj::at(host_.state(), -1));
     lua_pop(host_.state(), 1);
-    return [this, image, anchor] {
+    return [this, image, anchor, restore_session = remember_session()] {
+        restore_session();
         std::ignore = discard_stale_code(restore_image(host_.state(), *image, {.leaves_threads = true}));
     };
 }

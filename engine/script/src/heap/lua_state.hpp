@@ -69,6 +69,8 @@ public:
     /// Returns a function that puts the game's tables and variables, and those that `others` lead to, back as they are
     /// now.
     std::function<void()> make_undo(std::span<const lj::Word> others);
+    /// The same for `cairn.session` alone.
+    std::function<void()> remember_session();
 
     /// After a reload: frees the earlier versions of files of which no function is left.
     void release_unused_code();

@@ -102,6 +102,8 @@ public:
     std::function<void()> on_return;
     /// While it is set, the watchdog does not count the time.
     std::atomic<bool> is_held = false;
+    /// While it is set, the engine's functions may only read.
+    bool is_looking = false;
     bool is_in_lua() const { return depth_ > 0; }
 
     void collect_garbage();

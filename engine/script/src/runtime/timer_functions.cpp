@@ -68,6 +68,20 @@ std::vector<double> function_timers(const Self& self) {
     return ids;
 }
 
+/// The coroutines that shared code has started in the present run of a tick.
+struct StartedCoroutines {
+    std::uint64_t run = 0;
+    int count = 0;
+};
+
+/// Unlike a timer's ID, it is the same when the tick is run again.
+double next_coroutine_number(const Self& self) {
+    auto* started = self.world.service<StartedCoroutines>();
+    started = started != nullptr ? started : &self.world.add_service<StartedCoroutines>();
+    *started = {self.world.ticks_run, started->run == self.world.ticks_run ? started->count + 1 : 0};
+    return static_cast<double>(self.world.tick) * 0x1p20 + started->count;
+}
+
 } // namespace
 
 std::vector<Function> timer_functions() {
@@ -78,6 +92,7 @@ std::vector<Function> timer_functions() {
         allow_local(function<cancel_timer>("runtime.cancel_timer", {"id"}, writes, "")),
         function<timer_pending>("runtime.timer_pending", {"id"}, reads, ""),
         function<ticks_left>("runtime.ticks_left", {"id"}, reads, ""),
+        function<next_coroutine_number>("runtime.next_coroutine_number", {}, reads, ""),
         function<function_timers>("runtime.function_timers", {}, reads, ""),
     };
 }

@@ -67,6 +67,7 @@ end)
 test("wrong waits are errors", function()
   fails("must be finite and at least 0", cairn.after, 0 / 0, print)
   fails("expected a function", cairn.after, 1, "name")
+  fails("passes no arguments on", cairn.after, 1, print, "late")
   cairn.part("Sleeper").init = function()
     cairn.wait(1)
   end

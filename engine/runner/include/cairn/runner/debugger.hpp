@@ -25,6 +25,8 @@ public:
     virtual Status poll() = 0;
 
     virtual void on_print(std::string_view line) = 0;
+    /// The watchdog calls it on its own thread, just before it ends the process.
+    virtual void on_timeout() {}
     /// Whether the user has asked to end the run.
     virtual bool wants_end() const = 0;
 

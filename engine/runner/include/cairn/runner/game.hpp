@@ -83,6 +83,8 @@ public:
     /// Makes the present of the timeline's position, and drops the rest from it and from the recording. During a tick
     /// that is played back, the position is the one after it.
     void play_from_here();
+    /// The same, after the debugger has run code that a replay cannot. The recording says so.
+    void note_unrecorded_change();
     /// Goes back to before the last tick if it has failed, and plays from there.
     Status undo_failure();
     /// Fails with the reason, if the game cannot be changed by hand.

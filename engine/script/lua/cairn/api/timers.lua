@@ -13,6 +13,7 @@ local runtime, shared, yield = native.runtime, bridge.shared, coroutine.yield
 ---@class cairn.Timer
 ---@field id integer|false The ID of the world's timer, once there has been one.
 ---@field first_id integer|false A coroutine has another for each wait.
+---@field number number? Of a shared coroutine, by which the debugger knows it when ticks run again.
 ---@field owner any The entity or part whose removal ends it, or false.
 ---@field entity any That owner's entity, or false.
 ---@field callback function|false
@@ -150,10 +151,12 @@ end
 local function make_timer_function(what, repeats)
   return function(seconds, ...)
     local ticks = to_ticks(what, seconds, timers.dt)
-    local timer, action = new_timer(...)
+    local timer, action, extra = new_timer(...)
     local by_name = type(action) == "string" and value_types.part_type(timer.owner) ~= nil
     if not by_name and type(action) ~= "function" then
       errors.expected(what, "a function, or a part and the name of its method", action)
+    elseif type(extra) ~= "nil" then
+      errors.raise("%s passes no arguments on: give it a function that makes the call with them", what)
     end
     timer.callback = not by_name and action
     schedule(timer, ticks, repeats, by_name and action or nil)
@@ -216,6 +219,7 @@ local function start(timer, body, ...)
     errors.expected("cairn.start", "a function", body)
   end
   timer.thread = coroutine.create(body)
+  timer.number = debug.getmetatable(timer) == roots.timer_metatable and runtime.next_coroutine_number() or nil
   if timer.owner then
     resume(timer, timer.owner, ...)
   else

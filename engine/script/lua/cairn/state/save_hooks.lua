@@ -21,6 +21,30 @@ function save_hooks.end_rewind(rearranged)
   ordered.forget_validated()
 end
 
+--- Returns a function that gives the tables the entries that they have now.
+---@param tables table[]
+---@return function
+function save_hooks.remember_tables(tables)
+  local copies = {}
+  for _, original in ipairs(tables) do
+    copies[original] = {}
+    for key, value in next, original do
+      copies[original][key] = value
+    end
+  end
+  return function()
+    for original, copy in next, copies do
+      for key in next, original do
+        rawset(original, key, nil)
+      end
+      for key, value in next, copy do
+        rawset(original, key, value)
+      end
+    end
+    ordered.forget_validated()
+  end
+end
+
 --- The closures that compiled code has as constants. It takes their closed upvalues to stay closed.
 ---@return function[]
 function save_hooks.compiled_closures()

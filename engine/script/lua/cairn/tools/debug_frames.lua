@@ -1,5 +1,6 @@
 -- The game's stack frames, and code that is run as if it stood in one.
 
+local random = require("cairn.api.random_streams")
 local errors = require("cairn.core.errors")
 local modules = require("cairn.core.modules")
 
@@ -202,7 +203,7 @@ function frames.run(frame, code, may_be_statement)
     problem = "this is not an expression"
   end
   local globals, varargs = modules.globals(), varargs_of(frame)
-  local writers = { globals.rawset, globals.setmetatable }
+  local writers = { globals.rawset, globals.setmetatable, random(0).next }
   for name, func in next, globals.table do
     writers[#writers + 1] = name ~= "concat" and func or nil
   end

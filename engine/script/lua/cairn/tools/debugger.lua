@@ -310,11 +310,13 @@ function debugger.interpolate(message)
   )
 end
 
---- Of the running coroutine, if it is one that can wait. Unlike the coroutine itself, it is the same when ticks run again.
----@return integer?
-function debugger.coroutine_id()
+--- Of the running coroutine, if it is one that can wait: its number, and how many of the game's functions are under way
+--- in it.
+---@return number[]?
+function debugger.coroutine_place()
   local timer = timers.running
-  return timer and timer.thread == frames.running() and timer.first_id or nil
+  return timer and timer.thread == frames.running() and timer.number and { timer.number, #frames.add(timer.thread, {}) }
+    or nil
 end
 
 ---@param number integer

@@ -46,6 +46,7 @@ struct Edit {
 };
 /// Files were read again, which a replay cannot do.
 struct Reload {
+    /// Empty for code that was typed in the debugger.
     std::string files;
 };
 /// The error that ended the run.

@@ -6,6 +6,11 @@
 
 namespace cairn {
 
+/// A service of a world that has scripts. `remember` returns a function that makes `cairn.session` what it is now.
+struct SessionMemory {
+    std::function<std::function<void()>()> remember;
+};
+
 /// A world's last minutes, through which a tool can move: each tick's input, and a snapshot now and then. Local parts
 /// take no part, and what is run again has no effect outside the game.
 ///
@@ -46,6 +51,7 @@ private:
         /// Whether running the tick before it would give another state.
         bool is_jump = false;
         std::size_t bytes = 0;
+        std::function<void()> restore_session;
     };
 
     /// What no snapshot holds, while the world is in the past.
@@ -54,6 +60,8 @@ private:
         std::optional<int> exit_code;
     };
 
+    Status repeat(const Step& step);
+    Status rewind_to(const Keyframe& keyframe);
     Status add_keyframe();
     bool remove_one_keyframe();
     Status leave_present();
@@ -66,6 +74,8 @@ private:
     std::deque<Step> steps_;
     std::map<std::int64_t, Keyframe> keyframes_;
     std::optional<Present> present_;
+    /// `cairn.session` is local and does not go back, but a tick that is run again must read what it read before.
+    std::function<void()> restore_past_session_;
     bool has_jumped_ = true;
     bool is_broken_ = false;
     /// The time that ticks may still take before the next keyframe.
