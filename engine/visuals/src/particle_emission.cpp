@@ -163,18 +163,9 @@ private:
 
 } // namespace
 
-std::uint32_t jump_count(const World& world, Entity entity) {
-    std::uint32_t jumps = 0;
-    for (Entity each = entity; each; each = world.hierarchy.parent(each)) {
-        // With a plain sum, a new parent's count could make up for the jump to it.
-        jumps = jumps * 0x9E3779B1U + world.transforms.teleport_count(each);
-    }
-    return jumps;
-}
-
 EmitterTransform emitter_transform(World& world, Entity entity) {
     const Affine& affine = world.transforms.world(entity);
-    return {affine[3], world.transforms.world_rotation(entity), Mat3(affine), jump_count(world, entity)};
+    return {affine[3], world.transforms.world_rotation(entity), Mat3(affine), world.transforms.teleport_stamp(entity)};
 }
 
 void step_emitter(Particles& part, const EmitterTransform& transform, double dt) {

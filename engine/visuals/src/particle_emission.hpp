@@ -14,8 +14,6 @@ struct EmitterTransform {
     std::uint32_t jumps = 0;
 };
 
-/// A counter that changes when the entity or one of its ancestors jumps (teleports).
-std::uint32_t jump_count(const World& world, Entity entity);
 EmitterTransform emitter_transform(World& world, Entity entity);
 
 /// Moves, removes and emits one emitter's particles. It touches nothing else, so any thread may call it.

@@ -31,8 +31,8 @@ namespace {
 
 /// Where the emitter's next trail starts. Empty if the entity has jumped since the last step.
 std::optional<Vec3> trail_start(const World& world, Entity entity, const EmitterState& state) {
-    return state.last_position && state.last_jump_count == jump_count(world, entity) ? state.last_position
-                                                                                     : std::nullopt;
+    return state.last_position && state.last_jump_count == world.transforms.teleport_stamp(entity) ? state.last_position
+                                                                                                   : std::nullopt;
 }
 
 EmitterHeader header_of(Entity entity, const EmitterState& state, const std::optional<Vec3>& last_position) {
@@ -52,7 +52,7 @@ void apply_header(const World& world, const EmitterHeader& header, EmitterState&
     state.accumulator = header.accumulator;
     state.elapsed = header.elapsed;
     state.last_position = header.has_last_position != 0 ? std::optional(header.last_position) : std::nullopt;
-    state.last_jump_count = jump_count(world, header.entity);
+    state.last_jump_count = world.transforms.teleport_stamp(header.entity);
     update_bounds(state);
 }
 
@@ -134,7 +134,7 @@ Status rewind_emitters(World& world, const SystemSnapshot& snapshot) {
         if (const SavedEmitter* saved = target.emitters[slot].get()) {
             const Self self{world, store.owner(slot)};
             EmitterState& state = store.at(slot).state = saved->state;
-            state.last_jump_count = jump_count(world, self.entity);
+            state.last_jump_count = world.transforms.teleport_stamp(self.entity);
             (saved->is_active ? activate_emitter : deactivate_emitter)(self);
         }
     }

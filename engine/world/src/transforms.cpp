@@ -178,6 +178,15 @@ void Transforms::mark_teleported(Entity entity) {
     ++teleport_counts_[entity.index];
 }
 
+std::uint32_t Transforms::teleport_stamp(Entity entity) const {
+    std::uint32_t stamp = 0;
+    for (; entity; entity = hierarchy_.parent(entity)) {
+        // With a plain sum, a new parent's count could make up for the jump to it.
+        stamp = stamp * 0x9E3779B1U + teleport_count(entity);
+    }
+    return stamp;
+}
+
 Transforms::Watcher Transforms::add_watcher(bool reports_new) {
     watchers_.at(watcher_count_).reports_new = reports_new;
     return {watcher_count_++};

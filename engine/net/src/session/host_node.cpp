@@ -1,6 +1,6 @@
 #include "host_node.hpp"
 
-#include <cairn/core/differing_keys.hpp>
+#include <cairn/core/differences.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/input/input_bytes.hpp>
 

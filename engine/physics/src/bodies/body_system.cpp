@@ -76,7 +76,7 @@ Result<BodySystem::State> BodySystem::initial_state(Entity entity) {
     CAIRN_TRY(pose);
     physics_.jolt()->origin_for(pose->position);
     State state{.entity = entity,
-                .teleports = teleport_stamp(world_, entity),
+                .teleports = world_.transforms.teleport_stamp(entity),
                 .pose = *pose,
                 .remainder = remainder_of(pose->position)};
     if (const auto saved = loading_.find(entity.index); saved != loading_.end()) {
@@ -244,7 +244,7 @@ Status BodySystem::move_to_entity(State& state) {
     if (body.IsDynamic() && glm::distance(pose->position, state.pose.position) > 1e-6) {
         world_.transforms.mark_teleported(entity);
     }
-    const std::uint32_t teleports = teleport_stamp(world_, entity);
+    const std::uint32_t teleports = world_.transforms.teleport_stamp(entity);
     const bool teleported = std::exchange(state.teleports, teleports) != teleports;
     if (teleported) {
         state.driven_from.reset();
@@ -295,7 +295,7 @@ void BodySystem::rewind(const Snapshot& target) {
 void BodySystem::accept_rewound_pose(Entity entity) {
     if (const State* state = states_.find(entity)) {
         physics_.watch(entity);
-        if (const std::uint32_t teleports = teleport_stamp(world_, entity); teleports != state->teleports) {
+        if (const std::uint32_t teleports = world_.transforms.teleport_stamp(entity); teleports != state->teleports) {
             states_.edit(entity).teleports = teleports;
         }
     }

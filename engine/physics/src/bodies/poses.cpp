@@ -29,12 +29,4 @@ Pose saved_pose_if_near(const Pose& saved, const Pose& of_entity) {
     return is_near ? saved : of_entity;
 }
 
-std::uint32_t teleport_stamp(const World& world, Entity entity) {
-    std::uint32_t sum = 0;
-    for (; entity; entity = world.hierarchy.parent(entity)) {
-        sum = sum * 0x9E3779B1U + world.transforms.teleport_count(entity);
-    }
-    return sum;
-}
-
 } // namespace cairn

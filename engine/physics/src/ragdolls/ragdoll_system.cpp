@@ -303,9 +303,9 @@ Status RagdollSystem::follow_limbs(Entity entity, Ragdoll& ragdoll) {
     }
     const Body* own = physics_.bodies().part_of(entity);
     const bool follows = ragdoll.balance == 0 && (own == nullptr || own->motion != Motion::dynamic);
-    if (has_moved && follows && limb_of(ragdoll.limbs.front(), entity) != nullptr) {
-        const Vec3& hips = physics_.bodies().pose_of(ragdoll.limbs.front()).position;
-        CAIRN_TRY(world_.transforms.set_world_position(entity, {hips.x, lowest, hips.z}));
+    if (const Entity hips = hips_of(entity); hips && has_moved && follows) {
+        const Vec3& above = physics_.bodies().pose_of(hips).position;
+        CAIRN_TRY(world_.transforms.set_world_position(entity, {above.x, lowest, above.z}));
     }
     if (has_moved) {
         place_nodes_at_limbs(entity, ragdoll);

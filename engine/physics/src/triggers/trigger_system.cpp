@@ -81,7 +81,8 @@ Status TriggerSystem::build_at(Entity entity, const Pose& pose, AssignedField as
     Result<JPH::Body*> body = jolt.add(settings);
     CAIRN_TRY(body);
     ++count_;
-    mark_dirty(states_.edit(entity) = {entity, (*body)->GetID(), pose, pose.position, teleport_stamp(world_, entity),
+    mark_dirty(states_.edit(entity) = {entity, (*body)->GetID(), pose, pose.position,
+                                       world_.transforms.teleport_stamp(entity),
                                        /*is_dirty=*/false, collider->geometries});
     physics_.watch(entity);
     return {};
@@ -126,7 +127,7 @@ Status TriggerSystem::sync_from_entity(State& state) {
     if (!same_scale(pose->scale, state.pose.scale)) {
         return build_at(entity, *pose, {});
     }
-    const std::uint32_t teleports = teleport_stamp(world_, entity);
+    const std::uint32_t teleports = world_.transforms.teleport_stamp(entity);
     if (std::exchange(state.teleports, teleports) != teleports) {
         state.checked_position = pose->position;
     } else if (pose->position == state.pose.position && pose->rotation == state.pose.rotation) {
@@ -299,7 +300,7 @@ void TriggerSystem::rewind(const Snapshot& target) {
 void TriggerSystem::accept_rewound_pose(Entity entity) {
     if (const State* state = states_.find(entity)) {
         physics_.watch(entity);
-        if (const std::uint32_t teleports = teleport_stamp(world_, entity); teleports != state->teleports) {
+        if (const std::uint32_t teleports = world_.transforms.teleport_stamp(entity); teleports != state->teleports) {
             states_.edit(entity).teleports = teleports;
         }
     }

@@ -4,6 +4,7 @@
 #include "physics_world.hpp"
 #include "ragdolls/ragdoll_system.hpp"
 
+#include <cairn/core/differences.hpp>
 #include <cairn/core/jobs.hpp>
 
 #include <ranges>
@@ -40,16 +41,11 @@ void WaterSystem::begin_step() {
                               water.part != nullptr ? water.part->flow : 0, water.placement.heading.y}});
     }
     JoltSystem& jolt = *physics_.jolt();
-    for (const auto& [these, those] : {std::pair(&seen_, &seen_now_), std::pair(&seen_now_, &seen_)}) {
-        for (std::size_t index = 0; index < these->size(); ++index) {
-            const Seen& seen = (*these)[index];
-            if ((index >= those->size() || (*those)[index] != seen) && !std::ranges::contains(*those, seen)) {
-                // Floats cannot tell where the top of so deep a box is.
-                const double margin = 1 + 1e-6 * seen.half_size.y;
-                jolt.wake_bodies_in(jolt.origin().to_local(WorldBox{seen.centre, seen.half_size + margin}));
-            }
-        }
-    }
+    for_each_differing_item(seen_, seen_now_, [&](const Seen& seen) {
+        // Floats cannot tell where the top of so deep a box is.
+        const double margin = 1 + 1e-6 * seen.half_size.y;
+        jolt.wake_bodies_in(jolt.origin().to_local(WorldBox{seen.centre, seen.half_size + margin}));
+    });
     seen_.swap(seen_now_);
     // What is asleep stays in its water. What has no body any more has had its events.
     for (auto& [key, pair] : pairs_.all()) {

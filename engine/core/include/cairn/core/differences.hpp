@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -18,6 +19,19 @@ std::vector<std::string> differing_keys(const Entries& first, const Entries& sec
         }
     }
     return {keys.begin(), keys.end()};
+}
+
+/// Visits the items that only one list has. It is quick while the lists are nearly the same, and allocates nothing.
+template <class Item, class Visit>
+void for_each_differing_item(const std::vector<Item>& first, const std::vector<Item>& second, Visit visit) {
+    for (const auto& [one, other] : {std::pair(&first, &second), {&second, &first}}) {
+        for (std::size_t index = 0; index < one->size(); ++index) {
+            const Item& item = (*one)[index];
+            if ((index >= other->size() || (*other)[index] != item) && !std::ranges::contains(*other, item)) {
+                visit(item);
+            }
+        }
+    }
 }
 
 } // namespace cairn

@@ -60,7 +60,7 @@ struct EmitterState {
     double accumulator = 0;
     /// Seconds since `emitting` was set. Negative until the first step after that.
     double elapsed = -1;
-    /// The entity's position at the last step, and its `jump_count` then.
+    /// The entity's position at the last step, and its `teleport_stamp` then.
     std::optional<Vec3> last_position;
     std::uint32_t last_jump_count = 0;
 

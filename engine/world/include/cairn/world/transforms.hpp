@@ -57,6 +57,8 @@ public:
     void mark_teleported(Entity entity);
     /// Changes whenever the entity is teleported, and when its index is given to a new entity.
     std::uint32_t teleport_count(Entity entity) const { return teleport_counts_[entity.index]; }
+    /// Changes whenever the entity or one of its ancestors is teleported.
+    std::uint32_t teleport_stamp(Entity entity) const;
 
     /// With `reports_new`, every entity made from now on is reported to the watcher as if it had moved.
     Watcher add_watcher(bool reports_new);
