@@ -35,8 +35,8 @@ std::vector<const Field*> NativeStoreBase::Values::columns() const {
 }
 
 void NativeStoreBase::Values::write(Slot slot, ByteWriter& out) const {
-    out.bytes += authored.bytes[slot];
-    out.bytes += state.bytes[slot];
+    out.bytes += authored.bytes[slot].view();
+    out.bytes += state.bytes[slot].view();
 }
 
 std::vector<PartStore::Slot> NativeStoreBase::Values::differences(const Values& other) const {
@@ -60,8 +60,8 @@ void NativeStoreBase::capture(Values& into, bool is_tracked) {
             for (const std::size_t field : part != nullptr ? *group.fields : std::span<const std::size_t>()) {
                 schema_.fields[field].write(part, out);
             }
-            if (group.bytes[slot] != out.bytes) {
-                group.bytes.edit(slot) = out.bytes;
+            if (group.bytes[slot].view() != out.bytes) {
+                group.bytes.edit(slot).text = std::make_shared<const std::string>(out.bytes);
                 into.new_bytes += sizeof(std::string) + out.bytes.size();
             }
         };
@@ -124,12 +124,12 @@ Status NativeStoreBase::rewind_fields(Slot slot, const Values& target, bool is_n
     ChangedFields fields(schema_);
     for (const auto member : {&Values::authored, &Values::state}) {
         const Values::Group& group = target.*member;
-        const std::string& present = (*captured_.*member).bytes[slot];
+        const Values::Bytes& present = (*captured_.*member).bytes[slot];
         if (!is_new && group.bytes[slot] == present) {
             continue;
         }
-        ByteReader wanted(group.bytes[slot]);
-        ByteReader old(present);
+        ByteReader wanted(group.bytes[slot].view());
+        ByteReader old(present.view());
         for (const std::size_t field : *group.fields) {
             const std::string_view bytes = take_value(wanted);
             // By their bytes, which also tell -0 from 0.

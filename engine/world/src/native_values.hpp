@@ -10,6 +10,14 @@ namespace cairn {
 /// which seldom change.
 class NativeStoreBase::Values final : public PartValues {
 public:
+    /// Shared, since a page is copied whole when one of its items changes.
+    struct Bytes {
+        std::shared_ptr<const std::string> text;
+
+        std::string_view view() const { return text ? *text : std::string_view(); }
+        bool operator==(const Bytes& other) const { return text == other.text || view() == other.view(); }
+    };
+
     /// The fields of one role.
     struct Group {
         Group(const Record& schema, Role role);
@@ -17,7 +25,7 @@ public:
         /// Indices into the schema.
         std::shared_ptr<const std::vector<std::size_t>> fields;
         /// By slot. Empty for a free one.
-        PagedArray<std::string> bytes;
+        PagedArray<Bytes> bytes;
     };
 
     explicit Values(const Record& schema)

@@ -13,7 +13,7 @@ constexpr std::size_t max_shared_bytes = 128UL << 20U;
 constexpr Time max_shared_age = 600 * one_tick;
 /// In sixteenths: the most that traffic adds to the weight of A*'s heuristic, and the most that a backlog adds.
 constexpr int max_traffic_weight = 12;
-constexpr int max_backlog_weight = 24;
+constexpr int max_backlog_weight = 8;
 /// After this many turns without progress, an agent's new path stays well clear of standing teammates.
 constexpr int stalls_to_avoid_teammates = 48;
 /// A line will do if costs and traffic add no more than this many sixteenths to it.
