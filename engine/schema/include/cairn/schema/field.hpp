@@ -28,6 +28,19 @@ struct FieldAccessors {
     decltype(Field::make_undo) make_undo = nullptr;
 };
 
+/// Out of line, so that the program has this code once for each type, and not for each field.
+template <class Member>
+struct MemberAccess {
+    [[gnu::noinline]] static void set(Member& member, const Value& value) { member = Codec<Member>::decode(value); }
+    [[gnu::noinline]] static void write(const Member& member, ByteWriter& out) {
+        BinaryCodec<Member>::put(out, member);
+    }
+    [[gnu::noinline]] static void read(Member& member, ByteReader& in) { member = BinaryCodec<Member>::get(in); }
+    [[gnu::noinline]] static std::function<void()> make_undo(Member& member) {
+        return [&member, old = member] { member = old; };
+    }
+};
+
 Field make_field(std::string_view name, std::string_view doc, const FieldOptions& options, Type type,
                  const void* default_object, const FieldAccessors& accessors);
 
@@ -40,24 +53,20 @@ template <auto Pointer>
 [[gnu::cold]] Field field(std::string_view name, std::string_view doc, const FieldOptions& options = {}) {
     using Owner = detail::MemberTraits<decltype(Pointer)>::Owner;
     using Member = detail::MemberTraits<decltype(Pointer)>::Member;
+    using Shared = detail::MemberAccess<Member>;
     detail::FieldAccessors accessors{
         .member = &detail::member_tag<Pointer>,
         .get = [](const void* object) { return Codec<Member>::encode(static_cast<const Owner*>(object)->*Pointer); },
-        .set = [](void* object,
-                  const Value& value) { static_cast<Owner*>(object)->*Pointer = Codec<Member>::decode(value); },
+        .set = [](void* object, const Value& value) { Shared::set(static_cast<Owner*>(object)->*Pointer, value); },
         .write = [](const void* object,
-                    ByteWriter& out) { BinaryCodec<Member>::put(out, static_cast<const Owner*>(object)->*Pointer); },
-        .read = [](void* object,
-                   ByteReader& in) { static_cast<Owner*>(object)->*Pointer = BinaryCodec<Member>::get(in); },
+                    ByteWriter& out) { Shared::write(static_cast<const Owner*>(object)->*Pointer, out); },
+        .read = [](void* object, ByteReader& in) { Shared::read(static_cast<Owner*>(object)->*Pointer, in); },
     };
     if constexpr (MayReferToAssets<Member>) {
         accessors.load_assets = [](void* object, AssetLibrary& library) {
             return Codec<Member>::load_assets(static_cast<Owner*>(object)->*Pointer, library);
         };
-        accessors.make_undo = [](void* object) -> std::function<void()> {
-            Member& member = static_cast<Owner*>(object)->*Pointer;
-            return [&member, old = member] { member = old; };
-        };
+        accessors.make_undo = [](void* object) { return Shared::make_undo(static_cast<Owner*>(object)->*Pointer); };
     }
     const Owner defaults;
     return detail::make_field(name, doc, options, Codec<Member>::type(), &defaults, accessors);
