@@ -1,13 +1,11 @@
 #include <cairn/sim/game_requests.hpp>
 
-#include <cairn/api/by_name.hpp>
-#include <cairn/assets/inventory.hpp>
+#include "scene_change.hpp"
+
 #include <cairn/assets/types/scene.hpp>
 #include <cairn/core/profile.hpp>
 #include <cairn/input/input_bytes.hpp>
 #include <cairn/input/input_state.hpp>
-#include <cairn/physics/ragdoll.hpp>
-#include <cairn/scene/spawn.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/sim/net_service.hpp>
@@ -118,50 +116,6 @@ struct SceneChange {
     }
 };
 
-Status replace_scene(World& world, const Value& description, std::vector<Entity> keep) {
-    // This part's camera cannot be its child, which would be hidden with the player's body.
-    for (const Entity entity : std::vector(keep)) {
-        const Result<Value> camera =
-            world.entities.alive(entity) ? get(world, entity, "FirstPersonController.camera") : Value();
-        if (camera && camera->get_if<Entity>() != nullptr) {
-            keep.push_back(camera->as<Entity>());
-        }
-    }
-    // What both scenes use must not be freed between them.
-    const std::vector<LoadedAsset> held = loaded_assets(world.assets);
-    std::set<std::int32_t> kept;
-    for (const Entity entity : keep) {
-        if (world.entities.alive(entity)) {
-            world.hierarchy.walk(entity, [&](Entity below) { return kept.insert(below.index).second; });
-        }
-    }
-    // A ragdoll's limbs are not its children either.
-    for (const Entity entity : world.entities.all()) {
-        const Limb* limb = store_of<Limb>(world).find(entity);
-        if (limb != nullptr && world.entities.alive(limb->owner) && kept.contains(limb->owner.index)) {
-            world.hierarchy.walk(entity, [&](Entity below) { return kept.insert(below.index).second; });
-        }
-    }
-    for (const Entity entity : keep) {
-        const Entity parent = world.entities.alive(entity) ? world.hierarchy.parent(entity) : Entity();
-        if (parent && !kept.contains(parent.index)) {
-            if (Status moved = world.transforms.set_parent(entity, {}, /*keep_world=*/true); !moved) {
-                return in_part(world, entity, "", std::move(moved.error()));
-            }
-        }
-    }
-    for (const Entity entity : world.entities.all()) {
-        if (!kept.contains(entity.index)) {
-            destroy(world, entity);
-        }
-    }
-    CAIRN_TRY(finish_destruction(world));
-    ++requests_of(world).scene_changes;
-    CAIRN_TRY(spawn(world, description));
-    world.assets.drop_prefetched();
-    return {};
-}
-
 Status change_scene(const Self& self, Value scene, std::optional<SceneChange> options) {
     if (const auto* id = scene.get_if<std::string>()) {
         CAIRN_TRY(self.world.assets.load<SceneAsset>(*id));
@@ -172,7 +126,7 @@ Status change_scene(const Self& self, Value scene, std::optional<SceneChange> op
         return fail("the description must be plain data, and holds {}", script_object->description);
     }
     const auto replace = [&world = self.world, scene, keep = std::move(options).value_or(SceneChange()).keep] {
-        return replace_scene(world, scene, keep);
+        return replace_scene(world, scene, keep, ++requests_of(world).scene_changes);
     };
     request_after_tick(self.world, replace, Repeatable::yes);
     return {};

@@ -151,6 +151,8 @@ Status notify_ended(World& world, std::vector<Entity>& ended) {
         CAIRN_TRY(send(world, entity, "on_sound_end", {}));
         // A handler may have removed the Sound, or played it again.
         if (const Sound* sound = sounds.find(entity); sound != nullptr && sound->destroy_at_end && !sound->playing) {
+            // A local one ends for good, even in a tick that is taken back.
+            const AccessScope scope(world, entity.side());
             destroy(world, entity);
         }
     }

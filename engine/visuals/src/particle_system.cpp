@@ -27,6 +27,8 @@ void finish_emitters(World& world, ParticleSystem& system) {
     // Sorted, because the order of destruction decides later handles and the order of `active` is not saved.
     std::ranges::sort(system.ended, {}, [&](Entity entity) { return world.entities.serial(entity); });
     for (const Entity entity : system.ended) {
+        // A local one ends for good, even in a tick that is taken back.
+        const AccessScope scope(world, entity.side());
         destroy(world, entity);
     }
 }

@@ -69,6 +69,8 @@ function Match:on_net_message(player, value)
       local hud = cairn.spawn { name = "hud", local_only = true }
       game.score = cairn.spawn { name = "score", parent = hud, Text = { text = "0" } }
     end)
+  elseif value == "banner" then
+    cairn.change_scene({ name = "banner level" }, { keep = { self.entity, eye, unpack(cairn.find_all("Pawn")) } })
   elseif value == "point" then
     game.score.Text.text = "1"
   elseif value == "score" then
@@ -91,9 +93,13 @@ cairn.start(function()
   end
 end)
 
-local Eye = cairn.part("Eye", { ticks = 0, loads = 0 })
+local Eye = cairn.part("Eye", { ticks = 0, loads = 0, has_made_banner = false })
 
 function Eye:update()
+  if not self.has_made_banner and cairn.find("banner level") then
+    self.has_made_banner = true
+    cairn.spawn { name = "level banner" }
+  end
   self.ticks = self.ticks + 1
   local pawn = cairn.find("pawn" .. (cairn.net.local_player or 1))
   self.entity.position = (pawn and pawn.position or vec3.zero) + vec3(0, 3, 9)

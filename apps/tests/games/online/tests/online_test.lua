@@ -186,6 +186,32 @@ test("shared code that reads a stored value as nil does not replace it", functio
   test.equal({ cairn.stored("best"), cairn.stored("last") }, { 1000, 5 })
 end)
 
+local function step_with_wrong_guesses(ticks)
+  for tick = 1, ticks do
+    test.press("jump", { player = tick % 2 + 1 })
+  end
+end
+
+test("what local code makes for a new scene outlasts rollbacks across the change", function()
+  test.go_online { players = 2, lag = 150 }
+  test.on(2, "cairn.net.send('banner')")
+  step_with_wrong_guesses(60)
+  on_each(2, "cairn.find('level banner') ~= nil", "true")
+end)
+
+test("local emitters end by themselves, whatever is taken back", function()
+  test.go_online { players = 2, lag = 150 }
+  for _ = 1, 10 do
+    test.on(
+      2,
+      "cairn.spawn { local_only = true, Particles = { duration = 0.1, lifetime = 0.1, destroy_at_end = true } }"
+    )
+    step_with_wrong_guesses(3)
+  end
+  step_with_wrong_guesses(60)
+  test.equal(test.on(2, "#cairn.find_all('Particles')"), "0")
+end)
+
 test("a guest is not left with a popup that was showing as it joined", function()
   test.go_online { players = 2 }
   test.on(2, "cairn.net.send('popup')")
