@@ -29,7 +29,7 @@ TEST_F(Saves, SurviveAddedRemovedRenamedAndRetypedFields) {
 
 TEST_F(Saves, KeepTheirSecondsWhenAPatchChangesTheTickRate) {
     game.write("main.lua", R"(
-        local function report(what) print(("%s %.2f"):format(what, cairn.time)) end
+        local function report(what) print(("%s %.2f"):format(what, cairn.time.seconds)) end
         cairn.every(1.5, function() report("bell") end)
         cairn.after(0.5, function()
           cairn.every(2, function() report("drip") end)

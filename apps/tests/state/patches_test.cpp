@@ -74,6 +74,24 @@ TEST_F(Patches, ReachScenesAndTheCopiesOfPrefabsThatPlaySpawned) {
     EXPECT_EQ(load_after({{"speed = 1", "speed = 3"}}), "45\t2\t3\t2\n45\t2\t3\t2\n5\t2\t3\t2\n");
 }
 
+TEST_F(Patches, ThatRegroupALaterScenesEntitiesKeepWhatPlayDidToThem) {
+    game.write("level.scene.json",
+               R"({"children": [{"name": "key"}, {"name": "boss"}, {"name": "cart"}, {"name": "well"}]})");
+    save(R"(
+        local hero = cairn.spawn { name = "hero" }
+        at(1, function()
+          cairn.spawn { prefab = "game:level" }
+          cairn.find("key").parent, cairn.find("cart").position = hero, vec3(3, 0, 0)
+          cairn.find("boss"):destroy()
+        end)
+        function report()
+          local cart, well = cairn.find("cart"), cairn.find("well")
+          print(#hero.children, cairn.find("boss"), cart.world_position.x, well.world_position.x, #well.parent.children)
+        end)");
+    edit("level.scene.json", {{"]}", "]}]}"}, {"[{", R"([{"name": "props", "position": [10, 0, 0], "children": [{)"}});
+    EXPECT_EQ(load_after({}), "1\tnil\t3\t10\t2\n");
+}
+
 TEST_F(Patches, MoveAndRemoveWhatPlayLeftAloneAndBringNothingBack) {
     save(R"(
         for _, name in ipairs { "wall", "pushed", "taken", "bush", "well" } do cairn.spawn { name = name, position = vec3(1) } end

@@ -22,17 +22,30 @@ std::uint64_t hash_of_value(const Value* value) {
     return hasher.finish();
 }
 
-/// Each node is paired among the children of its parent's partner: by all that it says, then by less and less.
+/// A name that no other node has pairs a node wherever it is. The rest are paired among the children of their parent's
+/// partner: by all that they say, then by less and less.
 std::vector<int> match_nodes(const World& world, const std::array<PrefabNodes, 2>& sides) {
+    Pairing named(sides[0].size(), sides[1].size());
+    named.pair(0, 0);
+    named.pair_by(
+        [&](bool is_fresh, std::size_t node) {
+            const std::string name = name_in(sides[is_fresh][node].description);
+            return name.empty() ? std::nullopt : std::optional(name);
+        },
+        Pairing::Ties::leave);
+    std::vector<int> old_of_fresh(sides[1].size(), -1);
+    for (const auto& [old, fresh] : named.pairs()) {
+        old_of_fresh[fresh] = static_cast<int>(old);
+    }
     std::array<std::vector<std::vector<int>>, 2> children;
     for (const bool is_fresh : {false, true}) {
         children[is_fresh].resize(sides[is_fresh].size());
         for (int node = 1; node < std::ssize(sides[is_fresh]); ++node) {
-            children[is_fresh][sides[is_fresh][node].parent].push_back(node);
+            if (!named.partner(is_fresh, node)) {
+                children[is_fresh][sides[is_fresh][node].parent].push_back(node);
+            }
         }
     }
-    std::vector<int> old_of_fresh(sides[1].size(), -1);
-    old_of_fresh[0] = 0;
     for (std::size_t parent = 0; parent < sides[1].size(); ++parent) {
         if (old_of_fresh[parent] < 0) {
             continue;
@@ -218,12 +231,21 @@ Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const
     std::vector<Entity> targets(blueprint.nodes.size());
     std::vector<bool> stays(old_.size());
     std::vector<std::pair<Entity, PartStore*>> removed;
+    /// Each with its new parent's node, and whether play has moved it.
+    std::vector<std::tuple<Entity, int, bool>> regrouped;
     for (const auto& [node, old, target] : std::views::zip(blueprint.nodes, old_of_fresh_, targets)) {
         if (old < 0) {
             continue;
         }
         stays[old] = true;
         target = entity_of(old);
+        if (old > 0 && old_of_fresh_[node.parent] != old_[old].parent && world_.entities.alive(target) &&
+            world_.hierarchy.parent(target) == entity_of(old_[old].parent)) {
+            const Value* place = old_[old].description.find("position");
+            regrouped.emplace_back(target, node.parent,
+                                   decode<Vec3>(place != nullptr ? *place : Vec3(0)) !=
+                                       world_.transforms.local(target).position);
+        }
         if (node.description == old_[old].description || !world_.entities.alive(target)) {
             node.description = Map();
             continue;
@@ -233,6 +255,11 @@ Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const
         node.description = Value(std::move(patch.changes));
     }
     CAIRN_TRY(instantiate(world_, std::move(blueprint), targets));
+    for (const auto& [entity, parent, was_moved] : regrouped) {
+        if (world_.entities.alive(entity) && world_.entities.alive(targets[parent])) {
+            CAIRN_TRY(world_.transforms.set_parent(entity, targets[parent], /*keep_world=*/was_moved));
+        }
+    }
     for (const auto& [entity, store] : removed) {
         CAIRN_TRY(world_.entities.alive(entity) ? remove_part(world_, entity, *store) : Status());
     }

@@ -149,6 +149,15 @@ private:
     }
 
     void enter_tables(const Graph::Object& old, const Graph::Object& fresh, Evidence evidence) {
+        bool leads_on = false;
+        old.each_entry([&](const Item& /*key*/, const Item& value) {
+            const auto* text = std::get_if<std::string_view>(&value);
+            leads_on = leads_on || std::holds_alternative<Ref>(value) || (text != nullptr && is_made_id(*text));
+        });
+        // A map of a million numbers has nothing to pair.
+        if (!leads_on) {
+            return;
+        }
         const std::array lists{sequence_in(old), sequence_in(fresh)};
         const bool are_lists = lists[0] && lists[1];
         const auto key_of = [&](bool is_fresh, const Item& key) {
