@@ -1,6 +1,7 @@
 #include "packages.hpp"
 
 #include <cairn/assets/lookup.hpp>
+#include <cairn/assets/types/data.hpp>
 
 namespace cairn {
 namespace {
@@ -171,6 +172,13 @@ TEST_F(Naming, AnUnknownIdSuggestsTheNearest) {
     EXPECT_TRUE(contains(error_of(library->load<LoadedModel>("game:crate")), "that is the image crate.png"));
     EXPECT_TRUE(contains(error_of(library->load<LoadedModel>("game:chest#Lit")), "did you mean 'Lid'"));
     EXPECT_EQ(ok(types_with_id(*library, "game:chest#Wood")), std::vector{&LoadedMaterial::asset_type()});
+}
+
+TEST_F(Naming, ALaterPackageOverridesADataFile) {
+    game.write("data/items.csv", "price\n1\n");
+    game.write("mod/overrides/game/items.csv", "price\n999\n");
+    options.packages = {"mod"};
+    EXPECT_EQ(ok(open().load<DataFile>("game:items"))->text, "price\n999\n");
 }
 
 TEST_F(Naming, ALaterPackageOverridesAnEarlierOnesIds) {

@@ -44,6 +44,11 @@ TEST(Tables, TellTheSeparatorFromMarksInTheCells) {
     EXPECT_EQ(rows_of("a,b\n1e05,1.25e02\n"), R"([{"a":100000,"b":125}])");
 }
 
+TEST(Tables, DoNotTakeAHeaderThatLacksANameForATitle) {
+    EXPECT_TRUE(contains(rows_of("name\nSword,120\nBread,2\n"), "row 2 is either a header under a title"));
+    EXPECT_EQ(rows_of("Harvests\n\nfarm,2020\nHill,3\n"), R"([{"farm":"Hill","2020":3}])");
+}
+
 TEST(Tables, DoNotTakeATitleThatHasTheSeparatorForTheHeader) {
     for (const char* text : {"Prices, spring\nid,price\naxe,3\n", "Prices;spring\n\nid;price\naxe;3,5\nbow;4\n"}) {
         EXPECT_TRUE(rows_of(text).contains("row 1 is either the header or a title")) << rows_of(text);

@@ -108,8 +108,8 @@ Result<std::vector<std::string>> list_package(const Package& package, std::span<
 }
 
 /// A game's folder has notes, licences and other programs' files too, which must not be shipped. So a file is data only
-/// if it holds translations or is in a folder called `data`, or a script or a scene ends a string with its name, or the
-/// manifest has it.
+/// if it holds translations, is in a folder called `data` or is an override, or a script or a scene ends a string with
+/// its name, or the manifest has it.
 void keep_wanted_data(Package& package, ImportCache& cache, std::vector<std::string>& files) {
     std::erase_if(files, [](const std::string& file) { return file == "cairn.json" || file == manifest_file; });
     std::string sources;
@@ -128,8 +128,8 @@ void keep_wanted_data(Package& package, ImportCache& cache, std::vector<std::str
             return std::ranges::contains(entries, cache.hash_of(package.root / file).value_or("none"),
                                          &ManifestEntry::hash);
         };
-        return !is_translation_file(file) && !lower_case("/" + file).contains("/data/") && !is_named(path) &&
-               !is_named(path.substr(path.rfind('/') + 1)) &&
+        return !is_translation_file(file) && !lower_case("/" + file).contains("/data/") &&
+               !file.starts_with("overrides/") && !is_named(path) && !is_named(path.substr(path.rfind('/') + 1)) &&
                !std::ranges::contains(entries, file, &ManifestEntry::file) && !(has_lost_one && has_moved_here());
     });
 }
@@ -285,6 +285,13 @@ void Catalog::add(const std::shared_ptr<const Package>& package) {
             if (overrides && get(*type, name) == nullptr && !std::ranges::contains(type->built_in_ids, name)) {
                 warnings_.push_back(fmt("{} overrides nothing: no earlier package has the {} '{}'{}", file.label(),
                                         type->name, name, suggest(name, ids(*type))));
+                continue;
+            }
+            if (const AssetFile* old = overrides ? get(*type, name) : nullptr;
+                old != nullptr && is_translation_file(old->entry->file) && !is_translation_file(entry.file)) {
+                warnings_.push_back(fmt("{} is not used: to change texts, put it in the package's own folder "
+                                        "'translations'",
+                                        file.label()));
                 continue;
             }
             files_.insert_or_assign({type, file.id}, file);

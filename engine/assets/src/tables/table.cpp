@@ -131,9 +131,12 @@ private:
     MarksSeen in_file_;
 };
 
+bool is_number(const std::string& cell) {
+    return read_number(cell, '.') || read_number(cell, ',');
+}
+
 /// Whether the first row is typed unlike the others, and the second has names above a column of numbers.
 bool may_be_split_title(std::span<const TextRow> rows) {
-    const auto is_number = [](const std::string& cell) { return read_number(cell, '.') || read_number(cell, ','); };
     if (rows.size() < 3 || rows[1].filled_count() < 2 || std::ranges::any_of(rows[1].cells, is_number)) {
         return false;
     }
@@ -178,6 +181,12 @@ Result<Value> read_table(std::string_view text, bool prefers_tabs) {
         return std::unexpected(Error{.message = fmt("row {} is either a header that no row fills, or has too many "
                                                     "cells: put a cell that has '{}' in it in quotes",
                                                     rows[0].number, split->separator),
+                                     .line = rows[0].line});
+    }
+    if (title_size == 1 && !is_set_off && std::ranges::any_of(rows[0].cells, is_number)) {
+        return std::unexpected(Error{.message = fmt("row {} is either a header under a title, or values under a header "
+                                                    "that lacks a name: leave an empty row under a title",
+                                                    rows[0].number),
                                      .line = rows[0].line});
     }
     if (may_be_split_title(rows)) {
