@@ -11,6 +11,8 @@ namespace {
 
 /// The most fine samples that one path may reach.
 constexpr double max_path_samples = 3e7;
+/// Each point is tested against all the samples round it.
+constexpr double max_path_work = 1e9;
 
 Vec2 on_map(const Vec3& point) {
     return {point.x, point.z};
@@ -197,7 +199,12 @@ Result<std::vector<Vec3>> add_path(const Self& self, const std::vector<Vec3>& po
     const double cell = surface->fine_cell_size();
     const double across = 2 * carver.reach() / cell;
     if (!((length / cell + across) * across < max_path_samples)) {
-        return fail("{:.0f} m by {:.0f} m is too much for one call: make it in pieces", length, 2 * carver.reach());
+        return fail("{:.0f} m by {:.0f} m is too much for one call, which takes {:.0f} samples: make it in pieces",
+                    length, 2 * carver.reach(), max_path_samples);
+    }
+    if (static_cast<double>(points.size()) * across * across > max_path_work) {
+        return fail("{} points are too many for a path that is {:.0f} m wide with its margins: the limit is {:.0f}",
+                    points.size(), 2 * carver.reach(), max_path_work / (across * across));
     }
     const double step = std::max({2 * cell, options.width / 2, carver.reach() / 8});
     std::vector<Vec3> line = curve_through(points, step);

@@ -3,6 +3,8 @@
 #include "brushes.hpp"
 #include "paths.hpp"
 
+#include <cairn/terrain/busy.hpp>
+
 #include <algorithm>
 #include <charconv>
 
@@ -74,6 +76,27 @@ Status redraw(const Self& self, Terrain& terrain, std::span<const TerrainStroke>
     return {};
 }
 
+/// Refuses at once what would take over a minute.
+Status check_work(const Self& self, const Terrain& terrain) {
+    constexpr double max_samples = 5e8;
+    const Result<TerrainSurface> surface = terrain_surface(self.world, self.entity);
+    CAIRN_TRY(surface);
+    const Vec2 whole(terrain.heightmap->width, terrain.heightmap->height);
+    double samples = 0;
+    for (const TerrainStroke& stroke : terrain.strokes) {
+        const Vec2 across =
+            glm::min(2 * stroke.radius / Vec2(surface->placement.step.x, surface->placement.step.z), whole);
+        samples += across.x * across.y * static_cast<double>(stroke.points.size());
+        if (samples > max_samples) {
+            return in_field(fail("with {} points of radius {} m, the strokes change samples over {:.0f} times",
+                                 stroke.points.size(), stroke.radius, max_samples)
+                                .error(),
+                            fmt("[{}]", &stroke - terrain.strokes.data() + 1));
+        }
+    }
+    return {};
+}
+
 } // namespace
 
 Status draw_strokes(const Self& self, Terrain& terrain) {
@@ -85,6 +108,8 @@ Status draw_strokes(const Self& self, Terrain& terrain) {
     if (points > max_points) {
         return fail("they have {} points, and the limit is {}: put the shape into the heightmap", points, max_points);
     }
+    CAIRN_TRY(points > 0 ? check_work(self, terrain) : Status());
+    const BusyScope busy(self.world);
     const auto edits = terrain.height_field->shared_edits();
     Status drawn = redraw(self, terrain, terrain.drawn_strokes, terrain.strokes);
     if (drawn) {

@@ -20,7 +20,7 @@ namespace {
 struct TerrainService {
     JobPool& jobs;
     std::vector<std::function<Status(Entity)>> shutdown_listeners;
-    std::shared_ptr<std::atomic<bool>> busy = std::make_shared<std::atomic<bool>>(false);
+    std::shared_ptr<std::atomic<int>> busy = std::make_shared<std::atomic<int>>(0);
 };
 
 Result<TerrainPlacement> placement_of(World& world, Entity entity, const Heightmap& map) {
@@ -99,9 +99,8 @@ Status check_all(const std::vector<Item>& items) {
 void refresh_height_field(const World& world, Terrain& terrain) {
     if (terrain.height_field->is_stale() || terrain.height_field->options() != terrain.ground_options()) {
         TerrainService& service = *world.service<TerrainService>();
-        *service.busy = true;
+        const BusyScope busy(world);
         terrain.height_field = terrain.height_field->rebuilt(service.jobs, terrain.ground_options());
-        *service.busy = false;
     }
 }
 
@@ -163,9 +162,22 @@ void on_terrain_shutdown(World& world, std::function<Status(Entity)> listener) {
     }
 }
 
+BusyScope::BusyScope(const World& world) {
+    if (const auto* service = world.service<TerrainService>()) {
+        count_ = service->busy.get();
+        ++*count_;
+    }
+}
+
+BusyScope::~BusyScope() {
+    if (count_ != nullptr) {
+        --*count_;
+    }
+}
+
 std::function<bool()> terrain_busy_check(const World& world) {
     const auto* service = world.service<TerrainService>();
-    return [busy = service != nullptr ? service->busy : nullptr] { return busy && *busy; };
+    return [busy = service != nullptr ? service->busy : nullptr] { return busy && *busy > 0; };
 }
 
 Status Terrain::init(const Self& self) {
@@ -201,11 +213,10 @@ Status Terrain::changed(const Self& self, FieldId field) {
             return fail("a terrain is shared, so it cannot use '{}', which local code made", heightmap.id);
         }
         TerrainService& service = *self.world.service<TerrainService>();
-        *service.busy = true;
+        const BusyScope busy(self.world);
         const std::shared_ptr<HeightField> cached = take_cached_height_field(self.world, *heightmap);
         height_field =
             cached ? cached : std::make_shared<HeightField>(heightmap.handle, service.jobs, ground_options());
-        *service.busy = false;
     } else if (field.is<&Terrain::requested_edits>()) {
         refresh_height_field(self.world, *this);
         return apply_requested_edits(self, *this);

@@ -4,6 +4,8 @@
 
 #include <ranges>
 
+#include <cairn/terrain/busy.hpp>
+
 namespace cairn {
 
 Entity GridSet::entity_for(const Agent& part) const {
@@ -31,6 +33,7 @@ Result<WorldGrid*> GridSet::find_or_build(Entity entity) {
         return fail("the grid is not baked until the next tick, and local code cannot bake it");
     }
     CAIRN_TRY(note_level_changes());
+    const BusyScope busy(world_);
     Result<WorldGrid> built = make_world_grid(world_, entity, *parts_.find(entity),
                                               [&](const GridShape& /*shape*/) { return loaded_costs(entity); });
     CAIRN_TRY(built);

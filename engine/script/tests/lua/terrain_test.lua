@@ -246,3 +246,17 @@ test("bad terrains and edits are refused by name", function()
   end)
   equal(terrain:height_at(0, 0), 0)
 end)
+
+test("a stroke or a path with a wrong unit is refused at once", function()
+  local flat = cairn.heightmap.from_function({ width = 1025, height = 1025 }, function()
+    return 0
+  end)
+  local terrain, points = cairn.spawn({ Terrain = { heightmap = flat } }).Terrain, {}
+  for index = 1, 1000 do
+    points[index] = vec3(index - 500, 0, 0)
+  end
+  fails("strokes[1]: with 1000 points of radius 5000 m", function()
+    terrain.strokes = { { brush = "raise", radius = 5000, points = points } }
+  end)
+  fails("1000 points are too many", terrain.add_path, terrain, points, { width = 600 })
+end)
