@@ -32,6 +32,18 @@ double data_revision(const Self& self, const AssetId& id) {
     return file ? static_cast<double>((*file)->revision) : -1;
 }
 
+/// Why a table with this key is neither. Its numbers come first, in order.
+std::string describe_misfit(const Map& table, const Value& key) {
+    std::size_t count = 0;
+    while (count < table.size() && table[count].key == Value(static_cast<double>(count + 1))) {
+        ++count;
+    }
+    if (count == 0 || count == table.size()) {
+        return fmt("the key {}", describe(key));
+    }
+    return fmt("the key {} after {} items", describe(table[count].key), count);
+}
+
 Status check_for_json(const Value& value) {
     if (const auto* list = value.get_if<List>()) {
         for (const Value& item : *list) {
@@ -42,8 +54,8 @@ Status check_for_json(const Value& value) {
     } else if (const auto* map = value.get_if<Map>()) {
         for (const auto& [key, item] : *map) {
             if (key.get_if<std::string>() == nullptr) {
-                return fail("JSON has lists with no gaps and tables with strings for keys, and this one has the key {}",
-                            describe(key));
+                return fail("JSON has lists with no gaps and tables with strings for keys, and this one has {}",
+                            describe_misfit(*map, key));
             }
             if (Status checked = check_for_json(item); !checked) {
                 return in_field(std::move(checked.error()), key.as<std::string>());

@@ -95,7 +95,7 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
     return entity;
 }
 
-Result<Entity> play_one_of(const Self& self, const std::vector<AssetId>& ids, std::optional<OneShot> options) {
+Result<Entity> play_one_of(const Self& self, std::vector<AssetId> ids, std::optional<OneShot> options) {
     if (ids.empty()) {
         return fail("expected a list of sounds' IDs, got an empty one");
     }
@@ -104,6 +104,8 @@ Result<Entity> play_one_of(const Self& self, const std::vector<AssetId>& ids, st
         CAIRN_TRY(self.world.assets.find(SoundFile::asset_type(), id.text));
     }
     Variations& variations = sound_system_of(self.world).variations[std::to_underlying(running_side(self.world))];
+    // The same sounds in another order are the same set.
+    std::ranges::sort(ids, {}, &AssetId::text);
     const int count = static_cast<int>(ids.size());
     const auto [last, is_first] = variations.last_picks.try_emplace(ids.front().text, 0);
     const int skipped = is_first ? 0 : 1;

@@ -98,9 +98,10 @@ Status hold(const Self& self, const std::string& name, std::optional<HoldOptions
             std::abs(value) <= scratch_input.dead_zone()) {
             return 1e-9;
         }
-        // If two controls score equally, a key is preferred to a gamepad.
-        return read * request.value > 0 ? 1 / (1 + std::abs(read - request.value)) - (is_on_gamepad(control) ? 1e-6 : 0)
-                                        : 0;
+        // If two controls score equally, the first player's is preferred, and then a key to a gamepad.
+        const bool is_anothers = !request.player && scratch_input.read(name, 1)->value == 0;
+        const double penalty = (is_anothers ? 1e-5 : 0) + (is_on_gamepad(control) ? 1e-6 : 0);
+        return read * request.value > 0 ? 1 / (1 + std::abs(read - request.value)) - penalty : 0;
     };
     double best = 0;
     std::tuple<Control, int, double> chosen;

@@ -40,6 +40,17 @@ function LoadingScreen:update()
       keep[#keep + 1] = entity.alive and entity or nil
     end
     cairn.change_scene(self.scene, { keep = keep })
+    -- One that is kept would change the scene on every tick.
+    for _, kept in ipairs(keep) do
+      local above = self.entity.parent
+      while above and above ~= kept do
+        above = above.parent
+      end
+      if above then
+        return self.entity:destroy()
+      end
+    end
+    self.entity:remove_part("LoadingScreen")
   end
 end
 

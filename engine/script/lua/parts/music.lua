@@ -68,7 +68,9 @@ function Music:start_track(time, level)
     -- An encoder may cut a few samples off the last bar.
     local beats = self.loop_end > 0 and self.loop_end
       or math.floor((sound.duration / self._beat + 0.01) / self._bar) * self._bar
-    if beats > self.loop_start then
+    if self.loop_end > 0 and self.loop_end <= self.loop_start then
+      error(("loop_end is %g, which is not after loop_start, %g"):format(self.loop_end, self.loop_start))
+    elseif beats > self.loop_start then
       sound.loop_start, sound.loop_end = self.loop_start * self._beat, beats * self._beat
     end
   end
@@ -96,6 +98,9 @@ function Music:fade_tracks(dt)
     if track.alive and (is_current or level > 0) then
       -- The two together keep the same power.
       track.Sound.volume = self.volume * math.sin(level * math.pi / 2)
+      if track.Sound.bus ~= self.bus then
+        track.Sound.bus = self.bus
+      end
     else
       table.remove(self._tracks, index)
       table.remove(self._levels, index)

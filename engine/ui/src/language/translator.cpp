@@ -7,6 +7,8 @@
 #include <cairn/assets/types/data.hpp>
 #include <cairn/core/log.hpp>
 
+#include <charconv>
+#include <cmath>
 #include <ranges>
 
 namespace cairn::ui {
@@ -129,6 +131,13 @@ std::string_view Translator::text_of(std::string_view key, const TextArguments& 
         return value != nullptr ? std::optional(*value) : std::nullopt;
     };
     const std::optional<std::string> context = given("context", std::string());
+    std::optional<double> count = given("count", 0.0);
+    // A TextField gives a number as text.
+    if (const std::optional<std::string> typed = given("count", std::string())) {
+        double number = 0;
+        const char* end = typed->data() + typed->size();
+        count = std::from_chars(typed->data(), end, number).ptr == end && std::isfinite(number) ? number : count;
+    }
     const std::string with_context = context ? fmt("{}{}{}", *context, context_separator, key) : "";
     const std::array<std::string_view, 4> chain{language, language.substr(0, language.find('-')), fallback_, ""};
     for (const std::string_view wanted : {context ? std::string_view(with_context) : key, key}) {
@@ -138,7 +147,7 @@ std::string_view Translator::text_of(std::string_view key, const TextArguments& 
                 continue;
             }
             if (const auto found = texts->second.find(wanted); found != texts->second.end()) {
-                return found->second.form_for(tried, given("count", 0.0));
+                return found->second.form_for(tried, count);
             }
         }
     }

@@ -47,7 +47,7 @@ Record container_record(std::string name, std::string doc, std::vector<Field> fi
             "align", "Where its widgets lie across its direction. If nil, `stretch`, or in a Row `center`."),
         field<&Container::justify>("justify", "Where its widgets lie along its direction, if there is free space."),
         field<&Container::scroll>("scroll", "How far its widgets are moved up, if they are too tall for it.",
-                                  {.unit = "px", .range = Range{0, 1e9}, .role = Role::state}),
+                                  {.unit = "px", .range = Range{0, 1e13}, .role = Role::state}),
     });
     return widget_record(std::move(name), std::move(doc), std::move(fields));
 }

@@ -156,6 +156,28 @@ test("a LoadingScreen changes the scene though something that it was to keep has
   assert(kept.alive and #cairn.find_all("LoadingScreen") == 0)
 end)
 
+test("a LoadingScreen under what it keeps changes the scene once, and goes", function()
+  local menu = cairn.spawn {}
+  cairn.spawn { parent = menu, LoadingScreen = { scene = "game:level", keep = { menu } } }
+  test.step(2)
+  local level = cairn.find("level")
+  test.step(2)
+  assert(level.alive and #menu.children == 0)
+end)
+
+test("a count that is typed as text picks its plural", function()
+  for _, count in ipairs { 1, 5 } do
+    test.equal(cairn.translate("file", { count = tostring(count) }), cairn.translate("file", { count = count }))
+  end
+end)
+
+test("a spline finds the nearest place on a stretch whose ends are far", function()
+  local spline =
+    cairn.spline { vec3(-50, 0, 0), vec3(0), vec3(100, 0, 0), vec3(200, 0, 0), vec3(200, 0, 9), vec3(50, 0, 9) }
+  test.near(spline:nearest(vec3(50, 0, 1)), 100, 1e-6)
+  test.near(cairn.spline({ vec3(0), vec3(1, 0, 0), vec3(100, 0, 0) }).length, 100, 1e-9)
+end)
+
 test("a drag ends when what is carried is hidden", function()
   local ends = {}
   cairn.part("Satchel").on_drag_end = function(_, event)

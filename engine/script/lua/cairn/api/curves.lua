@@ -59,6 +59,8 @@ function curves.curve(keys, x, smooth)
     local key = keys[index]
     if value_types.of(key) ~= "table" or type(key[1]) ~= "number" or type(key[2]) ~= "number" then
       errors.raise("keys[%d]: expected { x, y }, got %s", index, value_types.describe(key))
+    elseif key[1] ~= key[1] or key[2] ~= key[2] then
+      errors.raise("keys[%d]: it has a NaN", index)
     elseif index > 1 and key[1] < keys[index - 1][1] then
       errors.raise("keys[%d]: its x is less than the one before", index)
     end
@@ -93,9 +95,10 @@ Spline.__index = Spline
 --- The position and the derivative, at a number of steps from the start.
 ---@param spline cairn.Spline
 ---@param steps number
+---@param index integer? The point that the stretch starts at. Two stretches meet with different derivatives.
 ---@return vec3, vec3
-local function evaluate(spline, steps)
-  local index = math.min(floor(steps / STEPS), #spline._points - 2) + 1
+local function evaluate(spline, steps, index)
+  index = index or math.min(floor(steps / STEPS), #spline._points - 2) + 1
   local t, from = steps / STEPS - index + 1, spline._points[index]
   local span = spline._points[index + 1] - from
   local first, second = spline._tangents[index] * span:length(), spline._tangents[index + 1] * span:length()
@@ -120,19 +123,27 @@ end
 ---@param point vec3
 ---@return number
 function Spline:nearest(point)
-  if value_types.of(point) ~= "vec3" then
+  if value_types.of(point) ~= "vec3" or not (point:length() < math.huge) then
     errors.expected("a spline's nearest", "a vec3", point)
   end
-  local distances, from = self._distances, self._points[1]
-  local best, least = 0, math.huge
-  for step = 1, #distances - 1 do
-    local span = evaluate(self, step) - from
-    local along = math.max(0, math.min((point - from):dot(span) / math.max(span:length_squared(), 1e-300), 1))
-    local gap = point:distance(from + span * along)
-    if gap < least then
-      best, least = distances[step] + (distances[step + 1] - distances[step]) * along, gap
+  local distances, points = self._distances, self._points
+  local best, least, bound = 0, math.huge, math.huge
+  for index = 1, #points do
+    bound = math.min(bound, point:distance(points[index]))
+  end
+  for index = 1, #points - 1 do
+    local first, from = (index - 1) * STEPS + 1, points[index]
+    -- No place on a stretch is further from its start than the stretch is long.
+    local may_be_nearer = point:distance(from) - 1.01 * (distances[first + STEPS] - distances[first]) <= bound
+    for step = first, may_be_nearer and first + STEPS - 1 or 0 do
+      local span = evaluate(self, step) - from
+      local along = math.max(0, math.min((point - from):dot(span) / math.max(span:length_squared(), 1e-300), 1))
+      local gap = point:distance(from + span * along)
+      if gap < least then
+        best, least = distances[step] + (distances[step + 1] - distances[step]) * along, gap
+      end
+      from = from + span
     end
-    from = from + span
   end
   return best
 end
@@ -182,7 +193,7 @@ function curves.spline(given, closed)
     -- Simpson's rule.
     local speeds = 0
     for node, weight in ipairs { 1, 4, 1 } do
-      speeds = speeds + weight * select(2, evaluate(spline, step - 1.5 + node / 2)):length()
+      speeds = speeds + weight * select(2, evaluate(spline, step - 1.5 + node / 2, math.ceil(step / STEPS))):length()
     end
     spline.length = spline.length + speeds / (6 * STEPS)
     spline._distances[step + 1] = spline.length

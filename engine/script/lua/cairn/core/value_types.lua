@@ -51,6 +51,10 @@ function value_types.describe(value)
   local kind = value_types.of(value)
   if kind == "nil" then
     return kind
+  elseif kind == "number" and not (math.abs(value) < math.huge) then
+    return value ~= value and "NaN" or "infinity"
+  elseif kind == "vec3" and not (math.abs(value.x + value.y + value.z) < math.huge) then
+    return "a vec3 that is not finite"
   end
   return (kind == "entity" and "an " or "a ") .. kind
 end

@@ -24,7 +24,7 @@ local MAX_DEPTH = 200
 --- How many tables a push takes to be a tree before it looks at how they are linked.
 local TABLES_ON_TRUST = 256
 --- `set_field` in the world module knows its first words.
-local LINKED_TABLE = "a table that is linked from several places, or is nested too deep"
+local LINKED_TABLE = "a table that is linked from several places, or is nested over 200 deep"
 
 local values = {}
 
