@@ -17,7 +17,7 @@ function(cairn_add_game name)
   endif()
   target_link_options(${name}-player PRIVATE LINKER:--gc-sections)
   if(CMAKE_LINKER_TYPE STREQUAL MOLD AND LINUX)
-    target_link_options(${name}-player PRIVATE LINKER:--icf=safe)
+    target_link_options(${name}-player PRIVATE LINKER:--icf=all)
   endif()
 
   add_executable(${name})
