@@ -3,8 +3,10 @@
 #include <Jolt/Core/FixedSizeFreeList.h>
 #include <Jolt/Core/JobSystemWithBarrier.h>
 #include <Jolt/Physics/PhysicsSettings.h>
+#include <Jolt/Physics/PhysicsSystem.h>
 
 #include <span>
+#include <string_view>
 #include <thread>
 
 namespace cairn {
@@ -12,7 +14,8 @@ namespace {
 
 class PoolJobSystem final : public JPH::JobSystemWithBarrier {
 public:
-    explicit PoolJobSystem(JobPool& pool) : JobSystemWithBarrier(JPH::cMaxPhysicsBarriers), pool_(pool) {
+    PoolJobSystem(JobPool& pool, JPH::PhysicsSystem& system)
+        : JobSystemWithBarrier(JPH::cMaxPhysicsBarriers), pool_(pool), system_(system) {
         jobs_.Init(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsJobs);
     }
 
@@ -27,8 +30,9 @@ public:
 
     JobHandle CreateJob(const char* name, JPH::ColorArg color, const JobFunction& work,
                         JPH::uint32 dependencies) override {
+        const JobFunction run = std::string_view(name) == "ContactRemovedCallbacks" ? without_listener(work) : work;
         JPH::uint32 index = 0;
-        while ((index = jobs_.ConstructObject(name, color, this, work, dependencies)) == Jobs::cInvalidObjectIndex) {
+        while ((index = jobs_.ConstructObject(name, color, this, run, dependencies)) == Jobs::cInvalidObjectIndex) {
             std::this_thread::yield();
         }
         Job* job = &jobs_.Get(index);
@@ -64,15 +68,31 @@ protected:
 private:
     using Jobs = JPH::FixedSizeFreeList<Job>;
 
+    /// With a listener, a step's last job searches the old contacts for those that have ended, on one thread. That is a
+    /// twentieth of a pile's step, and nothing here listens for them. No other job of the step still calls the
+    /// listener.
+    JobFunction without_listener(const JobFunction& work) {
+        finish_contacts_ = work;
+        return [this] {
+            JPH::ContactListener* listener = system_.GetContactListener();
+            system_.SetContactListener(nullptr);
+            finish_contacts_();
+            system_.SetContactListener(listener);
+        };
+    }
+
     JobPool& pool_;
+    JPH::PhysicsSystem& system_;
+    /// A member, so that the job's own function is too small to allocate.
+    JobFunction finish_contacts_;
     Jobs jobs_;
     std::atomic<int> submitted_ = 0;
 };
 
 } // namespace
 
-std::unique_ptr<JPH::JobSystem> make_job_system(JobPool& pool) {
-    return std::make_unique<PoolJobSystem>(pool);
+std::unique_ptr<JPH::JobSystem> make_job_system(JobPool& pool, JPH::PhysicsSystem& system) {
+    return std::make_unique<PoolJobSystem>(pool, system);
 }
 
 } // namespace cairn

@@ -77,7 +77,8 @@ struct JoltSystem::Internals {
 
     Internals(JoltSystem& owner, const PhysicsSettings& settings, const LayerTable& layers, JobPool& workers)
         : pool(workers), pair_filter(layers), sleep_listener(owner), temp_allocator(temp_bytes(settings)),
-          jobs(make_job_system(pool)), single_thread_jobs(make_job_system(single_thread)) {}
+          jobs(make_job_system(pool, owner.system_)),
+          single_thread_jobs(make_job_system(single_thread, owner.system_)) {}
 
     JobPool& pool;
     JobPool single_thread{1};
