@@ -1,5 +1,5 @@
 // Only the tool has the profiler, whose messages are those of Linux's LuaJIT.
-#include "../test_game.hpp"
+#include "test_game.hpp"
 
 #include <cairn/script/profiler.hpp>
 
