@@ -61,7 +61,7 @@ function Soldier:take_blow()
     entity:remove_part("Soldier")
     entity:remove_part("Agent")
     cairn.tween(entity.children[1], { rotation = quat.euler(math.pi / 2, 0), position = vec3(0, 0.2, 0) }, 0.3)
-    cairn.after(2.5, function()
+    cairn.after(2.5, entity, function()
       entity:destroy()
     end)
   end
