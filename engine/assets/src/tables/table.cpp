@@ -177,23 +177,22 @@ Result<Value> read_table(std::string_view text, bool prefers_tabs) {
     const bool is_mostly_single = 2 * std::ranges::count_if(rows.subspan(1), is_single) >= std::ssize(rows);
     const std::size_t title_size = split->rows.size() - rows.size();
     const bool is_set_off = title_size == 1 && rows[0].number > split->rows[0].number + 1;
+    const auto doubt = [&](const std::string& choices) {
+        return std::unexpected(
+            Error{.message = fmt("row {} is either {}", rows[0].number, choices), .line = rows[0].line});
+    };
     if (title_size > 0 && (rows.size() == 1 || (is_mostly_single && !is_set_off))) {
-        return std::unexpected(Error{.message = fmt("row {} is either a header that no row fills, or has too many "
-                                                    "cells: put a cell that has '{}' in it in quotes",
-                                                    rows[0].number, split->separator),
-                                     .line = rows[0].line});
+        return doubt(fmt("a header that no row fills, or has too many cells: put a cell that has '{}' in it in quotes",
+                         split->separator));
     }
     if (title_size == 1 && !is_set_off && std::ranges::any_of(rows[0].cells, is_number)) {
-        return std::unexpected(Error{.message = fmt("row {} is either a header under a title, or values under a header "
-                                                    "that lacks a name: leave an empty row under a title",
-                                                    rows[0].number),
-                                     .line = rows[0].line});
+        return doubt("a header under a title, or values under a header that lacks a name: leave an empty row under a "
+                     "title");
     }
     if (may_be_split_title(rows)) {
-        return std::unexpected(Error{.message = fmt("row {} is either the header or a title above it: put a title "
-                                                    "that has '{}' in it in quotes, or type a header as the rows are",
-                                                    rows[0].number, split->separator),
-                                     .line = rows[0].line});
+        return doubt(fmt("the header or a title above it: put a title that has '{}' in it in quotes, or type a header "
+                         "as the rows are",
+                         split->separator));
     }
     return TableReader(split->separator, rows.front()).read(rows.subspan(1));
 }

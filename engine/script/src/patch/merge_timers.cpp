@@ -143,4 +143,9 @@ std::vector<std::pair<Graph::Item, Graph::Item>> merge_timers(const GameState& o
     return tables;
 }
 
+bool counts_real_time(const World& world, const SavedWorld& saved, const SavedWorld::SavedTimer& timer) {
+    const Result<PartStore*> store = timer.type >= 0 ? world.parts.find(saved.parts[timer.type].type) : nullptr;
+    return store && *store != nullptr && (*store)->traits().real_time;
+}
+
 } // namespace cairn

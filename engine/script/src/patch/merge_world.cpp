@@ -297,10 +297,8 @@ private:
         }
         for (SavedWorld::SavedTimer timer : fresh_.timers) {
             if (!std::ranges::binary_search(old_.timers, timer.id, {}, &SavedWorld::SavedTimer::id)) {
-                const Result<PartStore*> store =
-                    timer.type >= 0 ? world_.parts.find(fresh_.parts[timer.type].type) : nullptr;
-                const bool is_real_time = store && *store != nullptr && (*store)->traits().real_time;
-                timer.due += is_real_time ? static_cast<double>(saved_.tick) : saved_.game_ticks;
+                timer.due +=
+                    counts_real_time(world_, fresh_, timer) ? static_cast<double>(saved_.tick) : saved_.game_ticks;
                 add(std::move(timer), fresh_, fresh_rows_);
             }
         }

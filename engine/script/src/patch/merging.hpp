@@ -26,4 +26,7 @@ std::vector<std::string_view> find_lost_variables(const Graph& old, const Graph&
 /// The origins in the result are indices into `fresh`.
 Graph merge_graphs(const Graph& old, const Graph& saved, const GameState& fresh, const Pairing& objects);
 
+/// Whether one of the save's timers counts `tick`, and not the game's clock.
+bool counts_real_time(const World& world, const SavedWorld& saved, const SavedWorld::SavedTimer& timer);
+
 } // namespace cairn

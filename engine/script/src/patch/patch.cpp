@@ -36,10 +36,8 @@ void rename_fields(const World& world, GameState& state) {
 void convert_ticks(const World& world, SavedWorld& saved, double old_length) {
     const double ratio = old_length / world.tick_length;
     for (SavedWorld::SavedTimer& timer : saved.timers) {
-        const Result<PartStore*> store = timer.type >= 0 ? world.parts.find(saved.parts[timer.type].type) : nullptr;
-        const bool is_real_time = store && *store != nullptr && (*store)->traits().real_time;
         // `tick` counts on as it was.
-        const double start = is_real_time ? static_cast<double>(saved.tick) : 0;
+        const double start = counts_real_time(world, saved, timer) ? static_cast<double>(saved.tick) : 0;
         timer.due = start + (timer.due - start) * ratio;
         timer.ticks = std::llround(std::clamp(static_cast<double>(timer.ticks) * ratio, 1.0, 0x1p50));
     }
