@@ -6,7 +6,7 @@ struct Feature {
 
 #include "glsl/features.glsl"
 
-// Each pipeline's `Features` are written into its SPIR-V, and the driver removes the unused code.
+// Each pipeline's `Features` are written into its SPIR-V, which is then cleared of the unused code.
 layout(constant_id = 0) const uint compiled_0 = 0u;
 layout(constant_id = 1) const uint compiled_1 = 1u;
 layout(constant_id = 2) const uint compiled_2 = 2u;

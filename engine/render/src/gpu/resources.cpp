@@ -1,12 +1,12 @@
 #include "resources.hpp"
 
 #include "embedded_shaders.hpp"
+#include "spirv.hpp"
 
 #include <cairn/assets/types/image.hpp>
 #include <cairn/core/compress.hpp>
 
 #include <bit>
-#include <cstring>
 #include <map>
 #include <mutex>
 
@@ -164,16 +164,7 @@ std::span<const std::byte> embedded_spirv(std::string_view name) {
 
 Result<Shader> specialize(SDL_GPUDevice* device, std::span<const std::byte> spirv,
                           std::span<const std::uint32_t> constants, SDL_GPUShaderStage stage, ShaderSlots slots) {
-    // From the SPIR-V specification: an instruction's first word is its length in words and its opcode.
-    constexpr std::size_t header_words = 5;
-    constexpr std::uint32_t op_spec_constant = (4U << 16) | 50U;
-    std::vector<std::uint32_t> code(spirv.size() / sizeof(std::uint32_t));
-    std::memcpy(code.data(), spirv.data(), spirv.size());
-    for (std::size_t at = header_words; at < code.size(); at += code[at] >> 16) {
-        if (code[at] == op_spec_constant) {
-            code[at + 3] = constants[code[at + 3]];
-        }
-    }
+    const Spirv code = without_dead_branches(with_constants(spirv, constants));
     return make_shader(device, std::as_bytes(std::span(code)), stage, slots);
 }
 

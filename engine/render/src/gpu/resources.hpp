@@ -138,8 +138,7 @@ Result<Shader> make_shader(SDL_GPUDevice* device, std::span<const std::byte> spi
 Result<Shader> make_shader(SDL_GPUDevice* device, std::string_view name, ShaderSlots slots);
 Result<Pipeline> make_pipeline(SDL_GPUDevice* device, const SDL_GPUGraphicsPipelineCreateInfo& info);
 
-/// SDL cannot set specialization constants, so this patches their defaults in the SPIR-V. The default that a constant
-/// has in GLSL is its index in `constants`.
+/// SDL cannot set specialization constants, so this writes them into the code: see spirv.hpp.
 Result<Shader> specialize(SDL_GPUDevice* device, std::span<const std::byte> spirv,
                           std::span<const std::uint32_t> constants, SDL_GPUShaderStage stage, ShaderSlots slots);
 std::span<const std::byte> embedded_spirv(std::string_view name);
