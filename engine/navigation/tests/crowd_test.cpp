@@ -194,6 +194,54 @@ TEST(Crowd, CooperationClearsADoorwayThatUncooperativeAgentsJam) {
     }
 }
 
+/// Two rooms of 15 by 21 cells, with a passage four cells long between them.
+Map two_rooms() {
+    return map_where(34, 21, [](int x, int y) { return x < 15 || x > 18 || y == 10; });
+}
+
+TEST(Crowd, ADoorThatIsUsedBothWaysPassesWholeFiles) {
+    const auto ticks_with = [](int westbound) {
+        CheckedCrowd test(two_rooms());
+        for (int index = 0; index < 40; ++index) {
+            const Column west(index * 7 % 10, index / 2);
+            const Column east(33 - west.x, 20 - west.y);
+            const bool goes_west = index % 2 < westbound;
+            test.send(test.add(goes_west ? east : west), goes_west ? west : east);
+        }
+        EXPECT_TRUE(test.run_until_rest());
+        EXPECT_EQ(test.violations, std::set<std::string>());
+        return test.ticks;
+    };
+    EXPECT_LT(ticks_with(1), 1.6 * ticks_with(0));
+}
+
+TEST(Crowd, OneAgentGetsThroughADoorAgainstAFileThatNeverEnds) {
+    CheckedCrowd test(two_rooms());
+    std::vector<int> file;
+    const int alone = test.add({33, 0});
+    while (test.column_of(alone) != Column(0, 0) && test.ticks < 3000) {
+        if (test.ticks == 300) {
+            test.send(alone, {0, 0});
+        }
+        if (test.ticks % 8 == 0 && file.size() < 30) {
+            const int row = 1 + test.ticks / 8 % 20;
+            if (std::ranges::none_of(file, [&](int agent) { return test.column_of(agent) == Column(8, row); })) {
+                test.send(file.emplace_back(test.add({8, row})), {33, row});
+            }
+        }
+        std::erase_if(file, [&](int agent) {
+            const bool is_through = test.column_of(agent).x > 26;
+            if (is_through) {
+                test.remove(agent);
+            }
+            return is_through;
+        });
+        test.tick();
+    }
+    EXPECT_LT(test.ticks, 3000);
+    EXPECT_EQ(test.violations, std::set<std::string>());
+}
+
 TEST(Crowd, WorkAndMemoryStayWithinTheirBoundsOnALargeGrid) {
     constexpr int side = 2048;
     // Walls with a gap at alternate ends, so that no way is straight.

@@ -183,7 +183,8 @@ void Crowd::tick(Time span, JobPool* jobs) {
         finish(1);
     }
     work_done_ = budget - context_.work_left;
-    fields_.note_work(field_work);
+    // Work beside the bodies' step costs the tick less, so a large crowd looks for better ways more often.
+    fields_.note_work(is_large ? field_work / 3 : field_work);
     stop_unreachable();
     rooms_.forget();
     trim();

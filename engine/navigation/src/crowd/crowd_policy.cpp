@@ -48,12 +48,41 @@ Detours CrowdPolicy::detours(int agent, Cell cell) const {
     return detours;
 }
 
+bool CrowdPolicy::has_right_of_way(int agent) const {
+    const FloorGrid& grid = context_.grid;
+    const CrowdAgent& state = agents_[agent];
+    const Cell cell = agents_.cell_of(agent);
+    const Direction way = way_of(agent);
+    const auto is_narrow = [&](Cell at) { return std::popcount(grid.exits(at, state.type)) <= 2; };
+    if (is_narrow(cell)) {
+        return true;
+    }
+    // A narrow place is entered and left by straight steps.
+    if (way == stay || is_diagonal(way)) {
+        return false;
+    }
+    const auto has_leader = [&](Cell at) {
+        const int other = agents_.occupant(at);
+        return other != no_agent && other != agent && way_of(other) != stay && !opposed(way_of(other), way);
+    };
+    const auto is_narrow_exit = [&](Direction step) {
+        return (grid.exits(cell, state.type) >> step & 1U) != 0 && is_narrow(grid.neighbour(cell, step));
+    };
+    const Cell next = grid.neighbour(cell, way);
+    return is_narrow_exit(opposite(way)) ||
+           (is_narrow_exit(way) && (has_leader(next) || has_leader(grid.neighbour(next, way))));
+}
+
 CrowdPolicy::Rank CrowdPolicy::rank_of(int agent) const {
     const CrowdAgent& state = agents_[agent];
     const bool is_hopeless = state.is_cut_off || !state.has_way() || state.defers_until > context_.now;
     // One whose way is shut stands aside even for an idle teammate that is going home.
     const int urgency = is_getting_out(agent) ? 3 : is_hopeless ? 0 : state.has_order ? 2 : 1;
-    return {urgency, state.has_order ? state.traits.priority : 0, -state.last_rest, agent};
+    // Each change of direction in a door costs several steps, so a file that has the door counts as older. One that
+    // never ends still lets others through, once its members are that much younger.
+    constexpr Time right_of_way_age = 600 * one_tick;
+    const Time age = (state.has_order && has_right_of_way(agent) ? right_of_way_age : 0) - state.last_rest;
+    return {urgency, state.has_order ? state.traits.priority : 0, age, agent};
 }
 
 bool CrowdPolicy::makes_way(int agent, int other) const {

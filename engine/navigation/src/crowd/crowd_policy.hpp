@@ -32,6 +32,8 @@ public:
 private:
     /// The direction that it is going in, or wants to. Unlike its field, this is quick to read.
     Direction way_of(int agent) const { return agents_.is_at_goal(agent) ? stay : agents_[agent].wanted_step; }
+    /// Whether it is in a place that is one agent wide, is just out of one, or follows another in.
+    bool has_right_of_way(int agent) const;
     Detours way_out_detours(int agent, Cell cell) const;
 
     const CrowdContext& context_;
