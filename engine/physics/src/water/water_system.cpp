@@ -29,8 +29,26 @@ WaterSystem::WaterSystem(World& world, PhysicsWorld& physics)
     });
 }
 
-void WaterSystem::begin_step() {
+void WaterSystem::find_waters() {
     list_waters(world_, waters_);
+    index_.rebuild(waters_);
+    near_.reserve(waters_.size());
+}
+
+std::span<const std::size_t> WaterSystem::waters_at(const WorldBox& box) {
+    near_.clear();
+    index_.for_each_near(box.centre.x, box.half_size.x + exit_clearance, [&](std::size_t index, const WorldBox& water) {
+        const Vec3 gap = glm::abs(box.centre - water.centre) - box.half_size - water.half_size;
+        if (std::max({gap.x, gap.y, gap.z}) < exit_clearance) {
+            near_.push_back(index);
+        }
+    });
+    std::ranges::sort(near_);
+    return near_;
+}
+
+void WaterSystem::begin_step() {
+    find_waters();
     seen_now_.clear();
     for (const PlacedWater& water : waters_) {
         const WorldBox box = water.bounds();
@@ -106,10 +124,8 @@ void WaterSystem::find_floaters() {
         const Vec3 centre = jolt.origin().to_world(body.GetCenterOfMassPosition());
         // Where waters overlap, as where a river meets a lake, the highest counts.
         std::optional<std::pair<const PlacedWater*, WaterColumn>> highest;
-        for (std::size_t index = 0; index < waters_.size(); ++index) {
-            const Vec3 gap = glm::abs(box.centre - seen_[index].centre) - box.half_size - seen_[index].half_size;
-            const std::optional column =
-                std::max({gap.x, gap.y, gap.z}) < exit_clearance ? waters_[index].column_at(centre) : std::nullopt;
+        for (const std::size_t index : waters_at(box)) {
+            const std::optional column = waters_[index].column_at(centre);
             if (column && centre.y > column->bottom && (!highest || column->level > highest->second.level)) {
                 highest = {&waters_[index], *column};
             }
@@ -156,7 +172,11 @@ void WaterSystem::float_bodies(double dt, double before_end) {
 }
 
 std::optional<WaterPoint> WaterSystem::wet_character(Entity entity, const Vec3& feet) {
-    const std::optional<WaterPoint> water = water_at(waters_, feet, wave_seconds(world_));
+    std::optional<WaterPoint> water;
+    for (const std::size_t index : waters_at({feet, {0, INFINITY, 0}})) {
+        const std::optional found = water_at({&waters_[index], 1}, feet, wave_seconds(world_));
+        water = found && (!water || found->height > water->height) ? found : water;
+    }
     if (water && water->depth > -exit_clearance && is_in_dry_hull(feet, 0)) {
         return std::nullopt;
     }
@@ -201,7 +221,7 @@ void WaterSystem::rewind(const Snapshot& target) {
 }
 
 void WaterSystem::restore(std::vector<Seen> seen, const Value* pairs) {
-    list_waters(world_, waters_);
+    find_waters();
     // Each costs a search, so a list far longer than the game's own is dropped, which wakes what is in water.
     seen_ = seen.size() <= 2 * waters_.size() + 64 ? std::move(seen) : std::vector<Seen>();
     pairs_.restore(pairs,

@@ -2,6 +2,7 @@
 
 #include "bodies/pair_tracker.hpp"
 #include "buoyancy.hpp"
+#include "water_index.hpp"
 
 #include <cairn/schema/archive.hpp>
 
@@ -68,6 +69,9 @@ private:
     bool can_be_wet(Entity entity) const;
     /// Whether a point is inside a watertight body that is kinematic, or heavier than `mass`.
     bool is_in_dry_hull(const Vec3& point, double mass);
+    void find_waters();
+    /// The indices of the waters that a box reaches or nearly does, in order. Valid until the next call.
+    std::span<const std::size_t> waters_at(const WorldBox& box);
     void find_floaters();
     const Hull& hull_of(const JPH::Shape& shape, bool is_watertight);
     void note_depth(Entity water, Entity entity, double depth);
@@ -80,6 +84,8 @@ private:
     bool may_have_dry_hulls_ = false;
     // Of this step.
     std::vector<PlacedWater> waters_;
+    WaterIndex index_;
+    std::vector<std::size_t> near_;
     std::vector<Floater> floaters_;
     std::vector<Wet> entering_;
     std::vector<Seen> seen_now_;

@@ -34,6 +34,22 @@ test("a raft floats at the depth that Archimedes gives, and an anvil sinks", fun
   near(anvil.position.y, -4.85, 0.06)
 end)
 
+test("among many ponds, a long canal and a sea, each crate floats in its own water", function()
+  cairn.spawn { position = vec3(0, -50, 0), Water = {} }
+  cairn.spawn { position = vec3(0, 3, -20), Water = { size = { 900, 4 }, depth = 5 } }
+  local levels = { [afloat(vec3(440, 3.5, -20), vec3(1, 0.4, 1), 500)] = 3 }
+  levels[afloat(vec3(0, -49, 300), vec3(1, 0.4, 1), 500)] = -50
+  for index = 1, 100 do
+    local centre, radius = vec3(index * 37 % 10 * 15, index % 7, math.floor(index / 10) * 15), 2 + index % 5
+    cairn.spawn { position = centre, Water = { radius = radius, depth = 3 } }
+    levels[afloat(centre + vec3((radius - 0.1) * (-1) ^ index, 0.3, 0), vec3(1, 0.4, 1), 500)] = centre.y
+  end
+  wait(400)
+  for crate, level in pairs(levels) do
+    near(crate.position.y, level, 0.02)
+  end
+end)
+
 test("a sinking cube reaches the speed at which its drag equals its weight in water", function()
   cairn.spawn { Water = {} }
   local cube = afloat(vec3(0, -2, 0), vec3(1, 1, 1), 3000)
