@@ -64,6 +64,13 @@ std::vector<Function> Trail::methods() {
             getter<count_points>("point_count", "How many points it has now.")};
 }
 
+void Trail::init(const Self& self) {
+    // A clone has not come the way that its original has.
+    if (!self.world.loading && point_count() > 0) {
+        clear_trail(self);
+    }
+}
+
 void Trail::late_update(const Self& self, double dt) {
     World& world = self.world;
     const double now = world.game_ticks * world.tick_length;

@@ -61,6 +61,7 @@ test("a trail keeps a lifetime of points, and a sprite runs through its frames",
   end)
   test.near(entity.Trail.point_count, 31, 1)
   test.near(entity.Sprite.frame, 2 + 5.5 % 4)
+  test.equal(entity:clone().Trail.point_count, 0)
   entity.Trail.emitting = false
   test.step(33)
   test.equal(entity.Trail.point_count, 0)
@@ -99,8 +100,10 @@ test("random sounds never repeat, vary within their limits, and leave math.rando
   local last, lowest, highest = nil, 1, 1
   helpers.is_saved(function()
     last = nil
+    local ids = { "game:blip", "game:one", "game:two" }
     for _ = 1, 50 do
-      local sound = cairn.sound.play_random({ "game:blip", "game:one", "game:two" }, { pitch_variation = 0.25 }).Sound
+      table.insert(ids, table.remove(ids, 1))
+      local sound = cairn.sound.play_random(ids, { pitch_variation = 0.25 }).Sound
       assert(sound.asset ~= last)
       last, lowest, highest = sound.asset, math.min(lowest, sound.pitch), math.max(highest, sound.pitch)
     end
@@ -128,6 +131,9 @@ test("music loops on its last whole bar, and changes on the next", function()
   test.near(first.Sound.volume ^ 2 + music.track.Sound.volume ^ 2, 1)
   test.step(30)
   assert(not first.alive and music.track.Sound.volume == 1)
+  music.bus = "effects"
+  test.step()
+  test.equal(music.track.Sound.bus, "effects")
   music.asset = ""
   test.step(100)
   test.equal(music.entity.children, {})

@@ -34,6 +34,9 @@ struct Trail {
 
     static const Record& schema();
     static std::vector<Function> methods();
+    void init(const Self& self);
+    /// All of its state is in its fields.
+    void rewound(const Self& /*self*/, const ChangedFields& /*fields*/) {}
     void late_update(const Self& self, double dt);
 
     /// A list that a script has written may be shorter than the others.
