@@ -122,12 +122,16 @@ private:
 
     std::optional<Value> evaluate(Instruction instruction) const {
         switch (op_of(instruction)) {
-        case Op::constant_true: return from_bool(true);
-        case Op::constant_false: return from_bool(false);
+        case Op::constant_true:
+            return from_bool(true);
+        case Op::constant_false:
+            return from_bool(false);
         case Op::constant:
-        case Op::spec_constant: return instruction.size() == 4 ? std::optional(Value{{instruction[3]}}) : std::nullopt;
+        case Op::spec_constant:
+            return instruction.size() == 4 ? std::optional(Value{{instruction[3]}}) : std::nullopt;
         case Op::constant_composite:
-        case Op::spec_constant_composite: return vector_of(instruction.subspan(3));
+        case Op::spec_constant_composite:
+            return vector_of(instruction.subspan(3));
         case Op::composite_extract:
             return values_[instruction[3]].transform(
                 [&](const Value& vector) { return Value{{vector.words.at(instruction[4])}}; });
@@ -135,17 +139,23 @@ private:
             return scalar(instruction[3]).and_then([&](std::uint32_t truth) {
                 return values_[instruction[truth != 0 ? 4 : 5]];
             });
-        case Op::phi: return common_to(instruction.subspan(3));
+        case Op::phi:
+            return common_to(instruction.subspan(3));
         case Op::logical_not:
             return scalar(instruction[3]).transform([](std::uint32_t truth) { return from_bool(truth == 0); });
-        case Op::logical_or: return combine(instruction, std::bit_or());
+        case Op::logical_or:
+            return combine(instruction, std::bit_or());
         case Op::logical_and:
-        case Op::bitwise_and: return combine(instruction, std::bit_and());
-        case Op::equal: return combine(instruction, std::equal_to());
-        case Op::not_equal: return combine(instruction, std::not_equal_to());
+        case Op::bitwise_and:
+            return combine(instruction, std::bit_and());
+        case Op::equal:
+            return combine(instruction, std::equal_to());
+        case Op::not_equal:
+            return combine(instruction, std::not_equal_to());
         case Op::shift_right:
             return combine(instruction, [](std::uint32_t bits, std::uint32_t count) { return bits >> (count & 31U); });
-        default: return std::nullopt;
+        default:
+            return std::nullopt;
         }
     }
 
@@ -257,14 +267,22 @@ private:
 
     void copy(Instruction instruction) {
         switch (op_of(instruction)) {
-        case Op::phi: copy_phi(instruction); return;
+        case Op::phi:
+            copy_phi(instruction);
+            return;
         case Op::function_end:
             block_ = 0;
             is_live_ = true;
             break;
-        case Op::loop_merge: ids_[instruction[2]].is_needed = true; [[fallthrough]];
-        case Op::selection_merge: ids_[instruction[1]].is_merge = true; break;
-        case Op::branch: branch_to(instruction[1]); break;
+        case Op::loop_merge:
+            ids_[instruction[2]].is_needed = true;
+            [[fallthrough]];
+        case Op::selection_merge:
+            ids_[instruction[1]].is_merge = true;
+            break;
+        case Op::branch:
+            branch_to(instruction[1]);
+            break;
         case Op::branch_conditional:
             branch_to(instruction[2]);
             branch_to(instruction[3]);
@@ -274,7 +292,8 @@ private:
                 branch_to(instruction[at]);
             }
             break;
-        default: known_.learn_from(instruction);
+        default:
+            known_.learn_from(instruction);
         }
         out_.insert(out_.end(), instruction.begin(), instruction.end());
     }

@@ -96,7 +96,7 @@ Error first_error(std::string_view log, const Shader& shader) {
                 "; check that every brace is closed, and that the function is 'void effect(inout Pixel p)'";
         } else {
             error.message += "; check that every brace is closed, and that the functions are 'void surface(inout "
-                             "Surface s)' and 'void vertex(inout Vertex v)'";
+                             "Surface s)' and 'void vertex(inout Vertex v)', with no `#if` round them";
         }
         return error;
     }

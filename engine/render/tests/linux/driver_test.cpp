@@ -1,5 +1,9 @@
 #include "gpu/device.hpp"
+#include "gpu/embedded_shaders.hpp"
+#include "gpu/spirv.hpp"
 #include "render_fixture.hpp"
+
+#include <random>
 
 namespace cairn {
 namespace {
@@ -15,6 +19,35 @@ TEST_F(Driver, ValidationErrorsReachStandardOutput) {
     testing::internal::CaptureStdout();
     ok(gpu::make_sampler(device.handle.get(), {.min_lod = 2, .max_lod = 1}));
     EXPECT_TRUE(contains(testing::internal::GetCapturedStdout(), "VUID-VkSamplerCreateInfo-maxLod"));
+}
+
+TEST_F(Driver, EveryShaderStaysValidWithoutTheBranchesThatAnyFeaturesRuleOut) {
+    const Device device = ok(open_device(nullptr));
+    const auto complaints_about = [&](const gpu::Spirv& code, bool is_vertex) {
+        testing::internal::CaptureStdout();
+        std::ignore = gpu::make_shader(device.handle.get(), std::as_bytes(std::span(code)),
+                                       is_vertex ? SDL_GPU_SHADERSTAGE_VERTEX : SDL_GPU_SHADERSTAGE_FRAGMENT, {});
+        return testing::internal::GetCapturedStdout();
+    };
+    std::mt19937 random(1);
+    for (const EmbeddedFile& file : compiled_shaders()) {
+        for (int round = 0; round < 8 && !file.name.ends_with(".comp"); ++round) {
+            // From nearly no features to half of them.
+            std::array<std::uint32_t, 16> constants{};
+            std::ranges::generate(constants, [&] { return random() & (round < 4 ? random() & random() : ~0U); });
+            const gpu::Spirv whole = gpu::with_constants(gpu::embedded_spirv(file.name), constants);
+            if (const gpu::Spirv lean = gpu::without_dead_branches(whole); lean != whole) {
+                ASSERT_EQ(complaints_about(lean, file.name.ends_with(".vert")), "") << file.name << ' ' << round;
+            }
+        }
+    }
+
+    const gpu::Spirv plain = gpu::with_constants(gpu::embedded_spirv("mesh.frag"), std::array<std::uint32_t, 8>{});
+    gpu::Spirv lean = gpu::without_dead_branches(plain);
+    EXPECT_LT(lean.size(), plain.size() / 8);
+    // With its last two instructions swapped, it returns after its function has ended.
+    std::swap(lean.back(), lean[lean.size() - 2]);
+    EXPECT_TRUE(contains(complaints_about(lean, false), "VUID-VkShaderModuleCreateInfo-pCode"));
 }
 
 TEST_F(Driver, ValidationThatCannotLoadIsAnError) {

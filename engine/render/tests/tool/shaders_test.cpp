@@ -32,6 +32,11 @@ TEST_F(Shaders, ASurfaceIsLitAndShadowedLikeAnyOther) {
     EXPECT_EQ(centre(), Vec3(0));
 }
 
+TEST_F(Shaders, ASurfaceKnowsItsPixel) {
+    use("void surface(inout Surface s) { s.color = vec3(gl_FragCoord.x / 100); }");
+    EXPECT_TRUE(near(at(70, 20), Vec3(0.705), step));
+}
+
 TEST_F(Shaders, ADiscardedPixelIsAHoleAndLeavesItsNeighboursAsTheyWere) {
     add(R"({"Light": {}})");
     use("void surface(inout Surface s) {}", R"("roughness": 0.3)");
