@@ -2,6 +2,8 @@
 #include "material_converter.hpp"
 #include "models/model_tools.hpp"
 
+#include <cairn/assets/models/convert_space.hpp>
+
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>

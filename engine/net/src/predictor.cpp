@@ -6,9 +6,7 @@
 namespace cairn {
 
 Predictor::Predictor(World& world, Hooks hooks)
-    : world_(world), doomed_(world.service<DoomedLocals>() != nullptr ? *world.service<DoomedLocals>()
-                                                                      : world.add_service<DoomedLocals>(world)),
-      hooks_(std::move(hooks)) {}
+    : world_(world), doomed_(world.ensure_service<DoomedLocals>(world)), hooks_(std::move(hooks)) {}
 
 void Predictor::reset(std::int64_t frame, int player) {
     confirmed_ = frame;

@@ -17,11 +17,6 @@ namespace {
 
 using Spawn = SpawnedLocals::Spawn;
 
-SpawnedLocals& spawned_locals_of(World& world) {
-    auto* service = world.service<SpawnedLocals>();
-    return service != nullptr ? *service : world.add_service<SpawnedLocals>();
-}
-
 /// A `Spawn` as it travels. Its entities are the host's.
 struct SentSpawn {
     std::uint64_t serial = 0;
@@ -57,7 +52,7 @@ std::optional<SentSpawn> from_sent(const Value& value) {
 
 class Adopter {
 public:
-    explicit Adopter(World& world) : world_(world), own_(spawned_locals_of(world)) {
+    explicit Adopter(World& world) : world_(world), own_(world.ensure_service<SpawnedLocals>()) {
         for (const Spawn& spawn : std::views::values(own_.by_serial)) {
             if (spawn.tick < 0 || world.entities.alive(spawn.entity)) {
                 unmatched_.emplace(std::pair(spawn.tick, spawn.key), spawn.entity);
@@ -166,7 +161,7 @@ std::set<std::int32_t> find_passing(const World& world) {
 } // namespace
 
 void note_spawned_local(World& world, Entity entity, const Value& description) {
-    SpawnedLocals& locals = spawned_locals_of(world);
+    SpawnedLocals& locals = world.ensure_service<SpawnedLocals>();
     if (locals.by_serial.size() >= locals.next_sweep) {
         std::erase_if(locals.by_serial, [&](const auto& entry) {
             return entry.second.tick >= 0 && !world.entities.alive(entry.second.entity);

@@ -36,8 +36,7 @@ void destroy_at_once(World& world, Entity entity) {
 } // namespace
 
 Result<Entity> spawn_local_once(World& world, const Value& description, const std::function<Result<Entity>()>& make) {
-    auto* service = world.service<LocalSpawns>();
-    auto& spawns = (service != nullptr ? *service : world.add_service<LocalSpawns>()).spawns;
+    auto& spawns = world.ensure_service<LocalSpawns>().spawns;
     Hasher hasher;
     hash(hasher, description);
     const std::uint64_t key = hasher.finish();

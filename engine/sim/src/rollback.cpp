@@ -18,11 +18,9 @@ struct PrintedLines {
 /// Runs with another interceptor of queries and collector of lines.
 Status run_tapped(World& world, decltype(Storage::interceptor) interceptor, PrintedLines printed,
                   const std::function<Status()>& run) {
-    auto* collector = world.service<PrintedLines>();
-    collector = collector != nullptr ? collector : &world.add_service<PrintedLines>();
     const auto swap = [&] {
         std::swap(world.service<Storage>()->interceptor, interceptor);
-        std::swap(*collector, printed);
+        std::swap(world.ensure_service<PrintedLines>(), printed);
     };
     swap();
     Status status = run();

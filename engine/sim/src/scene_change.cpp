@@ -28,8 +28,7 @@ struct FirstSceneChanges {
 std::vector<Entity> locals_of_new_scene(World& world, int number) {
     // After a wrong guess, the change may come a little earlier or later.
     constexpr std::int64_t max_shift = 60;
-    auto* service = world.service<FirstSceneChanges>();
-    auto& runs = (service != nullptr ? *service : world.add_service<FirstSceneChanges>()).runs;
+    auto& runs = world.ensure_service<FirstSceneChanges>().runs;
     std::vector<Entity> locals = world.entities.all(Side::local);
     const auto first = runs.find(number);
     if (first == runs.end() || !(world.rerunning || world.input.is_online()) ||

@@ -56,8 +56,7 @@ EntityTracker::EntityTracker(World& world)
 }
 
 EntityTracker& EntityTracker::of(World& world) {
-    auto* found = world.service<EntityTracker>();
-    return found != nullptr ? *found : world.add_service<EntityTracker>(world);
+    return world.ensure_service<EntityTracker>(world);
 }
 
 const EntityTable& EntityTracker::refresh() {

@@ -97,8 +97,7 @@ void add_debug_line(World& world, const DebugLine& line) {
     if (world.rerunning) {
         return;
     }
-    auto* found = world.service<DebugLineList>();
-    DebugLineList& list = found != nullptr ? *found : world.add_service<DebugLineList>();
+    DebugLineList& list = world.ensure_service<DebugLineList>();
     if (const std::int64_t before = std::exchange(list.pruned_tick, world.tick); before != world.tick) {
         // After time has gone back, every line is from ticks that have not happened.
         std::erase_if(list.lines,

@@ -47,8 +47,7 @@ struct ModelChangeLog {
 } // namespace
 
 const ModelChanges& ModelChangeTracker::poll(World& world) {
-    auto* found = world.service<ModelChangeLog>();
-    ModelChangeLog& change_log = found != nullptr ? *found : world.add_service<ModelChangeLog>(world);
+    ModelChangeLog& change_log = world.ensure_service<ModelChangeLog>(world);
     changes_.changed.clear();
     changes_.restarted = !change_log.token || token_.lock() != change_log.token;
     if (changes_.restarted) {

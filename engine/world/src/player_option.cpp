@@ -10,8 +10,7 @@ struct PlayerOptions {
 } // namespace
 
 PlayerOptionBase::PlayerOptionBase(World& world) {
-    auto* found = world.service<PlayerOptions>();
-    (found != nullptr ? *found : world.add_service<PlayerOptions>()).all.push_back(this);
+    world.ensure_service<PlayerOptions>().all.push_back(this);
 }
 
 void PlayerOptionBase::begin_ticks(const World& world) {

@@ -104,12 +104,9 @@ std::vector<Entity> candidates_near(World& world, const Vec3& point, double radi
     if (all <= std::max(few, ColumnGrid::columns_within(radius)) || world.frame_undo) {
         return part != nullptr ? owners_of(*part) : world.entities.all();
     }
-    auto* grid = world.service<ColumnGrid>();
-    if (grid == nullptr) {
-        grid = &world.add_service<ColumnGrid>(world);
-    }
-    grid->refresh();
-    return grid->around(point, radius);
+    auto& grid = world.ensure_service<ColumnGrid>(world);
+    grid.refresh();
+    return grid.around(point, radius);
 }
 
 } // namespace

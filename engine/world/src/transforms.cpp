@@ -97,17 +97,25 @@ Quat Transforms::world_rotation(Entity entity) const {
     return rotation;
 }
 
+Vec3 Transforms::mirrors(Entity entity) const {
+    Vec3 signs(1);
+    for (Entity each = entity; each; each = hierarchy_.parent(each)) {
+        for (int axis = 0; axis < 3; ++axis) {
+            signs[axis] *= local(each).scale[axis] < 0 ? -1 : 1;
+        }
+    }
+    return signs;
+}
+
+Quat Transforms::world_rotation_within(Entity entity, const Quat& rotation) const {
+    return world_rotation(entity) * mirrored(rotation, mirrors(entity));
+}
+
 Quat Transforms::local_rotation_for(Quat world_rotation, Entity parent) const {
     if (!parent) {
         return world_rotation;
     }
-    Vec3 mirrors(1);
-    for (Entity above = parent; above; above = hierarchy_.parent(above)) {
-        for (int axis = 0; axis < 3; ++axis) {
-            mirrors[axis] *= local(above).scale[axis] < 0 ? -1 : 1;
-        }
-    }
-    return glm::normalize(mirrored(glm::conjugate(this->world_rotation(parent)) * world_rotation, mirrors));
+    return glm::normalize(mirrored(glm::conjugate(this->world_rotation(parent)) * world_rotation, mirrors(parent)));
 }
 
 Status Transforms::set_world_position(Entity entity, const Vec3& position) {

@@ -19,8 +19,7 @@ struct LoggedWarnings {
 } // namespace
 
 void warn_once(World& world, const std::string& message) {
-    auto* logged = world.service<LoggedWarnings>();
-    if ((logged != nullptr ? *logged : world.add_service<LoggedWarnings>()).messages.insert(message).second) {
+    if (world.ensure_service<LoggedWarnings>().messages.insert(message).second) {
         log::warning(message);
     }
 }

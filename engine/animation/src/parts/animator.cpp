@@ -245,15 +245,7 @@ Result<Vec3> joint_position(const Self& self, const std::string& joint) {
 
 Result<Quat> joint_rotation(const Self& self, const std::string& joint) {
     return joint_in_model(self, joint).transform([&](const Affine& found) {
-        Mat3 mirror(1);
-        for (Entity each = self.entity; each; each = self.world.hierarchy.parent(each)) {
-            for (int axis = 0; axis < 3; ++axis) {
-                mirror[axis][axis] *= self.world.transforms.local(each).scale[axis] < 0 ? -1 : 1;
-            }
-        }
-        const Quat turn = rotation_of(found);
-        return self.world.transforms.world_rotation(self.entity) *
-               Quat(turn.w, mirror * Vec3(turn.x, turn.y, turn.z) * glm::determinant(mirror));
+        return self.world.transforms.world_rotation_within(self.entity, rotation_of(found));
     });
 }
 

@@ -1,5 +1,7 @@
 #include "turned_rig.hpp"
 
+#include <cairn/assets/models/convert_space.hpp>
+
 #include <ranges>
 
 namespace cairn {
@@ -15,19 +17,6 @@ std::vector<Mat3> quarter_turns() {
         }
     }
     return turns;
-}
-
-/// An import turns each node's own axes with the model's, so a rotation's axis turns as a position does.
-Vec3 turned(const Mat3& turn, const Vec3& value, bool is_scale) {
-    return is_scale ? glm::abs(turn * Vec3(1, 0, 0)) * value.x + glm::abs(turn * Vec3(0, 1, 0)) * value.y +
-                          glm::abs(turn * Vec3(0, 0, 1)) * value.z
-                    : turn * value;
-}
-
-Pose turned(const Mat3& turn, const Pose& pose) {
-    const Quat& rotation = pose.rotation;
-    return {turn * pose.position, Quat(rotation.w, turn * Vec3(rotation.x, rotation.y, rotation.z)),
-            turned(turn, pose.scale, /*is_scale=*/true)};
 }
 
 /// Zero for two joints that point and are turned alike, and about 1 for a right angle between them.
@@ -49,7 +38,7 @@ std::optional<ModelData> turned_to_match(const Rig& rig, const ModelData& owner,
     const auto mean_mismatch = [&](const Mat3& turn) {
         double sum = 0;
         for (const auto& [own, theirs] : shared) {
-            sum += mismatch(own, turned(turn, theirs));
+            sum += mismatch(own, converted(theirs, turn));
         }
         return sum / std::max(static_cast<double>(shared.size()), 1.0);
     };
@@ -60,18 +49,8 @@ std::optional<ModelData> turned_to_match(const Rig& rig, const ModelData& owner,
     }
     ModelData model;
     model.nodes = owner.nodes;
-    for (ModelData::Node& node : model.nodes) {
-        node.pose = turned(best, node.pose);
-    }
-    using enum ModelData::Channel::Target;
-    for (ModelData::Channel& channel : model.clips.emplace_back(clip).channels) {
-        const std::size_t width = channel.target == rotation ? 4 : 3;
-        for (std::size_t at = 0; channel.target != morph_weights && at < channel.values.size(); at += width) {
-            float* xyz = &channel.values[at];
-            const glm::vec3 value = turned(best, Vec3(xyz[0], xyz[1], xyz[2]), channel.target == scale);
-            std::ranges::copy(std::array{value.x, value.y, value.z}, xyz);
-        }
-    }
+    model.clips = {clip};
+    convert_space(model, best, 1);
     return model;
 }
 

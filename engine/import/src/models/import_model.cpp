@@ -3,6 +3,7 @@
 #include "model_readers.hpp"
 #include "model_tools.hpp"
 
+#include <cairn/assets/models/convert_space.hpp>
 #include <cairn/import/heightmap.hpp>
 #include <cairn/import/image.hpp>
 

@@ -19,10 +19,6 @@ std::vector<int> nodes_from_roots(const ModelData& model);
 /// removed becomes a root.
 void select_nodes(ModelData& model, std::span<const int> order);
 
-/// Rotates and scales a whole model about its origin, by rewriting its vertices, poses, skins and clips, not by adding
-/// a transform. `axes` is a rotation by multiples of 90 degrees.
-void convert_space(ModelData& model, const Mat3& axes, double scale);
-
 /// Decomposes a transform. Shear is lost, and a reflection becomes a negative scale along X.
 Pose to_pose(const Affine& transform);
 

@@ -18,8 +18,8 @@ public:
         const auto [right, up] = facing_axes(sprite.facing, transform, scene_.view.rotation);
         Vec2 mirrors(sprite.flip ? -1 : 1, -1);
         // Only a fixed sprite has the entity's own axes.
-        for (Entity each = entity; each && sprite.facing != Facing::fixed; each = world_.hierarchy.parent(each)) {
-            mirrors *= glm::sign(Vec2(world_.transforms.local(each).scale));
+        if (sprite.facing != Facing::fixed) {
+            mirrors *= Vec2(world_.transforms.mirrors(entity));
         }
         const int cell = std::min(static_cast<int>(sprite.frame), cells.x * cells.y - 1);
         // In a sheet, its neighbours must not bleed into a cell.

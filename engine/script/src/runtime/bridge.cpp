@@ -54,12 +54,6 @@ Value to_value(const Error& error) {
     };
 }
 
-/// Those that read from outside the game are declared to write, because a recording holds their answers.
-bool only_reads(const Function& function) {
-    return function.effect == Effect::reads || function.name == "runtime.stored" ||
-           function.name == "runtime.list_saves" || function.name == "runtime.record_clock";
-}
-
 } // namespace
 
 void Host::connect_bridge() {
@@ -209,7 +203,7 @@ Result<Value> Host::call(int function_id, Entity entity) {
         if (world_.access != Access::any) {
             CAIRN_TRY(check_call(world_, entity, *function));
         }
-        if (is_looking && !only_reads(*function)) {
+        if (is_looking && function->effect != Effect::reads && !function->is_query) {
             return fail("has an effect, so only the debugger's console can use it");
         }
         if (!arguments.empty()) {

@@ -30,8 +30,7 @@ struct CollectorDebt {
 /// The collector cannot see that memory, so it is given a cycle's work, in steps, whenever there is much of it.
 void hasten_collector(World& world, std::size_t snapshot_bytes) {
     constexpr std::size_t most_bytes = 16U << 20U;
-    auto* known = world.service<CollectorDebt>();
-    CollectorDebt& debt = known != nullptr ? *known : world.add_service<CollectorDebt>();
+    CollectorDebt& debt = world.ensure_service<CollectorDebt>();
     const Host& host = Host::of(world);
     debt.bytes += snapshot_bytes;
     if (debt.bytes > std::max(most_bytes, host.heap_size()) &&

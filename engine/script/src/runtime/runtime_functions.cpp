@@ -237,7 +237,7 @@ std::vector<Function> runtime_functions() {
         function<suggest_name>("runtime.suggest", {"unknown", "valid"}, reads, ""),
         function<warn>("runtime.warn", {"text"}, reads, ""),
         function<warn_unhandled>("runtime.warn_unhandled", {"message", "location"}, reads, ""),
-        allow_local(function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, "")),
+        outside_query(function<record_clock>("runtime.record_clock", {"name", "reading"}, writes, "")),
         allow_local(function<set_whole_material>("runtime.replace_material", {"id", "material"}, writes, "")),
         function<online_time>("runtime.online_time", {}, reads, ""),
         function<print>("runtime.print", {"line"}, reads, ""),

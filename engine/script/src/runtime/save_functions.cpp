@@ -180,11 +180,11 @@ std::vector<Function> save_functions() {
         allow_local(function<save>("runtime.save", {"slot", "info"}, writes, "")),
         allow_local(function<load>("runtime.load", {"slot"}, writes, "")),
         allow_local(function<delete_save>("runtime.delete_save", {"slot"}, writes, "")),
-        allow_local(function<list_saves>("runtime.list_saves", {}, writes, "")),
+        outside_query(function<list_saves>("runtime.list_saves", {}, writes, "")),
         function<check_state_request>("runtime.check_state_request", {}, writes, ""),
         function<restore>("runtime.restore", {"snapshot", "inputs"}, writes, ""),
         allow_local(function<store>("runtime.store", {"key", "value"}, writes, "")),
-        allow_local(function<stored>("runtime.stored", {"key"}, writes, "")),
+        outside_query(function<stored>("runtime.stored", {"key"}, writes, "")),
     };
 }
 

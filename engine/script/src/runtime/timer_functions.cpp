@@ -76,10 +76,9 @@ struct StartedCoroutines {
 
 /// Unlike a timer's ID, it is the same when the tick is run again.
 double next_coroutine_number(const Self& self) {
-    auto* started = self.world.service<StartedCoroutines>();
-    started = started != nullptr ? started : &self.world.add_service<StartedCoroutines>();
-    *started = {self.world.ticks_run, started->run == self.world.ticks_run ? started->count + 1 : 0};
-    return static_cast<double>(self.world.tick) * 0x1p20 + started->count;
+    auto& started = self.world.ensure_service<StartedCoroutines>();
+    started = {self.world.ticks_run, started.run == self.world.ticks_run ? started.count + 1 : 0};
+    return static_cast<double>(self.world.tick) * 0x1p20 + started.count;
 }
 
 } // namespace

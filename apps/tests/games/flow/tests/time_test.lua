@@ -124,6 +124,13 @@ test("a test holds an action for the player that it names", function()
   test.equal(cairn.input.player(1).axis("right"), 0)
 end)
 
+test("a test holds an action for the first player if it names none", function()
+  cairn.input.bind("right", { "mouse_left" }, 1)
+  test.hold("right")
+  test.step()
+  test.equal({ cairn.input.player(1).axis("right"), cairn.input.player(2).axis("right") }, { 1, 0 })
+end)
+
 test("a tween does not reach a later part of its target's type", function()
   local lamp = cairn.spawn { Light = {} }
   cairn.tween(lamp.Light, { intensity = 9 }, 0.3)

@@ -77,6 +77,16 @@ test("a list of 10,000 rows has only those that show", function()
   test.equal({ #list.children, rect("row 3", "Button")[2], focus() }, { 3, 80, "row 1" })
 end)
 
+test("a list scrolls to the last of ten million tall rows", function()
+  local list = long_list().List
+  list.count, list.row_height = 1e7, 200
+  test.step(2)
+  list.scroll = 200 * 1e7 - 400
+  test.step(2)
+  test.equal(list.scroll, 200 * 1e7 - 400)
+  assert(cairn.find("row 10000000"))
+end)
+
 test("keys walk through a list, across a save, and the focus keeps its row when it is refreshed", function()
   local list = long_list()
   test.step(2)

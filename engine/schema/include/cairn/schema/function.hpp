@@ -45,6 +45,8 @@ struct Function {
     bool is_allowed_locally = false;
     /// See `player_option`.
     bool is_option = false;
+    /// See `outside_query`.
+    bool is_query = false;
 };
 
 /// Lets local parts call a function of the world that writes, because what it changes for them is local too.
@@ -57,6 +59,13 @@ inline Function allow_local(Function function) {
 /// and they are neither saved nor hashed.
 inline Function player_option(Function function) {
     function.is_option = true;
+    return allow_local(std::move(function));
+}
+
+/// Marks a function that only reads, from outside the game. Its effect is `writes`, because a recording holds its
+/// answers, but any code may call it, and so may a debugger's watch.
+inline Function outside_query(Function function) {
+    function.is_query = true;
     return allow_local(std::move(function));
 }
 

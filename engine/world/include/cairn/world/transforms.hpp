@@ -44,6 +44,10 @@ public:
 
     Vec3 world_position(Entity entity) { return hierarchy_.parent(entity) ? world(entity)[3] : local(entity).position; }
     Quat world_rotation(Entity entity) const;
+    /// The world rotation of something that has `rotation` within the entity.
+    Quat world_rotation_within(Entity entity, const Quat& rotation) const;
+    /// For each axis, -1 if the scales of the entity and its ancestors together mirror it, and otherwise 1.
+    Vec3 mirrors(Entity entity) const;
 
     /// Fails under a parent whose scale is zero.
     Status set_world_position(Entity entity, const Vec3& position);

@@ -115,6 +115,13 @@ struct World {
         return found == services_.end() ? nullptr : static_cast<Service*>(found->second.get());
     }
 
+    /// Adds it if there is none.
+    template <class Service, class... Arguments>
+    Service& ensure_service(Arguments&&... arguments) {
+        auto* found = service<Service>();
+        return found != nullptr ? *found : add_service<Service>(std::forward<Arguments>(arguments)...);
+    }
+
 private:
     std::map<std::type_index, std::shared_ptr<void>> services_;
 };

@@ -1,4 +1,4 @@
-#include "model_tools.hpp"
+#include <cairn/assets/models/convert_space.hpp>
 
 #include <cairn/assets/models/mesh_tools.hpp>
 
@@ -87,6 +87,11 @@ private:
 };
 
 } // namespace
+
+Pose converted(Pose pose, const Mat3& axes) {
+    SpaceConversion(axes, 1).apply(pose);
+    return pose;
+}
 
 void convert_space(ModelData& model, const Mat3& axes, double scale) {
     if (axes == Mat3(1) && scale == 1) {
