@@ -108,9 +108,8 @@ private:
     mutable std::map<std::string, PrefabBytes> prefabs_;
 };
 
-Status restore_copies(World& world, const SavedState& saved) {
-    auto& instances = *world.service<PrefabInstances>();
-    const Value* bytes = saved.state.find("copies");
+Result<std::vector<PrefabCopy>> saved_copies(const Value& state) {
+    const Value* bytes = state.find("copies");
     std::vector<PrefabCopy> copies;
     if (bytes != nullptr && bytes->get_if<std::string>() != nullptr) {
         Archive archive(bytes->as<std::string>(), Archive::Layout::save);
@@ -119,8 +118,15 @@ Status restore_copies(World& world, const SavedState& saved) {
             return fail("is damaged");
         }
     }
+    return copies;
+}
+
+Status restore_copies(World& world, const SavedState& saved) {
+    auto& instances = *world.service<PrefabInstances>();
+    Result<std::vector<PrefabCopy>> copies = saved_copies(saved.state);
+    CAIRN_TRY(copies);
     instances.copies = {};
-    for (PrefabCopy& copy : copies) {
+    for (PrefabCopy& copy : *copies) {
         std::erase_if(copy.entities, [](const auto& node) { return node.second.is_local() || !node.second; });
         if (const Entity root = copy.entities.empty() ? Entity() : copy.entities.front().second;
             world.entities.alive(root)) {
@@ -151,6 +157,25 @@ Result<std::optional<PrefabPatch>> patch_of(World& world, const std::string& pre
     CAIRN_TRY(fresh);
     return PrefabPatch(world, std::move(nodes), std::move(*fresh));
 }
+
+/// `patch_of` each prefab, found once.
+class PrefabPatches {
+public:
+    /// `saved` has what the prefabs were, by ID.
+    PrefabPatches(World& world, Value saved) : world_(world), saved_(std::move(saved)) {}
+
+    const Result<std::optional<PrefabPatch>>& of(const std::string& prefab) {
+        if (!patches_.contains(prefab)) {
+            patches_.emplace(prefab, patch_of(world_, prefab, saved_.find(prefab)));
+        }
+        return patches_.at(prefab);
+    }
+
+private:
+    World& world_;
+    Value saved_;
+    std::map<std::string, Result<std::optional<PrefabPatch>>> patches_;
+};
 
 } // namespace
 
@@ -190,15 +215,27 @@ void forget_prefab_instances(World& world) {
     world.service<PrefabInstances>()->copies = {};
 }
 
+PrefabChanges find_prefab_changes(World& world, const Value& systems) {
+    PrefabChanges changes;
+    const Value* state = systems.find("prefabs");
+    if (state == nullptr || state->find("prefabs") == nullptr) {
+        return changes;
+    }
+    PrefabPatches patches(world, *state->find("prefabs"));
+    // The load reports what is wrong with either.
+    for (const PrefabCopy& copy : saved_copies(*state).value_or(std::vector<PrefabCopy>())) {
+        if (const auto& patch = patches.of(copy.prefab); patch && *patch) {
+            (*patch)->list_changes({std::from_range, copy.entities}, changes);
+        }
+    }
+    return changes;
+}
+
 void patch_prefab_instances(World& world) {
     auto& instances = *world.service<PrefabInstances>();
-    const Value loaded = std::exchange(instances.loaded, {});
-    std::map<std::string, Result<std::optional<PrefabPatch>>> patches;
+    PrefabPatches patches(world, std::exchange(instances.loaded, {}));
     for (const auto& copy : living_copies(world, instances.copies)) {
-        if (!patches.contains(copy->prefab)) {
-            patches.emplace(copy->prefab, patch_of(world, copy->prefab, loaded.find(copy->prefab)));
-        }
-        const Status applied = patches.at(copy->prefab).and_then([&](const std::optional<PrefabPatch>& patch) {
+        const Status applied = patches.of(copy->prefab).and_then([&](const std::optional<PrefabPatch>& patch) {
             return patch ? patch->apply({std::from_range, copy->entities}) : Status();
         });
         if (!applied) {

@@ -221,6 +221,26 @@ PrefabPatch::PrefabPatch(World& world, std::vector<Blueprint::Node> old, Bluepri
     : world_(world), old_(std::move(old)), fresh_(std::move(fresh)),
       old_of_fresh_(match_nodes(world, {old_, fresh_.nodes})) {}
 
+void PrefabPatch::list_changes(const std::map<std::uint64_t, Entity>& entities, PrefabChanges& changes) const {
+    std::vector<const Value*> descriptions(old_.size());
+    for (const auto& [node, old] : std::views::zip(fresh_.nodes, old_of_fresh_)) {
+        if (old >= 0) {
+            descriptions[old] = &node.description;
+        }
+    }
+    for (const auto& [node, fresh] : std::views::zip(old_, descriptions)) {
+        const auto found = entities.find(node.key);
+        if (found != entities.end() && (fresh == nullptr || *fresh != node.description)) {
+            // An entity that is gone may have had the same index.
+            PrefabChanges::Change& change = changes.by_index[found->second.index];
+            if (found->second.generation >= change.entity.generation) {
+                change = {found->second, fresh != nullptr ? *fresh : Value()};
+            }
+        }
+    }
+    changes.held.append_range(fresh_.preloaded);
+}
+
 Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const {
     // `instantiate` skips the node of an entity that is dead, such as one that an override left out.
     constexpr Entity absent{0, Entities::vacant - 1};

@@ -2,6 +2,8 @@
 
 #include "blueprint.hpp"
 
+#include <cairn/scene/prefab_instances.hpp>
+
 namespace cairn {
 
 /// What has changed between two versions of one prefab, as they are with no overrides.
@@ -11,6 +13,8 @@ public:
 
     /// `entities` are a copy's, by the keys of the old nodes.
     Status apply(const std::map<std::uint64_t, Entity>& entities) const;
+    /// Adds those of them that it changes or removes.
+    void list_changes(const std::map<std::uint64_t, Entity>& entities, PrefabChanges& changes) const;
 
 private:
     World& world_;

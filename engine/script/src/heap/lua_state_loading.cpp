@@ -2,6 +2,7 @@
 #include "lua_state.hpp"
 
 #include "graph_loader.hpp"
+#include "patch/gone_assets.hpp"
 #include "patch/matching.hpp"
 #include "patch/part_rows.hpp"
 #include "runtime/host.hpp"
@@ -174,6 +175,9 @@ Status LuaState::upgrade(SavedWorld& saved) {
             saved = std::move(state.world);
             loading.graph = std::move(state.graph);
         }
+        if (is_patched) {
+            loading.to_destroy = replace_gone_assets(world_, saved);
+        }
         if (const std::size_t number = decode<int>(member("test's save")).value_or(-1);
             !is_patched && number < test_saves_.size()) {
             loading.sources = test_saves_[number].first;
@@ -274,6 +278,9 @@ Status LuaState::finish_load() {
         }
     }
     CAIRN_TRY(patch_defaults(world_, loading.defaults, loading.start));
+    for (const Entity entity : loading.to_destroy) {
+        destroy(world_, entity);
+    }
     patch_prefab_instances(world_);
     return {};
 }

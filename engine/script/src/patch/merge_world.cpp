@@ -1,3 +1,4 @@
+#include "gone_assets.hpp"
 #include "merging.hpp"
 #include "part_rows.hpp"
 
@@ -95,6 +96,18 @@ private:
                old_rows_.parent_of(*old) != fresh_rows_.parent_of(*fresh);
     }
 
+    /// For an entity that the new start lacks.
+    bool can_stay(const Node& saved) const {
+        if (!is_altered(*old_rows_.node(saved.serial), saved)) {
+            return false;
+        }
+        const std::optional gone = find_gone_asset(world_, saved_rows_.of(saved));
+        if (gone) {
+            warn_of_gone_asset(world_, saved, *gone);
+        }
+        return !gone;
+    }
+
     /// Those that the new start lacks, unless play has altered them or what is under them.
     void remove_entities() {
         const auto is_root = [](const Node& node) { return node.parent == 0; };
@@ -114,7 +127,7 @@ private:
         std::set<std::uint64_t> parents;
         for (const Node& node : std::views::reverse(saved_.nodes)) {
             const bool is_candidate = candidates.contains(node.serial);
-            if (is_candidate && !parents.contains(node.serial) && !is_altered(*old_rows_.node(node.serial), node)) {
+            if (is_candidate && !parents.contains(node.serial) && !can_stay(node)) {
                 removed_.insert(node.serial);
                 has_changed_systems_ = true;
             } else if (!is_moved_by_patch(node)) {

@@ -4,6 +4,7 @@
 #include "merging.hpp"
 #include "part_rows.hpp"
 
+#include <cairn/core/hash.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/world/warnings.hpp>
 
@@ -66,17 +67,25 @@ std::map<std::uint64_t, const SavedWorld::Node*> find_already_made(const GameSta
                                                                    const SerialMap& old_of_fresh) {
     const std::array rows{PartRows(saved), PartRows(fresh)};
     const PartRows old_rows(old.world);
+    // By serial: an entity's serial in the old start, or else a hash of what it is and of its parent's key.
+    std::array<std::unordered_map<std::uint64_t, std::uint64_t>, 2> keys;
     Pairing pairing(saved.nodes.size(), fresh.nodes.size());
     pairing.pair_by(
-        [&](bool is_fresh, std::size_t place) {
+        [&](bool is_fresh, std::size_t place) -> std::optional<std::uint64_t> {
             const SavedWorld::Node& node = (is_fresh ? fresh : saved).nodes[place];
-            std::string key = fmt("{} {}", describe(node.pose.position), node.name);
-            for (const PartRows::Row& row : rows[is_fresh].of(node)) {
-                key += " " + row.parts->type;
+            std::uint64_t& key = keys[is_fresh][node.serial];
+            if (is_fresh ? old_of_fresh.contains(node.serial) : old_rows.node(node.serial) != nullptr) {
+                key = is_fresh ? old_of_fresh.at(node.serial) : node.serial;
+                return std::nullopt;
             }
-            const bool is_known = is_fresh ? old_of_fresh.contains(node.serial) : old_rows.node(node.serial) != nullptr;
+            std::string looks = fmt("{} {} {}", keys[is_fresh][rows[is_fresh].parent_of(node)],
+                                    describe(node.pose.position), node.name);
+            for (const PartRows::Row& row : rows[is_fresh].of(node)) {
+                looks += " " + row.parts->type;
+            }
+            key = hash_bytes(looks);
             const bool is_bare = node.name.empty() && rows[is_fresh].of(node).empty();
-            return is_known || is_bare || node.parent != 0 ? std::nullopt : std::optional(key);
+            return is_bare && node.parent == 0 ? std::nullopt : std::optional(key);
         },
         Pairing::Ties::leave);
     std::map<std::uint64_t, const SavedWorld::Node*> found;
