@@ -4,6 +4,8 @@
 
 #include <cairn/core/hash.hpp>
 
+#include <algorithm>
+
 namespace cairn {
 namespace {
 
@@ -55,6 +57,7 @@ public:
                 key != 0 ? ((key * 31 + hash_bytes(name)) * 0x9E3779B97F4A7C15ULL + 2 * namesakes[name]++) | 1U : 0;
             CAIRN_TRY(report_or_return(add(std::move(child), node, inner, depth + 1, child_key), report_));
         }
+        blueprint.nodes[node].end = static_cast<int>(blueprint.nodes.size());
         if (id != nullptr) {
             blueprint.instances[instance].end = static_cast<int>(blueprint.nodes.size());
         }
@@ -70,7 +73,7 @@ public:
 private:
     void give_name(int scope, const std::string& name, int node) {
         if (scope >= 0 && !name.empty()) {
-            blueprint.scopes[scope].names.emplace(name, node);
+            blueprint.scopes[scope].names[name].push_back(node);
         }
     }
 
@@ -79,6 +82,25 @@ private:
 };
 
 } // namespace
+
+std::optional<int> Blueprint::find(const std::string& name, int from) const {
+    for (int scope = nodes[from].scope; scope >= 0; scope = scopes[scope].outer) {
+        const auto found = scopes[scope].names.find(name);
+        if (found == scopes[scope].names.end()) {
+            continue;
+        }
+        const std::vector<int>& namesakes = found->second;
+        for (int above = from; above >= 0; above = nodes[above].parent) {
+            // As unsigned numbers, none comes last.
+            const auto first = std::ranges::lower_bound(namesakes, above, std::less<unsigned>());
+            if (first != namesakes.end() && *first >= 0 && *first < nodes[above].end) {
+                return *first;
+            }
+        }
+        return namesakes.front();
+    }
+    return std::nullopt;
+}
 
 Result<Blueprint> make_blueprint(AssetLibrary& assets, Value description, const Report& report) {
     BlueprintMaker maker(assets, report);

@@ -16,6 +16,8 @@ struct Blueprint {
         /// In a prefab: a hash of its name and its place among siblings of that name, and of those of its ancestors.
         /// Overrides do not change it.
         std::uint64_t key = 0;
+        /// The node after its last descendant.
+        int end = 0;
     };
 
     /// A prefab that lies in no other.
@@ -29,8 +31,8 @@ struct Blueprint {
     /// The names of one prefab's entities, which its fields refer to before any others of the same name.
     struct Scope {
         int outer = -1;
-        /// Nodes; none for a child that was left out.
-        std::map<std::string, int> names;
+        /// Nodes, in order. The last is none if a child of that name was left out.
+        std::map<std::string, std::vector<int>> names;
     };
 
     std::vector<Node> nodes;
@@ -40,6 +42,10 @@ struct Blueprint {
     std::vector<Asset<void>> preloaded;
     /// Whether a name that it does not hold is taken as nil, and not looked for in the world.
     bool is_alone = false;
+
+    /// The node that a name means in the fields of `from`, which is none for a child that was left out. Of several in
+    /// one scope, it is the first of those that share the most ancestors with `from`.
+    std::optional<int> find(const std::string& name, int from) const;
 };
 
 // With `report`, these two only check: they pass each error to it and continue, and run no script.

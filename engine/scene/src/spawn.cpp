@@ -97,7 +97,7 @@ public:
                 }
             }
             if (world_.entities.alive(entity)) {
-                nodes_.push_back({entity, node.description, node.scope});
+                nodes_.push_back({entity, node.description, static_cast<int>(&node - blueprint_.nodes.data())});
             }
         }
         Status built = finish();
@@ -115,7 +115,8 @@ private:
     struct Node {
         Entity entity;
         Value& description;
-        int scope;
+        /// In the blueprint.
+        int index;
     };
 
     /// Names the entity in an error.
@@ -144,7 +145,7 @@ private:
     }
 
     Status fill(Node& node) {
-        const EntityLookup lookup = [this, &node](const Value& value) { return resolve(node.scope, value); };
+        const EntityLookup lookup = [this, &node](const Value& value) { return resolve(node.index, value); };
         const std::size_t first_part = new_parts_.size();
         CAIRN_TRY(check_one_of(node.description, position_keys));
         CAIRN_TRY(check_one_of(node.description, rotation_keys));
@@ -239,14 +240,11 @@ private:
         return {};
     }
 
-    Result<Entity> resolve(int scope, const Value& value) const {
+    Result<Entity> resolve(int from, const Value& value) const {
         const auto* name = value.get_if<std::string>();
-        for (; name != nullptr && scope >= 0; scope = blueprint_.scopes[scope].outer) {
-            const std::map<std::string, int>& names = blueprint_.scopes[scope].names;
-            if (const auto found = names.find(*name); found != names.end()) {
-                const Entity named = found->second < 0 ? Entity() : entities_[found->second];
-                return world_.entities.alive(named) ? named : Entity();
-            }
+        if (const std::optional found = name != nullptr ? blueprint_.find(*name, from) : std::nullopt) {
+            const Entity named = *found < 0 ? Entity() : entities_[*found];
+            return world_.entities.alive(named) ? named : Entity();
         }
         return blueprint_.is_alone ? Entity() : entity_lookup(world_)(value);
     }

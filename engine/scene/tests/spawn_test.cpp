@@ -143,6 +143,17 @@ TEST_F(SpawnTest, AnInstanceMayHaveAnotherOfItsPrefabAsAChild) {
     EXPECT_EQ(place_of(child(post, 2)), Vec3(0, 2, 0));
 }
 
+TEST_F(SpawnTest, ANameThatSeveralHaveMeansTheNearestInTheTree) {
+    const Entity room = make(R"({"Lamp": {"wired_to": "plug"}, "children": [
+        {"children": [{"Lamp": {"wired_to": "plug"}}, {"name": "plug"}]},
+        {"children": [{"Lamp": {"wired_to": "plug"}}, {"name": "plug"}]}]})");
+    const auto children = [&](Entity parent) { return std::vector(std::from_range, world.hierarchy.children(parent)); };
+    for (const Entity corner : children(room)) {
+        EXPECT_EQ(part<Lamp>(children(corner)[0]).wired_to, children(corner)[1]);
+    }
+    EXPECT_EQ(part<Lamp>(room).wired_to, children(children(room)[0])[1]);
+}
+
 TEST_F(SpawnTest, AReferenceToAChildThatWasLeftOutIsNotAnotherInstances) {
     add_file("pair.scene.json", R"({"Lamp": {"wired_to": "plug"}, "children": [{"name": "plug"}]})");
     make(R"({"prefab": "game:pair"})");
