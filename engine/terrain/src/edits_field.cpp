@@ -1,8 +1,12 @@
 #include "edits_field.hpp"
 
+#include "merge_edits.hpp"
+
 #include <cairn/core/log.hpp>
 #include <cairn/schema/field.hpp>
 #include <cairn/world/native_part.hpp>
+
+#include <ranges>
 
 namespace cairn {
 namespace {
@@ -10,6 +14,14 @@ namespace {
 std::string fingerprint_of(std::uint64_t edits_hash) {
     return edits_hash == 0 ? "" : fmt("{:016x}", edits_hash);
 }
+
+// A save has the bytes of each set of edits under its fingerprint, and each edited terrain's fingerprint under its
+// `owner_key`. For one load, a patch adds what the two starts gave a terrain, under that key and one of `start_marks`.
+std::string owner_key(Entity entity) {
+    return fmt("#{}", entity.index);
+}
+
+constexpr std::array start_marks{" before", " after"};
 
 struct TerrainEdits {
     Entity entity;
@@ -24,6 +36,9 @@ struct TerrainSnapshot final : SystemSnapshot {
         for (const auto& [entity, edits] : terrains) {
             if (const std::string key = fingerprint_of(edits->hash); !key.empty() && saved.find(key) == nullptr) {
                 saved.as_table()->emplace_back(key, edits->to_bytes());
+            }
+            if (edits->hash != 0) {
+                saved.as_table()->emplace_back(owner_key(entity), fingerprint_of(edits->hash));
             }
         }
         return saved;
@@ -83,6 +98,46 @@ void add_edits_from_start(Value& saved, const Value& start, const std::function<
     }
 }
 
+void note_patched_starts(Value& saved, const Value& old_start, const Value& start) {
+    const auto text_in = [](const Value& state, const std::string& key) {
+        return decode<std::string>(state.find(key) != nullptr ? *state.find(key) : Value()).value_or("");
+    };
+    const auto is_owner = [](const Entry& entry) {
+        return entry.key.get_if<std::string>() != nullptr && entry.key.as<std::string>().starts_with('#');
+    };
+    // An earlier format has edits and no owners.
+    const Map* old_entries = old_start.get_if<Map>();
+    if (old_entries != nullptr && !old_entries->empty() && std::ranges::none_of(*old_entries, is_owner)) {
+        return;
+    }
+    Map added;
+    for (const Entry& entry : *saved.as_table() | std::views::filter(is_owner)) {
+        const auto& owner = entry.key.as<std::string>();
+        const std::string before = text_in(old_start, owner);
+        const std::string after = text_in(start, owner);
+        // Edits that play left alone are replaced whole, as any field is.
+        if (before != after && entry.value != Value(before) && entry.value != Value(after)) {
+            added.emplace_back(owner + start_marks[0], text_in(old_start, before));
+            added.emplace_back(owner + start_marks[1], text_in(start, after));
+        }
+    }
+    saved.as_table()->append_range(added);
+}
+
+/// Carries over to the terrain's edits what a patch has changed in those that the game starts with.
+Status follow_patched_start(const TerrainLoadState& state, Entity entity, HeightField& field) {
+    const std::shared_ptr<const HeightEdits> played = field.shared_edits();
+    std::vector<std::shared_ptr<const HeightEdits>> starts;
+    for (const char* mark : start_marks) {
+        const Value* bytes = state.edits.find(owner_key(entity) + mark);
+        if (bytes == nullptr || bytes->get_if<std::string>() == nullptr || !field.set_edits(bytes->as<std::string>())) {
+            return field.share_edits(played);
+        }
+        starts.push_back(field.shared_edits());
+    }
+    return field.share_edits(merge_edits(field.map(), *starts[0], *played, *starts[1]));
+}
+
 Status restore_edits(const TerrainLoadState& state, Entity entity, const Terrain& terrain) {
     if (state.target) {
         const auto found = std::ranges::find(*state.target, entity, &TerrainEdits::entity);
@@ -121,6 +176,7 @@ void add_terrain_save_hooks(World& world) {
         .begin_rewind = begin_rewinding_edits,
         .rewind = rewind_edits,
         .add_from_start = add_edits_from_start,
+        .patch = note_patched_starts,
     });
 }
 
@@ -140,11 +196,12 @@ Field edits_field() {
 Status apply_requested_edits(const Self& self, Terrain& terrain) {
     HeightField& height_field = *terrain.height_field;
     if (self.world.loading) {
-        if (const Status set = restore_edits(*self.world.service<TerrainLoadState>(), self.entity, terrain); !set) {
+        const TerrainLoadState& state = *self.world.service<TerrainLoadState>();
+        if (const Status set = restore_edits(state, self.entity, terrain); !set) {
             log::warning(fmt("the edits of '{}' are dropped: {}", terrain.heightmap.id, set.error().message));
             return height_field.set_edits({});
         }
-        return {};
+        return state.target ? Status() : follow_patched_start(state, self.entity, height_field);
     }
     const std::string& requested = terrain.requested_edits;
     if (requested.empty() || requested == fingerprint_of(height_field.edits_hash())) {

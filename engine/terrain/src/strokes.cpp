@@ -1,6 +1,7 @@
 #include "strokes.hpp"
 
 #include "brushes.hpp"
+#include "merge_edits.hpp"
 #include "paths.hpp"
 
 #include <cairn/terrain/busy.hpp>
@@ -57,23 +58,44 @@ bool continues(const TerrainStroke& longer, const TerrainStroke& shorter) {
     return start == shorter && longer.brush != StrokeBrush::path;
 }
 
-/// Goes from one list of strokes to another.
-Status redraw(const Self& self, Terrain& terrain, std::span<const TerrainStroke> old,
-              std::span<const TerrainStroke> fresh) {
-    std::size_t index = std::ranges::mismatch(old, fresh).in1 - old.begin();
-    std::size_t first_point = 0;
-    if (index + 1 == old.size() && index < fresh.size() && continues(fresh[index], old[index])) {
-        first_point = old[index].points.size();
-    } else if (index < old.size()) {
-        CAIRN_TRY(terrain.height_field->set_edits({}));
-        index = 0;
-    }
-    for (; index < fresh.size(); ++index) {
-        if (Status drawn = draw_stroke(self, fresh[index], std::exchange(first_point, 0)); !drawn) {
+Status draw_from(const Self& self, std::span<const TerrainStroke> strokes, std::size_t index, std::size_t first_point) {
+    for (; index < strokes.size(); ++index) {
+        if (Status drawn = draw_stroke(self, strokes[index], std::exchange(first_point, 0)); !drawn) {
             return in_field(std::move(drawn.error()), fmt("[{}]", index + 1));
         }
     }
     return {};
+}
+
+/// What play has done to the ground stays.
+Status redraw_all(const Self& self, Terrain& terrain, std::span<const TerrainStroke> old,
+                  std::span<const TerrainStroke> fresh) {
+    HeightField& field = *terrain.height_field;
+    const auto edits_of = [&](std::span<const TerrainStroke> strokes) {
+        return field.set_edits({}).and_then([&] { return draw_from(self, strokes, 0, 0); }).transform([&] {
+            return field.shared_edits();
+        });
+    };
+    const std::shared_ptr<const HeightEdits> played = field.shared_edits();
+    // The editor's world never ticks, so there the strokes are drawn only once.
+    const std::shared_ptr<const HeightEdits> before = self.world.tick > 0 ? edits_of(old).value_or(played) : played;
+    const Result<std::shared_ptr<const HeightEdits>> after = edits_of(fresh);
+    CAIRN_TRY(after);
+    return before->hash == played->hash ? Status()
+                                        : field.share_edits(merge_edits(field.map(), *before, *played, **after));
+}
+
+/// Goes from one list of strokes to another.
+Status redraw(const Self& self, Terrain& terrain, std::span<const TerrainStroke> old,
+              std::span<const TerrainStroke> fresh) {
+    const std::size_t index = std::ranges::mismatch(old, fresh).in1 - old.begin();
+    std::size_t first_point = 0;
+    if (index + 1 == old.size() && index < fresh.size() && continues(fresh[index], old[index])) {
+        first_point = old[index].points.size();
+    } else if (index < old.size()) {
+        return redraw_all(self, terrain, old, fresh);
+    }
+    return draw_from(self, fresh, index, first_point);
 }
 
 /// Refuses at once what would take over a minute.
