@@ -4,6 +4,7 @@
 #include "bake/flat_tiles.hpp"
 
 #include <cairn/terrain/terrain.hpp>
+#include <cairn/world/warnings.hpp>
 
 namespace cairn {
 namespace {
@@ -47,8 +48,13 @@ Result<glm::ivec2> baked_sides(World& world, const NavGrid& part, const Vec3& mi
     }
     // It grows by as many cells on either side, so that the cells lie where they would without the growth.
     const Vec2 growth = glm::ceil(reach_of_level(world, middle) / part.cell_size - sides / 2.0 - 1e-3);
-    return glm::ivec2(sides +
-                      2.0 * glm::clamp(growth, Vec2(0), glm::floor((Vec2(GridSettings::max_side) - sides) / 2.0)));
+    const Vec2 most = glm::floor((Vec2(GridSettings::max_side) - sides) / 2.0);
+    if (growth.x > most.x || growth.y > most.y) {
+        warn_once(world, fmt("the level is wider than a NavGrid can be, so the grid has only the middle {} m: raise "
+                             "its cell_size, or move it and give it a bake.size",
+                             GridSettings::max_side * part.cell_size));
+    }
+    return glm::ivec2(sides + 2.0 * glm::clamp(growth, Vec2(0), most));
 }
 
 Status read_kinds(const NavGrid& part, GridShape& shape) {

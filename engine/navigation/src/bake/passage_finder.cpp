@@ -12,6 +12,8 @@ using nav::Direction;
 
 /// A way round of so many straight steps makes a passage needless.
 constexpr int short_way_steps = 12;
+/// A smaller piece of floor leaves those who meet on it no room to pass.
+constexpr std::size_t min_landing_cells = 6;
 /// The longest passage that is level, in cells.
 constexpr double max_door_length = 3;
 /// Points to a cell. A door of one cell leaves the widest body a band that they cannot miss.
@@ -93,7 +95,7 @@ bool PassageFinder::may_have_passage(Cell first, Cell second) {
     return walk && std::abs(walk->height - to.y) < limits.step_height / 2 + passage_skin;
 }
 
-// The nearest first.
+// The nearest first, but those with a cramped end last: a stair is better taken whole than from tread to tread.
 std::vector<std::pair<Cell, Cell>> PassageFinder::find_pairs() {
     std::vector<std::pair<Cell, Cell>> pairs;
     grid_.for_each_cell(columns_, [&](Cell first) {
@@ -114,7 +116,17 @@ std::vector<std::pair<Cell, Cell>> PassageFinder::find_pairs() {
             }
         });
     });
-    std::ranges::stable_sort(pairs, {}, [&](const auto& pair) { return grid_.estimate(pair.first, pair.second); });
+    std::map<Cell, int> is_cramped;
+    for (const auto& [first, second] : pairs) {
+        for (const Cell end : {first, second}) {
+            if (!is_cramped.contains(end)) {
+                is_cramped[end] = static_cast<int>(cells_near(end).size() < min_landing_cells);
+            }
+        }
+    }
+    std::ranges::stable_sort(pairs, {}, [&](const auto& pair) {
+        return std::pair(is_cramped[pair.first] + is_cramped[pair.second], grid_.estimate(pair.first, pair.second));
+    });
     return pairs;
 }
 
