@@ -104,7 +104,7 @@ def add_documentation(prefix: Path) -> None:
     skip = shutil.ignore_patterns("__pycache__", "build")
     for folder in ("docs", "examples", "tools/blender/cairn_export"):
         shutil.copytree(ROOT / folder, prefix / folder, ignore=skip)
-    for name in ("README.md", "LICENSE"):
+    for name in ("README.md", "LICENSE", "tools/blender/export.py"):
         copy(ROOT / name, prefix / name)
 
 

@@ -107,6 +107,37 @@ for frame, height in ((1, 0), (25, 1)):
     spine.location.y = height
     spine.keyframe_insert("location", frame=frame)
 rig.animation_data.action.name = "Hop"
+for held in (add("Sword", box, rig, location=(0.5, 0, 0)), add("Muzzle", None, rig, rotation_euler=(0.5, 0, 0))):
+    held.parent_type, held.parent_bone = "BONE", "Spine"
+bpy.data.objects["Sword"]["tags"] = "sharp"
+skin["Loot.coins"] = 9
+
+table = add("Table", box, location=(-20, 0, 1), scale=(3, 1, 0.2))
+book = add("Book", box, table, location=(-20, 0, 2), rotation_euler=(0, 0, math.pi / 6))
+book.matrix_parent_inverse = table.matrix_basis.inverted()
+body(book, "BOX", "PASSIVE")
+table["Author"] = "someone"
+body(table, "BOX", "PASSIVE")["Body"] = False
+
+gate = add("Gate", box, table, location=(0, 9, 0), rotation_euler=(0, 0, math.pi / 2), scale=(1, 2, 3))
+gate["Animator.clip"] = "Open"
+gate["Animator.loop"] = "false"
+for frame, height in ((25, 10), (1, 0)):
+    gate.location.z = height
+    gate.keyframe_insert("location", frame=frame)
+gate.animation_data.action.name = "Open"
+
+for index, mesh in enumerate((roof, box)):
+    library, shelved = f"{blend_file}.{index}.blend", bpy.data.collections.new("Shelved")
+    thing = add("Thing", mesh.copy(), collection=shelved)
+    bpy.data.libraries.write(library, {shelved})
+    bpy.data.objects.remove(thing)
+    bpy.data.collections.remove(shelved)
+    with bpy.data.libraries.load(library, link=True) as (_, linked):
+        linked.collections = ["Shelved"]
+    add(
+        f"Linked{index}", location=(-30, 5 * index, 0), instance_type="COLLECTION"
+    ).instance_collection = linked.collections[0]
 scene.frame_set(1)
 bpy.ops.wm.save_as_mainfile(filepath=blend_file)
 bpy.ops.export_scene.fbx(filepath=blend_file + ".fbx", path_mode="COPY", embed_textures=True)

@@ -35,7 +35,25 @@ near("its aim", find("Lamp").forward, vec3(0, -1, 0))
 
 near("the rig's aim", find("Guard").forward, vec3(-1, 0, 0))
 near("its own space", cairn.mesh.bounds(find("Guard").Model.asset).max, vec3(0.5, 1, 0.5))
-assert(cairn.assets.exists("game:yard.Guard#Hop") and not find("Skin"))
+assert(cairn.assets.exists("game:yard.Guard#Hop") and find("Skin").Loot.coins == 9 and not find("Skin").Model)
+-- A bone's children hang from its tip, where its +Y is up and its +Z is back.
+near("a mesh on a bone", find("Sword").world_position, vec3(-5, 1, -5.5))
+near("an empty on a bone", find("Muzzle").forward, vec3(math.sin(0.5), math.cos(0.5), 0))
+assert(find("Sword").Socket.joint == "Spine" and find("Sword"):has_tag("sharp") and find("Sword").Model)
+
+near("a child of a stretched parent", find("Book"):to_world(vec3(1, 0, 0)), vec3(-20 + math.sqrt(0.75), 2, -0.5))
+near("its depth", find("Book"):to_world(vec3(0, 0, -1)), vec3(-20.5, 2, -math.sqrt(0.75)))
+assert(not find("Table").Body)
+near("a linked mesh", cairn.mesh.bounds(find("Linked0").children[1].Model.asset).max, vec3(1, 1, 1))
+near("its namesake", cairn.mesh.bounds(find("Linked1").children[1].Model.asset).max, vec3(0.5, 0.5, 0.5))
+
+cairn.after(0.01, function()
+  find("Guard"):add_part("Animator", { clip = "Hop", loop = false })
+end)
+cairn.after(2, function()
+  near("the sword on its bone", find("Sword").world_position, vec3(-5, 2, -5.5))
+  near("an animated mesh", find("Gate").Animator:joint_position("Gate"), vec3(-20, 3, -9))
+end)
 
 cairn.after(3, function()
   near("the fallen crate", find("Crate").position, vec3(0, 1, 0))

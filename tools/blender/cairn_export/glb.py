@@ -46,6 +46,12 @@ class Glb:
                 taken.add(wish)
         return {user: names[index] for user, index in users}
 
+    def add_root(self, transform: Json) -> None:
+        """Puts the whole scene under a new node."""
+        nodes, scene = self.document["nodes"], self.document["scenes"][0]
+        nodes.append({"children": scene["nodes"], **transform})
+        scene["nodes"] = [len(nodes) - 1]
+
     def read_times(self, index: int) -> tuple[float, ...]:
         accessor = self.document["accessors"][index]
         start = self.document["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)

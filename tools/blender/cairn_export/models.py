@@ -1,6 +1,7 @@
 """Meshes, materials, rigs and clips, through Blender's own glTF exporter."""
 
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import bpy
 from mathutils import Matrix
 
 from .glb import Glb
+from .parts import Y_UP, game_properties
 from .visibility import changes, link_to_scene, override, select_only
 
 DRAWN = ("MESH", "CURVE", "SURFACE", "FONT", "META")
@@ -54,14 +56,32 @@ def modified_among(objects: list[Any]) -> set[str]:
     return {each.name for each in objects if any(modifier.type != "ARMATURE" for modifier in each.modifiers)}
 
 
+def has_own_parts(source: Any) -> bool:
+    return bool(source.rigid_body or game_properties(source))
+
+
+def has_own_clips(source: Any) -> bool:
+    return source.type == "MESH" and any(key.split(".")[0] == "Animator" for key in game_properties(source))
+
+
 def members_of(rig: Any, objects: list[Any]) -> list[Any]:
-    """What moves with an armature's bones: the meshes under it, and those that it deforms."""
+    """The meshes that an armature deforms, and those under it that have no parts of their own."""
 
     def is_deformed(each: Any) -> bool:
         return any(modifier.type == "ARMATURE" and modifier.object == rig for modifier in each.modifiers)
 
     under = set(rig.children_recursive)
+    for each in filter(has_own_parts, rig.children_recursive):
+        under -= {each, *each.children_recursive}
     return [each for each in objects if each.type == "MESH" and (each in under or is_deformed(each))]
+
+
+def unparent(undo: ExitStack, source: Any) -> None:
+    # Setting the parent resets its type and its inverse.
+    for name in ("matrix_basis", "matrix_parent_inverse"):
+        undo.callback(setattr, source, name, getattr(source, name).copy())
+    undo.callback(setattr, source, "parent_type", source.parent_type)
+    override(undo, source, parent=None)
 
 
 def export_rig(rig: Any, members: list[Any]) -> Glb:
@@ -74,16 +94,29 @@ def export_rig(rig: Any, members: list[Any]) -> Glb:
     with changes() as undo:
         link_to_scene(undo, chosen)
         for each, place in places.items():
-            # Setting the parent resets its type and its inverse.
-            for name in ("matrix_basis", "matrix_parent_inverse"):
-                undo.callback(setattr, each, name, getattr(each, name).copy())
-            undo.callback(setattr, each, "parent_type", each.parent_type)
-            override(undo, each, parent=None)
+            unparent(undo, each)
             each.matrix_basis = place
         bpy.context.view_layer.update()
         select_only(undo, chosen)
         glb = export_glb(members, selected_only=True)
     glb.name_meshes(modified_among(members))
+    return glb
+
+
+def export_animated(source: Any) -> Glb:
+    """One object with its clips, in the space that it has at the current frame."""
+    basis = Y_UP @ source.matrix_basis @ Y_UP.inverted()
+    with changes() as undo:
+        link_to_scene(undo, [source])
+        unparent(undo, source)
+        bpy.context.view_layer.update()
+        select_only(undo, [source])
+        glb = export_glb([source], selected_only=True)
+    position, turn, scale = basis.decompose()
+    turn.invert()
+    glb.add_root({"translation": list(-position)})
+    glb.add_root({"rotation": [*turn[1:], turn.w]})
+    glb.add_root({"scale": [1 / (side or 1) for side in scale]})
     return glb
 
 

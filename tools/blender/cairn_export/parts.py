@@ -109,22 +109,34 @@ def plain_value(value: Any) -> Any:
     return rounded(value) if isinstance(value, float) else value
 
 
+def is_game_property(key: str, value: Any) -> bool:
+    """Other tools leave plain texts under names such as `Author` and `UDP3DSMAX`."""
+    part, *path = key.split(".")
+    is_note = not path and isinstance(value, str) and value.strip()[:1] not in ("", "{", "[")
+    return key in ("tags", "prefab") or ("A" <= part[:1] <= "Z" and part.isidentifier() and not is_note)
+
+
+def game_properties(source: Any) -> list[str]:
+    return [key for key in sorted(source.keys()) if is_game_property(key, plain_value(source[key]))]
+
+
 def add_custom_properties(source: Any, entity: Json) -> None:
     """`Part` and `Part.field`, over what the object has by itself; also `prefab` and `tags`."""
-    for key in sorted(source.keys()):
+    for key in game_properties(source):
         value = plain_value(source[key])
         part, *path = key.split(".")
         if key == "tags":
             entity[key] = str(value).replace(",", " ").split()
         elif key == "prefab":
             entity[key] = value
-        elif "A" <= part[:1] <= "Z" and part.isidentifier():
+        else:
             if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
                 try:
                     value = json.loads(value)
                 except ValueError as error:
                     raise ExportError(f"{source.name}: the custom property '{key}' is not JSON: {error}") from error
-            if not path and value is False:
+            # Before 3.5, Blender stores False as 0.
+            if not path and (value is False or (value == 0 and isinstance(value, int) and bpy.app.version < (3, 5))):
                 entity[part] = False
                 continue
             fields = entity

@@ -1,5 +1,6 @@
 """The current scene as a `.scene.json` and the `.glb` files that it needs."""
 
+from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from mathutils import Matrix
 from . import bodies, models, parts, visibility
 from .glb import Glb
 from .instances import Instances, copy_mesh, find_instances, instanced_by, with_instanced
+from .placing import own_axes, place, socket_fields
 from .project import SCENE_SUFFIX, ExportError, Json, check_replaceable, model_id, scene_text, write_if_changed
 
 # Without triangles of their own, unless geometry nodes give them some.
@@ -17,12 +19,7 @@ NOT_DRAWN = ("CURVES", "POINTCLOUD", "VOLUME", "GPENCIL", "GREASEPENCIL")
 
 
 def by_name(objects: Any) -> list[Any]:
-    return sorted(objects, key=lambda each: each.name)
-
-
-def own_axes(source: Any) -> Any:
-    """A mesh's own axes are turned as it is exported. A camera or a light already looks along its -Z."""
-    return Matrix() if source and source.type in ("CAMERA", "LIGHT") else parts.Y_UP.inverted()
+    return sorted(objects, key=lambda each: (each.name, each.name_full))
 
 
 class Exporter:
@@ -47,6 +44,12 @@ class Exporter:
         self.files[path] = glb.to_bytes()
         return model_id(path)
 
+    def add_file_of(self, source: Any, glb: Glb) -> str:
+        stem = f"{self.name}.{bpy.path.clean_name(source.name)}"
+        while self.folder / f"{stem}.glb" in self.files:
+            stem += "_"
+        return self.add_file(stem, glb)
+
     def export_models(self, objects: set[Any], rendered: set[Any]) -> None:
         drawn = [each for each in by_name(rendered) if each.type in models.DRAWN]
         rigs = [each for each in by_name(objects) if each.type == "ARMATURE"]
@@ -67,17 +70,23 @@ class Exporter:
                 shared[looks] = whole_id
             elif looks not in shared:
                 glb = models.export_rig(rig, members)
-                shared[looks] = self.add_file(f"{self.name}.{bpy.path.clean_name(rig.name)}", glb)
+                shared[looks] = self.add_file_of(rig, glb)
             self.assets[rig] = shared[looks]
+        # Objects from two libraries can have one name, which then says nothing of their meshes.
+        namesakes = Counter(each.name for each in bpy.data.objects)
         for each in drawn:
-            if each.name in meshes and each not in self.rig_of:
+            if each in self.rig_of:
+                continue
+            if models.has_own_clips(each):
+                self.assets[each] = self.add_file_of(each, models.export_animated(each))
+            elif each.name in meshes and namesakes[each.name] == 1:
                 self.assets[each] = f"{whole_id}#{meshes[each.name]}"
 
     def export_colliders(self, objects: set[Any]) -> None:
         """A body that is drawn shares its Model's mesh. Others, and the pieces of compounds, get a file of copies."""
         copies = {}
         for each in filter(bodies.needs_model, by_name(objects)):
-            if each in self.assets and bodies.has_own_body(each):
+            if each in self.assets and bodies.has_own_body(each) and not models.has_own_clips(each):
                 self.colliders[each] = self.assets[each]
                 continue
             mesh = copies[f"{each.name}.collider"] = copy_mesh(self.undo, bodies.evaluated(each))
@@ -128,6 +137,9 @@ class Exporter:
         for each in sources:
             if "prefab" in each and instanced_by(each):
                 replaced |= with_instanced(instanced_by(each).all_objects)
+        # Only the instancer's scale counts, and its position would cost precision.
+        scaled = Matrix.Diagonal([*(side or 1 for side in instancer.matrix_world.to_scale()), 1])
+        into_scaled = parts.Y_UP @ scaled.inverted()
         numbers: dict[Any, int] = {}
         found = []
         for instance in instances:
@@ -135,12 +147,12 @@ class Exporter:
             if source in replaced:
                 continue
             name = source.name if source else f"{instancer.name}@{numbers.setdefault(instance.mesh, len(numbers) + 1)}"
-            entity: Json = {"name": name, **parts.pose_fields(parts.Y_UP @ instance.matrix @ own_axes(source))}
+            entity: Json = {"name": name}
             if instance.mesh and not (source and "prefab" in source):
                 entity["Model"] = {"asset": self.generated_model(name, instance.mesh)}
             if source:
                 self.add_parts(source, source.type in ("MESH", "ARMATURE", "LIGHT"), entity)
-            found.append(entity)
+            found.append(place(entity, scaled @ instance.matrix @ own_axes(source), into_scaled, self.warnings))
         return found
 
     def entities(self, objects: set[Any], rendered: set[Any], parent: Any, into_parent: Any) -> list[Json]:
@@ -149,7 +161,7 @@ class Exporter:
         for source in by_name(parent.children if parent else (each for each in objects if each.parent not in objects)):
             if source not in objects:
                 continue
-            if source in self.rig_of or visibility.is_template(source):
+            if (source in self.rig_of and not models.has_own_parts(source)) or visibility.is_template(source):
                 found += self.entities(objects, rendered, source, into_parent)
             else:
                 found.append(self.entity(objects, rendered, source, into_parent))
@@ -157,20 +169,28 @@ class Exporter:
 
     def entity(self, objects: set[Any], rendered: set[Any], source: Any, into_parent: Any) -> Json:
         frame = source.matrix_world @ own_axes(source)
-        entity: Json = {"name": source.name, **parts.pose_fields(into_parent @ frame)}
-        members = [each for each, rig in self.rig_of.items() if rig == source] if source.type == "ARMATURE" else []
-        is_drawn = not rendered.isdisjoint(members or [source]) and visibility.draws_itself(source)
-        self.add_parts(source, is_drawn, entity)
+        entity: Json = {"name": source.name}
+        # A mesh of a rig's is drawn by the rig.
+        self.add_parts(source, self.is_drawn(source, rendered) and source not in self.rig_of, entity)
+        rig = source.parent if source.parent_type == "BONE" and source.parent in objects else None
+        if rig and "prefab" not in rig and self.is_drawn(rig, rendered) and source.parent_bone in rig.pose.bones:
+            entity.setdefault("Socket", socket_fields(source, rig))
         entity["children"] = self.entities(objects, rendered, source, frame.inverted_safe())
-        if "prefab" in source:
-            return entity
-        if collection := instanced_by(source):
-            shown = visibility.rendered_in(collection) if source in rendered else set()
-            from_collection = parts.Y_UP @ Matrix.Translation(-collection.instance_offset)
-            entity["children"] += self.entities(set(collection.all_objects), shown, None, from_collection)
-        elif source in rendered:
-            entity["children"] += self.instance_entities(source)
-        return entity
+        if "prefab" not in source:
+            entity["children"] += self.instanced_entities(source, rendered)
+        return place(entity, frame, into_parent, self.warnings)
+
+    def is_drawn(self, source: Any, rendered: set[Any]) -> bool:
+        members = [each for each, rig in self.rig_of.items() if rig == source] if source.type == "ARMATURE" else []
+        return not rendered.isdisjoint(members or [source]) and visibility.draws_itself(source)
+
+    def instanced_entities(self, source: Any, rendered: set[Any]) -> list[Json]:
+        collection = instanced_by(source)
+        if not collection:
+            return self.instance_entities(source) if source in rendered else []
+        shown = visibility.rendered_in(collection) if source in rendered else set()
+        from_collection = parts.Y_UP @ Matrix.Translation(-collection.instance_offset)
+        return self.entities(set(collection.all_objects), shown, None, from_collection)
 
 
 def export_files(folder: Path, name: str, undo: ExitStack) -> Exporter:
