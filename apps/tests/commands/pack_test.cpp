@@ -60,6 +60,29 @@ TEST_P(PackedExample, ARecordingOfItReplaysInTheToolToTheSamePicture) {
 INSTANTIATE_TEST_SUITE_P(Examples, PackedExample, testing::Values("character", "island", "materials"),
                          [](const auto& test) { return test.param; });
 
+TEST_F(Packing, AModuleAmongTheTestsIsShippedOnlyIfTheGameNamesIt) {
+    game.write("main.lua", "print(require('tests.bot'), (pcall(require, 'tests.' .. 'secret')))");
+    game.write("tests/bot.lua", "return require('tests/moves')");
+    game.write("tests/moves.lua", "return 'jump'");
+    game.write("tests/secret.lua", "return true");
+    ASSERT_EQ(pack().code, 0);
+    EXPECT_EQ(play("--ticks 1").text, "jump\tfalse\n");
+}
+
+TEST_F(Packing, APathThatAPackCannotListIsRefused) {
+    game.write("main.lua", "");
+    for (const auto& [path, cause] :
+         {std::pair("art\\red.material.json", "has a backslash"), std::pair("M\xF6"
+                                                                            "bel/red.material.json",
+                                                                            "is not UTF-8")}) {
+        game.write(path, "{}");
+        const CommandResult result = pack();
+        EXPECT_TRUE(result.code == 1 && contains(result.text, cause)) << result.text;
+        fs::remove(game.path() / path);
+        fs::remove(game.path() / "assets.json");
+    }
+}
+
 TEST_F(Packing, TwiceGivesTheSameBytesWithOrWithoutTheCache) {
     copy_into_game(test_files / "formats/content");
     const std::string cache = "CAIRN_CACHE=" + file("cache");

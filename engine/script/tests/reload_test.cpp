@@ -145,6 +145,18 @@ TEST_F(Reload, FinishedTimersAreNotRestartedAndPendingOnesAreReplaced) {
     EXPECT_EQ(evaluate_after("sum, e('gem')", 2), "1023 nil");
 }
 
+TEST_F(Reload, ARenamedOrDeletedFileTakesBackWhatItSpawnedAndTimed) {
+    const std::string boss = counter + " cairn.spawn { C = {} } cairn.every(1e-9, function() roars = roars + 1 end)";
+    start({{"parts/boss.lua", boss}, {"main.lua", "roars = 0"}});
+    const std::filesystem::path parts = game->folder.path() / "parts";
+    std::filesystem::rename(parts / "boss.lua", parts / "dragon.lua");
+    ok(reload_game(game->world, std::vector<std::string>{"parts/boss.lua", "parts/dragon.lua"}));
+    EXPECT_EQ(evaluate_after("#cairn.find_all('C'), roars", 2), "1 5");
+    std::filesystem::remove(parts / "dragon.lua");
+    ok(reload_game(game->world, std::vector<std::string>{"parts/dragon.lua"}));
+    EXPECT_EQ(evaluate_after("#cairn.find_all('C'), roars", 2), "0 5");
+}
+
 TEST_F(Reload, AFailedRunRemovesNothingAndADetachedChildOfADestroyedParentStays) {
     const auto main = [](const std::string& hero, const std::string& last) {
         return fmt("{} cairn.spawn {{ name = 'hero', {} }} local cart = cairn.spawn {{ name = 'cart' }} cairn.spawn {{ "

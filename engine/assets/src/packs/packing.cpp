@@ -2,6 +2,8 @@
 
 #include "library/loader.hpp"
 
+#include <cairn/core/files.hpp>
+
 namespace cairn {
 namespace {
 
@@ -16,6 +18,13 @@ Result<PackEntries> pack_game_file(const Package& game, const std::string& file)
 }
 
 Result<PackEntries> pack_asset(const ImportContext& context, const AssetType& type, const AssetFile& file) {
+    // The pack lists it in JSON, in which a backslash parts folders.
+    if (const std::string& path = file.entry->file; path.contains('\\') || valid_utf8_length(path) < path.size()) {
+        return in_file(fail("cannot be packed, as its path {}: rename it",
+                            path.contains('\\') ? "has a backslash" : "is not UTF-8")
+                           .error(),
+                       file.label());
+    }
     if (type.pack != nullptr) {
         return type.pack(context, file);
     }
@@ -31,11 +40,34 @@ struct Task {
     Result<PackEntries> result;
 };
 
+/// Those outside `tests/`, and those in it whose names as modules a shipped script spells out.
+std::set<std::string> shipped_scripts(const Package& game) {
+    std::set<std::string> shipped;
+    std::string sources;
+    const auto is_named = [&](std::string name) {
+        const bool has_slashes = sources.contains(name + '"') || sources.contains(name + '\'');
+        std::ranges::replace(name, '/', '.');
+        return has_slashes || sources.contains(name + '"') || sources.contains(name + '\'');
+    };
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+        for (const std::string& file : game.files) {
+            if (file.ends_with(".lua") && !shipped.contains(file) &&
+                (!file.starts_with("tests/") || is_named(file.substr(0, file.rfind('.'))))) {
+                shipped.insert(file);
+                sources += game.read_text(file).value_or("");
+                has_grown = true;
+            }
+        }
+    }
+    return shipped;
+}
+
 std::vector<Task> list_tasks(const ImportContext& context, const Catalog& catalog) {
     std::vector<Task> tasks;
     const Package& game = catalog.game();
+    const std::set<std::string> scripts = shipped_scripts(game);
     for (const std::string& file : game.files) {
-        if (file == "cairn.json" || (file.ends_with(".lua") && !file.starts_with("tests/"))) {
+        if (file == "cairn.json" || scripts.contains(file)) {
             tasks.push_back({file, [&] { return pack_game_file(game, file); }});
         }
     }

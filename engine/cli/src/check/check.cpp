@@ -51,7 +51,10 @@ public:
         if (!has_assets) {
             return;
         }
-        std::ranges::for_each(assets_.missing_files(), [&](const Error& error) { report_once(error); });
+        for (Error& error : assets_.missing_files()) {
+            error.message += error.message.ends_with("is gone") ? ": put it back, or run `cairn check --prune`" : "";
+            report_once(error);
+        }
         check_assets();
         StringUses uses(world_);
         run_scripts(settings, scripts);

@@ -209,6 +209,12 @@ function modules.reload(changed, failed)
   end
   for _, file in ipairs(order) do
     queue[#queue + 1] = present[file] and file or nil
+    if not present[file] then
+      -- As an empty file would, it takes back what it spawned and timed.
+      assert(modules.track_run)(file, function()
+        return true, nil
+      end)
+    end
   end
   -- An edit can make a file require a later one, so one pass may not be enough.
   for _ = 1, #queue do
