@@ -1,36 +1,8 @@
 // What a new version of a game does to an old save.
-#include "state_fixture.hpp"
+#include "patches_fixture.hpp"
 
 namespace cairn {
 namespace {
-
-class Patches : public StateTest {
-protected:
-    using Edits = std::vector<std::pair<std::string, std::string>>;
-
-    /// Plays to tick 3 and saves. `report`, a global function of the game, is called after each load.
-    void save(const std::string& main) const {
-        game.write("parts/reporter.lua", R"(
-            cairn.part("Reporter").on_load = function() if report then report() end end
-            cairn.spawn { Reporter = {} }
-            at(3, function() cairn.save("s") end))");
-        play(main, "--ticks 3");
-    }
-
-    void edit(const std::string& name, const Edits& edits) const {
-        std::string text = ok(read_text(game.path() / name));
-        for (const auto& [from, to] : edits) {
-            ASSERT_TRUE(contains(text, from));
-            text.replace(text.find(from), from.size(), to);
-        }
-        game.write(name, text);
-    }
-
-    std::string load_after(const Edits& edits, int ticks = 0) const {
-        edit("main.lua", edits);
-        return play(fmt("--load s --ticks {}", ticks));
-    }
-};
 
 TEST_F(Patches, ChangeConstantsAndCodeButNotWhatPlayAltered) {
     save(R"(
@@ -269,64 +241,6 @@ TEST_F(Patches, DoNotAddAChildThatALiveReloadHasAddedAlready) {
              branch));
     EXPECT_EQ(load_after({{"at(1, function() " + branch + " end)", branch}}), "1\t1\n");
 }
-
-class PatchedGround : public Patches, public testing::WithParamInterface<const char*> {};
-
-TEST_P(PatchedGround, FollowsItsStrokesWhereverPlayLeftItAlone) {
-    // Flat ground at 0. Each stroke lifts its middle by its amount.
-    game.write("flat.r16", std::string(std::size_t{2} * 65 * 65, '\0'));
-    game.write("assets.json",
-               R"({"heightmaps": {"flat": {"file": "flat.r16", "import": {"cell_size": 1, "height_range": [0, 9]}}}})");
-    game.write("land.scene.json", R"({"name": "land", "Terrain": {"heightmap": "game:flat", "strokes": [
-        {"radius": 2, "amount": 3, "points": [[-20, 0, 0]]}, {"radius": 2, "amount": 4, "points": [[10, 0, 0]]}]}})");
-    save(fmt(R"(
-        {}
-        at(2, function() cairn.find("land").Terrain:raise(vec3(20, 0, 0), 2, -1) end)
-        function report()
-          for _, x in ipairs {{ -20, 0, 10, 20 }} do print(math.floor(cairn.find("land").Terrain:height_at(x, 0) + 0.5)) end
-        end)",
-             GetParam()));
-    edit("land.scene.json", {{"[[-20, 0, 0]]", "[[0, 0, 0]]"}, {"\"amount\": 4", "\"amount\": 6"}});
-    EXPECT_TRUE(play("--load s --ticks 1").ends_with("0\n3\n6\n-1\n"));
-}
-
-INSTANTIATE_TEST_SUITE_P(InTheFirstSceneOrALaterOne, PatchedGround,
-                         testing::Values("cairn.spawn { prefab = 'game:land' }",
-                                         "at(1, function() cairn.spawn { prefab = 'game:land' } end)"));
-
-class PatchedAssets : public Patches, public testing::WithParamInterface<const char*> {};
-
-TEST_P(PatchedAssets, MayBeRenamedOrDeletedWithWhatUsedThem) {
-    for (const char* name : {"rock", "crate", "wall"}) {
-        game.write(fmt("{}.obj", name), "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
-    }
-    const std::string removed = R"({"name": "rock", "Model": {"asset": "game:rock"}},
-        {"name": "crate", "Model": {"asset": "game:crate"}, "Body": {}},)";
-    game.write("level.scene.json", R"({"children": [)" + removed + R"(
-        {"name": "wall", "position": [9, 0, 0], "Model": {"asset": "game:wall"},
-         "Body": {"mass": 2, "shapes": [{"type": "hull", "model": "game:wall"}]}}]})");
-    save(fmt(R"(
-        {}
-        at(2, function() cairn.find("wall").Body.mass = 7 end)
-        function report()
-          local wall = cairn.find("wall")
-          print(cairn.find("rock"), cairn.find("crate"), wall.Model.asset, wall.Body.shapes[1].model, wall.Body.mass)
-        end)",
-             GetParam()));
-    edit("level.scene.json", {{removed, ""}, {"game:wall", "game:fence"}, {"game:wall", "game:fence"}});
-    std::filesystem::rename(game.path() / "wall.obj", game.path() / "fence.obj");
-    for (const char* name : {"rock.obj", "crate.obj", "assets.json"}) {
-        std::filesystem::remove(game.path() / name);
-    }
-    Process loaded(fmt("{} {}", tool, run_line("--load s --ticks 2")));
-    EXPECT_EQ(loaded.wait(), 0) << loaded.log();
-    EXPECT_EQ(loaded.out(), "nil\tnil\tgame:fence\tgame:fence\t7\n");
-    EXPECT_TRUE(contains(loaded.log(), "\"crate\" and its asset 'game:crate' are no longer in the game"));
-}
-
-INSTANTIATE_TEST_SUITE_P(InTheFirstSceneOrALaterOne, PatchedAssets,
-                         testing::Values("cairn.spawn { prefab = 'game:level' }",
-                                         "at(1, function() cairn.spawn { prefab = 'game:level' } end)"));
 
 TEST_F(Patches, ToTheFirstSceneDoNotReachALaterOne) {
     save(R"(-- top

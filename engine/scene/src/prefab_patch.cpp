@@ -73,28 +73,46 @@ std::vector<int> match_nodes(const World& world, const std::array<PrefabNodes, 2
 }
 
 /// Gives `present`, which is a field as it reads now, the form of `described` wherever it says the same. A description
-/// may leave out defaults, give a number that is stored as a float, and name an entity.
-Value as_described(const World& world, const Value& described, const Value& present) {
+/// may leave out defaults, give a number that is stored as a float, and name an entity. `world` is null before a load.
+Value as_described(const World* world, const Type& type, const Value& described, const Value& present) {
     const auto* number = present.get_if<double>();
     const auto* entity = present.get_if<Entity>();
     if ((number != nullptr && described.get_if<double>() != nullptr &&
          static_cast<float>(*number) == static_cast<float>(described.as<double>())) ||
-        (entity != nullptr && world.entities.exists(*entity) && described == Value(world.entities.name(*entity)))) {
+        (entity != nullptr && world != nullptr && world->entities.exists(*entity) &&
+         described == Value(world->entities.name(*entity)))) {
         return described;
     }
     Value result = present;
     if (auto* list = result.get_if<List>(); list != nullptr && described.get_if<List>() != nullptr) {
         for (auto&& [item, model] : std::views::zip(*list, described.as<List>())) {
-            item = as_described(world, model, item);
+            item = as_described(world, type.element ? *type.element : Type(), model, item);
         }
     } else if (auto* map = result.get_if<Map>(); map != nullptr && described.get_if<Map>() != nullptr) {
-        for (Entry& entry : *map) {
+        for (const Entry& entry : std::exchange(*map, {})) {
             const auto model = std::ranges::find(described.as<Map>(), entry.key, &Entry::key);
-            entry.value =
-                model != described.as<Map>().end() ? as_described(world, model->value, entry.value) : entry.value;
+            const Result<std::size_t> index = type.record != nullptr ? type.record->find(entry.key) : fail("");
+            const Field* field = index ? &type.record->fields[*index] : nullptr;
+            if (model != described.as<Map>().end()) {
+                const Type& member = field != nullptr ? field->type : type.element ? *type.element : type;
+                map->push_back({entry.key, as_described(world, member, model->value, entry.value)});
+            } else if (field == nullptr || entry.value != field->initial) {
+                map->push_back(entry);
+            }
         }
     }
     return result;
+}
+
+/// A name stays one, for the copy's own entity to be found by it.
+Value conformed(const Type& type, const Value& described) {
+    Value checked = described;
+    return conform(type, checked, [](const Value&) { return fail("is a name"); }) ? checked : described;
+}
+
+bool may_name_entity(const Type& type) {
+    return type.kind == Kind::entity || (type.element && may_name_entity(*type.element)) ||
+           (type.record != nullptr && std::ranges::any_of(type.record->fields, may_name_entity, &Field::type));
 }
 
 bool is_empty_table(const Value& value) {
@@ -137,16 +155,10 @@ public:
 private:
     void patch_value(const Type& type, const Value& initial, const Value* before, const Value* after,
                      const Value& present, const std::string& key, Map& into) {
-        const auto conformed = [&](const Value* value) {
-            Value copy = value != nullptr ? *value : initial;
-            // A name stays one, for the copy's own entity to be found by it.
-            Value checked = copy;
-            return conform(type, checked, [](const Value&) { return fail("is a name"); }) ? checked : copy;
-        };
-        const Value old = conformed(before);
-        const Value saved = as_described(world_, old, present);
+        const Value old = conformed(type, before != nullptr ? *before : initial);
+        const Value saved = as_described(&world_, type, old, present);
         is_altered = is_altered || (before != nullptr && !says_all_of(saved, old));
-        if (Value result = patched(old, saved, conformed(after)); result != saved) {
+        if (Value result = patched(old, saved, conformed(type, after != nullptr ? *after : initial)); result != saved) {
             into.push_back({key, std::move(result)});
         }
     }
@@ -217,6 +229,18 @@ private:
 
 } // namespace
 
+Value patched_before_load(const Field& field, const Value& old_fields, const Value& fresh_fields, const Value& saved) {
+    const auto described_in = [&](const Value& fields) {
+        const Value* value = fields.find(field.name);
+        return conformed(field.type, value != nullptr ? *value : field.initial);
+    };
+    const Value old = described_in(old_fields);
+    const Value fresh = described_in(fresh_fields);
+    return old == fresh || may_name_entity(field.type)
+               ? saved
+               : patched(old, as_described(nullptr, field.type, old, saved), fresh);
+}
+
 PrefabPatch::PrefabPatch(World& world, std::vector<Blueprint::Node> old, Blueprint fresh)
     : world_(world), old_(std::move(old)), fresh_(std::move(fresh)),
       old_of_fresh_(match_nodes(world, {old_, fresh_.nodes})) {}
@@ -232,9 +256,9 @@ void PrefabPatch::list_changes(const std::map<std::uint64_t, Entity>& entities, 
         const auto found = entities.find(node.key);
         if (found != entities.end() && (fresh == nullptr || *fresh != node.description)) {
             // An entity that is gone may have had the same index.
-            PrefabChanges::Change& change = changes.by_index[found->second.index];
+            PrefabChange& change = changes.by_index[found->second.index];
             if (found->second.generation >= change.entity.generation) {
-                change = {found->second, fresh != nullptr ? *fresh : Value()};
+                change = {found->second, node.description, fresh != nullptr ? *fresh : Value()};
             }
         }
     }

@@ -77,8 +77,10 @@ Status redraw_all(const Self& self, Terrain& terrain, std::span<const TerrainStr
         });
     };
     const std::shared_ptr<const HeightEdits> played = field.shared_edits();
-    // The editor's world never ticks, so there the strokes are drawn only once.
-    const std::shared_ptr<const HeightEdits> before = self.world.tick > 0 ? edits_of(old).value_or(played) : played;
+    // The editor's world never ticks, so there the strokes are drawn only once. Old strokes that can no longer be
+    // drawn, as their layer is gone, count as play's.
+    const std::shared_ptr<const HeightEdits> before =
+        self.world.tick > 0 ? edits_of(old).value_or(std::make_shared<HeightEdits>(played->last)) : played;
     const Result<std::shared_ptr<const HeightEdits>> after = edits_of(fresh);
     CAIRN_TRY(after);
     return before->hash == played->hash ? Status()

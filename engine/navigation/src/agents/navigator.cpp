@@ -181,11 +181,14 @@ Status Navigator::restore(const SavedState& saved) {
     // The game may have moved any obstacle or link between the last step and the save.
     moved_ = owners_of(store_of<NavObstacle>(world_));
     moved_.append_range(owners_of(store_of<NavLink>(world_)));
-    const auto read_each = [&]<class Item>(std::string_view key, SavedByEntity<Item> all, auto load) {
+    const auto read_each = [&]<class Item>(std::string_view key, SavedByEntity<Item> all, const PartStore& owners,
+                                           auto load) {
         return read(key, [&](Archive& archive) {
             archive(all);
             for (const auto& [entity, item] : std::views::zip(all.entities, all.items)) {
-                archive.expect(archive.ok() && load(entity, item));
+                const bool is_patched_away = !saved.is_same_build && !entity.is_local() &&
+                                             !(world_.entities.exists(entity) && owners.has(entity));
+                archive.expect(archive.ok() && (is_patched_away || load(entity, item)));
             }
         });
     };
@@ -194,10 +197,11 @@ Status Navigator::restore(const SavedState& saved) {
         return load_costs(entity, std::vector(std::from_range, costs | std::views::transform(on_lowest_floor)));
     };
     const auto load_agent = [&](Entity entity, const auto& item) { return agents_.load(entity, item); };
-    CAIRN_TRY(read_each("costs", SavedByEntity<std::vector<SavedCost>>(), load_old_costs));
-    CAIRN_TRY(read_each("floor_costs", SavedByEntity<std::vector<nav::CostOverride>>(), load_costs));
-    CAIRN_TRY(read_each("orders", SavedByEntity<SavedOrder>(), load_agent));
-    CAIRN_TRY(read_each("places", SavedByEntity<SavedPlace>(), load_agent));
+    CAIRN_TRY(read_each("costs", SavedByEntity<std::vector<SavedCost>>(), store_of<NavGrid>(world_), load_old_costs));
+    CAIRN_TRY(read_each("floor_costs", SavedByEntity<std::vector<nav::CostOverride>>(), store_of<NavGrid>(world_),
+                        load_costs));
+    CAIRN_TRY(read_each("orders", SavedByEntity<SavedOrder>(), store_of<Agent>(world_), load_agent));
+    CAIRN_TRY(read_each("places", SavedByEntity<SavedPlace>(), store_of<Agent>(world_), load_agent));
     return saved.is_same_build ? read("floors", [&](Archive& archive) { read_exact_state(archive); }) : Status();
 }
 

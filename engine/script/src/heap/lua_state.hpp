@@ -106,7 +106,7 @@ private:
         /// From this world's start to that one, where they differ.
         std::map<std::int32_t, std::pair<Entity, Entity>> entities;
         std::vector<std::function<Status()>> local_changes;
-        /// See `replace_gone_assets`.
+        /// See `patch_built_in_parts`.
         std::vector<Entity> to_destroy;
         /// False for a save of format 1 or 2, which has no graph.
         bool has_graph = false;

@@ -2,7 +2,7 @@
 #include "lua_state.hpp"
 
 #include "graph_loader.hpp"
-#include "patch/gone_assets.hpp"
+#include "patch/built_in_parts.hpp"
 #include "patch/matching.hpp"
 #include "patch/part_rows.hpp"
 #include "runtime/host.hpp"
@@ -176,7 +176,7 @@ Status LuaState::upgrade(SavedWorld& saved) {
             loading.graph = std::move(state.graph);
         }
         if (is_patched) {
-            loading.to_destroy = replace_gone_assets(world_, saved);
+            loading.to_destroy = patch_built_in_parts(world_, saved);
         }
         if (const std::size_t number = decode<int>(member("test's save")).value_or(-1);
             !is_patched && number < test_saves_.size()) {

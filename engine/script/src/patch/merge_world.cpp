@@ -79,10 +79,25 @@ private:
                                                              : fields_of(first) == fields_of(second);
     }
 
+    /// What a built-in part changes by itself, such as a Sound's `time`, is not play's doing.
+    bool is_left_alone(const Row& old, const Row& saved) const {
+        if (is_same(old, saved)) {
+            return true;
+        }
+        std::array fields{fields_of(old), fields_of(saved)};
+        for (const Field* field : built_in_fields(world_, *saved.parts)) {
+            if (field != nullptr && field->role == Role::state) {
+                fields[0].erase(field->name);
+                fields[1].erase(field->name);
+            }
+        }
+        return fields[0] == fields[1];
+    }
+
     bool is_altered(const Node& old, const Node& saved) const {
         const auto is_as_it_was = [&](const Row& row) {
             const Row* before = old_rows_.find(old, *row.parts);
-            return before != nullptr && is_same(*before, row);
+            return before != nullptr && is_left_alone(*before, row);
         };
         return old.pose != saved.pose || old.name != saved.name || old.tags != saved.tags ||
                old.visible != saved.visible || old_rows_.parent_of(old) != saved_rows_.parent_of(saved) ||
@@ -97,13 +112,13 @@ private:
     }
 
     /// For an entity that the new start lacks.
-    bool can_stay(const Node& saved) const {
+    bool can_stay(const Node& saved) {
         if (!is_altered(*old_rows_.node(saved.serial), saved)) {
             return false;
         }
-        const std::optional gone = find_gone_asset(world_, saved_rows_.of(saved));
+        const std::optional gone = gone_assets_.find(saved_rows_.of(saved));
         if (gone) {
-            warn_of_gone_asset(world_, saved, *gone);
+            warn_of_gone_entity(world_, saved, *gone);
         }
         return !gone;
     }
@@ -257,7 +272,7 @@ private:
         const Node* fresh_node = fresh_rows_.node(node.serial);
         const Row* old = old_node != nullptr && fresh_node != nullptr ? old_rows_.find(*old_node, *row.parts) : nullptr;
         const Row* fresh = old != nullptr ? fresh_rows_.find(*fresh_node, *row.parts) : nullptr;
-        if (old != nullptr && fresh == nullptr && is_same(*old, row) &&
+        if (old != nullptr && fresh == nullptr && is_left_alone(*old, row) &&
             !has_altered_fields_(node.serial, row.parts->type)) {
             has_changed_systems_ |= row.parts->built_in;
         } else if (fresh != nullptr && !is_same(*old, *fresh)) {
@@ -325,6 +340,7 @@ private:
     PartRows saved_rows_;
     PartRows fresh_rows_;
     const HasAlteredFields& has_altered_fields_;
+    GoneAssets gone_assets_{world_};
     /// The entities that will be loaded, by serial, and their order among siblings.
     std::unordered_map<std::uint64_t, Thing> things_;
     std::vector<std::uint64_t> order_;

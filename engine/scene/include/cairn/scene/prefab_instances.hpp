@@ -12,20 +12,25 @@ void add_prefab_instances(World& world);
 /// For the copies that exist now, which something else will patch.
 void forget_prefab_instances(World& world);
 
-struct PrefabChanges {
-    struct Change {
-        Entity entity;
-        /// What its prefab says of it now. Nil if that no longer has it.
-        Value description;
-    };
+struct PrefabChange {
+    Entity entity;
+    /// What its prefab said of it, and says now. That is nil if the prefab no longer has it.
+    Value old;
+    Value fresh;
+};
 
-    std::map<std::int32_t, Change> by_index;
+struct PrefabChanges {
+    std::map<std::int32_t, PrefabChange> by_index;
     /// What the changed prefabs need, so that no model file is read more than once.
     std::vector<Asset<void>> held;
 };
 
 /// Before a load: the entities of an untrusted save that a patch has changed. `systems` is that of the `SavedWorld`.
 PrefabChanges find_prefab_changes(World& world, const Value& systems);
+
+/// A saved field after the change from one description of its part to another. One that may name an entity is left as
+/// it is.
+Value patched_before_load(const Field& field, const Value& old_fields, const Value& fresh_fields, const Value& saved);
 
 /// After a load: applies what has changed in each prefab, wherever play left a copy as the prefab had it. It adds new
 /// entities and parts, and starts them. What cannot be applied gets a warning.
