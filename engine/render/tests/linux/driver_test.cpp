@@ -3,7 +3,7 @@
 #include "gpu/spirv.hpp"
 #include "render_fixture.hpp"
 
-#include <random>
+#include <cairn/core/random.hpp>
 
 namespace cairn {
 namespace {
@@ -29,12 +29,14 @@ TEST_F(Driver, EveryShaderStaysValidWithoutTheBranchesThatAnyFeaturesRuleOut) {
                                        is_vertex ? SDL_GPU_SHADERSTAGE_VERTEX : SDL_GPU_SHADERSTAGE_FRAGMENT, {});
         return testing::internal::GetCapturedStdout();
     };
-    std::mt19937 random(1);
+    Random random{1};
     for (const EmbeddedFile& file : compiled_shaders()) {
         for (int round = 0; round < 8 && !file.name.ends_with(".comp"); ++round) {
-            // From nearly no features to half of them.
+            // From an eighth of the features to all of them.
             std::array<std::uint32_t, 16> constants{};
-            std::ranges::generate(constants, [&] { return random() & (round < 4 ? random() & random() : ~0U); });
+            for (std::size_t bit = 0; bit < 32 * constants.size(); ++bit) {
+                constants.at(bit / 32) |= static_cast<std::uint32_t>(8 * random.next() < round + 1) << (bit % 32);
+            }
             const gpu::Spirv whole = gpu::with_constants(gpu::embedded_spirv(file.name), constants);
             if (const gpu::Spirv lean = gpu::without_dead_branches(whole); lean != whole) {
                 ASSERT_EQ(complaints_about(lean, file.name.ends_with(".vert")), "") << file.name << ' ' << round;
