@@ -31,6 +31,14 @@ INSTANTIATE_TEST_SUITE_P(InTheFirstSceneOrALaterOne, PatchedGround,
                          testing::Values("cairn.spawn { prefab = 'game:land' }",
                                          "at(1, function() cairn.spawn { prefab = 'game:land' } end)"));
 
+TEST_F(Patches, DoNotTakeADamagedModelForADeletedOne) {
+    std::filesystem::copy(examples / "animation/hiker.glb", game.path());
+    save(R"(at(1, function() cairn.spawn { Model = { asset = "game:hiker#Hiker" } } end))");
+    game.write("hiker.glb", "cut short");
+    const CommandResult result = run("--load s --ticks 1");
+    EXPECT_TRUE(result.code == 1 && contains(result.text, "hiker.glb")) << result.text;
+}
+
 class PatchedAssets : public Patches, public testing::WithParamInterface<const char*> {};
 
 TEST_P(PatchedAssets, MayBeRenamedOrDeletedWithWhatUsedThem) {

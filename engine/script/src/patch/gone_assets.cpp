@@ -36,7 +36,10 @@ bool GoneAssets::is_gone(const std::string& id) {
     const auto [known, is_new] = known_.try_emplace(id);
     if (is_new) {
         held_.append_range(id.contains('#') ? world_.assets.preload({&id, 1}) : std::vector<Asset<void>>());
-        known->second = !types_with_id(world_.assets, id);
+        // A file that is there but cannot be read may be mended.
+        const std::string file = id.substr(0, id.find('#'));
+        known->second = !types_with_id(world_.assets, file) ||
+                        (file != id && world_.assets.model_data(file) && !types_with_id(world_.assets, id));
     }
     return known->second;
 }
