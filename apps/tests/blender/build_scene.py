@@ -111,6 +111,11 @@ for held in (add("Sword", box, rig, location=(0.5, 0, 0)), add("Muzzle", None, r
     held.parent_type, held.parent_bone = "BONE", "Spine"
 bpy.data.objects["Sword"]["tags"] = "sharp"
 skin["Loot.coins"] = 9
+giant = add("Giant", rig.data, location=(-40, 0, 0), scale=(1, 2, 3))
+giant.animation_data_create()
+lantern = add("Lantern", None, giant, rotation_euler=(0.5, 0, 0))
+lantern.parent_type, lantern.parent_bone = "BONE", "Spine"
+lantern.matrix_parent_inverse = giant.matrix_basis.inverted()
 
 table = add("Table", box, location=(-20, 0, 1), scale=(3, 1, 0.2))
 book = add("Book", box, table, location=(-20, 0, 2), rotation_euler=(0, 0, math.pi / 6))

@@ -41,6 +41,8 @@ near("a mesh on a bone", find("Sword").world_position, vec3(-5, 1, -5.5))
 near("an empty on a bone", find("Muzzle").forward, vec3(math.sin(0.5), math.cos(0.5), 0))
 assert(find("Sword").Socket.joint == "Spine" and find("Sword"):has_tag("sharp") and find("Sword").Model)
 
+assert(find("Lantern").Socket and find("Lantern").parent == find("Giant"))
+
 near("a child of a stretched parent", find("Book"):to_world(vec3(1, 0, 0)), vec3(-20 + math.sqrt(0.75), 2, -0.5))
 near("its depth", find("Book"):to_world(vec3(0, 0, -1)), vec3(-20.5, 2, -math.sqrt(0.75)))
 assert(not find("Table").Body)

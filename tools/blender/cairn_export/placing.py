@@ -25,7 +25,8 @@ def place(entity: Json, frame: Any, into_parent: Any, warnings: list[str]) -> Js
     between them undoes the parent's scale.
     """
     local = into_parent @ frame
-    if not is_sheared(local):
+    # A Socket must lie right under its rig.
+    if not is_sheared(local) or "Socket" in entity:
         return {"name": entity["name"], **pose_fields(local), **entity}
     undoing = [row.length for row in into_parent.to_3x3().row]
     local = Matrix.Diagonal([*undoing, 1]).inverted_safe() @ local
