@@ -35,18 +35,11 @@ CullView camera_view(const Scene& scene) {
 } // namespace
 
 Status Culler::create(SDL_GPUDevice* device) {
-    const std::array<std::function<Status()>, 5> makers{
-        [&] { return cull_.create(device, "cull.comp", {.textures = 3, .inputs = 4, .outputs = 4}); },
-        [&] { return zero_.create(device, "zero.comp", {.outputs = 1}); },
-        [&] { return write_entries_.create(device, "write_entries.comp", {.inputs = 6, .outputs = 1}); },
-        [&] { return write_commands_.create(device, "write_commands.comp", {.inputs = 3, .outputs = 2}); },
-        [&] { return farthest_depth_.create(device, {"farthest_depth.frag", {1, 0, 1}, depths_format}); },
-    };
-    std::array<Status, makers.size()> made;
-    gpu::make_pipelines_in_parallel(made.size(), [&](std::size_t index) { made.at(index) = makers.at(index)(); });
-    for (const Status& each : made) {
-        CAIRN_TRY(each);
-    }
+    CAIRN_TRY(zero_.create(device, "zero.comp", {.outputs = 1}));
+    CAIRN_TRY(cull_.create(device, "cull.comp", {.textures = 3, .inputs = 4, .outputs = 4}));
+    CAIRN_TRY(write_entries_.create(device, "write_entries.comp", {.inputs = 6, .outputs = 1}));
+    CAIRN_TRY(write_commands_.create(device, "write_commands.comp", {.inputs = 3, .outputs = 2}));
+    CAIRN_TRY(farthest_depth_.create(device, {"farthest_depth.frag", {1, 0, 1}, depths_format}));
     for (gpu::Texture& placeholder : no_depths_) {
         CAIRN_TRY(gpu::assign(
             placeholder, gpu::make_texture(device, {.format = depths_format, .usage = gpu::computed_color_target})));

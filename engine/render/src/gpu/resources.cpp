@@ -5,9 +5,6 @@
 
 #include <cairn/assets/types/image.hpp>
 #include <cairn/core/compress.hpp>
-#include <cairn/core/jobs.hpp>
-
-#include <SDL3/SDL_version.h>
 
 #include <bit>
 #include <map>
@@ -151,11 +148,6 @@ Result<Shader> make_shader(SDL_GPUDevice* device, std::string_view name, ShaderS
     const SDL_GPUShaderStage stage =
         name.ends_with(".vert") ? SDL_GPU_SHADERSTAGE_VERTEX : SDL_GPU_SHADERSTAGE_FRAGMENT;
     return make_shader(device, embedded_spirv(name), stage, slots);
-}
-
-void make_pipelines_in_parallel(std::size_t count, const std::function<void(std::size_t)>& make) {
-    // SDL 3.2, which a Windows kit may be built from, has no lock round its cache of pipeline layouts.
-    JobPool(count > 1 && SDL_GetVersion() >= SDL_VERSIONNUM(3, 4, 0) ? 0 : 1).for_each(count, make);
 }
 
 std::span<const std::byte> embedded_spirv(std::string_view name) {

@@ -5,7 +5,6 @@
 
 #include <SDL3/SDL_gpu.h>
 
-#include <functional>
 #include <memory>
 #include <span>
 
@@ -138,8 +137,6 @@ Result<Shader> make_shader(SDL_GPUDevice* device, std::span<const std::byte> spi
 /// `name` is that of an embedded shader, and ends in `.vert` or `.frag`.
 Result<Shader> make_shader(SDL_GPUDevice* device, std::string_view name, ShaderSlots slots);
 Result<Pipeline> make_pipeline(SDL_GPUDevice* device, const SDL_GPUGraphicsPipelineCreateInfo& info);
-/// Calls `make` with each index below `count`, on every core.
-void make_pipelines_in_parallel(std::size_t count, const std::function<void(std::size_t)>& make);
 
 /// SDL cannot set specialization constants, so this writes them into the code: see spirv.hpp.
 Result<Shader> specialize(SDL_GPUDevice* device, std::span<const std::byte> spirv,

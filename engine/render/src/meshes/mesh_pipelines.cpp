@@ -5,6 +5,9 @@
 #include "gpu/picture.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/core/jobs.hpp>
+
+#include <SDL3/SDL_version.h>
 
 #include <algorithm>
 #include <ranges>
@@ -185,7 +188,9 @@ Status MeshPipelines::make_all(std::vector<Request> requests) {
     std::ranges::sort(requests);
     requests.erase(std::ranges::unique(requests).begin(), requests.end());
     std::vector<Result<gpu::Pipeline>> made(requests.size());
-    gpu::make_pipelines_in_parallel(requests.size(), [&](std::size_t index) {
+    // SDL 3.2, which a Windows kit may be built from, has no lock round its cache of pipeline layouts.
+    const bool is_parallel = requests.size() > 1 && SDL_GetVersion() >= SDL_VERSIONNUM(3, 4, 0);
+    JobPool(is_parallel ? 0 : 1).for_each(requests.size(), [&](std::size_t index) {
         made[index] = make_pipeline(context_, *requests[index].program, requests[index].kind, requests[index].features);
     });
     for (const auto& [request, pipeline] : std::views::zip(requests, made)) {
