@@ -23,7 +23,6 @@ public:
         }
         const bool is_prefab = description.find("prefab") != nullptr;
         const std::string* id = is_prefab && key == 0 ? description.find("prefab")->get_if<std::string>() : nullptr;
-        const std::size_t instance = blueprint.instances.size();
         if (id != nullptr) {
             key = 1;
             blueprint.instances.push_back({*id, static_cast<int>(blueprint.nodes.size())});
@@ -58,9 +57,6 @@ public:
             CAIRN_TRY(report_or_return(add(std::move(child), node, inner, depth + 1, child_key), report_));
         }
         blueprint.nodes[node].end = static_cast<int>(blueprint.nodes.size());
-        if (id != nullptr) {
-            blueprint.instances[instance].end = static_cast<int>(blueprint.nodes.size());
-        }
         // Else a reference to a child that was left out would find some other instance's.
         for (const std::string& name : expansion->left_out) {
             give_name(inner, name, -1);

@@ -23,9 +23,8 @@ struct Blueprint {
     /// A prefab that lies in no other.
     struct Instance {
         std::string prefab;
-        /// Its nodes.
+        /// The node of its root.
         int first = 0;
-        int end = 0;
     };
 
     /// The names of one prefab's entities, which its fields refer to before any others of the same name.

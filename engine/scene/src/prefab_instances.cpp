@@ -201,7 +201,7 @@ void note_prefab_instances(World& world, const Blueprint& blueprint, std::span<c
          instances != nullptr ? blueprint.instances : std::span<const Blueprint::Instance>()) {
         if (const Entity root = entities[instance.first]; world.entities.alive(root) && !root.is_local()) {
             PrefabCopy copy{instance.prefab};
-            for (int node = instance.first; node < instance.end; ++node) {
+            for (int node = instance.first; node < blueprint.nodes[instance.first].end; ++node) {
                 if (!entities[node].is_local()) {
                     copy.entities.emplace_back(blueprint.nodes[node].key, entities[node]);
                 }

@@ -256,13 +256,12 @@ void PrefabPatch::list_changes(const std::map<std::uint64_t, Entity>& entities, 
         const auto found = entities.find(node.key);
         if (found != entities.end() && (fresh == nullptr || *fresh != node.description)) {
             // An entity that is gone may have had the same index.
-            PrefabChange& change = changes.by_index[found->second.index];
+            PrefabChange& change = changes[found->second.index];
             if (found->second.generation >= change.entity.generation) {
                 change = {found->second, node.description, fresh != nullptr ? *fresh : Value()};
             }
         }
     }
-    changes.held.append_range(fresh_.preloaded);
 }
 
 Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const {

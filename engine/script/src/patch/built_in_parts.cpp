@@ -7,6 +7,7 @@
 #include <cairn/world/warnings.hpp>
 
 #include <ranges>
+#include <set>
 
 namespace cairn {
 namespace {
@@ -67,8 +68,8 @@ private:
     using Fields = std::span<const Field* const>;
 
     const PrefabChange* change_of(std::int32_t index) const {
-        const auto found = changes_.by_index.find(index);
-        const bool is_it = found != changes_.by_index.end() && found->second.entity == saved_.entity_at(index);
+        const auto found = changes_.find(index);
+        const bool is_it = found != changes_.end() && found->second.entity == saved_.entity_at(index);
         return is_it ? &found->second : nullptr;
     }
 

@@ -5,8 +5,6 @@
 
 #include <cairn/assets/asset.hpp>
 
-#include <set>
-
 namespace cairn {
 
 /// For each column, its field. Null for a Lua part's, and for one that the engine no longer has.

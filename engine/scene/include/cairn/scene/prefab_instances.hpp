@@ -2,7 +2,6 @@
 // of a prefab's nodes became, and what the prefab said then.
 #pragma once
 
-#include <cairn/assets/asset.hpp>
 #include <cairn/world/world.hpp>
 
 namespace cairn {
@@ -19,11 +18,8 @@ struct PrefabChange {
     Value fresh;
 };
 
-struct PrefabChanges {
-    std::map<std::int32_t, PrefabChange> by_index;
-    /// What the changed prefabs need, so that no model file is read more than once.
-    std::vector<Asset<void>> held;
-};
+/// By the entity's index.
+using PrefabChanges = std::map<std::int32_t, PrefabChange>;
 
 /// Before a load: the entities of an untrusted save that a patch has changed. `systems` is that of the `SavedWorld`.
 PrefabChanges find_prefab_changes(World& world, const Value& systems);
