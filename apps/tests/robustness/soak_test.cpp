@@ -16,6 +16,11 @@ namespace {
 /// As in games/soak/parts/director.lua.
 constexpr int ticks_in_round = 500;
 
+int rounds_to_play() {
+    const char* requested = std::getenv("CAIRN_SOAK_TICKS");
+    return std::max(requested != nullptr ? std::stoi(requested) / ticks_in_round : 0, 24);
+}
+
 /// In kilobytes.
 struct Memory {
     double heap = 0;
@@ -87,8 +92,7 @@ protected:
     }
 
     std::vector<Memory> soak(bool draws, ScriptOptions::Jit jit = ScriptOptions::Jit::on) const {
-        const char* requested = std::getenv("CAIRN_SOAK_TICKS");
-        const int rounds = std::max(requested != nullptr ? std::stoi(requested) / ticks_in_round : 0, 24);
+        const int rounds = rounds_to_play();
         // As in a window, so that it can be reloaded.
         RunOptions options{.folder = game_path,
                            .record = output.path() / "soak.replay",
@@ -143,7 +147,8 @@ protected:
         game.write("parts/forget.lua", "cairn.every(1, function() game.joined, game.left, game.said = {}, {}, {} end)");
     }
 
-    void add_machine(RunOptions options) {
+    void add_machine(RunOptions options, ScriptOptions::Jit jit) {
+        options.jit = jit;
         options.folder = game_path;
         options.random_input = true;
         options.saves = "";
@@ -165,6 +170,28 @@ protected:
         return {};
     }
 
+    std::vector<Memory> soak(ScriptOptions::Jit jit) {
+        add_machine({.host = HostOptions{.players = 1, .code = "soak"}}, jit);
+        World& host = machines.front().game.world();
+        std::vector<Memory> samples;
+        for (int round = 1; round <= rounds_to_play(); ++round) {
+            ok(step());
+            add_machine({.seed = static_cast<std::uint64_t>(round),
+                         .join = JoinOptions{net_service(host).status.address, "soak"}},
+                        jit);
+            while (host.tick < std::int64_t{round} * ticks_in_round) {
+                ok(step());
+            }
+            EXPECT_EQ(net_service(machines.back().game.world()).status.state, NetState::playing);
+            if (const auto oldest = std::next(machines.begin()); machines.size() > 3) {
+                ok(oldest->game.finish(nullptr));
+                machines.erase(oldest);
+            }
+            samples.push_back(measure(host));
+        }
+        return by_quarters(samples);
+    }
+
     JobPool jobs{1};
     std::shared_ptr<SimulatedNetwork> network = std::make_shared<SimulatedNetwork>();
     std::list<Machine> machines;
@@ -172,28 +199,14 @@ protected:
 };
 
 TEST_F(HostSoak, KeepsMemoryFlatWhileGuestsComeAndGo) {
-    const char* requested = std::getenv("CAIRN_SOAK_TICKS");
-    const int rounds = std::max(requested != nullptr ? std::stoi(requested) / ticks_in_round : 0, 24);
-    add_machine({.host = HostOptions{.players = 1, .code = "soak"}});
-    World& host = machines.front().game.world();
-    std::vector<Memory> samples;
-    for (int round = 1; round <= rounds; ++round) {
-        ok(step());
-        add_machine(
-            {.seed = static_cast<std::uint64_t>(round), .join = JoinOptions{net_service(host).status.address, "soak"}});
-        while (host.tick < std::int64_t{round} * ticks_in_round) {
-            ok(step());
-        }
-        ASSERT_EQ(net_service(machines.back().game.world()).status.state, NetState::playing);
-        if (const auto oldest = std::next(machines.begin()); machines.size() > 3) {
-            ok(oldest->game.finish(nullptr));
-            machines.erase(oldest);
-        }
-        samples.push_back(measure(host));
-    }
-    const std::vector<Memory> quarters = by_quarters(samples);
+    const std::vector<Memory> quarters = soak(ScriptOptions::Jit::on);
     EXPECT_LT(quarters[3].heap - quarters[1].heap, 500);
-    EXPECT_LT(quarters[3].lua - quarters[1].lua, 200);
+}
+
+// Compiled code is in Lua's heap too. What runs once for each guest is compiled at a time that differs from run to run.
+TEST_F(HostSoak, KeepsLuasOwnHeapFlat) {
+    const std::vector<Memory> quarters = soak(ScriptOptions::Jit::off);
+    EXPECT_LT(quarters[3].lua - quarters[1].lua, 50);
 }
 
 /// Only for a long run: the software driver retains megabytes for each kind of surface, and the last appears late.
