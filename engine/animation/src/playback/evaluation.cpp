@@ -99,10 +99,13 @@ void AnimationPlayer::hold_placed_nodes() {
         const Affine parent = rig_->parents[node] < 0 ? Affine(1) : transforms[rig_->parents[node]];
         Pose local = held.get(node);
         if (const Mat3 axes(parent); next->node == node && std::isnormal(glm::determinant(axes))) {
-            const Quat change = next->rotation * glm::conjugate(rotation_of(compose(parent, to_affine(local))));
             const Mat3 inverse = glm::inverse(axes);
+            const Mat3 wanted = glm::mat3_cast(next->rotation);
+            // A transform's rotation is decided by its Y and Z axes alone.
+            const Vec3 up = inverse * wanted[1] * std::copysign(1.0, local.scale.y);
+            const Vec3 back = inverse * wanted[2] * std::copysign(1.0, local.scale.z);
             local.position = inverse * (next->position - parent[3]);
-            local.rotation = rotation_of(Affine(inverse * glm::mat3_cast(change) * axes)) * local.rotation;
+            local.rotation = rotation_of(Affine(Vec3(0), up, back, Vec3(0)));
             held.set(node, local);
         }
         next += next->node <= node ? 1 : 0;

@@ -96,7 +96,8 @@ double length_of(const JPH::Vector<2>& across) {
 
 /// The angle that differs from `angle` by whole turns and is nearest to `near`.
 double unwrap_angle(double angle, double near) {
-    return near + std::remainder(angle - near, full_turn);
+    const double change = angle - near;
+    return near + (std::abs(change) < std::numbers::pi ? change : std::remainder(change, full_turn));
 }
 
 } // namespace
@@ -208,15 +209,19 @@ double JointConstraint::distance() const {
     return glm::distance(other, own);
 }
 
-std::array<Vec3, 2> JointConstraint::anchors() const {
-    const auto anchor = [](const JPH::Body* body, JPH::Mat44Arg frame) {
-        return from_jolt(body->GetCenterOfMassPosition()) + from_jolt(body->GetRotation() * frame.GetTranslation());
-    };
-    return {anchor(mBody1, GetConstraintToBody1Matrix()), anchor(mBody2, GetConstraintToBody2Matrix())};
+std::array<JPH::Vec3, 2> JointConstraint::arms() const {
+    return {mBody1->GetRotation() * GetConstraintToBody1Matrix().GetTranslation(),
+            mBody2->GetRotation() * GetConstraintToBody2Matrix().GetTranslation()};
 }
 
-std::array<Vec3, 2> JointConstraint::axes() const {
-    return {from_jolt(mBody1->GetRotation() * local_axes_[0]), from_jolt(mBody2->GetRotation() * local_axes_[1])};
+std::array<Vec3, 2> JointConstraint::anchors() const {
+    const auto [other, own] = arms();
+    return {from_jolt(mBody1->GetCenterOfMassPosition()) + from_jolt(other),
+            from_jolt(mBody2->GetCenterOfMassPosition()) + from_jolt(own)};
+}
+
+std::array<JPH::Vec3, 2> JointConstraint::axes() const {
+    return {mBody1->GetRotation() * local_axes_[0], mBody2->GetRotation() * local_axes_[1]};
 }
 
 double JointConstraint::main_value() const {
@@ -224,23 +229,22 @@ double JointConstraint::main_value() const {
 }
 
 JointCoordinate JointConstraint::main_coordinate(double value) const {
-    const auto [other, own] = anchors();
     const auto [other_axis, own_axis] = axes();
     if (is_angular()) {
         // The twist rate of a swing-twist decomposition. For a hinge the two axes coincide.
-        const Vec3 axis = (other_axis + own_axis) / std::max(1 + glm::dot(other_axis, own_axis), 1e-3);
-        return angular_coordinate(*mBody1, *mBody2, {other, own}, axis, value);
+        return {value, true, (other_axis + own_axis) / std::max(1 + other_axis.Dot(own_axis), 1e-3F), arms()};
     }
-    const Vec3 direction = type_ == JointType::distance && value > 1e-6 ? (own - other) / value : other_axis;
-    return linear_coordinate(*mBody1, *mBody2, own, direction, value);
+    const auto [other, own] = anchors();
+    const auto arm_of = [&](const JPH::Body* body) { return to_jolt(own - from_jolt(body->GetCenterOfMassPosition())); };
+    const bool follows_anchors = type_ == JointType::distance && value > 1e-6;
+    return {value, false, follows_anchors ? to_jolt((own - other) / value) : other_axis, {arm_of(mBody1), arm_of(mBody2)}};
 }
 
 JointCoordinate JointConstraint::swing_coordinate() const {
     const auto [other_axis, own_axis] = axes();
-    const Vec3 across = glm::cross(other_axis, own_axis);
-    const double sine = glm::length(across);
-    return angular_coordinate(*mBody1, *mBody2, anchors(), sine > 1e-6 ? across / sine : Vec3(0),
-                              std::atan2(sine, glm::dot(other_axis, own_axis)));
+    const JPH::Vec3 across = other_axis.Cross(own_axis);
+    const float sine = across.Length();
+    return {JPH::ATan2(sine, other_axis.Dot(own_axis)), true, sine > 1e-6F ? across / sine : JPH::Vec3::sZero(), arms()};
 }
 
 void JointConstraint::NotifyShapeChanged(const JPH::BodyID& body, JPH::Vec3Arg shift) {
@@ -267,10 +271,10 @@ void JointConstraint::SetupVelocityConstraint(float dt) {
         inner<JPH::HingeConstraint>().SetTargetAngle(to_float(std::remainder(*last_angle_ + ahead, full_turn)));
     }
     inner_->SetupVelocityConstraint(dt);
-    main_limit_.prepare(main_limit_.range ? main_coordinate(is_angular() ? *last_angle_ : distance())
+    main_limit_.prepare(*mBody1, *mBody2, main_limit_.range ? main_coordinate(is_angular() ? *last_angle_ : distance())
                                           : JointCoordinate(),
                         dt, is_angular() ? max_turn : unlimited);
-    swing_limit_.prepare(swing_limit_.range ? swing_coordinate() : JointCoordinate(), dt, unlimited);
+    swing_limit_.prepare(*mBody1, *mBody2, swing_limit_.range ? swing_coordinate() : JointCoordinate(), dt, unlimited);
 }
 
 void JointConstraint::WarmStartVelocityConstraint(float ratio) {

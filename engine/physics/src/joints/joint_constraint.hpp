@@ -87,7 +87,9 @@ private:
     /// From -pi to pi.
     double wrapped_angle() const;
     /// In world space: the axis of `other`, then that of `own`.
-    std::array<Vec3, 2> axes() const;
+    std::array<JPH::Vec3, 2> axes() const;
+    /// The same for the way from each centre of mass to its anchor.
+    std::array<JPH::Vec3, 2> arms() const;
     /// The rotation about the axis (hinge, cone), the travel along it (slider), or the length (distance).
     double main_value() const;
     JointCoordinate main_coordinate(double value) const;

@@ -43,9 +43,7 @@ Result<const RagdollPlan*> RagdollSystem::plan_of(Entity entity) {
 }
 
 const Limb* RagdollSystem::limb_of(Entity limb, Entity owner) const {
-    const Limb* part = world_.entities.alive(limb) && physics_.bodies().has_started(limb)
-                           ? store_of<Limb>(world_).find(limb)
-                           : nullptr;
+    const Limb* part = world_.entities.alive(limb) && physics_.bodies().has_started(limb) ? limbs_.find(limb) : nullptr;
     return part != nullptr && part->owner == owner && !part->nodes.empty() ? part : nullptr;
 }
 
@@ -286,7 +284,7 @@ void RagdollSystem::place_nodes_at_limbs(Entity entity, const Ragdoll& ragdoll) 
             }
         }
     }
-    std::erase_if(placed_, [](const PlacedNode& placed) { return !(glm::length(placed.position) < 1e12); });
+    std::erase_if(placed_, [](const PlacedNode& placed) { return !(glm::dot(placed.position, placed.position) < 1e24); });
     std::ranges::sort(placed_, {}, &PlacedNode::node);
     place_nodes(world_, entity, placed_);
 }

@@ -13,7 +13,7 @@ class PhysicsWorld;
 class RagdollSystem {
 public:
     RagdollSystem(World& world, PhysicsWorld& physics)
-        : world_(world), physics_(physics), parts_(store_of<Ragdoll>(world)) {}
+        : world_(world), physics_(physics), parts_(store_of<Ragdoll>(world)), limbs_(store_of<Limb>(world)) {}
 
     /// Null while the entity's Model shows a placeholder.
     Result<const RagdollPlan*> plan_of(Entity entity);
@@ -49,6 +49,7 @@ private:
     World& world_;
     PhysicsWorld& physics_;
     NativeStore<Ragdoll>& parts_;
+    NativeStore<Limb>& limbs_;
     std::map<const ModelData*, std::pair<std::weak_ptr<const ModelData>, RagdollPlan>> plans_;
     // Members only so that their memory is reused.
     std::vector<PlacedNode> placed_;
