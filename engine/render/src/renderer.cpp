@@ -126,6 +126,7 @@ void Renderer::State::hold_frame_rate() {
 Status Renderer::State::create_scene() {
     SDL_WaitForGPUIdle(device.handle.get());
     scene.reset();
+    interface.forget();
     const Result<QualityPreset> preset = choose_preset(options, device.software);
     CAIRN_TRY(preset);
     const GraphicsSettings effects = context ? context->effects : GraphicsSettings();

@@ -124,6 +124,57 @@ TEST_F(InterfacePicture, OverlayMeshesGoOverEverythingWithinTheirClipsAndFollowT
     EXPECT_TRUE(contains(error_of(renderer->draw(request)), "only 3 vertices"));
 }
 
+/// A board of a thousand squares, which is enough to be cached, beside or under what the test adds.
+class LargeInterface : public InterfacePicture {
+protected:
+    LargeInterface() {
+        request.size = {200, 130};
+        std::string squares = R"({"Panel": {"width": 2, "height": 2, "background": "#0000ff"}})";
+        for (int square = 1; square < 1000; ++square) {
+            squares += R"(, {"Panel": {"width": 2, "height": 2, "background": "#0000ff"}})";
+        }
+        board = add(fmt(R"({{"Theme": {{"radius": 0}}, "Grid": {{"columns": 40, "gap": 1, "offset": [0, 0]}}, "children": [{}]}})", squares));
+    }
+
+    Entity board;
+};
+
+TEST_F(LargeInterface, IsNotDrawnAgainWhileItIsStill) {
+    EXPECT_GT(draw().triangles, 2000);
+    const Image first = picture;
+    EXPECT_LT(draw().triangles, 20);
+    EXPECT_EQ(channel_sum(2), 1000 * 2 * 2);
+    EXPECT_EQ(max_difference_from(first), 0);
+}
+
+TEST_F(LargeInterface, ShowsEveryChangeAsANewRendererDoes) {
+    const std::string id = two_colors();
+    const Entity label = add(R"({"Text": {"text": "one", "offset": [100, 90], "size": 30}})");
+    const Entity veil = add(R"({"Panel": {"offset": [20, 20], "width": 70, "height": 9, "background": "#ff000080"}})");
+    add(fmt(R"({{"Image": {{"asset": "{}", "offset": [150, 10], "width": 40}}}})", id));
+    const std::vector<std::function<void()>> changes{
+        [&] { set(label, "Text", "text", R"("two")"); },
+        [&] { set(veil, "Panel", "offset", "[90, 60]"); },
+        [&] { set(veil, "Panel", "rotation", "1"); },
+        [&] { set(board, "Grid", "offset", "[70, 50]"); },
+        [&] {
+            auto& image = const_cast<Image&>(*ok(assets.load<Image>(id)));
+            std::ranges::fill(image.pixels, 255);
+            ++image.revision;
+        },
+        [&] { set(label, "Text", "text", R"("")"); },
+        [&] { request.size = {170, 140}; },
+    };
+    draw();
+    for (const auto& [index, change] : std::views::enumerate(changes)) {
+        const Image before = picture;
+        change();
+        draw();
+        EXPECT_NE(picture.pixels, before.pixels) << index;
+        EXPECT_EQ(difference_from_new_renderer(), 0) << index;
+    }
+}
+
 class Atlas : public testing::Test {
 protected:
     std::size_t count_quads(const Text& text, int side, double scale = 1) {

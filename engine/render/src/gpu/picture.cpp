@@ -37,18 +37,17 @@ void clear_picture(SDL_GPUCommandBuffer* commands, const Picture& picture, const
     SDL_EndGPURenderPass(SDL_BeginGPURenderPass(commands, &target, 1, nullptr));
 }
 
-Result<gpu::Pipeline> make_overlay_pipeline(SDL_GPUDevice* device, std::string_view name, std::uint32_t samplers,
-                                            const SDL_GPUVertexInputState& input, SDL_GPUPrimitiveType primitive) {
-    Result<gpu::Shader> vertex = gpu::make_shader(device, fmt("{}.vert", name), {.uniform_buffers = 1});
+Result<gpu::Pipeline> make_overlay_pipeline(SDL_GPUDevice* device, const OverlayPipelineOptions& options) {
+    Result<gpu::Shader> vertex = gpu::make_shader(device, options.vertex_shader, {.uniform_buffers = 1});
     CAIRN_TRY(vertex);
-    Result<gpu::Shader> fragment = gpu::make_shader(device, fmt("{}.frag", name), {.samplers = samplers});
+    Result<gpu::Shader> fragment = gpu::make_shader(device, options.fragment_shader, {.samplers = options.samplers});
     CAIRN_TRY(fragment);
-    const SDL_GPUColorTargetDescription color{Picture::format, gpu::premultiplied_blend};
+    const SDL_GPUColorTargetDescription color{Picture::format, options.blend};
     const SDL_GPUGraphicsPipelineCreateInfo info{
         .vertex_shader = vertex->get(),
         .fragment_shader = fragment->get(),
-        .vertex_input_state = input,
-        .primitive_type = primitive,
+        .vertex_input_state = options.input,
+        .primitive_type = options.primitive,
         .rasterizer_state = {.enable_depth_clip = true},
         .target_info = {.color_target_descriptions = &color, .num_color_targets = 1},
     };

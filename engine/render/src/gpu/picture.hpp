@@ -22,9 +22,18 @@ glm::vec4 to_picture_color(const Color& color);
 
 void clear_picture(SDL_GPUCommandBuffer* commands, const Picture& picture, const Color& color);
 
-/// Creates a pipeline that blends premultiplied colours over the picture, from the shaders `name`.vert and `name`.frag.
-Result<gpu::Pipeline> make_overlay_pipeline(SDL_GPUDevice* device, std::string_view name, std::uint32_t samplers,
-                                            const SDL_GPUVertexInputState& input, SDL_GPUPrimitiveType primitive);
+struct OverlayPipelineOptions {
+    /// It has one uniform buffer.
+    std::string_view vertex_shader;
+    std::string_view fragment_shader;
+    std::uint32_t samplers = 0;
+    SDL_GPUVertexInputState input{};
+    SDL_GPUPrimitiveType primitive = SDL_GPU_PRIMITIVETYPE_TRIANGLESTRIP;
+    SDL_GPUColorTargetBlendState blend = gpu::premultiplied_blend;
+};
+
+/// Creates a pipeline that draws over the picture.
+Result<gpu::Pipeline> make_overlay_pipeline(SDL_GPUDevice* device, const OverlayPipelineOptions& options);
 
 /// Begins a pass over the finished colours, with no depth and no multisampling.
 SDL_GPURenderPass* begin_overlay_pass(SDL_GPUCommandBuffer* commands, const Picture& picture);

@@ -31,6 +31,7 @@ void GlyphAtlas::reset(int side) {
     texels_.clear();
     entries_.clear();
     next_ = {0, 0};
+    ++resets_;
     ++version_;
 }
 

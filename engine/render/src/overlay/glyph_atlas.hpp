@@ -34,6 +34,8 @@ public:
     std::span<const std::uint8_t> used_texels() const { return texels_; }
     /// Changes whenever the texels do.
     std::uint64_t version() const { return version_; }
+    /// While this stays the same, so does the glyph at each place.
+    std::uint64_t resets() const { return resets_; }
 
 private:
     int side_ = 0;
@@ -43,6 +45,7 @@ private:
     /// Where the next glyph goes on the lowest shelf, which grows downwards to fit.
     glm::ivec2 next_{0};
     std::uint64_t version_ = 0;
+    std::uint64_t resets_ = 0;
 };
 
 } // namespace cairn

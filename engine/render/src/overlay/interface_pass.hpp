@@ -1,18 +1,19 @@
 #pragma once
 
-#include "gpu/picture.hpp"
-#include "quad_drawer.hpp"
+#include "interface_cache.hpp"
 
 namespace cairn {
 
 /// Draws the world's interface and the overlay's text over the finished picture. It takes one draw call, and one more
-/// at each change of image.
+/// at each change of image. A large one goes through an `InterfaceCache`.
 class InterfacePass {
 public:
     Status create(SDL_GPUDevice* device);
 
     Status draw(SDL_GPUCommandBuffer* commands, const FrameRequest& request, const Picture& picture,
                 RenderContext& context);
+    /// Call it when the context is replaced, since images then get other versions.
+    void forget() { cache_.forget(); }
 
 private:
     Status draw_items(SDL_GPUCommandBuffer* commands, const Picture& picture, RenderContext& context);
@@ -20,6 +21,7 @@ private:
     gpu::Pipeline pipeline_;
     ui::OverlayPainter overlay_;
     QuadDrawer drawer_;
+    InterfaceCache cache_;
     /// Empty between frames, so that no image is retained.
     std::vector<ui::DrawItem> draw_list_;
 };

@@ -62,13 +62,23 @@ bool InterfaceQuads::add_all(std::span<const ui::DrawItem> draw_list, glm::ivec2
         first_quads_.push_back(quads_.size());
         const Rect clip = item.clip.intersection({Vec2(0), picture_size});
         if (item.color.a > 0 && !clip.is_empty() && item.transform.scale() > 1e-3) {
-            base_quad_ = {.color = to_picture_color(item.color), .clip = corners_of(clip)};
+            base_quad_ = {.color = encoded(item.color), .clip = corners_of(clip)};
             transform_ = item.transform;
             clip_ = transform_.inverse().bounds(clip);
             fitted &= std::visit([&](const auto& shape) { return add(shape); }, item.shape);
         }
     }
     return fitted;
+}
+
+glm::vec4 InterfaceQuads::encoded(const Color& color) {
+    const Vec3 linear(color.r, color.g, color.b);
+    auto* found = std::ranges::find(encodings_, linear, &std::pair<Vec3, glm::vec3>::first);
+    if (found == encodings_.end()) {
+        found = &encodings_[encodings_made_++ % encodings_.size()];
+        *found = {linear, to_picture_color(color)};
+    }
+    return {found->second, std::min(color.a, 1.0)};
 }
 
 Quad& InterfaceQuads::add_quad(const Rect& rect, Quad::Fill fill) {

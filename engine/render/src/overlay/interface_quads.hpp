@@ -40,6 +40,7 @@ public:
     /// Returns the quads in drawing order. They are valid until the next call.
     std::span<const Quad> build(std::span<const ui::DrawItem> draw_list, glm::ivec2 picture_size);
 
+    std::span<const Quad> all() const { return quads_; }
     std::span<const Batch> batches() const { return batches_; }
     /// The index of an item's first quad. One past the last item gives their count.
     std::uint32_t first_quad_of(std::size_t item) const {
@@ -60,6 +61,7 @@ private:
     bool add(const ui::GlyphRun& run);
     bool add_transformed(const ui::GlyphRun& run);
     Quad& add_quad(const ui::Rect& rect, Quad::Fill fill);
+    glm::vec4 encoded(const Color& color);
 
     GlyphAtlas atlas_;
     std::vector<Quad> quads_;
@@ -70,6 +72,9 @@ private:
     ui::Rect clip_;
     ui::Similarity transform_;
     std::vector<std::uint32_t> first_quads_;
+    /// Recent colours with their encodings, which cost more than the rest of a quad. The oldest is replaced.
+    std::array<std::pair<Vec3, glm::vec3>, 8> encodings_{};
+    std::size_t encodings_made_ = 0;
 };
 
 } // namespace cairn

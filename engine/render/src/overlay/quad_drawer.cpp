@@ -28,7 +28,7 @@ Status QuadDrawer::upload(SDL_GPUCommandBuffer* commands, RenderContext& context
         Result<GpuTexture> copy =
             batch.image != nullptr ? context.assets.texture(*batch.image, TextureKind::srgb) : GpuTexture();
         CAIRN_TRY(copy);
-        images_.push_back(copy->texture);
+        images_.push_back(*copy);
     }
     CAIRN_TRY(upload_atlas(context.device));
     return buffer_.write(context.device, commands, std::as_bytes(built));
@@ -43,7 +43,7 @@ void QuadDrawer::draw(SDL_GPURenderPass* pass, RenderContext& context, std::size
         const std::uint32_t count = std::min(batch->end, end) - first;
         const SDL_GPUBufferBinding instances{buffer_.buffer(), static_cast<Uint32>(first * sizeof(Quad))};
         const std::array textures{context.binding_unfiltered(atlas_.get()),
-                                  context.binding_2d(images_[batch - batches.begin()])};
+                                  context.binding_2d(images_[batch - batches.begin()].texture)};
         SDL_BindGPUVertexBuffers(pass, 0, &instances, 1);
         SDL_BindGPUFragmentSamplers(pass, 0, textures.data(), textures.size());
         SDL_DrawGPUPrimitives(pass, 4, count, 0, 0);

@@ -17,6 +17,9 @@ public:
     /// Draws a range of that list's items: in one call, and one more at each change of image.
     void draw(SDL_GPURenderPass* pass, RenderContext& context, std::size_t first_item, std::size_t end_item) const;
 
+    /// One for each batch.
+    std::span<const GpuTexture> images() const { return images_; }
+
     InterfaceQuads quads;
 
 private:
@@ -27,8 +30,7 @@ private:
     int atlas_side_ = 0;
     std::uint64_t atlas_version_ = 0;
     gpu::StreamBuffer buffer_{SDL_GPU_BUFFERUSAGE_VERTEX};
-    /// One for each batch.
-    std::vector<SDL_GPUTexture*> images_;
+    std::vector<GpuTexture> images_;
 };
 
 } // namespace cairn
