@@ -16,7 +16,8 @@ point 450 284 0.5
 xdotool mouseup 1 sleep 2
 point 440 220 0.5
 xdotool mousedown 1 sleep 0.5
+# One process makes all the moves, since starting one for each would take a share of the cores from the editor.
 for step in $(seq 200); do
-  point 440 $((200 + step % 20)) 0.02
-done
+  echo "mousemove --window $window 440 $((200 + step % 20)) sleep 0.025"
+done | xdotool -
 xdotool mouseup 1 sleep 0.5

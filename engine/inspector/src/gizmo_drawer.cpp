@@ -44,6 +44,18 @@ void GizmoDrawer::box(const Affine& transform, const Vec3& min, const Vec3& max,
     const auto corner = [&](int bits) {
         return transform * glm::dvec4(glm::mix(min, max, glm::bvec3(bits & 1, bits & 2, bits & 4)), 1);
     };
+    Vec2 low(INFINITY);
+    Vec2 high = -low;
+    for (int bits = 0; bits < 8; ++bits) {
+        const std::optional<Vec2> pixel = to_screen(corner(bits));
+        low = glm::min(low, pixel.value_or(Vec2(-INFINITY)));
+        high = glm::max(high, pixel.value_or(Vec2(INFINITY)));
+    }
+    // Its twelve edges would only blot these pixels.
+    if (std::max(high.x - low.x, high.y - low.y) < 4 * thickness) {
+        list_->AddRectFilled(to_imgui(low - thickness / 2.0), to_imgui(high + thickness / 2.0), color);
+        return;
+    }
     for (int bits = 0; bits < 8; ++bits) {
         for (const int axis : {1, 2, 4}) {
             if ((bits & axis) == 0) {
