@@ -67,6 +67,12 @@ TEST_F(Packing, AModuleAmongTheTestsIsShippedOnlyIfTheGameNamesIt) {
     game.write("tests/secret.lua", "return true");
     ASSERT_EQ(pack().code, 0);
     EXPECT_EQ(play("--ticks 1").text, "jump\tfalse\n");
+    const std::string recording = file("run.replay");
+    ASSERT_EQ(run("--ticks 1 --record " + recording).code, 0);
+    game.write("tests/moves.lua", "cairn.spawn {} return 'duck'");
+    game.write("tests/secret.lua", "return false");
+    const std::string changes = run("--replay " + recording).text;
+    EXPECT_TRUE(contains(changes, "tests/moves.lua has changed") && !contains(changes, "secret")) << changes;
 }
 
 TEST_F(Packing, APathThatAPackCannotListIsRefused) {

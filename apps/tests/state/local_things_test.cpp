@@ -20,6 +20,19 @@ TEST_F(LocalThings, AreNotHashed) {
               "true\ttrue\t1\n");
 }
 
+TEST_F(LocalThings, GetATimerOrACoroutineOnceFromATickThatRunsAgain) {
+    EXPECT_EQ(play(R"(
+        local banner = cairn.spawn { local_only = true }
+        at(5, function()
+          cairn.after(0.2, banner, function() print("timer") end)
+          cairn.start(banner, function() cairn.wait(0.1) print("coroutine") end)
+          local popup = cairn.spawn { local_only = true, parent = cairn.spawn {} }
+          cairn.after(0.3, popup, function() print("popup") end)
+        end))",
+                   "--ticks 40 --sync-test 4"),
+              "coroutine\ntimer\npopup\n");
+}
+
 TEST_F(LocalThings, OutliveALoad) {
     EXPECT_EQ(play(R"(
         local Hud = cairn.part("Hud", { ticks = 0 })

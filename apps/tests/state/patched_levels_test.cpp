@@ -103,6 +103,49 @@ TEST_P(PatchedAssets, AndLayersAgentsAndJointsMayGoToo) {
     EXPECT_EQ(play("--load s --ticks 2"), "nil\tnil\tjunk\tnil\n");
 }
 
+TEST_P(PatchedAssets, AndNamesThatAScriptSetGetTheirDefaults) {
+    std::filesystem::copy(test_files / "formats/content/checks.png", game.path());
+    std::filesystem::copy(test_files / "formats/content/blip.wav", game.path());
+    game.write("cairn.json", R"({"save_folder": "state", "physics": {"layers": {"debris": {}}},
+                                 "sound": {"buses": {"speech": {}}}})");
+    game.write("level.scene.json", R"({"NavGrid": {"map": ["..."], "kinds": {"scout": [1]}}})");
+    save(fmt(R"(
+        {}
+        at(2, function()
+          cairn.spawn {{ name = "a", Body = {{ layer = "debris" }}, Sound = {{ asset = "game:blip", bus = "speech" }} }}
+          cairn.spawn {{ name = "b", Agent = {{ kind = "scout" }} }}
+          made = cairn.material.new {{ texture = "game:checks", roughness = 0.25 }}
+        end)
+        function report()
+          local a, material = cairn.find("a"), cairn.material.get(made)
+          print(a.Body.layer, a.Sound.bus, cairn.find("b").Agent.kind, material.texture, material.roughness)
+        end)",
+             GetParam()));
+    edit("cairn.json", {{"debris", "junk"}, {"speech", "voice"}});
+    edit("level.scene.json", {{"scout", "archer"}});
+    for (const char* name : {"checks.png", "assets.json"}) {
+        std::filesystem::remove(game.path() / name);
+    }
+    const std::string text = play("--load s --ticks 2");
+    EXPECT_TRUE(contains(text, "default\teffects\tnil\t\t0.25\n"));
+    EXPECT_TRUE(contains(text, "Body.layer gets its default, as the saved value does not fit it: there is no layer 'debris'"));
+}
+
+TEST_P(PatchedAssets, AndAJointFollowsItsAnchorAndMusicGoesWithItsTrack) {
+    std::filesystem::copy(test_files / "formats/content/blip.wav", game.path());
+    const std::string music = R"({"name": "band", "Music": {"asset": "game:blip"}},)";
+    game.write("level.scene.json", R"({"children": [)" + music + R"(
+        {"name": "bob", "position": [0, 5, 0], "Body": {}, "Joint": {"type": "ball", "anchor": [0, 1, 0]}}]})");
+    save(fmt(R"(
+        {}
+        at(20, function()
+          print(cairn.find("band"), #cairn.find_all("Sound"), math.floor(cairn.find("bob").Joint._rest.other_position.y + 0.5))
+        end))",
+             GetParam()));
+    edit("level.scene.json", {{music, ""}, {"[0, 1, 0]", "[0, 3, 0]"}});
+    EXPECT_EQ(play("--load s --ticks 18"), "nil\t0\t8\n");
+}
+
 INSTANTIATE_TEST_SUITE_P(InTheFirstSceneOrALaterOne, PatchedAssets,
                          testing::Values("cairn.spawn { prefab = 'game:level' }",
                                          "at(1, function() cairn.spawn { prefab = 'game:level' } end)"));

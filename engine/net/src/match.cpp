@@ -81,8 +81,15 @@ struct Match::State {
     /// The frame that the last step aimed at, and the last for which input was sent.
     std::int64_t stepped = 0;
     std::int64_t sent = 0;
+    /// This machine's devices, of the steps that have run no tick because too much was guessed already.
+    InputQueueByFrame unticked;
+    std::int64_t steps_taken = 0;
+    /// What the next tick gets of those.
+    std::optional<InputRecord> next_devices;
     /// Input that has not been sent, because the delay has become shorter.
     std::optional<PlayerInput> unsent;
+    /// How many of the messages that were sent as input are not yet confirmed.
+    std::int64_t messages_under_way = 0;
     double state_sent_at = -1;
 
     std::jthread thread;
@@ -198,6 +205,9 @@ Status Match::State::write_saves() {
 
 Status Match::State::on_confirmed(const InputRecord& input, const Checkpoint* hashes) {
     hooks.confirmed(input, hashes);
+    if (const int player = net_service(*world).local_player; player > 0 && input.online->players[player - 1]) {
+        messages_under_way -= std::ssize(input.online->players[player - 1]->devices.messages);
+    }
     if (const std::int64_t frame = predictor->confirmed(); hashes != nullptr && is_compared(frame)) {
         locked([&] { node->report_hashes(frame, *hashes); });
     }
@@ -223,6 +233,7 @@ Status Match::State::go_online(std::int64_t frame, std::string state) {
     net_service(*world).is_host = host != nullptr;
     predictor->reset(frame, player);
     stepped = frame;
+    messages_under_way = 0;
     PlayerInput first = continued(world->input.resolve_own());
     first.ui_scale = own_ui_scale(*world);
     first.devices.language = own_language(*world);
@@ -350,6 +361,7 @@ void Match::State::send_input(std::int64_t frame) {
     PlayerInput input = world->input.resolve_own();
     input.ui_scale = own_ui_scale(*world);
     input.devices.language = own_language(*world);
+    messages_under_way += std::ssize(input.devices.messages);
     unsent = unsent ? merged(*unsent, std::move(input)) : std::move(input);
     // A delay that has shrunk by one is left, so that one which wavers loses no tick.
     if (frame >= sent && net_service(*world).local_player > 0) {
@@ -374,9 +386,14 @@ Status Match::step(const InputRecord& devices) {
         .most_predicted = is_server ? 0 : std::llround(longest_guess / state.world->tick_length),
         .has_time = [&, start = state.network->now()] { return state.network->now() - start < longest_catch_up; },
     };
-    const Result<bool> has_ticked = predictor.advance(goal, devices);
+    state.unticked.add(++state.steps_taken, {devices});
+    if (!state.next_devices) {
+        state.next_devices = state.unticked.take(state.steps_taken).devices;
+    }
+    const Result<bool> has_ticked = predictor.advance(goal, *state.next_devices);
     CAIRN_TRY(has_ticked);
     if (*has_ticked) {
+        state.next_devices.reset();
         state.send_input(state.stepped + net_service(*state.world).status.delay);
     } else if (state.stepped > goal.frame) {
         // It only waits for its last frames, and the others need not wait for it.
@@ -392,6 +409,10 @@ std::int64_t Match::confirmed_frame() const {
 
 const std::optional<Status>& Match::ending() const {
     return state_->ending;
+}
+
+bool Match::has_undelivered_messages() const {
+    return is_playing() && (state_->messages_under_way > 0 || !net_service(*state_->world).outbox.empty());
 }
 
 Status Match::settle() {

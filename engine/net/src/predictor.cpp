@@ -6,7 +6,7 @@
 namespace cairn {
 
 Predictor::Predictor(World& world, Hooks hooks)
-    : world_(world), doomed_(world.ensure_service<DoomedLocals>(world)), hooks_(std::move(hooks)) {}
+    : world_(world), doomed_(world.ensure_service<DoomedLocals>(world)), writes_(world.ensure_service<GuessedWrites>(world)), references_(world), hooks_(std::move(hooks)) {}
 
 void Predictor::reset(std::int64_t frame, int player) {
     confirmed_ = frame;
@@ -28,18 +28,34 @@ std::shared_ptr<const OnlineInput> Predictor::guess_next() const {
 
 Status Predictor::go_back_to(const Step& step, std::int64_t undone) {
     doomed_.frame = present() + undone;
+    seen_by_locals_ = std::max(seen_by_locals_, doomed_.frame);
+    references_.before_rewind(present());
+    writes_.take_back(present());
     const Status rewound = finish_destruction(world_).and_then([&] { return rewind(world_, *step.before); });
     doomed_.frame.reset();
     doomed_.revive(present());
     pending_requests(world_) = step.pending_before;
-    return rewound;
+    return rewound.and_then([&] { return references_.after_rewind(); });
+}
+
+Status Predictor::correct_locals(std::int64_t frame) {
+    if (!std::exchange(seen_by_locals_, std::nullopt)) {
+        return {};
+    }
+    const Input::OwnView view(world_.input);
+    CAIRN_TRY(references_.repoint(doomed_));
+    doomed_.revive(frame);
+    CAIRN_TRY(writes_.undo_unrepeated());
+    return finish_destruction(world_);
 }
 
 Status Predictor::run_tick(Step& step, bool is_real) {
     world_.rerunning = !is_real;
     world_.deferred = &step.effects;
     doomed_.frame = step.is_guess ? std::optional(present() + 1) : std::nullopt;
+    references_.log().frame = writes_.frame = present() + 1;
     Status ran = tick(world_, to_record(step.input));
+    references_.log().frame.reset();
     if (!ran && step.is_guess) {
         // What these shutdowns print is of a tick that is taken back.
         std::ignore = finish_destruction(world_);
@@ -91,6 +107,7 @@ Result<bool> Predictor::run_next(bool is_real) {
     destroy_unrepeated_spawns(world_);
     doomed_.revive(present() + 1);
     CAIRN_TRY(finish_destruction(world_));
+    CAIRN_TRY(present() + 1 >= seen_by_locals_ ? correct_locals(present() + 1) : Status());
     if (hooks_.is_hashed(present() + 1) && !is_doubted) {
         CAIRN_TRY(
             state_hashes(world_).transform([&](const StateHashes& hashes) { step.hashes = to_checkpoint(hashes); }));
@@ -108,6 +125,8 @@ Status Predictor::confirm(Step step) {
     arrived_.pop_front();
     own_.erase(own_.begin(), own_.upper_bound(confirmed_));
     doomed_.destroy_up_to(confirmed_);
+    writes_.confirm(confirmed_);
+    references_.confirm(confirmed_);
     if (!step.effects.empty() || !world_.destroyed.empty()) {
         const Input::OwnView view(world_.input);
         for (const auto& effect : step.effects) {
@@ -148,10 +167,12 @@ Result<bool> Predictor::advance(const Goal& goal, const InputRecord& devices) {
             hooks_.corrected();
         }
         is_real = present() >= reached && (present() + 1 == last() || !goal.has_time());
+        CAIRN_TRY(is_real ? correct_locals(present()) : Status());
         world_.input.next_own = is_real ? std::optional(devices) : std::nullopt;
         const Result<bool> ran = run_next(is_real);
         CAIRN_TRY(ran);
     }
+    CAIRN_TRY(correct_locals(present()));
     if (is_correcting) {
         hooks_.corrected();
     }
@@ -164,8 +185,12 @@ Status Predictor::settle() {
 }
 
 Status Predictor::stop() {
+    constexpr std::int64_t all = std::numeric_limits<std::int64_t>::max();
     CAIRN_TRY(settle());
-    doomed_.destroy_up_to(std::numeric_limits<std::int64_t>::max());
+    CAIRN_TRY(correct_locals(present()));
+    doomed_.destroy_up_to(all);
+    writes_.confirm(all);
+    references_.confirm(all);
     return finish_destruction(world_);
 }
 

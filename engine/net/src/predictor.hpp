@@ -1,8 +1,11 @@
 #pragma once
 
+#include "local_references.hpp"
+
 #include <cairn/net/match.hpp>
 #include <cairn/state/snapshot.hpp>
 #include <cairn/world/doomed_locals.hpp>
+#include <cairn/world/guessed_writes.hpp>
 
 namespace cairn {
 
@@ -74,11 +77,17 @@ private:
     Status go_back_to(const Step& step, std::int64_t undone);
     /// Takes back a guessed tick that has failed. Fails with its error if that was a local part's.
     Status recover(Step& step, bool was_real, Error error);
+    /// Brings local things in line with the ticks that have been run again, and the world is then at that frame.
+    Status correct_locals(std::int64_t frame);
     Status confirm(Step step);
     Status settle();
 
     World& world_;
     DoomedLocals& doomed_;
+    GuessedWrites& writes_;
+    LocalReferences references_;
+    /// After a rewind, until `correct_locals`: the frame that local things last saw.
+    std::optional<std::int64_t> seen_by_locals_;
     Hooks hooks_;
     int player_ = 0;
     std::int64_t confirmed_ = 0;

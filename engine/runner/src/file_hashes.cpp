@@ -50,8 +50,9 @@ FileHashes content_hashes(const AssetLibrary& assets) {
     }
     FileHashes hashes;
     const std::set<std::string> data = listed_files(assets, DataFile::asset_type());
+    const std::set<std::string> scripts = shipped_scripts(assets);
     for (const auto& [label, path] : source_files(assets)) {
-        if (is_content(label) || (data.contains(label) && !label.starts_with("tests/"))) {
+        if (scripts.contains(label) || is_content(label) || (data.contains(label) && !label.starts_with("tests/"))) {
             hashes[label] = hash_of_file(path);
         }
     }

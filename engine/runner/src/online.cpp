@@ -2,6 +2,8 @@
 
 #include <cairn/core/log.hpp>
 
+#include <algorithm>
+
 namespace cairn {
 
 const std::shared_ptr<Network>& Online::network() {
@@ -94,9 +96,23 @@ Status Online::handle(const NetService::Request& request) {
     return {};
 }
 
+bool Online::holds_requests() {
+    // In seconds.
+    constexpr double longest_wait = 3;
+    const bool is_leaving = std::ranges::any_of(net_service(world_).requests, [](const NetService::Request& request) {
+        return !std::holds_alternative<NetService::Search>(request);
+    });
+    if (!is_leaving || !match_ || !match_->has_undelivered_messages()) {
+        leaving_since_.reset();
+        return false;
+    }
+    leaving_since_ = leaving_since_.value_or(network()->now());
+    return network()->now() - *leaving_since_ < longest_wait;
+}
+
 Status Online::update(std::int64_t frame) {
     NetService& net = net_service(world_);
-    for (const NetService::Request& request : std::exchange(net.requests, {})) {
+    for (const NetService::Request& request : holds_requests() ? decltype(net.requests)() : std::exchange(net.requests, {})) {
         // Random clicks on a menu must not open ports.
         CAIRN_TRY(options_.random_input ? Status() : handle(request));
     }

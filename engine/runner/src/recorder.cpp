@@ -4,6 +4,7 @@
 #include <cairn/core/folders.hpp>
 #include <cairn/core/log.hpp>
 #include <cairn/runner/outputs.hpp>
+#include <cairn/runner/replayer.hpp>
 #include <cairn/sim/storage.hpp>
 
 #include <algorithm>
@@ -36,8 +37,8 @@ Recorder::Recorder(World& world, fs::path path, std::optional<int> hash_every)
     path_ = is_requested_ ? path_ : automatic_recording_path();
     world.service<Storage>()->interceptor = [this](const std::string& topic, const Storage::Query& question) {
         Result<Value> answer = question();
-        // Online only local code has queries, in ticks that are not yet confirmed.
-        if (!world_.input.is_online()) {
+        // Online only local code has queries, and it runs ahead of the confirmed ticks that are recorded.
+        if (!world_.input.is_online() || Replayer::is_answered_online(topic)) {
             add(recorded::QueryResult{topic, answer});
         }
         return answer;

@@ -42,7 +42,7 @@ void Replayer::start(World& world, bool strict) {
     }
     world.service<Storage>()->interceptor = [this](const std::string& topic, const Storage::Query& question) {
         if (world_->input.is_online()) {
-            return question();
+            return is_answered_online(topic) ? answer_online(topic, question) : question();
         }
         // A recording may lack readings of the clock. The state's hashes then show whether they mattered.
         const bool may_be_missing = topic.starts_with(clock_topic) || topic == options_topic;
@@ -74,6 +74,19 @@ Result<Value> Replayer::answer(const std::string& topic) {
     return value;
 }
 
+Result<Value> Replayer::answer_online(const std::string& topic, const Storage::Query& question) {
+    if (!online_answers_.contains(topic)) {
+        RecordingReader ahead = reader_;
+        for (std::optional<RecordedEvent> event = next_; event; event = ahead.next().value_or(std::nullopt)) {
+            if (const auto* recorded = std::get_if<recorded::QueryResult>(&*event)) {
+                online_answers_.try_emplace(recorded->topic, recorded->value);
+            }
+        }
+    }
+    // A replay runs local parts in every tick, so they may ask what they never did.
+    return online_answers_.contains(topic) ? online_answers_.at(topic) : online_answers_[topic] = question();
+}
+
 Status Replayer::after_step(std::int64_t step) {
     if (const std::string topic = std::exchange(unanswered_topic_, ""); !topic.empty()) {
         CAIRN_TRY(report_divergence(step, fmt("the game asked to '{}'", topic)));
@@ -94,8 +107,9 @@ Status Replayer::after_step(std::int64_t step) {
             reloads_ += "\n" + note;
         } else if (const auto* failure = std::get_if<recorded::Failure>(&event)) {
             log::info(fmt("the recorded run failed at tick {}, and this one has not: {}", step, failure->error));
+        } else if (const auto& [topic, value] = std::get<recorded::QueryResult>(event); world_->input.is_online()) {
+            online_answers_[topic] = value;
         } else {
-            const std::string& topic = std::get<recorded::QueryResult>(event).topic;
             CAIRN_TRY(report_divergence(step, fmt("the game did not '{}'", topic)));
         }
     }

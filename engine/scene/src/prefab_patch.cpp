@@ -110,11 +110,6 @@ Value conformed(const Type& type, const Value& described) {
     return conform(type, checked, [](const Value&) { return fail("is a name"); }) ? checked : described;
 }
 
-bool may_name_entity(const Type& type) {
-    return type.kind == Kind::entity || (type.element && may_name_entity(*type.element)) ||
-           (type.record != nullptr && std::ranges::any_of(type.record->fields, may_name_entity, &Field::type));
-}
-
 bool is_empty_table(const Value& value) {
     return value == Value(List()) || value == Value(Map());
 }
@@ -131,6 +126,19 @@ bool says_all_of(const Value& present, const Value& described) {
         const auto found = std::ranges::find(present.as<Map>(), entry.key, &Entry::key);
         return found != present.as<Map>().end() && says_all_of(found->value, entry.value);
     });
+}
+
+/// Whether one of the engine's Lua parts keeps the child in a field, as Music does its tracks.
+bool belongs_to_built_in_part(const World& world, Entity parent, Entity child) {
+    bool is_held = false;
+    for (const auto& store : world.parts.registered()) {
+        const bool is_searched = store->traits().built_in && store->traits().scripted && store->has(parent);
+        for (std::size_t field = 0; is_searched && field < store->schema().fields.size(); ++field) {
+            Value value = store->get(store->slot_of(parent), field).value_or(Value());
+            each_value(value, [&](const Value& item) { is_held = is_held || item == Value(child); });
+        }
+    }
+    return is_held;
 }
 
 /// The changes to one entity of a copy.
@@ -207,7 +215,8 @@ private:
             const Value* first =
                 before->find(field.name) != nullptr ? before->find(field.name) : before->find(field.renamed_from);
             const Value* last = after != nullptr ? after->find(field.name) : nullptr;
-            if (field.is_persistent() && (first != nullptr || last != nullptr || store.traits().scripted)) {
+            const bool is_games_own = store.traits().scripted && !store.traits().built_in;
+            if (field.is_persistent() && (first != nullptr || last != nullptr || is_games_own)) {
                 const Value present = store.get(store.slot_of(entity_), index).value_or(Value());
                 patch_value(field.type, field.initial, first != nullptr ? first : &field.initial, last, present,
                             field.name, fields);
@@ -308,9 +317,11 @@ Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const
     }
     for (int node = static_cast<int>(old_.size()) - 1; node > 0; --node) {
         const Entity entity = entity_of(node);
-        const auto is_alive = [&](Entity child) { return world_.entities.alive(child) && !child.is_local(); };
+        const auto is_plays = [&](Entity child) {
+            return world_.entities.alive(child) && !child.is_local() && !belongs_to_built_in_part(world_, entity, child);
+        };
         if (!stays[node] && world_.entities.alive(entity) &&
-            std::ranges::none_of(world_.hierarchy.children(entity), is_alive) &&
+            std::ranges::none_of(world_.hierarchy.children(entity), is_plays) &&
             !EntityPatch(world_, entity, old_[node].description, old_[node].description).is_altered) {
             destroy(world_, entity);
         }

@@ -5,6 +5,7 @@
 #include "prefab.hpp"
 
 #include <cairn/scene/scene_reloader.hpp>
+#include <cairn/scene/spawn_log.hpp>
 #include <cairn/world/entity_members.hpp>
 
 #include <algorithm>
@@ -100,6 +101,7 @@ public:
                 nodes_.push_back({entity, node.description, static_cast<int>(&node - blueprint_.nodes.data())});
             }
         }
+        log_spawns(made);
         Status built = finish();
         // Each of them, since some may have been given other parents.
         for (const Entity entity : built ? std::span<Entity>() : made) {
@@ -220,6 +222,20 @@ private:
             valid.push_back(store->name());
         }
         return fail("an entity has no '{}'{}", name, suggest(name, valid));
+    }
+
+    void log_spawns(std::span<const Entity> made) const {
+        auto* log = world_.deferred != nullptr ? world_.service<SpawnLog>() : nullptr;
+        if (log == nullptr || !log->frame || made.empty() || made.front().is_local()) {
+            return;
+        }
+        SpawnLog::Likeness likeness = SpawnLog::likeness_of(blueprint_.nodes.front().description);
+        for (const Entity entity : made) {
+            if (!entity.is_local()) {
+                log->spawns.emplace_back(entity, world_.entities.serial(entity), *log->frame, likeness);
+            }
+            std::ranges::for_each(likeness, [](std::uint64_t& hash) { ++hash; });
+        }
     }
 
     Status place_in_world(const Node& node) {

@@ -68,4 +68,9 @@ void each_value(Value& value, const std::function<void(Value&)>& visit) {
     }
 }
 
+bool may_name_entity(const Type& type) {
+    return type.kind == Kind::entity || (type.element && may_name_entity(*type.element)) ||
+           (type.record != nullptr && std::ranges::any_of(type.record->fields, may_name_entity, &Field::type));
+}
+
 } // namespace cairn

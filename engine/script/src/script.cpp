@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace cairn {
 namespace {
@@ -26,6 +27,12 @@ Error to_error(const Value& report) {
 } // namespace
 
 Status add_script(World& world, ScriptOptions options) {
+    std::set<std::pair<std::string_view, bool>> names;
+    for (const Function& function : world.functions) {
+        if (!names.emplace(function.name, function.form == Form::setter).second) {
+            return fail("there is already a function named 'cairn.{}'", function.name);
+        }
+    }
     if (options.live) {
         world.add_service<SpawnReconciler>(world);
     }

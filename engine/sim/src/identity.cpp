@@ -1,6 +1,6 @@
 #include <cairn/sim/identity.hpp>
 
-#include <cairn/assets/library.hpp>
+#include <cairn/assets/packs/packing.hpp>
 #include <cairn/core/hash.hpp>
 #include <cairn/schema/json.hpp>
 #include <cairn/sim/settings.hpp>
@@ -96,10 +96,8 @@ GameIdentity identify_game(const Settings& settings, const AssetLibrary& assets)
     game.is_titled = !member<std::string>(written, "title").empty();
     std::error_code ignored;
     game.path_hash = fmt("{:016x}", hash_bytes(std::filesystem::canonical(assets.root(), ignored).string()));
-    for (const std::string& file : assets.files()) {
-        if (file.ends_with(".lua") && !file.starts_with("tests/")) {
-            add_declared_parts(assets.read_text(file).value_or(""), game.parts);
-        }
+    for (const std::string& file : shipped_scripts(assets)) {
+        add_declared_parts(assets.read_text(file).value_or(""), game.parts);
     }
     return game;
 }

@@ -1,6 +1,7 @@
 // Loads a save, by taking the shared world down and building it again.
 #include <cairn/state/save.hpp>
 
+#include "saved_values.hpp"
 #include "snapshot_data.hpp"
 
 #include <cairn/assets/inventory.hpp>
@@ -149,12 +150,37 @@ private:
         if (store.traits().scripted && field.type.element && is_table && column.type_code == type_code(field.type)) {
             return true;
         }
-        const Status conformed = conform(field.type, value, lookup_);
+        const bool is_games_cpp = !store.traits().scripted && !store.traits().built_in;
+        if (is_games_cpp) {
+            drop_unknown_keys(field.type, value);
+        }
+        const Status conformed = (is_games_cpp ? conform_shape : conform)(field.type, value, lookup_);
         if (!conformed && mismatched_.insert(&field).second) {
             warn_once(world_, fmt("{}.{} gets its default, as the saved value does not fit it: {}", store.name(),
                                   field.name, summarize(conformed.error())));
         }
         return conformed.has_value();
+    }
+
+    /// A patch may have renamed what a field names, such as a layer or a bus. A missing asset may come back.
+    Status start_part(const NewPart& part) {
+        while (true) {
+            Status started = start_parts(world_, {&part, 1});
+            if (started || started.error().part != part.store->name() || !part.store->has(part.entity)) {
+                return started;
+            }
+            const std::string& path = started.error().field;
+            const Result<std::size_t> index = part.store->schema().find(path.substr(0, path.find_first_of(".[")));
+            const Field* field = index ? &part.store->schema().fields[*index] : nullptr;
+            const PartStore::Slot slot = part.store->slot_of(part.entity);
+            if (field == nullptr || field->load_assets != nullptr || field->type.kind == Kind::asset ||
+                !field->is_persistent() || part.store->get(slot, *index) == field->initial) {
+                return started;
+            }
+            warn_once(world_, fmt("{}.{} gets its default, as the saved value does not fit it: {}", part.store->name(),
+                                  field->name, started.error().message));
+            CAIRN_TRY(part.store->set(slot, *index, field->initial));
+        }
     }
 
     Status start_native_parts() {
@@ -168,7 +194,10 @@ private:
                 }
             }
         }
-        return start_parts(world_, parts);
+        for (const NewPart& part : parts) {
+            CAIRN_TRY(start_part(part));
+        }
+        return {};
     }
 
     Status set_properties() {

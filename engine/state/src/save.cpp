@@ -78,6 +78,19 @@ void add_timers(const Snapshot& snapshot, const auto& entities, std::span<const 
     }
 }
 
+/// A game's own C++ can write any pose, and a load would take such a save for a damaged one.
+Status check_poses(const SavedWorld& saved) {
+    for (const SavedWorld::Node& node : saved.nodes) {
+        const auto& [position, rotation, scale] = node.pose;
+        const auto is_finite = [](const Vec3& vector) { return !glm::any(glm::isnan(vector * 0.0)); };
+        if (!is_finite(position) || !is_finite(scale) || !(std::abs(glm::dot(rotation, rotation) - 1) <= 1e-3)) {
+            return fail("the entity {} has the position {}, rotation {} and scale {}: each must be finite, and the rotation of length 1",
+                        node.name.empty() ? fmt("#{}", node.serial) : fmt("\"{}\"", node.name), describe(position), describe(rotation), describe(scale));
+        }
+    }
+    return {};
+}
+
 SavedWorld saved_world_of(const Snapshot& snapshot, const auto& entities) {
     SavedWorld saved{
         .engine = std::string(engine_build()),
@@ -139,6 +152,7 @@ SavedWorld to_saved_world(const Snapshot& snapshot, const LiveEntities& entities
 
 Result<std::string> save_snapshot(const Snapshot& snapshot, const SaveOptions& options) {
     SavedWorld saved = to_saved_world(snapshot);
+    CAIRN_TRY(check_poses(saved));
     saved.info = options.info;
     saved.game = options.game;
     return to_bytes(saved, options.compressed);

@@ -163,7 +163,7 @@ const Record& Terrain::schema() {
             field<&Terrain::strokes>("strokes",
                                      "Edits that it starts with, as `cairn edit` writes them. Any change but adding "
                                      "to their end undoes all other edits.",
-                                     added),
+                                     {.added_after_release = true, .is_patched_after_load = true}),
             edits_field(),
             field<&Terrain::debug>("debug", "Wireframe, levels and frozen culling.", {.role = Role::scratch}),
         },

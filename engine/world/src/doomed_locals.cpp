@@ -33,6 +33,16 @@ bool DoomedLocals::has(Entity entity) const {
     return std::ranges::contains(doomed_, entity, &Doomed::entity);
 }
 
+bool DoomedLocals::give_parent(Entity entity, Entity parent) {
+    const auto found = std::ranges::find(doomed_, entity, &Doomed::entity);
+    if (found == doomed_.end() || !found->parent) {
+        return false;
+    }
+    found->parent = parent;
+    found->parent_label = world_.entities.label(parent);
+    return true;
+}
+
 void DoomedLocals::revive(std::int64_t present) {
     const Entities& entities = world_.entities;
     for (Doomed& doomed : std::views::reverse(doomed_)) {

@@ -276,6 +276,15 @@ std::vector<Function> entity_methods() {
     };
 }
 
+std::vector<std::string> properties_written_by(const Function& member) {
+    static const std::map<std::string, std::vector<std::string>> written{
+        {"position", {"position"}}, {"world_position", {"position"}}, {"translate", {"position"}},
+        {"rotation", {"rotation"}}, {"world_rotation", {"rotation"}}, {"rotate", {"rotation"}}, {"look_at", {"rotation"}},
+        {"teleport", {"position", "rotation"}}, {"scale", {"scale"}}, {"visible", {"visible"}}};
+    const auto found = member.form != Form::getter ? written.find(member.name) : written.end();
+    return found != written.end() ? found->second : std::vector<std::string>();
+}
+
 Status set_entity_property(const Self& self, const Function& setter, Value value, const EntityLookup& lookup) {
     const std::span argument(&value, 1);
     CAIRN_TRY(conform_arguments(setter, argument, lookup));

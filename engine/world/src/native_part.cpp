@@ -23,12 +23,13 @@ Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
         mark_changed(slot);
     }
     const bool is_started = stage(slot) == Stage::started;
+    const auto tell_part = [&] { return catching([&] { return changed(slot, FieldId(declared)); }); };
     if (declared.load_assets != nullptr && (is_started || stage(slot) == Stage::editing)) {
         // It also holds the old assets, so that one which is named again is not freed and read again.
         const std::function<void()> undo = declared.make_undo(part);
         declared.set(part, value);
         Status accepted = declared.load_assets(part, world_.assets).and_then([&] {
-            return is_started ? changed(slot, FieldId(declared)) : Status();
+            return is_started ? tell_part() : Status();
         });
         if (!accepted) {
             undo();
@@ -41,7 +42,7 @@ Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
     }
     const Value old = declared.get(part);
     declared.set(part, value);
-    Status accepted = changed(slot, FieldId(declared));
+    Status accepted = tell_part();
     if (!accepted) {
         declared.set(part, old);
     }
@@ -60,10 +61,10 @@ bool NativeStoreBase::handles(std::string_view method) const {
 Status NativeStoreBase::call(Slot slot, std::string_view method, std::span<const Value> arguments) {
     if (method == "init") {
         CAIRN_TRY(load_assets(schema_, address(slot), world_.assets));
-        return init(slot);
+        return catching([&] { return init(slot); });
     }
     if (method == "shutdown") {
-        return shutdown(slot);
+        return catching([&] { return shutdown(slot); });
     }
     const auto found = std::ranges::find(methods_, method, &Function::name);
     if (found == methods_.end()) {
@@ -72,7 +73,7 @@ Status NativeStoreBase::call(Slot slot, std::string_view method, std::span<const
     List conformed(arguments.begin(), arguments.end());
     conformed.resize(found->parameters.size());
     CAIRN_TRY(conform_arguments(*found, conformed, entity_lookup(world_)));
-    CAIRN_TRY(found->invoke({world_, owner(slot)}, conformed));
+    CAIRN_TRY(catching([&] { return found->invoke({world_, owner(slot)}, conformed); }));
     return {};
 }
 

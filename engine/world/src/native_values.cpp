@@ -174,7 +174,7 @@ Status NativeStoreBase::rewind(const std::shared_ptr<const Layout>& target, cons
 
 Status NativeStoreBase::end_rewind() {
     for (const auto& [slot, fields] : std::exchange(rewound_, {})) {
-        if (Status told = rewound(slot, fields); !told) {
+        if (Status told = catching([&] { return rewound(slot, fields); }); !told) {
             return in_part(world_, owner(slot), name(), std::move(told.error()));
         }
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 namespace cairn {
 
@@ -158,10 +159,36 @@ Status PartStore::hash(Hasher& hasher) {
     return {};
 }
 
+namespace {
+
+Status check_declaration(const PartStore& store) {
+    std::set<std::string_view> names{"entity"};
+    for (const Field& field : store.schema().fields) {
+        if (!names.insert(field.name).second) {
+            return fail("{} has the name '{}' twice", store.name(), field.name);
+        }
+        Value initial = field.initial;
+        if (const Status fits = conform(field.type, initial); !fits && field.is_persistent()) {
+            return fail("the default of {}.{} does not fit it: {}", store.name(), field.name, summarize(fits.error()));
+        }
+    }
+    for (const Function& method : store.methods()) {
+        if (method.form != Form::setter && !names.insert(method.name).second) {
+            return fail("{} has the name '{}' twice", store.name(), method.name);
+        }
+    }
+    return {};
+}
+
+} // namespace
+
 Result<PartStore*> PartRegistry::add(std::unique_ptr<PartStore> store) {
     const std::string& name = store->name();
     if (name.empty() || name.front() < 'A' || name.front() > 'Z') {
         return fail("a part's name starts with a capital letter, as in 'Spinner', and '{}' does not", name);
+    }
+    if (const bool is_games_cpp = !store->traits().built_in && !store->traits().scripted; is_games_cpp) {
+        CAIRN_TRY(check_declaration(*store));
     }
     PartStore*& named = by_name_[name];
     if (named != nullptr && !named->traits().built_in && !store->traits().built_in) {
@@ -193,6 +220,14 @@ Result<PartStore*> PartRegistry::find(std::string_view name) const {
 PartStore* PartRegistry::find(const Record& schema) const {
     const auto found = std::ranges::find(schemas_, &schema);
     return found == schemas_.end() ? nullptr : stores_[found - schemas_.begin()].get();
+}
+
+PartStore& PartRegistry::at(const Record& schema) const {
+    PartStore* store = find(schema);
+    if (store == nullptr) {
+        throw std::logic_error(fmt("the part {} has not been registered", schema.name));
+    }
+    return *store;
 }
 
 } // namespace cairn

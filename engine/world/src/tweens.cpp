@@ -1,9 +1,9 @@
 #include <cairn/world/tweens.hpp>
 
 #include "easing.hpp"
+#include "named_field.hpp"
 
 #include <cairn/schema/field.hpp>
-#include <cairn/world/entity_members.hpp>
 #include <cairn/world/warnings.hpp>
 
 #include <algorithm>
@@ -54,85 +54,13 @@ struct Tweens {
     std::vector<Tween> all;
 };
 
-/// A part's field or an entity's property, behind one way to read and write it.
-class TweenedField {
-public:
-    static Result<TweenedField> find(World& world, TweenTarget target, const std::string& name) {
-        if (target.part != nullptr) {
-            const Result<std::size_t> index = target.part->schema().find(name);
-            CAIRN_TRY(index);
-            if (target.part->schema().fields[*index].role == Role::derived) {
-                return fail("'{}' is read-only", name);
-            }
-            return TweenedField{world, target, *index};
-        }
-        const std::vector<Function>& members = entity_properties();
-        const auto is_pose = [](const Function& member) {
-            return member.form == Form::setter && member.effect == Effect::poses;
-        };
-        for (std::size_t index = 1; index < members.size(); ++index) {
-            if (is_pose(members[index]) && members[index].name == name) {
-                return TweenedField{world, target, index};
-            }
-        }
-        const std::vector names(std::from_range,
-                                members | std::views::filter(is_pose) | std::views::transform(&Function::name));
-        return fail("an entity has no '{}' to tween{}", name, suggest(name, names));
-    }
-
-    const Type& type() const {
-        return target_.part != nullptr ? target_.part->schema().fields[index_].type
-                                       : entity_properties()[index_].parameters[0].type;
-    }
-
-    Result<Value> get() const {
-        // A property's getter stands just before its setter.
-        return target_.part != nullptr ? target_.part->get(target_.part->slot_of(target_.entity), index_)
-                                       : entity_properties()[index_ - 1].invoke({*world_, target_.entity}, {});
-    }
-
-    /// The start value: the field, merged over the part's property `<field>_base` if there is one.
-    Result<Value> start() const {
-        Result<Value> own = get();
-        if (!own || target_.part == nullptr) {
-            return own;
-        }
-        const std::span<const Function> methods = target_.part->methods();
-        const auto base =
-            std::ranges::find(methods, target_.part->schema().fields[index_].name + "_base", &Function::name);
-        if (base == methods.end() || base->form != Form::getter) {
-            return own;
-        }
-        return base->invoke({*world_, target_.entity}, {}).transform([&](Value&& whole) {
-            merge(whole, std::move(*own));
-            return whole;
-        });
-    }
-
-    Status set(Value value) const {
-        const EntityLookup lookup = entity_lookup(*world_);
-        if (target_.part != nullptr) {
-            return set_field(*world_, target_.entity, *target_.part, index_, std::move(value), lookup);
-        }
-        return set_entity_property({*world_, target_.entity}, entity_properties()[index_], std::move(value), lookup);
-    }
-
-private:
-    TweenedField(World& world, TweenTarget target, std::size_t index)
-        : world_(&world), target_(target), index_(index) {}
-
-    World* world_;
-    TweenTarget target_;
-    std::size_t index_;
-};
-
 /// Nothing once its entity, its part or its field is gone.
-std::optional<TweenedField> field_of(World& world, const Tween& tween) {
+std::optional<NamedField> field_of(World& world, const Tween& tween) {
     PartStore* part = tween.part.empty() ? nullptr : world.parts.find(tween.part).value_or(nullptr);
     if (!world.entities.alive(tween.entity) || (!tween.part.empty() && (part == nullptr || !part->has(tween.entity)))) {
         return std::nullopt;
     }
-    const Result<TweenedField> tweened = TweenedField::find(world, {tween.entity, part}, tween.field);
+    const Result<NamedField> tweened = NamedField::find(world, {tween.entity, part}, tween.field);
     return tweened ? std::optional(*tweened) : std::nullopt;
 }
 
@@ -183,7 +111,7 @@ void drop_replaced(std::vector<Tween>& all, std::span<const std::size_t> startin
 }
 
 /// Returns whether the tween has reached its end.
-Result<bool> apply(World& world, Tween& tween, const TweenedField& tweened) {
+Result<bool> apply(World& world, Tween& tween, const NamedField& tweened) {
     const Result<Value> present = tweened.get();
     CAIRN_TRY(present);
     CAIRN_TRY(check_goal(tweened.type(), tween.to, world));
@@ -308,7 +236,7 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
     for (Entry& goal : *goals.as_table()) {
         const std::string name =
             goal.key.get_if<std::string>() != nullptr ? goal.key.as<std::string>() : describe(goal.key);
-        const Result<TweenedField> tweened = TweenedField::find(world, target, name);
+        const Result<NamedField> tweened = NamedField::find(world, target, name);
         if (!tweened) {
             return in_part(world, target.entity, part, tweened.error());
         }
@@ -328,7 +256,7 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
 }
 
 Status cancel_tweens(World& world, TweenTarget target, const std::string& field) {
-    CAIRN_TRY(TweenedField::find(world, target, field));
+    CAIRN_TRY(NamedField::find(world, target, field));
     CAIRN_TRY(check_access(world, target.entity, Effect::writes));
     const std::string_view part = target.part != nullptr ? std::string_view(target.part->name()) : "";
     std::erase_if(world.service<Tweens>()->all, [&](const Tween& tween) {
@@ -369,7 +297,7 @@ Status step_tweens(World& world) {
 
     std::vector<std::pair<Entity, std::string>> messages;
     for (Tween& tween : all) {
-        const std::optional<TweenedField> tweened = field_of(world, tween);
+        const std::optional<NamedField> tweened = field_of(world, tween);
         Result<bool> ended = tweened && tween.started && step_of(tween) > 0 ? apply(world, tween, *tweened) : false;
         if (!ended) {
             ended.error().message += " (in a tween)";

@@ -3,6 +3,7 @@
 #include "system.hpp"
 
 #include <cairn/schema/archive.hpp>
+#include <cairn/world/warnings.hpp>
 
 #include <ranges>
 
@@ -128,6 +129,14 @@ Status AnimationSystem::restore(const SavedState& saved) {
         SavedAnimator own;
         archive(own);
         status = status.and_then([&] { return restore_animator(entity, animator, own); });
+    });
+    // A patch may have renamed a joint that a script named.
+    store_of<Socket>(world_).each(Side::shared, [&](Entity entity, Socket& socket) {
+        const Asset<ModelData>& model = source_of(world_.hierarchy.parent(entity));
+        if (const Result<std::size_t> joint = model ? rig_of(model)->find_joint(socket.joint) : 0; !joint) {
+            warn_once(world_, fmt("a saved Socket is left out: {}", joint.error().message));
+            status = status.and_then([&] { return remove_part(world_, entity, store_of<Socket>(world_)); });
+        }
     });
     return status;
 }

@@ -40,32 +40,9 @@ struct Task {
     Result<PackEntries> result;
 };
 
-/// Those outside `tests/`, and those in it whose names as modules a shipped script spells out.
-std::set<std::string> shipped_scripts(const Package& game) {
-    std::set<std::string> shipped;
-    std::string sources;
-    const auto is_named = [&](std::string name) {
-        const bool has_slashes = sources.contains(name + '"') || sources.contains(name + '\'');
-        std::ranges::replace(name, '/', '.');
-        return has_slashes || sources.contains(name + '"') || sources.contains(name + '\'');
-    };
-    for (bool has_grown = true; std::exchange(has_grown, false);) {
-        for (const std::string& file : game.files) {
-            if (file.ends_with(".lua") && !shipped.contains(file) &&
-                (!file.starts_with("tests/") || is_named(file.substr(0, file.rfind('.'))))) {
-                shipped.insert(file);
-                sources += game.read_text(file).value_or("");
-                has_grown = true;
-            }
-        }
-    }
-    return shipped;
-}
-
-std::vector<Task> list_tasks(const ImportContext& context, const Catalog& catalog) {
+std::vector<Task> list_tasks(const ImportContext& context, const Catalog& catalog, const std::set<std::string>& scripts) {
     std::vector<Task> tasks;
     const Package& game = catalog.game();
-    const std::set<std::string> scripts = shipped_scripts(game);
     for (const std::string& file : game.files) {
         if (file == "cairn.json" || scripts.contains(file)) {
             tasks.push_back({file, [&] { return pack_game_file(game, file); }});
@@ -85,6 +62,27 @@ std::vector<Task> list_tasks(const ImportContext& context, const Catalog& catalo
 }
 
 } // namespace
+
+std::set<std::string> shipped_scripts(const AssetLibrary& assets) {
+    std::set<std::string> shipped;
+    std::string sources;
+    const auto is_named = [&](std::string name) {
+        const bool has_slashes = sources.contains(name + '"') || sources.contains(name + '\'');
+        std::ranges::replace(name, '/', '.');
+        return has_slashes || sources.contains(name + '"') || sources.contains(name + '\'');
+    };
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+        for (const std::string& file : assets.files()) {
+            if (file.ends_with(".lua") && !shipped.contains(file) &&
+                (!file.starts_with("tests/") || is_named(file.substr(0, file.rfind('.'))))) {
+                shipped.insert(file);
+                sources += assets.read_text(file).value_or("");
+                has_grown = true;
+            }
+        }
+    }
+    return shipped;
+}
 
 std::map<std::string, std::filesystem::path> source_files(const AssetLibrary& assets) {
     std::map<std::string, std::filesystem::path> files;
@@ -111,7 +109,7 @@ Status pack_assets(AssetLibrary& assets, PackWriter& writer) {
     constexpr std::size_t at_once = 8;
     AssetLoader& loader = assets.loader();
     const ImportContext context = loader.import_context();
-    std::vector<Task> tasks = list_tasks(context, loader.catalog);
+    std::vector<Task> tasks = list_tasks(context, loader.catalog, shipped_scripts(assets));
     std::set<std::string> packed;
     for (const std::span<Task> some : std::views::chunk(std::span(tasks), at_once)) {
         const std::vector labels(std::from_range, std::views::transform(some, &Task::label));

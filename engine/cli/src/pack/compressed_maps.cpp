@@ -4,6 +4,7 @@
 
 #include <cairn/assets/images/compression.hpp>
 #include <cairn/assets/packs/asset_bytes.hpp>
+#include <cairn/assets/packs/packing.hpp>
 
 #include <set>
 
@@ -69,8 +70,9 @@ void pack_compressed_maps(AssetLibrary& assets, PackWriter& writer) {
             packer.add(**material);
         }
     }
+    const std::set<std::string> scripts = shipped_scripts(assets);
     for (const std::string& file : assets.files()) {
-        if ((file.ends_with(".lua") && !file.starts_with("tests/")) || file.ends_with(".scene.json")) {
+        if (scripts.contains(file) || file.ends_with(".scene.json")) {
             packer.add_named_in(assets.read_text(file).value_or(""));
         }
     }

@@ -4,6 +4,17 @@
 #include <cairn/core/hash.hpp>
 
 namespace cairn {
+namespace {
+
+/// For a load, in which the grid has not been built yet.
+Status check_kind(const World& world, Entity grid, const Agent& agent) {
+    if (grid && agent.kind && !store_of<NavGrid>(world).find(grid)->kinds.contains(*agent.kind)) {
+        return in_field(fail("the grid has no kind '{}'", *agent.kind).error(), "kind");
+    }
+    return {};
+}
+
+} // namespace
 
 bool AgentSet::contains(Entity entity) const {
     const Slot slot = parts_.slot_of(entity);
@@ -21,7 +32,7 @@ Status AgentSet::add(Entity entity) {
     orders_.resize(links_.size());
     edit_link(slot) = {&parts_.at(slot), entity, world_.entities.serial(entity)};
     unplaced_.push_back(slot);
-    Status applied = world_.loading ? Status() : apply_fields(entity);
+    Status applied = world_.loading ? check_kind(world_, grids_.entity_for(parts_.at(slot)), parts_.at(slot)) : apply_fields(entity);
     if (!applied) {
         remove(entity);
     }

@@ -10,6 +10,8 @@ namespace {
 
 /// After this much silence, another connection is tried, since the path or this machine's address may have changed.
 constexpr double retry_after = 3;
+/// A first handshake is given longer, as it takes four round trips of a link that may be slow.
+constexpr double first_retry_after = 6;
 constexpr double first_timeout = 10;
 constexpr double host_timeout = 15;
 
@@ -164,7 +166,7 @@ Status GuestNode::receive(double now) {
                         : fail("no host has answered at {} in {} seconds: is it running, and is its UDP port open?",
                                options_.address, first_timeout);
     }
-    if (!ending && !is_leaving_ && connection_->silence(now) > retry_after) {
+    if (!ending && !is_leaving_ && connection_->silence(now) > (adopted_ ? retry_after : first_retry_after)) {
         if (adopted_ && std::exchange(status.state, NetState::reconnecting) != NetState::reconnecting) {
             log::warning("the connection to the host is lost: trying again");
         }

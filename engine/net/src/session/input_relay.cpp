@@ -15,6 +15,20 @@ constexpr double longest_hold = 0.5;
 /// How far ahead of the clock input may be.
 constexpr double furthest_ahead = 4;
 
+/// In frames. Older input is merged whatever that loses, so that a player does not stay behind.
+constexpr std::int64_t oldest_kept_apart = 120;
+
+bool has_same_buttons(const PlayerInput& first, const PlayerInput& second) {
+    return first.devices.keys == second.devices.keys && first.devices.mouse_buttons == second.devices.mouse_buttons &&
+           std::ranges::equal(first.devices.gamepads, second.devices.gamepads, {}, &GamepadState::buttons, &GamepadState::buttons) &&
+           std::ranges::equal(first.actions, second.actions, {}, &ActionState::is_held, &ActionState::is_held);
+}
+
+bool fit_one_frame(const InputRecord& first, const InputRecord& second) {
+    return first.messages.size() + second.messages.size() <= max_messages &&
+           first.text.size() + second.text.size() <= max_text_bytes;
+}
+
 } // namespace
 
 void InputQueueByFrame::add(std::int64_t frame, PlayerInput input) {
@@ -25,6 +39,12 @@ void InputQueueByFrame::add(std::int64_t frame, PlayerInput input) {
 PlayerInput InputQueueByFrame::take(std::int64_t frame) {
     std::optional<PlayerInput> input;
     for (; !waiting_.empty() && waiting_.front().first <= frame; waiting_.pop_front()) {
+        // A press or a release that merging would hide waits for the next frame.
+        if (const auto& [meant_for, next] = waiting_.front();
+            input && (!fit_one_frame(input->devices, next.devices) ||
+                      (!has_same_buttons(*input, next) && frame - meant_for < oldest_kept_apart))) {
+            break;
+        }
         last_ = continued(waiting_.front().second);
         input = input ? merged(*input, std::move(waiting_.front().second)) : std::move(waiting_.front().second);
     }

@@ -158,17 +158,17 @@ const Record& Joint::schema() {
         "Joint",
         "Attaches a body to another, or to the world, in the poses that they have at the next step.",
         {
-            field<&Joint::type>("type", "Which motions it allows."),
-            field<&Joint::body>("body", "If not given, the nearest entity with a Body, from its own upwards."),
-            field<&Joint::other>("other", "The other body. The world if not given."),
+            field<&Joint::type>("type", "Which motions it allows.", {.resets = "_rest"}),
+            field<&Joint::body>("body", "If not given, the nearest entity with a Body, from its own upwards.", {.resets = "_rest"}),
+            field<&Joint::other>("other", "The other body. The world if not given.", {.resets = "_rest"}),
             field<&Joint::anchor>("anchor", "Where it is, in its entity's space.",
-                                  {.unit = "m", .range = distance_range}),
+                                  {.unit = "m", .range = distance_range, .resets = "_rest"}),
             field<&Joint::axis>("axis", "Of a `hinge`, `slider` or `cone`, in its entity's space.",
-                                {.range = distance_range}),
+                                {.range = distance_range, .resets = "_rest"}),
             field<&Joint::other_anchor>("other_anchor",
                                         "Where it holds the other end, in that one's space. If not given: at `anchor`, "
                                         "or for `distance` at the other's origin.",
-                                        {.unit = "m", .range = distance_range}),
+                                        {.unit = "m", .range = distance_range, .resets = "_rest"}),
             field<&Joint::limits>("limits",
                                   "A `slider`'s least and most travel, or a `distance` joint's least and most length. "
                                   "If not given: none, or the length that it starts with.",

@@ -3,6 +3,7 @@
 -- A handle holds only a slot number, which is -1 once the part is removed, and below that for a local part.
 
 local ffi = require("ffi")
+local bridge = require("cairn.core.bridge")
 local errors = require("cairn.core.errors")
 local native = require("cairn.core.native")
 local inert = require("cairn.world.inert")
@@ -10,7 +11,7 @@ local inert = require("cairn.world.inert")
 ---@type string, table, table<string, function>, table<string, function>, table<integer, any>
 local name, class, getters, setters, owners = ...
 
-local type = type
+local type, shared = type, bridge.shared
 
 ---@param part any
 ---@return any
@@ -50,8 +51,14 @@ function metatable.__newindex(self, key, value, ...)
     return (use_removed(self))
   elseif not set then
     native.raise_unknown(name .. " has no field '%s' to set (fields are declared in cairn.part)", key, setters)
+  elseif slot < 0 and shared.is_online ~= 0 and shared.access == bridge.SHARED_ACCESS then
+    -- The tick may be taken back.
+    native.runtime.note_write(owners[slot], name, key, false)
+    set(slot, value)
+    native.runtime.note_write(owners[slot], name, key, true)
+  else
+    set(slot, value)
   end
-  set(slot, value)
 end
 
 function metatable.__tostring(self)

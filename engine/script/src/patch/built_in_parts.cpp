@@ -1,8 +1,12 @@
 #include "built_in_parts.hpp"
 
 #include "gone_assets.hpp"
+#include "start.hpp"
 
+#include <cairn/assets/asset_type.hpp>
+#include <cairn/assets/types/material.hpp>
 #include <cairn/scene/prefab_instances.hpp>
+#include <cairn/schema/archive.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/world/warnings.hpp>
 
@@ -64,6 +68,21 @@ public:
         return result;
     }
 
+    /// For the saved bytes of a material that the game has made or edited, which are its fields as a value.
+    void clear_deleted_maps(std::string& bytes) {
+        Archive reader(bytes);
+        Value saved;
+        reader(saved);
+        const Field material{.type = Codec<Material>::type()};
+        if (const std::optional asset = reader.ok() ? gone_.find(material.type, saved) : std::nullopt; asset && gone_.is_deleted(*asset)) {
+            warn_once(world_, fmt("'{}' is no longer in the game, so a saved material goes without it", *asset));
+            gone_.clear(material, saved);
+            Archive writer;
+            writer(saved);
+            bytes = writer.take_bytes();
+        }
+    }
+
 private:
     using Fields = std::span<const Field* const>;
 
@@ -92,15 +111,16 @@ private:
                 return needs_what_is_gone(std::get<0>(column), std::get<1>(column));
             });
         }
+        const List saved = values;
         for (const auto& [field, value] : std::views::zip(fields, values)) {
-            // A terrain draws the difference in its strokes only if it sees them change.
-            if (field != nullptr && !(type == "Terrain" && field->name == "strokes")) {
+            if (field != nullptr && !field->is_patched_after_load) {
                 value = patched_before_load(*field, *before, *after, value);
                 if (const Value* fresh = after->find(field->name); gone_.find(field->type, value)) {
                     value = fresh != nullptr ? *fresh : field->initial;
                 }
             }
         }
+        reset_dependents(fields, saved, values);
         return true;
     }
 
@@ -146,6 +166,11 @@ std::vector<Entity> patch_built_in_parts(World& world, SavedWorld& saved) {
         }
     }
     saved.parts = std::move(all);
+    each_made_asset(saved, [&](const std::string& section, const std::string& /*id*/, const List& entry) {
+        if (section == LoadedMaterial::asset_type().section()) {
+            patcher.clear_deleted_maps(*const_cast<Value&>(entry.back()).get_if<std::string>());
+        }
+    });
     return to_destroy;
 }
 

@@ -28,6 +28,19 @@ std::vector<const Field*> built_in_fields(const World& world, const SavedWorld::
     return fields;
 }
 
+void reset_dependents(std::span<const Field* const> fields, const List& saved, List& patched) {
+    for (std::size_t index = 0; index < fields.size(); ++index) {
+        if (fields[index] == nullptr || fields[index]->resets.empty() || saved[index] == patched[index]) {
+            continue;
+        }
+        for (const auto& [field, value] : std::views::zip(fields, patched)) {
+            if (field != nullptr && field->name == fields[index]->resets) {
+                value = field->initial;
+            }
+        }
+    }
+}
+
 bool GoneAssets::is_gone(const std::string& id) {
     // What the game has made is in the save.
     if (!id.contains(':') || id.starts_with("made:")) {

@@ -10,6 +10,9 @@ namespace cairn {
 /// For each column, its field. Null for a Lua part's, and for one that the engine no longer has.
 std::vector<const Field*> built_in_fields(const World& world, const SavedWorld::Parts& parts);
 
+/// Gives its default to each field that a changed one `resets`.
+void reset_dependents(std::span<const Field* const> fields, const List& saved, List& patched);
+
 class GoneAssets {
 public:
     explicit GoneAssets(World& world) : world_(world) {}

@@ -258,11 +258,16 @@ private:
             }
         }
         SavedWorld::Parts type{saved.parts->type, saved.parts->built_in};
-        ByteWriter out;
+        List unpatched;
+        List values;
         for (const auto& [name, field] : fields) {
             type.columns.push_back({name, field.first});
-            put_value(out, field.second);
+            unpatched.push_back(as_saved.contains(name) ? as_saved.at(name).second : field.second);
+            values.push_back(field.second);
         }
+        reset_dependents(built_in_fields(world_, type), unpatched, values);
+        ByteWriter out;
+        std::ranges::for_each(values, [&](const Value& value) { put_value(out, value); });
         has_changed_systems_ |= type.built_in && fields != as_saved;
         add_part(merged, type, owner, out.bytes);
     }

@@ -5,6 +5,9 @@
 
 #include <cairn/api/api.hpp>
 #include <cairn/api/by_name.hpp>
+#include <cairn/world/entity_members.hpp>
+#include <cairn/world/guessed_writes.hpp>
+#include <cairn/world/native_part.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -209,11 +212,15 @@ Result<Value> Host::call(int function_id, Entity entity) {
         if (!arguments.empty()) {
             CAIRN_TRY(conform_arguments(*function, arguments, lookup_));
         }
-        try {
-            return function->invoke({world_, entity}, arguments);
-        } catch (const std::bad_alloc&) {
-            return fail("there is not enough memory");
+        const auto call = [&] { return function->invoke({world_, entity}, arguments); };
+        if (GuessedWrites* guessed = part == nullptr ? GuessedWrites::for_write(world_, entity) : nullptr) {
+            const std::vector<std::string> written = properties_written_by(*function);
+            std::ranges::for_each(written, [&](const std::string& name) { guessed->before({entity}, name); });
+            Result<Value> result = catching(call);
+            std::ranges::for_each(written, [&](const std::string& name) { guessed->after({entity}, name); });
+            return result;
         }
+        return catching(call);
     };
     Result<Value> result = invoke();
     stack_.resize(base);
@@ -247,7 +254,14 @@ Result<Value> Host::set_field(int type, int field, Entity entity) {
     PartStore& store = *world_.parts.registered()[type];
     Value value = pop();
     CAIRN_TRY(check_handle(entity, &store));
+    GuessedWrites* guessed = GuessedWrites::for_write(world_, entity);
+    if (guessed != nullptr) {
+        guessed->before({entity, &store}, store.schema().fields[field].name);
+    }
     CAIRN_TRY(cairn::set_field(world_, entity, store, field, std::move(value), lookup_));
+    if (guessed != nullptr) {
+        guessed->after({entity, &store}, store.schema().fields[field].name);
+    }
     return Value();
 }
 

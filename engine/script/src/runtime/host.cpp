@@ -4,6 +4,7 @@
 #include "script_store.hpp"
 
 #include <cairn/assets/library.hpp>
+#include <cairn/core/hash.hpp>
 #include <cairn/scene/spawn.hpp>
 #include <cairn/sim/game_requests.hpp>
 #include <cairn/sim/rollback.hpp>
@@ -42,6 +43,19 @@ Host::Host(World& world, ScriptOptions options)
 }
 
 Host::~Host() = default;
+
+std::string Host::files_hash() const {
+    std::uint64_t sum = options_.files_hash ? options_.files_hash() : 0;
+    for (const auto& store : world_.parts.registered()) {
+        const bool is_games_cpp = !store->traits().built_in && !store->traits().scripted;
+        for (const Field& field : is_games_cpp ? store->schema().fields : std::span<const Field>()) {
+            Hasher hasher;
+            hash(hasher, List{store->name(), field.name, field.initial});
+            sum += hasher.finish();
+        }
+    }
+    return options_.files_hash ? fmt("{:016x}", sum) : "";
+}
 
 void Host::collect_garbage() {
     // An object with a finaliser is freed only by the second cycle.

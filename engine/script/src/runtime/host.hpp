@@ -82,8 +82,8 @@ public:
     void refresh_pointers();
     void note_draws(bool is_noting) { bridge_.notes_draws = is_noting ? 1 : 0; }
     const ScriptOptions& options() const { return options_; }
-    /// See `ScriptOptions::files_hash`.
-    std::string files_hash() const { return options_.files_hash ? fmt("{:016x}", options_.files_hash()) : ""; }
+    /// See `ScriptOptions::files_hash`. It covers the fields and defaults of the game's C++ parts too.
+    std::string files_hash() const;
 
     /// Takes the value that a hook has pushed.
     Value pop();

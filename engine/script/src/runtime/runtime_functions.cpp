@@ -6,6 +6,7 @@
 #include <cairn/api/asset_access.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/sim/storage.hpp>
+#include <cairn/world/guessed_writes.hpp>
 #include <cairn/world/queries.hpp>
 #include <cairn/world/spawned_locals.hpp>
 #include <cairn/world/warnings.hpp>
@@ -71,6 +72,14 @@ Result<Value> set_script_field(const Self& self, Entity entity, int type, int fi
     }
     store.set_in_row(store.slot_of(entity), field, value);
     return value;
+}
+
+/// Before and after shared code writes to the field of a local Lua part, online.
+void note_write(const Self& self, Entity entity, const std::string& part, const std::string& field, bool is_done) {
+    GuessedWrites* guessed = GuessedWrites::for_write(self.world, entity);
+    if (const Result<PartStore*> store = self.world.parts.find(part); guessed != nullptr && store) {
+        is_done ? guessed->after({entity, *store}, field) : guessed->before({entity, *store}, field);
+    }
 }
 
 std::vector<Entity> all_entities(const Self& self) {
@@ -221,6 +230,7 @@ std::vector<Function> runtime_functions() {
                                            writes, "")),
         allow_local(function<declare_method>("runtime.declare_method", {"type", "name", "location"}, writes, "")),
         function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
+        function<note_write>("runtime.note_write", {"entity", "part", "field", "is_done"}, runs_parts, ""),
         function<all_entities>("runtime.entities", {}, reads, ""),
         function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),
         function<is_possible_handle>("runtime.is_possible_handle", {"index", "generation"}, reads, ""),

@@ -146,7 +146,7 @@ Result<Problem> store(const Self& self, const std::string& key, const Value& val
     }
     const auto store_on_host = [&world = self.world, key, value] {
         const AccessScope scope(world, Access::local);
-        if (net_service(world).is_host) {
+        if (net_service(world).is_host && !world.rerunning) {
             store_now(world, key, value, /*is_from_shared_online=*/true);
         }
         return Status();

@@ -1,7 +1,7 @@
 // The `runtime.` functions behind lua/cairn/api/tweens.lua.
 #include "host.hpp"
 
-#include <cairn/world/tweens.hpp>
+#include <cairn/world/guessed_writes.hpp>
 
 namespace cairn {
 namespace {
@@ -17,6 +17,13 @@ Result<TweenTarget> target_of(const World& world, Entity entity, std::optional<i
 Status tween(const Self& self, Entity entity, std::optional<int> type, Value goals, double seconds,
              const std::optional<TweenOptions>& options) {
     return target_of(self.world, entity, type).and_then([&](TweenTarget target) {
+        GuessedWrites* guessed = GuessedWrites::for_write(self.world, entity);
+        for (const Entry& goal : guessed != nullptr && goals.as_table() != nullptr ? *goals.as_table() : Map()) {
+            if (const auto* name = goal.key.get_if<std::string>()) {
+                guessed->before(target, *name);
+                guessed->after(target, *name, /*is_tween=*/true);
+            }
+        }
         return start_tween(self.world, target, std::move(goals), seconds, options.value_or(TweenOptions()));
     });
 }

@@ -57,6 +57,8 @@ public:
     std::int64_t confirmed_frame() const;
     /// Set once it is over: an error, or nothing if the host has ended the game.
     const std::optional<Status>& ending() const;
+    /// Whether this machine has a `cairn.net.send` that is in no confirmed tick yet.
+    bool has_undelivered_messages() const;
     /// Takes back the ticks that are not confirmed.
     Status settle();
     /// With the headers of UDP and IPv4.

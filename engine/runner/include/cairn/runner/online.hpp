@@ -38,6 +38,8 @@ private:
     const std::shared_ptr<Network>& network();
     Status begin(Result<std::unique_ptr<Match>> match);
     Status handle(const NetService::Request& request);
+    /// Whether leaving must wait for the last messages to arrive.
+    bool holds_requests();
     Status end(const Status& ending);
 
     const RunOptions& options_;
@@ -49,6 +51,7 @@ private:
     std::unique_ptr<Match> match_;
     bool is_by_flags_ = options_.host || options_.join;
     HostFinder finder_;
+    std::optional<double> leaving_since_;
 };
 
 } // namespace cairn

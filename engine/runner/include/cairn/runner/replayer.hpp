@@ -11,6 +11,9 @@ class Replayer {
 public:
     static Result<Replayer> open(const std::filesystem::path& path);
 
+    /// Whether a recording of a match holds the answers to this query of local code.
+    static bool is_answered_online(std::string_view topic) { return topic.starts_with("stored ") || topic == "list"; }
+
     const RecordingHeader& header() const { return reader_.header(); }
 
     /// Call it before any script runs. If `strict`, a divergence is an error; otherwise it is a warning.
@@ -37,6 +40,8 @@ private:
     void advance();
     bool has_answer(const std::string& topic) const;
     Result<Value> answer(const std::string& topic);
+    /// The latest answer that was recorded, or else the first to come.
+    Result<Value> answer_online(const std::string& topic, const std::function<Result<Value>()>& question);
     Status compare(const Checkpoint& recorded, std::int64_t step);
     /// Reports the first divergence: as an error in a strict replay, and otherwise as a warning.
     Status report_divergence(std::int64_t step, const std::string& detail);
@@ -55,6 +60,7 @@ private:
     std::string unanswered_topic_;
     std::int64_t last_matching_step_ = -1;
     std::string reloads_;
+    std::map<std::string, Result<Value>> online_answers_;
 };
 
 } // namespace cairn

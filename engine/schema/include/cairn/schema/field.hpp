@@ -11,6 +11,10 @@ struct FieldOptions {
     Role role = Role::authored;
     /// See `Field::added_after_release`.
     bool added_after_release = false;
+    /// See `Field` for these too.
+    std::string_view renamed_from;
+    std::string_view resets;
+    bool is_patched_after_load = false;
 };
 
 inline constexpr FieldOptions zero_to_one{.range = Range{0, 1}};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cairn/schema/value.hpp>
+#include <cairn/schema/type.hpp>
 
 #include <functional>
 
@@ -12,5 +12,8 @@ Value patched(const Value& old, const Value& saved, const Value& fresh);
 
 /// Calls `visit` on the value and on everything in it, keys included.
 void each_value(Value& value, const std::function<void(Value&)>& visit);
+
+/// Whether it is an entity, or has a member at any depth that is one.
+bool may_name_entity(const Type& type);
 
 } // namespace cairn

@@ -77,6 +77,10 @@ struct Field {
     /// Set on a field that was added after a release. The state hash skips it while it holds `initial`, so
     /// recordings made without it still match.
     bool added_after_release = false;
+    /// The field that the part computes once from this one, and so must compute again if a patch changes this one.
+    std::string resets;
+    /// Whether a prefab's patch must set it on the started part, which acts on the difference.
+    bool is_patched_after_load = false;
     /// Access to the member of a C++ struct. Null for a record that a script declared.
     Value (*get)(const void* object) = nullptr;
     void (*set)(void* object, const Value& conformed) = nullptr;

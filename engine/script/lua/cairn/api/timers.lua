@@ -132,6 +132,48 @@ local function schedule(timer, ticks, repeats, method)
   end
 end
 
+---@param timer cairn.Timer
+---@return boolean
+local function has_its_owner(timer)
+  local entity, part_type = timer.entity, value_types.part_type(timer.owner)
+  if not entity then
+    return true
+  end
+  return runtime.is_alive(entity._index, entity._generation) and (not part_type or part_type.of(entity) == timer.owner)
+end
+
+---@param timer cairn.Timer
+---@return boolean
+local function is_for_other_side(timer)
+  return timer.entity and timer.entity._index < 0 and shared.access ~= bridge.LOCAL_ACCESS
+end
+
+--- The local entities that shared code has started a timer on, in a tick's first run.
+---@type table<any, boolean>
+local timed_locals = setmetatable({}, { __mode = "k" })
+
+--- Starts a timer that shared code gives a local owner. No rewind ends it, so it must start only once.
+---@param timer cairn.Timer
+---@param begin fun(timer: cairn.Timer, ...: any)
+---@param ... any
+local function begin_once(timer, begin, ...)
+  if shared.is_online ~= 0 then
+    local arguments, count = { ... }, select("#", ...)
+    local problem = bridge.heap.defer(function()
+      if not timer.cancelled and has_its_owner(timer) then
+        begin(timer, unpack(arguments, 1, count))
+      end
+    end)
+    return problem and errors.raise("%s", problem)
+  elseif shared.is_rerunning == 0 then
+    timed_locals[timer.entity] = true
+    begin(timer, ...)
+  elseif not timed_locals[timer.entity] then
+    -- The rewind has taken its owner away, and this run has made it anew.
+    begin(timer, ...)
+  end
+end
+
 --- Cancels the restored timer, if there is one, that a new one starts over again: one of the same owner that runs the
 --- same code.
 ---@param timer cairn.Timer
@@ -159,7 +201,11 @@ local function make_timer_function(what, repeats)
       errors.raise("%s passes no arguments on: give it a function that makes the call with them", what)
     end
     timer.callback = not by_name and action
-    schedule(timer, ticks, repeats, by_name and action or nil)
+    if is_for_other_side(timer) then
+      begin_once(timer, schedule, ticks, repeats, by_name and action or nil)
+    else
+      schedule(timer, ticks, repeats, by_name and action or nil)
+    end
     if restored and not by_name then
       replace_restored(timer, action)
     end
@@ -177,16 +223,6 @@ function timers.set_waitable_thread(thread)
   local before = waitable_thread
   waitable_thread = thread
   return before
-end
-
----@param timer cairn.Timer
----@return boolean
-local function has_its_owner(timer)
-  local entity, part_type = timer.entity, value_types.part_type(timer.owner)
-  if not entity then
-    return true
-  end
-  return runtime.is_alive(entity._index, entity._generation) and (not part_type or part_type.of(entity) == timer.owner)
 end
 
 ---@param timer cairn.Timer
@@ -220,7 +256,9 @@ local function start(timer, body, ...)
   end
   timer.thread = coroutine.create(body)
   timer.number = debug.getmetatable(timer) == roots.timer_metatable and runtime.next_coroutine_number() or nil
-  if timer.owner then
+  if is_for_other_side(timer) then
+    begin_once(timer, resume, timer.owner, ...)
+  elseif timer.owner then
     resume(timer, timer.owner, ...)
   else
     resume(timer, ...)

@@ -55,6 +55,13 @@ local function edit_pose(self)
   return shared.poses + index
 end
 
+--- Online, C++ must see shared code's writes to a local entity, which it may have to undo.
+---@param self any
+---@return boolean
+local function has_fast_path(self)
+  return self._index >= 0 or shared.is_online == 0 or shared.access ~= bridge.SHARED_ACCESS
+end
+
 local function add_fast_paths()
   local set_position, set_rotation = setters.position, setters.rotation
   local translate, rotate = methods.translate, methods.rotate
@@ -82,7 +89,7 @@ local function add_fast_paths()
   getters.id = id_of
 
   function setters.position(self, position)
-    if istype(Vec3, position) and position:dot(position) < MAX_LENGTH_SQUARED then
+    if istype(Vec3, position) and position:dot(position) < MAX_LENGTH_SQUARED and has_fast_path(self) then
       local x, y, z = position.x, position.y, position.z
       local pose = edit_pose(self)
       pose.x, pose.y, pose.z = x, y, z
@@ -92,7 +99,7 @@ local function add_fast_paths()
   end
 
   function setters.rotation(self, rotation)
-    if istype(Quat, rotation) and abs(rotation:dot(rotation) - 1) <= 1e-12 then
+    if istype(Quat, rotation) and abs(rotation:dot(rotation) - 1) <= 1e-12 and has_fast_path(self) then
       local x, y, z, w = rotation.x, rotation.y, rotation.z, rotation.w
       local pose = edit_pose(self)
       pose.qx, pose.qy, pose.qz, pose.qw = x, y, z, w

@@ -16,6 +16,8 @@ public:
     /// If it `loses_parent`, it comes back with that parent. Otherwise it does when the frame is taken back.
     void add(Entity entity, bool loses_parent);
     bool has(Entity entity) const;
+    /// Makes one that has lost its parent come back with this one. Returns false for any other entity.
+    bool give_parent(Entity entity, Entity parent);
     /// Call it after each rewind and each tick, with the frame that the world is then at.
     void revive(std::int64_t present);
     /// Destroys those of this frame and earlier ones.

@@ -7,6 +7,17 @@
 
 namespace cairn {
 
+/// Returns what `work` does, or an error for the exception that it throws, as a game's own C++ may.
+auto catching(const auto& work) -> decltype(work()) {
+    try {
+        return work();
+    } catch (const std::bad_alloc&) {
+        return fail("there is not enough memory");
+    } catch (const std::exception& exception) {
+        return fail("C++ threw an exception: {}", exception.what());
+    }
+}
+
 /// Which of a part's fields a rewind has changed.
 class ChangedFields {
 public:
@@ -127,8 +138,11 @@ public:
     /// A part stays at one address until it is removed.
     Part& at(Slot slot) { return slot >= 0 ? parts_[slot] : local_parts_[-2 - slot]; }
 
-    /// Null if the entity has none.
-    Part* find(Entity entity) { return has(entity) ? &at(slot_of(entity)) : nullptr; }
+    /// Null if the entity has none, or no longer exists.
+    Part* find(Entity entity) {
+        const Slot slot = slot_of(entity);
+        return slot != no_slot && owner(slot) == entity ? &at(slot) : nullptr;
+    }
 
     /// Calls `visit(entity, part)` for each running part of one side, oldest first.
     template <class Visit>
@@ -234,7 +248,7 @@ private:
         for (std::size_t position = 0; position < running(side, phase); ++position) {
             if (const Slot slot = order(side)[position]; slot != no_slot) {
                 const Entity entity = owner(slot);
-                if (Status ran = invoke(slot, callback, dt); !ran) {
+                if (Status ran = catching([&] { return invoke(slot, callback, dt); }); !ran) {
                     return in_part(world(), entity, name(), std::move(ran.error()));
                 }
             }
@@ -256,7 +270,7 @@ Status register_part(World& world, PartTraits traits = {}) {
 /// The store of a type that has been registered.
 template <Described Part>
 NativeStore<Part>& store_of(const World& world) {
-    return *static_cast<NativeStore<Part>*>(world.parts.find(Part::schema()));
+    return static_cast<NativeStore<Part>&>(world.parts.at(Part::schema()));
 }
 
 /// The part that a method was called on.

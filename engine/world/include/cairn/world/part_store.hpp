@@ -71,10 +71,10 @@ public:
         return pools_[0].order.size() - pools_[0].gaps + pools_[1].order.size() - pools_[1].gaps;
     }
 
-    /// Calls `visit(slot)` for each running part, oldest first.
+    /// Calls `visit(slot)` for each running part, oldest first. It may add parts, which are not visited.
     void each_slot(Side side, const auto& visit) const {
-        for (const Slot slot : order(side)) {
-            if (slot != no_slot) {
+        for (std::size_t position = 0, count = order(side).size(); position < count; ++position) {
+            if (const Slot slot = order(side)[position]; slot != no_slot) {
                 visit(slot);
             }
         }
@@ -186,12 +186,15 @@ private:
 /// The part types of one world, by name.
 class PartRegistry {
 public:
-    /// Fails if the name does not start with a capital, or if the game already has a part of that name.
+    /// Fails if the name does not start with a capital, if the game already has a part of that name, or if a
+    /// C++ part's table contradicts itself.
     Result<PartStore*> add(std::unique_ptr<PartStore> store);
 
     /// An error suggests the nearest name.
     Result<PartStore*> find(std::string_view name) const;
     PartStore* find(const Record& schema) const;
+    /// Throws if the type has not been registered.
+    PartStore& at(const Record& schema) const;
 
     /// In the order of registration, so an index into it stays valid.
     std::span<const std::unique_ptr<PartStore>> registered() const { return stores_; }
