@@ -33,6 +33,36 @@ TEST_F(LocalThings, GetATimerOrACoroutineOnceFromATickThatRunsAgain) {
               "coroutine\ntimer\npopup\n");
 }
 
+TEST_F(LocalThings, AndVariablesNeverTakeANewEntityForOneThatARestoreOrALoadUndid) {
+    EXPECT_EQ(play(R"(
+        local Hud = cairn.part("Hud", { target = cairn.field { type = "entity" } })
+        function Hud:update() if cairn.session.step % 3 == 0 then print(self.target) end end
+        local hud, Game = cairn.spawn { local_only = true, Hud = {} }.Hud, cairn.part("Game")
+        local checkpoint, goblin, enemies = nil, nil, {}
+        function Game:update()
+          cairn.session.step = (cairn.session.step or 0) + 1
+          local step = cairn.session.step
+          if step == 1 then
+            checkpoint = cairn.snapshot()
+            cairn.save("s")
+          elseif step == 2 or step == 5 then
+            goblin = cairn.spawn { name = "goblin" }
+            hud.target, enemies[1], cairn.session.seen = goblin, goblin, goblin
+            if step == 2 then cairn.restore(checkpoint) else cairn.load("s") end
+          elseif step == 3 then
+            cairn.spawn { name = "chest" }
+            print(goblin.alive, enemies[1].alive, cairn.session.seen.alive)
+          elseif step == 6 then
+            cairn.spawn {}
+            cairn.spawn {}
+            print(cairn.session.seen.alive)
+          end
+        end
+        cairn.spawn { Game = {} })",
+                   "--ticks 8"),
+              "false\tfalse\tfalse\nnil\nfalse\nnil\n");
+}
+
 TEST_F(LocalThings, OutliveALoad) {
     EXPECT_EQ(play(R"(
         local Hud = cairn.part("Hud", { ticks = 0 })

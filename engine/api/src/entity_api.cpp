@@ -7,6 +7,11 @@ namespace cairn {
 namespace {
 
 Status add_named_part(const Self& self, const std::string& name, Value fields) {
+    const Result<PartStore*> store = self.world.parts.find(name);
+    if (self.entity.is_local() && self.world.rerunning && store && (*store)->has(self.entity)) {
+        // The tick's first run has added it.
+        return {};
+    }
     return add_part(self.world, self.entity, name, std::move(fields));
 }
 

@@ -3,11 +3,72 @@
 #include <cairn/core/pairing.hpp>
 #include <cairn/schema/patch.hpp>
 #include <cairn/script/local_handles.hpp>
+#include <cairn/world/spawned_locals.hpp>
 
 #include <algorithm>
 #include <ranges>
 
 namespace cairn {
+namespace {
+
+using Sides = std::array<std::span<const SpawnLog::Spawn>, 2>;
+
+/// Pairs those of one shape that have the most details in common, such as an owner, while a random number differs.
+void pair_by_details(Pairing& pairing, const Sides& sides) {
+    constexpr std::size_t most_compared = 256;
+    std::array<std::vector<std::size_t>, 2> singles;
+    for (const bool is_fresh : {false, true}) {
+        for (std::size_t index = 0; index < sides[is_fresh].size() && singles[is_fresh].size() < most_compared; ++index) {
+            if (!pairing.partner(is_fresh, index)) {
+                singles[is_fresh].push_back(index);
+            }
+        }
+    }
+    /// The details that differ, the frames between them, and the two indices.
+    std::vector<std::tuple<int, std::int64_t, std::size_t, std::size_t>> candidates;
+    for (const auto [old, fresh] : std::views::cartesian_product(singles[0], singles[1])) {
+        const SpawnLog::Spawn& first = sides[0][old];
+        const SpawnLog::Spawn& second = sides[1][fresh];
+        if (first.likeness.shape == second.likeness.shape && first.node == second.node) {
+            const auto differs = std::views::zip_transform(std::not_equal_to(), first.likeness.details, second.likeness.details);
+            candidates.emplace_back(std::ranges::count(differs, true), std::abs(first.frame - second.frame), old, fresh);
+        }
+    }
+    std::ranges::sort(candidates);
+    for (const auto& [differences, frames, old, fresh] : candidates) {
+        pairing.pair(old, fresh);
+    }
+}
+
+/// Pairs the spawns that were undone with those of the new run, from the most alike to the least.
+Pairing pair_spawns(const Sides& sides) {
+    Pairing pairing(sides[0].size(), sides[1].size());
+    const auto pair_by = [&](std::uint64_t SpawnLog::Likeness::* hash, bool needs_same_frame) {
+        const auto key = [&](bool is_fresh, std::size_t index) {
+            const SpawnLog::Spawn& spawn = sides[is_fresh][index];
+            return std::tuple(spawn.likeness.*hash, spawn.node, needs_same_frame ? spawn.frame : 0);
+        };
+        pairing.pair_by(key, Pairing::Ties::in_order);
+    };
+    for (const auto hash : {&SpawnLog::Likeness::exact, &SpawnLog::Likeness::rough}) {
+        pair_by(hash, /*needs_same_frame=*/true);
+        pair_by(hash, /*needs_same_frame=*/false);
+    }
+    pair_by_details(pairing, sides);
+    pair_by(&SpawnLog::Likeness::shape, /*needs_same_frame=*/false);
+    return pairing;
+}
+
+} // namespace
+
+void LocalReferences::find_children(Entity parent) {
+    for (const Entity child : world_.hierarchy.children(parent)) {
+        // Shared code gives its own their parent again.
+        if (child.is_local() && SpawnedLocals::find(world_, child) == nullptr) {
+            children_.emplace_back(child, parent);
+        }
+    }
+}
 
 void LocalReferences::find_native_fields() {
     const auto is_undone = [&](Entity entity) {
@@ -35,23 +96,24 @@ void LocalReferences::find_native_fields() {
     }
 }
 
-void LocalReferences::before_rewind(std::int64_t frame) {
+Status LocalReferences::before_rewind(std::int64_t frame) {
     const auto first = std::ranges::upper_bound(log_.spawns, frame, {}, &SpawnLog::Spawn::frame);
     // After an earlier rewind, local things have not seen these.
     if (undone_.empty() && first != log_.spawns.end()) {
         undone_.assign(first, log_.spawns.end());
         rewound_to_ = frame;
         has_searched_ = false;
+        std::vector<Entity> living;
         for (const SpawnLog::Spawn& spawn : undone_) {
-            for (const Entity child : world_.entities.alive(spawn.entity) ? world_.hierarchy.children(spawn.entity) : std::vector<Entity>()) {
-                if (child.is_local()) {
-                    children_.emplace_back(child, spawn.entity);
-                }
+            if (world_.entities.alive(spawn.entity)) {
+                find_children(living.emplace_back(spawn.entity));
             }
         }
         find_native_fields();
+        CAIRN_TRY(note_leaving_entities(world_, living));
     }
     log_.spawns.erase(first, log_.spawns.end());
+    return {};
 }
 
 Status LocalReferences::after_rewind() {
@@ -69,16 +131,7 @@ Status LocalReferences::after_rewind() {
 std::vector<Entity> LocalReferences::find_counterparts() const {
     const std::array<std::span<const SpawnLog::Spawn>, 2> sides{
         undone_, std::span(std::ranges::upper_bound(log_.spawns, rewound_to_, {}, &SpawnLog::Spawn::frame), log_.spawns.end())};
-    Pairing pairing(sides[0].size(), sides[1].size());
-    for (std::size_t level = 0; level < SpawnLog::Likeness().size(); ++level) {
-        for (const bool needs_same_frame : {true, false}) {
-            const auto key = [&](bool is_fresh, std::size_t index) {
-                const SpawnLog::Spawn& spawn = sides[is_fresh][index];
-                return std::pair(spawn.likeness[level], needs_same_frame ? spawn.frame : 0);
-            };
-            pairing.pair_by(key, Pairing::Ties::in_order);
-        }
-    }
+    const Pairing pairing = pair_spawns(sides);
     std::vector<Entity> counterparts(undone_.size());
     for (const auto& [old, fresh] : pairing.pairs()) {
         counterparts[old] = world_.entities.alive(sides[1][fresh].entity) ? sides[1][fresh].entity : Entity();

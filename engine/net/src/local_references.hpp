@@ -15,7 +15,7 @@ public:
     SpawnLog& log() { return log_; }
 
     /// Call these round a rewind to that frame.
-    void before_rewind(std::int64_t frame);
+    Status before_rewind(std::int64_t frame);
     Status after_rewind();
     /// Call it once the ticks have run again. It does nothing if no rewind has been since the last call.
     Status repoint(DoomedLocals& doomed);
@@ -32,6 +32,7 @@ private:
     /// By the index of each undone spawn's entity and its generation: the one in its place, or none.
     using Moves = std::map<std::pair<std::int32_t, std::uint32_t>, Entity>;
 
+    void find_children(Entity parent);
     void find_native_fields();
     /// For each undone spawn.
     std::vector<Entity> find_counterparts() const;

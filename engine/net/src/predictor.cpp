@@ -29,11 +29,12 @@ std::shared_ptr<const OnlineInput> Predictor::guess_next() const {
 Status Predictor::go_back_to(const Step& step, std::int64_t undone) {
     doomed_.frame = present() + undone;
     seen_by_locals_ = std::max(seen_by_locals_, doomed_.frame);
-    references_.before_rewind(present());
+    CAIRN_TRY(references_.before_rewind(present()));
     writes_.take_back(present());
     const Status rewound = finish_destruction(world_).and_then([&] { return rewind(world_, *step.before); });
     doomed_.frame.reset();
     doomed_.revive(present());
+    take_back_later_spawns(world_);
     pending_requests(world_) = step.pending_before;
     return rewound.and_then([&] { return references_.after_rewind(); });
 }
@@ -43,6 +44,7 @@ Status Predictor::correct_locals(std::int64_t frame) {
         return {};
     }
     const Input::OwnView view(world_.input);
+    destroy_unrepeated_spawns(world_);
     CAIRN_TRY(references_.repoint(doomed_));
     doomed_.revive(frame);
     CAIRN_TRY(writes_.undo_unrepeated());
@@ -104,7 +106,6 @@ Result<bool> Predictor::run_next(bool is_real) {
         std::ranges::for_each(step.effects, [](const auto& effect) { std::ignore = effect(); });
         return std::unexpected(std::move(ran.error()));
     }
-    destroy_unrepeated_spawns(world_);
     doomed_.revive(present() + 1);
     CAIRN_TRY(finish_destruction(world_));
     CAIRN_TRY(present() + 1 >= seen_by_locals_ ? correct_locals(present() + 1) : Status());

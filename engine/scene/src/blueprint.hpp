@@ -3,6 +3,8 @@
 #include <cairn/assets/asset.hpp>
 #include <cairn/scene/spawn.hpp>
 
+#include <algorithm>
+
 namespace cairn {
 
 /// A description as a flat list of entities, with every prefab in it expanded. An index of -1 means none.
@@ -69,6 +71,12 @@ inline Status report_or_return(Status status, const Report& report) {
 
 inline bool is_part_name(std::string_view key) {
     return !key.empty() && key.front() >= 'A' && key.front() <= 'Z';
+}
+
+/// Whether a description's key says where its entity is.
+inline bool is_place_key(const Value& key) {
+    constexpr std::array keys{"parent", "position", "rotation", "rotation_degrees", "world_position", "world_rotation", "look_at"};
+    return key.get_if<std::string>() != nullptr && std::ranges::contains(keys, key.as<std::string>());
 }
 
 /// `false` in place of a part's fields leaves out one that a prefab has.

@@ -143,19 +143,10 @@ private:
     std::vector<SentSpawn> missing_;
 };
 
-/// The indices of the entities that were spawned along with a timer, as a popup is, and have no name to be found by.
-/// Their timers cannot be sent, so on a guest they would stay for ever.
-std::set<std::int32_t> find_passing(const World& world) {
-    std::set<std::int32_t> passing;
-    for (const Timers::Running& running : *world.local_timers.all()) {
-        const Timer& timer = running.timer;
-        const Spawn* spawn = world.entities.alive(timer.entity) ? SpawnedLocals::find(world, timer.entity) : nullptr;
-        if (spawn != nullptr && !timer.repeats && timer.part == nullptr && world.tick - spawn->tick <= timer.ticks &&
-            spawn->description.find("name") == nullptr) {
-            passing.insert(timer.entity.index);
-        }
-    }
-    return passing;
+/// Whether it was spawned along with a timer, as a popup is, and has no name to be found by. Its timer cannot be sent,
+/// so on a guest it would stay for ever.
+bool is_passing(const Spawn& spawn) {
+    return spawn.has_timer && spawn.description.find("name") == nullptr;
 }
 
 } // namespace
@@ -187,10 +178,9 @@ void note_spawned_local(World& world, Entity entity, const Value& description) {
 Value describe_spawned_locals(const World& world, std::int64_t tick) {
     List described;
     if (const auto* locals = world.service<SpawnedLocals>()) {
-        const std::set<std::int32_t> passing = find_passing(world);
         for (const auto& [serial, spawn] : locals->by_serial) {
             const bool is_alive = world.entities.alive(spawn.entity);
-            if (spawn.tick < 0 || (is_alive && spawn.tick <= tick && !passing.contains(spawn.entity.index))) {
+            if (spawn.tick < 0 || (is_alive && spawn.tick <= tick && !is_passing(spawn))) {
                 described.push_back(to_sent(serial, spawn, !is_alive && spawn.was_destroyed_by_shared_code));
             }
         }

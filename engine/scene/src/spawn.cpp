@@ -7,6 +7,7 @@
 #include <cairn/scene/scene_reloader.hpp>
 #include <cairn/scene/spawn_log.hpp>
 #include <cairn/world/entity_members.hpp>
+#include <cairn/world/spawned_locals.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -86,20 +87,31 @@ public:
     Status run() {
         entities_.resize(blueprint_.nodes.size());
         std::vector<Entity> made;
-        for (auto&& [node, entity] : std::views::zip(blueprint_.nodes, entities_)) {
+        for (int index = 0; index < std::ssize(entities_); ++index) {
+            Blueprint::Node& node = blueprint_.nodes[index];
+            Entity& entity = entities_[index];
             const Entity parent = node.parent < 0 ? Entity() : entities_[node.parent];
             if (!entity && parent && !world_.entities.alive(parent)) {
                 entity = parent;
             } else if (!entity) {
-                entity = made.emplace_back(create_entity(world_, parent, side_asked_by(world_, node.description)));
+                const Side side = side_asked_by(world_, node.description);
+                if (side == Side::local && !parent.is_local() && is_spawned_once() && reuse_earlier(index, parent)) {
+                    index = node.end - 1;
+                    continue;
+                }
+                entity = made.emplace_back(create_entity(world_, parent, side));
                 world_.entities.set_name(entity, name_in(node.description));
                 if (entity.is_local() && world_.access != Access::local) {
                     note_spawned_local(world_, entity, node.description);
                 }
             }
             if (world_.entities.alive(entity)) {
-                nodes_.push_back({entity, node.description, static_cast<int>(&node - blueprint_.nodes.data())});
+                nodes_.push_back({entity, node.description, index});
             }
+        }
+        for (LocalRoot& root : local_roots_) {
+            root.spawn.entities.assign(&entities_[root.node], &entities_[root.node] + (blueprint_.nodes[root.node].end - root.node));
+            world_.ensure_service<LocalSpawns>().add(world_, root.spawn);
         }
         log_spawns(made);
         Status built = finish();
@@ -121,6 +133,47 @@ private:
         int index;
     };
 
+    /// The topmost of some local entities that shared code makes.
+    struct LocalRoot {
+        int node = 0;
+        LocalSpawns::Spawn spawn;
+        /// Whether an earlier run made it, and it has had its time. It is made only for the caller to write to.
+        bool has_ended = false;
+    };
+
+    /// A change of scene comes after the tick's shared code.
+    bool is_spawned_once() const {
+        return world_.access == Access::shared || (world_.access == Access::any && world_.deferred != nullptr);
+    }
+
+    /// Returns whether an earlier run of the tick has made that local node and those under it, which are then used.
+    bool reuse_earlier(int index, Entity parent) {
+        const std::span nodes = std::span(blueprint_.nodes).subspan(index, blueprint_.nodes[index].end - index);
+        const Value* named_parent = nodes.front().description.find("parent");
+        const Entity above = named_parent != nullptr && !named_parent->is_nil() ? resolve(index, *named_parent).value_or(Entity()) : parent;
+        LocalRoot& root = local_roots_.emplace_back(index, LocalSpawns::describe(world_, nodes));
+        root.spawn.has_shared_parent = above && !above.is_local();
+        const std::optional earlier = world_.ensure_service<LocalSpawns>().take_earlier(world_, root.spawn);
+        if (!earlier || !world_.entities.alive(earlier->entities.front())) {
+            root.has_ended = earlier && (world_.deferred != nullptr || !earlier->has_shared_parent);
+            return false;
+        }
+        std::ranges::copy(earlier->entities, entities_.begin() + index);
+        const Entity entity = entities_[index];
+        if (root.spawn.has_shared_parent && world_.hierarchy.parent(entity) != above) {
+            std::ignore = world_.transforms.set_parent(entity, above, /*keep_world=*/false);
+        }
+        if (SpawnedLocals::Spawn* noted = SpawnedLocals::find(world_, entity)) {
+            noted->tick = world_.tick;
+            noted->parent = above;
+        }
+        if (earlier->exact != root.spawn.exact) {
+            std::erase_if(*nodes.front().description.as_table(), [](const Entry& entry) { return !is_place_key(entry.key); });
+            nodes_.push_back({entity, nodes.front().description, index});
+        }
+        return true;
+    }
+
     /// Names the entity in an error.
     Status in_entity(const Node& node, Status status) const {
         return status ? status : report_or_return(in_part(world_, node.entity, "", std::move(status.error())), report_);
@@ -135,6 +188,9 @@ private:
                                  [&](const Node* node) { return world_.hierarchy.depth(node->entity); });
         for (const Node* node : placed_in_world_) {
             CAIRN_TRY(in_entity(*node, place_in_world(*node)));
+        }
+        for (const LocalRoot& root : local_roots_) {
+            destroy_at_once(world_, root.has_ended ? entities_[root.node] : Entity());
         }
         if (!report_) {
             return start_parts(world_, new_parts_);
@@ -229,12 +285,11 @@ private:
         if (log == nullptr || !log->frame || made.empty() || made.front().is_local()) {
             return;
         }
-        SpawnLog::Likeness likeness = SpawnLog::likeness_of(blueprint_.nodes.front().description);
-        for (const Entity entity : made) {
+        const SpawnLog::Likeness likeness = SpawnLog::likeness_of(blueprint_.nodes.front().description);
+        for (std::size_t node = 0; const Entity entity : made) {
             if (!entity.is_local()) {
-                log->spawns.emplace_back(entity, world_.entities.serial(entity), *log->frame, likeness);
+                log->spawns.emplace_back(entity, world_.entities.serial(entity), *log->frame, likeness, node++);
             }
-            std::ranges::for_each(likeness, [](std::uint64_t& hash) { ++hash; });
         }
     }
 
@@ -272,18 +327,8 @@ private:
     std::vector<Node> nodes_;
     std::vector<const Node*> placed_in_world_;
     std::vector<NewPart> new_parts_;
+    std::vector<LocalRoot> local_roots_;
 };
-
-Result<Entity> spawn_description(World& world, Value description) {
-    if (auto* reloader = world.service<SceneReloader>(); reloader != nullptr && uses_prefab(description)) {
-        return reloader->spawn(std::move(description));
-    }
-    Result<Blueprint> blueprint = make_blueprint(world.assets, std::move(description));
-    CAIRN_TRY(blueprint);
-    std::vector<Entity> entities;
-    CAIRN_TRY(instantiate(world, std::move(*blueprint), entities));
-    return entities.front();
-}
 
 } // namespace
 
@@ -292,10 +337,14 @@ Status instantiate(World& world, Blueprint blueprint, std::vector<Entity>& entit
 }
 
 Result<Entity> spawn(World& world, Value description) {
-    if (world.access == Access::shared && side_asked_by(world, description) == Side::local) {
-        return spawn_local_once(world, description, [&] { return spawn_description(world, description); });
+    if (auto* reloader = world.service<SceneReloader>(); reloader != nullptr && uses_prefab(description)) {
+        return reloader->spawn(std::move(description));
     }
-    return spawn_description(world, std::move(description));
+    Result<Blueprint> blueprint = make_blueprint(world.assets, std::move(description));
+    CAIRN_TRY(blueprint);
+    std::vector<Entity> entities;
+    CAIRN_TRY(instantiate(world, std::move(*blueprint), entities));
+    return entities.front();
 }
 
 void check_description(World& world, Value description, const Report& report) {

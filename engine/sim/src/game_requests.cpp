@@ -126,7 +126,10 @@ Status change_scene(const Self& self, Value scene, std::optional<SceneChange> op
         return fail("the description must be plain data, and holds {}", script_object->description);
     }
     const auto replace = [&world = self.world, scene, keep = std::move(options).value_or(SceneChange()).keep] {
-        return replace_scene(world, scene, keep, ++requests_of(world).scene_changes);
+        return replace_scene(world, scene, keep, ++requests_of(world).scene_changes).transform_error([](Error error) {
+            error.message += error.file.empty() ? " (in what cairn.change_scene was given)" : "";
+            return error;
+        });
     };
     request_after_tick(self.world, replace, Repeatable::yes);
     return {};

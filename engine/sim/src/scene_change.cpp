@@ -24,7 +24,7 @@ struct FirstSceneChanges {
 };
 
 /// If a rollback has taken this change back, the local entities that were made after it belong to the new scene, and
-/// nothing would make them again.
+/// nothing would make them again. Online that goes for those of the scene itself, which the spawn then takes as made.
 std::vector<Entity> locals_of_new_scene(World& world, int number) {
     // After a wrong guess, the change may come a little earlier or later.
     constexpr std::int64_t max_shift = 60;
@@ -42,7 +42,7 @@ std::vector<Entity> locals_of_new_scene(World& world, int number) {
     std::erase_if(locals, [&](Entity entity) {
         const SpawnedLocals::Spawn* spawn = SpawnedLocals::find(world, entity);
         return world.entities.serial(entity) <= first->second.local_serial ||
-               (spawn != nullptr && spawn->tick <= world.tick);
+               (spawn != nullptr && spawn->tick <= world.tick && world.deferred == nullptr);
     });
     return locals;
 }

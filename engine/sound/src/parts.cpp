@@ -1,7 +1,9 @@
 // The script interface of sound: the Sound and Listener parts, `cairn.sound` and the settings.
 #include "sound_system.hpp"
 
+#include <cairn/core/hash.hpp>
 #include <cairn/schema/field.hpp>
+#include <cairn/world/guessed_writes.hpp>
 #include <cairn/world/native_part.hpp>
 
 #include <ranges>
@@ -53,9 +55,7 @@ struct OneShot {
     }
 };
 
-Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneShot> options) {
-    World& world = self.world;
-    const OneShot shot = std::move(options).value_or(OneShot());
+Result<Entity> start_shot(World& world, const AssetId& id, const OneShot& shot) {
     if (id.text.empty()) {
         return fail("expected the ID of a sound, got an empty one");
     }
@@ -71,6 +71,7 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
     const Entity entity = create_entity(world, shot.parent);
     // The tick's first run has played it, and no rewind takes a local sound back.
     if (entity.is_local() && world.rerunning) {
+        const AccessScope scope(world, Access::local);
         destroy(world, entity);
         return entity;
     }
@@ -93,6 +94,16 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
                        .occlusion = shot.occlusion};
     CAIRN_TRY(start_parts(world, std::array{NewPart{entity, &store}}));
     return entity;
+}
+
+Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneShot> options) {
+    const OneShot shot = std::move(options).value_or(OneShot());
+    GuessedWrites* guessed = GuessedWrites::for_write(self.world, shot.parent);
+    if (guessed == nullptr) {
+        return start_shot(self.world, id, shot);
+    }
+    const auto start = [&] { return start_shot(self.world, id, shot).transform([](Entity entity) { return Value(entity); }); };
+    return guessed->call_once(shot.parent, hash_bytes(id.text), start).transform([](const Value& entity) { return entity.as<Entity>(); });
 }
 
 Result<Entity> play_one_of(const Self& self, std::vector<AssetId> ids, std::optional<OneShot> options) {

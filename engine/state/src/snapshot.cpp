@@ -3,7 +3,6 @@
 #include <cairn/assets/inventory.hpp>
 #include <cairn/state/save.hpp>
 #include <cairn/world/doomed_locals.hpp>
-#include <cairn/world/spawned_locals.hpp>
 
 #include <algorithm>
 #include <ranges>
@@ -78,8 +77,7 @@ Status destroy_orphans(World& world, const EntityTable& target) {
     DoomedLocals* doomed = DoomedLocals::for_guess(world);
     for (const Entity entity : world.entities.all(Side::local)) {
         if (const Entity parent = world.hierarchy.parent(entity); parent && !parent.is_local() && !target.has(parent)) {
-            // What shared code has spawned, it spawns again.
-            if (doomed != nullptr && SpawnedLocals::find(world, entity) == nullptr) {
+            if (doomed != nullptr) {
                 doomed->add(entity, /*loses_parent=*/true);
             } else {
                 const AccessScope scope(world, Access::local);

@@ -46,6 +46,9 @@ bool DoomedLocals::give_parent(Entity entity, Entity parent) {
 void DoomedLocals::revive(std::int64_t present) {
     const Entities& entities = world_.entities;
     for (Doomed& doomed : std::views::reverse(doomed_)) {
+        if (doomed.parent && entities.alive(doomed.entity) && world_.hierarchy.parent(doomed.entity)) {
+            give_parent(doomed.entity, world_.hierarchy.parent(doomed.entity));
+        }
         const bool has_parent = entities.alive(doomed.parent) && entities.label(doomed.parent) == doomed.parent_label;
         if (!entities.alive(doomed.entity) || (doomed.parent ? !has_parent : doomed.frame <= present)) {
             continue;

@@ -68,6 +68,12 @@ struct ParentOptions {
 
 Status set_parent(const Self& self, Entity parent, std::optional<ParentOptions> options) {
     if (!alive(self) || (parent && !self.world.entities.alive(parent))) {
+        // Local things end in their own time, which shared code cannot know when it runs again.
+        if (self.entity.is_local() && self.world.access == Access::shared && (self.world.rerunning || self.world.deferred != nullptr)) {
+            const AccessScope scope(self.world, Access::local);
+            destroy(self.world, self.entity);
+            return {};
+        }
         return fail("a destroyed entity can neither take a parent nor be one");
     }
     return self.world.transforms.set_parent(self.entity, parent, options && options->keep_world);
@@ -274,15 +280,6 @@ std::vector<Function> entity_methods() {
         function<set_tag<false>>("remove_tag", {"tag"}, writes, "Takes a tag away."),
         function<has_tag>("has_tag", {"tag"}, reads, "Whether it has the tag."),
     };
-}
-
-std::vector<std::string> properties_written_by(const Function& member) {
-    static const std::map<std::string, std::vector<std::string>> written{
-        {"position", {"position"}}, {"world_position", {"position"}}, {"translate", {"position"}},
-        {"rotation", {"rotation"}}, {"world_rotation", {"rotation"}}, {"rotate", {"rotation"}}, {"look_at", {"rotation"}},
-        {"teleport", {"position", "rotation"}}, {"scale", {"scale"}}, {"visible", {"visible"}}};
-    const auto found = member.form != Form::getter ? written.find(member.name) : written.end();
-    return found != written.end() ? found->second : std::vector<std::string>();
 }
 
 Status set_entity_property(const Self& self, const Function& setter, Value value, const EntityLookup& lookup) {

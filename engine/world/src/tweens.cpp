@@ -13,6 +13,9 @@
 namespace cairn {
 namespace {
 
+/// Sums of `dt` fall short by a rounding error.
+constexpr double slack = 1e-9;
+
 /// The animation of one field. It holds only data, so that it is saved and hashed through its schema.
 struct Tween {
     Entity entity;
@@ -26,6 +29,8 @@ struct Tween {
     double elapsed = 0;
     bool started = false;
     TweenOptions options;
+    /// Whether the same call made the tween before it, which has the message for both.
+    bool follows = false;
 
     static const Record& schema() {
         static const Record record{
@@ -41,10 +46,14 @@ struct Tween {
                 cairn::field<&Tween::elapsed>("elapsed", ""),
                 cairn::field<&Tween::started>("started", ""),
                 cairn::field<&Tween::options>("options", ""),
+                cairn::field<&Tween::follows>("follows", ""),
             },
         };
         return record;
     }
+
+    double cycles() const { return seconds > 0 ? (elapsed - options.delay) / seconds : 1; }
+    bool is_at_end() const { return options.loop == TweenLoop::none && cycles() >= 1 - slack; }
 
     auto key() const { return std::tuple(entity.index, std::string_view(part), std::string_view(field)); }
 };
@@ -70,9 +79,6 @@ Status check_goal(const Type& type, Value& goal, const World& world) {
     return check_blendable(type, goal);
 }
 
-/// Sums of `dt` fall short by a rounding error.
-constexpr double slack = 1e-9;
-
 /// Takes out of a goal what a later one sets. Returns whether anything is left, as it may be of a struct.
 bool give_way(Value& goal, const Value& later) {
     Map* members = goal.get_if<Map>();
@@ -90,20 +96,33 @@ bool give_way(Value& goal, const Value& later) {
     return !members->empty();
 }
 
-/// Clears the entity of each tween whose field later ones have taken over, which marks it for removal.
+/// Clears its entity, which marks it for removal. The next of the same call, if there is one, takes its message.
+void drop_tween(std::vector<Tween>& all, std::size_t index) {
+    all[index].entity = {};
+    for (std::size_t next = index + 1; !all[index].follows && next < all.size() && all[next].follows; ++next) {
+        if (all[next].entity) {
+            all[next].options.done = std::move(all[index].options.done);
+            all[next].follows = false;
+            break;
+        }
+    }
+}
+
+/// Drops each tween whose field later ones have taken over.
 void drop_replaced(std::vector<Tween>& all, std::span<const std::size_t> starting) {
     std::map<decltype(Tween().key()), std::vector<std::size_t>> rivals;
     for (const std::size_t index : starting) {
         rivals[all[index].key()].push_back(index);
     }
     for (std::size_t index = 0; index < all.size(); ++index) {
-        const auto found = all[index].started ? rivals.find(all[index].key()) : rivals.end();
+        // One that ends in this tick gets there first, as when the next is queued behind it.
+        const auto found = all[index].started && !all[index].is_at_end() ? rivals.find(all[index].key()) : rivals.end();
         for (const std::size_t later : std::views::reverse(found != rivals.end() ? found->second : starting.first(0))) {
             if (later == index) {
                 break;
             }
             if (!give_way(all[index].to, all[later].to)) {
-                all[index].entity = {};
+                drop_tween(all, index);
                 break;
             }
         }
@@ -120,8 +139,8 @@ Result<bool> apply(World& world, Tween& tween, const NamedField& tweened) {
         CAIRN_TRY(start);
         tween.from = std::move(*start);
     }
-    const double cycles = tween.seconds > 0 ? (tween.elapsed - tween.options.delay) / tween.seconds : 1;
-    const bool ends = tween.options.loop == TweenLoop::none && cycles >= 1 - slack;
+    const double cycles = tween.cycles();
+    const bool ends = tween.is_at_end();
     double fraction = ends ? 1 : std::fmod(cycles, 1);
     if (tween.options.loop == TweenLoop::ping_pong && std::fmod(cycles, 2) >= 1) {
         fraction = 1 - fraction;
@@ -140,7 +159,10 @@ Result<Value> save_tweens(World& world) {
 void hash_tweens(World& world, Hasher& hasher) {
     for (const Tween& tween : world.service<Tweens>()->all) {
         if (world.entities.alive(tween.entity) && !tween.entity.is_local()) {
-            hash(hasher, encode(tween));
+            Value fields = encode(tween);
+            // Recordings that were made without it keep their hashes.
+            std::erase_if(*fields.as_table(), [](const Entry& entry) { return entry.key == Value("follows"); });
+            hash(hasher, fields);
         }
     }
 }
@@ -250,6 +272,7 @@ Status start_tween(World& world, TweenTarget target, Value goals, double seconds
         made.push_back({target.entity, part, name, {}, std::move(goal.value), seconds, 0, false, options});
         // One message for the call, not one for each field.
         made.back().options.done = made.size() == 1 ? options.done : "";
+        made.back().follows = made.size() > 1;
     }
     world.service<Tweens>()->all.append_range(std::move(made));
     return {};
@@ -259,9 +282,12 @@ Status cancel_tweens(World& world, TweenTarget target, const std::string& field)
     CAIRN_TRY(NamedField::find(world, target, field));
     CAIRN_TRY(check_access(world, target.entity, Effect::writes));
     const std::string_view part = target.part != nullptr ? std::string_view(target.part->name()) : "";
-    std::erase_if(world.service<Tweens>()->all, [&](const Tween& tween) {
-        return tween.entity == target.entity && tween.part == part && tween.field == field;
-    });
+    std::vector<Tween>& all = world.service<Tweens>()->all;
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        if (all[index].entity == target.entity && all[index].part == part && all[index].field == field) {
+            drop_tween(all, index);
+        }
+    }
     return {};
 }
 

@@ -4,6 +4,7 @@
 #include <cairn/core/profile.hpp>
 #include <cairn/schema/patch.hpp>
 #include <cairn/world/doomed_locals.hpp>
+#include <cairn/world/guessed_writes.hpp>
 #include <cairn/world/player_option.hpp>
 #include <cairn/world/spawned_locals.hpp>
 #include <cairn/world/tweens.hpp>
@@ -92,6 +93,10 @@ Status start_part(World& world, const NewPart& part) {
         return {};
     }
     part.store->stage(slot) = Stage::started;
+    std::optional<FirstRunScope> first_run;
+    if (part.entity.is_local()) {
+        first_run.emplace(world);
+    }
     Status started = call_part(world, part.entity, *part.store, "init", {});
     if (!started) {
         // A part that failed to start gets no shutdown.

@@ -53,9 +53,10 @@ function metatable.__newindex(self, key, value, ...)
     native.raise_unknown(name .. " has no field '%s' to set (fields are declared in cairn.part)", key, setters)
   elseif slot < 0 and shared.is_online ~= 0 and shared.access == bridge.SHARED_ACCESS then
     -- The tick may be taken back.
-    native.runtime.note_write(owners[slot], name, key, false)
-    set(slot, value)
-    native.runtime.note_write(owners[slot], name, key, true)
+    if native.runtime.note_write(owners[slot], name, key, value, false) then
+      set(slot, value)
+      native.runtime.note_write(owners[slot], name, key, value, true)
+    end
   else
     set(slot, value)
   end

@@ -12,6 +12,7 @@
 #include <cairn/scene/prefab_instances.hpp>
 #include <cairn/schema/binary.hpp>
 #include <cairn/schema/patch.hpp>
+#include <cairn/script/local_handles.hpp>
 #include <cairn/sim/storage.hpp>
 #include <cairn/world/warnings.hpp>
 
@@ -277,6 +278,7 @@ Status LuaState::finish_load() {
             warn_once(world_, summarize(changed.error()));
         }
     }
+    CAIRN_TRY(is_games_own_ ? Status() : forget_later_handles(world_, /*with_variables=*/false));
     CAIRN_TRY(patch_defaults(world_, loading.defaults, loading.start));
     for (const Entity entity : loading.to_destroy) {
         destroy(world_, entity);

@@ -1,12 +1,11 @@
 // The C++ implementations of the function pointers in bridge.h.
 #include "host.hpp"
 
+#include "guessed_calls.hpp"
 #include "script_store.hpp"
 
 #include <cairn/api/api.hpp>
 #include <cairn/api/by_name.hpp>
-#include <cairn/world/entity_members.hpp>
-#include <cairn/world/guessed_writes.hpp>
 #include <cairn/world/native_part.hpp>
 
 #include <algorithm>
@@ -213,12 +212,9 @@ Result<Value> Host::call(int function_id, Entity entity) {
             CAIRN_TRY(conform_arguments(*function, arguments, lookup_));
         }
         const auto call = [&] { return function->invoke({world_, entity}, arguments); };
-        if (GuessedWrites* guessed = part == nullptr ? GuessedWrites::for_write(world_, entity) : nullptr) {
-            const std::vector<std::string> written = properties_written_by(*function);
-            std::ranges::for_each(written, [&](const std::string& name) { guessed->before({entity}, name); });
-            Result<Value> result = catching(call);
-            std::ranges::for_each(written, [&](const std::string& name) { guessed->after({entity}, name); });
-            return result;
+        if (GuessedWrites* guessed = GuessedWrites::for_write(world_, entity); guessed != nullptr && function->effect != Effect::reads) {
+            const TweenTarget target{entity, part != nullptr ? world_.parts.find(part->schema()) : nullptr};
+            return call_guessed(*guessed, target, *function, arguments, [&] { return catching(call); });
         }
         return catching(call);
     };
@@ -255,12 +251,13 @@ Result<Value> Host::set_field(int type, int field, Entity entity) {
     Value value = pop();
     CAIRN_TRY(check_handle(entity, &store));
     GuessedWrites* guessed = GuessedWrites::for_write(world_, entity);
-    if (guessed != nullptr) {
-        guessed->before({entity, &store}, store.schema().fields[field].name);
-    }
-    CAIRN_TRY(cairn::set_field(world_, entity, store, field, std::move(value), lookup_));
-    if (guessed != nullptr) {
-        guessed->after({entity, &store}, store.schema().fields[field].name);
+    const std::string& name = store.schema().fields[field].name;
+    const std::uint64_t command = guessed != nullptr ? command_of(value) : 0;
+    if (guessed == nullptr || guessed->begin_write({entity, &store}, name, command)) {
+        CAIRN_TRY(cairn::set_field(world_, entity, store, field, std::move(value), lookup_));
+        if (guessed != nullptr) {
+            guessed->end_write({entity, &store}, name, command);
+        }
     }
     return Value();
 }

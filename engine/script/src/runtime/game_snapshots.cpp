@@ -3,6 +3,7 @@
 #include "heap/lua_state.hpp"
 #include "host.hpp"
 
+#include <cairn/script/local_handles.hpp>
 #include <cairn/sim/game_requests.hpp>
 #include <cairn/state/save.hpp>
 
@@ -105,9 +106,10 @@ Status request_games_restore(World& world, std::optional<std::string> bytes, std
         return fail("the snapshot {}", info.error().message);
     }
     const auto restore = [&world, staged = std::exchange(*world.service<StagedRestore>(), {}),
-                          bytes = std::move(bytes)] {
+                          bytes = std::move(bytes), runs_again = !inputs.empty()] {
         LuaState& lua = LuaState::of(world);
-        return lua.restore_games_snapshot(
+        const std::uint64_t last_serial = world.entities.shared_pool().last_serial;
+        const Status restored = lua.restore_games_snapshot(
             [&]() -> Status {
                 if (!bytes && staged.snapshot->lua->code_revision == lua.code_revision) {
                     return rewind(world, *staged.snapshot->whole);
@@ -117,6 +119,9 @@ Status request_games_restore(World& world, std::optional<std::string> bytes, std
                 return restore_world(world, *saved);
             },
             staged.timer.get());
+        // Ticks that run again at once spawn the same entities, as a rule.
+        const bool has_undone_spawns = !runs_again && world.entities.shared_pool().last_serial < last_serial;
+        return restored && has_undone_spawns ? forget_later_handles(world, /*with_variables=*/true) : restored;
     };
     return request_restore(world, restore, std::move(inputs));
 }

@@ -1,3 +1,4 @@
+#include "guessed_calls.hpp"
 #include "host.hpp"
 #include "part_declaration.hpp"
 #include "script_store.hpp"
@@ -6,7 +7,6 @@
 #include <cairn/api/asset_access.hpp>
 #include <cairn/core/files.hpp>
 #include <cairn/sim/storage.hpp>
-#include <cairn/world/guessed_writes.hpp>
 #include <cairn/world/queries.hpp>
 #include <cairn/world/spawned_locals.hpp>
 #include <cairn/world/warnings.hpp>
@@ -74,12 +74,18 @@ Result<Value> set_script_field(const Self& self, Entity entity, int type, int fi
     return value;
 }
 
-/// Before and after shared code writes to the field of a local Lua part, online.
-void note_write(const Self& self, Entity entity, const std::string& part, const std::string& field, bool is_done) {
+/// Before and after shared code writes to the field of a local Lua part, online. Returns whether to write.
+bool note_write(const Self& self, Entity entity, const std::string& part, const std::string& field, const Value& value, bool is_done) {
     GuessedWrites* guessed = GuessedWrites::for_write(self.world, entity);
-    if (const Result<PartStore*> store = self.world.parts.find(part); guessed != nullptr && store) {
-        is_done ? guessed->after({entity, *store}, field) : guessed->before({entity, *store}, field);
+    const Result<PartStore*> store = self.world.parts.find(part);
+    if (guessed != nullptr && store && is_done) {
+        guessed->end_write({entity, *store}, field, command_of(value));
     }
+    return guessed == nullptr || !store || is_done || guessed->begin_write({entity, *store}, field, command_of(value));
+}
+
+void note_timer(const Self& self, Entity entity) {
+    SpawnedLocals::note_timer(self.world, entity);
 }
 
 std::vector<Entity> all_entities(const Self& self) {
@@ -230,7 +236,8 @@ std::vector<Function> runtime_functions() {
                                            writes, "")),
         allow_local(function<declare_method>("runtime.declare_method", {"type", "name", "location"}, writes, "")),
         function<set_script_field>("runtime.set_field", {"entity", "type", "field", "value"}, reads, ""),
-        function<note_write>("runtime.note_write", {"entity", "part", "field", "is_done"}, runs_parts, ""),
+        function<note_write>("runtime.note_write", {"entity", "part", "field", "value", "is_done"}, runs_parts, ""),
+        function<note_timer>("runtime.note_timer", {"entity"}, reads, ""),
         function<all_entities>("runtime.entities", {}, reads, ""),
         function<entity_at>("runtime.entity_at", {"index", "generation"}, reads, ""),
         function<is_possible_handle>("runtime.is_possible_handle", {"index", "generation"}, reads, ""),

@@ -172,3 +172,12 @@ test("rays and searches may have an infinite range", function()
   end)
   fails("give only one", cairn.spawn, { rotation = quat.identity, look_at = vec3.up })
 end)
+
+test("a clone's references to parts lead to the copies", function()
+  cairn.part("Holster", { held = {} })
+  local original = cairn.spawn { Holster = {}, Light = {} }
+  original.Holster.held = { original.Holster, original.Light }
+  local copy = original:clone()
+  equal(copy.Holster.held[1], copy.Holster)
+  equal(copy.Holster.held[2].entity, copy)
+end)

@@ -103,3 +103,32 @@ test("a removed part cannot own a timer", function()
   crate:remove_part("Body")
   fails("this Body was removed", cairn.after, 0, body, "apply_force")
 end)
+
+local Slide = cairn.part("Slide", { x = 0, y = 0, arrivals = 0 })
+
+function Slide:on_arrive()
+  self.arrivals = self.arrivals + 1
+end
+
+test("a tween that another is queued behind reaches its goal, between two ticks too", function()
+  local slide = cairn.spawn({ Slide = {} }).Slide
+  cairn.tween(slide, { x = 10 }, 7.5 / 60, { ease = "linear", done = "arrive" })
+  cairn.tween(slide, { x = 0 }, 10 / 60, { ease = "linear", delay = 7.5 / 60 })
+  -- Timers come before tweens in a tick, so these have had ten steps.
+  wait(11)
+  equal(slide.arrivals, 1)
+  near(slide.x, 7.5)
+end)
+
+test("a tween of two fields is done whichever of them is cancelled or taken over", function()
+  for _, field in ipairs { "x", "y" } do
+    local cancelled, taken = cairn.spawn({ Slide = {} }).Slide, cairn.spawn({ Slide = {} }).Slide
+    cairn.tween(cancelled, { x = 1, y = 1 }, 0.1, { done = "arrive" })
+    cairn.tween(taken, { x = 1, y = 1 }, 0.1, { done = "arrive" })
+    wait(2)
+    cairn.cancel(cancelled, field)
+    cairn.tween(taken, { [field] = 5 }, 1)
+    wait(10)
+    listed({ cancelled.arrivals, taken.arrivals }, "1 1")
+  end
+end)

@@ -47,7 +47,9 @@ struct TableCloner {
 /// Copies an entity and all under it, with the persistent fields of their parts, then runs every `init`.
 Result<Entity> clone(World& world, Entity original);
 
-/// After a tick has been run again: destroys the local entities that its shared code made before, and not this time.
+/// Online, after a rewind: notes that the local entities which shared code made in later ticks may not be made again.
+void take_back_later_spawns(World& world);
+/// Once those ticks have run again: destroys the ones that were not.
 void destroy_unrepeated_spawns(World& world);
 /// After going back for good: destroys the local entities that shared code made in later ticks.
 void destroy_later_spawns(World& world);

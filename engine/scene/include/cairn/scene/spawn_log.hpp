@@ -7,14 +7,24 @@ namespace cairn {
 /// A service of an online world, which notes the shared entities that ticks spawn. When those run again, the same
 /// handles may go to other entities, and this says which is which.
 struct SpawnLog {
-    /// Hashes of a spawn's description: of all of it; without places and fractions; and without any number or entity.
-    using Likeness = std::array<std::uint64_t, 3>;
+    /// Hashes of a description.
+    struct Likeness {
+        std::uint64_t exact = 0;
+        /// Without vectors, rotations and fractions.
+        std::uint64_t rough = 0;
+        /// Of its keys and texts alone.
+        std::uint64_t shape = 0;
+        /// Of each of the first whole numbers, booleans and entities in it.
+        std::array<std::uint16_t, 12> details{};
+    };
 
     struct Spawn {
         Entity entity;
         std::uint64_t serial = 0;
         std::int64_t frame = 0;
-        Likeness likeness{};
+        /// Of the whole spawn, and the entity's place in it.
+        Likeness likeness;
+        std::size_t node = 0;
     };
 
     static Likeness likeness_of(const Value& description);

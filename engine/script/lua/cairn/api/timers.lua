@@ -37,6 +37,7 @@ local WAIT = {}
 
 ---@type table<integer, cairn.Timer>, table<integer, cairn.Timer>
 local shared_waiting, local_waiting = roots.timers, {}
+timers.local_waiting = local_waiting
 
 --- The coroutine that may wait now.
 ---@type thread?
@@ -202,6 +203,9 @@ local function make_timer_function(what, repeats)
     end
     timer.callback = not by_name and action
     if is_for_other_side(timer) then
+      if not repeats then
+        runtime.note_timer(timer.entity)
+      end
       begin_once(timer, schedule, ticks, repeats, by_name and action or nil)
     else
       schedule(timer, ticks, repeats, by_name and action or nil)
@@ -257,6 +261,7 @@ local function start(timer, body, ...)
   timer.thread = coroutine.create(body)
   timer.number = debug.getmetatable(timer) == roots.timer_metatable and runtime.next_coroutine_number() or nil
   if is_for_other_side(timer) then
+    runtime.note_timer(timer.entity)
     begin_once(timer, resume, timer.owner, ...)
   elseif timer.owner then
     resume(timer, timer.owner, ...)

@@ -135,11 +135,25 @@ function part_state.end_load()
   registry.methods_changed()
 end
 
+--- For the handle of a part whose entity was cloned: the clone's.
+---@param copies table<any, any>
+---@param item any
+---@return any
+local function copy_of_part(copies, item)
+  local part_type = value_types.part_type(item)
+  if not part_type then
+    return nil
+  end
+  local is_there, owner = pcall(part_type.owner, item)
+  local clone = is_there and rawget(copies, owner)
+  return clone and part_type.of(clone) or nil
+end
+
 --- Gives the parts of clones their own tables. Those that the originals shared among themselves, the clones share.
 ---@param originals any[]
 ---@param clones any[]
 function part_state.clone_tables(originals, clones)
-  local copies = {}
+  local copies = setmetatable({}, { __index = copy_of_part })
   for index, original in ipairs(originals) do
     copies[original] = clones[index]
   end

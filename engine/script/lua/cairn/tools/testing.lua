@@ -48,6 +48,9 @@ end
 
 ---@param ticks integer?
 function test.step(ticks)
+  if ticks ~= nil and (type(ticks) ~= "number" or ticks % 1 ~= 0) then
+    errors.raise("test.step: expected a whole number of ticks, got %s", console.format(ticks, 1))
+  end
   runtime.test_step(ticks or 1)
   yield_to_runner("test.step")
 end
@@ -161,7 +164,9 @@ end
 ---@param expected any
 function test.equal(actual, expected)
   if not deep_equal(actual, expected, {}) then
-    errors.raise("expected %s, got %s", console.format(expected, 1), console.format(actual, 1))
+    local wanted, got = console.format(expected, 1), console.format(actual, 1)
+    local hint = ", which differs in what is not shown: compare fractions with test.near"
+    errors.raise("expected %s, got %s%s", wanted, got, wanted == got and hint or "")
   end
 end
 
@@ -175,7 +180,7 @@ function test.near(actual, expected, tolerance)
   end
   tolerance = tolerance or 1e-6
   local difference = value_types.of(actual) ~= kind and math.huge
-    or kind == "number" and math.abs(actual - expected)
+    or kind == "number" and (actual == expected and 0 or math.abs(actual - expected))
     or kind == "quat" and actual:angle_to(expected)
     or actual:distance(expected)
   if not (difference <= tolerance) then

@@ -10,9 +10,6 @@ const std::vector<Function>& entity_properties();
 /// The methods of every entity that concern its pose, its place in the hierarchy and its tags.
 std::vector<Function> entity_methods();
 
-/// Which of `position`, `rotation`, `scale` and `visible` one of those setters or methods writes.
-std::vector<std::string> properties_written_by(const Function& member);
-
 /// Sets one of the entity's writable properties, as a script's assignment does.
 Status set_entity_property(const Self& self, const Function& setter, Value value, const EntityLookup& lookup);
 

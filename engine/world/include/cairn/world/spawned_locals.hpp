@@ -19,6 +19,8 @@ struct SpawnedLocals {
         Value description;
         Entity parent;
         bool was_destroyed_by_shared_code = false;
+        /// Whether shared code gave it, as it was spawned, a timer or a tween that may end it.
+        bool has_timer = false;
     };
 
     /// Null if shared code did not spawn it.
@@ -29,6 +31,13 @@ struct SpawnedLocals {
         }
         const auto found = service->by_serial.find(world.entities.serial(entity));
         return found != service->by_serial.end() ? &found->second : nullptr;
+    }
+
+    static void note_timer(const World& world, Entity entity) {
+        Spawn* spawn = entity.is_local() && world.access != Access::local ? find(world, entity) : nullptr;
+        if (spawn != nullptr && spawn->tick == world.tick) {
+            spawn->has_timer = true;
+        }
     }
 
     std::map<std::uint64_t, Spawn> by_serial;
