@@ -18,46 +18,56 @@ std::ostream& operator<<(std::ostream& out, const Style& style) {
 const std::array styles{
     Style{"AddedPart", R"(
         function fire() cairn.spawn { local_only = true }:add_part("Counted") end
-        function report() return count() end)", "10"},
+        function report() return count() end)",
+          "10"},
     Style{"Clone", R"(
         local template = cairn.spawn { local_only = true, tags = { "copy" } }
         function fire() template:clone() end
-        function report() return #cairn.find_tagged("copy") end)", "11"},
+        function report() return #cairn.find_tagged("copy") end)",
+          "11"},
     Style{"Move", R"(
         local marker = cairn.spawn { local_only = true }
         function fire() marker:translate(vec3(1, 0, 0)) end
-        function report() return marker.position.x end)", "10"},
+        function report() return marker.position.x end)",
+          "10"},
     Style{"Burst", R"(
         local sparks = cairn.spawn { local_only = true, Particles = { rate = 0, lifetime = 100 } }
         function fire() sparks.Particles:emit(1) end
-        function report() return sparks.Particles.count end)", "10"},
+        function report() return sparks.Particles.count end)",
+          "10"},
     Style{"FieldThatLocalCodeClears", R"(
         local Flash = cairn.part("Flash", { is_due = false, count = 0 })
         function Flash:update() self.count, self.is_due = self.count + (self.is_due and 1 or 0), false end
         local flash = cairn.spawn { local_only = true, Flash = {} }
         function fire() flash.Flash.is_due = true end
-        function report() return flash.Flash.count end)", "10"},
+        function report() return flash.Flash.count end)",
+          "10"},
     Style{"PlaceThatWasGuessed", R"(
         function fire() cairn.spawn { local_only = true, position = vec3(walked, 0, 0), Counted = {} } end
-        function report() return count() end)", "10"},
+        function report() return count() end)",
+          "10"},
     Style{"LocalChildOfASharedSpawn", R"(
         function fire(player) cairn.spawn { Unit = { owner = player }, children = { { local_only = true, Counted = {} } } } end
-        function report() return count() + #cairn.find_all("Counted") end)", "20"},
+        function report() return count() + #cairn.find_all("Counted") end)",
+          "20"},
     Style{"ParentThatIsSetLater", R"(
         function fire(player)
           cairn.spawn { local_only = true, Bar = { owner = player } }:set_parent(cairn.spawn { Unit = { owner = player } })
         end
-        function report() return right_bars() end)", "10"},
+        function report() return right_bars() end)",
+          "10"},
     Style{"ChildOfAnEffectThatHasEnded", R"(
         function fire()
           local burst = cairn.spawn { local_only = true, Particles = { burst = 5, lifetime = 0.05, destroy_at_end = true } }
           cairn.spawn { parent = burst, Counted = {} }
         end
-        function report() return count() + #cairn.find_all("Counted") end)", "10"},
+        function report() return count() + #cairn.find_all("Counted") end)",
+          "10"},
     Style{"SceneWithItsOwnInterface", R"(
         cairn.part("Hud").init = function() cairn.spawn { tags = { "map" } } end
         function fire() cairn.change_scene({ children = { { local_only = true, Hud = {} } } }, { keep = { game } }) end
-        function report() return #cairn.find_tagged("map") + #cairn.find_all("Hud") end)", "2"},
+        function report() return #cairn.find_tagged("map") + #cairn.find_all("Hud") end)",
+          "2"},
     Style{"UnitsHeldAsPartsAndByClosures", R"(
         local Hud = cairn.part("Hud", { seen = {}, parts = {} })
         function fire(player) cairn.spawn { Unit = { owner = player, health = math.random(50, 100) } } end
@@ -76,7 +86,8 @@ const std::array styles{
         function report()
           for _, held in ipairs(hud.Hud.parts) do assert(held[1].owner == held[2]) end
           return right_bars() + #hud.Hud.parts
-        end)", "30"},
+        end)",
+          "30"},
 };
 
 class Effects : public OnlineTest, public testing::WithParamInterface<Style> {
@@ -127,7 +138,8 @@ protected:
               for machine = 1, machines do
                 test.equal(test.on(machine, 'report()'), "{}")
               end
-            end))", in_mid_game, expected));
+            end))",
+                                                in_mid_game, expected));
         const CommandResult result = call("test " + shell_quote(game_path));
         EXPECT_EQ(result.code, 0) << result.text;
     }

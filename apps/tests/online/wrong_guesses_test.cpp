@@ -20,12 +20,13 @@ protected:
 TEST_F(WrongGuesses, LocalThingsKeepHoldOfAUnitWhoseHandleGoesToAnother) {
     expect_to_pass(R"(
         local Game, Hud = cairn.part("Game"), cairn.part("Hud", { seen = {}, mine = {}, last = cairn.field { type = "entity" } })
-        cairn.part("Unit", { owner = 0 })
+        cairn.part("Unit", { owner = 0, health = 0 })
         cairn.part("Bar", { owner = 0 })
         function Game:update()
           for player = 1, 2 do
             if cairn.input.player(player).pressed("w") then
-              cairn.spawn { position = vec3(math.random(), 0, 0), Unit = { owner = player }, Camera = {} }
+              local unit = { owner = player, health = math.random(50, 100) }
+              cairn.spawn { position = vec3(math.random(), 0, 0), Unit = unit, Camera = {} }
             end
           end
         end

@@ -128,7 +128,8 @@ TEST_P(PatchedAssets, AndNamesThatAScriptSetGetTheirDefaults) {
     }
     const std::string text = play("--load s --ticks 2");
     EXPECT_TRUE(contains(text, "default\teffects\tnil\t\t0.25\n"));
-    EXPECT_TRUE(contains(text, "Body.layer gets its default, as the saved value does not fit it: there is no layer 'debris'"));
+    EXPECT_TRUE(
+        contains(text, "Body.layer gets its default, as the saved value does not fit it: there is no layer 'debris'"));
 }
 
 TEST_P(PatchedAssets, AndAJointFollowsItsAnchorAndMusicGoesWithItsTrack) {

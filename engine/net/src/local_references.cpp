@@ -18,24 +18,28 @@ void pair_by_details(Pairing& pairing, const Sides& sides) {
     constexpr std::size_t most_compared = 256;
     std::array<std::vector<std::size_t>, 2> singles;
     for (const bool is_fresh : {false, true}) {
-        for (std::size_t index = 0; index < sides[is_fresh].size() && singles[is_fresh].size() < most_compared; ++index) {
+        for (std::size_t index = 0; index < sides[is_fresh].size() && singles[is_fresh].size() < most_compared;
+             ++index) {
             if (!pairing.partner(is_fresh, index)) {
                 singles[is_fresh].push_back(index);
             }
         }
     }
-    /// The details that differ, the frames between them, and the two indices.
+    /// How much their details differ, the frames between them, and the two indices.
     std::vector<std::tuple<int, std::int64_t, std::size_t, std::size_t>> candidates;
     for (const auto [old, fresh] : std::views::cartesian_product(singles[0], singles[1])) {
         const SpawnLog::Spawn& first = sides[0][old];
         const SpawnLog::Spawn& second = sides[1][fresh];
         if (first.likeness.shape == second.likeness.shape && first.node == second.node) {
-            const auto differs = std::views::zip_transform(std::not_equal_to(), first.likeness.details, second.likeness.details);
-            candidates.emplace_back(std::ranges::count(differs, true), std::abs(first.frame - second.frame), old, fresh);
+            int difference = 0;
+            for (const auto& [one, other] : std::views::zip(first.likeness.details, second.likeness.details)) {
+                difference += one.hash != other.hash ? std::max(one.weight, other.weight) : 0;
+            }
+            candidates.emplace_back(difference, std::abs(first.frame - second.frame), old, fresh);
         }
     }
     std::ranges::sort(candidates);
-    for (const auto& [differences, frames, old, fresh] : candidates) {
+    for (const auto& [difference, frames, old, fresh] : candidates) {
         pairing.pair(old, fresh);
     }
 }
@@ -130,7 +134,8 @@ Status LocalReferences::after_rewind() {
 
 std::vector<Entity> LocalReferences::find_counterparts() const {
     const std::array<std::span<const SpawnLog::Spawn>, 2> sides{
-        undone_, std::span(std::ranges::upper_bound(log_.spawns, rewound_to_, {}, &SpawnLog::Spawn::frame), log_.spawns.end())};
+        undone_,
+        std::span(std::ranges::upper_bound(log_.spawns, rewound_to_, {}, &SpawnLog::Spawn::frame), log_.spawns.end())};
     const Pairing pairing = pair_spawns(sides);
     std::vector<Entity> counterparts(undone_.size());
     for (const auto& [old, fresh] : pairing.pairs()) {

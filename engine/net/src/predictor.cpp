@@ -6,7 +6,8 @@
 namespace cairn {
 
 Predictor::Predictor(World& world, Hooks hooks)
-    : world_(world), doomed_(world.ensure_service<DoomedLocals>(world)), writes_(world.ensure_service<GuessedWrites>(world)), references_(world), hooks_(std::move(hooks)) {}
+    : world_(world), doomed_(world.ensure_service<DoomedLocals>(world)),
+      writes_(world.ensure_service<GuessedWrites>(world)), references_(world), hooks_(std::move(hooks)) {}
 
 void Predictor::reset(std::int64_t frame, int player) {
     confirmed_ = frame;

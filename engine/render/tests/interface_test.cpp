@@ -133,7 +133,9 @@ protected:
         for (int square = 1; square < 1000; ++square) {
             squares += R"(, {"Panel": {"width": 2, "height": 2, "background": "#0000ff"}})";
         }
-        board = add(fmt(R"({{"Theme": {{"radius": 0}}, "Grid": {{"columns": 40, "gap": 1, "offset": [0, 0]}}, "children": [{}]}})", squares));
+        board = add(fmt(
+            R"({{"Theme": {{"radius": 0}}, "Grid": {{"columns": 40, "gap": 1, "offset": [0, 0]}}, "children": [{}]}})",
+            squares));
     }
 
     Entity board;

@@ -112,7 +112,8 @@ bool Online::holds_requests() {
 
 Status Online::update(std::int64_t frame) {
     NetService& net = net_service(world_);
-    for (const NetService::Request& request : holds_requests() ? decltype(net.requests)() : std::exchange(net.requests, {})) {
+    for (const NetService::Request& request :
+         holds_requests() ? decltype(net.requests)() : std::exchange(net.requests, {})) {
         // Random clicks on a menu must not open ports.
         CAIRN_TRY(options_.random_input ? Status() : handle(request));
     }

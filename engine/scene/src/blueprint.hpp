@@ -75,7 +75,8 @@ inline bool is_part_name(std::string_view key) {
 
 /// Whether a description's key says where its entity is.
 inline bool is_place_key(const Value& key) {
-    constexpr std::array keys{"parent", "position", "rotation", "rotation_degrees", "world_position", "world_rotation", "look_at"};
+    constexpr std::array keys{"parent",         "position",       "rotation", "rotation_degrees",
+                              "world_position", "world_rotation", "look_at"};
     return key.get_if<std::string>() != nullptr && std::ranges::contains(keys, key.as<std::string>());
 }
 

@@ -39,7 +39,8 @@ std::optional<LocalSpawns::Spawn> LocalSpawns::take_earlier(const World& world, 
     for (auto earlier = std::ranges::lower_bound(spawns, spawn.tick - shift, {}, &Spawn::tick);
          world.rerunning && earlier != spawns.end() && earlier->tick <= spawn.tick + shift; ++earlier) {
         const bool is_free = is_online ? earlier->is_undone : earlier->run != world.ticks_run;
-        if (is_free && earlier->unplaced == spawn.unplaced && (best == spawns.end() || distance(*earlier) < distance(*best))) {
+        if (is_free && earlier->unplaced == spawn.unplaced &&
+            (best == spawns.end() || distance(*earlier) < distance(*best))) {
             best = earlier;
         }
     }

@@ -318,7 +318,8 @@ Status PrefabPatch::apply(const std::map<std::uint64_t, Entity>& entities) const
     for (int node = static_cast<int>(old_.size()) - 1; node > 0; --node) {
         const Entity entity = entity_of(node);
         const auto is_plays = [&](Entity child) {
-            return world_.entities.alive(child) && !child.is_local() && !belongs_to_built_in_part(world_, entity, child);
+            return world_.entities.alive(child) && !child.is_local() &&
+                   !belongs_to_built_in_part(world_, entity, child);
         };
         if (!stays[node] && world_.entities.alive(entity) &&
             std::ranges::none_of(world_.hierarchy.children(entity), is_plays) &&

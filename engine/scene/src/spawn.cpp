@@ -110,7 +110,8 @@ public:
             }
         }
         for (LocalRoot& root : local_roots_) {
-            root.spawn.entities.assign(&entities_[root.node], &entities_[root.node] + (blueprint_.nodes[root.node].end - root.node));
+            root.spawn.entities.assign(&entities_[root.node],
+                                       &entities_[root.node] + (blueprint_.nodes[root.node].end - root.node));
             world_.ensure_service<LocalSpawns>().add(world_, root.spawn);
         }
         log_spawns(made);
@@ -150,7 +151,9 @@ private:
     bool reuse_earlier(int index, Entity parent) {
         const std::span nodes = std::span(blueprint_.nodes).subspan(index, blueprint_.nodes[index].end - index);
         const Value* named_parent = nodes.front().description.find("parent");
-        const Entity above = named_parent != nullptr && !named_parent->is_nil() ? resolve(index, *named_parent).value_or(Entity()) : parent;
+        const Entity above = named_parent != nullptr && !named_parent->is_nil()
+                                 ? resolve(index, *named_parent).value_or(Entity())
+                                 : parent;
         LocalRoot& root = local_roots_.emplace_back(index, LocalSpawns::describe(world_, nodes));
         root.spawn.has_shared_parent = above && !above.is_local();
         const std::optional earlier = world_.ensure_service<LocalSpawns>().take_earlier(world_, root.spawn);
@@ -168,7 +171,8 @@ private:
             noted->parent = above;
         }
         if (earlier->exact != root.spawn.exact) {
-            std::erase_if(*nodes.front().description.as_table(), [](const Entry& entry) { return !is_place_key(entry.key); });
+            std::erase_if(*nodes.front().description.as_table(),
+                          [](const Entry& entry) { return !is_place_key(entry.key); });
             nodes_.push_back({entity, nodes.front().description, index});
         }
         return true;

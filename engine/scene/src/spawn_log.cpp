@@ -43,7 +43,9 @@ private:
         if (is_text) {
             chain(likeness.shape);
         } else if (is_detail && detail_count_ < likeness.details.size()) {
-            likeness.details[detail_count_++] = static_cast<std::uint16_t>(own);
+            const bool is_amount = number != nullptr && std::abs(*number) > 8;
+            likeness.details[detail_count_++] = {static_cast<std::uint16_t>(own),
+                                                 static_cast<std::uint8_t>(is_amount ? 1 : 2)};
         }
     }
 

@@ -33,7 +33,8 @@ Function detail::make_function(const FunctionText& text, Effect effect, Form for
     };
     const std::vector<std::string> names(text.parameters.begin(), text.parameters.end());
     for (std::size_t i = 0; i < parameter_types.size(); ++i) {
-        made.parameters.push_back({i < names.size() ? names[i] : fmt("argument{}", i + 1), std::move(parameter_types[i])});
+        made.parameters.push_back(
+            {i < names.size() ? names[i] : fmt("argument{}", i + 1), std::move(parameter_types[i])});
     }
     return made;
 }

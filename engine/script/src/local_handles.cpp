@@ -5,7 +5,8 @@
 namespace cairn {
 
 Status note_leaving_entities(World& world, std::span<const Entity> entities) {
-    CAIRN_TRY(Host::of(world).call_module("cairn.state.local_handles", "note_leaving", {Value(List(std::from_range, entities))}));
+    CAIRN_TRY(Host::of(world).call_module("cairn.state.local_handles", "note_leaving",
+                                          {Value(List(std::from_range, entities))}));
     return {};
 }
 

@@ -35,12 +35,12 @@ struct Trader {
     std::string throws_in;
 
     static const Record& schema() {
-        static const Record record{"Trader",
-                                   "",
-                                   {field<&Trader::health>("health", "", {.range = Range{0, 100}}),
-                                    field<&Trader::gold>("gold", ""),
-                                    field<&Trader::wares>(IsOld ? "stock" : "wares", "", {.renamed_from = IsOld ? "" : "stock"}),
-                                    field<&Trader::throws_in>("throws_in", "")}};
+        static const Record record{
+            "Trader",
+            "",
+            {field<&Trader::health>("health", "", {.range = Range{0, 100}}), field<&Trader::gold>("gold", ""),
+             field<&Trader::wares>(IsOld ? "stock" : "wares", "", {.renamed_from = IsOld ? "" : "stock"}),
+             field<&Trader::throws_in>("throws_in", "")}};
         return record;
     }
 
@@ -62,7 +62,9 @@ protected:
         ok(started.load());
     }
 
-    Entity add_trader(Map fields = {}) { return ok(spawn(game.world, Map{{"name", "Bo"}, {"Trader", std::move(fields)}})); }
+    Entity add_trader(Map fields = {}) {
+        return ok(spawn(game.world, Map{{"name", "Bo"}, {"Trader", std::move(fields)}}));
+    }
     NativeStore<Trader<true>>& traders() const { return store_of<Trader<true>>(game.world); }
 
     TestGame game{{{"main.lua", ""}}};
@@ -71,7 +73,8 @@ protected:
 TEST_F(GamesCpp, AnExceptionIsAnErrorThatNamesThePart) {
     start<true>(game);
     const std::string expected = "entity \"Bo\": Trader";
-    EXPECT_TRUE(contains(error_of(spawn(game.world, Map{{"name", "Bo"}, {"Trader", Map{{"throws_in", "init"}}}})), expected));
+    EXPECT_TRUE(
+        contains(error_of(spawn(game.world, Map{{"name", "Bo"}, {"Trader", Map{{"throws_in", "init"}}}})), expected));
     const Entity trader = add_trader();
     EXPECT_TRUE(contains(error_of(set_field(game.world, trader, traders(), 3, "changed", {})), "no change"));
     EXPECT_EQ(traders().find(trader)->throws_in, "");

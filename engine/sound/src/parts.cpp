@@ -102,8 +102,12 @@ Result<Entity> play_once(const Self& self, const AssetId& id, std::optional<OneS
     if (guessed == nullptr) {
         return start_shot(self.world, id, shot);
     }
-    const auto start = [&] { return start_shot(self.world, id, shot).transform([](Entity entity) { return Value(entity); }); };
-    return guessed->call_once(shot.parent, hash_bytes(id.text), start).transform([](const Value& entity) { return entity.as<Entity>(); });
+    const auto start = [&] {
+        return start_shot(self.world, id, shot).transform([](Entity entity) { return Value(entity); });
+    };
+    return guessed->call_once(shot.parent, hash_bytes(id.text), start).transform([](const Value& entity) {
+        return entity.as<Entity>();
+    });
 }
 
 Result<Entity> play_one_of(const Self& self, std::vector<AssetId> ids, std::optional<OneShot> options) {

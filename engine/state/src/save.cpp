@@ -84,8 +84,10 @@ Status check_poses(const SavedWorld& saved) {
         const auto& [position, rotation, scale] = node.pose;
         const auto is_finite = [](const Vec3& vector) { return !glm::any(glm::isnan(vector * 0.0)); };
         if (!is_finite(position) || !is_finite(scale) || !(std::abs(glm::dot(rotation, rotation) - 1) <= 1e-3)) {
-            return fail("the entity {} has the position {}, rotation {} and scale {}: each must be finite, and the rotation of length 1",
-                        node.name.empty() ? fmt("#{}", node.serial) : fmt("\"{}\"", node.name), describe(position), describe(rotation), describe(scale));
+            return fail("the entity {} has the position {}, rotation {} and scale {}: each must be finite, and the "
+                        "rotation of length 1",
+                        node.name.empty() ? fmt("#{}", node.serial) : fmt("\"{}\"", node.name), describe(position),
+                        describe(rotation), describe(scale));
         }
     }
     return {};

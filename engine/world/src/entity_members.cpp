@@ -69,7 +69,8 @@ struct ParentOptions {
 Status set_parent(const Self& self, Entity parent, std::optional<ParentOptions> options) {
     if (!alive(self) || (parent && !self.world.entities.alive(parent))) {
         // Local things end in their own time, which shared code cannot know when it runs again.
-        if (self.entity.is_local() && self.world.access == Access::shared && (self.world.rerunning || self.world.deferred != nullptr)) {
+        if (self.entity.is_local() && self.world.access == Access::shared &&
+            (self.world.rerunning || self.world.deferred != nullptr)) {
             const AccessScope scope(self.world, Access::local);
             destroy(self.world, self.entity);
             return {};

@@ -23,7 +23,8 @@ Entity made_by(const Value& result) {
 } // namespace
 
 GuessedWrites::Key GuessedWrites::key_of(TweenTarget target, const std::string& field) const {
-    return {world_.entities.serial(target.entity), target.part != nullptr ? std::string_view(target.part->name()) : "", field};
+    return {world_.entities.serial(target.entity), target.part != nullptr ? std::string_view(target.part->name()) : "",
+            field};
 }
 
 bool GuessedWrites::begin_write(TweenTarget target, const std::string& field, std::uint64_t command) {
@@ -48,13 +49,15 @@ bool GuessedWrites::begin_write(TweenTarget target, const std::string& field, st
 
 void GuessedWrites::end_write(TweenTarget target, const std::string& field, std::uint64_t command, bool is_tween) {
     std::optional<Value> value = value_now(world_, target, field);
-    if (const auto entry = value ? histories_.find(key_of(target, field)) : histories_.end(); entry != histories_.end()) {
+    if (const auto entry = value ? histories_.find(key_of(target, field)) : histories_.end();
+        entry != histories_.end()) {
         History& history = entry->second;
         history.latest = history.writes.emplace_back(frame, command, std::move(*value), is_tween);
     }
 }
 
-Result<Value> GuessedWrites::call_once(Entity entity, std::uint64_t command, const std::function<Result<Value>()>& call) {
+Result<Value> GuessedWrites::call_once(Entity entity, std::uint64_t command,
+                                       const std::function<Result<Value>()>& call) {
     const auto earlier = std::ranges::find_if(
         undone_calls_, [&](const Call& undone) { return undone.entity == entity && undone.command == command; });
     if (earlier == undone_calls_.end()) {

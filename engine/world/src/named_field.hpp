@@ -72,8 +72,7 @@ public:
     }
 
 private:
-    NamedField(World& world, TweenTarget target, std::size_t index)
-        : world_(&world), target_(target), index_(index) {}
+    NamedField(World& world, TweenTarget target, std::size_t index) : world_(&world), target_(target), index_(index) {}
 
     World* world_;
     TweenTarget target_;

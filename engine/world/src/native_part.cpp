@@ -28,9 +28,8 @@ Status NativeStoreBase::set(Slot slot, std::size_t field, Value value) {
         // It also holds the old assets, so that one which is named again is not freed and read again.
         const std::function<void()> undo = declared.make_undo(part);
         declared.set(part, value);
-        Status accepted = declared.load_assets(part, world_.assets).and_then([&] {
-            return is_started ? tell_part() : Status();
-        });
+        Status accepted =
+            declared.load_assets(part, world_.assets).and_then([&] { return is_started ? tell_part() : Status(); });
         if (!accepted) {
             undo();
         }

@@ -40,7 +40,8 @@ struct Task {
     Result<PackEntries> result;
 };
 
-std::vector<Task> list_tasks(const ImportContext& context, const Catalog& catalog, const std::set<std::string>& scripts) {
+std::vector<Task> list_tasks(const ImportContext& context, const Catalog& catalog,
+                             const std::set<std::string>& scripts) {
     std::vector<Task> tasks;
     const Package& game = catalog.game();
     for (const std::string& file : game.files) {

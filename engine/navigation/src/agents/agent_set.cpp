@@ -32,7 +32,8 @@ Status AgentSet::add(Entity entity) {
     orders_.resize(links_.size());
     edit_link(slot) = {&parts_.at(slot), entity, world_.entities.serial(entity)};
     unplaced_.push_back(slot);
-    Status applied = world_.loading ? check_kind(world_, grids_.entity_for(parts_.at(slot)), parts_.at(slot)) : apply_fields(entity);
+    Status applied =
+        world_.loading ? check_kind(world_, grids_.entity_for(parts_.at(slot)), parts_.at(slot)) : apply_fields(entity);
     if (!applied) {
         remove(entity);
     }

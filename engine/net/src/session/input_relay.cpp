@@ -20,7 +20,8 @@ constexpr std::int64_t oldest_kept_apart = 120;
 
 bool has_same_buttons(const PlayerInput& first, const PlayerInput& second) {
     return first.devices.keys == second.devices.keys && first.devices.mouse_buttons == second.devices.mouse_buttons &&
-           std::ranges::equal(first.devices.gamepads, second.devices.gamepads, {}, &GamepadState::buttons, &GamepadState::buttons) &&
+           std::ranges::equal(first.devices.gamepads, second.devices.gamepads, {}, &GamepadState::buttons,
+                              &GamepadState::buttons) &&
            std::ranges::equal(first.actions, second.actions, {}, &ActionState::is_held, &ActionState::is_held);
 }
 

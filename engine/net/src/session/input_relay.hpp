@@ -13,7 +13,8 @@ public:
 
     /// Frames must rise.
     void add(std::int64_t frame, PlayerInput input);
-    /// The input of a frame: what was given for it and for earlier ones, up to the next change of a button, or else the last continued.
+    /// The input of a frame: what was given for it and for earlier ones, up to the next change of a button, or else the
+    /// last continued.
     PlayerInput take(std::int64_t frame);
     void release() { last_ = released(last_); }
 

@@ -235,16 +235,20 @@ JointCoordinate JointConstraint::main_coordinate(double value) const {
         return {value, true, (other_axis + own_axis) / std::max(1 + other_axis.Dot(own_axis), 1e-3F), arms()};
     }
     const auto [other, own] = anchors();
-    const auto arm_of = [&](const JPH::Body* body) { return to_jolt(own - from_jolt(body->GetCenterOfMassPosition())); };
+    const auto arm_of = [&](const JPH::Body* body) {
+        return to_jolt(own - from_jolt(body->GetCenterOfMassPosition()));
+    };
     const bool follows_anchors = type_ == JointType::distance && value > 1e-6;
-    return {value, false, follows_anchors ? to_jolt((own - other) / value) : other_axis, {arm_of(mBody1), arm_of(mBody2)}};
+    return {
+        value, false, follows_anchors ? to_jolt((own - other) / value) : other_axis, {arm_of(mBody1), arm_of(mBody2)}};
 }
 
 JointCoordinate JointConstraint::swing_coordinate() const {
     const auto [other_axis, own_axis] = axes();
     const JPH::Vec3 across = other_axis.Cross(own_axis);
     const float sine = across.Length();
-    return {JPH::ATan2(sine, other_axis.Dot(own_axis)), true, sine > 1e-6F ? across / sine : JPH::Vec3::sZero(), arms()};
+    return {JPH::ATan2(sine, other_axis.Dot(own_axis)), true, sine > 1e-6F ? across / sine : JPH::Vec3::sZero(),
+            arms()};
 }
 
 void JointConstraint::NotifyShapeChanged(const JPH::BodyID& body, JPH::Vec3Arg shift) {
@@ -271,7 +275,8 @@ void JointConstraint::SetupVelocityConstraint(float dt) {
         inner<JPH::HingeConstraint>().SetTargetAngle(to_float(std::remainder(*last_angle_ + ahead, full_turn)));
     }
     inner_->SetupVelocityConstraint(dt);
-    main_limit_.prepare(*mBody1, *mBody2, main_limit_.range ? main_coordinate(is_angular() ? *last_angle_ : distance())
+    main_limit_.prepare(*mBody1, *mBody2,
+                        main_limit_.range ? main_coordinate(is_angular() ? *last_angle_ : distance())
                                           : JointCoordinate(),
                         dt, is_angular() ? max_turn : unlimited);
     swing_limit_.prepare(*mBody1, *mBody2, swing_limit_.range ? swing_coordinate() : JointCoordinate(), dt, unlimited);

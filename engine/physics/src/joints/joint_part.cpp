@@ -159,7 +159,8 @@ const Record& Joint::schema() {
         "Attaches a body to another, or to the world, in the poses that they have at the next step.",
         {
             field<&Joint::type>("type", "Which motions it allows.", {.resets = "_rest"}),
-            field<&Joint::body>("body", "If not given, the nearest entity with a Body, from its own upwards.", {.resets = "_rest"}),
+            field<&Joint::body>("body", "If not given, the nearest entity with a Body, from its own upwards.",
+                                {.resets = "_rest"}),
             field<&Joint::other>("other", "The other body. The world if not given.", {.resets = "_rest"}),
             field<&Joint::anchor>("anchor", "Where it is, in its entity's space.",
                                   {.unit = "m", .range = distance_range, .resets = "_rest"}),

@@ -284,7 +284,8 @@ void RagdollSystem::place_nodes_at_limbs(Entity entity, const Ragdoll& ragdoll) 
             }
         }
     }
-    std::erase_if(placed_, [](const PlacedNode& placed) { return !(glm::dot(placed.position, placed.position) < 1e24); });
+    std::erase_if(placed_,
+                  [](const PlacedNode& placed) { return !(glm::dot(placed.position, placed.position) < 1e24); });
     std::ranges::sort(placed_, {}, &PlacedNode::node);
     place_nodes(world_, entity, placed_);
 }

@@ -37,7 +37,8 @@ Status InterfaceCache::create(SDL_GPUDevice* device, glm::ivec2 size) {
         OverlayPipelineOptions options{"interface_cache.vert", "interface_clear.frag", 0, {&buffer, 1, &corners, 1}};
         options.blend = {};
         CAIRN_TRY(gpu::assign(clearing_, make_overlay_pipeline(device, options)));
-        CAIRN_TRY(gpu::assign(blending_, make_overlay_pipeline(device, {options.vertex_shader, "interface_cache.frag", 1, options.input})));
+        CAIRN_TRY(gpu::assign(blending_, make_overlay_pipeline(device, {options.vertex_shader, "interface_cache.frag",
+                                                                        1, options.input})));
     }
     if (layer_.size != size) {
         CAIRN_TRY(gpu::assign(layer_, make_picture(device, size)));

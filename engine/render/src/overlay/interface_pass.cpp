@@ -5,7 +5,8 @@
 namespace cairn {
 
 Status InterfacePass::create(SDL_GPUDevice* device) {
-    return gpu::assign(pipeline_, make_overlay_pipeline(device, {"interface.vert", "interface.frag", 2, QuadDrawer::vertex_input()}));
+    return gpu::assign(
+        pipeline_, make_overlay_pipeline(device, {"interface.vert", "interface.frag", 2, QuadDrawer::vertex_input()}));
 }
 
 Status InterfacePass::draw(SDL_GPUCommandBuffer* commands, const FrameRequest& request, const Picture& picture,

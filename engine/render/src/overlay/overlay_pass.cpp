@@ -12,8 +12,11 @@ Result<gpu::Pipeline> make_mesh_pipeline(SDL_GPUDevice* device) {
         {1, 0, SDL_GPU_VERTEXELEMENTFORMAT_FLOAT2, offsetof(OverlayVertex, u)},
         {2, 0, SDL_GPU_VERTEXELEMENTFORMAT_UBYTE4_NORM, offsetof(OverlayVertex, color)},
     }};
-    return make_overlay_pipeline(device, {"overlay.vert", "overlay.frag", 1, {&buffer, 1, attributes.data(), attributes.size()},
-                                 SDL_GPU_PRIMITIVETYPE_TRIANGLELIST});
+    return make_overlay_pipeline(device, {"overlay.vert",
+                                          "overlay.frag",
+                                          1,
+                                          {&buffer, 1, attributes.data(), attributes.size()},
+                                          SDL_GPU_PRIMITIVETYPE_TRIANGLELIST});
 }
 
 } // namespace

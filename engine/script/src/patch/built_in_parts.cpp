@@ -74,7 +74,8 @@ public:
         Value saved;
         reader(saved);
         const Field material{.type = Codec<Material>::type()};
-        if (const std::optional asset = reader.ok() ? gone_.find(material.type, saved) : std::nullopt; asset && gone_.is_deleted(*asset)) {
+        if (const std::optional asset = reader.ok() ? gone_.find(material.type, saved) : std::nullopt;
+            asset && gone_.is_deleted(*asset)) {
             warn_once(world_, fmt("'{}' is no longer in the game, so a saved material goes without it", *asset));
             gone_.clear(material, saved);
             Archive writer;

@@ -212,7 +212,8 @@ Result<Value> Host::call(int function_id, Entity entity) {
             CAIRN_TRY(conform_arguments(*function, arguments, lookup_));
         }
         const auto call = [&] { return function->invoke({world_, entity}, arguments); };
-        if (GuessedWrites* guessed = GuessedWrites::for_write(world_, entity); guessed != nullptr && function->effect != Effect::reads) {
+        if (GuessedWrites* guessed = GuessedWrites::for_write(world_, entity);
+            guessed != nullptr && function->effect != Effect::reads) {
             const TweenTarget target{entity, part != nullptr ? world_.parts.find(part->schema()) : nullptr};
             return call_guessed(*guessed, target, *function, arguments, [&] { return catching(call); });
         }

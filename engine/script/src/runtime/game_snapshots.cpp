@@ -105,8 +105,8 @@ Status request_games_restore(World& world, std::optional<std::string> bytes, std
     if (const Result<Value> info = bytes ? save_info(*bytes) : Value(); !info) {
         return fail("the snapshot {}", info.error().message);
     }
-    const auto restore = [&world, staged = std::exchange(*world.service<StagedRestore>(), {}),
-                          bytes = std::move(bytes), runs_again = !inputs.empty()] {
+    const auto restore = [&world, staged = std::exchange(*world.service<StagedRestore>(), {}), bytes = std::move(bytes),
+                          runs_again = !inputs.empty()] {
         LuaState& lua = LuaState::of(world);
         const std::uint64_t last_serial = world.entities.shared_pool().last_serial;
         const Status restored = lua.restore_games_snapshot(

@@ -11,9 +11,10 @@ namespace {
 /// Which of an entity's properties one of its setters or methods writes.
 std::span<const std::string> properties_written_by(const std::string& member) {
     static const std::map<std::string, std::vector<std::string>> written{
-        {"position", {"position"}}, {"world_position", {"position"}}, {"translate", {"position"}},
-        {"rotation", {"rotation"}}, {"world_rotation", {"rotation"}}, {"rotate", {"rotation"}}, {"look_at", {"rotation"}},
-        {"teleport", {"position", "rotation"}}, {"scale", {"scale"}}, {"visible", {"visible"}}};
+        {"position", {"position"}}, {"world_position", {"position"}},       {"translate", {"position"}},
+        {"rotation", {"rotation"}}, {"world_rotation", {"rotation"}},       {"rotate", {"rotation"}},
+        {"look_at", {"rotation"}},  {"teleport", {"position", "rotation"}}, {"scale", {"scale"}},
+        {"visible", {"visible"}}};
     const auto found = written.find(member);
     return found != written.end() ? found->second : std::span<const std::string>();
 }
@@ -34,7 +35,8 @@ Result<Value> call_guessed(GuessedWrites& guessed, TweenTarget target, const Fun
     const std::span<const std::string> written = properties_written_by(target.part == nullptr ? name : "");
     if (written.empty()) {
         // The rest of an entity's own members say how it is to be, and so can be repeated.
-        const bool is_event = target.part != nullptr ? function.form == Form::call : function.effect == Effect::runs_parts;
+        const bool is_event =
+            target.part != nullptr ? function.form == Form::call : function.effect == Effect::runs_parts;
         return is_event ? guessed.call_once(target.entity, likeness.rough, call) : call();
     }
     const std::uint64_t hash = name == "translate" || name == "rotate" ? likeness.rough : likeness.exact;

@@ -75,7 +75,8 @@ Result<Value> set_script_field(const Self& self, Entity entity, int type, int fi
 }
 
 /// Before and after shared code writes to the field of a local Lua part, online. Returns whether to write.
-bool note_write(const Self& self, Entity entity, const std::string& part, const std::string& field, const Value& value, bool is_done) {
+bool note_write(const Self& self, Entity entity, const std::string& part, const std::string& field, const Value& value,
+                bool is_done) {
     GuessedWrites* guessed = GuessedWrites::for_write(self.world, entity);
     const Result<PartStore*> store = self.world.parts.find(part);
     if (guessed != nullptr && store && is_done) {

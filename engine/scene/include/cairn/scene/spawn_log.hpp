@@ -7,6 +7,13 @@ namespace cairn {
 /// A service of an online world, which notes the shared entities that ticks spawn. When those run again, the same
 /// handles may go to other entities, and this says which is which.
 struct SpawnLog {
+    /// A whole number, a boolean or an entity.
+    struct Detail {
+        std::uint16_t hash = 0;
+        /// What a difference counts. An entity or a small number likelier says whose a thing is than a larger number.
+        std::uint8_t weight = 0;
+    };
+
     /// Hashes of a description.
     struct Likeness {
         std::uint64_t exact = 0;
@@ -14,8 +21,8 @@ struct SpawnLog {
         std::uint64_t rough = 0;
         /// Of its keys and texts alone.
         std::uint64_t shape = 0;
-        /// Of each of the first whole numbers, booleans and entities in it.
-        std::array<std::uint16_t, 12> details{};
+        /// The first ones in it.
+        std::array<Detail, 12> details{};
     };
 
     struct Spawn {

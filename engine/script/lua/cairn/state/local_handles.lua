@@ -15,12 +15,16 @@ local local_handles = {}
 ---@class cairn.HandlePlace
 ---@field handle any Of an entity or a part.
 ---@field entity any
----@field into table? The table that has it as a key. Otherwise the next two are set.
+
+---@class cairn.HandleInVariable: cairn.HandlePlace
 ---@field get fun(): any
 ---@field set fun(new: any)
 
----@type cairn.HandlePlace[]
-local places = {}
+---@class cairn.HandleAsKey: cairn.HandlePlace
+---@field into table
+
+---@type cairn.HandleInVariable[], cairn.HandleAsKey[]
+local places, keys = {}, {}
 
 --- The entities that the rewind takes away: by the handles of their Lua parts, and by their indices.
 ---@type table<any, any>
@@ -114,7 +118,7 @@ function Search:visit_table(into)
   for key in next, into do
     local entity = type(key) == "cdata" and later_entity(key, self.first_serial)
     if entity then
-      places[#places + 1] = { handle = key, entity = entity, into = into }
+      keys[#keys + 1] = { handle = key, entity = entity, into = into }
     end
     self:visit_entry(into, key)
   end
@@ -162,7 +166,11 @@ function Search:enter_roots()
     ---@cast part_type cairn.LuaPartType
     for _, field in ipairs(part_type.handles and part_type.lowest_slot < -1 and part_type.boxed or {}) do
       for slot = part_type.lowest_slot, -2 do
-        self:visit_entry(part_type.columns[field.id], slot, field.kind == "entity" and part_type.setters[field.name] or nil)
+        self:visit_entry(
+          part_type.columns[field.id],
+          slot,
+          field.kind == "entity" and part_type.setters[field.name] or nil
+        )
       end
     end
     self:enter(self.is_deep and part_type.handles and part_type.class)
@@ -176,8 +184,9 @@ end
 ---@param is_deep boolean?
 ---@return boolean
 function local_handles.find(first_serial, is_deep)
-  places = {}
-  local search = setmetatable({ first_serial = first_serial, is_deep = is_deep == true, waiting = {}, seen = {} }, Search)
+  places, keys = {}, {}
+  local search =
+    setmetatable({ first_serial = first_serial, is_deep = is_deep == true, waiting = {}, seen = {} }, Search)
   search:enter_roots()
   while #search.waiting > 0 do
     local item = table.remove(search.waiting)
@@ -190,14 +199,15 @@ function local_handles.find(first_serial, is_deep)
     end
   end
   leaving = {}
-  return #places > 0
+  return #places + #keys > 0
 end
 
 --- Nil if the place is to stay as it is.
 ---@param place cairn.HandlePlace
----@param moved any The entity in place of its own, or false.
+---@param moves table<integer, any>?
 ---@return any
-local function new_handle_for(place, moved)
+local function new_handle_for(place, moves)
+  local moved = moves ~= nil and moves[place.entity._serial]
   local part_type = value_types.part_type(place.handle)
   if part_type then
     return moved and part_type.of(moved) or nil
@@ -207,14 +217,16 @@ end
 
 ---@param moves table<integer, any>? By old serial: the new entity, or false. With none, all are gone.
 function local_handles.replace(moves)
-  local rekeyed = {}
   for _, place in ipairs(places) do
-    local new = new_handle_for(place, moves ~= nil and moves[place.entity._serial])
-    if new and place.into then
-      rekeyed[#rekeyed + 1] = { into = place.into, old = place.handle, new = new }
-    elseif new and not rawequal(new, place.handle) and rawequal(place.get(), place.handle) then
+    local new = new_handle_for(place, moves)
+    if new and not rawequal(new, place.handle) and rawequal(place.get(), place.handle) then
       place.set(new)
     end
+  end
+  local rekeyed = {}
+  for _, key in ipairs(keys) do
+    local new = new_handle_for(key, moves)
+    rekeyed[#rekeyed + 1] = new and { into = key.into, old = key.handle, new = new }
   end
   -- Two keys may have changed places.
   for _, move in ipairs(rekeyed) do
@@ -224,7 +236,7 @@ function local_handles.replace(moves)
   for _, move in ipairs(rekeyed) do
     rawset(move.into, move.new, move.value)
   end
-  places = {}
+  places, keys = {}, {}
   ordered.forget_validated()
 end
 

@@ -13,7 +13,8 @@ public:
 
     explicit DoomedLocals(World& world) : world_(world) {}
 
-    /// If it `loses_parent`, it comes back with that parent, or when it is given another. Otherwise it does when the frame is taken back.
+    /// If it `loses_parent`, it comes back with that parent, or when it is given another. Otherwise it does when the
+    /// frame is taken back.
     void add(Entity entity, bool loses_parent);
     bool has(Entity entity) const;
     /// Makes one that has lost its parent come back with this one. Returns false for any other entity.

@@ -20,7 +20,8 @@ public:
     explicit GuessedWrites(World& world) : world_(world) {}
 
     /// For a part's field or an entity's property. `command` is a hash of what is to be written. Returns false if an
-    /// earlier run has made this write. Otherwise make it, and call `end_write`. Reading a Lua part's field may run Lua.
+    /// earlier run has made this write. Otherwise make it, and call `end_write`. Reading a Lua part's field may run
+    /// Lua.
     bool begin_write(TweenTarget target, const std::string& field, std::uint64_t command);
     void end_write(TweenTarget target, const std::string& field, std::uint64_t command, bool is_tween = false);
 
