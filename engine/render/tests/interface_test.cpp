@@ -3,6 +3,8 @@
 
 #include <cairn/schema/json.hpp>
 
+#include <ranges>
+
 namespace cairn {
 namespace {
 

@@ -2,6 +2,10 @@
 
 #include "named_field.hpp"
 
+#include <cairn/schema/binary.hpp>
+
+#include <algorithm>
+
 namespace cairn {
 namespace {
 

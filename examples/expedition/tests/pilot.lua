@@ -77,13 +77,14 @@ function Pilot:run_straight(point, within)
   end)
 end
 
---- Through the town, by the way that its people would take.
+--- Through the town, by the way that its people would take. It gives up when the ferry sails, since a jump would
+--- then press a button of the last page.
 function Pilot:find_way(point, within)
   local grid, path, age = cairn.find("paths").NavGrid, nil, 0
   local goal = grid:nearest_point(point)
   self:hold("find the way to " .. tostring(point), 150, function()
     local place = self:body().world_position
-    if place:distance(point) < within then
+    if place:distance(point) < within or cairn.find("story").Story.phase ~= "playing" then
       return nil
     elseif age % 120 == 0 then
       -- There is none while another explorer fills a staircase, so it keeps to the last.

@@ -73,7 +73,7 @@ public:
 
     /// Calls `visit(slot)` for each running part, oldest first. It may add parts, which are not visited.
     void each_slot(Side side, const auto& visit) const {
-        for (std::size_t position = 0, count = order(side).size(); position < count; ++position) {
+        for (std::size_t position = 0, count = order(side).size(); position < count; ++position) { // NOLINT(*-convert)
             if (const Slot slot = order(side)[position]; slot != no_slot) {
                 visit(slot);
             }
