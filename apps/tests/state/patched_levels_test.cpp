@@ -39,6 +39,27 @@ TEST_F(Patches, DoNotTakeADamagedModelForADeletedOne) {
     EXPECT_TRUE(result.code == 1 && contains(result.text, "hiker.glb")) << result.text;
 }
 
+TEST_F(Patches, ThatRenameAJointTakeItOutOfWhatAScriptSet) {
+    game.write("arm.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [
+        {"name": "hips", "children": [1]}, {"name": "neck", "children": [2]}, {"name": "head"}]})");
+    save(R"(
+        at(1, function()
+          local layers = { { name = "upper", mask = { "hips", "-head" } } }
+          hero = cairn.spawn { Model = { asset = "game:arm" }, Animator = { root_joint = "head", layers = layers } }
+          hero.Animator:look_at("neck", vec3(1, 2, 3))
+          hero.Animator:look_at("head", vec3(1, 2, 3))
+          cairn.spawn { parent = hero, Socket = { joint = "head" } }
+        end)
+        function report()
+          local animator = hero.Animator
+          print(#animator.goals, animator.goals[1].joint, animator.root_joint, #animator.layers[1].mask, hero.children[1].Socket)
+        end)");
+    edit("arm.gltf", {{"head", "skull"}});
+    const std::string text = play("--load s --ticks 1");
+    EXPECT_TRUE(contains(text, "1\tneck\t\t1\tnil\n"));
+    EXPECT_TRUE(contains(text, "a name is left out of a saved Animator's `goals`"));
+}
+
 class PatchedAssets : public Patches, public testing::WithParamInterface<const char*> {};
 
 TEST_P(PatchedAssets, MayBeRenamedOrDeletedWithWhatUsedThem) {

@@ -51,6 +51,9 @@ Result<AnimationPlayer*> AnimationSystem::player_of(Entity entity, Animator& ani
         return nullptr;
     }
     auto player = std::make_shared<AnimationPlayer>(animator, rig_of(model), world_.assets);
+    if (world_.loading) {
+        player->drop_lost_names();
+    }
     CAIRN_TRY(player->bind(/*leniently=*/had_one || world_.loading));
     player->place_goals(world_, entity);
     return (animator.player = std::move(player)).get();

@@ -61,6 +61,25 @@ Status AnimationPlayer::bind(bool leniently) {
     return bind_tracks(leniently);
 }
 
+void AnimationPlayer::drop_lost_names() {
+    const auto is_lost = [](std::string_view field, const auto& found) {
+        if (!found) {
+            log::warning(fmt("a name is left out of a saved Animator's `{}`: {}", field, found.error().message));
+        }
+        return !found;
+    };
+    std::erase_if(animator_.goals,
+                  [&](const JointGoal& goal) { return is_lost("goals", rig_->find_joint(goal.joint)); });
+    std::erase_if(animator_.morphs, [&](const auto& morph) { return is_lost("morphs", find_morph(morph.first)); });
+    if (!animator_.root_joint.empty() && is_lost("root_joint", rig_->find_joint(animator_.root_joint))) {
+        animator_.root_joint.clear();
+    }
+    for (AnimationLayer& layer : animator_.layers) {
+        std::erase_if(layer.mask,
+                      [&](const std::string& joint) { return is_lost("layers", rig_->mask_of({&joint, 1})); });
+    }
+}
+
 Status AnimationPlayer::rebind(const ChangedFields& fields) {
     // Blend spaces and conditions point into the parameters that were replaced.
     if (fields.has<&Animator::parameters>()) {

@@ -24,6 +24,8 @@ public:
 
     /// Call it once, before anything else. With `leniently`, a `clip` that is not there is stopped, and is no error.
     Status bind(bool leniently);
+    /// Before `bind` in a load: takes the joints and morphs that a patch has renamed out of the Animator's fields.
+    void drop_lost_names();
     /// Call these again after `goals` or `morphs` has changed.
     Status bind_goals();
     Status bind_morphs();
